@@ -1,0 +1,5 @@
+import sys
+
+from deskhand.cli.main import main
+
+sys.exit(main())

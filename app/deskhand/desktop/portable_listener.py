@@ -1,0 +1,76 @@
+"""Hears all input through pynput, and mends what it reports of keys."""
+
+import contextlib
+import sys
+import time
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from deskhand.desktop.protocol import Listener
+from deskhand.desktop.space import Space
+from deskhand.task.input import MODIFIERS, ButtonEvent, KeyEvent, Motion, WheelEvent
+
+_NAMES = {"cmd": "super", "esc": "escape", "alt_gr": "altgr"}
+
+
+class KeyDecoder:
+    def __init__(self, option_types: bool = sys.platform == "darwin") -> None:
+        """`option_types`: Alt with a key types a character, as on macOS."""
+        self._option_types = option_types
+        self._held: set[str] = set()
+        self._accent = ""
+
+    @property
+    def modifiers(self) -> tuple[str, ...]:
+        return tuple(name for name in MODIFIERS if name in self._held)
+
+    def decode(self, name: str | None, character: str | None, down: bool, accent: str | None = None) -> KeyEvent:
+        """A key has a name or a character; a dead key also has the combining `accent`."""
+        now, modifiers = time.monotonic(), self.modifiers
+        if name:
+            name = _NAMES.get(name) or name.removesuffix("_l").removesuffix("_r")
+            name = _NAMES.get(name, name).replace("_", "")
+            (self._held.add if down else self._held.discard)(name)
+            types_space = name == "space" and set(modifiers) <= {"shift"}
+            return KeyEvent(now, name, down, " " if types_space else "", modifiers)
+        if accent or not character:
+            self._accent = accent or ""
+            return KeyEvent(now, "compose", down)
+        if character < " ":  # Windows reports Ctrl+A as the control character 1
+            return KeyEvent(now, chr(ord(character) + 64).lower(), down, "", modifiers)
+        chord = set(modifiers) - {"shift"}
+        # Windows reports AltGr as Ctrl and Alt.
+        alt_gr = "altgr" in self._held or (
+            chord == {"ctrl", "alt"} and not (character.isascii() and character.isalnum())
+        )
+        if chord and not alt_gr and not (self._option_types and chord == {"alt"}):
+            return KeyEvent(now, character.lower(), down, "", modifiers)
+        text = unicodedata.normalize("NFC", character + self._accent)
+        self._accent = "" if down else self._accent
+        return KeyEvent(now, character.lower(), down, text)
+
+
+@contextlib.contextmanager
+def listening(space: Space, listener: Listener) -> Iterator[None]:
+    import pynput
+
+    keys = KeyDecoder()
+
+    def on_key(key: Any, down: bool) -> None:
+        name, character, accent = (getattr(key, field, None) for field in ("name", "char", "combining"))
+        listener(keys.decode(name, character, down, accent))
+
+    def on_click(x: float, y: float, button: Any, down: bool) -> None:
+        if button.name in ("left", "middle", "right"):
+            listener(ButtonEvent(time.monotonic(), space.to_frame((x, y)), button.name, down, keys.modifiers))
+
+    def on_scroll(x: float, y: float, dx: float, dy: float) -> None:
+        listener(WheelEvent(time.monotonic(), space.to_frame((x, y)), (round(dx), -round(dy)), keys.modifiers))
+
+    mouse = pynput.mouse.Listener(
+        lambda x, y: listener(Motion(time.monotonic(), space.to_frame((x, y)))), on_click, on_scroll
+    )
+    keyboard = pynput.keyboard.Listener(lambda key: on_key(key, True), lambda key: on_key(key, False))
+    with keyboard, mouse:
+        yield

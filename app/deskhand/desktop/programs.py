@@ -1,0 +1,49 @@
+"""Starting programs, and telling how a running one was started."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import psutil
+
+from deskhand.task.errors import Stuck
+
+
+def start(command: Sequence[str], folder: str, environment: Mapping[str, str]) -> None:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DESKHAND_SECRET_")}
+    try:
+        subprocess.Popen(
+            command,
+            cwd=folder if folder and Path(folder).is_dir() else None,
+            env=inherited | dict(environment),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl+C on the run must not close the user's application
+        )
+    except OSError as error:
+        raise Stuck(f"I could not start {command[0]}: {error.strerror}. Open it yourself, and try again.") from error
+
+
+def how_started(pid: int) -> tuple[tuple[str, ...], str]:
+    """A process's command and folder; empty where the system does not tell."""
+    if pid:
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(pid)
+            return tuple(word for word in process.cmdline() if word), process.cwd()
+    return (), ""
+
+
+def own_ancestors() -> set[int]:
+    """The processes that this one was started from. One of them is the user's terminal."""
+    return {parent.pid for parent in psutil.Process().parents()}
+
+
+def opener(address: str) -> tuple[str, ...]:
+    """The command that opens a web address in the user's browser."""
+    if sys.platform == "win32":
+        return "rundll32", "url.dll,FileProtocolHandler", address
+    return "open" if sys.platform == "darwin" else "xdg-open", address

@@ -1,0 +1,57 @@
+"""What teaching and replay need from a desktop. Points are pixels of the frame; a back end converts them."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from deskhand.task.frame import Frame, Window
+from deskhand.task.geometry import Point
+from deskhand.task.input import InputEvent
+from deskhand.task.model import Button
+
+Listener = Callable[[InputEvent], None]
+
+
+class Desktop(Protocol):
+    """Each method raises DesktopError once the desktop is gone."""
+
+    def grab(self) -> Frame:
+        """All monitors as one picture, with the windows on it."""
+
+    def hidden_windows(self) -> list[Window]:
+        """Those that are minimised or on another workspace."""
+
+    def focus(self) -> object:
+        """A token that changes when the keyboard focus does. Cheap enough to ask before each key."""
+
+    def obstacle(self) -> str | None:
+        """Why no input may be sent just now, such as a locked screen."""
+
+    def move(self, point: Point) -> None: ...
+
+    def click(self, button: Button, count: int) -> None: ...
+
+    def button(self, button: Button, down: bool) -> None: ...
+
+    def wheel(self, notches: Point) -> None: ...
+
+    def key(self, name: str, down: bool) -> None: ...
+
+    def write(self, text: str) -> Generator[None, None, None]:
+        """Type the text, yielding before each character. Closing the iterator ends the typing cleanly."""
+
+    def release_all(self) -> None:
+        """Let go of every key and button that this desktop pressed. Never raises."""
+
+    def activate(self, window: Window) -> None: ...
+
+    def launch(self, command: Sequence[str], folder: str) -> None:
+        """Start a program on this desktop, and leave it running."""
+
+    def listen(self, listener: Listener) -> AbstractContextManager[None]:
+        """Call the listener, from another thread, for all input. It is being heard once the context is entered."""
+
+    def lease(self) -> AbstractContextManager[None]:
+        """Keep other lessons and runs off this desktop, in any process."""
+
+    def close(self) -> None: ...

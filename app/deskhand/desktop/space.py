@@ -1,0 +1,16 @@
+"""Between the system's coordinates and the frame's."""
+
+from typing import NamedTuple
+
+from deskhand.task.geometry import Point
+
+
+class Space(NamedTuple):
+    origin: Point  # of all monitors together; negative where one stands left of or above the main one
+    scale: float  # pixels of the frame for each of the system's units
+
+    def to_frame(self, point: tuple[float, float]) -> Point:
+        return round((point[0] - self.origin[0]) * self.scale), round((point[1] - self.origin[1]) * self.scale)
+
+    def to_system(self, point: Point) -> Point:
+        return round(point[0] / self.scale) + self.origin[0], round(point[1] / self.scale) + self.origin[1]

@@ -1,0 +1,149 @@
+"""The windows of an X display, with or without a window manager."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+from Xlib import X
+from Xlib.error import XError
+from Xlib.protocol import event, request
+
+from deskhand.desktop.x11.keyboard import REMAP_PAUSE
+from deskhand.task.frame import Window, WindowKind
+from deskhand.task.geometry import Box
+
+_TIPS = ("TOOLTIP", "NOTIFICATION", "DND")
+LONGEST_PING = 10.0
+
+
+class _Identity(NamedTuple):
+    """What stays the same while a window shows."""
+
+    client: Any
+    app: str
+    kind: WindowKind
+    pid: int
+
+
+class Windows:
+    def __init__(self, display: Any) -> None:
+        self._display, self._root = display, display.screen().root
+        self._known: dict[int, _Identity] = {}
+
+    def visible(self) -> tuple[Window, ...]:
+        """Topmost first."""
+        tops = self._root.query_tree().children[::-1]
+        # A desktop has hundreds of these, so ask for all before waiting for the first.
+        asked = [request.GetWindowAttributes(display=self._display.display, window=t.id, defer=True) for t in tops]
+        focus, found, known = self._focus(), [], {}
+        for top, attributes in zip(tops, asked, strict=True):
+            with contextlib.suppress(XError):  # it closed meanwhile
+                attributes.reply()
+                if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
+                    continue
+                if min((box := self._box(top))[2:]) > 4:
+                    who = known[top.id] = self._known.get(top.id) or self._identify(top, attributes.override_redirect)
+                    found.append(self._window(who, box, who.client.id in focus))
+        self._known = {top: who for top, who in known.items() if who.app or who.kind != "main"}
+        return tuple(self._completed(found))
+
+    def hidden(self) -> list[Window]:
+        found = []
+        for window_id in self._property(self._root, "_NET_CLIENT_LIST"):
+            with contextlib.suppress(XError):
+                client = self._display.create_resource_object("window", window_id)
+                if client.get_attributes().map_state != X.IsViewable:
+                    found.append(self._window(self._identify(client, False), self._box(client), False))
+        return found
+
+    def activate(self, window: Window) -> None:
+        client = self._display.create_resource_object("window", window.id)
+        if self._property(self._root, "_NET_SUPPORTING_WM_CHECK"):
+            # 2 says that the user asked for it, which gets past the guard against focus stealing.
+            message = event.ClientMessage(
+                window=client, client_type=self._atom("_NET_ACTIVE_WINDOW"), data=(32, [2, X.CurrentTime, 0, 0, 0])
+            )
+            self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        else:
+            client.configure(stack_mode=X.Above)
+            client.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
+        self._display.sync()
+
+    def catch_up(self) -> Iterator[None]:
+        """Wait until the focused application has handled its input so far. It answers a ping in turn with that."""
+        started, ping = time.monotonic(), self._atom("_NET_WM_PING")
+        active = next((window for window in self.visible() if window.active), None)
+        client = self._display.create_resource_object("window", active.id) if active else None
+        if waiting := bool(client and ping in self._property(client, "WM_PROTOCOLS")):
+            self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+            data = (32, [ping, int(started * 1000) & 0x7FFFFFFF, client.id, 0, 0])
+            client.send_event(event.ClientMessage(window=client, client_type=self._atom("WM_PROTOCOLS"), data=data))
+            self._display.flush()
+        while time.monotonic() - started < (LONGEST_PING if waiting else REMAP_PAUSE):
+            yield
+            time.sleep(0.01)
+            while self._display.pending_events():
+                reply = self._display.next_event()
+                waiting &= not (reply.type == X.ClientMessage and reply.data[1][0] == ping)
+        self._root.change_attributes(event_mask=0)
+
+    def _completed(self, windows: list[Window]) -> Iterator[Window]:
+        """A menu often names no application, and without a window manager the keys go to the topmost window."""
+        real = [window for window in windows if window.kind in ("main", "dialog")]
+        active = next((window for window in real if window.active), None)
+        if active is None and real and not self._property(self._root, "_NET_SUPPORTING_WM_CHECK"):
+            active = real[0]
+        for window in windows:
+            app = active.app if active and window.kind == "popup" else window.app
+            yield replace(window, app=app, active=window is active)
+
+    def _focus(self) -> set[int]:
+        """The focused window and its parents."""
+        chain: set[int] = set()
+        window = self._display.get_input_focus().focus
+        with contextlib.suppress(XError):
+            while not isinstance(window, int) and window.id != self._root.id:
+                chain.add(window.id)
+                window = window.query_tree().parent
+        return chain
+
+    def _identify(self, top: Any, unmanaged: bool) -> _Identity:
+        client = top if unmanaged else self._client_in(top, depth=2) or top
+        types = [self._display.get_atom_name(atom) for atom in self._property(client, "_NET_WM_WINDOW_TYPE")]
+        kind: WindowKind = "main"
+        if any(name.endswith(_TIPS) for name in types):
+            kind = "tip"
+        elif unmanaged:
+            kind = "popup"
+        elif any(name.endswith("DIALOG") for name in types) or self._property(client, "WM_TRANSIENT_FOR"):
+            kind = "dialog"
+        app = bytes(self._property(client, "WM_CLASS")).rstrip(b"\0").rpartition(b"\0")[2].decode("latin-1")
+        return _Identity(client, app, kind, next(iter(self._property(client, "_NET_WM_PID")), 0))
+
+    def _client_in(self, window: Any, depth: int) -> Any:
+        if self._property(window, "WM_STATE"):
+            return window
+        children = window.query_tree().children[::-1] if depth else []
+        return next(filter(None, (self._client_in(child, depth - 1) for child in children)), None)
+
+    def _window(self, who: _Identity, box: Box, active: bool) -> Window:
+        title = bytes(self._property(who.client, "_NET_WM_NAME")).decode(errors="replace")
+        title = title or bytes(self._property(who.client, "WM_NAME")).decode("latin-1")
+        if len(shadow := self._property(who.client, "_GTK_FRAME_EXTENTS")) == 4:
+            box = Box.spanning(box.x + shadow[0], box.y + shadow[2], box.right - shadow[1], box.bottom - shadow[3])
+        return Window(who.client.id, who.app, title, who.kind, box, active, who.pid)
+
+    @staticmethod
+    def _box(window: Any) -> Box:
+        geometry = window.get_geometry()
+        border = 2 * geometry.border_width
+        return Box(geometry.x, geometry.y, geometry.width + border, geometry.height + border)
+
+    def _property(self, window: Any, name: str) -> list[int]:
+        found = window.get_property(self._atom(name), X.AnyPropertyType, 0, 1024)
+        return list(found.value) if found else []
+
+    def _atom(self, name: str) -> int:
+        return int(self._display.get_atom(name))

@@ -1,0 +1,1 @@
+"""From a task, its values and a desktop to a run."""

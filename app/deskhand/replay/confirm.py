@@ -1,0 +1,82 @@
+"""Waits for a step's effect: the next step gets no input before it, and the run no "done" without it."""
+
+from collections.abc import Callable
+
+from deskhand.replay.evidence import Verdict, expects_nothing, judge
+from deskhand.replay.executor import Executor
+from deskhand.sight.signs import find_sign
+from deskhand.sight.stage import stage_of
+from deskhand.task.errors import Stuck
+from deskhand.task.frame import Frame, Window
+from deskhand.task.model import Pointed, Step, Type
+from deskhand.task.template import Values, fill
+
+# A screen is judged once it has been still this long, and at least this often if it never is.
+STILL, JUDGE_EVERY = 0.06, 0.5
+# An error may follow a first sign of success, and a progress dialog may pass.
+LAST_WORD_SECONDS = 0.25
+SILENT_STEP_SECONDS = 0.6
+COMPLAINT_SECONDS = 2.0
+# After so long a changed, still screen on which the next target has appeared counts in place of the taught words.
+OTHER_WORDS_SECONDS = 1.0
+# How long a change without words, such as a highlight, is waited for. It may have been so already.
+WORDLESS_SECONDS = 1.5
+
+
+def confirm(
+    step: Step,
+    following: Step | None,
+    before: tuple[Frame, Window],
+    executor: Executor,
+    values: Values,
+    patience: float,
+    next_is_ready: Callable[[bool], bool],
+) -> str:
+    """What showed that the step worked. `next_is_ready` looks for the next target, which may have to be new."""
+    effect, strict = step.effect, following is None or step.commits
+    if expects_nothing(effect) and not strict:
+        executor.wait(0.03 if isinstance(following, Pointed) else 0.08)
+        return "the lesson showed no change either"
+    wordless = not (effect.signs or effect.opens or effect.closes or effect.title or isinstance(step, Type))
+    wordless &= effect.new_items + effect.lost_items <= 4
+    started, judged, verdict, told = executor.now(), None, Verdict(), False
+    while True:
+        frame = executor.settle(STILL, JUDGE_EVERY)
+        stage = stage_of(before[0], frame, before[1], executor.scene_of)
+        if frame is not judged:
+            judged, verdict = frame, judge(step, stage, values, strict)
+        waited = executor.now() - started
+        still, late = min(executor.still_for, waited), waited > patience
+        if verdict.seen:
+            linger = LAST_WORD_SECONDS if effect.signs or effect.title else SILENT_STEP_SECONDS
+            if not strict or still >= linger or waited > 8 * linger + effect.seconds:
+                return verdict.seen
+        elif verdict.complaint:
+            if still >= (COMPLAINT_SECONDS if "says" in verdict.complaint else patience) or late:
+                raise Stuck(f"I did it, but {verdict.complaint}. Please check.")
+        elif not strict:
+            if wordless and waited > max(WORDLESS_SECONDS, 5 * effect.seconds):
+                return "nothing changed, so it was as the lesson left it"
+            if verdict.stirred and still >= OTHER_WORDS_SECONDS and next_is_ready(True):
+                return "the next step's target appeared"
+            if late and any(find_sign(stage.after, stage.after.items, sign, values) for sign in effect.signs):
+                return "what the lesson brought up was there already"
+        if late:
+            raise Stuck(f"I did it, but could not confirm it: {_awaited(step, values)}. Please check.")
+        if waited > 2 and not told:
+            executor.tell({"event": "waiting", "message": "Waiting for the screen to answer."})
+            told = True
+        executor.wait()
+
+
+def _awaited(step: Step, values: Values) -> str:
+    effect = step.effect
+    if isinstance(step, Type) and not effect.signs:
+        return "the text did not appear"
+    if effect.opens:
+        return "no menu or list opened" if effect.opens == "popup" else "the taught window did not open"
+    if effect.signs:
+        return f'"{fill(effect.signs[0].text, values)}" did not appear'
+    if effect.title:
+        return f'the window did not become "{fill(effect.title, values)}"'
+    return "the window did not close" if effect.closes else "the screen did not change as it did in the lesson"

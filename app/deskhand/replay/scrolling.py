@@ -1,0 +1,121 @@
+"""Turns the pages of a pane."""
+
+from collections.abc import Iterator
+
+from deskhand.replay.executor import Executor
+from deskhand.sight.change import changed_boxes, new_items, scrolled_by
+from deskhand.sight.scene import Scene
+from deskhand.task.geometry import Box, Point
+from deskhand.task.model import Place, Target
+
+DOWN, UP, RIGHT, LEFT = (0, 1), (0, -1), (1, 0), (-1, 0)
+# A pane that has not begun to move by then is at its end.
+WHEEL_REACTION = 0.3
+# Of the pane's height. The rest overlaps, so that no row is only ever seen cut in two.
+PAGE_SHARE = 0.72
+MOST_PAGES = 150
+MOST_NOTCHES = 30
+
+
+class Pane:
+    """Whatever scrolls under one point of a window."""
+
+    def __init__(self, executor: Executor, scene: Scene, point: Point) -> None:
+        self._executor, self._point = executor, point
+        self.scene = scene
+        self.box: Box | None = None  # known once it has moved
+        self.offset = (0, 0)  # how far its content has moved
+        self.notches = 0  # net, down or right
+        self._notch_pixels: dict[bool, float] = {}
+
+    def pages(self, way: Point) -> Iterator[Scene]:
+        """Each further page, until the pane stops."""
+        idle = 0
+        for _ in range(MOST_PAGES):
+            before, pixels = self.scene, self._notch_pixels.get(bool(way[0]))
+            room = (self.box.w if way[0] else self.box.h) if self.box else 0
+            count = min(max(int(PAGE_SHARE * room / pixels), 1), MOST_NOTCHES) if pixels else 1
+            if not self.turn(way, count):
+                return
+            yield self.scene
+            # A spreadsheet never ends, but past its data only the row numbers change.
+            empty = len(self.scene.surfaces) > 100 and _only_margin_changed(before, self.scene)
+            idle = idle + 1 if empty and sum(way) > 0 else 0
+            if idle == 2:
+                return
+
+    def turn(self, way: Point, count: int) -> bool:
+        """Whether the pane moved."""
+        executor = self._executor
+        if (point := harmless_point(self.scene, self._point)) is None:
+            return False
+        if executor.frame.pointer != (on_screen := self.scene.to_screen(Box.at(point))[:2]) or self.box is None:
+            executor.move(on_screen)
+            executor.wait(0.04)
+        before = self._look()
+        executor.wheel((way[0] * count, way[1] * count))
+        if not executor.until(lambda frame: frame is not before.frame and self._stirred(before), WHEEL_REACTION):
+            return False
+        executor.settle(0.09, 1.5)
+        after = self._look()
+        changes, shift = changed_boxes(before.image, after.image), scrolled_by(before, after)
+        if not changes or (shift is None and len(new_items(before, after)) < 2):
+            if changes and new_items(before, after):  # it set a value instead: put that back
+                executor.wheel((-way[0] * count, -way[1] * count))
+            return False
+        self.box = Box.around([*changes, *filter(None, [self.box])])
+        moved = abs(sum(shift)) if shift else self._notch_pixels.get(bool(way[0]), self.box.h) * count
+        self._notch_pixels[bool(way[0])] = max(self._notch_pixels.get(bool(way[0]), 0), moved / count)
+        self.offset = round(self.offset[0] - way[0] * moved), round(self.offset[1] - way[1] * moved)
+        self.notches += count * sum(way)
+        return True
+
+    def measure_from(self, origin: Scene) -> None:
+        """Set the offset right after a long jump, which cannot be followed page by page."""
+        self.offset = scrolled_by(origin, self.scene) or (0, 0)
+
+    def _stirred(self, before: Scene) -> bool:
+        """More than a scroll bar that shows itself."""
+        return any(min(box.w, box.h) > 7 for box in changed_boxes(before.image, self._look().image))
+
+    def _look(self) -> Scene:
+        frame = self._executor.frame
+        self.scene = self._executor.scene_of(frame, frame.window(self.scene.window.id) or self.scene.window)
+        return self.scene
+
+
+def _only_margin_changed(before: Scene, after: Scene) -> bool:
+    new = [item.box for item in new_items(before, after) if not item.is_icon and item.box.w > 0.5 * item.box.h]
+    astray = [box for box in new if box.gap_x(new[len(new) // 2]) > 0 and box.gap_y(new[len(new) // 2]) > 0]
+    return len(astray) <= 2
+
+
+def wheel_points(target: Target, place: Place, scene: Scene, zoom: float) -> list[Point]:
+    """Where the pane with the target may be, the likeliest first."""
+    taught = [*filter(None, [target.wheel]), target.mark.box.centre]
+    shares = [(x / max(place.size[0], 1), y / max(place.size[1], 1)) for x, y in taught]
+    points = [(round(x * zoom), round(y * zoom)) for x, y in taught]
+    points += [(round(x * scene.box.w), round(y * scene.box.h)) for x, y in (*shares, (0.5, 0.5))]
+    points += [box.centre for box in scene.surfaces[::-1] if min(box.w, box.h) > 6 * scene.text_height][:3]
+    inner = scene.box.grown(-min(scene.box.w / 4, 20), -min(scene.box.h / 4, 45))
+    return [point for point in points if inner.holds(point)]
+
+
+def harmless_point(scene: Scene, near: Point) -> Point | None:
+    """Over a drop-down list, a spinner or a slider the wheel changes a value, so keep off those."""
+    em = round(scene.text_height)
+    for dx, dy in ((0, 0), (0, 2), (0, -2), (-4, 0), (4, 0), (0, 4), (0, -4), (-10, 0), (10, 0), (-20, 0)):
+        spot = Box.at((near[0] + dx * em, near[1] + dy * em))
+        if not scene.box.grown(-4).covers(spot) or any(box.overlaps(spot) for box in scene.covered):
+            continue
+        control = scene.control_around(spot)
+        if scene.window.kind == "popup" or control is None or _is_row(scene, control):
+            return spot.x, spot.y
+    return None
+
+
+def _is_row(scene: Scene, control: Box) -> bool:
+    """Rows and cells touch others of their width; a stripe has its like one row on."""
+    alike = [box for box in scene.surfaces if abs(box.x - control.x) <= 3 and abs(box.w - control.w) <= 3]
+    wide = control.w > 0.5 * scene.box.w
+    return wide or any(box != control and box.gap_y(control) <= 3 for box in alike)

@@ -1,0 +1,19 @@
+"""A place where a mark was found."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from deskhand.task.geometry import Box
+
+
+class Grade(IntEnum):
+    EXACT = 0
+    OTHER_CASE = 1
+    LOOSE = 2  # but for an icon or punctuation beside it, or a line break
+
+
+class Hit(NamedTuple):
+    box: Box
+    zoom: float  # its size now over its size in the lesson
+    how: str  # for the trace
+    grade: Grade = Grade.EXACT

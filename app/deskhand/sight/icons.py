@@ -1,0 +1,78 @@
+"""Finds an icon by its edges, which look the same in light and dark, at any zoom."""
+
+import cv2
+import numpy as np
+
+from deskhand.sight.hit import Hit
+from deskhand.sight.pixels import decoded, find_copies, peaks
+from deskhand.sight.scene import Scene
+from deskhand.task.frame import Image
+from deskhand.task.geometry import Box
+from deskhand.task.model import Mark, Picture
+
+ZOOMS = (0.5, 0.57, 0.67, 0.75, 0.8, 0.9, 1.0, 1.1, 1.25, 1.38, 1.5, 1.75, 2.0, 2.5)
+# Correlations of edge pictures. A threshold alone cannot tell similar icons apart, hence a mark's rivals.
+WORTH_A_LOOK = 0.55
+SAME_ICON = 0.8
+SURE = 0.93
+# Matches this close to the best one are as good as it.
+AS_GOOD = 0.07
+_COMPARED_AT = 22
+
+
+def find_icon(scene: Scene, mark: Mark, within: Box, zoom: float, thorough: bool) -> list[Hit]:
+    assert mark.picture
+    if not thorough:
+        copies = [copy for copy in find_copies(scene, mark.picture) if within.holds(copy.box.centre)]
+        if copies and all(copy.exact for copy in copies):
+            return [Hit(copy.box, 1.0, "the same pixels") for copy in copies]
+    scored: list[tuple[float, Box, float]] = []
+    for size in sorted(ZOOMS, key=lambda size: min(abs(size - zoom), abs(size - 1) + 0.12)):
+        for box in places_like(scene, mark.picture, within, size):
+            score = resemblance(scene, box, mark.picture)
+            if score >= SAME_ICON and all(resemblance(scene, box, rival) < score for rival in mark.rivals):
+                scored.append((score, box, size))
+        if scored and max(scored)[0] >= SURE:
+            break
+    hits: list[Hit] = []
+    for score, box, size in sorted(scored, reverse=True):
+        if score >= max(scored)[0] - AS_GOOD and not any(box.same_place(hit.box) for hit in hits):
+            hits.append(Hit(box, size, f"its shape at {size:.0%}, a match of {score:.2f}"))
+    return hits
+
+
+def places_like(scene: Scene, picture: Picture, within: Box, zoom: float, most: int = 40) -> list[Box]:
+    whole, inner = decoded(picture), picture.inner
+    region = within.grown(max(whole.shape) * zoom).clipped(scene.box)
+    shrink = min(1.0, 12 / (min(inner.w, inner.h) * zoom))  # detail is not needed to find candidates
+    if region.w <= whole.shape[1] * zoom + 4 or region.h <= whole.shape[0] * zoom + 4:
+        return []
+    patch = _edges(_scaled(whole, zoom * shrink))
+    scores = cv2.matchTemplate(_edges(_scaled(scene.grey[region.slices], shrink)), patch, cv2.TM_CCOEFF_NORMED)
+    sized = Box(*(round(side * zoom) for side in inner))
+    found = peaks(scores, WORTH_A_LOOK, (patch.shape[1], patch.shape[0]), most)
+    boxes = [sized.moved(region.x + x / shrink, region.y + y / shrink) for _, (x, y) in found]
+    return [box for box in boxes if within.holds(box.centre)]
+
+
+def resemblance(scene: Scene, box: Box, picture: Picture) -> float:
+    """How well the box shows the picture, allowing for an outline that is a pixel or two off."""
+    whole, inner = decoded(picture), picture.inner
+    rim = 2 * box.h / inner.h
+    core = whole[inner.grown(2).slices]
+    seen = scene.grey[box.grown(rim + 2).slices]
+    size = min(1.0, box.h / inner.h, _COMPARED_AT / min(inner.w, inner.h))
+    patch = _edges(_scaled(core, size))
+    region = _edges(_scaled(seen, size * inner.h / box.h)) if seen.size else patch[:0]
+    if region.shape[0] < patch.shape[0] or region.shape[1] < patch.shape[1]:
+        return 0.0
+    return float(cv2.matchTemplate(region, patch, cv2.TM_CCOEFF_NORMED).max())
+
+
+def _scaled(grey: Image, factor: float) -> Image:
+    size = max(round(grey.shape[1] * factor), 2), max(round(grey.shape[0] * factor), 2)
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR)
+
+
+def _edges(grey: Image) -> Image:
+    return cv2.GaussianBlur(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), (3, 3), 0)

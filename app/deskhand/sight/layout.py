@@ -1,0 +1,257 @@
+"""Cuts a picture of a window into phrases and icons, without reading anything.
+
+Everything works on edges, so that light and dark themes give the same boxes.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from deskhand.task.frame import Image
+from deskhand.task.geometry import Box
+
+# Grey levels. Ink: disabled text still passes, zebra stripes do not. Faint: the palest field border seen.
+INK_EDGE = 24
+FAINT_EDGE = 7
+# Pixels. Longer straight runs are rules and borders: no letter has one, up to headings at 200%.
+RULE_WIDTH = 34
+RULE_HEIGHT = 40
+TALLEST_TEXT = 72
+# Gaps as shares of the line's height. A space is about 0.35, and up to 0.85 in a fixed-width font.
+WORD_GAP = 0.22
+PHRASE_GAP = 0.9
+# Difference in the mix of the colour channels, from 0 to 2. Words of one ink stay under 0.15.
+OTHER_HUE = 0.25
+
+
+@dataclass(frozen=True)
+class Item:
+    """A phrase with its words, or an icon, which has none."""
+
+    box: Box
+    words: tuple[Box, ...] = ()
+
+    @property
+    def is_icon(self) -> bool:
+        return not self.words
+
+
+@dataclass(frozen=True)
+class Layout:
+    items: list[Item]  # top to bottom
+    surfaces: list[Box]  # flat areas with a border all round: fields, buttons, cells and panes; smallest first
+
+
+def find_layout(image: Image, grey: Image) -> Layout:
+    across, down = np.zeros_like(grey), np.zeros_like(grey)
+    if min(grey.shape) > 1:
+        across[:, 1:] = cv2.absdiff(grey[:, 1:], grey[:, :-1])
+        down[1:] = cv2.absdiff(grey[1:], grey[:-1])
+    faint_across, faint_down = _over(across, FAINT_EDGE), _over(down, FAINT_EDGE)
+    across, down = _over(across, INK_EDGE), _over(down, INK_EDGE)
+    surfaces = _surfaces(faint_across | faint_down)
+    rules, posts = _borders(across, faint_across, faint_down, surfaces)
+    blobs, frames = _blobs((across & ~posts) | (down & ~rules), rules, posts)
+    items = [Item(box) for box in frames]
+    for line in _lines(blobs, posts):
+        items += _split_icons(_words(line), image, grey)
+    return Layout(sorted(items, key=lambda item: (item.box.y, item.box.x)), surfaces)
+
+
+def ink_and_paper(image: Image, box: Box) -> tuple[Image, Image]:
+    """The colour of what stands in the box, and of its background."""
+    pixels = image[box.grown(1).slices].reshape(-1, 3).astype(np.int16)
+    rim = image[box.grown(2).slices]
+    paper = np.median(np.concatenate([rim[0], rim[-1]]), axis=0)
+    strength = np.abs(pixels - paper).sum(axis=1)
+    # All inked pixels count, so that the colour fringes of subpixel rendering cancel out.
+    return pixels[strength >= 0.25 * strength.max()].mean(axis=0), paper
+
+
+def _over(levels: Image, least: int) -> Image:
+    return cv2.threshold(levels, least, 255, cv2.THRESH_BINARY)[1]
+
+
+def _components(mask: Image, connectivity: int) -> tuple[Image, Image]:
+    """Labels, and for each from 1 on: x, y, width, height and area."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity)
+    return labels, stats[1:]
+
+
+def _surfaces(edges: Image) -> list[Box]:
+    stats = _components(~edges, 4)[1]
+    w, h, area = stats[:, 2], stats[:, 3], stats[:, 4]
+    flat = stats[(w >= 12) & (h >= 10) & (area >= 0.3 * w * h)]
+    return sorted((Box(*row[:4]) for row in flat.tolist()), key=lambda box: box.area)
+
+
+def _runs(mask: Image, width: int, height: int) -> Image:
+    # Odd sizes, or opening shifts the result by a pixel.
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((height | 1, width | 1), np.uint8))
+
+
+def _borders(across: Image, faint_across: Image, faint_down: Image, surfaces: list[Box]) -> tuple[Image, Image]:
+    """Masks of the horizontal and of the vertical lines that are no part of any text."""
+    rules = _runs(faint_down, RULE_WIDTH, 1)
+    # A line of text also has long runs of vertical change, but it is full of horizontal change as well.
+    calm = ~_over(cv2.blur(across, (RULE_WIDTH | 1, 1)), 50)
+    rules = _runs(rules & calm, RULE_WIDTH, 1) | _runs(rules, 4 * RULE_WIDTH, 1)
+    posts = _runs(faint_across, 1, RULE_HEIGHT)
+    for x, y, w, h in surfaces:
+        if h >= 14 and w >= max(1.15 * h, 24):  # too short for the above, yet no check box
+            for side in (Box(x - 2, y - 1, 3, h + 2), Box(x + w, y - 1, 2, h + 2)):
+                posts[side.slices] = 255
+            for side in (Box(x - 1, y - 2, w + 2, 3), Box(x - 1, y + h, w + 2, 2)):
+                rules[side.slices] = 255
+    return rules, posts
+
+
+def _blobs(edges: Image, rules: Image, posts: Image) -> tuple[list[Box], list[Box]]:
+    """Connected ink without the scraps of borders, and apart from it the small outlines that hold something."""
+    labels, stats = _components(edges, 8)
+    blobs: list[Box] = []
+    frames: list[Box] = []
+    for label, (x, y, w, h, area) in enumerate(stats.tolist(), 1):
+        box = Box(x, y, w, h)
+        if area < 3 or h > 3 * TALLEST_TEXT or _is_scrap(box, area, rules, posts):
+            continue
+        if h > TALLEST_TEXT or (min(w, h) >= 11 and w < 3 * RULE_WIDTH and _is_outline(labels[box.slices] == label)):
+            frames.append(box)
+        else:
+            blobs.append(box)
+    return blobs, frames
+
+
+def _is_scrap(box: Box, area: int, rules: Image, posts: Image) -> bool:
+    """Whether this is the side or the corner of a border whose long edges were taken out."""
+    x, y, w, h = box
+    if w > 1.3 * h + 4 and h > 3:
+        return False
+    left = max(x - 2, 0)
+    above = bool(rules[max(y - 1, 0) : y + 2, left : x + w + 2].any())
+    below = bool(rules[max(y + h - 2, 0) : y + h + 1, left : x + w + 2].any())
+    if above and below:
+        return w <= 0.7 * h or h <= 3
+    if not (above or below):
+        return w <= 2 and bool(posts[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1].any())
+    beside_post = bool(posts[max(y - 2, 0) : y + h + 2, left : x + w + 2].any())
+    return (beside_post and area <= 3 * (w + h)) or (w <= 2 and h >= 18)
+
+
+def _is_outline(mask: Image) -> bool:
+    """A rectangle with an empty inside, like a check box or a key."""
+    h, w = mask.shape
+    sides = (mask[:2].any(axis=0), mask[-2:].any(axis=0), mask[:, :2].any(axis=1), mask[:, -2:].any(axis=1))
+    if w < 0.9 * h or min(float(side.mean()) for side in sides) < 0.72:
+        return False
+    return float(mask[h // 4 + 1 : h - h // 4, max(h // 4, 3) + 1 : w - max(h // 4, 3)].mean()) < 0.1
+
+
+def _lines(blobs: list[Box], posts: Image) -> list[list[Box]]:
+    """Blobs that stand side by side with at most a space between them."""
+    if not blobs:
+        return []
+    blobs = sorted(blobs, key=lambda box: box.x)
+    group = list(range(len(blobs)))
+
+    def root(index: int) -> int:
+        while group[index] != index:
+            group[index] = group[group[index]]
+            index = group[index]
+        return index
+
+    for first, second in _neighbours(np.array(blobs)):
+        a, b = blobs[first], blobs[second]
+        if b.x <= a.right or not posts[int(a.cy), a.right : b.x].any():
+            group[root(second)] = root(first)
+    lines: dict[int, list[Box]] = {}
+    for index, box in enumerate(blobs):
+        lines.setdefault(root(index), []).append(box)
+    return _rejoin(list(lines.values()), posts)
+
+
+def _neighbours(blobs: Image) -> list[tuple[int, int]]:
+    """Pairs of blobs in one phrase, the left one first. The blobs come sorted by x."""
+    x, y, w, h = blobs.T
+    counts = np.searchsorted(x, x + w + 2 * h + 4) - np.arange(len(x)) - 1
+    a = np.repeat(np.arange(len(x)), counts)
+    b = a + 1 + np.arange(len(a)) - np.repeat(np.cumsum(counts) - counts, counts)
+    shared = np.minimum(y[a] + h[a], y[b] + h[b]) - np.maximum(y[a], y[b])
+    a, b, shared = a[shared > -8], b[shared > -8], shared[shared > -8]
+    gap = x[b] - x[a] - w[a]
+    low, high = np.minimum(h[a], h[b]), np.maximum(h[a], h[b])
+    beside = (shared >= 0.5 * low) & (gap <= PHRASE_GAP * np.minimum(high, 2.2 * low + 2))
+    beside &= (high <= 2.2 * low) | (gap <= 0.55 * high)
+    # Dots, accents, commas and underscores hang just off the line.
+    mark = (low <= 0.45 * high) & (gap <= 0.25 * high) & (shared >= -0.17 * high) & (low <= 8)
+    return list(zip(a[beside | mark].tolist(), b[beside | mark].tolist(), strict=True))
+
+
+def _rejoin(lines: list[list[Box]], posts: Image) -> list[list[Box]]:
+    """Join pieces across a space that looked wide only because the letters on both sides of it are small."""
+    joined: list[list[Box]] = []
+    open_ends: list[tuple[Box, list[Box]]] = []
+    for line in lines:
+        box = Box.around(line)
+        open_ends = [end for end in open_ends if end[0].x + end[0].w + TALLEST_TEXT > box.x]
+        for index, (other, members) in enumerate(open_ends):
+            high, low = max(box.h, other.h), min(box.h, other.h)
+            if abs(box.y - other.y) > high or not box.same_row(other) or box.gap_x(other) > PHRASE_GAP * high:
+                continue
+            if high <= 1.8 * low + 1 and not posts[int(box.cy), other.right : box.x].any():
+                members += line
+                open_ends[index] = (Box.around([box, other]), members)
+                break
+        else:
+            joined.append(line)
+            open_ends.append((box, line))
+    return joined
+
+
+def _words(line: list[Box]) -> list[Box]:
+    height = Box.around(line).h
+    words: list[Box] = []
+    for box in sorted(line):
+        if words and box.x - words[-1].right < WORD_GAP * height:
+            words[-1] = Box.around([words[-1], box])
+        else:
+            words.append(box)
+    return words
+
+
+def _split_icons(words: list[Box], image: Image, grey: Image) -> list[Item]:
+    """Take off the icons that stand at either end of a phrase, like a check box before its label."""
+    items: list[Item] = []
+    for end in (0, -1):
+        while len(words) > 1:
+            rest = words[1:] if end == 0 else words[:-1]
+            if not _is_icon(words[end], rest, rest[end], image, grey):
+                break
+            items.append(Item(words[end]))
+            words = rest
+    box = Box.around(words)
+    if box.w >= 5 or (box.w >= 3 and box.h >= 8):
+        items.append(Item(box, tuple(words)))
+    return items
+
+
+def _is_icon(word: Box, rest: list[Box], neighbour: Box, image: Image, grey: Image) -> bool:
+    line = Box.around(rest)
+    if not 0.55 * word.h <= word.w <= 1.5 * word.h or word.h < 0.55 * line.h:
+        return False
+    if word.h >= 1.25 * line.h and word.y < line.y and word.bottom > line.bottom:
+        return True
+    if other_hue(ink_and_paper(image, word), ink_and_paper(image, neighbour)):
+        return True
+    if abs(word.w - word.h) > 1 + word.h // 12 or word.h < 0.8 * line.h:
+        return False
+    crop = grey[word.y : word.bottom - 1, word.x : word.right - 1].astype(np.float32)
+    return max(float(np.abs(crop - turned).mean()) for turned in (crop[::-1], crop[:, ::-1])) < 0.35 * float(crop.std())
+
+
+def other_hue(first: tuple[Image, Image], second: tuple[Image, Image]) -> bool:
+    """Thin strokes come out paler than thick ones, so compare the direction from paper to ink, not its length."""
+    a, b = first[0] - first[1], second[0] - second[1]
+    a, b = (ink / max(float(np.abs(ink).sum()), 1) for ink in (a, b))
+    return float(np.abs(a - b).sum()) > OTHER_HUE

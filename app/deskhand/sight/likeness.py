@@ -1,0 +1,45 @@
+"""How alike two pieces of ink look. It costs a thousandth of a reading, so it decides what is read first."""
+
+import functools
+import math
+import unicodedata
+
+import cv2
+import numpy as np
+
+from deskhand.task.frame import Image
+from deskhand.task.geometry import Box
+
+_HEIGHT = 12
+
+
+def likeness(first: Image, second: Image) -> float:
+    """From -1 to 1, whatever their sizes. The same words in the same font come to 0.75 or more."""
+    width = min(max(round(_HEIGHT * first.shape[1] / first.shape[0]), 6), 240)
+    return float(np.vdot(_outline(first, width), _outline(second, width)))
+
+
+def _outline(ink: Image, width: int) -> Image:
+    small = cv2.resize(ink, (width, _HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32)
+    small = cv2.GaussianBlur(small, (5, 3), 0)
+    small -= cv2.mean(small)[0]
+    return small / max(cv2.norm(small), 1e-6)
+
+
+def misfit(model: Image, box: Box) -> float:
+    """How far the box's proportions are from the model's, as a log ratio."""
+    return abs(math.log((box.w + 1) / (box.h + 1) * model.shape[0] / model.shape[1]))
+
+
+@functools.lru_cache(256)
+def sketch(text: str) -> Image:
+    """Roughly the ink that this text makes in some interface font."""
+    letters = "".join(
+        c if c.isascii() else "EB" if unicodedata.east_asian_width(c) in "WF" else "o"
+        for c in unicodedata.normalize("NFKD", text[:300])
+        if not unicodedata.combining(c)
+    )
+    page = np.zeros((56, 30 * len(letters) + 20), np.uint8)
+    cv2.putText(page, letters, (4, 38), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (255,), 1, cv2.LINE_AA)
+    x, y, w, h = cv2.boundingRect(page)
+    return page[Box(x, y, w, h).grown(2).slices] if w else page

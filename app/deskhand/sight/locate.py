@@ -1,0 +1,244 @@
+"""Resolves a target's description on a scene: one place, or the reason why not."""
+
+import difflib
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from deskhand.sight import blanks
+from deskhand.sight.change import differs
+from deskhand.sight.hit import Grade, Hit
+from deskhand.sight.icons import SAME_ICON, find_icon, resemblance
+from deskhand.sight.relations import FAR, Placed, lane_of
+from deskhand.sight.scene import Scene
+from deskhand.sight.texts import TextSearch
+from deskhand.task import template
+from deskhand.task.geometry import Box, Point
+from deskhand.task.model import Anchor, Mark, Target
+
+# How much closer in size and border one match must be than the next, as a sum of log ratios.
+CLEARLY_CLOSER = 0.25
+MOST_COMBINATIONS = 200
+
+
+@dataclass
+class Bearings:
+    """What a run has learnt about the screen so far."""
+
+    zoom: float = 1.0
+    measured: bool = False
+    # Column headings that may since have scrolled out of view.
+    headings: dict[Mark, tuple[Hit, Box | None]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Found:
+    box: Box
+    point: Point
+    why: str
+    support: tuple[Box, ...] = ()  # the anchors that it rests on
+    already_ticked: bool = False
+
+
+@dataclass(frozen=True)
+class Missing:
+    what: str  # the text that was not there; empty if it was the target's own icon or field
+    nearest: tuple[Box, str] | None = None
+
+
+@dataclass(frozen=True)
+class Ambiguous:
+    boxes: tuple[Box, ...]
+
+
+Outcome = Found | Missing | Ambiguous
+
+
+@dataclass(frozen=True)
+class _Match:
+    hit: Hit
+    anchors: tuple[Hit, ...]
+    already_ticked: bool = False
+
+
+def locate(
+    target: Target, scene: Scene, values: template.Values, bearings: Bearings, earlier: Scene | None = None
+) -> Outcome:
+    """`earlier` is the window before the last step, which tells what has just appeared."""
+    locator = _Locator(target, scene, values, bearings, earlier)
+    outcome = locator.resolve()
+    if isinstance(outcome, Missing) and locator.took_shortcut:
+        locator.thorough = True
+        return locator.resolve()
+    return outcome
+
+
+class _Locator:
+    def __init__(
+        self, target: Target, scene: Scene, values: template.Values, bearings: Bearings, earlier: Scene | None
+    ) -> None:
+        self.target, self.scene, self.values, self.bearings, self.earlier = target, scene, values, bearings, earlier
+        self.thorough = self.took_shortcut = False
+        self.missing = Missing("")
+        self.anchors: list[Anchor] = []  # those that the matches rest on
+
+    def resolve(self) -> Outcome:
+        self.anchors, found = [], []
+        # Headings come first, so that they are remembered even where the row is not in view.
+        for anchor in sorted(self.target.anchors, key=lambda anchor: anchor.relation != "column"):
+            # A heading that is not needed still rules out while it shows: a name in another column is not the name.
+            if anchor.needed or anchor.relation == "column":
+                if hits := self._anchor_hits(anchor):
+                    self.anchors.append(anchor)
+                    found.append(hits)
+                elif anchor.needed:
+                    return self.missing
+        self.missing = Missing("")
+        matches: list[_Match] = []
+        for combination in itertools.islice(itertools.product(*found), MOST_COMBINATIONS):
+            placed = [self._place(anchor, hit) for anchor, hit in zip(self.anchors, combination, strict=True)]
+            for hit, ticked in self._own_hits(placed):
+                if not any(hit.box.same_place(match.hit.box) for match in matches):
+                    matches.append(_Match(hit, combination, ticked))
+        if not matches:
+            return self.missing
+        matches, reason = self._narrow(matches)
+        return self._found(matches[0], reason) if len(matches) == 1 else Ambiguous(_boxes(matches))
+
+    def _text_hits(self, mark: Mark, allowed: Callable[[Box], bool] = lambda box: True) -> list[Hit]:
+        search = TextSearch(self.scene, mark, self.values, allowed)
+        if not self.thorough and (hits := search.by_pixels()):
+            self.took_shortcut = True
+        else:
+            hits = search.by_reading()
+        if not hits:
+            self.missing = Missing(template.fill(mark.text, self.values), _nearest(search))
+        elif len(hits) == 1 and hits[0].zoom and not search.is_slot and len(search.wanted) > 2:
+            self.bearings.zoom, self.bearings.measured = hits[0].zoom, True
+        return hits
+
+    def _anchor_hits(self, anchor: Anchor) -> list[Hit]:
+        hits = self._text_hits(anchor.mark)
+        if anchor.relation != "column":
+            return hits
+        if len(hits) == 1:
+            self.bearings.headings[anchor.mark] = hits[0], lane_of(self.scene, hits[0].box)
+        elif not hits and anchor.mark in self.bearings.headings:
+            hit = self.bearings.headings[anchor.mark][0]
+            return [hit._replace(box=hit.box._replace(y=-FAR // 2), how="remembered from before scrolling")]
+        return hits
+
+    def _zoom(self, hit: Hit) -> float:
+        """A size worked out from other words than the taught ones is rough, so a measured one goes first."""
+        known = self.bearings.zoom
+        return known if not hit.zoom or (self.bearings.measured and abs(math.log(hit.zoom / known)) < 0.2) else hit.zoom
+
+    def _place(self, anchor: Anchor, hit: Hit) -> Placed:
+        lane = None
+        if anchor.relation == "column" and anchor.mark.enclosure:
+            lane = self.bearings.headings[anchor.mark][1] if hit.box.y < 0 else lane_of(self.scene, hit.box)
+        return Placed(anchor, hit.box, self._zoom(hit), self.target.mark.box, lane)
+
+    def _own_hits(self, placed: list[Placed]) -> list[tuple[Hit, bool]]:
+        mark = self.target.mark
+
+        def allowed(box: Box) -> bool:
+            return all(anchor.admits(box) for anchor in placed)
+
+        zoom = placed[-1].zoom if placed else self.bearings.zoom
+        if mark.kind == "text":
+            return [(hit, False) for hit in self._text_hits(mark, allowed)]
+        if mark.kind != "icon":
+            boxes = blanks.find(self.target, self.scene, placed, zoom)
+            return [(Hit(box, zoom, f"the {mark.kind} there"), False) for box in boxes]
+        within = self.scene.box
+        for anchor in placed:
+            within = within.clipped(anchor.band)
+        self.took_shortcut |= not self.thorough
+        hits = [hit for hit in find_icon(self.scene, mark, within, zoom, self.thorough) if allowed(hit.box)]
+        if not (ticked := self.target.ticked) or not mark.picture:
+            return [(hit, False) for hit in hits]
+        if not hits:
+            look = Mark("icon", mark.box, picture=ticked)
+            hits = [hit for hit in find_icon(self.scene, look, within, zoom, thorough=True) if allowed(hit.box)]
+        scores = [(hit, *(resemblance(self.scene, hit.box, p) for p in (mark.picture, ticked))) for hit in hits]
+        return [(hit, after > before) for hit, before, after in scores if max(before, after) >= SAME_ICON]
+
+    def _narrow(self, matches: list[_Match]) -> tuple[list[_Match], str]:
+        """Drop the matches that are plainly worse. Their position on screen is never a reason."""
+        reason = ""
+        tests: list[tuple[str, Callable[[list[_Match]], list[_Match]]]] = [
+            ("it has just appeared", self._fresh),
+            ("it is spelt exactly so", self._best_spelt),
+            ("it stands where the lesson's did", self._supported),
+            ("it has the taught size and border", self._best_styled),
+        ]
+        for why, test in tests:
+            if len(matches) > 1 and 0 < len(kept := test(matches)) < len(matches):
+                matches, reason = kept, why
+        return matches, reason
+
+    def _fresh(self, matches: list[_Match]) -> list[_Match]:
+        earlier = self.earlier
+        if not self.target.fresh or earlier is None:
+            return matches
+        return [match for match in matches if differs(earlier, self.scene, match.hit.box)]
+
+    def _best_spelt(self, matches: list[_Match]) -> list[_Match]:
+        grades = [max(hit.grade for hit in (match.hit, *match.anchors)) for match in matches]
+        best = [match for match, grade in zip(matches, grades, strict=True) if grade == min(grades)]
+        # A stray icon beside one of two namesakes does not make the other one right.
+        return best if Grade.LOOSE not in grades else _with_peers(best, matches)
+
+    def _supported(self, matches: list[_Match]) -> list[_Match]:
+        for anchor in self.target.anchors:
+            if not anchor.needed and anchor.relation != "column" and len(matches) > 1:
+                placed = [self._place(anchor, hit) for hit in self._anchor_hits(anchor)]
+                matches = [m for m in matches if any(p.admits(m.hit.box) for p in placed)] or matches
+        return matches
+
+    def _best_styled(self, matches: list[_Match]) -> list[_Match]:
+        marks = [self.target.mark, *(anchor.mark for anchor in self.anchors)]
+        costs = [sum(map(self._style_cost, marks, (match.hit, *match.anchors))) for match in matches]
+        best = [match for match, cost in zip(matches, costs, strict=True) if cost < min(costs) + CLEARLY_CLOSER]
+        return _with_peers(best, matches)
+
+    def _style_cost(self, mark: Mark, hit: Hit) -> float:
+        if mark.kind != "text" or hit.box.y < 0:
+            return 0.0
+        zoom, border = self.bearings.zoom, self.scene.control_around(hit.box)
+        cost = abs(math.log((hit.zoom or zoom) / zoom))
+        if border and mark.enclosure:
+            cost += min(abs(math.log(border.h / zoom / mark.enclosure.h)), 1) / 2
+            return cost + min(abs(math.log(border.w / zoom / mark.enclosure.w)) / 4, 0.4)
+        return cost + (0.5 if border or mark.enclosure else 0)
+
+    def _found(self, match: _Match, reason: str) -> Found:
+        box, zoom, target = match.hit.box, self._zoom(match.hit), self.target
+        point = blanks.point_in(target, self.scene, box)
+        point = round(point[0] + zoom * target.shift[0]), round(point[1] + zoom * target.shift[1])
+        why = [match.hit.how]
+        why += [f"{anchor.relation}: {hit.how}" for anchor, hit in zip(self.anchors, match.anchors, strict=True)]
+        why.append(f"of several matches, {reason}" if reason else "the only match")
+        support = tuple(hit.box for hit in match.anchors if hit.box.y >= 0)
+        return Found(box, point, "; ".join(why), support, match.already_ticked)
+
+
+def _with_peers(best: list[_Match], matches: list[_Match]) -> list[_Match]:
+    """Entries of one list are equals, whatever their stripe, highlight or icon."""
+
+    def peers(a: _Match, b: _Match) -> bool:
+        pairs = zip((a.hit, *a.anchors), (b.hit, *b.anchors), strict=True)
+        return all(abs(p.box.x - q.box.x) <= 3 and abs(p.box.h - q.box.h) <= 0.2 * p.box.h for p, q in pairs)
+
+    return [match for match in matches if any(peers(match, other) for other in best)]
+
+
+def _boxes(matches: list[_Match]) -> tuple[Box, ...]:
+    return tuple(sorted((match.hit.box for match in matches), key=lambda box: (box.y, box.x)))
+
+
+def _nearest(search: TextSearch) -> tuple[Box, str] | None:
+    texts = difflib.get_close_matches(search.wanted, [text for _, text in search.others], 1, 0.7)
+    return next(((box, text) for box, text in search.others if text in texts), None)

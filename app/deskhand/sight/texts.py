@@ -1,0 +1,232 @@
+"""Finds a mark's text: by its pixels if they are unchanged, else by reading the likeliest boxes first."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from deskhand.sight import recogniser
+from deskhand.sight.hit import Grade, Hit
+from deskhand.sight.layout import Item
+from deskhand.sight.likeness import likeness, misfit, sketch
+from deskhand.sight.patterns import match_reading
+from deskhand.sight.pixels import decoded, find_copies
+from deskhand.sight.reading import SAME_TEXT, Reading, plain
+from deskhand.sight.scene import Scene, ink_of
+from deskhand.task import template
+from deskhand.task.frame import Image
+from deskhand.task.geometry import Box
+from deskhand.task.model import Mark
+
+# Over some 500 phrases in tables, menus and forms, the right box ranked tenth at worst, its proportions were
+# off by 0.26 at worst, and its likeness to the sketch was above 0.45 unless it was a single character.
+MOST_READINGS = 14
+WORST_MISFIT = 0.5
+LEAST_LIKENESS = 0.25
+# From here on a box may be a namesake of one that was found, and is read too.
+TWIN_LIKENESS = 0.7
+# A gap of this many line heights parts two labels that were taken for one phrase.
+WIDE_GAP = 0.55
+MOST_PATTERN_READINGS = 40
+
+
+class Candidate(NamedTuple):
+    lines: tuple[Box, ...]
+    grade: Grade = Grade.EXACT
+    dropped: Box | None = None  # left out as an icon; if it reads as text, this is only part of a phrase
+
+
+class TextSearch:
+    def __init__(self, scene: Scene, mark: Mark, values: template.Values, allowed: Callable[[Box], bool]) -> None:
+        self.scene, self.mark, self.values, self.allowed = scene, mark, values, allowed
+        self.wanted = template.fill(mark.text, values, open_as="00")
+        self.is_slot = bool(template.slots_in(mark.text))
+        self.others: list[tuple[Box, str]] = []  # read, and found to be something else
+
+    def by_pixels(self) -> list[Hit]:
+        """The exact copies, unless something else looks so much like them that it has to be read."""
+        if self.mark.picture is None or self.wanted != self.mark.shown or self.mark.extent == "caption":
+            return []
+        copies = [copy for copy in find_copies(self.scene, self.mark.picture) if self.allowed(copy.box)]
+        doubtful = any(not copy.exact and not self._runs_on(copy.box) for copy in copies)
+        return [] if doubtful else [Hit(copy.box, 1.0, "the same pixels") for copy in copies if copy.exact]
+
+    def by_reading(self) -> list[Hit]:
+        if template.has_open_holes(self.mark.text):
+            return self._by_pattern()
+        queue = self._ranked()
+        hits: list[Hit] = []
+        budget = MOST_READINGS if self.wanted.isascii() else 4 * MOST_READINGS
+        while queue and (hits or budget > 0):
+            batch, queue = queue[: recogniser.THREADS], queue[recogniser.THREADS :]
+            budget -= len(batch)
+            self.scene.read_all([line for candidate in batch for line in candidate.lines])
+            for candidate in batch:
+                box = Box.around(candidate.lines)
+                if any(box.same_place(hit.box) for hit in hits) or (grade := self._judge(candidate)) is None:
+                    continue
+                if not hits:
+                    queue = [other for other in queue if self._may_be_twin(candidate, other)]
+                hits.append(Hit(box, self._zoom_of(candidate), f'read "{self.wanted}"', grade))
+        return hits
+
+    def _runs_on(self, box: Box) -> bool:
+        """Whether more text follows or leads at once, as with "Save" in "Save as"."""
+        if self.mark.extent != "whole":
+            return False
+        reach = round(0.7 * box.h)
+        sides = (Box(box.x - reach - 1, box.y, reach, box.h), Box(box.right + 1, box.y, reach, box.h))
+        assert self.mark.picture
+        lesson, inner = decoded(self.mark.picture), self.mark.picture.inner
+        return any(
+            _has_ink(self.scene.grey, side) and not _has_ink(lesson, side.moved(inner.x - box.x, inner.y - box.y))
+            for side in sides
+        )
+
+    def _models(self) -> list[Image]:
+        models = [sketch(text) for text in {self.wanted, self.wanted.upper(), self.wanted.title()}]
+        if self.mark.picture and self.wanted == self.mark.shown:
+            models.append(ink_of(decoded(self.mark.picture), self.mark.picture.inner))
+        return models
+
+    def _ranked(self) -> list[Candidate]:
+        models, scored = self._models(), []
+        slack = WORST_MISFIT + (0.35 if len(self.wanted) <= 3 or not self.wanted.isascii() else 0)
+        for candidate in self._candidates():
+            if not self.allowed(Box.around(candidate.lines)):
+                continue
+            unwrapped = Box(0, 0, sum(line.w for line in candidate.lines), max(line.h for line in candidate.lines))
+            fitting = [model for model in models if misfit(model, unwrapped) <= slack]
+            if not fitting:
+                continue
+            if len(candidate.lines) > 1:  # only its first line is compared, with as much of the model
+                share = candidate.lines[0].w / unwrapped.w
+                alike = max(likeness(m[:, : max(round(m.shape[1] * share), 2)], self._ink(candidate)) for m in fitting)
+            else:
+                alike = max(likeness(model, self._ink(candidate)) for model in fitting)
+            if alike >= LEAST_LIKENESS or len(self.wanted) <= 2 or not self.wanted.isascii():
+                off = min(misfit(model, unwrapped) for model in fitting)
+                scored.append((alike - off / 2 - 0.04 * candidate.grade, candidate))
+        return [candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0])]
+
+    def _ink(self, candidate: Candidate) -> Image:
+        return self.scene.ink(candidate.lines[0])
+
+    def _candidates(self) -> Iterator[Candidate]:
+        stacks = [stack for item in self.scene.phrases if len(stack := stack_from(self.scene, item.box)) > 1]
+        if self.mark.extent == "caption":  # a line of a wrapped caption is not a caption
+            later = {line for stack in stacks for line in stack[1:]}
+            yield from (Candidate(stack) for stack in stacks if stack[0] not in later)
+            inner = {line for stack in stacks for line in stack}
+            yield from (Candidate((item.box,)) for item in self.scene.phrases if item.box not in inner)
+            return
+        for item in self.scene.phrases:
+            yield Candidate((item.box,))
+            yield from self._parts(item)
+        yield from (Candidate(stack[:count], Grade.LOOSE) for stack in stacks for count in range(2, len(stack) + 1))
+
+    def _parts(self, item: Item) -> Iterator[Candidate]:
+        words, count, extent = item.words, len(item.words), self.mark.extent
+        wide = [0, *(i for i in range(1, count) if words[i].x - words[i - 1].right >= WIDE_GAP * item.box.h), count]
+        starts = list(range(count)) if extent in ("end", "inside") else [0] if self.is_slot else wide[:-1]
+        ends = list(range(1, count + 1)) if extent in ("start", "inside") else [count] if self.is_slot else wide[1:]
+        longest = len(self.wanted.split()) + 2
+        for start in starts:
+            for end in ends:
+                if 0 < end - start < count and end - start <= longest:
+                    yield Candidate((Box.around(words[start:end]),), Grade.LOOSE if extent == "whole" else Grade.EXACT)
+        for end_word, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
+            if rest and 0.75 * item.box.h <= end_word.w <= 1.4 * item.box.h:
+                yield Candidate((Box.around(rest),), Grade.LOOSE, end_word)
+
+    def _judge(self, candidate: Candidate) -> Grade | None:
+        readings = [self.scene.read(line) for line in candidate.lines]
+        if len(readings) > 1:
+            joined = plain("".join(reading.text for reading in readings)).casefold()
+            return (
+                candidate.grade if joined.replace("-", "") == plain(self.wanted).casefold().replace("-", "") else None
+            )
+        reading, box = readings[0], candidate.lines[0]
+        spelling, grade = self._spelling(reading)
+        doubt = reading.doubt(spelling)
+        if 0.05 < doubt <= 2 * SAME_TEXT:  # not the best reading, so ask again
+            doubt = (doubt + self.scene.read(box, recogniser.OTHER_VIEWS[0]).doubt(spelling)) / 2
+        if doubt > SAME_TEXT or (candidate.dropped and self.scene.read(candidate.dropped).is_text):
+            self.others.append((box, reading.text))
+            return None
+        other_case = reading.doubt(spelling, any_case=False) > doubt + SAME_TEXT / 2
+        return max(grade, candidate.grade, Grade.OTHER_CASE if other_case else Grade.EXACT)
+
+    def _spelling(self, reading: Reading) -> tuple[str, Grade]:
+        """The wanted text with the ornaments that this box has around it, where they cannot change the meaning."""
+        if reading.doubt(self.wanted) <= SAME_TEXT:
+            return self.wanted, Grade.EXACT
+        if self.is_slot:  # "-5" is not "5", and "Ana Lim…" is not "Ana Lim"
+            core = self.wanted
+            dots = r"|\.\.+|…" if self.mark.shown.endswith(("..", "…")) else ""
+            lead = re.match(r"(?:[^\w\s]\s+|[^\x00-\xff\w]|[口\"'(#])?", reading.text)
+            trail = re.search(rf"(?:\s+[^\w\s]|[:,;*\"')!?]{dots}|(?<!\.)\.|[^\x00-\xff\w…])?$", reading.text)
+        else:
+            core = re.sub(r"^\W+|\W+$", "", self.wanted) or self.wanted
+            lead, trail = re.match(r"[\W口]*", reading.text), re.search(r"\W*$", reading.text)
+        assert lead and trail
+        return lead[0] + core + trail[0], Grade.LOOSE
+
+    def _may_be_twin(self, found: Candidate, other: Candidate) -> bool:
+        if len(found.lines) > 1 or len(other.lines) > 1:
+            return likeness(self._ink(found), self._ink(other)) >= TWIN_LIKENESS
+        model = self._ink(found)
+        return misfit(model, other.lines[0]) <= 0.2 and likeness(model, self._ink(other)) >= TWIN_LIKENESS
+
+    def _zoom_of(self, candidate: Candidate) -> float:
+        line = candidate.lines[0]
+        if len(candidate.lines) > 1 or self.mark.extent == "caption":
+            return 0.0
+        if self.wanted == self.mark.shown and len(self.wanted) > 1:
+            return line.w / self.mark.box.w
+        now, then = sketch(self.scene.read(line).text or self.wanted), sketch(self.mark.shown)
+        by_height = (line.h / now.shape[0]) / (self.mark.box.h / then.shape[0])
+        by_width = (line.w / now.shape[1]) / (self.mark.box.w / then.shape[1])
+        return float(by_width if min(len(self.wanted), len(self.mark.shown)) > 3 else by_height)
+
+    def _by_pattern(self) -> list[Hit]:
+        """Open holes leave the width unknown, so the ends of each phrase are compared, and more are read."""
+        model = sketch(self.wanted)
+
+        def promise(box: Box) -> float:
+            ink = self.scene.ink(box)
+            share = min(0.5 * model.shape[1] / model.shape[0], ink.shape[1] / ink.shape[0])
+            a, b = max(round(share * model.shape[0]), 2), max(round(share * ink.shape[0]), 2)
+            ends = max(likeness(model[:, :a], ink[:, :b]), likeness(model[:, -a:], ink[:, -b:]))
+            return ends - misfit(model, box) / 3
+
+        boxes = sorted((item.box for item in self.scene.phrases if self.allowed(item.box)), key=promise, reverse=True)
+        hits: list[Hit] = []
+        for start in range(0, min(len(boxes), MOST_PATTERN_READINGS), MOST_READINGS // 2):
+            batch = boxes[start : start + MOST_READINGS // 2]
+            found = [
+                Hit(box, box.h / self.mark.box.h, f'read "{reading.text}"')
+                for box, reading in zip(batch, self.scene.read_all(batch), strict=True)
+                if match_reading(self.mark.text, self.values, reading.text)
+            ]
+            if hits and not found:
+                break
+            hits += found
+        return hits
+
+
+def stack_from(scene: Scene, first: Box) -> tuple[Box, ...]:
+    """The line and those centred right below it, as in a wrapped caption or button."""
+    stack = [first]
+    for item in scene.phrases:
+        box, last = item.box, stack[-1]
+        if 0 <= box.y - last.y - 0.6 * last.h <= last.h and abs(box.cx - last.cx) <= 3 and len(stack) < 4:
+            # Lines that also start alike are rows of a list.
+            if box.gap_y(last) <= 0.75 * max(box.h, last.h) and abs(box.x - last.x) > 1 and box.h < 2 * last.h:
+                stack.append(box)
+    return tuple(stack)
+
+
+def _has_ink(grey: Image, box: Box) -> bool:
+    """Several strokes, which a border is not."""
+    crop = grey[box.slices]
+    return bool(crop.size) and int((crop.max(axis=0) - crop.min(axis=0) > 50).sum()) >= 2

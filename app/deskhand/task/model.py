@@ -1,0 +1,179 @@
+"""A task as it is stored. Boxes are relative to the window of their step, in the pixels of the lesson."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from deskhand.task.frame import WindowKind
+from deskhand.task.geometry import Box, Point
+
+Button = Literal["left", "middle", "right"]
+Relation = Literal["row", "column", "label", "near"]
+MarkKind = Literal[
+    "text",  # these words
+    "icon",  # this picture
+    "field",  # a bordered box, whatever it holds
+    "value",  # whatever text stands there
+    "spot",  # a place known only by its anchors
+    "area",  # empty room in a large pane
+]
+# Where a mark's text stands in the phrase on screen.
+Extent = Literal["whole", "start", "end", "inside", "caption"]
+Count = Annotated[int, Meta(ge=1, le=10_000)]
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Picture(Record, frozen=True):
+    png: bytes  # grey
+    inner: Box  # the thing itself; the rest is its surroundings
+
+
+class Mark(Record, frozen=True):
+    """Something that can be recognised on screen."""
+
+    kind: MarkKind
+    box: Box
+    text: str = ""  # a template
+    shown: str = ""  # the text as it stood in the lesson
+    extent: Extent = "whole"
+    picture: Picture | None = None
+    rivals: tuple[Picture, ...] = ()  # the icons of the lesson that came closest without being the same
+    enclosure: Box | None = None  # the button, field or cell around it
+
+
+class Anchor(Record, frozen=True):
+    """A mark that says where the target is."""
+
+    relation: Relation
+    mark: Mark
+    needed: bool = True  # if not, it only decides between several matches
+    # How far the target may stray from its taught offset, across and down; 0 is any distance.
+    reach: tuple[float, float] = (0, 0)
+
+
+class Target(Record, frozen=True):
+    mark: Mark
+    anchors: tuple[Anchor, ...] = ()
+    at: tuple[float, float] = (0.5, 0.5)  # where to point, as shares of the mark's box
+    shift: Point = (0, 0)  # and from there, in pixels
+    fresh: bool = False  # the step before brought it up
+    ticked: Picture | None = None  # how a check box looked once it was clicked
+    wheel: Point | None = None  # where the lesson turned the wheel to bring it into view
+
+
+class Place(Record, frozen=True):
+    """The window that a step happens in."""
+
+    app: str
+    kind: WindowKind
+    title: str  # a template
+    size: Point
+    text_height: float = 0  # the median, from which the zoom is first guessed
+
+
+class Effect(Record, frozen=True):
+    """What a step brought about in the lesson."""
+
+    opens: WindowKind | None = None
+    closes: bool = False
+    title: str = ""  # a template of the window's new title
+    signs: tuple[Mark, ...] = ()  # text that appeared, the most telling first
+    new_items: int = 0  # how many phrases and icons appeared
+    lost_items: int = 0
+    repaints: bool = False  # pixels changed, by more than a caret
+    usual_complaints: tuple[str, ...] = ()  # words of error that the lesson showed too, and so mean nothing
+    seconds: float = 0
+
+
+class BaseStep(Record, frozen=True, kw_only=True, tag_field="action", tag=str.lower):
+    id: int
+    place: Place
+    effect: Effect = Effect()
+    commits: bool = False
+
+
+class Click(BaseStep, frozen=True, kw_only=True):
+    target: Target
+    button: Button = "left"
+    count: Annotated[int, Meta(ge=1, le=3)] = 1
+    modifiers: tuple[str, ...] = ()
+    spells: bool = False  # the target's text is keyed in on screen, one click for each character
+
+
+class Drag(BaseStep, frozen=True, kw_only=True):
+    target: Target
+    to: Target
+    to_place: Place
+    button: Button = "left"
+    modifiers: tuple[str, ...] = ()
+
+
+class Hover(BaseStep, frozen=True, kw_only=True):
+    target: Target
+
+
+class Scroll(BaseStep, frozen=True, kw_only=True):
+    target: Target
+    notches: Point  # right and down
+    modifiers: tuple[str, ...] = ()
+
+
+class Read(BaseStep, frozen=True, kw_only=True):
+    target: Target
+    name: str
+    hole: int | None = None  # which open hole of the target's text is the value; None for the whole phrase
+
+
+class Type(BaseStep, frozen=True, kw_only=True):
+    text: str  # a template
+    secret: bool = False
+    echoes: bool = False  # the text could be read back from the screen
+
+
+class Press(BaseStep, frozen=True, kw_only=True):
+    chord: str  # such as "ctrl+shift+s"
+    times: Count = 1
+
+
+Pointed = Click | Drag | Hover | Scroll | Read
+Step = Pointed | Type | Press
+
+
+class Slot(Record, frozen=True):
+    name: str
+    example: str = ""  # empty for a secret
+    secret: bool = False
+    shape: Literal["text", "letters", "digits"] = "text"  # tells apart two slots that touch, as in "C7"
+
+
+class Start(Record, frozen=True):
+    """Where the task begins, and how to get there."""
+
+    place: Place
+    command: tuple[str, ...] = ()
+    folder: str = ""
+    landmarks: tuple[Mark, ...] = ()
+
+
+class Task(Record, frozen=True):
+    name: str
+    sentence: str  # a template
+    slots: tuple[Slot, ...]
+    start: Start
+    steps: Annotated[tuple[Step, ...], Meta(min_length=1)]
+
+
+def targets_of(step: Step) -> list[Target]:
+    if isinstance(step, Drag):
+        return [step.target, step.to]
+    return [step.target] if isinstance(step, Pointed) else []
+
+
+def marks_of(target: Target) -> Iterator[Mark]:
+    """The target's own mark and those that it cannot be found without."""
+    yield target.mark
+    yield from (anchor.mark for anchor in target.anchors if anchor.needed)

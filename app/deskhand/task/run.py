@@ -1,0 +1,37 @@
+"""A run, the trace that it leaves, and the events that it sends to whoever watches."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from deskhand.task.geometry import Box
+
+Status = Literal["running", "done", "stuck", "stopped", "failed", "planned"]
+# An event is a JSON object with the key "event".
+Event = dict[str, Any]
+Watcher = Callable[[Event], None]
+
+
+class StepTrace(Struct, omit_defaults=True):
+    number: int
+    description: str
+    looked: list[str] = []  # where it looked, and what came of it
+    chose: Box | None = None
+    why: str = ""
+    others: list[Box] = []  # places that matched as well, or nearly
+    evidence: str = ""  # what showed that the step worked
+    sent: bool = False  # input may have reached the application
+    seconds: float = 0
+    before: str = ""  # file names in the run's folder
+    after: str = ""
+
+
+class Run(Struct):
+    task: str
+    values: dict[str, str]
+    status: Status = "running"
+    outputs: dict[str, str] = {}
+    message: str = ""
+    seconds: float = 0
+    steps: list[StepTrace] = []

@@ -1,0 +1,92 @@
+"""Text with holes: `{city}` is a slot, `{city|upper}` the same in another spelling, `{{` a plain brace.
+
+Two more holes match what happens to be on screen: `{#}` any number and `{*}` any text.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+Values = Mapping[str, str]
+
+ANY_NUMBER, ANY_TEXT = "#", "*"
+NUMBER = r"[-−+]?[$€£¥]?\d(?:[\d.,:/'-]*\d)?(?:%|[KMB]\b)?"
+SPELLINGS: dict[str, Callable[[str], str]] = {
+    "": str,
+    "lower": str.lower,
+    "upper": str.upper,
+    "title": str.title,
+    "capital": lambda text: text[:1].upper() + text[1:],
+    "bare": lambda text: re.sub(r"[\W_]", "", text),
+}
+_TOKEN = re.compile(r"\{\{|\}\}|\{([\w#*]+)(?:\|(" + "|".join(filter(None, SPELLINGS)) + r"))?\}")
+
+
+class Hole(NamedTuple):
+    name: str
+    spelling: str = ""
+
+    def __str__(self) -> str:
+        return f"{{{self.name}|{self.spelling}}}" if self.spelling else f"{{{self.name}}}"
+
+    @property
+    def is_open(self) -> bool:
+        return self.name in (ANY_NUMBER, ANY_TEXT)
+
+    def filled(self, values: Values) -> str:
+        return SPELLINGS[self.spelling](values[self.name])
+
+
+def escape(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def parts(template: str) -> Iterator[str | Hole]:
+    """Plain text and holes, in order."""
+    text, position = "", 0
+    for token in _TOKEN.finditer(template):
+        text += template[position : token.start()]
+        position = token.end()
+        if token[1]:
+            if text:
+                yield text
+            yield Hole(token[1], token[2] or "")
+            text = ""
+        else:
+            text += token[0][0]
+    if text := text + template[position:]:
+        yield text
+
+
+def slots_in(template: str) -> list[str]:
+    return [part.name for part in parts(template) if isinstance(part, Hole) and not part.is_open]
+
+
+def has_open_holes(template: str) -> bool:
+    return any(isinstance(part, Hole) and part.is_open for part in parts(template))
+
+
+def fill(template: str, values: Values, open_as: str = "…") -> str:
+    """Put the values in. A slot without a value stays as `{name}`."""
+    return "".join(
+        part
+        if isinstance(part, str)
+        else open_as
+        if part.is_open
+        else part.filled(values)
+        if part.name in values
+        else f"{{{part.name}}}"
+        for part in parts(template)
+    )
+
+
+def open_numbers(template: str) -> str:
+    """Leave open each number that is not a slot's."""
+    return "".join(
+        re.sub(rf"(?<!\w){NUMBER}(?!\w)", str(Hole(ANY_NUMBER)), escape(part)) if isinstance(part, str) else str(part)
+        for part in parts(template)
+    )
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())

@@ -1,0 +1,72 @@
+"""Steps and targets in plain words."""
+
+from deskhand.task.model import Anchor, Click, Drag, Hover, Mark, Press, Read, Scroll, Step, Target, Type
+from deskhand.task.template import Values, fill
+
+_KEY_NAMES = {"pageup": "Page Up", "pagedown": "Page Down", "escape": "Esc"}
+_CHORDS = {"c": "Copy", "x": "Cut", "v": "Paste", "a": "Select all"}
+
+
+def describe_step(step: Step, values: Values) -> str:
+    """A slot without a value shows as `{name}`, so leave secrets out of the values."""
+    match step:
+        case Click(spells=True):
+            return f"Key in {_text(step.target.mark, values)}"
+        case Click():
+            verb = {1: "", 2: "double-", 3: "triple-"}[step.count] + (
+                "" if step.button == "left" else f"{step.button}-"
+            )
+            verb = "tick" if step.target.ticked and not verb and step.target.anchors else f"{verb}click"
+            return _held(step.modifiers, f"{verb} {describe_target(step.target, values)}")
+        case Drag() if step.target.mark == step.to.mark:
+            return f"Select {describe_target(step.target, values)}"
+        case Drag():
+            ends = describe_target(step.target, values), describe_target(step.to, values)
+            return _held(step.modifiers, f"drag {ends[0]} to {ends[1]}")
+        case Hover():
+            return f"Point at {describe_target(step.target, values)}"
+        case Scroll(notches=(right, down)):
+            way = ("down" if down > 0 else "up") if down else ("right" if right > 0 else "left")
+            where = describe_target(step.target, values)
+            return _held(step.modifiers, f"turn the wheel {way} by {abs(down or right)} on {where}")
+        case Read():
+            return f"Read {describe_target(step.target, values)} as {step.name}"
+        case Type():
+            return f"Type the secret {step.text}" if step.secret else f'Type "{fill(step.text, values)}"'
+        case Press():
+            modifier, _, key = step.chord.rpartition("+")
+            meaning = _CHORDS.get(key) if modifier in ("ctrl", "super") else None
+            pressed = f"{meaning} ({_keys(step.chord)})" if meaning else f"Press {_keys(step.chord)}"
+            return pressed + (f" {step.times} times" if step.times > 1 else "")
+
+
+def describe_target(target: Target, values: Values) -> str:
+    mark, needed = target.mark, [anchor for anchor in target.anchors if anchor.needed]
+    in_table = any(anchor.relation == "column" for anchor in needed)
+    what = {
+        "text": _text(mark, values),
+        "icon": "the box" if target.ticked else "the icon",
+        "field": "the field",
+        "value": "the value",
+        "spot": "the cell" if in_table else "the spot",
+        "area": "an empty part of the window",
+    }[mark.kind]
+    return " ".join([what, *(_where(anchor, mark, values) for anchor in sorted(needed, key=lambda a: a.relation))])
+
+
+def _where(anchor: Anchor, mark: Mark, values: Values) -> str:
+    box = anchor.mark.box
+    side = "beside" if box.gap_y(mark.box) < 0 else "under" if box.cy < mark.box.cy else "above"
+    return f"{ {'row': 'in the row of', 'column': 'under'}.get(anchor.relation, side) } {_text(anchor.mark, values)}"
+
+
+def _text(mark: Mark, values: Values) -> str:
+    return fill(mark.text, values).removesuffix(":")
+
+
+def _keys(chord: str) -> str:
+    return "+".join(_KEY_NAMES.get(name, name.capitalize()) for name in chord.split("+"))
+
+
+def _held(modifiers: tuple[str, ...], action: str) -> str:
+    return f"Hold {_keys('+'.join(modifiers))} and {action}" if modifiers else action[0].upper() + action[1:]

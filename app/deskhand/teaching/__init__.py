@@ -1,0 +1,1 @@
+"""From input events to gestures, and from gestures to a task."""

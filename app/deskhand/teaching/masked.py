@@ -1,0 +1,72 @@
+"""Tells from the screen whether typed text was a secret."""
+
+import cv2
+import numpy as np
+
+from deskhand.sight.change import changed_boxes
+from deskhand.task.frame import Frame, Image
+from deskhand.task.geometry import Box
+
+# Shorter text without an echo is taken for a shortcut.
+SHORTEST_UNSEEN_SECRET = 4
+
+
+def is_masked(text: str, before: Frame, after: Frame) -> bool:
+    """Whether it came up as a row of dots or stars, or, as in a terminal, not at all."""
+    changes = changed_boxes(before.image, after.image)
+    if not changes:
+        return len(text.strip()) >= SHORTEST_UNSEEN_SECRET
+    if len(set(text)) < 2:
+        return False
+    # The screen may lag a key or two behind, and a long password overflows its field.
+    least = max(2, min(len(text) - 2, 6))
+    grey = cv2.cvtColor(after.image, cv2.COLOR_BGR2GRAY)
+    own_repeats = max(len(run) for run in _runs_of(text))
+    rows = (_dots_in(grey[box.grown(2 * min(box.h, 20), 3).slices]) for box in _lines(changes))
+    return any(dots >= least and dots > own_repeats and (dots > 3 or dots >= len(text) - 1) for dots in rows)
+
+
+def _runs_of(text: str) -> list[str]:
+    runs = [text[0]]
+    for character in text[1:]:
+        runs += [runs.pop() + character] if character == runs[-1][0] else [character]
+    return runs
+
+
+def _lines(changes: list[Box]) -> list[Box]:
+    lines: list[Box] = []
+    for box in sorted(changes):
+        for index, line in enumerate(lines):
+            if line.same_row(box) and line.gap_x(box) < 30:
+                lines[index] = Box.around([line, box])
+                break
+        else:
+            lines.append(box)
+    return lines
+
+
+def _dots_in(grey: Image) -> int:
+    """The longest row of equal, round, evenly spaced marks."""
+    ink = cv2.absdiff(grey, np.full_like(grey, np.bincount(grey.ravel()).argmax()))
+    longest = 0
+    for share in (0.45, 0.8):  # dots that touch come apart at the higher level
+        stats = cv2.connectedComponentsWithStats((ink > share * ink.max()).astype(np.uint8))[2][1:].tolist()
+        marks = sorted(
+            Box(x, y, w, h) for x, y, w, h, area in stats if 2 <= h <= 24 and abs(w - h) <= 2 and area >= 0.35 * w * h
+        )
+        for index, first in enumerate(marks[:40]):
+            row = [first]
+            for mark in marks[index + 1 :]:
+                alike = max(abs(mark.y - first.y), abs(mark.w - first.w), abs(mark.h - first.h)) <= 1
+                step = mark.x - row[-1].x
+                even = step <= 2.6 * first.w + 2 if len(row) < 2 else abs(step - (row[1].x - first.x)) <= 1
+                if alike and even and _is_solid(ink, mark):
+                    row.append(mark)
+            longest = max(longest, len(row))
+    return longest
+
+
+def _is_solid(ink: Image, mark: Box) -> bool:
+    """Letters such as o, e and a are the size of a dot, but have paper in their middle."""
+    middle = ink[mark.grown(-((mark.w - 1) // 3), -((mark.h - 1) // 3)).slices]
+    return bool(middle.min() > 0.45 * ink[mark.slices].max())

@@ -1,0 +1,246 @@
+"""The user's sentence, and which of its spans the lesson has shown to be slots."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from deskhand.sight.reading import SAME_TEXT, Reading, plain
+from deskhand.task.model import Slot
+from deskhand.task.template import SPELLINGS, Hole, escape, words_of
+from deskhand_resources import vocabulary
+
+_QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|„([^“]+)“|«\s*([^»]+?)\s*»|(?<!\w)['‘]([^'’]+)['’](?!\w)")
+_LONGEST_LABEL = 12  # words
+_KINDS = {
+    "email": r"\S+@\S+\.\w+",
+    "address": r"https?://\S+",
+    "date": r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}",
+    "time": r"\d{1,2}:\d\d",
+    "file": r".+\.[a-z][a-z0-9]{1,3}",
+}
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class _Claim:
+    span: Span | None  # None for a value that the sentence does not hold: one that was read, or a secret
+    slot: Slot
+    value: str
+    asked: bool = True  # False for a value that was read
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text.strip()
+        self._claims: list[_Claim] = []
+        self._quoted = [Span(*found.span(found.lastindex or 0)) for found in _QUOTED.finditer(self.text)]
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {claim.slot.name: claim.value for claim in self._claims}
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        order = sorted(self._claims, key=lambda claim: claim.span.start if claim.span else len(self.text))
+        return tuple(claim.slot for claim in order if claim.asked)
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        return {claim.slot.name: claim.value for claim in self._claims if claim.slot.secret and claim.value}
+
+    def template(self) -> str:
+        holes = [(claim.span, Hole(claim.slot.name)) for claim in self._claims if claim.span]
+        return _with_holes(self.text, holes + self._known_values(self.text, only_secrets=True))
+
+    def mentions(self, label: str) -> bool:
+        words = set(words_of(self.text))
+        named = [word for word in words_of(label) if not vocabulary("fillers").fullmatch(word)]
+        return bool(named) and all({word, word + "s", word.removesuffix("s")} & words for word in named)
+
+    def is_quoted(self, span: Span) -> bool:
+        return span in self._quoted
+
+    def is_claimed(self, span: Span) -> bool:
+        return any(claim.span == span for claim in self._claims)
+
+    def is_particular(self, span: Span) -> bool:
+        """Whether it looks like a name or a number, and not like a common word."""
+        text = self[span]
+        return self.is_quoted(span) or bool(re.search(r"[\d@]", text)) or (span.start > 0 and text != text.lower())
+
+    def may_be_chosen(self, span: Span) -> bool:
+        """Whether clicking this span may make it a slot. What to do ("press Submit", "the city of") stays fixed."""
+        text, before, after = self[span], self.text[: span.start].casefold(), self.text[span.end :].casefold()
+        if self.is_quoted(span) or self.is_claimed(span):
+            return True
+        if span.start == 0 or vocabulary("fillers").fullmatch(text):
+            return False
+        if vocabulary("commands").fullmatch(text) or vocabulary("commits").fullmatch(text):
+            return False
+        names_a_part = before.endswith("the ") and after.startswith((" of ", " for "))
+        return self.is_particular(span) or not (names_a_part or before.endswith((" and ", " then ")))
+
+    def spans_shown(self, reading: Reading) -> list[Span]:
+        """The spans that this text on screen is, as a whole."""
+        core = re.sub(r"^[^\w$€£#]+|[\s:.…*]+$", "", reading.text)
+        lead, _, trail = reading.text.partition(core) if core else ("", "", "")
+        near = (span for span in self._word_runs() if abs(len(plain(self[span])) - len(plain(core or "?"))) <= 2)
+        doubts = {span: min(reading.doubt(self[span]), reading.doubt(lead + self[span] + trail)) for span in near}
+        return self._preferred([span for span, doubt in doubts.items() if doubt <= SAME_TEXT])
+
+    def spans_within(self, text: str) -> list[tuple[Span, Span]]:
+        """Names and numbers of the sentence that stand inside the text, longest first, and where."""
+        found = []
+        for span in sorted(self._word_runs(), key=lambda span: span.start - span.end):
+            ends = re.findall(r"\S+", self[span])
+            named = all(re.search(r"[\dA-Z@]", word) or not word.isascii() for word in (ends[0], ends[-1]))
+            if (self.is_quoted(span) or self.is_claimed(span) or (named and span.start)) and self.may_be_chosen(span):
+                found += [(span, there) for there in _occurrences(self[span], text)[:1]]
+        return found
+
+    def spans_said(self, text: str) -> list[Span]:
+        return self._preferred(_occurrences(text, self.text))
+
+    def claim(self, span: Span, hint: str, fallback: str, shape: Literal["text", "letters", "digits"] = "text") -> Hole:
+        for claim in self._claims:
+            if claim.span == span:
+                return Hole(claim.slot.name)
+        name = self._free_name(name_from(hint) or self._name_in_sentence(span) or fallback)
+        self._claims.append(_Claim(span, Slot(name, self[span], shape=shape), self[span]))
+        return Hole(name)
+
+    def add_reading(self, hint: str, value: str) -> str:
+        name = self._free_name(name_from(hint) or "value")
+        self._claims.append(_Claim(None, Slot(name), value, asked=False))
+        return name
+
+    def holds_secret(self, text: str) -> bool:
+        """Whether the sentence itself calls this text a password."""
+        return any(span in self._after_secret_words() for span in self.spans_said(text))
+
+    def may_begin_secret(self, text: str) -> bool:
+        return any(self[span].startswith(text) for span in self._after_secret_words())
+
+    def secret(self, text: str, hint: str) -> str:
+        """The template for a secret. Its text is empty if the lesson was resumed, as it was never written down."""
+        if known := next((c for c in self._claims if text and c.slot.secret and c.value == text), None):
+            return str(Hole(known.slot.name))
+        spans = self.spans_said(text) if text else self._preferred(self._after_secret_words())
+        span = next((span for span in spans if not self.is_claimed(span)), None)
+        name = self._free_name(name_from(hint) or "password")
+        self._claims.append(_Claim(span, Slot(name, secret=True), self[span] if span else text))
+        return str(Hole(name))
+
+    def typed(self, text: str, hint: str) -> str:
+        """The template for typed text, claiming the spans that it is made of."""
+        core = text.strip()
+        for spelling, spell in SPELLINGS.items():
+            runs = self._word_runs() if spelling == "bare" else _occurrences(core, self.text)
+            spans = [span for span in self._preferred(list(runs)) if spell(self[span]) == core]
+            if spans and (self.is_quoted(spans[0]) or not vocabulary("fillers").fullmatch(core)):
+                start = text.index(core)
+                hole = self.claim(spans[0], hint, "text")._replace(spelling=spelling)
+                return _with_holes(text, [(Span(start, start + len(core)), hole)])
+        holes = self._known_values(text)
+        common = [(span, there) for span in self._word_runs() for there in _occurrences(self[span], text)[:1]]
+        # A common word is a slot only where it is most of what was typed, as "report" is of "report.txt".
+        large = [(span, there) for span, there in common if span.start and 2 * (span.end - span.start) >= len(core) > 3]
+        for span, there in self.spans_within(text) + sorted(large, key=lambda pair: pair[0].start - pair[0].end):
+            if self._preferred([span]) and not any(_overlap(there, taken) for taken, _ in holes):
+                if spelling := next(
+                    (f"|{s}" for s, spell in SPELLINGS.items() if spell(self[span]) == text[slice(*there)]), ""
+                ):
+                    holes.append(
+                        (there, self.claim(span, "", name_from(hint) or "text")._replace(spelling=spelling[1:]))
+                    )
+        return _with_holes(text, holes)
+
+    def generalise(self, text: str) -> str:
+        """Text from the screen as a template, with a hole for each known value."""
+        return _with_holes(text, self._known_values(text))
+
+    def _known_values(self, text: str, only_secrets: bool = False) -> list[tuple[Span, Hole]]:
+        claims = [claim for claim in self._claims if claim.value and (claim.slot.secret or not only_secrets)]
+        holes: list[tuple[Span, Hole]] = []
+        for claim in sorted(claims, key=lambda claim: (not claim.slot.secret, -len(claim.value))):
+            for span in _occurrences(claim.value, text):
+                spellings = (name for name, spell in SPELLINGS.items() if spell(claim.value) == text[slice(*span)])
+                if not any(_overlap(span, taken) for taken, _ in holes):
+                    holes.append((span, Hole(claim.slot.name, next(spellings, ""))))
+        return holes
+
+    def _word_runs(self) -> Iterator[Span]:
+        """Each run of words, with and without the punctuation at its ends."""
+        words = list(re.finditer(r"\S+", self.text))
+        runs = set(self._quoted)
+        for index, first in enumerate(words):
+            for last in words[index : index + _LONGEST_LABEL]:
+                text = self.text[first.start() : last.end()]
+                start = first.start() + len(text) - len(text.lstrip("\"'“‘(«„"))
+                for kept in (text.rstrip("\"'”’»,;:!?."), text.rstrip("\"'”’»,;:!?.)"), re.sub(r"['’]s$", "", text)):
+                    runs.add(Span(start, first.start() + len(kept)))
+        return (span for span in sorted(runs) if span.end > span.start)
+
+    def _preferred(self, spans: list[Span]) -> list[Span]:
+        """Those that cut no slot in two. A value that is said twice takes its next unused place."""
+        taken = [claim.span for claim in self._claims if claim.span]
+        free = [span for span in spans if all(span == other or not _overlap(span, other) for other in taken)]
+        return sorted(free, key=lambda span: (self.is_claimed(span), not self.is_quoted(span), not span.start, span))
+
+    def _after_secret_words(self) -> list[Span]:
+        ends = [word.end() for word in vocabulary("secrets").finditer(self.text)]
+        spans = (span for span in self._word_runs() if self.is_quoted(span) or " " not in self[span])
+        return [
+            span
+            for span in spans
+            if not vocabulary("fillers").fullmatch(self[span])
+            and any(re.fullmatch(r"(?: is|:)? ['\"“‘]?", self.text[end : span.start]) for end in ends)
+        ]
+
+    def _name_in_sentence(self, span: Span) -> str:
+        if kind := next((kind for kind, shape in _KINDS.items() if re.fullmatch(shape, self[span])), None):
+            return kind
+        before = re.search(r"(?<=\s)([a-z]+)[\s:\"“']+$", self.text[: span.start])
+        after = re.match(r"[\s\"”']+([a-z]+)\b", self.text[span.end :])
+        for word in (found[1] for found in (before, after) if found):
+            if not any(vocabulary(name).fullmatch(word) for name in ("fillers", "commands", "commits")):
+                return word
+        return "number" if re.fullmatch(r"[\d.,]+", self[span]) else ""
+
+    def _free_name(self, name: str) -> str:
+        taken = self.values
+        return next(n for n in (name, *(f"{name}_{i}" for i in range(2, len(taken) + 3))) if n not in taken)
+
+
+def name_from(label: str) -> str:
+    words = [word for word in words_of(label) if not word[0].isdigit()]
+    return "_".join(words) if len(words) <= 3 else ""
+
+
+def _occurrences(part: str, text: str) -> list[Span]:
+    """As whole words, in any case. "12" does not occur in "12.50"."""
+    if not part:
+        return []
+    pattern = rf"(?<![^\W_])(?<!\d[.,]){re.escape(part)}(?![^\W_])(?![.,]\d)"
+    return [Span(*found.span()) for found in re.finditer(pattern, text, re.IGNORECASE)]
+
+
+def _overlap(first: Span, second: Span) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _with_holes(text: str, holes: list[tuple[Span, Hole]]) -> str:
+    result, position = "", 0
+    for span, hole in sorted(holes):
+        if span.start >= position:
+            result += escape(text[position : span.start]) + str(hole)
+            position = span.end
+    return result + escape(text[position:])
