@@ -8,7 +8,10 @@ from typing import Any
 
 from deskhand.task.run import Event
 
-_RECORDING = "Recording. Do the task now, then press Ctrl+Shift+F12, or Ctrl+C here.\nTo have a value read, point at it and tap Ctrl twice."
+_RECORDING = (
+    "Recording. Do the task now, then press Ctrl+Shift+F12, or Ctrl+C here.",
+    "To have a value read, point at it and tap Ctrl twice.",
+)
 
 
 class Output:
@@ -23,7 +26,7 @@ class Output:
 
     def event(self, event: Event) -> None:
         if event["event"] == "recording":
-            self.show(event, *_RECORDING.splitlines())
+            self.show(event, *_RECORDING)
         elif event["event"] == "step":
             self.show(
                 event, f"{event['number']}{'/' + str(event['of']) if 'of' in event else ''}. {event['description']}"

@@ -13,6 +13,8 @@ DOWN, UP, RIGHT, LEFT = (0, 1), (0, -1), (1, 0), (-1, 0)
 WHEEL_REACTION = 0.3
 # Of the pane's height. The rest overlaps, so that no row is only ever seen cut in two.
 PAGE_SHARE = 0.72
+# In text heights. Chromium's 120 pixels are the most that a notch was seen to scroll.
+LONGEST_NOTCH = 11
 MOST_PAGES = 150
 MOST_NOTCHES = 30
 
@@ -24,25 +26,30 @@ class Pane:
         self._executor, self._point = executor, point
         self.scene = scene
         self.box: Box | None = None  # known once it has moved
-        self.offset = (0, 0)  # how far its content has moved
         self.notches = 0  # net, down or right
         self._notch_pixels: dict[bool, float] = {}
+        self._fell_short = False
 
-    def pages(self, way: Point) -> Iterator[Scene]:
-        """Each further page, until the pane stops."""
+    def pages(self, way: Point, lazy: bool = True) -> Iterator[Scene]:
+        """Each further page, until the pane stops. A `lazy` list may load more once its end shows."""
         idle = 0
         for _ in range(MOST_PAGES):
-            before, pixels = self.scene, self._notch_pixels.get(bool(way[0]))
-            room = (self.box.w if way[0] else self.box.h) if self.box else 0
-            count = min(max(int(PAGE_SHARE * room / pixels), 1), MOST_NOTCHES) if pixels else 1
-            if not self.turn(way, count):
+            before = self.scene
+            if not self.turn(way, self._notches_for_a_page(way)):
                 return
             yield self.scene
             # A spreadsheet never ends, but past its data only the row numbers change.
             empty = len(self.scene.surfaces) > 100 and _only_margin_changed(before, self.scene)
             idle = idle + 1 if empty and sum(way) > 0 else 0
-            if idle == 2:
+            if idle == 2 or (self._fell_short and not lazy):
                 return
+
+    def _notches_for_a_page(self, way: Point) -> int:
+        if self.box and (pixels := self._notch_pixels.get(bool(way[0]))):
+            return min(max(int(PAGE_SHARE * (self.box.w if way[0] else self.box.h) / pixels), 1), MOST_NOTCHES)
+        # Nothing is measured yet, but the pane is at least as tall as the list that runs through the point.
+        em = self.scene.text_height
+        return 1 if way[0] else max(int(_list_height(self.scene, self._point) / (LONGEST_NOTCH * em)), 1)
 
     def turn(self, way: Point, count: int) -> bool:
         """Whether the pane moved."""
@@ -64,15 +71,12 @@ class Pane:
                 executor.wheel((-way[0] * count, -way[1] * count))
             return False
         self.box = Box.around([*changes, *filter(None, [self.box])])
-        moved = abs(sum(shift)) if shift else self._notch_pixels.get(bool(way[0]), self.box.h) * count
-        self._notch_pixels[bool(way[0])] = max(self._notch_pixels.get(bool(way[0]), 0), moved / count)
-        self.offset = round(self.offset[0] - way[0] * moved), round(self.offset[1] - way[1] * moved)
+        known = self._notch_pixels.get(bool(way[0]), 0)
+        self._fell_short = bool(shift and abs(sum(shift)) < 0.8 * known * count)
+        if shift:
+            self._notch_pixels[bool(way[0])] = max(known, abs(sum(shift)) / count)
         self.notches += count * sum(way)
         return True
-
-    def measure_from(self, origin: Scene) -> None:
-        """Set the offset right after a long jump, which cannot be followed page by page."""
-        self.offset = scrolled_by(origin, self.scene) or (0, 0)
 
     def _stirred(self, before: Scene) -> bool:
         """More than a scroll bar that shows itself."""
@@ -82,6 +86,17 @@ class Pane:
         frame = self._executor.frame
         self.scene = self._executor.scene_of(frame, frame.window(self.scene.window.id) or self.scene.window)
         return self.scene
+
+
+def _list_height(scene: Scene, point: Point) -> int:
+    here = Box.at(point)
+    if not (first := min((item.box for item in scene.phrases), key=here.distance, default=None)):
+        return 0
+    run = first
+    for box in sorted((item.box for item in scene.phrases if abs(item.box.x - first.x) <= 2), key=first.distance):
+        if box.gap_y(run) <= 3 * scene.text_height:
+            run = Box.around([run, box])
+    return run.h
 
 
 def _only_margin_changed(before: Scene, after: Scene) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from deskhand.replay.executor import Executor
 from deskhand.replay.places import Places, name_of
 from deskhand.replay.scrolling import DOWN, LEFT, RIGHT, UP, Pane, wheel_points
-from deskhand.sight.change import differs
+from deskhand.sight.change import differs, is_same_row, scrolled_by
 from deskhand.sight.locate import Ambiguous, Bearings, Found, Missing, Outcome, locate
 from deskhand.sight.recogniser import can_read
 from deskhand.sight.scene import Scene
@@ -38,7 +38,6 @@ class Search:
         self._executor, self._places, self._values = executor, places, values
         self._bearings = Bearings()
         self.earlier: Scene | None = None  # the window before the last step
-        self._pane: Pane | None = None
 
     def glance(self, target: Target, place: Place) -> tuple[Scene, Outcome] | None:
         """One look, without waiting or scrolling. None if the window is not there."""
@@ -56,15 +55,18 @@ class Search:
 
     def find(self, target: Target, place: Place, patience: float, trace: StepTrace, whole_pane: bool) -> Sighting:
         """With `whole_pane`, the rest of the pane is searched for a namesake."""
-        self._pane = None
+        self._bearings.looks.clear()
+        self._bearings.headings.clear()
         sighting = self._wait_for(target, place, patience, trace)
-        if whole_pane and self._rule_out_namesakes(target, place, sighting, trace):
+        if whole_pane:
+            self._rule_out_namesakes(target, place, sighting, trace)
             sighting = self._wait_for(target, place, patience, trace)
         elif self._is_cut_off(target, sighting) and self._pane_of(sighting).turn(DOWN, 1):
             trace.looked.append("It stood at the very edge, so I scrolled a little.")
             sighting = self._wait_for(target, place, patience, trace)
         self._places.use(sighting.scene.window)
         trace.chose, trace.why = sighting.scene.to_screen(sighting.found.box), sighting.found.why
+        self._bearings.looks.clear()
         return sighting
 
     def _locate(self, target: Target, place: Place, scene: Scene) -> Outcome:
@@ -136,7 +138,7 @@ class Search:
         for point in wheel_points(target, place, scene, self._bearings.zoom):
             if any(box.holds(point) for box in tried):
                 continue
-            self._pane = pane = Pane(self._executor, scene, point)
+            pane = Pane(self._executor, scene, point)
             headings = set(self._bearings.headings)
             for turn, way in enumerate((DOWN, UP, DOWN, RIGHT, LEFT)):
                 # Rows can be judged only with their column's heading, which may have been above the view.
@@ -158,24 +160,28 @@ class Search:
     def _pane_of(self, sighting: Sighting) -> Pane:
         return Pane(self._executor, sighting.scene, sighting.found.box.centre)
 
-    def _rule_out_namesakes(self, target: Target, place: Place, sighting: Sighting, trace: StepTrace) -> bool:
-        """Whether the pane was moved, or the pointer in it."""
-        pane, own = self._pane_of(sighting), sighting.found.box
-        for way in (DOWN, UP):
-            pane.notches = 0
-            for page in pane.pages(way):
-                outcome = self._locate(target, place, page)
-                boxes = [outcome.box] if isinstance(outcome, Found) else getattr(outcome, "boxes", [])
-                for box in boxes:
-                    stayed = box == own and not differs(sighting.scene, page, own)
-                    if not stayed and not box.same_place(own.moved(*pane.offset).grown(3)):
-                        trace.looked.append(f"Scrolled {_WAYS[way]}, and found another.")
-                        raise self._ambiguous(target, [sighting.scene.to_screen(own), page.to_screen(box)], trace)
-            if pane.notches:
-                pane.turn((0, -way[1]), abs(pane.notches))
-                pane.measure_from(sighting.scene)
+    def _rule_out_namesakes(self, target: Target, place: Place, sighting: Sighting, trace: StepTrace) -> None:
+        pane, origin = self._pane_of(sighting), sighting.scene
+        own = Box.around([sighting.found.box, *(box for box in sighting.found.support if box.same_row(sighting.found.box))])
+
+        def check(page: Scene, way: str) -> None:
+            outcome = self._locate(target, place, page)
+            boxes = (outcome.box,) if isinstance(outcome, Found) else getattr(outcome, "boxes", ())
+            for box in boxes:
+                shift = box.x - sighting.found.box.x, box.y - sighting.found.box.y
+                if len(boxes) > 1 or not is_same_row(origin, own, page, shift, pane.box or page.box):
+                    trace.looked.append(f"Scrolled {way}, and found another.")
+                    both = boxes if len(boxes) > 1 else (sighting.found.box, box)
+                    raise self._ambiguous(target, [page.to_screen(box) for box in both], trace, len(boxes) == 1)
+
+        for page in pane.pages(DOWN, lazy=False):
+            check(page, "down")
+        # Going back a notch too far shows at once whether there is anything above.
+        if pane.turn(UP, pane.notches + 1) and scrolled_by(origin, pane.scene):
+            check(pane.scene, "up")
+            for page in pane.pages(UP, lazy=False):
+                check(page, "up")
         trace.looked.append("Looked through the rest of the pane: there is no namesake.")
-        return True
 
     @staticmethod
     def _is_cut_off(target: Target, sighting: Sighting) -> bool:
@@ -189,10 +195,11 @@ class Search:
     def _name(self, target: Target) -> str:
         return describe_target(target, self._values)
 
-    def _ambiguous(self, target: Target, boxes: list[Box], trace: StepTrace) -> Stuck:
-        trace.others = boxes
+    def _ambiguous(self, target: Target, boxes: list[Box], trace: StepTrace, scrolled: bool = False) -> Stuck:
+        trace.others = boxes[1:] if scrolled else boxes
         places = " and ".join(f"({box.x}, {box.y})" for box in boxes[:4])
-        return Stuck(f'I found "{self._name(target)}" {len(boxes)} times, at {places}, and will not guess which.')
+        where = "again further along the list" if scrolled else f"{len(boxes)} times, at {places}"
+        return Stuck(f'I found "{self._name(target)}" {where}, and will not guess which one you mean.')
 
     def _missing(self, target: Target, place: Place, seen: tuple[Scene, Outcome] | None, trace: StepTrace) -> Stuck:
         if seen is None:

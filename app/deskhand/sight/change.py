@@ -23,7 +23,7 @@ def changed_boxes(before: Image, after: Image) -> list[Box]:
         return []
     mask = cv2.absdiff(before, after)
     if mask.ndim == 3:
-        mask = ~cv2.inRange(mask, (0, 0, 0), (CHANGED_LEVEL,) * 3)
+        mask = cv2.bitwise_not(cv2.inRange(mask, (0, 0, 0), (CHANGED_LEVEL,) * 3))
     else:
         mask = cv2.threshold(mask, CHANGED_LEVEL, 255, cv2.THRESH_BINARY)[1]
     extent = Box(*cv2.boundingRect(mask))
@@ -87,6 +87,22 @@ def scrolled_by(before: Scene, after: Scene) -> Point | None:
         if count > 2 * second and (count >= 3 or key is Scene.fingerprint) and count:
             return best
     return None
+
+
+def is_same_row(before: Scene, row: Box, after: Scene, shift: Point, pane: Box) -> bool:
+    """Whether a match after scrolling is the row from before, which it is if its neighbours came along."""
+    if shift == (0, 0) and not differs(before, after, row):
+        return True
+    reach = row.grown(12 * before.text_height, 5 * before.text_height).clipped(pane)
+    reach = reach.clipped(pane.moved(-shift[0], -shift[1]))
+    column = [item.box for item in before.phrases if reach.covers(item.box) and item.box.right > row.x]
+    now = [item.box for item in after.phrases]
+    along = [box for box in column if any(_is_near(box.moved(*shift), other) for other in now)]
+    return len(along) >= 0.7 * len(column)
+
+
+def _is_near(first: Box, second: Box) -> bool:
+    return abs(first.y - second.y) <= 3 and abs(first.x - second.x) <= 2 and abs(first.w - second.w) <= 2
 
 
 def _outline(scene: Scene, item: Item) -> int:

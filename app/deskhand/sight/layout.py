@@ -19,7 +19,7 @@ RULE_WIDTH = 34
 RULE_HEIGHT = 40
 TALLEST_TEXT = 72
 # Gaps as shares of the line's height. A space is about 0.35, and up to 0.85 in a fixed-width font.
-WORD_GAP = 0.22
+WORD_GAP = 0.14
 PHRASE_GAP = 0.9
 # Difference in the mix of the colour channels, from 0 to 2. Words of one ink stay under 0.15.
 OTHER_HUE = 0.25
@@ -213,7 +213,7 @@ def _words(line: list[Box]) -> list[Box]:
     height = Box.around(line).h
     words: list[Box] = []
     for box in sorted(line):
-        if words and box.x - words[-1].right < WORD_GAP * height:
+        if words and box.x - words[-1].right < max(WORD_GAP * height, 2):
             words[-1] = Box.around([words[-1], box])
         else:
             words.append(box)
@@ -244,7 +244,7 @@ def _is_icon(word: Box, rest: list[Box], neighbour: Box, image: Image, grey: Ima
         return True
     if other_hue(ink_and_paper(image, word), ink_and_paper(image, neighbour)):
         return True
-    if abs(word.w - word.h) > 1 + word.h // 12 or word.h < 0.8 * line.h:
+    if abs(word.w - word.h) > 1 + word.h // 12 or word.h < 0.8 * line.h or word.gap_x(neighbour) < 0.22 * word.h:
         return False
     crop = grey[word.y : word.bottom - 1, word.x : word.right - 1].astype(np.float32)
     return max(float(np.abs(crop - turned).mean()) for turned in (crop[::-1], crop[:, ::-1])) < 0.35 * float(crop.std())

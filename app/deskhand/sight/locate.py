@@ -14,6 +14,7 @@ from deskhand.sight.relations import FAR, Placed, lane_of
 from deskhand.sight.scene import Scene
 from deskhand.sight.texts import TextSearch
 from deskhand.task import template
+from deskhand.task.frame import Image
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Anchor, Mark, Target
 
@@ -30,6 +31,8 @@ class Bearings:
     measured: bool = False
     # Column headings that may since have scrolled out of view.
     headings: dict[Mark, tuple[Hit, Box | None]] = field(default_factory=dict)
+    # The ink of text that was found while scrolling. On further pages only its like needs reading.
+    looks: dict[Mark, Image] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,9 @@ class _Locator:
         if not self.thorough and (hits := search.by_pixels()):
             self.took_shortcut = True
         else:
-            hits = search.by_reading()
+            hits = search.by_reading(self.bearings.looks.get(mark))
+        if hits and hits[0].grade is not Grade.LOOSE and mark.extent != "caption":
+            self.bearings.looks[mark] = self.scene.ink(hits[0].box)
         if not hits:
             self.missing = Missing(template.fill(mark.text, self.values), _nearest(search))
         elif len(hits) == 1 and hits[0].zoom and not search.is_slot and len(search.wanted) > 2:
@@ -162,7 +167,7 @@ class _Locator:
         if not hits:
             look = Mark("icon", mark.box, picture=ticked)
             hits = [hit for hit in find_icon(self.scene, look, within, zoom, thorough=True) if allowed(hit.box)]
-        scores = [(hit, *(resemblance(self.scene, hit.box, p) for p in (mark.picture, ticked))) for hit in hits]
+        scores = [(h, resemblance(self.scene, h.box, mark.picture), resemblance(self.scene, h.box, ticked)) for h in hits]
         return [(hit, after > before) for hit, before, after in scores if max(before, after) >= SAME_ICON]
 
     def _narrow(self, matches: list[_Match]) -> tuple[list[_Match], str]:

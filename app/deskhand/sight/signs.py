@@ -51,7 +51,7 @@ def complaints(scene: Scene, items: list[Item]) -> dict[str, str]:
     boxes = [item.box for item in items if not item.is_icon and 2 <= item.box.w / item.box.h <= LONGEST_MESSAGE]
     if len(boxes) > READINGS_FOR_COMPLAINTS:
         red = [box for box in boxes if _is_red(scene, box)]
-        sentences = [item.box for item in items if len(item.words) >= 4 and item.box in boxes and item.box not in red]
+        sentences = [box for box in boxes if box.w >= 12 * box.h and box not in red]
         boxes = red[: READINGS_FOR_COMPLAINTS - 2] + sentences[:2]
     return {word: reading.text for reading in scene.read_all(boxes) for word in complaint_words(reading.text)}
 

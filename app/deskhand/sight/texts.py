@@ -1,7 +1,7 @@
 """Finds a mark's text: by its pixels if they are unchanged, else by reading the likeliest boxes first."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from deskhand.sight import recogniser
@@ -10,7 +10,7 @@ from deskhand.sight.layout import Item
 from deskhand.sight.likeness import likeness, misfit, sketch
 from deskhand.sight.patterns import match_reading
 from deskhand.sight.pixels import decoded, find_copies
-from deskhand.sight.reading import SAME_TEXT, Reading, plain
+from deskhand.sight.reading import SAME_TEXT, Reading, blurred, plain
 from deskhand.sight.scene import Scene, ink_of
 from deskhand.task import template
 from deskhand.task.frame import Image
@@ -23,7 +23,8 @@ MOST_READINGS = 14
 WORST_MISFIT = 0.5
 LEAST_LIKENESS = 0.25
 # From here on a box may be a namesake of one that was found, and is read too.
-TWIN_LIKENESS = 0.7
+TWIN_LIKENESS = 0.8
+TWIN_MISFIT = 0.25
 # A gap of this many line heights parts two labels that were taken for one phrase.
 WIDE_GAP = 0.55
 MOST_PATTERN_READINGS = 40
@@ -33,6 +34,7 @@ class Candidate(NamedTuple):
     lines: tuple[Box, ...]
     grade: Grade = Grade.EXACT
     dropped: Box | None = None  # left out as an icon; if it reads as text, this is only part of a phrase
+    within: Box | None = None  # the phrase that it is a part of
 
 
 class TextSearch:
@@ -50,10 +52,11 @@ class TextSearch:
         doubtful = any(not copy.exact and not self._runs_on(copy.box) for copy in copies)
         return [] if doubtful else [Hit(copy.box, 1.0, "the same pixels") for copy in copies if copy.exact]
 
-    def by_reading(self) -> list[Hit]:
+    def by_reading(self, known: Image | None = None) -> list[Hit]:
+        """`known` is how this text looked a moment ago."""
         if template.has_open_holes(self.mark.text):
             return self._by_pattern()
-        queue = self._ranked()
+        queue = self._ranked() if known is None else self._twins_of(known, self._candidates())
         hits: list[Hit] = []
         budget = MOST_READINGS if self.wanted.isascii() else 4 * MOST_READINGS
         while queue and (hits or budget > 0):
@@ -65,7 +68,7 @@ class TextSearch:
                 if any(box.same_place(hit.box) for hit in hits) or (grade := self._judge(candidate)) is None:
                     continue
                 if not hits:
-                    queue = [other for other in queue if self._may_be_twin(candidate, other)]
+                    queue = self._twins_of(self._ink(candidate), queue)
                 hits.append(Hit(box, self._zoom_of(candidate), f'read "{self.wanted}"', grade))
         return hits
 
@@ -129,14 +132,15 @@ class TextSearch:
         wide = [0, *(i for i in range(1, count) if words[i].x - words[i - 1].right >= WIDE_GAP * item.box.h), count]
         starts = list(range(count)) if extent in ("end", "inside") else [0] if self.is_slot else wide[:-1]
         ends = list(range(1, count + 1)) if extent in ("start", "inside") else [count] if self.is_slot else wide[1:]
-        longest = len(self.wanted.split()) + 2
+        longest = 2 * len(self.wanted.split()) + 2
         for start in starts:
             for end in ends:
                 if 0 < end - start < count and end - start <= longest:
-                    yield Candidate((Box.around(words[start:end]),), Grade.LOOSE if extent == "whole" else Grade.EXACT)
+                    grade = Grade.LOOSE if extent == "whole" else Grade.EXACT
+                    yield Candidate((Box.around(words[start:end]),), grade, within=item.box)
         for end_word, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
             if rest and 0.75 * item.box.h <= end_word.w <= 1.4 * item.box.h:
-                yield Candidate((Box.around(rest),), Grade.LOOSE, end_word)
+                yield Candidate((Box.around(rest),), Grade.LOOSE, end_word, item.box)
 
     def _judge(self, candidate: Candidate) -> Grade | None:
         readings = [self.scene.read(line) for line in candidate.lines]
@@ -150,11 +154,21 @@ class TextSearch:
         doubt = reading.doubt(spelling)
         if 0.05 < doubt <= 2 * SAME_TEXT:  # not the best reading, so ask again
             doubt = (doubt + self.scene.read(box, recogniser.OTHER_VIEWS[0]).doubt(spelling)) / 2
-        if doubt > SAME_TEXT or (candidate.dropped and self.scene.read(candidate.dropped).is_text):
+        if doubt > SAME_TEXT or self._is_cut_from_more(candidate):
             self.others.append((box, reading.text))
             return None
         other_case = reading.doubt(spelling, any_case=False) > doubt + SAME_TEXT / 2
         return max(grade, candidate.grade, Grade.OTHER_CASE if other_case else Grade.EXACT)
+
+    def _is_cut_from_more(self, candidate: Candidate) -> bool:
+        """Letters can stand as far apart as words, so "104" may be the start of "1041"."""
+        if candidate.dropped and self.scene.read(candidate.dropped).is_text:
+            return True
+        if candidate.within is None or not self.is_slot:
+            return False
+        words = [blurred(word) for word in template.words_of(self.scene.read(candidate.within).text)]
+        runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
+        return blurred("".join(template.words_of(self.wanted))) not in runs
 
     def _spelling(self, reading: Reading) -> tuple[str, Grade]:
         """The wanted text with the ornaments that this box has around it, where they cannot change the meaning."""
@@ -171,11 +185,9 @@ class TextSearch:
         assert lead and trail
         return lead[0] + core + trail[0], Grade.LOOSE
 
-    def _may_be_twin(self, found: Candidate, other: Candidate) -> bool:
-        if len(found.lines) > 1 or len(other.lines) > 1:
-            return likeness(self._ink(found), self._ink(other)) >= TWIN_LIKENESS
-        model = self._ink(found)
-        return misfit(model, other.lines[0]) <= 0.2 and likeness(model, self._ink(other)) >= TWIN_LIKENESS
+    def _twins_of(self, ink: Image, candidates: Iterable[Candidate]) -> list[Candidate]:
+        shaped = (c for c in candidates if misfit(ink, c.lines[0]) <= TWIN_MISFIT and self.allowed(Box.around(c.lines)))
+        return [candidate for candidate in shaped if likeness(ink, self._ink(candidate)) >= TWIN_LIKENESS]
 
     def _zoom_of(self, candidate: Candidate) -> float:
         line = candidate.lines[0]

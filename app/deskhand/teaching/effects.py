@@ -71,7 +71,7 @@ def _signs(scene: Scene, new: list[Item], sentence: Sentence) -> tuple[Mark, ...
     phrases = [item for item in new if not item.is_icon and 1.2 <= item.box.w / item.box.h <= LONGEST_MESSAGE]
     lasting = [item for item in phrases if not _is_data(scene, item, phrases)]
     # Messages are sentences, and stand near the top.
-    lasting.sort(key=lambda item: (-min(len(item.words), 5), item.box.y))
+    lasting.sort(key=lambda item: (-min(item.box.w // (4 * item.box.h), 4), item.box.y))
     boxes = [item.box for item in lasting[:READINGS_FOR_SIGNS]]
     marks = [
         text_mark(scene, box)

@@ -1,6 +1,7 @@
 """Watches a desktop, and cuts what happens on it into moments."""
 
 import contextlib
+import itertools
 import queue
 import threading
 import time
@@ -149,6 +150,6 @@ class Recorder:
 def _by_duration(frames: list[Frame]) -> list[Frame]:
     """All but the last, those that stayed longest first."""
     lasted = [
-        (later.time - frame.time, index) for index, (frame, later) in enumerate(zip(frames, frames[1:], strict=False))
+        (later.time - frame.time, index) for index, (frame, later) in enumerate(itertools.pairwise(frames))
     ]
     return [frames[index] for _, index in sorted(lasted, reverse=True)]

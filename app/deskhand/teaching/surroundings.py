@@ -121,7 +121,8 @@ def column_above(scene: Scene, box: Box) -> list[Box]:
     if cell and is_cell(scene, cell):
         return _bordered_column(scene, cell)
     companions = [other for other in row_of(scene, box) if other.w > 1.5 * other.h][:2]
-    column, current, pitch = [], box, 4 * scene.text_height
+    column: list[Box] = []
+    current, pitch = box, 4 * scene.text_height
     for item in reversed(scene.phrases):
         above = item.box
         if above.cy > current.y or (above.gap_x(box) > 0 and not aligned(above, box, 0.5 * scene.text_height)):

@@ -75,8 +75,8 @@ class Windows:
         """Wait until the focused application has handled its input so far. It answers a ping in turn with that."""
         started, ping = time.monotonic(), self._atom("_NET_WM_PING")
         active = next((window for window in self.visible() if window.active), None)
-        client = self._display.create_resource_object("window", active.id) if active else None
-        if waiting := bool(client and ping in self._property(client, "WM_PROTOCOLS")):
+        client = self._display.create_resource_object("window", active.id if active else self._root.id)
+        if waiting := bool(active and ping in self._property(client, "WM_PROTOCOLS")):
             self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
             data = (32, [ping, int(started * 1000) & 0x7FFFFFFF, client.id, 0, 0])
             client.send_event(event.ClientMessage(window=client, client_type=self._atom("WM_PROTOCOLS"), data=data))
