@@ -4,8 +4,6 @@ import difflib
 import math
 from dataclasses import dataclass
 
-from deskhand.sight.change import changed_boxes, new_items
-from deskhand.sight.layout import Item
 from deskhand.sight.patterns import share_shown
 from deskhand.sight.reading import blurred
 from deskhand.sight.signs import ENOUGH_OF_THE_WORDING, complaint_words, complaints, find_sign
@@ -44,11 +42,7 @@ def judge(step: Step, stage: Stage, values: template.Values, strict: bool) -> Ve
     seen = _confirmation(step, stage, values, strict)
     if (strict or not seen or windows) and (complaint := complaint_in(effect, stage, values, seen)):
         return Verdict(complaint=complaint)
-    return Verdict(seen, stirred=bool(seen or came or stage.closed or _new(stage)))
-
-
-def _new(stage: Stage) -> list[Item]:
-    return new_items(stage.before, stage.after)
+    return Verdict(seen, stirred=bool(seen or came or stage.closed or stage.new))
 
 
 def _changes(effect: Effect) -> int:
@@ -58,7 +52,7 @@ def _changes(effect: Effect) -> int:
 def complaint_in(effect: Effect, stage: Stage, values: template.Values, confirmation: str = "") -> str:
     harmless = {*effect.usual_complaints, *complaint_words(" ".join((*values.values(), effect.title)))}
     harmless |= {word for sign in effect.signs for word in complaint_words(sign.shown)}
-    found = complaints(stage.after, _new(stage))
+    found = complaints(stage.after, stage.new)
     if stage.after.window.title != stage.before.window.title:
         found = dict.fromkeys(complaint_words(stage.after.window.title), stage.after.window.title) | found
     found |= dict.fromkeys(complaint_words(confirmation), confirmation)
@@ -82,8 +76,8 @@ def _confirmation(step: Step, stage: Stage, values: template.Values, strict: boo
     signs = effect.signs[:1] if strict and effect.signs and is_message(effect.signs[0]) else effect.signs
     if titled and (effect.opens or effect.closes) and not (strict and signs and is_message(signs[0])):
         return f'the window is now "{title}"'
-    for sign in signs:
-        if text := find_sign(stage.after, _new(stage), sign, values):
+    for sign in signs if strict else sorted(signs, key=lambda sign: len(sign.shown)):  # short ones read faster
+        if text := find_sign(stage.after, stage.new, sign, values):
             return f'"{text}" appeared'
     if effect.closes and not effect.opens and not (signs and is_message(signs[0])):
         return "the menu or list closed" if stage.before.window.id == stage.after.window.id else "the window closed"
@@ -95,17 +89,17 @@ def _confirmation(step: Step, stage: Stage, values: template.Values, strict: boo
         return _echo(stage, template.fill(step.text, values))
     if effect.new_items or effect.lost_items:
         wanted = math.ceil(LEAST_CHANGE * min(max(effect.new_items, effect.lost_items), 40))
-        changed = len(_new(stage)) or (effect.lost_items and len(new_items(stage.after, stage.before)))
+        changed = len(stage.new) or (effect.lost_items and len(stage.lost))
         return "the window changed as in the lesson" if changed >= wanted else ""
     if effect.title:
         return f'the window is now "{title}"' if titled else ""
     if effect.repaints:
-        return "the window changed" if changed_boxes(stage.before.image, stage.after.image) else ""
+        return "the window changed" if stage.changes else ""
     return "the lesson showed no change either"
 
 
 def _echo(stage: Stage, typed: str) -> str:
-    changes = changed_boxes(stage.before.image, stage.after.image)
+    changes = stage.changes
     wanted = blurred(typed)
     if not changes or len(wanted) <= 2 or not typed.isascii():
         return "the text appeared, though I could not read it back" if changes or not wanted else ""

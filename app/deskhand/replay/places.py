@@ -34,7 +34,7 @@ class Places:
 
         def preference(window: Window) -> tuple[bool, bool, int]:
             # Another document of the same application is someone's real data.
-            ours = window.id in self._used or window.id not in self._known
+            ours = abs(window.id) in self._used or window.id not in self._known
             return ours, self.has_title(place, window), -windows.index(window)
 
         best = max(windows, key=preference, default=None)
@@ -42,14 +42,14 @@ class Places:
         return [best] if best and (any(preference(best)[:2]) or not started or place.kind == "dialog") else []
 
     def use(self, window: Window) -> None:
-        self._used.append(window.id)
+        self._used.append(abs(window.id))
 
     def forget(self) -> None:
         self._used.clear()
 
     def bring_forward(self, window: Window) -> None:
         self._executor.desktop.activate(window)
-        self._executor.until(lambda frame: frame.active.id == window.id, ACTIVATION_SECONDS)
+        self._executor.until(lambda frame: frame.active.id == abs(window.id), ACTIVATION_SECONDS)
         self._executor.wait(0.1)  # it has yet to paint what was hidden
         self._executor.settle(0.15, ACTIVATION_SECONDS)
 
@@ -57,7 +57,7 @@ class Places:
         """Whether a window that is not one of its own dialogs or menus has the focus."""
         active = frame.active
         own_dialog = active.kind == "dialog" and active.app == window.app
-        return bool(window.id) and window.kind != "popup" and not window.active and not own_dialog
+        return bool(window.id) and window.kind != "popup" and active.id != abs(window.id) and not own_dialog
 
     def focused(self, place: Place, patience: float) -> Window:
         """The step's window, once keys would reach it."""

@@ -112,7 +112,7 @@ def wheel_points(target: Target, place: Place, scene: Scene, zoom: float) -> lis
     points = [(round(x * zoom), round(y * zoom)) for x, y in taught]
     points += [(round(x * scene.box.w), round(y * scene.box.h)) for x, y in (*shares, (0.5, 0.5))]
     points += [box.centre for box in scene.surfaces[::-1] if min(box.w, box.h) > 6 * scene.text_height][:3]
-    inner = scene.box.grown(-min(scene.box.w / 4, 20), -min(scene.box.h / 4, 45))
+    inner = scene.box.grown(-min(scene.box.w / 4, scene.box.h / 4, 20))
     return [point for point in points if inner.holds(point)]
 
 

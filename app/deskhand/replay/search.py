@@ -11,9 +11,9 @@ from deskhand.sight.recogniser import can_read
 from deskhand.sight.scene import Scene
 from deskhand.task.errors import Stuck
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Place, Target, marks_of
+from deskhand.task.model import Place, Target
 from deskhand.task.run import StepTrace
-from deskhand.task.template import Values, slots_in
+from deskhand.task.template import Values, fill, slots_in
 from deskhand.task.wording import describe_target
 
 # A target must stand still this long, and a screen this long before it is scrolled or called ambiguous.
@@ -162,7 +162,9 @@ class Search:
 
     def _rule_out_namesakes(self, target: Target, place: Place, sighting: Sighting, trace: StepTrace) -> None:
         pane, origin = self._pane_of(sighting), sighting.scene
-        own = Box.around([sighting.found.box, *(box for box in sighting.found.support if box.same_row(sighting.found.box))])
+        own = Box.around(
+            [sighting.found.box, *(box for box in sighting.found.support if box.same_row(sighting.found.box))]
+        )
 
         def check(page: Scene, way: str) -> None:
             outcome = self._locate(target, place, page)
@@ -207,7 +209,6 @@ class Search:
         scene, outcome = seen
         if not isinstance(outcome, Missing):
             return Stuck(f'"{self._name(target)}" kept moving or stayed covered.')
-        is_text = target.mark.kind == "text" and len(list(marks_of(target))) == 1
         what = f'"{outcome.what}"' if outcome.what else self._name(target)
         message = f"I could not find {what}" + (", and scrolled to the end" if _SCROLLED in trace.looked else "") + "."
         if outcome.nearest:
@@ -216,7 +217,7 @@ class Search:
             message += f" {nearest}"
         elif outcome.what and not can_read(outcome.what):
             message += " I cannot read that script."
-        elif outcome.what and not is_text:
+        elif outcome.what and outcome.what != fill(target.mark.text, self._values):
             message += f" I needed it to find {self._name(target)}."
         return Stuck(message)
 

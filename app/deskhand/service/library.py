@@ -11,7 +11,7 @@ import psutil
 
 from deskhand.task import template
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Read, Task, Type, marks_of, targets_of
+from deskhand.task.model import Read, Task, marks_of, slots_of, targets_of
 from deskhand.task.run import Run
 from deskhand_memory.secrets import Secrets
 from deskhand_memory.store import RunRow, Store, StoreError, TaskRow
@@ -149,11 +149,9 @@ def _check(task: Task) -> None:
     if not set(template.slots_in(task.sentence)) <= known:
         raise ValueError("its sentence names a slot that it does not have")
     for step in task.steps:
-        marks = [mark for target in targets_of(step) for mark in marks_of(target)]
-        texts = [mark.text for mark in marks] + ([step.text] if isinstance(step, Type) else [])
-        if not {name for text in texts for name in template.slots_in(text)} <= known:
+        if not slots_of(step) <= known:
             raise ValueError(f"step {step.id} uses a slot that the task does not have")
-        for mark in marks:
+        for mark in (mark for target in targets_of(step) for mark in marks_of(target)):
             lacking = {"icon": not mark.picture, "text": not mark.text, "area": not mark.enclosure}.get(mark.kind)
             if lacking or min(mark.box.w, mark.box.h) < 1:
                 raise ValueError(f"step {step.id} has lost its target")

@@ -61,9 +61,10 @@ def find_layout(image: Image, grey: Image) -> Layout:
 
 def ink_and_paper(image: Image, box: Box) -> tuple[Image, Image]:
     """The colour of what stands in the box, and of its background."""
-    pixels = image[box.grown(1).slices].reshape(-1, 3).astype(np.int16)
-    rim = image[box.grown(2).slices]
-    paper = np.median(np.concatenate([rim[0], rim[-1]]), axis=0)
+    crop = image[box.grown(1).slices].astype(np.int16)
+    rim = np.concatenate([crop[0], crop[-1]])
+    paper = np.sort(rim, axis=0)[len(rim) // 2]
+    pixels = crop.reshape(-1, 3)
     strength = np.abs(pixels - paper).sum(axis=1)
     # All inked pixels count, so that the colour fringes of subpixel rendering cancel out.
     return pixels[strength >= 0.25 * strength.max()].mean(axis=0), paper
@@ -75,7 +76,10 @@ def _over(levels: Image, least: int) -> Image:
 
 def _components(mask: Image, connectivity: int) -> tuple[Image, Image]:
     """Labels, and for each from 1 on: x, y, width, height and area."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity)
+    try:  # twice as fast, but only for up to 65,535 labels
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity, ltype=cv2.CV_16U)
+    except cv2.error:
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity)
     return labels, stats[1:]
 
 
@@ -91,12 +95,18 @@ def _runs(mask: Image, width: int, height: int) -> Image:
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((height | 1, width | 1), np.uint8))
 
 
+def _long_runs(mask: Image) -> Image:
+    """As `_runs` for four rules' width, by a running mean, whose cost does not grow with the length."""
+    size = (4 * RULE_WIDTH + 1, 1)
+    return _over(cv2.blur(_over(cv2.blur(mask, size), 254), size), 0)
+
+
 def _borders(across: Image, faint_across: Image, faint_down: Image, surfaces: list[Box]) -> tuple[Image, Image]:
     """Masks of the horizontal and of the vertical lines that are no part of any text."""
     rules = _runs(faint_down, RULE_WIDTH, 1)
     # A line of text also has long runs of vertical change, but it is full of horizontal change as well.
     calm = ~_over(cv2.blur(across, (RULE_WIDTH | 1, 1)), 50)
-    rules = _runs(rules & calm, RULE_WIDTH, 1) | _runs(rules, 4 * RULE_WIDTH, 1)
+    rules = _runs(rules & calm, RULE_WIDTH, 1) | _long_runs(rules)
     posts = _runs(faint_across, 1, RULE_HEIGHT)
     for x, y, w, h in surfaces:
         if h >= 14 and w >= max(1.15 * h, 24):  # too short for the above, yet no check box
@@ -142,10 +152,11 @@ def _is_scrap(box: Box, area: int, rules: Image, posts: Image) -> bool:
 def _is_outline(mask: Image) -> bool:
     """A rectangle with an empty inside, like a check box or a key."""
     h, w = mask.shape
-    sides = (mask[:2].any(axis=0), mask[-2:].any(axis=0), mask[:, :2].any(axis=1), mask[:, -2:].any(axis=1))
-    if w < 0.9 * h or min(float(side.mean()) for side in sides) < 0.72:
+    middle = mask[h // 4 + 1 : h - h // 4, max(h // 4, 3) + 1 : w - max(h // 4, 3)]
+    if w < 0.9 * h or np.count_nonzero(middle) >= 0.1 * middle.size:
         return False
-    return float(mask[h // 4 + 1 : h - h // 4, max(h // 4, 3) + 1 : w - max(h // 4, 3)].mean()) < 0.1
+    sides = (mask[0] | mask[1], mask[-1] | mask[-2], mask[:, 0] | mask[:, 1], mask[:, -1] | mask[:, -2])
+    return all(np.count_nonzero(side) >= 0.72 * side.size for side in sides)
 
 
 def _lines(blobs: list[Box], posts: Image) -> list[list[Box]]:

@@ -167,7 +167,9 @@ class _Locator:
         if not hits:
             look = Mark("icon", mark.box, picture=ticked)
             hits = [hit for hit in find_icon(self.scene, look, within, zoom, thorough=True) if allowed(hit.box)]
-        scores = [(h, resemblance(self.scene, h.box, mark.picture), resemblance(self.scene, h.box, ticked)) for h in hits]
+        scores = [
+            (h, resemblance(self.scene, h.box, mark.picture), resemblance(self.scene, h.box, ticked)) for h in hits
+        ]
         return [(hit, after > before) for hit, before, after in scores if max(before, after) >= SAME_ICON]
 
     def _narrow(self, matches: list[_Match]) -> tuple[list[_Match], str]:

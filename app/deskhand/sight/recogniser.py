@@ -1,10 +1,10 @@
 """Reads one line of text at a time, with the PP-OCRv6 recogniser that ships in the rapidocr wheel."""
 
+import contextlib
 import functools
 import importlib.util
 import os
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from deskhand.task.frame import Image
 MODEL = "models/PP-OCRv6_rec_small.onnx"
 MODEL_HEIGHT = 48
 WIDEST_INPUT = 3200
-# Each thread holds its own working memory, so more of them would cost memory for little gain.
+# A second thread reads a line 1.5 times as fast; more gain little on lines this small.
 THREADS = 2
 REMEMBERED_LINES = 4000
 
@@ -34,25 +34,21 @@ PLAIN_VIEW = View()
 OTHER_VIEWS = (View(0.4, 1.35), View(0.12, 1.15), View(0.3, 1.7))
 
 _loading = threading.Lock()
-_pool = ThreadPoolExecutor(THREADS, thread_name_prefix="recogniser")
 
 
 def warm_up() -> None:
     """Load the model in the background, so that the first reading need not wait for it."""
-    _pool.submit(_model)
+
+    def load() -> None:
+        with contextlib.suppress(DeskhandError):  # the first reading reports it
+            _model()
+
+    threading.Thread(target=load, name="recogniser").start()
 
 
 def read(line: Image, view: View = PLAIN_VIEW) -> Reading:
     """`line` is a tight crop in which ink is bright and paper is 0."""
     return _read(line.tobytes(), line.shape[0], view)
-
-
-def read_all(lines: list[Image]) -> list[Reading]:
-    return list(_pool.map(read, lines)) if len(lines) > 1 else [read(line) for line in lines]
-
-
-def read_views(line: Image, views: list[View]) -> list[Reading]:
-    return list(_pool.map(functools.partial(read, line), views))
 
 
 def can_read(text: str) -> bool:
@@ -80,7 +76,8 @@ def _load() -> tuple[Any, list[str]]:
     if path is None or not path.is_file():
         raise DeskhandError("The text recogniser is missing. Install Deskhand again, with its rapidocr package.")
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = THREADS
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the application needs the cores too
     options.enable_cpu_mem_arena = False  # lines differ in width, so an arena only grows
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

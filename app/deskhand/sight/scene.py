@@ -90,7 +90,7 @@ class Scene:
         return recogniser.read(self.ink(box), view)
 
     def read_all(self, boxes: list[Box]) -> list[Reading]:
-        return recogniser.read_all([self.ink(box) for box in boxes])
+        return [self.read(box) for box in boxes]
 
     def fingerprint(self, item: Item) -> int:
         """Equal for the same pixels anywhere."""

@@ -1,19 +1,36 @@
 """Which window shows what a step did. Teaching and replay must agree on it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
+from deskhand.sight.change import changed_boxes, new_items
+from deskhand.sight.layout import Item
 from deskhand.sight.scene import Scene
 from deskhand.task.frame import Frame, Window
+from deskhand.task.geometry import Box
 
 SceneOf = Callable[[Frame, Window], Scene]
 
 
-class Stage(NamedTuple):
+@dataclass(frozen=True)
+class Stage:
     before: Scene
     after: Scene
     opened: list[Window]
     closed: bool  # the step's own window is gone
+
+    @cached_property
+    def new(self) -> list[Item]:
+        return new_items(self.before, self.after)
+
+    @cached_property
+    def lost(self) -> list[Item]:
+        return new_items(self.after, self.before)
+
+    @cached_property
+    def changes(self) -> list[Box]:
+        return changed_boxes(self.before.image, self.after.image)
 
 
 class Scenes:
@@ -30,8 +47,8 @@ class Scenes:
 
 
 def stage_of(before: Frame, after: Frame, window: Window, scene_of: SceneOf) -> Stage:
-    opened = [other for other in after.windows if other.kind != "tip" and not before.window(other.id)]
+    opened = [other for other in after.windows if other.kind not in ("tip", "border") and not before.window(other.id)]
     still_there = after.window(window.id)
     shown = next((other for other in opened if other.kind != "popup"), None)
-    shown = shown or (still_there if still_there and window.kind != "popup" else after.active)
+    shown = shown or (still_there if still_there and window.kind not in ("popup", "border") else after.active)
     return Stage(scene_of(before, before.window(shown.id) or shown), scene_of(after, shown), opened, not still_there)

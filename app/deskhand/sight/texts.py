@@ -59,17 +59,14 @@ class TextSearch:
         queue = self._ranked() if known is None else self._twins_of(known, self._candidates())
         hits: list[Hit] = []
         budget = MOST_READINGS if self.wanted.isascii() else 4 * MOST_READINGS
-        while queue and (hits or budget > 0):
-            batch, queue = queue[: recogniser.THREADS], queue[recogniser.THREADS :]
-            budget -= len(batch)
-            self.scene.read_all([line for candidate in batch for line in candidate.lines])
-            for candidate in batch:
-                box = Box.around(candidate.lines)
-                if any(box.same_place(hit.box) for hit in hits) or (grade := self._judge(candidate)) is None:
-                    continue
-                if not hits:
-                    queue = self._twins_of(self._ink(candidate), queue)
-                hits.append(Hit(box, self._zoom_of(candidate), f'read "{self.wanted}"', grade))
+        while queue and (hits or budget):
+            candidate, budget = queue.pop(0), budget - 1
+            box = Box.around(candidate.lines)
+            if any(box.same_place(hit.box) for hit in hits) or (grade := self._judge(candidate)) is None:
+                continue
+            if not hits:
+                queue = self._twins_of(self._ink(candidate), queue)
+            hits.append(Hit(box, self._zoom_of(candidate), f'read "{self.wanted}"', grade))
         return hits
 
     def _runs_on(self, box: Box) -> bool:

@@ -28,12 +28,12 @@ def read_value(scene: Scene, box: Box, mark: Mark, hole: int | None, values: Val
 
     taught_number = bool(re.fullmatch(NUMBER, value_in(mark.shown)))
     views = [recogniser.PLAIN_VIEW, *recogniser.OTHER_VIEWS]
-    readings = recogniser.read_views(scene.ink(box), views[:2])
+    readings = [scene.read(box, view) for view in views[:2]]
     opinions = Counter(value_in(reading.text) for reading in readings)
     value = next(iter(opinions))
     in_shape = bool(re.fullmatch(NUMBER, value)) == taught_number
     if len(opinions) > 1 or not in_shape or min(reading.weakest for reading in readings) < LEGIBLE:
-        readings += recogniser.read_views(scene.ink(box), views[2:])
+        readings += [scene.read(box, view) for view in views[2:]]
         opinions = Counter(value_in(reading.text) for reading in readings)
         value, count = opinions.most_common(1)[0]
         in_shape = bool(re.fullmatch(NUMBER, value)) == taught_number

@@ -9,8 +9,13 @@ from numpy.typing import NDArray
 from deskhand.task.geometry import Box, Point
 
 Image = NDArray[Any]  # rows of BGR pixels, or of grey ones
-# A popup is a menu or a drop-down list; a tip is a tooltip or a notification, which no step relies on.
-WindowKind = Literal["main", "dialog", "popup", "tip"]
+WindowKind = Literal[
+    "main",
+    "dialog",
+    "popup",  # a menu or a drop-down list
+    "tip",  # a tooltip or a notification, which no step relies on
+    "border",  # another window's title bar, whose id is the negative of that window's; its buttons are a world apart
+]
 
 
 class Window(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -18,7 +23,7 @@ class Window(msgspec.Struct, frozen=True, omit_defaults=True):
     app: str
     title: str
     kind: WindowKind
-    box: Box  # with its title bar
+    box: Box
     active: bool = False
     pid: int = 0
 

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from deskhand.task.frame import WindowKind
 from deskhand.task.geometry import Box, Point
+from deskhand.task.template import slots_in
 
 Button = Literal["left", "middle", "right"]
 Relation = Literal["row", "column", "label", "near"]
@@ -177,3 +178,9 @@ def marks_of(target: Target) -> Iterator[Mark]:
     """The target's own mark and those that it cannot be found without."""
     yield target.mark
     yield from (anchor.mark for anchor in target.anchors if anchor.needed)
+
+
+def slots_of(step: Step) -> set[str]:
+    """The slots, and the values read before, that the step cannot be done without."""
+    texts = [mark.text for target in targets_of(step) for mark in marks_of(target)]
+    return {name for text in ([step.text] if isinstance(step, Type) else texts) for name in slots_in(text)}

@@ -76,7 +76,9 @@ def _came_by_hovering(before: Frame, after: Frame, since: tuple[float, Point | N
     if after.time - ended < REACTION_SECONDS or (left_at and math.dist(left_at, after.pointer) < HOVER_REACH / 2):
         return False
     pointer, changes = Box.at(after.pointer), changed_boxes(before.image, after.image)
-    opened = [window for window in after.windows if not before.window(window.id) and window.kind != "tip"]
+    opened = [
+        window for window in after.windows if not before.window(window.id) and window.kind not in ("tip", "border")
+    ]
     if opened:  # a submenu, and not a dialog or a list that was slow to come
         return opened[0].kind == "popup" and before.window_at(after.pointer).kind == "popup"
     near = any(box.distance(pointer) <= 2 * HOVER_REACH or box.gap_y(pointer) < HOVER_REACH / 2 for box in changes)

@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.sight.change import changed_boxes, new_items, scrolled_by
+from deskhand.sight.change import changed_boxes, scrolled_by
 from deskhand.sight.patterns import match_reading
 from deskhand.sight.scene import Scene
 from deskhand.sight.stage import Scenes, Stage, stage_of
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Click, Drag, Effect, Hover, Place, Press, Read, Scroll, Step, Target, Type
+from deskhand.task.model import Click, Drag, Effect, Hover, Place, Press, Read, Scroll, Step, Target, Type, slots_of
 from deskhand.teaching import effects
 from deskhand.teaching import surroundings as around
 from deskhand.teaching.approach import Approach, approach_to
@@ -69,7 +69,7 @@ class StepBuilder:
         """The last view, unless the step's only result was a message that has faded again."""
         for view in (views[-1], *reversed(views[1:-1])):
             stage = stage_of(act.last_view, view, act.window, self._scene_of)
-            if stage.opened or stage.closed or new_items(stage.before, stage.after):
+            if stage.opened or stage.closed or stage.new:
                 return view
         return views[-1]
 
@@ -98,7 +98,7 @@ class StepBuilder:
     def _only_searches(self, act: _Act, stage: Stage) -> bool:
         """A run scrolls as far as it must by itself. The wheel is a step only where it zooms or sets something."""
         zooms = bool(set(act.gesture.modifiers) - {"shift"})
-        changes = changed_boxes(stage.before.image, stage.after.image)
+        changes = stage.changes
         small = bool(changes) and Box.around(changes).h < 4 * stage.after.text_height
         sets_a_value = small and not scrolled_by(stage.before, stage.after)
         return not zooms and not sets_a_value and bool(self._pending or self.steps)
@@ -169,7 +169,7 @@ class StepBuilder:
         text = self.sentence.secret(gesture.text, hint) if secret else self.sentence.typed(gesture.text, hint)
         if echo:
             self._filled.append(stage.after.to_screen(box or echo.box))
-        effect = Effect(repaints=bool(changed_boxes(stage.before.image, stage.after.image)), seconds=round(seconds, 2))
+        effect = Effect(repaints=bool(stage.changes), seconds=round(seconds, 2))
         if stage.closed or any(window.kind != "popup" or self._popup_matters() for window in stage.opened):
             effect = effects.effect_of(stage, self.sentence, self._popup_matters(), seconds)
         self._add(Type, scene, effect, text=text, secret=secret, echoes=bool(echo))
@@ -237,6 +237,7 @@ class StepBuilder:
 
     def _add(self, kind: Callable[..., Step], scene: Scene, effect: Effect, **details: Any) -> None:
         self.steps.append(kind(id=len(self.steps) + 1, place=place_of(scene), effect=effect, **details))
+        self.sentence.keep_only({name for step in self.steps for name in slots_of(step)})
         self._on_step(self.steps[-1])
 
 

@@ -86,10 +86,14 @@ class Describer:
         yield from self._blanks()
 
     def _is_text(self, item: Item) -> bool:
-        if item.is_icon or not (reading := self.scene.read(item.box)).is_text:
-            # A lone "+" or "7" on a key is doubtful as text, unless the sentence says it too.
-            return not item.is_icon and item.box.w < 2 * item.box.h and bool(self.anchors.chosen_span(item.box))
-        return len(reading.text) > 1 or reading.text.isdigit() or around.has_alternatives(self.scene, item.box)
+        if item.is_icon:
+            return False
+        box, reading = item.box, self.scene.read(item.box)
+        if len(reading.text) > 1 or (reading.is_text and reading.text.isdigit()):
+            return reading.is_text
+        # A lone x or + is a picture, unless it is one key among others.
+        is_key = self.scene.control_around(box) and around.has_alternatives(self.scene, box, narrow=True)
+        return bool(is_key and (reading.is_text or self.anchors.chosen_span(box)))
 
     def _word(self, item: Item) -> Box:
         """Icons that stand close together look like one phrase."""
@@ -242,7 +246,11 @@ class Describer:
         soft = tuple(replace(anchor, needed=False) for anchor in (heading if is_slot else hint,) if anchor)
         if is_slot or not twins:
             yield Target(mark, soft, fresh=fresh)
-        yield from self._told_apart(Target(mark), twins)
+        for target in self._told_apart(Target(mark), twins):
+            label = target.anchors[0].mark.shown
+            if is_slot and not label.endswith(":") and not self.sentence.mentions(label):
+                target = replace(target, anchors=(replace(target.anchors[0], needed=False),))  # it may be chance
+            yield target
         yield Target(mark, fresh=fresh)
 
     def _told_apart(self, target: Target, twins: list[Box]) -> Iterator[Target]:

@@ -4,7 +4,6 @@ import re
 
 from msgspec.structs import replace
 
-from deskhand.sight.change import changed_boxes, new_items
 from deskhand.sight.layout import Item
 from deskhand.sight.patterns import share_shown
 from deskhand.sight.scene import Scene
@@ -17,19 +16,18 @@ from deskhand.teaching.sentence import Sentence
 
 SIGNS = 3
 READINGS_FOR_SIGNS = 6
-TITLE_BAR = 40  # pixels, at most
 
 
 def effect_of(stage: Stage, sentence: Sentence, popup_matters: bool, seconds: float) -> Effect:
     """Templates are filled in by `generalised`, once all slots are known."""
     before, after = stage.before, stage.after
     kinds = [window.kind for window in stage.opened if window.kind != "popup" or popup_matters]
-    new = new_items(before, after)
+    new = stage.new
     effect = Effect(
         opens=min(kinds, key=lambda kind: kind == "popup", default=None),
         closes=stage.closed,
         title=after.window.title if after.window.title != before.window.title or (stage.opened and kinds) else "",
-        repaints=bool(changed_boxes(before.image, after.image)),
+        repaints=bool(stage.changes),
         seconds=round(seconds, 2),
     )
     if effect.opens == "popup":
@@ -38,13 +36,13 @@ def effect_of(stage: Stage, sentence: Sentence, popup_matters: bool, seconds: fl
     if stage.closed:  # most of what appears was only hidden behind the window
         said = tuple(sign for sign in signs if template.slots_in(sentence.generalise(sign.shown)))
         return replace(effect, signs=said, usual_complaints=usual, repaints=False)
-    lost = len(new_items(after, before)) if before.box == after.box else 0
+    lost = len(stage.lost) if before.box == after.box else 0
     return replace(effect, signs=signs, new_items=len(new), lost_items=lost, usual_complaints=usual)
 
 
 def echo_of(stage: Stage, typed: str) -> Item | None:
     """The phrase in which typed text showed."""
-    new = [item for item in new_items(stage.before, stage.after) if not item.is_icon and item.box.y > TITLE_BAR / 2]
+    new = [item for item in stage.new if not item.is_icon]
     if not typed.strip() or len(new) > 2 * READINGS_FOR_SIGNS:
         return None
     readings = stage.after.read_all([item.box for item in new[:READINGS_FOR_SIGNS]])
@@ -76,9 +74,7 @@ def _signs(scene: Scene, new: list[Item], sentence: Sentence) -> tuple[Mark, ...
     marks = [
         text_mark(scene, box)
         for box, reading in zip(boxes, scene.read_all(boxes), strict=True)
-        if reading.is_text
-        and re.search(r"[^\W\d_]{3}", reading.text)
-        and not (box.y < TITLE_BAR and share_shown(template.escape(reading.text), {}, scene.window.title) > 0.6)
+        if reading.is_text and re.search(r"[^\W\d_]{3}", reading.text)
     ]
     ranked = sorted(marks, key=lambda mark: _rank(replace(mark, text=sentence.generalise(mark.shown))))
     return tuple(ranked[:SIGNS])

@@ -149,7 +149,5 @@ class Recorder:
 
 def _by_duration(frames: list[Frame]) -> list[Frame]:
     """All but the last, those that stayed longest first."""
-    lasted = [
-        (later.time - frame.time, index) for index, (frame, later) in enumerate(itertools.pairwise(frames))
-    ]
+    lasted = [(later.time - frame.time, index) for index, (frame, later) in enumerate(itertools.pairwise(frames))]
     return [frames[index] for _, index in sorted(lasted, reverse=True)]

@@ -117,6 +117,10 @@ class Sentence:
         self._claims.append(_Claim(span, Slot(name, self[span], shape=shape), self[span]))
         return Hole(name)
 
+    def keep_only(self, names: set[str]) -> None:
+        """Give back the spans that were claimed for a description which was then not used."""
+        self._claims = [claim for claim in self._claims if claim.slot.name in names or not claim.span]
+
     def add_reading(self, hint: str, value: str) -> str:
         name = self._free_name(name_from(hint) or "value")
         self._claims.append(_Claim(None, Slot(name), value, asked=False))

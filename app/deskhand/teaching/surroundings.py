@@ -61,7 +61,7 @@ def aligned(first: Box, second: Box, slack: float) -> bool:
     return min(abs(first.x - second.x), abs(first.right - second.right), abs(first.cx - second.cx)) <= slack
 
 
-def has_alternatives(scene: Scene, box: Box) -> bool:
+def has_alternatives(scene: Scene, box: Box, narrow: bool = False) -> bool:
     """Whether it is one of several of its kind: rows, options, tabs, keys."""
     em = scene.text_height
     return any(
@@ -71,6 +71,7 @@ def has_alternatives(scene: Scene, box: Box) -> bool:
             or (box.same_row(other) and box.gap_x(other) <= 10 * em)
         )
         for other in nearest(scene, box)
+        if not narrow or other.w < 1.5 * other.h
     )
 
 

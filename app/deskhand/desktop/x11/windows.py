@@ -45,9 +45,18 @@ class Windows:
                     continue
                 if min((box := self._box(top))[2:]) > 4:
                     who = known[top.id] = self._known.get(top.id) or self._identify(top, attributes.override_redirect)
-                    found.append(self._window(who, box, who.client.id in focus))
+                    found += self._with_border(self._window(who, box, who.client.id in focus), who, top)
         self._known = {top: who for top, who in known.items() if who.app or who.kind != "main"}
         return tuple(self._completed(found))
+
+    def _with_border(self, window: Window, who: _Identity, top: Any) -> list[Window]:
+        if who.client.id == top.id:
+            return [window]
+        corner, size = self._root.translate_coords(who.client, 0, 0), who.client.get_geometry()
+        inner = Box(corner.x, corner.y, size.width, size.height).clipped(window.box)
+        if not inner.area or inner.y - window.box.y < 8:
+            return [window]
+        return [replace(window, box=inner), replace(window, id=-window.id, kind="border", active=False)]
 
     def hidden(self) -> list[Window]:
         found = []
@@ -59,7 +68,7 @@ class Windows:
         return found
 
     def activate(self, window: Window) -> None:
-        client = self._display.create_resource_object("window", window.id)
+        client = self._display.create_resource_object("window", abs(window.id))
         if self._property(self._root, "_NET_SUPPORTING_WM_CHECK"):
             # 2 says that the user asked for it, which gets past the guard against focus stealing.
             message = event.ClientMessage(
