@@ -21,6 +21,7 @@ COMPLAINT_SECONDS = 2.0
 OTHER_WORDS_SECONDS = 1.0
 # How long a change without words, such as a highlight, is waited for. It may have been so already.
 WORDLESS_SECONDS = 1.5
+SMALL_EFFECT = 4  # phrases and icons that came or went
 
 
 def confirm(
@@ -37,8 +38,9 @@ def confirm(
     if expects_nothing(effect) and not strict:
         executor.wait(0.03 if isinstance(following, Pointed) else 0.08)
         return "the lesson showed no change either"
-    wordless = not (effect.signs or effect.opens or effect.closes or effect.title or isinstance(step, Type))
-    wordless &= effect.new_items + effect.lost_items <= 4
+    small = effect.new_items + effect.lost_items <= SMALL_EFFECT
+    small &= not (effect.opens or effect.closes or effect.title or isinstance(step, Type))
+    wordless = small and not effect.signs
     started, judged, verdict, told = executor.now(), None, Verdict(), False
     while True:
         frame = executor.settle(STILL, JUDGE_EVERY)
@@ -57,7 +59,12 @@ def confirm(
         elif not strict:
             if wordless and waited > max(WORDLESS_SECONDS, 5 * effect.seconds):
                 return "nothing changed, so it was as the lesson left it"
-            if verdict.stirred and still >= OTHER_WORDS_SECONDS and next_is_ready(True):
+            # A small effect, like a count that goes up, may be out of view.
+            if (
+                verdict.stirred
+                and still >= OTHER_WORDS_SECONDS
+                and next_is_ready(not (small and still >= WORDLESS_SECONDS))
+            ):
                 return "the next step's target appeared"
             if late and any(find_sign(stage.after, stage.after.items, sign, values) for sign in effect.signs):
                 return "what the lesson brought up was there already"

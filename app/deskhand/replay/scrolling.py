@@ -117,16 +117,27 @@ def wheel_points(target: Target, place: Place, scene: Scene, zoom: float) -> lis
 
 
 def harmless_point(scene: Scene, near: Point) -> Point | None:
-    """Over a drop-down list, a spinner or a slider the wheel changes a value, so keep off those."""
-    em = round(scene.text_height)
-    for dx, dy in ((0, 0), (0, 2), (0, -2), (-4, 0), (4, 0), (0, 4), (0, -4), (-10, 0), (10, 0), (-20, 0)):
+    """Over a drop-down list, a spinner or a slider the wheel changes a value, and text lights up under the pointer."""
+    em, fallback = round(scene.text_height), None
+    offsets = [(dx, 0) for dx in (0, 2, 4, 6, -2, -4, -6, 10, -10, -20)] + [(0, dy) for dy in (2, -2, 4, -4)]
+    for dx, dy in offsets:
         spot = Box.at((near[0] + dx * em, near[1] + dy * em))
         if not scene.box.grown(-4).covers(spot) or any(box.overlaps(spot) for box in scene.covered):
             continue
         control = scene.control_around(spot)
         if scene.window.kind == "popup" or control is None or _is_row(scene, control):
-            return spot.x, spot.y
-    return None
+            fallback = fallback or (spot.x, spot.y)
+            if not any(item.box.grown(3, 6 * em).overlaps(spot) for item in scene.items) and _same_pane(
+                scene, near, spot
+            ):
+                return spot.x, spot.y
+    return fallback
+
+
+def _same_pane(scene: Scene, point: Point, spot: Box) -> bool:
+    """A border between the two may be the edge of the pane."""
+    surface = scene.enclosure(Box.at(point).grown(8, 3))
+    return surface is None or surface.covers(spot)
 
 
 def _is_row(scene: Scene, control: Box) -> bool:

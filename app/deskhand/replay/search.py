@@ -42,6 +42,7 @@ class Search:
     def glance(self, target: Target, place: Place) -> tuple[Scene, Outcome] | None:
         """One look, without waiting or scrolling. None if the window is not there."""
         frame, results = self._executor.frame, []
+        self._bearings.looks.clear()
         for window in self._places.candidates(place, frame):
             scene = self._executor.scene_of(frame, window)
             results.append((scene, self._locate(target, place, scene)))
@@ -55,7 +56,6 @@ class Search:
 
     def find(self, target: Target, place: Place, patience: float, trace: StepTrace, whole_pane: bool) -> Sighting:
         """With `whole_pane`, the rest of the pane is searched for a namesake."""
-        self._bearings.looks.clear()
         self._bearings.headings.clear()
         sighting = self._wait_for(target, place, patience, trace)
         if whole_pane:
@@ -66,7 +66,6 @@ class Search:
             sighting = self._wait_for(target, place, patience, trace)
         self._places.use(sighting.scene.window)
         trace.chose, trace.why = sighting.scene.to_screen(sighting.found.box), sighting.found.why
-        self._bearings.looks.clear()
         return sighting
 
     def _locate(self, target: Target, place: Place, scene: Scene) -> Outcome:

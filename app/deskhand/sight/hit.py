@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from deskhand.task.geometry import Box
 
+SAME_PIXELS = "the same pixels"
+
 
 class Grade(IntEnum):
     EXACT = 0

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from deskhand.sight.hit import Hit
+from deskhand.sight.hit import SAME_PIXELS, Hit
 from deskhand.sight.pixels import decoded, find_copies, peaks
 from deskhand.sight.scene import Scene
 from deskhand.task.frame import Image
@@ -25,7 +25,7 @@ def find_icon(scene: Scene, mark: Mark, within: Box, zoom: float, thorough: bool
     if not thorough:
         copies = [copy for copy in find_copies(scene, mark.picture) if within.holds(copy.box.centre)]
         if copies and all(copy.exact for copy in copies):
-            return [Hit(copy.box, 1.0, "the same pixels") for copy in copies]
+            return [Hit(copy.box, 1.0, SAME_PIXELS) for copy in copies]
     scored: list[tuple[float, Box, float]] = []
     for size in sorted(ZOOMS, key=lambda size: min(abs(size - zoom), abs(size - 1) + 0.12)):
         for box in places_like(scene, mark.picture, within, size):

@@ -3,6 +3,7 @@
 Everything works on edges, so that light and dark themes give the same boxes.
 """
 
+import statistics
 from dataclasses import dataclass
 
 import cv2
@@ -15,8 +16,9 @@ from deskhand.task.geometry import Box
 INK_EDGE = 24
 FAINT_EDGE = 7
 # Pixels. Longer straight runs are rules and borders: no letter has one, up to headings at 200%.
-RULE_WIDTH = 34
-RULE_HEIGHT = 40
+RULE_WIDTH = 35
+RULE_HEIGHT = 41
+_POST = np.ones((RULE_HEIGHT, 1), np.uint8)
 TALLEST_TEXT = 72
 # Gaps as shares of the line's height. A space is about 0.35, and up to 0.85 in a fixed-width font.
 WORD_GAP = 0.14
@@ -51,11 +53,14 @@ def find_layout(image: Image, grey: Image) -> Layout:
     faint_across, faint_down = _over(across, FAINT_EDGE), _over(down, FAINT_EDGE)
     across, down = _over(across, INK_EDGE), _over(down, INK_EDGE)
     surfaces = _surfaces(faint_across | faint_down)
-    rules, posts = _borders(across, faint_across, faint_down, surfaces)
-    blobs, frames = _blobs((across & ~posts) | (down & ~rules), rules, posts)
+    rules, posts = _borders(faint_across, faint_down, surfaces)
+    blobs, frames = _blobs((across | down) & ~(rules | posts), rules, posts)
     items = [Item(box) for box in frames]
-    for line in _lines(blobs, posts):
-        items += _split_icons(_words(line), image, grey)
+    lines = [_words(line) for line in _lines(blobs, rules, posts)]
+    heights = [word.h for words in lines for word in words if word.w > 2 * word.h > 10]
+    usual_height = statistics.median(heights) if heights else 0
+    for words in lines:
+        items += _split_at_icons(words, usual_height, image, grey)
     return Layout(sorted(items, key=lambda item: (item.box.y, item.box.x)), surfaces)
 
 
@@ -90,26 +95,19 @@ def _surfaces(edges: Image) -> list[Box]:
     return sorted((Box(*row[:4]) for row in flat.tolist()), key=lambda box: box.area)
 
 
-def _runs(mask: Image, width: int, height: int) -> Image:
-    # Odd sizes, or opening shifts the result by a pixel.
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((height | 1, width | 1), np.uint8))
+def _borders(across: Image, down: Image, surfaces: list[Box]) -> tuple[Image, Image]:
+    """Masks of the horizontal and of the vertical lines that are no part of any text.
 
-
-def _long_runs(mask: Image) -> Image:
-    """As `_runs` for four rules' width, by a running mean, whose cost does not grow with the length."""
-    size = (4 * RULE_WIDTH + 1, 1)
-    return _over(cv2.blur(_over(cv2.blur(mask, size), 254), size), 0)
-
-
-def _borders(across: Image, faint_across: Image, faint_down: Image, surfaces: list[Box]) -> tuple[Image, Image]:
-    """Masks of the horizontal and of the vertical lines that are no part of any text."""
-    rules = _runs(faint_down, RULE_WIDTH, 1)
+    Where two lines of a grid cross, neither has an edge, so both must be allowed small gaps.
+    """
     # A line of text also has long runs of vertical change, but it is full of horizontal change as well.
-    calm = ~_over(cv2.blur(across, (RULE_WIDTH | 1, 1)), 50)
-    rules = _runs(rules & calm, RULE_WIDTH, 1) | _long_runs(rules)
-    posts = _runs(faint_across, 1, RULE_HEIGHT)
+    level = _over(cv2.blur(down & ~across, (RULE_WIDTH, 1)), 200)
+    rules = cv2.dilate(level, np.ones((1, RULE_WIDTH), np.uint8)) & down
+    unbroken = cv2.morphologyEx(across, cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
+    upright = _over(cv2.blur(across & ~down, (1, RULE_HEIGHT)), 150) & cv2.erode(unbroken, _POST)
+    posts = cv2.dilate(upright, _POST)
     for x, y, w, h in surfaces:
-        if h >= 14 and w >= max(1.15 * h, 24):  # too short for the above, yet no check box
+        if h >= 12 and (w >= max(1.15 * h, 24) or (h >= 28 and w >= 18)):  # too short for the above, yet no check box
             for side in (Box(x - 2, y - 1, 3, h + 2), Box(x + w, y - 1, 2, h + 2)):
                 posts[side.slices] = 255
             for side in (Box(x - 1, y - 2, w + 2, 3), Box(x - 1, y + h, w + 2, 2)):
@@ -159,7 +157,7 @@ def _is_outline(mask: Image) -> bool:
     return all(np.count_nonzero(side) >= 0.72 * side.size for side in sides)
 
 
-def _lines(blobs: list[Box], posts: Image) -> list[list[Box]]:
+def _lines(blobs: list[Box], rules: Image, posts: Image) -> list[list[Box]]:
     """Blobs that stand side by side with at most a space between them."""
     if not blobs:
         return []
@@ -174,7 +172,10 @@ def _lines(blobs: list[Box], posts: Image) -> list[list[Box]]:
 
     for first, second in _neighbours(np.array(blobs)):
         a, b = blobs[first], blobs[second]
-        if b.x <= a.right or not posts[int(a.cy), a.right : b.x].any():
+        if b.x > a.right and posts[int(a.cy), a.right : b.x].any():
+            continue
+        upper, lower = (a, b) if a.y < b.y else (b, a)
+        if lower.y < upper.bottom or not rules[upper.bottom : lower.y, b.x].any():
             group[root(second)] = root(first)
     lines: dict[int, list[Box]] = {}
     for index, box in enumerate(blobs):
@@ -231,31 +232,38 @@ def _words(line: list[Box]) -> list[Box]:
     return words
 
 
-def _split_icons(words: list[Box], image: Image, grey: Image) -> list[Item]:
-    """Take off the icons that stand at either end of a phrase, like a check box before its label."""
+def _split_at_icons(words: list[Box], usual_height: float, image: Image, grey: Image) -> list[Item]:
+    """Take out the icons, like a check box before its label, and part what only they held together."""
     items: list[Item] = []
-    for end in (0, -1):
-        while len(words) > 1:
-            rest = words[1:] if end == 0 else words[:-1]
-            if not _is_icon(words[end], rest, rest[end], image, grey):
-                break
-            items.append(Item(words[end]))
-            words = rest
-    box = Box.around(words)
-    if box.w >= 5 or (box.w >= 3 and box.h >= 8):
-        items.append(Item(box, tuple(words)))
-    return items
+    runs: list[list[Box]] = [[]]
+    wide = [word for word in words if word.w > 1.5 * word.h] or words
+    height = max(word.h for word in wide)
+    baseline = max(word.bottom for word in wide)
+    words = [word for word in words if word.y < baseline]  # not the arrow that hangs below a toolbar button
+    for index, word in enumerate(words):
+        others = [other for other in wide if other != word]
+        at_end = not runs[-1] or index == len(words) - 1
+        if others and _is_icon(word, min(others, key=word.gap_x), max(height, usual_height), at_end, image, grey):
+            items.append(Item(word))
+            runs.append([])
+        elif runs[-1] and word.x - runs[-1][-1].right > PHRASE_GAP * max(height, min(usual_height, 1.8 * height)):
+            runs.append([word])
+        else:
+            runs[-1].append(word)
+    phrases = (Item(Box.around(run), tuple(run)) for run in runs if run)
+    return items + [item for item in phrases if item.box.w >= 5 or (item.box.w >= 3 and item.box.h >= 8)]
 
 
-def _is_icon(word: Box, rest: list[Box], neighbour: Box, image: Image, grey: Image) -> bool:
-    line = Box.around(rest)
-    if not 0.55 * word.h <= word.w <= 1.5 * word.h or word.h < 0.55 * line.h:
+def _is_icon(word: Box, neighbour: Box, height: float, at_end: bool, image: Image, grey: Image) -> bool:
+    if not 0.55 * word.h <= word.w <= 1.5 * word.h or word.h < 0.55 * neighbour.h:
         return False
-    if word.h >= 1.25 * line.h and word.y < line.y and word.bottom > line.bottom:
+    if word.h >= 1.2 * height and word.y < neighbour.y:
         return True
+    if not at_end:  # a short word in another colour, or an O
+        return False
     if other_hue(ink_and_paper(image, word), ink_and_paper(image, neighbour)):
         return True
-    if abs(word.w - word.h) > 1 + word.h // 12 or word.h < 0.8 * line.h or word.gap_x(neighbour) < 0.22 * word.h:
+    if abs(word.w - word.h) > 1 + word.h // 12 or word.h < 0.8 * neighbour.h or word.gap_x(neighbour) < 0.22 * word.h:
         return False
     crop = grey[word.y : word.bottom - 1, word.x : word.right - 1].astype(np.float32)
     return max(float(np.abs(crop - turned).mean()) for turned in (crop[::-1], crop[:, ::-1])) < 0.35 * float(crop.std())

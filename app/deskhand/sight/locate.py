@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from deskhand.sight import blanks
 from deskhand.sight.change import differs
-from deskhand.sight.hit import Grade, Hit
+from deskhand.sight.hit import SAME_PIXELS, Grade, Hit
 from deskhand.sight.icons import SAME_ICON, find_icon, resemblance
 from deskhand.sight.relations import FAR, Placed, lane_of
 from deskhand.sight.scene import Scene
@@ -104,6 +104,7 @@ class _Locator:
             for hit, ticked in self._own_hits(placed):
                 if not any(hit.box.same_place(match.hit.box) for match in matches):
                     matches.append(_Match(hit, combination, ticked))
+        matches = [match for match in matches if self._is_what_it_was(match.hit)]
         if not matches:
             return self.missing
         matches, reason = self._narrow(matches)
@@ -172,6 +173,25 @@ class _Locator:
         ]
         return [(hit, after > before) for hit, before, after in scores if max(before, after) >= SAME_ICON]
 
+    def _is_what_it_was(self, hit: Hit) -> bool:
+        """The word on a button also turns up in headings and hints. Without the border it needs its old neighbour."""
+        mark = self.target.mark
+        if mark.kind != "text" or hit.how == SAME_PIXELS or not _is_button(mark.box, mark.enclosure):
+            return True
+        if _is_button(hit.box, self.scene.control_around(hit.box)) or any(a.needed for a in self.anchors):
+            return True
+        missing = self.missing
+        supported = any(place.admits(hit.box) for anchor in self._hints for place in self._places_of(anchor))
+        self.missing = missing if supported else Missing(template.fill(mark.text, self.values))
+        return supported
+
+    @property
+    def _hints(self) -> list[Anchor]:
+        return [anchor for anchor in self.target.anchors if not anchor.needed and anchor.relation != "column"]
+
+    def _places_of(self, anchor: Anchor) -> list[Placed]:
+        return [self._place(anchor, hit) for hit in self._anchor_hits(anchor)]
+
     def _narrow(self, matches: list[_Match]) -> tuple[list[_Match], str]:
         """Drop the matches that are plainly worse. Their position on screen is never a reason."""
         reason = ""
@@ -199,10 +219,9 @@ class _Locator:
         return best if Grade.LOOSE not in grades else _with_peers(best, matches)
 
     def _supported(self, matches: list[_Match]) -> list[_Match]:
-        for anchor in self.target.anchors:
-            if not anchor.needed and anchor.relation != "column" and len(matches) > 1:
-                placed = [self._place(anchor, hit) for hit in self._anchor_hits(anchor)]
-                matches = [m for m in matches if any(p.admits(m.hit.box) for p in placed)] or matches
+        for anchor in self._hints:
+            placed = self._places_of(anchor)
+            matches = [match for match in matches if any(p.admits(match.hit.box) for p in placed)] or matches
         return matches
 
     def _best_styled(self, matches: list[_Match]) -> list[_Match]:
@@ -230,6 +249,13 @@ class _Locator:
         why.append(f"of several matches, {reason}" if reason else "the only match")
         support = tuple(hit.box for hit in match.anchors if hit.box.y >= 0)
         return Found(box, point, "; ".join(why), support, match.already_ticked)
+
+
+def _is_button(label: Box, border: Box | None) -> bool:
+    """A border with some room all round, and the label in its middle."""
+    if border is None or border.h < label.h + 4 or not label.w + 0.6 * label.h <= border.w <= 3 * label.w + 8 * label.h:
+        return False
+    return abs(border.cx - label.cx) <= 1.2 * label.h
 
 
 def _with_peers(best: list[_Match], matches: list[_Match]) -> list[_Match]:

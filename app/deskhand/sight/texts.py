@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from deskhand.sight import recogniser
-from deskhand.sight.hit import Grade, Hit
+from deskhand.sight.hit import SAME_PIXELS, Grade, Hit
 from deskhand.sight.layout import Item
 from deskhand.sight.likeness import likeness, misfit, sketch
 from deskhand.sight.patterns import match_reading
@@ -50,7 +50,7 @@ class TextSearch:
             return []
         copies = [copy for copy in find_copies(self.scene, self.mark.picture) if self.allowed(copy.box)]
         doubtful = any(not copy.exact and not self._runs_on(copy.box) for copy in copies)
-        return [] if doubtful else [Hit(copy.box, 1.0, "the same pixels") for copy in copies if copy.exact]
+        return [] if doubtful else [Hit(copy.box, 1.0, SAME_PIXELS) for copy in copies if copy.exact]
 
     def by_reading(self, known: Image | None = None) -> list[Hit]:
         """`known` is how this text looked a moment ago."""

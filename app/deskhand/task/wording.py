@@ -1,7 +1,7 @@
 """Steps and targets in plain words."""
 
 from deskhand.task.model import Anchor, Click, Drag, Hover, Mark, Press, Read, Scroll, Step, Target, Type
-from deskhand.task.template import Values, fill
+from deskhand.task.template import ANY_TEXT, Hole, Values, fill
 
 _KEY_NAMES = {"pageup": "Page Up", "pagedown": "Page Down", "escape": "Esc"}
 _CHORDS = {"c": "Copy", "x": "Cut", "v": "Paste", "a": "Select all"}
@@ -29,6 +29,9 @@ def describe_step(step: Step, values: Values) -> str:
             way = ("down" if down > 0 else "up") if down else ("right" if right > 0 else "left")
             where = describe_target(step.target, values)
             return _held(step.modifiers, f"turn the wheel {way} by {abs(down or right)} on {where}")
+        case Read(hole=int()):
+            what = "the text" if str(Hole(ANY_TEXT)) in step.target.mark.text else "the number"
+            return f'Read {what} in "{describe_target(step.target, values)}" as {step.name}'
         case Read():
             return f"Read {describe_target(step.target, values)} as {step.name}"
         case Type():

@@ -88,7 +88,9 @@ class Anchors:
         """The slot that says which row or card the box belongs to."""
         row = around.row_of(self.scene, box)
         pitch = min((abs(twin.cy - box.cy) for twin in twins if not twin.same_row(box)), default=0)
-        card = [other for other in around.nearest(self.scene, box) if abs(other.cy - box.cy) < pitch - box.h / 2]
+        reach = pitch - box.h / 2 if pitch else 3 * self.scene.text_height * (not row)
+        card = [other for other in around.nearest(self.scene, box) if abs(other.cy - box.cy) < reach]
+        card = card if twins else [other for other in card if other.gap_x(box) < reach and box.w <= 1.5 * box.h]
         boxes = [other for other in dict.fromkeys(row + card) if not any(field.covers(other) for field in self._filled)]
         boxes = [other for other in boxes if self.scene.read(other).text != other_than] if other_than else boxes
         candidates = around.readable(self.scene, boxes, 12)
@@ -127,7 +129,7 @@ class Anchors:
         mark = replace(text_mark(scene, heading), enclosure=lane_of(scene, heading))
         spans = self.sentence.spans_shown(scene.read(heading)) if needed else []
         if spans and self.sentence.may_be_chosen(spans[0]) and self.sentence.is_particular(spans[0]):
-            mark = replace(mark, text=str(self.sentence.claim(spans[0], "", "column")), shown=self.sentence[spans[0]])
+            mark = replace(mark, text=str(self.sentence.claim(spans[0], "column", "")), shown=self.sentence[spans[0]])
         return Anchor("column", mark, needed)
 
     def coordinates(self, cell: Box) -> tuple[Anchor, Anchor] | None:
@@ -146,8 +148,12 @@ class Anchors:
         return None
 
     def _heading_text(self, box: Box) -> str:
-        found = self._heading(box)
-        return found[0].read(found[1]).text if found else ""
+        """For a slot's name, the first row will do even where it is not set off."""
+        if found := self._heading(box):
+            return found[0].read(found[1]).text
+        column = around.column_above(self.scene, box) if around.cell_of(self.scene, box) else []
+        texts = [self.scene.read(top).text for top in column[:2]]
+        return next((text for text in texts if len(text) > 2), "") if len(column) > 1 and len(texts[0]) <= 2 else ""
 
     def _heading(self, box: Box) -> tuple[Scene, Box] | None:
         probes = [(self.scene, box)]
@@ -158,10 +164,11 @@ class Anchors:
             column = around.column_above(scene, probe)
             tops = around.readable(scene, column, 3)
             texts = [scene.read(top).text for top in tops]
+            bordered = around.cell_of(scene, probe) is not None
             # Under a spreadsheet's letters, the user's own headings last longer.
             lettered = len(tops) > 1 and texts[0].isupper() and len(texts[0]) <= 2
             for top, text in zip(tops, texts, strict=True):
-                if len(text) > 2 and self.sentence.mentions(text) and (top == tops[0] or lettered):
+                if len(text) > 2 and self.sentence.mentions(text) and (top == tops[0] or bordered):
                     return scene, top
             for top in [*tops[1:2], tops[0]] if lettered else tops[:1]:
                 if around.stands_out(scene, [*column[column.index(top) :], probe]):

@@ -208,6 +208,8 @@ class StepBuilder:
             target, effect = value[1], Effect()
         if target.mark.kind in ("field", "area") and not (effect.opens or effect.closes) and context.types_next:
             effect = Effect()  # the focus may be there already
+        if target.ticked and not (effect.opens or effect.closes) and following and following.gesture.points:
+            effect = Effect(repaints=True)  # the tick is the effect; a count of ticks may be scrolled out of view
         if target.mark.kind == "field":
             self._filled.append(scene.to_screen(target.mark.box))
         self._add(Click, scene, effect, target=target, count=gesture.count, **held)

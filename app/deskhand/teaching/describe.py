@@ -78,9 +78,9 @@ class Describer:
         if not in_grid and (box := self._field()):
             yield from self._fields(box)
         if caption := self._caption():
-            mark = self.anchors.caption_mark(caption)
-            on_text = mark.box.grown(3).holds(self.point)
-            yield Target(mark, at=(0.5, 0.5 if on_text else 0), shift=(0, 0 if on_text else self.point[1] - caption.y))
+            line, icon = caption
+            mark, up = self.anchors.caption_mark(line), round(icon.bottom - line.y - self.em)
+            yield Target(mark) if self.point[1] >= line.y else Target(mark, at=(0.5, 0), shift=(0, up))
         if item := item or self._owner():
             yield from self._texts(item) if self._is_text(item) else self._icons(self._word(item))
         yield from self._blanks()
@@ -89,6 +89,8 @@ class Describer:
         if item.is_icon:
             return False
         box, reading = item.box, self.scene.read(item.box)
+        if box.h < 0.62 * self.em and box.w < 2 * self.em:  # an = or an arrow, blown up, reads as anything
+            return False
         if len(reading.text) > 1 or (reading.is_text and reading.text.isdigit()):
             return reading.is_text
         # A lone x or + is a picture, unless it is one key among others.
@@ -187,8 +189,7 @@ class Describer:
             other for other in around.nearest(self.scene, label)[:4] if other.cy < label.y and other.gap_x(label) < 0
         ]
         in_block = any(other.gap_y(label) <= 0.8 * self.em and not self.scene.control_around(other) for other in above)
-        cell = self.scene.control_around(label)
-        return not in_block and not text.endswith(".") and not (cell and around.is_cell(self.scene, cell))
+        return not in_block and not text.endswith(".") and not around.cell_of(self.scene, label)
 
     def _is_placeholder(self, box: Box) -> bool:
         paper = ink_and_paper(self.scene.image, box)[1]
@@ -205,24 +206,17 @@ class Describer:
                 if anchor.mark.box.same_row(cell):
                     yield Target(mark, (replace(anchor, relation="row"), heading))
 
-    def _caption(self) -> Box | None:
-        """The first line under a large icon, as in a file manager, if the click was on either."""
+    def _caption(self) -> tuple[Box, Box] | None:
+        """The first line under a large icon, as in a file manager, and the icon, if the click was on either."""
         scene, here = self.scene, Box.at(self.point)
-        for item in scene.phrases:
-            line = item.box
-            above = Box.spanning(line.cx - 1.6 * self.em, line.y - 3.6 * self.em, line.cx + 1.6 * self.em, line.y - 3)
-            whole = Box.around([above, line.grown(3), line.moved(0, 2 * line.h)])
-            if not whole.holds(self.point) or line.h > 1.5 * self.em:
-                continue
-            things = [
-                box for box in (*(i.box for i in scene.items), *scene.surfaces) if above.grown(self.em).covers(box)
-            ]
-            pictures = [box for box in things if box.h >= 1.7 * self.em and abs(box.cx - line.cx) <= 0.5 * self.em]
-            pictures = [box for box in pictures if box.w <= 1.7 * box.h and 0 <= box.gap_y(line) <= 1.3 * self.em]
-            stack = Box.around(stack_from(scene, line)).grown(3)
-            if pictures and (Box.around([*pictures, line]).holds(self.point) or stack.overlaps(here)):
-                if scene.read(line).is_text:
-                    return line
+        for line in around.nearest(scene, here)[:16]:
+            if (
+                line.gap_x(here) <= 2 * self.em
+                and line.h >= 0.6 * self.em
+                and (icon := around.picture_above(scene, line))
+            ):
+                if Box.around([icon, *stack_from(scene, line)]).grown(3).holds(self.point) and scene.read(line).is_text:
+                    return line, icon
         return None
 
     def _texts(self, item: Item) -> Iterator[Target]:
@@ -235,8 +229,11 @@ class Describer:
         in_menu = self.scene.window.kind == "popup"
         row = None if in_menu or (is_slot and not twins) else self.anchors.slot_anchor(box, twins, mark.shown)
         heading = self.anchors.heading_anchor(box, needed=bool(row)) if (row or is_slot) and not in_menu else None
-        if row and heading and not is_slot and self._is_data(box, twins):
-            yield Target(Mark("spot", Box.at(box.centre).grown(3)), (row, heading))
+        if row and not is_slot and self._is_data(box, twins):
+            cell = Mark("spot", Box.at(box.centre).grown(3))
+            yield from [Target(cell, (row, heading))] if heading else []
+            reach = min(abs(other.cx - box.cx) for other in (row.mark.box, *around.row_of(self.scene, box))) / 3
+            yield Target(Mark("value", box, shown=mark.shown), (replace(row, reach=(reach, row.reach[1])),))
         if row:
             if heading and row.reach[0]:
                 yield Target(mark, (replace(row, reach=(0, row.reach[1])), heading))

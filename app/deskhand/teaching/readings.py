@@ -13,6 +13,7 @@ from deskhand.task.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole
 from deskhand.teaching import surroundings as around
 from deskhand.teaching.anchors import Anchors, text_mark
 from deskhand.teaching.describe import Context
+from deskhand_resources import vocabulary
 
 
 class ValueDescriber:
@@ -25,8 +26,7 @@ class ValueDescriber:
         """With `whole`, never a part of the phrase."""
         scene, box, anchors = self.scene, self.box, self.anchors
         mark = Mark("value", box, shown=self.text)
-        cell = scene.control_around(box)
-        if cell and around.is_cell(scene, cell) and (coordinates := anchors.coordinates(cell)):
+        if (cell := around.cell_of(scene, box)) and (coordinates := anchors.coordinates(cell)):
             yield Target(mark, coordinates)
         row, heading = anchors.slot_anchor(box, []), anchors.heading_anchor(box)
         if row and heading:
@@ -65,6 +65,8 @@ class ValueDescriber:
     def name_hint(self, target: Target) -> str:
         if target.mark.kind == "text":
             words = [word for word in template.words_of(template.fill(target.mark.text, {})) if len(word) > 2]
+            after = template.words_of(target.mark.text.partition(str(Hole(ANY_NUMBER)))[2])
+            words = [word for word in after[:1] if not vocabulary("fillers").fullmatch(word)] + words
             return next((word for word in words if self.sentence.mentions(word)), words[0] if words else "")
         fixed = [anchor.mark for anchor in target.anchors[::-1] if not template.slots_in(anchor.mark.text)]
         return fixed[0].shown if fixed and target.anchors[-1].relation != "near" else ""

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from deskhand.sight import icons
-from deskhand.sight.layout import Item, ink_and_paper, other_hue
+from deskhand.sight.layout import FAINT_EDGE, Item, ink_and_paper, other_hue
 from deskhand.sight.likeness import likeness, misfit
 from deskhand.sight.relations import Side, next_to
 from deskhand.sight.scene import Scene
@@ -116,10 +116,35 @@ def is_cell(scene: Scene, box: Box) -> bool:
     )
 
 
+def cell_of(scene: Scene, box: Box) -> Box | None:
+    """The cell of a ruled grid that the box is, or stands in."""
+    cell = box if box in scene.surfaces else scene.control_around(box)
+    return cell if cell and is_cell(scene, cell) else None
+
+
+def picture_above(scene: Scene, line: Box) -> Box | None:
+    """The large icon that the line is the caption of."""
+    em = scene.text_height
+    reach = Box.spanning(line.cx - 3 * em, line.y - 8 * em, line.cx + 3 * em, line.y - 2).clipped(scene.box)
+    if reach.h < 2 * em:
+        return None
+    crop = scene.grey[reach.slices].astype(np.int16)
+    inked = np.abs(crop - np.median(crop[-1])) > FAINT_EDGE
+    rows = np.flatnonzero(inked.any(axis=1))
+    if not rows.size:
+        return None
+    # From the lowest ink up to the first empty rows.
+    top = int(rows[np.flatnonzero(np.diff(rows, prepend=-9) > 2)[-1]])
+    columns = np.flatnonzero(inked[top:].any(axis=0))
+    picture = Box.spanning(columns[0], top, columns[-1] + 1, rows[-1] + 1).moved(reach.x, reach.y)
+    alone = reach.grown(-1, 0).covers(picture) and abs(picture.cx - line.cx) <= 0.5 * em
+    shaped = picture.h >= 1.7 * em and 0.4 <= picture.w / picture.h <= 1.7
+    return picture if alone and shaped and picture.gap_y(line) <= 1.5 * em else None
+
+
 def column_above(scene: Scene, box: Box) -> list[Box]:
     """The phrases above the box in its column of a table, from the top down."""
-    cell = box if box in scene.surfaces else scene.control_around(box)
-    if cell and is_cell(scene, cell):
+    if cell := cell_of(scene, box):
         return _bordered_column(scene, cell)
     companions = [other for other in row_of(scene, box) if other.w > 1.5 * other.h][:2]
     column: list[Box] = []
@@ -142,7 +167,7 @@ def column_above(scene: Scene, box: Box) -> list[Box]:
 
 
 def _bordered_column(scene: Scene, cell: Box) -> list[Box]:
-    column, top = [], cell
+    top = cell
     for other in sorted(scene.surfaces, key=lambda surface: -surface.y):
         if other.y < top.y and abs(other.x - cell.x) <= 5 and abs(other.w - cell.w) <= 8:
             if other.gap_y(top) > 3 * cell.h:
@@ -150,11 +175,7 @@ def _bordered_column(scene: Scene, cell: Box) -> list[Box]:
             top = other
     # Heading cells often have no borders of their own.
     reach = Box.spanning(cell.x, top.y - 1.4 * cell.h, cell.right, cell.y)
-    for item in scene.phrases:
-        if reach.holds(item.box.centre) and item.box.w <= cell.w:
-            if item.box.cy > top.y or not stands_out(scene, [*(i.box for i in scene.inside(top)[:1]), cell]):
-                column.append(item.box)
-    return column
+    return [item.box for item in scene.phrases if reach.holds(item.box.centre) and item.box.w <= cell.w]
 
 
 def stands_out(scene: Scene, column: list[Box]) -> bool:

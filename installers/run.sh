@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Sets Deskhand up if need be, and runs it: installers/run.sh [ARGS]
+set -euo pipefail
+# shellcheck source=installers/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+install_system_packages "${run_packages[@]}"
+set_up run "$root"
+exec "$venv/bin/deskhand" "$@"

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Sets up all that the checks need, and runs them. Arguments go to pytest: installers/test.sh [-k NAME]
+set -euo pipefail
+# shellcheck source=installers/setup.sh
+source "$(dirname "$0")/setup.sh"
+cd "$root"
+
+install_system_packages "${run_packages[@]}" \
+  xvfb openbox xdotool x11-xkb-utils xkb-data dbus dbus-x11 mousepad adwaita-icon-theme fonts-dejavu-core fonts-liberation \
+  libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
+# Ubuntu has Chromium only as a snap, under another name.
+if ! command -v chromium chromium-browser google-chrome >/dev/null; then
+  if grep -qs '^ID=ubuntu' /etc/os-release; then install_system_packages chromium-browser; else install_system_packages chromium; fi
+fi
+# The back end for Windows and macOS runs under Xvfb too. Its libraries' own dependencies would break the X11 one.
+set_up test "${root}[test]" pynput pyautogui pyscreeze pytweening pywinctl pymonctl pywinbox ewmhlib
+
+export PATH=$venv/bin:$PATH
+ruff check .
+ruff format --check .
+mypy
+lint-imports --no-cache
+pytest --numprocesses 2 --dist worksteal "$@"

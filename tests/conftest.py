@@ -1,0 +1,42 @@
+import contextlib
+
+import pytest
+from hypothesis import settings
+
+from support.command import Deskhand
+from support.depot import Depot
+from support.display import Screen
+from support.person import Person
+from support.web import Browser
+
+settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def screen(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    with contextlib.closing(Screen(home)) as screen:
+        yield screen
+
+
+@pytest.fixture
+def person(screen):
+    return Person(screen)
+
+
+@pytest.fixture
+def browser(screen):
+    with contextlib.closing(Browser(screen)) as browser:
+        yield browser
+
+
+@pytest.fixture
+def depot(screen):
+    return Depot(screen)
+
+
+@pytest.fixture
+def deskhand(tmp_path, screen):
+    with contextlib.closing(Deskhand(tmp_path / "data", screen)) as deskhand:
+        yield deskhand

@@ -1,0 +1,97 @@
+import pytest
+
+SENTENCE = "Enter {} from {} for the {} room"
+
+
+@pytest.fixture
+def booking(deskhand, browser, person):
+    browser.open("form")
+    with deskhand.lesson("book", SENTENCE.format("Ana Lima", "Leeds", "Family")):
+        person.click(browser.box("#new"))
+        person.type("Ana Lmia")
+        person.press("BackSpace", "BackSpace", "BackSpace")
+        person.type("ima")
+        person.click(browser.box("#town"))
+        person.press(*["BackSpace"] * 5)
+        person.type("Leeds")
+        person.click(browser.box("#room"))
+        options = browser.screen.popup().box
+        person.click((options.x + 30, options.y + round(options.h * 5 / 8)))
+        person.click(browser.box("#save"))
+    assert browser.log == [{"guest": "Ana Lima", "town": "Leeds", "code": "", "room": "Family"}]
+
+
+def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, browser):
+    assert deskhand.taught.sentence == "Enter {guest} from {town} for the {room} room"
+    assert deskhand.steps == [
+        "Click New booking",
+        'Type "{guest}"',
+        "Click the field beside Town",
+        "Select all (Ctrl+A)",
+        "Press Backspace",
+        'Type "{town}"',
+        "Click the field beside Room",
+        "Click {room}",
+        "Click Save",
+    ]
+    for look, guest, room in [
+        ({"at": (400, 200), "size": (700, 500), "town": "A much longer town"}, "Zoë O'Brien <東京>", "Suite"),
+        ({"zoom": 0.8, "stacked": 1}, "Jon Berg", "Single"),
+        ({"zoom": 2, "dark": 1, "size": (1300, 850)}, "Wei Sato", "Double"),
+    ]:
+        browser.open("form", **look)
+        result = deskhand.ask(SENTENCE.format(guest, "Graz", room))
+        assert (result.exit, result.status) == (0, "done"), (look, result.message)
+        assert result.values == {"guest": guest, "town": "Graz", "room": room}
+        assert browser.log == [{"guest": guest, "town": "Graz", "code": "", "room": room}]
+
+    trace = deskhand("show")
+    assert [step["description"] for step in trace.steps][-2:] == ["Click Double", "Click Save"]
+    assert "The booking for Wei Sato was saved" in trace.steps[-1]["evidence"]
+    assert all(
+        (deskhand.home / "runs/3" / step[which]).stat().st_size for step in trace.steps for which in ("before", "after")
+    )
+    assert "Chose (" in deskhand.text("show") and 'read "Double"' in deskhand.text("show", "--run", 3)
+
+
+def test_a_run_waits_for_evidence_and_says_done_only_when_it_saw_it(booking, deskhand, browser):
+    request = SENTENCE.format("Omar Novak", "Turku", "Suite")
+    browser.open("form", delay=5000)
+    assert deskhand.ask(request).status == "done"
+    assert browser.log == [{"guest": "Omar Novak", "town": "Turku", "code": "", "room": "Suite"}]
+
+    browser.open("form", fail="loudly")
+    result = deskhand.ask(request)
+    assert (result.exit, result.status) == (1, "stuck")
+    assert "was not saved" in result.message
+
+    browser.open("form", fail="silently")
+    result = deskhand.ask(request, "--patience", 3)
+    assert result.status == "stuck"
+    assert "(Click Save): I did it, but could not confirm it" in result.message
+
+
+@pytest.mark.parametrize("said", [True, False], ids=["in the sentence", "only typed"])
+def test_a_password_is_written_nowhere(deskhand, browser, person, said):
+    password, other = "tr0ub4dor&3", "c0rrect-h0rse"
+    browser.open("form")
+    with deskhand.lesson("enter", "Let Ana Lima in" + said * f" using {password}"):
+        person.click(browser.box("#new"))
+        person.type("Ana Lima")
+        person.press("Tab", "Tab") if said else person.click(browser.box("#code"))
+        person.type(password)
+        person.click(browser.box("#save"))
+    secret = deskhand.taught.slots[1]
+    assert f"Type the secret {{{secret}}}" in deskhand.steps
+
+    browser.open("form")
+    if said:
+        result = deskhand.ask(f"Let Jon Berg in using {other}")
+    else:
+        assert f"DESKHAND_SECRET_{secret.upper()}" in deskhand.ask("Let Jon Berg in").errors
+        result = deskhand.ask("Let Jon Berg in", **{f"DESKHAND_SECRET_{secret.upper()}": other})
+    assert result.status == "done", result.message
+    assert browser.log[0]["code"] == other
+    written = [file.read_bytes() for file in deskhand.home.rglob("*") if file.is_file()]
+    written += [str(shown).encode() for shown in (deskhand.taught, result, deskhand("show"), deskhand("show", "enter"))]
+    assert not any(word.encode() in content for content in written for word in (password, other, password[:5]))

@@ -1,0 +1,86 @@
+"""The installed `deskhand` command, as a user's script would drive it."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from support.display import end
+
+PROGRAM = str(Path(sys.executable).with_name("deskhand"))
+
+
+@dataclass
+class Result:
+    exit: int
+    lines: list
+    errors: str
+
+    def __getattr__(self, name):
+        return self.lines[-1][name]
+
+
+class Deskhand:
+    def __init__(self, home, screen=None):
+        self.home, self.screen = home, screen
+        self.env = (screen.env if screen else {"PATH": os.environ["PATH"], "LANG": "C.UTF-8"}) | {
+            "DESKHAND_HOME": str(home),
+            "PYTHON_KEYRING_BACKEND": "keyring.backends.null.Keyring",
+        }
+        self.started = []
+
+    def start(self, *words, **env):
+        process = subprocess.Popen(
+            [PROGRAM, *map(str, words)],
+            env=self.env | env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+        self.started.append(process)
+        return process
+
+    def finish(self, process):
+        output, errors = process.stdout.read(), process.stderr.read()
+        assert "Traceback" not in errors
+        return Result(process.wait(), [json.loads(line) for line in output.splitlines()], errors)
+
+    def __call__(self, *words, **env):
+        return self.finish(self.start(*words, "--json", **env))
+
+    def text(self, *words):
+        return self.start(*words).communicate(timeout=60)[0]
+
+    def begin(self, *words, **env):
+        return self.start(*words, "--display", self.screen.name, "--json", **env)
+
+    def ask(self, sentence, *words, **env):
+        self.screen.xdo("mousemove", 1490, 940)
+        return self.finish(self.begin("ask", sentence, "--yes", *words, **env))
+
+    def begin_lesson(self, name, sentence, *words):
+        process = self.begin("teach", name, "--say", sentence, *words)
+        assert json.loads(process.stdout.readline()) == {"event": "recording"}
+        return process
+
+    @contextlib.contextmanager
+    def lesson(self, name, sentence, *words):
+        """Afterwards `taught` is the saved task, and `steps` their descriptions."""
+        process = self.begin_lesson(name, sentence, *words)
+        yield
+        self.screen.settle(0.5)
+        process.send_signal(signal.SIGINT)
+        self.taught = self.finish(process)
+        assert self.taught.exit == 0, self.taught.errors
+        self.steps = [step["description"] for step in self.taught.steps]
+
+    def close(self):
+        for process in self.started:
+            if process.poll() is None:
+                end(process)

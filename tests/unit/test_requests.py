@@ -1,0 +1,62 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deskhand.service.requests import LONGEST_REQUEST, understand
+from deskhand.task.model import Slot, Task
+
+
+def task(sentence, name="task", **examples):
+    shapes = {"column": "letters", "row": "digits"}
+    names = dict.fromkeys(re.findall(r"\{(\w+)\}", sentence))
+    return Task(
+        name, sentence, tuple(Slot(n, examples.get(n, "Ana"), shape=shapes.get(n, "text")) for n in names), None, ()
+    )
+
+
+def values(request, *tasks):
+    return [understood.values for understood in understand(request, list(tasks))]
+
+
+words = st.lists(st.text("bcdfgéß東0123'-@", min_size=1, max_size=8), min_size=1, max_size=3).map(" ".join)
+
+
+@given(words, words, st.sampled_from([str.lower, str.upper]), st.sampled_from([" ", "  ", "\t"]))
+def test_the_taught_words_match_in_any_case_and_spacing(name, city, case, space):
+    request = space.join([case("Move"), name, case("over"), case("to"), city])
+    assert values(request, task("Move {name} over to {city}")) == [{"name": name, "city": city}]
+
+
+@given(st.text(max_size=60))
+def test_any_request_is_read_without_error_and_values_come_from_it(request):
+    for found in values(request, task('{a} "{b}" {a}.'), task("{a} {b}"), task("x{column}{row}")):
+        assert all(value in request for value in found.values())
+
+
+@pytest.mark.parametrize(
+    ("sentence", "request_", "expected"),
+    [
+        ('Write "{text}" down', "write “to be, or not” down.", [{"text": "to be, or not"}]),
+        ("Click on {tab}.", "Click on Tab #2", [{"tab": "Tab #2"}]),
+        ("Put {n} in {column}{row}", "Put 5 in AB12", [{"n": "5", "column": "AB", "row": "12"}]),
+        ("Pay {who}, I said {who}", "Pay Ana, I said Jon", []),
+        ("Change the city of {name} to {city}", "Change the name of Ana to Graz", []),
+    ],
+)
+def test_readings(sentence, request_, expected):
+    assert values(request_, task(sentence)) == expected
+
+
+def test_a_request_with_two_readings_gives_both():
+    assert len(values("Move Ana to Graz to Pune", task("Move {name} to {city}"))) == 2
+
+
+def test_the_task_with_more_of_the_words_wins():
+    tasks = task("Open {what}", "any"), task("Open the file {what}", "file")
+    assert [found.task.name for found in understand("Open the file Notes", list(tasks))] == ["file"]
+
+
+def test_a_long_request_with_countless_near_readings_ends():
+    assert values("a " * (LONGEST_REQUEST // 2), task("{a} {b} {c} {d} {e} never")) == []

@@ -1,0 +1,98 @@
+import pytest
+from msgspec.structs import replace
+
+from deskhand.sight.change import new_items, scrolled_by
+from deskhand.sight.locate import Ambiguous, Bearings, Found, Missing, locate
+from deskhand.sight.patterns import match_reading, share_shown
+from deskhand.sight.values import read_value
+from deskhand.task.model import Anchor, Mark, Target
+from deskhand.teaching.anchors import text_mark
+from deskhand.teaching.masked import is_masked
+from support.drawing import frame, rows, scene
+
+LOOKS = [{"size": 11}, {"size": 14, "dark": True}, {"size": 21, "font": "DejaVuSans.ttf"}, {"size": 28}]
+
+
+def mark(text, template=None):
+    taught = scene(rows(text))
+    return replace(text_mark(taught, taught.phrases[0].box), text=template or text)
+
+
+def find(wanted, texts, **look):
+    return locate(Target(mark("Omar Sato", "{name}")), scene(texts, **look), {"name": wanted}, Bearings())
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize(
+    ("wanted", "lookalikes"),
+    [
+        ("Ana Lima", ["Ana Limas", "Anna Lima", "Ana Lind", "Ana Lima Jr", "Dana Lima", "Ana Lima..."]),
+        ("Jon Berg", ["Jon Borg", "Joan Berg", "Jon Burg"]),
+        ("Gail", ["Gall", "Gait", "Gael"]),
+        ("1041", ["104", "1047", "10411", "-1041", "10.41"]),
+    ],
+)
+def test_a_slot_matches_whole_or_not_at_all(wanted, lookalikes, look):
+    assert isinstance(find(wanted, rows(*lookalikes), **look), Missing)
+    found = find(wanted, rows(*lookalikes, wanted), **look)
+    assert int((found.box.cy * 14 / look["size"] - 30) // 26) == len(lookalikes)
+
+
+@pytest.mark.parametrize("code", ["Il0O7", "kIlQ", "B00K"])
+def test_the_wanted_text_settles_what_the_recogniser_cannot(code):
+    assert isinstance(find(code, rows("Other", code, "Third")), Found)
+
+
+def test_two_equal_places_are_both_reported_even_if_one_is_where_it_was_taught():
+    for target in (Target(mark("Ana Lima")), Target(mark("Omar Sato", "{name}"))):
+        outcome = locate(target, scene(rows("Ana Lima", "Jon Berg", "Ana Lima")), {"name": "Ana Lima"}, Bearings())
+        assert isinstance(outcome, Ambiguous)
+        assert len(outcome.boxes) == 2
+
+
+def test_unchanged_pixels_need_no_reading_and_a_longer_label_is_no_copy():
+    found = locate(Target(mark("Save")), scene(rows("Save as draft", "Open", "Save")), {}, Bearings())
+    assert (found.why, found.box.y > 80) == ("the same pixels; the only match", True)
+    assert isinstance(locate(Target(mark("Save")), scene(rows("Save as draft", "Open")), {}, Bearings()), Missing)
+
+
+def test_an_empty_value_is_not_replaced_by_the_next_text_along():
+    taught = scene({(40, 30): "Total:", (120, 30): "41.20"})
+    label, value = sorted(item.box for item in taught.phrases)
+    target = Target(Mark("value", value, shown="41.20"), (Anchor("label", text_mark(taught, label)),))
+    assert isinstance(locate(target, scene({(40, 90): "Total:", (120, 90): "7.00"}), {}, Bearings()), Found)
+    assert isinstance(
+        locate(target, scene({(40, 90): "Total:", (200, 90): "Paid:", (260, 90): "3"}), {}, Bearings()), Missing
+    )
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("value", ["3,886.21", "19.5%", "-0.07", "Cape Town"])
+def test_values_are_read_as_they_stand(value, look):
+    shown = scene(rows(value), **look)
+    assert read_value(shown, shown.phrases[0].box, Mark("value", shown.box, shown=value), None, {}) == value
+
+
+def test_what_only_moved_is_not_new():
+    names = ["Ana Lima", "Jon Berg", "Wei Sato", "Marta Novak"]
+    before, after = scene(rows(*names)), scene(rows("Saved at last", *names))
+    assert [after.read(item.box).text for item in new_items(before, after)] == ["Saved at last"]
+    assert scrolled_by(before, after) == (0, 26)
+
+
+def test_a_message_must_name_the_new_value():
+    message, values = "The order of {name} was saved as {#}", {"name": "Ana Lima"}
+    assert share_shown(message, values, "The order of “Ana Lima” was saved as 18") == 1
+    assert share_shown(message, values, "The order of Jon Berg was saved as 18") == 0
+    assert match_reading("{#} items left", {}, "1 item left")[1] == "1"
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize(
+    ("typed", "shown", "masked"),
+    [("hunter2", "•••••••", True), ("hunter2", "*******", True), ("hunter2", "", True), ("ab", "••", True),
+     ("hunter2", "hunter2", False), ("cocoon", "cocoon", False), ("wait...", "wait...", False), ("ii", "ii", False)],
+)  # fmt: skip
+def test_a_masked_field_is_told_from_a_plain_one(typed, shown, masked, look):
+    field = {"boxes": [(30, 24, 260, 52)]} | look
+    assert is_masked(typed, frame({}, **field), frame(rows(shown), **field)) is masked
