@@ -1,6 +1,8 @@
 """From a request in the taught words to a task and its values."""
 
 import difflib
+import functools
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,8 +15,11 @@ from deskhand.task.template import Hole
 LONGEST_REQUEST = 4000
 LONGEST_VALUE = 10_000
 MOST_READINGS = 50
+# A request that fits needs about as many tries as it has characters for each slot. One that never will, countless.
+MOST_TRIES = 100_000
 _QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
-_SHAPES = {"letters": r"[^\W\d_]+", "digits": r"\d+"}
+_SHAPES = {"letters": re.compile(r"[^\W\d_]+"), "digits": re.compile(r"\d+")}
+_CLOSING = (".", "!", "?")
 
 
 @dataclass(frozen=True)
@@ -67,66 +72,47 @@ def _form(value: str) -> tuple[bool, ...]:
 
 
 def _readings(request: str, task: Task) -> list[dict[str, str]]:
-    request, slots = request.strip(), {slot.name: slot for slot in task.slots}
-    parts = list(template.parts(task.sentence))
+    slots, parts = {slot.name: slot for slot in task.slots}, list(template.parts(task.sentence))
+    request = request.strip()
+    last = slots[parts[-1].name] if parts and isinstance(parts[-1], Hole) else None
+    # A full stop closes the request and is no part of its last value, unless the taught value had one too.
+    if not ((last and (last.secret or last.example.endswith(_CLOSING))) or request.endswith("..")):
+        request = request[:-1] if request.endswith(_CLOSING) else request
     if parts and isinstance(parts[-1], str):
-        parts[-1] = parts[-1].rstrip(".!? ")
-    # A full stop at the end closes the request, and is no part of its last value.
-    ends = {len(request)} if not request.endswith((".", "!", "?")) or request.endswith("..") else {len(request) - 1}
-    if parts and isinstance(parts[-1], Hole) and slots[parts[-1].name].example.endswith((".", "!", "?")):
-        ends = {len(request)}
-    if parts and isinstance(parts[-1], Hole) and slots[parts[-1].name].secret and not task.sentence.endswith("."):
-        ends = {len(request)}
-    plain = request.translate(_QUOTES)
-    dead_ends: set[tuple[int, int]] = set()
+        parts[-1] = parts[-1].rstrip("".join(_CLOSING) + " ")
+    found = itertools.islice(_Reader(request, parts, slots).read(0, 0, {}), MOST_READINGS)
+    return list({tuple(values.items()): values for values in found}.values())
 
-    def read(index: int, position: int, values: dict[str, str]) -> Iterator[dict[str, str]]:
-        if index == len(parts):
-            yield from [values] if position in ends else []
+
+class _Reader:
+    """Tries each way to cut the request into the sentence's parts."""
+
+    def __init__(self, request: str, parts: list[str | Hole], slots: dict[str, Slot]) -> None:
+        self._request, self._parts, self._slots = request, parts, slots
+        self._plain = request.translate(_QUOTES)
+        self._tries = 0
+
+    def read(self, index: int, start: int, values: dict[str, str]) -> Iterator[dict[str, str]]:
+        if index == len(self._parts):
+            yield from [values] if start == len(self._request) else []
             return
-        if (index, position) in dead_ends:
-            return
-        found = False
-        for end, value in _matches(parts, index, slots, plain, position):
-            part, text = parts[index], request[position:end].strip()
-            if isinstance(part, Hole) and values.get(part.name, text) != text:
-                found = True  # it depends on the values so far, so it is no dead end for others
-                continue
-            for reading in read(
-                index + 1, end, values | {part.name: text} if value and isinstance(part, Hole) else values
-            ):
-                found = True
-                yield reading
-        if not found:
-            dead_ends.add((index, position))
+        part = self._parts[index]
+        for end in self._ends(part, start):
+            self._tries += 1
+            if self._tries > MOST_TRIES:
+                return
+            if isinstance(part, str):
+                yield from self.read(index + 1, end, values)
+            elif values.get(part.name, value := self._request[start:end].strip()) == value:
+                yield from self.read(index + 1, end, values | {part.name: value})
 
-    readings: list[dict[str, str]] = []
-    for reading in read(0, 0, {}):
-        readings += [reading] if reading not in readings else []
-        if len(readings) >= MOST_READINGS:
-            break
-    return readings
+    def _ends(self, part: str | Hole, start: int) -> Iterator[int]:
+        if pattern := _wording(part) if isinstance(part, str) else _SHAPES.get(self._slots[part.name].shape):
+            return iter([found.end()] if (found := pattern.match(self._plain, start)) else [])
+        return (end for end in range(start + 1, len(self._plain) + 1) if not self._plain[end - 1].isspace())
 
 
-def _matches(
-    parts: list[str | Hole], index: int, slots: dict[str, Slot], text: str, start: int
-) -> Iterator[tuple[int, bool]]:
-    """Where the part can end if it begins at `start`, and whether it is a value."""
-    part = parts[index]
-    if isinstance(part, str):
-        if found := _wording(part).match(text, start):
-            yield found.end(), False
-    elif shape := _SHAPES.get(slots[part.name].shape):
-        if found := re.compile(shape).match(text, start):
-            yield found.end(), True
-    else:
-        following = parts[index + 1] if index + 1 < len(parts) else ""
-        for end in range(start + 1, len(text) + 1):
-            fits = not following or isinstance(following, Hole) or _wording(following).match(text, end)
-            if fits and not text[end - 1].isspace():
-                yield end, True
-
-
+@functools.cache
 def _wording(text: str) -> re.Pattern[str]:
     """In any case and spacing, and with any kind of quotes."""
     return re.compile(r"\s+".join(map(re.escape, re.split(r"\s+", text.translate(_QUOTES)))), re.IGNORECASE)

@@ -2,6 +2,7 @@
 
 from deskhand.sight.relations import Placed, Side, next_to, side_of
 from deskhand.sight.scene import Scene
+from deskhand.sight.wrapping import blocks_in
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Mark, Target
 
@@ -46,7 +47,9 @@ def _fields(mark: Mark, scene: Scene, zoom: float) -> list[Box]:
 
 
 def _values(mark: Mark, scene: Scene, zoom: float) -> list[Box]:
-    return [item.box for item in scene.phrases if 0.5 <= item.box.h / (zoom * mark.box.h) <= 1.8]
+    later = {line for block in blocks_in(scene) for line in block[1:]} if mark.extent == "whole" else set()
+    lines = (item.box for item in scene.phrases if item.box not in later)
+    return [line for line in lines if 0.5 <= line.h / (zoom * mark.box.h) <= 1.8]
 
 
 def _labelled(mark: Mark, scene: Scene, label: Placed, candidates: list[Box]) -> list[Box]:

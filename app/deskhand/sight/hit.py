@@ -19,3 +19,4 @@ class Hit(NamedTuple):
     zoom: float  # its size now over its size in the lesson
     how: str  # for the trace
     grade: Grade = Grade.EXACT
+    first_line: Box | None = None  # if the text is wrapped

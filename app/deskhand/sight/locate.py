@@ -242,7 +242,7 @@ class _Locator:
 
     def _found(self, match: _Match, reason: str) -> Found:
         box, zoom, target = match.hit.box, self._zoom(match.hit), self.target
-        point = blanks.point_in(target, self.scene, box)
+        point = blanks.point_in(target, self.scene, match.hit.first_line or box)
         point = round(point[0] + zoom * target.shift[0]), round(point[1] + zoom * target.shift[1])
         why = [match.hit.how]
         why += [f"{anchor.relation}: {hit.how}" for anchor, hit in zip(self.anchors, match.anchors, strict=True)]

@@ -57,7 +57,8 @@ class Placed:
 
     def _slack_y(self) -> float:
         offset = abs(self.taught.cy - self.anchor.mark.box.cy) * self.zoom
-        return min(self.anchor.reach[1] * self.zoom or FAR, 0.75 * self.em + 0.35 * offset)
+        wrapped = max(self.box.h - 1.5 * self.em, 0) / 2  # the row may go by its first line, or by the middle
+        return wrapped + min(self.anchor.reach[1] * self.zoom or FAR, 0.75 * self.em + 0.35 * offset)
 
     def _error_x(self, box: Box) -> float:
         """Text of another length keeps one of its edges, or its centre, at the taught distance."""

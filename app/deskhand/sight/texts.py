@@ -12,6 +12,7 @@ from deskhand.sight.patterns import match_reading
 from deskhand.sight.pixels import decoded, find_copies
 from deskhand.sight.reading import SAME_TEXT, Reading, blurred, plain
 from deskhand.sight.scene import Scene, ink_of
+from deskhand.sight.wrapping import blocks_in, stack_from
 from deskhand.task import template
 from deskhand.task.frame import Image
 from deskhand.task.geometry import Box
@@ -27,6 +28,8 @@ TWIN_LIKENESS = 0.8
 TWIN_MISFIT = 0.25
 # A gap of this many line heights parts two labels that were taken for one phrase.
 WIDE_GAP = 0.55
+# More doubt is allowed for each O read as 0, or 0 as O: a true one mostly measured under 4 nats, a false one 8 or more.
+RING_DOUBT = 2.5
 MOST_PATTERN_READINGS = 40
 
 
@@ -66,7 +69,8 @@ class TextSearch:
                 continue
             if not hits:
                 queue = self._twins_of(self._ink(candidate), queue)
-            hits.append(Hit(box, self._zoom_of(candidate), f'read "{self.wanted}"', grade))
+            first_line = candidate.lines[0] if candidate.lines[1:] and self.mark.extent != "caption" else None
+            hits.append(Hit(box, self._zoom_of(candidate), f'read "{self.wanted}"', grade, first_line))
         return hits
 
     def _runs_on(self, box: Box) -> bool:
@@ -122,7 +126,8 @@ class TextSearch:
         for item in self.scene.phrases:
             yield Candidate((item.box,))
             yield from self._parts(item)
-        yield from (Candidate(stack[:count], Grade.LOOSE) for stack in stacks for count in range(2, len(stack) + 1))
+        if " " in self.wanted or "-" in self.wanted:  # it may have been wrapped
+            yield from (Candidate(stack, Grade.LOOSE) for stack in (*stacks, *blocks_in(self.scene)))
 
     def _parts(self, item: Item) -> Iterator[Candidate]:
         words, count, extent = item.words, len(item.words), self.mark.extent
@@ -149,9 +154,13 @@ class TextSearch:
         reading, box = readings[0], candidate.lines[0]
         spelling, grade = self._spelling(reading)
         doubt = reading.doubt(spelling)
-        if 0.05 < doubt <= 2 * SAME_TEXT:  # not the best reading, so ask again
+        rings = sum(
+            {a, b} == {"O", "0"} for a, b in zip(plain(reading.text).upper(), plain(spelling).upper(), strict=False)
+        )
+        limit = SAME_TEXT + RING_DOUBT * rings
+        if 0.05 < doubt <= 2 * limit:  # not the best reading, so ask again
             doubt = (doubt + self.scene.read(box, recogniser.OTHER_VIEWS[0]).doubt(spelling)) / 2
-        if doubt > SAME_TEXT or self._is_cut_from_more(candidate):
+        if doubt > limit or self._is_cut_from_more(candidate):
             self.others.append((box, reading.text))
             return None
         other_case = reading.doubt(spelling, any_case=False) > doubt + SAME_TEXT / 2
@@ -163,7 +172,9 @@ class TextSearch:
             return True
         if candidate.within is None or not self.is_slot:
             return False
-        words = [blurred(word) for word in template.words_of(self.scene.read(candidate.within).text)]
+        if (phrase := self.scene.read(candidate.within).text).endswith(("..", "…")) and candidate.dropped:
+            return True
+        words = [blurred(word) for word in template.words_of(phrase)]
         runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
         return blurred("".join(template.words_of(self.wanted))) not in runs
 
@@ -221,18 +232,6 @@ class TextSearch:
                 break
             hits += found
         return hits
-
-
-def stack_from(scene: Scene, first: Box) -> tuple[Box, ...]:
-    """The line and those centred right below it, as in a wrapped caption or button."""
-    stack = [first]
-    for item in scene.phrases:
-        box, last = item.box, stack[-1]
-        if 0 <= box.y - last.y - 0.6 * last.h <= last.h and abs(box.cx - last.cx) <= 3 and len(stack) < 4:
-            # Lines that also start alike are rows of a list.
-            if box.gap_y(last) <= 0.75 * max(box.h, last.h) and abs(box.x - last.x) > 1 and box.h < 2 * last.h:
-                stack.append(box)
-    return tuple(stack)
 
 
 def _has_ink(grey: Image, box: Box) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from deskhand.sight import recogniser
 from deskhand.sight.patterns import match_reading
 from deskhand.sight.scene import Scene
+from deskhand.sight.wrapping import lines_of
 from deskhand.task.errors import Stuck
 from deskhand.task.geometry import Box
 from deskhand.task.model import Mark
@@ -19,7 +20,12 @@ LEGIBLE = 0.6
 
 def read_value(scene: Scene, box: Box, mark: Mark, hole: int | None, values: Values) -> str:
     """The phrase in the box, or what stands in one open hole of the mark's text."""
+    # A value that stood alone in the lesson may now be wrapped.
+    lines = lines_of(scene, box) if mark.kind == "value" and mark.extent == "whole" else (box,)
+    return " ".join(_read_line(scene, line, mark, hole, values) for line in lines)
 
+
+def _read_line(scene: Scene, box: Box, mark: Mark, hole: int | None, values: Values) -> str:
     def value_in(text: str) -> str:
         if hole is None:
             return " ".join(text.split())

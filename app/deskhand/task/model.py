@@ -19,7 +19,7 @@ MarkKind = Literal[
     "spot",  # a place known only by its anchors
     "area",  # empty room in a large pane
 ]
-# Where a mark's text stands in the phrase on screen.
+# Where a mark's text stands in the phrase on screen. A value is "inside" if other lines stand close to it.
 Extent = Literal["whole", "start", "end", "inside", "caption"]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from deskhand.sight.pixels import take_picture
 from deskhand.sight.relations import lane_of
 from deskhand.sight.scene import Scene
-from deskhand.sight.texts import stack_from
+from deskhand.sight.wrapping import stack_from
 from deskhand.task.geometry import Box
 from deskhand.task.model import Anchor, Extent, Mark, Relation
 from deskhand.task.template import escape, open_numbers

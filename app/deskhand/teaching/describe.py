@@ -15,7 +15,7 @@ from deskhand.sight.likeness import likeness, misfit
 from deskhand.sight.locate import Bearings, Found, locate
 from deskhand.sight.pixels import take_picture
 from deskhand.sight.scene import Scene
-from deskhand.sight.texts import stack_from
+from deskhand.sight.wrapping import stack_from
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Anchor, Mark, Target
 from deskhand.task.template import slots_in
@@ -233,7 +233,9 @@ class Describer:
             cell = Mark("spot", Box.at(box.centre).grown(3))
             yield from [Target(cell, (row, heading))] if heading else []
             reach = min(abs(other.cx - box.cx) for other in (row.mark.box, *around.row_of(self.scene, box))) / 3
-            yield Target(Mark("value", box, shown=mark.shown), (replace(row, reach=(reach, row.reach[1])),))
+            yield Target(
+                Mark("value", box, shown=mark.shown, extent="inside"), (replace(row, reach=(reach, row.reach[1])),)
+            )
         if row:
             if heading and row.reach[0]:
                 yield Target(mark, (replace(row, reach=(0, row.reach[1])), heading))

@@ -3,12 +3,19 @@
 import cv2
 import numpy as np
 
+from deskhand.sight import recogniser
 from deskhand.sight.change import changed_boxes
+from deskhand.sight.layout import find_layout
+from deskhand.sight.likeness import likeness
+from deskhand.sight.reading import SAME_TEXT
+from deskhand.sight.scene import ink_of
 from deskhand.task.frame import Frame, Image
 from deskhand.task.geometry import Box
 
 # Shorter text without an echo is taken for a shortcut.
 SHORTEST_UNSEEN_SECRET = 4
+# Likeness of a phrase to itself one character on. Stars measured 0.84 or more, and words at most 0.76.
+SAME_SHAPE = 0.8
 
 
 def is_masked(text: str, before: Frame, after: Frame) -> bool:
@@ -22,8 +29,23 @@ def is_masked(text: str, before: Frame, after: Frame) -> bool:
     least = max(2, min(len(text) - 2, 6))
     grey = cv2.cvtColor(after.image, cv2.COLOR_BGR2GRAY)
     own_repeats = max(len(run) for run in _runs_of(text))
-    rows = (_dots_in(grey[box.grown(2 * min(box.h, 20), 3).slices]) for box in _lines(changes))
-    return any(dots >= least and dots > own_repeats and (dots > 3 or dots >= len(text) - 1) for dots in rows)
+    for line in _lines(changes):
+        dots = _dots_in(grey[line.grown(2 * min(line.h, 20), 3).slices])
+        if dots >= least and dots > own_repeats and (dots > 3 or dots >= len(text) - 1):
+            return True
+    unrepeating = len(text) >= SHORTEST_UNSEEN_SECRET and len(set(text)) > 2
+    return unrepeating and any(_repeats(after.image[line.grown(6).slices], text) for line in _lines(changes))
+
+
+def _repeats(image: Image, text: str) -> bool:
+    """Whether a phrase is one shape about so many times over. Stars run into each other, and cannot be counted."""
+    grey, count = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), len(text)
+    for item in find_layout(image, grey).items:
+        ink = ink_of(grey, item.box)
+        for period in range(max(round(item.box.w / (count + 1)), 3), round(item.box.w / (count - 1.5)) + 1):
+            if likeness(ink[:, 1:-period], ink[:, 1 + period :]) >= SAME_SHAPE:
+                return recogniser.read(ink).doubt(text) > SAME_TEXT  # "8899" is nearly one shape too
+    return False
 
 
 def _runs_of(text: str) -> list[str]:

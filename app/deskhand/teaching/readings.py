@@ -25,7 +25,8 @@ class ValueDescriber:
     def targets(self, whole: bool = False) -> Iterator[Target]:
         """With `whole`, never a part of the phrase."""
         scene, box, anchors = self.scene, self.box, self.anchors
-        mark = Mark("value", box, shown=self.text)
+        crowded = any(other.gap_x(box) < 0 and other.gap_y(box) <= box.h for other in around.nearest(scene, box))
+        mark = Mark("value", box, shown=self.text, extent="inside" if crowded else "whole")
         if (cell := around.cell_of(scene, box)) and (coordinates := anchors.coordinates(cell)):
             yield Target(mark, coordinates)
         row, heading = anchors.slot_anchor(box, []), anchors.heading_anchor(box)
