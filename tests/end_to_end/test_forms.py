@@ -95,3 +95,14 @@ def test_a_password_is_written_nowhere(deskhand, browser, person, said):
     written = [file.read_bytes() for file in deskhand.home.rglob("*") if file.is_file()]
     written += [str(shown).encode() for shown in (deskhand.taught, result, deskhand("show"), deskhand("show", "enter"))]
     assert not any(word.encode() in content for content in written for word in (password, other, password[:5]))
+
+
+def test_the_title_bars_close_button_is_never_taken_for_one_in_the_page(deskhand, browser, person, screen):
+    browser.open("board", note=1)
+    with deskhand.lesson("dismiss", "Dismiss the note"):
+        person.click(browser.box("#dismiss"))
+
+    browser.open("board")
+    assert deskhand.ask("Dismiss the note", "--patience", 2).status == "stuck"
+    assert browser.log == []
+    assert not any(step["sent"] for step in deskhand("show").steps)

@@ -1,3 +1,9 @@
+import signal
+import threading
+
+from deskhand.task.input import ButtonEvent
+
+
 def test_a_drag_has_a_target_at_both_ends(deskhand, browser, person):
     browser.open("board")
     with deskhand.lesson("file", "Put the Parcel in Later"):
@@ -43,7 +49,7 @@ def test_copy_and_paste_carry_the_value_of_the_day(deskhand, browser, person):
         person.click(browser.box("#ledger"))
         person.press("ctrl+v")
     assert deskhand.steps == [
-        "Double-click the value beside Reference",
+        "Double-click the value in the row of {choice}",
         "Copy (Ctrl+C)",
         "Click the field beside Ledger",
         "Paste (Ctrl+V)",
@@ -65,3 +71,24 @@ def test_keys_on_the_screen_spell_a_slot_of_any_length(deskhand, browser, person
     result = deskhand.ask("Dial 900158")
     assert result.status == "done", result.message
     assert browser.js("$('output').value") == "900158"
+
+
+def test_stop_in_mid_drag_drops_nothing(deskhand, browser, person, screen):
+    browser.open("board")
+    with deskhand.lesson("file", "Put the Parcel in Later"):
+        person.drag(browser.box(".card", "Parcel"), browser.box(".tray", "Later"))
+
+    browser.open("board")
+    process = deskhand.begin("ask", "Put the Invoice in Never")
+    pressed = threading.Event()
+
+    def stop_at_the_press(event):
+        if isinstance(event, ButtonEvent) and event.down:
+            process.send_signal(signal.SIGINT)
+            pressed.set()
+
+    with screen.desktop.listen(stop_at_the_press):
+        assert pressed.wait(60)
+    assert deskhand.finish(process).status == "stopped"
+    assert [entry for entry in browser.log if entry[0] == "dropped"] == []
+    assert screen.held() == []

@@ -9,7 +9,7 @@ def test_a_cell_of_a_qt_grid_by_row_and_column(deskhand, depot, person):
         person.click(depot.box("cell('Boots', 'South')"))
         person.type("812")
         person.press("Return")
-    assert deskhand.steps[0] == "Click the cell under {stock} in the row of {item}"
+    assert deskhand.steps[0] == "Click the cell under {column} in the row of {item}"
 
     goods = [f"Crate {letter}{number}" for letter in "XYZ" for number in range(11, 21)] + ["Boots", "Bolts"]
     depot.open("grid", goods=goods, columns=["Item", "West", "South", "North"], zoom=1.5, dark=1, size=(900, 560))
@@ -73,3 +73,18 @@ def test_a_gtk_file_chooser_and_an_application_that_must_be_opened(deskhand, scr
     finally:
         for process in opened():
             process.kill()
+
+
+def test_a_task_follows_its_window_to_a_second_monitor(deskhand, depot, person, screen):
+    screen.call("xrandr", "--setmonitor", "left", "700/185x950/251+0+0", "none")
+    screen.call("xrandr", "--setmonitor", "right", "800/212x700/185+700+250", "none")
+    depot.open("grid")
+    with deskhand.lesson("stock", "Set the South stock of Boots to 812"):
+        person.click(depot.box("cell('Boots', 'South')"))
+        person.type("812")
+        person.press("Return")
+
+    depot.open("grid", at=(800, 400))
+    assert depot.box("place(grid)").x >= 700
+    assert deskhand.ask("Set the North stock of Glue to 77").status == "done"
+    assert depot("log") == [["set", "Glue", "North", "77"]]

@@ -32,7 +32,9 @@ class Person:
         self.point(start)
         self.screen.xdo("mousedown", 1, "sleep", 0.15, "mousemove_relative", 6, 6, "sleep", 0.05)
         self.point(end)
-        self.screen.xdo("mouseup", 1)
+        self.screen.xdo(
+            "mousemove_relative", 1, 1, "sleep", 0.3, "mousemove_relative", 1, 0, "sleep", 0.3, "mouseup", 1
+        )
         self.screen.settle()
 
     def scroll(self, where, notches):

@@ -9,16 +9,31 @@ from deskhand.teaching.sentence import Sentence
 @pytest.mark.parametrize(
     ("said", "typed", "sentence", "templates"),
     [
-        ("Add customer Ana Lima with ana@x.org", ["Ana Lima", "ana@x.org"], "Add customer {customer} with {email}", ["{customer}", "{email}"]),
-        ("Book 2 adults and 2 children", ["2", "2"], "Book {adults} adults and {children} children", ["{adults}", "{children}"]),
+        (
+            "Add customer Ana Lima with ana@x.org",
+            ["Ana Lima", "ana@x.org"],
+            "Add customer {customer} with {email}",
+            ["{customer}", "{email}"],
+        ),
+        (
+            "Book 2 adults and 2 children",
+            ["2", "2"],
+            "Book {adults} adults and {children} children",
+            ["{adults}", "{children}"],
+        ),
         ("Look for porto", ["Porto"], "Look for {text}", ["{text|title}"]),
         ("Call 555-0199", ["5550199"], "Call {text}", ["{text|bare}"]),
         ("Save it as report", ["report.txt"], "Save it as {text}", ["{text}.txt"]),
-        ("Thank Ana for the gift", ["Dear Ana, the gift {is} lovely"], "Thank {text} for the gift", ["Dear {text}, the gift {{is}} lovely"]),
+        (
+            "Thank Ana for the gift",
+            ["Dear Ana, the gift {is} lovely"],
+            "Thank {text} for the gift",
+            ["Dear {text}, the gift {{is}} lovely"],
+        ),
         ("Pay 12.50 now", ["12"], "Pay 12.50 now", ["12"]),
         ("Write a note", ["a"], "Write a note", ["a"]),
     ],
-)  # fmt: skip
+)
 def test_typed_text_makes_slots(said, typed, sentence, templates):
     parsed = Sentence(said)
     assert [parsed.typed(text, "") for text in typed] == templates

@@ -96,3 +96,24 @@ def test_a_message_must_name_the_new_value():
 def test_a_masked_field_is_told_from_a_plain_one(typed, shown, masked, look):
     field = {"boxes": [(30, 24, 260, 52)]} | look
     assert is_masked(typed, frame({}, **field), frame(rows(shown), **field)) is masked
+
+
+def test_a_buttons_word_in_running_text_is_not_the_button():
+    taught = scene({(52, 100): "Save"}, boxes=[(36, 94, 98, 122)])
+    target = Target(text_mark(taught, taught.phrases[0].box))
+    hint = {(40, 40): "Edit the page and hit", (180, 40): "Save"}
+    assert isinstance(locate(target, scene(hint, size=17), {}, Bearings()), Missing)
+    both = scene(hint | {(52, 200): "Save"}, size=17, boxes=[(36, 194, 98, 222)])
+    assert locate(target, both, {}, Bearings()).box.y > 200
+
+
+def test_a_name_that_is_wrapped_is_found_whole():
+    texts = {(40, 30): "Omar Berg", (40, 70): "Marta van", (40, 86): "Novak", (40, 126): "Wei Sato"}
+    assert find("Marta van Novak", texts).box.h > 25
+
+
+def test_cells_of_a_tight_grid_stay_apart():
+    cells = {(x, y): (42 + 50 * x, 32 + 18 * y) for x in range(4) for y in range(5)}
+    boxes = [(left - 2, top - 2, left + 48, top + 16) for left, top in cells.values()]
+    grid = scene({place: f"{x}{y}4,05" for (x, y), place in cells.items()}, boxes=boxes)
+    assert sorted(grid.read(item.box).text for item in grid.phrases) == sorted(f"{x}{y}4,05" for x, y in cells)

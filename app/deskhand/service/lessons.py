@@ -20,7 +20,7 @@ from deskhand.service.library import Library, check_name, how_to_resume
 from deskhand.sight import recogniser
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
 from deskhand.task.model import Step, Task
-from deskhand.task.run import Watcher
+from deskhand.task.run import Event, Watcher
 from deskhand.task.template import slots_in
 from deskhand.task.wording import describe_step
 from deskhand.teaching import lesson
@@ -85,7 +85,9 @@ class _Session:
         self, library: Library, request: Request, launch: _Launch | None, watcher: Watcher, finish: threading.Event
     ) -> None:
         self._library, self._store, self._name = library, library.store, request.name
-        self._watcher, self._finish, self._launch = watcher, finish, launch
+        self._finish, self._launch, self._listener = finish, launch, watcher
+        self._early: list[Event] = []  # a resumed lesson's steps, which must not come before "recording"
+        self._watcher: Watcher = self._early.append
         self._sentence = Sentence(request.sentence)
         self._builder = StepBuilder(self._sentence, self._announce, self._warn)
         self._writer, self._thinker = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
@@ -125,7 +127,9 @@ class _Session:
         recogniser.warm_up()
         recorder = Recorder(desktop, self._take, self._take_tail, programs.own_ancestors())
         with self._writer, self._thinker, recorder.listening():
-            self._watcher({"event": "recording"})
+            self._watcher = self._listener
+            for event in ({"event": "recording"}, *self._early):
+                self._watcher(event)
             recorder.record(self._finish)
 
     def _joined(self, moment: Moment) -> Moment:

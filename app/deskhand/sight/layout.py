@@ -52,8 +52,8 @@ def find_layout(image: Image, grey: Image) -> Layout:
         down[1:] = cv2.absdiff(grey[1:], grey[:-1])
     faint_across, faint_down = _over(across, FAINT_EDGE), _over(down, FAINT_EDGE)
     across, down = _over(across, INK_EDGE), _over(down, INK_EDGE)
-    surfaces = _surfaces(faint_across | faint_down)
-    rules, posts = _borders(faint_across, faint_down, surfaces)
+    surfaces, sides = _surfaces(faint_across | faint_down)
+    rules, posts = _borders(faint_across, faint_down, sides)
     blobs, frames = _blobs((across | down) & ~(rules | posts), rules, posts)
     items = [Item(box) for box in frames]
     lines = [_words(line) for line in _lines(blobs, rules, posts)]
@@ -88,30 +88,37 @@ def _components(mask: Image, connectivity: int) -> tuple[Image, Image]:
     return labels, stats[1:]
 
 
-def _surfaces(edges: Image) -> list[Box]:
-    stats = _components(~edges, 4)[1]
-    w, h, area = stats[:, 2], stats[:, 3], stats[:, 4]
-    flat = stats[(w >= 12) & (h >= 10) & (area >= 0.3 * w * h)]
-    return sorted((Box(*row[:4]) for row in flat.tolist()), key=lambda box: box.area)
+def _surfaces(edges: Image) -> tuple[list[Box], list[Box]]:
+    """The surfaces, and the sides of those that are too short for a rule and yet no check box."""
+    labels, stats = _components(~edges, 4)
+    flat = (stats[:, 2] >= 12) & (stats[:, 3] >= 10) & (stats[:, 4] >= 0.3 * stats[:, 2] * stats[:, 3])
+    surfaces, sides = [], []
+    for index in np.flatnonzero(flat).tolist():
+        surfaces.append(box := Box(*stats[index, :4].tolist()))
+        x, y, w, h = box
+        if h >= 12 and (w >= max(1.15 * h, 24) or (h >= 28 and w >= 18)):
+            sides += [Box(x - 1, y - 2, w + 2, 3), Box(x - 1, y + h, w + 2, 2)]
+            for column, side in ((x, Box(x - 2, y - 1, 3, h + 2)), (x + w - 1, Box(x + w, y - 1, 2, h + 2))):
+                # In a tight highlight a letter can cut the surface off, and then that end is lopsided.
+                rows = np.flatnonzero(labels[y : y + h, column] == index + 1)
+                if h >= 24 or abs(rows[0] + rows[-1] + 1 - h) <= 3:
+                    sides.append(side)
+    return sorted(surfaces, key=lambda box: box.area), sides
 
 
-def _borders(across: Image, down: Image, surfaces: list[Box]) -> tuple[Image, Image]:
+def _borders(across: Image, down: Image, sides: list[Box]) -> tuple[Image, Image]:
     """Masks of the horizontal and of the vertical lines that are no part of any text.
 
     Where two lines of a grid cross, neither has an edge, so both must be allowed small gaps.
     """
     # A line of text also has long runs of vertical change, but it is full of horizontal change as well.
-    level = _over(cv2.blur(down & ~across, (RULE_WIDTH, 1)), 200)
+    level = _over(cv2.blur(cv2.subtract(down, across), (RULE_WIDTH, 1)), 200)
     rules = cv2.dilate(level, np.ones((1, RULE_WIDTH), np.uint8)) & down
     unbroken = cv2.morphologyEx(across, cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
-    upright = _over(cv2.blur(across & ~down, (1, RULE_HEIGHT)), 150) & cv2.erode(unbroken, _POST)
+    upright = _over(cv2.blur(cv2.subtract(across, down), (1, RULE_HEIGHT)), 150) & cv2.erode(unbroken, _POST)
     posts = cv2.dilate(upright, _POST)
-    for x, y, w, h in surfaces:
-        if h >= 12 and (w >= max(1.15 * h, 24) or (h >= 28 and w >= 18)):  # too short for the above, yet no check box
-            for side in (Box(x - 2, y - 1, 3, h + 2), Box(x + w, y - 1, 2, h + 2)):
-                posts[side.slices] = 255
-            for side in (Box(x - 1, y - 2, w + 2, 3), Box(x - 1, y + h, w + 2, 2)):
-                rules[side.slices] = 255
+    for side in sides:
+        (rules if side.w > side.h else posts)[side.slices] = 255
     return rules, posts
 
 
@@ -238,12 +245,13 @@ def _split_at_icons(words: list[Box], usual_height: float, image: Image, grey: I
     runs: list[list[Box]] = [[]]
     wide = [word for word in words if word.w > 1.5 * word.h] or words
     height = max(word.h for word in wide)
-    baseline = max(word.bottom for word in wide)
+    top, baseline = min(word.y for word in wide), max(word.bottom for word in wide)
     words = [word for word in words if word.y < baseline]  # not the arrow that hangs below a toolbar button
     for index, word in enumerate(words):
         others = [other for other in wide if other != word]
         at_end = not runs[-1] or index == len(words) - 1
-        if others and _is_icon(word, min(others, key=word.gap_x), max(height, usual_height), at_end, image, grey):
+        tall = word.h >= 1.2 * max(height, usual_height) and word.y < top - 1  # a J only hangs lower
+        if others and _is_icon(word, min(others, key=word.gap_x), tall, at_end, image, grey):
             items.append(Item(word))
             runs.append([])
         elif runs[-1] and word.x - runs[-1][-1].right > PHRASE_GAP * max(height, min(usual_height, 1.8 * height)):
@@ -254,10 +262,10 @@ def _split_at_icons(words: list[Box], usual_height: float, image: Image, grey: I
     return items + [item for item in phrases if item.box.w >= 5 or (item.box.w >= 3 and item.box.h >= 8)]
 
 
-def _is_icon(word: Box, neighbour: Box, height: float, at_end: bool, image: Image, grey: Image) -> bool:
+def _is_icon(word: Box, neighbour: Box, tall: bool, at_end: bool, image: Image, grey: Image) -> bool:
     if not 0.55 * word.h <= word.w <= 1.5 * word.h or word.h < 0.55 * neighbour.h:
         return False
-    if word.h >= 1.2 * height and word.y < neighbour.y:
+    if tall:
         return True
     if not at_end:  # a short word in another colour, or an O
         return False

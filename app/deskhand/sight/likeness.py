@@ -22,7 +22,7 @@ def likeness(first: Image, second: Image) -> float:
 def _outline(ink: Image, width: int) -> Image:
     small: Image = cv2.resize(ink, (width, _HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32)
     small = cv2.GaussianBlur(small, (5, 3), 0)
-    small -= cv2.mean(small)[0]
+    small = small - cv2.mean(small)[0]
     return small / max(cv2.norm(small), 1e-6)
 
 

@@ -3,7 +3,6 @@
 import re
 
 from deskhand.sight.reading import blurred
-from deskhand.sight.recogniser import can_read
 from deskhand.task import template
 from deskhand.task.template import ANY_NUMBER, NUMBER, Hole, Values, words_of
 
@@ -46,9 +45,12 @@ def share_shown(pattern: str, values: Values, text: str) -> float:
 
 
 def _shows_value(value: str, text: str) -> bool:
-    wanted, seen = (re.sub(r"[\W_]", "", blurred(words)) for words in (value, text))
-    cut_off = bool(re.search(r"…|\.\.", text)) and wanted[:4] in seen
-    return wanted in seen or cut_off or not (value.isascii() or can_read(value))
+    """Only its Latin stretches must show: the font may lack the others, or the recogniser may."""
+    seen = re.sub(r"[\W_]", "", blurred(text))
+    stretches = re.sub(r"[\W_]", "", blurred(value))
+    wanted = re.findall(r"[a-z0-9]+", stretches)
+    cut_off = bool(re.search(r"…|\.\.", text)) and stretches[:4] in seen
+    return cut_off or all(stretch in seen for stretch in wanted)
 
 
 def same_title(pattern: str, values: Values, title: str) -> bool:

@@ -170,6 +170,8 @@ class TextSearch:
         """Letters can stand as far apart as words, so "104" may be the start of "1041"."""
         if candidate.dropped and self.scene.read(candidate.dropped).is_text:
             return True
+        if self.is_slot and self.mark.extent == "whole" and self._word_passed_for_icon(candidate.lines[0]):
+            return True
         if candidate.within is None or not self.is_slot:
             return False
         if (phrase := self.scene.read(candidate.within).text).endswith(("..", "…")) and candidate.dropped:
@@ -177,6 +179,11 @@ class TextSearch:
         words = [blurred(word) for word in template.words_of(phrase)]
         runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
         return blurred("".join(template.words_of(self.wanted))) not in runs
+
+    def _word_passed_for_icon(self, line: Box) -> bool:
+        beside = (i.box for i in self.scene.items if i.is_icon and i.box.same_row(line))
+        readings = (self.scene.read(box) for box in beside if 0 <= box.gap_x(line) <= WIDE_GAP * line.h)
+        return any(len(r.text) > 1 and r.text.isalnum() and r.text.isascii() and r.weakest > 0.9 for r in readings)
 
     def _spelling(self, reading: Reading) -> tuple[str, Grade]:
         """The wanted text with the ornaments that this box has around it, where they cannot change the meaning."""

@@ -77,7 +77,7 @@ class StepBuilder:
         gesture, following = act.gesture, self._pending
         for frame, point in act.approach.hovers:
             scene = self._scene_of(frame, frame.window_at(point))
-            self._add(Hover, scene, Effect(), target=self._describe(scene, point, Context(self.sentence)))
+            self._add(Hover, scene, Effect(), target=self._describe(scene, point, self._context(scene)))
         scene = self._scene_of(act.approach.resting, act.window)
         stage = stage_of(act.last_view, after, act.window, self._scene_of)
         if gesture.kind == "wheel" and self._only_searches(act, stage):

@@ -66,6 +66,7 @@ class Keyboard:
                 list(self._catch_up())
                 self._map(dict.fromkeys(self._touched, (0, 0)))
         finally:
+            self._touched.clear()
             self._keymap.close()
 
     def _learn_layout(self) -> int:

@@ -172,3 +172,4 @@ class Keymap:
         _call("xkb_keymap_unref", self._map)
         _call("xkb_context_unref", self._context)
         _call("xcb_disconnect", self._connection)
+        self._compose = self._state = self._map = self._context = self._connection = 0  # closing twice does no harm

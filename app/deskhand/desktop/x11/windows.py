@@ -86,7 +86,8 @@ class Windows:
         active = next((window for window in self.visible() if window.active), None)
         client = self._display.create_resource_object("window", active.id if active else self._root.id)
         if waiting := bool(active and ping in self._property(client, "WM_PROTOCOLS")):
-            self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+            # GTK answers to those who watch the root's children, and Qt to those who watch the root.
+            self._root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
             data = (32, [ping, int(started * 1000) & 0x7FFFFFFF, client.id, 0, 0])
             client.send_event(event.ClientMessage(window=client, client_type=self._atom("WM_PROTOCOLS"), data=data))
             self._display.flush()
