@@ -19,6 +19,13 @@ def likeness(first: Image, second: Image) -> float:
     return float(np.vdot(_outline(first, width), _outline(second, width)))
 
 
+def likeness_of_ends(model: Image, ink: Image, share: float) -> float:
+    """That of their starts or of their ends, whichever is more. A value of another length shifts all the rest."""
+    length = min(share * model.shape[1] / model.shape[0], ink.shape[1] / ink.shape[0])
+    a, b = max(round(length * model.shape[0]), 2), max(round(length * ink.shape[0]), 2)
+    return max(likeness(model[:, :a], ink[:, :b]), likeness(model[:, -a:], ink[:, -b:]))
+
+
 def _outline(ink: Image, width: int) -> Image:
     small: Image = cv2.resize(ink, (width, _HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32)
     small = cv2.GaussianBlur(small, (5, 3), 0)

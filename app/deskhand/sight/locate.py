@@ -178,6 +178,8 @@ class _Locator:
         mark = self.target.mark
         if mark.kind != "text" or hit.how == SAME_PIXELS or not _is_button(mark.box, mark.enclosure):
             return True
+        if self.scene.window.kind == "popup":  # its separators only look like a border
+            return True
         if _is_button(hit.box, self.scene.control_around(hit.box)) or any(a.needed for a in self.anchors):
             return True
         missing = self.missing

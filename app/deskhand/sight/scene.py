@@ -108,4 +108,8 @@ def ink_of(grey: Image, box: Box) -> Image:
     if not crop.size:
         return np.zeros((1, 1), np.uint8)
     rim = np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]])
-    return cv2.absdiff(crop, np.full_like(crop, np.bincount(rim).argmax()))
+    ink = cv2.absdiff(crop, np.full_like(crop, np.bincount(rim).argmax()))
+    for side in (ink[:, 0], ink[:, -1]):
+        if side.all():  # the line of a tight cell would be read as an l
+            side[:] = 0
+    return ink

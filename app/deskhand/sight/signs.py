@@ -3,11 +3,12 @@
 import numpy as np
 
 from deskhand.sight.layout import Item, ink_and_paper
-from deskhand.sight.likeness import likeness, misfit, sketch
+from deskhand.sight.likeness import likeness, likeness_of_ends, misfit, sketch
 from deskhand.sight.patterns import share_shown
 from deskhand.sight.pixels import decoded
 from deskhand.sight.scene import Scene, ink_of
 from deskhand.task import template
+from deskhand.task.frame import Image
 from deskhand.task.geometry import Box
 from deskhand.task.model import Mark
 from deskhand_resources import vocabulary
@@ -25,14 +26,15 @@ def find_sign(scene: Scene, items: list[Item], sign: Mark, values: template.Valu
     """The text in which the sign shows."""
     wanted = template.fill(sign.text, values, open_as="00")
     boxes = [item.box for item in items if not item.is_icon]
-    if sign.picture and wanted == sign.shown:
-        taught = ink_of(decoded(sign.picture), sign.picture.inner)
-        if any(misfit(taught, box) < 0.06 and likeness(taught, scene.ink(box)) > SAME_INK for box in boxes):
+    models = [sketch(wanted)]
+    if sign.picture:  # it knows how long the open holes were
+        models.append(taught := ink_of(decoded(sign.picture), sign.picture.inner))
+        copies = (box for box in boxes if misfit(taught, box) < 0.06 and likeness(taught, scene.ink(box)) > SAME_INK)
+        if wanted == sign.shown and any(copies):
             return wanted
-    model = sketch(wanted)
-    ranked = sorted(boxes, key=lambda box: misfit(model, box) - likeness(model, scene.ink(box)))
+    ranked = sorted(boxes, key=lambda box: min(misfit(m, box) - _likeness_at_an_end(m, scene.ink(box)) for m in models))
     for box in ranked[:READINGS_FOR_A_SIGN]:
-        if misfit(model, box) > 1.2 and len(boxes) > READINGS_FOR_A_SIGN:
+        if min(misfit(model, box) for model in models) > 1.2 and len(boxes) > READINGS_FOR_A_SIGN:
             continue
         text = scene.read(box).text
         if share_shown(sign.text, values, text) < ENOUGH_OF_THE_WORDING and box.w > 12 * box.h:
@@ -40,6 +42,10 @@ def find_sign(scene: Scene, items: list[Item], sign: Mark, values: template.Valu
         if share_shown(sign.text, values, text) >= ENOUGH_OF_THE_WORDING:
             return text
     return None
+
+
+def _likeness_at_an_end(model: Image, ink: Image) -> float:
+    return max(likeness(model, ink), likeness_of_ends(model, ink, 0.25))
 
 
 def _with_wrapped_lines(line: Box, boxes: list[Box]) -> list[Box]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deskhand.sight import recogniser
 from deskhand.sight.hit import SAME_PIXELS, Grade, Hit
 from deskhand.sight.layout import Item
-from deskhand.sight.likeness import likeness, misfit, sketch
+from deskhand.sight.likeness import likeness, likeness_of_ends, misfit, sketch
 from deskhand.sight.patterns import match_reading
 from deskhand.sight.pixels import decoded, find_copies
 from deskhand.sight.reading import SAME_TEXT, Reading, blurred, plain
@@ -118,6 +118,8 @@ class TextSearch:
     def _candidates(self) -> Iterator[Candidate]:
         stacks = [stack for item in self.scene.phrases if len(stack := stack_from(self.scene, item.box)) > 1]
         if self.mark.extent == "caption":  # a line of a wrapped caption is not a caption
+            # The lines drawn on a document's icon are no part of its caption.
+            stacks = [s for s in stacks if s[0].w > 4 * s[-1].h or self.scene.read(s[0]).is_text]
             later = {line for stack in stacks for line in stack[1:]}
             yield from (Candidate(stack) for stack in stacks if stack[0] not in later)
             inner = {line for stack in stacks for line in stack}
@@ -220,11 +222,7 @@ class TextSearch:
         model = sketch(self.wanted)
 
         def promise(box: Box) -> float:
-            ink = self.scene.ink(box)
-            share = min(0.5 * model.shape[1] / model.shape[0], ink.shape[1] / ink.shape[0])
-            a, b = max(round(share * model.shape[0]), 2), max(round(share * ink.shape[0]), 2)
-            ends = max(likeness(model[:, :a], ink[:, :b]), likeness(model[:, -a:], ink[:, -b:]))
-            return ends - misfit(model, box) / 3
+            return likeness_of_ends(model, self.scene.ink(box), 0.5) - misfit(model, box) / 3
 
         boxes = sorted((item.box for item in self.scene.phrases if self.allowed(item.box)), key=promise, reverse=True)
         hits: list[Hit] = []

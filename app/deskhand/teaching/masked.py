@@ -40,11 +40,13 @@ def is_masked(text: str, before: Frame, after: Frame) -> bool:
 def _repeats(image: Image, text: str) -> bool:
     """Whether a phrase is one shape about so many times over. Stars run into each other, and cannot be counted."""
     grey, count = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), len(text)
-    for item in find_layout(image, grey).items:
-        ink = ink_of(grey, item.box)
-        for period in range(max(round(item.box.w / (count + 1)), 3), round(item.box.w / (count - 1.5)) + 1):
+    whole = Box(0, 0, grey.shape[1], grey.shape[0]).grown(-1)  # what the crop cuts through is a scrap
+    for box in (item.box for item in find_layout(image, grey).items if whole.covers(item.box) and item.box.h >= 4):
+        ink = ink_of(grey, box)
+        for period in range(max(round(box.w / (count + 1)), 3), round(box.w / (count - 1.5)) + 1):
             if likeness(ink[:, 1:-period], ink[:, 1 + period :]) >= SAME_SHAPE:
-                return recogniser.read(ink).doubt(text) > SAME_TEXT  # "8899" is nearly one shape too
+                reading = recogniser.read(ink)  # "8899" is nearly one shape too
+                return reading.doubt(text) > SAME_TEXT and not (reading.is_text and len(set(reading.text)) > 2)
     return False
 
 

@@ -84,7 +84,7 @@ class Sentence:
         if span.start == 0 or vocabulary("fillers").fullmatch(text):
             return False
         if vocabulary("commands").fullmatch(text) or vocabulary("commits").fullmatch(text):
-            return False
+            return text[0].isupper() and before.endswith((" to ", " into ", " in ", " from "))  # "into Archive"
         names_a_part = before.endswith("the ") and after.startswith((" of ", " for "))
         return self.is_particular(span) or not (names_a_part or before.endswith((" and ", " then ")))
 
