@@ -66,8 +66,10 @@ def confirm(
                 and next_is_ready(not (small and still >= WORDLESS_SECONDS))
             ):
                 return "the next step's target appeared"
-            if late and any(find_sign(stage.after, stage.after.items, sign, values) for sign in effect.signs):
-                return "what the lesson brought up was there already"
+            # Keys have no target of their own that would show the step to have failed.
+            if late and effect.signs and isinstance(following, Pointed):
+                if all(find_sign(stage.after, stage.after.items, sign, values) for sign in effect.signs):
+                    return "what the lesson brought up was there already"
         if late:
             raise Stuck(f"I did it, but could not confirm it: {_awaited(step, values)}. Please check.")
         if waited > 2 and not told:

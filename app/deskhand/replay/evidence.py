@@ -9,6 +9,7 @@ from deskhand.sight.reading import blurred
 from deskhand.sight.signs import ENOUGH_OF_THE_WORDING, complaint_words, complaints, find_sign
 from deskhand.sight.stage import Stage
 from deskhand.task import template
+from deskhand.task.geometry import Box
 from deskhand.task.model import Effect, Mark, Step, Type
 
 # How much of the lesson's change must come again where it had no words to go by.
@@ -104,7 +105,10 @@ def _echo(stage: Stage, typed: str) -> str:
     if not changes or len(wanted) <= 2 or not typed.isascii():
         return "the text appeared, though I could not read it back" if changes or not wanted else ""
     touched = [item.box for item in stage.after.phrases if any(item.box.overlaps(box) for box in changes)]
-    for box in sorted(touched, key=lambda box: abs(box.w / box.h - len(typed) / 1.8))[:4]:
+    lines = sorted(touched, key=lambda box: abs(box.w / box.h - len(typed) / 1.8))[:4]
+    # A caret that touches the last word makes it look like an icon.
+    rest = [i.box for i in stage.after.items if lines and i.box.same_row(lines[0]) and i.box.gap_x(lines[0]) < i.box.h]
+    for box in [*lines, Box.around(rest)] if len(rest) > 1 else lines:
         reading = stage.after.read(box)
         shared = sum(
             block.size for block in difflib.SequenceMatcher(None, wanted, blurred(reading.text)).get_matching_blocks()

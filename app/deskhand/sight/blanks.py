@@ -73,7 +73,7 @@ def _spot(scene: Scene, placed: list[Placed]) -> list[Box]:
         return []
     x, y = other.expected.centre
     if heading:
-        x = (heading.lane or heading.box).centre[0]
+        x = heading.box.centre[0]
         if y <= heading.box.bottom or other.box.x <= x < other.box.right:
             return []
     return [Box.at((x, y)).grown(3)] if scene.box.holds((x, y)) else []

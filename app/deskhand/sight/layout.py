@@ -4,6 +4,7 @@ Everything works on edges, so that light and dark themes give the same boxes.
 """
 
 import statistics
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -92,18 +93,26 @@ def _surfaces(edges: Image) -> tuple[list[Box], list[Box]]:
     """The surfaces, and the sides of those that are too short for a rule and yet no check box."""
     labels, stats = _components(~edges, 4)
     flat = (stats[:, 2] >= 12) & (stats[:, 3] >= 10) & (stats[:, 4] >= 0.3 * stats[:, 2] * stats[:, 3])
-    surfaces, sides = [], []
+    surfaces: list[Box] = []
+    sides: list[Box] = []
     for index in np.flatnonzero(flat).tolist():
         surfaces.append(box := Box(*stats[index, :4].tolist()))
-        x, y, w, h = box
-        if h >= 12 and (w >= max(1.15 * h, 24) or (h >= 28 and w >= 18)):
-            sides += [Box(x - 1, y - 2, w + 2, 3), Box(x - 1, y + h, w + 2, 2)]
-            for column, side in ((x, Box(x - 2, y - 1, 3, h + 2)), (x + w - 1, Box(x + w, y - 1, 2, h + 2))):
-                # In a tight highlight a letter can cut the surface off, and then that end is lopsided.
-                rows = np.flatnonzero(labels[y : y + h, column] == index + 1)
-                if h >= 24 or abs(rows[0] + rows[-1] + 1 - h) <= 3:
-                    sides.append(side)
+        if box.h >= 12 and (box.w >= max(1.15 * box.h, 24) or (box.h >= 28 and box.w >= 18)):
+            sides += _sides(box, labels[box.slices], index + 1)
     return sorted(surfaces, key=lambda box: box.area), sides
+
+
+def _sides(box: Box, labels: Image, label: int) -> Iterator[Box]:
+    """Those that are borders, unlike the far sides of an L-shaped area, which may run through text."""
+    x, y, w, h = box
+    for edge, side in ((labels[0], Box(x - 1, y - 2, w + 2, 3)), (labels[-1], Box(x - 1, y + h, w + 2, 2))):
+        if h <= TALLEST_TEXT or np.count_nonzero(edge == label) >= w / 2:
+            yield side
+    for edge, side in ((labels[:, 0], Box(x - 2, y - 1, 3, h + 2)), (labels[:, -1], Box(x + w, y - 1, 2, h + 2))):
+        rows = np.flatnonzero(edge == label)
+        # In a tight highlight a letter can cut the surface off, and then that end is lopsided.
+        if (len(rows) >= h / 2) if h > TALLEST_TEXT else (h >= 24 or abs(rows[0] + rows[-1] + 1 - h) <= 3):
+            yield side
 
 
 def _borders(across: Image, down: Image, sides: list[Box]) -> tuple[Image, Image]:

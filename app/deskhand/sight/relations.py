@@ -115,4 +115,14 @@ def lane_of(scene: Scene, heading: Box) -> Box | None:
     """The heading's own cell, which gives the exact width of its column."""
     cell = scene.control_around(heading)
     others = [item for item in scene.inside(cell) if item.box.w > 1.5 * item.box.h] if cell else []
-    return cell if cell and all(item.box.same_place(heading) for item in others) else None
+    if not cell or not all(item.box.same_place(heading) for item in others):
+        return None
+    # The last heading's cell may run on into the empty part of its bar.
+    reach = Box.spanning(heading.x, cell.bottom, heading.right, cell.bottom + 2 * cell.h)
+    below = [
+        box
+        for box in scene.surfaces
+        if reach.holds((heading.cx, box.cy)) and box.x <= reach.x < reach.right <= box.right
+    ]
+    right = max((box.right + 2 for box in below if abs(box.x - cell.x) <= 5), default=cell.right)
+    return cell._replace(w=min(cell.right, right) - cell.x)
