@@ -180,7 +180,7 @@ class _Locator:
             return True
         if self.scene.window.kind == "popup":  # its separators only look like a border
             return True
-        if _is_button(hit.box, self.scene.control_around(hit.box)) or any(a.needed for a in self.anchors):
+        if _is_button(hit.box, self.scene.control_around(hit.box), room=0) or any(a.needed for a in self.anchors):
             return True
         missing = self.missing
         supported = any(place.admits(hit.box) for anchor in self._hints for place in self._places_of(anchor))
@@ -253,9 +253,9 @@ class _Locator:
         return Found(box, point, "; ".join(why), support, match.already_ticked)
 
 
-def _is_button(label: Box, border: Box | None) -> bool:
-    """A border with some room all round, and the label in its middle."""
-    if border is None or border.h < label.h + 4 or not label.w + 0.6 * label.h <= border.w <= 3 * label.w + 8 * label.h:
+def _is_button(label: Box, border: Box | None, room: int = 4) -> bool:
+    """A border with the label in its middle. At a small zoom there is no `room` above and below it."""
+    if border is None or border.h < label.h + room or not label.w + 0.6 * label.h <= border.w <= 3 * label.w + 8 * label.h:
         return False
     return abs(border.cx - label.cx) <= 1.2 * label.h
 
