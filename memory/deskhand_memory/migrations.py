@@ -21,3 +21,43 @@ def m001_tasks_lessons_and_runs(db: Database) -> None:
         "create index runs_by_task on runs (task, id)",
     ):
         db.execute(statement)
+
+
+@migrations()
+def m002_memories_versions_and_batches(db: Database) -> None:
+    for statement in (
+        "alter table tasks add column change text not null default 'taught'",
+        "alter table tasks add column parent integer",
+        "update tasks set parent = nullif(version - 1, 0)",
+        "create table batches (id integer primary key autoincrement, task text not null, file text not null,"
+        " results text not null, started text not null)",
+        "alter table runs add column batch integer",
+        "alter table runs add column batch_row text",
+        "alter table runs add column remembered integer not null default 0",
+        "create index runs_by_batch on runs (batch) where batch is not null",
+        "create index runs_to_remember on runs (id) where remembered = 0",
+        "create table looks (task text not null, mark text not null, body text not null, primary key (task, mark))",
+        "create table settings (name text primary key, value text not null)",
+        "create table meanings (id integer primary key autoincrement, text text not null unique, vector blob)",
+        "create index meanings_to_embed on meanings (id) where vector is null",
+        "create table memories (id integer primary key autoincrement, kind text not null, subject text not null,"
+        " value text not null, text text not null, created text not null, task text, run integer,"
+        " meaning integer not null references meanings)",
+        "create index memories_by_subject on memories (kind, subject)",
+        "create index memories_by_meaning on memories (meaning, created)",
+        "create index memories_by_run on memories (run) where run is not null",
+        "create virtual table words using fts5"
+        " (text, content=memories, content_rowid=id, tokenize='porter unicode61 remove_diacritics 2')",
+        "create trigger memory_added after insert on memories"
+        " begin insert into words (rowid, text) values (new.id, new.text); end",
+        "create trigger memory_deleted after delete on memories"
+        " begin insert into words (words, rowid, text) values ('delete', old.id, old.text);"
+        " delete from meanings where id = old.meaning"
+        " and not exists (select 1 from memories where meaning = old.meaning); end",
+        # The epoch changes whenever a vector goes, which makes every index of the old one stale.
+        "create table embedding (model text not null, epoch integer not null)",
+        "insert into embedding values ('', random())",
+        "create trigger meaning_deleted after delete on meanings when old.vector is not null"
+        " begin update embedding set epoch = random(); end",
+    ):
+        db.execute(statement)

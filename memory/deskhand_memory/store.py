@@ -1,25 +1,11 @@
 """Tasks, lessons and runs in one SQLite file. Their bodies are JSON, which this package does not look into."""
 
-import contextlib
-import datetime
 import shutil
-import sqlite3
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import filelock
-from sqlite_utils import Database
-
-from deskhand_memory.migrations import migrations
-
-FILE = "deskhand.db"
-BUSY_SECONDS = 30
-
-
-class StoreError(Exception):
-    """The message is for the user."""
+from deskhand_memory.database import Connection, now
 
 
 class TaskRow(NamedTuple):
@@ -27,6 +13,8 @@ class TaskRow(NamedTuple):
     version: int
     saved: str
     body: str
+    change: str  # what made this version
+    parent: int | None  # the version that undoing it brings back
 
 
 class RunRow(NamedTuple):
@@ -39,6 +27,11 @@ class RunRow(NamedTuple):
     body: str
 
 
+class BatchRow(NamedTuple):
+    id: int
+    results: str
+
+
 class LessonRow(NamedTuple):
     id: int
     task: str
@@ -46,156 +39,197 @@ class LessonRow(NamedTuple):
     start: str
 
 
+_TASK = "name, version, saved, body, change, parent"
+_RUN = "id, task, version, started, status, owner, body"
+
+
 class Store:
-    """Safe to share between threads, and for several processes to open at once."""
-
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._lock = threading.RLock()
-        with self._explained():
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder.chmod(0o700)
-            (folder / FILE).touch(mode=0o600)
-            connection = sqlite3.connect(folder / FILE, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-            self._db = Database(connection, execute_plugins=False)
-            for pragma in ("foreign_keys = on", "secure_delete = on", "synchronous = normal"):
-                self._db.execute(f"pragma {pragma}")
-            with filelock.FileLock(folder / "migration.lock"):
-                self._migrate()
-
-    def _migrate(self) -> None:
-        applied = {migration.name for migration in migrations.applied(self._db)}
-        with contextlib.closing(Database(memory=True, execute_plugins=False)) as blank:
-            if applied - {migration.name for migration in migrations.pending(blank)}:
-                raise StoreError(f"{self.folder} was written by a newer Deskhand. Update Deskhand to open it.")
-        if migrations.pending(self._db):
-            self._db.enable_wal()
-            migrations.apply(self._db)
-
-    @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except (OSError, sqlite3.OperationalError) as error:
-            reason = error.strerror if isinstance(error, OSError) else error
-            raise StoreError(
-                f"I cannot use the data folder {self.folder}: {reason}. "
-                "Make room or give access, or name another folder in DESKHAND_HOME."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            raise StoreError(
-                f"{self.folder / FILE} is damaged ({error}). Restore it from a backup, or move it away to start afresh."
-            ) from error
-
-    @contextlib.contextmanager
-    def _writing(self) -> Iterator[None]:
-        with self._explained():
-            self._db.execute("begin immediate")  # a deferred one fails at once if another process writes first
-            try:
-                yield
-            except BaseException:
-                self._db.conn.rollback()
-                raise
-            self._db.conn.commit()
-
-    def _rows(self, sql: str, *arguments: object) -> list[Any]:
-        with self._explained():
-            return self._db.execute(sql, arguments).fetchall()
+        self.folder, self.db = folder, Connection(folder)
 
     def close(self) -> None:
-        self._db.close()
+        self.db.close()
 
     def tasks(self) -> list[TaskRow]:
         """The newest version of each."""
-        return [TaskRow(*row) for row in self._rows("select name, max(version), saved, body from tasks group by name")]
+        newest = _TASK.replace("version", "max(version)")
+        return [TaskRow(*row) for row in self.db.rows(f"select {newest} from tasks group by name")]
 
-    def task(self, name: str) -> TaskRow | None:
-        rows = self._rows("select name, version, saved, body from tasks where name = ? order by 2 desc limit 1", name)
-        return TaskRow(*rows[0]) if rows else None
+    def task(self, name: str, version: int | None = None) -> TaskRow | None:
+        sql = f"select {_TASK} from tasks where name = ?1 and (?2 is null or version = ?2) order by 2 desc limit 1"
+        return next((TaskRow(*row) for row in self.db.rows(sql, name, version)), None)
 
-    def save_task(self, name: str, body: str, lesson: int | None = None) -> int:
-        """Add a version, and finish its lesson. Other unfinished lessons of the task have served their turn."""
-        with self._writing():
-            version = int(self._rows("select coalesce(max(version), 0) + 1 from tasks where name = ?", name)[0][0])
-            row = {"name": name, "version": version, "saved": _now(), "body": body, "lesson": lesson}
-            self._db.table("tasks").insert(row)
-            self._rows("update lessons set finished = ? where id = ?", _now(), lesson)
-            self._rows("delete from lessons where task = ? and finished is null", name)
+    def history(self, name: str) -> list[tuple[int, str, str]]:
+        """Each version's number, time and change, the oldest first."""
+        return self.db.rows("select version, saved, change from tasks where name = ? order by version", name)
+
+    def save_task(self, name: str, body: str, lesson: int | None = None, change: str = "taught") -> int:
+        """Add a version, and finish its lesson. Other unfinished lessons of the task have then served their turn."""
+        with self.db.writing():
+            version = self._add_version(name, body, change, lesson=lesson)
+            if lesson is not None:
+                self.db.rows("update lessons set finished = ? where id = ?", now(), lesson)
+                self.db.rows("delete from lessons where task = ? and finished is null", name)
         return version
 
+    def undo(self, name: str) -> int | None:
+        """Add a copy of the version before the last change, and return that one's number."""
+        with self.db.writing():
+            current = self.task(name)
+            earlier = self.task(name, current.parent) if current and current.parent else None
+            if earlier:
+                self._add_version(name, earlier.body, f"back to version {earlier.version}", parent=earlier.parent)
+        return earlier.version if earlier else None
+
+    def _add_version(self, name: str, body: str, change: str, **more: int | None) -> int:
+        last = self.db.rows("select max(version) from tasks where name = ?", name)[0][0]
+        version = int(last or 0) + 1
+        row = {"name": name, "version": version, "saved": now(), "body": body, "change": change, "parent": last}
+        self.db.table("tasks").insert(row | more)
+        return version
+
+    def keep_only(self, name: str, body: str, change: str) -> None:
+        """Add a version, and delete the earlier ones with their lessons."""
+        with self.db.writing():
+            version = self._add_version(name, body, change, parent=None)
+            self.db.rows("delete from tasks where name = ? and version < ?", name, version)
+            for table in ("lessons", "looks", "memories"):
+                self.db.rows(f"delete from {table} where task = ?", name)
+            self.db.rows("update runs set remembered = 0 where task = ?", name)
+
     def rename_task(self, name: str, new_name: str) -> None:
-        with self._writing():
-            for table, column in (("tasks", "name"), ("lessons", "task"), ("runs", "task")):
-                self._rows(f"update {table} set {column} = ? where {column} = ?", new_name, name)
+        with self.db.writing():
+            self.db.rows("update tasks set name = ? where name = ?", new_name, name)
+            self.db.rows("delete from memories where task = ?", name)
+            self.db.rows("update runs set remembered = 0 where task = ?", name)
+            for table in ("lessons", "runs", "batches", "looks"):
+                self.db.rows(f"update {table} set task = ? where task = ?", new_name, name)
 
     def delete_task(self, name: str) -> None:
-        """With its versions, lessons and runs."""
-        with self._writing():
-            runs = self._rows("delete from runs where task = ? returning id", name)
-            self._rows("delete from tasks where name = ?", name)
-            self._rows("delete from lessons where task = ?", name)
+        """With its versions, lessons, runs and memories."""
+        with self.db.writing():
+            runs = self.db.rows("delete from runs where task = ? returning id", name)
+            self.db.rows("delete from tasks where name = ?", name)
+            for table in ("lessons", "batches", "looks", "memories"):
+                self.db.rows(f"delete from {table} where task = ?", name)
         for (run,) in runs:
             shutil.rmtree(self.run_folder(run), ignore_errors=True)
-        self._rows("pragma wal_checkpoint(truncate)")
+        self.db.wipe()
+
+    def looks(self, task: str) -> dict[str, str]:
+        """How the task's targets looked lately, by a key of the caller's."""
+        return dict(self.db.rows("select mark, body from looks where task = ?", task))
+
+    def keep_looks(self, task: str, looks: dict[str, str]) -> None:
+        with self.db.writing():
+            for mark, body in looks.items():
+                self.db.rows("insert or replace into looks values (?, ?, ?)", task, mark, body)
+
+    def setting(self, name: str) -> str | None:
+        return next((value for (value,) in self.db.rows("select value from settings where name = ?", name)), None)
+
+    def set_setting(self, name: str, value: str) -> None:
+        with self.db.writing():
+            self.db.rows("insert or replace into settings values (?, ?)", name, value)
+
+    def lessons(self, task: str, most: int) -> list[int]:
+        """The finished ones, the newest first."""
+        sql = "select id from lessons where task = ? and finished is not null order by id desc limit ?"
+        return [lesson for (lesson,) in self.db.rows(sql, task, most)]
 
     def begin_lesson(self, task: str, start: str) -> int:
-        with self._writing():
-            return int(self._db.table("lessons").insert({"task": task, "started": _now(), "start": start}).last_pk or 0)
+        with self.db.writing():
+            return int(self.db.table("lessons").insert({"task": task, "started": now(), "start": start}).last_pk or 0)
 
     def set_lesson_start(self, lesson: int, start: str) -> None:
-        with self._writing():
-            self._db.table("lessons").update(lesson, {"start": start})
+        with self.db.writing():
+            self.db.table("lessons").update(lesson, {"start": start})
 
     def unfinished_lessons(self) -> list[LessonRow]:
         """The newest first."""
-        rows = self._rows("select id, task, started, start from lessons where finished is null order by id desc")
+        rows = self.db.rows("select id, task, started, start from lessons where finished is null order by id desc")
         return [LessonRow(*row) for row in rows]
 
     def delete_lesson(self, lesson: int) -> None:
-        with self._writing():
-            self._db.table("lessons").delete(lesson)
+        with self.db.writing():
+            self.db.table("lessons").delete(lesson)
 
     def keep_picture(self, lesson: int, name: str, png: Callable[[], bytes]) -> None:
-        if not self._rows("select 1 from pictures where lesson = ? and name = ?", lesson, name):
+        if not self.db.rows("select 1 from pictures where lesson = ? and name = ?", lesson, name):
             row = {"lesson": lesson, "name": name, "png": png()}
-            with self._writing():
-                self._db.table("pictures").insert(row)
+            with self.db.writing():
+                self.db.table("pictures").insert(row)
 
     def picture(self, lesson: int, name: str) -> bytes:
-        rows = self._rows("select png from pictures where lesson = ? and name = ?", lesson, name)
+        rows = self.db.rows("select png from pictures where lesson = ? and name = ?", lesson, name)
         return bytes(rows[0][0]) if rows else b""
 
     def put_moments(self, lesson: int, position: int, bodies: list[str]) -> None:
         """Replace the lesson's moments from this position on."""
-        with self._writing():
-            self._rows("delete from moments where lesson = ? and position >= ?", lesson, position)
+        with self.db.writing():
+            self.db.rows("delete from moments where lesson = ? and position >= ?", lesson, position)
             rows = [{"lesson": lesson, "position": at, "body": body} for at, body in enumerate(bodies, position)]
-            self._db.table("moments").insert_all(rows)
+            self.db.table("moments").insert_all(rows)
 
     def moments(self, lesson: int) -> list[str]:
-        return [body for (body,) in self._rows("select body from moments where lesson = ? order by position", lesson)]
+        return [body for (body,) in self.db.rows("select body from moments where lesson = ? order by position", lesson)]
 
-    def begin_run(self, task: str, version: int, owner: str, body: str) -> int:
-        row = {"task": task, "version": version, "started": _now(), "status": "running", "owner": owner, "body": body}
-        with self._writing():
-            return int(self._db.table("runs").insert(row).last_pk or 0)
+    def begin_run(self, task: str, version: int, owner: str, body: str, row: tuple[int, str] | None = None) -> int:
+        """`row` is a batch, and the key of one of its rows."""
+        run = {"task": task, "version": version, "started": now(), "status": "running", "owner": owner, "body": body}
+        with self.db.writing():
+            batch = dict(zip(("batch", "batch_row"), row or (), strict=False))
+            return int(self.db.table("runs").insert(run | batch).last_pk or 0)
 
     def update_run(self, run: int, status: str, body: str) -> None:
-        with self._writing():
-            self._rows("update runs set status = ?, body = ? where id = ?", status, body, run)
+        with self.db.writing():
+            self.db.rows("delete from memories where run = ?", run)
+            self.db.rows("update runs set status = ?, body = ?, remembered = 0 where id = ?", status, body, run)
+
+    def take_over_run(self, run: int, owner: str) -> bool:
+        """Set a stuck run running again, unless another process just did."""
+        sql = "update runs set status = 'running', owner = ? where id = ? and status = 'stuck' returning id"
+        with self.db.writing():
+            return bool(self.db.rows(sql, owner, run))
 
     def run(self, run: int) -> RunRow | None:
-        return next((RunRow(*row) for row in self._rows("select * from runs where id = ?", run)), None)
+        return next(iter(self._runs("id = ?", run)), None)
 
     def runs(self, task: str | None, most: int) -> list[RunRow]:
         """The newest first."""
-        rows = self._rows("select * from runs where ?1 is null or task = ?1 order by id desc limit ?2", task, most)
-        return [RunRow(*row) for row in rows]
+        return self._runs("?1 is null or task = ?1 order by id desc limit ?2", task, most)
+
+    def runs_holding(self, text: str) -> list[RunRow]:
+        return self._runs("instr(body, ?)", text)
+
+    def runs_to_remember(self) -> list[RunRow]:
+        return self._runs("remembered = 0 order by id")
+
+    def _runs(self, condition: str, *arguments: object) -> list[RunRow]:
+        return [RunRow(*row) for row in self.db.rows(f"select {_RUN} from runs where {condition}", *arguments)]
+
+    def expire_pictures(self, days: int) -> None:
+        """Those of runs that began more than so many days ago."""
+        folders = [folder for folder in (self.folder / "runs").glob("*") if folder.name.isdecimal()]
+        young = "select 1 from runs where id = ? and julianday(?) - julianday(started) <= ?"
+        for folder in sorted(folders, key=lambda folder: int(folder.name)):
+            if self.db.rows(young, int(folder.name), now(), days):
+                return
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def begin_batch(self, task: str, file: str, results: str) -> BatchRow:
+        row = {"task": task, "file": file, "results": results, "started": now()}
+        with self.db.writing():
+            return BatchRow(int(self.db.table("batches").insert(row).last_pk or 0), results)
+
+    def last_batch(self, task: str, file: str) -> BatchRow | None:
+        sql = "select id, results from batches where task = ? and file = ? order by id desc limit 1"
+        return next((BatchRow(*row) for row in self.db.rows(sql, task, file)), None)
+
+    def batch_runs(self, batch: int) -> dict[str, RunRow]:
+        """The latest run of each row, by its key."""
+        rows = self.db.rows(f"select batch_row, {_RUN} from runs where batch = ? order by id", batch)
+        return {key: RunRow(*run) for key, *run in rows}
 
     def run_folder(self, run: int) -> Path:
         return self.folder / "runs" / str(run)
-
-
-def _now() -> str:
-    return datetime.datetime.now().astimezone().isoformat(timespec="seconds")

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.cli.main import build_parser
+from deskhand.cli.arguments import build_parser
 from deskhand.service.library import Library
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Place, Slot, Start, Task, Type

@@ -7,8 +7,9 @@ import keyring
 import pytest
 from keyring.backends import null
 
+from deskhand_memory.database import StoreError
 from deskhand_memory.secrets import Secrets
-from deskhand_memory.store import Store, StoreError
+from deskhand_memory.store import Store
 
 
 def test_only_the_user_can_read_it(tmp_path):

@@ -18,10 +18,13 @@ class Output:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
         self._lock = threading.Lock()
+        self._bar: Any = None
 
     def show(self, data: dict[str, Any], *lines: str) -> None:
         with self._lock:
             for line in [json.dumps(data)] if self.as_json else map(harmless, lines):
+                if self._bar is not None:
+                    self._bar.clear()
                 print(line, flush=True)
 
     def event(self, event: Event) -> None:
@@ -31,8 +34,31 @@ class Output:
             self.show(
                 event, f"{event['number']}{'/' + str(event['of']) if 'of' in event else ''}. {event['description']}"
             )
+        elif event["event"] == "progress":
+            self._progress(event)
+        elif event["event"] == "row":
+            shown = ", ".join(
+                f"{name}: {value}" for name, value in (event["values"] | event.get("outputs", {})).items()
+            )
+            why = f" {event['message']}" if event["status"] not in ("done", "planned") else ""
+            self.show(event, f"Row {event['row']} ({shown}): {event['status']}.{why}")
         else:
             self.show(event, f"   {event['message']}")
+
+    def _progress(self, event: Event) -> None:
+        if self.as_json:
+            self.show(event)
+            return
+        if self._bar is None:
+            from tqdm import tqdm
+
+            self._bar = tqdm(desc=event["what"], total=event["of"], initial=event["done"], unit="", mininterval=0)
+        self._bar.update(event["done"] - self._bar.n)
+
+    def end_progress(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None
 
     def error(self, message: str) -> None:
         print(harmless(message), file=sys.stderr, flush=True)

@@ -32,6 +32,7 @@ def confirm(
     values: Values,
     patience: float,
     next_is_ready: Callable[[bool], bool],
+    clear_away: Callable[[], bool],
 ) -> str:
     """What showed that the step worked. `next_is_ready` looks for the next target, which may have to be new."""
     effect, strict = step.effect, following is None or step.commits
@@ -47,6 +48,8 @@ def confirm(
         stage = stage_of(before[0], frame, before[1], executor.scene_of)
         if frame is not judged:
             judged, verdict = frame, judge(step, stage, values, strict)
+            if not verdict.seen and clear_away():
+                continue
         waited = executor.now() - started
         still, late = min(executor.still_for, waited), waited > patience
         if verdict.seen:

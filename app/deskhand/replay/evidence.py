@@ -4,6 +4,8 @@ import difflib
 import math
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from deskhand.sight.patterns import share_shown
 from deskhand.sight.reading import blurred
 from deskhand.sight.signs import ENOUGH_OF_THE_WORDING, complaint_words, complaints, find_sign
@@ -31,6 +33,15 @@ def expects_nothing(effect: Effect) -> bool:
 
 def judge(step: Step, stage: Stage, values: template.Values, strict: bool) -> Verdict:
     """`strict` is for a step that nothing after it will show to have failed: the last, or one that commits."""
+    verdicts = []
+    for effect in (step.effect, *step.other_effects):
+        verdicts.append(verdict := _judge(replace(step, effect=effect), stage, values, strict))
+        if verdict.seen:
+            return verdict
+    return min(verdicts, key=lambda verdict: bool(verdict.complaint))
+
+
+def _judge(step: Step, stage: Stage, values: template.Values, strict: bool) -> Verdict:
     effect = step.effect
     windows = [window for window in stage.opened if window.kind != "popup"]
     if windows and effect.opens in (None, "popup") and (strict or windows[0].kind == "dialog"):
@@ -62,8 +73,7 @@ def complaint_in(effect: Effect, stage: Stage, values: template.Values, confirma
 
 def is_message(sign: Mark) -> bool:
     """Words around a slot, like "{name} was saved": the surest sign that there is."""
-    wording = "".join(part for part in template.parts(sign.text) if isinstance(part, str))
-    return bool(template.slots_in(sign.text) and template.words_of(wording))
+    return bool(template.slots_in(sign.text) and template.words_of(template.wording_of(sign.text)))
 
 
 def _confirmation(step: Step, stage: Stage, values: template.Values, strict: bool) -> str:
@@ -87,7 +97,7 @@ def _confirmation(step: Step, stage: Stage, values: template.Values, strict: boo
     if effect.opens:
         return "" if effect.title else "a window opened"
     if isinstance(step, Type) and step.echoes:
-        return _echo(stage, template.fill(step.text, values))
+        return _echo(stage, template.fill(step.text, values), step.alone)
     if effect.new_items or effect.lost_items:
         wanted = math.ceil(LEAST_CHANGE * min(max(effect.new_items, effect.lost_items), 40))
         changed = len(stage.new) or (effect.lost_items and len(stage.lost))
@@ -99,7 +109,7 @@ def _confirmation(step: Step, stage: Stage, values: template.Values, strict: boo
     return "the lesson showed no change either"
 
 
-def _echo(stage: Stage, typed: str) -> str:
+def _echo(stage: Stage, typed: str, alone: bool) -> str:
     changes = stage.changes
     wanted = blurred(typed)
     if not changes or len(wanted) <= 2 or not typed.isascii():
@@ -113,6 +123,9 @@ def _echo(stage: Stage, typed: str) -> str:
         shared = sum(
             block.size for block in difflib.SequenceMatcher(None, wanted, blurred(reading.text)).get_matching_blocks()
         )
+        lead, found, _ = blurred(reading.text).partition(wanted)
+        if alone and found and sum(c.isalnum() and c.isascii() for c in lead) >= 2:
+            return ""  # the field still held something
         if shared >= min(ECHO_SHARE * len(wanted), ECHO_CHARACTERS):
             return f'"{reading.text}" appeared'
         border = stage.after.control_around(box)

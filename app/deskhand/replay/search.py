@@ -1,5 +1,6 @@
 """Looks for a target until it is found or patience runs out: waiting, scrolling, and watching for namesakes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from deskhand.replay.executor import Executor
@@ -11,7 +12,7 @@ from deskhand.sight.recogniser import can_read
 from deskhand.sight.scene import Scene
 from deskhand.task.errors import Stuck
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Place, Target
+from deskhand.task.model import Mark, Picture, Place, Target
 from deskhand.task.run import StepTrace
 from deskhand.task.template import Values, fill, slots_in
 from deskhand.task.wording import describe_target
@@ -21,6 +22,10 @@ TARGET_STILL = 0.06
 BEFORE_SCROLLING = 0.3
 BEFORE_GIVING_UP = 1.0
 MOST_SWEEPS = 2
+
+
+class NotThere(Stuck):
+    """The target was missing, and not merely in doubt."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,10 @@ class Sighting:
 
 
 class Search:
-    def __init__(self, executor: Executor, places: Places, values: Values) -> None:
+    def __init__(self, executor: Executor, places: Places, values: Values, recent: dict[Mark, Picture]) -> None:
         self._executor, self._places, self._values = executor, places, values
-        self._bearings = Bearings()
+        self._bearings = Bearings(recent=recent)
+        self.clear_away: Callable[[], bool] = lambda: False  # puts away a known interruption
         self.earlier: Scene | None = None  # the window before the last step
 
     def glance(self, target: Target, place: Place) -> tuple[Scene, Outcome] | None:
@@ -54,10 +60,18 @@ class Search:
         seen = self.glance(target, place)
         return Sighting(seen[0], seen[1]) if seen and isinstance(seen[1], Found) else None
 
-    def find(self, target: Target, place: Place, patience: float, trace: StepTrace, whole_pane: bool) -> Sighting:
-        """With `whole_pane`, the rest of the pane is searched for a namesake."""
+    def find(
+        self,
+        target: Target,
+        place: Place,
+        patience: float,
+        trace: StepTrace,
+        whole_pane: bool,
+        give_up: Callable[[], bool] = lambda: False,
+    ) -> Sighting:
+        """With `whole_pane`, the rest of the pane is searched for a namesake. `give_up` is asked on a still screen."""
         self._bearings.headings.clear()
-        sighting = self._wait_for(target, place, patience, trace)
+        sighting = self._wait_for(target, place, patience, trace, give_up)
         if whole_pane:
             self._rule_out_namesakes(target, place, sighting, trace)
             sighting = self._wait_for(target, place, patience, trace)
@@ -75,10 +89,17 @@ class Search:
             bearings.zoom = guess if abs(guess - 1) > 0.12 else 1.0
         return locate(target, scene, self._values, bearings, self.earlier)
 
-    def _wait_for(self, target: Target, place: Place, patience: float, trace: StepTrace) -> Sighting:
+    def _wait_for(
+        self,
+        target: Target,
+        place: Place,
+        patience: float,
+        trace: StepTrace,
+        give_up: Callable[[], bool] = lambda: False,
+    ) -> Sighting:
         executor = self._executor
         deadline, sweeps, raised = executor.now() + patience, 0, False
-        judged = swept = seen = None
+        judged = swept = seen = asked = None
         while True:
             frame = executor.settle(TARGET_STILL, 0.4)
             behind = [w for w in self._places.candidates(place, frame) if self._places.is_behind(w, frame)]
@@ -87,6 +108,8 @@ class Search:
                 raised = True
                 continue
             if frame is not judged:
+                if self.clear_away():
+                    continue
                 judged, seen = frame, self.glance(target, place)
                 _note(trace, seen, place, self._values)
             late = executor.now() > deadline
@@ -104,6 +127,8 @@ class Search:
                         continue
                     swept = judged = executor.settle(BEFORE_SCROLLING, BEFORE_GIVING_UP)
                     seen = seen[0], missing
+            if (sweeps or not seen) and frame is not asked and executor.still_for >= BEFORE_GIVING_UP:
+                asked, late = frame, late or give_up()
             if late:
                 raise self._missing(target, place, seen, trace)
             executor.wait()
@@ -204,7 +229,7 @@ class Search:
 
     def _missing(self, target: Target, place: Place, seen: tuple[Scene, Outcome] | None, trace: StepTrace) -> Stuck:
         if seen is None:
-            return Stuck(f"{name_of(place, self._values)} did not open.")
+            return NotThere(f"{name_of(place, self._values)} did not open.")
         scene, outcome = seen
         if not isinstance(outcome, Missing):
             return Stuck(f'"{self._name(target)}" kept moving or stayed covered.')
@@ -218,7 +243,7 @@ class Search:
             message += " I cannot read that script."
         elif outcome.what and outcome.what != fill(target.mark.text, self._values):
             message += f" I needed it to find {self._name(target)}."
-        return Stuck(message)
+        return NotThere(message)
 
 
 _WAYS = {DOWN: "down", UP: "up", RIGHT: "right", LEFT: "left"}

@@ -5,8 +5,8 @@ from deskhand.replay.places import Places, name_of
 from deskhand.replay.search import Search
 from deskhand.task.errors import Stuck
 from deskhand.task.frame import Window
-from deskhand.task.model import Pointed, Task, marks_of
-from deskhand.task.template import Values
+from deskhand.task.model import Pointed, marks_of
+from deskhand.task.plan import Plan
 
 # A large application on a cold disk.
 LAUNCH_SECONDS = 60.0
@@ -14,10 +14,8 @@ LAUNCH_SECONDS = 60.0
 TITLE_SECONDS = 3.0
 
 
-def reach_start(
-    task: Task, executor: Executor, places: Places, search: Search, values: Values, patience: float
-) -> None:
-    place, first = task.start.place, task.steps[0]
+def reach_start(plan: Plan, executor: Executor, places: Places, search: Search, patience: float) -> None:
+    task, values, place, first = plan.task, plan.values, plan.task.start.place, plan.steps[0]
     if not place.app or place.kind == "popup":
         return None
     named = isinstance(first, Pointed) and any(mark.kind == "text" for mark in marks_of(first.target))

@@ -9,14 +9,16 @@ import msgspec
 import platformdirs
 import psutil
 
-from deskhand.task import template
+from deskhand.task.check import check
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Read, Task, marks_of, slots_of, targets_of
+from deskhand.task.model import Task
 from deskhand.task.run import Run
+from deskhand_memory.database import StoreError
+from deskhand_memory.memories import Memories, Memory
 from deskhand_memory.secrets import Secrets
-from deskhand_memory.store import RunRow, Store, StoreError, TaskRow
+from deskhand_memory.store import RunRow, Store, TaskRow
 
-__all__ = ["Library", "SavedRun", "SavedTask", "StoreError"]
+__all__ = ["Library", "Memory", "SavedRun", "SavedTask", "StoreError"]
 
 LONGEST_NAME = 100
 
@@ -34,6 +36,7 @@ class SavedRun:
     started: str
     run: Run
     folder: Path
+    version: int  # of its task
 
 
 class Library:
@@ -41,6 +44,7 @@ class Library:
         folder = folder or Path(os.environ.get("DESKHAND_HOME") or platformdirs.user_data_dir("deskhand", False))
         self.store = Store(folder.expanduser().absolute())
         self.secrets = Secrets(self.store.folder)
+        self.memories = Memories(self.store.db)
 
     def close(self) -> None:
         self.store.close()
@@ -48,8 +52,8 @@ class Library:
     def names(self) -> list[str]:
         return [row.name for row in self.store.tasks()]
 
-    def task(self, name: str) -> SavedTask:
-        if row := self.store.task(name):
+    def task(self, name: str, version: int | None = None) -> SavedTask:
+        if row := self.store.task(name, version):
             return _decoded(row)
         raise self.unknown(name)
 
@@ -75,8 +79,20 @@ class Library:
         lessons = self.store.unfinished_lessons()
         return list(dict.fromkeys(lesson.task for lesson in lessons if len(self.store.moments(lesson.id)) > 1))
 
-    def save(self, task: Task, lesson: int | None = None) -> int:
-        return self.store.save_task(task.name, msgspec.json.encode(task).decode(), lesson)
+    def save(self, task: Task, lesson: int | None = None, change: str = "taught") -> int:
+        return self.store.save_task(task.name, as_json(task), lesson, change)
+
+    def undo(self, name: str) -> int:
+        """The number of the version that is in force again."""
+        if name not in self.names():
+            raise self.unknown(name)
+        if not (version := self.store.undo(name)):
+            raise BadInput(f'"{name}" has no earlier version to go back to. To get rid of it, use `deskhand delete`.')
+        return version
+
+    def facts(self) -> dict[str, str]:
+        """By their subjects, in lower case."""
+        return {fact.subject: fact.value for fact in self.memories.of_kind("fact")}
 
     def rename(self, name: str, new_name: str) -> None:
         task = self.task(name).task
@@ -100,13 +116,13 @@ class Library:
 
     def run(self, run_id: int) -> SavedRun:
         if row := self.store.run(run_id) if run_id < 2**63 else None:
-            return self._saved_run(row)
+            return self.saved_run(row)
         raise BadInput(f"There is no run {run_id}. `deskhand list runs` shows those that there are.")
 
     def runs(self, task: str | None = None, most: int = 20) -> list[SavedRun]:
-        return [self._saved_run(row) for row in self.store.runs(task, most)]
+        return [self.saved_run(row) for row in self.store.runs(task, most)]
 
-    def _saved_run(self, row: RunRow) -> SavedRun:
+    def saved_run(self, row: RunRow) -> SavedRun:
         try:
             run = msgspec.json.decode(row.body, type=Run)
         except msgspec.DecodeError:
@@ -114,7 +130,11 @@ class Library:
         run.task = row.task
         if run.status == "running" and row.owner != process_mark(int(row.owner.partition("@")[0])):
             run.status, run.message = "failed", "Deskhand ended in the middle of this run. Check what was done."
-        return SavedRun(row.id, row.started, run, self.store.run_folder(row.id))
+        return SavedRun(row.id, row.started, run, self.store.run_folder(row.id), row.version)
+
+
+def as_json(record: msgspec.Struct) -> str:
+    return msgspec.json.encode(record).decode()
 
 
 def process_mark(pid: int) -> str:
@@ -137,22 +157,7 @@ def how_to_resume(name: str) -> str:
 def _decoded(row: TaskRow) -> SavedTask:
     try:
         task = msgspec.json.decode(row.body, type=Task)
-        _check(task)
-    except (msgspec.DecodeError, ValueError) as error:
+        check(task)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise BadInput(f'The task "{row.name}" is damaged ({error}). Teach it again, or delete it.') from error
     return SavedTask(msgspec.structs.replace(task, name=row.name), row.version, row.saved)
-
-
-def _check(task: Task) -> None:
-    """What the types alone do not rule out, and would otherwise show only halfway through a run."""
-    known = {slot.name for slot in task.slots}
-    if not set(template.slots_in(task.sentence)) <= known:
-        raise ValueError("its sentence names a slot that it does not have")
-    for step in task.steps:
-        if not slots_of(step) <= known:
-            raise ValueError(f"step {step.id} uses a slot that the task does not have")
-        for mark in (mark for target in targets_of(step) for mark in marks_of(target)):
-            lacking = {"icon": not mark.picture, "text": not mark.text, "area": not mark.enclosure}.get(mark.kind)
-            if lacking or min(mark.box.w, mark.box.h) < 1:
-                raise ValueError(f"step {step.id} has lost its target")
-        known |= {step.name} if isinstance(step, Read) else set()

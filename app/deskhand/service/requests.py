@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from deskhand.task import template
+from deskhand.task import template, tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Slot, Task
+from deskhand.task.model import Slot, Task, Wording
 from deskhand.task.template import Hole
 
 LONGEST_REQUEST = 4000
@@ -26,6 +26,7 @@ _CLOSING = (".", "!", "?")
 class Understood:
     task: Task
     values: dict[str, str]
+    wording: Wording
 
 
 def check_request(sentence: str) -> None:
@@ -45,9 +46,14 @@ def check_text(text: str, what: str) -> None:
 
 def understand(request: str, tasks: list[Task]) -> list[Understood]:
     """The readings of the request that fit best. More than one means that it is ambiguous."""
-    scored = [(_score(task, values), Understood(task, values)) for task in tasks for values in _readings(request, task)]
-    best = max((score for score, _ in scored), default=None)
-    return [understood for score, understood in scored if score == best]
+    readings = [
+        Understood(task, values | dict.fromkeys(wording.switches, "yes"), wording)
+        for task in tasks
+        for wording in tree.wordings_of(task)
+        for values in _readings(request, task, wording.sentence)
+    ]
+    best = max(map(_score, readings), default=None)
+    return list({(r.task.name, *sorted(r.values.items())): r for r in readings if _score(r) == best}.values())
 
 
 def nearest(request: str, tasks: list[Task]) -> Task | None:
@@ -59,9 +65,10 @@ def nearest(request: str, tasks: list[Task]) -> Task | None:
     return best if best and closeness(best) > 0.25 else None
 
 
-def _score(task: Task, values: dict[str, str]) -> tuple[int, int]:
+def _score(reading: Understood) -> tuple[int, int]:
     """More of the taught words first, then values that look more like the taught ones."""
-    wording = sum(len(part) for part in template.parts(task.sentence) if isinstance(part, str))
+    task, values = reading.task, reading.values
+    wording = sum(len(part) for part in template.parts(reading.wording.sentence) if isinstance(part, str))
     alike = sum(_form(slot.example) == _form(values[slot.name]) for slot in task.slots if slot.name in values)
     return wording, alike
 
@@ -71,8 +78,8 @@ def _form(value: str) -> tuple[bool, ...]:
     return "@" in value, words[0][:1].isdigit(), words[-1][-1:].isdigit(), words[0].islower(), words[-1].islower()
 
 
-def _readings(request: str, task: Task) -> list[dict[str, str]]:
-    slots, parts = {slot.name: slot for slot in task.slots}, list(template.parts(task.sentence))
+def _readings(request: str, task: Task, sentence: str) -> list[dict[str, str]]:
+    slots, parts = {slot.name: slot for slot in task.slots}, list(template.parts(sentence))
     request = request.strip()
     last = slots[parts[-1].name] if parts and isinstance(parts[-1], Hole) else None
     # A full stop closes the request and is no part of its last value, unless the taught value had one too.

@@ -1,166 +1,134 @@
-"""Carries out a request: checks its values, asks what must be asked, runs it and keeps its trace."""
+"""Runs a task: checks its values, asks what must be asked, replays it and keeps its trace."""
 
 import contextlib
 import os
-import threading
+import shlex
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 
-import cv2
-import msgspec
+from msgspec.structs import replace
 
 from deskhand.desktop.connect import connect
+from deskhand.desktop.protocol import Desktop
 from deskhand.replay.runner import PATIENCE, Options, replay
-from deskhand.service import requests
-from deskhand.service.library import Library, SavedTask, process_mark
+from deskhand.service import settings, trace, values
+from deskhand.service.library import Library, SavedTask, as_json, process_mark
+from deskhand.service.order import Order, Outcome
 from deskhand.sight import recogniser
 from deskhand.sight.pixels import decoded
-from deskhand.task.errors import BadInput
-from deskhand.task.frame import Frame
-from deskhand.task.geometry import Box
-from deskhand.task.model import Task, marks_of, targets_of
-from deskhand.task.run import Run, Watcher
-from deskhand.task.template import fill, slots_in
+from deskhand.task import tree
+from deskhand.task.errors import BadInput, DeskhandError, Stuck
+from deskhand.task.model import Picture, Task, slots_of
+from deskhand.task.plan import Plan, plan
+from deskhand.task.run import Run
 from deskhand.task.wording import describe_step
 from deskhand_memory.secrets import variable_for
 
-CHOSEN_COLOUR, OTHER_COLOUR = (255, 130, 30), (0, 140, 255)  # blue and orange, in BGR
-TRACE_QUALITY = 80
 
-
-@dataclass
-class Order:
-    """How a run is to be done. Where there is nobody to ask, the two questions are None."""
-
-    display: str | None = None
-    approved: bool = False
-    dry_run: bool = False
-    patience: float = PATIENCE
-    watcher: Watcher = lambda event: None
-    ask_approval: Callable[[str], bool] | None = None
-    ask_secret: Callable[[str], str] | None = None
-    stop: threading.Event = field(default_factory=threading.Event)
-
-
-def ask(library: Library, request: str, order: Order) -> tuple[Run, int | None]:
-    """The run, and its number if it was started."""
-    requests.check_request(request)
-    saved, damaged = library.tasks()
-    tasks = [one.task for one in saved]
-    readings = requests.understand(request, tasks)
-    if len(readings) == 1:
-        return run(library, readings[0].task.name, readings[0].values, order)
-    if readings:
-        ways = " or ".join(_spelt_out(reading) for reading in readings[:3])
-        message = f"That can mean {ways}. Say which with `deskhand run NAME --set SLOT=VALUE`."
-    elif damaged:
-        raise BadInput(f'No sound task has these words, and "{damaged[0]}" is damaged. Teach it again, or delete it.')
-    elif close := requests.nearest(request, tasks):
-        message = f'I know no task in these words. The nearest is {close.name}: "{fill(close.sentence, {})}".'
-    else:
-        message = 'I know no such task. Show it to me with `deskhand teach NAME --say "SENTENCE"`.'
-    return Run("", {}, "stuck", message=message), None
-
-
-def run(library: Library, name: str, given: dict[str, str], order: Order) -> tuple[Run, int | None]:
+def run(
+    library: Library, name: str, given: Mapping[str, str], order: Order, literal: frozenset[str] = frozenset()
+) -> Outcome:
+    """No fact takes the place of a value in `literal`."""
     started, saved = time.monotonic(), library.task(name)
-    task = saved.task
-    _check_values(task, given)
-    hidden = {slot.name for slot in task.slots if slot.secret}
-    result = Run(task.name, {slot.name: given[slot.name] for slot in task.slots if slot.name not in hidden})
-    steps = [describe_step(step, result.values) for step in task.steps]
+    result = Run(name, {})
+    result.values, result.facts = values.completed(saved.task, given, library.facts(), literal)
+    planned = plan(saved.task, result.values)
     if order.dry_run:
-        for number, description in enumerate(steps, 1):
-            order.watcher({"event": "step", "number": number, "of": len(steps), "description": description})
+        announce(planned, order)
         result.status, result.message = "planned", "Nothing was done, as this was a dry run."
         return result, None
+    run_id = None
+    with contextlib.closing(prepared(saved.task, order)) as desktop:
+        secrets = secrets_for(library, [planned], given, order)
+        with ended_by_errors(result), desktop.lease():
+            saved = approved(library, saved, [planned], order)
+            run_id = begin(library, saved, result)
+            perform(library, planned, result, run_id, secrets, desktop, order, started)
+    return result, run_id
+
+
+def announce(planned: Plan, order: Order) -> None:
+    if planned.task.imported:
+        order.tell("imported", what_it_launches(planned.task))
+    for number, step in enumerate(planned.steps, 1):
+        description = describe_step(step, planned.values)
+        order.watcher({"event": "step", "number": number, "of": len(planned.steps), "description": description})
+
+
+def what_it_launches(task: Task) -> str:
+    where = f" in {task.start.folder}" if task.start.folder else ""
+    starts = f"may start this program{where}: {shlex.join(task.start.command)}"
+    return f'The imported task "{task.name}" {starts if task.start.command else "starts no program"}'
+
+
+def prepared(task: Task, order: Order) -> Desktop:
     recogniser.warm_up()
-    for picture in (mark.picture for step in task.steps for target in targets_of(step) for mark in marks_of(target)):
-        if picture:
-            decoded(picture)  # a damaged one must show before the first click
-    with contextlib.closing(connect(order.display)) as desktop:
-        secrets = {slot: _secret(library, task, slot, given, order) for slot in sorted(hidden)}
-        committing = [words for words, step in zip(steps, task.steps, strict=True) if step.commits]
-        if committing and not order.approved and not order.ask_approval:
-            result.status = "stuck"
-            result.message = f'"{committing[0]}" cannot be taken back, so I did nothing. Approve it with --yes.'
-            return result, None
-        trace = _Trace(library, saved, result)
-        approve = order.ask_approval if order.ask_approval and not order.approved else lambda _: True
-        try:
-            replay(
-                task, result, secrets, desktop, Options(order.watcher, approve, trace.keep, order.stop, order.patience)
-            )
-        finally:
-            result.seconds = round(time.monotonic() - started, 2)
-            trace.save()
-    return result, trace.run_id
+    for picture in tree.records_in(task, Picture):
+        decoded(picture)  # a damaged one must show before the first click
+    return connect(order.display)
 
 
-def _spelt_out(reading: requests.Understood) -> str:
-    shown = (slot.name for slot in reading.task.slots if not slot.secret and slot.name in reading.values)
-    values = ", ".join(f'{name}="{reading.values[name]}"' for name in shown)
-    return f"{reading.task.name} ({values})" if values else reading.task.name
+@contextlib.contextmanager
+def ended_by_errors(result: Run) -> Iterator[None]:
+    try:
+        yield
+    except BadInput:
+        raise
+    except DeskhandError as error:
+        result.status, result.message = "stuck" if isinstance(error, Stuck) else "failed", str(error)
 
 
-def _check_values(task: Task, given: dict[str, str]) -> None:
-    names = [slot.name for slot in task.slots]
-    for name, value in given.items():
-        if name not in names:
-            has = f"Its slots are: {', '.join(names)}." if names else "It has no slots."
-            raise BadInput(f'The task "{task.name}" has no slot "{name}". {has}')
-        requests.check_text(value, f"The value of {name}")
-    sought = {name for step in task.steps for t in targets_of(step) for m in marks_of(t) for name in slots_in(m.text)}
-    # Empty text can be typed, but not looked for.
-    missing = [
-        slot
-        for slot in task.slots
-        if not slot.secret and (slot.name not in given or (slot.name in sought and not given[slot.name].strip()))
-    ]
-    if missing:
-        options = " ".join(f'--set {slot.name}="{slot.example}"' for slot in missing)
-        needs = " and ".join(slot.name for slot in missing)
-        raise BadInput(f'The task "{task.name}" needs a value for {needs}. For example: {options}')
+def approved(library: Library, saved: SavedTask, plans: list[Plan], order: Order) -> SavedTask:
+    """Raises Stuck before anything is done, where a question would come up that nobody can answer."""
+    task = saved.task
+    if task.imported:
+        announce(plans[0], order)
+        if not (order.approved or (order.ask_yes and order.ask_yes("It has never run here. Do you trust it?"))):
+            raise Stuck(f"{what_it_launches(task)}. It has never run here, so I did nothing. Approve it with --yes.")
+    committing = (describe_step(step, one.values) for one in plans for step in one.steps if step.commits)
+    if not order.approved and not order.ask_yes and (step := next(committing, None)):
+        raise Stuck(f'"{step}" cannot be taken back, so I did nothing. Approve it with --yes.')
+    if task.imported:
+        return library.task(task.name, library.save(replace(task, imported=False), change="approved"))
+    return saved
 
 
-def _secret(library: Library, task: Task, slot: str, given: dict[str, str], order: Order) -> str:
-    secret = given.get(slot) or library.secrets.get(task.name, slot) or (order.ask_secret and order.ask_secret(slot))
-    if not secret:
-        raise BadInput(f'The task "{task.name}" needs the secret {slot}. Put it in {variable_for(slot)}.')
-    return secret
+def secrets_for(library: Library, plans: list[Plan], given: Mapping[str, str], order: Order) -> dict[str, str]:
+    task, secrets = plans[0].task, {}
+    needed = {name for one in plans for step in tree.steps_in(one.steps, ways=True) for name in slots_of(step)}
+    for slot in (slot.name for slot in task.slots if slot.secret and slot.name in needed):
+        secret = given.get(slot) or library.secrets.get(task.name, slot)
+        if not (secret := secret or (order.ask_secret and order.ask_secret(slot))):
+            raise BadInput(f'The task "{task.name}" needs the secret {slot}. Put it in {variable_for(slot)}.')
+        secrets[slot] = secret
+    return secrets
 
 
-class _Trace:
-    """Stores the run as it goes, with a picture before and after each step."""
+def begin(library: Library, saved: SavedTask, result: Run, row: tuple[int, str] | None = None) -> int:
+    settings.expire_pictures(library)
+    return library.store.begin_run(result.task, saved.version, process_mark(os.getpid()), as_json(result), row)
 
-    def __init__(self, library: Library, saved: SavedTask, run: Run) -> None:
-        self._store, self._run = library.store, run
-        self._apps = {step.place.app for step in saved.task.steps}
-        self.run_id = self._store.begin_run(run.task, saved.version, process_mark(os.getpid()), self._body())
-        self._folder = self._store.run_folder(self.run_id)
 
-    def _body(self) -> str:
-        return msgspec.json.encode(self._run).decode()
+def perform(
+    library: Library,
+    planned: Plan,
+    result: Run,
+    run_id: int,
+    secrets: dict[str, str],
+    desktop: Desktop,
+    order: Order,
+    started: float,
+) -> None:
+    """Takes the run from its position to its end."""
 
-    def save(self) -> None:
-        self._store.update_run(self.run_id, self._run.status, self._body())
+    def approve(step: str) -> bool:
+        return order.approved or bool(order.ask_yes and order.ask_yes(f"{step}: this cannot be taken back. Go on?"))
 
-    def keep(self, run: Run, which: str, frame: Frame) -> None:
-        step, name = run.steps[-1], f"{run.steps[-1].number}-{which}.jpg"
-        image = frame.image.copy()
-        marked = [(box, OTHER_COLOUR) for box in step.others]
-        marked += [(step.chose, CHOSEN_COLOUR)] if step.chose and which == "before" else []
-        for box, colour in marked:
-            cv2.rectangle(image, box.grown(4), colour, 2)
-        # What other applications show is none of the run's business.
-        own = [window.box for window in frame.windows if window.app in self._apps or window.active]
-        shown = Box.around(own).clipped(frame.box) if own else frame.box
-        jpeg = cv2.imencode(
-            ".jpg", image[shown.slices] if shown.area else image, [cv2.IMWRITE_JPEG_QUALITY, TRACE_QUALITY]
-        )[1]
-        with contextlib.suppress(OSError):  # a full disk is no reason to leave a task half done
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (self._folder / name).write_bytes(jpeg.tobytes())
-            setattr(step, which, name)
-        self.save()
+    kept, known = trace.Trace(library, planned.task, result, run_id), trace.recent_looks(library, planned.task)
+    options = Options(order.watcher, approve, kept.keep, order.stop, order.patience or PATIENCE, dict(known))
+    try:
+        replay(planned, result, secrets, desktop, options)
+    finally:
+        result.seconds = round(result.seconds + time.monotonic() - started, 2)
+        kept.save()
+    trace.keep_looks(library, planned.task, {m: look for m, look in options.looks.items() if known.get(m) != look})

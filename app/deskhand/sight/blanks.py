@@ -23,7 +23,7 @@ def find(target: Target, scene: Scene, placed: list[Placed], zoom: float) -> lis
         return _labelled(mark, scene, label, candidates)
     if not placed:  # the only one of its kind, so it must be much like the taught one
         empty = not mark.shown
-        candidates = [box for box in candidates if _is_empty(scene, box) == empty and box.w < 3 * zoom * mark.box.w]
+        candidates = [box for box in candidates if is_empty(scene, box) == empty and box.w < 3 * zoom * mark.box.w]
     return [box for box in candidates if not any(box.same_place(anchor.box) for anchor in placed)]
 
 
@@ -98,5 +98,5 @@ def _area(target: Target, scene: Scene) -> list[Box]:
     return next(([spot] for spot in spots if not any(box.overlaps(spot) for box in taken)), [])
 
 
-def _is_empty(scene: Scene, box: Box) -> bool:
+def is_empty(scene: Scene, box: Box) -> bool:
     return not any(item.box.w > item.box.h for item in scene.inside(box.grown(-3)))

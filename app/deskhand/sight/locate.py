@@ -6,17 +6,20 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from deskhand.sight import blanks
 from deskhand.sight.change import differs
 from deskhand.sight.hit import SAME_PIXELS, Grade, Hit
-from deskhand.sight.icons import SAME_ICON, find_icon, resemblance
+from deskhand.sight.icons import SAME_ICON, SURE, find_icon, resemblance
+from deskhand.sight.pixels import find_copies
 from deskhand.sight.relations import FAR, Placed, lane_of
 from deskhand.sight.scene import Scene
 from deskhand.sight.texts import TextSearch
 from deskhand.task import template
 from deskhand.task.frame import Image
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Anchor, Mark, Target
+from deskhand.task.model import Anchor, Mark, Picture, Target
 
 # How much closer in size and border one match must be than the next, as a sum of log ratios.
 CLEARLY_CLOSER = 0.25
@@ -33,6 +36,8 @@ class Bearings:
     headings: dict[Mark, tuple[Hit, Box | None]] = field(default_factory=dict)
     # The ink of text that was found while scrolling. On further pages only its like needs reading.
     looks: dict[Mark, Image] = field(default_factory=dict)
+    # How marks looked in the last confirmed run. Each was found by its taught description, so none can drift.
+    recent: dict[Mark, Picture] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Found:
     why: str
     support: tuple[Box, ...] = ()  # the anchors that it rests on
     already_ticked: bool = False
+    slow: tuple[tuple[Mark, Box], ...] = ()  # what took a slow search, and would be worth a new picture
 
 
 @dataclass(frozen=True)
@@ -112,7 +118,7 @@ class _Locator:
 
     def _text_hits(self, mark: Mark, allowed: Callable[[Box], bool] = lambda box: True) -> list[Hit]:
         search = TextSearch(self.scene, mark, self.values, allowed)
-        if not self.thorough and (hits := search.by_pixels()):
+        if not self.thorough and (hits := self._as_last_time(mark, allowed) or search.by_pixels()):
             self.took_shortcut = True
         else:
             hits = search.by_reading(self.bearings.looks.get(mark))
@@ -123,6 +129,16 @@ class _Locator:
         elif len(hits) == 1 and hits[0].zoom and not search.is_slot and len(search.wanted) > 2:
             self.bearings.zoom, self.bearings.measured = hits[0].zoom, True
         return hits
+
+    def _as_last_time(self, mark: Mark, allowed: Callable[[Box], bool]) -> list[Hit]:
+        if self.thorough or not (picture := self.bearings.recent.get(mark)):
+            return []
+        if mark.kind == "text":
+            boxes = [h.box for h in TextSearch(self.scene, replace(mark, picture=picture), {}, allowed).by_pixels()]
+        else:
+            copies = [copy for copy in find_copies(self.scene, picture) if allowed(copy.box)]
+            boxes = [copy.box for copy in copies] if all(copy.exact for copy in copies) else []
+        return [Hit(box, box.w / mark.box.w, f"{SAME_PIXELS} as in the last run") for box in boxes]
 
     def _anchor_hits(self, anchor: Anchor) -> list[Hit]:
         hits = self._text_hits(anchor.mark)
@@ -162,7 +178,8 @@ class _Locator:
         for anchor in placed:
             within = within.clipped(anchor.band)
         self.took_shortcut |= not self.thorough
-        hits = [hit for hit in find_icon(self.scene, mark, within, zoom, self.thorough) if allowed(hit.box)]
+        hits = self._as_last_time(mark, allowed)
+        hits = hits or [hit for hit in find_icon(self.scene, mark, within, zoom, self.thorough) if allowed(hit.box)]
         if not (ticked := self.target.ticked) or not mark.picture:
             return [(hit, False) for hit in hits]
         if not hits:
@@ -176,7 +193,7 @@ class _Locator:
     def _is_what_it_was(self, hit: Hit) -> bool:
         """The word on a button also turns up in headings and hints. Without the border it needs its old neighbour."""
         mark = self.target.mark
-        if mark.kind != "text" or hit.how == SAME_PIXELS or not _is_button(mark.box, mark.enclosure):
+        if mark.kind != "text" or hit.how.startswith(SAME_PIXELS) or not _is_button(mark.box, mark.enclosure):
             return True
         if self.scene.window.kind == "popup":  # its separators only look like a border
             return True
@@ -250,12 +267,25 @@ class _Locator:
         why += [f"{anchor.relation}: {hit.how}" for anchor, hit in zip(self.anchors, match.anchors, strict=True)]
         why.append(f"of several matches, {reason}" if reason else "the only match")
         support = tuple(hit.box for hit in match.anchors if hit.box.y >= 0)
-        return Found(box, point, "; ".join(why), support, match.already_ticked)
+        marks = zip((target.mark, *(anchor.mark for anchor in self.anchors)), (match.hit, *match.anchors), strict=True)
+        slow = tuple((mark, hit.box) for mark, hit in marks if self._is_worth_a_picture(mark, hit))
+        return Found(box, point, "; ".join(why), support, match.already_ticked, slow)
+
+    def _is_worth_a_picture(self, mark: Mark, hit: Hit) -> bool:
+        if not mark.picture or hit.how.startswith(SAME_PIXELS) or hit.grade or hit.first_line or hit.box.y < 0:
+            return False
+        if mark.kind == "icon":
+            return not self.target.ticked and resemblance(self.scene, hit.box, mark.picture) >= SURE
+        return mark.text == template.escape(mark.shown) and mark.extent != "caption"
 
 
 def _is_button(label: Box, border: Box | None, room: int = 4) -> bool:
     """A border with the label in its middle. At a small zoom there is no `room` above and below it."""
-    if border is None or border.h < label.h + room or not label.w + 0.6 * label.h <= border.w <= 3 * label.w + 8 * label.h:
+    if (
+        border is None
+        or border.h < label.h + room
+        or not label.w + 0.6 * label.h <= border.w <= 3 * label.w + 8 * label.h
+    ):
         return False
     return abs(border.cx - label.cx) <= 1.2 * label.h
 

@@ -37,12 +37,14 @@ class Placed:
     @property
     def band(self) -> Box:
         """All that `admits` can accept has its centre in here."""
-        if self.anchor.relation == "column":
+        if self.anchor.relation in ("column", "with"):
             return Box(-FAR, self.box.bottom, 2 * FAR, FAR)
         slack = self._slack_y() + self.expected.h / 2
         return Box.spanning(-FAR, self.expected.cy - slack, FAR, self.expected.cy + slack)
 
     def admits(self, box: Box) -> bool:
+        if self.anchor.relation == "with":  # somewhere under it, as a day is under its month
+            return box.cy > self.box.bottom and box.gap_x(self.box) < 9 * self.em and box.gap_y(self.box) < 24 * self.em
         if self.anchor.relation == "column":
             return box.cy > self.box.cy and self._in_column(box)
         if abs(box.cy - self.expected.cy) > self._slack_y():

@@ -3,6 +3,7 @@
 A key's name is its character without Shift ("a"), or a lower-case word ("enter", "f2", "ctrl").
 """
 
+import sys
 from dataclasses import dataclass
 
 from deskhand.task.geometry import Point
@@ -11,6 +12,7 @@ from deskhand.task.model import Button
 MODIFIERS = ("ctrl", "alt", "super", "shift")
 # Ends a lesson or a run, whichever window has the focus.
 STOP_CHORD = "ctrl+shift+f12"
+SELECT_ALL = "super+a" if sys.platform == "darwin" else "ctrl+a"
 
 
 @dataclass(frozen=True)

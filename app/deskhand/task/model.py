@@ -10,7 +10,7 @@ from deskhand.task.geometry import Box, Point
 from deskhand.task.template import slots_in
 
 Button = Literal["left", "middle", "right"]
-Relation = Literal["row", "column", "label", "near"]
+Relation = Literal["row", "column", "label", "near", "with"]
 MarkKind = Literal[
     "text",  # these words
     "icon",  # this picture
@@ -21,6 +21,7 @@ MarkKind = Literal[
 ]
 # Where a mark's text stands in the phrase on screen. A value is "inside" if other lines stand close to it.
 Extent = Literal["whole", "start", "end", "inside", "caption"]
+Notches = Annotated[int, Meta(ge=-1000, le=1000)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 
 
@@ -87,14 +88,21 @@ class Effect(Record, frozen=True):
     lost_items: int = 0
     repaints: bool = False  # pixels changed, by more than a caret
     usual_complaints: tuple[str, ...] = ()  # words of error that the lesson showed too, and so mean nothing
-    seconds: float = 0
+    seconds: Annotated[float, Meta(ge=0, le=600)] = 0
+    cue: Mark | None = None  # the words of what a click made go away, such as a banner
 
 
-class BaseStep(Record, frozen=True, kw_only=True, tag_field="action", tag=str.lower):
-    id: int
+class Node(Record, frozen=True, kw_only=True, tag_field="action", tag=str.lower):
+    id: int  # it stays the same from version to version
+
+
+class BaseStep(Node, frozen=True, kw_only=True):
     place: Place
     effect: Effect = Effect()
+    other_effects: tuple[Effect, ...] = ()  # what it brought about in other lessons, which counts as well
     commits: bool = False
+    # What to do instead where the step's target is not there. Each way begins by pointing.
+    ways: "tuple[tuple[Step, ...], ...]" = ()
 
 
 class Click(BaseStep, frozen=True, kw_only=True):
@@ -119,7 +127,7 @@ class Hover(BaseStep, frozen=True, kw_only=True):
 
 class Scroll(BaseStep, frozen=True, kw_only=True):
     target: Target
-    notches: Point  # right and down
+    notches: tuple[Notches, Notches]  # right and down
     modifiers: tuple[str, ...] = ()
 
 
@@ -133,6 +141,7 @@ class Type(BaseStep, frozen=True, kw_only=True):
     text: str  # a template
     secret: bool = False
     echoes: bool = False  # the text could be read back from the screen
+    alone: bool = False  # and nothing stood before it in its field
 
 
 class Press(BaseStep, frozen=True, kw_only=True):
@@ -144,11 +153,39 @@ Pointed = Click | Drag | Hover | Scroll | Read
 Step = Pointed | Type | Press
 
 
+class Loop(Node, frozen=True, kw_only=True):
+    """Inside it, the list's slot stands for one item."""
+
+    slot: str
+    steps: "Annotated[tuple[Part, ...], Meta(min_length=1)]"
+    first: "tuple[Part, ...]" = ()  # for the first item, if it is done another way
+
+
+class Maybe(Node, frozen=True, kw_only=True):
+    """Steps for when the slot has a value or, without a slot, for when their first target shows."""
+
+    steps: "Annotated[tuple[Part, ...], Meta(min_length=1)]"
+    slot: str = ""
+
+
+Part = Step | Loop | Maybe
+
+
 class Slot(Record, frozen=True):
     name: str
     example: str = ""  # empty for a secret
     secret: bool = False
-    shape: Literal["text", "letters", "digits"] = "text"  # tells apart two slots that touch, as in "C7"
+    # Letters and digits tell apart two slots that touch, as in "C7". A switch is "yes" or "no".
+    shape: Literal["text", "letters", "digits", "list", "switch"] = "text"
+    default: str | None = None
+    offer: str = ""  # a default that the lesson suggests, such as "today" or "my office"
+
+
+class Wording(Record, frozen=True):
+    """Another sentence for the task, from a later lesson or a confirmed guess."""
+
+    sentence: str  # a template
+    switches: tuple[str, ...] = ()  # those that it turns on
 
 
 class Start(Record, frozen=True):
@@ -157,7 +194,6 @@ class Start(Record, frozen=True):
     place: Place
     command: tuple[str, ...] = ()
     folder: str = ""
-    landmarks: tuple[Mark, ...] = ()
 
 
 class Task(Record, frozen=True):
@@ -165,7 +201,10 @@ class Task(Record, frozen=True):
     sentence: str  # a template
     slots: tuple[Slot, ...]
     start: Start
-    steps: Annotated[tuple[Step, ...], Meta(min_length=1)]
+    steps: Annotated[tuple[Part, ...], Meta(min_length=1)]
+    wordings: tuple[Wording, ...] = ()
+    interruptions: tuple[Click, ...] = ()  # each is clicked away whenever its effect's cue shows
+    imported: bool = False  # and not yet approved
 
 
 def targets_of(step: Step) -> list[Target]:

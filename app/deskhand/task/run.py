@@ -25,6 +25,8 @@ class StepTrace(Struct, omit_defaults=True):
     seconds: float = 0
     before: str = ""  # file names in the run's folder
     after: str = ""
+    step: int = 0  # its id in the task
+    final: bool = False  # if it was sent, it may have changed the user's data for good
 
 
 class Run(Struct):
@@ -35,3 +37,5 @@ class Run(Struct):
     message: str = ""
     seconds: float = 0
     steps: list[StepTrace] = []
+    facts: dict[str, str] = {}  # for each slot that a fact filled, its subject
+    position: int = 0  # in the plan, of the step under way

@@ -1,11 +1,15 @@
 """Text with holes: `{city}` is a slot, `{city|upper}` the same in another spelling, `{{` a plain brace.
 
+A date's spelling says how a request is read, and how to write it: `{due|date:DD.MM.YYYY}`.
 Two more holes match what happens to be on screen: `{#}` any number and `{*}` any text.
 """
 
+import datetime
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+from deskhand.task import dates
 
 Values = Mapping[str, str]
 
@@ -17,9 +21,11 @@ SPELLINGS: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
     "title": str.title,
     "capital": lambda text: text[:1].upper() + text[1:],
+    "number": lambda text: re.sub(r"^[$€£¥]\s*|\s*[$€£¥%]$|(?<=\d),(?=\d{3}(?!\d))", "", text),
     "bare": lambda text: re.sub(r"[\W_]", "", text),
 }
-_TOKEN = re.compile(r"\{\{|\}\}|\{([\w#*]+)(?:\|(" + "|".join(filter(None, SPELLINGS)) + r"))?\}")
+_SPELLING = "|".join([*filter(None, SPELLINGS), f"(?:date|dmy|mdy):{dates.FORM}"])
+_TOKEN = re.compile(r"\{\{|\}\}|\{([\w#*]+)(?:\|(" + _SPELLING + r"))?\}")
 
 
 class Hole(NamedTuple):
@@ -33,8 +39,18 @@ class Hole(NamedTuple):
     def is_open(self) -> bool:
         return self.name in (ANY_NUMBER, ANY_TEXT)
 
+    @property
+    def is_date(self) -> bool:
+        return ":" in self.spelling
+
+    def period(self, value: str) -> dates.Period | None:
+        return dates.period_of(value, datetime.date.today(), cast(dates.Order, self.spelling.partition(":")[0]))
+
     def filled(self, values: Values) -> str:
-        return SPELLINGS[self.spelling](values[self.name])
+        value = values[self.name]
+        if not self.is_date:
+            return SPELLINGS[self.spelling](value)
+        return dates.written(period, self.spelling.partition(":")[2]) if (period := self.period(value)) else value
 
 
 def escape(text: str) -> str:
@@ -58,8 +74,26 @@ def parts(template: str) -> Iterator[str | Hole]:
         yield text
 
 
+def holes_in(template: str) -> list[Hole]:
+    """Those of slots."""
+    return [part for part in parts(template) if isinstance(part, Hole) and not part.is_open]
+
+
 def slots_in(template: str) -> list[str]:
-    return [part.name for part in parts(template) if isinstance(part, Hole) and not part.is_open]
+    return [hole.name for hole in holes_in(template)]
+
+
+def wording_of(template: str) -> str:
+    """The text around the holes."""
+    return " ".join(part for part in parts(template) if isinstance(part, str))
+
+
+def renamed(template: str, names: Mapping[str, str]) -> str:
+    def moved(hole: Hole) -> Hole:
+        name = names.get(hole.name, hole.name)
+        return Hole(name) if name == ANY_TEXT else hole._replace(name=name)
+
+    return "".join(escape(part) if isinstance(part, str) else str(moved(part)) for part in parts(template))
 
 
 def has_open_holes(template: str) -> bool:

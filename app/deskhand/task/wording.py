@@ -1,6 +1,23 @@
 """Steps and targets in plain words."""
 
-from deskhand.task.model import Anchor, Click, Drag, Hover, Mark, Press, Read, Scroll, Step, Target, Type
+from collections.abc import Iterable, Iterator
+
+from deskhand.task.model import (
+    Anchor,
+    Click,
+    Drag,
+    Hover,
+    Loop,
+    Mark,
+    Maybe,
+    Part,
+    Press,
+    Read,
+    Scroll,
+    Step,
+    Target,
+    Type,
+)
 from deskhand.task.template import ANY_TEXT, Hole, Values, fill
 
 _KEY_NAMES = {"pageup": "Page Up", "pagedown": "Page Down", "escape": "Esc"}
@@ -60,7 +77,8 @@ def describe_target(target: Target, values: Values) -> str:
 def _where(anchor: Anchor, mark: Mark, values: Values) -> str:
     box = anchor.mark.box
     side = "beside" if box.gap_y(mark.box) < 0 else "under" if box.cy < mark.box.cy else "above"
-    return f"{ {'row': 'in the row of', 'column': 'under'}.get(anchor.relation, side) } {_text(anchor.mark, values)}"
+    relation = {"row": "in the row of", "column": "under", "with": "in"}.get(anchor.relation, side)
+    return f"{relation} {_text(anchor.mark, values)}"
 
 
 def _text(mark: Mark, values: Values) -> str:
@@ -73,3 +91,21 @@ def _keys(chord: str) -> str:
 
 def _held(modifiers: tuple[str, ...], action: str) -> str:
     return f"Hold {_keys('+'.join(modifiers))} and {action}" if modifiers else action[0].upper() + action[1:]
+
+
+def outline(parts: Iterable[Part], condition: str = "") -> Iterator[tuple[Step, str]]:
+    """Each step of a task, with when it is done."""
+    for part in parts:
+        if isinstance(part, Loop):
+            yield from outline(part.first, f"{condition}For the first of {{{part.slot}}}: ")
+            yield from outline(
+                part.steps, f"{condition}For each {'further one ' * bool(part.first)}of {{{part.slot}}}: "
+            )
+        elif isinstance(part, Maybe):
+            yield from outline(part.steps, condition + (f"With {{{part.slot}}}: " if part.slot else "If it shows: "))
+        else:
+            yield part, condition
+
+
+def describe_interruption(click: Click) -> str:
+    return f'Whenever "{fill(click.effect.cue.text, {}) if click.effect.cue else ""}" shows: {describe_step(click, {})}'

@@ -10,10 +10,11 @@ from deskhand.sight.relations import lane_of
 from deskhand.sight.scene import Scene
 from deskhand.sight.wrapping import stack_from
 from deskhand.task.geometry import Box
-from deskhand.task.model import Anchor, Extent, Mark, Relation
-from deskhand.task.template import escape, open_numbers
+from deskhand.task.model import Anchor, Extent, Mark, Relation, Target
+from deskhand.task.template import NUMBER, escape, open_numbers
 from deskhand.teaching import surroundings as around
-from deskhand.teaching.sentence import Sentence, Span
+from deskhand.teaching.sentence import Sentence
+from deskhand.teaching.spans import Span
 
 
 def text_mark(scene: Scene, box: Box) -> Mark:
@@ -46,6 +47,9 @@ class Anchors:
 
     def slot_mark(self, box: Box, hint: str = "", inner: bool = True) -> Mark | None:
         """The text as a slot, or with `inner` as text with a slot in it."""
+        text = self.scene.read(box).text
+        if len(text) > 2 and (hole := self.sentence.date_hole(text, hint)):
+            return replace(text_mark(self.scene, box), text=str(hole))
         if span := self.chosen_span(box):
             hole = self.sentence.claim(span, hint or self._heading_text(box), "choice")
             return replace(text_mark(self.scene, box), text=str(hole), shown=self.sentence[span])
@@ -53,6 +57,19 @@ class Anchors:
             for span, there in self.sentence.spans_within(self.scene.read(box).text)[:1]:
                 if span.end - span.start >= 3:
                     return self.part_mark(box, there, str(self.sentence.claim(span, hint, "choice")))
+        return None
+
+    def day_of_month(self, box: Box) -> Target | None:
+        """A day in a calendar, which is the right one only under the right month."""
+        scene, day = self.scene, self.scene.read(box).text
+        if not self.sentence.has_day(day):
+            return None
+        above = [other for other in around.nearest(scene, box) if other.bottom < box.y and other.w > 5 * other.h]
+        for title in above[: around.MOST_NEIGHBOURS]:
+            if re.fullmatch(r"[^\W\d]{3,} \d{4}", text := scene.read(title).text.title()):
+                if (month := self.sentence.date_hole(text, "")) and (hole := self.sentence.date_hole(day, "")):
+                    anchor = Anchor("with", replace(text_mark(scene, title), text=str(month)))
+                    return Target(replace(text_mark(scene, box), text=str(hole)), (anchor,))
         return None
 
     def part_mark(self, box: Box, there: Span, template: str) -> Mark:
@@ -93,7 +110,10 @@ class Anchors:
         card = card if twins else [other for other in card if other.gap_x(box) < reach and box.w <= 1.5 * box.h]
         boxes = [other for other in dict.fromkeys(row + card) if not any(field.covers(other) for field in self._filled)]
         boxes = [other for other in boxes if self.scene.read(other).text != other_than] if other_than else boxes
-        candidates = around.readable(self.scene, boxes, 12)
+        # A row is known by its name sooner than by a number in it.
+        candidates = sorted(
+            around.readable(self.scene, boxes, 12), key=lambda b: bool(re.fullmatch(NUMBER, self.scene.read(b).text))
+        )
         for inner in (False, True):
             for other in candidates:
                 if mark := self.slot_mark(other, inner=inner):

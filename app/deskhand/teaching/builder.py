@@ -9,11 +9,28 @@ from msgspec.structs import replace
 
 from deskhand.sight.change import changed_boxes, scrolled_by
 from deskhand.sight.patterns import match_reading
+from deskhand.sight.reading import blurred
 from deskhand.sight.scene import Scene
 from deskhand.sight.stage import Scenes, Stage, stage_of
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Click, Drag, Effect, Hover, Place, Press, Read, Scroll, Step, Target, Type, slots_of
+from deskhand.task.input import SELECT_ALL
+from deskhand.task.model import (
+    Click,
+    Drag,
+    Effect,
+    Hover,
+    Place,
+    Press,
+    Read,
+    Scroll,
+    Step,
+    Target,
+    Type,
+    marks_of,
+    slots_of,
+)
+from deskhand.task.template import slots_in
 from deskhand.teaching import effects
 from deskhand.teaching import surroundings as around
 from deskhand.teaching.approach import Approach, approach_to
@@ -172,7 +189,8 @@ class StepBuilder:
         effect = Effect(repaints=bool(stage.changes), seconds=round(seconds, 2))
         if stage.closed or any(window.kind != "popup" or self._popup_matters() for window in stage.opened):
             effect = effects.effect_of(stage, self.sentence, self._popup_matters(), seconds)
-        self._add(Type, scene, effect, text=text, secret=secret, echoes=bool(echo))
+        alone = bool(echo and box and blurred(stage.after.read(echo.box).text).startswith(blurred(gesture.text)))
+        self._add(Type, scene, effect, text=text, secret=secret, echoes=bool(echo), alone=alone)
 
     def _press(self, gesture: Gesture, scene: Scene, stage: Stage, effect: Effect) -> None:
         if gesture.text in ("backspace", "delete") and self._filled and not effect.new_items > 2:
@@ -181,7 +199,7 @@ class StepBuilder:
             selected = self.steps and isinstance(last := self.steps[-1], Press) and last.chord.endswith("+a")
             if emptied == [True, False] and not selected and gesture.count > 1:
                 # The old text will have another length next time.
-                self._add(Press, scene, Effect(), chord="ctrl+a")
+                self._add(Press, scene, Effect(), chord=SELECT_ALL)
                 self._add(Press, scene, Effect(), chord="backspace")
                 return
         if gesture.text in _EDITING_CHORDS - {"delete"}:  # what these show depends on the old text
@@ -210,6 +228,8 @@ class StepBuilder:
             effect = Effect()  # the focus may be there already
         if target.ticked and not (effect.opens or effect.closes) and following and following.gesture.points:
             effect = Effect(repaints=True)  # the tick is the effect; a count of ticks may be scrolled out of view
+        if target.mark.kind in ("text", "icon") and not any(slots_in(mark.text) for mark in marks_of(target)):
+            effect = replace(effect, cue=effects.cue_of(scene, target.mark.box, stage))
         if target.mark.kind == "field":
             self._filled.append(scene.to_screen(target.mark.box))
         self._add(Click, scene, effect, target=target, count=gesture.count, **held)
@@ -241,6 +261,8 @@ class StepBuilder:
         self.steps.append(kind(id=len(self.steps) + 1, place=place_of(scene), effect=effect, **details))
         self.sentence.keep_only({name for step in self.steps for name in slots_of(step)})
         self._on_step(self.steps[-1])
+        while self.sentence.doubts:
+            self._on_doubt(self.sentence.doubts.pop())
 
 
 def place_of(scene: Scene) -> Place:

@@ -21,7 +21,8 @@ from deskhand.task.model import Anchor, Mark, Target
 from deskhand.task.template import slots_in
 from deskhand.teaching import surroundings as around
 from deskhand.teaching.anchors import Anchors, text_mark
-from deskhand.teaching.sentence import Sentence, Span
+from deskhand.teaching.sentence import Sentence
+from deskhand.teaching.spans import Span
 from deskhand_resources import vocabulary
 
 ICON_MARGIN = 3
@@ -221,6 +222,8 @@ class Describer:
 
     def _texts(self, item: Item) -> Iterator[Target]:
         box = item.box
+        if day := self.anchors.day_of_month(box):
+            yield day
         mark = self.anchors.slot_mark(box, self._list_label(), inner=False) or self._link(item)
         mark = mark or self.anchors.slot_mark(box) or text_mark(self.scene, box)
         is_slot = bool(slots_in(mark.text))

@@ -10,12 +10,15 @@ from deskhand.sight.scene import Scene
 from deskhand.sight.signs import LONGEST_MESSAGE, complaints
 from deskhand.sight.stage import Stage
 from deskhand.task import template
+from deskhand.task.geometry import Box
 from deskhand.task.model import Effect, Mark
 from deskhand.teaching.anchors import text_mark
 from deskhand.teaching.sentence import Sentence
 
 SIGNS = 3
 READINGS_FOR_SIGNS = 6
+# More new phrases and icons than this are another page, and not what a banner had covered.
+MOST_UNCOVERED = 25
 
 
 def effect_of(stage: Stage, sentence: Sentence, popup_matters: bool, seconds: float) -> Effect:
@@ -40,6 +43,21 @@ def effect_of(stage: Stage, sentence: Sentence, popup_matters: bool, seconds: fl
     return replace(effect, signs=signs, new_items=len(new), lost_items=lost, usual_complaints=usual)
 
 
+def cue_of(scene: Scene, clicked: Box, stage: Stage) -> Mark | None:
+    """The chief words of what went away with the clicked button, where nothing else happened."""
+    if stage.closed:
+        gone = scene.phrases if scene.window.kind == "dialog" else []
+    elif stage.before.window == stage.after.window and any(item.box.same_place(clicked) for item in stage.lost):
+        gone = [item for item in stage.lost if not item.is_icon] if len(stage.new) <= MOST_UNCOVERED else []
+    else:
+        gone = []
+    near = [item.box for item in gone if item.box.gap_y(clicked) <= 10 * scene.text_height]
+    wordy = [box for box in near if 4 <= box.w / box.h <= LONGEST_MESSAGE and not box.same_place(clicked)]
+    if stage.opened or not wordy or not scene.read(box := max(wordy, key=lambda box: box.w)).is_text:
+        return None
+    return replace(mark := text_mark(scene, box), text=template.open_numbers(template.escape(mark.shown)))
+
+
 def echo_of(stage: Stage, typed: str) -> Item | None:
     """The phrase in which typed text showed."""
     new = [item for item in stage.new if not item.is_icon]
@@ -61,7 +79,7 @@ def generalised(effect: Effect, sentence: Sentence) -> Effect:
 
 
 def _rank(sign: Mark) -> int:
-    wording = template.words_of("".join(part for part in template.parts(sign.text) if isinstance(part, str)))
+    wording = template.words_of(template.wording_of(sign.text))
     return (0 if wording else 1) if template.slots_in(sign.text) else 2
 
 

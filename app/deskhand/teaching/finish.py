@@ -1,26 +1,32 @@
-"""What can only be settled once a lesson is whole: keyed-in numbers, commitments, secrets, templates."""
+"""What can only be settled once a lesson is whole: keyed-in numbers, commitments, loops, secrets, templates."""
 
 import itertools
 import re
-from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
-from deskhand.task import template
-from deskhand.task.model import Click, Drag, Hover, Mark, Place, Press, Read, Scroll, Start, Step, Task, Type
+from deskhand.task import template, tree
+from deskhand.task.model import Click, Drag, Hover, Node, Place, Read, Scroll, Start, Step, Task, Type
+from deskhand.task.stakes import plainly_commits
 from deskhand.teaching import effects
+from deskhand.teaching.interruptions import without_interruptions
+from deskhand.teaching.loops import with_loops
+from deskhand.teaching.scrubbing import without_secrets
 from deskhand.teaching.sentence import Sentence
 from deskhand_resources import vocabulary
 
-_SENDING_CHORDS = {"shift+delete", "ctrl+enter", "super+enter"}
-
 
 def finished(name: str, sentence: Sentence, steps: list[Step], command: tuple[str, ...], folder: str) -> Task:
-    steps = _marked_commits(_joined_keys(steps, sentence), sentence)
-    steps = [_generalised(step, number, sentence) for number, step in enumerate(steps, 1)]
-    start = Start(steps[0].place, command, folder)
-    return _without_secrets(Task(name, sentence.template(), sentence.slots, start, tuple(steps)), sentence)
+    steps, interruptions = without_interruptions(_joined_keys(steps, sentence), sentence)
+    steps = [generalised(step, sentence) for step in _marked_commits(steps, sentence)]
+    parts = with_loops(steps, sentence)
+    names = {slot.name for slot in sentence.slots}
+    start = Start(next(tree.steps_in(parts)).place, command, folder)
+    start = tree.renamed(start, {n: template.ANY_TEXT for n in template.slots_in(start.place.title) if n not in names})
+    task = Task(name, sentence.template(), sentence.slots, start, tuple(parts), interruptions=tuple(interruptions))
+    ids = itertools.count(1)
+    task = tree.rewritten(task, lambda record: replace(record, id=next(ids)) if isinstance(record, Node) else record)
+    return without_secrets(task, sentence.secrets)
 
 
 def _key_of(step: Step) -> str:
@@ -59,17 +65,9 @@ def _is_keypad(click: Click) -> bool:
 
 
 def _marked_commits(steps: list[Step], sentence: Sentence) -> list[Step]:
-    commits = vocabulary("commits")
-
-    def by_itself(step: Step) -> bool:
-        if isinstance(step, Press):
-            return step.chord in _SENDING_CHORDS
-        label = step.target.mark.text if isinstance(step, Click) else ""
-        return not template.slots_in(label) and bool(commits.match(label.lstrip("+ "))) and len(label.split()) <= 5
-
-    marked = [index for index, step in enumerate(steps) if by_itself(step)]
+    marked = [index for index, step in enumerate(steps) if plainly_commits(step)]
     # "Delete the message" may be done with an icon, a key or an OK button: then its last act is what commits.
-    verbs = (word for word in commits.finditer(sentence.text))
+    verbs = (word for word in vocabulary("commits").finditer(sentence.text))
     if not marked and any(
         re.search(r"(^|\b(and|then|to|please) |, )$", sentence.text[: v.start()], re.I) for v in verbs
     ):
@@ -77,24 +75,9 @@ def _marked_commits(steps: list[Step], sentence: Sentence) -> list[Step]:
     return [replace(step, commits=True) if index in marked else step for index, step in enumerate(steps)]
 
 
-def _generalised(step: Step, number: int, sentence: Sentence) -> Step:
+def generalised(step: Step, sentence: Sentence) -> Step:
     def opened(place: Place) -> Place:
         return replace(place, title=template.open_numbers(sentence.generalise(place.title)))
 
-    step = replace(step, id=number, place=opened(step.place), effect=effects.generalised(step.effect, sentence))
+    step = replace(step, place=opened(step.place), effect=effects.generalised(step.effect, sentence))
     return replace(step, to_place=opened(step.to_place)) if isinstance(step, Drag) else step
-
-
-def _without_secrets(task: Task, sentence: Sentence) -> Task:
-    """A page may show the secret in plain text, and so have put it in a mark."""
-    secrets = sentence.secrets
-
-    def cleaned(value: Any) -> Any:
-        if isinstance(value, Mark) and any(secret in value.shown for secret in secrets.values() if len(secret) > 3):
-            return replace(value, text=sentence.generalise(value.shown), shown="", picture=None)
-        if isinstance(value, msgspec.Struct):
-            return replace(value, **{name: cleaned(getattr(value, name)) for name in value.__struct_fields__})
-        return tuple(map(cleaned, value)) if type(value) is tuple else value
-
-    command = tuple(word for word in task.start.command if not any(secret in word for secret in secrets.values()))
-    return replace(task, steps=cleaned(task.steps), start=replace(task.start, command=command)) if secrets else task

@@ -50,11 +50,18 @@ def pack(moment: Moment, keep: Callable[[str, Callable[[], bytes]], None]) -> st
 
 
 def unpack(text: str, picture: Callable[[str], bytes]) -> Moment:
-    def frame(view: _StoredView) -> Frame:
-        image = cv2.imdecode(np.frombuffer(picture(view.picture), np.uint8), cv2.IMREAD_COLOR)
-        if image is None:
-            raise ValueError(f"picture {view.picture} is damaged")
-        return Frame(image, view.windows, view.pointer, view.time)
-
     stored = msgspec.json.decode(text, type=_StoredMoment)
-    return Moment(tuple(map(frame, stored.views)), stored.gesture, frame(stored.released) if stored.released else None)
+    released = _frame(stored.released, picture) if stored.released else None
+    return Moment(tuple(_frame(view, picture) for view in stored.views), stored.gesture, released)
+
+
+def last_view(text: str, picture: Callable[[str], bytes]) -> Frame:
+    return _frame(msgspec.json.decode(text, type=_StoredMoment).views[-1], picture)
+
+
+def _frame(view: _StoredView, picture: Callable[[str], bytes]) -> Frame:
+    png = picture(view.picture)
+    image = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR) if png else None
+    if image is None:
+        raise ValueError(f"picture {view.picture} is damaged")
+    return Frame(image, view.windows, view.pointer, view.time)

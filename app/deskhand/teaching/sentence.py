@@ -1,17 +1,23 @@
 """The user's sentence, and which of its spans the lesson has shown to be slots."""
 
+import datetime
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from deskhand.sight.reading import SAME_TEXT, Reading, plain
+from deskhand.task import lists
 from deskhand.task.model import Slot
 from deskhand.task.template import SPELLINGS, Hole, escape, words_of
+from deskhand.task.tree import free_name
+from deskhand.teaching import said_dates
+from deskhand.teaching.spans import Span, occurrences, quoted_in, with_holes, word_runs
 from deskhand_resources import vocabulary
 
-_QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|„([^“]+)“|«\s*([^»]+?)\s*»|(?<!\w)['‘]([^'’]+)['’](?!\w)")
-_LONGEST_LABEL = 12  # words
+# Shorter typed text equals a fact by chance.
+SHORTEST_LINK = 3
 _KINDS = {
     "email": r"\S+@\S+\.\w+",
     "address": r"https?://\S+",
@@ -19,11 +25,6 @@ _KINDS = {
     "time": r"\d{1,2}:\d\d",
     "file": r".+\.[a-z][a-z0-9]{1,3}",
 }
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,14 @@ class _Claim:
 
 
 class Sentence:
-    def __init__(self, text: str) -> None:
-        self.text = text.strip()
+    def __init__(self, text: str, facts: Mapping[str, str] | None = None, today: datetime.date | None = None) -> None:
+        """`facts` are by their subjects. Where the sentence has "my office", the lesson will show "Leeds"."""
+        self._facts, self._today = facts or {}, today or datetime.date.today()
+        self.text, self._subjects = _with_facts(text.strip(), self._facts)
         self._claims: list[_Claim] = []
-        self._quoted = [Span(*found.span(found.lastindex or 0)) for found in _QUOTED.finditer(self.text)]
+        self._quoted, self._runs = quoted_in(self.text), word_runs(self.text)
+        self._dates = said_dates.said_in(self.text, self._today)
+        self.doubts: list[str] = []
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -58,7 +63,9 @@ class Sentence:
 
     def template(self) -> str:
         holes = [(claim.span, Hole(claim.slot.name)) for claim in self._claims if claim.span]
-        return _with_holes(self.text, holes + self._known_values(self.text, only_secrets=True))
+        holes += self._known_values(self.text, only_secrets=True)
+        unused = [(span, escape(said)) for span, said in self._subjects if not any(span.overlaps(s) for s, _ in holes)]
+        return with_holes(self.text, [*holes, *unused])
 
     def mentions(self, label: str) -> bool:
         words = set(words_of(self.text))
@@ -85,29 +92,35 @@ class Sentence:
             return False
         if vocabulary("commands").fullmatch(text) or vocabulary("commits").fullmatch(text):
             return text[0].isupper() and before.endswith((" to ", " into ", " in ", " from "))  # "into Archive"
+        ends_list = before.endswith(" and ") and (
+            bool(re.search(r"\S, [^,]{1,30},? and $", before))
+            or any(claim.span and claim.span.end == span.start - len(" and ") for claim in self._claims)
+        )
         names_a_part = before.endswith("the ") and after.startswith((" of ", " for "))
-        return self.is_particular(span) or not (names_a_part or before.endswith((" and ", " then ")))
+        return self.is_particular(span) or not (
+            names_a_part or (before.endswith((" and ", " then ")) and not ends_list)
+        )
 
     def spans_shown(self, reading: Reading) -> list[Span]:
         """The spans that this text on screen is, as a whole."""
         core = re.sub(r"^[^\w$€£#]+|[\s:.…*]+$", "", reading.text)
         lead, _, trail = reading.text.partition(core) if core else ("", "", "")
-        near = (span for span in self._word_runs() if abs(len(plain(self[span])) - len(plain(core or "?"))) <= 2)
+        near = (span for span in self._runs if abs(len(plain(self[span])) - len(plain(core or "?"))) <= 2)
         doubts = {span: min(reading.doubt(self[span]), reading.doubt(lead + self[span] + trail)) for span in near}
         return self._preferred([span for span, doubt in doubts.items() if doubt <= SAME_TEXT])
 
     def spans_within(self, text: str) -> list[tuple[Span, Span]]:
         """Names and numbers of the sentence that stand inside the text, longest first, and where."""
         found = []
-        for span in sorted(self._word_runs(), key=lambda span: span.start - span.end):
+        for span in sorted(self._runs, key=lambda span: span.start - span.end):
             ends = re.findall(r"\S+", self[span])
             named = all(re.search(r"[\dA-Z@]", word) or not word.isascii() for word in (ends[0], ends[-1]))
             if (self.is_quoted(span) or self.is_claimed(span) or (named and span.start)) and self.may_be_chosen(span):
-                found += [(span, there) for there in _occurrences(self[span], text)[:1]]
+                found += [(span, there) for there in occurrences(self[span], text)[:1]]
         return found
 
     def spans_said(self, text: str) -> list[Span]:
-        return self._preferred(_occurrences(text, self.text))
+        return self._preferred(occurrences(text, self.text))
 
     def claim(self, span: Span, hint: str, fallback: str, shape: Literal["text", "letters", "digits"] = "text") -> Hole:
         for claim in self._claims:
@@ -146,62 +159,110 @@ class Sentence:
     def typed(self, text: str, hint: str) -> str:
         """The template for typed text, claiming the spans that it is made of."""
         core = text.strip()
+        if hole := self.date_hole(core, hint):
+            return with_holes(text, [(Span(text.index(core), text.index(core) + len(core)), hole)])
         for spelling, spell in SPELLINGS.items():
-            runs = self._word_runs() if spelling == "bare" else _occurrences(core, self.text)
+            runs = self._runs if spelling in ("number", "bare") else occurrences(core, self.text)
             spans = [span for span in self._preferred(list(runs)) if spell(self[span]) == core]
             if spans and (self.is_quoted(spans[0]) or not vocabulary("fillers").fullmatch(core)):
                 start = text.index(core)
                 hole = self.claim(spans[0], hint, "text")._replace(spelling=spelling)
-                return _with_holes(text, [(Span(start, start + len(core)), hole)])
+                return with_holes(text, [(Span(start, start + len(core)), hole)])
+        if not self._known_values(text) and (hole := self._offered(text, hint)):
+            return str(hole)
+        for date in self._dates:
+            if date.found_in(text) and self._preferred([date.span]):
+                self._claim_date(date, "")
         holes = self._known_values(text)
-        common = [(span, there) for span in self._word_runs() for there in _occurrences(self[span], text)[:1]]
+        common = [(span, there) for span in self._runs for there in occurrences(self[span], text)[:1]]
         # A common word is a slot only where it is most of what was typed, as "report" is of "report.txt".
         large = [(span, there) for span, there in common if span.start and 2 * (span.end - span.start) >= len(core) > 3]
         for span, there in self.spans_within(text) + sorted(large, key=lambda pair: pair[0].start - pair[0].end):
-            if self._preferred([span]) and not any(_overlap(there, taken) for taken, _ in holes):
+            if self._preferred([span]) and not any(there.overlaps(taken) for taken, _ in holes):
                 if spelling := next(
                     (f"|{s}" for s, spell in SPELLINGS.items() if spell(self[span]) == text[slice(*there)]), ""
                 ):
                     holes.append(
                         (there, self.claim(span, "", name_from(hint) or "text")._replace(spelling=spelling[1:]))
                     )
-        return _with_holes(text, holes)
+        return with_holes(text, holes)
+
+    def date_hole(self, text: str, hint: str) -> Hole | None:
+        """If the text is a date of the sentence, however it is written."""
+        for date in sorted(self._dates, key=lambda date: self.is_claimed(date.span)):
+            if (spelling := date.spelling_of(text)) and self._preferred([date.span]):
+                self.doubts += date.doubts_about(text)
+                return self._claim_date(date, hint)._replace(spelling=spelling)
+        return None
+
+    def has_day(self, text: str) -> bool:
+        return any(text == str(date.period.first.day) and date.period.first == date.period.last for date in self._dates)
+
+    def _claim_date(self, date: said_dates.SaidDate, hint: str) -> Hole:
+        return self.claim(date.span, hint or "date", "")
+
+    def _offered(self, text: str, hint: str) -> Hole | None:
+        """Text that equals a fact or today's date stays as it is, but can be linked to that."""
+        subject = next((subject for subject, value in self._facts.items() if value == text), "")
+        spelling = said_dates.said_in("today", self._today)[0].spelling_of(text) if re.search(r"\d\D+\d", text) else ""
+        if len(text) < SHORTEST_LINK or not (subject or spelling):
+            return None
+        name = self._free_name(name_from(hint) or name_from(subject.removeprefix("my ")) or "date")
+        self._claims.append(_Claim(None, Slot(name, text, default=text, offer=subject or "today"), text))
+        return Hole(name, "" if subject else said_dates.as_written(spelling))
+
+    def lists(self) -> list[list[str]]:
+        """Slots that follow each other with only a comma or an "and" between them."""
+        spans = sorted((self._with_quotes(c.span), c.slot.name) for c in self._claims if c.span and not c.slot.secret)
+        runs = [[name] for _, name in spans[:1]]
+        for (before, _), (span, name) in itertools.pairwise(spans):
+            if lists.SEPARATOR.fullmatch(self.text[before.end : span.start]):
+                runs[-1].append(name)
+            else:
+                runs.append([name])
+        return [run for run in runs if len(run) > 1]
+
+    def join(self, names: list[str]) -> str:
+        """Make one slot of a list's items."""
+        spans = sorted(self._with_quotes(c.span) for c in self._claims if c.span and c.slot.name in names)
+        span = Span(spans[0].start, spans[-1].end)
+        stem = min((re.sub(r"_\d+$", "", name) for name in names), key=lambda name: name in ("text", "choice"))
+        self._claims = [claim for claim in self._claims if claim.slot.name not in names]
+        slot = Slot(self._free_name(stem.removesuffix("s") + "s"), self[span], shape="list")
+        self._claims.append(_Claim(span, slot, self[span]))
+        return slot.name
+
+    def _with_quotes(self, span: Span) -> Span:
+        return Span(span.start - 1, span.end + 1) if self.is_quoted(span) else span
 
     def generalise(self, text: str) -> str:
         """Text from the screen as a template, with a hole for each known value."""
-        return _with_holes(text, self._known_values(text))
+        return with_holes(text, self._known_values(text))
 
     def _known_values(self, text: str, only_secrets: bool = False) -> list[tuple[Span, Hole]]:
         claims = [claim for claim in self._claims if claim.value and (claim.slot.secret or not only_secrets)]
         holes: list[tuple[Span, Hole]] = []
         for claim in sorted(claims, key=lambda claim: (not claim.slot.secret, -len(claim.value))):
-            for span in _occurrences(claim.value, text):
+            if date := next((date for date in self._dates if date.span == claim.span), None):
+                for span, spelling in date.found_in(text):
+                    if not any(span.overlaps(taken) for taken, _ in holes):
+                        holes.append((span, Hole(claim.slot.name, spelling)))
+                continue
+            for span in occurrences(claim.value, text):
                 spellings = (name for name, spell in SPELLINGS.items() if spell(claim.value) == text[slice(*span)])
-                if not any(_overlap(span, taken) for taken, _ in holes):
+                if not any(span.overlaps(taken) for taken, _ in holes):
                     holes.append((span, Hole(claim.slot.name, next(spellings, ""))))
         return holes
-
-    def _word_runs(self) -> Iterator[Span]:
-        """Each run of words, with and without the punctuation at its ends."""
-        words = list(re.finditer(r"\S+", self.text))
-        runs = set(self._quoted)
-        for index, first in enumerate(words):
-            for last in words[index : index + _LONGEST_LABEL]:
-                text = self.text[first.start() : last.end()]
-                start = first.start() + len(text) - len(text.lstrip("\"'“‘(«„"))
-                for kept in (text.rstrip("\"'”’»,;:!?."), text.rstrip("\"'”’»,;:!?.)"), re.sub(r"['’]s$", "", text)):
-                    runs.add(Span(start, first.start() + len(kept)))
-        return (span for span in sorted(runs) if span.end > span.start)
 
     def _preferred(self, spans: list[Span]) -> list[Span]:
         """Those that cut no slot in two. A value that is said twice takes its next unused place."""
         taken = [claim.span for claim in self._claims if claim.span]
-        free = [span for span in spans if all(span == other or not _overlap(span, other) for other in taken)]
+        free = [span for span in spans if all(span == other or not span.overlaps(other) for other in taken)]
         return sorted(free, key=lambda span: (self.is_claimed(span), not self.is_quoted(span), not span.start, span))
 
     def _after_secret_words(self) -> list[Span]:
         ends = [word.end() for word in vocabulary("secrets").finditer(self.text)]
-        spans = (span for span in self._word_runs() if self.is_quoted(span) or " " not in self[span])
+        spans = (span for span in self._runs if self.is_quoted(span) or " " not in self[span])
         return [
             span
             for span in spans
@@ -220,8 +281,7 @@ class Sentence:
         return "number" if re.fullmatch(r"[\d.,]+", self[span]) else ""
 
     def _free_name(self, name: str) -> str:
-        taken = self.values
-        return next(n for n in (name, *(f"{name}_{i}" for i in range(2, len(taken) + 3))) if n not in taken)
+        return free_name(name, self.values)
 
 
 def name_from(label: str) -> str:
@@ -229,22 +289,13 @@ def name_from(label: str) -> str:
     return "_".join(words) if len(words) <= 3 else ""
 
 
-def _occurrences(part: str, text: str) -> list[Span]:
-    """As whole words, in any case. "12" does not occur in "12.50"."""
-    if not part:
-        return []
-    pattern = rf"(?<![^\W_])(?<!\d[.,]){re.escape(part)}(?![^\W_])(?![.,]\d)"
-    return [Span(*found.span()) for found in re.finditer(pattern, text, re.IGNORECASE)]
-
-
-def _overlap(first: Span, second: Span) -> bool:
-    return first.start < second.end and second.start < first.end
-
-
-def _with_holes(text: str, holes: list[tuple[Span, Hole]]) -> str:
-    result, position = "", 0
-    for span, hole in sorted(holes):
-        if span.start >= position:
-            result += escape(text[position : span.start]) + str(hole)
-            position = span.end
-    return result + escape(text[position:])
+def _with_facts(text: str, facts: Mapping[str, str]) -> tuple[str, list[tuple[Span, str]]]:
+    """The text with values in the place of subjects; where each value stands, and what stood there."""
+    said = [(span, value) for subject, value in facts.items() for span in occurrences(subject, text)]
+    result, position, subjects = "", 0, []
+    for span, value in sorted(said, key=lambda pair: (pair[0].start, -pair[0].end)):
+        if span.start >= position and not any(span.overlaps(quoted) for quoted in quoted_in(text)):
+            result += text[position : span.start]
+            subjects.append((Span(len(result), len(result) + len(value)), text[slice(*span)]))
+            result, position = result + value, span.end
+    return result + text[position:], subjects

@@ -1,0 +1,50 @@
+"""Questions to the person at the terminal, and their Ctrl+C."""
+
+import getpass
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+from deskhand.cli.output import harmless
+
+
+def has_person() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def ask_yes(question: str) -> bool:
+    return _prompt(_line, f"{question} [y/N] ").lower() in ("y", "yes")
+
+
+def ask_value(question: str) -> str:
+    return _prompt(_line, f"{question} ")
+
+
+def ask_secret(name: str) -> str:
+    return _prompt(getpass.getpass, f"The {name}: ")
+
+
+def on_interrupt() -> threading.Event:
+    """An exception could strike between a key's press and its release, so a signal only sets a flag."""
+    event = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # The handler may run while the main thread holds the event's own lock.
+        signal.signal(number, lambda *_: threading.Thread(target=event.set).start())
+    return event
+
+
+def _line(question: str) -> str:
+    print(question, end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()
+
+
+def _prompt(read: Callable[[str], str], question: str) -> str:
+    """Ctrl+C at a question is a no."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return read(harmless(question))
+    except (KeyboardInterrupt, EOFError):
+        return ""
+    finally:
+        signal.signal(signal.SIGINT, handler)

@@ -1,0 +1,143 @@
+"""Weighs each task against a request, once its values are taken out."""
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from deskhand.service.guessing.intent import does_the_same, is_verb
+from deskhand.service.guessing.picking import Pick, Picker
+from deskhand.service.guessing.tokens import stem, tokens_of
+from deskhand.task import template, tree
+from deskhand.task.model import Task
+from deskhand_memory.embedder import Vectors
+
+LONGEST_GUESS = 60  # words; the spans to weigh grow with its square
+SHORTLIST = 12
+# Tuned on the first two thirds of benchmarks/paraphrases.toml.
+LEAST_SCORE = 0.5
+TOO_CLOSE = 0.02
+SAME_THING = 0.55
+
+
+@dataclass(frozen=True)
+class Guess:
+    task: Task
+    values: dict[str, str]
+    wording: str  # the request as a template
+    score: float
+    unused: list[str]  # names and numbers in the request that no slot took
+
+
+class Meanings:
+    """Cosines between texts. Without a model, the share of words that they have in common."""
+
+    def __init__(self, embed: Callable[[list[str]], Vectors] | None) -> None:
+        self._embed = embed
+        self._known: dict[str, Vectors] = {}
+
+    def learn(self, texts: Iterable[str]) -> None:
+        if self._embed and (new := [text for text in dict.fromkeys(texts) if text not in self._known]):
+            self._known |= zip(new, self._embed(new), strict=True)
+
+    def likeness(self, first: str, second: str) -> float:
+        if self._embed:
+            known = first in self._known and second in self._known
+            return float(np.dot(self._known[first], self._known[second])) if known else 0.0
+        ours, theirs = ({stem(word) for word in _content(text)} for text in (first, second))
+        return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
+
+
+def guesses(
+    request: str,
+    tasks: Sequence[Task],
+    meanings: Meanings,
+    seen: Callable[[Task], Mapping[str, Sequence[str]]],
+    subjects: Sequence[str] = (),
+) -> list[Guess]:
+    """The likeliest, and with it any that is as likely. None if no task does what is asked."""
+    if len(tokens_of(request)) > LONGEST_GUESS:
+        return []
+    meanings.learn([request, *map(_example, tasks)])
+    near = sorted(tasks, key=lambda task: -meanings.likeness(request, _example(task)))[:SHORTLIST]
+    pickers = [Picker(request, task, seen(task), subjects) for task in near]
+    slots = [slot for task in near for slot in task.slots]
+    meanings.learn(text for picker in pickers[:1] for text in picker.short_spans())
+    meanings.learn(text for slot in slots for text in (slot.example, slot.name.replace("_", " ")))
+    readings = [
+        _Reading(task, picker, picker.picks(meanings.likeness)) for task, picker in zip(near, pickers, strict=True)
+    ]
+    meanings.learn(text for reading in readings for text in reading.texts())
+    ranked = sorted((reading.guess(meanings) for reading in readings), key=lambda guess: -guess.score)
+    return [guess for guess in ranked if guess.score >= max(LEAST_SCORE, ranked[0].score - TOO_CLOSE)]
+
+
+class _Reading:
+    """The request, read as if it meant one task."""
+
+    def __init__(self, task: Task, picker: Picker, picks: dict[str, Pick]) -> None:
+        self.task, self.picker, self.picks = task, picker, picks
+        self.wording = self._wording()
+        self.asked = _bare(self.wording)
+        self.taught = [_bare(wording.sentence) for wording in tree.wordings_of(task)]
+        self.as_example = template.fill(self.wording, _examples(task))
+
+    def _wording(self) -> str:
+        request, tokens, wording, position = self.picker.request, self.picker.tokens, "", 0
+        for name, pick in sorted(self.picks.items(), key=lambda entry: entry[1].first):
+            head, tail = tokens[pick.first], tokens[pick.last]
+            own_quotes = pick.first != pick.last
+            wording += template.escape(request[position : head.start - (own_quotes and head.quoted)])
+            wording, position = f"{wording}{template.Hole(name)}", tail.end + (own_quotes and tail.quoted)
+        return (wording + template.escape(request[position:])).strip()
+
+    def texts(self) -> list[str]:
+        return [self.asked, self.as_example, *self.taught, *_content(self.asked), *_content(self.taught[0])]
+
+    def guess(self, meanings: Meanings) -> Guess:
+        task, picks = self.task, self.picks
+        unused = [token.text for token in self.picker.left_over(picks) if self.picker.is_particular(token)]
+        needed = [slot for slot in task.slots if slot.name in template.slots_in(task.sentence) and slot.default is None]
+        verdicts = [does_the_same(self.asked, taught) for taught in self.taught]
+        score = 0.55 * max(meanings.likeness(self.asked, taught) for taught in self.taught)
+        score += 0.45 * meanings.likeness(self.as_example, _example(task))
+        score += 0.1 * (True in verdicts) + 0.02 * sum(min(pick.fit, 5) - 2.5 for pick in picks.values())
+        score -= 0.1 * len(unused) + 0.06 * sum(slot.name not in picks for slot in needed)
+        if all(verdict is False for verdict in verdicts) or self._is_about_something_else(meanings):
+            score = 0
+        return Guess(task, {name: pick.value for name, pick in picks.items()}, self.wording, score, unused)
+
+    def _is_about_something_else(self, meanings: Meanings) -> bool:
+        """The taught words with one thing in the place of another: the phone of Ana, where it was her balance."""
+        taught, asked = (["", *template.words_of(text), ""] for text in (self.taught[0], self.asked))
+        matcher = difflib.SequenceMatcher(None, [*map(stem, taught)], [*map(stem, asked)], autojunk=False)
+        swaps = [
+            (_content(" ".join(taught[i:i_end])), _content(" ".join(asked[j:j_end])))
+            for tag, i, i_end, j, j_end in matcher.get_opcodes()
+            if tag == "replace" and i > 1 and j > 1
+        ]
+        return matcher.ratio() >= 0.6 and any(
+            old
+            and new
+            and not all(map(is_verb, [*old, *new]))
+            and not {*map(stem, old)} & {*map(stem, asked)}
+            and max(meanings.likeness(a, b) for a in old for b in new) < SAME_THING
+            for old, new in swaps
+        )
+
+
+def _examples(task: Task) -> dict[str, str]:
+    return {slot.name: slot.example for slot in task.slots}
+
+
+def _example(task: Task) -> str:
+    return template.fill(task.sentence, _examples(task))
+
+
+def _bare(wording: str) -> str:
+    return " ".join(template.wording_of(wording).replace('"', " ").split())
+
+
+def _content(text: str) -> list[str]:
+    return [token.word for token in tokens_of(text) if not token.is_slight]

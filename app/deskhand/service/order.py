@@ -1,0 +1,28 @@
+"""How a request is to be carried out, and who can be asked about it."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from deskhand.task.run import Run, Watcher
+
+# A run's end, and its number if it was started.
+Outcome = tuple[Run, int | None]
+
+
+@dataclass
+class Order:
+    """Where there is nobody to ask, the three questions are None."""
+
+    display: str | None = None
+    approved: bool = False
+    dry_run: bool = False
+    patience: float | None = None
+    watcher: Watcher = lambda event: None
+    ask_yes: Callable[[str], bool] | None = None
+    ask_value: Callable[[str], str] | None = None
+    ask_secret: Callable[[str], str] | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def tell(self, event: str, message: str) -> None:
+        self.watcher({"event": event, "message": message})

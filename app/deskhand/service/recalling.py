@@ -1,0 +1,86 @@
+"""Searches the memory, after bringing it up to date with the tasks and runs."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, get_args
+
+from deskhand.service import settings
+from deskhand.service.guessing.tokens import tokens_of
+from deskhand.service.library import Library, SavedRun
+from deskhand.service.order import Order
+from deskhand.task import template
+from deskhand.task.errors import Stopped
+from deskhand.task.model import Task
+from deskhand_memory.embedder import Embedder, NoModel, Vectors
+from deskhand_memory.memories import Kind, Memory
+
+if TYPE_CHECKING:
+    from deskhand_memory.recall import Recall, Recalled
+
+
+class Recaller:
+    """The model's process starts at the first need of it, and ends with `close`."""
+
+    def __init__(self, library: Library, order: Order) -> None:
+        self._library, self._order = library, order
+        self._model = settings.EMBEDDING_MODEL.of(library)
+        self._embedder = Embedder(self._model, lambda message: order.tell("model", message), order.stop)
+        self.words_only = ""  # says why, once that is known
+
+    @cached_property
+    def has_model(self) -> bool:
+        try:
+            if self._model == "none":
+                raise NoModel(f"the setting {settings.EMBEDDING_MODEL.name} is none")
+            self._order.tell("model", "Loading the model that compares meanings.")
+            self._embedder.embed(["ready"])
+        except NoModel as error:
+            if self._order.stop.is_set():
+                raise Stopped("You stopped it before it began.") from error
+            self.words_only = f"I went by words alone, as I have no embedding model ({error})."
+        return not self.words_only
+
+    def embed(self, texts: list[str]) -> Vectors:
+        return self._embedder.embed(texts)
+
+    @cached_property
+    def _recall(self) -> "Recall":
+        from deskhand_memory.recall import Recall  # FAISS takes a while to import
+
+        def progress(done: int, total: int) -> None:
+            self._order.watcher({"event": "progress", "what": "Indexing memories", "done": done, "of": total})
+
+        return Recall(self._library.store.db, self._embedder, progress)
+
+    def search(self, text: str, kinds: Collection[Kind] = get_args(Kind), by_meaning: bool = True) -> "list[Recalled]":
+        words = [token.text for token in tokens_of(text) if not token.is_slight]
+        return self._recall.search(text, words, kinds, by_meaning and self.has_model)
+
+    def close(self) -> None:
+        self._embedder.close()
+
+
+def catch_up(library: Library) -> None:
+    """Tasks and runs become memories only here, so that teaching and running never wait for it."""
+    saved = {one.task.name: one for one in library.tasks()[0]}
+    known = {memory.subject: memory.text for memory in library.memories.of_kind("task")}
+    for name, one in saved.items():
+        if known.get(name) != (text := f"{name}: {template.fill(one.task.sentence, {})}"):
+            meaning = f"Task: {_said(one.task, {slot.name: slot.example for slot in one.task.slots})}"
+            library.memories.replace("task", name, [Memory("task", name, "", text, one.saved, name, None, meaning)])
+    runs = [run for run in map(library.saved_run, library.store.runs_to_remember()) if run.run.status != "running"]
+    if runs := [run for run in runs if run.run.task in saved]:
+        library.memories.add_for_runs({run.id: list(_memories_of(run, saved[run.run.task].task)) for run in runs})
+
+
+def _said(task: Task, values: dict[str, str]) -> str:
+    return template.fill(task.sentence, values)
+
+
+def _memories_of(saved: SavedRun, task: Task) -> Iterator[Memory]:
+    run, when = saved.run, saved.started
+    said = _said(task, run.values)
+    yield Memory("run", run.task, run.status, f"{said}: {run.status}", when, run.task, saved.id, f"Run: {said}")
+    for name, value in run.outputs.items():
+        label = name.replace("_", " ")
+        yield Memory("reading", name, value, f"{label}: {value} ({said})", when, run.task, saved.id, f"{label}: {said}")

@@ -1,0 +1,1 @@
+"""Spreadsheets as people really save them, and the sheet of results."""

@@ -1,0 +1,53 @@
+"""Writes the sheet of results, in which text never becomes a formula."""
+
+import csv
+import itertools
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from deskhand.task.errors import BadInput
+
+KINDS = (".csv", ".tsv", ".xlsx")
+
+
+def place_for(source: Path, wanted: Path | None) -> Path:
+    """By default beside the source, under a name that is free."""
+    if wanted is None:
+        kind = source.suffix.lower() if source.suffix.lower() in KINDS else ".csv"
+        names = (f"{source.stem}-results{f'-{n}' * (n > 1)}{kind}" for n in itertools.count(1))
+        return next(path for name in names if not (path := source.with_name(name)).exists())
+    if wanted.suffix.lower() not in KINDS or wanted.exists():
+        raise BadInput(f"--results needs the name of a new file that ends in {', '.join(KINDS)}.")
+    return wanted
+
+
+def write(file: Path, table: Sequence[Sequence[str]]) -> None:
+    """All or nothing, so that a crash leaves the sheet as it last was."""
+    draft = file.with_name(f".{file.name}.new")
+    if file.suffix.lower() == ".xlsx":
+        _write_workbook(draft, table)
+    else:
+        with draft.open("w", encoding="utf-8-sig", newline="") as opened:
+            dialect = "excel-tab" if file.suffix.lower() == ".tsv" else "excel"
+            # Where the separator is taken to be ";", only quotes keep what follows one from starting a cell.
+            csv.writer(opened, dialect, quoting=csv.QUOTE_ALL).writerows(map(_defused, row) for row in table)
+    draft.replace(file)
+
+
+def _defused(text: str) -> str:
+    return f"'{text}" if re.match(r"\s*[=+\-@]|[\t\r]", text) and not re.fullmatch(r"-\d[\d.,]*", text) else text
+
+
+def _write_workbook(file: Path, table: Sequence[Sequence[str]]) -> None:
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    for row, texts in enumerate(table, 1):
+        for column, text in enumerate(texts, 1):
+            cell = sheet.cell(row, column, ILLEGAL_CHARACTERS_RE.sub("", text))
+            cell.data_type, cell.number_format = "s", "@"
+    sheet.title, sheet.freeze_panes = "Results", "A2"
+    book.save(file)

@@ -1,0 +1,90 @@
+"""What is kept of a run: its record, a picture before and after each step, and how its targets looked."""
+
+import contextlib
+import hashlib
+import re
+import shutil
+from collections.abc import Iterable
+
+import cv2
+import msgspec
+
+from deskhand.service.library import Library, SavedRun, as_json
+from deskhand.sight.pixels import decoded
+from deskhand.task import tree
+from deskhand.task.errors import BadInput
+from deskhand.task.frame import Frame
+from deskhand.task.geometry import Box
+from deskhand.task.model import Mark, Picture, Place, Task
+from deskhand.task.run import Run
+
+CHOSEN_COLOUR, OTHER_COLOUR = (255, 130, 30), (0, 140, 255)  # blue and orange, in BGR
+TRACE_QUALITY = 80
+
+
+class Trace:
+    """Stores the run as it goes, with a picture before and after each step."""
+
+    def __init__(self, library: Library, task: Task, run: Run, run_id: int) -> None:
+        self._store, self._run, self._id = library.store, run, run_id
+        self._apps = {place.app for place in tree.records_in(task, Place)}
+        self._folder = self._store.run_folder(run_id)
+
+    def save(self) -> None:
+        self._store.update_run(self._id, self._run.status, as_json(self._run))
+
+    def keep(self, run: Run, which: str, frame: Frame) -> None:
+        step, name = run.steps[-1], f"{run.steps[-1].number}-{which}.jpg"
+        image = frame.image.copy()
+        marked = [(box, OTHER_COLOUR) for box in step.others]
+        marked += [(step.chose, CHOSEN_COLOUR)] if step.chose and which == "before" else []
+        for box, colour in marked:
+            cv2.rectangle(image, box.grown(4), colour, 2)
+        # What other applications show is none of the run's business.
+        own = [window.box for window in frame.windows if window.app in self._apps or window.active]
+        shown = Box.around(own).clipped(frame.box) if own else frame.box
+        jpeg = cv2.imencode(
+            ".jpg", image[shown.slices] if shown.area else image, [cv2.IMWRITE_JPEG_QUALITY, TRACE_QUALITY]
+        )[1]
+        with contextlib.suppress(OSError):  # a full disk is no reason to leave a task half done
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self._folder / name).write_bytes(jpeg.tobytes())
+            setattr(step, which, name)
+        self.save()
+
+
+def recent_looks(library: Library, task: Task) -> dict[Mark, Picture]:
+    stored, looks = library.store.looks(task.name), {}
+    for mark in tree.records_in(task, Mark) if stored else ():
+        with contextlib.suppress(KeyError, msgspec.DecodeError, BadInput):  # it is only a short cut
+            decoded(picture := msgspec.json.decode(stored[_key(mark)], type=Picture))
+            looks[mark] = picture
+    return looks
+
+
+def keep_looks(library: Library, task: Task, looks: dict[Mark, Picture]) -> None:
+    if looks:
+        library.store.keep_looks(task.name, {_key(mark): as_json(picture) for mark, picture in looks.items()})
+
+
+def _key(mark: Mark) -> str:
+    return hashlib.sha256(msgspec.json.encode(mark)).hexdigest()
+
+
+def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str) -> None:
+    """Take the texts out of a run's record, and delete its pictures, which may show them."""
+    pattern = re.compile("|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "$^", re.I)
+
+    def clean(text: str) -> str:
+        return pattern.sub(lambda _: instead, text) if text else text
+
+    run = saved.run
+    run.values = {name: clean(value) for name, value in run.values.items()}
+    run.outputs = {name: clean(value) for name, value in run.outputs.items()}
+    run.message = clean(run.message)
+    for step in run.steps:
+        # What was read off the screen may hold the text with a wrong letter or two.
+        step.description, step.looked, step.why, step.evidence = clean(step.description), [], "", ""
+        step.before = step.after = ""
+    library.store.update_run(saved.id, run.status, as_json(run))
+    shutil.rmtree(saved.folder, ignore_errors=True)

@@ -1,0 +1,68 @@
+"""From the values that were given to those that a run uses, all checked before the first click."""
+
+from collections.abc import Mapping
+
+from deskhand.service.requests import check_text
+from deskhand.task import dates, template, tree
+from deskhand.task.errors import BadInput
+from deskhand.task.lists import items_of
+from deskhand.task.model import Maybe, Slot, Task, marks_of, targets_of
+from deskhand.task.plan import SWITCH
+
+
+def missing(task: Task, given: Mapping[str, str]) -> list[Slot]:
+    """Empty text can be typed, but not looked for."""
+    steps = tree.steps_in(task.steps)
+    sought = {name for s in steps for t in targets_of(s) for m in marks_of(t) for name in template.slots_in(m.text)}
+    sought -= {part.slot for part in tree.records_in(task, Maybe)} | {s.name for s in task.slots if s.shape == "list"}
+    values = {slot.name: given.get(slot.name, slot.default) for slot in task.slots if not slot.secret}
+    lacking = {name for name, value in values.items() if value is None or (name in sought and not value.strip())}
+    return [slot for slot in task.slots if slot.name in lacking]
+
+
+def completed(
+    task: Task, given: Mapping[str, str], facts: Mapping[str, str], literal: frozenset[str] = frozenset()
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The values without secrets, and the subject of each that a fact filled. Those in `literal` stay as they are."""
+    names = [slot.name for slot in task.slots]
+    for name, value in given.items():
+        if name not in names:
+            has = f"Its slots are: {', '.join(names)}." if names else "It has no slots."
+            raise BadInput(f'The task "{task.name}" has no slot "{name}". {has}')
+        check_text(value, f"The value of {name}")
+    if lacking := missing(task, given):
+        options = " ".join(f'--set {slot.name}="{slot.example}"' for slot in lacking)
+        needs = " and ".join(slot.name for slot in lacking)
+        raise BadInput(f'The task "{task.name}" needs a value for {needs}. For example: {options}')
+    values, subjects = {}, {}
+    for slot in (slot for slot in task.slots if not slot.secret):
+        value = given.get(slot.name, slot.default or "")
+        subject = " ".join(value.casefold().split())
+        if subject in facts and slot.name not in literal:
+            value, subjects[slot.name] = facts[subject], subject
+        elif slot.name not in given and subject.startswith("my ") and value != slot.example:
+            raise BadInput(unknown_fact(value))
+        _check_shape(task, slot, value)
+        values[slot.name] = value
+    return values, subjects
+
+
+def unknown_fact(subject: str) -> str:
+    return f'I do not know "{subject}". Tell me with: deskhand ask "Remember that {subject} is ..."'
+
+
+def _check_shape(task: Task, slot: Slot, value: str) -> None:
+    if slot.shape == "switch" and value.strip().lower() not in SWITCH:
+        raise BadInput(f'{slot.name} takes yes or no, and not "{value}".')
+    holes = {
+        hole for text in tree.templates_in(task.steps) for hole in template.holes_in(text) if hole.name == slot.name
+    }
+    dated = [hole for hole in holes if hole.is_date]
+    for item in items_of(value) if slot.shape == "list" else filter(None, [value]):
+        # A lesson that typed the date just as it was said may have been about any text.
+        strict = [hole for hole in dated if slot.offer or hole.filled({slot.name: slot.example}) != slot.example]
+        if [hole for hole in dated if not hole.period(item)] and (strict or dates.DATE.fullmatch(item)):
+            raise BadInput(f'{slot.name} takes a date, and I cannot read "{item}". Write 2026-03-04, 4 March or today.')
+        if not dated and dates.is_relative(item) and dates.DATE.fullmatch(slot.example):
+            if not dates.is_relative(slot.example):
+                raise BadInput(f'I cannot tell how to write "{item}" here. Give {slot.name} like "{slot.example}".')

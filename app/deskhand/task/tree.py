@@ -1,0 +1,86 @@
+"""Walks and rewrites a task's steps, which nest in loops, optional parts and other ways."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskhand.task import template
+from deskhand.task.model import Effect, Loop, Mark, Maybe, Node, Part, Picture, Place, Read, Step, Task, Type, Wording
+
+T = TypeVar("T")
+_TEMPLATES: dict[type, str] = {Mark: "text", Type: "text", Place: "title", Effect: "title", Wording: "sentence"}
+
+
+def steps_in(parts: Iterable[Part], ways: bool = False) -> Iterator[Step]:
+    """In order, and those of a loop once."""
+    for part in parts:
+        if isinstance(part, Loop | Maybe):
+            yield from steps_in((*(part.first if isinstance(part, Loop) else ()), *part.steps), ways)
+        else:
+            yield part
+            yield from steps_in(itertools.chain(*part.ways), ways) if ways else ()
+
+
+def records_in(value: object, kind: type[T]) -> Iterator[T]:
+    if isinstance(value, kind):
+        yield value
+    if isinstance(value, Struct):
+        value = tuple(getattr(value, name) for name in value.__struct_fields__)
+    for member in value if type(value) is tuple else ():
+        yield from records_in(member, kind)
+
+
+def rewritten(value: T, change: Callable[[Any], Any]) -> T:
+    """`change` is given each record, the innermost first, and returns it or another."""
+    if type(value) is tuple:
+        return cast(T, tuple(rewritten(member, change) for member in cast(tuple[Any, ...], value)))
+    if not isinstance(value, Struct) or isinstance(value, Picture):
+        return value
+    fields = {name: rewritten(getattr(value, name), change) for name in value.__struct_fields__}
+    return cast(T, change(replace(value, **fields)))
+
+
+def templates_in(value: object) -> Iterator[str]:
+    return (getattr(record, name) for record in records_in(value, Struct) if (name := _TEMPLATES.get(type(record))))
+
+
+def with_templates(value: T, change: Callable[[str], str]) -> T:
+    def changed(record: Any) -> Any:
+        name = _TEMPLATES.get(type(record))
+        return replace(record, **{name: change(getattr(record, name))}) if name else record
+
+    return rewritten(value, changed)
+
+
+def renamed(value: T, names: Mapping[str, str]) -> T:
+    """With slots and readings under other names."""
+
+    def changed(record: Any) -> Any:
+        if isinstance(record, Read):
+            return replace(record, name=names.get(record.name, record.name))
+        return replace(record, slot=names.get(record.slot, record.slot)) if isinstance(record, Loop | Maybe) else record
+
+    return rewritten(with_templates(value, lambda text: template.renamed(text, names)), changed)
+
+
+def with_new_ids(value: T, task: Task) -> T:
+    """For what is to be added to the task."""
+    ids = itertools.count(max(node.id for node in records_in(task, Node)) + 1)
+    return rewritten(value, lambda record: replace(record, id=next(ids)) if isinstance(record, Node) else record)
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    taken = set(taken)
+    return next(free for free in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 3))) if free not in taken)
+
+
+def names_in(task: Task) -> set[str]:
+    return {slot.name for slot in task.slots} | {read.name for read in records_in(task, Read)}
+
+
+def wordings_of(task: Task) -> list[Wording]:
+    """Its own sentence first."""
+    return list({wording.sentence: wording for wording in (Wording(task.sentence), *task.wordings)}.values())

@@ -1,0 +1,67 @@
+"""Whether two steps do the same thing, as two rounds of a loop or two lessons of a task do."""
+
+from deskhand.sight.likeness import likeness
+from deskhand.sight.pixels import decoded
+from deskhand.sight.reading import blurred
+from deskhand.sight.scene import ink_of
+from deskhand.task import template
+from deskhand.task.model import Click, Mark, Press, Step, Target, Type, marks_of, targets_of
+
+SAME_ICON = 0.7
+
+
+def same_act(first: Step, second: Step) -> bool:
+    """The same gesture, wherever it is aimed and whatever it types."""
+
+    def act(step: Step) -> tuple[object, ...]:
+        details = (step.button, step.count, step.spells) if isinstance(step, Click) else ()
+        return type(step), step.place.app, details, (step.chord, step.times) if isinstance(step, Press) else ()
+
+    return act(first) == act(second)
+
+
+def alike(first: Step, second: Step) -> bool:
+    """Any slot counts as any other, and held keys do not count."""
+    if not same_act(first, second):
+        return False
+    if isinstance(first, Type) and isinstance(second, Type):
+        return _blank(first.text) == _blank(second.text)
+    return all(map(_same_target, targets_of(first), targets_of(second)))
+
+
+def same_words(first: str, second: str) -> bool:
+    return blurred(_blank(first)).strip(":.") == blurred(_blank(second)).strip(":.")
+
+
+def named_marks(target: Target) -> list[Mark]:
+    """Those with words, in an order that does not depend on the lesson."""
+    anchors = sorted((anchor for anchor in target.anchors if anchor.needed), key=lambda a: a.relation == "column")
+    return [mark for mark in (target.mark, *(anchor.mark for anchor in anchors)) if mark.kind == "text"]
+
+
+def templates_of(step: Step) -> list[str]:
+    return [step.text] if isinstance(step, Type) else [m.text for t in targets_of(step) for m in named_marks(t)]
+
+
+def same_icons(first: Mark, second: Mark) -> bool:
+    if not (first.kind == second.kind == "icon" and first.picture and second.picture):
+        return True
+    return likeness(*(ink_of(decoded(p), p.inner) for p in (first.picture, second.picture))) >= SAME_ICON
+
+
+def _blank(text: str) -> str:
+    return template.fill(template.renamed(text, dict.fromkeys(template.slots_in(text), template.ANY_TEXT)), {})
+
+
+def _same_target(first: Target, second: Target) -> bool:
+    ours, theirs = named_marks(first), named_marks(second)
+    # A box can be ticked by a click on it, or on its label.
+    by_name = all(template.slots_in(mark.text) for mark in (*marks_of(first), *marks_of(second)) if mark.text)
+    kinds = {first.mark.kind, second.mark.kind}
+    if len(kinds) > 1 and not (by_name and ours and kinds == {"text", "icon"}):
+        return False
+    if not same_icons(first.mark, second.mark):
+        return False
+    if kinds == {"text"} and not any(template.slots_in(mark.text) for mark in ours[1:] + theirs[1:]):
+        return same_words(ours[0].text, theirs[0].text)  # one lesson may have needed a neighbour to tell twins apart
+    return len(ours) == len(theirs) and all(same_words(a.text, b.text) for a, b in zip(ours, theirs, strict=True))

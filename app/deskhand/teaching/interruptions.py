@@ -1,0 +1,45 @@
+"""Tells the clicks that only put away a banner or a tip from the steps of a task."""
+
+from msgspec.structs import replace
+
+from deskhand.task.model import Click, Effect, Step
+from deskhand.teaching.sentence import Sentence
+from deskhand_resources import vocabulary
+
+
+def dismisses(step: Step) -> bool:
+    """Whether its words alone say so."""
+    if not isinstance(step, Click) or not step.effect.cue or step.commits:
+        return False
+    label = step.target.mark.shown.strip(" .!").casefold()
+    closes = step.target.mark.kind == "icon" or label in ("ok", "okay", "close", "x")
+    about = f"{step.effect.cue.shown} {step.place.title if step.place.kind == 'dialog' else ''}"
+    return bool(vocabulary("dismissals").fullmatch(label) or (closes and vocabulary("nuisances").search(about)))
+
+
+def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[Step], list[Click]]:
+    """What the sentence asks for is a step, and so is the last thing done."""
+    kept: list[Step] = []
+    interruptions: list[Click] = []
+    for step in steps:
+        if isinstance(step, Click) and dismisses(step) and step is not steps[-1]:
+            if not sentence.mentions(step.target.mark.shown):
+                kept[-1:] = [_not_expecting(previous, step) for previous in kept[-1:]]
+                interruptions.append(as_interruption(step))
+                continue
+        kept.append(step)
+    return kept, interruptions
+
+
+def as_interruption(click: Click) -> Click:
+    """Its neighbours on the page will be others, and it need not have just appeared."""
+    return replace(click, target=replace(click.target, fresh=False), effect=Effect(cue=click.effect.cue))
+
+
+def _not_expecting(previous: Step, dismissal: Click) -> Step:
+    effect, cue = previous.effect, dismissal.effect.cue
+    assert cue
+    if dismissal.place.kind == "dialog" and effect.opens == "dialog":
+        return replace(previous, effect=Effect(closes=effect.closes, repaints=True, seconds=effect.seconds))
+    banner = cue.box.grown(10_000, 4 * cue.box.h)
+    return replace(previous, effect=replace(effect, signs=tuple(s for s in effect.signs if not banner.overlaps(s.box))))

@@ -1,0 +1,340 @@
+"""Merges a later lesson into a task: new slots, optional steps, and other ways to a target."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from deskhand.task import template, tree
+from deskhand.task.check import check
+from deskhand.task.model import (
+    Click,
+    Effect,
+    Loop,
+    Mark,
+    Maybe,
+    Part,
+    Pointed,
+    Read,
+    Slot,
+    Step,
+    Task,
+    Type,
+    Wording,
+    slots_of,
+    targets_of,
+)
+from deskhand.task.template import Hole, slots_in, words_of
+from deskhand.task.wording import describe_step
+from deskhand.teaching.alignment import aligned
+from deskhand.teaching.alike import alike, named_marks, same_act, same_icons, same_words, templates_of
+from deskhand.teaching.interruptions import as_interruption
+from deskhand.teaching.scrubbing import with_slot
+from deskhand.teaching.sentence import name_from
+from deskhand.teaching.spans import occurrences
+from deskhand_resources import vocabulary
+
+MOST_OTHER_EFFECTS = 3
+# Whether a step's target was on the screen at some time in a lesson.
+Shows = Callable[[Step], bool]
+
+
+@dataclass(frozen=True)
+class Merged:
+    task: Task
+    changes: list[str]
+    names: dict[str, str]  # what the lesson's slots are called in the task
+
+
+class _Leaf(NamedTuple):
+    step: Step
+    within: tuple[Loop | Maybe, ...] = ()
+
+
+def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | None:
+    """None if the lesson has too little in common with the task."""
+    merger = _Merger(task, tree.with_new_ids(lesson, task), in_old, in_new)
+    if 2 * len(merger.pairs) < min(len(merger.old), len(merger.new)) or not merger.pairs:
+        return None
+    result = merger.result()
+    try:
+        check(result.task)
+    except ValueError:
+        return None
+    return result
+
+
+class _Merger:
+    def __init__(self, task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> None:
+        self.task, self.lesson, self.in_old, self.in_new = task, lesson, in_old, in_new
+        self.old, self.new = list(_leaves(task.steps)), list(_leaves(lesson.steps))
+        self.pairs = aligned([leaf.step for leaf in self.old], [leaf.step for leaf in self.new], self._varies)
+        self.names = self._names()
+        self.lesson = tree.renamed(lesson, self.names)
+        self.new = list(_leaves(self.lesson.steps))
+        self.slots = {slot.name: slot for slot in task.slots}
+        for slot in lesson.slots:
+            self.slots.setdefault(self.names[slot.name], replace(slot, name=self.names[slot.name]))
+        self.wordings = tree.wordings_of(task)
+        self.wording = Wording(template.renamed(lesson.sentence, self.names))
+        self.interruptions = list(task.interruptions)
+        self.opened: list[tuple[str, Hole]] = []  # texts of either lesson that have become a slot
+        self.changes: list[str] = []
+
+    def _varies(self, old: Step, new: Step) -> bool:
+        if not same_act(old, new) or isinstance(old, Type):
+            return same_act(old, new)
+        ends = list(zip(targets_of(old), targets_of(new), strict=True))
+        if any(a.mark.kind != b.mark.kind or not same_icons(a.mark, b.mark) for a, b in ends):
+            return False
+        ours, theirs = templates_of(old), templates_of(new)
+        return len(ours) == len(theirs) and all(
+            same_words(a, b) or self._is_choice(a, b) for a, b in zip(ours, theirs, strict=True)
+        )
+
+    def _is_choice(self, old: str, new: str) -> bool:
+        """Whether the user named the one where the other stood."""
+        if slots_in(old) or slots_in(new):
+            plain = new if slots_in(old) else old
+            acts = vocabulary("commands").match(plain) or vocabulary("commits").match(plain)
+            return not slots_in(plain) and (not acts or _says(self.task.sentence + self.lesson.sentence, plain))
+        mine, theirs = self.task.sentence, self.lesson.sentence
+        return _says(mine, old) and _says(theirs, new) and not (_says(mine, new) or _says(theirs, old))
+
+    def _names(self) -> dict[str, str]:
+        names: dict[str, str] = {}
+        for i, j in self.pairs:
+            old, new = self.old[i].step, self.new[j].step
+            if isinstance(old, Read) and isinstance(new, Read):
+                names[new.name] = old.name
+            for ours, theirs in zip(templates_of(old), templates_of(new), strict=False):
+                names = dict(zip(slots_in(theirs), slots_in(ours), strict=False)) | names
+        for name in sorted(tree.names_in(self.lesson) - set(names)):
+            names[name] = tree.free_name(name, tree.names_in(self.task) | set(names.values()))
+        return names
+
+    def result(self) -> Merged:
+        leaves: list[_Leaf] = []
+        for (i, j), (next_i, next_j) in itertools.pairwise([(-1, -1), *self.pairs, (len(self.old), len(self.new))]):
+            leaves += self._gap(self.old[i + 1 : next_i], self.new[j + 1 : next_j])
+            leaves += [self._joined(self.old[next_i], self.new[next_j])] if next_i < len(self.old) else []
+        for click in self.lesson.interruptions:
+            self._add_interruption(click)
+        steps, start = tuple(_nested(leaves)), self.task.start
+        for text, hole in self.opened:
+            steps = tree.rewritten(steps, partial(_expecting, text=text, hole=hole))
+        wordings = list({wording.sentence: wording for wording in (*self.wordings, self.wording)}.values())
+        sentence = max(wordings, key=lambda wording: len(slots_in(wording.sentence))).sentence
+        task = replace(
+            self.task,
+            sentence=sentence,
+            slots=tuple(self.slots.values()),
+            start=start if start.command else replace(self.lesson.start, place=start.place),
+            steps=steps,
+            wordings=tuple(wording for wording in wordings if wording.sentence != sentence or wording.switches),
+            interruptions=tuple(self.interruptions),
+        )
+        return Merged(task, self.changes, self.names)
+
+    def _joined(self, old: _Leaf, new: _Leaf) -> _Leaf:
+        step, other = old.step, new.step
+        if isinstance(step, Type) and isinstance(other, Type):
+            step = self._typed(step, other)
+        elif not alike(step, other):
+            ours, theirs = ([m for t in targets_of(s) for m in named_marks(t)] for s in (step, other))
+            marks = {a: self._sought(a, b) for a, b in zip(ours, theirs, strict=True) if not same_words(a.text, b.text)}
+            step = tree.rewritten(
+                step, lambda record: marks.get(record, record) if isinstance(record, Mark) else record
+            )
+        loops = [loop for loop in new.within if isinstance(loop, Loop) and not old.within]
+        for loop in loops:
+            if self.slots[loop.slot].shape != "list":
+                self.slots[loop.slot] = replace(self.slots[loop.slot], shape="list")
+                self.changes.append(f"{{{loop.slot}}} can now be a list.")
+        step = replace(step, commits=step.commits or other.commits, other_effects=_effects(step, other.effect))
+        return _Leaf(step, old.within or tuple(loops))
+
+    def _typed(self, old: Type, new: Type) -> Type:
+        if old.text == new.text or (slots_in(old.text) and slots_in(new.text)):
+            return replace(new, id=old.id) if new.secret or old.text != new.text else old
+        if slots_in(old.text) or slots_in(new.text):
+            step, fixed = (old, new) if slots_in(old.text) else (replace(new, id=old.id), old)
+            if (
+                not step.secret
+                and step.text == str(hole := template.holes_in(step.text)[0])
+                and hole.name in self.slots
+            ):
+                self._default(hole, template.fill(fixed.text, {}))
+            return step
+        hole = self._new_slot("text", template.fill(new.text, {}))
+        self.opened.append((template.fill(old.text, {}), hole))
+        self._default(hole, template.fill(new.text, {}))
+        return replace(old, text=str(hole))
+
+    def _sought(self, old: Mark, new: Mark) -> Mark:
+        holes = template.holes_in(old.text) + template.holes_in(new.text)
+        hole = holes[0] if holes else self._new_slot("choice", _label(old.text))
+        for mark, is_old in ((old, True), (new, False)):
+            if slots_in(mark.text):
+                continue
+            text = _label(mark.text)
+            if not _says(self.task.sentence if is_old else self.wording.sentence, text):
+                self._default(hole, text)
+                continue
+            self.opened.append((text, hole))
+            if is_old:
+                self.wordings = [replace(w, sentence=with_slot(w.sentence, text, hole)) for w in self.wordings]
+            else:
+                self.wording = replace(self.wording, sentence=with_slot(self.wording.sentence, text, hole))
+        return old if slots_in(old.text) else replace(old, text=new.text if holes else str(hole))
+
+    def _new_slot(self, name: str, example: str, **more: Any) -> Hole:
+        name = tree.free_name(name, {*self.slots, *tree.names_in(self.task), *self.names.values()})
+        self.slots[name] = Slot(name, example, **more)
+        self.changes.append(f"New slot {{{name}}}.")
+        return Hole(name)
+
+    def _default(self, hole: Hole, value: str) -> None:
+        if hole.name in self.slots and not self.slots[hole.name].secret:
+            self.slots[hole.name] = replace(self.slots[hole.name], default=value)
+            self.opened.append((value, hole))
+            self.changes.append(f'{{{hole.name}}} is "{value}" unless you say otherwise.')
+
+    def _gap(self, old: list[_Leaf], new: list[_Leaf]) -> list[_Leaf]:
+        """What only one of the lessons did at this point."""
+        if len(old) == 1 and new and is_other_way(old[0].step, way := [leaf.step for leaf in new]):
+            if any(len(known) == len(way) and all(map(alike, known, way)) for known in old[0].step.ways):
+                return old
+            if not self.in_new(old[0].step):
+                self.changes.append(f"Another way for: {describe_step(old[0].step, {})}.")
+                return [old[0]._replace(step=with_way(old[0].step, way))]
+        rivals = bool(old and new)
+        return [
+            leaf
+            for leaves, is_old in ((old, True), (new, False))
+            for group in self._groups(leaves)
+            for leaf in self._one_sided(group, is_old, rivals)
+        ]
+
+    def _own_slots(self, step: Step) -> list[str]:
+        shared = {name for i, j in self.pairs for name in slots_of(self.old[i].step) | slots_of(self.new[j].step)}
+        return sorted(name for name in slots_of(step) - shared if name in self.slots)
+
+    def _groups(self, leaves: list[_Leaf]) -> Iterator[list[_Leaf]]:
+        """Each ends with the keys after a slot of its own: click the field, type the value, press Enter."""
+        group: list[_Leaf] = []
+        for leaf in leaves:
+            ended = isinstance(leaf.step, Pointed) and any(self._own_slots(other.step) for other in group)
+            if group and (leaf.within != group[0].within or (ended and not leaf.within)):
+                yield group
+                group = []
+            group.append(leaf)
+        yield from [group] if group else []
+
+    def _one_sided(self, group: list[_Leaf], is_old: bool, rivals: bool) -> list[_Leaf]:
+        first, described = group[0].step, describe_step(group[0].step, {})
+        if any(isinstance(part, Maybe) for part in group[0].within):
+            return group
+
+        def within(slot: str) -> list[_Leaf]:
+            maybe = Maybe(id=-first.id, steps=(first,), slot=slot)
+            return [leaf._replace(within=(maybe, *leaf.within)) for leaf in group]
+
+        if slots := [name for leaf in group for name in self._own_slots(leaf.step) if not self.slots[name].secret]:
+            if self.slots[slots[0]].default is None:
+                self.slots[slots[0]] = replace(self.slots[slots[0]], default="")
+            self.changes.append(f"{{{slots[0]}}} is optional.")
+            return within(slots[0])
+        if switch := self._switch(group, is_old):
+            return within(switch)
+        if isinstance(first, Pointed) and not rivals and not (self.in_new if is_old else self.in_old)(first):
+            if isinstance(first, Click) and first.effect.cue and len(group) == 1 and not first.commits:
+                self._add_interruption(as_interruption(first))
+                return []
+            self.changes.append(f"Only if it shows: {described}.")
+            return within("")
+        self.changes += [f"{'No longer' if is_old else 'Also'}: {describe_step(leaf.step, {})}." for leaf in group]
+        return [] if is_old else group
+
+    def _switch(self, group: list[_Leaf], is_old: bool) -> str:
+        """A slot that is on in the wording which asks for these steps."""
+        mine, theirs = (self.task.sentence, self.wording.sentence)[:: 1 if is_old else -1]
+        extra = set(words_of(template.wording_of(mine))) - set(words_of(template.wording_of(theirs)))
+        labels = [word for leaf in group for text in templates_of(leaf.step) for word in words_of(_label(text))]
+        if not (word := next((w for w in labels if w in extra and not vocabulary("fillers").fullmatch(w)), "")):
+            return ""
+        name = self._new_slot(name_from(word) or "extra", "yes", shape="switch", default="no").name
+        if is_old:
+            self.wordings = [replace(wording, switches=(*wording.switches, name)) for wording in self.wordings]
+        else:
+            self.wording = replace(self.wording, switches=(*self.wording.switches, name))
+        return name
+
+    def _add_interruption(self, click: Click) -> None:
+        if is_new_interruption(click, self.interruptions):
+            self.interruptions.append(click)
+            self.changes.append(f"Whenever it shows: {describe_step(click, {})}.")
+
+
+def is_other_way(step: Step, way: Sequence[Step]) -> bool:
+    """A way that lacks one of the step's slots would pick the same record for every request."""
+    used = {name for other in way for name in slots_of(other)}
+    same_kind = isinstance(step, Read) == isinstance(way[-1], Read)
+    return isinstance(step, Pointed) and isinstance(way[0], Pointed) and same_kind and used == slots_of(step)
+
+
+def with_way(step: Step, way: Sequence[Step]) -> Step:
+    last = replace(way[-1], commits=way[-1].commits or step.commits)
+    last = replace(last, name=step.name) if isinstance(last, Read) and isinstance(step, Read) else last
+    return replace(step, ways=(*step.ways, (*way[:-1], last)))
+
+
+def is_new_interruption(click: Click, known: Iterable[Click]) -> bool:
+    cue = click.effect.cue
+    return not any(alike(click, k) and cue and k.effect.cue and same_words(cue.text, k.effect.cue.text) for k in known)
+
+
+def _label(text: str) -> str:
+    return template.wording_of(text).strip(" :*.…")
+
+
+def _says(sentence: str, text: str) -> bool:
+    return bool(occurrences(_label(text), template.wording_of(sentence)))
+
+
+def _effects(step: Step, new: Effect) -> tuple[Effect, ...]:
+    """A lesson that showed less must not make "done" easier to say."""
+
+    def gist(effect: Effect) -> tuple[object, ...]:
+        return effect.opens, effect.closes, effect.title, [sign.text for sign in effect.signs[:1]]
+
+    def strength(effect: Effect) -> tuple[bool, bool]:
+        names = any(slots_in(sign.text) for sign in effect.signs) or bool(slots_in(effect.title))
+        return bool(effect.signs or effect.title or effect.opens or effect.closes), names and not new.opens
+
+    known = any(gist(new) == gist(effect) for effect in (step.effect, *step.other_effects))
+    weaker = strength(new) < strength(step.effect) or not strength(new)[0]
+    return step.other_effects if known or weaker else (*step.other_effects, new)[-MOST_OTHER_EFFECTS:]
+
+
+def _expecting(record: Any, text: str, hole: Hole) -> Any:
+    """Messages and titles that had the fixed text now have the slot."""
+    return (
+        tree.with_templates(record, partial(with_slot, text=text, hole=hole)) if isinstance(record, Effect) else record
+    )
+
+
+def _leaves(parts: Iterable[Part], within: tuple[Loop | Maybe, ...] = ()) -> Iterator[_Leaf]:
+    for part in parts:
+        yield from _leaves(part.steps, (*within, part)) if isinstance(part, Loop | Maybe) else [_Leaf(part, within)]
+
+
+def _nested(leaves: list[_Leaf], depth: int = 0) -> Iterator[Part]:
+    for owner, members in itertools.groupby(leaves, key=lambda leaf: leaf.within[depth : depth + 1]):
+        if owner:
+            yield replace(owner[0], steps=tuple(_nested(list(members), depth + 1)))
+        else:
+            yield from (leaf.step for leaf in members)

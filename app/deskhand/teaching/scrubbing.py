@@ -1,0 +1,38 @@
+"""Takes secrets out of a task. A page may show one in plain text, and so have put it in a mark or a title."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskhand.task import tree
+from deskhand.task.model import Mark, Task
+from deskhand.task.template import Hole, parts
+from deskhand.teaching.spans import occurrences, with_holes
+
+# A shorter one stands in other text by chance.
+SHORTEST = 4
+
+
+def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:
+    long = {name: secret for name, secret in secrets.items() if len(secret) >= SHORTEST}
+
+    def cleaned(record: Any) -> Any:
+        if isinstance(record, Mark) and any(secret.casefold() in record.shown.casefold() for secret in long.values()):
+            return replace(record, shown="", picture=None)
+        return record
+
+    task = tree.rewritten(task, cleaned)
+    for name, secret in long.items():
+        task = tree.with_templates(task, partial(with_slot, text=secret, hole=Hole(name)))
+    command = tuple(word for word in task.start.command if not any(secret in word for secret in secrets.values()))
+    return replace(task, start=replace(task.start, command=command))
+
+
+def with_slot(template: str, text: str, hole: Hole) -> str:
+    """The template with a hole wherever its wording has the text."""
+    return "".join(
+        with_holes(part, [(span, hole) for span in occurrences(text, part)]) if isinstance(part, str) else str(part)
+        for part in parts(template)
+    )

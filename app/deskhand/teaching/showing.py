@@ -1,0 +1,83 @@
+"""What a task learns when a stuck run is shown a step."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskhand.sight.locate import Bearings, Missing, locate
+from deskhand.sight.scene import Scene
+from deskhand.sight.signs import find_sign
+from deskhand.task import template, tree
+from deskhand.task.frame import Frame
+from deskhand.task.model import BaseStep, Click, Pointed, Step, Task, Type, slots_of
+from deskhand.task.stakes import plainly_commits
+from deskhand.teaching.alike import alike, templates_of
+from deskhand.teaching.finish import generalised
+from deskhand.teaching.interruptions import as_interruption, dismisses
+from deskhand.teaching.merge import is_new_interruption, is_other_way, with_way
+from deskhand.teaching.sentence import Sentence
+
+
+@dataclass(frozen=True)
+class Shown:
+    task: Task
+    did_the_step: bool
+    message: str
+
+
+def shows(step: Step, frames: Iterable[Frame], values: Mapping[str, str]) -> bool:
+    """Whether the step's target is in any of the frames."""
+    if not isinstance(step, Pointed):
+        return False
+    cue = step.effect.cue
+    for frame in frames:
+        for window in (w for w in frame.windows if (w.app, w.kind) == (step.place.app, step.place.kind)):
+            scene = Scene(frame, window)
+            if not isinstance(locate(step.target, scene, values, Bearings()), Missing):
+                if not cue or find_sign(scene, scene.phrases, cue, {}):
+                    return True
+    return False
+
+
+def sentence_for(step: Step | None, values: Mapping[str, str]) -> Sentence:
+    """One that names the step's values, so that clicking or typing them makes slots again."""
+    names = sorted(slots_of(step) & set(values)) if step else []
+    return Sentence("Use " + " / ".join(f'"{values[name]}"' for name in names))
+
+
+def learnt(
+    task: Task, stuck: Step | None, values: Mapping[str, str], shown: list[Step], sentence: Sentence, target_shows: bool
+) -> Shown:
+    """`stuck` is the step of the plan that could not be done, or None if it was sent and only went unconfirmed."""
+    shown = list(tree.with_new_ids(tuple(generalised(step, sentence) for step in shown), task))
+
+    def only_puts_away(step: Step) -> bool:
+        is_banner = isinstance(step, Click) and bool(step.effect.cue) and not plainly_commits(step)
+        return dismisses(step) or (is_banner and (target_shows or not isinstance(stuck, Pointed)))
+
+    way = [step for step in shown if not only_puts_away(step)]
+    for click in (as_interruption(step) for step in shown if isinstance(step, Click) and only_puts_away(step)):
+        if is_new_interruption(click, task.interruptions):
+            task = replace(task, interruptions=(*task.interruptions, click))
+    if not way:
+        return Shown(task, False, "From now on I put that away whenever it comes.")
+    original = next((step for step in tree.steps_in(task.steps) if stuck and step.id == stuck.id), None)
+    if stuck is None or original is None:
+        return Shown(task, False, "I go on from here. To make that a part of the task, teach it again.")
+    # In a loop the plan has a name for each item, and the task one for all.
+    planned, own = (
+        [name for text in templates_of(step) for name in template.slots_in(text)] for step in (stuck, original)
+    )
+    by_value = {values.get(name): mine for name, mine in zip(planned, own, strict=False)}
+    way = list(tree.renamed(tuple(way), {n: by_value.get(v, template.ANY_TEXT) for n, v in sentence.values.items()}))
+    if any(isinstance(step, Type) and step.secret for step in way) or not is_other_way(original, way):
+        return Shown(task, True, "I go on, but keep nothing: what you did would not fit other values.")
+    if len(way) == 1 and alike(original, way[0]) and target_shows:
+        return Shown(task, True, "I go on. That is the step as I know it.")
+
+    def mended(record: Any) -> Any:
+        return with_way(original, way) if isinstance(record, BaseStep) and record.id == original.id else record
+
+    return Shown(tree.rewritten(task, mended), True, "From now on I know both ways.")

@@ -1,0 +1,52 @@
+"""How often `ask` guesses the right task and values from other words, with no earlier runs to go by.
+
+Run `installers/test.sh` once, then `.venv/bin/python benchmarks/paraphrases.py [MODEL]`; MODEL can be `none`.
+It exits 1 if a part has under 85% right.
+"""
+
+import contextlib
+import re
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+from deskhand.service import settings
+from deskhand.service.guessing.proposals import proposals
+from deskhand.service.library import Library
+from deskhand.service.order import Order
+from deskhand.service.recalling import Recaller
+from deskhand.service.requests import understand
+from deskhand.task.model import Slot, Task
+
+DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+SLOT = re.compile(r"\[(\w+)(\*?)=([^\]]*)\]")
+
+
+def task_from(name, lesson):
+    slots = tuple(Slot(slot, example, shape="list" if many else "text") for slot, many, example in SLOT.findall(lesson))
+    return Task(name, SLOT.sub(r"{\1}", lesson), slots, None, ())
+
+
+def main():
+    tasks, met = [task_from(*entry) for entry in DATA["tasks"].items()], True
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(Library(Path(folder))) as library:
+        for model in sys.argv[1:]:
+            settings.change(library, settings.EMBEDDING_MODEL, model)
+        with contextlib.closing(Recaller(library, Order())) as recaller:
+            for part, rows in DATA["requests"].items():
+                paraphrases, others = [], []
+                for request, *wanted in rows:
+                    found = understand(request, tasks) or proposals(library, recaller, request, tasks)[0]
+                    got = [[one.task.name, *(one.values.get(slot.name) for slot in one.task.slots)] for one in found]
+                    (paraphrases if wanted else others).append(right := got == ([wanted] if wanted else []))
+                    if not right:
+                        print(f"  {request} -> {got or 'no guess'}")
+                print(f"{part}: {sum(paraphrases)} of {len(paraphrases)} paraphrases right;", end=" ")
+                print(f"{sum(others)} of {len(others)} other requests got no guess. {recaller.words_only}")
+                met &= sum(paraphrases) >= 0.85 * len(paraphrases)
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,48 @@
+"""Recall by meaning and by words together."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple, get_args
+
+from deskhand_memory.database import Connection
+from deskhand_memory.embedder import Embedder
+from deskhand_memory.memories import Kind, Memories, Memory
+from deskhand_memory.vectors import VectorIndex
+
+CANDIDATES = 60
+# With all-MiniLM-L6-v2, sentences on unrelated subjects mostly stay under this cosine.
+RELATED = 0.25
+# In reciprocal rank fusion: the smaller, the more a first place counts.
+RANK_DAMPING = 10
+
+
+class Recalled(NamedTuple):
+    memory: Memory
+    cosine: float  # 0 if it was found by its words alone
+
+
+class Recall:
+    def __init__(self, db: Connection, embedder: Embedder, progress: Callable[[int, int], None]) -> None:
+        self._memories, self._embedder = Memories(db), embedder
+        self.index = VectorIndex(db, embedder, progress)
+
+    def search(
+        self, text: str, words: Iterable[str], kinds: Collection[Kind] = get_args(Kind), by_meaning: bool = True
+    ) -> list[Recalled]:
+        """The best first, and one of each series. With `by_meaning` it may raise NoModel."""
+        rankings = self._memories.by_words(words, kinds, CANDIDATES)
+        cosines: dict[str, float] = {}
+        if by_meaning:
+            rankings.append([])
+            for meaning, cosine in self.index.nearest(self._embedder.embed([text])[0], CANDIDATES):
+                if cosine >= RELATED and (memory := self._memories.newest_meaning(meaning)) and memory.kind in kinds:
+                    rankings[-1].append(memory)
+                    cosines[memory.meaning] = cosine
+        scores: dict[str, float] = defaultdict(float, cosines)
+        chosen: dict[str, Memory] = {}
+        for ranking in rankings:
+            for memory in ranking:
+                chosen.setdefault(memory.meaning, memory)
+            for rank, shared in enumerate(dict.fromkeys(memory.meaning for memory in ranking)):
+                scores[shared] += 0.25 * RANK_DAMPING / (RANK_DAMPING + rank)
+        return [Recalled(chosen[key], cosines.get(key, 0)) for key in sorted(scores, key=lambda key: -scores[key])]
