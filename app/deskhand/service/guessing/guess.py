@@ -14,11 +14,13 @@ from deskhand.task.model import Task
 from deskhand_memory.embedder import Vectors
 
 LONGEST_GUESS = 60  # words; the spans to weigh grow with its square
-SHORTLIST = 12
+SHORTLIST = 30
 # Tuned on the first two thirds of benchmarks/paraphrases.toml.
-LEAST_SCORE = 0.5
+LEAST_SCORE = 0.45
 TOO_CLOSE = 0.02
 SAME_THING = 0.55
+FAR_BEHIND = 0.15
+_BLANK = "slot0"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Guess:
     wording: str  # the request as a template
     score: float
     unused: list[str]  # names and numbers in the request that no slot took
+    differs: bool  # it is near in meaning, but does something else
 
 
 class Meanings:
@@ -70,7 +73,9 @@ def guesses(
     ]
     meanings.learn(text for reading in readings for text in reading.texts())
     ranked = sorted((reading.guess(meanings) for reading in readings), key=lambda guess: -guess.score)
-    return [guess for guess in ranked if guess.score >= max(LEAST_SCORE, ranked[0].score - TOO_CLOSE)]
+    # Where the nearest task does something else, one that is far behind it is not meant either.
+    fitting = [g for g in ranked if not g.differs and g.score >= max(LEAST_SCORE, ranked[0].score - FAR_BEHIND)]
+    return [guess for guess in fitting if guess.score >= fitting[0].score - TOO_CLOSE]
 
 
 class _Reading:
@@ -99,32 +104,31 @@ class _Reading:
         task, picks = self.task, self.picks
         unused = [token.text for token in self.picker.left_over(picks) if self.picker.is_particular(token)]
         needed = [slot for slot in task.slots if slot.name in template.slots_in(task.sentence) and slot.default is None]
-        verdicts = [does_the_same(self.asked, taught) for taught in self.taught]
+        verdicts = [does_the_same(_blanked(self.wording), _blanked(w.sentence)) for w in tree.wordings_of(task)]
         score = 0.55 * max(meanings.likeness(self.asked, taught) for taught in self.taught)
         score += 0.45 * meanings.likeness(self.as_example, _example(task))
         score += 0.1 * (True in verdicts) + 0.02 * sum(min(pick.fit, 5) - 2.5 for pick in picks.values())
         score -= 0.1 * len(unused) + 0.06 * sum(slot.name not in picks for slot in needed)
-        if all(verdict is False for verdict in verdicts) or self._is_about_something_else(meanings):
-            score = 0
-        return Guess(task, {name: pick.value for name, pick in picks.items()}, self.wording, score, unused)
+        differs = all(verdict is False for verdict in verdicts) or self._is_about_something_else(meanings)
+        return Guess(task, {name: pick.value for name, pick in picks.items()}, self.wording, score, unused, differs)
 
     def _is_about_something_else(self, meanings: Meanings) -> bool:
         """The taught words with one thing in the place of another: the phone of Ana, where it was her balance."""
-        taught, asked = (["", *template.words_of(text), ""] for text in (self.taught[0], self.asked))
-        matcher = difflib.SequenceMatcher(None, [*map(stem, taught)], [*map(stem, asked)], autojunk=False)
-        swaps = [
-            (_content(" ".join(taught[i:i_end])), _content(" ".join(asked[j:j_end])))
-            for tag, i, i_end, j, j_end in matcher.get_opcodes()
-            if tag == "replace" and i > 1 and j > 1
-        ]
-        return matcher.ratio() >= 0.6 and any(
-            old
-            and new
-            and not all(map(is_verb, [*old, *new]))
-            and not {*map(stem, old)} & {*map(stem, asked)}
-            and max(meanings.likeness(a, b) for a in old for b in new) < SAME_THING
-            for old, new in swaps
-        )
+        taught, asked = ([*map(stem, template.words_of(_blanked(text)))] for text in (self.task.sentence, self.wording))
+        opcodes = difflib.SequenceMatcher(None, taught, asked, autojunk=False).get_opcodes()
+        edits = [(tag, i, i_end, j, j_end) for tag, i, i_end, j, j_end in opcodes if tag != "equal" and i and j]
+        if len(edits) != 1 or edits[0][0] != "replace":
+            return False
+        _, i, i_end, j, j_end = edits[0]
+        old = _content(" ".join(template.words_of(_blanked(self.task.sentence))[i:i_end]))
+        new = _content(" ".join(template.words_of(_blanked(self.wording))[j:j_end]))
+        if not old or not new or len(new) > 2 or _BLANK in (*old, *new) or all(map(is_verb, [*old, *new])):
+            return False
+        return max(meanings.likeness(a, b) for a in old for b in new) < SAME_THING
+
+
+def _blanked(wording: str) -> str:
+    return template.fill(wording, dict.fromkeys(template.slots_in(wording), f" {_BLANK} "))
 
 
 def _examples(task: Task) -> dict[str, str]:

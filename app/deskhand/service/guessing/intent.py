@@ -6,6 +6,8 @@ from deskhand_resources import request_words
 
 # A request with one of these never means a task without it, wherever in the sentence it stands.
 _UNDOING = {"remove", "off", "reject", "leave", "less"}
+_ARTICLE = re.compile(r"\b(?:the|an?|my|our|his|her|their)\s+$", re.IGNORECASE)
+_UN = re.compile(r"^(?:un|de|dis)(?=\w{3})", re.IGNORECASE)
 
 
 def actions_in(text: str) -> list[set[str]]:
@@ -13,6 +15,8 @@ def actions_in(text: str) -> list[set[str]]:
     longest: dict[int, tuple[int, set[str]]] = {}
     for action, pattern in request_words("actions").items():
         for found in pattern.finditer(text):
+            if action not in _UNDOING and _ARTICLE.search(text[: found.start()]):  # "my order" is a noun
+                continue
             words, actions = longest.get(found.start(), (0, set()))
             count = min(len(found[0].split()), 2)
             if count >= words:
@@ -21,7 +25,8 @@ def actions_in(text: str) -> list[set[str]]:
 
 
 def is_verb(word: str) -> bool:
-    return any(pattern.fullmatch(word) for pattern in request_words("actions").values())
+    forms = {word, _UN.sub("", word)}
+    return any(pattern.fullmatch(form) for form in forms for pattern in request_words("actions").values())
 
 
 def does_the_same(request: str, taught: str) -> bool | None:
@@ -30,10 +35,17 @@ def does_the_same(request: str, taught: str) -> bool | None:
     if bool(negation.search(request)) != bool(negation.search(taught)):
         return False
     ours, theirs = (set(re.findall(r"\w+", text.casefold())) for text in (request, taught))
-    for first, second in ((ours - theirs, theirs), (theirs - ours, ours)):
-        if any(re.sub(r"^(?:un|de|dis)(?=\w{3})", "", word) in second - ours.intersection(theirs) for word in first):
+    for first, second in ((ours - theirs, theirs - ours), (theirs - ours, ours - theirs)):
+        if any(_UN.sub("", word) in second for word in first):
             return False
-    asked, known = actions_in(request), actions_in(taught)
+    # Words like "invoice" or "order" are nouns where the task has them after its first word.
+    nouns = set(re.findall(r"\w+", taught.casefold())[1:]) if " and " not in taught else set()
+    verbs = [
+        word
+        for index, word in enumerate(request.split())
+        if not (index and word.casefold().strip(",.?") in nouns and is_verb(word))
+    ]
+    asked, known = actions_in(" ".join(verbs)), actions_in(taught)
     everything = {action for actions in known for action in actions}
     if any(actions <= _UNDOING and not actions & everything for actions in asked):
         return False

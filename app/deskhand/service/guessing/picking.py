@@ -42,6 +42,10 @@ class _Hints:
     after: set[str] = field(default_factory=set)
     quoted: bool = False
 
+    @property
+    def is_free_text(self) -> bool:
+        return self.kind == "text" and (self.quoted or len(self.slot.example.split()) > 2)
+
 
 class Picker:
     def __init__(self, request: str, task: Task, seen: Mapping[str, Sequence[str]], subjects: Sequence[str]) -> None:
@@ -113,8 +117,15 @@ class Picker:
                 text = self._text(first, last)
                 if tokens[first].is_mark or tokens[last].is_mark or (shape := self._shape(hints, first, last)) is None:
                     continue
+                if first == 0 and self._is_opening_verb(last):
+                    continue
                 fit = shape + self._context(hints, first, last) + 2 * (text.casefold() in hints.seen)
-                if hints.kind in ("name", "text") and hints.slot.example:
+                if (
+                    hints.kind in ("name", "text")
+                    and hints.slot.example
+                    and hints.slot.shape != "list"
+                    and not hints.is_free_text
+                ):
                     fit += 2 * likeness(text, hints.slot.example) + likeness(text, hints.slot.name.replace("_", " "))
                 if fit >= LEAST_FIT:
                     yield Pick(first, last, hints.seen.get(text, text) if self._shouts else text, fit)
@@ -139,9 +150,10 @@ class Picker:
         if any(token.quoted for token in span):
             return None
         if hints.kind not in ("name", "text"):
-            if len(span) > 1:
+            if len(span) > 1 or span[0].is_slight:
                 return None
             near = {kind, hints.kind} == {"number", "code"} or (hints.kind == "file" and kind in ("name", "code"))
+            near &= not self._names_beside(first, last)
             return (
                 3.5 + 0.5 * (_outline(text) == _outline(hints.slot.example))
                 if kind == hints.kind
@@ -151,6 +163,19 @@ class Picker:
             )
         return self._as_name(hints, first, last) if hints.kind == "name" else self._as_text(hints, first, last)
 
+    def _is_opening_verb(self, last: int) -> bool:
+        opener, following = self.tokens[0], "".join(token.word for token in self.tokens[1:2])
+        if opener.quoted or kind_of(opener.text) not in ("name", "text"):
+            return False
+        goes_on = request_words("words")["after_subject"].fullmatch(following) or stem(following) in self.own
+        return is_verb(opener.word) or (last == 0 and (not goes_on or self.tokens[1].word in ("the", "a")))
+
+    def _names_beside(self, first: int, last: int) -> int:
+        """A span with a capitalised neighbour is likely only a part of a name."""
+        neighbours = [self.tokens[i] for i in (first - 1, last + 1) if 0 <= i < len(self.tokens)]
+        named = kind_of(self._text(first, last)) == "name"
+        return named * sum(self.is_particular(token) and kind_of(token.text) == "name" for token in neighbours)
+
     def _is_own(self, token: Token) -> bool:
         return stem(token.word) in self.own or is_verb(token.word)
 
@@ -158,24 +183,22 @@ class Picker:
         span, text = self.tokens[first : last + 1], self._text(first, last)
         if any(token.is_mark or kind_of(token.text) not in ("name", "text", "code", "number") for token in span):
             return None
-        if span[0].is_slight or span[-1].is_slight or (self._opens_sentence(span[0]) and is_verb(span[0].word)):
+        if span[0].is_slight or span[-1].is_slight:
             return None
         same_length = 0.4 * (len(span) == len(hints.slot.example.split()))
         own = sum(stem(token.word) in self.own for token in span)
         if kind_of(text) == "name" and not self._shouts:
-            neighbours = [self.tokens[i] for i in (first - 1, last + 1) if 0 <= i < len(self.tokens)]
-            cut = sum(self.is_particular(token) and kind_of(token.text) == "name" for token in neighbours)
+            cut = self._names_beside(first, last)
             lone_opener = len(span) == 1 and self._opens_sentence(span[0])
             digits = any(kind_of(token.text) == "number" for token in span) and not re.search(r"\d", hints.slot.example)
-            return 2.2 + 0.3 * len(span) + same_length - 1.2 * cut - 1.5 * own - 1.5 * lone_opener - 2 * digits
+            return 2.2 + 0.3 * len(span) + same_length - 1.6 * cut - 1.5 * own - 1.5 * lone_opener - 2 * digits
         if own or any(token.is_slight or is_verb(token.word) or kind_of(token.text) == "number" for token in span):
             return None
         return 0.2 * len(span) + same_length - (0.2 if self._shouts else 1.5)
 
     def _as_text(self, hints: _Hints, first: int, last: int) -> float | None:
         span, tokens = self.tokens[first : last + 1], self.tokens
-        free = hints.quoted or len(hints.slot.example.split()) > 2
-        if not free:
+        if not hints.is_free_text:
             if len(span) > 4 or any(t.is_slight or stem(t.word) in self.own for t in span):
                 return None
             if any(kind_of(token.text) not in ("name", "text") for token in span):
@@ -189,7 +212,8 @@ class Picker:
         announced = bool(lead and (lead.text.endswith(":") or request_words("words")["quoting"].fullmatch(lead.text)))
         leads_in = request_words("words")["quoting"].fullmatch(span[0].text) or any(t.text.endswith(":") for t in span)
         fit = 0.25 * sum(not token.is_slight and stem(token.word) not in self.own for token in span)
-        fit += 1.2 * announced + 0.5 * ends - 0.6 * sum(stem(t.word) in self.own for t in span if not t.is_slight)
+        fit += 0.6 * bool(lead and lead.word in ("to", "about", "for", "note"))
+        fit += 1.4 * announced + 0.5 * ends - 0.6 * sum(stem(t.word) in self.own for t in span if not t.is_slight)
         return fit - 2 * (first == 0) - bool(leads_in) - 0.3 * (span[0].is_slight and not announced)
 
     def _as_list(self, hints: _Hints, first: int, last: int) -> float | None:
@@ -203,7 +227,8 @@ class Picker:
             kind = kind_of(item)
             if kind != hints.kind and not {kind, hints.kind} <= {"name", "text", "code"}:
                 return None
-            fits.append(0.4 + 0.6 * (kind == hints.kind) + 0.1 * len(tokens) - 1.2 * is_verb(tokens[0].word))
+            verbal = is_verb(tokens[0].word) or (len(tokens) > 1 and tokens[-1].word.endswith("ed"))
+            fits.append(0.4 + 0.6 * (kind == hints.kind) + 0.1 * len(tokens) - 1.2 * verbal)
         return 0.5 + sum(fits)
 
     def _context(self, hints: _Hints, first: int, last: int) -> float:
