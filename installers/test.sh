@@ -6,7 +6,8 @@ source "$(dirname "$0")/setup.sh"
 cd "$root"
 
 install_system_packages "${run_packages[@]}" \
-  xvfb openbox xdotool x11-xkb-utils x11-xserver-utils xkb-data dbus dbus-x11 mousepad adwaita-icon-theme fonts-dejavu-core fonts-liberation \
+  xvfb openbox xdotool x11-xkb-utils x11-xserver-utils xkb-data dbus dbus-x11 gnome-keyring \
+  mousepad adwaita-icon-theme fonts-dejavu-core fonts-liberation \
   libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
 # Ubuntu has Chromium only as a snap, under another name.
 if ! command -v chromium chromium-browser google-chrome >/dev/null; then
@@ -16,6 +17,10 @@ fi
 set_up test "${root}[test]" pynput pyautogui pyscreeze pytweening pywinctl pymonctl pywinbox ewmhlib
 
 export PATH=$venv/bin:$PATH
+# The tests themselves stay on loopback, so the embedding model is fetched now.
+DESKHAND_HOME=$(mktemp -d) && export DESKHAND_HOME
+trap 'rm -r "$DESKHAND_HOME"' EXIT
+deskhand recall "the model" >&2
 ruff check .
 ruff format --check .
 mypy

@@ -1,14 +1,18 @@
 import contextlib
+import os
 
 import pytest
 from hypothesis import settings
 
+from deskhand.service.settings import EMBEDDING_MODEL
+from deskhand_memory.embedder import Embedder
 from support.command import Deskhand
 from support.depot import Depot
 from support.display import Screen
 from support.person import Person
 from support.web import Browser
 
+os.environ["HF_HUB_OFFLINE"] = "1"  # installers/test.sh has fetched the model
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -40,3 +44,9 @@ def depot(screen):
 def deskhand(tmp_path, screen):
     with contextlib.closing(Deskhand(tmp_path / "data", screen)) as deskhand:
         yield deskhand
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    with contextlib.closing(Embedder(EMBEDDING_MODEL.default)) as embedder:
+        yield embedder

@@ -10,8 +10,8 @@ from deskhand_memory.memories import Kind, Memories, Memory
 from deskhand_memory.vectors import VectorIndex
 
 CANDIDATES = 60
-# With all-MiniLM-L6-v2, sentences on unrelated subjects mostly stay under this cosine.
-RELATED = 0.25
+# With all-MiniLM-L6-v2, "food intolerance" has a cosine of 0.24 with a note on an allergy, and 0.02 with others.
+RELATED = 0.2
 # In reciprocal rank fusion: the smaller, the more a first place counts.
 RANK_DAMPING = 10
 

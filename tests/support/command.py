@@ -9,6 +9,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from huggingface_hub.constants import HF_HUB_CACHE
+
 from support.display import end
 
 PROGRAM = str(Path(sys.executable).with_name("deskhand"))
@@ -30,14 +32,16 @@ class Deskhand:
         self.env = (screen.env if screen else {"PATH": os.environ["PATH"], "LANG": "C.UTF-8"}) | {
             "DESKHAND_HOME": str(home),
             "PYTHON_KEYRING_BACKEND": "keyring.backends.null.Keyring",
+            "HF_HUB_CACHE": HF_HUB_CACHE,
+            "HF_HUB_OFFLINE": "1",
         }
         self.started = []
 
-    def start(self, *words, **env):
+    def start(self, *words, stdin=subprocess.DEVNULL, **env):
         process = subprocess.Popen(
             [PROGRAM, *map(str, words)],
             env=self.env | env,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -53,6 +57,20 @@ class Deskhand:
 
     def __call__(self, *words, **env):
         return self.finish(self.start(*words, "--json", **env))
+
+    def answering(self, answers, *words):
+        """With a person at a terminal, who gives these answers."""
+        ours, theirs = os.openpty()
+        os.write(ours, "".join(f"{answer}\n" for answer in answers).encode())
+        try:
+            return self.finish(self.start(*words, "--json", stdin=theirs))
+        finally:
+            os.close(ours)
+            os.close(theirs)
+
+    def files_with(self, text):
+        files = (file for file in self.home.rglob("*") if file.is_file())
+        return [file.name for file in files if text.lower().encode() in file.read_bytes().lower()]
 
     def text(self, *words):
         return self.start(*words).communicate(timeout=60)[0]

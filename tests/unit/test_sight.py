@@ -5,6 +5,7 @@ from deskhand.sight.change import new_items, scrolled_by
 from deskhand.sight.locate import Ambiguous, Bearings, Found, Missing, locate
 from deskhand.sight.patterns import match_reading, share_shown
 from deskhand.sight.values import read_value
+from deskhand.task.errors import Stuck
 from deskhand.task.model import Anchor, Mark, Target
 from deskhand.teaching.anchors import text_mark
 from deskhand.teaching.masked import is_masked
@@ -117,3 +118,16 @@ def test_cells_of_a_tight_grid_stay_apart():
     boxes = [(left - 2, top - 2, left + 48, top + 16) for left, top in cells.values()]
     grid = scene({place: f"{x}{y}4,05" for (x, y), place in cells.items()}, boxes=boxes)
     assert sorted(grid.read(item.box).text for item in grid.phrases) == sorted(f"{x}{y}4,05" for x, y in cells)
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_comma_keeps_its_tail_where_the_box_ends_at_the_baseline(look):
+    digits, shown = scene(rows("2820"), **look).phrases[0].box, scene(rows("2,820"), **look)
+    cut = shown.phrases[0].box._replace(h=digits.h)
+    assert read_value(shown, cut, Mark("value", cut, shown="7", extent="inside"), None, {}) == "2,820"
+
+
+def test_a_number_with_two_decimal_points_is_not_passed_on():
+    shown = scene(rows("2.820.33"))
+    with pytest.raises(Stuck, match="no proper number"):
+        read_value(shown, shown.phrases[0].box, Mark("value", shown.box, shown="1,204.50"), None, {})

@@ -83,7 +83,7 @@ def run_page(saved: SavedRun) -> View:
         lines += [f"   Result: {step.evidence}."] if step.evidence else []
         lines += [f"   Pictures: {', '.join(filter(None, (step.before, step.after)))}"] if step.after and kept else []
     lines += [run.message, f"The pictures are in {saved.folder}" if kept else "It has no pictures any more."]
-    steps = [msgspec.structs.asdict(step) for step in run.steps]
+    steps = [{k: v for k, v in msgspec.structs.asdict(step).items() if k != "position"} for step in run.steps]
     return data | {"steps": steps, "folder": str(saved.folder)}, lines
 
 

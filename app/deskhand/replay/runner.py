@@ -12,6 +12,7 @@ from deskhand.replay.confirm import confirm
 from deskhand.replay.executor import Executor
 from deskhand.replay.interruptions import Interruptions
 from deskhand.replay.places import Places
+from deskhand.replay.resuming import resumed_at
 from deskhand.replay.search import NotThere, Search, Sighting
 from deskhand.replay.start import reach_start
 from deskhand.sight.blanks import is_empty
@@ -102,6 +103,10 @@ class _Runner:
         with executor.desktop.listen(executor.hear):
             if steps and not run.steps:
                 reach_start(self.plan, executor, self.places, self.search, self.patience)
+            elif run.steps and run.steps[-1].sent and run.steps[-1].position == run.position:
+                run.position = resumed_at(
+                    steps, run.position, executor, self.values, lambda s: self._is_ready([s], False)
+                )
             while (index := run.position) < len(steps):
                 if (end := self.plan.optional.get(index)) and not self._is_called_for(index, end):
                     run.position = end
@@ -112,11 +117,13 @@ class _Runner:
 
     def _step(self, step: Step, index: int, rest_of_way: Sequence[Step] = ()) -> None:
         steps = self.plan.steps
-        trace = StepTrace(len(self.run.steps) + 1, describe_step(step, self.values), step=steps[index].id)
+        trace = StepTrace(len(self.run.steps) + 1, describe_step(step, self.values))
         trace.final = step.commits or index in self.final
         self.run.steps.append(trace)
         self.options.watcher({"event": "step", "number": index + 1, "of": len(steps), "description": trace.description})
-        self.once_sent, started = index + (not rest_of_way), time.monotonic()
+        # Typing can be done over. Any other step that may have gone through is never repeated.
+        self.once_sent = index + (trace.final and not rest_of_way and not isinstance(step, Type))
+        trace.position, started = index, time.monotonic()
         try:
             way = self._do(step, index, trace, [*rest_of_way[:1]] or self._next_steps(index))
         finally:

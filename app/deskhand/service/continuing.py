@@ -59,7 +59,7 @@ def _stuck_run(library: Library, run_id: int | None) -> SavedRun:
 
 def _learn(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desktop, order: Order) -> None:
     values = planned.values | run.outputs
-    stuck = planned.steps[run.position] if run.steps and not run.steps[-1].sent else None
+    stuck = planned.steps[run.position] if run.steps and run.steps[-1].position == run.position else None
     sentence = showing.sentence_for(stuck, values)
     recording = Recording(library, run.task, sentence, order.watcher, order.stop)
     recording.record(desktop)
@@ -72,7 +72,14 @@ def _learn(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desk
         library.save(shown.task, change="shown a step")
     order.tell("learned", shown.message)
     if stuck and shown.did_the_step and not isinstance(stuck, Read):  # the run reads for itself, in the new way
-        done = StepTrace(len(run.steps) + 1, describe_step(stuck, values), evidence="you did it", sent=True, final=True)
+        done = StepTrace(
+            len(run.steps) + 1,
+            describe_step(stuck, values),
+            evidence="you did it",
+            sent=True,
+            final=True,
+            position=run.position,
+        )
         run.steps.append(done)
         run.position += 1
         library.store.update_run(run_id, run.status, as_json(run))

@@ -11,8 +11,8 @@ from deskhand.task.run import Run
 from deskhand.task.template import words_of
 from deskhand_memory.memories import Memory
 
-# "How many followers did we have" came to 0.4 and more with a subscriber count, and other subjects to under 0.3.
-SAME_SUBJECT = 0.4
+# With a subscriber count, "how many followers did I have" has a cosine of 0.35, and the same with "views" 0.25.
+SAME_SUBJECT = 0.3
 MOST_READINGS = 7
 _QUESTION = re.compile(
     r"(?:(?:please )?(?:tell me|do you know|do you remember) )?(?:what|where|who|when|which|how)\b", re.I

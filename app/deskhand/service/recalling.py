@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 class Recaller:
     """The model's process starts at the first need of it, and ends with `close`."""
 
-    def __init__(self, library: Library, order: Order) -> None:
+    def __init__(self, library: Library, order: Order, warm: Embedder | None = None) -> None:
         self._library, self._order = library, order
         self._model = settings.EMBEDDING_MODEL.of(library)
-        self._embedder = Embedder(self._model, lambda message: order.tell("model", message), order.stop)
+        self._embedder = warm or Embedder(self._model, lambda message: order.tell("model", message), order.stop)
         self.words_only = ""  # says why, once that is known
 
     @cached_property

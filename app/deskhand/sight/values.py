@@ -22,7 +22,18 @@ def read_value(scene: Scene, box: Box, mark: Mark, hole: int | None, values: Val
     """The phrase in the box, or what stands in one open hole of the mark's text."""
     # A value that stood alone in the lesson may now be wrapped.
     lines = lines_of(scene, box) if mark.kind == "value" and mark.extent == "whole" else (box,)
-    return " ".join(_read_line(scene, line, mark, hole, values) for line in lines)
+    return " ".join(_read_line(scene, _with_tails(scene, line), mark, hole, values) for line in lines)
+
+
+def _with_tails(scene: Scene, box: Box) -> Box:
+    """A comma whose tail is outside the box reads as a full stop, and with full confidence."""
+    ink = scene.ink(box._replace(h=box.h + round(0.4 * box.h)))
+    inked = ink > 0.25 * ink.max()
+    height = box.h
+    # The ink begins one row above its box. A row that is mostly inked is an underline or a border.
+    while height < len(inked) - 1 and (inked[height] & inked[height - 1]).any() and inked[height].mean() < 0.4:
+        height += 1
+    return box._replace(h=height)
 
 
 def _read_line(scene: Scene, box: Box, mark: Mark, hole: int | None, values: Values) -> str:
@@ -47,9 +58,19 @@ def _read_line(scene: Scene, box: Box, mark: Mark, hole: int | None, values: Val
             raise _unsure(" or ".join(f'"{text}"' for text in opinions))
     if not value or max(reading.confidence for reading in readings) < LEGIBLE:
         raise _unsure("nothing that I can read")
+    if _is_amount(value_in(mark.shown)) and re.fullmatch(r"\D*[\d.,]+\D*", value) and not _is_amount(value):
+        raise _unsure(f'"{value}", which is no proper number')
     if _DOUBTFUL_LETTER.search(value) and min(reading.weakest for reading in readings) < CERTAIN:
         raise _unsure(f'"{value}", where I, l and 1, or O and 0, look the same')
     return value
+
+
+def _is_amount(text: str) -> bool:
+    """Groups of digits with one mark between them, and decimals after the other."""
+    return any(
+        re.fullmatch(rf"\D*(?:\d+|\d{{1,3}}(?:[{a}]\d{{2,3}})*[{a}]\d{{3}})(?:[{b}]\d+)?\D*", text)
+        for a, b in ((",", "."), (".", ","))
+    )
 
 
 def _unsure(what: str) -> Stuck:

@@ -25,7 +25,7 @@ class StepTrace(Struct, omit_defaults=True):
     seconds: float = 0
     before: str = ""  # file names in the run's folder
     after: str = ""
-    step: int = 0  # its id in the task
+    position: int = 0  # in the plan
     final: bool = False  # if it was sent, it may have changed the user's data for good
 
 

@@ -15,6 +15,7 @@ from deskhand.task.template import NUMBER, escape, open_numbers
 from deskhand.teaching import surroundings as around
 from deskhand.teaching.sentence import Sentence
 from deskhand.teaching.spans import Span
+from deskhand_resources import vocabulary
 
 
 def text_mark(scene: Scene, box: Box) -> Mark:
@@ -41,9 +42,20 @@ class Anchors:
         for span in self.sentence.spans_shown(self.scene.read(box)):
             settled = self.sentence.is_claimed(span) or self.sentence.is_quoted(span)
             offered = around.has_alternatives(self.scene, box) or self.sentence.is_particular(span)
-            if self.sentence.may_be_chosen(span) and (settled or offered):
+            if (self.sentence.may_be_chosen(span) or self._ends_list(span, box)) and (settled or offered):
                 return span
         return None
+
+    def _ends_list(self, span: Span, box: Box) -> bool:
+        """In "basil and olives" both are on offer, unlike in "Oslo and register"."""
+        before = self.sentence.text[: span.start].casefold()
+        if not before.endswith(" and ") or vocabulary("commands").fullmatch(self.sentence[span]):
+            return False
+        peers = [
+            other for other in around.nearest(self.scene, box) if around.aligned(box, other, 3) or box.same_row(other)
+        ]
+        texts = (self.scene.read(other).text.casefold() for other in around.readable(self.scene, peers, 12))
+        return any(before.endswith(f" {text} and ") for text in texts)
 
     def slot_mark(self, box: Box, hint: str = "", inner: bool = True) -> Mark | None:
         """The text as a slot, or with `inner` as text with a slot in it."""

@@ -31,7 +31,12 @@ def is_masked(text: str, before: Frame, after: Frame) -> bool:
     own_repeats = max(len(run) for run in _runs_of(text))
     for line in _lines(changes):
         dots = _dots_in(grey[line.grown(2 * min(line.h, 20), 3).slices])
-        if dots >= least and dots > own_repeats and (dots > 3 or dots >= len(text) - 1):
+        # Two or three dots can be chance, as in the letters of a button that lights up.
+        if (
+            dots >= least
+            and dots > own_repeats
+            and (dots > 3 or (dots >= len(text) - 1 and line.w <= (dots + 3) * 12 and line.h <= 26))
+        ):
             return True
     unrepeating = len(text) >= SHORTEST_UNSEEN_SECRET and len(set(text)) > 2
     return unrepeating and any(_repeats(after.image[line.grown(6).slices], text) for line in _lines(changes))

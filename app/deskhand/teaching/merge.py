@@ -205,12 +205,14 @@ class _Merger:
 
     def _gap(self, old: list[_Leaf], new: list[_Leaf]) -> list[_Leaf]:
         """What only one of the lessons did at this point."""
-        if len(old) == 1 and new and is_other_way(old[0].step, way := [leaf.step for leaf in new]):
-            if any(len(known) == len(way) and all(map(alike, known, way)) for known in old[0].step.ways):
-                return old
-            if not self.in_new(old[0].step):
-                self.changes.append(f"Another way for: {describe_step(old[0].step, {})}.")
-                return [old[0]._replace(step=with_way(old[0].step, way))]
+        if len(old) == 1 and new:
+            *others, last = self._groups(new)
+            step, way = old[0].step, [leaf.step for leaf in last]
+            known = any(len(known) == len(way) and all(map(alike, known, way)) for known in step.ways)
+            if known or (is_other_way(step, way) and not self.in_new(step)):
+                self.changes += [] if known else [f"Another way for: {describe_step(step, {})}."]
+                before = [leaf for group in others for leaf in self._one_sided(group, False, False)]
+                return [*before, old[0] if known else old[0]._replace(step=with_way(step, way))]
         rivals = bool(old and new)
         return [
             leaf

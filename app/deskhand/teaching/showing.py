@@ -50,7 +50,7 @@ def sentence_for(step: Step | None, values: Mapping[str, str]) -> Sentence:
 def learnt(
     task: Task, stuck: Step | None, values: Mapping[str, str], shown: list[Step], sentence: Sentence, target_shows: bool
 ) -> Shown:
-    """`stuck` is the step of the plan that could not be done, or None if it was sent and only went unconfirmed."""
+    """`stuck` is the step of the plan that could not be done, or None if it may have gone through."""
     shown = list(tree.with_new_ids(tuple(generalised(step, sentence) for step in shown), task))
 
     def only_puts_away(step: Step) -> bool:

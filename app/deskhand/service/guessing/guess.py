@@ -124,6 +124,8 @@ class _Reading:
         new = _content(" ".join(template.words_of(_blanked(self.wording))[j:j_end]))
         if not old or not new or len(new) > 2 or _BLANK in (*old, *new) or all(map(is_verb, [*old, *new])):
             return False
+        if any(stem(word) in self.picker.own for word in new):
+            return False
         return max(meanings.likeness(a, b) for a in old for b in new) < SAME_THING
 
 

@@ -74,10 +74,16 @@ class Picker:
                 (score + pick.fit + _in_order(pick, picks), picks | {hints.slot.name: pick})
                 for score, picks in beam
                 for pick in options
-                if all(pick.last < other.first or other.last < pick.first for other in picks.values())
+                if all(self._are_apart(pick, other) for other in picks.values())
             ]
             beam = sorted(beam + grown, key=lambda entry: -entry[0])[:BEAM]
         return self._with_cells(beam[0][1])
+
+    def _are_apart(self, first: Pick, second: Pick) -> bool:
+        """Two values are not cut out of one name."""
+        gap = max(first.first, second.first) - min(first.last, second.last)
+        one_name = all(kind_of(pick.value) == "name" and not self.tokens[pick.first].quoted for pick in (first, second))
+        return gap > 1 or (gap == 1 and not one_name)
 
     def _with_cells(self, picks: dict[str, Pick]) -> dict[str, Pick]:
         """One word, like "C7", holds two slots."""

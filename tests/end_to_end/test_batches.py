@@ -1,0 +1,56 @@
+import csv
+
+from support.display import wait_for
+from support.orders import teach_order
+
+
+def test_a_batch_is_checked_first_resumed_without_repeats_and_run_anew_in_full(deskhand, browser, person, tmp_path):
+    browser.open("order")
+    teach_order(deskhand, browser, person, sentence="Take an order from Ana Lima with voucher A1", voucher="A1")
+    file, rows = tmp_path / "orders.csv", ["Jon Berg|007", "Zoë Lind|=1+1", "Wei Sato|B2", "Omar Novak|C3"]
+    text = "Orders of today\n\nCustomer;Voucher;Notes\n" + "".join(row.replace("|", ";") + ";\n" for row in rows)
+
+    def each(*words):
+        return deskhand.begin("run", "order", "--each", file, *words)
+
+    def results(name):
+        with (tmp_path / name).open(encoding="utf-8-sig") as opened:
+            return [(row["row"], row["voucher"], row["status"]) for row in csv.DictReader(opened)]
+
+    browser.open("order", hang="Zoë Lind")
+    file.write_text(text + "Marta Borg;;\n", "cp1252")
+    refused = deskhand.finish(each())
+    assert (refused.exit, "Row 8" in refused.errors, browser.log) == (2, True, [])
+
+    file.write_text(text, "cp1252")
+    process = each()
+    wait_for(lambda: len(browser.log) == 2, "the second row to be sent")
+    process.kill()
+    process.wait()
+    resumed = deskhand.finish(each("--resume"))
+    assert browser.log == rows, resumed.message
+    assert (resumed.status, resumed.rows, "Check row 5" in resumed.message) == ("stuck", {"done": 3, "check": 1}, True)
+    assert results("orders-results.csv") == [
+        ("4", "007", "done"),
+        ("5", "'=1+1", "check"),
+        ("6", "B2", "done"),
+        ("7", "C3", "done"),
+    ]
+
+    browser.open("order")
+    anew = deskhand.finish(each())
+    assert (anew.exit, anew.status, browser.log) == (0, "done", rows)
+    assert {status for *_, status in results("orders-results-2.csv")} == {"done"}
+
+
+def test_a_row_that_is_not_found_is_passed_over_and_readings_go_into_the_sheet(deskhand, browser, person, tmp_path):
+    browser.open("table", rows="2:Ana Lima;4:Jon Berg;6:Wei Sato", count=9)
+    with deskhand.lesson("debit", "Look up the debit of Ana Lima"):
+        person.read(browser.box(".debit", "Ana Lima"))
+    (file := tmp_path / "names.tsv").write_text("Holder\nJon Berg\nNo Body\nWei Sato\n", "utf-16")
+    process = deskhand.start("run", "debit", "--each", file, "--patience", 1, "--display", deskhand.screen.name)
+    assert "3/3" in process.communicate(timeout=120)[1]
+    with (tmp_path / "names-results.tsv").open(encoding="utf-8-sig") as opened:
+        got = [(row["status"], row["debit"]) for row in csv.DictReader(opened, dialect="excel-tab")]
+    jon, wei = (browser.js(f"amounts['{name}'][1]") for name in ("Jon Berg", "Wei Sato"))
+    assert got == [("done", jon), ("stuck", ""), ("done", wei)]

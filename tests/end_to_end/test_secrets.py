@@ -1,0 +1,67 @@
+import zipfile
+
+import pytest
+
+from support.command import Deskhand
+from support.display import wait_for
+from support.orders import teach_order
+
+PASSWORD = "tr0ub4dor&3"
+
+
+@pytest.fixture
+def keyring(screen, deskhand, tmp_path_factory):
+    """GNOME's, on a bus of its own."""
+    runtime = tmp_path_factory.mktemp("run")
+    bus = screen.start("dbus-daemon", "--session", "--print-address", f"--address=unix:tmpdir={runtime}", pipes=True)
+    env = {"DBUS_SESSION_BUS_ADDRESS": bus.stdout.readline().strip(), "XDG_RUNTIME_DIR": str(runtime)}
+    daemon = screen.start("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets", pipes=True, **env)
+    daemon.stdin.write("login")
+    daemon.stdin.close()
+    wait_for(lambda: list(screen.home.rglob("login.keyring")), "the keyring")
+    deskhand.env |= env | {"PYTHON_KEYRING_BACKEND": "keyring.backends.SecretService.Keyring"}
+
+
+def test_a_sign_in_is_replayed_from_the_keyring_and_its_password_is_nowhere_else(
+    keyring, deskhand, browser, person, tmp_path
+):
+    browser.open("order", masked=1)
+    with deskhand.lesson("sign-in", "Sign in as Ana Lima"):
+        person.click(browser.box("#customer"))
+        person.type("Ana Lima")
+        person.press("Tab", "Tab")
+        person.type(PASSWORD)
+        person.press("Return")
+
+    browser.open("order", masked=1)
+    result = deskhand.ask("Sign in as Jon Berg")
+    assert (result.status, browser.log) == ("done", [f"Jon Berg|{PASSWORD}"]), result.message
+    file = tmp_path / "sign-in.zip"
+    assert deskhand("export", "sign-in", file).exit == 0
+    deskhand("settings", "embedding-model", "none")
+    printed = [deskhand.taught, result, deskhand("show"), deskhand("show", "sign-in"), deskhand("recall", "sign in")]
+    assert PASSWORD[:6] not in str(printed) + zipfile.ZipFile(file).read("task.json").decode()
+    assert deskhand.files_with(PASSWORD[:6]) == []
+
+    other = Deskhand(tmp_path / "other", deskhand.screen)
+    other.env = deskhand.env | {"DESKHAND_HOME": str(other.home)}
+    other("import", file)
+    assert "DESKHAND_SECRET_" in other.ask("Sign in as Wei Sato").errors, "the keyring's entry belongs to its folder"
+    other.env[f"DESKHAND_SECRET_{deskhand.taught.slots[1].upper()}"] = "another"
+    untrusted = other.finish(other.begin("ask", "Sign in as Wei Sato"))
+    assert (untrusted.status, "chrom" in untrusted.message, len(browser.log)) == ("stuck", True, 1)
+    assert other.ask("Sign in as Wei Sato").status == "done"
+    assert other.finish(other.begin("ask", "Sign in as Omar Lind")).status == "done"
+
+
+def test_a_step_that_is_marked_secret_leaves_every_file(keyring, deskhand, browser, person):
+    browser.open("order")
+    teach_order(deskhand, browser, person, voucher="GOLD2291")
+    assert deskhand.ask("Take an order from Jon Berg").status == "done"
+    assert deskhand.files_with("GOLD2291")
+
+    assert deskhand("edit", "order", "--secret", 4).steps[3]["description"] == "Type the secret {secret}"
+    assert (deskhand.files_with("GOLD2291"), list(deskhand.home.rglob("*.jpg"))) == ([], [])
+    browser.open("order")
+    assert deskhand.ask("Take an order from Wei Sato").status == "done"
+    assert (browser.log, deskhand.files_with("GOLD2291")) == (["Wei Sato|GOLD2291"], [])

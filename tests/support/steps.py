@@ -1,0 +1,41 @@
+"""Tasks put together by hand, for what needs no screen."""
+
+from msgspec.structs import replace
+
+from deskhand.task.geometry import Box
+from deskhand.task.model import Anchor, Click, Mark, Place, Press, Slot, Start, Target, Task, Type
+from deskhand.task.plan import plan
+from deskhand.task.template import fill
+from deskhand.task.wording import describe_step
+
+PLACE, BOX = Place("Editor", "main", "Notes", (800, 600)), Box(10, 10, 40, 12)
+
+
+def label(text):
+    return Mark("text", BOX, text, fill(text, {}))
+
+
+def click(text, **more):
+    return Click(id=0, place=PLACE, target=Target(label(text)), **more)
+
+
+def field(name):
+    return Click(id=0, place=PLACE, target=Target(Mark("field", BOX), (Anchor("label", label(name)),)))
+
+
+def typing(text, **more):
+    return Type(id=0, place=PLACE, text=text, **more)
+
+
+def press(chord):
+    return Press(id=0, place=PLACE, chord=chord)
+
+
+def task(sentence, *steps, name="task", **examples):
+    slots = tuple(example if isinstance(example, Slot) else Slot(slot, example) for slot, example in examples.items())
+    return Task(name, sentence, slots, Start(PLACE), tuple(replace(s, id=n) for n, s in enumerate(steps, 1)))
+
+
+def planned(task, **values):
+    made = plan(task, {slot.name: slot.default or "" for slot in task.slots} | values)
+    return [describe_step(step, made.values) for step in made.steps]
