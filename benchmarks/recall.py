@@ -80,7 +80,7 @@ def main():
             print(f"  warm recall: median {median:.0f} ms, 95th percentile {slow:.0f} ms;", end=" ")
             print(f"{median / embedding:.1f} times the embedding of the query alone")
             print(
-                f"  first recall, with the model loaded: {cold:.0f} ms; first place for {found} of {QUERIES // 2} asked by number"
+                f"  first recall, with the model loaded: {cold:.0f} ms; right for {found} of {QUERIES // 2} by number"
             )
             print(f"  memory: {own:.0f} MB, and {child:.0f} MB for the model;", end=" ")
             print(f"index file: {(folder / INDEX_FILE).stat().st_size / 2**20:.0f} MB", flush=True)

@@ -6,7 +6,7 @@ from deskhand.service.requests import check_text
 from deskhand.task import dates, template, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.lists import items_of
-from deskhand.task.model import Maybe, Slot, Task, marks_of, targets_of
+from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, marks_of, slots_of, targets_of
 from deskhand.task.plan import SWITCH
 
 
@@ -51,9 +51,25 @@ def unknown_fact(subject: str) -> str:
     return f'I do not know "{subject}". Tell me with: deskhand ask "Remember that {subject} is ..."'
 
 
+def _takes_lines(task: Task, slot: Slot) -> bool:
+    """Whether it is only ever typed into something taller than a line."""
+    tall = False
+    for step in tree.steps_in(task.steps):
+        if isinstance(step, Click):
+            mark = step.target.mark
+            tall = mark.kind == "area" or (mark.kind == "field" and mark.box.h > 4 * step.place.text_height)
+        elif isinstance(step, Press) and not step.chord.endswith(("+a", "+end", "backspace")):
+            tall = False
+        elif slot.name in slots_of(step) and not (tall and isinstance(step, Type)):
+            return False
+    return True
+
+
 def _check_shape(task: Task, slot: Slot, value: str) -> None:
     if slot.shape == "switch" and value.strip().lower() not in SWITCH:
         raise BadInput(f'{slot.name} takes yes or no, and not "{value}".')
+    if ("\t" in value and "\t" not in slot.example) or ("\n" in value and not _takes_lines(task, slot)):
+        raise BadInput(f"The {slot.name} has a tab or a line break, which would press Tab or Enter. Take it out.")
     holes = {
         hole for text in tree.templates_in(task.steps) for hole in template.holes_in(text) if hole.name == slot.name
     }

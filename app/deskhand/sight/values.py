@@ -31,7 +31,7 @@ def _with_tails(scene: Scene, box: Box) -> Box:
     inked = ink > 0.25 * ink.max()
     height = box.h
     # The ink begins one row above its box. A row that is mostly inked is an underline or a border.
-    while height < len(inked) - 1 and (inked[height] & inked[height - 1]).any() and inked[height].mean() < 0.4:
+    while height < len(inked) - 1 and (inked[height] & inked[height - 1]).any() and inked[height].mean() < 0.85:
         height += 1
     return box._replace(h=height)
 
