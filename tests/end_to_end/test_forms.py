@@ -106,3 +106,19 @@ def test_the_title_bars_close_button_is_never_taken_for_one_in_the_page(deskhand
     assert deskhand.ask("Dismiss the note", "--patience", 2).status == "stuck"
     assert browser.log == []
     assert not any(step["sent"] for step in deskhand("show").steps)
+
+
+def test_a_field_without_a_border_and_a_text_area_with_other_text(deskhand, browser, person):
+    browser.open("letter", zoom=1.5, text="The first lesson had these three lines of text")
+    with deskhand.lesson("pass", "Pass the letter on to Ana"):
+        person.click(browser.box("#to"))
+        person.type("Ana")
+        person.click(browser.box("#source"))
+        person.press("ctrl+a", "ctrl+c")
+        person.click(browser.box("#copy"))
+        person.press("ctrl+v")
+        person.click(browser.box("#send"))
+
+    browser.open("letter", zoom=1.5, text="Quite other words stand in the box today")
+    result = deskhand.ask("Pass the letter on to Jon")
+    assert (result.status, browser.log) == ("done", ["Jon: Quite other words stand in the box today"]), result.message

@@ -150,3 +150,17 @@ def test_a_shown_step_is_not_kept_if_it_would_pick_one_record_for_all_requests()
 )
 def test_the_steps_after_which_a_row_is_never_repeated(steps, final):
     assert final_steps(steps) == final
+
+
+def test_what_makes_the_user_click_a_field_again_is_an_interruption():
+    cancel = click("Cancel", effect=Effect(cue=label("Your session is about to end")))
+    lesson = taught("Enter Ana", field("Name"), cancel, field("Name"), "Ana")
+    assert (planned(lesson, item="Jon"), len(lesson.interruptions)) == (
+        ["Click the field beside Name", 'Type "Jon"'],
+        1,
+    )
+
+
+def test_a_later_lesson_shows_that_a_labels_number_does_not_matter():
+    old, new = (task("Open the post", click(text)) for text in ("Inbox 3", "Inbox 12"))
+    assert merge(new, old).steps[0].target.mark.text == "Inbox {#}"

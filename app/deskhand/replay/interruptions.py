@@ -35,6 +35,13 @@ class Interruptions:
         self._clear = self._clear if only_windows else executor.frame
         return False
 
+    def came_with_the_focus(self) -> bool:
+        """Clears away what a click on a field has brought up."""
+        if self._clicks:
+            self._executor.wait(0.1)
+            self._executor.settle(0.1, 1)
+        return self.clear_away()
+
     def _showing(self, click: Click) -> Sighting | None:
         """The button alone is not enough: another question may have an OK as well."""
         seen, cue = self._search.sees(click.target, click.place), click.effect.cue
@@ -44,7 +51,7 @@ class Interruptions:
         return seen if find_sign(seen.scene, near, cue, {}) else None
 
     def _dismiss(self, click: Click, seen: Sighting) -> None:
-        executor, scene, key = self._executor, seen.scene, (click.id, len(self._run.steps))
+        executor, scene, key = self._executor, seen.scene, (click.id, self._run.position)
 
         def moved(frame: Frame) -> bool:
             window = frame.window(scene.window.id)

@@ -175,6 +175,11 @@ class _Runner:
             before = self._point(step, sighting, trace)
             self._clear_leftover(step, sighting, following[0])
         else:
+            previous = self.plan.steps[index - 1] if index else None
+            if isinstance(previous, Click) and previous.target.mark.kind == "field" and step is self.plan.steps[index]:
+                if self.interruptions.came_with_the_focus():
+                    trace.evidence = "something came in the way, so I click the field again"
+                    return previous, step
             self.executor.look()
             self.interruptions.clear_away(only_windows=True)
             window = self.places.focused(step.place, self.patience)

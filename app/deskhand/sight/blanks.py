@@ -1,11 +1,14 @@
 """Finds what has no look of its own: a field, whatever value stands somewhere, a cell, empty room."""
 
+import math
+
 from deskhand.sight.relations import Placed, Side, next_to, side_of
 from deskhand.sight.scene import Scene
 from deskhand.sight.wrapping import blocks_in
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Mark, Target
 
+OTHER_HEIGHT = 0.25  # as a log ratio
 # Forms put their labels beside the fields or above them, by the width of the window.
 _OTHER_SIDE: dict[Side, Side] = {"right": "below", "below": "right"}
 
@@ -24,6 +27,8 @@ def find(target: Target, scene: Scene, placed: list[Placed], zoom: float) -> lis
     if not placed:  # the only one of its kind, so it must be much like the taught one
         empty = not mark.shown
         candidates = [box for box in candidates if is_empty(scene, box) == empty and box.w < 3 * zoom * mark.box.w]
+        misfits = {box: abs(math.log(box.h / (zoom * mark.box.h))) for box in candidates}
+        candidates = [box for box in candidates if misfits[box] <= min(misfits.values()) + OTHER_HEIGHT]
     return [box for box in candidates if not any(box.same_place(anchor.box) for anchor in placed)]
 
 

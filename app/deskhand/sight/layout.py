@@ -53,7 +53,7 @@ def find_layout(image: Image, grey: Image) -> Layout:
         down[1:] = cv2.absdiff(grey[1:], grey[:-1])
     faint_across, faint_down = _over(across, FAINT_EDGE), _over(down, FAINT_EDGE)
     across, down = _over(across, INK_EDGE), _over(down, INK_EDGE)
-    surfaces, sides = _surfaces(faint_across | faint_down)
+    surfaces, sides = _surfaces(_sealed(faint_across, faint_down))
     rules, posts = _borders(faint_across, faint_down, sides)
     blobs, frames = _blobs((across | down) & ~(rules | posts), rules, posts)
     items = [Item(box) for box in frames]
@@ -87,6 +87,13 @@ def _components(mask: Image, connectivity: int) -> tuple[Image, Image]:
     except cv2.error:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity)
     return labels, stats[1:]
+
+
+def _sealed(across: Image, down: Image) -> Image:
+    """All edges, with the straight ones drawn on a little: a barely rounded corner is a gap in its border."""
+    least, longer = np.ones((1, 21), np.uint8), np.ones((1, 25), np.uint8)
+    level, upright = cv2.dilate(cv2.erode(down, least), longer), cv2.dilate(cv2.erode(across, least.T), longer.T)
+    return cv2.max(cv2.max(across, down), cv2.max(level, upright))
 
 
 def _surfaces(edges: Image) -> tuple[list[Box], list[Box]]:

@@ -87,7 +87,16 @@ class Scene:
         return self._inks[box]
 
     def read(self, box: Box, view: recogniser.View = recogniser.PLAIN_VIEW) -> Reading:
-        return recogniser.read(self.ink(box), view)
+        return recogniser.read(self.ink(self._with_tails(box)), view)
+
+    def _with_tails(self, box: Box) -> Box:
+        """An underline or a row of digits can pass for a border, and the box end there. Then a comma is a full stop."""
+        ink = self.ink(box._replace(h=round(1.4 * box.h)))
+        inked = ink > 0.25 * ink.max()
+        last = box.h  # the ink begins one row above its box
+        while last + 1 < len(inked) and (inked[last + 1] & inked[last]).any() and inked[last + 1].mean() < 0.4:
+            last += 1
+        return box if last == box.h else box._replace(h=last + 1)
 
     def read_all(self, boxes: list[Box]) -> list[Reading]:
         return [self.read(box) for box in boxes]

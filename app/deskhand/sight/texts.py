@@ -60,6 +60,24 @@ class TextSearch:
         if template.has_open_holes(self.mark.text):
             return self._by_pattern()
         queue = self._ranked() if known is None else self._twins_of(known, self._candidates())
+        hits = self._first_and_twins(queue)
+        if known is None and self.mark.extent in ("start", "end", "inside") and all(hit.grade for hit in hits):
+            read = [self._hit(c, grade) for c in self._in_lines() if (grade := self._judge(c)) is not None]
+            return hits + [hit for hit in read if not any(hit.box.same_place(other.box) for other in hits)]
+        return hits
+
+    def _in_lines(self) -> list[Candidate]:
+        """A paragraph has too many runs of words to rank well, so its lines are read to see where to look."""
+        wanted, found = blurred(self.wanted), []
+        for item in [item for item in self.scene.phrases if len(item.words) > 2][:MOST_READINGS]:
+            if wanted in blurred((reading := self.scene.read(item.box)).text):
+                for start in (m.start() for m in re.finditer(re.escape(self.wanted), reading.text, re.IGNORECASE)):
+                    left, right = (item.box.x + reading.centres[i] for i in (start, start + len(self.wanted) - 1))
+                    if words := [word for word in item.words if word.right >= left and word.x <= right]:
+                        found.append(Candidate((Box.around(words),), within=item.box))
+        return [candidate for candidate in found if self.allowed(candidate.lines[0])]
+
+    def _first_and_twins(self, queue: list[Candidate]) -> list[Hit]:
         hits: list[Hit] = []
         budget = MOST_READINGS if self.wanted.isascii() else 4 * MOST_READINGS
         while queue and (hits or budget):
@@ -69,9 +87,12 @@ class TextSearch:
                 continue
             if not hits:
                 queue = self._twins_of(self._ink(candidate), queue)
-            first_line = candidate.lines[0] if candidate.lines[1:] and self.mark.extent != "caption" else None
-            hits.append(Hit(box, self._zoom_of(candidate), f'read "{self.wanted}"', grade, first_line))
+            hits.append(self._hit(candidate, grade))
         return hits
+
+    def _hit(self, candidate: Candidate, grade: Grade) -> Hit:
+        first_line = candidate.lines[0] if candidate.lines[1:] and self.mark.extent != "caption" else None
+        return Hit(Box.around(candidate.lines), self._zoom_of(candidate), f'read "{self.wanted}"', grade, first_line)
 
     def _runs_on(self, box: Box) -> bool:
         """Whether more text follows or leads at once, as with "Save" in "Save as"."""

@@ -22,18 +22,7 @@ def read_value(scene: Scene, box: Box, mark: Mark, hole: int | None, values: Val
     """The phrase in the box, or what stands in one open hole of the mark's text."""
     # A value that stood alone in the lesson may now be wrapped.
     lines = lines_of(scene, box) if mark.kind == "value" and mark.extent == "whole" else (box,)
-    return " ".join(_read_line(scene, _with_tails(scene, line), mark, hole, values) for line in lines)
-
-
-def _with_tails(scene: Scene, box: Box) -> Box:
-    """A comma whose tail is outside the box reads as a full stop, and with full confidence."""
-    ink = scene.ink(box._replace(h=box.h + round(0.4 * box.h)))
-    inked = ink > 0.25 * ink.max()
-    height = box.h
-    # The ink begins one row above its box. A row that is mostly inked is an underline or a border.
-    while height < len(inked) - 1 and (inked[height] & inked[height - 1]).any() and inked[height].mean() < 0.85:
-        height += 1
-    return box._replace(h=height)
+    return " ".join(_read_line(scene, line, mark, hole, values) for line in lines)
 
 
 def _read_line(scene: Scene, box: Box, mark: Mark, hole: int | None, values: Values) -> str:

@@ -136,3 +136,12 @@ def order_in(form: str) -> Order:
     if "MMM" in form or form.startswith("YYYY") or "D" not in form:
         return "date"
     return "dmy" if form.index("D") < form.index("M") else "mdy"
+
+
+def time_written(text: str, form: str) -> str:
+    """A time of day in another form. Any other text stays as it is."""
+    found = re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))? ?([ap]m)?", text, re.IGNORECASE)
+    if not found or not (found[2] or found[3]):
+        return text
+    hour = int(found[1]) % 12 + 12 * (found[3].lower() == "pm") if found[3] else int(found[1])
+    return form.format(H=hour, h=(hour - 1) % 12 + 1, M=int(found[2] or 0), half="AM" if hour < 12 else "PM")

@@ -23,7 +23,12 @@ SPELLINGS: dict[str, Callable[[str], str]] = {
     "capital": lambda text: text[:1].upper() + text[1:],
     "number": lambda text: re.sub(r"^[$€£¥]\s*|\s*[$€£¥%]$|(?<=\d),(?=\d{3}(?!\d))", "", text),
     "bare": lambda text: re.sub(r"[\W_]", "", text),
+    "clock": lambda text: dates.time_written(text, "{H:02}:{M:02}"),
+    "clock_keys": lambda text: dates.time_written(text, "{H:02}{M:02}"),
+    "half_day": lambda text: dates.time_written(text, "{h}:{M:02} {half}"),
+    "half_day_keys": lambda text: dates.time_written(text, "{h:02}{M:02}{half}"),
 }
+CASES = ("", "lower", "upper", "title", "capital")
 _SPELLING = "|".join([*filter(None, SPELLINGS), f"(?:date|dmy|mdy):{dates.FORM}"])
 _TOKEN = re.compile(r"\{\{|\}\}|\{([\w#*]+)(?:\|(" + _SPELLING + r"))?\}")
 

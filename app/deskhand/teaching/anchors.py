@@ -142,8 +142,17 @@ class Anchors:
         boxes = [other for other in boxes if not any(field.covers(other) for field in self._filled)]
         texts = {other: self.scene.read(other).text for other in around.readable(self.scene, boxes, 12)}
 
-        def cost(other: Box) -> tuple[bool, bool, bool]:
-            return not self.sentence.mentions(texts[other]), bool(re.search(r"\d", texts[other])), len(texts[other]) < 2
+        def cost(other: Box) -> tuple[bool, ...]:
+            text = texts[other]
+            labels_it = other in before[:1] and text.endswith(":")
+            has_value = any(there != (0, len(text)) for _, there in self.sentence.spans_within(text))
+            return (
+                not labels_it,
+                has_value,
+                not self.sentence.mentions(text),
+                bool(re.search(r"\d", text)),
+                len(text) < 2,
+            )
 
         for other in sorted(texts, key=cost):
             yield self._anchor(text_mark(self.scene, other), box, twins)

@@ -3,6 +3,7 @@
 Descriptions come best first, and the first that leads back to the place on the taught screen is kept.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -127,14 +128,25 @@ class Describer:
         scene, control = self.scene, self.control
         if not control:  # a text area
             pane = scene.enclosure(self.spot)
-            return pane if pane and self.context.types_next and pane.area < 0.3 * scene.box.area else None
-        texts = [item.box for item in scene.inside(control) if item.box.w > 1.5 * item.box.h or self._is_text(item)]
+            return pane if pane and self.context.types_next and self._is_text_area(pane) else None
+        texts = [i.box for i in scene.inside(control) if i.box.w > max(1.5 * i.box.h, self.em) or self._is_text(i)]
+        stacked = len(texts) > 1 and all(abs(text.x - texts[0].x) <= 3 for text in texts if text.w > 1.5 * text.h)
+        if stacked and self.context.types_next and self._is_text_area(control):
+            return control
         if control.w < 1.5 * control.h or len(texts) > 2:
             return None
-        if not texts:
-            return control if not self.item or self._opens_list(None) else None
+        if not texts:  # an empty date or time shows dashes
+            return control if not self.item or self.context.types_next or self._opens_list(None) else None
         centred = abs(Box.around(texts).cx - control.cx) <= 0.5 * self.em
         return control if self._opens_list(texts[0]) or (self.context.types_next and not centred) else None
+
+    def _is_text_area(self, pane: Box) -> bool:
+        """A panel is none: it holds other boxes, or the labels of fields without borders."""
+        scene = self.scene
+        boxes = [box for box in scene.surfaces if box != pane and pane.covers(box) and box.w > 4 * self.em]
+        lines = around.readable(scene, (item.box for item in scene.inside(pane) if item.box.w > item.box.h), 4)
+        labelled = any(re.match(r"\w+(?: \w+)?:", scene.read(line).text) for line in lines)
+        return pane.area < 0.3 * scene.box.area and not boxes and not labelled
 
     def _opens_list(self, current: Box | None) -> bool:
         """Whether a list came up at the box that offers its present text among others."""
@@ -171,7 +183,7 @@ class Describer:
             yield Target(mark, (row,), at)
         for label in labels:
             yield Target(mark, (self.anchors.label_anchor(label, may_vary=False),), at)
-        if inside and self._is_placeholder(inside[0]):
+        if len(inside) == 1 and inside[0].w > 2 * inside[0].h and self._is_placeholder(inside[0]):
             yield Target(text_mark(scene, inside[0]))
         hint = next(self.anchors.fixed_anchors(box, twins), None)
         yield Target(mark, (replace(hint, needed=False),) if hint and not twins else (), at)

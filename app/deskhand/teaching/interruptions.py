@@ -3,13 +3,15 @@
 from msgspec.structs import replace
 
 from deskhand.task.model import Click, Effect, Step
+from deskhand.task.stakes import plainly_commits
+from deskhand.teaching.alike import alike
 from deskhand.teaching.sentence import Sentence
 from deskhand_resources import vocabulary
 
 
 def dismisses(step: Step) -> bool:
     """Whether its words alone say so."""
-    if not isinstance(step, Click) or not step.effect.cue or step.commits:
+    if not isinstance(step, Click) or not step.effect.cue or plainly_commits(step):
         return False
     label = step.target.mark.shown.strip(" .!").casefold()
     closes = step.target.mark.kind == "icon" or label in ("ok", "okay", "close", "x")
@@ -21,14 +23,26 @@ def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[S
     """What the sentence asks for is a step, and so is the last thing done."""
     kept: list[Step] = []
     interruptions: list[Click] = []
-    for step in steps:
-        if isinstance(step, Click) and dismisses(step) and step is not steps[-1]:
-            if not sentence.mentions(step.target.mark.shown):
-                kept[-1:] = [_not_expecting(previous, step) for previous in kept[-1:]]
+    for step, following in zip(steps, [*steps[1:], None], strict=True):
+        if isinstance(step, Click) and following and not sentence.mentions(step.target.mark.shown):
+            # Whatever made the user click the same field again had got in the way.
+            again = bool(
+                step.effect.cue
+                and not plainly_commits(step)
+                and kept
+                and _is_field(following)
+                and alike(kept[-1], following)
+            )
+            if again or dismisses(step):
+                kept[-1:] = [] if again else [_not_expecting(previous, step) for previous in kept[-1:]]
                 interruptions.append(as_interruption(step))
                 continue
         kept.append(step)
     return kept, interruptions
+
+
+def _is_field(step: Step) -> bool:
+    return isinstance(step, Click) and step.target.mark.kind == "field"
 
 
 def as_interruption(click: Click) -> Click:

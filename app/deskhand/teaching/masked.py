@@ -1,5 +1,7 @@
 """Tells from the screen whether typed text was a secret."""
 
+import re
+
 import cv2
 import numpy as np
 
@@ -7,7 +9,7 @@ from deskhand.sight import recogniser
 from deskhand.sight.change import changed_boxes
 from deskhand.sight.layout import find_layout
 from deskhand.sight.likeness import likeness
-from deskhand.sight.reading import SAME_TEXT
+from deskhand.sight.reading import SAME_TEXT, blurred
 from deskhand.sight.scene import ink_of
 from deskhand.task.frame import Frame, Image
 from deskhand.task.geometry import Box
@@ -16,6 +18,7 @@ from deskhand.task.geometry import Box
 SHORTEST_UNSEEN_SECRET = 4
 # Likeness of a phrase to itself one character on. Stars measured 0.84 or more, and words at most 0.76.
 SAME_SHAPE = 0.8
+MOST_LINES = 12
 
 
 def is_masked(text: str, before: Frame, after: Frame) -> bool:
@@ -29,17 +32,24 @@ def is_masked(text: str, before: Frame, after: Frame) -> bool:
     least = max(2, min(len(text) - 2, 6))
     grey = cv2.cvtColor(after.image, cv2.COLOR_BGR2GRAY)
     own_repeats = max(len(run) for run in _runs_of(text))
-    for line in _lines(changes):
-        dots = _dots_in(grey[line.grown(2 * min(line.h, 20), 3).slices])
-        # Two or three dots can be chance, as in the letters of a button that lights up.
-        if (
-            dots >= least
-            and dots > own_repeats
-            and (dots > 3 or (dots >= len(text) - 1 and line.w <= (dots + 3) * 12 and line.h <= 26))
-        ):
-            return True
+    lines = _lines(changes)
+    dots = max(_dots_in(grey[line.grown(2 * min(line.h, 20), 3).slices]) for line in lines)
+    dotted = dots >= least and dots > own_repeats
+    if dotted and dots > 3:
+        return True
+    # A few dots or a repeating shape can be chance, and then the text itself is there to be read.
     unrepeating = len(text) >= SHORTEST_UNSEEN_SECRET and len(set(text)) > 2
-    return unrepeating and any(_repeats(after.image[line.grown(6).slices], text) for line in _lines(changes))
+    crops = [after.image[line.grown(6).slices] for line in lines[:MOST_LINES]]
+    suspect = (dotted and dots >= len(text) - 1) or (unrepeating and any(_repeats(crop, text) for crop in crops))
+    return suspect and not any(_shows(crop, text) for crop in crops)
+
+
+def _shows(image: Image, text: str) -> bool:
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    boxes = sorted(item.box for item in find_layout(image, grey).items)[:MOST_LINES]
+    seen = "".join(recogniser.read(ink_of(grey, box)).text for box in boxes)
+    wanted, seen = (re.sub(r"[\W_]", "", blurred(words)) for words in (text, seen))
+    return bool(wanted) and wanted[: max(len(wanted) - 2, 2)] in seen  # the screen may lag
 
 
 def _repeats(image: Image, text: str) -> bool:

@@ -92,7 +92,8 @@ class _Merger:
             return False
         ours, theirs = templates_of(old), templates_of(new)
         return len(ours) == len(theirs) and all(
-            same_words(a, b) or self._is_choice(a, b) for a, b in zip(ours, theirs, strict=True)
+            same_words(a, b) or _differ_in_numbers(a, b) or self._is_choice(a, b)
+            for a, b in zip(ours, theirs, strict=True)
         )
 
     def _is_choice(self, old: str, new: str) -> bool:
@@ -176,6 +177,8 @@ class _Merger:
 
     def _sought(self, old: Mark, new: Mark) -> Mark:
         holes = template.holes_in(old.text) + template.holes_in(new.text)
+        if _differ_in_numbers(old.text, new.text) and not self._is_choice(old.text, new.text):
+            return replace(old, text=template.open_numbers(old.text))
         hole = holes[0] if holes else self._new_slot("choice", _label(old.text))
         for mark, is_old in ((old, True), (new, False)):
             if slots_in(mark.text):
@@ -297,6 +300,12 @@ def with_way(step: Step, way: Sequence[Step]) -> Step:
 def is_new_interruption(click: Click, known: Iterable[Click]) -> bool:
     cue = click.effect.cue
     return not any(alike(click, k) and cue and k.effect.cue and same_words(cue.text, k.effect.cue.text) for k in known)
+
+
+def _differ_in_numbers(first: str, second: str) -> bool:
+    """As "Inbox 3" and "Inbox 12" do."""
+    opened = template.open_numbers(first)
+    return bool(words_of(template.wording_of(opened))) and opened == template.open_numbers(second)
 
 
 def _label(text: str) -> str:

@@ -25,6 +25,12 @@ class SaidDate:
         """Empty if the text is not this date, or is the same words, like "today", and so shows no way to write it."""
         if text == self.said and (self.ambiguous or dates.is_relative(text)):
             return ""
+        if (
+            self.order == "date"
+            and re.fullmatch(r"\d\d?\D\d\d?\D\d+", self.said)
+            and text in (self.said, re.sub(r"\D", "", self.said))
+        ):
+            return ""  # 05/05/2026 shows no order, and needs none if it is typed as said
         one_day = self.period.first == self.period.last
         forms = ["D"] if one_day and text == str(self.period.first.day) else dates.forms_of(self.period).get(text)
         return f"{self.order}:{forms[0]}" if forms else ""

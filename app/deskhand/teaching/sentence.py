@@ -10,7 +10,7 @@ from typing import Literal
 from deskhand.sight.reading import SAME_TEXT, Reading, plain
 from deskhand.task import lists
 from deskhand.task.model import Slot
-from deskhand.task.template import SPELLINGS, Hole, escape, words_of
+from deskhand.task.template import CASES, SPELLINGS, Hole, escape, words_of
 from deskhand.task.tree import free_name
 from deskhand.teaching import said_dates
 from deskhand.teaching.spans import Span, occurrences, quoted_in, with_holes, word_runs
@@ -162,8 +162,9 @@ class Sentence:
         if hole := self.date_hole(core, hint):
             return with_holes(text, [(Span(text.index(core), text.index(core) + len(core)), hole)])
         for spelling, spell in SPELLINGS.items():
-            runs = self._runs if spelling in ("number", "bare") else occurrences(core, self.text)
+            runs = occurrences(core, self.text) if spelling in CASES else self._runs
             spans = [span for span in self._preferred(list(runs)) if spell(self[span]) == core]
+            spans = [span for span in spans if not re.match(r" ?[ap]m\b", self.text[span.end :], re.I)] or spans
             if spans and (self.is_quoted(spans[0]) or not vocabulary("fillers").fullmatch(core)):
                 start = text.index(core)
                 hole = self.claim(spans[0], hint, "text")._replace(spelling=spelling)
@@ -286,7 +287,7 @@ class Sentence:
 
 def name_from(label: str) -> str:
     words = [word for word in words_of(label) if not word[0].isdigit()]
-    return "_".join(words) if len(words) <= 3 else ""
+    return "_".join(words) if len(words) <= 3 and not vocabulary("commands").fullmatch(label) else ""
 
 
 def _with_facts(text: str, facts: Mapping[str, str]) -> tuple[str, list[tuple[Span, str]]]:

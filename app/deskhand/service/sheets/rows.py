@@ -100,7 +100,12 @@ def _row(file: Path, line: Line, header: Line, columns: dict[str, list[int]], is
 def _trimmed(cell: Cell) -> Cell:
     if isinstance(cell, Unclear):
         return cell
-    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", cell).replace("\xa0", " ")).strip().strip("\ufeff\u200b").strip()
+    return (
+        unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", cell).replace("\xa0", " "))
+        .strip()
+        .strip("\ufeff\u200b")
+        .strip()
+    )
 
 
 def _plain(name: Cell) -> str:
