@@ -70,8 +70,17 @@ def test_a_fact_fills_a_slot_until_it_is_forgotten(deskhand):
     assert deskhand("run", "ship", "--set", "who=Jon", "--dry-run").exit == 2
 
 
-def test_a_password_is_no_fact(deskhand):
-    assert "keyring" in deskhand("ask", "Remember that my bank password is hunter2").errors
+@pytest.mark.parametrize(
+    "said",
+    [
+        "my password for example.com is hunter2",
+        "hunter2 is my PIN",
+        "my club is no longer hunter2",
+        "my club is hunter2 and my desk is 4B",
+    ],
+)
+def test_a_password_or_a_muddle_is_no_fact(deskhand, said):
+    assert deskhand("ask", f"Remember that {said}").exit == 2
     assert deskhand.files_with("hunter2") == []
 
 

@@ -103,6 +103,7 @@ def test_what_is_forgotten_is_in_no_file_as_words_or_as_a_vector(library, embedd
         ("What was the balance of Ana Lima?", "5.00"),
         ("What was the subscriber count in January?", None),
         ("What was the balance of Jon Borg?", None),
+        ("What was the balance of Ana Limas?", None),
         ("What was the balance?", None),
         ("What was the weather yesterday?", None),
     ],

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.service.values import completed
-from deskhand.task.dates import Period, forms_of, order_in, period_of, written
+from deskhand.task.dates import Period, forms_of, order_in, period_of, written, year_in_doubt
 from deskhand.task.errors import BadInput
 from deskhand.task.template import fill
 from deskhand.teaching.sentence import Sentence
@@ -47,7 +47,7 @@ def test_a_date_with_two_readings_is_refused_unless_the_lesson_showed_the_order(
 
 
 @given(
-    st.dates(datetime.date(2000, 1, 1), datetime.date(2099, 1, 1)),
+    st.dates(datetime.date(2000, 1, 1), datetime.date(2040, 1, 1)),
     st.sampled_from(["YYYY-MM-DD", "D.M.YY", "MM/DD/YYYY", "D MMMM YYYY", "MMM D, YYYY"]),
 )
 def test_a_written_date_reads_back(day, form):
@@ -107,8 +107,15 @@ def test_a_fact_in_the_lessons_sentence_is_a_slot_if_its_value_is_typed():
         ("{day|date:DD.MM.YYYY}", "tomorrow", "soonish"),
         ("{day|date:DD.MM.YYYY}", "tomorrow", "03/04/2027"),
         ("{day}", "03/04/2026", "today"),
+        ("{day|dmy:DD.MM.YYYY}", "tomorrow", "14.03.85"),
+        ("{day|date:DD.MM.YYYY}", "tomorrow", "next month"),
     ],
 )
 def test_a_date_that_cannot_be_written_is_refused_before_the_run(template, example, value):
     with pytest.raises(BadInput, match=value):
         completed(task("Book {day}", typing(template), day=example), {"day": value}, {})
+
+
+@pytest.mark.parametrize(("text", "doubt"), [("4 May", False), ("20 December", True), ("20 December 2026", False)])
+def test_a_day_without_a_year_is_in_doubt_where_another_years_is_nearer(text, doubt):
+    assert year_in_doubt(text, period_of(text, TODAY), TODAY) is doubt

@@ -27,6 +27,8 @@ from support.steps import click, field, label, planned, press, task, typing
         ("Research and Design, Sales, and Legal", ["Research and Design", "Sales", "Legal"]),
         ('"Lima, Ana" and Jon', ["Lima, Ana", "Jon"]),
         ("1,200, 30", ["1,200", "30"]),
+        ("7,12,104", ["7", "12", "104"]),
+        ("Smith & Co", ["Smith & Co"]),
     ],
 )
 def test_the_items_of_a_list(text, items):
@@ -145,6 +147,7 @@ def test_a_shown_step_is_not_kept_if_it_would_pick_one_record_for_all_requests()
     [
         ((click("New"), field("Name"), typing("x"), press("tab"), typing("y"), click("Save"), click("Home")), {5, 6}),
         ((click("{who}"), click("Approve"), click("Home")), {1, 2}),
+        ((click("Orders"), click("{who}"), click("Edit"), click("Refund"), click("Back")), {3, 4}),
         ((field("Name"), typing("x"), field("City"), typing("y")), {1, 3}),
     ],
 )
@@ -164,3 +167,33 @@ def test_what_makes_the_user_click_a_field_again_is_an_interruption():
 def test_a_later_lesson_shows_that_a_labels_number_does_not_matter():
     old, new = (task("Open the post", click(text)) for text in ("Inbox 3", "Inbox 12"))
     assert merge(new, old).steps[0].target.mark.text == "Inbox {#}"
+
+
+def test_a_step_that_a_later_lesson_adds_stays_inside_the_loop():
+    rounds = [click("New"), field("Name"), "Ana", click("Save"), click("New"), field("Name"), "Jon", click("Save")]
+    lesson = taught("Add Wei with note hi", click("New"), field("Name"), "Wei", field("Note"), "hi", click("Save"))
+    both = merge(lesson, taught("Add Ana and Jon", *rounds))
+    assert asked("Add A and B", both)[2:5] == ['Type "A"', "Click Save", "Click New"]
+    assert asked("Add A and B with note x", both).count('Type "x"') == 2
+
+
+def test_a_form_that_is_filled_with_tab_keeps_each_value_in_its_field():
+    name, tab, save = typing("{who}"), press("tab"), click("Save")
+    old = task("Add {who} phone {phone}", name, replace(tab, times=2), typing("{phone}"), save, who="A", phone="1")
+    new = task("Add {who} from {city}", name, tab, typing("{city}"), save, who="B", city="Graz")
+    both = merge(new, old)
+    assert asked("Add Wei phone 555", both) == ['Type "Wei"', "Press Tab", "Press Tab", 'Type "555"', "Click Save"]
+    assert asked("Add Wei from Oslo", both)[:3] == ['Type "Wei"', "Press Tab", 'Type "Oslo"']
+
+
+def test_slots_keep_their_meaning_when_a_later_lesson_types_them_in_another_order():
+    old, new = (
+        task("Mail {who} about {topic}", typing(text), who="A", topic="b")
+        for text in ("{who}: {topic}", "{topic} for {who}")
+    )
+    assert asked("Mail Wei about keys", merge(new, old)) == ['Type "keys for Wei"']
+
+
+def test_teaching_a_wording_again_keeps_what_it_turns_on():
+    urgent = task("Add {who} as urgent", *OLD.steps[:3], click("Urgent"), click("Save"), who="Jon")
+    assert "Click Urgent" in asked("Add Wei as urgent", merge(urgent, merge(urgent)))

@@ -143,3 +143,10 @@ def test_text_never_becomes_a_formula_in_the_results(tmp_path):
     assert row == ["'=1+1", "'+cmd", "'@SUM(A1)", "'-2+3", "-5.20", "007"]
     [cells] = openpyxl.load_workbook(tmp_path / "r.xlsx").active
     assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in texts]
+
+
+def test_a_report_of_several_pages_gives_all_its_rows_and_no_others(file):
+    pages = "Customers\nname,post code\nAna,1\n\nCustomers\nname,post code,notes\nJon,2\n"
+    assert [row["name"] for row in read(file, pages, ["name"])] == ["Ana", "Jon"]
+    with pytest.raises(BadInput, match="another header"):
+        read(file, "name,post code\nAna,1\npost code,name\n2,Jon")

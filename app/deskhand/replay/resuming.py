@@ -2,34 +2,24 @@
 
 from collections.abc import Callable, Sequence
 
-from deskhand.replay.executor import Executor
-from deskhand.sight.signs import find_sign
-from deskhand.task.geometry import Box
-from deskhand.task.model import Click, Mark, Pointed, Press, Step, Type
-from deskhand.task.template import Values, fill
+from deskhand.task.errors import Stuck
+from deskhand.task.model import Click, Pointed, Press, Step, Type
 
 
-def resumed_at(
-    steps: Sequence[Step], index: int, executor: Executor, values: Values, shows: Callable[[Step], bool]
-) -> int:
+def resumed_at(steps: Sequence[Step], index: int, shows: Callable[[Step], bool]) -> int:
     """The step cannot have changed anything for good, or the run's position would be past it."""
-    step, frame = steps[index], executor.look()
-    if isinstance(step, Pointed):
-        return index if shows(step) else index + 1
+    step = steps[index]
     if not isinstance(step, Type):
-        return index
-    scene = executor.scene_of(frame, frame.active)
-    typed = Mark("text", Box(0, 0, 1, 1), "{typed}")
-    if not step.secret and find_sign(scene, scene.phrases, typed, {"typed": fill(step.text, values)}):
-        return index + 1
-    # Whatever was in the way has taken the focus, so the field is clicked again.
-    start = index
-    while (
-        start and isinstance(earlier := steps[start - 1], Press) and earlier.chord in ("ctrl+a", "super+a", "backspace")
-    ):
-        start -= 1
-    return (
-        start - 1
-        if start and isinstance(click := steps[start - 1], Click) and click.target.mark.kind == "field"
-        else index
-    )
+        return index + 1 if isinstance(step, Pointed) and not shows(step) else index
+    # Some of the text may be there, and the focus gone. So it is typed again only if a click empties its field.
+    chords = []
+    for start in reversed(range(index)):
+        if isinstance(earlier := steps[start], Press) and earlier.chord.endswith(("+a", "backspace")):
+            chords.append(earlier.chord)
+            continue
+        if isinstance(earlier, Click) and (mark := earlier.target.mark).kind == "field":
+            one_empty_line = not mark.shown and mark.box.h < 4 * earlier.place.text_height
+            if any(chord.endswith("+a") for chord in chords) or (one_empty_line and not chords):
+                return start
+        break
+    raise Stuck("I cannot tell how much of it was typed. Put it right while I watch: deskhand continue --show")

@@ -104,9 +104,7 @@ class _Runner:
             if steps and not run.steps:
                 reach_start(self.plan, executor, self.places, self.search, self.patience)
             elif run.steps and run.steps[-1].sent and run.steps[-1].position == run.position:
-                run.position = resumed_at(
-                    steps, run.position, executor, self.values, lambda s: self._is_ready([s], False)
-                )
+                run.position = resumed_at(steps, run.position, lambda s: self._is_ready([s], False))
             while (index := run.position) < len(steps):
                 if (end := self.plan.optional.get(index)) and not self._is_called_for(index, end):
                     run.position = end

@@ -88,7 +88,9 @@ def _carry_out(library: Library, reading: requests.Understood, order: Order) -> 
     quoted = frozenset(re.findall(r"""["“'‘]\{(\w+)\}["”'’]""", reading.wording.sentence))
     for slot in task.slots:
         value = given.get(slot.name, "")
-        personal = re.fullmatch(r"my(?: [^\W\d]+){1,3}", value) and not slot.example.lower().startswith("my ")
+        personal = re.fullmatch(r"(?:[Mm]y|[Oo]ur)(?: [a-z]+){1,3}", value) and not re.match(
+            r"(?i)my |our ", slot.example
+        )
         if personal and slot.name not in quoted and not slot.secret and value.casefold() not in facts:
             if not (order.ask_value and not order.dry_run and (answer := order.ask_value(f'What is "{value}"?'))):
                 return _stuck(values.unknown_fact(value), reading)

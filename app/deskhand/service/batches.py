@@ -16,6 +16,7 @@ from deskhand.service.library import Library, SavedTask
 from deskhand.service.order import Order
 from deskhand.service.sheets import results
 from deskhand.service.sheets.rows import Row, rows_in
+from deskhand.task import stakes
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model import Task
 from deskhand.task.plan import Plan, plan
@@ -54,6 +55,12 @@ class _Job:
         return "check" if unsure else self.run.status
 
     @property
+    def left_entries(self) -> bool:
+        """Whether its half-filled form would be saved with the next row."""
+        sent = [self.plan.steps[step.position] for step in self.run.steps if step.sent] if self.run else []
+        return self.status != "done" and any(map(stakes.enters, sent, [None, *sent]))
+
+    @property
     def is_settled(self) -> bool:
         return self.status in ("done", "check")
 
@@ -74,12 +81,15 @@ def run_each(library: Library, request: Request, order: Order) -> Summary:
             f"I have not run {request.file} with this task, so there is nothing to resume. Leave out --resume."
         )
     if batch:
-        _recall(jobs, {key: library.saved_run(row).run for key, row in library.store.batch_runs(batch.id).items()})
-    sheet = (
-        Path(batch.results)
-        if batch and not request.results
-        else results.place_for(request.file.absolute(), request.results)
-    )
+        _recall(
+            jobs,
+            {key: library.saved_run(row).run for key, row in library.store.batch_runs(batch.id).items()},
+            request.given,
+        )
+    if batch and (not request.results or str(request.results.absolute()) == batch.results):
+        sheet = Path(batch.results)
+    else:
+        sheet = results.place_for(request.file.absolute(), request.results)
     due, total = [job for job in jobs if not job.is_settled], Run(request.task, {})
     if order.dry_run:
         for job in due:
@@ -129,11 +139,19 @@ def _jobs(library: Library, task: Task, request: Request) -> list[_Job]:
     return jobs
 
 
-def _recall(jobs: list[_Job], earlier: dict[str, Run]) -> None:
+def _recall(jobs: list[_Job], earlier: dict[str, Run], given: Mapping[str, str]) -> None:
     for job in jobs:
         job.run = earlier.pop(job.key, None)
     if any(run.status == "running" for run in (*earlier.values(), *(job.run for job in jobs if job.run))):
         raise BadInput("That file is still being run. Wait for its end, or stop it.")
+    for job in jobs:
+        if (
+            job.run
+            and job.is_settled
+            and any(job.run.values.get(name) != job.values[name] for name in set(given) & set(job.values))
+        ):
+            raise BadInput(f"Row {job.row.number} ran with another --set. Give the same, or leave out --resume.")
+        job.values = job.run.values if job.run and job.is_settled else job.values
     gone = [run for run in earlier.values() if any(step.sent and step.final for step in run.steps)]
     if gone and any(job.run is None for job in jobs):
         raise BadInput(
@@ -175,7 +193,7 @@ def _work(
         running.perform(library, job.plan, run, run_id, own, desktop, quiet, time.monotonic())
         order.watcher(_event(job) | {"outputs": run.outputs, "message": run.message, "run": run_id})
         stuck = 0 if job.status == "done" else stuck + 1
-        if job.status not in ("done", "stuck") or stuck == MOST_STUCK_IN_A_ROW:
+        if job.status not in ("done", "stuck") or job.left_entries or stuck == MOST_STUCK_IN_A_ROW:
             return
         if (now := time.monotonic()) > write_after:
             _write(batch[1], saved.task, jobs)
@@ -193,7 +211,7 @@ def _write(sheet: Path, task: Task, jobs: list[_Job], first: bool = False) -> No
     table = [["row", *slots, "status", *outputs, "message"]]
     for job in jobs:
         read, message = (job.run.outputs, job.run.message) if job.run else ({}, "")
-        cells = [*(job.values[slot] for slot in slots), job.status, *(read.get(name, "") for name in outputs)]
+        cells = [*(job.values.get(slot, "") for slot in slots), job.status, *(read.get(name, "") for name in outputs)]
         table.append([str(job.row.number), *cells, message])
     try:
         results.write(sheet, table)
@@ -212,5 +230,7 @@ def _sum_up(total: Run, jobs: list[_Job], sheet: Path, stopped: bool) -> None:
             f" Check row {', '.join(unsure[:10])} yourself: it may have gone through, so I will not repeat it."
         )
     if not all(job.is_settled for job in jobs):
+        if any(job.left_entries for job in jobs):
+            total.message += " Clear away what was half entered."
         total.message += " To do the rest, give the same command with --resume."
     total.message += f" The results are in {sheet}"

@@ -54,6 +54,8 @@ def _stuck_run(library: Library, run_id: int | None) -> SavedRun:
     saved = library.run(run_id) if run_id is not None else next(iter(library.runs(most=1)), None)
     if saved is None or saved.run.status != "stuck":
         raise BadInput("Only a stuck run can go on, and this is none. `deskhand list runs` shows the runs.")
+    if library.runs(most=1)[0].id != saved.id:  # its next step would act on whatever those left open
+        raise BadInput(f"Other runs have used the screen since run {saved.id}, so it cannot go on. Run it afresh.")
     return saved
 
 

@@ -37,7 +37,7 @@ def make_secret(library: Library, name: str, number: int) -> str:
     if step.secret or not all(hole in slots and slots[hole].shape == "text" for hole in holes):
         raise BadInput(f"Step {number} is a secret already, or types a list or a value that was read. Choose another.")
     if holes:
-        secrets, text = {hole: slots[hole].example for hole in holes}, step.text
+        secrets, text = {hole: slots[hole].default or slots[hole].example for hole in holes}, step.text
     else:
         secrets = {tree.free_name("secret", tree.names_in(task)): template.fill(step.text, {})}
         text = str(Hole(*secrets))
@@ -53,12 +53,19 @@ def make_secret(library: Library, name: str, number: int) -> str:
             return replace(record, text=text if record.text == step.text else record.text, secret=True, echoes=False)
         return record
 
+    examples = {slot: slots[slot].example for slot in secrets if slot in slots}
     slots |= {slot: Slot(slot, secret=True) for slot in secrets}
     changed = without_secrets(replace(tree.rewritten(task, hidden), slots=tuple(slots.values())), secrets)
+    changed = without_secrets(changed, {slot: example for slot, example in examples.items() if example})
     unsaid = [slot for slot in secrets if slot not in template.slots_in(changed.sentence)]
     lost = [slot for slot in unsaid if not library.secrets.put(name, slot, secrets[slot])]
     for saved in library.runs(name, -1):
-        trace.scrub(library, saved, [*secrets.values(), *(saved.run.values.pop(slot, "") for slot in secrets)], "•••")
+        trace.scrub(
+            library,
+            saved,
+            [*secrets.values(), *examples.values(), *(saved.run.values.pop(slot, "") for slot in secrets)],
+            "•••",
+        )
     library.store.keep_only(name, as_json(changed), f"step {number} made secret")
     library.store.db.wipe()
     done = f"Step {number} is a secret now. I deleted the lessons, earlier versions and pictures that showed it."

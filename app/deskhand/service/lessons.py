@@ -88,7 +88,7 @@ def _merged(library: Library, taught: Task, own_lesson: int, watcher: Watcher) -
     merge = merged(known, taught, shown_in(earlier, known), shown_in([own_lesson], taught))
     undo = f'`deskhand undo "{taught.name}"` takes this back.'
     changes = [*merge.changes, f"Merged into the task. {undo}"] if merge else []
-    for message in changes or [f"This lesson has little in common with the task, so it replaces it. {undo}"]:
+    for message in changes or [f"This lesson does not fit together with the task, so it replaces it. {undo}"]:
         watcher({"event": "merged" if merge else "warning", "message": message})
     return merge
 

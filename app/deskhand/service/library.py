@@ -1,5 +1,6 @@
 """The user's tasks and runs, as objects."""
 
+import contextlib
 import difflib
 import os
 from dataclasses import dataclass
@@ -95,11 +96,11 @@ class Library:
         return {fact.subject: fact.value for fact in self.memories.of_kind("fact")}
 
     def rename(self, name: str, new_name: str) -> None:
-        task = self.task(name).task
+        self.task(name)
         check_name(new_name)
         if new_name in self.names():
             raise BadInput(f'There is a task "{new_name}" already. Choose another name, or delete that one first.')
-        kept = {slot.name: self.secrets.stored(name, slot.name) for slot in task.slots if slot.secret}
+        kept = {slot: self.secrets.stored(name, slot) for slot in self._secret_slots(name)}
         moved = [slot for slot, secret in kept.items() if secret and self.secrets.put(new_name, slot, secret)]
         self.store.rename_task(name, new_name)
         for slot in moved:
@@ -108,14 +109,20 @@ class Library:
     def delete(self, name: str) -> None:
         if name not in self.names() and name not in self.unfinished():
             raise self.unknown(name)
-        for saved in self.tasks()[0]:
-            for slot in saved.task.slots if saved.task.name == name else ():
-                if slot.secret:
-                    self.secrets.delete(name, slot.name)
+        for slot in self._secret_slots(name):
+            self.secrets.delete(name, slot)
         self.store.delete_task(name)
 
+    def _secret_slots(self, name: str) -> set[str]:
+        """Of all its versions."""
+        slots = set()
+        for version, _, _ in self.store.history(name):
+            with contextlib.suppress(BadInput):
+                slots |= {slot.name for slot in self.task(name, version).task.slots if slot.secret}
+        return slots
+
     def run(self, run_id: int) -> SavedRun:
-        if row := self.store.run(run_id) if run_id < 2**63 else None:
+        if row := self.store.run(run_id) if 0 < run_id < 2**63 else None:
             return self.saved_run(row)
         raise BadInput(f"There is no run {run_id}. `deskhand list runs` shows those that there are.")
 

@@ -9,12 +9,15 @@ from deskhand.task.errors import BadInput
 from deskhand.task.run import Run
 from deskhand_memory.database import now
 from deskhand_memory.memories import Memory
-from deskhand_resources import vocabulary
 
 _REMEMBER = re.compile(r"(?:please,? )?(?:remember|keep in mind)(?: that\b|[:,])? (.+)", re.IGNORECASE | re.DOTALL)
 _FORGET = re.compile(r"(?:please,? )?forget(?: that| about| where| what| who)? (.+)", re.IGNORECASE | re.DOTALL)
+_SECRET = re.compile(
+    r"\b(?:pass ?(?:word|phrase|code)s?|(?-i:PIN)|pin(?= (?:is|code|number))|api key)\b", re.IGNORECASE
+)
+_UNCLEAR = re.compile(r"^(?:not|no longer|never)\b|\b(?:my|our) .+ (?:is|are) ", re.IGNORECASE)
 _FACT = re.compile(
-    r"((?:my|our) .{1,60}?)(?: (?:is|are)(?: now)?|\s?[:=]) (?:now )?(?:(?:in|at|on|called|named) )?(.+)",
+    r"((?:my|our) .{1,60}?)(?: (?:is|are)(?: now)?|\s?[:=]) (?:now )?(?-i:(?:in|at|on|called|named) )?(.+)",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -28,9 +31,11 @@ def told(library: Library, request: str, dry_run: bool) -> Run | None:
 
 
 def _remember(library: Library, text: str, dry_run: bool) -> Run:
-    if any(re.match(r"[^.]{0,40}?(?: is |:|=)", text[word.end() :]) for word in vocabulary("secrets").finditer(text)):
+    if _SECRET.search(text):
         raise BadInput("I keep no passwords in my memory. Type it in a lesson, and it goes to the system keyring.")
     fact = _FACT.fullmatch(text)
+    if fact and _UNCLEAR.search(fact[2]):
+        raise BadInput(f'Tell me one thing at a time, as "Remember that {fact[1]} is ...", or "Forget {fact[1]}".')
     subject, value = (fact[1].casefold(), re.sub(r'^["“](.*)["”]$', r"\1", fact[2])) if fact else (text.casefold(), "")
     values = {subject: value} if fact else {}
     if dry_run:
@@ -51,7 +56,8 @@ def _forget(library: Library, text: str, dry_run: bool) -> Run:
     words = _stems(text) - {"note", "not", "fact"}
     meant = [memory for memory in known if memory.subject in subjects]
     # "My office" must not take "my office phone" with it, once the office itself is forgotten.
-    notes = [memory for memory in known if memory.kind == "note" or not said.startswith(("my ", "our "))]
+    only_notes = said.startswith(("my ", "our ")) or "note" in said.split()
+    notes = [memory for memory in known if memory.kind == "note" or not only_notes]
     meant = meant or [memory for memory in notes if words and words <= _stems(memory.text)]
     if len(meant) != 1:
         which = f"That can mean: {'; '.join(memory.text for memory in meant[:5])}. Say it in more of its words."
@@ -67,7 +73,7 @@ def _forget(library: Library, text: str, dry_run: bool) -> Run:
             trace.scrub(library, saved, used, "(forgotten)")
     library.memories.replace(memory.kind, memory.subject)
     library.store.db.wipe()
-    return Run("", {}, "done", message="I have forgotten it.")
+    return Run("", {}, "done", message=f"I have forgotten that {memory.text}.")
 
 
 def _stems(text: str) -> set[str]:

@@ -7,6 +7,7 @@ from deskhand.service.guessing.tokens import kind_of, stem, tokens_of
 from deskhand.service.library import Library
 from deskhand.service.recalling import Recaller, catch_up
 from deskhand.task import dates
+from deskhand.task.errors import BadInput
 from deskhand.task.run import Run
 from deskhand.task.template import words_of
 from deskhand_memory.memories import Memory
@@ -63,7 +64,9 @@ def _period_in(request: str, today: datetime.date) -> tuple[dates.Period | None,
     if not (found := dates.DATE.search(request)):
         return None, request
     text, period = found[0], dates.period_of(found[0], today)
-    if period and period.first > today:
+    if not period or re.search(r"\b(?:before|after|since|until|between) $", request[: found.start()], re.IGNORECASE):
+        raise BadInput('I cannot make out when you mean. Name a day, a week or a month, such as "last week".')
+    if period.first > today:
         period = dates.period_of(f"last {text}", today) or dates.period_of(f"{text} {today.year - 1}", today) or period
     return period, request.replace(text, " ")
 
@@ -88,10 +91,21 @@ def _series(library: Library, recaller: Recaller, subject: str) -> list[Memory]:
 
         return [memory for memory in memories if worth(memory) == max(map(worth, memories))]
 
+    def is_other_record(memory: Memory) -> bool:
+        """Ana Limas is not Ana Lima, though the two have the same stems."""
+        exact = {word for value in library.run(memory.run or 0).run.values.values() for word in words_of(value)}
+        said = {word for token in tokens for word in words_of(token.text)}
+        return any(word not in exact and stem(word) in values(memory) for word in said)
+
     by_words = [hit.memory for hit in recaller.search(subject, ["reading"], by_meaning=False)]
+    by_words = [memory for memory in by_words if not is_other_record(memory)]
     if exact := [memory for memory in by_words if wanted and wanted <= own(memory)]:
         return best(exact)
-    hits = [hit for hit in recaller.search(subject, ["reading"]) if names <= own(hit.memory)]
+    hits = [
+        hit
+        for hit in recaller.search(subject, ["reading"])
+        if names <= own(hit.memory) and not is_other_record(hit.memory)
+    ]
     # A name alone makes any two sentences alike, so the rest is compared without it.
     hits = [hit for hit in hits if values(hit.memory) & wanted or not values(hit.memory)][:20]
     if not recaller.has_model:

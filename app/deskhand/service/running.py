@@ -21,7 +21,7 @@ from deskhand.task.errors import BadInput, DeskhandError, Stuck
 from deskhand.task.model import Picture, Task, slots_of
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run
-from deskhand.task.wording import describe_step
+from deskhand.task.wording import describe_interruption, describe_step
 from deskhand_memory.secrets import variable_for
 
 
@@ -49,9 +49,11 @@ def run(
 
 def announce(planned: Plan, order: Order) -> None:
     if planned.task.imported:
-        order.tell("imported", what_it_launches(planned.task))
+        for message in (what_it_launches(planned.task), *map(describe_interruption, planned.task.interruptions)):
+            order.tell("imported", message)
     for number, step in enumerate(planned.steps, 1):
-        description = describe_step(step, planned.values)
+        ways = (", then ".join(describe_step(other, planned.values) for other in way) for way in step.ways)
+        description = "; or ".join((describe_step(step, planned.values), *ways))
         order.watcher({"event": "step", "number": number, "of": len(planned.steps), "description": description})
 
 

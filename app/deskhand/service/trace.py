@@ -73,7 +73,8 @@ def _key(mark: Mark) -> str:
 
 def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str) -> None:
     """Take the texts out of a run's record, and delete its pictures, which may show them."""
-    pattern = re.compile("|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "$^", re.I)
+    any_text = "|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "(?!)"
+    pattern = re.compile(rf"(?<!\w)(?:{any_text})(?!\w)", re.IGNORECASE)
 
     def clean(text: str) -> str:
         return pattern.sub(lambda _: instead, text) if text else text
@@ -82,6 +83,7 @@ def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str)
     run.values = {name: clean(value) for name, value in run.values.items()}
     run.outputs = {name: clean(value) for name, value in run.outputs.items()}
     run.message = clean(run.message)
+    run.status = "stopped" if run.status == "stuck" else run.status  # without its values it must not go on
     for step in run.steps:
         # What was read off the screen may hold the text with a wrong letter or two.
         step.description, step.looked, step.why, step.evidence = clean(step.description), [], "", ""

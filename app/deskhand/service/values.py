@@ -1,11 +1,12 @@
 """From the values that were given to those that a run uses, all checked before the first click."""
 
+import datetime
 from collections.abc import Mapping
 
 from deskhand.service.requests import check_text
 from deskhand.task import dates, template, tree
 from deskhand.task.errors import BadInput
-from deskhand.task.lists import items_of
+from deskhand.task.lists import GROUPED_NUMBER, items_of
 from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, marks_of, slots_of, targets_of
 from deskhand.task.plan import SWITCH
 
@@ -70,6 +71,8 @@ def _check_shape(task: Task, slot: Slot, value: str) -> None:
         raise BadInput(f'{slot.name} takes yes or no, and not "{value}".')
     if ("\t" in value and "\t" not in slot.example) or ("\n" in value and not _takes_lines(task, slot)):
         raise BadInput(f"The {slot.name} has a tab or a line break, which would press Tab or Enter. Take it out.")
+    if slot.shape == "list" and GROUPED_NUMBER.fullmatch(value.strip()):
+        raise BadInput(f'"{value}" can be one number or several. Put a space after each comma, or quotes around it.')
     holes = {
         hole for text in tree.templates_in(task.steps) for hole in template.holes_in(text) if hole.name == slot.name
     }
@@ -79,6 +82,16 @@ def _check_shape(task: Task, slot: Slot, value: str) -> None:
         strict = [hole for hole in dated if slot.offer or hole.filled({slot.name: slot.example}) != slot.example]
         if [hole for hole in dated if not hole.period(item)] and (strict or dates.DATE.fullmatch(item)):
             raise BadInput(f'{slot.name} takes a date, and I cannot read "{item}". Write 2026-03-04, 4 March or today.')
+        for hole in dated:
+            _check_date(slot, hole, item)
         if not dated and dates.is_relative(item) and dates.DATE.fullmatch(slot.example):
             if not dates.is_relative(slot.example):
                 raise BadInput(f'I cannot tell how to write "{item}" here. Give {slot.name} like "{slot.example}".')
+
+
+def _check_date(slot: Slot, hole: template.Hole, text: str) -> None:
+    period, taught, form = hole.period(text), hole.period(slot.example), hole.spelling.partition(":")[2]
+    if period and "YYYY" in form and dates.year_in_doubt(text, period, datetime.date.today()):
+        raise BadInput(f'I cannot tell which year "{text}" is in. Give it with all four digits.')
+    if period and taught and "D" in form and taught.first == taught.last and period.first != period.last:
+        raise BadInput(f'{slot.name} takes one day, and "{text}" is longer. Name the day.')

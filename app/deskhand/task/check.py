@@ -41,7 +41,7 @@ def _check_parts(parts: Iterable[Part], known: set[str], depth: int) -> None:
             _check_parts(part.steps, known, depth + 1)
         else:
             for way in part.ways:
-                if not way or not isinstance(way[0], Pointed):
+                if not way or not isinstance(way[0], Pointed) or any(step.ways for step in way):
                     raise ValueError(f"another way of step {part.id} has no target")
                 _check_parts(way, set(known), depth + 1)
             known |= {part.name} if isinstance(part, Read) else set()

@@ -12,6 +12,7 @@ Order = Literal["date", "dmy", "mdy"]  # how to read 03/04/2026; "date" refuses 
 # Not the calendar module's, which follow the locale.
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
+YEARS_AHEAD = 15  # up to which a year of two digits is in this century
 _COUNTS = {word: n for n, word in enumerate("zero one two three four five six seven eight nine ten".split())}  # noqa: SIM905
 _DAYS = {"today": 0, "tomorrow": 1, "yesterday": -1, "the day after tomorrow": 2, "the day before yesterday": -2}
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|sept"
@@ -87,13 +88,27 @@ def _absolute(text: str, today: datetime.date, order: Order) -> Period:
             raise BadInput(f'"{text}" can be two dates. Write it as 2026-03-04 or as 4 March 2026.')
         else:
             day_first = order == "dmy" or (order == "date" and a > 12)
-            day = datetime.date(c + 2000 * (c < 100), *((b, a) if day_first else (a, b)))
+            century = 0 if c >= 100 else 2000 if 2000 + c <= today.year + YEARS_AHEAD else 1900
+            day = datetime.date(century + c, *((b, a) if day_first else (a, b)))
         return Period(day, day)
     if re.fullmatch(r"[a-z]+ \d{4}|\d{4}-\d\d", text):
         first = parser.parse(text, default=datetime.datetime(today.year, 1, 1)).date()
         return Period(first, first + relativedelta(day=31))
-    day = parser.parse(text if re.search(r"\d{4}", text) else f"{text} {today.year}", dayfirst=True).date()
+    day = parser.parse(text if has_year(text) else f"{text} {today.year}", dayfirst=True).date()
+    if not has_year(text):
+        day = min((day + relativedelta(years=years) for years in (0, 1, -1)), key=lambda near: abs(near - today))
     return Period(day, day)
+
+
+def has_year(text: str) -> bool:
+    return bool(re.search(r"\d{4}", text))
+
+
+def year_in_doubt(text: str, period: Period, today: datetime.date) -> bool:
+    """In December, 4 January may be past or to come; and 14.03.85 may be of either century."""
+    if is_relative(text) or has_year(text):
+        return False
+    return period.first.year < 2000 if re.fullmatch(NUMERIC, text) else period.first.year != today.year
 
 
 def written(period: Period, form: str) -> str:

@@ -4,9 +4,10 @@ import re
 
 MOST_ITEMS = 200
 _EMPTY = re.compile(r"|nothing|none|no ?one|nobody|none of them", re.IGNORECASE)
-SEPARATOR = re.compile(r"\s*[,;]\s*(?:and\s+|&\s+)?|\s+(?:and|&)\s+", re.IGNORECASE)
-# A comma between digits belongs to its number, as in 1,200.
-_TOKEN = re.compile(rf"\"[^\"]*\"|“[^”]*”|\d,\d{{3}}(?!\d)|({SEPARATOR.pattern})", re.IGNORECASE)
+SEPARATOR = re.compile(r"\s*[,;]\s*(?:and\s+)?|\s+and\s+", re.IGNORECASE)
+# Such commas belong to their number, as in 1,200. By itself it could be a list as well.
+GROUPED_NUMBER = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?!,?\d)")
+_TOKEN = re.compile(rf"\"[^\"]*\"|“[^”]*”|{GROUPED_NUMBER.pattern}|({SEPARATOR.pattern})", re.IGNORECASE)
 
 
 def items_of(text: str) -> list[str]:

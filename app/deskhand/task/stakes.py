@@ -28,12 +28,12 @@ def final_steps(steps: Sequence[Step]) -> set[int]:
     final, entered = set(acts[-1:]), False
     for index in acts:
         step, previous = steps[index], steps[index - 1] if index else None
-        if step.commits or (not _enters(step, previous) and (entered or not _only_leads_on(step))):
+        if step.commits or (not enters(step, previous) and (entered or not _only_leads_on(step, steps[:index]))):
             final.add(index)
-        entered |= _enters(step, previous)
+        entered |= enters(step, previous)
     # Where nothing is pressed after the last entry, the application saves as one types.
-    if acts and _enters(steps[acts[-1]], steps[acts[-1] - 1]):
-        final |= {index for index in acts if _enters(steps[index], steps[index - 1])}
+    if acts and enters(steps[acts[-1]], steps[acts[-1] - 1]):
+        final |= {index for index in acts if enters(steps[index], steps[index - 1])}
     return final
 
 
@@ -52,15 +52,16 @@ def _only_looks(step: Step) -> bool:
     return focuses or isinstance(step, Read | Hover) or (isinstance(step, Press) and step.chord in _MOVING_CHORDS)
 
 
-def _enters(step: Step, previous: Step | None) -> bool:
+def enters(step: Step, previous: Step | None) -> bool:
     edits = isinstance(step, Press) and step.chord in ("backspace", "ctrl+v", "super+v")
     return edits or isinstance(step, Type | Scroll) or is_option(step, previous)
 
 
-def _only_leads_on(step: Step) -> bool:
-    """A link, a record's name or a button like New, and no command for one row."""
+def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
+    """A link or a record's name. Once a record is picked, any label but one like Edit may act on it."""
     if not isinstance(step, Click) or step.target.mark.kind != "text":
         return False
-    label = _label(step)
-    acts = vocabulary("commands").match(label) and not vocabulary("leads").match(label)
-    return not label or not (acts or slots_of(step))
+    if vocabulary("leads").fullmatch(label := _label(step)):
+        return True
+    picked = any(map(slots_of, before)) or bool(label and slots_of(step))
+    return not picked and not (vocabulary("commands").match(label) and not vocabulary("leads").match(label))

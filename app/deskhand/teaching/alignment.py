@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from deskhand.task.model import Click, Step, Type, slots_of
+from deskhand.task.model import Click, Press, Step, Type, slots_of
 from deskhand.teaching.alike import alike
 
 Pairs = list[tuple[int, int]]
@@ -34,15 +34,22 @@ def aligned(old: Sequence[Step], new: Sequence[Step], varies: Callable[[Step, St
 
 
 def _in_other_fields(old: Sequence[Step], new: Sequence[Step], i: int, j: int, pairs: Pairs) -> bool:
-    """Typing belongs with the click that chose its field."""
-    if not isinstance(old[i], Type) or slots_of(old[i]) & slots_of(new[j]):
+    """Typing belongs with the click and the Tabs that chose its field."""
+    if not isinstance(old[i], Type):
         return False
-    fields = _field_before(old, i), _field_before(new, j)
-    return None not in fields and fields not in pairs
+    (ours, our_tabs), (theirs, their_tabs) = route_to(old, i), route_to(new, j)
+    clicks = [steps[index] for steps, index in ((old, ours), (new, theirs)) if index is not None]
+    fields = len(clicks) == 2 and all(isinstance(c, Click) and c.target.mark.kind == "field" for c in clicks)
+    return our_tabs != their_tabs or (
+        fields and (ours, theirs) not in pairs and not slots_of(old[i]) & slots_of(new[j])
+    )
 
 
-def _field_before(steps: Sequence[Step], index: int) -> int | None:
+def route_to(steps: Sequence[Step], index: int) -> tuple[int | None, int]:
+    """The index of the last click before the step, and how many fields Tab has moved on since."""
+    tabs = 0
     for earlier in reversed(range(index)):
-        if isinstance(step := steps[earlier], Click | Type):
-            return earlier if isinstance(step, Click) and step.target.mark.kind == "field" else None
-    return None
+        if isinstance(step := steps[earlier], Click):
+            return earlier, tabs
+        tabs += {"tab": 1, "shift+tab": -1}.get(step.chord, 0) * step.times if isinstance(step, Press) else 0
+    return None, tabs

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -16,7 +16,6 @@ from deskhand.task.model import (
     Loop,
     Mark,
     Maybe,
-    Part,
     Pointed,
     Read,
     Slot,
@@ -27,11 +26,13 @@ from deskhand.task.model import (
     slots_of,
     targets_of,
 )
+from deskhand.task.plan import plan
 from deskhand.task.template import Hole, slots_in, words_of
 from deskhand.task.wording import describe_step
-from deskhand.teaching.alignment import aligned
+from deskhand.teaching.alignment import aligned, route_to
 from deskhand.teaching.alike import alike, named_marks, same_act, same_icons, same_words, templates_of
 from deskhand.teaching.interruptions import as_interruption
+from deskhand.teaching.leaves import Leaf, is_tab, leaves_of, nested
 from deskhand.teaching.scrubbing import with_slot
 from deskhand.teaching.sentence import name_from
 from deskhand.teaching.spans import occurrences
@@ -49,13 +50,8 @@ class Merged:
     names: dict[str, str]  # what the lesson's slots are called in the task
 
 
-class _Leaf(NamedTuple):
-    step: Step
-    within: tuple[Loop | Maybe, ...] = ()
-
-
 def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | None:
-    """None if the lesson has too little in common with the task."""
+    """None if the lesson has too little in common with the task, or the two do not make one sound task."""
     merger = _Merger(task, tree.with_new_ids(lesson, task), in_old, in_new)
     if 2 * len(merger.pairs) < min(len(merger.old), len(merger.new)) or not merger.pairs:
         return None
@@ -64,17 +60,47 @@ def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | N
         check(result.task)
     except ValueError:
         return None
-    return result
+    return result if _holds_together(result.task, [merger.old, merger.new]) else None
+
+
+def _holds_together(task: Task, lessons: list[list[Leaf]]) -> bool:
+    """Whether every slot is used, no loop came apart, and each text still lands in its field."""
+    loops = list(tree.records_in(task, Loop))
+    used = {name for step in tree.steps_in(task.steps) for name in slots_of(step)}
+    if len({loop.id for loop in loops}) < len(loops) or any(
+        loop.first and len(loop.first) != len(loop.steps) for loop in loops
+    ):
+        return False
+    if any(slot.name not in used and slot.shape != "switch" for slot in task.slots):
+        return False
+    rows = [[leaf.step for leaf in leaves] for leaves in lessons]
+    tabs = {
+        step.id: route_to(row, index)[1] for row in rows for index, step in enumerate(row) if isinstance(step, Type)
+    }
+    optional = [part.slot for part in tree.records_in(task, Maybe) if part.slot]
+    for given in ([], optional, *([slot] for slot in optional)):
+        steps = plan(
+            task, {s.name: "yes" if s.name in given or s.name not in optional else "" for s in task.slots}
+        ).steps
+        if any(
+            route_to(steps, index)[1] != tabs[step.id] for index, step in enumerate(steps) if isinstance(step, Type)
+        ):
+            return False
+    return True
 
 
 class _Merger:
     def __init__(self, task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> None:
         self.task, self.lesson, self.in_old, self.in_new = task, lesson, in_old, in_new
-        self.old, self.new = list(_leaves(task.steps)), list(_leaves(lesson.steps))
+        self.old, self.new = list(leaves_of(task.steps)), list(leaves_of(lesson.steps))
         self.pairs = aligned([leaf.step for leaf in self.old], [leaf.step for leaf in self.new], self._varies)
         self.names = self._names()
         self.lesson = tree.renamed(lesson, self.names)
-        self.new = list(_leaves(self.lesson.steps))
+        loops = {loop.slot: loop for loop in tree.records_in(task, Loop)}
+        self.new = [
+            Leaf(step, tuple(loops.get(part.slot, part) for part in within))
+            for step, within in leaves_of(self.lesson.steps)
+        ]
         self.slots = {slot.name: slot for slot in task.slots}
         for slot in lesson.slots:
             self.slots.setdefault(self.names[slot.name], replace(slot, name=self.names[slot.name]))
@@ -85,8 +111,10 @@ class _Merger:
         self.changes: list[str] = []
 
     def _varies(self, old: Step, new: Step) -> bool:
-        if not same_act(old, new) or isinstance(old, Type):
-            return same_act(old, new)
+        if not same_act(old, new):
+            return False
+        if isinstance(old, Type):
+            return len({len(slots_of(old)), len(slots_of(new))} - {0}) <= 1
         ends = list(zip(targets_of(old), targets_of(new), strict=True))
         if any(a.mark.kind != b.mark.kind or not same_icons(a.mark, b.mark) for a, b in ends):
             return False
@@ -107,24 +135,30 @@ class _Merger:
 
     def _names(self) -> dict[str, str]:
         names: dict[str, str] = {}
+        for known in tree.wordings_of(self.task):
+            if same_words(known.sentence, self.lesson.sentence):
+                names = dict(zip(slots_in(self.lesson.sentence), slots_in(known.sentence), strict=False))
         for i, j in self.pairs:
             old, new = self.old[i].step, self.new[j].step
             if isinstance(old, Read) and isinstance(new, Read):
                 names[new.name] = old.name
             for ours, theirs in zip(templates_of(old), templates_of(new), strict=False):
-                names = dict(zip(slots_in(theirs), slots_in(ours), strict=False)) | names
+                same = {name: name for name in set(slots_in(ours)) & set(slots_in(theirs))}
+                rest = ([name for name in slots_in(text) if name not in same] for text in (theirs, ours))
+                found = same | dict(zip(*rest, strict=False))
+                names = {name: known for name, known in found.items() if known not in names.values()} | names
         for name in sorted(tree.names_in(self.lesson) - set(names)):
             names[name] = tree.free_name(name, tree.names_in(self.task) | set(names.values()))
         return names
 
     def result(self) -> Merged:
-        leaves: list[_Leaf] = []
+        leaves: list[Leaf] = []
         for (i, j), (next_i, next_j) in itertools.pairwise([(-1, -1), *self.pairs, (len(self.old), len(self.new))]):
             leaves += self._gap(self.old[i + 1 : next_i], self.new[j + 1 : next_j])
             leaves += [self._joined(self.old[next_i], self.new[next_j])] if next_i < len(self.old) else []
         for click in self.lesson.interruptions:
             self._add_interruption(click)
-        steps, start = tuple(_nested(leaves)), self.task.start
+        steps, start = nested(leaves), self.task.start
         for text, hole in self.opened:
             steps = tree.rewritten(steps, partial(_expecting, text=text, hole=hole))
         wordings = list({wording.sentence: wording for wording in (*self.wordings, self.wording)}.values())
@@ -140,7 +174,7 @@ class _Merger:
         )
         return Merged(task, self.changes, self.names)
 
-    def _joined(self, old: _Leaf, new: _Leaf) -> _Leaf:
+    def _joined(self, old: Leaf, new: Leaf) -> Leaf:
         step, other = old.step, new.step
         if isinstance(step, Type) and isinstance(other, Type):
             step = self._typed(step, other)
@@ -155,11 +189,14 @@ class _Merger:
             if self.slots[loop.slot].shape != "list":
                 self.slots[loop.slot] = replace(self.slots[loop.slot], shape="list")
                 self.changes.append(f"{{{loop.slot}}} can now be a list.")
+        switches = [p.slot for p in old.within if p.slot and self.slots[p.slot].shape == "switch"]
+        self.wording = replace(self.wording, switches=tuple(dict.fromkeys((*self.wording.switches, *switches))))
         step = replace(step, commits=step.commits or other.commits, other_effects=_effects(step, other.effect))
-        return _Leaf(step, old.within or tuple(loops))
+        return Leaf(step, old.within or tuple(loops))
 
     def _typed(self, old: Type, new: Type) -> Type:
         if old.text == new.text or (slots_in(old.text) and slots_in(new.text)):
+            self.changes += [f"Now: {describe_step(new, {})}."] if old.text != new.text else []
             return replace(new, id=old.id) if new.secret or old.text != new.text else old
         if slots_in(old.text) or slots_in(new.text):
             step, fixed = (old, new) if slots_in(old.text) else (replace(new, id=old.id), old)
@@ -206,7 +243,7 @@ class _Merger:
             self.opened.append((value, hole))
             self.changes.append(f'{{{hole.name}}} is "{value}" unless you say otherwise.')
 
-    def _gap(self, old: list[_Leaf], new: list[_Leaf]) -> list[_Leaf]:
+    def _gap(self, old: list[Leaf], new: list[Leaf]) -> list[Leaf]:
         """What only one of the lessons did at this point."""
         if len(old) == 1 and new:
             *others, last = self._groups(new)
@@ -217,9 +254,10 @@ class _Merger:
                 before = [leaf for group in others for leaf in self._one_sided(group, False, False)]
                 return [*before, old[0] if known else old[0]._replace(step=with_way(step, way))]
         rivals = bool(old and new)
+        sides = sorted(((old, True), (new, False)), key=lambda side: sum(is_tab(leaf.step) for leaf in side[0]))
         return [
             leaf
-            for leaves, is_old in ((old, True), (new, False))
+            for leaves, is_old in sides
             for group in self._groups(leaves)
             for leaf in self._one_sided(group, is_old, rivals)
         ]
@@ -228,29 +266,40 @@ class _Merger:
         shared = {name for i, j in self.pairs for name in slots_of(self.old[i].step) | slots_of(self.new[j].step)}
         return sorted(name for name in slots_of(step) - shared if name in self.slots)
 
-    def _groups(self, leaves: list[_Leaf]) -> Iterator[list[_Leaf]]:
+    def _groups(self, leaves: list[Leaf]) -> Iterator[list[Leaf]]:
         """Each ends with the keys after a slot of its own: click the field, type the value, press Enter."""
-        group: list[_Leaf] = []
+        group: list[Leaf] = []
         for leaf in leaves:
-            ended = isinstance(leaf.step, Pointed) and any(self._own_slots(other.step) for other in group)
-            if group and (leaf.within != group[0].within or (ended and not leaf.within)):
+            own = {name for other in group for name in self._own_slots(other.step)}
+            ended = own and (
+                isinstance(leaf.step, Pointed) or is_tab(leaf.step) or set(self._own_slots(leaf.step)) - own
+            )
+            whole = any(isinstance(part, Maybe) or part.slot in own for part in leaf.within)
+            if group and (leaf.within != group[0].within or (ended and not whole)):
                 yield group
                 group = []
             group.append(leaf)
         yield from [group] if group else []
 
-    def _one_sided(self, group: list[_Leaf], is_old: bool, rivals: bool) -> list[_Leaf]:
+    def _one_sided(self, group: list[Leaf], is_old: bool, rivals: bool) -> list[Leaf]:
         first, described = group[0].step, describe_step(group[0].step, {})
         if any(isinstance(part, Maybe) for part in group[0].within):
             return group
 
-        def within(slot: str) -> list[_Leaf]:
+        def within(slot: str) -> list[Leaf]:
             maybe = Maybe(id=-first.id, steps=(first,), slot=slot)
-            return [leaf._replace(within=(maybe, *leaf.within)) for leaf in group]
+            whole_list = any(part.slot == slot for part in group[0].within)
+            # A Tab is always pressed, so that the fields after it stay where they were.
+            return [
+                leaf
+                if is_tab(leaf.step) and slot
+                else Leaf(leaf.step, (maybe, *leaf.within) if whole_list else (*leaf.within, maybe))
+                for leaf in group
+            ]
 
         if slots := [name for leaf in group for name in self._own_slots(leaf.step) if not self.slots[name].secret]:
-            if self.slots[slots[0]].default is None:
-                self.slots[slots[0]] = replace(self.slots[slots[0]], default="")
+            for name in (name for name in slots if self.slots[name].default is None):
+                self.slots[name] = replace(self.slots[name], default="")
             self.changes.append(f"{{{slots[0]}}} is optional.")
             return within(slots[0])
         if switch := self._switch(group, is_old):
@@ -264,7 +313,7 @@ class _Merger:
         self.changes += [f"{'No longer' if is_old else 'Also'}: {describe_step(leaf.step, {})}." for leaf in group]
         return [] if is_old else group
 
-    def _switch(self, group: list[_Leaf], is_old: bool) -> str:
+    def _switch(self, group: list[Leaf], is_old: bool) -> str:
         """A slot that is on in the wording which asks for these steps."""
         mine, theirs = (self.task.sentence, self.wording.sentence)[:: 1 if is_old else -1]
         extra = set(words_of(template.wording_of(mine))) - set(words_of(template.wording_of(theirs)))
@@ -336,16 +385,3 @@ def _expecting(record: Any, text: str, hole: Hole) -> Any:
     return (
         tree.with_templates(record, partial(with_slot, text=text, hole=hole)) if isinstance(record, Effect) else record
     )
-
-
-def _leaves(parts: Iterable[Part], within: tuple[Loop | Maybe, ...] = ()) -> Iterator[_Leaf]:
-    for part in parts:
-        yield from _leaves(part.steps, (*within, part)) if isinstance(part, Loop | Maybe) else [_Leaf(part, within)]
-
-
-def _nested(leaves: list[_Leaf], depth: int = 0) -> Iterator[Part]:
-    for owner, members in itertools.groupby(leaves, key=lambda leaf: leaf.within[depth : depth + 1]):
-        if owner:
-            yield replace(owner[0], steps=tuple(_nested(list(members), depth + 1)))
-        else:
-            yield from (leaf.step for leaf in members)

@@ -55,7 +55,8 @@ def said_in(sentence: str, today: datetime.date) -> list[SaidDate]:
             readings = {"date": dates.period_of(found[0], today)}
         except BadInput:
             readings = {order: dates.period_of(found[0], today, order) for order in ("dmy", "mdy")}
-        for order, period in readings.items():
+        this_year = dates.period_of(f"{found[0]} {today.year}", today)  # for a day without a year
+        for order, period in dict.fromkeys([*readings.items(), ("date", this_year)]):
             if period:
                 numeric = order == "date" and re.fullmatch(dates.NUMERIC, found[0])
                 orders = {dates.order_in(form) for form in dates.forms_of(period).get(found[0], []) if numeric}

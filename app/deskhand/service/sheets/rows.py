@@ -35,12 +35,31 @@ def rows_in(file: Path, needed: Sequence[str], optional: Sequence[str], sheet: s
     if twice := next((slot for slot, places in columns.items() if len(places) > 1), None):
         raise BadInput(f'{file} has two columns for "{twice}". Rename or remove one of them.')
     lines = [line for line in _filled(table) if line.number > header.number]
-    lines = [line for line in lines if [*map(_plain, line.cells)] != [*map(_plain, header.cells)]]  # on each page
+    titles = [_names(line) for line in _filled(table) if line.number < header.number]
+    lines = [line for line in lines if _names(line) not in titles and not _repeats_header(file, line, columns)]
     if len(lines) > MOST_ROWS:
         raise BadInput(f"{file} has more than {MOST_ROWS} rows. Split it into smaller files.")
     if not lines:
         raise BadInput(f"{file} has no rows under its header. Add some, and save it.")
     return [_row(file, line, header, columns, table.is_text) for line in lines]
+
+
+def _names(line: Line) -> list[str]:
+    return [name for cell in line.cells if (name := _plain(cell))]
+
+
+def _repeats_header(file: Path, line: Line, columns: dict[str, list[int]]) -> bool:
+    """As on each page of a report."""
+    names = [_plain(cell) for cell in line.cells]
+    if not all(_plain(slot) in names for slot in columns):
+        return False
+    if all(names[index : index + 1] == [_plain(slot)] for slot, (index,) in columns.items()):
+        return True
+    if len(columns) > 1:
+        raise BadInput(
+            f"Row {line.number} of {file} is another header, in another order. Give each table its own file."
+        )
+    return False
 
 
 def _filled(table: Table) -> list[Line]:
@@ -54,13 +73,13 @@ def _header(file: Path, tables: list[Table], needed: Sequence[str], slots: Seque
         return _Header(table, line, {slot: found for slot, found in places.items() if found})
 
     def worth(found: _Header) -> tuple[int, int]:
-        # A title may be the one word that the header is looked for by.
         return len(found.columns), sum(bool(_plain(cell)) for cell in found.line.cells) if found.columns else 0
 
     best = []
     for table in tables:
         headers = [header(table, line) for line in _filled(table)[:HEADER_WITHIN]]
-        best += [max(headers, key=worth)] if headers else []
+        # The first that names most slots, but no title of one cell where a wider line names them too.
+        best += [max(headers, key=lambda found: (worth(found)[0], worth(found)[1] > 1))] if headers else []
     if not (whole := [found for found in best if found.columns and set(needed) <= set(found.columns)]):
         if fault := next((table.fault for table in tables if table.fault and not table.lines), ""):
             raise BadInput(f"I cannot use {file}: {fault}.")
