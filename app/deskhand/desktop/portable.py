@@ -25,6 +25,7 @@ from deskhand.task.model import Button
 
 _KEY_NAMES = {"super": "command" if sys.platform == "darwin" else "winleft", "menu": "apps"}
 KEY_PAUSE = 0.006
+CLICK_HOLD = 0.02
 
 
 class PortableDesktop:
@@ -92,7 +93,10 @@ class PortableDesktop:
         self._mouse.position = self._space.to_system(point)
 
     def click(self, button: Button, count: int) -> None:
-        self._mouse.click(self._button_names[button], count)  # only this marks a double click as one on macOS
+        with self._mouse:  # only within this does pynput mark a double click as one on macOS
+            for down in (True, False) * count:
+                self.button(button, down)
+                time.sleep(CLICK_HOLD)
 
     def button(self, button: Button, down: bool) -> None:
         (self._buttons.add if down else self._buttons.discard)(button)

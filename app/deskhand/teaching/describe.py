@@ -196,8 +196,10 @@ class Describer:
     def _is_form_label(self, label: Box, box: Box) -> bool:
         """Text above a field may as well be the end of a table or of a paragraph."""
         text = self.scene.read(label).text
+        if any(filled.holds(label.centre) for filled in self.context.filled):
+            return False
         if text.endswith((":", "*")) or label.same_row(box):
-            return not any(filled.covers(label) for filled in self.context.filled)
+            return True
         above = [
             other for other in around.nearest(self.scene, label)[:4] if other.cy < label.y and other.gap_x(label) < 0
         ]

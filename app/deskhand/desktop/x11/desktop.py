@@ -61,9 +61,9 @@ class X11Desktop:
         with self._connected():
             while self._display.pending_events():  # news of layout changes would pile up
                 self._display.next_event()
-            size, pointer, windows = self._root.get_geometry(), self._root.query_pointer(), self._windows.visible()
+            size, windows = self._root.get_geometry(), self._windows.visible()
             shot = self._screen.grab({"left": 0, "top": 0, "width": size.width, "height": size.height})
-            now = time.monotonic()
+            now, pointer = time.monotonic(), self._root.query_pointer()  # not before what it has caused
         pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
         return Frame(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), windows, (pointer.root_x, pointer.root_y), now)
 
