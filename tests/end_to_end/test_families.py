@@ -62,3 +62,14 @@ def test_a_target_that_took_reading_is_found_by_its_pixels_next_time_and_only_it
 
     browser.open("order", dark=1, zoom=1.25, label="Sale")
     assert (deskhand.ask("Take an order from Omar Lind", "--patience", 2).status, browser.log) == ("stuck", [])
+
+
+def test_text_that_the_page_adds_to_is_not_saved(deskhand, browser, person):
+    browser.open("order")
+    teach_order(deskhand, browser, person)
+    browser.open("order")
+    browser.js(
+        "$('#customer').oninput = (event) => event.target.value === 'Jon Berg' && (event.target.value += 'mann'); 0"
+    )
+    result = deskhand.ask("Take an order from Jon Berg", "--patience", 2)
+    assert (result.status, "not by itself" in result.message, browser.log) == ("stuck", True, [])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from deskhand.replay.evidence import Verdict, expects_nothing, judge
 from deskhand.replay.executor import Executor
+from deskhand.sight.reading import blurred
 from deskhand.sight.signs import find_sign
 from deskhand.sight.stage import stage_of
 from deskhand.task.errors import Stuck
@@ -21,6 +22,7 @@ COMPLAINT_SECONDS = 2.0
 OTHER_WORDS_SECONDS = 1.0
 # How long a change without words, such as a highlight, is waited for. It may have been so already.
 WORDLESS_SECONDS = 1.5
+HALF_A_BLINK, LAST_KEYS_SECONDS = 0.3, 0.2
 SMALL_EFFECT = 4  # phrases and icons that came or went
 
 
@@ -42,16 +44,27 @@ def confirm(
     small = effect.new_items + effect.lost_items <= SMALL_EFFECT
     small &= not (effect.opens or effect.closes or effect.title or isinstance(step, Type))
     wordless = small and not effect.signs
-    started, judged, verdict, told = executor.now(), None, Verdict(), False
+    started = judged_at = executor.now()
+    judged, verdict, told = None, Verdict(), False
     while True:
         frame = executor.settle(STILL, JUDGE_EVERY)
         stage = stage_of(before[0], frame, before[1], executor.scene_of)
         if frame is not judged:
-            judged, verdict = frame, judge(step, stage, values, strict)
+            judged, judged_at, verdict = frame, executor.now(), judge(step, stage, values, strict)
             if not verdict.seen and clear_away():
                 continue
         waited = executor.now() - started
         still, late = min(executor.still_for, waited), waited > patience
+        if isinstance(step, Type) and not verdict.seen and executor.now() - judged_at > HALF_A_BLINK:
+            executor.look_afresh()
+        if (
+            verdict.seen
+            and _is_partial_echo(step, verdict, values)
+            and executor.now() - judged_at < LAST_KEYS_SECONDS
+            and waited < 2
+        ):
+            executor.wait()  # the application may still be taking in the keys
+            continue
         if verdict.seen:
             linger = LAST_WORD_SECONDS if effect.signs or effect.title else SILENT_STEP_SECONDS
             if not strict or still >= linger or waited > 8 * linger + effect.seconds:
@@ -81,10 +94,14 @@ def confirm(
         executor.wait()
 
 
+def _is_partial_echo(step: Step, verdict: Verdict, values: Values) -> bool:
+    return isinstance(step, Type) and blurred(fill(step.text, values)) not in blurred(verdict.seen)
+
+
 def _awaited(step: Step, values: Values) -> str:
     effect = step.effect
     if isinstance(step, Type) and not effect.signs:
-        return "the text did not appear"
+        return "the text did not appear, or not by itself" if step.alone else "the text did not appear"
     if effect.opens:
         return "no menu or list opened" if effect.opens == "popup" else "the taught window did not open"
     if effect.signs:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from deskhand.sight.patterns import share_shown
+from deskhand.sight.patterns import is_all_of, share_shown
 from deskhand.sight.reading import blurred
 from deskhand.sight.signs import ENOUGH_OF_THE_WORDING, complaint_words, complaints, find_sign
 from deskhand.sight.stage import Stage
@@ -114,18 +114,18 @@ def _echo(stage: Stage, typed: str, alone: bool) -> str:
     wanted = blurred(typed)
     if not changes or len(wanted) <= 2 or not typed.isascii():
         return "the text appeared, though I could not read it back" if changes or not wanted else ""
-    touched = [item.box for item in stage.after.phrases if any(item.box.overlaps(box) for box in changes)]
+    # A caret that touches a word makes it look like an icon.
+    shown = (item.box for item in stage.after.items if item.box.h >= 6 and (item.words or item.box.w > item.box.h))
+    touched = [box for box in shown if any(box.overlaps(change) for change in changes)]
     lines = sorted(touched, key=lambda box: abs(box.w / box.h - len(typed) / 1.8))[:4]
-    # A caret that touches the last word makes it look like an icon.
     rest = [i.box for i in stage.after.items if lines and i.box.same_row(lines[0]) and i.box.gap_x(lines[0]) < i.box.h]
     for box in [*lines, Box.around(rest)] if len(rest) > 1 else lines:
         reading = stage.after.read(box)
         shared = sum(
             block.size for block in difflib.SequenceMatcher(None, wanted, blurred(reading.text)).get_matching_blocks()
         )
-        lead, found, _ = blurred(reading.text).partition(wanted)
-        if alone and found and sum(c.isalnum() and c.isascii() for c in lead) >= 2:
-            return ""  # the field still held something
+        if alone and wanted in blurred(reading.text) and not is_all_of(reading.text, typed):
+            return ""  # the field still held something, or the application completed the text
         if shared >= min(ECHO_SHARE * len(wanted), ECHO_CHARACTERS):
             return f'"{reading.text}" appeared'
         border = stage.after.control_around(box)

@@ -68,6 +68,10 @@ class Executor:
             self.frame = frame
         return self.frame
 
+    def look_afresh(self) -> None:
+        """Also where only a caret has blinked, which can make the word beside it unreadable."""
+        self.frame = self.desktop.grab()
+
     def settle(self, quiet: float, limit: float) -> Frame:
         """Look until nothing has moved for `quiet` seconds, or for `limit` at most."""
         deadline = self.now() + limit

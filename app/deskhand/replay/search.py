@@ -19,6 +19,7 @@ from deskhand.task.wording import describe_target
 
 # A target must stand still this long, and a screen this long before it is scrolled or called ambiguous.
 TARGET_STILL = 0.06
+AREA_STILL = 0.35  # empty room is there before the page is ready
 BEFORE_SCROLLING = 0.3
 BEFORE_GIVING_UP = 1.0
 MOST_SWEEPS = 2
@@ -101,7 +102,7 @@ class Search:
         deadline, sweeps, raised = executor.now() + patience, 0, False
         judged = swept = seen = asked = None
         while True:
-            frame = executor.settle(TARGET_STILL, 0.4)
+            frame = executor.settle(AREA_STILL if target.mark.kind == "area" else TARGET_STILL, 0.6)
             behind = [w for w in self._places.candidates(place, frame) if self._places.is_behind(w, frame)]
             if behind and not raised:
                 self._places.bring_forward(behind[0])

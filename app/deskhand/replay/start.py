@@ -5,20 +5,23 @@ from deskhand.replay.places import Places, name_of
 from deskhand.replay.search import Search
 from deskhand.task.errors import Stuck
 from deskhand.task.frame import Window
-from deskhand.task.model import Pointed, marks_of
+from deskhand.task.model import Pointed, Press, marks_of
 from deskhand.task.plan import Plan
 
 # A large application on a cold disk.
 LAUNCH_SECONDS = 60.0
 # How long a window that is there may take to get its title, and a new one to finish painting.
 TITLE_SECONDS = 3.0
+# These do the same whichever document is open, and nothing to it.
+OPENING_CHORDS = ("ctrl+o", "super+o")
 
 
 def reach_start(plan: Plan, executor: Executor, places: Places, search: Search, patience: float) -> None:
     task, values, place, first = plan.task, plan.values, plan.task.start.place, plan.steps[0]
     if not place.app or place.kind == "popup":
         return None
-    named = isinstance(first, Pointed) and any(mark.kind == "text" for mark in marks_of(first.target))
+    leaves_it = isinstance(first, Press) and first.chord in OPENING_CHORDS
+    named = leaves_it or (isinstance(first, Pointed) and any(mark.kind == "text" for mark in marks_of(first.target)))
 
     def titled(windows: list[Window]) -> Window | None:
         return next((window for window in windows if places.has_title(place, window)), None)
@@ -29,7 +32,7 @@ def reach_start(plan: Plan, executor: Executor, places: Places, search: Search, 
             places.bring_forward(window)
 
     def shows_first_target() -> bool:
-        return isinstance(first, Pointed) and named and search.sees(first.target, first.place) is not None
+        return search.sees(first.target, first.place) is not None if isinstance(first, Pointed) else leaves_it
 
     shown = places.of_app(place, executor.frame.windows)
     if window := titled(shown) or titled(places.of_app(place, executor.desktop.hidden_windows())):

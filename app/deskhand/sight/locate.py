@@ -166,7 +166,8 @@ class _Locator:
         mark = self.target.mark
 
         def allowed(box: Box) -> bool:
-            return all(anchor.admits(box) for anchor in placed)
+            is_letter = mark.kind == "icon" and any(anchor.box.grown(1).covers(box) for anchor in placed)  # like an o
+            return not is_letter and all(anchor.admits(box) for anchor in placed)
 
         zoom = placed[-1].zoom if placed else self.bearings.zoom
         if mark.kind == "text":

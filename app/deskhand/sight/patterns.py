@@ -53,6 +53,12 @@ def _shows_value(value: str, text: str) -> bool:
     return cut_off or all(stretch in seen for stretch in wanted)
 
 
+def is_all_of(seen: str, typed: str) -> bool:
+    """Whether a phrase holds the typed text and nothing more, but for a caret that reads as a letter."""
+    lead, found, trail = blurred(seen).partition(blurred(typed))
+    return bool(found) and all(len(re.findall(r"[a-z0-9]", side)) <= 1 for side in (lead, trail))
+
+
 def same_title(pattern: str, values: Values, title: str) -> bool:
     """Titles come from the system and are exact, so only their numbers are left open."""
     return template.open_numbers(template.escape(title)) == template.open_numbers(

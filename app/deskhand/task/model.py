@@ -141,7 +141,7 @@ class Type(BaseStep, frozen=True, kw_only=True):
     text: str  # a template
     secret: bool = False
     echoes: bool = False  # the text could be read back from the screen
-    alone: bool = False  # and nothing stood before it in its field
+    alone: bool = False  # and it was all that its field or line held
 
 
 class Press(BaseStep, frozen=True, kw_only=True):

@@ -8,8 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.sight.change import changed_boxes, scrolled_by
-from deskhand.sight.patterns import match_reading
-from deskhand.sight.reading import blurred
+from deskhand.sight.patterns import is_all_of, match_reading
 from deskhand.sight.scene import Scene
 from deskhand.sight.stage import Scenes, Stage, stage_of
 from deskhand.task.frame import Frame, Window
@@ -189,15 +188,21 @@ class StepBuilder:
         effect = Effect(repaints=bool(stage.changes), seconds=round(seconds, 2))
         if stage.closed or any(window.kind != "popup" or self._popup_matters() for window in stage.opened):
             effect = effects.effect_of(stage, self.sentence, self._popup_matters(), seconds)
-        alone = bool(echo and box and blurred(stage.after.read(echo.box).text).startswith(blurred(gesture.text)))
+        alone = (
+            echo is not None
+            and (box is not None or self._replaces())
+            and is_all_of(stage.after.read(echo.box).text, gesture.text)
+        )
         self._add(Type, scene, effect, text=text, secret=secret, echoes=bool(echo), alone=alone)
+
+    def _replaces(self) -> bool:
+        return bool(self.steps) and isinstance(last := self.steps[-1], Press) and last.chord.endswith("+a")
 
     def _press(self, gesture: Gesture, scene: Scene, stage: Stage, effect: Effect) -> None:
         if gesture.text in ("backspace", "delete") and self._filled and not effect.new_items > 2:
             field = scene.from_screen(self._filled[-1]).grown(-3)
             emptied = [any(i.box.w > 0.5 * i.box.h for i in s.inside(field)) for s in (stage.before, stage.after)]
-            selected = self.steps and isinstance(last := self.steps[-1], Press) and last.chord.endswith("+a")
-            if emptied == [True, False] and not selected and gesture.count > 1:
+            if emptied == [True, False] and not self._replaces() and gesture.count > 1:
                 # The old text will have another length next time.
                 self._add(Press, scene, Effect(), chord=SELECT_ALL)
                 self._add(Press, scene, Effect(), chord="backspace")
