@@ -1,10 +1,12 @@
 """Tells the clicks that only put away a banner or a tip from the steps of a task."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from deskhand.task.model import Click, Effect, Step
 from deskhand.task.stakes import plainly_commits
-from deskhand.teaching.alike import alike
+from deskhand.teaching.alike import alike, same_words
 from deskhand.teaching.sentence import Sentence
 from deskhand_resources import vocabulary
 
@@ -57,3 +59,8 @@ def _not_expecting(previous: Step, dismissal: Click) -> Step:
         return replace(previous, effect=Effect(closes=effect.closes, repaints=True, seconds=effect.seconds))
     banner = cue.box.grown(10_000, 4 * cue.box.h)
     return replace(previous, effect=replace(effect, signs=tuple(s for s in effect.signs if not banner.overlaps(s.box))))
+
+
+def is_new_interruption(click: Click, known: Iterable[Click]) -> bool:
+    cue = click.effect.cue
+    return not any(alike(click, k) and cue and k.effect.cue and same_words(cue.text, k.effect.cue.text) for k in known)

@@ -1,7 +1,7 @@
 """Merges a later lesson into a task: new slots, optional steps, and other ways to a target."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -26,16 +26,17 @@ from deskhand.task.model import (
     slots_of,
     targets_of,
 )
-from deskhand.task.plan import plan
 from deskhand.task.template import Hole, slots_in, words_of
 from deskhand.task.wording import describe_step
-from deskhand.teaching.alignment import aligned, route_to
+from deskhand.teaching.alignment import aligned
 from deskhand.teaching.alike import alike, named_marks, same_act, same_icons, same_words, templates_of
-from deskhand.teaching.interruptions import as_interruption
+from deskhand.teaching.interruptions import as_interruption, is_new_interruption
 from deskhand.teaching.leaves import Leaf, is_tab, leaves_of, nested
 from deskhand.teaching.scrubbing import with_slot
 from deskhand.teaching.sentence import name_from
+from deskhand.teaching.soundness import holds_together
 from deskhand.teaching.spans import occurrences
+from deskhand.teaching.ways import is_other_way, with_way
 from deskhand_resources import vocabulary
 
 MOST_OTHER_EFFECTS = 3
@@ -60,33 +61,7 @@ def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | N
         check(result.task)
     except ValueError:
         return None
-    return result if _holds_together(result.task, [merger.old, merger.new]) else None
-
-
-def _holds_together(task: Task, lessons: list[list[Leaf]]) -> bool:
-    """Whether every slot is used, no loop came apart, and each text still lands in its field."""
-    loops = list(tree.records_in(task, Loop))
-    used = {name for step in tree.steps_in(task.steps) for name in slots_of(step)}
-    if len({loop.id for loop in loops}) < len(loops) or any(
-        loop.first and len(loop.first) != len(loop.steps) for loop in loops
-    ):
-        return False
-    if any(slot.name not in used and slot.shape != "switch" for slot in task.slots):
-        return False
-    rows = [[leaf.step for leaf in leaves] for leaves in lessons]
-    tabs = {
-        step.id: route_to(row, index)[1] for row in rows for index, step in enumerate(row) if isinstance(step, Type)
-    }
-    optional = [part.slot for part in tree.records_in(task, Maybe) if part.slot]
-    for given in ([], optional, *([slot] for slot in optional)):
-        steps = plan(
-            task, {s.name: "yes" if s.name in given or s.name not in optional else "" for s in task.slots}
-        ).steps
-        if any(
-            route_to(steps, index)[1] != tabs[step.id] for index, step in enumerate(steps) if isinstance(step, Type)
-        ):
-            return False
-    return True
+    return result if holds_together(result.task, [merger.old, merger.new]) else None
 
 
 class _Merger:
@@ -331,24 +306,6 @@ class _Merger:
         if is_new_interruption(click, self.interruptions):
             self.interruptions.append(click)
             self.changes.append(f"Whenever it shows: {describe_step(click, {})}.")
-
-
-def is_other_way(step: Step, way: Sequence[Step]) -> bool:
-    """A way that lacks one of the step's slots would pick the same record for every request."""
-    used = {name for other in way for name in slots_of(other)}
-    same_kind = isinstance(step, Read) == isinstance(way[-1], Read)
-    return isinstance(step, Pointed) and isinstance(way[0], Pointed) and same_kind and used == slots_of(step)
-
-
-def with_way(step: Step, way: Sequence[Step]) -> Step:
-    last = replace(way[-1], commits=way[-1].commits or step.commits)
-    last = replace(last, name=step.name) if isinstance(last, Read) and isinstance(step, Read) else last
-    return replace(step, ways=(*step.ways, (*way[:-1], last)))
-
-
-def is_new_interruption(click: Click, known: Iterable[Click]) -> bool:
-    cue = click.effect.cue
-    return not any(alike(click, k) and cue and k.effect.cue and same_words(cue.text, k.effect.cue.text) for k in known)
 
 
 def _differ_in_numbers(first: str, second: str) -> bool:

@@ -15,9 +15,9 @@ from deskhand.task.model import BaseStep, Click, Pointed, Step, Task, Type, slot
 from deskhand.task.stakes import plainly_commits
 from deskhand.teaching.alike import alike, templates_of
 from deskhand.teaching.finish import generalised
-from deskhand.teaching.interruptions import as_interruption, dismisses
-from deskhand.teaching.merge import is_new_interruption, is_other_way, with_way
+from deskhand.teaching.interruptions import as_interruption, dismisses, is_new_interruption
 from deskhand.teaching.sentence import Sentence
+from deskhand.teaching.ways import is_other_way, with_way
 
 
 @dataclass(frozen=True)

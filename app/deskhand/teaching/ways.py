@@ -1,0 +1,20 @@
+"""Other ways to do a step."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from deskhand.task.model import Pointed, Read, Step, slots_of
+
+
+def is_other_way(step: Step, way: Sequence[Step]) -> bool:
+    """A way that lacks one of the step's slots would pick the same record for every request."""
+    used = {name for other in way for name in slots_of(other)}
+    same_kind = isinstance(step, Read) == isinstance(way[-1], Read)
+    return isinstance(step, Pointed) and isinstance(way[0], Pointed) and same_kind and used == slots_of(step)
+
+
+def with_way(step: Step, way: Sequence[Step]) -> Step:
+    last = replace(way[-1], commits=way[-1].commits or step.commits)
+    last = replace(last, name=step.name) if isinstance(last, Read) and isinstance(step, Read) else last
+    return replace(step, ways=(*step.ways, (*way[:-1], last)))
