@@ -10,10 +10,10 @@ from deskhand.service.library import Library
 from deskhand.teaching import lesson
 from support.command import Deskhand
 
+FORMATS = Path(__file__).parents[1] / "formats"
 
-@pytest.mark.parametrize(
-    "file", sorted((Path(__file__).parents[1] / "formats").glob("*.db")), ids=lambda file: file.name
-)
+
+@pytest.mark.parametrize("file", sorted(FORMATS.glob("*.db")), ids=lambda file: file.name)
 def test_a_task_with_its_lesson_and_run(file, tmp_path):
     shutil.copy(file, tmp_path / "deskhand.db")
     deskhand = Deskhand(tmp_path)
@@ -24,3 +24,23 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
     store = Library(tmp_path).store
     moments = [lesson.unpack(body, partial(store.picture, 1)) for body in store.moments(1)]
     assert [moment.gesture and moment.gesture.kind for moment in moments] == ["click", "type", "press", "read", None]
+
+
+@pytest.mark.parametrize("name", ["2.db", "export-1.zip"])
+def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp_path):
+    deskhand = Deskhand(tmp_path)
+    if name.endswith(".db"):
+        shutil.copy(FORMATS / name, tmp_path / "deskhand.db")
+        assert deskhand("ask", "Where is my office?").outputs == {"my office": "Leeds"}
+        assert deskhand("settings", "picture-days").value == "7"
+    else:
+        assert deskhand("import", FORMATS / name).exit == 0
+    planned = deskhand("ask", "Get rice and oil by 2028-01-05 for Ana", "--dry-run")
+    assert [line["description"] for line in planned.lines if "description" in line] == [
+        "Click rice",
+        "Click oil",
+        'Type "Ana"',
+        'Type "05.01.2028"',
+        "Click Save; or Click Store",
+    ]
+    assert deskhand("show", "order").interruptions == ['Whenever "A tip" shows: Click Got it']
