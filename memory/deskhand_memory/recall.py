@@ -38,7 +38,9 @@ class Recall:
                 if cosine >= RELATED and (memory := self._memories.newest_meaning(meaning)) and memory.kind in kinds:
                     rankings[-1].append(memory)
                     cosines[memory.meaning] = cosine
-        scores: dict[str, float] = defaultdict(float, cosines)
+        # Among many near neighbours, one that was found by its words alone may be only just past the last of them.
+        farthest = min(cosines.values(), default=0.0)
+        scores: dict[str, float] = defaultdict(lambda: farthest, cosines)
         chosen: dict[str, Memory] = {}
         for ranking in rankings:
             for memory in ranking:

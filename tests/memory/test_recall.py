@@ -12,6 +12,7 @@ from deskhand.service.recalling import Recaller, catch_up
 from deskhand.task.model import Slot
 from deskhand.task.run import Run
 from deskhand_memory.database import INDEX_FILE
+from deskhand_memory.memories import Memory
 from support.steps import task, typing
 
 NOTES = ["The printer on the second floor jams", "Ana is allergic to peanuts", "The gate code is kept at desk QX7"]
@@ -134,3 +135,9 @@ def test_questions_about_the_past(library, recaller, question, answer):
 def test_guesses(library, recaller, request_, guess):
     found = proposals(library, recaller, request_, TASKS)[0]
     assert [(one.task.name, one.values) for one in found] == ([guess] if guess else [])
+
+
+def test_an_exact_number_beats_many_near_meanings(library, embedder):
+    texts = [f"order {number} of Ana Lima" for number in range(5000, 5300)]
+    library.memories.add(Memory("note", text, "", text, "2026-03-01") for text in texts)
+    assert first(library, embedder, "Ana Lima's order 5177") == "order 5177 of Ana Lima"
