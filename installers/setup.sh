@@ -73,4 +73,5 @@ set_up() {
   echo "$state" >"$stamp"
 }
 
-run_packages=(libxcb1 libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0 libxkbcommon-x11-0 libx11-data xdg-utils)
+run_packages=(libxcb1 libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0 libxkbcommon-x11-0 libx11-data xdg-utils
+  xvfb openbox dbus xclip xkb-data x11-xkb-utils fonts-liberation libnotify-bin)

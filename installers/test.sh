@@ -6,8 +6,8 @@ source "$(dirname "$0")/setup.sh"
 cd "$root"
 
 install_system_packages "${run_packages[@]}" \
-  xvfb openbox xdotool x11-xkb-utils x11-xserver-utils xkb-data dbus dbus-x11 gnome-keyring \
-  mousepad adwaita-icon-theme fonts-dejavu-core fonts-liberation \
+  xdotool x11-xserver-utils dbus-x11 gnome-keyring dunst \
+  mousepad adwaita-icon-theme fonts-dejavu-core \
   libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
 # Ubuntu has Chromium only as a snap, under another name.
 if ! command -v chromium chromium-browser google-chrome >/dev/null; then

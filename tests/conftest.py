@@ -10,6 +10,8 @@ from support.command import Deskhand
 from support.depot import Depot
 from support.display import Screen
 from support.person import Person
+from support.service import Served, Viewer
+from support.studio import Studio
 from support.web import Browser
 
 os.environ["HF_HUB_OFFLINE"] = "1"  # installers/test.sh has fetched the model
@@ -44,6 +46,24 @@ def depot(screen):
 def deskhand(tmp_path, screen):
     with contextlib.closing(Deskhand(tmp_path / "data", screen)) as deskhand:
         yield deskhand
+
+
+@pytest.fixture
+def served(tmp_path):
+    with contextlib.closing(Served(tmp_path)) as served:
+        yield served
+
+
+@pytest.fixture
+def viewer(served):
+    with contextlib.closing(Viewer(served.client)) as viewer:
+        yield viewer
+
+
+@pytest.fixture
+def studio():
+    with contextlib.closing(Studio()) as studio:
+        yield studio
 
 
 @pytest.fixture(scope="session")

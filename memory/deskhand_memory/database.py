@@ -81,8 +81,13 @@ class Connection:
         with self._explained():
             return self._db.execute(sql, arguments).fetchall()
 
+    def revision(self) -> tuple[int, int]:
+        """Changes with each write, by this process or another."""
+        return self.rows("pragma data_version")[0][0], self._db.conn.total_changes
+
     def close(self) -> None:
-        self._db.close()
+        with self._lock:
+            self._db.close()
 
     def table(self, name: str) -> Table:
         """For use inside `writing`."""

@@ -26,10 +26,14 @@ class Embedder:
     def __init__(
         self, model: str, tell: Callable[[str], None] = lambda message: None, stop: threading.Event | None = None
     ) -> None:
-        self.model, self._tell, self._stop = model, tell, stop or threading.Event()
+        self.model, self.tell, self.stop = model, tell, stop or threading.Event()
         self._child: subprocess.Popen[str] | None = None
         self._replies: queue.SimpleQueue[dict[str, str]] = queue.SimpleQueue()
         self._failure = ""
+
+    @property
+    def is_warm(self) -> bool:
+        return self._child is not None and self._child.poll() is None and not self._failure
 
     def embed(self, texts: list[str]) -> Vectors:
         """One row of length 1 for each text."""
@@ -40,11 +44,11 @@ class Embedder:
             try:
                 reply = self._replies.get(timeout=0.1)
             except queue.Empty:
-                reply = {"error": "it was stopped"} if self._stop.is_set() else {}
+                reply = {"error": "it was stopped"} if self.stop.is_set() else {}
             if "vectors" in reply:
                 return np.frombuffer(base64.b64decode(reply["vectors"]), np.float32).reshape(len(texts), -1)
             if "message" in reply:
-                self._tell(reply["message"])
+                self.tell(reply["message"])
             self._failure = reply.get("error", "")
         raise NoModel(self._failure)
 

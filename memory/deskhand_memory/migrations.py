@@ -61,3 +61,21 @@ def m002_memories_versions_and_batches(db: Database) -> None:
         " begin update embedding set epoch = random(); end",
     ):
         db.execute(statement)
+
+
+@migrations()
+def m003_schedules_notices_and_applications(db: Database) -> None:
+    for statement in (
+        "create table schedules (id integer primary key autoincrement, task text not null, due real not null,"
+        " paused text not null, body text not null)",
+        "alter table runs add column schedule integer",
+        "alter table runs add column due real",
+        "create unique index runs_by_schedule on runs (schedule, due) where schedule is not null",
+        "create index runs_unfinished on runs (id) where status in ('queued', 'running', 'waiting')",
+        "create table notices (id integer primary key autoincrement, created text not null, kind text not null,"
+        " message text not null, run integer not null references runs on delete cascade,"
+        " seen integer not null default 0)",
+        "create index notices_by_run on notices (run)",
+        "create table applications (name text primary key collate nocase, body text not null)",
+    ):
+        db.execute(statement)

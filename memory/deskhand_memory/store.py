@@ -25,6 +25,8 @@ class RunRow(NamedTuple):
     status: str
     owner: str  # the process that runs it
     body: str
+    schedule: int | None
+    due: float | None  # when its schedule wanted it, in seconds since 1970
 
 
 class BatchRow(NamedTuple):
@@ -40,7 +42,7 @@ class LessonRow(NamedTuple):
 
 
 _TASK = "name, version, saved, body, change, parent"
-_RUN = "id, task, version, started, status, owner, body"
+_RUN = "id, task, version, started, status, owner, body, schedule, due"
 
 
 class Store:
@@ -102,15 +104,15 @@ class Store:
             self.db.rows("update tasks set name = ? where name = ?", new_name, name)
             self.db.rows("delete from memories where task = ?", name)
             self.db.rows("update runs set remembered = 0 where task = ?", name)
-            for table in ("lessons", "runs", "batches", "looks"):
+            for table in ("lessons", "runs", "batches", "looks", "schedules"):
                 self.db.rows(f"update {table} set task = ? where task = ?", new_name, name)
 
     def delete_task(self, name: str) -> None:
-        """With its versions, lessons, runs and memories."""
+        """With its versions, lessons, runs, schedules and memories."""
         with self.db.writing():
             runs = self.db.rows("delete from runs where task = ? returning id", name)
             self.db.rows("delete from tasks where name = ?", name)
-            for table in ("lessons", "batches", "looks", "memories"):
+            for table in ("lessons", "batches", "looks", "memories", "schedules"):
                 self.db.rows(f"delete from {table} where task = ?", name)
         for (run,) in runs:
             shutil.rmtree(self.run_folder(run), ignore_errors=True)
@@ -131,6 +133,15 @@ class Store:
     def set_setting(self, name: str, value: str) -> None:
         with self.db.writing():
             self.db.rows("insert or replace into settings values (?, ?)", name, value)
+
+    def applications(self) -> dict[str, str]:
+        return dict(self.db.rows("select name, body from applications order by rowid"))
+
+    def set_application(self, name: str, body: str | None) -> None:
+        with self.db.writing():
+            self.db.rows("delete from applications where name = ?", name)
+            if body is not None:
+                self.db.rows("insert into applications values (?, ?)", name, body)
 
     def lessons(self, task: str, most: int) -> list[int]:
         """The finished ones, the newest first."""
@@ -174,23 +185,27 @@ class Store:
     def moments(self, lesson: int) -> list[str]:
         return [body for (body,) in self.db.rows("select body from moments where lesson = ? order by position", lesson)]
 
-    def begin_run(self, task: str, version: int, owner: str, body: str, row: tuple[int, str] | None = None) -> int:
-        """`row` is a batch, and the key of one of its rows."""
-        run = {"task": task, "version": version, "started": now(), "status": "running", "owner": owner, "body": body}
+    def begin_run(
+        self, task: str, version: int, owner: str, body: str, status: str = "running", **more: str | int
+    ) -> int:
+        """A batch's run also has `batch` and `batch_row`."""
+        run = {"task": task, "version": version, "started": now(), "status": status, "owner": owner, "body": body}
         with self.db.writing():
-            batch = dict(zip(("batch", "batch_row"), row or (), strict=False))
-            return int(self.db.table("runs").insert(run | batch).last_pk or 0)
+            return int(self.db.table("runs").insert(run | more).last_pk or 0)
 
     def update_run(self, run: int, status: str, body: str) -> None:
         with self.db.writing():
             self.db.rows("delete from memories where run = ?", run)
             self.db.rows("update runs set status = ?, body = ?, remembered = 0 where id = ?", status, body, run)
 
-    def take_over_run(self, run: int, owner: str) -> bool:
-        """Set a stuck run running again, unless another process just did."""
-        sql = "update runs set status = 'running', owner = ? where id = ? and status = 'stuck' returning id"
+    def claim_run(self, run: int, status: str, owner: str, body: str) -> bool:
+        """Set a queued or stuck run running, unless it has another status by now."""
+        sql = (
+            "update runs set status = 'running', owner = ?, body = ?, started = iif(status = 'queued', ?, started)"
+            " where id = ? and status = ? returning id"
+        )
         with self.db.writing():
-            return bool(self.db.rows(sql, owner, run))
+            return bool(self.db.rows(sql, owner, body, now(), run, status))
 
     def run(self, run: int) -> RunRow | None:
         return next(iter(self._runs("id = ?", run)), None)
@@ -198,6 +213,16 @@ class Store:
     def runs(self, task: str | None, most: int) -> list[RunRow]:
         """The newest first."""
         return self._runs("?1 is null or task = ?1 order by id desc limit ?2", task, most)
+
+    def unfinished_runs(self) -> list[RunRow]:
+        return self._runs("status in ('queued', 'running', 'waiting') order by id")
+
+    def runs_since(self, run: int) -> list[RunRow]:
+        return self._runs("id > ? order by id", run)
+
+    def runs_of_schedule(self, schedule: int, most: int) -> list[RunRow]:
+        """The newest first, without those that were skipped."""
+        return self._runs("schedule = ? and status != 'skipped' order by due desc limit ?", schedule, most)
 
     def runs_holding(self, text: str) -> list[RunRow]:
         return self._runs("instr(body, ?)", text)

@@ -19,6 +19,10 @@ def request_words(table: str) -> dict[str, re.Pattern[str]]:
     return {name: _pattern(entries) for name, entries in _lists("requests.toml")[table].items()}
 
 
+def web_applications() -> dict[str, dict[str, Any]]:
+    return _lists("applications.toml")
+
+
 @functools.cache
 def _lists(file: str) -> dict[str, Any]:
     return tomllib.loads(resources.files(__name__).joinpath(file).read_text("utf-8"))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from huggingface_hub.constants import HF_HUB_CACHE
 
+from deskhand.client import Client
 from support.display import end
 
 PROGRAM = str(Path(sys.executable).with_name("deskhand"))
@@ -99,6 +100,7 @@ class Deskhand:
         self.steps = [step["description"] for step in self.taught.steps]
 
     def close(self):
+        Client(home=self.home).end_service()
         for process in self.started:
             if process.poll() is None:
                 end(process)

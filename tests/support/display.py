@@ -78,6 +78,10 @@ class Screen:
         self.processes.append(process)
         return process
 
+    def bus(self):
+        """The address of a session bus, such as a user's login has."""
+        return self.start("dbus-daemon", "--session", "--print-address", pipes=True).stdout.readline().strip()
+
     def call(self, *command):
         done = subprocess.run(list(map(str, command)), env=self.env, capture_output=True, text=True, check=True)
         return done.stdout

@@ -14,17 +14,16 @@ from deskhand.task.geometry import Box
 from support.display import end, wait_for
 
 PAGES = Path(__file__).parents[1] / "pages"
+ONLY_LOOPBACK = ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 FLAGS = [
     "--disable-gpu",
-    "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--test-type",
-    "--no-proxy-server",
     "--password-store=basic",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    *ONLY_LOOPBACK,
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]
 

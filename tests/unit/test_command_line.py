@@ -1,6 +1,7 @@
 """Bad input gets one line, the contract's exit status and no traceback."""
 
 import argparse
+import contextlib
 import re
 from pathlib import Path
 
@@ -23,7 +24,8 @@ TASK = Task("greet", "Greet {name}", (Slot("name", "Ana"),), Start(PLACE), (Type
 @pytest.fixture
 def deskhand(tmp_path):
     Library(tmp_path).save(TASK)
-    return Deskhand(tmp_path)
+    with contextlib.closing(Deskhand(tmp_path)) as deskhand:
+        yield deskhand
 
 
 @pytest.mark.parametrize(
@@ -37,19 +39,27 @@ def deskhand(tmp_path):
         (["run", "greet", "--set", "name=\x1b[2J"], {}, "control character"),
         (["run", "greet", "--set", "name=Jon\nBerg"], {}, "would press Tab or Enter"),
         (["run", "greet", "--resume"], {}, "--each"),
-        (["run", "greet", "--each", "none.csv"], {}, "cannot read none.csv"),
+        (["run", "greet", "--each", "none.csv"], {}, "none.csv: No such file"),
         (["import", "none.zip"], {}, "cannot read none.zip"),
         (["continue"], {}, "Only a stuck run"),
         (["edit", "greet", "--secret", "2"], {}, "types nothing"),
         (["settings", "colour"], {}, "picture-days"),
-        (["run", "greet", "--set", "name=Jon"], {}, "--display"),
+        (["run", "greet", "--set", "name=Jon", "--here"], {}, "--display"),
         (["run", "greet", "--set", "name=Jon", "--display", ":5999"], {}, "cannot open the display"),
         (["run", "greet", "--set", "name=Jon", "--display", "nonsense"], {}, "cannot open the display"),
         (["ask", "Greet Jon", "--here"], {"XDG_SESSION_TYPE": "wayland", "DISPLAY": ":0"}, "uses Wayland"),
         (["ask", " "], {}, "is empty"),
         (["teach", "greet"], {}, "--say"),
-        (["teach", "", "--say", "Do it"], {}, "name needs"),
-        (["teach", "a", "--say", "Do it", "--open", "no-such-program"], {}, "no program"),
+        (["teach", "", "--say", "Do it", "--here"], {}, "name needs"),
+        (["teach", "a", "--say", "Do it", "--open", "no-such-program", "--here"], {}, "no program"),
+        (["schedule", "greet", "now and then", "--set", "name=Jon"], {}, '"every weekday at 9:30"'),
+        (["schedule", "greet", "every day at 8"], {}, '--set name="Ana"'),
+        (["schedule", "greet", "daily", "--set", "name=Jon", "--tell", "above 5"], {}, "reads no value"),
+        (["ask", "Greet Jon every now and then", "--dry-run"], {}, "Sundays at 7pm"),
+        (["reschedule", "7", "--pause"], {}, "deskhand list schedules"),
+        (["list", "--server", "localhost"], {"DESKHAND_TOKEN": "x"}, "http://127.0.0.1:8765"),
+        (["list", "--server", "http://127.0.0.1:1"], {}, "DESKHAND_TOKEN"),
+        (["desktop", "open"], {}, "a web address"),
         (["show", "--run", "7"], {}, "deskhand list runs"),
         (["delete", "greet"], {}, "--yes"),
         (["list"], {"DESKHAND_HOME": "/dev/null/data"}, "DESKHAND_HOME"),
@@ -60,6 +70,7 @@ def test_bad_input(deskhand, words, env, advice):
     assert (result.exit, result.status, result.errors.count("\n")) == (2, "failed", 1)
     assert advice in result.errors
     assert Library(deskhand.home).task("greet").task == TASK
+    assert not (deskhand.home / "service.lock").exists()
 
 
 def test_a_dry_run_needs_no_screen_and_gives_the_contracts_line(deskhand):

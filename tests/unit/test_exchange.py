@@ -76,7 +76,7 @@ HUGE = Picture(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 60_000, 60_
 def test_a_bad_file_is_refused_and_leaves_nothing(tmp_path, members, cause):
     library = Library(tmp_path / "data")
     with pytest.raises(BadInput, match=cause):
-        exchange.take_in(library, packed(tmp_path / "in.zip", members), None)
+        exchange.take_in(library, packed(tmp_path / "in.zip", members).read_bytes(), "in.zip", None)
     assert (library.names(), sorted(file.name for file in tmp_path.iterdir())) == ([], ["data", "in.zip"])
 
 
@@ -85,9 +85,8 @@ def test_a_file_with_any_byte_changed_is_whole_or_refused(library, data):
     file = packed(library.store.folder / "in.zip", {"task.json": body(TASK)})
     content = bytearray(file.read_bytes())
     content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
-    file.write_bytes(content)
     try:
-        imported = exchange.take_in(library, file, f"task {len(library.names())}")
+        imported = exchange.take_in(library, bytes(content), "in.zip", f"task {len(library.names())}")
     except BadInput as error:
         assert "in.zip" in str(error)
     else:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from deskhand.service.requests import understand
 from deskhand.task.lists import items_of
-from deskhand.task.model import Effect
+from deskhand.task.model import Effect, Launch
 from deskhand.task.plan import plan
 from deskhand.task.stakes import final_steps
 from deskhand.teaching.finish import finished
@@ -47,7 +47,7 @@ def taught(said, *script):
         if isinstance(entry, tuple):
             entry = click(str(sentence.claim(sentence.spans_said(entry[0])[0], "item", "")), modifiers=entry[1:])
         steps.append(typing(sentence.typed(entry, "item")) if isinstance(entry, str) else entry)
-    return finished("task", sentence, steps, (), "")
+    return finished("task", sentence, steps, Launch(), {})
 
 
 def test_a_loop_takes_in_the_steps_around_each_item():

@@ -7,6 +7,21 @@ from typing import NoReturn
 from deskhand.task.errors import BadInput
 
 LONGEST_PATIENCE = 3600
+# Each with what it needs after it, if anything.
+DESKTOP_ACTIONS = {
+    "catalogue": "",
+    "add": "an application's name or a web address",
+    "remove": "an application's name",
+    "open": "an application's name, a web address or a window's number",
+    "close": "a window's number",
+    "take-over": "",
+    "hand-back": "",
+    "copy": "",
+    "paste": "the text",
+    "files": "",
+    "put": "a file",
+    "get": "a file's name",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -16,16 +31,18 @@ class _Parser(argparse.ArgumentParser):
 
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="deskhand", description="Show it a task once. It does the task again by sight.")
+    _add_shared(parser, None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, handler: str, summary: str, on_desktop: bool = False) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         sub.set_defaults(handler=handler)
         sub.add_argument("--json", action="store_true", help="print one JSON object a line, and nothing else")
+        _add_shared(sub, argparse.SUPPRESS)
         if on_desktop:
             where = sub.add_mutually_exclusive_group()
             where.add_argument("--display", metavar=":N", help="work on this X display")
-            where.add_argument("--here", action="store_true", help="work on your own screen")
+            where.add_argument("--here", action="store_true", help="work on your own screen, not the assistant's")
         return sub
 
     teach = command("teach", "teach", "watch you do a task, and save it", on_desktop=True)
@@ -39,22 +56,38 @@ def build_parser() -> argparse.ArgumentParser:
     ask.add_argument("sentence", metavar="SENTENCE")
     run = command("run", "run", "do a task by its name", on_desktop=True)
     run.add_argument("name", metavar="NAME")
-    run.add_argument("--set", action="append", default=[], metavar="SLOT=VALUE", help="a value for a slot")
     run.add_argument("--each", type=Path, metavar="FILE", help="run it for each row of a CSV, TSV or xlsx file")
     run.add_argument("--sheet", metavar="NAME", help="with --each: the worksheet, if several fit")
     run.add_argument("--results", type=Path, metavar="FILE", help="with --each: where to write each row's result")
     run.add_argument("--resume", action="store_true", help="with --each: do the rows that the last try left")
     go_on = command("continue", "go_on", "let a stuck run go on; by default the latest", on_desktop=True)
     go_on.add_argument("--run", type=int, metavar="NUMBER", help="this run")
-    go_on.add_argument("--show", action="store_true", help="first watch you do the step, and learn it")
-    for sub in (ask, run):
+    helped = go_on.add_mutually_exclusive_group()
+    helped.add_argument("--show", action="store_true", help="first watch you do the step, and learn it")
+    helped.add_argument("--skip", action="store_true", help="leave the step out, this once")
+    schedule = command("schedule", "schedule", "do a task again and again", on_desktop=True)
+    schedule.add_argument("name", metavar="NAME")
+    schedule.add_argument("when", metavar="WHEN", help='such as "every weekday at 9:30", or a cron line')
+    again = command("reschedule", "reschedule", "change, pause, resume or remove a schedule")
+    again.add_argument("number", type=int, metavar="NUMBER")
+    again.add_argument("when", nargs="?", metavar="WHEN")
+    state = again.add_mutually_exclusive_group()
+    for word in ("pause", "resume", "remove"):
+        state.add_argument(f"--{word}", action="store_true", help=f"{word} it")
+    for sub in (schedule, again):
+        sub.add_argument("--tell", metavar="RULE", help='when to tell you: always, change, never, "above 1000"')
+        sub.add_argument("--missed", choices=("run", "skip"), help="catch up once on missed times, or skip them")
+    for sub in (run, schedule, again):
+        sub.add_argument("--set", action="append", default=[], metavar="SLOT=VALUE", help="a value for a slot")
+    for sub in (ask, run, schedule):
         sub.add_argument("--dry-run", action="store_true", help="only say what would be done")
-    for sub in (ask, run, go_on):
+    for sub in (ask, run, go_on, schedule, again):
         sub.add_argument("--yes", action="store_true", help="approve the steps that cannot be taken back")
+    for sub in (ask, run, go_on):
         sub.add_argument("--patience", type=_seconds, metavar="SECONDS", help="how long to wait for a screen (15)")
 
-    listing = command("list", "list_things", "list the tasks, the latest runs, or the facts and notes")
-    listing.add_argument("what", nargs="?", choices=("tasks", "runs", "facts"), default="tasks")
+    listing = command("list", "list_things", "list tasks, runs, facts, schedules or notices")
+    listing.add_argument("what", nargs="?", choices=("tasks", "runs", "facts", "schedules", "notices"), default="tasks")
     shown = command("show", "show", "show a task, or a run; by default the latest run").add_mutually_exclusive_group()
     shown.add_argument("name", nargs="?", metavar="NAME")
     shown.add_argument("--run", type=int, metavar="NUMBER", help="show this run, with where it looked and why")
@@ -82,7 +115,29 @@ def build_parser() -> argparse.ArgumentParser:
     delete = command("delete", "delete", "delete a task with its lessons, runs and secrets")
     delete.add_argument("name", metavar="NAME")
     delete.add_argument("--yes", action="store_true", help="do not ask first")
+    series = command("readings", "readings", "show the values that a task has read, or write them to a file")
+    series.add_argument("name", metavar="NAME")
+    series.add_argument("--csv", type=Path, metavar="FILE", help="write them to this new file")
+
+    serve = command("serve", "serve", "run the service in the foreground")
+    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
+    serve.add_argument("--port", type=int, default=0, help="the port to listen on (any that is free)")
+    instead = serve.add_mutually_exclusive_group()
+    instead.add_argument("--stop", action="store_true", help="end the service")
+    instead.add_argument("--token", action="store_true", help="print the token that clients elsewhere need")
+    command("stop", "stop", "stop all that the service is doing or has queued").add_argument(
+        "--run", type=int, metavar="NUMBER", help="only this run"
+    )
+    desktop = command("desktop", "desktop", "show the assistant's desktop, or do something on it")
+    desktop.add_argument("action", nargs="?", choices=DESKTOP_ACTIONS)
+    desktop.add_argument("what", nargs="?", metavar="WHAT", help="an application, address, window, text or file")
+    desktop.add_argument("--as", dest="name", default="", metavar="NAME", help="with add, put and get: under this name")
     return parser
+
+
+def _add_shared(parser: argparse.ArgumentParser, default: str | None) -> None:
+    parser.add_argument("--server", default=default, metavar="URL", help="use the service at this address")
+    parser.add_argument("--home", default=default, metavar="FOLDER", help="use this data folder")
 
 
 def _seconds(text: str) -> float:

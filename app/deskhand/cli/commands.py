@@ -1,187 +1,139 @@
-"""What each command does. The heavy packages are imported only by the commands that need them."""
+"""The commands that show or change what is stored."""
 
-import contextlib
 from argparse import Namespace
 
 from deskhand.cli import terminal, views
 from deskhand.cli.output import Output
-from deskhand.service.library import Library, SavedTask, how_to_resume
-from deskhand.service.order import Order, Outcome
-from deskhand.task.errors import BadInput
+from deskhand.client import BadInput, Client, transfers
+from deskhand.client.client import Data
 
-MOST_RECALLED = 10
+_LINES = {
+    "tasks": views.task_line,
+    "runs": views.run_line,
+    "facts": views.memory_line,
+    "schedules": views.schedule_line,
+    "notices": views.notice_line,
+}
+_FIRST = {"facts": 'ask "Remember that my office is in Leeds"'}
+_FIRST |= dict.fromkeys(("schedules", "notices"), 'schedule NAME "every day at 8"')
 
 
-def teach(options: Namespace, library: Library, output: Output) -> int:
-    from deskhand.service import editing, lessons
-
-    request = lessons.Request(options.name, options.say, options.display, options.open, options.resume, options.replace)
-    lessons.teach(library, request, output.event, terminal.on_interrupt())
-    for slot in library.task(options.name).task.slots if terminal.has_person() else ():
-        if slot.offer and slot.default == slot.example:
-            if terminal.ask_yes(f'You typed "{slot.example}". Shall I always use {slot.offer} there?'):
-                editing.set_defaults(library, options.name, {slot.name: slot.offer})
-    saved = library.task(options.name)
-    data, lines = views.task_page(saved)
-    output.show({"event": "saved"} | data, "", "Saved.", *lines, _how_to_run(saved))
+def list_things(options: Namespace, client: Client, output: Output) -> int:
+    rows = client.request("GET", f"/{options.what}")
+    for row in rows:
+        output.show(row, _LINES[options.what](row))
+    if not rows and not output.as_json:
+        first = _FIRST.get(options.what, 'teach NAME --say "SENTENCE"')
+        output.show({}, f"No {options.what} yet. Begin with: deskhand {first}")
     return 0
 
 
-def _how_to_run(saved: SavedTask) -> str:
-    return (
-        'Ask for it in the same words, with new values: deskhand ask "..."'
-        if saved.task.slots
-        else f'Run it with: deskhand run "{saved.task.name}"'
-    )
-
-
-def ask(options: Namespace, library: Library, output: Output) -> int:
-    from deskhand.service import asking
-
-    return _report(asking.ask(library, options.sentence, _order(options, output)), output)
-
-
-def run(options: Namespace, library: Library, output: Output) -> int:
-    order, given = _order(options, output), _values(options.set)
-    if options.each is None:
-        from deskhand.service import running
-
-        if options.resume or options.sheet or options.results:
-            raise BadInput("--resume, --sheet and --results go with --each FILE. Add that, or leave them out.")
-        return _report(running.run(library, options.name, given, order), output)
-    from deskhand.service import batches
-
-    request = batches.Request(options.name, options.each, given, options.sheet, options.results, options.resume)
-    summary = batches.run_each(library, request, order)
-    return _report((summary.run, None), output, rows=summary.rows, results=str(summary.results or ""))
-
-
-def go_on(options: Namespace, library: Library, output: Output) -> int:
-    from deskhand.service import continuing
-
-    return _report(continuing.go_on(library, options.run, options.show, _order(options, output)), output)
-
-
-def recall(options: Namespace, library: Library, output: Output) -> int:
-    from deskhand.service import recalling, requests
-
-    requests.check_request(options.words)
-    recalling.catch_up(library)
-    with contextlib.closing(recalling.Recaller(library, _order(options, output))) as recaller:
-        hits = recaller.search(options.words)[:MOST_RECALLED]
-    output.end_progress()
-    if recaller.words_only:
-        output.event({"event": "warning", "message": recaller.words_only})
-    for data, lines in (views.memory_line(hit.memory) for hit in hits):
-        output.show(data, *lines)
-    if not hits and not output.as_json:
-        output.show({}, "I remember nothing like that.")
+def show(options: Namespace, client: Client, output: Output) -> int:
+    if options.name is not None:
+        page = client.task(options.name)
+        lines, history = views.task_page(page), page["history"]
+        lines += [f"Version {one['version']}: {one['change']}" for one in history[-10:] if len(history) > 1]
+        lines += [views.schedule_line(one) for one in client.schedules() if one["task"] == options.name]
+        lines += map(views.run_line, client.runs(options.name, 5))
+    elif options.run is not None or (latest := client.runs(most=1)):
+        page = client.trace(latest[0]["run"] if options.run is None else options.run)
+        lines = views.run_page(page)
+    else:
+        raise BadInput("Nothing has been run yet. To see a task, name it: deskhand show NAME")
+    output.show(page, *lines)
     return 0
 
 
-def edit(options: Namespace, library: Library, output: Output) -> int:
-    from deskhand.service import editing
+def readings(options: Namespace, client: Client, output: Output) -> int:
+    if options.csv:
+        transfers.write(options.csv, client.request("GET", "/readings.csv", task=options.name))
+        output.show({"event": "exported", "task": options.name, "file": str(options.csv)}, f"Wrote {options.csv}.")
+        return 0
+    for reading in (series := client.readings(options.name)):
+        output.show(reading, views.reading_line(reading))
+    if not series and not output.as_json:
+        output.show({}, f'"{options.name}" has read no value yet.')
+    return 0
 
+
+def edit(options: Namespace, client: Client, output: Output) -> int:
     if options.secret is None:
-        editing.set_defaults(library, options.name, _values(options.default))
-    message = "Changed." if options.secret is None else editing.make_secret(library, options.name, options.secret)
-    return _changed(library, options.name, message, output)
+        page = client.request("POST", "/task/defaults", name=options.name, defaults=values_of(options.default))
+    else:
+        page = client.request("POST", "/task/secret", name=options.name, step=options.secret)
+    return _changed(page, output)
 
 
-def undo(options: Namespace, library: Library, output: Output) -> int:
-    return _changed(library, options.name, f"Back to version {library.undo(options.name)}.", output)
+def undo(options: Namespace, client: Client, output: Output) -> int:
+    return _changed(client.request("POST", "/task/undo", name=options.name), output)
 
 
-def export(options: Namespace, library: Library, output: Output) -> int:
-    from deskhand.service import exchange
-
-    exchange.export(library, options.name, options.file)
+def export(options: Namespace, client: Client, output: Output) -> int:
+    transfers.write_export(options.file, client.request("GET", "/task/export", name=options.name))
     message = f"Wrote {options.file}. It holds the lesson's example values and small pictures of the targets."
     output.show({"event": "exported", "task": options.name, "file": str(options.file)}, message)
     return 0
 
 
-def take_in(options: Namespace, library: Library, output: Output) -> int:
-    from deskhand.service import exchange, running
+def take_in(options: Namespace, client: Client, output: Output) -> int:
+    content = transfers.read(options.file, transfers.LARGEST_EXPORT)
+    return _changed(
+        client.request("POST", "/task/import", content=content, file=str(options.file), name=options.name), output
+    )
 
-    task = exchange.take_in(library, options.file, options.name)
-    return _changed(library, task.name, f"{running.what_it_launches(task)}. Its first run asks first.", output)
+
+def _changed(page: Data, output: Output) -> int:
+    output.show({"event": "saved"} | page, *views.task_page(page), page["message"])
+    return 0
 
 
-def settings(options: Namespace, library: Library, output: Output) -> int:
-    from deskhand.service.settings import SETTINGS, change, named
-
+def settings(options: Namespace, client: Client, output: Output) -> int:
     if options.value is not None:
-        change(library, named(options.name), options.value)
-    for setting in [named(options.name)] if options.name is not None else SETTINGS.values():
-        value = setting.of(library)
-        output.show({"setting": setting.name, "value": value}, f"{setting.name} = {value} ({setting.help})")
+        client.request("POST", "/settings", name=options.name, value=options.value)
+    for setting in client.request("GET", "/settings", name=options.name):
+        output.show(setting, "{setting} = {value} ({help})".format(**setting))
     return 0
 
 
-def _changed(library: Library, name: str, message: str, output: Output) -> int:
-    data, lines = views.task_page(library.task(name))
-    output.show({"event": "saved", "message": message} | data, *lines, message)
-    return 0
-
-
-def list_things(options: Namespace, library: Library, output: Output) -> int:
-    if options.what == "runs":
-        rows = [views.run_line(saved) for saved in library.runs()]
-    elif options.what == "facts":
-        rows = [*map(views.memory_line, library.memories.of_kind("fact") + library.memories.of_kind("note"))]
-    else:
-        sound, damaged = library.tasks()
-        rows = [views.task_line(saved) for saved in sound]
-        rows += [({"task": name, "damaged": True}, [f"{name}: damaged. Teach it again."]) for name in damaged]
-        rows += [
-            ({"task": n, "unfinished": True}, [f"{n}: unfinished. {how_to_resume(n)}"]) for n in library.unfinished()
-        ]
-    for data, lines in rows:
-        output.show(data, *lines)
-    if not rows and not output.as_json:
-        first = (
-            'ask "Remember that my office is in Leeds"' if options.what == "facts" else 'teach NAME --say "SENTENCE"'
-        )
-        output.show({}, f"No {options.what} yet. Begin with: deskhand {first}")
-    return 0
-
-
-def show(options: Namespace, library: Library, output: Output) -> int:
-    if options.name is not None:
-        data, lines = views.task_page(library.task(options.name))
-        history = library.store.history(options.name)
-        data["history"] = [{"version": version, "saved": saved, "change": change} for version, saved, change in history]
-        lines += [f"Version {version}: {change}" for version, _, change in history[-10:] if len(history) > 1]
-        lines += [line for saved in library.runs(options.name, 5) for line in views.run_line(saved)[1]]
-    elif options.run is not None:
-        data, lines = views.run_page(library.run(options.run))
-    elif runs := library.runs(most=1):
-        data, lines = views.run_page(runs[0])
-    else:
-        raise BadInput("Nothing has been run yet. To see a task, name it: deskhand show NAME")
-    output.show(data, *lines)
-    return 0
-
-
-def rename(options: Namespace, library: Library, output: Output) -> int:
-    library.rename(options.name, options.new_name)
+def rename(options: Namespace, client: Client, output: Output) -> int:
+    client.request("POST", "/task/rename", name=options.name, new_name=options.new_name)
     output.show({"event": "renamed", "task": options.new_name}, f'"{options.name}" is now "{options.new_name}".')
     return 0
 
 
-def delete(options: Namespace, library: Library, output: Output) -> int:
-    if options.name not in library.names() + library.unfinished():
-        raise library.unknown(options.name)
-    question = f'Delete "{options.name}" with its lessons and runs?'
-    if not options.yes and not (terminal.has_person() and terminal.ask_yes(question)):
-        raise BadInput(f'"{options.name}" was not deleted. Add --yes to delete it with its lessons and runs.')
-    library.delete(options.name)
+def delete(options: Namespace, client: Client, output: Output) -> int:
+    known = any(task["task"] == options.name for task in client.tasks())
+    question = f'Delete "{options.name}" with its lessons, runs and schedules?'
+    if known and not options.yes and not (terminal.has_person() and terminal.ask_yes(question)):
+        raise BadInput(
+            f'"{options.name}" was not deleted. Add --yes to delete it with its lessons, runs and schedules.'
+        )
+    client.request("DELETE", "/task", name=options.name)
     output.show({"event": "deleted", "task": options.name}, f'Deleted "{options.name}".')
     return 0
 
 
-def _values(settings: list[str]) -> dict[str, str]:
+def reschedule(options: Namespace, client: Client, output: Output) -> int:
+    change = {
+        "when": options.when,
+        "tell": options.tell,
+        "missed": options.missed,
+        "values": values_of(options.set) or None,
+    }
+    change |= {"approved": options.yes or None, "paused": options.pause if options.pause or options.resume else None}
+    if any(value is not None for value in change.values()) == options.remove:
+        raise BadInput("Say what to change: new times, --pause, --resume or the like. --remove goes alone.")
+    if options.remove:
+        client.unschedule(options.number)
+        output.show({"event": "removed", "schedule": options.number}, f"Removed schedule {options.number}.")
+        return 0
+    if not (page := client.reschedule(options.number, **change))["paused"]:
+        client.status()  # it starts the service, as someone must be there when it is due
+    output.show(page, views.schedule_line(page), *views.coming(page))
+    return 0
+
+
+def values_of(settings: list[str]) -> dict[str, str]:
     values: dict[str, str] = {}
     for setting in settings:
         name, equals, value = setting.partition("=")
@@ -190,25 +142,3 @@ def _values(settings: list[str]) -> dict[str, str]:
         if values.setdefault(name.strip(), value) != value:
             raise BadInput(f'The slot "{name}" was given two values. Leave one out.')
     return values
-
-
-def _order(options: Namespace, output: Output) -> Order:
-    order = Order(watcher=output.event, stop=terminal.on_interrupt())
-    if "display" in options:
-        order.display, order.approved, order.patience = options.display, options.yes, options.patience
-        order.dry_run = getattr(options, "dry_run", False)
-    if terminal.has_person():
-        order.ask_yes, order.ask_value, order.ask_secret = terminal.ask_yes, terminal.ask_value, terminal.ask_secret
-    return order
-
-
-def _report(outcome: Outcome, output: Output, **more: object) -> int:
-    result, run_id = outcome
-    data, lines = views.result(result)
-    if run_id and result.status != "done":
-        lines.append(f"To see what I saw: deskhand show --run {run_id}")
-    if run_id and result.status == "stuck":
-        lines.append("To do the step yourself, so that I learn it and go on: deskhand continue --show")
-    output.end_progress()
-    output.show(data | more, *lines)
-    return 0 if result.status in ("done", "planned") else 1

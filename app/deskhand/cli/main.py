@@ -1,14 +1,20 @@
 """Reads the command line, and turns each error into one line and an exit status."""
 
+import contextlib
 import io
 import os
 import sys
 import traceback
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from deskhand.cli.arguments import build_parser
 from deskhand.cli.output import Output
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
+
+if TYPE_CHECKING:
+    from deskhand.client import Client
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -44,16 +50,31 @@ def _dispatch(arguments: Sequence[str], output: Output) -> int:
         return 0
     if any(character in "".join(arguments) for character in map(chr, range(0xDC80, 0xDD00))):
         raise BadInput("The command line is not valid text. Set your terminal to UTF-8, and type it again.")
-    from deskhand.cli import commands
-    from deskhand.service.library import Library, StoreError
+    from deskhand.cli import commands, service_commands, working
+
+    handler = next(
+        getattr(m, options.handler) for m in (commands, service_commands, working) if hasattr(m, options.handler)
+    )
+    try:
+        with _client(options) as client:
+            return int(handler(options, client, output))
+    finally:
+        output.end_progress()
+
+
+@contextlib.contextmanager
+def _client(options: Namespace) -> "Iterator[Client]":
+    from deskhand.client import Client
+
+    if options.server is not None:
+        yield Client(options.server, home=options.home)
+        return
+    from deskhand.cli.direct import Direct
+    from deskhand.service.library import StoreError
 
     try:
-        library = Library()
-        try:
-            return int(getattr(commands, options.handler)(options, library, output))
-        finally:
-            output.end_progress()
-            library.close()
+        with contextlib.closing(Direct(home=options.home)) as client:
+            yield client
     except StoreError as error:
         raise BadInput(str(error)) from error
 

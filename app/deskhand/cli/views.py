@@ -1,90 +1,106 @@
-"""Tasks and runs as they are printed: the data, and the lines for a person."""
+"""The service's data as lines for a person."""
 
+import datetime
 import shlex
-from typing import Any, cast
 
-import msgspec
-
-from deskhand.service.library import Memory, SavedRun, SavedTask
-from deskhand.task.model import Slot
-from deskhand.task.run import Run
-from deskhand.task.template import fill
-from deskhand.task.wording import describe_interruption, describe_step, outline
-
-View = tuple[dict[str, Any], list[str]]
+from deskhand.client.client import Data
+from deskhand.task.run import HERE, OWN
 
 
-def result(run: Run) -> View:
-    data = {name: getattr(run, name) for name in ("status", "task", "values", "outputs", "message", "seconds")}
-    return data, [*(f"{name}: {value}" for name, value in run.outputs.items()), run.message]
+def result(data: Data) -> list[str]:
+    lines = [*(f"{name}: {value}" for name, value in data["outputs"].items()), data["message"], *coming(data)]
+    if data.get("run") and data["status"] != "done":
+        lines.append(f"To see what I saw: deskhand show --run {data['run']}")
+    if data.get("run") and data["status"] == "stuck":
+        lines.append("To do the step yourself, so that I learn it and go on: deskhand continue --show")
+    return lines
 
 
-def task_line(saved: SavedTask) -> View:
-    task, sentence = saved.task, fill(saved.task.sentence, {})
-    data = {"task": task.name, "sentence": sentence, "version": saved.version, "saved": saved.saved}
-    return data | {"slots": [slot.name for slot in task.slots]}, [f"{task.name}: {sentence}"]
+def coming(data: Data) -> list[str]:
+    return [f"   {datetime.datetime.fromisoformat(time):%a %d %b %Y, %H:%M}" for time in data.get("next", [])]
 
 
-def task_page(saved: SavedTask) -> View:
-    task, (data, lines) = saved.task, task_line(saved)
-    steps = [
-        {
-            "description": condition + describe_step(step, {}),
-            "commits": step.commits,
-            "ways": [", then ".join(describe_step(other, {}) for other in way) for way in step.ways],
-        }
-        for step, condition in outline(task.steps)
-    ]
-    start = {"app": task.start.place.app, "title": fill(task.start.place.title, {}), "command": task.start.command}
-    wordings = [fill(wording.sentence, {}) for wording in task.wordings if wording.sentence != task.sentence]
-    interruptions = [describe_interruption(click) for click in task.interruptions]
-    lines += [*(f"Also: {wording}" for wording in wordings), f"Version {saved.version}, saved {_when(saved.saved)}"]
+def task_line(task: Data) -> str:
+    state = (
+        "damaged. Teach it again." if task.get("damaged") else task.get("sentence") or f"unfinished. {task['message']}"
+    )
+    return f"{task['task']}: {state}"
+
+
+def task_page(task: Data) -> list[str]:
+    start, lines = task["start"], [task_line(task), *(f"Also: {wording}" for wording in task["wordings"])]
+    lines += [f"Version {task['version']}, saved {_when(task['saved'])}"]
     lines += [f'Starts in {start["app"]}, "{start["title"]}"'] if start["app"] else []
-    lines += [f"Opens it with: {shlex.join(task.start.command)}"] if task.start.command else []
-    lines += [_slot_line(task.name, slot) for slot in task.slots]
-    for number, ((step, _), shown) in enumerate(zip(outline(task.steps), steps, strict=True), 1):
-        lines.append(f"{number}. {shown['description']}{' (asks first)' * step.commits}")
-        lines += [f"   or: {way}" for way in cast(list[str], shown["ways"])]
-    data |= {"examples": {slot.name: slot.example for slot in task.slots if not slot.secret}, "start": start}
-    data |= {"defaults": {slot.name: slot.default for slot in task.slots if slot.default is not None}}
-    data |= {"offers": {slot.name: slot.offer for slot in task.slots if slot.offer}}
-    return data | {"steps": steps, "wordings": wordings, "interruptions": interruptions}, lines + interruptions
+    lines += [f"Opens it with: {shlex.join(start['command'])}"] if start["command"] else []
+    lines += [_slot_line(task, slot) for slot in task["slots"]]
+    for number, step in enumerate(task["steps"], 1):
+        lines.append(f"{number}. {step['description']}{' (asks first)' * step['commits']}")
+        lines += [*(f"   or: {way}" for way in step["ways"]), *[f"   Note: {step['note']}"] * bool(step["note"])]
+    return [*lines, *task["interruptions"]]
 
 
-def _slot_line(task: str, slot: Slot) -> str:
-    what = {"list": "a list, such as", "switch": "yes or no, such as"}.get(slot.shape, "for example")
-    line = f"Slot {slot.name}: " + ("a secret" if slot.secret else f'{what} "{slot.example}"')
-    if slot.default is not None:
-        line += f'; by default "{slot.default}"' if slot.default else "; optional"
-    if slot.offer and slot.default == slot.example:
-        line += f". To link it: {shlex.join(['deskhand', 'edit', task, '--default', f'{slot.name}={slot.offer}'])}"
+def _slot_line(task: Data, slot: str) -> str:
+    shape, example, default = task["shapes"][slot], task["examples"].get(slot), task["defaults"].get(slot)
+    what = {"list": "a list, such as", "switch": "yes or no, such as"}.get(shape, "for example")
+    line = f"Slot {slot}: " + ("a secret" if shape == "secret" else f'{what} "{example}"')
+    if default is not None:
+        line += f'; by default "{default}"' if default else "; optional"
+    if (offer := task["offers"].get(slot)) and default == example:
+        line += f". To link it: {shlex.join(['deskhand', 'edit', task['task'], '--default', f'{slot}={offer}'])}"
     return line
 
 
-def memory_line(memory: Memory) -> View:
-    data = {name: getattr(memory, name) for name in ("kind", "text", "subject", "value", "created", "task", "run")}
-    return data, [f"{_when(memory.created)}  {memory.kind:7}  {memory.text}"]
+def memory_line(memory: Data) -> str:
+    return f"{_when(memory['created'])}  {memory['kind']:7}  {memory['text']}"
 
 
-def run_line(saved: SavedRun) -> View:
-    run = saved.run
-    read = "".join(f", {name}: {value}" for name, value in run.outputs.items())
-    line = f"Run {saved.id}, {_when(saved.started)}: {run.task}, {run.status}{read}"
-    return result(run)[0] | {"run": saved.id, "started": saved.started}, [line]
+def notice_line(notice: Data) -> str:
+    return f"{_when(notice['created'])}  Run {notice['run']}: {notice['message']}"
 
 
-def run_page(saved: SavedRun) -> View:
-    run, (data, lines) = saved.run, run_line(saved)
-    kept = saved.folder.is_dir()
-    lines += [f'With {name} = "{value}"' for name, value in run.values.items()]
-    for step in run.steps:
-        lines += [f"{step.number}. {step.description} ({step.seconds:.1f} s)", *(f"   {line}" for line in step.looked)]
-        lines += [f"   Chose ({step.chose.x}, {step.chose.y}) by: {step.why}."] if step.chose else []
-        lines += [f"   Result: {step.evidence}."] if step.evidence else []
-        lines += [f"   Pictures: {', '.join(filter(None, (step.before, step.after)))}"] if step.after and kept else []
-    lines += [run.message, f"The pictures are in {saved.folder}" if kept else "It has no pictures any more."]
-    steps = [{k: v for k, v in msgspec.structs.asdict(step).items() if k != "position"} for step in run.steps]
-    return data | {"steps": steps, "folder": str(saved.folder)}, lines
+def reading_line(reading: Data) -> str:
+    return f"{_when(reading['time'])}  {reading['name']}: {reading['value']}{_with(reading['values'])}"
+
+
+def schedule_line(schedule: Data) -> str:
+    start = f"Schedule {schedule['schedule']}: {schedule['task']}"
+    if schedule.get("damaged"):
+        return f"{start}, damaged. Remove it, and schedule the task again."
+    where = {OWN: "", HERE: ", on your screen"}.get(schedule["desktop"], f", on {schedule['desktop']}")
+    state = f"Paused: {schedule['paused']}" if schedule["paused"] else f"Next: {''.join(coming(schedule)[:1]).strip()}"
+    return f"{start}{_with(schedule['values'])}, {schedule['when']}{where}. {state}"
+
+
+def run_line(run: Data) -> str:
+    read = "".join(f", {name}: {value}" for name, value in run["outputs"].items())
+    status = "outcome unknown" if run["status"] == "unknown" else run["status"]
+    why = run["message"] if status == "skipped" else run["remark"]
+    return f"Run {run['run']}, {_when(run['started'])}: {run['task']}, {status}{read}{f' ({why})' * bool(why)}"
+
+
+def run_page(run: Data) -> list[str]:
+    kept, lines = run["has_pictures"], [run_line(run), *(f'With {k} = "{v}"' for k, v in run["values"].items())]
+    for step in run["steps"]:
+        lines += [
+            "{number}. {description} ({seconds:.1f} s)".format(**step),
+            *(f"   {line}" for line in step["looked"]),
+        ]
+        lines += ["   Chose ({}, {}) by: {}.".format(*step["chose"][:2], step["why"])] if step["chose"] else []
+        lines += [f"   Result: {step['evidence']}."] if step["evidence"] else []
+        lines += [f"   Pictures: {step['before']} {step['after']}"] if step["after"] and kept else []
+    return [*lines, run["message"], f"The pictures are in {run['folder']}" if kept else "It has no pictures any more."]
+
+
+def desktop_page(desktop: Data) -> list[str]:
+    state = "; you have taken it over" * desktop["taken_over"]
+    lines = [desktop["problem"] or "Display {}, {} by {}{}".format(desktop["display"], *desktop["size"], state)]
+    lines += [f"Shared folder: {desktop['shared']}"]
+    lines += [f"Application: {one['application']}  {one['address']}" for one in desktop["applications"]]
+    return lines + [f"Window {w['window']}: {w['title']}{' (in front)' * w['active']}" for w in desktop["windows"]]
+
+
+def _with(values: dict[str, str]) -> str:
+    return f" ({', '.join(f'{name}={value}' for name, value in values.items())})" if values else ""
 
 
 def _when(timestamp: str) -> str:

@@ -18,7 +18,7 @@ from deskhand.desktop import obstacles, programs
 from deskhand.desktop.portable_listener import listening
 from deskhand.desktop.protocol import Listener
 from deskhand.desktop.space import Space
-from deskhand.task.errors import BadInput, DesktopError
+from deskhand.task.errors import BadInput, Busy, DesktopError
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Button
@@ -28,7 +28,7 @@ KEY_PAUSE = 0.006
 CLICK_HOLD = 0.02
 
 
-class PortableDesktop:
+class PortableDesktop(programs.UsersPrograms):
     def __init__(self) -> None:
         if problem := obstacles.missing_permissions():
             raise BadInput(problem)
@@ -141,7 +141,7 @@ class PortableDesktop:
         try:
             lock.acquire(timeout=0)
         except filelock.Timeout as error:
-            raise DesktopError(obstacles.BUSY) from error
+            raise Busy(obstacles.BUSY) from error
         try:
             yield
         finally:

@@ -10,6 +10,21 @@ from pathlib import Path
 import psutil
 
 from deskhand.task.errors import Stuck
+from deskhand.task.frame import Window
+from deskhand.task.model import Launch
+
+
+class UsersPrograms:
+    """On a desktop that is a person's own, a run works in the windows that are there, and closes none."""
+
+    def origin(self, window: Window, moment: float) -> Launch:
+        return how_started(window.pid)
+
+    def opens_afresh(self, command: Sequence[str]) -> bool:
+        return False
+
+    def keep_only(self, windows: set[int]) -> None:
+        return None
 
 
 def start(command: Sequence[str], folder: str, environment: Mapping[str, str]) -> None:
@@ -28,18 +43,13 @@ def start(command: Sequence[str], folder: str, environment: Mapping[str, str]) -
         raise Stuck(f"I could not start {command[0]}: {error.strerror}. Open it yourself, and try again.") from error
 
 
-def how_started(pid: int) -> tuple[tuple[str, ...], str]:
-    """A process's command and folder; empty where the system does not tell."""
+def how_started(pid: int) -> Launch:
+    """Empty where the system does not tell."""
     if pid:
         with contextlib.suppress(psutil.Error):
             process = psutil.Process(pid)
-            return tuple(word for word in process.cmdline() if word), process.cwd()
-    return (), ""
-
-
-def own_ancestors() -> set[int]:
-    """The processes that this one was started from. One of them is the user's terminal."""
-    return {parent.pid for parent in psutil.Process().parents()}
+            return Launch(tuple(word for word in process.cmdline() if word), process.cwd())
+    return Launch()
 
 
 def opener(address: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from typing import Protocol
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Point
 from deskhand.task.input import InputEvent
-from deskhand.task.model import Button
+from deskhand.task.model import Button, Launch
 
 Listener = Callable[[InputEvent], None]
 
@@ -47,6 +47,15 @@ class Desktop(Protocol):
 
     def launch(self, command: Sequence[str], folder: str) -> None:
         """Start a program on this desktop, and leave it running."""
+
+    def origin(self, window: Window, moment: float) -> Launch:
+        """How to open the window again as it was at that moment. It may take seconds, and be called from any thread."""
+
+    def opens_afresh(self, command: Sequence[str]) -> bool:
+        """Whether each run gets a new window from this command, as one that is open shows yesterday's page."""
+
+    def keep_only(self, windows: set[int]) -> None:
+        """Of the windows that runs have opened afresh, close all but these."""
 
     def listen(self, listener: Listener) -> AbstractContextManager[None]:
         """Call the listener, from another thread, for all input. It is being heard once the context is entered."""

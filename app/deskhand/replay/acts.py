@@ -26,6 +26,8 @@ from deskhand.task.model import (
     Step,
     Target,
     Type,
+    is_on_field,
+    is_one_line,
 )
 from deskhand.task.run import Run, StepTrace
 from deskhand.task.template import escape, fill
@@ -33,6 +35,10 @@ from deskhand.task.template import escape, fill
 HOVER_SECONDS = 0.04
 # Two clicks on one place that come closer than this are a double click.
 BETWEEN_CLICKS = 0.45
+
+
+class Disturbed(Exception):
+    """A person used the desktop after the target was found, so it must be found again."""
 
 
 class Acts:
@@ -52,18 +58,27 @@ class Acts:
         self.once_sent = 0  # the run's position when the step under way has been sent
         self.looks: dict[Mark, Picture] = {}  # of the marks that took a slow search
         self.last_click = (0, 0), 0.0
+        self._pauses = 0  # the executor's, when the search began
+
+    def _check_undisturbed(self) -> None:
+        self.executor.look()
+        if self.executor.pauses != self._pauses:
+            raise Disturbed
 
     def find(self, step: Pointed, trace: StepTrace, whole_pane: bool, give_up: Callable[[], bool]) -> Sighting:
         target = (
             _key_for(step.target, self._spelt(step)[:1]) if isinstance(step, Click) and step.spells else step.target
         )
+        self._pauses = self.executor.pauses
         seen = self.search.find(target, step.place, self.patience, trace, whole_pane, give_up)
         for mark, box in seen.found.slow:
-            self.looks[mark] = take_picture(seen.scene, box, *((0.8 * box.h, 2) if mark.kind == "text" else (3, 3)))
+            self.looks[mark] = take_picture(seen.scene, box, of_text=mark.kind == "text")
+        self.executor.tell({"event": "pointing", "point": seen.point, "box": trace.chose, "label": trace.description})
         return seen
 
     def begin(self, trace: StepTrace) -> Frame:
-        frame = self.executor.look()
+        """For after a look, with no pause since."""
+        frame = self.executor.frame
         trace.sent, self.run.position = True, self.once_sent
         self._keep(self.run, "before", frame)
         return frame
@@ -79,6 +94,7 @@ class Acts:
             end = self.search.find(step.to, step.to_place, self.patience, trace, False)
             if not (start := self.search.sees(step.target, step.place)):
                 raise Stuck("The two ends of the drag do not fit on the screen together. Make the window larger.")
+            self._check_undisturbed()
             before = self.begin(trace)
             executor.drag(start.point, end.point, step.button, step.modifiers)
             return before
@@ -97,7 +113,8 @@ class Acts:
         executor.move(sighting.point)
         same_place = max(abs(a - b) for a, b in zip(last_point, sighting.point, strict=True)) < 12
         executor.wait(max(HOVER_SECONDS, last_time + BETWEEN_CLICKS - time.monotonic() if pause and same_place else 0))
-        under = executor.look().window_at(sighting.point)
+        self._check_undisturbed()
+        under = executor.frame.window_at(sighting.point)
         if under.kind != "tip" and (under.id, under.box) != (sighting.scene.window.id, sighting.scene.window.box):
             raise Stuck("Another window came in the way at the last moment.")
         return self.begin(trace)
@@ -113,6 +130,7 @@ class Acts:
                 keys[character] = self.search.find(
                     _key_for(step.target, character), step.place, self.patience, trace, False
                 )
+        self._check_undisturbed()
         for character in text:
             self.executor.move(keys[character].point)
             self.executor.click(keys[character].point, "left", 1, ())
@@ -134,11 +152,12 @@ class Acts:
     def clear_leftover(self, step: Step, sighting: Sighting, following: Step | None) -> None:
         """A one-line field that was empty in the lesson may hold what a stopped run left."""
         scene, box = sighting.scene, sighting.found.box
-        if isinstance(step, Click) and isinstance(following, Type) and step.target.mark.kind == "field":
-            if not step.target.mark.shown and box.h < 4 * scene.text_height and not is_empty(scene, box):
+        if isinstance(step, Click) and is_on_field(step) and isinstance(following, Type):
+            if not step.target.mark.shown and is_one_line(box, scene.text_height) and not is_empty(scene, box):
                 self.executor.wait(0.1)
                 self.places.focused(step.place, self.patience)
-                self.executor.press(SELECT_ALL)
+                if not self.executor.caret_moved:
+                    self.executor.press(SELECT_ALL)
 
 
 def _key_for(target: Target, character: str) -> Target:

@@ -13,7 +13,7 @@ from deskhand.sight.stage import Scenes
 from deskhand.task.errors import Stopped, Stuck
 from deskhand.task.frame import Frame
 from deskhand.task.geometry import Point
-from deskhand.task.input import STOP_CHORD, InputEvent, KeyEvent, keys_of
+from deskhand.task.input import STOP_CHORD, ButtonEvent, InputEvent, KeyEvent, keys_of
 from deskhand.task.model import Button
 from deskhand.task.run import Watcher
 
@@ -28,8 +28,12 @@ DRAG_MOVES = 14
 
 
 class Executor:
-    def __init__(self, desktop: Desktop, stop: threading.Event, watcher: Watcher) -> None:
-        self.desktop, self._stop, self.tell = desktop, stop, watcher
+    def __init__(self, desktop: Desktop, stop: threading.Event, watcher: Watcher, lend: Callable[[], bool]) -> None:
+        """`lend` blocks while a person has taken the desktop over, and says whether one had."""
+        self.desktop, self._stop, self.tell, self._lend = desktop, stop, watcher, lend
+        self.pauses = 0
+        self.caret_moved = False  # by a person, since our own last input
+        self.strangers: set[int] = set()  # windows that came while a person was at work
         self.scene_of = Scenes()
         self.frame = desktop.grab()
         self._paused = 0.0
@@ -51,6 +55,10 @@ class Executor:
             self._stop.set()
         elif not any(start - 0.01 <= event.time <= end + ECHO_SECONDS for start, end in list(self._own_input)):
             self._user_input_at = event.time
+            if isinstance(event, ButtonEvent):
+                self.caret_moved |= self.frame.window_at(event.point).id == self.frame.active.id
+            elif isinstance(event, KeyEvent):
+                self.caret_moved |= event.chord in ("tab", "shift+tab")
 
     def wait(self, seconds: float = POLL) -> None:
         if self._stop.wait(seconds):
@@ -97,17 +105,24 @@ class Executor:
 
     def _give_way(self) -> None:
         started = time.monotonic()
-        if started - self._user_input_at < USER_PAUSE:
+        paused = self._lend()
+        if time.monotonic() - self._user_input_at < USER_PAUSE:
             self.tell({"event": "paused", "message": "Waiting while you use the mouse or the keyboard."})
-            while time.monotonic() - self._user_input_at < USER_PAUSE:
+            while self._lend() or time.monotonic() - self._user_input_at < USER_PAUSE:
                 self.wait()
+            paused = True
+        if paused:
+            self.wait(0)
+            self.pauses += 1
             self._paused += time.monotonic() - started
+            self.strangers |= {w.id for w in self.desktop.grab().windows if not self.frame.window(w.id)}
 
     @contextlib.contextmanager
     def _acting(self, held: Sequence[str] = ()) -> Iterator[None]:
         self.wait(0)
         if obstacle := self.desktop.obstacle():
             raise Stuck(obstacle)
+        self.caret_moved = False
         self._own_input.append(burst := [time.monotonic(), math.inf])
         try:
             for name in held:

@@ -34,7 +34,7 @@ class Places:
 
         def preference(window: Window) -> tuple[bool, bool, int]:
             # Another document of the same application is someone's real data.
-            ours = abs(window.id) in self._used or window.id not in self._known
+            ours = abs(window.id) in self._used or window.id not in self._known | self._executor.strangers
             return ours, self.has_title(place, window), -windows.index(window)
 
         best = max(windows, key=preference, default=None)

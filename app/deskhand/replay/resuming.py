@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Pointed, Press, Step, Type
+from deskhand.task.model import Click, Pointed, Press, Step, Type, is_one_line
 
 
 def resumed_at(steps: Sequence[Step], index: int, shows: Callable[[Step], bool]) -> int:
@@ -18,7 +18,7 @@ def resumed_at(steps: Sequence[Step], index: int, shows: Callable[[Step], bool])
             chords.append(earlier.chord)
             continue
         if isinstance(earlier, Click) and (mark := earlier.target.mark).kind == "field":
-            one_empty_line = not mark.shown and mark.box.h < 4 * earlier.place.text_height
+            one_empty_line = not mark.shown and is_one_line(mark.box, earlier.place.text_height)
             if any(chord.endswith("+a") for chord in chords) or (one_empty_line and not chords):
                 return start
         break

@@ -1,19 +1,20 @@
 """Goes through a plan: which step comes next, in which way, and whether it worked."""
 
+import contextlib
 import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from deskhand.desktop.protocol import Desktop
-from deskhand.replay.acts import Acts
+from deskhand.replay.acts import Acts, Disturbed
 from deskhand.replay.confirm import confirm
 from deskhand.replay.executor import Executor
 from deskhand.replay.interruptions import Interruptions
 from deskhand.replay.places import Places
 from deskhand.replay.resuming import resumed_at
-from deskhand.replay.search import NotThere, Search
-from deskhand.replay.start import reach_start
+from deskhand.replay.search import NotThere, Search, Sighting
+from deskhand.replay.start import Starts
 from deskhand.sight.change import differs
 from deskhand.task import stakes
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
@@ -25,8 +26,10 @@ from deskhand.task.model import (
     Mark,
     Picture,
     Pointed,
+    Press,
     Step,
     Type,
+    is_on_field,
     marks_of,
 )
 from deskhand.task.plan import Plan
@@ -50,6 +53,8 @@ class Options:
     patience: float = PATIENCE
     # How marks looked last time. A run that ends as done adds those that it had to search for.
     looks: dict[Mark, Picture] = field(default_factory=dict)
+    # Blocks while a person has taken the desktop over, and says whether one had.
+    lend: Callable[[], bool] = lambda: False
 
 
 def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, options: Options) -> None:
@@ -73,28 +78,30 @@ class _Runner:
     def __init__(self, plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, options: Options) -> None:
         self.plan, self.run, self.secrets, self.options = plan, run, secrets, options
         self.values = plan.values | run.outputs  # and what is read on the way; never a secret
-        self.executor = Executor(desktop, options.stop, options.watcher)
+        self.executor = Executor(desktop, options.stop, options.watcher, options.lend)
         self.places = Places(self.executor, self.values)
         self.search = Search(self.executor, self.places, self.values, options.looks)
         self.interruptions = Interruptions(plan.task.interruptions, self.executor, self.search, run)
         self.search.clear_away = self.interruptions.clear_away
         self.acts = Acts(self.executor, self.places, self.search, run, self.values, secrets, options.keep)
         self.acts.patience = options.patience
+        self.starts = Starts(plan, self.executor, self.places, self.search, options.patience)
         self.final = stakes.final_steps(plan.steps)
 
     def go(self) -> None:
         executor, run, steps = self.executor, self.run, self.plan.steps
         if obstacle := executor.desktop.obstacle():
             raise Stuck(obstacle)
-        with executor.desktop.listen(executor.hear):
+        with executor.desktop.listen(executor.hear), contextlib.closing(self.starts):
             if steps and not run.steps:
-                reach_start(self.plan, executor, self.places, self.search, self.acts.patience)
+                self.starts.reach_first()
             elif run.steps and run.steps[-1].sent and run.steps[-1].position == run.position:
                 run.position = resumed_at(steps, run.position, lambda s: self._is_ready([s], False))
             while (index := run.position) < len(steps):
                 if (end := self.plan.optional.get(index)) and not self._is_called_for(index, end):
                     run.position = end
                     continue
+                self.starts.reach_other(index)
                 self._step(steps[index], index)
                 run.position = index + 1
         self.options.looks.update(self.acts.looks)
@@ -103,6 +110,7 @@ class _Runner:
         steps = self.plan.steps
         trace = StepTrace(len(self.run.steps) + 1, describe_step(step, self.values))
         trace.final = step.commits or index in self.final
+        trace.enters = stakes.enters(step, steps[index - 1] if index else None)
         self.run.steps.append(trace)
         self.options.watcher({"event": "step", "number": index + 1, "of": len(steps), "description": trace.description})
         # Typing can be done over. Any other step that may have gone through is never repeated.
@@ -149,26 +157,27 @@ class _Runner:
             raise Stuck("This step cannot be taken back, and was not approved.")
         if isinstance(step, Pointed):
             try:
-                sighting = self.acts.find(
-                    step, trace, self._minds_namesakes(step, index), lambda: bool(self._open_way(step))
-                )
+                sighting, before = self._point(step, index, trace)
             except NotThere:
-                if not (way := self._open_way(step)):
+                if trace.sent or not (way := self._open_way(step)):
                     raise
                 trace.evidence = "it was not there, so I took another way that I was shown"
                 return way
             window = sighting.scene.window
-            before = self.acts.point(step, sighting, trace)
             self.acts.clear_leftover(step, sighting, following[0])
         else:
-            previous = self.plan.steps[index - 1] if index else None
-            if isinstance(previous, Click) and previous.target.mark.kind == "field" and step is self.plan.steps[index]:
-                if self.interruptions.came_with_the_focus():
-                    trace.evidence = "something came in the way, so I click the field again"
-                    return previous, step
+            previous = self.plan.steps[index - 1] if index and step is self.plan.steps[index] else None
+            if previous and is_on_field(previous) and self.interruptions.came_with_the_focus():
+                trace.evidence = "something came in the way, so I click the field again"
+                return previous, step
             self.executor.look()
             self.interruptions.clear_away(only_windows=True)
             window = self.places.focused(step.place, self.acts.patience)
+            if self.executor.caret_moved and index and not (isinstance(step, Press) and step.chord.endswith("+s")):
+                if not (previous and is_on_field(previous)):
+                    raise Stuck("You used this window, so the keys might go astray. Put the caret where they belong.")
+                trace.evidence = "you used the window, so I click the field again"
+                return previous, step
             before = self.acts.begin(trace)
             self.acts.keys(step)
         # What a step brings up may come late as well, so its patience holds for the next target too.
@@ -177,6 +186,12 @@ class _Runner:
             self.search.earlier = self.executor.scene_of(before, before.window(window.id) or window)
             trace.evidence = self._confirm(step, following, (before, window))
         return ()
+
+    def _point(self, step: Pointed, index: int, trace: StepTrace) -> tuple[Sighting, Frame | None]:
+        while True:
+            seen = self.acts.find(step, trace, self._minds_namesakes(step, index), lambda: bool(self._open_way(step)))
+            with contextlib.suppress(Disturbed):
+                return seen, self.acts.point(step, seen, trace)
 
     def _open_way(self, step: Step) -> Sequence[Step]:
         return next((way for way in reversed(step.ways) if self._is_ready(way[:1], False)), ())

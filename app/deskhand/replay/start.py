@@ -1,11 +1,14 @@
 """Gets the desktop to where the task begins, whatever was left on it."""
 
+import contextlib
+from collections.abc import Iterable
+
 from deskhand.replay.executor import Executor
 from deskhand.replay.places import Places, name_of
 from deskhand.replay.search import Search
-from deskhand.task.errors import Stuck
-from deskhand.task.frame import Window
-from deskhand.task.model import Pointed, Press, marks_of
+from deskhand.task.errors import DesktopError, Stuck
+from deskhand.task.frame import Frame, Window
+from deskhand.task.model import Place, Pointed, Press, Start, Step, marks_of
 from deskhand.task.plan import Plan
 
 # A large application on a cold disk.
@@ -16,48 +19,89 @@ TITLE_SECONDS = 3.0
 OPENING_CHORDS = ("ctrl+o", "super+o")
 
 
-def reach_start(plan: Plan, executor: Executor, places: Places, search: Search, patience: float) -> None:
-    task, values, place, first = plan.task, plan.values, plan.task.start.place, plan.steps[0]
-    if not place.app or place.kind == "popup":
-        return None
-    leaves_it = isinstance(first, Press) and first.chord in OPENING_CHORDS
-    named = leaves_it or (isinstance(first, Pointed) and any(mark.kind == "text" for mark in marks_of(first.target)))
+class Starts:
+    def __init__(self, plan: Plan, executor: Executor, places: Places, search: Search, patience: float) -> None:
+        self._plan, self._executor, self._places, self._search = plan, executor, places, search
+        self._patience, self._desktop = patience, executor.desktop
+        self._fresh: set[int] = set()
 
-    def titled(windows: list[Window]) -> Window | None:
-        return next((window for window in windows if places.has_title(place, window)), None)
+    def reach_first(self) -> None:
+        start, first = self._plan.task.start, self._plan.steps[0]
+        if not start.place.app or start.place.kind == "popup":
+            return
+        if not self._desktop.opens_afresh(start.command) and self._take_open_one(start.place, first):
+            return
+        self._places.forget()
+        self._open(start, first)
 
-    def settle_in(window: Window) -> None:
+    def reach_other(self, index: int) -> None:
+        """Before the first step in another of the task's windows."""
+        steps = self._plan.steps
+        for start in self._plan.task.others:
+            if next((n for n, step in enumerate(steps) if start.is_for(step.place)), None) != index:
+                continue
+            windows = self._executor.look().windows
+            if self._desktop.opens_afresh(start.command) or (
+                not self._places.of_app(start.place, windows) and not self._take_open_one(start.place, steps[index])
+            ):
+                self._open(start, steps[index])
+
+    def close(self) -> None:
+        with contextlib.suppress(DesktopError):
+            self._desktop.keep_only(self._fresh)
+
+    def _take_open_one(self, place: Place, first: Step) -> bool:
+        executor, places = self._executor, self._places
+
+        def is_way_in(frame: Frame) -> bool:
+            if self._titled(place, frame.windows) or not isinstance(first, Pointed):
+                return True
+            return self._search.sees(first.target, first.place) is not None
+
+        shown = places.of_app(place, executor.frame.windows)
+        if window := self._titled(place, shown) or self._titled(place, self._desktop.hidden_windows()):
+            self._settle_in(window)
+            return True
+        if shown and _names_its_target(first):  # another page of the application, which may offer the same way in
+            self._settle_in(shown[0])
+            return executor.until(is_way_in, 1)
+        return False
+
+    def _open(self, start: Start, first: Step) -> None:
+        executor, places, place, named = self._executor, self._places, start.place, _names_its_target(first)
+        name, afresh = name_of(place, self._plan.values), self._desktop.opens_afresh(start.command)
+        if not start.command:
+            raise Stuck(f"{name} is not open, and I do not know how to open it. Open it, and try again.")
+        executor.tell({"event": "opening", "message": f"Opening {place.app}."})
+        shown = [] if afresh else places.of_app(place, executor.frame.windows)
+        known = {window.id for window in executor.frame.windows}
+        self._desktop.launch(start.command, start.folder)
+
+        def candidates() -> list[Window]:
+            windows = places.of_app(place, executor.frame.windows)
+            return [w for w in windows if w.id not in known or (not afresh and places.has_title(place, w))]
+
+        if executor.until(lambda _: candidates(), self._patience if shown else max(LAUNCH_SECONDS, self._patience)):
+            self._fresh |= {window.id for window in candidates() if afresh}
+            executor.until(lambda _: self._titled(place, candidates()), TITLE_SECONDS if named else self._patience)
+        # Only a step that names its target may go ahead in a window that is not known to be the taught one.
+        other = next(iter(candidates() or shown), None) if named else None
+        if not (window := self._titled(place, candidates()) or other):
+            raise Stuck(f"{name} did not come up when I started {place.app}. Open it, and try again.")
+        self._settle_in(window)
+        executor.settle(0.5, TITLE_SECONDS)
+
+    def _titled(self, place: Place, windows: Iterable[Window]) -> Window | None:
+        return next((w for w in self._places.of_app(place, windows) if self._places.has_title(place, w)), None)
+
+    def _settle_in(self, window: Window) -> None:
+        places, frame = self._places, self._executor.frame
         places.use(window)
-        if not window.active and (places.is_behind(window, executor.frame) or not executor.frame.window(window.id)):
+        if not window.active and (places.is_behind(window, frame) or not frame.window(window.id)):
             places.bring_forward(window)
 
-    def shows_first_target() -> bool:
-        return search.sees(first.target, first.place) is not None if isinstance(first, Pointed) else leaves_it
 
-    shown = places.of_app(place, executor.frame.windows)
-    if window := titled(shown) or titled(places.of_app(place, executor.desktop.hidden_windows())):
-        return settle_in(window)
-    if shown and named:  # another page of the application, which may offer the same way in
-        settle_in(shown[0])
-        if executor.until(lambda frame: titled(places.of_app(place, frame.windows)) or shows_first_target(), 1):
-            return None
-    if not task.start.command:
-        raise Stuck(f"{name_of(place, values)} is not open, and I do not know how to open it. Open it, and try again.")
-
-    executor.tell({"event": "opening", "message": f"Opening {place.app}."})
-    places.forget()
-    known = {window.id for window in executor.frame.windows}
-    executor.desktop.launch(task.start.command, task.start.folder)
-
-    def candidates() -> list[Window]:
-        windows = places.of_app(place, executor.frame.windows)
-        return [window for window in windows if window.id not in known or places.has_title(place, window)]
-
-    if executor.until(lambda _: candidates(), patience if shown else max(LAUNCH_SECONDS, patience)):
-        executor.until(lambda _: titled(candidates()), TITLE_SECONDS if named else patience)
-    # Only a step that names its target may go ahead in a window that is not known to be the taught one.
-    if not (window := titled(candidates()) or (next(iter(candidates() or shown), None) if named else None)):
-        raise Stuck(f"{name_of(place, values)} did not come up when I started {place.app}. Open it, and try again.")
-    settle_in(window)
-    executor.settle(0.5, TITLE_SECONDS)
-    return None
+def _names_its_target(step: Step) -> bool:
+    if isinstance(step, Pointed):
+        return any(mark.kind == "text" for mark in marks_of(step.target))
+    return isinstance(step, Press) and step.chord in OPENING_CHORDS

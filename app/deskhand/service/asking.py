@@ -3,27 +3,48 @@
 import contextlib
 import datetime
 import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.service import requests, running, values
+from deskhand.service import pages, requests, running, values
 from deskhand.service.library import Library
-from deskhand.service.order import Order, Outcome
+from deskhand.service.order import Order
+from deskhand.service.scheduling import in_requests, schedules
 from deskhand.task import template, tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Wording
+from deskhand.task.model import Task, Wording
 from deskhand.task.run import Run
 
 MOST_WORDINGS = 50
+# A value with more words than this is free text, in which "every Monday" may be meant to be typed.
+LONGEST_NAME = 4
+
+Result = dict[str, Any]
+# Given a task, its values, and the slots whose values were quoted.
+Do = Callable[[str, Mapping[str, str], frozenset[str]], Result]
 
 
-def ask(library: Library, request: str, order: Order) -> Outcome:
+def ask(library: Library, request: str, order: Order) -> Result:
     requests.check_request(request)
     saved, damaged = library.tasks()
     tasks = [one.task for one in saved]
-    readings = requests.understand(request, tasks)
-    if len(readings) == 1 and not _is_loose(readings[0], request):
-        return _carry_out(library, readings[0], order)
+    readings = [] if _is_no_order(request, tasks) else requests.understand(request, tasks)
+    do: Do = partial(_run, library, order)
+    if again := _recurring(library, request, tasks, readings):
+        shorter = requests.understand(again.request, tasks)
+        if readings and _may_be_text(readings[0], shorter):
+            if order.dry_run or not order.ask_yes:
+                return _stuck(f'I cannot tell if "{again.when}" is part of the text. Use `deskhand run` or `schedule`.')
+            again = (
+                again if order.ask_yes(f"Shall I do this {again.when}? If not, I take those words for text.") else None
+            )
+        if again:
+            readings, do = shorter, partial(_schedule, library, order, again)
+    if len(readings) == 1:
+        return _carry_out(library, readings[0], order, do)
     if len(readings) > 1:
         ways = " or ".join(map(_spelt_out, readings[:3]))
         return _stuck(f"That can mean {ways}. Say which with `deskhand run NAME --set SLOT=VALUE`.")
@@ -34,42 +55,85 @@ def ask(library: Library, request: str, order: Order) -> Outcome:
     from deskhand.service.recalling import Recaller
 
     if answer := personal.told(library, request, order.dry_run) or questions.about_a_fact(library, request):
-        return answer, None
+        return pages.result(answer)
     with contextlib.closing(Recaller(library, order)) as recaller:
         if questions.is_about_the_past(request):
-            return questions.about_the_past(library, recaller, request, datetime.date.today()), None
-        guesses, remark = proposals(library, recaller, request, tasks)
+            return pages.result(questions.about_the_past(library, recaller, request, datetime.date.today()))
+        guesses, remark = proposals(library, recaller, again.request if again else request, tasks)
     if guesses:
-        return _guessed(library, guesses, remark, order)
+        return _guessed(library, guesses, remark, order, do, f" {again.when}" if again else "")
     if damaged:
         raise BadInput(f'No sound task has these words, and "{damaged[0]}" is damaged. Teach it again, or delete it.')
     close = requests.nearest(request, tasks)
     nearest = f' The nearest is {close.name}: "{template.fill(close.sentence, {})}".' if close else ""
     advice = 'Show it to me with `deskhand teach NAME --say "SENTENCE"`.'
-    return _stuck(f"I know no task that does this.{nearest} {advice} {remark}")
+    return _stuck(f"I know no task that does this.{nearest} {advice} {remark}") | {"untaught": True}
 
 
-def _is_loose(reading: requests.Understood, request: str) -> bool:
+def is_only_talk(library: Library, request: str) -> bool:
+    """Whether it can be answered without any desktop."""
+    from deskhand.service import personal, questions
+
+    requests.check_request(request)
+    tasks = [one.task for one in library.tasks()[0]]
+    if not _is_no_order(request, tasks):
+        readings = requests.understand(request, tasks)
+        if readings or any(requests.understand(cut.request, tasks) for cut in in_requests.recurring(request, 0)):
+            return False
+    talk = personal.is_told(request) or questions.is_about_the_past(request)
+    return talk or not tasks or bool(questions.about_a_fact(library, request))
+
+
+def _run(library: Library, order: Order, name: str, given: Mapping[str, str], quoted: frozenset[str]) -> Result:
+    return pages.result(*running.run(library, name, given, order, quoted))
+
+
+def _schedule(
+    library: Library, order: Order, again: in_requests.Recurring, name: str, given: Mapping[str, str], _: object
+) -> Result:
+    return schedules.create(library, name, again.when, given, again.tell, "run", order)
+
+
+def _recurring(
+    library: Library, request: str, tasks: list[Task], readings: list[requests.Understood]
+) -> in_requests.Recurring | None:
+    """None also where the phrase is among the task's own words, as in "Water the plants every day"."""
+    if _is_no_order(request, tasks) or (readings and not any(map(in_requests.recurs, readings[0].values.values()))):
+        return None
+    cuts = list(in_requests.recurring(request, library.clock()))
+    exact = next((cut for cut in cuts if requests.understand(cut.request, tasks)), None)
+    return exact or (cuts[0] if cuts and not readings else None)
+
+
+def _may_be_text(whole: requests.Understood, shorter: list[requests.Understood]) -> bool:
+    longer = [slot for slot in whole.task.slots if whole.values.get(slot.name) != shorter[0].values.get(slot.name)]
+    return any(in_requests.recurs(slot.example) or len(slot.example.split()) > LONGEST_NAME for slot in longer)
+
+
+def _is_no_order(request: str, tasks: list[Task]) -> bool:
     """A sentence that begins with a slot would also swallow "Remember that" or "Don't"."""
-    opens_with_slot = isinstance(next(template.parts(reading.wording.sentence), ""), template.Hole)
-    return opens_with_slot and bool(re.match(r"\s*(?:remember|forget|don['’]t|do not|what was)\b", request, re.I))
+    if not re.match(r"\s*(?:remember|forget|don['’]t|do not|what was)\b", request, re.IGNORECASE):
+        return False
+    wordings = (reading.wording.sentence for reading in requests.understand(request, tasks))
+    return all(isinstance(next(template.parts(wording), ""), template.Hole) for wording in wordings)
 
 
-def _guessed(library: Library, guesses: list[requests.Understood], remark: str, order: Order) -> Outcome:
+def _guessed(
+    library: Library, guesses: list[requests.Understood], remark: str, order: Order, do: Do, when: str
+) -> Result:
     guess = guesses[0]
     if len(guesses) > 1 and (order.dry_run or not order.ask_yes):
         return _stuck(f"That can mean {' or '.join(map(_said, guesses[:3]))}. Ask in those words. {remark}")
     order.watcher({"event": "guess", "task": guess.task.name, "message": f"My guess: {_said(guess)}. {remark}".strip()})
     if order.dry_run:
-        result, run_id = _carry_out(library, guess, order)
-        result.message = f"My guess is {_said(guess)}. {result.message} {remark}".strip()
-        return result, run_id
+        result = _carry_out(library, guess, order, do)
+        return result | {"message": f"My guess is {_said(guess)}. {result['message']} {remark}".strip()}
     if not order.ask_yes:
-        return _stuck(f"Do you mean {_said(guess)}? Then ask in those words, or in a terminal. {remark}", guess)
+        return _stuck(f"Do you mean {_said(guess)}{when}? Then ask in those words, or in a terminal. {remark}", guess)
     for guess in guesses[:3]:
-        if order.ask_yes(f"Do you mean {_said(guess)}?"):
+        if order.ask_yes(f"Do you mean {_said(guess)}{when}?"):
             _keep_wording(library, guess)
-            return _carry_out(library, guess, order)
+            return _carry_out(library, guess, order, do)
     return _stuck("Then I did nothing. `deskhand list` shows what I can do.")
 
 
@@ -83,7 +147,7 @@ def _keep_wording(library: Library, guess: requests.Understood) -> None:
         library.save(replace(task, wordings=wordings), change="another wording")
 
 
-def _carry_out(library: Library, reading: requests.Understood, order: Order) -> Outcome:
+def _carry_out(library: Library, reading: requests.Understood, order: Order, do: Do) -> Result:
     task, given, facts = reading.task, dict(reading.values), library.facts()
     quoted = frozenset(re.findall(r"""["“'‘]\{(\w+)\}["”'’]""", reading.wording.sentence))
     for slot in task.slots:
@@ -100,7 +164,7 @@ def _carry_out(library: Library, reading: requests.Understood, order: Order) -> 
         if not (order.ask_value and not order.dry_run and (answer := order.ask_value(question))):
             return _stuck(f"{question} Ask again with it: {_said(reading)}", reading)
         given[slot.name] = answer
-    return running.run(library, task.name, given, order, quoted)
+    return do(task.name, given, quoted)
 
 
 def _shown(reading: requests.Understood) -> dict[str, str]:
@@ -123,7 +187,6 @@ def _spelt_out(reading: requests.Understood) -> str:
     return f"{reading.task.name} ({shown})" if shown else reading.task.name
 
 
-def _stuck(message: str, reading: requests.Understood | None = None) -> Outcome:
-    return Run(
-        reading.task.name if reading else "", _shown(reading) if reading else {}, "stuck", message=message.strip()
-    ), None
+def _stuck(message: str, reading: requests.Understood | None = None) -> Result:
+    name, shown = (reading.task.name, _shown(reading)) if reading else ("", {})
+    return pages.result(Run(name, shown, "stuck", message=message.strip()))

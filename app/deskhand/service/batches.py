@@ -1,6 +1,5 @@
 """Runs a task once for each row of a spreadsheet."""
 
-import contextlib
 import dataclasses
 import hashlib
 import json
@@ -16,12 +15,10 @@ from deskhand.service.library import Library, SavedTask
 from deskhand.service.order import Order
 from deskhand.service.sheets import results
 from deskhand.service.sheets.rows import Row, rows_in
-from deskhand.task import stakes
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model import Task
 from deskhand.task.plan import Plan, plan
-from deskhand.task.run import Event, Run
-from deskhand.task.wording import describe_step
+from deskhand.task.run import UNDER_WAY, Event, Run
 
 MOST_STUCK_IN_A_ROW = 3
 # The sheet is written anew each time, so a long one is written less often.
@@ -57,8 +54,7 @@ class _Job:
     @property
     def left_entries(self) -> bool:
         """Whether its half-filled form would be saved with the next row."""
-        sent = [self.plan.steps[step.position] for step in self.run.steps if step.sent] if self.run else []
-        return self.status != "done" and any(map(stakes.enters, sent, [None, *sent]))
+        return self.status != "done" and any(step.sent and step.enters for step in (self.run.steps if self.run else ()))
 
     @property
     def is_settled(self) -> bool:
@@ -80,12 +76,8 @@ def run_each(library: Library, request: Request, order: Order) -> Summary:
         raise BadInput(
             f"I have not run {request.file} with this task, so there is nothing to resume. Leave out --resume."
         )
-    if batch:
-        _recall(
-            jobs,
-            {key: library.saved_run(row).run for key, row in library.store.batch_runs(batch.id).items()},
-            request.given,
-        )
+    earlier = library.store.batch_runs(batch.id) if batch else {}
+    _recall(jobs, {key: library.saved_run(row).run for key, row in earlier.items()}, request.given)
     if batch and (not request.results or str(request.results.absolute()) == batch.results):
         sheet = Path(batch.results)
     else:
@@ -97,12 +89,15 @@ def run_each(library: Library, request: Request, order: Order) -> Summary:
         total.status, total.message = "planned", f"{len(due)} of {len(jobs)} rows would run. Nothing was done."
         return Summary(total, Counter(planned=len(due)))
     began = False
-    with contextlib.closing(running.prepared(saved.task, order)) as desktop:
-        plans = [job.plan for job in due or jobs]
-        secrets = running.secrets_for(library, plans, {**request.given, **jobs[0].row.values}, order) if due else {}
-        with running.ended_by_errors(total), desktop.lease():
-            if due:
-                saved, order = running.approved(library, saved, plans, order), _approved_once(due, order)
+    running.prepare(library, saved.task)
+    plans = [job.plan for job in due]
+    secrets = running.secrets_for(library, plans, {**request.given, **jobs[0].row.values}, order) if due else {}
+    with running.ended_by_errors(total):
+        if due:
+            saved, order = running.approved(library, saved, plans, order), _approved_once(due, order)
+        with order.desk.occupied(order.watcher, order.stop) as desktop:
+            if batch and library.store.batch_runs(batch.id) != earlier:
+                raise BadInput("That file was run again while I waited. Give the command once more.")
             _write(sheet, saved.task, jobs, first=True)
             batch, began = batch or library.store.begin_batch(request.task, source, str(sheet.absolute())), True
             try:
@@ -142,7 +137,7 @@ def _jobs(library: Library, task: Task, request: Request) -> list[_Job]:
 def _recall(jobs: list[_Job], earlier: dict[str, Run], given: Mapping[str, str]) -> None:
     for job in jobs:
         job.run = earlier.pop(job.key, None)
-    if any(run.status == "running" for run in (*earlier.values(), *(job.run for job in jobs if job.run))):
+    if any(run.status in UNDER_WAY for run in (*earlier.values(), *(job.run for job in jobs if job.run))):
         raise BadInput("That file is still being run. Wait for its end, or stop it.")
     for job in jobs:
         if (
@@ -161,8 +156,7 @@ def _recall(jobs: list[_Job], earlier: dict[str, Run], given: Mapping[str, str])
 
 
 def _approved_once(due: list[_Job], order: Order) -> Order:
-    step = next((describe_step(s, job.plan.values) for job in due for s in job.plan.steps if s.commits), None)
-    if step and not order.approved and order.ask_yes:
+    if (step := running.first_commit(job.plan for job in due)) and not order.approved and order.ask_yes:
         if not order.ask_yes(f'"{step}" cannot be taken back. Do the like for all {len(due)} rows?'):
             raise Stuck("That was not approved, so I did nothing.")
         return dataclasses.replace(order, approved=True)
@@ -180,7 +174,9 @@ def _work(
 ) -> None:
     """A row that went wrong before it changed anything is passed over. After any other, a person must look."""
     stuck, write_after = 0, 0.0
-    quiet = dataclasses.replace(order, watcher=lambda event: None if event["event"] == "step" else order.watcher(event))
+    quiet = dataclasses.replace(
+        order, watcher=lambda event: None if event["event"] in ("step", "plan") else order.watcher(event)
+    )
     for position, job in enumerate(jobs):
         if job.is_settled:
             continue
@@ -189,8 +185,8 @@ def _work(
             return
         job.run = run = Run(saved.task.name, job.values, facts=job.facts)
         own = secrets | {name: job.row.values[name] for name in secrets if name in job.row.values}
-        run_id = running.begin(library, saved, run, (batch[0], job.key))
-        running.perform(library, job.plan, run, run_id, own, desktop, quiet, time.monotonic())
+        run_id = running.begin(library, saved, run, order, batch=batch[0], batch_row=job.key)
+        running.perform(library, job.plan, run, run_id, own, desktop, quiet)
         order.watcher(_event(job) | {"outputs": run.outputs, "message": run.message, "run": run_id})
         stuck = 0 if job.status == "done" else stuck + 1
         if job.status not in ("done", "stuck") or job.left_entries or stuck == MOST_STUCK_IN_A_ROW:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from deskhand.service import trace, values
 from deskhand.service.library import Library, as_json
+from deskhand.service.scheduling import schedules
 from deskhand.task import template, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Slot, Type, marks_of, targets_of
@@ -66,6 +67,7 @@ def make_secret(library: Library, name: str, number: int) -> str:
             [*secrets.values(), *examples.values(), *(saved.run.values.pop(slot, "") for slot in secrets)],
             "•••",
         )
+    schedules.drop_values(library, name, set(secrets))
     library.store.keep_only(name, as_json(changed), f"step {number} made secret")
     library.store.db.wipe()
     done = f"Step {number} is a secret now. I deleted the lessons, earlier versions and pictures that showed it."

@@ -1,14 +1,17 @@
 """A task as one zip file. What comes in is untrusted, and nothing of it is ever unpacked to disk."""
 
+import io
 import struct
 import zipfile
 import zlib
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from deskhand.client.transfers import EXPORT_MEMBER as MEMBER
+from deskhand.client.transfers import LARGEST_EXPORT as LARGEST_FILE
 from deskhand.service.library import Library, check_name
 from deskhand.service.requests import check_text
 from deskhand.sight.pixels import decoded
@@ -18,8 +21,7 @@ from deskhand.task.errors import BadInput
 from deskhand.task.model import Click, Mark, Node, Picture, Press, Task
 from deskhand.task.stakes import plainly_commits
 
-FORMAT, MEMBER = 1, "task.json"
-LARGEST_FILE = 20 * 2**20  # packed or unpacked
+FORMAT = 1
 MOST_NODES = 2000
 MOST_PIXELS = 50_000_000  # in all its pictures
 FARTHEST = 20_000  # pixels
@@ -30,37 +32,24 @@ class _Envelope(msgspec.Struct):
     task: msgspec.Raw
 
 
-def export(library: Library, name: str, file: Path) -> None:
+def packed(library: Library, name: str) -> bytes:
     """Without its lessons, whose pictures show the whole screen. A task never holds a secret."""
-    body = msgspec.json.encode({"format": FORMAT, "task": library.task(name).task})
-    if file.is_file() and file.stat().st_size and not _is_export(file):
-        raise BadInput(f"{file} is there already, and is no exported task. Choose another name.")
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(MEMBER, msgspec.json.encode({"format": FORMAT, "task": library.task(name).task}))
+    return content.getvalue()
+
+
+def take_in(library: Library, content: bytes, file: str, name: str | None) -> Task:
+    """`file` is what errors call it."""
     try:
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(MEMBER, body)
-    except OSError as error:
-        raise BadInput(f"I cannot write {file}: {error.strerror}. Choose another place.") from error
-
-
-def _is_export(file: Path) -> bool:
-    try:
-        with zipfile.ZipFile(file) as archive:
-            return archive.namelist() == [MEMBER]
-    except (OSError, zipfile.BadZipFile):
-        return False
-
-
-def take_in(library: Library, file: Path, name: str | None) -> Task:
-    try:
-        envelope = msgspec.json.decode(_unpacked(file), type=_Envelope)
+        envelope = msgspec.json.decode(_unpacked(content, file), type=_Envelope)
         if envelope.format > FORMAT:
             raise BadInput(f"{file} comes from a newer Deskhand. Update Deskhand to import it.")
         task = tree.rewritten(msgspec.json.decode(envelope.task, type=Task), _asking_first)
         check(task)
         _check_sizes(task)
-    except OSError as error:
-        raise BadInput(f"I cannot read {file}: {error.strerror or error}. Check its name.") from error
     except (
+        OSError,
         zipfile.BadZipFile,
         zlib.error,
         EOFError,
@@ -79,15 +68,13 @@ def take_in(library: Library, file: Path, name: str | None) -> Task:
     return task
 
 
-def _unpacked(file: Path) -> bytes:
+def _unpacked(content: bytes, file: str) -> bytes:
     too_large = BadInput(
         f"{file} holds more than {LARGEST_FILE >> 20} MB, which no exported task does. Check the file."
     )
-    if file.stat().st_size > LARGEST_FILE:
+    if len(content) > LARGEST_FILE:
         raise too_large
-    if not file.is_file():
-        raise BadInput(f"{file} is not a file. Name one that `deskhand export` wrote.")
-    with zipfile.ZipFile(file) as archive:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if any(path.anchor or ".." in path.parts for path in map(PureWindowsPath, archive.namelist())):
             raise BadInput(f"{file} names a path outside itself, so I will not import it. Ask for a fresh export.")
         if archive.getinfo(MEMBER).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -113,7 +100,8 @@ def _check_sizes(task: Task) -> None:
         raise ValueError("a target lies outside any screen")
     for picture in pictures:
         decoded(picture)
-    for text in (task.sentence, *tree.templates_in(task), *task.start.command, task.start.folder):
+    starts = (task.start, *task.others)
+    for text in (task.sentence, *tree.templates_in(task), *(w for s in starts for w in (*s.command, s.folder))):
         check_text(text, "A text in the task")
 
 

@@ -4,23 +4,22 @@ import contextlib
 import re
 import shlex
 import shutil
-import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import msgspec
 
 from deskhand.desktop import programs
-from deskhand.desktop.connect import connect
 from deskhand.service import requests
+from deskhand.service.applications import open_window
 from deskhand.service.library import Library, check_name, how_to_resume
-from deskhand.service.recording import Launch, Recording
+from deskhand.service.order import Order
+from deskhand.service.recording import Recording
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
 from deskhand.task.frame import Frame
-from deskhand.task.model import Step, Task
-from deskhand.task.run import Watcher
+from deskhand.task.model import Launch, Step, Task
+from deskhand.task.run import OWN, Watcher
 from deskhand.task.template import slots_in
 from deskhand.teaching import lesson
 from deskhand.teaching.finish import finished
@@ -36,21 +35,23 @@ LESSONS_COMPARED = 3
 class Request:
     name: str
     sentence: str
-    display: str | None = None
     opens: str | None = None  # a command or a web address
+    folder: str = ""  # where that command is given
     resume: bool = False
     replace: bool = False  # and not merge
 
 
-def teach(library: Library, request: Request, watcher: Watcher, finish: threading.Event) -> None:
+def teach(library: Library, request: Request, order: Order) -> None:
     check_name(request.name)
     requests.check_request(request.sentence)
     sentence = Sentence(request.sentence, library.facts())
-    recording = Recording(library, request.name, sentence, watcher, finish)
-    recording.launch = _launch_from(request.opens) if request.opens else None
-    with contextlib.closing(connect(request.display)) as desktop, desktop.lease():
+    recording, watcher = Recording(library, request.name, sentence, order), order.watcher
+    recording.launch = _launch_from(request.opens, request.folder) if request.opens else None
+    with order.desk.occupied(watcher, order.stop, in_person=True) as desktop:
         if obstacle := desktop.obstacle():
             raise DesktopError(obstacle)
+        if recording.launch and order.desk.name == OWN and not request.resume:  # there nobody else could open it
+            open_window(desktop, recording.launch.command, recording.launch.folder)
         recording.resume() if request.resume else recording.begin()
         try:
             recording.record(desktop)
@@ -60,8 +61,7 @@ def teach(library: Library, request: Request, watcher: Watcher, finish: threadin
     if not (steps := recording.steps()):
         library.store.delete_lesson(recording.lesson)
         raise DeskhandError("I saw no clicks or keys, so nothing was saved. Do the task while I am recording.")
-    launch = recording.launch or Launch()
-    taught = finished(request.name, sentence, steps, launch.command, launch.folder)
+    taught = finished(request.name, sentence, steps, recording.launch or Launch(), recording.others)
     merge = None if request.replace else _merged(library, taught, recording.lesson, watcher)
     task = merge.task if merge else taught
     if merge and request.opens:
@@ -103,7 +103,7 @@ def _shows(library: Library, lessons: list[int], values: Mapping[str, str], step
     return shows(step, frames(), values)
 
 
-def _launch_from(opens: str) -> Launch:
+def _launch_from(opens: str, folder: str) -> Launch:
     if re.match(r"https?://", opens):
         return Launch(programs.opener(opens))
     try:
@@ -114,4 +114,4 @@ def _launch_from(opens: str) -> Launch:
         raise BadInput(
             f'There is no program "{opens}". Give --open a command, or an address that starts with https://.'
         )
-    return Launch(command, str(Path.cwd()))
+    return Launch(command, folder)

@@ -3,25 +3,32 @@
 import contextlib
 import difflib
 import os
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-import platformdirs
 import psutil
 
+from deskhand.client.folder import data_folder
 from deskhand.task.check import check
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task
-from deskhand.task.run import Run
+from deskhand.task.run import UNDER_WAY, Run
 from deskhand_memory.database import StoreError
 from deskhand_memory.memories import Memories, Memory
+from deskhand_memory.notices import Notices
+from deskhand_memory.schedules import Schedules
 from deskhand_memory.secrets import Secrets
 from deskhand_memory.store import RunRow, Store, TaskRow
 
 __all__ = ["Library", "Memory", "SavedRun", "SavedTask", "StoreError"]
 
 LONGEST_NAME = 100
+OUTCOME_UNKNOWN = (
+    "Outcome unknown: Deskhand ended in the middle of this run, and will not repeat it. Check what was done."
+)
 
 
 @dataclass(frozen=True)
@@ -38,12 +45,14 @@ class SavedRun:
     run: Run
     folder: Path
     version: int  # of its task
+    schedule: int | None = None
+    due: float | None = None
 
 
 class Library:
-    def __init__(self, folder: Path | None = None) -> None:
-        folder = folder or Path(os.environ.get("DESKHAND_HOME") or platformdirs.user_data_dir("deskhand", False))
-        self.store = Store(folder.expanduser().absolute())
+    def __init__(self, folder: Path | None = None, clock: Callable[[], float] = time.time) -> None:
+        self.store, self.clock = Store(data_folder(folder)), clock
+        self.schedules, self.notices = Schedules(self.store.db), Notices(self.store.db)
         self.secrets = Secrets(self.store.folder)
         self.memories = Memories(self.store.db)
 
@@ -111,7 +120,14 @@ class Library:
             raise self.unknown(name)
         for slot in self._secret_slots(name):
             self.secrets.delete(name, slot)
+        for schedule in self.schedules.all():
+            if schedule.task == name:
+                self.forget_secrets_of(schedule.id, name)
         self.store.delete_task(name)
+
+    def forget_secrets_of(self, schedule: int, task: str) -> None:
+        for slot in self._secret_slots(task):
+            self.secrets.delete(keyring_name(schedule), slot)
 
     def _secret_slots(self, name: str) -> set[str]:
         """Of all its versions."""
@@ -135,21 +151,30 @@ class Library:
         except msgspec.DecodeError:
             run = Run(row.task, {}, "failed", message="The record of this run is damaged.")
         run.task = row.task
-        if run.status == "running" and row.owner != process_mark(int(row.owner.partition("@")[0])):
-            run.status, run.message = "failed", "Deskhand ended in the middle of this run. Check what was done."
-        return SavedRun(row.id, row.started, run, self.store.run_folder(row.id), row.version)
+        if run.status in UNDER_WAY and row.owner != process_mark(int(row.owner.partition("@")[0])):
+            run.status, run.message = "unknown", OUTCOME_UNKNOWN
+        return SavedRun(row.id, row.started, run, self.store.run_folder(row.id), row.version, row.schedule, row.due)
+
+    def update_run(self, run_id: int, run: Run) -> None:
+        self.store.update_run(run_id, run.status, as_json(run))
 
 
 def as_json(record: msgspec.Struct) -> str:
     return msgspec.json.encode(record).decode()
 
 
-def process_mark(pid: int) -> str:
-    """Names a running process. Its number alone is soon given to another."""
+def process_mark(pid: int = 0) -> str:
+    """Names a running process, by default this one. Its number alone is soon given to another."""
+    pid = pid or os.getpid()
     try:
         return f"{pid}@{psutil.Process(pid).create_time():.0f}"
     except psutil.Error:
         return ""
+
+
+def keyring_name(schedule: int) -> str:
+    """For the secrets that were given to one schedule. No task can have this name."""
+    return f"\tschedule {schedule}"
 
 
 def check_name(name: str) -> None:

@@ -1,10 +1,13 @@
 """How a request is to be carried out, and who can be asked about it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from deskhand.service.desks import Desk
+from deskhand.service.models import Models
 from deskhand.task.run import Run, Watcher
+from deskhand.teaching.steering import Steering
 
 # A run's end, and its number if it was started.
 Outcome = tuple[Run, int | None]
@@ -14,7 +17,7 @@ Outcome = tuple[Run, int | None]
 class Order:
     """Where there is nobody to ask, the three questions are None."""
 
-    display: str | None = None
+    desk: Desk = field(default_factory=Desk)
     approved: bool = False
     dry_run: bool = False
     patience: float | None = None
@@ -23,6 +26,10 @@ class Order:
     ask_value: Callable[[str], str] | None = None
     ask_secret: Callable[[str], str] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
+    secrets: Mapping[str, str] = field(default_factory=dict)  # the asker's DESKHAND_SECRET_ variables
+    zone: str = ""  # the asker's time zone
+    steering: Steering = field(default_factory=Steering)
+    models: Models = field(default_factory=Models)
 
     def tell(self, event: str, message: str) -> None:
         self.watcher({"event": event, "message": message})

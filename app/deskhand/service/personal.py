@@ -24,10 +24,17 @@ _FACT = re.compile(
 
 def told(library: Library, request: str, dry_run: bool) -> Run | None:
     """None if the request is neither."""
-    request = " ".join(request.split()).removesuffix(".").removesuffix("!")
-    if found := _REMEMBER.fullmatch(request):
+    if found := _REMEMBER.fullmatch(request := _trimmed(request)):
         return _remember(library, found[1], dry_run)
     return _forget(library, found[1], dry_run) if (found := _FORGET.fullmatch(request)) else None
+
+
+def is_told(request: str) -> bool:
+    return any(pattern.fullmatch(_trimmed(request)) for pattern in (_REMEMBER, _FORGET))
+
+
+def _trimmed(request: str) -> str:
+    return " ".join(request.split()).removesuffix(".").removesuffix("!")
 
 
 def _remember(library: Library, text: str, dry_run: bool) -> Run:
@@ -67,13 +74,17 @@ def _forget(library: Library, text: str, dry_run: bool) -> Run:
     memory = meant[0]
     if dry_run:
         return Run("", {}, "planned", message=f"I would forget that {memory.text}.")
+    forget(library, memory)
+    return Run("", {}, "done", message=f"I have forgotten that {memory.text}.")
+
+
+def forget(library: Library, memory: Memory) -> None:
     for saved in map(library.saved_run, library.store.runs_holding('"facts":{"') if memory.kind == "fact" else ()):
         if used := [saved.run.values[slot] for slot, subject in saved.run.facts.items() if subject == memory.subject]:
             saved.run.facts = {slot: subject for slot, subject in saved.run.facts.items() if subject != memory.subject}
             trace.scrub(library, saved, used, "(forgotten)")
     library.memories.replace(memory.kind, memory.subject)
     library.store.db.wipe()
-    return Run("", {}, "done", message=f"I have forgotten that {memory.text}.")
 
 
 def _stems(text: str) -> set[str]:

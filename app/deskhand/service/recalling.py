@@ -11,6 +11,7 @@ from deskhand.service.order import Order
 from deskhand.task import template
 from deskhand.task.errors import Stopped
 from deskhand.task.model import Task
+from deskhand.task.run import UNDER_WAY
 from deskhand_memory.embedder import Embedder, NoModel, Vectors
 from deskhand_memory.memories import Kind, Memory
 
@@ -19,12 +20,13 @@ if TYPE_CHECKING:
 
 
 class Recaller:
-    """The model's process starts at the first need of it, and ends with `close`."""
+    """The model's process starts at the first need of it. Outside the service it ends with `close`."""
 
     def __init__(self, library: Library, order: Order, warm: Embedder | None = None) -> None:
         self._library, self._order = library, order
         self._model = settings.EMBEDDING_MODEL.of(library)
-        self._embedder = warm or Embedder(self._model, lambda message: order.tell("model", message), order.stop)
+        self._embedder = warm or order.models.borrow(self._model)
+        self._embedder.tell, self._embedder.stop = lambda message: order.tell("model", message), order.stop
         self.words_only = ""  # says why, once that is known
 
     @cached_property
@@ -32,7 +34,8 @@ class Recaller:
         try:
             if self._model == "none":
                 raise NoModel(f"the setting {settings.EMBEDDING_MODEL.name} is none")
-            self._order.tell("model", "Loading the model that compares meanings.")
+            if not self._embedder.is_warm:
+                self._order.tell("model", "Loading the model that compares meanings.")
             self._embedder.embed(["ready"])
         except NoModel as error:
             if self._order.stop.is_set():
@@ -57,7 +60,7 @@ class Recaller:
         return self._recall.search(text, words, kinds, by_meaning and self.has_model)
 
     def close(self) -> None:
-        self._embedder.close()
+        self._order.models.give_back(self._embedder)
 
 
 def catch_up(library: Library) -> None:
@@ -68,7 +71,11 @@ def catch_up(library: Library) -> None:
         if known.get(name) != (text := f"{name}: {template.fill(one.task.sentence, {})}"):
             meaning = f"Task: {_said(one.task, {slot.name: slot.example for slot in one.task.slots})}"
             library.memories.replace("task", name, [Memory("task", name, "", text, one.saved, name, None, meaning)])
-    runs = [run for run in map(library.saved_run, library.store.runs_to_remember()) if run.run.status != "running"]
+    runs = [
+        run
+        for run in map(library.saved_run, library.store.runs_to_remember())
+        if run.run.status not in ("queued", *UNDER_WAY)
+    ]
     if runs := [run for run in runs if run.run.task in saved]:
         library.memories.add_for_runs({run.id: list(_memories_of(run, saved[run.run.task].task)) for run in runs})
 
@@ -79,6 +86,8 @@ def _said(task: Task, values: dict[str, str]) -> str:
 
 def _memories_of(saved: SavedRun, task: Task) -> Iterator[Memory]:
     run, when = saved.run, saved.started
+    if run.status == "skipped":
+        return
     said = _said(task, run.values)
     yield Memory("run", run.task, run.status, f"{said}: {run.status}", when, run.task, saved.id, f"Run: {said}")
     for name, value in run.outputs.items():

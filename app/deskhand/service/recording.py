@@ -1,20 +1,22 @@
 """Records a lesson, and keeps each moment of it at once."""
 
-import threading
+import base64
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
-from deskhand.desktop import programs
 from deskhand.desktop.protocol import Desktop
-from deskhand.service.library import Library, how_to_resume
+from deskhand.service.library import Library, as_json, how_to_resume
+from deskhand.service.order import Order
 from deskhand.sight import recogniser
-from deskhand.task.errors import BadInput, DeskhandError
-from deskhand.task.model import Step
+from deskhand.task.errors import BadInput, DeskhandError, Stopped
+from deskhand.task.frame import Window
+from deskhand.task.model import Launch, Read, Step, slots_of
 from deskhand.task.run import Event, Watcher
 from deskhand.task.wording import describe_step
-from deskhand.teaching import lesson
+from deskhand.teaching import lesson, preview
 from deskhand.teaching.builder import StepBuilder
 from deskhand.teaching.lesson import Moment
 from deskhand.teaching.recorder import Recorder
@@ -23,31 +25,29 @@ from deskhand.teaching.sentence import Sentence
 MOST_GESTURES = 500
 
 
-class Launch(msgspec.Struct):
-    command: tuple[str, ...] = ()
-    folder: str = ""
-
-
 class Recording:
     """One thread watches, one writes to the store and one works out the steps, so that none holds up another."""
 
-    def __init__(
-        self, library: Library, name: str, sentence: Sentence, watcher: Watcher, finish: threading.Event
-    ) -> None:
-        self._store, self._name, self._sentence = library.store, name, sentence
-        self._finish, self._listener = finish, watcher
+    def __init__(self, library: Library, name: str, sentence: Sentence, order: Order) -> None:
+        self._store, self._name, self._sentence, self._order = library.store, name, sentence, order
         self._early: list[Event] = []  # a resumed lesson's steps, which must not come before "recording"
         self._watcher: Watcher = self._early.append
         self._builder = StepBuilder(sentence, self._announce, self._warn)
-        self._writer, self._thinker = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._writer, self._thinker, self._asker = (ThreadPoolExecutor(1) for _ in range(3))
         self._jobs: list[Future[None]] = []
-        self._position = 0
+        self._position = 0  # the number of moments that are final
+        self._fed = 0  # the number of those that the builder has had, which is that of the gesture it works on
+        self._gesture_of: dict[int, int] = {}  # by the step's id
+        self._previewed: object = None
         self._ending: Moment | None = None  # of the lesson that is being resumed
+        self._standing: set[int] | None = None  # windows that no step opened, and that none has used yet
+        self._used: set[int] = set()
         self.lesson = 0  # until it is begun or resumed, nothing is stored
         self.launch: Launch | None = None
+        self.others: dict[tuple[str, str], Launch] = {}
 
     def begin(self) -> None:
-        self.lesson = self._store.begin_lesson(self._name, msgspec.json.encode(self.launch or Launch()).decode())
+        self.lesson = self._store.begin_lesson(self._name, as_json(self.launch or Launch()))
 
     def resume(self) -> None:
         for row in self._store.unfinished_lessons():
@@ -58,10 +58,10 @@ class Recording:
         self.lesson = row.id
         try:
             self.launch = self.launch or msgspec.json.decode(row.start, type=Launch)
-            for body in bodies:
+            for number, body in enumerate(bodies, 1):
                 moment = lesson.unpack(body, partial(self._store.picture, row.id))
-                if moment.gesture:
-                    self._builder.feed(moment)
+                if moment.gesture or number < len(bodies):
+                    self._feed(moment)
                     self._position += 1
                 self._ending = Moment(moment.views[-1:] if moment.gesture else moment.views, None)
         except (msgspec.DecodeError, ValueError, OSError) as error:
@@ -71,12 +71,20 @@ class Recording:
 
     def record(self, desktop: Desktop) -> None:
         recogniser.warm_up()
-        recorder = Recorder(desktop, self._take, self._take_tail, programs.own_ancestors())
-        with self._writer, self._thinker, recorder.listening():
-            self._watcher = self._listener
+        order, self._desktop = self._order, desktop
+        recorder = Recorder(desktop, self._take, self._take_tail, order.steering)
+        with self._writer, self._thinker, self._asker, order.desk.teaching(order.steering), recorder.listening():
+            self._watcher = order.watcher
             for event in ({"event": "recording"}, *self._early):
                 self._watcher(event)
-            recorder.record(self._finish)
+            recorder.record(order.stop)
+        if order.steering.discarded:
+            if self.lesson:
+                self._store.delete_lesson(self.lesson)
+            raise Stopped("You discarded the lesson, so nothing was saved.")
+        if order.steering.cut_short:
+            kept = self.lesson and len(self._store.moments(self.lesson)) > 1
+            raise Stopped(f"The lesson was cut short. {how_to_resume(self._name) if kept else ''}".strip())
 
     def _joined(self, moment: Moment) -> Moment:
         """Until a resumed lesson has a new gesture, its old ending shows what its last step did."""
@@ -89,25 +97,54 @@ class Recording:
         )
 
     def _take(self, moment: Moment) -> None:
+        self._notice(moment, moment)
         moment, self._ending = self._joined(moment), None
         self._write([moment])
-        self._jobs.append(self._thinker.submit(self._builder.feed, moment))
+        self._jobs.append(self._thinker.submit(self._feed, moment))
         self._position += 1
+        self._standing = self._standing if moment.gesture else None
         if self._position == MOST_GESTURES:
             self._warn(f"A lesson holds {MOST_GESTURES} gestures at most, so I am saving it now.")
-            self._finish.set()
+            self._order.stop.set()
 
     def _take_tail(self, moments: list[Moment]) -> None:
+        self._notice(moments[0], moments[-1])
         self._write([self._joined(moments[0]), *moments[1:]])
+
+    def _feed(self, moment: Moment) -> None:
+        self._builder.feed(moment)
+        self._fed += 1
+
+    def _notice(self, moment: Moment, later: Moment) -> None:
+        if not (gesture := self._hidden(moment).gesture):
+            return
+        view = moment.views[-1]
+        if self._standing is None:
+            self._standing = {window.id for window in moment.views[0].windows if window.kind == "main"}
+        window = view.window_at(gesture.point) if gesture.points else view.active
+        # Asked now, as the lesson may go on to close the application.
+        if self.lesson and (not self._used or window.id in self._standing - self._used):
+            self._jobs.append(self._asker.submit(self._ask_origin, window, gesture.start, first=not self._used))
+        self._used.add(abs(window.id))
+        if self._order.steering.previews and self._previewed != (self._position, gesture):
+            self._previewed = self._position, gesture
+            self._thinker.submit(self._preview, self._position + 1, Moment(moment.views, gesture), later)
+
+    def _ask_origin(self, window: Window, moment: float, first: bool) -> None:
+        if first and self.launch is None:
+            self.launch = self._desktop.origin(window, moment)
+            self._store.set_lesson_start(self.lesson, as_json(self.launch))
+        elif not first:
+            self.others[window.app, window.title] = self._desktop.origin(window, moment)
+
+    def _preview(self, number: int, moment: Moment, later: Moment) -> None:
+        assert moment.gesture
+        picture = preview.picture_of(moment.gesture, moment.views[-1], later.views[-1])
+        shown = {"description": preview.words_for(moment.gesture, moment.views[-1])}
+        self._watcher({"event": "gesture", "gesture": number, "picture": base64.b64encode(picture).decode()} | shown)
 
     def _write(self, moments: list[Moment]) -> None:
         def write(position: int) -> None:
-            first = moments[0]
-            if self.launch is None and first.gesture:  # asked now, as the lesson may go on to close the application
-                view = first.views[-1]
-                window = view.window_at(first.gesture.point) if first.gesture.points else view.active
-                self.launch = Launch(*programs.how_started(window.pid))
-                self._store.set_lesson_start(self.lesson, msgspec.json.encode(self.launch).decode())
             keep = partial(self._store.keep_picture, self.lesson)
             self._store.put_moments(self.lesson, position, [lesson.pack(self._hidden(m), keep) for m in moments])
 
@@ -118,19 +155,29 @@ class Recording:
         """A password that the sentence announces is a secret even where its field shows it."""
         gesture = moment.gesture
         if gesture and gesture.kind == "type" and self._sentence.may_begin_secret(gesture.text):
-            return Moment(moment.views, msgspec.structs.replace(gesture, secret=True))
+            return Moment(moment.views, replace(gesture, secret=True))
         return moment
 
     def _announce(self, step: Step) -> None:
         shown = {name: value for name, value in self._sentence.values.items() if name not in self._sentence.secrets}
-        self._watcher({"event": "step", "number": step.id, "description": describe_step(step, shown)})
+        self._gesture_of[step.id] = self._fed
+        event = {"event": "step", "number": step.id, "description": describe_step(step, shown)}
+        self._watcher(event | ({"gesture": self._fed, "values": shown} if self._order.steering.previews else {}))
 
     def _warn(self, message: str) -> None:
         self._watcher({"event": "warning", "message": message})
 
     def steps(self) -> list[Step]:
+        """Without those that the teacher took back, but for a reading that another step needs."""
         for job in self._jobs:
             if error := job.exception():
                 advice = how_to_resume(self._name) if self.lesson else "Try again."
                 raise DeskhandError(f"I could not make a task of the lesson ({error}). {advice}") from error
-        return self._builder.steps
+        steering, kept, needed = self._order.steering, [], set[str]()
+        for step in reversed(self._builder.steps):
+            gesture = self._gesture_of[step.id]
+            if gesture not in steering.dropped or (isinstance(step, Read) and step.name in needed):
+                kept.append(replace(step, note=steering.notes.pop(gesture, "")))
+                needed |= slots_of(step)
+        self._sentence.keep_only(needed)
+        return kept[::-1]

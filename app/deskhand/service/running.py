@@ -1,50 +1,104 @@
 """Runs a task: checks its values, asks what must be asked, replays it and keeps its trace."""
 
 import contextlib
-import os
 import shlex
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from deskhand.desktop.connect import connect
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.runner import PATIENCE, Options, replay
 from deskhand.service import settings, trace, values
-from deskhand.service.library import Library, SavedTask, as_json, process_mark
+from deskhand.service.desks import Postponed
+from deskhand.service.library import Library, SavedRun, SavedTask, as_json, keyring_name, process_mark
 from deskhand.service.order import Order, Outcome
 from deskhand.sight import recogniser
 from deskhand.sight.pixels import decoded
 from deskhand.task import tree
-from deskhand.task.errors import BadInput, DeskhandError, Stuck
+from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
 from deskhand.task.model import Picture, Task, slots_of
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run
-from deskhand.task.wording import describe_interruption, describe_step
+from deskhand.task.wording import describe_interruption, describe_step, describe_ways
 from deskhand_memory.secrets import variable_for
+
+OWN_FAULT = "Deskhand failed by a fault of its own. Check what was done."
 
 
 def run(
     library: Library, name: str, given: Mapping[str, str], order: Order, literal: frozenset[str] = frozenset()
 ) -> Outcome:
     """No fact takes the place of a value in `literal`."""
-    started, saved = time.monotonic(), library.task(name)
-    result = Run(name, {})
+    saved, result = library.task(name), Run(name, {}, approved=order.approved, patience=order.patience)
     result.values, result.facts = values.completed(saved.task, given, library.facts(), literal)
     planned = plan(saved.task, result.values)
     if order.dry_run:
         announce(planned, order)
         result.status, result.message = "planned", "Nothing was done, as this was a dry run."
         return result, None
-    run_id = None
-    with contextlib.closing(prepared(saved.task, order)) as desktop:
-        secrets = secrets_for(library, [planned], given, order)
-        with ended_by_errors(result), desktop.lease():
-            saved = approved(library, saved, [planned], order)
-            run_id = begin(library, saved, result)
-            perform(library, planned, result, run_id, secrets, desktop, order, started)
+    prepare(library, saved.task)
+    secrets, run_id = secrets_for(library, [planned], given, order), None
+    with ended_by_errors(result):
+        saved = approved(library, saved, [planned], order)
+        if order.desk.queues:
+            result.status = "queued"
+            run_id = begin(library, saved, result, order)
+            with _kept(library, run_id, result):
+                _take_turn(library, planned, result, run_id, secrets, order)
+        else:
+            with order.desk.occupied(order.watcher, order.stop) as desktop:
+                run_id = begin(library, saved, result, order)
+                perform(library, planned, result, run_id, secrets, desktop, order)
     return result, run_id
+
+
+def run_queued(library: Library, queued: SavedRun, order: Order) -> Outcome:
+    """One that a schedule queued, or that an earlier service left in the queue."""
+    result = queued.run
+    order.approved, order.patience = result.approved, result.patience
+    order.watcher({"event": "run", "run": queued.id, "task": result.task})
+    with contextlib.suppress(DeskhandError), _kept(library, queued.id, result):
+        saved = library.task(result.task, queued.version)
+        if queued.schedule:  # facts count as they are now
+            result.values, result.facts = values.completed(saved.task, result.values, library.facts())
+        planned = plan(saved.task, result.values)
+        prepare(library, saved.task)
+        own = (slot.name for slot in saved.task.slots if slot.secret) if queued.schedule else ()
+        given = {slot: library.secrets.stored(keyring_name(queued.schedule or 0), slot) or "" for slot in own}
+        secrets = secrets_for(library, [planned], given, order)
+        if not order.approved and (step := first_commit([planned])):
+            raise Stuck(f'"{step}" cannot be taken back, so I need your OK: deskhand continue --run {queued.id} --yes')
+        _take_turn(library, planned, result, queued.id, secrets, order)
+    return result, queued.id
+
+
+@contextlib.contextmanager
+def _kept(library: Library, run_id: int, result: Run) -> Iterator[None]:
+    """Whatever ends a run in the queue is put on its record."""
+    try:
+        yield
+    except Postponed as error:
+        raise Stopped(f"The service was ended. Run {run_id} stays queued, and goes on when it starts again.") from error
+    except Exception as error:
+        _end(result, error)
+        if (row := library.store.run(run_id)) and row.status == "queued":
+            library.update_run(run_id, result)
+        raise
+
+
+def _take_turn(
+    library: Library, planned: Plan, result: Run, run_id: int, secrets: dict[str, str], order: Order
+) -> None:
+    with order.desk.occupied(order.watcher, order.stop) as desktop:
+        if not claim(library, run_id, result):
+            raise Stopped("It was taken out of the queue before it began.")
+        perform(library, planned, result, run_id, secrets, desktop, order)
+
+
+def claim(library: Library, run_id: int, result: Run) -> bool:
+    status, result.status = result.status, "running"
+    return library.store.claim_run(run_id, status, process_mark(), as_json(result))
 
 
 def announce(planned: Plan, order: Order) -> None:
@@ -52,22 +106,24 @@ def announce(planned: Plan, order: Order) -> None:
         for message in (what_it_launches(planned.task), *map(describe_interruption, planned.task.interruptions)):
             order.tell("imported", message)
     for number, step in enumerate(planned.steps, 1):
-        ways = (", then ".join(describe_step(other, planned.values) for other in way) for way in step.ways)
-        description = "; or ".join((describe_step(step, planned.values), *ways))
+        description = "; or ".join((describe_step(step, planned.values), *describe_ways(step, planned.values)))
         order.watcher({"event": "step", "number": number, "of": len(planned.steps), "description": description})
 
 
 def what_it_launches(task: Task) -> str:
-    where = f" in {task.start.folder}" if task.start.folder else ""
-    starts = f"may start this program{where}: {shlex.join(task.start.command)}"
-    return f'The imported task "{task.name}" {starts if task.start.command else "starts no program"}'
+    starts = [
+        f"may start this program{f' in {start.folder}' if start.folder else ''}: {shlex.join(start.command)}"
+        for start in (task.start, *task.others)
+        if start.command
+    ]
+    return f'The imported task "{task.name}" {"; and ".join(starts) or "starts no program"}'
 
 
-def prepared(task: Task, order: Order) -> Desktop:
+def prepare(library: Library, task: Task) -> None:
     recogniser.warm_up()
     for picture in tree.records_in(task, Picture):
         decoded(picture)  # a damaged one must show before the first click
-    return connect(order.display)
+    settings.expire_pictures(library)
 
 
 @contextlib.contextmanager
@@ -77,21 +133,33 @@ def ended_by_errors(result: Run) -> Iterator[None]:
     except BadInput:
         raise
     except DeskhandError as error:
-        result.status, result.message = "stuck" if isinstance(error, Stuck) else "failed", str(error)
+        _end(result, error)
+
+
+def _end(result: Run, error: Exception) -> None:
+    result.status = "stuck" if isinstance(error, Stuck) else "stopped" if isinstance(error, Stopped) else "failed"
+    result.message = str(error) if isinstance(error, DeskhandError) else OWN_FAULT
+
+
+def first_commit(plans: Iterable[Plan]) -> str:
+    return next((describe_step(step, one.values) for one in plans for step in one.steps if step.commits), "")
+
+
+def trusted(library: Library, saved: SavedTask, planned: Plan, order: Order) -> SavedTask:
+    if not (task := saved.task).imported:
+        return saved
+    announce(planned, order)
+    question = f"{what_it_launches(task)}. It has never run here. Do you trust it?"
+    if not (order.approved or (order.ask_yes and order.ask_yes(question))):
+        raise Stuck(f"{what_it_launches(task)}. It has never run here, so I did nothing. Approve it with --yes.")
+    return library.task(task.name, library.save(replace(task, imported=False), change="approved"))
 
 
 def approved(library: Library, saved: SavedTask, plans: list[Plan], order: Order) -> SavedTask:
     """Raises Stuck before anything is done, where a question would come up that nobody can answer."""
-    task = saved.task
-    if task.imported:
-        announce(plans[0], order)
-        if not (order.approved or (order.ask_yes and order.ask_yes("It has never run here. Do you trust it?"))):
-            raise Stuck(f"{what_it_launches(task)}. It has never run here, so I did nothing. Approve it with --yes.")
-    committing = (describe_step(step, one.values) for one in plans for step in one.steps if step.commits)
-    if not order.approved and not order.ask_yes and (step := next(committing, None)):
+    saved = trusted(library, saved, plans[0], order)
+    if not order.approved and not order.ask_yes and (step := first_commit(plans)):
         raise Stuck(f'"{step}" cannot be taken back, so I did nothing. Approve it with --yes.')
-    if task.imported:
-        return library.task(task.name, library.save(replace(task, imported=False), change="approved"))
     return saved
 
 
@@ -99,37 +167,48 @@ def secrets_for(library: Library, plans: list[Plan], given: Mapping[str, str], o
     task, secrets = plans[0].task, {}
     needed = {name for one in plans for step in tree.steps_in(one.steps, ways=True) for name in slots_of(step)}
     for slot in (slot.name for slot in task.slots if slot.secret and slot.name in needed):
-        secret = given.get(slot) or library.secrets.get(task.name, slot)
+        secret = given.get(slot) or order.secrets.get(variable_for(slot)) or library.secrets.get(task.name, slot)
         if not (secret := secret or (order.ask_secret and order.ask_secret(slot))):
             raise BadInput(f'The task "{task.name}" needs the secret {slot}. Put it in {variable_for(slot)}.')
         secrets[slot] = secret
     return secrets
 
 
-def begin(library: Library, saved: SavedTask, result: Run, row: tuple[int, str] | None = None) -> int:
-    settings.expire_pictures(library)
-    return library.store.begin_run(result.task, saved.version, process_mark(os.getpid()), as_json(result), row)
+def begin(library: Library, saved: SavedTask, result: Run, order: Order, **batch: str | int) -> int:
+    result.desktop = order.desk.name
+    run_id = library.store.begin_run(
+        result.task, saved.version, process_mark(), as_json(result), result.status, **batch
+    )
+    order.watcher({"event": "run", "run": run_id, "task": result.task})
+    return run_id
 
 
 def perform(
-    library: Library,
-    planned: Plan,
-    result: Run,
-    run_id: int,
-    secrets: dict[str, str],
-    desktop: Desktop,
-    order: Order,
-    started: float,
+    library: Library, planned: Plan, result: Run, run_id: int, secrets: dict[str, str], desktop: Desktop, order: Order
 ) -> None:
     """Takes the run from its position to its end."""
 
     def approve(step: str) -> bool:
-        return order.approved or bool(order.ask_yes and order.ask_yes(f"{step}: this cannot be taken back. Go on?"))
+        if order.approved or not order.ask_yes:
+            return order.approved
+        result.status = "waiting"
+        kept.save()
+        answer = order.ask_yes(f"{step}: this cannot be taken back. Go on?")
+        result.status = "running"
+        if order.stop.is_set():
+            raise Stopped("You stopped the run.")
+        return answer
 
+    started = time.monotonic()
     kept, known = trace.Trace(library, planned.task, result, run_id), trace.recent_looks(library, planned.task)
     options = Options(order.watcher, approve, kept.keep, order.stop, order.patience or PATIENCE, dict(known))
+    options.lend = lambda: order.desk.lend(order.watcher, order.stop)
+    order.watcher({"event": "plan", "steps": [describe_step(step, planned.values) for step in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)
+    except Exception as error:  # the service lives on, and so would the run's "running"
+        _end(result, error)
+        raise
     finally:
         result.seconds = round(result.seconds + time.monotonic() - started, 2)
         kept.save()

@@ -1,8 +1,11 @@
 """Each setting, declared once."""
 
 import re
+import shlex
 from dataclasses import dataclass
+from pathlib import Path
 
+from deskhand.service import login
 from deskhand.service.library import Library
 from deskhand.task.errors import BadInput
 
@@ -27,7 +30,27 @@ EMBEDDING_MODEL = Setting(
 PICTURE_DAYS = Setting(
     "picture-days", "30", r"[0-9]{1,5}", "the number of days for which the pictures of a run are kept"
 )
-SETTINGS = {setting.name: setting for setting in (EMBEDDING_MODEL, PICTURE_DAYS)}
+BROWSER = Setting(
+    "browser", "auto", r"[^\s-].{0,999}", "the command for Chromium or Chrome on the assistant's desktop, or auto"
+)
+DESKTOP_SIZE = Setting(
+    "desktop-size",
+    "1280x800",
+    r"(?:[89]\d\d|[1-3]\d{3})x(?:[6-9]\d\d|[12]\d{3})",
+    "the size of the assistant's desktop from the service's next start, from 800x600 to 3999x2999",
+)
+SHARED_FOLDER = Setting(
+    "shared-folder",
+    "shared",
+    r"[^\s].{0,999}",
+    "the folder that you share with the assistant's desktop from the service's next start",
+)
+COUNTDOWN = Setting("countdown", "5", r"[0-9]{1,2}", "the seconds before the service starts a run on your own screen")
+START_AT_LOGIN = Setting("start-at-login", "no", "yes|no", "yes or no, for whether Deskhand starts when you log in")
+SETTINGS = {
+    setting.name: setting
+    for setting in (EMBEDDING_MODEL, PICTURE_DAYS, BROWSER, DESKTOP_SIZE, SHARED_FOLDER, COUNTDOWN, START_AT_LOGIN)
+}
 
 
 def named(name: str) -> Setting:
@@ -37,11 +60,28 @@ def named(name: str) -> Setting:
 
 
 def change(library: Library, setting: Setting, value: str) -> None:
-    if not re.fullmatch(setting.shape, value):
-        raise BadInput(f"{setting.name} takes {setting.help}.")
+    try:
+        if not re.fullmatch(setting.shape, value, re.ASCII) or not value.isprintable():
+            raise BadInput(f"{setting.name} takes {setting.help}.")
+        if setting is BROWSER:
+            shlex.split(value)
+        elif setting is SHARED_FOLDER:
+            (library.store.folder / Path(value).expanduser()).mkdir(mode=0o700, parents=True, exist_ok=True)
+        elif setting is START_AT_LOGIN:
+            login.start_at_login(library.store.folder, value == "yes")
+    except (OSError, ValueError, RuntimeError) as error:
+        raise BadInput(f"I could not set {setting.name} ({error}). It takes {setting.help}.") from error
     library.store.set_setting(setting.name, value)
     expire_pictures(library)
 
 
 def expire_pictures(library: Library) -> None:
     library.store.expire_pictures(int(PICTURE_DAYS.of(library)))
+
+
+def shared_folder(library: Library) -> Path:
+    return library.store.folder / Path(SHARED_FOLDER.of(library)).expanduser()
+
+
+def browser_command(library: Library) -> list[str]:
+    return [] if (command := BROWSER.of(library)) == BROWSER.default else shlex.split(command)

@@ -26,12 +26,12 @@ class Trace:
     """Stores the run as it goes, with a picture before and after each step."""
 
     def __init__(self, library: Library, task: Task, run: Run, run_id: int) -> None:
-        self._store, self._run, self._id = library.store, run, run_id
+        self._library, self._run, self._id = library, run, run_id
         self._apps = {place.app for place in tree.records_in(task, Place)}
-        self._folder = self._store.run_folder(run_id)
+        self._folder = library.store.run_folder(run_id)
 
     def save(self) -> None:
-        self._store.update_run(self._id, self._run.status, as_json(self._run))
+        self._library.update_run(self._id, self._run)
 
     def keep(self, run: Run, which: str, frame: Frame) -> None:
         step, name = run.steps[-1], f"{run.steps[-1].number}-{which}.jpg"
@@ -83,10 +83,11 @@ def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str)
     run.values = {name: clean(value) for name, value in run.values.items()}
     run.outputs = {name: clean(value) for name, value in run.outputs.items()}
     run.message = clean(run.message)
-    run.status = "stopped" if run.status == "stuck" else run.status  # without its values it must not go on
+    run.status = "stopped" if run.status in ("stuck", "queued") else run.status  # without its values it must not go on
     for step in run.steps:
         # What was read off the screen may hold the text with a wrong letter or two.
         step.description, step.looked, step.why, step.evidence = clean(step.description), [], "", ""
         step.before = step.after = ""
-    library.store.update_run(saved.id, run.status, as_json(run))
+    library.update_run(saved.id, run)
+    library.notices.delete_about(saved.id)
     shutil.rmtree(saved.folder, ignore_errors=True)

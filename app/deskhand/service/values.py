@@ -7,7 +7,7 @@ from deskhand.service.requests import check_text
 from deskhand.task import dates, template, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.lists import GROUPED_NUMBER, items_of
-from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, marks_of, slots_of, targets_of
+from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, is_one_line, marks_of, slots_of, targets_of
 from deskhand.task.plan import SWITCH
 
 
@@ -58,7 +58,7 @@ def _takes_lines(task: Task, slot: Slot) -> bool:
     for step in tree.steps_in(task.steps):
         if isinstance(step, Click):
             mark = step.target.mark
-            tall = mark.kind == "area" or (mark.kind == "field" and mark.box.h > 4 * step.place.text_height)
+            tall = mark.kind == "area" or (mark.kind == "field" and not is_one_line(mark.box, step.place.text_height))
         elif isinstance(step, Press) and not step.chord.endswith(("+a", "+end", "backspace")):
             tall = False
         elif slot.name in slots_of(step) and not (tall and isinstance(step, Type)):

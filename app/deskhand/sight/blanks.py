@@ -6,7 +6,7 @@ from deskhand.sight.relations import Placed, Side, next_to, side_of
 from deskhand.sight.scene import Scene
 from deskhand.sight.wrapping import blocks_in
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Mark, Target
+from deskhand.task.model import Mark, Target, is_one_line
 
 OTHER_HEIGHT = 0.25  # as a log ratio
 # Forms put their labels beside the fields or above them, by the width of the window.
@@ -42,7 +42,7 @@ def point_in(target: Target, scene: Scene, box: Box) -> Point:
 
 
 def _fields(mark: Mark, scene: Scene, zoom: float) -> list[Box]:
-    tall = mark.box.h > 4 * scene.text_height / zoom
+    tall = not is_one_line(mark.box, scene.text_height / zoom)
     low, high = (0.3, 4.0) if tall else (0.55, 1.6)
     return [
         box

@@ -26,8 +26,9 @@ class Copy(NamedTuple):
     exact: bool  # the same pixels in the same surroundings
 
 
-def take_picture(scene: Scene, box: Box, margin_x: float, margin_y: float) -> Picture:
-    whole = box.grown(margin_x, margin_y).clipped(scene.box)
+def take_picture(scene: Scene, box: Box, of_text: bool = False) -> Picture:
+    """Text gets room at its ends, which shows that no more letters follow."""
+    whole = (box.grown(0.8 * box.h, 2) if of_text else box.grown(3)).clipped(scene.box)
     return Picture(cv2.imencode(".png", scene.grey[whole.slices])[1].tobytes(), box.moved(-whole.x, -whole.y))
 
 

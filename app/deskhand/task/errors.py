@@ -13,6 +13,10 @@ class DesktopError(DeskhandError):
     """The desktop went away, or cannot be seen or operated."""
 
 
+class Busy(DesktopError):
+    """Another process holds the desktop's lease."""
+
+
 class Stuck(DeskhandError):
     """The run needs a person."""
 

@@ -101,6 +101,7 @@ class BaseStep(Node, frozen=True, kw_only=True):
     effect: Effect = Effect()
     other_effects: tuple[Effect, ...] = ()  # what it brought about in other lessons, which counts as well
     commits: bool = False
+    note: str = ""  # what the teacher said about it
     # What to do instead where the step's target is not there. Each way begins by pointing.
     ways: "tuple[tuple[Step, ...], ...]" = ()
 
@@ -188,12 +189,22 @@ class Wording(Record, frozen=True):
     switches: tuple[str, ...] = ()  # those that it turns on
 
 
+class Launch(Record, frozen=True):
+    """How a window is opened."""
+
+    command: tuple[str, ...] = ()
+    folder: str = ""
+
+
 class Start(Record, frozen=True):
     """Where the task begins, and how to get there."""
 
     place: Place
     command: tuple[str, ...] = ()
     folder: str = ""
+
+    def is_for(self, place: Place) -> bool:
+        return (place.app, place.kind, place.title) == (self.place.app, self.place.kind, self.place.title)
 
 
 class Task(Record, frozen=True):
@@ -205,6 +216,16 @@ class Task(Record, frozen=True):
     wordings: tuple[Wording, ...] = ()
     interruptions: tuple[Click, ...] = ()  # each is clicked away whenever its effect's cue shows
     imported: bool = False  # and not yet approved
+    others: tuple[Start, ...] = ()  # further windows that it works in, and that none of its steps opens
+
+
+def is_on_field(step: Step | None) -> bool:
+    return isinstance(step, Click) and step.target.mark.kind == "field"
+
+
+def is_one_line(box: Box, text_height: float) -> bool:
+    """Of a field, with its padding."""
+    return box.h < 4 * text_height
 
 
 def targets_of(step: Step) -> list[Target]:

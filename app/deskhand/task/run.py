@@ -7,7 +7,10 @@ from msgspec import Struct
 
 from deskhand.task.geometry import Box
 
-Status = Literal["running", "done", "stuck", "stopped", "failed", "planned"]
+Status = Literal["queued", "running", "waiting", "done", "stuck", "stopped", "failed", "unknown", "skipped", "planned"]
+UNDER_WAY = ("running", "waiting")
+# A desktop is one of these, or the name of an X display.
+OWN, HERE = "own", "here"
 # An event is a JSON object with the key "event".
 Event = dict[str, Any]
 Watcher = Callable[[Event], None]
@@ -27,6 +30,7 @@ class StepTrace(Struct, omit_defaults=True):
     after: str = ""
     position: int = 0  # in the plan
     final: bool = False  # if it was sent, it may have changed the user's data for good
+    enters: bool = False  # it fills something in, which a later Save would keep
 
 
 class Run(Struct):
@@ -39,3 +43,12 @@ class Run(Struct):
     steps: list[StepTrace] = []
     facts: dict[str, str] = {}  # for each slot that a fact filled, its subject
     position: int = 0  # in the plan, of the step under way
+    desktop: str = ""
+    # What it was asked for with, should it have to go on from the queue after a restart.
+    approved: bool = False
+    patience: float | None = None
+    remark: str = ""  # why it ran at another time than planned
+
+
+def result_of(run: Run) -> dict[str, Any]:
+    return {name: getattr(run, name) for name in ("status", "task", "values", "outputs", "message", "seconds")}

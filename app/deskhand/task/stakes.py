@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.task.model import Click, Drag, Hover, Press, Read, Scroll, Step, Type, slots_of
+from deskhand.task.model import Click, Drag, Hover, Press, Read, Scroll, Step, Type, is_on_field, slots_of
 from deskhand.task.template import slots_in
 from deskhand_resources import vocabulary
 
@@ -39,8 +39,7 @@ def final_steps(steps: Sequence[Step]) -> set[int]:
 
 def is_option(step: Step, previous: Step | None) -> bool:
     """Whether it picks from the list of a field."""
-    opened = isinstance(previous, Click) and previous.target.mark.kind == "field"
-    return opened and isinstance(step, Click) and step.target.fresh
+    return is_on_field(previous) and isinstance(step, Click) and step.target.fresh
 
 
 def _label(step: Step) -> str:

@@ -60,6 +60,10 @@ def describe_step(step: Step, values: Values) -> str:
             return pressed + (f" {step.times} times" if step.times > 1 else "")
 
 
+def describe_ways(step: Step, values: Values) -> list[str]:
+    return [", then ".join(describe_step(other, values) for other in way) for way in step.ways]
+
+
 def describe_target(target: Target, values: Values) -> str:
     mark, needed = target.mark, [anchor for anchor in target.anchors if anchor.needed]
     in_table = any(anchor.relation == "column" for anchor in needed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from deskhand.task.model import Click, Press, Step, Type, slots_of
+from deskhand.task.model import Click, Press, Step, Type, is_on_field, slots_of
 from deskhand.teaching.alike import alike
 
 Pairs = list[tuple[int, int]]
@@ -39,7 +39,7 @@ def _in_other_fields(old: Sequence[Step], new: Sequence[Step], i: int, j: int, p
         return False
     (ours, our_tabs), (theirs, their_tabs) = route_to(old, i), route_to(new, j)
     clicks = [steps[index] for steps, index in ((old, ours), (new, theirs)) if index is not None]
-    fields = len(clicks) == 2 and all(isinstance(c, Click) and c.target.mark.kind == "field" for c in clicks)
+    fields = len(clicks) == 2 and all(map(is_on_field, clicks))
     return our_tabs != their_tabs or (
         fields and (ours, theirs) not in pairs and not slots_of(old[i]) & slots_of(new[j])
     )

@@ -27,7 +27,7 @@ def text_mark(scene: Scene, box: Box) -> Mark:
         box,
         open_numbers(escape(text)) if counted else escape(text),
         text,
-        picture=take_picture(scene, box, 0.8 * box.h, 2),
+        picture=take_picture(scene, box, of_text=True),
         enclosure=scene.control_around(box),
     )
 

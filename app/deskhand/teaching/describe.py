@@ -26,8 +26,6 @@ from deskhand.teaching.sentence import Sentence
 from deskhand.teaching.spans import Span
 from deskhand_resources import vocabulary
 
-ICON_MARGIN = 3
-
 
 @dataclass(frozen=True)
 class Context:
@@ -318,16 +316,16 @@ class Describer:
 
     def _icons(self, box: Box) -> Iterator[Target]:
         scene = self.scene
-        picture = take_picture(scene, box, ICON_MARGIN, ICON_MARGIN)
+        picture = take_picture(scene, box)
         twins, rivals = around.icon_twins_and_rivals(scene, box, picture)
-        rival_pictures = tuple(take_picture(scene, rival, ICON_MARGIN, ICON_MARGIN) for rival in rivals)
+        rival_pictures = tuple(take_picture(scene, rival) for rival in rivals)
         target = Target(Mark("icon", box, picture=picture, rivals=rival_pictures), fresh=self._is_fresh(box))
         after = self.context.after
         now = item_at(after, box.centre) if after and after.box == scene.box else None
         if after and now and abs(now.box.h - box.h) <= 0.4 * box.h and now.box.same_place(box):
             stayed = [other for other in around.row_of(scene, box)[:1] if item_at(after, other.centre)]
             if stayed and icons.resemblance(after, box, picture) < 0.9:
-                target = replace(target, ticked=take_picture(after, box, ICON_MARGIN, ICON_MARGIN))
+                target = replace(target, ticked=take_picture(after, box))
         if row := self.anchors.slot_anchor(box, twins):
             if row.reach[0] and (heading := self.anchors.heading_anchor(box)):
                 yield replace(target, anchors=(replace(row, reach=(0, row.reach[1])), heading))

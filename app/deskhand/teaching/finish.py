@@ -2,11 +2,12 @@
 
 import itertools
 import re
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from deskhand.task import template, tree
-from deskhand.task.model import Click, Drag, Hover, Node, Place, Read, Scroll, Start, Step, Task, Type
+from deskhand.task.model import Click, Drag, Hover, Launch, Node, Place, Read, Scroll, Start, Step, Task, Type
 from deskhand.task.stakes import plainly_commits
 from deskhand.teaching import effects
 from deskhand.teaching.interruptions import without_interruptions
@@ -16,14 +17,20 @@ from deskhand.teaching.sentence import Sentence
 from deskhand_resources import vocabulary
 
 
-def finished(name: str, sentence: Sentence, steps: list[Step], command: tuple[str, ...], folder: str) -> Task:
+def finished(
+    name: str, sentence: Sentence, steps: list[Step], launch: Launch, others: Mapping[tuple[str, str], Launch]
+) -> Task:
+    """`others` opens further windows, by their application and title."""
     steps, interruptions = without_interruptions(_joined_keys(steps, sentence), sentence)
+    places = {(step.place.app, step.place.title): generalised(step, sentence).place for step in steps}
+    more = tuple(Start(places[key], how.command, how.folder) for key, how in others.items() if key in places)
     steps = [generalised(step, sentence) for step in _marked_commits(steps, sentence)]
     parts = with_loops(steps, sentence)
     names = {slot.name for slot in sentence.slots}
-    start = Start(next(tree.steps_in(parts)).place, command, folder)
+    start = Start(next(tree.steps_in(parts)).place, launch.command, launch.folder)
     start = tree.renamed(start, {n: template.ANY_TEXT for n in template.slots_in(start.place.title) if n not in names})
     task = Task(name, sentence.template(), sentence.slots, start, tuple(parts), interruptions=tuple(interruptions))
+    task = replace(task, others=tuple(other for other in more if other.command and not start.is_for(other.place)))
     ids = itertools.count(1)
     task = tree.rewritten(task, lambda record: replace(record, id=next(ids)) if isinstance(record, Node) else record)
     return without_secrets(task, sentence.secrets)

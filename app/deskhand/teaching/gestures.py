@@ -50,6 +50,10 @@ class GestureReader:
         """What comes next is a new gesture."""
         self._open = False
 
+    def read(self, point: Point, when: float) -> None:
+        """As if Ctrl had been tapped twice there."""
+        self._begin(Gesture("read", when, when, point))
+
     def hear(self, event: InputEvent) -> None:
         if isinstance(event, Motion):
             self._pointer = event.point

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from deskhand.task.model import Click, Effect, Step
+from deskhand.task.model import Click, Effect, Step, is_on_field
 from deskhand.task.stakes import plainly_commits
 from deskhand.teaching.alike import alike, same_words
 from deskhand.teaching.sentence import Sentence
@@ -32,7 +32,7 @@ def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[S
                 step.effect.cue
                 and not plainly_commits(step)
                 and kept
-                and _is_field(following)
+                and is_on_field(following)
                 and alike(kept[-1], following)
             )
             if again or dismisses(step):
@@ -41,10 +41,6 @@ def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[S
                 continue
         kept.append(step)
     return kept, interruptions
-
-
-def _is_field(step: Step) -> bool:
-    return isinstance(step, Click) and step.target.mark.kind == "field"
 
 
 def as_interruption(click: Click) -> Click:

@@ -138,11 +138,15 @@ class _Merger:
             steps = tree.rewritten(steps, partial(_expecting, text=text, hole=hole))
         wordings = list({wording.sentence: wording for wording in (*self.wordings, self.wording)}.values())
         sentence = max(wordings, key=lambda wording: len(slots_in(wording.sentence))).sentence
+        unknown = [
+            new for new in self.lesson.others if not any(o.is_for(new.place) for o in (start, *self.task.others))
+        ]
         task = replace(
             self.task,
             sentence=sentence,
             slots=tuple(self.slots.values()),
             start=start if start.command else replace(self.lesson.start, place=start.place),
+            others=(*self.task.others, *unknown),
             steps=steps,
             wordings=tuple(wording for wording in wordings if wording.sentence != sentence or wording.switches),
             interruptions=tuple(self.interruptions),

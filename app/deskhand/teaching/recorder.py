@@ -16,6 +16,7 @@ from deskhand.task.input import STOP_CHORD, InputEvent, KeyEvent
 from deskhand.teaching.gestures import Gesture, GestureReader
 from deskhand.teaching.lesson import Moment
 from deskhand.teaching.masked import is_masked
+from deskhand.teaching.steering import Steering
 
 FRAME_INTERVAL = 0.06
 # Frames are held until their gesture is known. Past this many bytes the briefest of them go.
@@ -35,9 +36,9 @@ class Recorder:
         desktop: Desktop,
         on_moment: Callable[[Moment], None],
         on_tail: Callable[[list[Moment]], None],
-        own_processes: set[int],
+        steering: Steering,
     ) -> None:
-        self._desktop, self._on_moment, self._on_tail, self._own = desktop, on_moment, on_tail, own_processes
+        self._desktop, self._on_moment, self._on_tail, self._steering = desktop, on_moment, on_tail, steering
         self._events: queue.SimpleQueue[InputEvent] = queue.SimpleQueue()
         self._frames = [desktop.grab()]
         self._reader = GestureReader(self._frames[0].pointer)
@@ -51,9 +52,26 @@ class Recorder:
             yield
 
     def record(self, finish: threading.Event) -> None:
-        """Until the event is set or the stop hotkey is pressed. Its last moment is the lesson's ending."""
+        """Until the event is set or the stop hotkey is pressed. Each pause, like the end, gives an ending."""
+        while True:
+            self._record_part(finish)
+            self._steering.resting.set()
+            while self._steering.paused and not finish.wait(FRAME_INTERVAL / 2):
+                if any(isinstance(event, KeyEvent) and event.chord == STOP_CHORD for event in self._heard()):
+                    finish.set()
+            if finish.is_set():
+                return
+            self._frames, self._left_at, self._unsaved_since = [self._desktop.grab()], None, None
+            self._reader, self._since = GestureReader(self._frames[0].pointer), 0.0
+            self._steering.resting.clear()
+
+    def _heard(self) -> Iterator[InputEvent]:
+        while not self._events.empty():
+            yield self._events.get()
+
+    def _record_part(self, finish: threading.Event) -> None:
         try:
-            while not finish.wait(FRAME_INTERVAL):
+            while not finish.wait(FRAME_INTERVAL) and not self._steering.paused:
                 self._watch(finish)
             time.sleep(LATE_INPUT)
             self._watch(finish)
@@ -65,13 +83,15 @@ class Recorder:
 
     def _watch(self, finish: threading.Event) -> None:
         self._look()
-        while not self._events.empty():
-            event = self._events.get()
+        for event in self._heard():
             if isinstance(event, KeyEvent) and event.chord == STOP_CHORD:
                 finish.set()
                 self._left_at = self._left_at or event.time
             else:
                 self._hear(event)
+        while not self._steering.reads.empty():
+            self._unsaved_since = time.monotonic()
+            self._reader.read(self._steering.reads.get(), self._unsaved_since)
         gestures = self._reader.gestures
         while len(gestures) > 1:
             if moment := self._moment(gesture := gestures.pop(0), until=gestures[0].start):
@@ -119,7 +139,9 @@ class Recorder:
         """Switching windows, or work in the terminal that Deskhand runs in: a run finds its own windows."""
         frame = self._at(gesture.start)
         window = frame.window_at(gesture.point) if gesture.points else frame.active
-        return window.pid in self._own or (gesture.kind == "press" and gesture.text in ("alt+tab", "super+tab"))
+        return window.pid in self._steering.aside or (
+            gesture.kind == "press" and gesture.text in ("alt+tab", "super+tab")
+        )
 
     def _moment(self, gesture: Gesture, until: float) -> Moment | None:
         undone = (gesture.kind == "type" and not gesture.text) or (gesture.kind == "wheel" and gesture.to == (0, 0))

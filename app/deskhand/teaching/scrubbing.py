@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
 from deskhand.task import tree
-from deskhand.task.model import Mark, Task
+from deskhand.task.model import Mark, Start, Task
 from deskhand.task.template import Hole, parts
 from deskhand.teaching.spans import occurrences, with_holes
 
@@ -21,13 +22,15 @@ def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:
     def cleaned(record: Any) -> Any:
         if isinstance(record, Mark) and any(secret.casefold() in record.shown.casefold() for secret in long.values()):
             return replace(record, shown="", picture=None)
+        if isinstance(record, Start):
+            kept = (word for word in record.command if not any(secret in unquote(word) for secret in secrets.values()))
+            return replace(record, command=tuple(kept))
         return record
 
     task = tree.rewritten(task, cleaned)
     for name, secret in long.items():
         task = tree.with_templates(task, partial(with_slot, text=secret, hole=Hole(name)))
-    command = tuple(word for word in task.start.command if not any(secret in word for secret in secrets.values()))
-    return replace(task, start=replace(task.start, command=command))
+    return task
 
 
 def with_slot(template: str, text: str, hole: Hole) -> str:

@@ -17,7 +17,7 @@ from deskhand.desktop.protocol import Listener
 from deskhand.desktop.x11.keyboard import Keyboard
 from deskhand.desktop.x11.listener import BUTTONS, WHEEL, listening
 from deskhand.desktop.x11.windows import Windows
-from deskhand.task.errors import BadInput, DesktopError
+from deskhand.task.errors import BadInput, Busy, DesktopError
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Button
@@ -25,18 +25,18 @@ from deskhand.task.model import Button
 _BUTTON_CODES = {name: code for code, name in BUTTONS.items()}
 _WHEEL_CODES = {direction: code for code, direction in WHEEL.items()}
 # mss reports a server that died by a bare AssertionError.
-_LOST = (Xlib.error.ConnectionClosedError, mss.ScreenShotError, AssertionError, OSError)
+LOST = (Xlib.error.ConnectionClosedError, mss.ScreenShotError, AssertionError, OSError)
 CLICK_HOLD = 0.02
 SESSION_CHECK_LASTS = 1.0
 
 
-class X11Desktop:
+class X11Desktop(programs.UsersPrograms):
     def __init__(self, name: str) -> None:
         self.name = name
         try:
             self._display = Xlib.display.Display(name)
             self._screen = mss.MSS(display=name)
-        except (Xlib.error.DisplayError, OverflowError, *_LOST) as error:
+        except (Xlib.error.DisplayError, OverflowError, *LOST) as error:
             raise BadInput(f'I cannot open the display "{name}". Check its name, and that it is running.') from error
         if not self._display.has_extension("XTEST"):
             raise DesktopError(f"The X server of {name} has no XTEST extension, so I cannot work on it. Enable XTEST.")
@@ -52,7 +52,7 @@ class X11Desktop:
     def _connected(self) -> Iterator[None]:
         try:
             yield
-        except _LOST as error:
+        except LOST as error:
             raise DesktopError(
                 f"The display {self.name} has closed. Start it again, and check what was done."
             ) from error
@@ -70,6 +70,10 @@ class X11Desktop:
     def hidden_windows(self) -> list[Window]:
         with self._connected():
             return self._windows.hidden()
+
+    def all_windows(self) -> list[Window]:
+        with self._connected():
+            return [*self._windows.visible(), *self._windows.hidden()]
 
     def focus(self) -> object:
         with self._connected():
@@ -135,6 +139,11 @@ class X11Desktop:
         with self._connected():
             self._windows.activate(window)
 
+    def close_window(self, window: int) -> None:
+        """As its close button would, so it may still ask about unsaved work."""
+        with self._connected():
+            self._windows.ask_manager(window, "_NET_CLOSE_WINDOW", X.CurrentTime, 2)
+
     def launch(self, command: Sequence[str], folder: str) -> None:
         programs.start(command, folder, {"DISPLAY": self.name, "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"})
 
@@ -158,15 +167,15 @@ class X11Desktop:
             self._display.sync()
         try:
             if not free:
-                raise DesktopError(obstacles.BUSY)
+                raise Busy(obstacles.BUSY)
             yield
         finally:
-            with contextlib.suppress(*_LOST):
+            with contextlib.suppress(*LOST):
                 owner.destroy()
                 self._display.sync()
 
     def close(self) -> None:
         self.release_all()
         for close in (self._keyboard.close, self._screen.close, self._display.close):
-            with contextlib.suppress(*_LOST):
+            with contextlib.suppress(*LOST):
                 close()

@@ -71,13 +71,15 @@ class Windows:
         client = self._display.create_resource_object("window", abs(window.id))
         if self._property(self._root, "_NET_SUPPORTING_WM_CHECK"):
             # 2 says that the user asked for it, which gets past the guard against focus stealing.
-            message = event.ClientMessage(
-                window=client, client_type=self._atom("_NET_ACTIVE_WINDOW"), data=(32, [2, X.CurrentTime, 0, 0, 0])
-            )
-            self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+            self.ask_manager(client.id, "_NET_ACTIVE_WINDOW", 2, X.CurrentTime)
         else:
             client.configure(stack_mode=X.Above)
             client.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
+        self._display.sync()
+
+    def ask_manager(self, window: int, what: str, first: int, second: int) -> None:
+        message = event.ClientMessage(window=window, client_type=self._atom(what), data=(32, [first, second, 0, 0, 0]))
+        self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
         self._display.sync()
 
     def catch_up(self) -> Iterator[None]:

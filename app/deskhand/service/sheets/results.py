@@ -1,6 +1,7 @@
 """Writes the sheet of results, in which text never becomes a formula."""
 
 import csv
+import io
 import itertools
 import re
 from collections.abc import Sequence
@@ -28,11 +29,14 @@ def write(file: Path, table: Sequence[Sequence[str]]) -> None:
     if file.suffix.lower() == ".xlsx":
         _write_workbook(draft, table)
     else:
-        with draft.open("w", encoding="utf-8-sig", newline="") as opened:
-            dialect = "excel-tab" if file.suffix.lower() == ".tsv" else "excel"
-            # Where the separator is taken to be ";", only quotes keep what follows one from starting a cell.
-            csv.writer(opened, dialect, quoting=csv.QUOTE_ALL).writerows(map(_defused, row) for row in table)
+        draft.write_bytes(as_csv(table, "excel-tab" if file.suffix.lower() == ".tsv" else "excel"))
     draft.replace(file)
+
+
+def as_csv(table: Sequence[Sequence[str]], dialect: str = "excel") -> bytes:
+    # Where the separator is taken to be ";", only quotes keep what follows one from starting a cell.
+    csv.writer(text := io.StringIO(), dialect, quoting=csv.QUOTE_ALL).writerows(map(_defused, row) for row in table)
+    return text.getvalue().encode("utf-8-sig")
 
 
 def _defused(text: str) -> str:

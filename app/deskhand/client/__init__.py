@@ -1,0 +1,9 @@
+"""Deskhand's service as a program sees it. What is named here is public; see docs/service.md."""
+
+from deskhand.client.client import Client
+from deskhand.client.job import Job
+from deskhand.client.live import Live, Picture
+from deskhand.client.transport import Unreachable
+from deskhand.task.errors import BadInput, DeskhandError, Stopped
+
+__all__ = ["BadInput", "Client", "DeskhandError", "Job", "Live", "Picture", "Stopped", "Unreachable"]

@@ -1,0 +1,134 @@
+"""The service's routes as methods. All data is plain JSON, with the keys that `deskhand --json` prints."""
+
+import contextlib
+import os
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from deskhand.client import local, transfers
+from deskhand.client.folder import data_folder
+from deskhand.client.job import Job
+from deskhand.client.live import Live
+from deskhand.client.transport import Transport, Unreachable
+from deskhand.task.run import OWN
+
+Data = dict[str, Any]
+Values = Mapping[str, str] | None
+
+
+class Client:
+    """Of the service at that address, or else of this machine's, which a request starts. Threads can share it."""
+
+    def __init__(self, server: str | None = None, token: str | None = None, home: Path | str | None = None) -> None:
+        self.home, self.server = data_folder(home), server
+        self._remote: Transport | None = None
+        if server is not None:
+            token = token or os.environ.get("DESKHAND_TOKEN")
+            near = None if token else local.found(self.home)
+            self._remote = Transport(server, token or (near.token if near and near.url == server.rstrip("/") else ""))
+        self._near: tuple[Transport, float] | None = None
+
+    def _transport(self) -> Transport:
+        if self._remote:
+            return self._remote
+        # Looking for it takes a moment, which a burst of requests need not each spend.
+        if not self._near or time.monotonic() - self._near[1] > 1:
+            self._near = local.started(self.home), time.monotonic()
+        return self._near[0]
+
+    def request(self, method: str, path: str, /, **arguments: Any) -> Any:
+        """Any route. `content` is an upload."""
+        try:
+            return self._transport().call(method, path, arguments)
+        except Unreachable:
+            self._near = None
+            raise
+
+    def ask(self, sentence: str, **options: Any) -> Job:
+        return self._submit({"do": "ask", "sentence": sentence} | options)
+
+    def run(self, task: str, values: Values = None, **options: Any) -> Job:
+        return self._submit({"do": "run", "task": task, "values": dict(values or {})} | options)
+
+    def teach(self, task: str, sentence: str, **options: Any) -> Job:
+        return self._submit({"do": "teach", "task": task, "sentence": sentence} | options)
+
+    def go_on(self, run: int | None = None, **options: Any) -> Job:
+        return self._submit({"do": "continue", "run": run} | options)
+
+    def schedule(self, task: str, when: str, values: Values = None, **options: Any) -> Job:
+        return self._submit({"do": "schedule", "task": task, "when": when, "values": dict(values or {})} | options)
+
+    def recall(self, words: str) -> Job:
+        return self._submit({"do": "recall", "words": words})
+
+    def _submit(self, work: Data) -> Job:
+        if not self._remote and work.get("desktop", "") not in ("", OWN):
+            self._introduce_screen()
+        return self.job(self.request("POST", "/jobs", work={"zone": local.time_zone()} | work)["job"])
+
+    def _introduce_screen(self) -> None:
+        variables = {name: os.environ[name] for name in local.SESSION_VARIABLES if name in os.environ}
+        self.request("POST", "/session", variables=variables) if "DISPLAY" in variables else self.status()
+
+    def job(self, number: int) -> Job:
+        return Job(self._transport(), number)
+
+    def live(self, screen: bool = False) -> Live:
+        live = Live(self._transport())
+        live.send(screen=screen)
+        return live
+
+    def status(self) -> Data:
+        return dict(self.request("GET", "/status"))
+
+    def tasks(self) -> list[Data]:
+        return list(self.request("GET", "/tasks"))
+
+    def task(self, name: str) -> Data:
+        return dict(self.request("GET", "/task", name=name))
+
+    def runs(self, task: str | None = None, most: int = 20) -> list[Data]:
+        return list(self.request("GET", "/runs", task=task, most=most))
+
+    def trace(self, run: int) -> Data:
+        return dict(self.request("GET", "/run", number=run))
+
+    def readings(self, task: str) -> list[Data]:
+        return list(self.request("GET", "/readings", task=task))
+
+    def schedules(self) -> list[Data]:
+        return list(self.request("GET", "/schedules"))
+
+    def reschedule(self, number: int, **change: Any) -> Data:
+        return dict(self.request("POST", "/schedule", number=number, change=change))
+
+    def unschedule(self, number: int) -> None:
+        self.request("DELETE", "/schedule", number=number)
+
+    def run_each(self, task: str, file: Path, values: Values = None, **options: Any) -> Job:
+        """A service elsewhere gets a copy of the sheet in its shared folder, and writes the results beside that."""
+        path = str(file.absolute())
+        if self._remote:
+            content = transfers.read(file, transfers.LARGEST_FILE)
+            path = self.request("POST", "/file", name=transfers.name_there(file), content=content, replace=True)["path"]
+        return self.run(task, values, each=path, **options)
+
+    def end_service(self) -> bool:
+        """Whether there was one."""
+        if self._remote:
+            self.request("POST", "/end")
+            return True
+        was_running, deadline = local.is_running(self.home), time.monotonic() + local.START_SECONDS
+        asked = False
+        while local.is_running(self.home):
+            if not asked and (transport := local.found(self.home)):
+                with contextlib.suppress(Unreachable):
+                    asked = transport.call("POST", "/end", {}) is None
+            if time.monotonic() > deadline:
+                raise Unreachable("The service does not end. Its process number is in service.json in the data folder.")
+            time.sleep(0.05)
+        self._near = None
+        return was_running

@@ -1,0 +1,97 @@
+"""Finds the service of a data folder on this machine, and starts it if it is not running."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+import warnings
+from pathlib import Path
+
+import filelock
+
+from deskhand.client.folder import ADDRESS, LOCK, LOG, TOKEN
+from deskhand.client.transport import Transport, Unreachable
+from deskhand.task.errors import BadInput
+
+START_SECONDS = 60.0
+LARGEST_LOG = 2**20
+SECRET_PREFIX = "DESKHAND_SECRET_"
+# What tells one login's screen from another's.
+SESSION_VARIABLES = (
+    "DISPLAY",
+    "XAUTHORITY",
+    "WAYLAND_DISPLAY",
+    "XDG_SESSION_TYPE",
+    "XDG_SESSION_ID",
+    "DBUS_SESSION_BUS_ADDRESS",
+)
+
+
+def time_zone() -> str:
+    """Empty if the system does not name it."""
+    import tzlocal
+
+    with contextlib.suppress(LookupError, ValueError, OSError), warnings.catch_warnings(action="ignore"):
+        return tzlocal.get_localzone_name() or ("UTC" if time.tzname == ("UTC", "UTC") else "")
+    return ""
+
+
+def is_running(folder: Path) -> bool:
+    try:
+        if (folder / LOCK).exists():
+            with filelock.FileLock(folder / LOCK, timeout=0.05, poll_interval=0.02):  # another client may be trying it
+                pass
+    except filelock.Timeout:
+        return True
+    except OSError:
+        pass
+    return False
+
+
+def found(folder: Path) -> Transport | None:
+    """A dead service's port may be anybody's by now, so the token goes there only while the lock is held."""
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        if is_running(folder):
+            return Transport(json.loads((folder / ADDRESS).read_text())["url"], (folder / TOKEN).read_text())
+    return None
+
+
+def started(folder: Path) -> Transport:
+    deadline = time.monotonic() + START_SECONDS
+    process: subprocess.Popen[bytes] | None = None
+    while not (transport := found(folder)):
+        if not is_running(folder):  # if it is, a service is just starting or ending
+            if process and process.returncode is not None:
+                last = (folder / LOG).read_text(errors="replace").strip().rpartition("\n")[2]
+                raise (BadInput if process.returncode == 2 else Unreachable)(last or "The service did not start.")
+            process = process or _spawn(folder)
+        if time.monotonic() > deadline:
+            raise Unreachable(f"The service did not start in time. See {folder / LOG}.")
+        time.sleep(0.03)
+    return transport
+
+
+def _spawn(folder: Path) -> "subprocess.Popen[bytes]":
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (log := folder / LOG).touch(0o600)
+        with log.open("ab" if log.stat().st_size < LARGEST_LOG else "wb") as opened:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "deskhand", "--home", str(folder), "serve"],
+                stdin=subprocess.DEVNULL,
+                stdout=opened,
+                stderr=opened,
+                cwd=folder.anchor,
+                # A secret that was meant for one command must not serve every later run.
+                env={name: value for name, value in os.environ.items() if not name.startswith(SECRET_PREFIX)},
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+    except OSError as error:
+        advice = "Make room or give access, or name another folder in DESKHAND_HOME."
+        raise BadInput(f"I cannot use the data folder {folder}: {error.strerror}. {advice}") from error
+    threading.Thread(target=process.wait, name="service", daemon=True).start()
+    return process

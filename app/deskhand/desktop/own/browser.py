@@ -1,0 +1,116 @@
+"""The installed Chromium or Chrome, with a profile that lasts."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import sqlite3
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import psutil
+
+from deskhand.desktop import programs
+from deskhand.task.errors import Stuck
+from deskhand.task.frame import Window
+
+PROGRAMS = ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser", "chrome")
+_FLAGS = (
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--hide-crash-restore-bubble",
+    "--ozone-platform=x11",
+    "--disable-gpu",
+    "--password-store=basic",  # the desktop's own bus has no keyring
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-breakpad",
+    "--disable-sync",
+    "--disable-features=Translate",
+)
+_PREFERENCES = {
+    "session": {"restore_on_startup": 1},  # only then does a sign-in by session cookie outlast the browser
+    "browser": {"custom_chrome_frame": False},
+    # Their bubbles would cover the page in some runs and not in others.
+    "credentials_enable_service": False,
+    "autofill": {"profile_enabled": False, "credit_card_enabled": False},
+    "translate": {"enabled": False},
+    "download_bubble": {"partial_view_enabled": False},
+}
+_WITH_TABS = re.compile(r" [-–] (Chromium|Google Chrome)$")
+# Chromium writes its history this long after a visit, and counts microseconds from the year 1601.
+HISTORY_SECONDS = 10.5
+_EPOCH = 11_644_473_600
+
+
+def for_page(address: str, tabs: bool = False) -> tuple[str, ...]:
+    """The command as a task keeps it, without anything of this machine."""
+    return (PROGRAMS[0], "--new-window", address) if tabs else (PROGRAMS[0], f"--app={address}")
+
+
+def page_of(command: Sequence[str]) -> tuple[str, ...] | None:
+    """That form of any command that opens a browser."""
+    address = next((found[1] for word in command[1:] if (found := re.fullmatch(r"(?:--app=)?(\w+://.+)", word))), "")
+    if address and tuple(command) == programs.opener(address):
+        return for_page(address, tabs=True)
+    if command and Path(command[0]).name in PROGRAMS:
+        return for_page(address or "about:blank", tabs=f"--app={address}" not in command)
+    return None
+
+
+class Browser:
+    def __init__(self, home: Path, chosen: Callable[[], Sequence[str]]) -> None:
+        """`chosen` gives the user's own command for the browser, if there is one."""
+        self._profile, self._chosen = home / ".config/chromium", chosen
+
+    def tidy(self) -> None:
+        """For when it is not running, or it would bring back yesterday's pages and heed a dead one's lock."""
+        (default := self._profile / "Default").mkdir(parents=True, exist_ok=True)
+        if not (default / "Preferences").exists():
+            (default / "Preferences").write_text(json.dumps(_PREFERENCES))
+        shutil.rmtree(default / "Sessions", ignore_errors=True)
+        (self._profile / "SingletonLock").unlink(missing_ok=True)
+
+    def command(self, page: Sequence[str]) -> list[str]:
+        program = self._chosen() or [name for name in PROGRAMS if shutil.which(name)][:1]
+        if not program or not shutil.which(program[0]):
+            raise Stuck("I found no Chromium or Chrome. Install one, or name it with `deskhand settings browser`.")
+        if not self._pid():
+            self.tidy()
+        as_root = ["--no-sandbox", "--test-type"] if os.geteuid() == 0 else []  # it would not start otherwise
+        return [*program, *_FLAGS, *as_root, f"--user-data-dir={self._profile}", *page[1:]]
+
+    def _pid(self) -> int:
+        with contextlib.suppress(OSError, ValueError, psutil.Error):
+            process = psutil.Process(int(str((self._profile / "SingletonLock").readlink()).rpartition("-")[2]))
+            return process.pid if str(self._profile) in " ".join(process.cmdline()) else 0
+        return 0
+
+    def shows(self, window: Window) -> bool:
+        return bool(window.pid) and window.pid == self._pid()
+
+    def page_in(self, window: Window, moment: float, otherwise: str) -> tuple[str, ...]:
+        """What the window showed at that time of day. A window has no address to see, so the history is asked."""
+        journal = self._profile / "Default/History-journal"
+        while time.time() < moment + HISTORY_SECONDS and journal.exists() and journal.stat().st_size:
+            time.sleep(0.1)
+        title = _WITH_TABS.sub("", window.title)
+        visits = self._visits(moment)
+        for same in (str, lambda text: re.sub(r"[\W\d]+", "", text)):  # a count in the title may have changed since
+            if address := next((address for address, then in visits if same(title) and same(then) == same(title)), ""):
+                break
+        return for_page(address or otherwise or "about:blank", tabs=title != window.title)
+
+    def _visits(self, until: float) -> list[tuple[str, str]]:
+        sql = (
+            "select urls.url, urls.title from visits join urls on urls.id = visits.url where visit_time <= ?"
+            " order by visit_time desc, visits.id desc limit 200"
+        )
+        with contextlib.suppress(OSError, sqlite3.Error), tempfile.TemporaryDirectory(dir=self._profile) as folder:
+            copy = shutil.copy(self._profile / "Default/History", folder)  # the browser keeps the file locked
+            with contextlib.closing(sqlite3.connect(copy)) as history:
+                return history.execute(sql, [int((until + _EPOCH) * 1e6)]).fetchall()
+        return []

@@ -1,0 +1,63 @@
+"""The assistant's desktop, as a lesson or a run works on it."""
+
+import contextlib
+import dataclasses
+import time
+from collections.abc import Iterator, Sequence
+
+from deskhand.desktop import programs
+from deskhand.desktop.own import browser
+from deskhand.desktop.own.session import Session
+from deskhand.desktop.protocol import Listener
+from deskhand.desktop.x11.desktop import X11Desktop
+from deskhand.task.errors import BadInput, DesktopError
+from deskhand.task.frame import Window
+from deskhand.task.input import MODIFIERS, InputEvent, KeyEvent
+from deskhand.task.model import Launch
+
+# X gives times in whole milliseconds.
+TIME_SLACK = 0.002
+
+
+class OwnDesktop(X11Desktop):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        try:
+            super().__init__(session.ready())
+        except BadInput as error:
+            raise DesktopError("The assistant's desktop has closed, and is starting again. Try again.") from error
+
+    def obstacle(self) -> str | None:
+        """Nothing locks it, though a film in full screen looks like a locker."""
+        return None
+
+    def launch(self, command: Sequence[str], folder: str) -> None:
+        self._session.start(command, folder)
+
+    def origin(self, window: Window, moment: float) -> Launch:
+        if not self._session.browser.shows(window):
+            return programs.how_started(window.pid)
+        opened_by = self._session.opened_by.get(abs(window.id), ("",))[-1].removeprefix("--app=")
+        return Launch(self._session.browser.page_in(window, time.time() - time.monotonic() + moment, opened_by))
+
+    def opens_afresh(self, command: Sequence[str]) -> bool:
+        return browser.page_of(command) is not None
+
+    def keep_only(self, windows: set[int]) -> None:
+        if windows:
+            for window in self._session.left_by_runs - windows:
+                self.close_window(window)
+            self._session.left_by_runs = windows
+
+    @contextlib.contextmanager
+    def listen(self, listener: Listener) -> Iterator[None]:
+        with super().listen(lambda event: listener(self._as_forwarded(event))):
+            yield
+
+    def _as_forwarded(self, event: InputEvent) -> InputEvent:
+        """What an input method composed arrives as text, and is not left to be guessed from the keys that type it."""
+        if isinstance(event, KeyEvent) and event.down and event.name not in (*MODIFIERS, "altgr", "capslock"):
+            for typed in list(self._session.typed):
+                if typed.unheard and typed.start - TIME_SLACK <= event.time <= typed.end:
+                    return dataclasses.replace(event, text=typed.unheard.popleft())
+        return event

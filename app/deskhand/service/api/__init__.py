@@ -1,0 +1,1 @@
+"""The service's routes, and the HTTP and WebSocket server for them."""

@@ -1,0 +1,227 @@
+"""What the service owns: the jobs, the desktops that they queue for, and the schedules. It knows no HTTP."""
+
+import contextlib
+import ctypes
+import gc
+import itertools
+import logging
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from deskhand.client.folder import LOCK
+from deskhand.service import pages, settings, work
+from deskhand.service.desks import SharedDesk
+from deskhand.service.jobs import Job
+from deskhand.service.library import Library, SavedRun, StoreError
+from deskhand.service.models import Models
+from deskhand.service.notifications import notify
+from deskhand.service.order import Order
+from deskhand.service.scheduling import scheduler
+from deskhand.task.errors import BadInput, Busy, DeskhandError, Stopped
+from deskhand.task.run import HERE, OWN, Event, Watcher
+
+if TYPE_CHECKING:
+    from deskhand.service.own_desk import OwnDesk
+
+# The wall clock is looked at, and not waited for: a timer stands still while the computer sleeps.
+TICK = 1.0
+MOST_JOBS, ENDED_KEPT = 100, 20
+ENDING_SECONDS = 15.0
+log = logging.getLogger("deskhand")
+
+
+class Service:
+    def __init__(self, library: Library) -> None:
+        self.library, self.ending = library, threading.Event()
+        self._models, self._lock = Models(keep=True), threading.RLock()
+        self._jobs: dict[int, Job] = {}
+        self._numbers = itertools.count(int(time.time() * 1000))  # no client may mistake an earlier service's job
+        self._watchers: list[Watcher] = []
+        self.notifiers: set[object] = set()  # clients that show notices themselves
+        self._left_over = library.store.unfinished_runs()
+        self._revision = library.store.db.revision()
+        self._own = self._own_desk() if sys.platform.startswith("linux") else None
+        self._desks: dict[str, SharedDesk] = {OWN: self._own} if self._own else {}
+        self._ticker = threading.Thread(target=self._tick_on, name="schedules")
+
+    def _own_desk(self) -> "OwnDesk":
+        from deskhand.desktop.own.home import Home
+        from deskhand.desktop.own.session import Session
+        from deskhand.service.own_desk import OwnDesk
+
+        library, folder = self.library, self.library.store.folder / "desktop"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        changed = partial(self.publish, {"event": "desktop"})
+        home, size = Home(folder / "home", settings.shared_folder(library)), settings.DESKTOP_SIZE.of(library)
+        return OwnDesk(
+            Session(folder, home, size, partial(settings.browser_command, library), changed), self.ending, changed
+        )
+
+    @property
+    def has_desktop(self) -> bool:
+        return self._own is not None
+
+    @property
+    def own(self) -> "OwnDesk":
+        if not self._own:
+            raise BadInput("Only on Linux has the assistant a desktop of its own. Use your screen, or a --server.")
+        return self._own
+
+    def open(self) -> None:
+        if self._own:
+            self._own.session.open()
+        self._ticker.start()
+
+    def close(self) -> None:
+        self.ending.set()
+        with self._lock:
+            jobs = self.jobs()
+        for job in jobs:
+            job.stop()
+        deadline = time.monotonic() + ENDING_SECONDS
+        for job in jobs:
+            job.ended.wait(max(deadline - time.monotonic(), 0))
+        self._ticker.join()
+        if self._own:
+            self._own.hand_back()
+            self._own.session.close()
+        self._models.close()
+
+    def publish(self, event: Event) -> None:
+        """No watcher may block."""
+        for watcher in list(self._watchers):
+            watcher(event)
+
+    @contextlib.contextmanager
+    def watched_by(self, watcher: Watcher) -> Iterator[None]:
+        self._watchers.append(watcher)
+        try:
+            yield
+        finally:
+            self._watchers.remove(watcher)
+
+    def announce_changes(self) -> None:
+        if (revision := self.library.store.db.revision()) != self._revision:
+            self._revision = revision
+            self.publish({"event": "changed"})
+
+    def jobs(self) -> list[Job]:
+        return [job for job in list(self._jobs.values()) if not job.ended.is_set()]
+
+    def job(self, number: int) -> Job:
+        if job := self._jobs.get(number):
+            return job
+        raise BadInput(f"There is no job {number}. It may have ended long ago, or with an earlier service.")
+
+    def submit(self, wish: work.Work) -> Job:
+        if len(self.jobs()) >= MOST_JOBS:
+            raise Busy(f"{MOST_JOBS} requests are waiting already. Wait for them, or end them with `deskhand stop`.")
+        about = {"do": type(wish).__name__.lower(), "task": getattr(wish, "task", "")}
+        desktop = work.desktop_for(self.library, wish)
+        return self._begin(about, desktop, wish.attended, partial(work.carry_out, self.library, wish))
+
+    def _begin(self, about: dict[str, Any], desktop: str, attended: bool, do: Callable[[Order], Any]) -> Job:
+        name = desktop or (OWN if self._own else HERE)
+        with self._lock:
+            if self.ending.is_set():
+                raise Stopped("The service is ending. Try again in a moment.")
+            if name not in self._desks:
+                countdown = lambda: int(settings.COUNTDOWN.of(self.library))  # noqa: E731
+                self._desks[name] = self.own if name == OWN else SharedDesk(name, self.ending, countdown)
+            for number in [number for number, job in self._jobs.items() if job.ended.is_set()][:-ENDED_KEPT]:
+                del self._jobs[number]
+            job = Job(next(self._numbers), about | {"desktop": name}, self._desks[name], attended, self._from_job)
+            job.order.models, self._jobs[job.number] = self._models, job
+        job.tell({"event": "job"} | job.about)
+        threading.Thread(target=self._work, args=(job, do), name=f"job {job.number}", daemon=True).start()
+        return job
+
+    def _from_job(self, event: Event) -> None:
+        self.publish(event)
+        if event["event"] == "countdown" and event["first"] and not self.notifiers:
+            notify(f"{event['message']} To prevent it, run `deskhand stop`.")
+
+    def _work(self, job: Job, do: Callable[[Order], Any]) -> None:
+        try:
+            if self._own:
+                self._own.session.keys.refresh()
+            end = {"result": do(job.order)}
+        except Exception as error:
+            end = {"error": explained(error)}
+        job.tell({"event": "end"} | end)
+        with contextlib.suppress(StoreError):
+            self.announce_changes()
+        _return_memory()
+
+    def _tick_on(self) -> None:
+        recovered = False
+        while not self.ending.is_set():
+            try:
+                if not recovered:
+                    self._recover()
+                    recovered = True
+                self._tick()
+            except Exception as error:  # such as a full disk, which may pass
+                log.error("Schedules are held up: %s", explained(error)["message"])
+                self.ending.wait(10 * TICK)
+            self.ending.wait(TICK)
+
+    def _tick(self) -> None:
+        if not (self.library.store.folder / LOCK).exists():
+            log.error("The data folder is gone, so the service ends.")
+            self.ending.set()
+            return
+        for queued in scheduler.claim_due(self.library, self._notice):
+            self._go_ahead(queued)
+        if self._own:
+            self._own.hand_back_if_idle()
+        self.announce_changes()
+
+    def _recover(self) -> None:
+        """What the last service left. A run of another process that is still alive is its own business."""
+        for saved in map(self.library.saved_run, self._left_over):
+            if saved.run.status == "unknown":
+                self.library.update_run(saved.id, saved.run)
+                scheduler.report(self.library, saved, self._notice)
+            elif saved.run.status == "queued" and all(job.about.get("run") != saved.id for job in self.jobs()):
+                self._go_ahead(saved)
+
+    def _go_ahead(self, queued: SavedRun) -> None:
+        def do(order: Order) -> dict[str, Any]:
+            from deskhand.service import running
+
+            outcome = running.run_queued(self.library, queued, order)
+            with contextlib.suppress(BadInput):  # it was deleted with its task
+                scheduler.report(self.library, self.library.run(queued.id), self._notice)
+            return pages.result(*outcome)
+
+        about = {"do": "run", "task": queued.run.task, "run": queued.id, "unasked": True}
+        desktop = queued.run.desktop if self._own or queued.run.desktop != OWN else HERE
+        with contextlib.suppress(Stopped):
+            self._begin(about, desktop, False, do).placed.wait(10)  # so that they keep their order
+
+    def _notice(self, kind: str, message: str, run: int) -> None:
+        if notice := self.library.notices.add(kind, message, run):
+            self.publish({"event": "notice"} | pages.notice(notice))
+            if not self.notifiers:
+                notify(message)
+
+
+def explained(error: Exception) -> dict[str, str]:
+    """An error as a client gets it."""
+    if isinstance(error, DeskhandError | StoreError):
+        kind = "input" if isinstance(error, BadInput | StoreError) else "stopped" if isinstance(error, Stopped) else ""
+        return {"kind": kind or "failed", "message": str(error)}
+    log.error("A fault in Deskhand itself", exc_info=error)
+    return {"kind": "failed", "message": f"Deskhand failed by a fault of its own ({error!r}). Its log has details."}
+
+
+def _return_memory() -> None:
+    """A run's frames are freed in pieces that glibc would keep."""
+    gc.collect()
+    with contextlib.suppress(OSError, AttributeError):
+        ctypes.CDLL("libc.so.6").malloc_trim(0)

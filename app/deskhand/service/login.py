@@ -1,0 +1,40 @@
+"""Has the system start Deskhand when the user logs in."""
+
+import hashlib
+import os
+import plistlib
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+
+def start_at_login(folder: Path, wanted: bool) -> None:
+    """Each data folder has an entry of its own."""
+    name = f"deskhand-{hashlib.sha256(bytes(folder)).hexdigest()[:8]}"
+    command = [sys.executable, "-P", "-m", "deskhand", "--home", str(folder), "serve"]
+    if sys.platform == "win32":
+        import winreg
+
+        command[0] = str(Path(sys.executable).with_name("pythonw.exe"))
+        with winreg.CreateKey(winreg.HKEY_CURRENT_USER, r"Software\Microsoft\Windows\CurrentVersion\Run") as key:
+            winreg.SetValueEx(key, name, 0, winreg.REG_SZ, subprocess.list2cmdline(command))
+            if not wanted:
+                winreg.DeleteValue(key, name)
+        return
+    if sys.platform == "darwin":
+        file = Path.home() / f"Library/LaunchAgents/{name}.plist"
+        content = plistlib.dumps({"Label": name, "ProgramArguments": command, "RunAtLoad": True})
+    else:
+        file = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / f"autostart/{name}.desktop"
+        content = f"[Desktop Entry]\nType=Application\nName=Deskhand\nExec={' '.join(map(_quoted, command))}\n".encode()
+    file.unlink(missing_ok=True)
+    if wanted:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+
+
+def _quoted(word: str) -> str:
+    """A desktop entry escapes twice: once for the argument, and once for the line."""
+    argument = re.sub(r'["`$\\]', lambda found: "\\" + found[0], word).replace("%", "%%")
+    return '"' + argument.replace("\\", "\\\\").replace("\n", "\\n") + '"'

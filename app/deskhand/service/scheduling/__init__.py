@@ -1,0 +1,1 @@
+"""Recurring tasks: when they are due, running them, and telling the user."""

@@ -1,0 +1,37 @@
+"""Times of day, as people say them."""
+
+import re
+
+from deskhand.task.errors import BadInput
+
+Time = tuple[int, int]
+
+TIME = (
+    r"(?:noon|midday|midnight|(?:(?:half|(?:a )?quarter) (?:past|to) )?\d{1,2}(?:[:.h]\d\d)?(?: ?o'clock)?(?: ?[ap]m)?)"
+    r"(?![\w:])"
+)
+_PARTS = re.compile(r"(?:(?:a )?(half|quarter) (past|to) )?(\d+)(?:[:.h](\d+))?(?: ?o'clock)?(?: ?([ap])m)?")
+
+
+def time_of(text: str, part_of_day: str = "") -> Time:
+    """Without am, pm or a part of the day, it goes by the 24-hour clock."""
+    if not (found := _PARTS.fullmatch(text)):
+        return (0 if text == "midnight" else 12), 0
+    share, side, hour, minute, half = found[1], found[2], int(found[3]), int(found[4] or 0), found[5]
+    if hour > 23 or minute > 59 or (half and not 1 <= hour <= 12) or (share and found[4]):
+        raise BadInput(f'"{text}" is no time of day. Write it like 9:30 or 7pm.')
+    if not half and part_of_day and hour <= 12:
+        half = "a" if part_of_day == "morning" or (part_of_day == "night" and hour % 12 < 6) else "p"
+    hour = hour % 12 + 12 * (half == "p") if half else hour
+    minute += {"half": 30, "quarter": 15}.get(share, 0) * (-1 if side == "to" else 1)
+    return divmod((60 * hour + minute) % 1440, 60)
+
+
+def spoken(time: Time) -> str:
+    """Always with am or pm, so that a 5 that was meant for the afternoon shows."""
+    hour, minute = time
+    return {(0, 0): "midnight", (12, 0): "noon"}.get(time, f"{hour % 12 or 12}:{minute:02} {'ap'[hour // 12]}m")
+
+
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -1,0 +1,186 @@
+"""Makes, changes and removes schedules."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskhand.service import values
+from deskhand.service.library import Library, as_json, keyring_name
+from deskhand.service.order import Order
+from deskhand.service.scheduling.recurrence import Recurrence
+from deskhand.service.scheduling.telling import Rule, rule_of
+from deskhand.service.scheduling.when import recurrence_of
+from deskhand.task import tree
+from deskhand.task.errors import BadInput
+from deskhand.task.model import Read, Task
+from deskhand.task.plan import plan
+from deskhand.task.run import Run, result_of
+from deskhand_memory.schedules import ScheduleRow
+from deskhand_memory.secrets import variable_for
+
+MOST_SCHEDULES = 200
+BY_THE_USER = "You paused it."
+Missed = Literal["run", "skip"]
+
+
+class Schedule(Struct, frozen=True, omit_defaults=True):
+    recurrence: Recurrence
+    values: dict[str, str]  # as they were given: "today" and "my office" are worked out for each run
+    desktop: str
+    approved: str = ""  # the digest of the task as it was approved
+    tell: Rule = Rule()
+    missed: Missed = "run"
+    resumed: float = 0  # runs that were stuck before this do not count any more
+
+
+def digest(task: Task) -> str:
+    """Of all that decides what a run does, so not of its name or its wordings."""
+    return hashlib.sha256(msgspec.json.encode(replace(task, name="", sentence="", wordings=()))).hexdigest()
+
+
+def create(
+    library: Library, name: str, when: str, given: Mapping[str, str], tell: str, missed: Missed, order: Order
+) -> dict[str, Any]:
+    from deskhand.service import running
+
+    saved, now = library.task(name), library.clock()
+    recurrence, rule = recurrence_of(when, now, order.zone), _rule(tell, saved.task)
+    result = Run(name, values.completed(saved.task, given, library.facts())[0], "planned")
+    planned, secret = plan(saved.task, result.values), {slot.name for slot in saved.task.slots if slot.secret}
+    plain = {slot: value for slot, value in given.items() if slot not in secret}
+    schedule = Schedule(recurrence, plain, order.desk.name, tell=rule, missed=missed)
+    times: dict[str, Any] = {"schedule": None, "when": recurrence.words, "next": recurrence.coming(now)}
+    result.message = f'I would run "{name}" {recurrence.words}. Nothing was changed, as this was a dry run.'
+    if order.dry_run:
+        return result_of(result) | times
+    twin = next((row for row in library.schedules.all() if row.task == name and _same(row, schedule)), None)
+    if not twin and len(library.schedules.all()) >= MOST_SCHEDULES:
+        raise BadInput(f"There are {MOST_SCHEDULES} schedules already. Remove one first.")
+    with running.ended_by_errors(result):
+        saved = running.trusted(library, saved, planned, order)
+        secrets = running.secrets_for(library, [planned], given, order)
+        step = running.first_commit([planned])
+        question = f'"{step}" cannot be taken back. Shall I do it {recurrence.words} without asking?'
+        if order.approved or (step and order.ask_yes and order.ask_yes(question)):
+            schedule = replace(schedule, approved=digest(saved.task))
+        # It must not come due before its secrets are in place.
+        number = twin.id if twin else library.schedules.add(name, float("inf"), as_json(schedule))
+        for slot in (slot for slot, text in secrets.items() if text != library.secrets.get(name, slot)):
+            if not library.secrets.put(keyring_name(number), slot, secrets[slot]):
+                library.schedules.remove(number) if not twin else None
+                raise BadInput(f"No keyring took the {slot}. Start `deskhand serve` with it in {variable_for(slot)}.")
+        body = as_json(replace(schedule, resumed=now))
+        library.schedules.change(number, body=body, paused="", due=recurrence.next_after(now))
+        result.status, times["schedule"] = "done", number
+        result.message = f'Schedule {number}: I will run "{name}" {recurrence.words}, and tell you {rule.words}.'
+        result.message += " Each run will wait for your OK." * bool(step and not schedule.approved)
+    return result_of(result) | times
+
+
+def _same(row: ScheduleRow, new: Schedule) -> bool:
+    """Asking twice must not make a task run twice."""
+    old = decoded(row)
+    timing = [replace(one.recurrence, words="", anchor=0) for one in (old, new) if one]
+    return old is not None and (old.values, old.desktop, timing[0]) == (new.values, new.desktop, timing[1])
+
+
+def _rule(tell: str, task: Task) -> Rule:
+    return rule_of(tell, [read.name for read in tree.records_in(task, Read)])
+
+
+def decoded(row: ScheduleRow) -> Schedule | None:
+    """None if it is damaged."""
+    try:
+        return msgspec.json.decode(row.body, type=Schedule)
+    except msgspec.DecodeError:
+        return None
+
+
+def find(library: Library, number: int) -> ScheduleRow:
+    if row := next((row for row in library.schedules.all() if row.id == number), None):
+        return row
+    raise BadInput(f"There is no schedule {number}. `deskhand list schedules` shows those that there are.")
+
+
+class Change(Struct, forbid_unknown_fields=True):
+    """What is None stays as it is."""
+
+    when: str | None = None
+    values: dict[str, str] | None = None
+    tell: str | None = None
+    missed: Missed | None = None
+    paused: bool | None = None
+    approved: bool | None = None
+
+
+def change(library: Library, number: int, wish: Change) -> None:
+    row, now = find(library, number), library.clock()
+    if not (schedule := decoded(row)):
+        raise BadInput(f"Schedule {number} is damaged. Remove it, and schedule the task again.")
+    task, due, paused = library.task(row.task).task, row.due, row.paused
+    if wish.when is not None:
+        schedule = replace(schedule, recurrence=recurrence_of(wish.when, now, schedule.recurrence.zone))
+    if wish.values:
+        if secret := next((slot.name for slot in task.slots if slot.secret and slot.name in wish.values), None):
+            raise BadInput(f"{secret} is a secret. To change it, schedule the task again with the same times.")
+        plan(task, values.completed(task, schedule.values | wish.values, library.facts())[0])
+        schedule = replace(schedule, values=schedule.values | wish.values)
+    if wish.tell is not None:
+        schedule = replace(schedule, tell=_rule(wish.tell, task))
+    if wish.approved is not None:
+        schedule = replace(schedule, approved=digest(task) * wish.approved)
+    if resumed := wish.paused is False and bool(paused):
+        schedule, paused = replace(schedule, resumed=now), ""
+    if resumed or wish.when is not None:
+        due = schedule.recurrence.next_after(now)
+    body = as_json(replace(schedule, missed=wish.missed or schedule.missed))
+    library.schedules.change(number, body=body, due=due, paused=BY_THE_USER if wish.paused else paused)
+    if wish.paused or wish.values or wish.approved is False:
+        _unqueue(library, number)
+
+
+def remove(library: Library, number: int) -> None:
+    """Its runs and their readings stay."""
+    library.forget_secrets_of(number, find(library, number).task)
+    library.schedules.remove(number)
+    _unqueue(library, number)
+
+
+def _unqueue(library: Library, number: int) -> None:
+    for saved in map(library.saved_run, library.store.runs_of_schedule(number, 1)):
+        if saved.run.status == "queued":
+            saved.run.status, saved.run.message = "skipped", "Skipped, as its schedule was changed while it waited."
+            library.update_run(saved.id, saved.run)
+
+
+def drop_values(library: Library, task: str, slots: set[str]) -> None:
+    """For slots that have become secrets. Each schedule's own value moves to the keyring."""
+    for row in library.schedules.all():
+        if row.task == task and (schedule := decoded(row)) and (secret := slots & set(schedule.values)):
+            kept = [library.secrets.put(keyring_name(row.id), slot, schedule.values[slot]) for slot in secret]
+            rest = {slot: value for slot, value in schedule.values.items() if slot not in secret}
+            paused = row.paused if all(kept) else "One of its values became a secret. Schedule the task again."
+            library.schedules.change(row.id, body=as_json(replace(schedule, values=rest)), paused=paused)
+
+
+def page(library: Library, row: ScheduleRow) -> dict[str, Any]:
+    if not (schedule := decoded(row)):
+        return {"schedule": row.id, "task": row.task, "damaged": True}
+    last = next(map(library.saved_run, library.store.runs_of_schedule(row.id, 1)), None)
+    return {
+        "schedule": row.id,
+        "task": row.task,
+        "when": schedule.recurrence.words,
+        "zone": schedule.recurrence.zone,
+        "values": schedule.values,
+        "desktop": schedule.desktop,
+        "tell": str(schedule.tell),
+        "missed": schedule.missed,
+        "paused": row.paused,
+        "last": last and {"run": last.id, "status": last.run.status},
+        "next": [] if row.paused else schedule.recurrence.coming(library.clock()),
+    }

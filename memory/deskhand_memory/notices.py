@@ -1,0 +1,46 @@
+"""What the user was told about runs that nobody was watching."""
+
+from typing import NamedTuple
+
+from deskhand_memory.database import Connection, now
+
+MOST_KEPT = 500
+
+
+class Notice(NamedTuple):
+    id: int
+    created: str
+    kind: str
+    message: str
+    run: int
+    task: str
+    seen: bool
+
+
+class Notices:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def add(self, kind: str, message: str, run: int) -> Notice | None:
+        """None if the run was deleted meanwhile."""
+        add = "insert into notices (created, kind, message, run) select ?, ?, ?, id from runs where id = ? returning id"
+        with self._db.writing():
+            if not (added := self._db.rows(add, now(), kind, message, run)):
+                return None
+            self._db.rows("delete from notices where id <= ?", added[0][0] - MOST_KEPT)
+            return self.latest(1)[0]
+
+    def latest(self, most: int) -> list[Notice]:
+        sql = (
+            "select n.id, created, kind, message, run, task, seen from notices n join runs r on r.id = n.run"
+            " order by n.id desc limit ?"
+        )
+        return [Notice(*row)._replace(seen=bool(row[-1])) for row in self._db.rows(sql, most)]
+
+    def mark_seen(self, up_to: int) -> None:
+        with self._db.writing():
+            self._db.rows("update notices set seen = 1 where id <= ? and seen = 0", up_to)
+
+    def delete_about(self, run: int) -> None:
+        with self._db.writing():
+            self._db.rows("delete from notices where run = ?", run)

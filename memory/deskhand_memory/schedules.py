@@ -1,0 +1,62 @@
+"""Schedules, and the runs that come of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from deskhand_memory.database import Connection, now
+
+
+class ScheduleRow(NamedTuple):
+    id: int
+    task: str
+    due: float  # in seconds since 1970
+    paused: str  # why, if it is
+    body: str
+
+
+class DueRun(NamedTuple):
+    due: float
+    version: int
+    status: str
+    body: str
+
+
+_SELECT = "select id, task, due, paused, body from schedules"
+
+
+class Schedules:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def all(self) -> list[ScheduleRow]:
+        return [ScheduleRow(*row) for row in self._db.rows(f"{_SELECT} order by id")]
+
+    def due(self, moment: float) -> list[ScheduleRow]:
+        rows = self._db.rows(f"{_SELECT} where due <= ? and paused = '' order by due, id", moment)
+        return [ScheduleRow(*row) for row in rows]
+
+    def add(self, task: str, due: float, body: str) -> int:
+        with self._db.writing():
+            sql = "insert into schedules (task, due, paused, body) values (?, ?, '', ?) returning id"
+            return int(self._db.rows(sql, task, due, body)[0][0])
+
+    def change(self, schedule: int, **columns: str | float) -> None:
+        with self._db.writing():
+            settings = ", ".join(f"{name} = ?" for name in columns)
+            self._db.rows(f"update schedules set {settings} where id = ?", *columns.values(), schedule)
+
+    def remove(self, schedule: int) -> None:
+        with self._db.writing():
+            self._db.rows("delete from schedules where id = ?", schedule)
+
+    def claim(self, schedule: ScheduleRow, next_due: float, runs: Sequence[DueRun]) -> list[int]:
+        """Moves its time on and adds the runs, both or neither. So no time is lost, and none comes twice."""
+        advance = "update schedules set due = ? where id = ? and due = ? and paused = '' and body = ? returning task"
+        add = (
+            "insert or ignore into runs (task, started, owner, schedule, due, version, status, body)"
+            " values (?, ?, '', ?, ?, ?, ?, ?) returning id"
+        )
+        with self._db.writing():
+            claimed = self._db.rows(advance, next_due, schedule.id, schedule.due, schedule.body)
+            added = [self._db.rows(add, task, now(), schedule.id, *run) for (task,) in claimed for run in runs]
+        return [rows[0][0] for rows in added if rows]

@@ -1,0 +1,70 @@
+"""A site with a number and a form on it. Everything stands at a fixed place."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+from support.display import wait_for
+
+LINK, COUNT, FIELD, OTHER_FIELD, SEND = (90, 108), (220, 108), (260, 112), (260, 172), (170, 232)
+_STYLE = (
+    '<meta charset="utf-8"><style>body{font:16px "Liberation Sans"}'
+    "h1,p,a,label,input,button{position:absolute;margin:0;left:40px;top:100px} h1{top:20px}</style>"
+)
+PAGES = {
+    "/": '<title>Studio</title><h1>Your studio</h1><a href="/stats">Channel analytics</a>',
+    "/stats": '<title>Analytics</title><h1>Analytics</h1><p>Subscribers</p><p style="left:200px">{count}</p>',
+    "/post": '<title>New post</title><h1>New post</h1><form action="/posted"><label>Headline</label>'
+    '<input name="headline" style="left:140px;width:300px;padding:4px" autocomplete="off">'
+    '<label style="top:160px">Remark</label><input name="remark" style="left:140px;top:160px;width:300px;padding:4px">'
+    '<button style="left:140px;top:220px;padding:4px 14px">Send</button></form>',
+    "/posted": "<title>Posted</title><h1>Your post is out</h1>",
+    "/long": "<title>Long</title>" + "".join(f"<div>Row {n}: {'the quick brown fox ' * 8}</div>" for n in range(5000)),
+}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        studio, address = self.server.studio, urlsplit(self.path)
+        if address.path not in PAGES:
+            return self.send_error(404)
+        studio.visits.append((address.path, self.headers.get("Cookie")))
+        if address.path == "/posted":
+            studio.posts.append({name: text for name, [text] in parse_qs(address.query).items()})
+            studio.open.wait()
+        self.send_response(200)
+        self.send_header("Content-Type", "text/html")
+        self.send_header("Cache-Control", "no-store")
+        if address.query == "sign-in":
+            self.send_header("Set-Cookie", "session=ana")
+        self.end_headers()
+        return self.wfile.write((_STYLE + PAGES[address.path].format(count=studio.count)).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+class Studio:
+    def __init__(self):
+        self.count, self.visits, self.posts = "12,480", [], []
+        self.open = threading.Event()  # while it is not set, a post gets no answer
+        self.open.set()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.studio, self._server.handle_error = self, lambda *_: None
+        self.address = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+
+    def close(self):
+        self.open.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+
+def teach_post(served, viewer, studio, headline):
+    with served.lesson(viewer, "post", f"Post {headline}", opens=f"chromium --app={studio.address}/post"):
+        wait_for(lambda: served.titles() == ["New post"], "the page")
+        viewer.settle()
+        viewer.click(*FIELD)
+        viewer.type(headline)
+        viewer.settle(0.8)
+        viewer.click(*SEND)
