@@ -75,7 +75,7 @@ def main():
             stalled = run_seconds(served)
         alone = run_seconds(served)
         print(
-            f"A run over its time unwatched: {watched / alone:.2f} with a viewer, {stalled / alone:.2f} with a stalled one"
+            f"A run over one unwatched: {watched / alone:.2f} with a viewer, {stalled / alone:.2f} with one stalled"
         )
         served.client.schedule("post", "every day at 8", {"headline": "News"}, yes=True, zone="UTC").wait()
         time.sleep(10)

@@ -8,7 +8,7 @@ from deskhand.task.errors import BadInput
 
 WAYLAND = (
     "This screen uses Wayland, which lets no program watch it or work on it. "
-    "Log in to an X11 (Xorg) session, or name an X display with --display."
+    "Use the assistant's desktop (leave out --here), or log in to an X11 (Xorg) session."
 )
 
 
