@@ -74,9 +74,7 @@ def main():
         with served.client.live(screen=True):  # it never reads
             stalled = run_seconds(served)
         alone = run_seconds(served)
-        print(
-            f"A run over one unwatched: {watched / alone:.2f} with a viewer, {stalled / alone:.2f} with one stalled"
-        )
+        print(f"A run over one unwatched: {watched / alone:.2f} with a viewer, {stalled / alone:.2f} with one stalled")
         served.client.schedule("post", "every day at 8", {"headline": "News"}, yes=True, zone="UTC").wait()
         time.sleep(10)
         own, others = share_of_a_core([[psutil.Process(served.process.pid)], served.descendants()], 30)

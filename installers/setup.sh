@@ -24,6 +24,12 @@ install_system_packages() {
   "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Ubuntu has Chromium only as a snap, under another name.
+install_browser() {
+  command -v chromium chromium-browser google-chrome >/dev/null && return
+  if grep -qs '^ID=ubuntu' /etc/os-release; then install_system_packages chromium-browser; else install_system_packages chromium; fi
+}
+
 find_python() {
   local python
   for python in python3 python3.13 python3.12 python3.11; do
@@ -74,4 +80,5 @@ set_up() {
 }
 
 run_packages=(libxcb1 libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0 libxkbcommon-x11-0 libx11-data xdg-utils
-  xvfb openbox dbus xclip xkb-data x11-xkb-utils fonts-liberation libnotify-bin)
+  xvfb openbox dbus xclip xkb-data x11-xkb-utils fonts-liberation libnotify-bin
+  libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0)

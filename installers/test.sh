@@ -7,12 +7,8 @@ cd "$root"
 
 install_system_packages "${run_packages[@]}" \
   xdotool x11-xserver-utils dbus-x11 gnome-keyring dunst \
-  mousepad adwaita-icon-theme fonts-dejavu-core \
-  libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
-# Ubuntu has Chromium only as a snap, under another name.
-if ! command -v chromium chromium-browser google-chrome >/dev/null; then
-  if grep -qs '^ID=ubuntu' /etc/os-release; then install_system_packages chromium-browser; else install_system_packages chromium; fi
-fi
+  mousepad adwaita-icon-theme fonts-dejavu-core trayer
+install_browser
 # The back end for Windows and macOS runs under Xvfb too. Its libraries' own dependencies would break the X11 one.
 set_up test "${root}[test]" pynput pyautogui pyscreeze pytweening pywinctl pymonctl pywinbox ewmhlib
 

@@ -156,6 +156,10 @@ class Store:
         with self.db.writing():
             self.db.table("lessons").update(lesson, {"start": start})
 
+    def rename_lesson(self, lesson: int, task: str) -> None:
+        with self.db.writing():
+            self.db.table("lessons").update(lesson, {"task": task})
+
     def unfinished_lessons(self) -> list[LessonRow]:
         """The newest first."""
         rows = self.db.rows("select id, task, started, start from lessons where finished is null order by id desc")

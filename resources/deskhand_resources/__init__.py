@@ -3,7 +3,7 @@
 import functools
 import re
 import tomllib
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 
@@ -19,13 +19,21 @@ def request_words(table: str) -> dict[str, re.Pattern[str]]:
     return {name: _pattern(entries) for name, entries in _lists("requests.toml")[table].items()}
 
 
+def path_of(name: str) -> Path:
+    return Path(__file__).parent / name
+
+
+def themes() -> dict[str, dict[str, Any]]:
+    return _lists("themes.toml")
+
+
 def web_applications() -> dict[str, dict[str, Any]]:
     return _lists("applications.toml")
 
 
 @functools.cache
 def _lists(file: str) -> dict[str, Any]:
-    return tomllib.loads(resources.files(__name__).joinpath(file).read_text("utf-8"))
+    return tomllib.loads(path_of(file).read_text("utf-8"))
 
 
 def _pattern(words: list[str]) -> re.Pattern[str]:

@@ -109,7 +109,9 @@ def test_a_person_takes_over_and_a_crash_repeats_nothing(served, viewer, studio,
 
 
 def test_a_lesson_can_pause_take_a_step_back_and_change_applications(served, viewer, studio):
-    served.open(f"{studio.address}/stats", "Analytics")
+    for channel in ("", "?another", ""):  # the same title in two windows, and back to the first
+        served.open(f"{studio.address}/stats{channel}", "Analytics")
+        viewer.settle()
     viewer.settle()
     with served.lesson(viewer, "boast", "Announce the count", previews=True) as lesson:
         lesson.steer("read", point=COUNT)
@@ -129,6 +131,7 @@ def test_a_lesson_can_pause_take_a_step_back_and_change_applications(served, vie
         viewer.click(*SEND)
         lesson.steer("note", gesture=event_of(lesson, "gesture", description="Click Send")["gesture"], text="Out!")
     assert served.steps[1:] == ["Click the field beside Headline", 'Type "{subscribers}"', "Click Send"]
+    assert served.taught["start"]["command"][-1] == f"--app={studio.address}/stats"
     assert served.taught["steps"][-1]["note"] == "Out!"
 
     [server] = served.descendants("Xvfb")

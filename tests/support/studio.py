@@ -1,10 +1,12 @@
 """A site with a number and a form on it. Everything stands at a fixed place."""
 
+import contextlib
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 from support.display import wait_for
+from support.service import Viewer
 
 LINK, COUNT, FIELD, OTHER_FIELD, SEND = (90, 108), (220, 108), (260, 112), (260, 172), (170, 232)
 _STYLE = (
@@ -68,3 +70,14 @@ def teach_post(served, viewer, studio, headline):
         viewer.type(headline)
         viewer.settle(0.8)
         viewer.click(*SEND)
+
+
+def teach_count(served, studio):
+    opens = f"chromium --app={studio.address}/stats"
+    with (
+        contextlib.closing(Viewer(served.client)) as viewer,
+        served.lesson(viewer, None, "Check the subscriber count", opens=opens),
+    ):
+        wait_for(lambda: served.titles() == ["Analytics"], "the page")
+        viewer.settle()
+        viewer.read(*COUNT)

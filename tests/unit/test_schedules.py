@@ -8,6 +8,7 @@ from deskhand.service.library import Library
 from deskhand.service.order import Order
 from deskhand.service.scheduling import scheduler, schedules
 from deskhand.service.scheduling.schedules import Change
+from deskhand.task.errors import BadInput
 from support.service import DAY, MORNING
 from support.steps import click, task, typing
 
@@ -119,6 +120,8 @@ def test_a_value_that_becomes_a_secret_leaves_the_schedule(office, monkeypatch):
         ("Every Monday at 9:30, look up Jon Berg.", "Jon Berg", "every Monday at 9:30 am"),
         ("Look up Jon at 7pm on Sundays and tell me each time", "Jon", "every Sunday at 7:00 pm"),
         ("Look up Mr Friday on the 1st of every month", "Mr Friday", "on the 1st of every month at 9:00 am"),
+        ("Look up Jon Mon-Fri at 9 and let me know", "Jon", "every weekday at 9:00 am"),
+        ("Look up China Daily", "China Daily", None),
         ("Look up Every Little Thing", "Every Little Thing", None),
         ('Look up "Yoga every Monday"', '"Yoga every Monday"', None),
     ],
@@ -132,5 +135,37 @@ def test_times_that_may_be_meant_as_text_are_not_guessed_at(office):
     office.library.save(task("Note {text}", typing("{text}"), name="note", text="call the bank about the loan"))
     office.library.save(task("Water the plants every day", typing("x"), name="water"))
     assert "part of the text" in office.ask("Note take the pills every day at 8")["message"]
+    assert "part of the text" in office.ask("Look up We are open on Sundays")["message"]
     assert "when" not in office.ask("Water the plants every day")
     assert office.ask("Remember that I swim every Monday at 7")["message"].startswith("I would remember")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Look up Jon every day at 8 EST",
+        "Look up Jon twice daily",
+        "Look up Jon on Mondays at 9 and Fridays at 5pm",
+        "Every Monday look up Jon at 5pm",
+        "Every day at 8 look up Jon except on Sundays",
+    ],
+)
+def test_times_that_are_not_all_understood_never_end_up_in_a_value(office, sentence):
+    office.library.store.set_setting("embedding-model", "none")
+    with pytest.raises(BadInput, match="Sundays at 7pm"):
+        office.ask(sentence)
+
+
+def test_the_same_times_in_other_words_make_no_second_schedule(office):
+    for when in ("every day at 8", "0 8 * * 1-7", "every day at 9"):
+        office.schedule(when)
+    with pytest.raises(BadInput, match="Schedule 1 does that already"):
+        schedules.change(office.library, 2, Change(when="daily at 8am"))
+    assert len(office.at(EIGHT)) == 1
+
+
+def test_a_run_that_must_not_be_late_leaves_the_queue_after_an_hour(office):
+    office.schedule(missed="skip")
+    office.at(EIGHT)
+    office.at(EIGHT + 3601)
+    assert (office.statuses(), office.notices[0][0]) == (["skipped"], "skipped")

@@ -37,6 +37,16 @@ NOW = at("2027-01-15 10:05")  # a Friday
         ("Daily at 8.15 a.m. and 5 p.m.", "every day at 8:15 am and 5:00 pm", "01-15T17:00 01-16T08:15"),
         ("at 9 and 5pm every day", "every day at 9:00 am and 5:00 pm", "01-15T17:00 01-16T09:00"),
         ("every day at 2 and 4pm", "every day at 2:00 pm and 4:00 pm", "01-15T14:00 01-15T16:00"),
+        ("every day at 8 and 8pm", "every day at 8:00 am and 8:00 pm", "01-15T20:00 01-16T08:00"),
+        ("every day at 6, 12 noon and 6pm", "every day at 6:00 am, noon and 6:00 pm", "01-15T12:00"),
+        ("every day at 06:00 and 9pm", "every day at 6:00 am and 9:00 pm", "01-15T21:00"),
+        ("every hour from 2 to 4pm", "every hour from 2:00 pm to 4:00 pm", "01-15T14:00"),
+        ("every morning at quarter to 12", "every day at 11:45 am", "01-15T11:45"),
+        (
+            "first and third Monday of the month",
+            "on the first and third Monday of every month at 9:00 am",
+            "01-18T09:00",
+        ),
         ("every evening at quarter to 8", "every day at 7:45 pm", "01-15T19:45 01-16T19:45"),
         ("every night at 12", "every day at midnight", "01-16T00:00 01-17T00:00"),
         ("each Mon, Wed and Fri at noon", "every Monday, Wednesday and Friday at noon", "01-15T12:00 01-18T12:00"),
@@ -73,6 +83,7 @@ def test_a_phrase_is_read_back_with_its_times(phrase, words, times):
         *("every day at 13pm", "every day at about 8", "every day at 8 until June", "on the 32nd of every month"),
         *("every 30 February", "0 9 30 2 *", "61 * * * *", "* * * * * *", "every day at 8 in Mars/Base", "every " * 99),
         *("every 15 minutes at 9", "every Monday except Monday", "every day in March", "not every day"),
+        *("every other weekday at 9", "every Friday night at 1"),
     ],
 )
 def test_what_is_vague_or_impossible_is_refused_with_an_example(phrase):
@@ -119,7 +130,7 @@ def test_any_phrase_is_refused_or_has_times_that_only_go_forward(phrase, now, zo
         *(("12,480", "12480"), ("$3,886.21", "3886.21"), ("1.234,5 €", "1234.5"), ("1 234 567", "1234567")),
         *(("1.2K subscribers", "1200"), ("−5", "-5"), ("-$40.10", "-40.1"), ("(12.50)", "-12.5"), ("19.5%", "19.5")),
         *(("0.125", "0.125"), ("12,34,567", "1234567"), ("Inbox (3)", "3"), ("3 of 7", None), ("none", None)),
-        *(("2027-01-15", None), ("1.2.3", None)),
+        *(("2027-01-15", None), ("1.2.3", None), ("1,2 Mio.", None)),
     ],
 )
 def test_the_number_in_a_reading(text, number):

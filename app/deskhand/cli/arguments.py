@@ -32,6 +32,10 @@ class _Parser(argparse.ArgumentParser):
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="deskhand", description="Show it a task once. It does the task again by sight.")
     _add_shared(parser, None)
+    parser.epilog = "Without a command it opens the workspace."
+    parser.set_defaults(wish="window")
+    for wish, summary in (("tray", "start in the tray, with no window"), ("prompt", "open only the quick prompt")):
+        parser.add_argument(f"--{wish}", action="store_const", const=wish, dest="wish", help=summary)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, handler: str, summary: str, on_desktop: bool = False) -> argparse.ArgumentParser:

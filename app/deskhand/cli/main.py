@@ -46,8 +46,9 @@ def _dispatch(arguments: Sequence[str], output: Output) -> int:
     parser = build_parser()
     options = parser.parse_args(arguments)
     if not options.command:
-        parser.print_help()
-        return 0
+        from deskhand.ui import app
+
+        return app.main(options.home, options.server, options.wish)
     if any(character in "".join(arguments) for character in map(chr, range(0xDC80, 0xDD00))):
         raise BadInput("The command line is not valid text. Set your terminal to UTF-8, and type it again.")
     from deskhand.cli import commands, service_commands, working

@@ -52,7 +52,7 @@ class Client:
     def run(self, task: str, values: Values = None, **options: Any) -> Job:
         return self._submit({"do": "run", "task": task, "values": dict(values or {})} | options)
 
-    def teach(self, task: str, sentence: str, **options: Any) -> Job:
+    def teach(self, task: str | None, sentence: str, **options: Any) -> Job:
         return self._submit({"do": "teach", "task": task, "sentence": sentence} | options)
 
     def go_on(self, run: int | None = None, **options: Any) -> Job:

@@ -18,6 +18,7 @@ from deskhand.desktop import obstacles, programs
 from deskhand.desktop.portable_listener import listening
 from deskhand.desktop.protocol import Listener
 from deskhand.desktop.space import Space
+from deskhand.desktop.unobscured import unobscured
 from deskhand.task.errors import BadInput, Busy, DesktopError
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
@@ -51,6 +52,9 @@ class PortableDesktop(programs.UsersPrograms):
         self.grab()
 
     def grab(self) -> Frame:
+        return unobscured(self._grab)
+
+    def _grab(self) -> Frame:
         try:
             monitor = self._screen.monitors[0]
             shot = self._screen.grab(monitor)

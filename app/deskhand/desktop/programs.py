@@ -23,6 +23,9 @@ class UsersPrograms:
     def opens_afresh(self, command: Sequence[str]) -> bool:
         return False
 
+    def claim(self, window: Window, for_run: bool) -> None:
+        return None
+
     def keep_only(self, windows: set[int]) -> None:
         return None
 

@@ -54,6 +54,9 @@ class Desktop(Protocol):
     def opens_afresh(self, command: Sequence[str]) -> bool:
         """Whether each run gets a new window from this command, as one that is open shows yesterday's page."""
 
+    def claim(self, window: Window, for_run: bool) -> None:
+        """Note that this window came of the last launch."""
+
     def keep_only(self, windows: set[int]) -> None:
         """Of the windows that runs have opened afresh, close all but these."""
 

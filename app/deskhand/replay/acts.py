@@ -55,6 +55,7 @@ class Acts:
         self.executor, self.places, self.search, self.run = executor, places, search, run
         self.values, self.secrets, self._keep = values, secrets, keep
         self.patience = 0.0
+        self.glide: Callable[[], float] = lambda: 0
         self.once_sent = 0  # the run's position when the step under way has been sent
         self.looks: dict[Mark, Picture] = {}  # of the marks that took a slow search
         self.last_click = (0, 0), 0.0
@@ -74,6 +75,9 @@ class Acts:
         for mark, box in seen.found.slow:
             self.looks[mark] = take_picture(seen.scene, box, of_text=mark.kind == "text")
         self.executor.tell({"event": "pointing", "point": seen.point, "box": trace.chose, "label": trace.description})
+        if seconds := self.glide():
+            self.executor.wait(seconds)
+            return self.search.find(target, step.place, self.patience, trace, False)  # it may have moved meanwhile
         return seen
 
     def begin(self, trace: StepTrace) -> Frame:

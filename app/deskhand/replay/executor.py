@@ -31,7 +31,7 @@ class Executor:
     def __init__(self, desktop: Desktop, stop: threading.Event, watcher: Watcher, lend: Callable[[], bool]) -> None:
         """`lend` blocks while a person has taken the desktop over, and says whether one had."""
         self.desktop, self._stop, self.tell, self._lend = desktop, stop, watcher, lend
-        self.pauses = 0
+        self.pauses, self.stop_chord = 0, STOP_CHORD
         self.caret_moved = False  # by a person, since our own last input
         self.strangers: set[int] = set()  # windows that came while a person was at work
         self.scene_of = Scenes()
@@ -51,7 +51,7 @@ class Executor:
 
     def hear(self, event: InputEvent) -> None:
         """Called on the listener's thread."""
-        if isinstance(event, KeyEvent) and event.chord == STOP_CHORD:
+        if isinstance(event, KeyEvent) and event.chord in (STOP_CHORD, self.stop_chord):
             self._stop.set()
         elif not any(start - 0.01 <= event.time <= end + ECHO_SECONDS for start, end in list(self._own_input)):
             self._user_input_at = event.time

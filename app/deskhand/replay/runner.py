@@ -19,6 +19,7 @@ from deskhand.sight.change import differs
 from deskhand.task import stakes
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.frame import Frame, Window
+from deskhand.task.input import STOP_CHORD
 from deskhand.task.model import (
     Click,
     Drag,
@@ -55,6 +56,9 @@ class Options:
     looks: dict[Mark, Picture] = field(default_factory=dict)
     # Blocks while a person has taken the desktop over, and says whether one had.
     lend: Callable[[], bool] = lambda: False
+    # How long the blue cursor is given to show a target on the user's own screen.
+    glide: Callable[[], float] = lambda: 0
+    stop_chord: str = STOP_CHORD
 
 
 def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, options: Options) -> None:
@@ -84,7 +88,8 @@ class _Runner:
         self.interruptions = Interruptions(plan.task.interruptions, self.executor, self.search, run)
         self.search.clear_away = self.interruptions.clear_away
         self.acts = Acts(self.executor, self.places, self.search, run, self.values, secrets, options.keep)
-        self.acts.patience = options.patience
+        self.acts.patience, self.acts.glide = options.patience, options.glide
+        self.executor.stop_chord = options.stop_chord
         self.starts = Starts(plan, self.executor, self.places, self.search, options.patience)
         self.final = stakes.final_steps(plan.steps)
 
@@ -108,7 +113,7 @@ class _Runner:
 
     def _step(self, step: Step, index: int, rest_of_way: Sequence[Step] = ()) -> None:
         steps = self.plan.steps
-        trace = StepTrace(len(self.run.steps) + 1, describe_step(step, self.values))
+        trace = StepTrace(len(self.run.steps) + 1, describe_step(step, self.values), id=step.id)
         trace.final = step.commits or index in self.final
         trace.enters = stakes.enters(step, steps[index - 1] if index else None)
         self.run.steps.append(trace)

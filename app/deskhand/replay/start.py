@@ -82,7 +82,9 @@ class Starts:
             return [w for w in windows if w.id not in known or (not afresh and places.has_title(place, w))]
 
         if executor.until(lambda _: candidates(), self._patience if shown else max(LAUNCH_SECONDS, self._patience)):
-            self._fresh |= {window.id for window in candidates() if afresh}
+            for fresh in candidates() if afresh else ():
+                self._fresh.add(fresh.id)
+                self._desktop.claim(fresh, for_run=True)
             executor.until(lambda _: self._titled(place, candidates()), TITLE_SECONDS if named else self._patience)
         # Only a step that names its target may go ahead in a window that is not known to be the taught one.
         other = next(iter(candidates() or shown), None) if named else None

@@ -16,7 +16,7 @@ from deskhand.replay.start import LAUNCH_SECONDS
 from deskhand.service.library import Library, as_json
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.frame import Window
-from deskhand_resources import web_applications
+from deskhand_resources import path_of, web_applications
 
 LONGEST_NAME, LONGEST_ADDRESS, MOST_ADDED = 60, 2000, 100
 
@@ -29,7 +29,10 @@ class Application(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def catalogue() -> list[Application]:
     web = [Application(n, browser.for_page(a["address"], "tabs" in a)) for n, a in web_applications().items()]
-    return web + [Application(*entry) for entry in entries.installed() if not browser.page_of(entry.command)]
+    practice = Application("Practice", browser.for_page(path_of("practice.html").as_uri()))
+    return [*web, practice] + [
+        Application(*entry) for entry in entries.installed() if not browser.page_of(entry.command)
+    ]
 
 
 def added(library: Library) -> list[Application]:
@@ -88,6 +91,7 @@ def open_window(desktop: Desktop, command: Sequence[str], folder: str = "") -> W
         time.sleep(0.05)
         for window in desktop.grab().windows:
             if window.kind in ("main", "dialog") and window.id not in known and window.active:
+                desktop.claim(window, for_run=False)
                 return window
     raise Stuck(f"I started {command[0]}, but no window came. It may be unable to run on the assistant's desktop.")
 

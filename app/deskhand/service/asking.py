@@ -1,7 +1,6 @@
 """Carries out a sentence: a task in its taught words or in others, something to remember, or a question."""
 
 import contextlib
-import datetime
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -13,7 +12,8 @@ from deskhand.service import pages, requests, running, values
 from deskhand.service.library import Library
 from deskhand.service.order import Order
 from deskhand.service.scheduling import in_requests, schedules
-from deskhand.task import template, tree
+from deskhand.service.scheduling.when import Unclear
+from deskhand.task import dates, template, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task, Wording
 from deskhand.task.run import Run
@@ -33,16 +33,19 @@ def ask(library: Library, request: str, order: Order) -> Result:
     tasks = [one.task for one in saved]
     readings = [] if _is_no_order(request, tasks) else requests.understand(request, tasks)
     do: Do = partial(_run, library, order)
-    if again := _recurring(library, request, tasks, readings):
-        shorter = requests.understand(again.request, tasks)
-        if readings and _may_be_text(readings[0], shorter):
-            if order.dry_run or not order.ask_yes:
-                return _stuck(f'I cannot tell if "{again.when}" is part of the text. Use `deskhand run` or `schedule`.')
-            again = (
-                again if order.ask_yes(f"Shall I do this {again.when}? If not, I take those words for text.") else None
-            )
-        if again:
-            readings, do = shorter, partial(_schedule, library, order, again)
+    again = _recurring(library, request, tasks, readings)
+    shorter = requests.understand(again.request, tasks) if again else []
+    if readings and again and (not again.is_plain or _may_be_text(readings[0], shorter)):
+        if order.dry_run or not order.ask_yes:
+            return _stuck(f'I cannot tell if "{again.when}" is part of the text. Use `deskhand run` or `schedule`.')
+        again = again if order.ask_yes(f"Shall I do this {again.when}? If not, I take those words for text.") else None
+    elif readings and not again and (times := _times_in_values(readings[0])):
+        if order.dry_run or not (
+            order.ask_yes and order.ask_yes(f'Is "{times}" part of the text, and not a schedule?')
+        ):
+            raise BadInput(f"{Unclear(times)} If it is text, give it with `deskhand run NAME --set`.")
+    if again:
+        readings, do = shorter, partial(_schedule, library, order, again)
     if len(readings) == 1:
         return _carry_out(library, readings[0], order, do)
     if len(readings) > 1:
@@ -58,8 +61,11 @@ def ask(library: Library, request: str, order: Order) -> Result:
         return pages.result(answer)
     with contextlib.closing(Recaller(library, order)) as recaller:
         if questions.is_about_the_past(request):
-            return pages.result(questions.about_the_past(library, recaller, request, datetime.date.today()))
+            return pages.result(questions.about_the_past(library, recaller, request, dates.today()))
         guesses, remark = proposals(library, recaller, again.request if again else request, tasks)
+    if not again and (times := in_requests.times_in(request)):
+        if not any(in_requests.recurs(template.wording_of(guess.task.sentence)) for guess in guesses):
+            raise Unclear(times)
     if guesses:
         return _guessed(library, guesses, remark, order, do, f" {again.when}" if again else "")
     if damaged:
@@ -89,9 +95,14 @@ def _run(library: Library, order: Order, name: str, given: Mapping[str, str], qu
 
 
 def _schedule(
-    library: Library, order: Order, again: in_requests.Recurring, name: str, given: Mapping[str, str], _: object
+    library: Library,
+    order: Order,
+    again: in_requests.Recurring,
+    name: str,
+    given: Mapping[str, str],
+    quoted: frozenset[str],
 ) -> Result:
-    return schedules.create(library, name, again.when, given, again.tell, "run", order)
+    return schedules.create(library, name, again.when, given, again.tell, None, order, quoted)
 
 
 def _recurring(
@@ -101,8 +112,23 @@ def _recurring(
     if _is_no_order(request, tasks) or (readings and not any(map(in_requests.recurs, readings[0].values.values()))):
         return None
     cuts = list(in_requests.recurring(request, library.clock()))
-    exact = next((cut for cut in cuts if requests.understand(cut.request, tasks)), None)
-    return exact or (cuts[0] if cuts and not readings else None)
+    for cut in cuts:
+        if shorter := requests.understand(cut.request, tasks):
+            if _times_in_values(shorter[0]):  # only a part of the phrase was understood
+                return None
+            return cut
+    return cuts[0] if cuts and not readings and not in_requests.times_in(cuts[0].request) else None
+
+
+def _quoted(reading: requests.Understood) -> frozenset[str]:
+    return frozenset(re.findall(r"""["“'‘]\{(\w+)\}["”'’]""", reading.wording.sentence))
+
+
+def _times_in_values(reading: requests.Understood) -> str:
+    """But for a slot that was taught with such words."""
+    slots = (slot for slot in reading.task.slots if not slot.secret and not in_requests.recurs(slot.example))
+    said = (reading.values.get(slot.name, "") for slot in slots if slot.name not in _quoted(reading))
+    return next(filter(None, map(in_requests.times_in, said)), "")
 
 
 def _may_be_text(whole: requests.Understood, shorter: list[requests.Understood]) -> bool:
@@ -149,7 +175,7 @@ def _keep_wording(library: Library, guess: requests.Understood) -> None:
 
 def _carry_out(library: Library, reading: requests.Understood, order: Order, do: Do) -> Result:
     task, given, facts = reading.task, dict(reading.values), library.facts()
-    quoted = frozenset(re.findall(r"""["“'‘]\{(\w+)\}["”'’]""", reading.wording.sentence))
+    quoted = _quoted(reading)
     for slot in task.slots:
         value = given.get(slot.name, "")
         personal = re.fullmatch(r"(?:[Mm]y|[Oo]ur)(?: [a-z]+){1,3}", value) and not re.match(

@@ -7,6 +7,7 @@ from deskhand.service import running
 from deskhand.service.library import Library, SavedRun
 from deskhand.service.order import Order, Outcome
 from deskhand.service.recording import Recording
+from deskhand.task import dates
 from deskhand.task.check import check
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Read, slots_of
@@ -21,6 +22,7 @@ RUNS_SEARCHED = 50
 
 def go_on(library: Library, saved: SavedRun, help: Help, order: Order) -> Outcome:
     run, known = saved.run, library.task(saved.run.task)
+    dates.ZONE.set(run.zone or order.zone)
     planned = plan(known.task, run.values)
     if [step.id for step in planned.steps] != [
         step.id for step in plan(library.task(run.task, saved.version).task, run.values).steps
@@ -29,7 +31,7 @@ def go_on(library: Library, saved: SavedRun, help: Help, order: Order) -> Outcom
     if (unconfirmed := run.position >= len(planned.steps)) and help != "show":
         raise BadInput(f"Run {saved.id} did its last step, and only could not confirm it. Check the result yourself.")
     running.prepare(library, known.task)
-    secrets = running.secrets_for(library, [_rest(planned, run)], {}, order)
+    secrets = running.secrets_for(library, [_rest(planned, run)], {}, order, saved.schedule)
     with order.desk.occupied(order.watcher, order.stop, in_person=True) as desktop:
         if stuck_run(library, saved.id).run != run:
             raise BadInput(f"Run {saved.id} has gone on meanwhile. See it with: deskhand show --run {saved.id}")
@@ -65,6 +67,13 @@ def stuck_run(library: Library, run_id: int | None) -> SavedRun:
         if later.run.steps and saved.run.desktop in ("", later.run.desktop):
             raise BadInput(f"Other runs have used the screen since run {saved.id}, so it cannot go on. Run it afresh.")
     return saved
+
+
+def give_up(library: Library, run_id: int) -> None:
+    if (run := library.run(run_id).run).status != "stuck":
+        raise BadInput(f"Run {run_id} is not stuck, so there is nothing to give up.")
+    run.status = "stopped"
+    library.update_run(run_id, run)
 
 
 def _skip(planned: Plan, run: Run) -> None:

@@ -41,8 +41,8 @@ class Service:
         self._jobs: dict[int, Job] = {}
         self._numbers = itertools.count(int(time.time() * 1000))  # no client may mistake an earlier service's job
         self._watchers: list[Watcher] = []
-        self.notifiers: set[object] = set()  # clients that show notices themselves
-        self._left_over = library.store.unfinished_runs()
+        self.notifiers: set[object] = set()  # windows on the user's screen, which show notices and the cursor
+        self._left_over = [row.id for row in library.store.unfinished_runs()]
         self._revision = library.store.db.revision()
         self._own = self._own_desk() if sys.platform.startswith("linux") else None
         self._desks: dict[str, SharedDesk] = {OWN: self._own} if self._own else {}
@@ -120,7 +120,8 @@ class Service:
     def submit(self, wish: work.Work) -> Job:
         if len(self.jobs()) >= MOST_JOBS:
             raise Busy(f"{MOST_JOBS} requests are waiting already. Wait for them, or end them with `deskhand stop`.")
-        about = {"do": type(wish).__name__.lower(), "task": getattr(wish, "task", "")}
+        about = {"do": type(wish).__name__.lower(), "task": getattr(wish, "task", "") or ""}
+        about |= {"dry_run": wish.dry_run, "previews": wish.previews}
         desktop = work.desktop_for(self.library, wish)
         return self._begin(about, desktop, wish.attended, partial(work.carry_out, self.library, wish))
 
@@ -130,8 +131,7 @@ class Service:
             if self.ending.is_set():
                 raise Stopped("The service is ending. Try again in a moment.")
             if name not in self._desks:
-                countdown = lambda: int(settings.COUNTDOWN.of(self.library))  # noqa: E731
-                self._desks[name] = self.own if name == OWN else SharedDesk(name, self.ending, countdown)
+                self._desks[name] = self.own if name == OWN else self._shared_desk(name)
             for number in [number for number, job in self._jobs.items() if job.ended.is_set()][:-ENDED_KEPT]:
                 del self._jobs[number]
             job = Job(next(self._numbers), about | {"desktop": name}, self._desks[name], attended, self._from_job)
@@ -139,6 +139,11 @@ class Service:
         job.tell({"event": "job"} | job.about)
         threading.Thread(target=self._work, args=(job, do), name=f"job {job.number}", daemon=True).start()
         return job
+
+    def _shared_desk(self, name: str) -> SharedDesk:
+        return SharedDesk(
+            name, self.ending, lambda: int(settings.COUNTDOWN.of(self.library)), lambda: bool(self.notifiers)
+        )
 
     def _from_job(self, event: Event) -> None:
         self.publish(event)
@@ -183,7 +188,8 @@ class Service:
 
     def _recover(self) -> None:
         """What the last service left. A run of another process that is still alive is its own business."""
-        for saved in map(self.library.saved_run, self._left_over):
+        scheduler.drop_stale(self.library, self._notice)
+        for saved in map(self.library.saved_run, filter(None, map(self.library.store.run, self._left_over))):
             if saved.run.status == "unknown":
                 self.library.update_run(saved.id, saved.run)
                 scheduler.report(self.library, saved, self._notice)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from deskhand.task.errors import Busy, Stopped
 from deskhand.task.run import HERE, Watcher
+from deskhand.task.showing import OVERLAY_MARGIN, OVERLAY_SECONDS
 from deskhand.teaching.steering import Steering
 
 if TYPE_CHECKING:
@@ -42,6 +43,14 @@ class Desk:
         """A run calls this between its inputs. It blocks while a person has taken over, and says whether one had."""
         return False
 
+    @property
+    def is_ending(self) -> bool:
+        return False
+
+    def glide(self) -> float:
+        """The seconds that a run leaves the window to show its cursor."""
+        return 0
+
     def teaching(self, steering: Steering) -> contextlib.AbstractContextManager[None]:
         return contextlib.nullcontext()
 
@@ -51,9 +60,15 @@ class SharedDesk(Desk):
 
     queues = True
 
-    def __init__(self, name: str, ending: threading.Event, countdown: Callable[[], int]) -> None:
+    def __init__(
+        self,
+        name: str,
+        ending: threading.Event,
+        countdown: Callable[[], int] = lambda: 0,
+        has_overlay: Callable[[], bool] = lambda: False,
+    ) -> None:
         super().__init__(name)
-        self._ending, self._countdown = ending, countdown
+        self._ending, self._countdown, self._has_overlay = ending, countdown, has_overlay
         self._state = threading.Condition()
         self._line: list[int] = []  # threads
         self._holder = 0
@@ -146,6 +161,13 @@ class SharedDesk(Desk):
             while self.taken_over and not stop.is_set():
                 self._state.wait(LOOK_AGAIN)
         return True
+
+    @property
+    def is_ending(self) -> bool:
+        return self._ending.is_set()
+
+    def glide(self) -> float:
+        return (OVERLAY_SECONDS + OVERLAY_MARGIN) * (self.name == HERE and self._has_overlay())
 
     def hand_back(self) -> None:
         """Only the assistant's desktop can be taken over."""

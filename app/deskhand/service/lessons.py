@@ -4,6 +4,7 @@ import contextlib
 import re
 import shlex
 import shutil
+import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -16,11 +17,12 @@ from deskhand.service.applications import open_window
 from deskhand.service.library import Library, check_name, how_to_resume
 from deskhand.service.order import Order
 from deskhand.service.recording import Recording
+from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
 from deskhand.task.frame import Frame
 from deskhand.task.model import Launch, Step, Task
 from deskhand.task.run import OWN, Watcher
-from deskhand.task.template import slots_in
+from deskhand.task.template import slots_in, wording_of, words_of
 from deskhand.teaching import lesson
 from deskhand.teaching.finish import finished
 from deskhand.teaching.merge import Merged, Shows, merged
@@ -33,7 +35,7 @@ LESSONS_COMPARED = 3
 
 @dataclass(frozen=True)
 class Request:
-    name: str
+    name: str | None
     sentence: str
     opens: str | None = None  # a command or a web address
     folder: str = ""  # where that command is given
@@ -41,11 +43,15 @@ class Request:
     replace: bool = False  # and not merge
 
 
-def teach(library: Library, request: Request, order: Order) -> None:
-    check_name(request.name)
+def teach(library: Library, request: Request, order: Order) -> str:
+    """The task's name. Where the request has none, it is made of the sentence."""
+    if unnamed := request.name is None:
+        name = tree.free_name("New task", library.names() + library.unfinished())
+    else:
+        check_name(name := request.name or "")
     requests.check_request(request.sentence)
     sentence = Sentence(request.sentence, library.facts())
-    recording, watcher = Recording(library, request.name, sentence, order), order.watcher
+    recording, watcher = Recording(library, name, sentence, order), order.watcher
     recording.launch = _launch_from(request.opens, request.folder) if request.opens else None
     with order.desk.occupied(watcher, order.stop, in_person=True) as desktop:
         if obstacle := desktop.obstacle():
@@ -56,12 +62,17 @@ def teach(library: Library, request: Request, order: Order) -> None:
         try:
             recording.record(desktop)
         except DesktopError as error:
-            kept = request.name in library.unfinished()
-            raise DesktopError(f"{error} {how_to_resume(request.name)}" if kept else str(error)) from error
+            kept = name in library.unfinished()
+            raise DesktopError(f"{error} {how_to_resume(name)}" if kept else str(error)) from error
     if not (steps := recording.steps()):
         library.store.delete_lesson(recording.lesson)
         raise DeskhandError("I saw no clicks or keys, so nothing was saved. Do the task while I am recording.")
-    taught = finished(request.name, sentence, steps, recording.launch or Launch(), recording.others)
+    taught = finished(name, sentence, steps, recording.launch or Launch(), recording.others)
+    if order.desk.name == OWN and not taught.start.command:
+        order.tell("warning", "I cannot tell how to open the page that you began on, so a run needs it open.")
+    if unnamed:  # only now is it known which words are values, or secrets
+        taught = msgspec.structs.replace(taught, name=_name_for(library, taught))
+        library.store.rename_lesson(recording.lesson, taught.name)
     merge = None if request.replace else _merged(library, taught, recording.lesson, watcher)
     task = merge.task if merge else taught
     if merge and request.opens:
@@ -72,6 +83,17 @@ def teach(library: Library, request: Request, order: Order) -> None:
             message = f"No keyring took the {kept_as}. Each run will ask for it, or read {variable_for(kept_as)}."
             watcher({"event": "warning", "message": message})
     library.save(task, recording.lesson, "merged with another lesson" if merge else "taught")
+    return task.name
+
+
+def _name_for(library: Library, taught: Task) -> str:
+    """That of a task in the same words, for a second lesson."""
+    words = words_of(wording_of(taught.sentence))
+    for saved in library.tasks()[0]:
+        if any(words == words_of(wording_of(wording.sentence)) for wording in tree.wordings_of(saved.task)):
+            return saved.task.name
+    name = textwrap.shorten(" ".join(words).capitalize(), 60, placeholder="") or "Task"
+    return tree.free_name(name, library.names() + library.unfinished())
 
 
 def _merged(library: Library, taught: Task, own_lesson: int, watcher: Watcher) -> Merged | None:

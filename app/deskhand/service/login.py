@@ -12,7 +12,7 @@ from pathlib import Path
 def start_at_login(folder: Path, wanted: bool) -> None:
     """Each data folder has an entry of its own."""
     name = f"deskhand-{hashlib.sha256(bytes(folder)).hexdigest()[:8]}"
-    command = [sys.executable, "-P", "-m", "deskhand", "--home", str(folder), "serve"]
+    command = [sys.executable, "-P", "-m", "deskhand", "--home", str(folder), "--tray"]
     if sys.platform == "win32":
         import winreg
 

@@ -21,7 +21,7 @@ IDLE_SECONDS = 600
 
 class OwnDesk(SharedDesk):
     def __init__(self, session: Session, ending: threading.Event, changed: Callable[[], None]) -> None:
-        super().__init__(OWN, ending, lambda: 0)
+        super().__init__(OWN, ending)
         self.session, self._changed = session, changed
         self._hands: Hands | None = None
         self._lesson: Steering | None = None

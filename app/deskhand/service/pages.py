@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from deskhand.service.library import Library, Memory, SavedRun, SavedTask
+from deskhand.service.revising import loose_words
 from deskhand.service.scheduling.telling import number_in
 from deskhand.task.model import Step, Type
 from deskhand.task.run import Run, result_of
@@ -38,6 +39,7 @@ def task_page(saved: SavedTask) -> Data:
             "title": fill(task.start.place.title, {}),
             "command": task.start.command,
         },
+        "loose": loose_words(task),
         "steps": [_step(step, condition) for step, condition in outline(task.steps)],
         "wordings": [fill(wording.sentence, {}) for wording in task.wordings if wording.sentence != task.sentence],
         "interruptions": [describe_interruption(click) for click in task.interruptions],
@@ -51,7 +53,7 @@ def _step(step: Step, condition: str) -> Data:
         "ways": describe_ways(step, {}),
     }
     typed = {"text": step.text, "secret": step.secret} if isinstance(step, Type) else {}
-    return data | typed | {"id": step.id, "action": type(step).__name__.lower(), "note": step.note}
+    return data | typed | {"id": step.id, "action": type(step).__name__.lower(), "label": step.label, "note": step.note}
 
 
 def memory_line(memory: Memory) -> Data:

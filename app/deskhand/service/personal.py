@@ -25,7 +25,7 @@ _FACT = re.compile(
 def told(library: Library, request: str, dry_run: bool) -> Run | None:
     """None if the request is neither."""
     if found := _REMEMBER.fullmatch(request := _trimmed(request)):
-        return _remember(library, found[1], dry_run)
+        return remember(library, found[1], dry_run)
     return _forget(library, found[1], dry_run) if (found := _FORGET.fullmatch(request)) else None
 
 
@@ -37,7 +37,7 @@ def _trimmed(request: str) -> str:
     return " ".join(request.split()).removesuffix(".").removesuffix("!")
 
 
-def _remember(library: Library, text: str, dry_run: bool) -> Run:
+def remember(library: Library, text: str, dry_run: bool) -> Run:
     if _SECRET.search(text):
         raise BadInput("I keep no passwords in my memory. Type it in a lesson, and it goes to the system keyring.")
     fact = _FACT.fullmatch(text)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from deskhand.desktop.protocol import Desktop
 from deskhand.service.library import Library, as_json, how_to_resume
 from deskhand.service.order import Order
+from deskhand.service.settings import STOP_HOTKEY
 from deskhand.sight import recogniser
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.frame import Window
@@ -30,6 +31,7 @@ class Recording:
 
     def __init__(self, library: Library, name: str, sentence: Sentence, order: Order) -> None:
         self._store, self._name, self._sentence, self._order = library.store, name, sentence, order
+        self._stop_chord = STOP_HOTKEY.of(library)
         self._early: list[Event] = []  # a resumed lesson's steps, which must not come before "recording"
         self._watcher: Watcher = self._early.append
         self._builder = StepBuilder(sentence, self._announce, self._warn)
@@ -72,6 +74,7 @@ class Recording:
     def record(self, desktop: Desktop) -> None:
         recogniser.warm_up()
         order, self._desktop = self._order, desktop
+        order.steering.stop_chord = self._stop_chord
         recorder = Recorder(desktop, self._take, self._take_tail, order.steering)
         with self._writer, self._thinker, self._asker, order.desk.teaching(order.steering), recorder.listening():
             self._watcher = order.watcher

@@ -15,7 +15,7 @@ from deskhand.service.library import Library, SavedRun, SavedTask, as_json, keyr
 from deskhand.service.order import Order, Outcome
 from deskhand.sight import recogniser
 from deskhand.sight.pixels import decoded
-from deskhand.task import tree
+from deskhand.task import dates, tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
 from deskhand.task.model import Picture, Task, slots_of
 from deskhand.task.plan import Plan, plan
@@ -30,7 +30,7 @@ def run(
     library: Library, name: str, given: Mapping[str, str], order: Order, literal: frozenset[str] = frozenset()
 ) -> Outcome:
     """No fact takes the place of a value in `literal`."""
-    saved, result = library.task(name), Run(name, {}, approved=order.approved, patience=order.patience)
+    saved, result = library.task(name), Run(name, {}, approved=order.approved, patience=order.patience, zone=order.zone)
     result.values, result.facts = values.completed(saved.task, given, library.facts(), literal)
     planned = plan(saved.task, result.values)
     if order.dry_run:
@@ -57,16 +57,16 @@ def run_queued(library: Library, queued: SavedRun, order: Order) -> Outcome:
     """One that a schedule queued, or that an earlier service left in the queue."""
     result = queued.run
     order.approved, order.patience = result.approved, result.patience
+    dates.ZONE.set(result.zone)
     order.watcher({"event": "run", "run": queued.id, "task": result.task})
     with contextlib.suppress(DeskhandError), _kept(library, queued.id, result):
         saved = library.task(result.task, queued.version)
         if queued.schedule:  # facts count as they are now
-            result.values, result.facts = values.completed(saved.task, result.values, library.facts())
+            result.values, facts = values.completed(saved.task, result.values, library.facts(), result.literal)
+            result.facts |= facts
         planned = plan(saved.task, result.values)
         prepare(library, saved.task)
-        own = (slot.name for slot in saved.task.slots if slot.secret) if queued.schedule else ()
-        given = {slot: library.secrets.stored(keyring_name(queued.schedule or 0), slot) or "" for slot in own}
-        secrets = secrets_for(library, [planned], given, order)
+        secrets = secrets_for(library, [planned], {}, order, queued.schedule)
         if not order.approved and (step := first_commit([planned])):
             raise Stuck(f'"{step}" cannot be taken back, so I need your OK: deskhand continue --run {queued.id} --yes')
         _take_turn(library, planned, result, queued.id, secrets, order)
@@ -94,6 +94,14 @@ def _take_turn(
         if not claim(library, run_id, result):
             raise Stopped("It was taken out of the queue before it began.")
         perform(library, planned, result, run_id, secrets, desktop, order)
+    if result.status == "stopped" and order.desk.is_ending:
+        if untouched := not any(step.sent for step in result.steps):
+            result.status, result.steps, result.position, result.message = "queued", [], 0, ""
+        else:
+            result.status, result.message = "failed", "The service was ended in the middle. Check what was done."
+        library.update_run(run_id, result)
+        if untouched:
+            raise Postponed
 
 
 def claim(library: Library, run_id: int, result: Run) -> bool:
@@ -163,11 +171,15 @@ def approved(library: Library, saved: SavedTask, plans: list[Plan], order: Order
     return saved
 
 
-def secrets_for(library: Library, plans: list[Plan], given: Mapping[str, str], order: Order) -> dict[str, str]:
+def secrets_for(
+    library: Library, plans: list[Plan], given: Mapping[str, str], order: Order, schedule: int | None = None
+) -> dict[str, str]:
     task, secrets = plans[0].task, {}
     needed = {name for one in plans for step in tree.steps_in(one.steps, ways=True) for name in slots_of(step)}
     for slot in (slot.name for slot in task.slots if slot.secret and slot.name in needed):
-        secret = given.get(slot) or order.secrets.get(variable_for(slot)) or library.secrets.get(task.name, slot)
+        secret = given.get(slot) or order.secrets.get(variable_for(slot))
+        secret = secret or (library.secrets.stored(keyring_name(schedule), slot) if schedule else None)
+        secret = secret or library.secrets.get(task.name, slot)
         if not (secret := secret or (order.ask_secret and order.ask_secret(slot))):
             raise BadInput(f'The task "{task.name}" needs the secret {slot}. Put it in {variable_for(slot)}.')
         secrets[slot] = secret
@@ -203,7 +215,8 @@ def perform(
     kept, known = trace.Trace(library, planned.task, result, run_id), trace.recent_looks(library, planned.task)
     options = Options(order.watcher, approve, kept.keep, order.stop, order.patience or PATIENCE, dict(known))
     options.lend = lambda: order.desk.lend(order.watcher, order.stop)
-    order.watcher({"event": "plan", "steps": [describe_step(step, planned.values) for step in planned.steps]})
+    options.glide, options.stop_chord = order.desk.glide, settings.STOP_HOTKEY.of(library)
+    order.watcher({"event": "plan", "steps": [s.label or describe_step(s, planned.values) for s in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)
     except Exception as error:  # the service lives on, and so would the run's "running"

@@ -8,6 +8,8 @@ from pathlib import Path
 from deskhand.service import login
 from deskhand.service.library import Library
 from deskhand.task.errors import BadInput
+from deskhand.task.input import STOP_CHORD
+from deskhand.task.showing import HOTKEY
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,23 @@ SHARED_FOLDER = Setting(
 )
 COUNTDOWN = Setting("countdown", "5", r"[0-9]{1,2}", "the seconds before the service starts a run on your own screen")
 START_AT_LOGIN = Setting("start-at-login", "no", "yes|no", "yes or no, for whether Deskhand starts when you log in")
+STOP_HOTKEY = Setting("stop-hotkey", STOP_CHORD, HOTKEY, "further keys that stop a run, such as ctrl+alt+s")
+MODEL = Setting("model", "none", r"\S{1,200}", "the name of a model for untaught tasks, or none")
+MODEL_URL = Setting("model-url", "none", r"none|https?://\S{1,500}", "the address of that model's server, or none")
 SETTINGS = {
     setting.name: setting
-    for setting in (EMBEDDING_MODEL, PICTURE_DAYS, BROWSER, DESKTOP_SIZE, SHARED_FOLDER, COUNTDOWN, START_AT_LOGIN)
+    for setting in (
+        EMBEDDING_MODEL,
+        PICTURE_DAYS,
+        BROWSER,
+        DESKTOP_SIZE,
+        SHARED_FOLDER,
+        COUNTDOWN,
+        START_AT_LOGIN,
+        STOP_HOTKEY,
+        MODEL,
+        MODEL_URL,
+    )
 }
 
 

@@ -1,6 +1,5 @@
 """From the values that were given to those that a run uses, all checked before the first click."""
 
-import datetime
 from collections.abc import Mapping
 
 from deskhand.service.requests import check_text
@@ -91,7 +90,7 @@ def _check_shape(task: Task, slot: Slot, value: str) -> None:
 
 def _check_date(slot: Slot, hole: template.Hole, text: str) -> None:
     period, taught, form = hole.period(text), hole.period(slot.example), hole.spelling.partition(":")[2]
-    if period and "YYYY" in form and dates.year_in_doubt(text, period, datetime.date.today()):
+    if period and "YYYY" in form and dates.year_in_doubt(text, period, dates.today()):
         raise BadInput(f'I cannot tell which year "{text}" is in. Give it with all four digits.')
     if period and taught and "D" in form and taught.first == taught.last and period.first != period.last:
         raise BadInput(f'{slot.name} takes one day, and "{text}" is longer. Name the day.')

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from deskhand.service import pages
 from deskhand.service.library import Library
 from deskhand.service.order import Order
+from deskhand.task import dates
 from deskhand.task.errors import BadInput
 from deskhand.task.run import HERE, OWN
 
@@ -47,7 +48,7 @@ class Run(_Work):
 
 
 class Teach(_Work):
-    task: str
+    task: str | None
     sentence: str
     opens: str | None = None
     folder: str = ""
@@ -64,8 +65,8 @@ class Schedule(_Work):
     task: str
     when: str
     values: dict[str, str] = {}
-    tell: str = "change"
-    missed: Literal["run", "skip"] = "run"
+    tell: str | None = None
+    missed: Literal["run", "skip"] | None = None
 
 
 class Recall(_Work):
@@ -88,6 +89,7 @@ def carry_out(library: Library, work: Work, order: Order) -> dict[str, Any]:
     """The heavy packages are imported only by the work that needs them."""
     order.approved, order.dry_run, order.patience = work.yes, work.dry_run, work.patience
     order.secrets, order.zone = work.secrets, work.zone
+    dates.ZONE.set(work.zone)
     order.steering.aside, order.steering.previews = set(work.aside), work.previews
     if work.dry_run and isinstance(work, Teach | Continue):
         raise BadInput("A lesson or a stuck run has no dry run. Leave that out.")
@@ -102,8 +104,7 @@ def carry_out(library: Library, work: Work, order: Order) -> dict[str, Any]:
             from deskhand.service import lessons
 
             request = lessons.Request(work.task, work.sentence, work.opens, work.folder, work.resume, work.replace)
-            lessons.teach(library, request, order)
-            return pages.task_page(library.task(work.task))
+            return pages.task_page(library.task(lessons.teach(library, request, order)))
         case Continue():
             from deskhand.service import continuing
 

@@ -1,9 +1,12 @@
 """Dates as people say them, and as applications want them typed."""
 
+import contextlib
 import datetime
 import re
 from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import Literal, NamedTuple
+from zoneinfo import ZoneInfo
 
 from deskhand.task.errors import BadInput
 
@@ -31,9 +34,19 @@ _FIELD = re.compile(r"YYYY|YY|MMMM|MMM|MM|M|DD|D|WWWW|WWW")
 FORM = r"(?:end )?[YMDW ./,-]+"
 
 
+# That of whoever the work on this thread is for. A server's own day may be another.
+ZONE = ContextVar("zone", default="")
+
+
 class Period(NamedTuple):
     first: datetime.date
     last: datetime.date
+
+
+def today() -> datetime.date:
+    with contextlib.suppress(LookupError, ValueError, OSError):
+        return datetime.datetime.now(ZoneInfo(ZONE.get())).date()
+    return datetime.date.today()
 
 
 def is_relative(text: str) -> bool:

@@ -101,6 +101,7 @@ class BaseStep(Node, frozen=True, kw_only=True):
     effect: Effect = Effect()
     other_effects: tuple[Effect, ...] = ()  # what it brought about in other lessons, which counts as well
     commits: bool = False
+    label: str = ""  # the user's own name for it. A question about it still says what it really does
     note: str = ""  # what the teacher said about it
     # What to do instead where the step's target is not there. Each way begins by pointing.
     ways: "tuple[tuple[Step, ...], ...]" = ()

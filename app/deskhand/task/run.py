@@ -30,6 +30,7 @@ class StepTrace(Struct, omit_defaults=True):
     after: str = ""
     position: int = 0  # in the plan
     final: bool = False  # if it was sent, it may have changed the user's data for good
+    id: int = 0  # of the task's step
     enters: bool = False  # it fills something in, which a later Save would keep
 
 
@@ -47,6 +48,8 @@ class Run(Struct):
     # What it was asked for with, should it have to go on from the queue after a restart.
     approved: bool = False
     patience: float | None = None
+    zone: str = ""
+    literal: frozenset[str] = frozenset()  # of a schedule's values, those that name no fact
     remark: str = ""  # why it ran at another time than planned
 
 

@@ -4,7 +4,6 @@ A date's spelling says how a request is read, and how to write it: `{due|date:DD
 Two more holes match what happens to be on screen: `{#}` any number and `{*}` any text.
 """
 
-import datetime
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, cast
@@ -49,7 +48,7 @@ class Hole(NamedTuple):
         return ":" in self.spelling
 
     def period(self, value: str) -> dates.Period | None:
-        return dates.period_of(value, datetime.date.today(), cast(dates.Order, self.spelling.partition(":")[0]))
+        return dates.period_of(value, dates.today(), cast(dates.Order, self.spelling.partition(":")[0]))
 
     def filled(self, values: Values) -> str:
         value = values[self.name]

@@ -57,13 +57,16 @@ class Recorder:
             self._record_part(finish)
             self._steering.resting.set()
             while self._steering.paused and not finish.wait(FRAME_INTERVAL / 2):
-                if any(isinstance(event, KeyEvent) and event.chord == STOP_CHORD for event in self._heard()):
+                if any(map(self._ends_it, self._heard())):
                     finish.set()
             if finish.is_set():
                 return
             self._frames, self._left_at, self._unsaved_since = [self._desktop.grab()], None, None
             self._reader, self._since = GestureReader(self._frames[0].pointer), 0.0
             self._steering.resting.clear()
+
+    def _ends_it(self, event: InputEvent) -> bool:
+        return isinstance(event, KeyEvent) and event.chord in (STOP_CHORD, self._steering.stop_chord)
 
     def _heard(self) -> Iterator[InputEvent]:
         while not self._events.empty():
@@ -84,7 +87,7 @@ class Recorder:
     def _watch(self, finish: threading.Event) -> None:
         self._look()
         for event in self._heard():
-            if isinstance(event, KeyEvent) and event.chord == STOP_CHORD:
+            if self._ends_it(event):
                 finish.set()
                 self._left_at = self._left_at or event.time
             else:

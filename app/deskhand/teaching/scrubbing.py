@@ -33,7 +33,7 @@ def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:
     return task
 
 
-def with_slot(template: str, text: str, hole: Hole) -> str:
+def with_slot(template: str, text: str, hole: Hole | str) -> str:
     """The template with a hole wherever its wording has the text."""
     return "".join(
         with_holes(part, [(span, hole) for span in occurrences(text, part)]) if isinstance(part, str) else str(part)

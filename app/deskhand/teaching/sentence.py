@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from deskhand.sight.reading import SAME_TEXT, Reading, plain
-from deskhand.task import lists
+from deskhand.task import dates, lists
 from deskhand.task.model import Slot
 from deskhand.task.template import CASES, SPELLINGS, Hole, escape, words_of
 from deskhand.task.tree import free_name
@@ -38,7 +38,7 @@ class _Claim:
 class Sentence:
     def __init__(self, text: str, facts: Mapping[str, str] | None = None, today: datetime.date | None = None) -> None:
         """`facts` are by their subjects. Where the sentence has "my office", the lesson will show "Leeds"."""
-        self._facts, self._today = facts or {}, today or datetime.date.today()
+        self._facts, self._today = facts or {}, today or dates.today()
         self.text, self._subjects = _with_facts(text.strip(), self._facts)
         self._claims: list[_Claim] = []
         self._quoted, self._runs = quoted_in(self.text), word_runs(self.text)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 
 from deskhand.task.geometry import Point
+from deskhand.task.input import STOP_CHORD
 
 
 class Steering:
@@ -20,6 +21,7 @@ class Steering:
         self.notes: dict[int, str] = {}
         # Processes whose windows are no part of it, such as the terminal that it was asked for in.
         self.aside: set[int] = set()
+        self.stop_chord = STOP_CHORD
         self.previews = False  # whether each gesture is shown at once, with a picture
 
     @contextlib.contextmanager

@@ -8,8 +8,10 @@ import shutil
 import sqlite3
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -43,7 +45,24 @@ _PREFERENCES = {
 _WITH_TABS = re.compile(r" [-–] (Chromium|Google Chrome)$")
 # Chromium writes its history this long after a visit, and counts microseconds from the year 1601.
 HISTORY_SECONDS = 10.5
+MOST_VISITS = 500
 _EPOCH = 11_644_473_600
+
+
+class Opening(NamedTuple):
+    """How a window came to be."""
+
+    command: tuple[str, ...]
+    time: float
+    for_run: bool = False
+
+
+class _Visit(NamedTuple):
+    id: int
+    came_from: int
+    time: float
+    address: str
+    title: str
 
 
 def for_page(address: str, tabs: bool = False) -> tuple[str, ...]:
@@ -65,6 +84,7 @@ class Browser:
     def __init__(self, home: Path, chosen: Callable[[], Sequence[str]]) -> None:
         """`chosen` gives the user's own command for the browser, if there is one."""
         self._profile, self._chosen = home / ".config/chromium", chosen
+        self._openings: deque[float] = deque(maxlen=MOST_VISITS)  # their times
 
     def tidy(self) -> None:
         """For when it is not running, or it would bring back yesterday's pages and heed a dead one's lock."""
@@ -80,6 +100,7 @@ class Browser:
             raise Stuck("I found no Chromium or Chrome. Install one, or name it with `deskhand settings browser`.")
         if not self._pid():
             self.tidy()
+        self._openings.append(time.time())
         as_root = ["--no-sandbox", "--test-type"] if os.geteuid() == 0 else []  # it would not start otherwise
         return [*program, *_FLAGS, *as_root, f"--user-data-dir={self._profile}", *page[1:]]
 
@@ -92,25 +113,41 @@ class Browser:
     def shows(self, window: Window) -> bool:
         return bool(window.pid) and window.pid == self._pid()
 
-    def page_in(self, window: Window, moment: float, otherwise: str) -> tuple[str, ...]:
-        """What the window showed at that time of day. A window has no address to see, so the history is asked."""
+    def page_in(self, window: Window, moment: float, opening: Opening | None) -> tuple[str, ...]:
+        """What the window showed at that time of day; empty if that is in doubt. Only the history knows addresses."""
         journal = self._profile / "Default/History-journal"
         while time.time() < moment + HISTORY_SECONDS and journal.exists() and journal.stat().st_size:
             time.sleep(0.1)
-        title = _WITH_TABS.sub("", window.title)
-        visits = self._visits(moment)
+        title, visits = _WITH_TABS.sub("", window.title), self._visits(moment)
+        tabs, openings = title != window.title, self._openings_of(visits)
+        # Another window may show another account under the same title.
+        own = next((when for when in self._openings if opening and when >= opening.time), None)
+        visits = [visit for visit in reversed(visits) if own is None or openings[visit.id] in (own, None)]
         for same in (str, lambda text: re.sub(r"[\W\d]+", "", text)):  # a count in the title may have changed since
-            if address := next((address for address, then in visits if same(title) and same(then) == same(title)), ""):
-                break
-        return for_page(address or otherwise or "about:blank", tabs=title != window.title)
+            if found := [visit for visit in visits if same(title) and same(visit.title) == same(title)]:
+                rivals = (other for other in found if openings[other.id] != openings[found[0].id])
+                in_doubt = own is None and any(other.address != found[0].address for other in rivals)
+                return () if in_doubt else for_page(found[0].address, tabs)
+        return (page_of(opening.command) if opening else None) or (for_page("about:blank", tabs) if tabs else ())
 
-    def _visits(self, until: float) -> list[tuple[str, str]]:
+    def _openings_of(self, visits: list[_Visit]) -> dict[int, float | None]:
+        """For each visit, the time of the opening that it descends from: a new window's first, or a link from there."""
+        found: dict[int, float | None] = {}
+        before = 0.0
+        for visit in visits:
+            opened = [when for when in self._openings if before < when <= visit.time]
+            found[visit.id] = found.get(visit.came_from) if visit.came_from or not opened else opened[-1]
+            before = before if visit.came_from else visit.time
+        return found
+
+    def _visits(self, until: float) -> list[_Visit]:
+        """The oldest first."""
         sql = (
-            "select urls.url, urls.title from visits join urls on urls.id = visits.url where visit_time <= ?"
-            " order by visit_time desc, visits.id desc limit 200"
+            "select visits.id, from_visit, visit_time / 1e6 - ?1, urls.url, urls.title from visits"
+            " join urls on urls.id = visits.url where visit_time / 1e6 - ?1 <= ?2 order by 3 desc, 1 desc limit ?3"
         )
         with contextlib.suppress(OSError, sqlite3.Error), tempfile.TemporaryDirectory(dir=self._profile) as folder:
             copy = shutil.copy(self._profile / "Default/History", folder)  # the browser keeps the file locked
             with contextlib.closing(sqlite3.connect(copy)) as history:
-                return history.execute(sql, [int((until + _EPOCH) * 1e6)]).fetchall()
+                return [_Visit(*row) for row in history.execute(sql, (_EPOCH, until, MOST_VISITS))][::-1]
         return []

@@ -5,8 +5,11 @@ import dataclasses
 import time
 from collections.abc import Iterator, Sequence
 
+import msgspec
+
 from deskhand.desktop import programs
 from deskhand.desktop.own import browser
+from deskhand.desktop.own.browser import Opening
 from deskhand.desktop.own.session import Session
 from deskhand.desktop.protocol import Listener
 from deskhand.desktop.x11.desktop import X11Desktop
@@ -21,7 +24,7 @@ TIME_SLACK = 0.002
 
 class OwnDesktop(X11Desktop):
     def __init__(self, session: Session) -> None:
-        self._session = session
+        self._session, self._launched = session, Opening((), 0)
         try:
             super().__init__(session.ready())
         except BadInput as error:
@@ -32,22 +35,33 @@ class OwnDesktop(X11Desktop):
         return None
 
     def launch(self, command: Sequence[str], folder: str) -> None:
+        self._launched = Opening(tuple(command), time.time())
         self._session.start(command, folder)
+
+    def claim(self, window: Window, for_run: bool) -> None:
+        """On the window itself, as X gives its id to another once it has closed."""
+        with self._connected():
+            self._windows.set_note(window.id, msgspec.json.encode(self._launched._replace(for_run=for_run)))
+
+    def opening_of(self, window: Window) -> Opening | None:
+        with self._connected(), contextlib.suppress(msgspec.DecodeError):
+            return msgspec.json.decode(self._windows.note(abs(window.id)), type=Opening)
+        return None
 
     def origin(self, window: Window, moment: float) -> Launch:
         if not self._session.browser.shows(window):
             return programs.how_started(window.pid)
-        opened_by = self._session.opened_by.get(abs(window.id), ("",))[-1].removeprefix("--app=")
-        return Launch(self._session.browser.page_in(window, time.time() - time.monotonic() + moment, opened_by))
+        with contextlib.closing(OwnDesktop(self._session)) as own:  # this thread's own connection
+            opening = own.opening_of(window)
+        return Launch(self._session.browser.page_in(window, time.time() - time.monotonic() + moment, opening))
 
     def opens_afresh(self, command: Sequence[str]) -> bool:
         return browser.page_of(command) is not None
 
     def keep_only(self, windows: set[int]) -> None:
-        if windows:
-            for window in self._session.left_by_runs - windows:
-                self.close_window(window)
-            self._session.left_by_runs = windows
+        for window in self.all_windows() if windows else ():
+            if window.id > 0 and window.id not in windows and (opening := self.opening_of(window)) and opening.for_run:
+                self.close_window(window.id)
 
     @contextlib.contextmanager
     def listen(self, listener: Listener) -> Iterator[None]:

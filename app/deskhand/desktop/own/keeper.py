@@ -17,13 +17,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import psutil
 
 from deskhand.desktop.own import authority
+from deskhand_resources import path_of
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 # Time for a browser to write its cookies, and for an editor its recovery file.
@@ -63,7 +63,7 @@ class Keeper:
         return pid, address
 
     def _start_manager(self) -> None:
-        rules = resources.files("deskhand_resources") / "openbox.xml"
+        rules = path_of("openbox.xml")
         self._manager = self._start(["openbox", "--sm-disable", "--config-file", str(rules)])
 
     def _start(self, command: Sequence[str], **options: Any) -> int:

@@ -44,9 +44,6 @@ class Session:
         self.keys = authority.Keys(folder)
         self.browser = browser.Browser(home.folder, chosen_browser)
         self.problem = ""
-        # These are about windows by their ids, which a new X server gives out anew.
-        self.opened_by: dict[int, tuple[str, ...]] = {}
-        self.left_by_runs: set[int] = set()
         self.typed: deque[Typed] = deque(maxlen=256)
         self._keeper: subprocess.Popen[str] | None = None
         self._state, self._closed = threading.Condition(), threading.Event()
@@ -117,7 +114,6 @@ class Session:
             if "error" in reply:
                 raise OSError(reply["error"])
             self.browser.tidy()
-            self.opened_by, self.left_by_runs = {}, set()
             self._announce(reply["display"], "")
             self._mark(reply["display"])
             if not self._closed.is_set():

@@ -14,6 +14,7 @@ from Xlib import X
 
 from deskhand.desktop import obstacles, programs
 from deskhand.desktop.protocol import Listener
+from deskhand.desktop.unobscured import unobscured
 from deskhand.desktop.x11.keyboard import Keyboard
 from deskhand.desktop.x11.listener import BUTTONS, WHEEL, listening
 from deskhand.desktop.x11.windows import Windows
@@ -21,6 +22,7 @@ from deskhand.task.errors import BadInput, Busy, DesktopError
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Button
+from deskhand.task.showing import OVERLAY_TITLE
 
 _BUTTON_CODES = {name: code for code, name in BUTTONS.items()}
 _WHEEL_CODES = {direction: code for code, direction in WHEEL.items()}
@@ -58,6 +60,14 @@ class X11Desktop(programs.UsersPrograms):
             ) from error
 
     def grab(self) -> Frame:
+        return unobscured(self._grab, self._cursor_came)
+
+    def _cursor_came(self) -> bool:
+        """Between the listing of the windows and the picture."""
+        with self._connected():
+            return self._windows.top_title() == OVERLAY_TITLE
+
+    def _grab(self) -> Frame:
         with self._connected():
             while self._display.pending_events():  # news of layout changes would pile up
                 self._display.next_event()

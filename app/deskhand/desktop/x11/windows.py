@@ -58,6 +58,13 @@ class Windows:
             return [window]
         return [replace(window, box=inner), replace(window, id=-window.id, kind="border", active=False)]
 
+    def top_title(self) -> str:
+        """Of the topmost window if it shows, and far cheaper than `visible`."""
+        with contextlib.suppress(XError, IndexError):
+            if (top := self._root.query_tree().children[-1]).get_attributes().map_state == X.IsViewable:
+                return bytes(self._property(top, "_NET_WM_NAME")).decode(errors="replace")
+        return ""
+
     def hidden(self) -> list[Window]:
         found = []
         for window_id in self._property(self._root, "_NET_CLIENT_LIST"):
@@ -76,6 +83,16 @@ class Windows:
             client.configure(stack_mode=X.Above)
             client.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
         self._display.sync()
+
+    def set_note(self, window: int, note: bytes) -> None:
+        client = self._display.create_resource_object("window", window)
+        client.change_property(self._atom("_DESKHAND_NOTE"), self._atom("UTF8_STRING"), 8, note)
+        self._display.sync()
+
+    def note(self, window: int) -> bytes:
+        with contextlib.suppress(XError):
+            return bytes(self._property(self._display.create_resource_object("window", window), "_DESKHAND_NOTE"))
+        return b""
 
     def ask_manager(self, window: int, what: str, first: int, second: int) -> None:
         message = event.ClientMessage(window=window, client_type=self._atom(what), data=(32, [first, second, 0, 0, 0]))

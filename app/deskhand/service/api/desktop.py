@@ -17,13 +17,13 @@ from deskhand.task.frame import Window
 def describe(service: Service) -> Data:
     from deskhand.desktop.own.authority import FILE
 
-    session, windows, problem = service.own.session, [], ""
+    session, windows, problem = service.own.session, {}, ""
     try:
         windows = _windows(service)
     except DesktopError as error:
         problem = str(error)
     added = applications.added(service.library)
-    owners = {w.id: next((one.name for one in added if _belongs(service, w, one)), "") for w in windows}
+    owners = {w.id: next((one.name for one in added if _belongs(w, windows[w], one)), "") for w in windows}
     return {
         "display": session.display,
         "xauthority": str(session.folder / FILE),
@@ -38,13 +38,15 @@ def describe(service: Service) -> Data:
     }
 
 
-def _windows(service: Service) -> list[Window]:
+def _windows(service: Service) -> dict[Window, tuple[str, ...]]:
+    """Each with the command that opened it, if that is known."""
     with contextlib.closing(service.own.connect()) as desktop:
-        return [window for window in desktop.all_windows() if window.kind == "main"]
+        openings = {window: desktop.opening_of(window) for window in desktop.all_windows() if window.kind == "main"}
+    return {window: opening.command if opening else () for window, opening in openings.items()}
 
 
-def _belongs(service: Service, window: Window, application: Application) -> bool:
-    if opened_by := service.own.session.opened_by.get(window.id):
+def _belongs(window: Window, opened_by: tuple[str, ...], application: Application) -> bool:
+    if opened_by:
         return opened_by == application.command
     return bool(window.app) and window.app.casefold() == application.window_class.casefold()
 
@@ -71,12 +73,15 @@ def catalogue(service: Service) -> list[Data]:
 
 @route("POST", "/applications")
 def add(service: Service, what: str, name: str = "") -> Data:
-    return _line(applications.add(service.library, what, name))
+    added = applications.add(service.library, what, name)
+    service.publish({"event": "desktop"})
+    return _line(added)
 
 
 @route("DELETE", "/applications")
 def remove(service: Service, name: str) -> None:
     applications.remove(service.library, name)
+    service.publish({"event": "desktop"})
 
 
 @route("POST", "/desktop/open")
@@ -84,11 +89,10 @@ def open_application(service: Service, what: str) -> Data:
     """Or switch to it, if it is open."""
     application = applications.find(service.library, what)
     with service.own.borrowed() as desktop:
-        if window := next((w for w in _windows(service) if _belongs(service, w, application)), None):
+        if window := next((w for w, by in _windows(service).items() if _belongs(w, by, application)), None):
             applications.switch_to(desktop, window)
         else:
             window = applications.open_window(desktop, application.command)
-            service.own.session.opened_by[window.id] = application.command
     service.publish({"event": "desktop"})
     return {"window": window.id} | _line(application)
 

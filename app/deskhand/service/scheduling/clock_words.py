@@ -13,7 +13,18 @@ TIME = (
 _PARTS = re.compile(r"(?:(?:a )?(half|quarter) (past|to) )?(\d+)(?:[:.h](\d+))?(?: ?o'clock)?(?: ?([ap])m)?")
 
 
-def time_of(text: str, part_of_day: str = "") -> Time:
+def times_of(said: list[str], part_of_day: str = "") -> list[Time]:
+    """A last "pm" holds for those before it as far as they stay in order: "2 and 4pm", but not "9 and 5pm"."""
+    times = [_time_of(text, part_of_day) for text in said]
+    for index in reversed(range(len(said) - 1)) if said[-1].endswith("pm") and not part_of_day else ():
+        later = _time_of(said[index], "afternoon")
+        if re.search("^0|[ap]m|noon|mid", said[index]) or later >= times[index + 1]:
+            break
+        times[index] = later
+    return times
+
+
+def _time_of(text: str, part_of_day: str = "") -> Time:
     """Without am, pm or a part of the day, it goes by the 24-hour clock."""
     if not (found := _PARTS.fullmatch(text)):
         return (0 if text == "midnight" else 12), 0
@@ -21,7 +32,8 @@ def time_of(text: str, part_of_day: str = "") -> Time:
     if hour > 23 or minute > 59 or (half and not 1 <= hour <= 12) or (share and found[4]):
         raise BadInput(f'"{text}" is no time of day. Write it like 9:30 or 7pm.')
     if not half and part_of_day and hour <= 12:
-        half = "a" if part_of_day == "morning" or (part_of_day == "night" and hour % 12 < 6) else "p"
+        small_hours = (part_of_day == "night" and hour % 12 < 6) or (part_of_day, hour) == ("evening", 12)
+        half = "a" if small_hours or (part_of_day == "morning" and (hour, side) != (12, "to")) else "p"
     hour = hour % 12 + 12 * (half == "p") if half else hour
     minute += {"half": 30, "quarter": 15}.get(share, 0) * (-1 if side == "to" else 1)
     return divmod((60 * hour + minute) % 1440, 60)

@@ -12,6 +12,7 @@ from deskhand_memory.schedules import DueRun, ScheduleRow
 
 # A time that is noticed later than this was missed: the computer slept, or the service was not running.
 LATE_SECONDS = 120
+STALE_SECONDS = 3600
 MOST_STUCK = 3
 MOST_COUNTED = 1000
 NEEDS_HELP = ("stuck", "failed", "unknown")
@@ -21,6 +22,7 @@ Tell = Callable[[str, str, int], None]  # a notice's kind, message and run
 
 def claim_due(library: Library, tell: Tell) -> list[SavedRun]:
     """The runs that it has queued."""
+    drop_stale(library, tell)
     now, claimed = library.clock(), list[SavedRun]()
     for row in library.schedules.due(now):
         if not (schedule := schedules.decoded(row)):
@@ -32,6 +34,17 @@ def claim_due(library: Library, tell: Tell) -> list[SavedRun]:
         if saved.run.status == "skipped" and saved.run.remark:
             tell("skipped", f"{saved.run.task}: {saved.run.message}", saved.id)
     return [saved for saved in claimed if saved.run.status == "queued"]
+
+
+def drop_stale(library: Library, tell: Tell) -> None:
+    """Runs that have waited too long in the queue, for a schedule that wants none late."""
+    late = (row for row in library.store.unfinished_runs() if row.due and library.clock() - row.due > STALE_SECONDS)
+    for saved in (library.saved_run(row) for row in late if row.status == "queued"):
+        row = next((row for row in library.schedules.all() if row.id == saved.schedule), None)
+        if row and (schedule := schedules.decoded(row)) and schedule.missed == "skip":
+            saved.run.status, saved.run.message = "skipped", "Skipped, as it could not begin within an hour."
+            library.update_run(saved.id, saved.run)
+            tell("skipped", f"{saved.run.task}: {saved.run.message}", saved.id)
 
 
 def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float) -> list[DueRun]:
@@ -46,6 +59,7 @@ def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float
     def due_run(due: float, skipped: str = "", remark: str = "") -> DueRun:
         run = Run(row.task, schedule.values, "skipped" if skipped else "queued", message=skipped, remark=remark)
         run.desktop, run.approved = schedule.desktop, approved
+        run.zone, run.literal = recurrence.zone, schedule.literal
         return DueRun(due, version, run.status, as_json(run))
 
     def until_now(after: float) -> list[float]:
@@ -54,7 +68,9 @@ def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float
     times = [row.due, *until_now(row.due)]
     last = next(map(library.saved_run, library.store.runs_of_schedule(row.id, 1)), None)
     if last and last.run.status in ("queued", *UNDER_WAY):
-        return [due_run(row.due, f"Skipped {_counted(times, schedule)}, as run {last.id} had not ended.")]
+        why = f"Skipped {_counted(times, schedule)}, as run {last.id} had not ended."
+        told_before = library.runs(row.task, 1)[0].run.status == "skipped"
+        return [due_run(row.due, why, "" if told_before else "The run before had not ended.")]
     recent = [time for time in (row.due, *until_now(max(row.due, now - LATE_SECONDS))) if time > now - LATE_SECONDS]
     missed = [time for time in times if time not in recent[-1:]]
     remark = f"I was not running {_counted(missed, schedule)}." if missed else ""

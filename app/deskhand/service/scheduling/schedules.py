@@ -1,6 +1,8 @@
 """Makes, changes and removes schedules."""
 
+import contextlib
 import hashlib
+import itertools
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -14,7 +16,7 @@ from deskhand.service.order import Order
 from deskhand.service.scheduling.recurrence import Recurrence
 from deskhand.service.scheduling.telling import Rule, rule_of
 from deskhand.service.scheduling.when import recurrence_of
-from deskhand.task import tree
+from deskhand.task import template, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Read, Task
 from deskhand.task.plan import plan
@@ -23,6 +25,7 @@ from deskhand_memory.schedules import ScheduleRow
 from deskhand_memory.secrets import variable_for
 
 MOST_SCHEDULES = 200
+TIMES_COMPARED = 200
 BY_THE_USER = "You paused it."
 Missed = Literal["run", "skip"]
 
@@ -34,6 +37,7 @@ class Schedule(Struct, frozen=True, omit_defaults=True):
     approved: str = ""  # the digest of the task as it was approved
     tell: Rule = Rule()
     missed: Missed = "run"
+    literal: frozenset[str] = frozenset()  # the slots whose values were quoted, and so name no fact
     resumed: float = 0  # runs that were stuck before this do not count any more
 
 
@@ -43,49 +47,68 @@ def digest(task: Task) -> str:
 
 
 def create(
-    library: Library, name: str, when: str, given: Mapping[str, str], tell: str, missed: Missed, order: Order
+    library: Library,
+    name: str,
+    when: str,
+    given: Mapping[str, str],
+    tell: str | None,
+    missed: Missed | None,
+    order: Order,
+    literal: frozenset[str] = frozenset(),
 ) -> dict[str, Any]:
+    """Asking twice must not make a task run twice, so a schedule that is there already is only changed."""
     from deskhand.service import running
 
     saved, now = library.task(name), library.clock()
-    recurrence, rule = recurrence_of(when, now, order.zone), _rule(tell, saved.task)
-    result = Run(name, values.completed(saved.task, given, library.facts())[0], "planned")
+    recurrence = recurrence_of(when, now, order.zone)
+    result = Run(name, values.completed(saved.task, given, library.facts(), literal)[0], "planned")
     planned, secret = plan(saved.task, result.values), {slot.name for slot in saved.task.slots if slot.secret}
     plain = {slot: value for slot, value in given.items() if slot not in secret}
-    schedule = Schedule(recurrence, plain, order.desk.name, tell=rule, missed=missed)
+    schedule = Schedule(recurrence, plain, order.desk.name, literal=literal)
+    twin, schedule = _twin(library, name, schedule) or (None, schedule)
+    rule = schedule.tell if tell is None else _rule(tell, saved.task)
+    schedule, recurrence = replace(schedule, tell=rule, missed=missed or schedule.missed), schedule.recurrence
     times: dict[str, Any] = {"schedule": None, "when": recurrence.words, "next": recurrence.coming(now)}
-    result.message = f'I would run "{name}" {recurrence.words}. Nothing was changed, as this was a dry run.'
+    what = f'"{template.fill(saved.task.sentence, plain)}" {recurrence.words}'
+    result.message = f"I would do {what}. Nothing was changed, as this was a dry run."
     if order.dry_run:
         return result_of(result) | times
-    twin = next((row for row in library.schedules.all() if row.task == name and _same(row, schedule)), None)
     if not twin and len(library.schedules.all()) >= MOST_SCHEDULES:
         raise BadInput(f"There are {MOST_SCHEDULES} schedules already. Remove one first.")
     with running.ended_by_errors(result):
         saved = running.trusted(library, saved, planned, order)
-        secrets = running.secrets_for(library, [planned], given, order)
-        step = running.first_commit([planned])
+        secrets = running.secrets_for(library, [planned], given, order, twin)
+        step = running.first_commit([planned]) if schedule.approved != digest(saved.task) else ""
         question = f'"{step}" cannot be taken back. Shall I do it {recurrence.words} without asking?'
         if order.approved or (step and order.ask_yes and order.ask_yes(question)):
-            schedule = replace(schedule, approved=digest(saved.task))
+            schedule, step = replace(schedule, approved=digest(saved.task)), ""
         # It must not come due before its secrets are in place.
-        number = twin.id if twin else library.schedules.add(name, float("inf"), as_json(schedule))
-        for slot in (slot for slot, text in secrets.items() if text != library.secrets.get(name, slot)):
-            if not library.secrets.put(keyring_name(number), slot, secrets[slot]):
+        number = twin or library.schedules.add(name, float("inf"), as_json(schedule))
+        for slot, text in secrets.items():
+            library.secrets.delete(keyring_name(number), slot)
+            if text != library.secrets.get(name, slot) and not library.secrets.put(keyring_name(number), slot, text):
                 library.schedules.remove(number) if not twin else None
                 raise BadInput(f"No keyring took the {slot}. Start `deskhand serve` with it in {variable_for(slot)}.")
         body = as_json(replace(schedule, resumed=now))
         library.schedules.change(number, body=body, paused="", due=recurrence.next_after(now))
         result.status, times["schedule"] = "done", number
-        result.message = f'Schedule {number}: I will run "{name}" {recurrence.words}, and tell you {rule.words}.'
-        result.message += " Each run will wait for your OK." * bool(step and not schedule.approved)
+        result.message = f"Schedule {number}: I will do {what}, and tell you {rule.words}."
+        result.message += " Each run will wait for your OK." * bool(step)
     return result_of(result) | times
 
 
-def _same(row: ScheduleRow, new: Schedule) -> bool:
-    """Asking twice must not make a task run twice."""
-    old = decoded(row)
-    timing = [replace(one.recurrence, words="", anchor=0) for one in (old, new) if one]
-    return old is not None and (old.values, old.desktop, timing[0]) == (new.values, new.desktop, timing[1])
+def _twin(library: Library, task: str, new: Schedule, other_than: int = 0) -> tuple[int, Schedule] | None:
+    """One that does the same at the same times, however they were said."""
+
+    def times(recurrence: Recurrence) -> list[float]:
+        return list(itertools.islice(recurrence.times(library.clock()), TIMES_COMPARED))
+
+    for row in library.schedules.all():
+        if row.task == task and row.id != other_than and (old := decoded(row)):
+            same = (old.values, old.desktop) == (new.values, new.desktop)
+            if same and times(old.recurrence) == times(replace(new.recurrence, anchor=old.recurrence.anchor)):
+                return row.id, old
+    return None
 
 
 def _rule(tell: str, task: Task) -> Rule:
@@ -129,6 +152,8 @@ def change(library: Library, number: int, wish: Change) -> None:
             raise BadInput(f"{secret} is a secret. To change it, schedule the task again with the same times.")
         plan(task, values.completed(task, schedule.values | wish.values, library.facts())[0])
         schedule = replace(schedule, values=schedule.values | wish.values)
+    if (wish.when is not None or wish.values) and (twin := _twin(library, row.task, schedule, number)):
+        raise BadInput(f"Schedule {twin[0]} does that already, so it would be done twice. Remove one of the two.")
     if wish.tell is not None:
         schedule = replace(schedule, tell=_rule(wish.tell, task))
     if wish.approved is not None:
@@ -167,6 +192,12 @@ def drop_values(library: Library, task: str, slots: set[str]) -> None:
             library.schedules.change(row.id, body=as_json(replace(schedule, values=rest)), paused=paused)
 
 
+def _is_approved(library: Library, task: str, schedule: Schedule) -> bool:
+    with contextlib.suppress(BadInput):
+        return bool(schedule.approved) and schedule.approved == digest(library.task(task).task)
+    return False
+
+
 def page(library: Library, row: ScheduleRow) -> dict[str, Any]:
     if not (schedule := decoded(row)):
         return {"schedule": row.id, "task": row.task, "damaged": True}
@@ -180,6 +211,7 @@ def page(library: Library, row: ScheduleRow) -> dict[str, Any]:
         "desktop": schedule.desktop,
         "tell": str(schedule.tell),
         "missed": schedule.missed,
+        "approved": _is_approved(library, row.task, schedule),
         "paused": row.paused,
         "last": last and {"run": last.id, "status": last.run.status},
         "next": [] if row.paused else schedule.recurrence.coming(library.clock()),

@@ -10,6 +10,7 @@ from msgspec import Struct
 from deskhand.task.errors import BadInput
 
 _SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "b": 10**9, "bn": 10**9, "billion": 10**9}
+_OTHER_SCALES = r"t|tn|trillion|mln|mio|mill?|mrd|mds?|tsd|lakhs?|crores?|cr|hundred|万|億|亿"
 _NUMBER = re.compile(
     r"(?P<sign>[-−–(])?\s?[^\w\s.,]?\s?"
     r"(?P<digits>[0-9]{1,3}(?:[ \u00a0\u202f'’][0-9]{3})+(?:[.,][0-9]+)?|[.,]?[0-9](?:[0-9.,]*[0-9])?)"
@@ -61,7 +62,7 @@ def rule_of(text: str, readings: list[str]) -> Rule:
     if text in ("always", "change", "never"):
         return Rule(text)  # type: ignore[arg-type]
     found = _PAST.fullmatch(text) if len(text) <= LONGEST_RULE else None
-    if not found or (limit := number_in(found[3])) is None:
+    if not found or not _NUMBER.fullmatch(found[3].rstrip("%€$£ ")) or (limit := number_in(found[3])) is None:
         raise BadInput('Say when to tell you as always, change, never, "above 1000" or "balance below 50".')
     reading = re.sub(r"^(?:it$|the )", "", found[1] or "").replace(" ", "_")
     if not readings or (reading and reading not in readings):
@@ -76,6 +77,8 @@ def number_in(text: str) -> Decimal | None:
     if len(numbers := list(_NUMBER.finditer(text))) != 1:
         return None
     found = numbers[0]
+    if re.match(rf"\s?(?:{_OTHER_SCALES})\b", text[found.end() :], re.IGNORECASE):
+        return None
     digits, scale = re.sub(r"[^0-9.,]", "", found["digits"]), _SCALES.get((found["scale"] or "").lower(), 1)
     if re.fullmatch(r"[1-9]\d{0,2}(?:([.,])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})", digits) and scale == 1:
         whole, part = digits, ""

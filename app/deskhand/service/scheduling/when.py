@@ -8,7 +8,7 @@ from cronsim import CronSim, CronSimError
 from msgspec.structs import replace
 
 from deskhand.client.local import time_zone
-from deskhand.service.scheduling.clock_words import TIME, Time, listed, spoken, time_of
+from deskhand.service.scheduling.clock_words import TIME, Time, listed, spoken, times_of
 from deskhand.service.scheduling.recurrence import Recurrence, Unit
 from deskhand.task.dates import MONTHS
 from deskhand.task.errors import BadInput
@@ -23,13 +23,9 @@ _DAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
 _DAYS = rf"(?:{_DAY}(?: ?(?:-|to|through|until) ?{_DAY})?|weekdays?|weekends?)"
 _MONTH = "|".join(f"{month.lower()}|{month[:3].lower()}" for month in MONTHS)
 _AND = r"(?:,? and |, ?| ?& ?)"
-_NUMBERS = dict(
-    zip(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"],
-        range(1, 13),
-        strict=True,
-    )
-)
+_NUMBERS = {
+    word: n for n, word in enumerate(re.split(" ", "one two three four five six seven eight nine ten eleven twelve"), 1)
+}
 _NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty-five": 45}
 _ORDINALS = ("first", "second", "third", "fourth")
 _SAME = {
@@ -40,8 +36,9 @@ _SAME = {
     r"\bevery half(?: an)?[ -]hour\b|\bhalf-hourly\b": "every 30 minutes",
     r"\bevery quarter(?: of an)?[ -]hour\b": "every 15 minutes",
     r"\bfortnightly\b|\bevery fortnight\b": "every 2 weeks",
-    r"\bevery (?:other|second) (?=\w+day\b(?! (?:of|in)))": "every 2 weeks on ",
-    r"\bevery (?:other|second) (?=minute|hour|day|week|month)": "every 2 ",
+    rf"\bevery (?:other|second) (?={_DAY}\b(?! (?:of|in)))": "every 2 weeks on ",
+    r"\b12 (noon|midnight)\b": r"\1",
+    r"\bevery (?:other|second) (?=(?:minute|hour|day|week|month)\b)": "every 2 ",
     r"\b(hour|week|month|year)ly\b": r"every \1",
     r"\bdaily\b|\beveryday\b": "every day",
     r"\bnightly\b": "every night",
@@ -136,8 +133,9 @@ class _Phrase:
             return Recurrence(words, zone, (f"{clock} * * {_cron_days(days)}",))
         if not span and not days and not past:
             return Recurrence(words, zone, stride=minutes, unit="minute")
-        first, last = (time_of(span[1]), time_of(span[2])) if span else ((0, start), (23, 59))
-        if span and last < first and last[0] < 12 and not re.search("am|mid", span[2]):  # "from 9 to 5"
+        first, last = times_of([span[1], span[2]]) if span else ((0, start), (23, 59))
+        last = (23, 59) if last == (0, 0) else last
+        if span and last <= first and last[0] < 12 and not re.search("am|mid", span[2]):  # "from 9 to 5"
             last = last[0] + 12, last[1]
         if last <= first:
             raise self._unclear
@@ -159,6 +157,8 @@ class _Phrase:
             words = f"every {_day_names(days)}" if days else each if unit else "every day"
             words = f"{each} on {_day_names(days)}" if days and count > 1 else words
         times = self._times(part[1] if part else "")
+        if part and part[1] in ("night", "evening") and date != "* * *" and min(times)[0] < 12:
+            raise self._unclear  # Friday night at 1 is on Saturday
         strides: dict[str, Unit] = {"week": "week", "month": "month"}
         words += f" at {listed([*map(spoken, times)])}"
         return Recurrence(words, zone, _crons(times, date), count, strides.get(unit, "day"))
@@ -167,12 +167,7 @@ class _Phrase:
         found = self._take(rf"(?:at |@ ?|(?=\d+ ?[:.ap]|noon|mid))({TIME}(?:{_AND}(?:at )?{TIME})*)")
         if not found and part_of_day:
             raise self._unclear
-        said = re.findall(TIME, found[1]) if found else []
-        # In "at 2 and 4pm" both are in the afternoon, but not in "at 9 and 5pm".
-        if len(said) > 1 and said[-1].endswith("pm") and not any(re.search("[ap]m|noon|mid", s) for s in said[:-1]):
-            late = time_of(said[-1])
-            return sorted({t if (t := time_of(s, "evening")) <= late else time_of(s) for s in said})
-        return sorted({time_of(one, part_of_day) for one in said}) or [USUAL_TIME]
+        return sorted(set(times_of(re.findall(TIME, found[1]), part_of_day))) if found else [USUAL_TIME]
 
     def _weekdays(self) -> set[int]:
         some = rf"{_DAYS}(?:(?:{_AND}|/| )(?:on )?{_DAYS})*"
@@ -183,10 +178,15 @@ class _Phrase:
         return days
 
     def _day_of_month(self, each: str) -> tuple[str, str]:
-        if found := self._take(rf"({'|'.join(_ORDINALS)}|last|[1-4](?:st|nd|rd|th)) ({_DAY})"):
-            [day], which = _days_in(found[2]), _ORDINALS[int(found[1][0]) - 1] if found[1][0].isdigit() else found[1]
-            nth = "L" if which == "last" else f"#{_ORDINALS.index(which) + 1}"
-            return f"* * {day + 1}{nth}", f"on the {which} {DAYS[day]} of {each}"
+        nth = rf"(?:{'|'.join(_ORDINALS)}|last|[1-4](?:st|nd|rd|th))"
+        if found := self._take(rf"({nth}(?:{_AND}{nth})*) ({_DAY})"):
+            [day] = _days_in(found[2])
+            which = [_ORDINALS[int(one[0]) - 1] if one[0].isdigit() else one for one in re.findall(nth, found[1])]
+            marks = ("L" if one == "last" else f"#{_ORDINALS.index(one) + 1}" for one in which)
+            return (
+                f"* * {','.join(f'{day + 1}{mark}' for mark in marks)}",
+                f"on the {listed(which)} {DAYS[day]} of {each}",
+            )
         if self._take("last weekday"):
             return "LW * *", f"on the last weekday of {each}"
         one = rf"(?:\d\d?(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}|last)"

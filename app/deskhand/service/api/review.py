@@ -1,0 +1,103 @@
+"""The routes with which a window shows tasks at a glance, and changes what the command line does not."""
+
+from deskhand.service import pages, revising
+from deskhand.service.api.routing import route
+from deskhand.service.library import Library, SavedTask
+from deskhand.service.pages import Data
+from deskhand.service.requests import check_request, check_text
+from deskhand.service.scheduling import schedules
+from deskhand.task import tree
+from deskhand.task.errors import BadInput, DeskhandError
+from deskhand.task.model import Picture, Pointed, marks_of
+
+RUNS_AT_A_GLANCE = 14
+# No task can have this name.
+_MODEL = "\tmodel", "key"
+
+
+@route("GET", "/overview")
+def overview(library: Library) -> list[Data]:
+    """The task that was last changed or used comes first."""
+    sound, damaged = library.tasks()
+    timed = [schedules.page(library, row) for row in library.schedules.all()]
+
+    def glance(saved: SavedTask) -> Data:
+        name = saved.task.name
+        runs = (one for one in library.runs(name, RUNS_AT_A_GLANCE) if one.run.status != "skipped")
+        return pages.task_line(saved) | {
+            "examples": {slot.name: slot.example for slot in saved.task.slots if not slot.secret},
+            "schedules": [one for one in timed if one["task"] == name and "when" in one],
+            "last": next(map(pages.run_line, runs), None),
+            "readings": pages.readings(library, name, RUNS_AT_A_GLANCE),
+        }
+
+    cards = sorted(map(glance, sound), key=lambda card: max(card["saved"], (card["last"] or {}).get("started", "")))
+    unfinished = [{"task": name, "unfinished": True} for name in library.unfinished() if name not in library.names()]
+    return [*reversed(cards), *unfinished, *({"task": name, "damaged": True} for name in damaged)]
+
+
+@route("POST", "/task/revise")
+def revise(library: Library, name: str, version: int, revision: revising.Revision) -> Data:
+    revising.revise(library, name, version, revision)
+    return pages.task_page(library.task(name))
+
+
+@route("GET", "/task/picture")
+def step_picture(library: Library, name: str, step: int) -> bytes:
+    """What the step's target looked like in the lesson, as a PNG; empty if it has no look of its own."""
+    steps = (one for one in tree.steps_in(library.task(name).task.steps, ways=True) if one.id == step)
+    pictures = (mark.picture for one in steps if isinstance(one, Pointed) for mark in marks_of(one.target))
+    return next((picture.png for picture in pictures if isinstance(picture, Picture)), b"")
+
+
+@route("POST", "/run/give-up")
+def give_up(library: Library, number: int) -> None:
+    from deskhand.service import continuing
+
+    continuing.give_up(library, number)
+
+
+@route("POST", "/facts")
+def remember(library: Library, text: str) -> Data:
+    from deskhand.service import personal
+
+    check_request(text)
+    return pages.result(personal.remember(library, " ".join(text.split()).removesuffix("."), dry_run=False))
+
+
+@route("DELETE", "/facts")
+def forget(library: Library, subject: str) -> None:
+    from deskhand.service import personal
+
+    for memory in library.memories.of_kind("fact") + library.memories.of_kind("note"):
+        if memory.subject == subject:
+            personal.forget(library, memory)
+
+
+def _secrets(library: Library) -> list[tuple[str, str]]:
+    return [(one.task.name, slot.name) for one in library.tasks()[0] for slot in one.task.slots if slot.secret]
+
+
+@route("GET", "/secrets")
+def secrets(library: Library) -> list[Data]:
+    """No route gives a secret itself. The one without a task is the model's key."""
+    return [
+        {
+            "task": "" if (task, name) == _MODEL else task,
+            "secret": name,
+            "kept": bool(library.secrets.stored(task, name)),
+        }
+        for task, name in (_MODEL, *_secrets(library))
+    ]
+
+
+@route("POST", "/secrets")
+def keep_secret(library: Library, task: str, secret: str, text: str) -> None:
+    """Empty text deletes it."""
+    if (key := (task or _MODEL[0], secret)) not in (_MODEL, *_secrets(library)):
+        raise BadInput(f'"{task}" has no secret "{secret}".')
+    check_text(text, "The secret")
+    if not text:
+        library.secrets.delete(*key)
+    elif not library.secrets.put(*key, text):
+        raise DeskhandError("No keyring took it, so it is not kept. Unlock your keyring, or install one.")

@@ -1,0 +1,9 @@
+"""What the window and a run agree on for the blue cursor on the user's own screen, and for hotkeys."""
+
+# The cursor's window has this title. No frame is taken while it shows, so it can neither mislead sight nor be recorded.
+OVERLAY_TITLE = "Deskhand's cursor"
+OVERLAY_SECONDS = 0.65
+# For the event to reach the window, and for what was under the cursor to be painted again.
+OVERLAY_MARGIN = 0.15
+# Shift alone would take a character away from every application.
+HOTKEY = r"(?=ctrl|alt|super)(?:ctrl\+)?(?:alt\+)?(?:super\+)?(?:shift\+)?(?:[a-z0-9]|f[1-9]|f1[0-2]|space|pause)"

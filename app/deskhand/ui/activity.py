@@ -1,0 +1,118 @@
+"""What the service is doing, as its events tell it. It knows no Qt."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from deskhand.task.run import HERE, OWN, Event
+
+
+@dataclass
+class Gesture:
+    description: str = ""
+    picture: str = ""  # base64
+    note: str = ""
+    dropped: bool = False
+    understood: bool = False  # the description is that of its step
+
+
+@dataclass
+class Activity:
+    """One job."""
+
+    job: int
+    about: dict[str, Any]
+    seen: int = -1
+    has_desktop: bool = False
+    plan: list[str] = field(default_factory=list)
+    step: int = 0
+    rows: tuple[int, int] | None = None
+    question: Event | None = None
+    recording: bool = False
+    paused: bool = False
+    saving: bool = False
+    gestures: dict[int, Gesture] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_ours(self) -> bool:
+        """Asked for in a window, and not in a terminal or by a schedule."""
+        return bool(self.about.get("previews"))
+
+    @property
+    def is_here(self) -> bool:
+        return bool(self.about["desktop"] == HERE)
+
+    @property
+    def is_on_own(self) -> bool:
+        return bool(self.about["desktop"] == OWN)
+
+    @property
+    def kept(self) -> dict[int, Gesture]:
+        return {number: gesture for number, gesture in sorted(self.gestures.items()) if not gesture.dropped}
+
+    def hear(self, event: Event) -> None:
+        match event["event"]:
+            case "run":
+                self.about |= {"run": event["run"], "task": event["task"]}
+            case "turn":
+                self.has_desktop = True
+            case "recording":
+                self.recording = True
+            case "plan":
+                self.plan, self.recording, self.saving = event["steps"], False, False
+            case "step" if self.recording:
+                self._understood(event)
+            case "step":
+                self.step = event["number"]
+            case "progress" if event["what"] == "Rows":
+                self.rows = event["done"], event["of"]
+            case "gesture":
+                gesture = self.gestures.setdefault(event["gesture"], Gesture())
+                gesture.picture = event["picture"] or gesture.picture
+                gesture.description = gesture.description if gesture.understood else event["description"]
+            case "question" | "answered":
+                self.question = event if event["event"] == "question" else None
+            case "steered":
+                self._steered(event)
+
+    def _understood(self, event: Event) -> None:
+        gesture = self.gestures.setdefault(event.get("gesture") or event["number"], Gesture())
+        gesture.description, gesture.understood = event["description"], True
+        self.values = event.get("values", self.values)
+
+    def _steered(self, event: Event) -> None:
+        action, gesture = event["action"], self.gestures.get(event["gesture"], Gesture())
+        self.paused = action == "pause" or (self.paused and action != "resume")
+        self.saving |= action in ("finish", "discard")
+        gesture.dropped |= action == "drop"
+        gesture.note = event["text"] if action == "note" else gesture.note
+
+
+class Activities:
+    def __init__(self) -> None:
+        self.all: dict[int, Activity] = {}
+
+    def hear(self, event: Event) -> Activity | None:
+        """The one that it is news of. Searches and dry runs are none."""
+        if event["event"] == "job" and event["do"] != "recall" and not event.get("dry_run"):
+            self.all.setdefault(event["job"], Activity(event["job"], dict(event)))
+        activity = self.all.get(event["job"])
+        if not activity or event["index"] <= activity.seen:
+            return None
+        activity.seen = event["index"]
+        activity.hear(event)
+        if event["event"] == "end":
+            del self.all[activity.job]
+        return activity
+
+    @property
+    def lesson(self) -> Activity | None:
+        return next((one for one in self.all.values() if one.recording), None)
+
+    @property
+    def current(self) -> Activity | None:
+        return self.lesson or max(self.all.values(), key=lambda one: one.has_desktop, default=None)
+
+    @property
+    def asking(self) -> Activity | None:
+        return next((one for one in self.all.values() if one.question), None)

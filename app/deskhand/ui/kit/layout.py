@@ -1,0 +1,72 @@
+"""Rows, columns and scrolling."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+# None is room that stretches, and a number room that does not.
+Item = QWidget | QLayout | int | None
+
+
+def fill(layout: QBoxLayout, items: Iterable[Item]) -> None:
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def _made(layout: QBoxLayout, items: Iterable[Item], gap: int, margin: int, on: QWidget | None) -> QBoxLayout:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    if on:
+        on.setLayout(layout)
+    fill(layout, items)
+    return layout
+
+
+def row(*items: Item, gap: int = 8, margin: int = 0, on: QWidget | None = None) -> QBoxLayout:
+    return _made(QHBoxLayout(), items, gap, margin, on)
+
+
+def column(*items: Item, gap: int = 10, margin: int = 0, on: QWidget | None = None) -> QBoxLayout:
+    return _made(QVBoxLayout(), items, gap, margin, on)
+
+
+def refill(layout: QBoxLayout, items: Iterable[Item]) -> None:
+    _clear(layout)
+    fill(layout, items)
+
+
+def _clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            _clear(inner)
+            inner.deleteLater()
+
+
+class Scroller(QScrollArea):
+    """A column, or a row, that scrolls. It follows the keyboard's focus."""
+
+    def __init__(self, name: str, gap: int = 10, sideways: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setWidgetResizable(True)
+        self.setWidget(content := QWidget())
+        self.items = (row if sideways else column)(gap=gap, on=content)
+        off = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self.setVerticalScrollBarPolicy(off) if sideways else self.setHorizontalScrollBarPolicy(off)
+
+    def show_items(self, items: Iterable[Item]) -> None:
+        refill(self.items, [*items, None])
+
+    def follow_the_end(self) -> None:
+        self.verticalScrollBar().rangeChanged.connect(lambda _, end: self.verticalScrollBar().setValue(end))

@@ -1,0 +1,58 @@
+"""The blue cursor on the user's own screen. Clicks go through it, and a run takes no frame while it shows."""
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QPainterPath, QPainterPathStroker, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from deskhand.task.run import Event
+from deskhand.task.showing import OVERLAY_SECONDS, OVERLAY_TITLE
+from deskhand.ui import words
+from deskhand.ui.activity import Activity
+from deskhand.ui.cursor import GLIDE, arrow_at, draw_cursor, label_box
+from deskhand.ui.kit.painting import Eased, painting
+from deskhand.ui.look import CURSOR_BLUE
+from deskhand.ui.outside.floating import region_of
+
+_W = Qt.WindowType
+
+
+class Overlay(QWidget):
+    """It is only as large as the cursor with its label, and moves. A mask cuts it to their shape."""
+
+    def __init__(self) -> None:
+        on_top = _W.ToolTip | _W.FramelessWindowHint | _W.WindowStaysOnTopHint | _W.NoDropShadowWindowHint
+        super().__init__(None, on_top | _W.WindowTransparentForInput | _W.WindowDoesNotAcceptFocus)
+        self.setWindowTitle(OVERLAY_TITLE)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self._label, self._room = "", QRectF(self.screen().virtualGeometry())
+        self._at = Eased(self, self._room.center(), GLIDE, self._follow)
+        self._timer = QTimer(
+            self, singleShot=True, interval=int(1000 * OVERLAY_SECONDS), timerType=Qt.TimerType.PreciseTimer
+        )
+        self._timer.timeout.connect(self.hide)
+
+    def point(self, activity: Activity, event: Event) -> None:
+        if activity.is_here:
+            screen = QGuiApplication.primaryScreen()
+            self._label, self._room = words.doing(event["label"]), QRectF(screen.virtualGeometry())
+            self._timer.start()
+            self._at.to(self._room.topLeft() + QPointF(*event["point"]) / screen.devicePixelRatio())
+            self._follow()
+            self.show()
+
+    def _follow(self) -> None:
+        (arrow := QPainterPath()).addPolygon(arrow_at(self._at.value))
+        arrow.closeSubpath()
+        (rim := QPainterPathStroker()).setWidth(2)
+        box = label_box(self._at.value, self._label, self._room)
+        (shape := arrow.united(rim.createStroke(arrow))).addRoundedRect(box, box.height() / 2, box.height() / 2)
+        bounds: QRect = shape.boundingRect().toAlignedRect()
+        self.setGeometry(bounds)
+        self.setMask(region_of(shape.translated(-QPointF(bounds.topLeft()))))
+        self.update()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with painting(self) as painter:
+            painter.fillRect(self.rect(), CURSOR_BLUE)
+            painter.translate(-self.geometry().topLeft())
+            draw_cursor(painter, self._at.value, self._label, self._room)

@@ -1,0 +1,1 @@
+"""The outer layer: pages that take the place of the two panes."""

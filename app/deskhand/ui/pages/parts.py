@@ -1,0 +1,51 @@
+"""What the pages have in common."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from deskhand.ui import words
+from deskhand.ui.kit.buttons import icon_button
+from deskhand.ui.kit.layout import Item, Scroller, column, row
+from deskhand.ui.kit.surfaces import Card, Glass
+from deskhand.ui.kit.texts import Text, hint
+from deskhand.ui.look import look
+from deskhand.ui.words import Data
+from deskhand.ui.workspace import Workspace
+
+SIDE_WIDTH = 372
+
+
+class Page(QWidget):
+    """A narrow pane and a wide one, as in the workspace. `go` shows another page, or with None the workspace."""
+
+    def __init__(self, workspace: Workspace, host: QWidget, go: Callable[["Page | None"], None], title: str) -> None:
+        super().__init__()
+        self.setAccessibleName(title)
+        self.workspace, self.host, self.go = workspace, host, go
+        self.side, self.main = Scroller(f"{title}, at the side"), Scroller(title)
+        self.title, self.foot = Text(title, "title", lines=1), column(gap=8)
+        narrow, self.wide = Glass(), Glass()
+        narrow.setFixedWidth(look.px(SIDE_WIDTH))
+        back = icon_button("Back", "arrow-left", lambda: go(None), "plain", 36)
+        column(row(back, self.title, gap=12), self.side, self.foot, gap=14, margin=22, on=narrow)
+        self.body = column(self.main, margin=22, on=self.wide)
+        row(narrow, self.wide, gap=16, on=self)
+
+
+def boxed(*items: Item, gap: int = 8) -> Glass:
+    column(*items, gap=gap, margin=14, on=(card := Glass("card", 14)))
+    return card
+
+
+def run_card(workspace: Workspace, run: Data, show: Callable[[], object]) -> Card:
+    title = words.filled(workspace.task(run["task"]), run["values"])
+    card = Card(f"Run {run['run']}: {title}", show)
+    (state := Text(words.status(run), "small", words.TONES.get(run["status"], "muted"), lines=2)).setFixedWidth(
+        look.px(120)
+    )
+    (when := hint(words.moment(run["started"]), 2)).setFixedWidth(look.px(140))
+    detail = words.readings(run) or run["remark"] or (words.reason(run) if run["status"] != "done" else "")
+    lines = column(Text(title, lines=1), *[hint(detail, 1)] * bool(detail), gap=2)
+    row(lines, state, when, gap=12, on=card).setContentsMargins(14, 10, 10, 10)
+    return card

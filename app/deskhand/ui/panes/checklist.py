@@ -1,0 +1,62 @@
+"""The steps of the run under way, ticking off."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from deskhand.ui.activity import Activity
+from deskhand.ui.kit.painting import painting, rounded, write
+from deskhand.ui.kit.surfaces import Glass
+from deskhand.ui.look import draw_icon, look
+
+SHOWN = 4
+
+
+class Checklist(Glass):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__("solid", 16, parent=parent)
+        self._heading, self._steps, self._now = "", list[str](), 0
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def follow(self, activity: Activity) -> None:
+        step, plan = max(activity.step, 1), activity.plan
+        if activity.rows:
+            self._heading, self._steps = f"Row {min(activity.rows[0] + 1, activity.rows[1])} of {activity.rows[1]}", []
+        else:
+            first = max(min(step - 3, len(plan) - SHOWN), 0)
+            self._heading, self._steps, self._now = (
+                f"Step {step} of {len(plan)}",
+                plan[first : first + SHOWN],
+                step - 1 - first,
+            )
+        self.setAccessibleName(f"{self._heading}: {''.join(self._steps[self._now : self._now + 1])}")
+        self.resize(look.px(290), look.px(42 + 30 * len(self._steps)))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        pitch, width = look.px(30), self.width() - 32
+        with painting(self) as painter:
+            write(
+                painter,
+                QRectF(16, look.px(8), width, look.px(26)),
+                self._heading.upper(),
+                "caption",
+                look.colour("muted"),
+            )
+            for index, step in enumerate(self._steps):
+                line = QRectF(46, look.px(34) + index * pitch, width - 30, pitch)
+                mark, now = QRectF(16, line.center().y() - 10, 20, 20), index == self._now
+                if index < self._now:
+                    rounded(painter, mark, 10, look.colour("good"))
+                    draw_icon(painter, "check", mark.adjusted(3, 3, -3, -3), look.colour("solid"))
+                else:
+                    rounded(painter, mark.adjusted(-3, -3, 3, 3), 13, look.colour("glow", 0.2 * now))
+                    rounded(painter, mark, 10, None, look.colour("glow" if now else "muted"), 2)
+                write(
+                    painter,
+                    line,
+                    step,
+                    "strong" if now else "body",
+                    look.colour("muted" if index > self._now else "text"),
+                )

@@ -1,0 +1,179 @@
+"""The main window: the two panes or a page, under a bar with the ways to the pages."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from deskhand.ui.kit.buttons import Button
+from deskhand.ui.kit.layout import column, refill, row
+from deskhand.ui.kit.sheet import Sheet, move_focus
+from deskhand.ui.kit.surfaces import Backdrop, Glass
+from deskhand.ui.kit.texts import Text
+from deskhand.ui.look import look
+from deskhand.ui.pages.history import HistoryPage
+from deskhand.ui.pages.memory import MemoryPage
+from deskhand.ui.pages.parts import Page
+from deskhand.ui.pages.settings import SettingsPage
+from deskhand.ui.pages.task import TaskPage
+from deskhand.ui.panes.assistant import AssistantPane
+from deskhand.ui.panes.lesson import LessonPane
+from deskhand.ui.panes.question_card import QuestionCard
+from deskhand.ui.panes.tasks import Prompt, TasksPane
+from deskhand.ui.sheets.teach import TeachSheet
+from deskhand.ui.workspace import Workspace
+
+SMALLEST, USUAL = (1100, 700), (1440, 900)
+SNACK_SECONDS = 7
+
+
+class Window(Backdrop):
+    closed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setWindowTitle("Deskhand")
+        self.setMinimumSize(*SMALLEST)
+        room = self.screen().availableSize()
+        self.resize(min(USUAL[0], room.width()), min(USUAL[1], room.height() - 40))
+        self._workspace = workspace
+        self._page: Page | None = None
+        self._frame = column(gap=12, on=self)
+        self._frame.setContentsMargins(0, 14, 0, 0)
+        self._snack, self._snack_text = Glass("solid", 14, "glow", self), Text(lines=5)
+        row(self._snack_text, margin=14, on=self._snack)
+        self._snack.hide()
+        self._snack_timer = QTimer(self, singleShot=True, interval=1000 * SNACK_SECONDS)
+        self._snack_timer.timeout.connect(self._snack.hide)
+        self._build()
+        workspace.stirred.connect(self._follow)
+        workspace.complained.connect(self._show_snack)
+        workspace.taught.connect(partial(self._show_task, review=True))
+        workspace.wanted.connect(self._come_home)
+
+    def _build(self) -> None:
+        workspace, self.host = self._workspace, QWidget()
+        self._tabs = {
+            kind: Button(name, partial(self._toggle, kind), icon)
+            for kind, name, icon in (
+                (MemoryPage, "Memory", "brain"),
+                (HistoryPage, "History", "history"),
+                (SettingsPage, "Settings", "settings"),
+            )
+        }
+        self._stop = Button("Stop", workspace.stop, "square", "danger")
+        self._stop.hide()
+        bar = row(Text("Deskhand", "heading", lines=1), self._stop, *self._tabs.values(), gap=10)
+        bar.setContentsMargins(28, 0, 26, 0)
+        assistant, side, self._home = AssistantPane(workspace, self.host), Glass(), QWidget()
+        self._tasks, self._lesson = (
+            TasksPane(workspace, self.host, self._show_task),
+            LessonPane(workspace, self.host, assistant.stage.viewer),
+        )
+        self._prompt = Prompt(workspace.ask)
+        column(self._tasks, self._lesson, QuestionCard(workspace, self.teach), self._prompt, gap=12, margin=22, on=side)
+        self._lesson.hide()
+        side.setFixedWidth(look.px(364))
+        row(side, assistant, gap=16, on=self._home)
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self._home)
+        column(self._stack, on=self.host).setContentsMargins(24, 0, 24, 22)
+        self.host.installEventFilter(self)
+        refill(self._frame, [bar, self.host])
+        self._frame.setStretch(1, 1)
+        self._prompt.field.setFocus()
+
+    def restyle(self) -> None:
+        """Text is measured as it is made, so all is made anew."""
+        was_on_settings, focused = isinstance(self._page, SettingsPage), self.focusWidget()
+        name, self._page = focused.accessibleName() if focused else "", None
+        self._build()
+        if was_on_settings:
+            self._toggle(SettingsPage)
+            for widget in (w for w in self.host.findChildren(QWidget) if w.accessibleName() == name):
+                widget.setFocus()
+        self._workspace.stirred.emit()
+        self.update()
+
+    def go(self, page: Page | None) -> None:
+        for sheet in self.host.findChildren(Sheet):
+            sheet.close()
+        if self._page:
+            self._page.deleteLater()
+        self._page = page
+        if page:
+            self._stack.addWidget(page)
+        self._stack.setCurrentWidget(page or self._home)
+        (page or self._prompt.field).setFocus()
+        self._follow()
+
+    def _toggle(self, kind: Callable[..., Page]) -> None:
+        self.go(None if type(self._page) is kind else kind(self._workspace, self.host, self.go))
+
+    def _show_task(self, name: str, review: bool = False) -> None:
+        self.go(TaskPage(self._workspace, self.host, self.go, name, review))
+
+    def teach(self, sentence: str = "") -> None:
+        self._come_home()
+        TeachSheet(self.host, self._workspace, sentence)
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def _come_home(self) -> None:
+        if self._page or self.host.findChildren(Sheet):
+            self.go(None)
+        self.come_forward()
+
+    def _follow(self) -> None:
+        workspace, teaching = self._workspace, bool(self._workspace.activities.lesson)
+        if teaching != look.teaching:
+            look.teaching = teaching
+            self.follow_mode()
+            self.go(None) if teaching and self._page else None
+        if self._page and not workspace.link.is_up and not isinstance(self._page, SettingsPage):
+            self.go(None)
+        self._lesson.setVisible(teaching)
+        for widget in (self._tasks, self._prompt):
+            widget.setVisible(not teaching)
+        self._stop.setVisible(
+            bool(workspace.activities.all) and not teaching and bool(self._page or self.host.findChildren(Sheet))
+        )
+        for kind, button in self._tabs.items():
+            button.marked = type(self._page) is kind
+            button.update()
+
+    def eventFilter(self, _: object, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ChildAdded, QEvent.Type.ChildRemoved):  # a sheet covers the pane's own Stop
+            QTimer.singleShot(0, self, self._follow)
+        return False
+
+    def _show_snack(self, message: str) -> None:
+        self._snack.setFixedWidth(look.px(520))
+        self._snack_text.setFixedWidth(look.px(520) - 28)
+        self._snack_text.resize(look.px(520) - 28, 0)
+        self._snack_text.say(message)
+        self._snack.setGeometry(
+            (self.width() - self._snack.width()) // 2, 8, self._snack.width(), self._snack_text.height() + 28
+        )
+        self._snack.show()
+        self._snack.raise_()
+        self._snack_timer.start()
+        if not self.isVisible():
+            self._workspace.notified.emit(message)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._page:
+            self.go(None)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()

@@ -1,0 +1,117 @@
+"""The service's data in the words of the window. It knows no Qt."""
+
+import datetime
+import re
+from typing import Any
+
+Data = dict[str, Any]
+STATUSES = {"done": "Done", "stuck": "Needs you", "unknown": "Outcome unknown", "waiting": "Waiting for your OK"}
+TONES = {"done": "good", "stuck": "warn", "failed": "warn", "unknown": "warn", "waiting": "warn"}
+_DOING = {"Click": "Clicking", "Read": "Reading", "Type": "Typing", "Press": "Pressing", "Drag": "Dragging"}
+_DOING |= {"Tick": "Ticking", "Point": "Pointing", "Select": "Selecting", "Key": "Keying", "Turn": "Turning"}
+_DOING |= {"Double-click": "Double-clicking", "Right-click": "Right-clicking", "Hold": "Holding"}
+
+
+def plain(message: str) -> str:
+    """Without the advice that is meant for a terminal: the window has buttons for that."""
+    message = re.sub(r": deskhand [a-z].*$", ".", message)
+    sentences = re.split(r"(?<=[.?!]) (?=[A-Z`])", message)
+    kept = [
+        one
+        for one in sentences
+        if not re.search(r"`deskhand|(?<!\S)--[a-z]|DESKHAND_|^Tell me with|in a terminal", one)
+    ]
+    return " ".join(kept) or message
+
+
+def doing(description: str) -> str:
+    verb, space, rest = description.partition(" ")
+    return _DOING.get(verb, verb) + space + rest
+
+
+def status(run: Data) -> str:
+    return STATUSES.get(run["status"], str(run["status"]).capitalize())
+
+
+def reason(run: Data) -> str:
+    return plain(re.sub(r"^Step \d+ \(.*?\): |^Outcome unknown: ", "", run["message"]))
+
+
+def start_of(command: list[str]) -> str:
+    """The web address, or else the bare name of the file or program."""
+    last = command[-1].removeprefix("--app=")
+    return last if last.startswith("http") else re.split(r"[/\\]", last if "://" in last else command[0])[-1]
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def named(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def chips(task: Data) -> dict[str, str]:
+    return {f"{{{slot}}}": named(slot) for slot in task.get("slots", ())}
+
+
+def suggestion_for(task: Data) -> tuple[str, int, int]:
+    """Its sentence with the taught values, and the start and length of the first, which is there to be typed over."""
+    text, found = filled(task, task["examples"]), re.search(r"\{(\w+)\}", task["sentence"])
+    return (text, found.start(), len(task["examples"].get(found[1], "…"))) if found else (text, len(text), 0)
+
+
+def filled(task: Data, values: dict[str, str]) -> str:
+    return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "…"), task.get("sentence") or task["task"])
+
+
+def readings(run: Data) -> str:
+    return ", ".join(f"{named(name)}: {value}" for name, value in run["outputs"].items())
+
+
+def outcome(result: Data) -> str:
+    if result["status"] == "done" and result["message"] == "Done." and result["outputs"]:
+        return f"Done. {readings(result)}"
+    return plain(re.sub(r"^Schedule \d+: ", "", result["message"]))
+
+
+def moment(timestamp: str, now: datetime.datetime | None = None) -> str:
+    then, today = datetime.datetime.fromisoformat(timestamp).astimezone(), (now or datetime.datetime.now()).date()
+    day = {0: "Today", -1: "Yesterday", 1: "Tomorrow"}.get((then.date() - today).days)
+    day = day or f"{then:%a} {then.day} {then:%b}" + f" {then.year}" * (then.year != today.year)
+    return f"{day}, {then.hour % 12 or 12}:{then.minute:02} {'ap'[then.hour // 12]}m"
+
+
+def greeting(hour: int, name: str) -> str:
+    part = "morning" if 4 <= hour < 12 else "afternoon" if 12 <= hour < 18 else "evening"
+    return f"Good {part}" + (f", {name.split()[0]}" if name.strip() else "")
+
+
+def keys(chord: str) -> str:
+    return "+".join(name.capitalize() for name in chord.split("+"))
+
+
+def series(found: list[Data]) -> list[tuple[float, float, str, str]]:
+    """The numbers of the latest reading's own series: the same name, read with the same values."""
+    last = next((one for one in reversed(found) if one["number"] is not None), None)
+    own = [
+        r
+        for r in found
+        if last and r["number"] is not None and (r["name"], r["values"]) == (last["name"], last["values"])
+    ]
+    own = own[:: -(len(own) // 400 + 1)][::-1]
+    return [(index / max(len(own) - 1, 1), r["number"], moment(r["time"]), r["value"]) for index, r in enumerate(own)]
+
+
+def suggestions(tasks: list[Data], typed: str, most: int = 5) -> list[Data]:
+    """The tasks whose sentence shares most beginnings of words with what was typed."""
+    begun = re.findall(r"\w+", typed.casefold())
+
+    def shared(task: Data) -> int:
+        words = re.findall(r"\w+", f"{task['sentence']} {task['task']}".casefold())
+        return sum(any(word.startswith(start) for word in words) for start in begun)
+
+    sound = [task for task in tasks if "sentence" in task]
+    return sorted((task for task in sound if not begun or 2 * shared(task) >= len(begun)), key=lambda t: -shared(t))[
+        :most
+    ]

@@ -1,0 +1,266 @@
+"""What the window knows and can ask for. Widgets only show it."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from deskhand.client import Client, Job
+from deskhand.task.run import HERE, Event
+from deskhand.ui import words
+from deskhand.ui.activity import Activities, Activity
+from deskhand.ui.link import Link
+from deskhand.ui.prefs import Prefs
+from deskhand.ui.words import Data
+
+MESSAGES_KEPT = 40
+_SAID = (
+    "warning",
+    "merged",
+    "learned",
+    "opening",
+    "searching",
+    "waiting",
+    "paused",
+    "dismissed",
+    "model",
+    "queued",
+    "countdown",
+)
+
+
+class Workspace(QObject):
+    stored = Signal()  # tasks, runs, facts or settings have changed
+    stirred = Signal()  # the activities, the desktop or the connection have
+    said = Signal(str)
+    complained = Signal(str)
+    notified = Signal(str)  # it is worth showing also where the window is not
+    pointed = Signal(object, object)  # the activity, and its event
+    taught = Signal(str)  # a task to review
+    wanted = Signal()  # a question needs the window
+    restyled = Signal()
+
+    def __init__(self, link: Link, prefs: Prefs, folder: Path) -> None:
+        super().__init__()
+        self.link, self.prefs, self.folder = link, prefs, folder
+        self.activities = Activities()
+        self.tasks: list[Data] = []
+        self.facts: list[Data] = []
+        self.settings: dict[str, str] = {}
+        self.desktop: Data | None = None  # the assistant's own, if it has one
+        self.news: list[Data] = []  # notices from while the window was closed
+        self.messages: deque[str] = deque(maxlen=MESSAGES_KEPT)
+        self.stuck: Data | None = None  # the trace of the run that help is offered for
+        self.untaught = ""  # the last request, if no task does it
+        self.sentence = ""  # of the last request or lesson
+        self.is_loaded, self.trouble = False, ""
+        self._refresh, self._look_at_desktop = (self._timer(slot) for slot in (self._fetch, self._fetch_desktop))
+        link.heard.connect(self._hear)
+        link.connection.connect(self._connected)
+        link.refused.connect(self.complain)
+
+    def _timer(self, slot: Callable[[], None]) -> QTimer:
+        timer = QTimer(self, singleShot=True, interval=60)
+        timer.timeout.connect(slot)
+        return timer
+
+    @property
+    def is_local(self) -> bool:
+        return self.link.client.server is None
+
+    @property
+    def taken_over(self) -> bool:
+        return bool(self.desktop and self.desktop["taken_over"])
+
+    @property
+    def mood(self) -> str:
+        if self.activities.lesson:
+            return "teaching"
+        if self.activities.asking or (self.stuck and not self.activities.all):
+            return "needs you"
+        return "working" if self.activities.all else "idle"
+
+    def task(self, name: str) -> Data:
+        return next((task for task in self.tasks if task["task"] == name), {"task": name})
+
+    def say(self, message: str) -> None:
+        if not self.messages or self.messages[-1] != message:
+            self.messages.append(message)
+        self.said.emit(message)
+
+    def complain(self, message: str) -> None:
+        self.complained.emit(words.plain(message))
+
+    def _connected(self, up: bool, why: str) -> None:
+        self.activities, self.trouble = Activities(), why
+        if up:
+            self.link.call(self._load, self._loaded)
+        self.stirred.emit()
+
+    @staticmethod
+    def _records(client: Client) -> tuple[list[Data], list[Data], list[Data]]:
+        return client.request("GET", "/overview"), client.request("GET", "/facts"), client.request("GET", "/settings")
+
+    def _load(self, client: Client) -> tuple[Any, ...]:
+        desktop = client.request("GET", "/desktop") if client.status()["has_desktop"] else None
+        if news := [notice for notice in client.request("GET", "/notices") if not notice["seen"]]:
+            client.request("POST", "/notices/seen", up_to=news[0]["notice"])
+        return self._records(client), desktop, news
+
+    def _loaded(self, loaded: tuple[Any, ...]) -> None:
+        records, self.desktop, self.news = loaded
+        self.is_loaded = True
+        for notice in reversed(self.news):
+            self.say(words.plain(notice["message"]))
+        self._fetched(records)
+        waiting = (task["last"] for task in self.tasks if task.get("last") and task["last"]["status"] == "stuck")
+        if (run := next(waiting, None)) and any(notice["run"] == run["run"] for notice in self.news):
+            self.offer_help(run["run"])
+
+    def _fetch(self) -> None:
+        self.link.call(self._records, self._fetched, failed=lambda _: None)
+
+    def _fetched(self, records: tuple[list[Data], list[Data], list[Data]]) -> None:
+        self.tasks, self.facts, settings = records
+        self.settings = {setting["setting"]: setting["value"] for setting in settings}
+        if self.stuck and (last := self.task(self.stuck["task"]).get("last")) is not None:
+            self.stuck = None if last["run"] >= self.stuck["run"] and last["status"] != "stuck" else self.stuck
+        elif self.stuck and "sentence" not in self.task(self.stuck["task"]):
+            self.stuck = None
+        self.stored.emit()
+        self.stirred.emit()
+
+    def _fetch_desktop(self) -> None:
+        def take(desktop: Data) -> None:
+            self.desktop = desktop
+            self.stirred.emit()
+
+        if self.desktop:
+            self.link.call(lambda client: client.request("GET", "/desktop"), take, failed=lambda _: None)
+
+    def _hear(self, event: Event) -> None:
+        kind = event["event"]
+        if "job" in event:
+            if activity := self.activities.hear(event):
+                self._progress(activity, event)
+        elif kind == "desktop":
+            self._look_at_desktop.start()
+        elif kind == "changed" and not any(one.has_desktop for one in self.activities.all.values()):
+            self._refresh.start()
+        elif kind == "notice":
+            self.say(message := words.plain(event["message"]))
+            self.notified.emit(message)
+            self.request("POST", "/notices/seen", up_to=event["notice"])
+
+    def _progress(self, activity: Activity, event: Event) -> None:
+        kind, live = event["event"], not event.get("past")
+        if kind == "pointing":
+            if live:
+                self.pointed.emit(activity, event)
+            return
+        if kind in _SAID and live:
+            self.say(words.plain(event["message"]))
+            if kind == "countdown" and event["first"]:
+                self.notified.emit(event["message"])
+        elif kind == "question" and activity.is_ours:
+            self.wanted.emit()
+        elif kind == "run" and self.stuck and self.stuck["run"] == event["run"]:
+            self.stuck = None
+        elif kind == "end":
+            self._ended(activity, event)
+        self.stirred.emit()
+
+    def _ended(self, activity: Activity, event: Event) -> None:
+        self._refresh.start()
+        self._look_at_desktop.start()
+        if "error" in event:
+            if activity.is_ours:
+                (self.say if event["error"]["kind"] == "stopped" else self.complain)(
+                    words.plain(event["error"]["message"])
+                )
+            return
+        result = event["result"]
+        if activity.about["do"] == "teach":
+            self.say("Got it. Try it, or have me do it regularly.")
+            if activity.is_ours:
+                self.taught.emit(result["task"])
+            return
+        self.say(message := words.outcome(result))
+        if activity.is_ours:
+            self.notified.emit(message)
+            self.untaught = self.sentence if result.get("untaught") else ""
+        if result["status"] == "stuck" and result.get("run"):
+            self.offer_help(result["run"])
+
+    def offer_help(self, run: int) -> None:
+        def take(trace: Data) -> None:
+            self.stuck = trace if trace["status"] == "stuck" else None
+            self.stirred.emit()
+
+        self.link.call(lambda client: client.trace(run), take)
+
+    def request(self, method: str, path: str, /, **arguments: Any) -> None:
+        self.link.call(lambda client: client.request(method, path, **arguments))
+
+    def begin(self, submit: Callable[..., Job], **options: Any) -> None:
+        """`submit` gets the client, and the options that every request of the window has."""
+        options = {"attended": True, "previews": True, "aside": [os.getpid()] * self.is_local} | options
+        self.untaught, give_back = "", self.taken_over
+
+        def request(client: Client) -> None:
+            if give_back:  # or it would wait for the person who asked for it
+                client.request("POST", "/desktop/hand-back")
+            submit(client, **options)
+
+        self.link.call(request, in_turn=True)
+
+    def ask(self, sentence: str) -> None:
+        self.sentence = sentence
+        self.begin(lambda client, **options: client.ask(sentence, **options), **self.where())
+
+    def run(self, task: str, values: dict[str, str], **more: Any) -> None:
+        self.begin(lambda client, **options: client.run(task, values, **options), **self.where() | more)
+
+    @property
+    def on_my_screen(self) -> bool:
+        return self.is_local and self.is_loaded and (self.prefs.on_my_screen or not self.desktop)
+
+    def work_on_my_screen(self, here: bool) -> None:
+        self.prefs.on_my_screen = here
+        self.save_prefs()
+        self.stirred.emit()
+
+    def where(self) -> dict[str, Any]:
+        return {"desktop": HERE} if self.on_my_screen else {}
+
+    def steer(self, action: str, **details: Any) -> None:
+        if lesson := self.activities.lesson:
+            number = lesson.job
+            self.link.call(lambda client: client.job(number).steer(action, **details), in_turn=True)
+
+    def answer(self, job: int, question: int, answer: bool | str) -> None:
+        self.link.call(lambda client: client.job(job).answer(question, answer))
+
+    def stop(self) -> None:
+        """The queue first, or its next would begin."""
+        jobs = [one.job for one in sorted(self.activities.all.values(), key=lambda one: one.has_desktop)]
+
+        def stop_all(client: Client) -> None:
+            for job in jobs:
+                client.job(job).stop()
+
+        self.link.call(stop_all)
+
+    def take_over(self, taken: bool) -> None:
+        path = "/desktop/take-over" if taken else "/desktop/hand-back"
+        self.link.call(lambda client: client.request("POST", path), in_turn=True)
+
+    def save_prefs(self) -> None:
+        try:
+            self.prefs.save(self.folder)
+        except OSError as error:
+            self.complain(f"I could not keep that setting: {error.strerror}.")
+        self.restyled.emit()

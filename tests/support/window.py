@@ -1,0 +1,91 @@
+"""The real window on a test screen, worked with a real mouse and keys."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import cv2
+
+from deskhand.task.geometry import Box
+from support.display import end, wait_for
+
+
+class Window:
+    def __init__(self, screen, served, *words, **env):
+        self.screen, self._errors = screen, served.home / "window-errors.txt"
+        self.env = (
+            served.deskhand.env | screen.env | {"XDG_RUNTIME_DIR": str(served.home), "PYTHONFAULTHANDLER": "1"} | env
+        )
+        with self._errors.open("w") as errors:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", Path(__file__).with_name("probed_window.py"), *words],
+                env=self.env,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+                start_new_session=True,
+            )
+
+    def probe(self, what="widgets"):
+        print(what, file=self.process.stdin, flush=True)
+        line = self.process.stdout.readline()
+        assert line, self._errors.read_text()
+        return json.loads(line)
+
+    def shows(self, words):
+        return any(words in widget["name"] for widget in self.probe())
+
+    def wait_for(self, words):
+        self._until(lambda: self.shows(words), f'"{words}" to show')
+
+    def _until(self, probe, what):
+        try:
+            return wait_for(probe, what, 40)
+        except AssertionError as error:
+            raise AssertionError(f"{error}. It shows: {[w['name'] for w in self.probe() if w['name']]}") from None
+
+    def box(self, name):
+        def find():
+            found = [widget for widget in self.probe() if widget["name"] == name and widget["enabled"]]
+            return max(found, key=lambda widget: widget["control"], default=None)
+
+        first = self._until(find, f'"{name}"')["box"]
+        time.sleep(0.08)
+        return Box(*first) if (find() or {}).get("box") == first else self.box(name)
+
+    def click(self, name):
+        self.screen.xdo("mousemove", *self.box(name).centre, "sleep", 0.03, "click", 1)
+
+    def type(self, text):
+        self.screen.xdo("type", "--delay", 40, "--", text.removesuffix("\n"))
+        if text.endswith("\n"):  # xdotool would send Linefeed
+            self.press("Return")
+
+    def press(self, *chords):
+        self.screen.xdo("key", "--delay", 40, *chords)
+
+    def on_desktop(self, x, y):
+        """Where a point of the assistant's desktop shows."""
+        viewer = self.box("The assistant's desktop")
+        return round(viewer.x + x * viewer.w / 1280), round(viewer.y + y * viewer.h / 800)
+
+    def faults(self):
+        """Of what shows now: controls without a name, and anything that is cut off."""
+        return [
+            w
+            for w in self.probe()
+            if w.get("clipped") or (w["control"] and not w["name"] and w["kind"] != "QToolButton")
+        ]
+
+    def photograph(self, file, title="Deskhand"):
+        time.sleep(0.45)
+        frame = self.screen.desktop.grab()
+        box = next((w.box for w in frame.windows if w.title == title and w.kind != "border"), frame.box)
+        cv2.imwrite(str(file), frame.image[box.clipped(frame.box).slices])
+
+    def close(self):
+        end(self.process)
+        assert not self._errors.read_text(), self._errors.read_text()  # neither an exception nor a warning of Qt's

@@ -1,0 +1,74 @@
+import pytest
+from msgspec.structs import replace
+
+from deskhand.service import revising
+from deskhand.service.library import Library
+from deskhand.service.revising import Delete, Fix, Move, Open, Step
+from deskhand.task.errors import BadInput
+from deskhand.task.model import Loop, Read, Slot, Target
+from support.steps import PLACE, click, field, label, planned, task, typing
+
+ORDER = task(
+    "Order {item} in Red", field("Item"), typing("{item}"), click("Red"), typing("thnaks"), click("Save"), item="tea"
+)
+
+
+@pytest.fixture
+def revise(tmp_path):
+    library = Library(tmp_path)
+
+    def revise(start, *revisions):
+        library.save(start)
+        for revision in revisions:
+            revising.revise(library, "task", library.task("task").version, revision)
+        return library.task("task").task
+
+    return revise
+
+
+def test_steps_are_corrected_moved_and_deleted(revise):
+    changed = revise(
+        ORDER, Step(4, text="thanks, {item} {x}"), Move(3, -1), Move(3, -1), Delete(5), Step(3, commits=True)
+    )
+    assert planned(changed, item="oil") == [
+        "Click Red",
+        "Click the field beside Item",
+        'Type "oil"',
+        'Type "thanks, oil {x}"',
+    ]
+    assert changed.steps[0].commits
+
+
+def test_a_word_becomes_a_slot_and_a_slot_a_word(revise):
+    assert revising.loose_words(ORDER) == ["Red", "thnaks"]
+    changed = revise(ORDER, Open("Red"), Open("thnaks"), Fix("item"))
+    assert (changed.sentence, changed.slots[1]) == ("Order tea in {order}", Slot("value", "thnaks", default="thnaks"))
+    assert planned(changed, order="Blue")[1:4] == ['Type "tea"', "Click Blue", 'Type "thnaks"']
+
+
+def test_a_value_that_no_step_uses_any_more_cannot_be_asked_for(revise):
+    changed = revise(ORDER, Delete(2))
+    assert (changed.sentence, changed.slots) == ("Order tea in Red", ())
+
+
+def test_deleting_the_last_step_of_a_loop_takes_the_loop_and_its_list(revise):
+    loop = Loop(id=0, slot="items", steps=(replace(click("{items}"), id=9),))
+    changed = revise(task("Tick {items}", loop, click("Save"), items=Slot("items", "a, b", shape="list")), Delete(9))
+    assert (planned(changed), changed.slots) == (["Click Save"], ())
+
+
+@pytest.mark.parametrize(
+    ("revision", "cause"),
+    [
+        (Delete(1), "needs the value"),
+        (Move(1, 1), "needs the value"),
+        (Move(1, -1), "no further"),
+        (Delete(7), "no such step"),
+        (Step(2, text="a\nb"), "one line"),
+        (Open("Copy"), "cannot change"),
+    ],
+)
+def test_what_would_break_the_task_is_refused(revise, revision, cause):
+    read = Read(id=0, place=PLACE, target=Target(label("Total")), name="total")
+    with pytest.raises(BadInput, match=cause):
+        revise(task("Copy it", read, typing("{total}")), revision)
