@@ -19,7 +19,7 @@ PAGES = {
     "/post": '<title>New post</title><h1>New post</h1><form action="/posted"><label>Headline</label>'
     '<input name="headline" style="left:140px;width:300px;padding:4px" autocomplete="off">'
     '<label style="top:160px">Remark</label><input name="remark" style="left:140px;top:160px;width:300px;padding:4px">'
-    '<button style="left:140px;top:220px;padding:4px 14px">Send</button></form>',
+    '<button style="left:140px;top:220px;padding:4px 14px">{button}</button></form>',
     "/posted": "<title>Posted</title><h1>Your post is out</h1>",
     "/long": "<title>Long</title>" + "".join(f"<div>Row {n}: {'the quick brown fox ' * 8}</div>" for n in range(5000)),
 }
@@ -40,7 +40,9 @@ class _Handler(BaseHTTPRequestHandler):
         if address.query == "sign-in":
             self.send_header("Set-Cookie", "session=ana")
         self.end_headers()
-        return self.wfile.write((_STYLE + PAGES[address.path].format(count=studio.count)).encode())
+        return self.wfile.write(
+            (_STYLE + PAGES[address.path].format(count=studio.count, button=studio.button)).encode()
+        )
 
     def log_message(self, *_):
         pass
@@ -48,7 +50,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 class Studio:
     def __init__(self):
-        self.count, self.visits, self.posts = "12,480", [], []
+        self.count, self.button, self.visits, self.posts = "12,480", "Send", [], []
         self.open = threading.Event()  # while it is not set, a post gets no answer
         self.open.set()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)

@@ -30,7 +30,7 @@ def contrast(ink, ground):
 
 @pytest.mark.parametrize(("theme", "teaching"), [*itertools.product(themes(), (False, True))])
 def test_text_has_a_contrast_of_4_5_everywhere_on_the_glass(theme, teaching):
-    (look := Look()).theme = themes()[theme]
+    look = Look(theme)
     colour, image = look.colour, look.backdrop(teaching)
     backdrop = np.array(image.constBits()).reshape(-1, 4)[:, 2::-1] / 255
     panes = backdrop.reshape(200, 320, 3)[16:, 8:-8].reshape(-1, 3)  # under the bar, within the margins

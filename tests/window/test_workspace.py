@@ -16,6 +16,7 @@ from support.window import Window
 
 @pytest.fixture
 def window(screen, served):
+    screen.layout("de")  # not that of the assistant's desktop
     with contextlib.closing(Window(screen, served)) as window:
         yield window
 
@@ -25,11 +26,11 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.type(f"{studio.address}/post\n")
     wait_for(lambda: served.titles() == ["New post"], "the page")
     window.click("Teach me a task")
-    window.type("Post Spring sale\n")
+    window.type("Post Spring 1/2 für\n")
     window.wait_for("Teaching mode")
     person.click(window.on_desktop(*FIELD))
-    person.type("Spring sale")
-    window.wait_for('2. Type "Spring sale"')
+    person.type("Spring 1/2 für")
+    window.wait_for('2. Type "Spring 1/2 für"')
     person.press("Tab")
     window.click("Undo step 3")
     person.click(window.on_desktop(*SEND))
@@ -49,7 +50,7 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.wait_for("Step 3 of 3: <b>Out</b> & away")
     window.click("Yes")
     window.wait_for("Done")
-    assert studio.posts == [{"headline": "Spring sale"}, {"headline": "Größe/Fair?"}]
+    assert studio.posts == [{"headline": "Spring 1/2 für"}, {"headline": "Größe/Fair?"}]
 
     window.click("What should I do?")
     window.type("Post Never\n")
@@ -68,8 +69,21 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.wait_for("Pause the schedule")
     assert [(one["when"], one["approved"]) for one in served.client.schedules()] == [("every Sunday at 7:00 pm", False)]
 
-    # Each page is reached and left by keyboard alone.
     window.press("Escape")
+    studio.button = "Publish"
+    window.click("What should I do?")
+    window.type("Post Changed\n")
+    window.click("Yes")
+    window.wait_for("I looked for")
+    assert not window.faults()
+    window.click("Show me")
+    window.wait_for("Teaching mode")
+    person.click(window.on_desktop(*SEND))
+    window.click("Done, go on")
+    wait_for(lambda: served.client.runs()[0]["status"] == "done", "the run to go on")
+    assert (served.client.task("Post")["steps"][-1]["ways"], len(studio.posts)) == (["Click Publish"], 3)
+
+    # Each page is reached and left by keyboard alone.
     for page, words in (("Memory", "Facts and notes"), ("History", "Run 2: Post Never"), ("Settings", "Hotkeys")):
         for _ in range(30):
             window.press("shift+Tab")

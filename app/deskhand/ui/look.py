@@ -22,8 +22,8 @@ _SIZES |= {"small": (13, 400), "caption": (12, 600)}
 
 
 class Look:
-    def __init__(self) -> None:
-        self.theme = themes()[Prefs().theme]
+    def __init__(self, theme: str = Prefs().theme) -> None:
+        self.theme = themes()[theme]
         self.scale, self.calm, self.teaching = 1.0, False, False
 
     def wear(self, prefs: Prefs) -> None:

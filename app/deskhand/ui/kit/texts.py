@@ -147,4 +147,6 @@ class Photo(QWidget):
         brush = QBrush(self._scaled)
         brush.setTransform(QTransform.fromTranslate(round(box.x()), round(box.y())).scale(1 / ratio, 1 / ratio))
         with painting(self) as painter:
-            rounded(painter, QRectF(box.toRect()).intersected(room), 9, brush, look.colour("line"))
+            rounded(
+                painter, QRectF(box.toRect()).intersected(room), min(9, box.height() / 6), brush, look.colour("line")
+            )

@@ -23,7 +23,7 @@ MOST_SHOWN = 60
 class MemoryPage(Page):
     def __init__(self, workspace: Workspace, host: QWidget, go: Callable[[Page | None], None]) -> None:
         super().__init__(workspace, host, go, "Memory")
-        self._new = Field("Something to remember", example="My office is in Leeds", entered=self._remember)
+        self._new = Field("Something to remember", example="Such as: my office is in Leeds", entered=self._remember)
         about = hint("Tell me facts about you, and say “my office” in any request. Passwords do not belong here.")
         self.side.show_items(
             [

@@ -9,8 +9,9 @@ from deskhand.client import BadInput, Client
 from deskhand.ui import prefs, words
 from deskhand.ui.kit.buttons import Button, Choice, Switch
 from deskhand.ui.kit.layout import Item, column, refill, row
-from deskhand.ui.kit.texts import Field, Text, caption, hint
-from deskhand.ui.look import look
+from deskhand.ui.kit.surfaces import Card
+from deskhand.ui.kit.texts import Field, Photo, Text, caption, hint
+from deskhand.ui.look import Look, look
 from deskhand.ui.pages.parts import Page, boxed
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
@@ -24,10 +25,8 @@ class SettingsPage(Page):
         super().__init__(workspace, host, go, "Settings")
         mine, self._secrets, self._key = workspace.prefs, column(), column()
         size = next((name for name, percent in TEXT_SIZES.items() if percent == mine.text_size), "")
-        names = list(themes())
-        pairs = [
-            Choice(names[at : at + 2], mine.theme, partial(self._prefer, "theme")) for at in range(0, len(names), 2)
-        ]
+        swatches = [self._swatch(name) for name in themes()]
+        pairs = [row(*swatches[at : at + 2]) for at in range(0, len(swatches), 2)]
         sizes = Choice(list(TEXT_SIZES), size, lambda name: self._prefer("text_size", TEXT_SIZES[name]))
         calm = Switch("Reduce motion", mine.reduced_motion, partial(self._prefer, "reduced_motion"))
         at_login = Switch(
@@ -37,7 +36,7 @@ class SettingsPage(Page):
         self.side.show_items(
             [
                 caption("Theme"),
-                boxed(*pairs),
+                *pairs,
                 4,
                 caption("Text size"),
                 boxed(sizes),
@@ -65,6 +64,15 @@ class SettingsPage(Page):
             ]
         )
         self._fetch_secrets()
+
+    def _swatch(self, name: str) -> Card:
+        card, photo = Card(name, partial(self._prefer, "theme", name)), Photo(f"The colours of {name}", 56, crop=True)
+        photo.show_image(Look(name).backdrop(teaching=False))
+        card.setCheckable(True)
+        card.setChecked(chosen := name == self.workspace.prefs.theme)
+        card.line = "glow" if chosen else "line"
+        column(photo, Text(name, "strong" if chosen else "body", lines=1, centred=True), gap=6, margin=8, on=card)
+        return card
 
     def _prefer(self, name: str, value: object) -> None:
         setattr(self.workspace.prefs, name, value)

@@ -48,7 +48,7 @@ class Viewer(QWidget):
         self._picture, self._keys = QImage(), Keys(self._send)
         self._cursor = Eased(self, QPointF(640, 400), GLIDE)
         self._target: QRectF | None = None
-        self._pointing = self.picking = False
+        self._label, self.picking = "", False
         self._pointer, self._wheel, self._mode = QPointF(), [0, 0], ""
         self._link.pictured.connect(self._show_picture)
         workspace.pointed.connect(self._point)
@@ -69,7 +69,7 @@ class Viewer(QWidget):
 
     def _point(self, activity: Activity, event: Event) -> None:
         if activity.is_on_own:
-            self._pointing, self._target = True, QRectF(*event["box"]) if event["box"] else None
+            self._label, self._target = event["label"], QRectF(*event["box"]) if event["box"] else None
             self._cursor.to(QPointF(*event["point"]))
 
     def pick(self, on: bool) -> None:
@@ -80,7 +80,12 @@ class Viewer(QWidget):
 
     def _follow(self) -> None:
         activities = self._workspace.activities
-        self._pointing &= bool(activities.current and not activities.lesson)
+        if not (activity := activities.current) or activity.recording or not activity.step:
+            self._label = ""
+        elif self._label and (step := "".join(activity.plan[activity.step - 1 : activity.step])).startswith(
+            ("Type", "Press")
+        ):
+            self._label = step  # keys have no target, so the cursor stays where it is
         if self.picking and not activities.lesson:
             self.pick(False)
         mode = "picking" if self.picking else "teaching" if activities.lesson else "using" if self._is_ours else ""
@@ -110,12 +115,11 @@ class Viewer(QWidget):
             painter.setClipping(False)
             tone = "amber" if look.teaching else "glow" if activity or self._is_ours or self.hasFocus() else "solid"
             rounded(painter, box, RADIUS, None, look.colour(tone), 3 if self.hasFocus() else 2.5)
-            if self._pointing and activity and 0 < activity.step <= len(activity.plan) and not self._is_ours:
+            if self._label and activity and not self._is_ours:
                 zoom, target = self.width() / self._link.desktop_size.width(), self._target
                 target = target and QRectF(target.topLeft() * zoom, target.size() * zoom)
-                draw_cursor(
-                    painter, self._cursor.value * zoom, words.doing(activity.plan[activity.step - 1]), box, target
-                )
+                label = "Waiting for your OK" if activity.question else words.doing(self._label)
+                draw_cursor(painter, self._cursor.value * zoom, label, box, target)
 
     def _on_desktop(self, at: QPointF) -> dict[str, int]:
         size = self._link.desktop_size

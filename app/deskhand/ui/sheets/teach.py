@@ -34,7 +34,7 @@ class TeachSheet(Sheet):
     def __init__(self, host: QWidget, workspace: Workspace, sentence: str = "", broken: Data | None = None) -> None:
         super().__init__(host, "What will you show me?", 520)
         self._workspace, self._broken = workspace, broken or {}
-        self._sentence = Field("The task in a sentence", sentence, "Look up the balance of Marty Lima", self._start)
+        self._sentence = Field("The task in a sentence", sentence, "Such as: Add tea to the shopping list", self._start)
         items: list[Item] = [
             Text("Say it in one sentence, with the names and numbers that you will use."),
             self._sentence,

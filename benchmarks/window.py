@@ -1,0 +1,55 @@
+"""How soon the window is up, and the longest that its thread stalls during runs.
+
+.venv/bin/python benchmarks/window.py
+"""
+
+import contextlib
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support.command import PROGRAM
+from support.display import Screen, end, wait_for
+from support.service import Served, Viewer
+from support.studio import Studio, teach_post
+from support.window import Window
+
+
+def seconds_to_show(screen, served):
+    started = time.monotonic()
+    process = screen.start(PROGRAM, "--home", served.home)
+    screen.window("Deskhand")
+    seconds = time.monotonic() - started
+    end(process)
+    wait_for(lambda: not screen.desktop.grab().windows, "the window to close")
+    return seconds
+
+
+def main():
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        screen = stack.enter_context(contextlib.closing(Screen(folder)))
+        studio = stack.enter_context(contextlib.closing(Studio()))
+        served = stack.enter_context(contextlib.closing(Served(folder)))
+        with contextlib.closing(Viewer(served.client)) as viewer:
+            teach_post(served, viewer, studio, "Spring sale")
+        starts = [seconds_to_show(screen, served) for _ in range(5)]
+        print(f"Until the window shows: median {statistics.median(starts):.2f} s, the worst of 5 {max(starts):.2f} s")
+        window = stack.enter_context(contextlib.closing(Window(screen, served)))
+        window.wait_for("Post {headline}")
+        for runs in (0, 10):
+            window.probe("beat")
+            results = [served.client.run("post", {"headline": "News"}, yes=True).wait() for _ in range(runs)]
+            time.sleep(0.5 if runs else 10)
+            gaps = sorted(1000 * gap for gap in window.probe("stalls"))
+            what = f"During {sum(result['status'] == 'done' for result in results)} runs" if runs else "Idle"
+            print(
+                f"{what}: the longest stall {gaps[-1]:.0f} ms, the 99.9th percentile {gaps[-len(gaps) // 1000]:.0f} ms"
+            )
+
+
+if __name__ == "__main__":
+    main()
