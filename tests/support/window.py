@@ -83,7 +83,7 @@ class Window:
     def photograph(self, file, title="Deskhand"):
         time.sleep(0.45)
         frame = self.screen.desktop.grab()
-        box = next((w.box for w in frame.windows if w.title == title and w.kind != "border"), frame.box)
+        box = next((w.box for w in frame.windows if w.title == title and w.kind == "main"), frame.box)
         cv2.imwrite(str(file), frame.image[box.clipped(frame.box).slices])
 
     def close(self):

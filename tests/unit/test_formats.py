@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from deskhand.service import applications
 from deskhand.service.library import Library
 from deskhand.teaching import lesson
 from support.command import Deskhand
@@ -26,7 +27,7 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
     assert [moment.gesture and moment.gesture.kind for moment in moments] == ["click", "type", "press", "read", None]
 
 
-@pytest.mark.parametrize("name", ["2.db", "export-1.zip"])
+@pytest.mark.parametrize("name", ["2.db", "3.db", "export-1.zip"])
 def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp_path):
     deskhand = Deskhand(tmp_path)
     if name.endswith(".db"):
@@ -44,3 +45,24 @@ def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp
         "Click Save; or Click Store",
     ]
     assert deskhand("show", "order").interruptions == ['Whenever "A tip" shows: Click Got it']
+
+
+def test_a_schedule_a_notice_an_application_and_a_revised_step(tmp_path):
+    shutil.copy(FORMATS / "3.db", tmp_path / "deskhand.db")
+    deskhand, library = Deskhand(tmp_path), Library(tmp_path)
+    schedule = deskhand("list", "schedules")
+    assert (schedule.when, schedule.zone) == ("every 2 weeks on Monday at 8:00 am", "Europe/Berlin")
+    assert (schedule.tell, schedule.missed, schedule.approved, schedule.paused) == (
+        "west below 50",
+        "skip",
+        True,
+        "You paused it.",
+    )
+    assert (deskhand("list", "notices").kind, deskhand("show").status) == ("skipped", "skipped")
+    assert [application.name for application in applications.added(library)] == ["CRM"]
+    task = library.task("order").task
+    assert (task.steps[-1].label, task.steps[-1].note, task.others[0].command[0]) == (
+        "Keep it",
+        "Before noon",
+        "chromium",
+    )

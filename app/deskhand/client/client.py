@@ -21,8 +21,10 @@ Values = Mapping[str, str] | None
 class Client:
     """Of the service at that address, or else of this machine's, which a request starts. Threads can share it."""
 
-    def __init__(self, server: str | None = None, token: str | None = None, home: Path | str | None = None) -> None:
-        self.home, self.server = data_folder(home), server
+    def __init__(
+        self, server: str | None = None, token: str | None = None, home: Path | str | None = None, start: bool = True
+    ) -> None:
+        self.home, self.server, self._start = data_folder(home), server, start
         self._remote: Transport | None = None
         if server is not None:
             token = token or os.environ.get("DESKHAND_TOKEN")
@@ -35,7 +37,9 @@ class Client:
             return self._remote
         # Looking for it takes a moment, which a burst of requests need not each spend.
         if not self._near or time.monotonic() - self._near[1] > 1:
-            self._near = local.started(self.home), time.monotonic()
+            if not (transport := local.started(self.home) if self._start else local.found(self.home)):
+                raise Unreachable("The service has been ended.")
+            self._near = transport, time.monotonic()
         return self._near[0]
 
     def request(self, method: str, path: str, /, **arguments: Any) -> Any:

@@ -166,7 +166,7 @@ def main(home: str | None, server: str | None, wish: str) -> int:
         raise BadInput("There is no screen to open the workspace on. For the commands, see `deskhand --help`.")
     folder = data_folder(home)
     mine = prefs.load(folder)
-    client = Client(server, home=folder) if server else Client(mine.server or None, mine.token, folder)
+    client = Client(server, home=folder) if server else Client(mine.server or None, mine.token, folder, start=False)
     app = QApplication.instance() or QApplication(["deskhand"])
     assert isinstance(app, QApplication)
     lock, name = _lock(folder), _socket_name(folder)

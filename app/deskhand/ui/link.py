@@ -25,6 +25,7 @@ class Link(QObject):
     _answered = Signal(object)
 
     def __init__(self, client: Client) -> None:
+        """The client must not start the service by itself."""
         super().__init__()
         self.client, self.is_up = client, False
         self.picture, self.desktop_size = QImage(), QSize(1280, 800)
@@ -64,7 +65,7 @@ class Link(QObject):
 
         def work() -> None:
             try:
-                if not self.is_up:  # or the request would start a service that the user has ended
+                if not self.is_up:
                     raise DeskhandError("I am not connected just now. Try again in a moment.")
                 deliver(done, request(self.client))
             except (DeskhandError, OSError) as error:
@@ -97,13 +98,9 @@ class Link(QObject):
             client = self.client
             try:
                 # After a crash its address is still there. One that was ended on purpose is left alone.
-                if not (
-                    client.server
-                    or self._may_start
-                    or local.is_running(client.home)
-                    or (client.home / ADDRESS).exists()
-                ):
-                    raise DeskhandError("The service has been ended.")
+                crashed = (client.home / ADDRESS).exists() and not local.is_running(client.home)
+                if client.server is None and (self._may_start or crashed):
+                    local.started(client.home)
                 with client.live() as live:
                     self._follow(client, live)
             except DeskhandError as error:

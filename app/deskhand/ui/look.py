@@ -44,14 +44,12 @@ class Look:
         return colour
 
     def font(self, role: str) -> QFont:
-        font, (size, weight) = QFont("Inter"), _SIZES[role]
-        font.setPixelSize(self.px(size))
-        font.setWeight(QFont.Weight(weight))
-        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-        if role == "caption":
-            font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 0.6)
-        return font
+        return _font(role, self.px(_SIZES[role][0]))
+
+    @property
+    def side_width(self) -> int:
+        """It grows less than the text, or the smallest window would have no room beside it."""
+        return round(364 + 80 * (self.scale - 1))
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
@@ -79,6 +77,18 @@ class Look:
 
 
 look = Look()
+
+
+@functools.cache
+def _font(role: str, size: int) -> QFont:
+    font = QFont("Inter")
+    font.setPixelSize(size)
+    font.setWeight(QFont.Weight(_SIZES[role][1]))
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    if role == "caption":
+        font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 0.6)
+    return font
 
 
 @functools.cache

@@ -75,7 +75,7 @@ class Window(Backdrop):
         self._prompt = Prompt(workspace.ask)
         column(self._tasks, self._lesson, QuestionCard(workspace, self.teach), self._prompt, gap=12, margin=22, on=side)
         self._lesson.hide()
-        side.setFixedWidth(look.px(364))
+        side.setFixedWidth(look.side_width)
         row(side, assistant, gap=16, on=self._home)
         self._stack = QStackedLayout()
         self._stack.addWidget(self._home)

@@ -13,8 +13,6 @@ from deskhand.ui.look import look
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
-SIDE_WIDTH = 372
-
 
 class Page(QWidget):
     """A narrow pane and a wide one, as in the workspace. `go` shows another page, or with None the workspace."""
@@ -26,7 +24,7 @@ class Page(QWidget):
         self.side, self.main = Scroller(f"{title}, at the side"), Scroller(title)
         self.title, self.foot = Text(title, "title", lines=1), column(gap=8)
         narrow, self.wide = Glass(), Glass()
-        narrow.setFixedWidth(look.px(SIDE_WIDTH))
+        narrow.setFixedWidth(look.side_width)
         back = icon_button("Back", "arrow-left", lambda: go(None), "plain", 36)
         column(row(back, self.title, gap=12), self.side, self.foot, gap=14, margin=22, on=narrow)
         self.body = column(self.main, margin=22, on=self.wide)
@@ -41,11 +39,10 @@ def boxed(*items: Item, gap: int = 8) -> Glass:
 def run_card(workspace: Workspace, run: Data, show: Callable[[], object]) -> Card:
     title = words.filled(workspace.task(run["task"]), run["values"])
     card = Card(f"Run {run['run']}: {title}", show)
-    (state := Text(words.status(run), "small", words.TONES.get(run["status"], "muted"), lines=2)).setFixedWidth(
-        look.px(120)
-    )
+    state = Text(words.status(run), "small", words.TONES.get(run["status"], "muted"), lines=1)
     (when := hint(words.moment(run["started"]), 2)).setFixedWidth(look.px(140))
+    state.setFixedWidth(look.px(140))
     detail = words.readings(run) or run["remark"] or (words.reason(run) if run["status"] != "done" else "")
     lines = column(Text(title, lines=1), *[hint(detail, 1)] * bool(detail), gap=2)
-    row(lines, state, when, gap=12, on=card).setContentsMargins(14, 10, 10, 10)
+    row(lines, column(state, when, gap=2), gap=12, on=card).setContentsMargins(14, 10, 10, 10)
     return card

@@ -67,7 +67,7 @@ class SettingsPage(Page):
 
     def _swatch(self, name: str) -> Card:
         card, photo = Card(name, partial(self._prefer, "theme", name)), Photo(f"The colours of {name}", 56, crop=True)
-        photo.show_image(Look(name).backdrop(teaching=False))
+        photo.show_image(Look(name).backdrop(teaching=False).copy(0, 0, 320, 90))
         card.setCheckable(True)
         card.setChecked(chosen := name == self.workspace.prefs.theme)
         card.line = "glow" if chosen else "line"
@@ -102,7 +102,7 @@ class SettingsPage(Page):
     def _connect(self) -> None:
         workspace, server, token = self.workspace, self._server.text().strip(), self._token.text().strip()
         try:
-            client = Client(server or None, token, workspace.folder)
+            client = Client(server or None, token, workspace.folder, start=False)
         except BadInput as error:
             workspace.complained.emit(str(error))
             return
@@ -144,5 +144,5 @@ class SettingsPage(Page):
 
 
 def _line(field: Field, *buttons: Button) -> Item:
-    (label := Text(field.accessibleName(), lines=2)).setFixedWidth(look.px(170))
+    (label := Text(field.accessibleName(), lines=2)).setFixedWidth(min(look.px(170), 180))
     return row(label, field, *buttons)

@@ -22,7 +22,7 @@ class AssistantPane(Glass):
     def __init__(self, workspace: Workspace, host: QWidget) -> None:
         super().__init__()
         self._workspace, self._host = workspace, host
-        self._orb, self._title, self._state = Orb(32), Text("", "strong", lines=1), hint("", lines=1)
+        self._orb, self._title, self._state = Orb(32), Text("", "strong", lines=1), hint("", lines=2)
         self._take = Button("Take over", lambda: workspace.take_over(not workspace.taken_over), "hand")
         self._back = Button("Work here instead", partial(workspace.work_on_my_screen, False), "app-window")
         self._stop = Button("Stop", workspace.stop, "square", "danger")

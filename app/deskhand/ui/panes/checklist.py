@@ -9,7 +9,7 @@ from deskhand.ui.kit.painting import painting, rounded, write
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.look import draw_icon, look
 
-SHOWN = 4
+MOST_SHOWN = 4
 
 
 class Checklist(Glass):
@@ -18,15 +18,17 @@ class Checklist(Glass):
         self._heading, self._steps, self._now = "", list[str](), 0
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
-    def follow(self, activity: Activity) -> None:
+    def follow(self, activity: Activity, room: int) -> None:
+        """It covers no more than a third of that height."""
+        shown = min(max(int((room / 3 - look.px(42)) / look.px(30)), 1), MOST_SHOWN)
         step, plan = max(activity.step, 1), activity.plan
         if activity.rows:
             self._heading, self._steps = f"Row {min(activity.rows[0] + 1, activity.rows[1])} of {activity.rows[1]}", []
         else:
-            first = max(min(step - 3, len(plan) - SHOWN), 0)
+            first = max(min(step - max(shown - 1, 1), len(plan) - shown), 0)
             self._heading, self._steps, self._now = (
                 f"Step {step} of {len(plan)}",
-                plan[first : first + SHOWN],
+                plan[first : first + shown],
                 step - 1 - first,
             )
         self.setAccessibleName(f"{self._heading}: {''.join(self._steps[self._now : self._now + 1])}")

@@ -11,9 +11,10 @@ from deskhand.ui.kit.buttons import Button, icon_button
 from deskhand.ui.kit.layout import Item, column, refill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Photo, Text, caption
-from deskhand.ui.look import look
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
+
+HALF = 264
 
 
 def fetch_picture(workspace: Workspace, photo: Photo, path: str, **arguments: object) -> None:
@@ -51,7 +52,7 @@ class HelpCard(Glass):
                 row(None, stop, go),
             ]
         else:
-            sought, seen = Photo("What I looked for", 44), Photo("What I saw", look.px(130))
+            sought, seen = Photo("What I looked for", 44), Photo("What I saw", 130)
             fetch_picture(workspace, sought, "/task/picture", name=run["task"], step=step["id"])
             fetch_picture(workspace, seen, "/run/picture", number=run["run"], name=step["after"])
             halves = [Glass("card", 12), Glass("card", 12)]
@@ -65,14 +66,14 @@ class HelpCard(Glass):
             )
             column(caption("I saw"), seen, None, gap=6, margin=12, on=halves[1])
             for half in halves:
-                half.setFixedWidth(look.px(250))
+                half.setFixedWidth(HALF)
             again, skip = (
                 Button(name, partial(self._go_on, how)) for name, how in (("Try again", "none"), ("Skip", "skip"))
             )
             show = Button("Show me", partial(self._go_on, "show"), "graduation-cap", "teach")
             items += [row(*halves, gap=12), row(stop, None, skip, again, show)]
         refill(self._items, items)
-        self.setFixedWidth(2 * look.px(250) + 48)
+        self.setFixedWidth(2 * HALF + 48)
 
     def _go_on(self, help: str, **more: bool) -> None:
         number, workspace = self._run["run"], self._workspace

@@ -35,7 +35,7 @@ class Stage(QWidget):
             8,
             self._offers,
             None,
-            margin=40,
+            margin=16,
             on=self._invitation,
         )
         self._checklist, self._help = Checklist(self), HelpCard(workspace, self)
@@ -89,7 +89,7 @@ class Stage(QWidget):
         activity = workspace.activities.current
         running = activity if activity and (activity.plan or activity.rows) and not activity.recording else None
         if running:
-            self._checklist.follow(running)
+            self._checklist.follow(running, self.height())
         self._checklist.setVisible(bool(running) and not workspace.taken_over)
         if workspace.stuck:
             self._help.offer(workspace.stuck)
