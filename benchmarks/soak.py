@@ -5,11 +5,9 @@
 The site counts what arrives. The service is killed only in the first half, so that the second shows its memory.
 """
 
-import contextlib
 import random
 import statistics
 import sys
-import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -18,8 +16,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.display import wait_for
-from support.service import MORNING, Served, Viewer
-from support.studio import Studio, teach_post
+from support.service import MORNING
+from support.studio import taught_to_post
 
 KILL_EVERY = 7
 
@@ -35,12 +33,7 @@ def kill(served, victim):
 
 def main(count=200, seed=1):
     chance, kills, statuses, memory, faults = random.Random(seed), Counter(), Counter(), [], []
-    with contextlib.ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        studio = stack.enter_context(contextlib.closing(Studio()))
-        served = stack.enter_context(contextlib.closing(Served(folder)))
-        with contextlib.closing(Viewer(served.client)) as viewer:
-            teach_post(served, viewer, studio, "Spring sale")
+    with taught_to_post() as (served, studio):
         served.client.schedule("post", "every hour", {"headline": "News"}, yes=True, zone="UTC").wait()
         for number in range(1, count + 1):
             before = len(studio.posts)

@@ -6,15 +6,14 @@
 import contextlib
 import statistics
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.service import Served, Viewer
-from support.studio import FIELD, Studio, teach_post
+from support.service import Viewer
+from support.studio import FIELD, taught_to_post
 
 
 def share_of_a_core(groups, seconds):
@@ -56,12 +55,8 @@ def run_seconds(served):
 
 
 def main():
-    with contextlib.ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        studio = stack.enter_context(contextlib.closing(Studio()))
-        served = stack.enter_context(contextlib.closing(Served(folder)))
+    with taught_to_post() as (served, studio):
         with contextlib.closing(Viewer(served.client)) as viewer:
-            teach_post(served, viewer, studio, "Spring sale")
             served.client.request("POST", "/desktop/take-over")
             served.open(f"{studio.address}/long", "Long")
             time.sleep(3)

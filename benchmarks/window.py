@@ -6,15 +6,13 @@
 import contextlib
 import statistics
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.command import PROGRAM
 from support.display import Screen, end, wait_for
-from support.service import Served, Viewer
-from support.studio import Studio, teach_post
+from support.studio import taught_to_post
 from support.window import Window
 
 
@@ -29,13 +27,8 @@ def seconds_to_show(screen, served):
 
 
 def main():
-    with contextlib.ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        screen = stack.enter_context(contextlib.closing(Screen(folder)))
-        studio = stack.enter_context(contextlib.closing(Studio()))
-        served = stack.enter_context(contextlib.closing(Served(folder)))
-        with contextlib.closing(Viewer(served.client)) as viewer:
-            teach_post(served, viewer, studio, "Spring sale")
+    with taught_to_post() as (served, _), contextlib.ExitStack() as stack:
+        screen = stack.enter_context(contextlib.closing(Screen(served.home.parent)))
         starts = [seconds_to_show(screen, served) for _ in range(5)]
         print(f"Until the window shows: median {statistics.median(starts):.2f} s, the worst of 5 {max(starts):.2f} s")
         window = stack.enter_context(contextlib.closing(Window(screen, served)))

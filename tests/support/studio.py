@@ -1,12 +1,14 @@
 """A site with a number and a form on it. Everything stands at a fixed place."""
 
 import contextlib
+import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from support.display import wait_for
-from support.service import Viewer
+from support.service import Served, Viewer
 
 LINK, COUNT, FIELD, OTHER_FIELD, SEND = (90, 108), (220, 108), (260, 112), (260, 172), (170, 232)
 _STYLE = (
@@ -83,3 +85,15 @@ def teach_count(served, studio):
         wait_for(lambda: served.titles() == ["Analytics"], "the page")
         viewer.settle()
         viewer.read(*COUNT)
+
+
+@contextlib.contextmanager
+def taught_to_post():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.closing(Studio()) as studio,
+        contextlib.closing(Served(Path(folder))) as served,
+    ):
+        with contextlib.closing(Viewer(served.client)) as viewer:
+            teach_post(served, viewer, studio, "Spring sale")
+        yield served, studio

@@ -61,6 +61,10 @@ def test_advice_for_a_terminal_is_left_out(message, shown):
 
 
 @given(content=st.binary(max_size=40) | st.sampled_from([b'{"text_size": 900}', b'{"prompt_hotkey": "a"}', b"[]"]))
-def test_damaged_preferences_give_the_usual_ones(tmp_path_factory, content):
-    (tmp_path_factory.getbasetemp() / prefs.FILE).write_bytes(content)
-    assert prefs.load(tmp_path_factory.getbasetemp()) == prefs.Prefs()
+def test_damaged_preferences_are_put_aside_and_named(tmp_path_factory, content):
+    (folder := tmp_path_factory.mktemp("prefs")).joinpath(prefs.FILE).write_bytes(content)
+    loaded, problem = prefs.load(folder)
+    assert loaded == prefs.Prefs()
+    assert content.strip() == b"{}" or (
+        "damaged" in problem and (folder / "window.json.damaged").read_bytes() == content
+    )

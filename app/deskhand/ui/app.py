@@ -165,7 +165,7 @@ def main(home: str | None, server: str | None, wish: str) -> int:
     ):
         raise BadInput("There is no screen to open the workspace on. For the commands, see `deskhand --help`.")
     folder = data_folder(home)
-    mine = prefs.load(folder)
+    mine, problem = prefs.load(folder)
     client = Client(server, home=folder) if server else Client(mine.server or None, mine.token, folder, start=False)
     app = QApplication.instance() or QApplication(["deskhand"])
     assert isinstance(app, QApplication)
@@ -178,10 +178,12 @@ def main(home: str | None, server: str | None, wish: str) -> int:
     look.wear(mine)
     app.setWindowIcon(icon_for("idle"))
     link = Link(client)
-    shell = Shell(Workspace(link, mine, folder))
+    shell = Shell(workspace := Workspace(link, mine, folder))
     listener = _listening(name, shell)
     shell.obey(wish)
     link.open()
+    if problem:
+        workspace.complain(problem)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: shell.quit())
     collector = _collecting_garbage()

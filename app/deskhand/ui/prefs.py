@@ -1,5 +1,6 @@
 """How the window looks and where it connects. It is this device's own, so it is not kept by the service."""
 
+import contextlib
 import re
 from pathlib import Path
 from typing import Annotated
@@ -28,13 +29,20 @@ class Prefs(msgspec.Struct, omit_defaults=True):
         draft.replace(folder / FILE)
 
 
-def load(folder: Path) -> Prefs:
-    """A damaged file is no reason to stay shut."""
+def load(folder: Path) -> tuple[Prefs, str]:
+    """With what is wrong, if anything. A damaged file is no reason to stay shut, and is put aside."""
     try:
         with (folder / FILE).open("rb") as file:
-            return msgspec.json.decode(file.read(LARGEST_FILE).removeprefix(b"\xef\xbb\xbf"), type=Prefs)
-    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
-        return Prefs()
+            return msgspec.json.decode(file.read(LARGEST_FILE).decode("utf-8-sig"), type=Prefs), ""
+    except OSError:
+        return Prefs(), ""
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        with contextlib.suppress(OSError):
+            (folder / FILE).replace(folder / f"{FILE}.damaged")
+        return (
+            Prefs(),
+            f"{FILE} was damaged ({error}), so I put it aside. Choose your theme and server again in Settings.",
+        )
 
 
 def is_hotkey(chord: str) -> bool:

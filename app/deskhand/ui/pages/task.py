@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from deskhand.client import Client, Job, transfers
+from deskhand.client import Client, transfers
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button, Entry, Switch, icon_button, pop_up
 from deskhand.ui.kit.chart import Chart
@@ -20,12 +20,12 @@ from deskhand.ui.kit.texts import Field, Photo, Text, caption, hint
 from deskhand.ui.pages.history import TracePage
 from deskhand.ui.pages.parts import Page, boxed, run_card
 from deskhand.ui.panes.help_card import fetch_picture
+from deskhand.ui.sheets.spreadsheet import ENDINGS, RowsSheet
 from deskhand.ui.sheets.step import StepSheet
 from deskhand.ui.sheets.values import ScheduleSheet, run_task
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
-SHEETS = (".csv", ".tsv", ".xlsx")
 MOST_LOOSE = 12
 
 
@@ -253,40 +253,13 @@ class TaskPage(Page):
         self.go(None)
 
     def _choose_sheet(self) -> None:
-        Picker(self.host, "Choose a spreadsheet", self._check_sheet, SHEETS)
+        Picker(self.host, "Choose a spreadsheet", self._check_sheet, ENDINGS)
 
     def _check_sheet(self, file: Path) -> None:
-        name, workspace = self._name, self.workspace
-
-        def submit(client: Client, **options: Any) -> Job:
-            return client.run_each(name, file, **options)
-
-        def run(resume: bool) -> None:
-            workspace.begin(submit, resume=resume, **workspace.where())
-            sheet.close()
-            self.go(None)
-
-        def checked(result: Data) -> None:
-            count = result["rows"].get("planned", 0)
-            said.say(f"I will do this for {count} row{'s' * (count != 1)}, and write the results beside the file.")
-            every.setEnabled(True)
-
-        sheet, said, every = (
-            Sheet(self.host, file.name),
-            Text("Reading it…"),
-            Button("Do all rows", partial(run, False), "play", "accent"),
-        )
-        every.setEnabled(False)
-        sheet.open(said, buttons=[Button("Only those left last time", partial(run, True)), every])
-        workspace.link.call(
-            lambda client: submit(client, dry_run=True).wait(),
-            checked,
-            sheet,
-            lambda why: said.say(words.plain(why), "warn"),
-        )
+        RowsSheet(self.host, self.workspace, self._name, partial(self.go, None), file)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.toLocalFile().lower().endswith(SHEETS) for url in event.mimeData().urls()[:1]):
+        if any(url.toLocalFile().lower().endswith(ENDINGS) for url in event.mimeData().urls()[:1]):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
