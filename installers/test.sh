@@ -21,4 +21,4 @@ ruff check .
 ruff format --check .
 mypy
 lint-imports --no-cache
-pytest --numprocesses 2 --dist worksteal "$@"
+pytest --numprocesses 3 --dist worksteal "$@"

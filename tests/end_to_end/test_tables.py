@@ -16,8 +16,8 @@ def test_a_row_is_found_by_its_name_or_not_at_all(deskhand, browser, person):
     assert (result.status, browser.log) == ("stuck", [])
     assert 'could not find "Wei Sato", and scrolled to the end. The nearest was "Wei Satos".' in result.message
 
-    for rows in ("1:Wei Sato;5:Wei Sato", "1:Wei Sato;38:Wei Sato"):
-        browser.open("table", rows=rows)
+    for second, look in ((5, {}), (38, {}), (41, {"falter": 1})):
+        browser.open("table", rows=f"1:Wei Sato;{second}:Wei Sato", **look)
         result = deskhand.ask("Delete the account of Wei Sato")
         assert (result.status, browser.log) == ("stuck", [])
         assert "will not guess" in result.message

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from deskhand.client import BadInput, DeskhandError
+from deskhand.client import BadInput, DeskhandError, Stopped
 from support.display import wait_for
 from support.service import DAY, MORNING, Served, event_of
 from support.studio import COUNT, FIELD, LINK, OTHER_FIELD, SEND, teach_post
@@ -168,3 +168,20 @@ def test_nothing_gets_out_of_the_desktop_or_into_it(tmp_path, screen):
         assert deskhand("desktop", "put", tmp_path / "note.txt").exit == 0
         assert (served.home / "desktop/home/Shared/note.txt").read_text() == "hello"
         assert deskhand("desktop", "get", "../token").exit == 2
+
+
+def test_a_resumed_lesson_keeps_out_what_was_taken_back_and_shows_no_password(served, viewer, studio):
+    sentence, opens = "Post with the password Zebra77q", f"chromium --app={studio.address}/post"
+    lesson = served.client.teach("post", sentence, opens=opens, previews=True)
+    assert event_of(lesson, "recording")["sentence"] == "Post with the password •••"
+    wait_for(lambda: served.titles() == ["New post"], "the page")
+    viewer.settle()
+    viewer.click(*OTHER_FIELD)
+    viewer.click(*FIELD)
+    lesson.steer("drop", gesture=1)
+    lesson.stop()
+    with pytest.raises(Stopped, match="cut short"):
+        lesson.wait()
+    with served.lesson(viewer, "post", sentence, resume=True):
+        viewer.type("Zebra77q")
+    assert served.steps == ["Click the field beside Headline", "Type the secret {headline}"]

@@ -74,6 +74,7 @@ class Window:
 
     def faults(self):
         """Of what shows now: controls without a name, and anything that is cut off."""
+        time.sleep(0.3)  # for the layout to follow the last change
         return [
             w
             for w in self.probe()

@@ -40,6 +40,9 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
 
     window.wait_for("Post {headline}")
     assert window.shows("Asks you first")
+    window.screen.xdo("mousemove", *window.box("Move step 1 down").centre, "click", "--repeat", 2, "--delay", 250, 1)
+    window.click("Undo the last change")  # a double click made only one
+    window.wait_for("Back to version 1")
     window.click("Change step 3")
     window.type("<b>Out</b> & away\n")
     window.wait_for("3. <b>Out</b> & away")
@@ -83,6 +86,15 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     wait_for(lambda: served.client.runs()[0]["status"] == "done", "the run to go on")
     assert (served.client.task("Post")["steps"][-1]["ways"], len(studio.posts)) == (["Click Publish"], 3)
 
+    (window.screen.home / "posts.csv").write_text("headline\nOne\n")
+    window.click("Post")
+    window.click("Choose a spreadsheet")
+    window.type("~/posts.csv\n")
+    window.click("Do all rows")
+    window.click("Yes")
+    window.wait_for("1 of 1 rows are done")
+    assert studio.posts[3:] == [{"headline": "One"}]
+
     # Each page is reached and left by keyboard alone.
     for page, words in (("Memory", "Facts and notes"), ("History", "Run 2: Post Never"), ("Settings", "Hotkeys")):
         for _ in range(30):
@@ -93,6 +105,13 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
         window.wait_for(words)
         assert not window.faults()
         window.press("Escape")
+
+    window.click("Settings")
+    window.click("Daylight")
+    wait_for(
+        lambda: window.screen.desktop.grab().image[window.box("Deskhand").centre[::-1]].min() > 150, "a light theme"
+    )
+    window.press("Escape")
 
     served.stop()
     window.wait_for("I have lost the service")

@@ -21,10 +21,11 @@ def coming(data: Data) -> list[str]:
 
 
 def task_line(task: Data) -> str:
-    state = (
-        "damaged. Teach it again." if task.get("damaged") else task.get("sentence") or f"unfinished. {task['message']}"
-    )
-    return f"{task['task']}: {state}"
+    if task.get("unfinished"):
+        from deskhand.service.library import how_to_resume
+
+        return f"{task['task']}: unfinished. {how_to_resume(task['task'])}"
+    return f"{task['task']}: {task.get('sentence', 'damaged. Teach it again.')}"
 
 
 def task_page(task: Data) -> list[str]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import psutil
+
 from deskhand.replay.executor import Executor
 from deskhand.sight.change import changed_boxes, new_items, scrolled_by
 from deskhand.sight.scene import Scene
@@ -11,6 +13,8 @@ from deskhand.task.model import Place, Target
 DOWN, UP, RIGHT, LEFT = (0, 1), (0, -1), (1, 0), (-1, 0)
 # A pane that has not begun to move by then is at its end.
 WHEEL_REACTION = 0.3
+# On a machine this busy an application may simply not have had its turn, so a search for namesakes waits longer.
+BUSY_PERCENT, BUSY_REACTION = 80, 2.0
 # Of the pane's height. The rest overlaps, so that no row is only ever seen cut in two.
 PAGE_SHARE = 0.72
 # In text heights. Chromium's 120 pixels are the most that a notch was seen to scroll.
@@ -22,26 +26,27 @@ MOST_NOTCHES = 30
 class Pane:
     """Whatever scrolls under one point of a window."""
 
-    def __init__(self, executor: Executor, scene: Scene, point: Point) -> None:
-        self._executor, self._point = executor, point
+    def __init__(self, executor: Executor, scene: Scene, point: Point, thorough: bool = False) -> None:
+        """`thorough` is for where a missed row would mean a wrong click, and not only a stop."""
+        self._executor, self._point, self._thorough = executor, point, thorough
         self.scene = scene
         self.box: Box | None = None  # known once it has moved
         self.notches = 0  # net, down or right
         self._notch_pixels: dict[bool, float] = {}
-        self._fell_short = False
+        self._slowest = 0.0  # of its reactions
 
-    def pages(self, way: Point, lazy: bool = True) -> Iterator[Scene]:
-        """Each further page, until the pane stops. A `lazy` list may load more once its end shows."""
+    def pages(self, way: Point) -> Iterator[Scene]:
+        """Each further page, until the pane stops."""
         idle = 0
         for _ in range(MOST_PAGES):
             before = self.scene
-            if not self.turn(way, self._notches_for_a_page(way)):
+            if not self._moved_on() and not self.turn(way, self._notches_for_a_page(way)):
                 return
             yield self.scene
             # A spreadsheet never ends, but past its data only the row numbers change.
             empty = len(self.scene.surfaces) > 100 and _only_margin_changed(before, self.scene)
             idle = idle + 1 if empty and sum(way) > 0 else 0
-            if idle == 2 or (self._fell_short and not lazy):
+            if idle == 2:
                 return
 
     def _notches_for_a_page(self, way: Point) -> int:
@@ -61,7 +66,7 @@ class Pane:
             executor.wait(0.04)
         before = self._look()
         executor.wheel((way[0] * count, way[1] * count))
-        if not executor.until(lambda frame: frame is not before.frame and self._stirred(before), WHEEL_REACTION):
+        if not self._reacts(before):
             return False
         executor.settle(0.09, 1.5)
         after = self._look()
@@ -72,10 +77,27 @@ class Pane:
             return False
         self.box = Box.around([*changes, *filter(None, [self.box])])
         known = self._notch_pixels.get(bool(way[0]), 0)
-        self._fell_short = bool(shift and abs(sum(shift)) < 0.8 * known * count)
         if shift:
             self._notch_pixels[bool(way[0])] = max(known, abs(sum(shift)) / count)
         self.notches += count * sum(way)
+        return True
+
+    def _moved_on(self) -> bool:
+        """Smooth scrolling that faltered was taken for at rest. Another turn now would pass over rows unseen."""
+        if self.box is None:
+            return False
+        before = self.scene
+        self._executor.settle(0.09, 1.5)
+        return self._look() is not before and self._stirred(before) and scrolled_by(before, self.scene) is not None
+
+    def _reacts(self, before: Scene) -> bool:
+        executor, started = self._executor, self._executor.now()
+        patience = max(WHEEL_REACTION, 3 * self._slowest * self._thorough)
+        psutil.cpu_percent()  # the next call tells of the time since
+        while not executor.until(lambda frame: frame is not before.frame and self._stirred(before), patience):
+            if not self._thorough or psutil.cpu_percent() < BUSY_PERCENT or executor.now() - started > BUSY_REACTION:
+                return False
+        self._slowest = min(max(self._slowest, executor.now() - started), BUSY_REACTION)
         return True
 
     def _stirred(self, before: Scene) -> bool:

@@ -186,7 +186,8 @@ class Search:
         return Pane(self._executor, sighting.scene, sighting.found.box.centre)
 
     def _rule_out_namesakes(self, target: Target, place: Place, sighting: Sighting, trace: StepTrace) -> None:
-        pane, origin = self._pane_of(sighting), sighting.scene
+        origin = sighting.scene
+        pane = Pane(self._executor, origin, sighting.found.box.centre, thorough=True)
         own = Box.around(
             [sighting.found.box, *(box for box in sighting.found.support if box.same_row(sighting.found.box))]
         )
@@ -201,12 +202,12 @@ class Search:
                     both = boxes if len(boxes) > 1 else (sighting.found.box, box)
                     raise self._ambiguous(target, [page.to_screen(box) for box in both], trace, len(boxes) == 1)
 
-        for page in pane.pages(DOWN, lazy=False):
+        for page in pane.pages(DOWN):
             check(page, "down")
         # Going back a notch too far shows at once whether there is anything above.
         if pane.turn(UP, pane.notches + 1) and scrolled_by(origin, pane.scene):
             check(pane.scene, "up")
-            for page in pane.pages(UP, lazy=False):
+            for page in pane.pages(UP):
                 check(page, "up")
         trace.looked.append("Looked through the rest of the pane: there is no namesake.")
 

@@ -114,9 +114,8 @@ def _recurring(
     cuts = list(in_requests.recurring(request, library.clock()))
     for cut in cuts:
         if shorter := requests.understand(cut.request, tasks):
-            if _times_in_values(shorter[0]):  # only a part of the phrase was understood
-                return None
-            return cut
+            # Only a part of the phrase may have been understood, or none of it.
+            return None if _times_in_values(shorter[0]) or (readings and cut.is_vague) else cut
     return cuts[0] if cuts and not readings and not in_requests.times_in(cuts[0].request) else None
 
 

@@ -104,10 +104,10 @@ class Service:
         finally:
             self._watchers.remove(watcher)
 
-    def announce_changes(self) -> None:
-        if (revision := self.library.store.db.revision()) != self._revision:
+    def announce_changes(self, asked: bool = False) -> None:
+        if (revision := self.library.store.db.revision()) != self._revision or asked:
             self._revision = revision
-            self.publish({"event": "changed"})
+            self.publish({"event": "changed", "asked": asked})
 
     def jobs(self) -> list[Job]:
         return [job for job in list(self._jobs.values()) if not job.ended.is_set()]

@@ -1,8 +1,10 @@
 """Records a lesson, and keeps each moment of it at once."""
 
 import base64
+import dataclasses
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from urllib.parse import quote, quote_plus
 
 import msgspec
 from msgspec.structs import replace
@@ -13,7 +15,7 @@ from deskhand.service.order import Order
 from deskhand.service.settings import STOP_HOTKEY
 from deskhand.sight import recogniser
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
-from deskhand.task.frame import Window
+from deskhand.task.frame import Frame, Window
 from deskhand.task.model import Launch, Read, Step, slots_of
 from deskhand.task.run import Event, Watcher
 from deskhand.task.wording import describe_step
@@ -21,9 +23,19 @@ from deskhand.teaching import lesson, preview
 from deskhand.teaching.builder import StepBuilder
 from deskhand.teaching.lesson import Moment
 from deskhand.teaching.recorder import Recorder
+from deskhand.teaching.scrubbing import SHORTEST
 from deskhand.teaching.sentence import Sentence
 
 MOST_GESTURES = 500
+
+
+class _Kept(msgspec.Struct, omit_defaults=True):
+    """What a lesson needs to be resumed, beside its moments."""
+
+    command: tuple[str, ...] = ()
+    folder: str = ""
+    dropped: set[int] = set()
+    notes: dict[int, str] = {}
 
 
 class Recording:
@@ -44,6 +56,7 @@ class Recording:
         self._ending: Moment | None = None  # of the lesson that is being resumed
         self._standing: set[int] | None = None  # windows that no step opened, and that none has used yet
         self._used: set[int] = set()
+        self._secrets: set[str] = set()
         self.lesson = 0  # until it is begun or resumed, nothing is stored
         self.launch: Launch | None = None
         self.others: dict[tuple[str, str], Launch] = {}
@@ -59,7 +72,9 @@ class Recording:
             raise BadInput(f'There is no unfinished lesson of "{self._name}". Leave out --resume to teach it afresh.')
         self.lesson = row.id
         try:
-            self.launch = self.launch or msgspec.json.decode(row.start, type=Launch)
+            kept = msgspec.json.decode(row.start, type=_Kept)
+            self.launch = self.launch or Launch(kept.command, kept.folder)
+            self._order.steering.dropped, self._order.steering.notes = kept.dropped, kept.notes
             for number, body in enumerate(bodies, 1):
                 moment = lesson.unpack(body, partial(self._store.picture, row.id))
                 if moment.gesture or number < len(bodies):
@@ -74,11 +89,13 @@ class Recording:
     def record(self, desktop: Desktop) -> None:
         recogniser.warm_up()
         order, self._desktop = self._order, desktop
-        order.steering.stop_chord = self._stop_chord
+        order.steering.stop_chord, order.steering.amended = self._stop_chord, self._keep
         recorder = Recorder(desktop, self._take, self._take_tail, order.steering)
         with self._writer, self._thinker, self._asker, order.desk.teaching(order.steering), recorder.listening():
             self._watcher = order.watcher
-            for event in ({"event": "recording"}, *self._early):
+            said = {"sentence": self._sentence.masked} if order.steering.previews else {}
+            dropped = [{"event": "steered", "action": "drop", "gesture": n} for n in sorted(order.steering.dropped)]
+            for event in ({"event": "recording"} | said, *self._early, *dropped):
                 self._watcher(event)
             recorder.record(order.stop)
         if order.steering.discarded:
@@ -136,9 +153,15 @@ class Recording:
     def _ask_origin(self, window: Window, moment: float, first: bool) -> None:
         if first and self.launch is None:
             self.launch = self._desktop.origin(window, moment)
-            self._store.set_lesson_start(self.lesson, as_json(self.launch))
+            self._keep()
         elif not first:
             self.others[window.app, window.title] = self._desktop.origin(window, moment)
+
+    def _keep(self) -> None:
+        launch, steering = self.launch or Launch(), self._order.steering
+        kept = _Kept(launch.command, launch.folder, set(steering.dropped), dict(steering.notes))
+        if self.lesson and not steering.discarded:
+            self._store.set_lesson_start(self.lesson, as_json(kept))
 
     def _preview(self, number: int, moment: Moment, later: Moment) -> None:
         assert moment.gesture
@@ -149,10 +172,21 @@ class Recording:
     def _write(self, moments: list[Moment]) -> None:
         def write(position: int) -> None:
             keep = partial(self._store.keep_picture, self.lesson)
-            self._store.put_moments(self.lesson, position, [lesson.pack(self._hidden(m), keep) for m in moments])
+            self._store.put_moments(self.lesson, position, [lesson.pack(self._storable(m), keep) for m in moments])
 
         if self.lesson:
             self._jobs.append(self._writer.submit(write, self._position))
+
+    def _storable(self, moment: Moment) -> Moment:
+        """A page may put what was typed into its address, and so into its window's title."""
+        if (gesture := (moment := self._hidden(moment)).gesture) and gesture.secret and len(gesture.text) >= SHORTEST:
+            self._secrets |= {gesture.text, quote(gesture.text), quote_plus(gesture.text)}
+
+        def cleaned(frame: Frame) -> Frame:
+            hidden = (replace(w, title="") if any(s in w.title for s in self._secrets) else w for w in frame.windows)
+            return dataclasses.replace(frame, windows=tuple(hidden))
+
+        return Moment(tuple(map(cleaned, moment.views)), gesture, moment.released and cleaned(moment.released))
 
     def _hidden(self, moment: Moment) -> Moment:
         """A password that the sentence announces is a secret even where its field shows it."""
@@ -165,7 +199,8 @@ class Recording:
         shown = {name: value for name, value in self._sentence.values.items() if name not in self._sentence.secrets}
         self._gesture_of[step.id] = self._fed
         event = {"event": "step", "number": step.id, "description": describe_step(step, shown)}
-        self._watcher(event | ({"gesture": self._fed, "values": shown} if self._order.steering.previews else {}))
+        more = {"gesture": self._fed, "values": shown, "sentence": self._sentence.masked}
+        self._watcher(event | (more if self._order.steering.previews else {}))
 
     def _warn(self, message: str) -> None:
         self._watcher({"event": "warning", "message": message})

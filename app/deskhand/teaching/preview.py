@@ -22,7 +22,10 @@ def words_for(gesture: Gesture, before: Frame) -> str:
     if gesture.kind == "wheel":
         return "Scroll"
     scene = Scenes()(before, before.window_at(gesture.point))
-    item = item_at(scene, scene.from_screen(Box.at(gesture.point))[:2], 0.5 * scene.text_height)
+    reach = scene.text_height * (1.5 if gesture.kind == "read" else 0.5)
+    item = item_at(scene, scene.from_screen(Box.at(gesture.point))[:2], reach)
+    if gesture.kind == "read" and not item:
+        return "I see nothing to read here"
     text = scene.read(item.box).text if item in scene.phrases and item else ""
     return f"{gesture.kind.capitalize()} {text if len(text) > 1 else 'here'}"
 
@@ -36,6 +39,6 @@ def picture_of(gesture: Gesture, before: Frame, after: Frame) -> bytes:
     else:
         return b""
     (width, height), window = PICTURE, frame.window_at((x, y)).box.clipped(frame.box)
-    left = max(min(x - width // 2, window.right - width), window.x)
+    left = max(min(x - width * 2 // 3, window.right - width), window.x)
     box = Box(left, max(min(y - height // 2, window.bottom - height), window.y), width, height).clipped(window)
     return cv2.imencode(".jpg", frame.image[box.slices])[1].tobytes() if box.area else b""

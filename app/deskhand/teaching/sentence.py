@@ -1,6 +1,7 @@
 """The user's sentence, and which of its spans the lesson has shown to be slots."""
 
 import datetime
+import functools
 import itertools
 import re
 from collections.abc import Mapping
@@ -60,6 +61,13 @@ class Sentence:
     @property
     def secrets(self) -> dict[str, str]:
         return {claim.slot.name: claim.value for claim in self._claims if claim.slot.secret and claim.value}
+
+    @property
+    def masked(self) -> str:
+        """For the screen: without what it calls a password, or what was typed as one."""
+        secret = [*self._after_secret_words(), *(c.span for c in self._claims if c.span and c.slot.secret)]
+        longest_first = sorted(secret, key=lambda span: span.start - span.end)
+        return functools.reduce(lambda text, span: text.replace(self[span], "•••"), longest_first, self.text)
 
     def template(self) -> str:
         holes = [(claim.span, Hole(claim.slot.name)) for claim in self._claims if claim.span]

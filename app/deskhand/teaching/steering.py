@@ -3,7 +3,7 @@
 import contextlib
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from deskhand.task.geometry import Point
 from deskhand.task.input import STOP_CHORD
@@ -19,6 +19,7 @@ class Steering:
         # By the number of the gesture.
         self.dropped: set[int] = set()
         self.notes: dict[int, str] = {}
+        self.amended: Callable[[], None] = lambda: None  # to be called after either has changed
         # Processes whose windows are no part of it, such as the terminal that it was asked for in.
         self.aside: set[int] = set()
         self.stop_chord = STOP_CHORD

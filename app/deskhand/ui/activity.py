@@ -31,6 +31,7 @@ class Activity:
     paused: bool = False
     saving: bool = False
     gestures: dict[int, Gesture] = field(default_factory=dict)
+    sentence: str = ""
     values: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -47,6 +48,11 @@ class Activity:
         return bool(self.about["desktop"] == OWN)
 
     @property
+    def title(self) -> str:
+        """Of a lesson."""
+        return "Only the step that I was stuck at." if self.about["do"] == "continue" else self.sentence
+
+    @property
     def kept(self) -> dict[int, Gesture]:
         return {number: gesture for number, gesture in sorted(self.gestures.items()) if not gesture.dropped}
 
@@ -57,7 +63,7 @@ class Activity:
             case "turn":
                 self.has_desktop = True
             case "recording":
-                self.recording = True
+                self.recording, self.sentence = True, event.get("sentence", self.about["task"])
             case "plan":
                 self.plan, self.recording, self.saving = event["steps"], False, False
             case "step" if self.recording:
@@ -78,7 +84,7 @@ class Activity:
     def _understood(self, event: Event) -> None:
         gesture = self.gestures.setdefault(event.get("gesture") or event["number"], Gesture())
         gesture.description, gesture.understood = event["description"], True
-        self.values = event.get("values", self.values)
+        self.values, self.sentence = event.get("values", self.values), event.get("sentence", self.sentence)
 
     def _steered(self, event: Event) -> None:
         action, gesture = event["action"], self.gestures.get(event["gesture"], Gesture())

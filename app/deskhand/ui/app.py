@@ -90,7 +90,7 @@ class Shell(QObject):
 
     def _follow(self) -> None:
         workspace, lesson = self._workspace, self._workspace.activities.lesson
-        self._tray.follow(workspace.mood)
+        self._tray.follow(workspace.mood, [task["task"] for task in workspace.tasks[:RECENT_TASKS]])
         if lesson and lesson.is_here and lesson.is_ours and not self._bar:
             self.window.hide()
             self._bar = LessonBar(workspace)
@@ -138,23 +138,14 @@ class Shell(QObject):
     def _closed(self) -> None:
         if not QSystemTrayIcon.isSystemTrayAvailable():
             self.quit()
-        elif self._workspace.taken_over:
-            self._workspace.take_over(False)
+        else:
+            self._workspace.leave()
 
     def quit(self) -> None:
-        """A lesson is kept to be resumed, as nobody could finish it. Runs and schedules go on."""
-        workspace, lesson = self._workspace, self._workspace.activities.lesson
-
-        def leave(client: Client) -> None:
-            if lesson and lesson.is_ours:
-                client.job(lesson.job).stop()
-            elif workspace.taken_over:
-                client.request("POST", "/desktop/hand-back")
-
         self._end_hotkeys()
         self._tray.hide()
         self.window.hide()
-        workspace.link.call(leave, lambda _: QApplication.exit(), failed=lambda _: QApplication.exit())
+        self._workspace.leave(QApplication.exit)
         QTimer.singleShot(2000, QApplication.exit)
 
 

@@ -64,8 +64,10 @@ class Window(Backdrop):
             )
         }
         self._stop = Button("Stop", workspace.stop, "square", "danger")
-        self._stop.hide()
-        bar = row(Text("Deskhand", "heading", lines=1), self._stop, *self._tabs.values(), gap=10)
+        self._needed = Button("I have a question", partial(self.go, None), "circle-question-mark", "accent")
+        for button in (self._stop, self._needed):
+            button.hide()
+        bar = row(Text("Deskhand", "heading", lines=1), self._needed, self._stop, *self._tabs.values(), gap=10)
         bar.setContentsMargins(28, 0, 26, 0)
         assistant, side, self._home = AssistantPane(workspace, self.host), Glass(), QWidget()
         self._tasks, self._lesson = (
@@ -141,6 +143,7 @@ class Window(Backdrop):
         self._lesson.setVisible(teaching)
         for widget in (self._tasks, self._prompt):
             widget.setVisible(not teaching)
+        self._needed.setVisible(bool(self._page and workspace.activities.asking))
         self._stop.setVisible(
             bool(workspace.activities.all) and not teaching and bool(self._page or self.host.findChildren(Sheet))
         )

@@ -1,6 +1,7 @@
 """What the window knows and can ask for. Widgets only show it."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +18,7 @@ from deskhand.ui.prefs import Prefs
 from deskhand.ui.words import Data
 
 MESSAGES_KEPT = 40
+SAME_PRESS_SECONDS = 1.5  # a slow double click
 _SAID = (
     "warning",
     "merged",
@@ -55,7 +57,8 @@ class Workspace(QObject):
         self.messages: deque[str] = deque(maxlen=MESSAGES_KEPT)
         self.stuck: Data | None = None  # the trace of the run that help is offered for
         self.untaught = ""  # the last request, if no task does it
-        self.sentence = ""  # of the last request or lesson
+        self._asked = ""
+        self._last_run: tuple[object, float] = None, 0
         self.is_loaded, self.trouble = False, ""
         self._refresh, self._look_at_desktop = (self._timer(slot) for slot in (self._fetch, self._fetch_desktop))
         link.heard.connect(self._hear)
@@ -148,7 +151,8 @@ class Workspace(QObject):
                 self._progress(activity, event)
         elif kind == "desktop":
             self._look_at_desktop.start()
-        elif kind == "changed" and not any(one.has_desktop for one in self.activities.all.values()):
+        elif kind == "changed" and (event["asked"] or not any(one.has_desktop for one in self.activities.all.values())):
+            # A run writes at each step, which is not worth a new list.
             self._refresh.start()
         elif kind == "notice":
             self.say(message := words.plain(event["message"]))
@@ -191,7 +195,7 @@ class Workspace(QObject):
         self.say(message := words.outcome(result))
         if activity.is_ours:
             self.notified.emit(message)
-            self.untaught = self.sentence if result.get("untaught") else ""
+            self.untaught = self._asked if result.get("untaught") else ""
         if result["status"] == "stuck" and result.get("run"):
             self.offer_help(result["run"])
 
@@ -218,10 +222,13 @@ class Workspace(QObject):
         self.link.call(request, in_turn=True)
 
     def ask(self, sentence: str) -> None:
-        self.sentence = sentence
+        self._asked = sentence
         self.begin(lambda client, **options: client.ask(sentence, **options), **self.where())
 
     def run(self, task: str, values: dict[str, str], **more: Any) -> None:
+        if self._last_run[0] == (task, values) and time.monotonic() - self._last_run[1] < SAME_PRESS_SECONDS:
+            return
+        self._last_run = (task, values), time.monotonic()
         self.begin(lambda client, **options: client.run(task, values, **options), **self.where() | more)
 
     @property
@@ -257,6 +264,18 @@ class Workspace(QObject):
     def take_over(self, taken: bool) -> None:
         path = "/desktop/take-over" if taken else "/desktop/hand-back"
         self.link.call(lambda client: client.request("POST", path), in_turn=True)
+
+    def leave(self, then: Callable[[], object] = lambda: None) -> None:
+        """Nobody could finish a lesson now, so it is kept to be resumed. Runs and schedules go on."""
+        lesson, taken_over = self.activities.lesson, self.taken_over
+
+        def let_go(client: Client) -> None:
+            if lesson and lesson.is_ours and not lesson.saving:
+                client.job(lesson.job).stop()
+            elif taken_over:
+                client.request("POST", "/desktop/hand-back")
+
+        self.link.call(let_go, lambda _: then(), failed=lambda _: then())
 
     def save_prefs(self) -> None:
         try:

@@ -67,8 +67,8 @@ def _endpoint(service: Service, route: Route, threads: Executor) -> Callable[[Re
                 result = route.call(context, _decoded(body))
             else:
                 result = route.call(context, query | ({"content": body} if takes_upload else {}), from_text=True)
-            if method != "GET":
-                service.announce_changes()
+            if method != "GET" and context is service.library:
+                service.announce_changes(asked=True)
             if isinstance(result, bytes):
                 return Response(result, media_type="application/octet-stream")
             return _json(200, result)

@@ -97,4 +97,5 @@ def steer(
     else:
         check_text(text, "The note")
         steering.notes[gesture] = text
+    steering.amended()
     found.tell({"event": "steered", "action": action, "gesture": gesture, "text": text})

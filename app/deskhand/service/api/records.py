@@ -7,7 +7,7 @@ from msgspec import Meta
 from deskhand.client.transfers import LARGEST_EXPORT
 from deskhand.service import pages, settings
 from deskhand.service.api.routing import route
-from deskhand.service.library import Library, how_to_resume
+from deskhand.service.library import Library
 from deskhand.service.pages import Data
 from deskhand.service.scheduling import schedules
 from deskhand.service.sheets.results import as_csv
@@ -20,7 +20,7 @@ Most = Annotated[int, Meta(ge=1, le=100_000)]
 @route("GET", "/tasks")
 def tasks(library: Library) -> list[Data]:
     sound, damaged = library.tasks()
-    unfinished = [{"task": name, "unfinished": True, "message": how_to_resume(name)} for name in library.unfinished()]
+    unfinished = [{"task": name, "unfinished": True} for name in library.unfinished()]
     return [*map(pages.task_line, sound), *({"task": name, "damaged": True} for name in damaged), *unfinished]
 
 

@@ -58,11 +58,15 @@ def give_up(library: Library, number: int) -> None:
 
 
 @route("POST", "/facts")
-def remember(library: Library, text: str) -> Data:
+def remember(library: Library, text: str, instead_of: str = "") -> Data:
+    """`instead_of` is the subject of one that it corrects."""
     from deskhand.service import personal
 
     check_request(text)
-    return pages.result(personal.remember(library, " ".join(text.split()).removesuffix("."), dry_run=False))
+    result = personal.remember(library, text := " ".join(text.split()).removesuffix("."), dry_run=False)
+    if instead_of and instead_of not in (result.values or [text.casefold()]):
+        forget(library, instead_of)
+    return pages.result(result)
 
 
 @route("DELETE", "/facts")

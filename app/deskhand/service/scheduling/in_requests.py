@@ -39,6 +39,7 @@ class Recurring(NamedTuple):
     request: str  # without the rest
     when: str
     tell: str | None
+    is_vague: bool = False
 
     @property
     def is_plain(self) -> bool:
@@ -71,7 +72,7 @@ def recurring(request: str, now: float) -> Iterator[Recurring]:
             try:
                 recurrence_of(when, now, "UTC")
             except Unclear:
-                vague += [Recurring(rest, when, tell)] if _VAGUE.fullmatch(when) else []
+                vague += [Recurring(rest, when, tell, is_vague=True)] if _VAGUE.fullmatch(when) else []
                 continue
             except BadInput:  # such as "at 25:00", which scheduling it will say
                 pass

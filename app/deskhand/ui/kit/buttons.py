@@ -43,8 +43,14 @@ class Pressable(QAbstractButton):
         self._ringed = event.reason() != Qt.FocusReason.ActiveWindowFocusReason or self._ringed
         super().focusInEvent(event)
 
+    def mouseDoubleClickEvent(self, _: object) -> None:
+        """Many people click everything twice. That must not run a task twice, or delete two steps."""
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.click() if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) else super().keyPressEvent(event)
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
 
     def surface(self, painter: QPainter, box: QRectF, radius: float, fill: str, line: str = "line") -> None:
         rounded(painter, box, radius, look.colour(fill) if fill else None, look.colour(line) if line else None)

@@ -1,11 +1,14 @@
 """Chooses a file on this computer, in the window's own look."""
 
+import contextlib
+import os
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QDir, QFileInfo, QModelIndex
+from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFileSystemModel, QListView, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from deskhand.ui.kit.buttons import Button, icon_button
 from deskhand.ui.kit.layout import row
@@ -13,31 +16,25 @@ from deskhand.ui.kit.sheet import Sheet
 from deskhand.ui.kit.texts import Field, hint
 from deskhand.ui.look import icon, look
 
-
-class _Files(QFileSystemModel):
-    def data(self, index: QModelIndex, role: int = 0) -> object:  # type: ignore[override]
-        if role == 1:  # the decoration
-            return QIcon(icon("folder" if self.isDir(index) else "file", 32, look.colour("glow").name()))
-        return super().data(index, role)
+MOST_LISTED = 1000  # any other is chosen by typing its name
 
 
 class Picker(Sheet):
-    """With a `name` it is for saving. The folders are read on a thread of Qt's."""
+    """With a `name` it is for saving."""
+
+    _listed = Signal(object, object)
 
     def __init__(
         self, host: QWidget, title: str, chosen: Callable[[Path], object], endings: Sequence[str] = (), name: str = ""
     ) -> None:
         super().__init__(host, title, 560)
-        self._chosen, self._saving = chosen, bool(name)
-        self._model, self._list, self._where = _Files(self), QListView(), hint("", lines=1)
-        self._model.setFilter(QDir.Filter.AllDirs | QDir.Filter.Files | QDir.Filter.NoDotAndDotDot)
-        self._model.setNameFilters([f"*{ending}" for ending in endings])
-        self._model.setNameFilterDisables(False)
-        self._list.setModel(self._model)
+        self._chosen, self._saving, self._endings = chosen, bool(name), tuple(endings) or ("",)
+        self._list, self._where, self._entries = QListWidget(), hint("", lines=1), list[tuple[bool, str]]()
         self._list.setAccessibleName("Files")
         self._list.setFixedHeight(260)
         self._list.clicked.connect(self._pick)
         self._list.activated.connect(self._pick)
+        self._listed.connect(self._show)
         self._name = Field("File name", name, "Or type a name or a path", self._accept)
         self._enter(Path.home())
         up = icon_button("Folder above", "arrow-up", lambda: self._enter(self._folder.parent), "plain")
@@ -47,23 +44,39 @@ class Picker(Sheet):
     def _enter(self, folder: Path) -> None:
         self._folder = folder
         self._where.say(str(folder))
-        self._list.setRootIndex(self._model.setRootPath(str(folder)))
+        self._show(folder, [])
+        threading.Thread(target=self._read, args=[folder], name="folder", daemon=True).start()  # it may be on a network
+
+    def _read(self, folder: Path) -> None:
+        with contextlib.suppress(OSError, RuntimeError), os.scandir(folder) as entries:  # or the sheet has closed
+            found = [(not entry.is_dir(), entry.name) for entry in entries if not entry.name.startswith(".")]
+            wanted = (entry for entry in found if not entry[0] or entry[1].lower().endswith(self._endings))
+            self._listed.emit(folder, sorted(wanted, key=lambda entry: (entry[0], entry[1].casefold()))[:MOST_LISTED])
+
+    def _show(self, folder: Path, entries: list[tuple[bool, str]]) -> None:
+        if folder == self._folder:
+            self._entries = entries
+            self._list.clear()
+            icons = [QIcon(icon(name, 32, look.colour("glow").name())) for name in ("folder", "file")]
+            for is_file, name in entries:
+                QListWidgetItem(icons[is_file], name, self._list)
 
     def _pick(self, index: QModelIndex) -> None:
-        path = Path(self._model.filePath(index))
-        self._enter(path) if self._model.isDir(index) else self._name.setText(path.name)
+        for is_file, name in self._entries[index.row() : index.row() + 1]:
+            self._name.setText(name) if is_file else self._enter(self._folder / name)
 
     def _accept(self) -> None:
-        path = self._folder / self._name.text().strip().replace(
-            "~/", f"{Path.home()}/", self._name.text().startswith("~/")
-        )
-        if (info := QFileInfo(str(path))).isDir():
+        try:
+            path = self._folder / Path(self._name.text().strip()).expanduser()
+            is_folder, exists = path.is_dir(), path.exists()
+        except (OSError, RuntimeError):
+            self.complain("I cannot use that name. Choose another.")
+            return
+        if is_folder:
             self._enter(path)
-            self._name.clear() if not self._saving else None
-        elif info.exists() == self._saving:
-            self.complain(
-                "That file is there already. Choose another name." if self._saving else "There is no such file."
-            )
+            self._name.clear()
+        elif exists == self._saving:
+            self.complain("That file is there already. Choose another name." if exists else "There is no such file.")
         else:
             self.close()
             self._chosen(path)

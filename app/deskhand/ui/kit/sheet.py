@@ -1,10 +1,11 @@
 """Dialogs: a pane of glass inside the window, with the rest blurred behind it."""
 
+import functools
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QLinearGradient, QPaintEvent
-from PySide6.QtWidgets import QLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 from shiboken6 import isValid
 
 from deskhand.ui.kit.buttons import Button, icon_button
@@ -80,7 +81,7 @@ class Sheet(QWidget):
 
 
 def move_focus(within: QWidget, forward: bool) -> bool:
-    """In the order of the layouts. Qt's own is that of creation, which a refilled list upsets."""
+    """In reading order. Qt's own is that of creation, which a refilled list upsets."""
     stops = [widget for widget in _in_order(within) if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value]
     if not stops:
         return False
@@ -98,19 +99,14 @@ def move_focus(within: QWidget, forward: bool) -> bool:
 
 def _in_order(widget: QWidget) -> Iterator[QWidget]:
     yield widget
-    laid_out = list(_laid_out(layout)) if (layout := widget.layout()) else []
-    floating = [child for child in widget.children() if isinstance(child, QWidget) and child not in laid_out]
-    for child in (*laid_out, *floating):
-        if child.isVisible() and child.isEnabled() and not child.isWindow():
-            yield from _in_order(child)
+    children = [c for c in widget.children() if isinstance(c, QWidget) and c.isVisible() and c.isEnabled()]
+    for child in sorted(children, key=functools.cmp_to_key(_reading_order)):
+        yield from () if child.isWindow() else _in_order(child)
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        if widget := item.widget():
-            yield widget
-        elif inner := item.layout():
-            yield from _laid_out(inner)
+def _reading_order(first: QWidget, second: QWidget) -> int:
+    side_by_side = first.y() < second.geometry().bottom() and second.y() < first.geometry().bottom()
+    return first.x() - second.x() if side_by_side else first.y() - second.y()
 
 
 def confirm(host: QWidget, title: str, words: str, button: str, action: Callable[[], object]) -> None:

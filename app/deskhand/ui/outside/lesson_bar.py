@@ -63,11 +63,7 @@ class LessonBar(Floating):
         if lesson := self._workspace.activities.lesson:
             title = "Saving…" if lesson.saving else "Paused" if lesson.paused else "Show me how"
             self._title.say(f"Point at the value… {self._left}" if self._left else title)
-            latest = (
-                f"{len(lesson.kept)}. {lesson.kept[self._last()].description}"
-                if lesson.kept
-                else self._workspace.sentence
-            )
+            latest = f"{len(lesson.kept)}. {lesson.kept[self._last()].description}" if lesson.kept else lesson.title
             self._latest.say(
                 *(("Press Discard again to forget it all.", "warn") if self._doubting else (latest, "muted"))
             )

@@ -1,7 +1,7 @@
 """The tray icon with its menu, and notifications."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QIcon, QPixmap
@@ -62,13 +62,13 @@ class Tray(QSystemTrayIcon):
         self.follow("idle")
         self.show()
 
-    def follow(self, mood: str) -> None:
+    def follow(self, mood: str, tasks: Sequence[str] = ()) -> None:
         if mood != self._mood:
             self._mood = mood
             self.setIcon(icon_for(mood))
             self.setToolTip(f"Deskhand: {mood}")
         entries = self._entries()
-        if self._listed != (listed := [entry and (entry[0], bool(entry[1])) for entry in entries]):
+        if self._listed != (listed := [*tasks, *(entry and (entry[0], bool(entry[1])) for entry in entries)]):
             self._listed = list(listed)
             fill_menu(self._menu, entries)
 

@@ -100,11 +100,7 @@ class MemoryPage(Page):
             text = field.text()
 
             def replace(client: Client) -> None:
-                subjects = client.request("POST", "/facts", text=text)["values"] or [
-                    text.strip().removesuffix(".").casefold()
-                ]
-                if memory["subject"] not in subjects:
-                    client.request("DELETE", "/facts", subject=memory["subject"])
+                client.request("POST", "/facts", text=text, instead_of=memory["subject"])
 
             self.workspace.link.call(replace, lambda _: sheet.close(), sheet, sheet.complain)
 

@@ -72,7 +72,8 @@ class TaskPage(Page):
         self._shown, (task, schedules, runs, readings) = found, found
         self._task, focused = task, self.focusWidget()
         name = focused.accessibleName() if focused and focused.hasFocus() else ""
-        side: list[Item] = [boxed(Text(role="heading").say(task["sentence"], chips=words.chips(task)))]
+        sentence = Text(role="heading").say(task["sentence"], chips=words.chips(task))
+        side: list[Item] = [boxed(sentence, hint(f"Its name: {self._name}", 2), gap=4)]
         if task["slots"] or task["loose"]:
             side += [4, caption("Can change each time"), *map(self._slot, task["slots"])]
             side += map(self._loose, task["loose"][:MOST_LOOSE])

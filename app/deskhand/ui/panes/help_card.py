@@ -77,7 +77,6 @@ class HelpCard(Glass):
 
     def _go_on(self, help: str, **more: bool) -> None:
         number, workspace = self._run["run"], self._workspace
-        workspace.sentence = f"Only this step: {self._run['steps'][-1]['description']}" if help == "show" else ""
         workspace.begin(lambda client, **options: client.go_on(number, help=help, **options), **more)
 
     def _give_up(self) -> None:

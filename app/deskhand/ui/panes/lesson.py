@@ -72,9 +72,9 @@ class LessonPane(QWidget):
             return
         kept = lesson.kept  # a typed value is highlighted at once, before its step is understood
         typed = (found[1] for one in kept.values() if (found := re.fullmatch(r'Type "(.+)"', one.description)))
-        values = (*lesson.values.values(), *(text for text in typed if text in self._workspace.sentence))
+        values = (*lesson.values.values(), *(text for text in typed if text in lesson.title))
         chips = {value: value for value in values if len(value) < 40}
-        self._sentence.say(self._workspace.sentence if lesson.is_ours else lesson.about["task"], chips=chips)
+        self._sentence.say(lesson.title, chips=chips)
         usual = (
             "Highlighted words can change next time." if chips else "Words that you type or click can change next time."
         )

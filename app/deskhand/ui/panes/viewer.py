@@ -91,7 +91,7 @@ class Viewer(QWidget):
         mode = "picking" if self.picking else "teaching" if activities.lesson else "using" if self._is_ours else ""
         if mode != self._mode:
             self.setCursor(_ring(self.picking) if activities.lesson else QCursor())
-            if mode == "teaching":
+            if mode == "teaching" and self.isVisible():
                 self.setFocus()
         self._mode = mode
         self.update()
@@ -167,7 +167,7 @@ class Viewer(QWidget):
             self._send(input="wheel", right=right, down=down)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and self._is_ours and event.key() != Qt.Key.Key_F6:
+        if isinstance(event, QKeyEvent) and self.isVisible() and self._is_ours and event.key() != Qt.Key.Key_F6:
             if event.type() == QEvent.Type.KeyPress:
                 self.pick(False) if self.picking and event.key() == Qt.Key.Key_Escape else self._keys.press(event)
             elif event.type() == QEvent.Type.KeyRelease:
@@ -185,7 +185,7 @@ class Viewer(QWidget):
             event.ignore()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        if event.commitString() and self._is_ours:
+        if event.commitString() and self.isVisible() and self._is_ours:
             self._keys.type(event.commitString())
 
     def inputMethodQuery(self, query: Qt.InputMethodQuery) -> Any:

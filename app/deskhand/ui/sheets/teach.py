@@ -57,7 +57,6 @@ class TeachSheet(Sheet):
         if not sentence:
             self.complain("First say what the task does.")
             return
-        workspace.sentence = sentence
         options = workspace.where() | {"resume": bool(self._broken.get("unfinished"))}
         workspace.begin(lambda client, **more: client.teach(name, sentence, **more), **options)
         workspace.say("Do it now. I am watching.")
@@ -71,7 +70,6 @@ def practise(workspace: Workspace) -> None:
             client.request("POST", "/desktop/open", what="Practice")
         return client.teach(None, PRACTICE, **options)
 
-    workspace.sentence = PRACTICE
     workspace.work_on_my_screen(False)
     if not workspace.desktop:
         QDesktopServices.openUrl(QUrl.fromLocalFile(path_of("practice.html")))
