@@ -66,15 +66,18 @@ class Pane:
             executor.wait(0.04)
         before = self._look()
         executor.wheel((way[0] * count, way[1] * count))
-        if not self._reacts(before):
-            return False
-        executor.settle(0.09, 1.5)
-        after = self._look()
-        changes, shift = changed_boxes(before.image, after.image), scrolled_by(before, after)
-        if not changes or (shift is None and len(new_items(before, after)) < 2):
-            if changes and new_items(before, after):  # it set a value instead: put that back
-                executor.wheel((-way[0] * count, -way[1] * count))
-            return False
+        after, deadline = before, executor.now() + BUSY_REACTION
+        while True:
+            # What stirs first may be no answer to the wheel, but a row that lights up under the pointer.
+            if executor.now() > deadline or not self._reacts(after):
+                if after is not before and new_items(before, after):  # it set a value instead: put that back
+                    executor.wheel((-way[0] * count, -way[1] * count))
+                return False
+            executor.settle(0.09, 1.5)
+            after = self._look()
+            changes, shift = changed_boxes(before.image, after.image), scrolled_by(before, after)
+            if changes and (shift is not None or len(new_items(before, after)) >= 2):
+                break
         self.box = Box.around([*changes, *filter(None, [self.box])])
         known = self._notch_pixels.get(bool(way[0]), 0)
         if shift:

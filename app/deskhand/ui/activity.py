@@ -44,6 +44,11 @@ class Activity:
         return bool(self.about["desktop"] == HERE)
 
     @property
+    def uses_my_screen(self) -> bool:
+        """Just now, and does not only wait to."""
+        return self.is_here and bool(self.plan or self.recording)
+
+    @property
     def is_on_own(self) -> bool:
         return bool(self.about["desktop"] == OWN)
 

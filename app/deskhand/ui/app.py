@@ -1,16 +1,12 @@
-"""Puts the window, the tray and the hotkeys together. There is one of them for each data folder."""
+"""Puts the window, the tray and the hotkeys together."""
 
 import gc
-import hashlib
 import os
 import signal
 import sys
-import time
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QProcess, QTimer
-from PySide6.QtNetwork import QLocalServer, QLocalSocket
+from PySide6.QtCore import QObject, QProcess, QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from shiboken6 import isValid
 
@@ -18,6 +14,7 @@ from deskhand.client import BadInput, Client
 from deskhand.client.folder import data_folder
 from deskhand.ui import prefs, words
 from deskhand.ui.activity import Activity
+from deskhand.ui.instance import Instance
 from deskhand.ui.kit.buttons import Entry
 from deskhand.ui.link import Link
 from deskhand.ui.look import look
@@ -99,11 +96,10 @@ class Shell(QObject):
             self._bar.deleteLater()
             self._bar = None
             self.window.come_forward() if not workspace.activities.all else self.window.showMinimized()
-        if any(one.is_here and (one.plan or one.recording) for one in workspace.activities.all.values()):
+        if any(one.uses_my_screen for one in workspace.activities.all.values()):
             self._tray.put_away()  # it might cover a target
-        if self._chords != (
-            chords := (workspace.prefs.prompt_hotkey, workspace.settings.get("stop-hotkey", ""))
-        ) and all(chords):
+        chords = workspace.prefs.prompt_hotkey, workspace.settings.get("stop-hotkey", "")
+        if all(chords) and chords != self._chords:
             self._chords = chords
             self._end_hotkeys()
             if QApplication.platformName() in ("xcb", "windows", "cocoa"):
@@ -125,14 +121,12 @@ class Shell(QObject):
                 workspace.say(f"Another program has the keys {words.keys(line[1:])}. Choose others in Settings.")
             elif line == self._chords[0]:
                 self._open_prompt()
-            elif activity and not (
-                activity.is_here and (activity.plan or activity.recording)
-            ):  # those hear it themselves
+            elif activity and not activity.uses_my_screen:  # there it hears the keys itself
                 workspace.steer("finish") if activity.recording else workspace.stop()
 
     def _notify(self, message: str) -> None:
         if not self.window.isActiveWindow():
-            self._tray.follow(self._workspace.mood)
+            self._follow()
             self._tray.tell(message)
 
     def _closed(self) -> None:
@@ -150,19 +144,18 @@ class Shell(QObject):
 
 
 def main(home: str | None, server: str | None, wish: str) -> int:
-    """`wish` is "window", "prompt" or "tray". A second launch hands it to the first."""
-    if sys.platform.startswith("linux") and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
+    """`wish` is "window", "prompt" or "tray"."""
+    has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+    if sys.platform.startswith("linux") and not has_screen:
         raise BadInput("There is no screen to open the workspace on. For the commands, see `deskhand --help`.")
     folder = data_folder(home)
     mine, problem = prefs.load(folder)
     client = Client(server, home=folder) if server else Client(mine.server or None, mine.token, folder, start=False)
     app = QApplication.instance() or QApplication(["deskhand"])
     assert isinstance(app, QApplication)
-    lock, name = _lock(folder), _socket_name(folder)
-    if not lock.tryLock(0):
-        return _hand_over(name, wish)
+    if not (instance := Instance(folder)).is_first:
+        instance.hand_over(wish)
+        return 0
     app.setApplicationName("Deskhand")
     app.setStyle("Fusion")
     app.setQuitOnLastWindowClosed(False)
@@ -170,7 +163,7 @@ def main(home: str | None, server: str | None, wish: str) -> int:
     app.setWindowIcon(icon_for("idle"))
     link = Link(client)
     shell = Shell(workspace := Workspace(link, mine, folder))
-    listener = _listening(name, shell)
+    instance.listen(shell.obey)
     shell.obey(wish)
     link.open()
     if problem:
@@ -183,8 +176,7 @@ def main(home: str | None, server: str | None, wish: str) -> int:
     finally:
         collector.stop()
         link.close()
-        listener.close()
-        lock.unlock()
+        instance.close()
 
 
 def _collecting_garbage() -> QTimer:
@@ -199,42 +191,3 @@ def _collecting_garbage() -> QTimer:
     (timer := QTimer(interval=500)).timeout.connect(collect)
     timer.start()
     return timer
-
-
-def _lock(folder: Path) -> QLockFile:
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(
-            f"I cannot use the data folder {folder}: {error.strerror}. Name another in DESKHAND_HOME."
-        ) from error
-    (lock := QLockFile(str(folder / "window.lock"))).setStaleLockTime(0)
-    return lock
-
-
-def _socket_name(folder: Path) -> str:
-    return f"deskhand-{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]}"
-
-
-def _listening(name: str, shell: Shell) -> QLocalServer:
-    def welcome() -> None:
-        socket = listener.nextPendingConnection()
-        socket.readyRead.connect(lambda: shell.obey(bytes(socket.read(16).data()).decode(errors="replace")))
-        socket.disconnected.connect(socket.deleteLater)
-
-    QLocalServer.removeServer(name)  # what a crash left
-    (listener := QLocalServer()).setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-    listener.newConnection.connect(welcome)
-    listener.listen(name)
-    return listener
-
-
-def _hand_over(name: str, wish: str) -> int:
-    for _ in range(50):  # the first may be just starting
-        (socket := QLocalSocket()).connectToServer(name)
-        if socket.waitForConnected(100):
-            socket.write(wish.encode())
-            socket.waitForBytesWritten(1000)
-            return 0
-        time.sleep(0.1)
-    raise BadInput("A window for this data folder is open, but does not answer. End it, and try again.")
