@@ -61,7 +61,7 @@ def main():
             served.open(f"{studio.address}/long", "Long")
             time.sleep(3)
             print(f"While scrolling at 1280x800: {frames_a_second(viewer):.1f} frames a second")
-            served.open(f"{studio.address}/post", "New post")
+            served.open(f"{studio.address}/post?another", "New post")
             times = sorted(latencies(viewer))
             print(f"Input to picture: median {statistics.median(times):.0f} ms, the worst of 40 {times[-1]:.0f} ms")
             served.client.request("POST", "/desktop/hand-back")

@@ -182,8 +182,9 @@ class Service:
             return
         for queued in scheduler.claim_due(self.library, self._notice):
             self._go_ahead(queued)
-        if self._own:
-            self._own.hand_back_if_idle()
+        forgotten = self._own.end_if_forgotten() if self._own else None
+        for job in (job for job in self.jobs() if job.order.steering is forgotten):
+            job.stop()
         self.announce_changes()
 
     def _recover(self) -> None:

@@ -15,8 +15,8 @@ from deskhand.teaching.steering import Steering
 
 # A run lets go between two inputs, and one input may be a long text.
 LONGEST_WAIT = 10.0
-# Whoever forgets to hand back must not stop all schedules for good.
-IDLE_SECONDS = 600
+# Whoever forgets to hand back, or to finish a lesson, must not stop all schedules for good.
+IDLE_SECONDS, IDLE_LESSON_SECONDS = 600, 1800
 
 
 class OwnDesk(SharedDesk):
@@ -52,9 +52,12 @@ class OwnDesk(SharedDesk):
                 self._state.notify_all()
         self._changed()
 
-    def hand_back_if_idle(self) -> None:
-        if (hands := self._hands) and time.monotonic() - hands.last_input > IDLE_SECONDS:
+    def end_if_forgotten(self) -> Steering | None:
+        """Hands back a desktop that nobody uses any more. A lesson is for its job to end, and so is returned."""
+        idle = time.monotonic() - hands.last_input if (hands := self._hands) else 0
+        if idle > IDLE_SECONDS:
             self.hand_back()
+        return self._lesson if idle > IDLE_LESSON_SECONDS else None
 
     def forward(self, what: Input) -> bool:
         """False unless a person has the desktop."""

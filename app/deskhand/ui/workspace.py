@@ -194,7 +194,7 @@ class Workspace(QObject):
             return
         self.say(message := words.outcome(result))
         if activity.is_ours:
-            self.notified.emit(message)
+            self.notified.emit(f"{result['task']}: {message}" if result["task"] else message)
             self.untaught = self._asked if result.get("untaught") else ""
         if result["status"] == "stuck" and result.get("run"):
             self.offer_help(result["run"])
