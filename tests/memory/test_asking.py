@@ -1,5 +1,6 @@
 """The memory through the command line."""
 
+import contextlib
 import datetime
 import socket
 
@@ -18,7 +19,8 @@ SHIP = task(
 @pytest.fixture
 def deskhand(tmp_path):
     Library(tmp_path).save(SHIP)
-    return Deskhand(tmp_path)
+    with contextlib.closing(Deskhand(tmp_path)) as deskhand:
+        yield deskhand
 
 
 def test_a_guess_is_confirmed_a_missing_value_asked_for_and_the_wording_kept(deskhand):
