@@ -31,6 +31,9 @@ class Schedules:
     def all(self) -> list[ScheduleRow]:
         return [ScheduleRow(*row) for row in self._db.rows(f"{_SELECT} order by id")]
 
+    def get(self, schedule: int | None) -> ScheduleRow | None:
+        return next((row for row in self.all() if row.id == schedule), None)
+
     def due(self, moment: float) -> list[ScheduleRow]:
         rows = self._db.rows(f"{_SELECT} where due <= ? and paused = '' order by due, id", moment)
         return [ScheduleRow(*row) for row in rows]

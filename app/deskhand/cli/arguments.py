@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from deskhand.task.errors import BadInput
+from deskhand.task.run import LONGEST_PATIENCE
 
-LONGEST_PATIENCE = 3600
 # Each with what it needs after it, if anything.
 DESKTOP_ACTIONS = {
     "catalogue": "",

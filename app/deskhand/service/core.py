@@ -206,7 +206,7 @@ class Service:
                 scheduler.report(self.library, self.library.run(queued.id), self._notice)
             return pages.result(*outcome)
 
-        about = {"do": "run", "task": queued.run.task, "run": queued.id, "unasked": True}
+        about = {"do": "run", "task": queued.run.task, "run": queued.id}
         desktop = queued.run.desktop if self._own or queued.run.desktop != OWN else HERE
         with contextlib.suppress(Stopped):
             self._begin(about, desktop, False, do).placed.wait(10)  # so that they keep their order

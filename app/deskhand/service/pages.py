@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from deskhand.service.library import Library, Memory, SavedRun, SavedTask
+from deskhand.service.library import Memory, SavedRun, SavedTask
 from deskhand.service.revising import loose_words
 from deskhand.service.scheduling.telling import number_in
 from deskhand.task.model import Step, Type
@@ -76,11 +76,11 @@ def run_page(saved: SavedRun) -> Data:
     return run_line(saved) | {"steps": steps, "folder": str(saved.folder), "has_pictures": saved.folder.is_dir()}
 
 
-def readings(library: Library, task: str, most: int) -> list[Data]:
-    """Of its latest runs, the oldest first."""
+def readings(newest_first: list[SavedRun]) -> list[Data]:
+    """The oldest first."""
     return [
         {"time": saved.started, "run": saved.id, "values": saved.run.values, "name": name, "value": value}
         | {"number": None if (number := number_in(value)) is None else float(number)}
-        for saved in reversed(library.runs(task, most))
+        for saved in reversed(newest_first)
         for name, value in saved.run.outputs.items()
     ]

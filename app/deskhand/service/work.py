@@ -12,9 +12,8 @@ from deskhand.service.library import Library
 from deskhand.service.order import Order
 from deskhand.task import dates
 from deskhand.task.errors import BadInput
-from deskhand.task.run import HERE, OWN
+from deskhand.task.run import HERE, LONGEST_PATIENCE, OWN
 
-LONGEST_PATIENCE = 3600
 MOST_RECALLED = 10
 
 

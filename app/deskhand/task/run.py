@@ -9,6 +9,7 @@ from deskhand.task.geometry import Box
 
 Status = Literal["queued", "running", "waiting", "done", "stuck", "stopped", "failed", "unknown", "skipped", "planned"]
 UNDER_WAY = ("running", "waiting")
+LONGEST_PATIENCE = 3600
 # A desktop is one of these, or the name of an X display.
 OWN, HERE = "own", "here"
 # An event is a JSON object with the key "event".

@@ -54,9 +54,6 @@ class Look:
     def px(self, size: float) -> int:
         return round(size * self.scale)
 
-    def milliseconds(self, usual: int) -> int:
-        return 0 if self.calm else usual
-
     def backdrop(self, teaching: bool) -> QImage:
         """Small, as it is blurred by being scaled up."""
         image = QImage(320, 200, QImage.Format.Format_RGB32)

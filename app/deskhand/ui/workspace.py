@@ -225,11 +225,11 @@ class Workspace(QObject):
         self._asked = sentence
         self.begin(lambda client, **options: client.ask(sentence, **options), **self.where())
 
-    def run(self, task: str, values: dict[str, str], **more: Any) -> None:
+    def run(self, task: str, values: dict[str, str]) -> None:
         if self._last_run[0] == (task, values) and time.monotonic() - self._last_run[1] < SAME_PRESS_SECONDS:
             return
         self._last_run = (task, values), time.monotonic()
-        self.begin(lambda client, **options: client.run(task, values, **options), **self.where() | more)
+        self.begin(lambda client, **options: client.run(task, values, **options), **self.where())
 
     @property
     def on_my_screen(self) -> bool:
@@ -247,6 +247,10 @@ class Workspace(QObject):
         if lesson := self.activities.lesson:
             number = lesson.job
             self.link.call(lambda client: client.job(number).steer(action, **details), in_turn=True)
+
+    def toggle_pause(self) -> None:
+        if lesson := self.activities.lesson:
+            self.steer("resume" if lesson.paused else "pause")
 
     def answer(self, job: int, question: int, answer: bool | str) -> None:
         self.link.call(lambda client: client.job(job).answer(question, answer))

@@ -10,7 +10,7 @@ import msgspec
 from deskhand.desktop import programs
 from deskhand.desktop.own import browser
 from deskhand.desktop.own.browser import Opening
-from deskhand.desktop.own.session import Session
+from deskhand.desktop.own.session import RESTARTING, Session
 from deskhand.desktop.protocol import Listener
 from deskhand.desktop.x11.desktop import X11Desktop
 from deskhand.task.errors import BadInput, DesktopError
@@ -28,7 +28,7 @@ class OwnDesktop(X11Desktop):
         try:
             super().__init__(session.ready())
         except BadInput as error:
-            raise DesktopError("The assistant's desktop has closed, and is starting again. Try again.") from error
+            raise DesktopError(RESTARTING) from error
 
     def obstacle(self) -> str | None:
         """Nothing locks it, though a film in full screen looks like a locker."""

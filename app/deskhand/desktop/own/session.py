@@ -18,6 +18,7 @@ from deskhand.desktop.own import authority, browser
 from deskhand.desktop.own.home import Home, confined
 from deskhand.task.errors import BadInput, DesktopError
 
+RESTARTING = "The assistant's desktop has closed, and is starting again. Try again."
 START_SECONDS = 30.0
 LONGEST_REST = 30.0  # between two tries to start it
 BACKGROUND = 0x171B34
@@ -143,7 +144,7 @@ class Session:
             with self._state:
                 print(line, file=self._keeper.stdin, flush=True)
         except (OSError, ValueError) as error:
-            raise DesktopError("The assistant's desktop has closed, and is starting again. Try again.") from error
+            raise DesktopError(RESTARTING) from error
 
     def clipboard(self) -> str:
         text = self._xclip("-out", stdout=subprocess.PIPE).decode(errors="replace")

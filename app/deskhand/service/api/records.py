@@ -104,7 +104,7 @@ def run_picture(library: Library, number: int, name: str) -> bytes:
 def readings(library: Library, task: str, most: Most = 100_000) -> list[Data]:
     if task not in library.names():
         raise library.unknown(task)
-    return pages.readings(library, task, most)
+    return pages.readings(library.runs(task, most))
 
 
 @route("GET", "/readings.csv")

@@ -23,12 +23,12 @@ def overview(library: Library) -> list[Data]:
 
     def glance(saved: SavedTask) -> Data:
         name = saved.task.name
-        runs = (one for one in library.runs(name, RUNS_AT_A_GLANCE) if one.run.status != "skipped")
+        runs = library.runs(name, RUNS_AT_A_GLANCE)
         return pages.task_line(saved) | {
             "examples": {slot.name: slot.example for slot in saved.task.slots if not slot.secret},
             "schedules": [one for one in timed if one["task"] == name and "when" in one],
-            "last": next(map(pages.run_line, runs), None),
-            "readings": pages.readings(library, name, RUNS_AT_A_GLANCE),
+            "last": next((pages.run_line(one) for one in runs if one.run.status != "skipped"), None),
+            "readings": pages.readings(runs),
         }
 
     cards = sorted(map(glance, sound), key=lambda card: max(card["saved"], (card["last"] or {}).get("started", "")))

@@ -40,7 +40,7 @@ def drop_stale(library: Library, tell: Tell) -> None:
     """Runs that have waited too long in the queue, for a schedule that wants none late."""
     late = (row for row in library.store.unfinished_runs() if row.due and library.clock() - row.due > STALE_SECONDS)
     for saved in (library.saved_run(row) for row in late if row.status == "queued"):
-        row = next((row for row in library.schedules.all() if row.id == saved.schedule), None)
+        row = library.schedules.get(saved.schedule)
         if row and (schedule := schedules.decoded(row)) and schedule.missed == "skip":
             saved.run.status, saved.run.message = "skipped", "Skipped, as it could not begin within an hour."
             library.update_run(saved.id, saved.run)
@@ -88,7 +88,7 @@ def _counted(times: list[float], schedule: Schedule) -> str:
 def report(library: Library, saved: SavedRun, tell: Tell) -> None:
     """For a run that nobody was waiting for."""
     run = saved.run
-    row = next((row for row in library.schedules.all() if row.id == saved.schedule), None)
+    row = library.schedules.get(saved.schedule)
     if run.status in NEEDS_HELP:
         tell("help", f"{run.task} needs you. {run.message}", saved.id)
     if not row or not (schedule := schedules.decoded(row)):

@@ -124,7 +124,7 @@ def decoded(row: ScheduleRow) -> Schedule | None:
 
 
 def find(library: Library, number: int) -> ScheduleRow:
-    if row := next((row for row in library.schedules.all() if row.id == number), None):
+    if row := library.schedules.get(number):
         return row
     raise BadInput(f"There is no schedule {number}. `deskhand list schedules` shows those that there are.")
 

@@ -24,7 +24,7 @@ class LessonBar(Floating):
         self._title, self._latest, orb = Text("", "strong", lines=1), hint("", lines=1), Orb(28)
         orb.feel("teaching")
         self._note = Field("Note", example="A note on the last step", entered=self._keep_note)
-        self._pause = icon_button("Pause", "pause", self._toggle_pause, "plain", 36)
+        self._pause = icon_button("Pause", "pause", workspace.toggle_pause, "plain", 36)
         self._finish = Button("Finish", partial(workspace.steer, "finish"), kind="teach")
         tools = [
             icon_button(name, icon, action, "plain", 36)
@@ -69,10 +69,6 @@ class LessonBar(Floating):
             )
             self._pause.become(*(("Go on", "play") if lesson.paused else ("Pause", "pause")))
             self._finish.setEnabled(not lesson.saving)
-
-    def _toggle_pause(self) -> None:
-        if lesson := self._workspace.activities.lesson:
-            self._workspace.steer("resume" if lesson.paused else "pause")
 
     def _count_down(self, left: int) -> None:
         """A click on the value would reach its application, so the pointer only has to rest there."""

@@ -26,7 +26,7 @@ class AssistantPane(Glass):
         self._take = Button("Take over", lambda: workspace.take_over(not workspace.taken_over), "hand")
         self._back = Button("Work here instead", partial(workspace.work_on_my_screen, False), "app-window")
         self._stop = Button("Stop", workspace.stop, "square", "danger")
-        self._pause = Button("Pause", self._toggle_pause, "pause")
+        self._pause = Button("Pause", workspace.toggle_pause, "pause")
         self._discard = Button("Discard", self._ask_to_discard, "trash-2")
         self.stage = Stage(workspace, self._add_application, partial(practise, workspace))
         self._message, self._earlier = (
@@ -64,10 +64,6 @@ class AssistantPane(Glass):
 
     def _fold(self) -> None:
         self._earlier.become("Earlier", "chevron-down" if self.stage.toggle_messages() else "chevron-up")
-
-    def _toggle_pause(self) -> None:
-        if lesson := self._workspace.activities.lesson:
-            self._workspace.steer("resume" if lesson.paused else "pause")
 
     def _ask_to_discard(self) -> None:
         words = "I will forget what you have shown me. What you did in the application stays done."
