@@ -86,6 +86,7 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     wait_for(lambda: served.client.runs()[0]["status"] == "done", "the run to go on")
     assert (served.client.task("Post")["steps"][-1]["ways"], len(studio.posts)) == (["Click Publish"], 3)
 
+    wait_for(lambda: not served.client.status()["jobs"], "the job's end")
     (window.screen.home / "posts.csv").write_text("headline\nOne\n")
     window.click("Post")
     window.click("Choose a spreadsheet")

@@ -199,10 +199,14 @@ class Workspace(QObject):
         if result["status"] == "stuck" and result.get("run"):
             self.offer_help(result["run"])
 
-    def offer_help(self, run: int) -> None:
+    def offer_help(self, run: int, otherwise: Callable[[], object] = lambda: None) -> None:
+        """The run may have gone on since the window last heard of it."""
+
         def take(trace: Data) -> None:
-            self.stuck = trace if trace["status"] == "stuck" else None
+            self.stuck = trace if trace["status"] == "stuck" and trace["task"] else None
             self.stirred.emit()
+            if not self.stuck:
+                otherwise()
 
         self.link.call(lambda client: client.trace(run), take)
 

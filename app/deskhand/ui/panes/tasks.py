@@ -92,7 +92,7 @@ class TasksPane(QWidget):
         if "sentence" not in task:
             TeachSheet(self._host, workspace, broken=task)
         elif task["last"] and task["last"]["status"] == "stuck" and (workspace.stuck or {}).get("task") != name:
-            workspace.offer_help(task["last"]["run"])
+            workspace.offer_help(task["last"]["run"], otherwise=partial(self._show_task, name))
         else:
             self._show_task(name)
 
