@@ -7,7 +7,7 @@ cd "$root"
 
 install_system_packages "${run_packages[@]}" \
   xdotool x11-xserver-utils dbus-x11 gnome-keyring dunst \
-  mousepad adwaita-icon-theme fonts-dejavu-core trayer
+  mousepad adwaita-icon-theme fonts-dejavu-core trayer xterm
 install_browser
 # The back end for Windows and macOS runs under Xvfb too. Its libraries' own dependencies would break the X11 one.
 set_up test "${root}[test]" pynput pyautogui pyscreeze pytweening pywinctl pymonctl pywinbox ewmhlib

@@ -9,6 +9,7 @@ from deskhand_memory.embedder import Embedder
 from support.command import Deskhand
 from support.depot import Depot
 from support.display import Screen
+from support.model import ScriptedModel
 from support.person import Person
 from support.service import Served, Viewer
 from support.studio import Studio
@@ -64,6 +65,12 @@ def viewer(served):
 def studio():
     with contextlib.closing(Studio()) as studio:
         yield studio
+
+
+@pytest.fixture
+def model():
+    with contextlib.closing(ScriptedModel()) as model:
+        yield model
 
 
 @pytest.fixture(scope="session")

@@ -148,6 +148,11 @@ class Store:
         sql = "select id from lessons where task = ? and finished is not null order by id desc limit ?"
         return [lesson for (lesson,) in self.db.rows(sql, task, most)]
 
+    def taught_versions(self, task: str) -> list[tuple[int, int, str]]:
+        """Each lesson, with the version that it made and that one's change."""
+        sql = "select lesson, version, change from tasks where name = ? and lesson is not null order by version"
+        return self.db.rows(sql, task)
+
     def begin_lesson(self, task: str, start: str) -> int:
         with self.db.writing():
             return int(self.db.table("lessons").insert({"task": task, "started": now(), "start": start}).last_pk or 0)
@@ -201,6 +206,19 @@ class Store:
         with self.db.writing():
             self.db.rows("delete from memories where run = ?", run)
             self.db.rows("update runs set status = ?, body = ?, remembered = 0 where id = ?", status, body, run)
+
+    def adopt_run(self, run: int, task: str, version: int) -> None:
+        """One that had no task, and has become one."""
+        with self.db.writing():
+            self.db.rows("delete from memories where run = ?", run)
+            self.db.rows("update runs set task = ?, version = ?, remembered = 0 where id = ?", task, version, run)
+
+    def delete_run(self, run: int) -> None:
+        with self.db.writing():
+            self.db.rows("delete from memories where run = ?", run)
+            self.db.rows("delete from runs where id = ?", run)
+        shutil.rmtree(self.run_folder(run), ignore_errors=True)
+        self.db.wipe()
 
     def claim_run(self, run: int, status: str, owner: str, body: str) -> bool:
         """Set a queued or stuck run running, unless it has another status by now."""

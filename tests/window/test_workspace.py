@@ -9,6 +9,7 @@ from deskhand.desktop.x11.desktop import X11Desktop
 from deskhand.task.showing import OVERLAY_TITLE
 from support.command import PROGRAM
 from support.display import wait_for
+from support.model import at, do
 from support.service import Served
 from support.studio import FIELD, SEND, teach_count
 from support.window import Window
@@ -185,3 +186,30 @@ def test_on_the_users_screen_the_bar_is_no_part_of_a_lesson_and_the_cursor_of_no
             assert OVERLAY_TITLE not in [shown.title for shown in eyes.grab().windows]
         assert served.ended(1)["status"] == "done"
         assert "Jon Berg" in str(browser.log)
+
+
+def test_a_model_is_set_up_and_the_window_shows_where_the_screen_goes(window, served, studio, model):
+    window.click("What should I do?")
+    window.type("Count the subscribers\n")
+    window.click("Or set up a model")
+    for field, text in (("Model", "scripted"), ("Its server", model.url)):
+        window.click(field)
+        window.type(text)
+    model.will(do("finish"))
+    window.click("Test connection")
+    window.wait_for("and takes pictures")
+    assert not window.faults()
+    window.click("Back")
+
+    opening = do("open", text=f"{studio.address}/stats", plan=["Open the page", "Read the count"])
+    model.will(opening, at("12,480", "read", text="count", doing=2), do("finish", text="You have 12,480."))
+    window.click("What should I do?")
+    window.type("Count the subscribers\n")
+    for words in ("Screenshots stay on this computer", "Step 1 of 2: Open the page", "which is new to me"):
+        window.wait_for(words)
+    assert not window.faults()
+    window.click("Yes")
+    window.wait_for("Shall I keep")
+    assert not window.shows("Screenshots stay")
+    window.click("Yes")
+    window.wait_for("Review")

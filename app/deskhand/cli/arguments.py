@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -58,6 +59,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     ask = command("ask", "ask", "do a task, remember or forget something, or answer a question", on_desktop=True)
     ask.add_argument("sentence", metavar="SENTENCE")
+    ask.add_argument("--keep", action="store_true", help="if a model works it out, keep that as a task")
     run = command("run", "run", "do a task by its name", on_desktop=True)
     run.add_argument("name", metavar="NAME")
     run.add_argument("--each", type=Path, metavar="FILE", help="run it for each row of a CSV, TSV or xlsx file")
@@ -69,6 +71,7 @@ def build_parser() -> argparse.ArgumentParser:
     helped = go_on.add_mutually_exclusive_group()
     helped.add_argument("--show", action="store_true", help="first watch you do the step, and learn it")
     helped.add_argument("--skip", action="store_true", help="leave the step out, this once")
+    helped.add_argument("--model", action="store_true", help="ask the model for the step, and learn it")
     schedule = command("schedule", "schedule", "do a task again and again", on_desktop=True)
     schedule.add_argument("name", metavar="NAME")
     schedule.add_argument("when", metavar="WHEN", help='such as "every weekday at 9:30", or a cron line')
@@ -117,7 +120,9 @@ def build_parser() -> argparse.ArgumentParser:
     rename.add_argument("name", metavar="NAME")
     rename.add_argument("new_name", metavar="NEW_NAME")
     delete = command("delete", "delete", "delete a task with its lessons, runs and secrets")
-    delete.add_argument("name", metavar="NAME")
+    doomed = delete.add_mutually_exclusive_group(required=True)
+    doomed.add_argument("name", nargs="?", metavar="NAME")
+    doomed.add_argument("--run", type=int, metavar="NUMBER", help="instead, a run that a model made")
     delete.add_argument("--yes", action="store_true", help="do not ask first")
     series = command("readings", "readings", "show the values that a task has read, or write them to a file")
     series.add_argument("name", metavar="NAME")
@@ -136,7 +141,29 @@ def build_parser() -> argparse.ArgumentParser:
     desktop.add_argument("action", nargs="?", choices=DESKTOP_ACTIONS)
     desktop.add_argument("what", nargs="?", metavar="WHAT", help="an application, address, window, text or file")
     desktop.add_argument("--as", dest="name", default="", metavar="NAME", help="with add, put and get: under this name")
+    _add_model_commands(command)
     return parser
+
+
+def _add_model_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
+    model = command("model", "test_model", "test the connection to the model for untaught tasks")
+    model.add_argument("--key", action="store_true", help="first ask for its key, and put that in the keyring")
+    keep = command("keep", "keep", "keep what a model worked out as a task; by default the latest")
+    keep.add_argument("--run", type=int, metavar="NUMBER", help="this run")
+    practice = command("practice", "practice", "have the model try a request on fresh desktops, and keep the best try")
+    practice.add_argument("sentence", metavar="SENTENCE")
+    practice.add_argument("--open", metavar="COMMAND", help="the command or web address that each try begins with")
+    practice.add_argument("--attempts", type=int, default=3, metavar="N", help="how many tries (3)")
+    practice.add_argument("--expect", default="", metavar="TEXT", help="a try counts only if this shows at its end")
+    practice.add_argument(
+        "--safe-copy", action="store_true", help="the application is a copy, so any step may be taken"
+    )
+    for sub in (keep, practice):
+        sub.add_argument("--as", dest="name", metavar="NAME", help="under this name")
+    dataset = command("dataset", "dataset", "write lessons and a model's runs as a training set")
+    dataset.add_argument("folder", type=Path, metavar="FOLDER")
+    mcp = command("mcp", "mcp", "offer the taught tasks as tools to other agents, over standard input and output", True)
+    mcp.add_argument("--yes", action="store_true", help="approve the steps that cannot be taken back")
 
 
 def _add_shared(parser: argparse.ArgumentParser, default: str | None) -> None:

@@ -82,6 +82,10 @@ def take_in(options: Namespace, client: Client, output: Output) -> int:
     )
 
 
+def keep(options: Namespace, client: Client, output: Output) -> int:
+    return _changed(client.request("POST", "/run/keep", number=options.run, name=options.name), output)
+
+
 def _changed(page: Data, output: Output) -> int:
     output.show({"event": "saved"} | page, *views.task_page(page), page["message"])
     return 0
@@ -102,6 +106,10 @@ def rename(options: Namespace, client: Client, output: Output) -> int:
 
 
 def delete(options: Namespace, client: Client, output: Output) -> int:
+    if options.run is not None:
+        client.request("DELETE", "/run", number=options.run)
+        output.show({"event": "deleted", "run": options.run}, f"Deleted run {options.run}.")
+        return 0
     known = any(task["task"] == options.name for task in client.tasks())
     question = f'Delete "{options.name}" with its lessons, runs and schedules?'
     if known and not options.yes and not (terminal.has_person() and terminal.ask_yes(question)):

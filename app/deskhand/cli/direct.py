@@ -29,10 +29,10 @@ class Direct(Client):
             self.library.close()
 
     def request(self, method: str, path: str, /, **arguments: Any) -> Any:
-        from deskhand.service.api import records, routing
+        from deskhand.service.api import models, records, routing
 
         route = routing.ROUTES.get((method, path))
-        if not route or route.handler.__module__ != records.__name__:
+        if not route or route.handler.__module__ not in (records.__name__, models.__name__):
             return super().request(method, path, **arguments)
         result = route.call(self.library, arguments)
         return result if isinstance(result, bytes) else _as_json(result)
@@ -56,7 +56,7 @@ class Direct(Client):
         if isinstance(wish, work.Ask):
             from deskhand.service import asking
 
-            return asking.is_only_talk(self.library, wish.sentence)
+            return asking.is_only_talk(self.library, wish.sentence, wish.model)
         return isinstance(wish, work.Recall)
 
 

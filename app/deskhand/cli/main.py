@@ -51,11 +51,10 @@ def _dispatch(arguments: Sequence[str], output: Output) -> int:
         return app.main(options.home, options.server, options.wish)
     if any(character in "".join(arguments) for character in map(chr, range(0xDC80, 0xDD00))):
         raise BadInput("The command line is not valid text. Set your terminal to UTF-8, and type it again.")
-    from deskhand.cli import commands, service_commands, working
+    from deskhand.cli import commands, model_commands, service_commands, working
 
-    handler = next(
-        getattr(m, options.handler) for m in (commands, service_commands, working) if hasattr(m, options.handler)
-    )
+    modules = commands, model_commands, service_commands, working
+    handler = next(getattr(module, options.handler) for module in modules if hasattr(module, options.handler))
     try:
         with _client(options) as client:
             return int(handler(options, client, output))

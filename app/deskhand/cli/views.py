@@ -11,7 +11,12 @@ def result(data: Data) -> list[str]:
     lines = [*(f"{name}: {value}" for name, value in data["outputs"].items()), data["message"], *coming(data)]
     if data.get("run") and data["status"] != "done":
         lines.append(f"To see what I saw: deskhand show --run {data['run']}")
-    if data.get("run") and data["status"] == "stuck":
+    if "kept" in data:
+        how = f"deskhand keep --run {data['run']}"
+        lines.append(
+            f'I kept it as "{data["task"]}".' if data["kept"] else f"To do it without the model next time: {how}"
+        )
+    if data.get("run") and data["status"] == "stuck" and data["task"]:
         lines.append("To do the step yourself, so that I learn it and go on: deskhand continue --show")
     return lines
 
@@ -76,7 +81,8 @@ def run_line(run: Data) -> str:
     read = "".join(f", {name}: {value}" for name, value in run["outputs"].items())
     status = "outcome unknown" if run["status"] == "unknown" else run["status"]
     why = run["message"] if status == "skipped" else run["remark"]
-    return f"Run {run['run']}, {_when(run['started'])}: {run['task']}, {status}{read}{f' ({why})' * bool(why)}"
+    what = run["task"] or run["request"]
+    return f"Run {run['run']}, {_when(run['started'])}: {what}, {status}{read}{f' ({why})' * bool(why)}"
 
 
 def run_page(run: Data) -> list[str]:

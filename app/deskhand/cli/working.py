@@ -16,12 +16,12 @@ from deskhand.client.job import Event
 from deskhand.task.run import HERE
 
 # These are for a window to draw.
-_UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered"}
+_UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered", "sent"}
 _ASKERS = {"yes": terminal.ask_yes, "value": terminal.ask_value, "secret": terminal.ask_secret}
 
 
 def teach(options: Namespace, client: Client, output: Output) -> int:
-    interrupt, fields = terminal.on_interrupt(), _fields(options)
+    interrupt, fields = terminal.on_interrupt(), work_fields(options)
     fields |= {"opens": options.open, "resume": options.resume, "replace": options.replace}
     if not fields["desktop"] and not output.as_json:
         output.show({}, "To see and use the assistant's desktop, open the workspace: deskhand")
@@ -42,22 +42,24 @@ def teach(options: Namespace, client: Client, output: Output) -> int:
 
 def ask(options: Namespace, client: Client, output: Output) -> int:
     interrupt = terminal.on_interrupt()
-    return _report(_follow(client.ask(options.sentence, **_fields(options)), interrupt, output), output)
+    return report(
+        _follow(client.ask(options.sentence, keep=options.keep, **work_fields(options)), interrupt, output), output
+    )
 
 
 def run(options: Namespace, client: Client, output: Output) -> int:
     interrupt, given = terminal.on_interrupt(), values_of(options.set)
-    fields = _fields(options) | {"sheet": options.sheet, "resume": options.resume}
+    fields = work_fields(options) | {"sheet": options.sheet, "resume": options.resume}
     wanted: Path | None = options.results
     if options.each and client.server:
-        return _report(_run_elsewhere(options, client, fields, interrupt, output), output)
+        return report(_run_elsewhere(options, client, fields, interrupt, output), output)
     fields["results"] = str(wanted.absolute()) if wanted else ""
     job = (
         client.run_each(options.name, options.each, given, **fields)
         if options.each
         else client.run(options.name, given, **fields)
     )
-    return _report(_follow(job, interrupt, output), output)
+    return report(_follow(job, interrupt, output), output)
 
 
 def _run_elsewhere(
@@ -78,17 +80,18 @@ def _run_elsewhere(
 
 def go_on(options: Namespace, client: Client, output: Output) -> int:
     interrupt, help = terminal.on_interrupt(), "show" if options.show else "skip" if options.skip else "none"
-    job = client.go_on(options.run, help=help, **_fields(options))
-    return _report(_follow(job, interrupt, output, lesson=options.show), output)
+    help = "model" if options.model else help
+    job = client.go_on(options.run, help=help, **work_fields(options))
+    return report(_follow(job, interrupt, output, lesson=options.show), output)
 
 
 def schedule(options: Namespace, client: Client, output: Output) -> int:
     interrupt = terminal.on_interrupt()
-    fields = _fields(options) | {
+    fields = work_fields(options) | {
         name: given for name in ("tell", "missed") if (given := getattr(options, name)) is not None
     }
     job = client.schedule(options.name, options.when, values_of(options.set), **fields)
-    return _report(_follow(job, interrupt, output), output)
+    return report(_follow(job, interrupt, output), output)
 
 
 def recall(options: Namespace, client: Client, output: Output) -> int:
@@ -103,17 +106,22 @@ def recall(options: Namespace, client: Client, output: Output) -> int:
     return 0
 
 
-def _fields(options: Namespace) -> dict[str, Any]:
+def work_fields(options: Namespace) -> dict[str, Any]:
     if options.server is not None and options.here:
         raise BadInput("A service elsewhere cannot work on your screen. Leave out --here or --server.")
     fields = {name: getattr(options, name) for name in ("yes", "dry_run", "patience") if name in options}
     fields["secrets"] = {name: text for name, text in os.environ.items() if name.startswith(local.SECRET_PREFIX)}
+    fields["model"] = model_variables()
     fields["desktop"] = HERE if options.here else options.display or ""
-    if options.command in ("teach", "continue") and options.server is None:
+    if options.command in ("teach", "continue", "ask") and options.server is None:
         import psutil
 
         fields["aside"] = [parent.pid for parent in psutil.Process().parents()]  # one of them is the user's terminal
     return fields | {"attended": terminal.has_person()}
+
+
+def model_variables() -> dict[str, str]:
+    return {name: os.environ[name] for name in local.MODEL_VARIABLES if os.environ.get(name)}
 
 
 def _follow(job: Job, interrupt: threading.Event, output: Output, lesson: bool = False) -> Data:
@@ -130,8 +138,8 @@ def _follow(job: Job, interrupt: threading.Event, output: Output, lesson: bool =
                 job.answer(event["question"], answer)  # type: ignore[arg-type]
         elif event["event"] == "queued" and lesson:  # a lesson's first line says that it is recording
             output.error(event["message"])
-        elif event["event"] not in _UNPRINTED:
-            output.event(event)
+        else:
+            print_event(event, output)
 
     threading.Thread(target=pass_on_interrupts, daemon=True).start()
     try:
@@ -140,6 +148,13 @@ def _follow(job: Job, interrupt: threading.Event, output: Output, lesson: bool =
         output.end_progress()
 
 
-def _report(result: Data, output: Output) -> int:
+def print_event(event: Event, output: Output) -> None:
+    if event["event"] not in _UNPRINTED:
+        output.event(event)
+    elif event["event"] == "plan" and event.get("by_model"):
+        output.show(event, *(f"   {number}. {part}" for number, part in enumerate(event["steps"], 1)))
+
+
+def report(result: Data, output: Output) -> int:
     output.show(result, *views.result(result))
     return 0 if result["status"] in ("done", "planned") else 1

@@ -19,6 +19,7 @@ from deskhand.task.errors import BadInput
 START_SECONDS = 60.0
 LARGEST_LOG = 2**20
 SECRET_PREFIX = "DESKHAND_SECRET_"
+MODEL_VARIABLES = ("DESKHAND_MODEL", "DESKHAND_MODEL_URL", "DESKHAND_MODEL_KEY")
 # What tells one login's screen from another's.
 SESSION_VARIABLES = (
     "DISPLAY",
@@ -85,8 +86,12 @@ def _spawn(folder: Path) -> "subprocess.Popen[bytes]":
                 stdout=opened,
                 stderr=opened,
                 cwd=folder.anchor,
-                # A secret that was meant for one command must not serve every later run.
-                env={name: value for name, value in os.environ.items() if not name.startswith(SECRET_PREFIX)},
+                # A secret or a model that was meant for one command must not serve every later run.
+                env={
+                    name: value
+                    for name, value in os.environ.items()
+                    if not name.startswith((SECRET_PREFIX, *MODEL_VARIABLES))
+                },
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )

@@ -31,7 +31,8 @@ class UsersPrograms:
 
 
 def start(command: Sequence[str], folder: str, environment: Mapping[str, str]) -> None:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DESKHAND_SECRET_")}
+    private = ("DESKHAND_SECRET_", "DESKHAND_MODEL_KEY", "DESKHAND_TOKEN")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(private)}
     try:
         subprocess.Popen(
             command,

@@ -15,7 +15,7 @@ from deskhand.replay.places import ACTIVATION_SECONDS
 from deskhand.replay.start import LAUNCH_SECONDS
 from deskhand.service.library import Library, as_json
 from deskhand.task.errors import BadInput, Stuck
-from deskhand.task.frame import Window
+from deskhand.task.frame import Frame, Window
 from deskhand_resources import path_of, web_applications
 
 LONGEST_NAME, LONGEST_ADDRESS, MOST_ADDED = 60, 2000, 100
@@ -83,7 +83,7 @@ def remove(library: Library, name: str) -> None:
     library.store.set_application(found[0], None)
 
 
-def open_window(desktop: Desktop, command: Sequence[str], folder: str = "") -> Window:
+def open_window(desktop: Desktop, command: Sequence[str], folder: str = "", until_painted: bool = False) -> Window:
     known = {window.id for window in desktop.grab().windows}
     desktop.launch(command, folder)
     deadline = time.monotonic() + LAUNCH_SECONDS
@@ -92,8 +92,14 @@ def open_window(desktop: Desktop, command: Sequence[str], folder: str = "") -> W
         for window in desktop.grab().windows:
             if window.kind in ("main", "dialog") and window.id not in known and window.active:
                 desktop.claim(window, for_run=False)
+                while until_painted and time.monotonic() < deadline and _is_blank(desktop.grab()):
+                    time.sleep(0.1)
                 return window
     raise Stuck(f"I started {command[0]}, but no window came. It may be unable to run on the assistant's desktop.")
+
+
+def _is_blank(frame: Frame) -> bool:
+    return float(frame.image[frame.active.box.slices].std(axis=(0, 1)).max()) < 1
 
 
 def switch_to(desktop: Desktop, window: Window) -> None:

@@ -13,6 +13,7 @@ from deskhand.service.library import Library
 from deskhand.service.order import Order
 from deskhand.service.scheduling import in_requests, schedules
 from deskhand.service.scheduling.when import Unclear
+from deskhand.service.solving import chosen
 from deskhand.task import dates, template, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task, Wording
@@ -66,17 +67,30 @@ def ask(library: Library, request: str, order: Order) -> Result:
     if not again and (times := in_requests.times_in(request)):
         if not any(in_requests.recurs(template.wording_of(guess.task.sentence)) for guess in guesses):
             raise Unclear(times)
+    if guesses and (result := _guessed(library, guesses, remark, order, do, f" {again.when}" if again else "")):
+        return result
+    if not again and not damaged and not _is_negated(request) and chosen.choice_for(library, order.model):
+        if not guesses or (order.ask_yes and order.ask_yes("Shall the model work it out?")):
+            from deskhand.service.solving import solve
+
+            return solve.ask(library, request, order)
     if guesses:
-        return _guessed(library, guesses, remark, order, do, f" {again.when}" if again else "")
+        return _stuck("Then I did nothing. `deskhand list` shows what I can do.")
     if damaged:
         raise BadInput(f'No sound task has these words, and "{damaged[0]}" is damaged. Teach it again, or delete it.')
     close = requests.nearest(request, tasks)
     nearest = f' The nearest is {close.name}: "{template.fill(close.sentence, {})}".' if close else ""
     advice = 'Show it to me with `deskhand teach NAME --say "SENTENCE"`.'
+    if not chosen.choice_for(library, order.model):
+        advice += " Or set up a model, which works such things out. `deskhand model` says how."
     return _stuck(f"I know no task that does this.{nearest} {advice} {remark}") | {"untaught": True}
 
 
-def is_only_talk(library: Library, request: str) -> bool:
+def _is_negated(request: str) -> bool:
+    return bool(re.match(r"\s*(?:don['’]t|do not|never)\b", request, re.IGNORECASE))
+
+
+def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bool:
     """Whether it can be answered without any desktop."""
     from deskhand.service import personal, questions
 
@@ -87,7 +101,7 @@ def is_only_talk(library: Library, request: str) -> bool:
         if readings or any(requests.understand(cut.request, tasks) for cut in in_requests.recurring(request, 0)):
             return False
     talk = personal.is_told(request) or questions.is_about_the_past(request)
-    return talk or not tasks or bool(questions.about_a_fact(library, request))
+    return talk or not (tasks or chosen.choice_for(library, model)) or bool(questions.about_a_fact(library, request))
 
 
 def _run(library: Library, order: Order, name: str, given: Mapping[str, str], quoted: frozenset[str]) -> Result:
@@ -145,7 +159,8 @@ def _is_no_order(request: str, tasks: list[Task]) -> bool:
 
 def _guessed(
     library: Library, guesses: list[requests.Understood], remark: str, order: Order, do: Do, when: str
-) -> Result:
+) -> Result | None:
+    """None if the user meant none of them."""
     guess = guesses[0]
     if len(guesses) > 1 and (order.dry_run or not order.ask_yes):
         return _stuck(f"That can mean {' or '.join(map(_said, guesses[:3]))}. Ask in those words. {remark}")
@@ -159,7 +174,7 @@ def _guessed(
         if order.ask_yes(f"Do you mean {_said(guess)}{when}?"):
             _keep_wording(library, guess)
             return _carry_out(library, guess, order, do)
-    return _stuck("Then I did nothing. `deskhand list` shows what I can do.")
+    return None
 
 
 def _keep_wording(library: Library, guess: requests.Understood) -> None:

@@ -174,9 +174,6 @@ def _work(
 ) -> None:
     """A row that went wrong before it changed anything is passed over. After any other, a person must look."""
     stuck, write_after = 0, 0.0
-    quiet = dataclasses.replace(
-        order, watcher=lambda event: None if event["event"] in ("step", "plan") else order.watcher(event)
-    )
     for position, job in enumerate(jobs):
         if job.is_settled:
             continue
@@ -186,7 +183,7 @@ def _work(
         job.run = run = Run(saved.task.name, job.values, facts=job.facts)
         own = secrets | {name: job.row.values[name] for name in secrets if name in job.row.values}
         run_id = running.begin(library, saved, run, order, batch=batch[0], batch_row=job.key)
-        running.perform(library, job.plan, run, run_id, own, desktop, quiet)
+        running.perform(library, job.plan, run, run_id, own, desktop, order.quietly())
         order.watcher(_event(job) | {"outputs": run.outputs, "message": run.message, "run": run_id})
         stuck = 0 if job.status == "done" else stuck + 1
         if job.status not in ("done", "stuck") or job.left_entries or stuck == MOST_STUCK_IN_A_ROW:

@@ -9,14 +9,15 @@ from deskhand.service.order import Order, Outcome
 from deskhand.service.recording import Recording
 from deskhand.task import dates
 from deskhand.task.check import check
-from deskhand.task.errors import BadInput
-from deskhand.task.model import Read, slots_of
+from deskhand.task.errors import BadInput, DeskhandError, Stopped
+from deskhand.task.model import Read, Step, slots_of
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run, StepTrace
 from deskhand.task.wording import describe_step
 from deskhand.teaching import showing
+from deskhand.teaching.sentence import Sentence
 
-Help = Literal["none", "show", "skip"]
+Help = Literal["none", "show", "skip", "model"]
 RUNS_SEARCHED = 50
 
 
@@ -30,20 +31,27 @@ def go_on(library: Library, saved: SavedRun, help: Help, order: Order) -> Outcom
         raise BadInput(f'"{run.task}" has changed since run {saved.id}. Run it afresh.')
     if (unconfirmed := run.position >= len(planned.steps)) and help != "show":
         raise BadInput(f"Run {saved.id} did its last step, and only could not confirm it. Check the result yourself.")
+    if help == "model":
+        from deskhand.service.solving import chosen, repair
+
+        repair.stuck_step(planned, run)
+        chosen.needed(library, order.model)
     running.prepare(library, known.task)
     secrets = running.secrets_for(library, [_rest(planned, run)], {}, order, saved.schedule)
     with order.desk.occupied(order.watcher, order.stop, in_person=True) as desktop:
         if stuck_run(library, saved.id).run != run:
             raise BadInput(f"Run {saved.id} has gone on meanwhile. See it with: deskhand show --run {saved.id}")
         if help == "show":
-            _learn(library, planned, run, saved.id, desktop, order)
-            known = library.task(run.task)
+            _watch(library, planned, run, saved.id, desktop, order)
             order.stop.clear()  # it ended the showing, and not the run
-            planned = plan(known.task, run.values)
+        elif help == "model" and not _repair(library, planned, run, saved.id, secrets, desktop, order):
+            return run, saved.id
         elif help == "skip":
             _skip(planned, run)
         if unconfirmed:
             return run, saved.id
+        known = library.task(run.task)
+        planned = plan(known.task, run.values)
         with running.ended_by_errors(run):
             running.approved(library, known, [_rest(planned, run)], order)
             if not running.claim(library, saved.id, run):
@@ -51,6 +59,41 @@ def go_on(library: Library, saved: SavedRun, help: Help, order: Order) -> Outcom
             order.watcher({"event": "run", "run": saved.id, "task": run.task})
             running.perform(library, planned, run, saved.id, secrets, desktop, order)
     return run, saved.id
+
+
+def repair_unasked(
+    library: Library, planned: Plan, run: Run, run_id: int, secrets: dict[str, str], desktop: Desktop, order: Order
+) -> None:
+    """Once for a run. Where a model cannot help, the run stays as it was."""
+    try:
+        if library.task(run.task).task != planned.task:  # the repair would undo a change made since it was queued
+            return
+        repaired = _repair(library, planned, run, run_id, secrets, desktop, order)
+    except DeskhandError as error:
+        order.tell("warning", f"I did not ask the model. {error}")
+        return
+    if repaired and running.claim(library, run_id, run):
+        running.perform(library, plan(library.task(run.task).task, run.values), run, run_id, secrets, desktop, order)
+
+
+def _repair(
+    library: Library, planned: Plan, run: Run, run_id: int, secrets: dict[str, str], desktop: Desktop, order: Order
+) -> bool:
+    from deskhand.service.solving import repair
+
+    message, position = run.message, run.position
+    stuck = repair.stuck_step(planned, run)
+    try:
+        steps, sentence = repair.steps_by_model(library, planned, run, run_id, secrets, desktop, order)
+    except DeskhandError as error:
+        if run.message == message:  # it was refused before it began
+            raise
+        run.status = "stopped" if isinstance(error, Stopped) else "stuck"
+        run.message = f"{message} {error}" if run.position == position else str(error)
+        library.update_run(run_id, run)
+        return False
+    _learn(library, planned, run, run_id, stuck, (steps, sentence), False, order, "the model")
+    return True
 
 
 def _rest(planned: Plan, run: Run) -> Plan:
@@ -62,6 +105,8 @@ def stuck_run(library: Library, run_id: int | None) -> SavedRun:
     saved = library.run(run_id) if run_id is not None else next(ended, None)
     if saved is None or saved.run.status != "stuck":
         raise BadInput("Only a stuck run can go on, and this is none. `deskhand list runs` shows the runs.")
+    if saved.run.request:
+        raise BadInput(f"Run {saved.id} was a model's, and cannot go on. Ask again, or teach me the task.")
     # Its next step would act on whatever those left open.
     for later in map(library.saved_run, library.store.runs_since(saved.id) if saved.run.steps else ()):
         if later.run.steps and saved.run.desktop in ("", later.run.desktop):
@@ -89,7 +134,7 @@ def _skip(planned: Plan, run: Run) -> None:
     run.position += 1
 
 
-def _learn(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desktop, order: Order) -> None:
+def _watch(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desktop, order: Order) -> None:
     values = planned.values | run.outputs
     stuck = planned.steps[run.position] if run.steps and run.steps[-1].position == run.position else None
     sentence = showing.sentence_for(stuck, values)
@@ -98,16 +143,31 @@ def _learn(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desk
     if not (steps := recording.steps()):
         raise BadInput("I saw no clicks or keys. Show me the step while I am recording, or leave out --show.")
     target_shows = bool(stuck and showing.shows(stuck, [desktop.grab()], values))
-    shown = showing.learnt(planned.task, stuck, values, steps, sentence, target_shows)
+    _learn(library, planned, run, run_id, stuck, (steps, sentence), target_shows, order, "you")
+
+
+def _learn(
+    library: Library,
+    planned: Plan,
+    run: Run,
+    run_id: int,
+    stuck: Step | None,
+    way: tuple[list[Step], Sentence],
+    target_shows: bool,
+    order: Order,
+    who: Literal["you", "the model"],
+) -> None:
+    values = planned.values | run.outputs
+    shown = showing.learnt(planned.task, stuck, values, *way, target_shows)
     if shown.task != planned.task:
         check(shown.task)
-        library.save(shown.task, change="shown a step")
+        library.save(shown.task, change="shown a step" if who == "you" else "repaired by a model")
     order.tell("learned", shown.message)
     if stuck and shown.did_the_step and not isinstance(stuck, Read):  # the run reads for itself, in the new way
         done = StepTrace(
             len(run.steps) + 1,
             describe_step(stuck, values),
-            evidence="you did it",
+            evidence=f"{who} did it",
             sent=True,
             final=True,
             position=run.position,

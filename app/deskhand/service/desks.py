@@ -51,6 +51,10 @@ class Desk:
         """The seconds that a run leaves the window to show its cursor."""
         return 0
 
+    def resting(self) -> contextlib.AbstractContextManager[None]:
+        """While the calling thread sends no input, so that a person need not wait for it."""
+        return contextlib.nullcontext()
+
     def teaching(self, steering: Steering) -> contextlib.AbstractContextManager[None]:
         return contextlib.nullcontext()
 
@@ -142,7 +146,6 @@ class SharedDesk(Desk):
 
     @contextlib.contextmanager
     def resting(self) -> Iterator[None]:
-        """While the calling thread sends no input, so that a person need not wait for it."""
         with self._state:
             if holds := self._holder == threading.get_ident():
                 self._at_rest = True

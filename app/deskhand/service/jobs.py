@@ -45,7 +45,7 @@ class Job:
         if event["event"] in ("queued", "turn", "end"):
             self.placed.set()
         if event["event"] == "end":
-            self.order.secrets = {}
+            self.order.secrets = self.order.model = {}
             self.ended.set()
 
     def since(self, index: int, patience: float) -> dict[str, Any]:

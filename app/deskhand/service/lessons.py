@@ -52,7 +52,7 @@ def teach(library: Library, request: Request, order: Order) -> str:
     requests.check_request(request.sentence)
     sentence = Sentence(request.sentence, library.facts())
     recording, watcher = Recording(library, name, sentence, order), order.watcher
-    recording.launch = _launch_from(request.opens, request.folder) if request.opens else None
+    recording.launch = launch_from(request.opens, request.folder) if request.opens else None
     with order.desk.occupied(watcher, order.stop, in_person=True) as desktop:
         if obstacle := desktop.obstacle():
             raise DesktopError(obstacle)
@@ -71,22 +71,28 @@ def teach(library: Library, request: Request, order: Order) -> str:
     if order.desk.name == OWN and not taught.start.command:
         order.tell("warning", "I cannot tell how to open the page that you began on, so a run needs it open.")
     if unnamed:  # only now is it known which words are values, or secrets
-        taught = msgspec.structs.replace(taught, name=_name_for(library, taught))
+        taught = msgspec.structs.replace(taught, name=name_for(library, taught))
         library.store.rename_lesson(recording.lesson, taught.name)
     merge = None if request.replace else _merged(library, taught, recording.lesson, watcher)
     task = merge.task if merge else taught
     if merge and request.opens:
         task = msgspec.structs.replace(task, start=taught.start)
-    for name, secret in sentence.secrets.items():
-        kept_as = merge.names.get(name, name) if merge else name
-        if name not in slots_in(taught.sentence) and not library.secrets.put(task.name, kept_as, secret):
-            message = f"No keyring took the {kept_as}. Each run will ask for it, or read {variable_for(kept_as)}."
-            watcher({"event": "warning", "message": message})
+    names, said = merge.names if merge else {}, slots_in(taught.sentence)
+    keep_secrets(
+        library, task.name, {names.get(n, n): s for n, s in sentence.secrets.items() if n not in said}, watcher
+    )
     library.save(task, recording.lesson, "merged with another lesson" if merge else "taught")
     return task.name
 
 
-def _name_for(library: Library, taught: Task) -> str:
+def keep_secrets(library: Library, task: str, secrets: Mapping[str, str], watcher: Watcher) -> None:
+    for name, secret in secrets.items():
+        if not (secret and library.secrets.put(task, name, secret)):
+            message = f"No keyring took the {name}. Each run will ask for it, or read {variable_for(name)}."
+            watcher({"event": "warning", "message": message})
+
+
+def name_for(library: Library, taught: Task) -> str:
     """That of a task in the same words, for a second lesson."""
     words = words_of(wording_of(taught.sentence))
     for saved in library.tasks()[0]:
@@ -125,7 +131,7 @@ def _shows(library: Library, lessons: list[int], values: Mapping[str, str], step
     return shows(step, frames(), values)
 
 
-def _launch_from(opens: str, folder: str) -> Launch:
+def launch_from(opens: str, folder: str) -> Launch:
     if re.match(r"https?://", opens):
         return Launch(programs.opener(opens))
     try:

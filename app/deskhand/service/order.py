@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from deskhand.service.desks import Desk
 from deskhand.service.models import Models
@@ -27,9 +27,15 @@ class Order:
     ask_secret: Callable[[str], str] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
     secrets: Mapping[str, str] = field(default_factory=dict)  # the asker's DESKHAND_SECRET_ variables
+    model: Mapping[str, str] = field(default_factory=dict)  # and those that begin with DESKHAND_MODEL
+    keep: bool = False  # what a model works out becomes a task without a question
     zone: str = ""  # the asker's time zone
     steering: Steering = field(default_factory=Steering)
     models: Models = field(default_factory=Models)
+
+    def quietly(self) -> "Order":
+        """For a run inside another job, whose list of steps is not its own."""
+        return replace(self, watcher=lambda event: None if event["event"] in ("step", "plan") else self.watcher(event))
 
     def tell(self, event: str, message: str) -> None:
         self.watcher({"event": event, "message": message})

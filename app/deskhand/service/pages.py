@@ -8,8 +8,10 @@ import msgspec
 from deskhand.service.library import Memory, SavedRun, SavedTask
 from deskhand.service.revising import loose_words
 from deskhand.service.scheduling.telling import number_in
+from deskhand.task import tree
 from deskhand.task.model import Step, Type
 from deskhand.task.run import Run, result_of
+from deskhand.task.stakes import changes_data
 from deskhand.task.template import fill
 from deskhand.task.wording import describe_interruption, describe_step, describe_ways, outline
 from deskhand_memory.notices import Notice
@@ -39,6 +41,8 @@ def task_page(saved: SavedTask) -> Data:
             "title": fill(task.start.place.title, {}),
             "command": task.start.command,
         },
+        "imported": task.imported,
+        "changes_data": any(map(changes_data, tree.steps_in(task.steps, ways=True))),
         "loose": loose_words(task),
         "steps": [_step(step, condition) for step, condition in outline(task.steps)],
         "wordings": [fill(wording.sentence, {}) for wording in task.wordings if wording.sentence != task.sentence],
@@ -67,7 +71,7 @@ def notice(told: Notice) -> Data:
 def run_line(saved: SavedRun) -> Data:
     due = saved.due and datetime.datetime.fromtimestamp(saved.due).astimezone().isoformat(timespec="seconds")
     more = {"started": saved.started, "desktop": saved.run.desktop, "schedule": saved.schedule, "due": due}
-    return result(saved.run, saved.id) | more | {"remark": saved.run.remark}
+    return result(saved.run, saved.id) | more | {"remark": saved.run.remark, "request": saved.run.request}
 
 
 def run_page(saved: SavedRun) -> Data:

@@ -3,7 +3,7 @@
 import re
 
 from deskhand.service import trace
-from deskhand.service.guessing.tokens import stem, tokens_of
+from deskhand.service.guessing.tokens import stems_of
 from deskhand.service.library import Library
 from deskhand.task.errors import BadInput
 from deskhand.task.run import Run
@@ -60,12 +60,12 @@ def _forget(library: Library, text: str, dry_run: bool) -> Run:
     known = library.memories.of_kind("fact") + library.memories.of_kind("note")
     said = re.sub(r" (?:is|are)$", "", text.casefold())
     subjects = {said, f"my {said}", *([fact[1]] if (fact := _FACT.fullmatch(said)) else [])}
-    words = _stems(text) - {"note", "not", "fact"}
+    words = stems_of(text) - {"note", "not", "fact"}
     meant = [memory for memory in known if memory.subject in subjects]
     # "My office" must not take "my office phone" with it, once the office itself is forgotten.
     only_notes = said.startswith(("my ", "our ")) or "note" in said.split()
     notes = [memory for memory in known if memory.kind == "note" or not only_notes]
-    meant = meant or [memory for memory in notes if words and words <= _stems(memory.text)]
+    meant = meant or [memory for memory in notes if words and words <= stems_of(memory.text)]
     if len(meant) != 1:
         which = f"That can mean: {'; '.join(memory.text for memory in meant[:5])}. Say it in more of its words."
         return Run(
@@ -85,7 +85,3 @@ def forget(library: Library, memory: Memory) -> None:
             trace.scrub(library, saved, used, "(forgotten)")
     library.memories.replace(memory.kind, memory.subject)
     library.store.db.wipe()
-
-
-def _stems(text: str) -> set[str]:
-    return {stem(token.word) for token in tokens_of(text) if not token.is_slight}

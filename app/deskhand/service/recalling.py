@@ -76,19 +76,23 @@ def catch_up(library: Library) -> None:
         for run in map(library.saved_run, library.store.runs_to_remember())
         if run.run.status not in ("queued", *UNDER_WAY)
     ]
-    if runs := [run for run in runs if run.run.task in saved]:
-        library.memories.add_for_runs({run.id: list(_memories_of(run, saved[run.run.task].task)) for run in runs})
+    said = {
+        one.id: one.run.request or _said(saved[one.run.task].task, one.run.values)
+        for one in runs
+        if one.run.request or one.run.task in saved
+    }
+    if said:
+        library.memories.add_for_runs({one.id: list(_memories_of(one, said[one.id])) for one in runs if one.id in said})
 
 
 def _said(task: Task, values: dict[str, str]) -> str:
     return template.fill(task.sentence, values)
 
 
-def _memories_of(saved: SavedRun, task: Task) -> Iterator[Memory]:
+def _memories_of(saved: SavedRun, said: str) -> Iterator[Memory]:
     run, when = saved.run, saved.started
     if run.status == "skipped":
         return
-    said = _said(task, run.values)
     yield Memory("run", run.task, run.status, f"{said}: {run.status}", when, run.task, saved.id, f"Run: {said}")
     for name, value in run.outputs.items():
         label = name.replace("_", " ")

@@ -1,10 +1,8 @@
 """Records a lesson, and keeps each moment of it at once."""
 
 import base64
-import dataclasses
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from urllib.parse import quote, quote_plus
 
 import msgspec
 from msgspec.structs import replace
@@ -15,15 +13,15 @@ from deskhand.service.order import Order
 from deskhand.service.settings import STOP_HOTKEY
 from deskhand.sight import recogniser
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
-from deskhand.task.frame import Frame, Window
+from deskhand.task.frame import Window
 from deskhand.task.model import Launch, Read, Step, slots_of
 from deskhand.task.run import Event, Watcher
 from deskhand.task.wording import describe_step
 from deskhand.teaching import lesson, preview
 from deskhand.teaching.builder import StepBuilder
+from deskhand.teaching.discretion import Discretion
 from deskhand.teaching.lesson import Moment
 from deskhand.teaching.recorder import Recorder
-from deskhand.teaching.scrubbing import SHORTEST
 from deskhand.teaching.sentence import Sentence
 
 MOST_GESTURES = 500
@@ -36,6 +34,7 @@ class _Kept(msgspec.Struct, omit_defaults=True):
     folder: str = ""
     dropped: set[int] = set()
     notes: dict[int, str] = {}
+    others: list[tuple[str, str, Launch]] = []
 
 
 class Recording:
@@ -56,7 +55,7 @@ class Recording:
         self._ending: Moment | None = None  # of the lesson that is being resumed
         self._standing: set[int] | None = None  # windows that no step opened, and that none has used yet
         self._used: set[int] = set()
-        self._secrets: set[str] = set()
+        self._discretion = Discretion(sentence)
         self.lesson = 0  # until it is begun or resumed, nothing is stored
         self.launch: Launch | None = None
         self.others: dict[tuple[str, str], Launch] = {}
@@ -74,6 +73,7 @@ class Recording:
         try:
             kept = msgspec.json.decode(row.start, type=_Kept)
             self.launch = self.launch or Launch(kept.command, kept.folder)
+            self.others = {(app, title): launch for app, title, launch in kept.others}
             self._order.steering.dropped, self._order.steering.notes = kept.dropped, kept.notes
             for number, body in enumerate(bodies, 1):
                 moment = lesson.unpack(body, partial(self._store.picture, row.id))
@@ -136,7 +136,7 @@ class Recording:
         self._fed += 1
 
     def _notice(self, moment: Moment, later: Moment) -> None:
-        if not (gesture := self._hidden(moment).gesture):
+        if not (gesture := self._discretion.hidden(moment).gesture):
             return
         view = moment.views[-1]
         if self._standing is None:
@@ -156,10 +156,12 @@ class Recording:
             self._keep()
         elif not first:
             self.others[window.app, window.title] = self._desktop.origin(window, moment)
+            self._keep()
 
     def _keep(self) -> None:
         launch, steering = self.launch or Launch(), self._order.steering
         kept = _Kept(launch.command, launch.folder, set(steering.dropped), dict(steering.notes))
+        kept.others = [(*window, launch) for window, launch in list(self.others.items())]
         if self.lesson and not steering.discarded:
             self._store.set_lesson_start(self.lesson, as_json(kept))
 
@@ -172,28 +174,12 @@ class Recording:
     def _write(self, moments: list[Moment]) -> None:
         def write(position: int) -> None:
             keep = partial(self._store.keep_picture, self.lesson)
-            self._store.put_moments(self.lesson, position, [lesson.pack(self._storable(m), keep) for m in moments])
+            self._store.put_moments(
+                self.lesson, position, [lesson.pack(self._discretion.storable(m), keep) for m in moments]
+            )
 
         if self.lesson:
             self._jobs.append(self._writer.submit(write, self._position))
-
-    def _storable(self, moment: Moment) -> Moment:
-        """A page may put what was typed into its address, and so into its window's title."""
-        if (gesture := (moment := self._hidden(moment)).gesture) and gesture.secret and len(gesture.text) >= SHORTEST:
-            self._secrets |= {gesture.text, quote(gesture.text), quote_plus(gesture.text)}
-
-        def cleaned(frame: Frame) -> Frame:
-            hidden = (replace(w, title="") if any(s in w.title for s in self._secrets) else w for w in frame.windows)
-            return dataclasses.replace(frame, windows=tuple(hidden))
-
-        return Moment(tuple(map(cleaned, moment.views)), gesture, moment.released and cleaned(moment.released))
-
-    def _hidden(self, moment: Moment) -> Moment:
-        """A password that the sentence announces is a secret even where its field shows it."""
-        gesture = moment.gesture
-        if gesture and gesture.kind == "type" and self._sentence.may_begin_secret(gesture.text):
-            return Moment(moment.views, replace(gesture, secret=True))
-        return moment
 
     def _announce(self, step: Step) -> None:
         shown = {name: value for name, value in self._sentence.values.items() if name not in self._sentence.secrets}

@@ -49,7 +49,7 @@ def run(
         else:
             with order.desk.occupied(order.watcher, order.stop) as desktop:
                 run_id = begin(library, saved, result, order)
-                perform(library, planned, result, run_id, secrets, desktop, order)
+                _perform_with_repair(library, planned, result, run_id, secrets, desktop, order)
     return result, run_id
 
 
@@ -81,7 +81,7 @@ def _kept(library: Library, run_id: int, result: Run) -> Iterator[None]:
     except Postponed as error:
         raise Stopped(f"The service was ended. Run {run_id} stays queued, and goes on when it starts again.") from error
     except Exception as error:
-        _end(result, error)
+        end(result, error)
         if (row := library.store.run(run_id)) and row.status == "queued":
             library.update_run(run_id, result)
         raise
@@ -93,7 +93,7 @@ def _take_turn(
     with order.desk.occupied(order.watcher, order.stop) as desktop:
         if not claim(library, run_id, result):
             raise Stopped("It was taken out of the queue before it began.")
-        perform(library, planned, result, run_id, secrets, desktop, order)
+        _perform_with_repair(library, planned, result, run_id, secrets, desktop, order)
     if result.status == "stopped" and order.desk.is_ending:
         if untouched := not any(step.sent for step in result.steps):
             result.status, result.steps, result.position, result.message = "queued", [], 0, ""
@@ -141,10 +141,10 @@ def ended_by_errors(result: Run) -> Iterator[None]:
     except BadInput:
         raise
     except DeskhandError as error:
-        _end(result, error)
+        end(result, error)
 
 
-def _end(result: Run, error: Exception) -> None:
+def end(result: Run, error: Exception) -> None:
     result.status = "stuck" if isinstance(error, Stuck) else "stopped" if isinstance(error, Stopped) else "failed"
     result.message = str(error) if isinstance(error, DeskhandError) else OWN_FAULT
 
@@ -201,28 +201,48 @@ def perform(
     """Takes the run from its position to its end."""
 
     def approve(step: str) -> bool:
-        if order.approved or not order.ask_yes:
-            return order.approved
-        result.status = "waiting"
-        kept.save()
-        answer = order.ask_yes(f"{step}: this cannot be taken back. Go on?")
-        result.status = "running"
-        if order.stop.is_set():
-            raise Stopped("You stopped the run.")
-        return answer
+        return order.approved or wait_for_yes(f"{step}: this cannot be taken back. Go on?", kept, order)
 
     started = time.monotonic()
     kept, known = trace.Trace(library, planned.task, result, run_id), trace.recent_looks(library, planned.task)
-    options = Options(order.watcher, approve, kept.keep, order.stop, order.patience or PATIENCE, dict(known))
-    options.lend = lambda: order.desk.lend(order.watcher, order.stop)
-    options.glide, options.stop_chord = order.desk.glide, settings.STOP_HOTKEY.of(library)
+    options = options_for(library, kept, order)
+    options.approve, options.looks = approve, dict(known)
     order.watcher({"event": "plan", "steps": [s.label or describe_step(s, planned.values) for s in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)
     except Exception as error:  # the service lives on, and so would the run's "running"
-        _end(result, error)
+        end(result, error)
         raise
     finally:
         result.seconds = round(result.seconds + time.monotonic() - started, 2)
         kept.save()
     trace.keep_looks(library, planned.task, {m: look for m, look in options.looks.items() if known.get(m) != look})
+
+
+def options_for(library: Library, kept: trace.Trace, order: Order) -> Options:
+    options = Options(order.watcher, keep=kept.keep, stop=order.stop, patience=order.patience or PATIENCE)
+    options.lend = lambda: order.desk.lend(order.watcher, order.stop)
+    options.glide, options.stop_chord = order.desk.glide, settings.STOP_HOTKEY.of(library)
+    return options
+
+
+def wait_for_yes(question: str, kept: trace.Trace, order: Order) -> bool:
+    if not order.ask_yes:
+        return False
+    kept.run.status = "waiting"
+    kept.save()
+    answer = order.ask_yes(question)
+    kept.run.status = "running"
+    if order.stop.is_set():
+        raise Stopped("You stopped the run.")
+    return answer
+
+
+def _perform_with_repair(
+    library: Library, planned: Plan, result: Run, run_id: int, secrets: dict[str, str], desktop: Desktop, order: Order
+) -> None:
+    perform(library, planned, result, run_id, secrets, desktop, order)
+    if result.status == "stuck" and settings.MODEL_REPAIRS.of(library) == "yes":
+        from deskhand.service import continuing
+
+        continuing.repair_unasked(library, planned, result, run_id, secrets, desktop, order)

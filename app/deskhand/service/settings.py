@@ -5,6 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from deskhand.agent.choice import chosen
 from deskhand.service import login
 from deskhand.service.library import Library
 from deskhand.task.errors import BadInput
@@ -52,6 +53,14 @@ START_AT_LOGIN = Setting("start-at-login", "no", "yes|no", "yes or no, for wheth
 STOP_HOTKEY = Setting("stop-hotkey", STOP_CHORD, HOTKEY, "further keys that stop a run, such as ctrl+alt+s")
 MODEL = Setting("model", "none", r"\S{1,200}", "the name of a model for untaught tasks, or none")
 MODEL_URL = Setting("model-url", "none", r"none|https?://\S{1,500}", "the address of that model's server, or none")
+MODEL_COORDINATES = Setting(
+    "model-coordinates", "auto", "auto|pixels|patches|thousandths", "auto, pixels, patches or thousandths"
+)
+MODEL_PICTURES = Setting("model-pictures", "yes", "yes|no", "yes or no, for whether the model gets screenshots")
+MODEL_REPAIRS = Setting("model-repairs", "no", "yes|no", "yes or no, for whether a stuck run asks the model by itself")
+MODEL_STEPS = Setting("model-steps", "40", r"[1-9]\d{0,2}", "the most steps of a model's run, up to 999")
+MODEL_SECONDS = Setting("model-seconds", "900", r"[1-9]\d{0,4}", "the most seconds of a model's run")
+MODEL_TOKENS = Setting("model-tokens", "200000", r"[1-9]\d{0,7}", "the most tokens of a model's run")
 SETTINGS = {
     setting.name: setting
     for setting in (
@@ -65,6 +74,12 @@ SETTINGS = {
         STOP_HOTKEY,
         MODEL,
         MODEL_URL,
+        MODEL_COORDINATES,
+        MODEL_PICTURES,
+        MODEL_REPAIRS,
+        MODEL_STEPS,
+        MODEL_SECONDS,
+        MODEL_TOKENS,
     )
 }
 
@@ -81,6 +96,8 @@ def change(library: Library, setting: Setting, value: str) -> None:
             raise BadInput(f"{setting.name} takes {setting.help}.")
         if setting is BROWSER:
             shlex.split(value)
+        elif setting is MODEL_URL and value != "none":
+            chosen("any", value)
         elif setting is SHARED_FOLDER:
             (library.store.folder / Path(value).expanduser()).mkdir(mode=0o700, parents=True, exist_ok=True)
         elif setting is START_AT_LOGIN:

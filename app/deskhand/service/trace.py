@@ -25,13 +25,13 @@ TRACE_QUALITY = 80
 class Trace:
     """Stores the run as it goes, with a picture before and after each step."""
 
-    def __init__(self, library: Library, task: Task, run: Run, run_id: int) -> None:
-        self._library, self._run, self._id = library, run, run_id
+    def __init__(self, library: Library, task: Task | None, run: Run, run_id: int) -> None:
+        self._library, self.run, self._id = library, run, run_id
         self._apps = {place.app for place in tree.records_in(task, Place)}
         self._folder = library.store.run_folder(run_id)
 
     def save(self) -> None:
-        self._library.update_run(self._id, self._run)
+        self._library.update_run(self._id, self.run)
 
     def keep(self, run: Run, which: str, frame: Frame) -> None:
         step, name = run.steps[-1], f"{run.steps[-1].number}-{which}.jpg"
@@ -82,7 +82,7 @@ def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str)
     run = saved.run
     run.values = {name: clean(value) for name, value in run.values.items()}
     run.outputs = {name: clean(value) for name, value in run.outputs.items()}
-    run.message = clean(run.message)
+    run.message, run.request = clean(run.message), clean(run.request)
     run.status = "stopped" if run.status in ("stuck", "queued") else run.status  # without its values it must not go on
     for step in run.steps:
         # What was read off the screen may hold the text with a wrong letter or two.

@@ -24,6 +24,7 @@ class _Work(Struct, kw_only=True, tag_field="do", tag=str.lower, forbid_unknown_
     patience: Annotated[float, Meta(gt=0, le=LONGEST_PATIENCE)] | None = None
     attended: bool = False  # someone will answer questions
     secrets: dict[str, str] = {}
+    model: dict[str, str] = {}
     zone: str = ""
     aside: list[int] = []  # the asker's own processes, whose windows are no part of a lesson
     previews: bool = False
@@ -35,6 +36,7 @@ class _Work(Struct, kw_only=True, tag_field="do", tag=str.lower, forbid_unknown_
 
 class Ask(_Work):
     sentence: str
+    keep: bool = False
 
 
 class Run(_Work):
@@ -57,7 +59,7 @@ class Teach(_Work):
 
 class Continue(_Work):
     run: int | None = None
-    help: Literal["none", "show", "skip"] = "none"
+    help: Literal["none", "show", "skip", "model"] = "none"
 
 
 class Schedule(_Work):
@@ -87,7 +89,7 @@ def desktop_for(library: Library, work: Work) -> str:
 def carry_out(library: Library, work: Work, order: Order) -> dict[str, Any]:
     """The heavy packages are imported only by the work that needs them."""
     order.approved, order.dry_run, order.patience = work.yes, work.dry_run, work.patience
-    order.secrets, order.zone = work.secrets, work.zone
+    order.secrets, order.model, order.zone = work.secrets, work.model, work.zone
     dates.ZONE.set(work.zone)
     order.steering.aside, order.steering.previews = set(work.aside), work.previews
     if work.dry_run and isinstance(work, Teach | Continue):
@@ -96,6 +98,7 @@ def carry_out(library: Library, work: Work, order: Order) -> dict[str, Any]:
         case Ask():
             from deskhand.service import asking
 
+            order.keep = work.keep
             return asking.ask(library, work.sentence, order)
         case Run():
             return _run(library, work, order)

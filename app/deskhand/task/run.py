@@ -52,6 +52,8 @@ class Run(Struct):
     zone: str = ""
     literal: frozenset[str] = frozenset()  # of a schedule's values, those that name no fact
     remark: str = ""  # why it ran at another time than planned
+    request: str = ""  # of a run that a model worked out, which has no task
+    tokens: int = 0
 
 
 def result_of(run: Run) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from deskhand.task.template import slots_in
 from deskhand_resources import vocabulary
 
 _SENDING_CHORDS = {"shift+delete", "ctrl+enter", "super+enter"}
-_MOVING_CHORDS = {"tab", "shift+tab", "home", "end", "left", "right", "pageup", "pagedown", "ctrl+a", "super+a"}
-_MOVING_CHORDS |= {"ctrl+c", "super+c", "ctrl+f", "super+f", "ctrl+l", "super+l", "escape"}
+MOVING_CHORDS = {"tab", "shift+tab", "home", "end", "left", "right", "pageup", "pagedown", "ctrl+a", "super+a"}
+MOVING_CHORDS |= {"ctrl+c", "super+c", "ctrl+f", "super+f", "ctrl+l", "super+l", "escape"}
 
 
 def plainly_commits(step: Step) -> bool:
@@ -48,7 +48,7 @@ def _label(step: Step) -> str:
 
 def _only_looks(step: Step) -> bool:
     focuses = isinstance(step, Click) and step.target.mark.kind in ("field", "area")
-    return focuses or isinstance(step, Read | Hover) or (isinstance(step, Press) and step.chord in _MOVING_CHORDS)
+    return focuses or isinstance(step, Read | Hover) or (isinstance(step, Press) and step.chord in MOVING_CHORDS)
 
 
 def enters(step: Step, previous: Step | None) -> bool:

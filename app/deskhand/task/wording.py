@@ -56,7 +56,7 @@ def describe_step(step: Step, values: Values) -> str:
         case Press():
             modifier, _, key = step.chord.rpartition("+")
             meaning = _CHORDS.get(key) if modifier in ("ctrl", "super") else None
-            pressed = f"{meaning} ({_keys(step.chord)})" if meaning else f"Press {_keys(step.chord)}"
+            pressed = f"{meaning} ({describe_keys(step.chord)})" if meaning else f"Press {describe_keys(step.chord)}"
             return pressed + (f" {step.times} times" if step.times > 1 else "")
 
 
@@ -89,12 +89,12 @@ def _text(mark: Mark, values: Values) -> str:
     return fill(mark.text, values).removesuffix(":")
 
 
-def _keys(chord: str) -> str:
+def describe_keys(chord: str) -> str:
     return "+".join(_KEY_NAMES.get(name, name.capitalize()) for name in chord.split("+"))
 
 
 def _held(modifiers: tuple[str, ...], action: str) -> str:
-    return f"Hold {_keys('+'.join(modifiers))} and {action}" if modifiers else action[0].upper() + action[1:]
+    return f"Hold {describe_keys('+'.join(modifiers))} and {action}" if modifiers else action[0].upper() + action[1:]
 
 
 def outline(parts: Iterable[Part], condition: str = "") -> Iterator[tuple[Step, str]]:

@@ -147,6 +147,19 @@ class Sentence:
         self._claims.append(_Claim(None, Slot(name), value, asked=False))
         return name
 
+    def add_asked(self, question: str, answer: str) -> None:
+        """A value that the sentence lacks, and that each run asks for."""
+        words = [word for word in words_of(question) if word.isalpha() and not vocabulary("fillers").fullmatch(word)]
+        named = (word for word in words if not vocabulary("asking").fullmatch(word))
+        if not self.spans_said(answer):
+            self._claims.append(_Claim(None, Slot(self._free_name(next(named, "answer")), answer), answer))
+
+    @property
+    def announced_secrets(self) -> list[str]:
+        """What the sentence calls a password: for each, the words without the punctuation after them."""
+        spans = sorted(self._after_secret_words(), key=lambda span: (span.start, not self.is_quoted(span), -span.end))
+        return [self[next(alike)] for _, alike in itertools.groupby(spans, key=lambda span: span.start)]
+
     def holds_secret(self, text: str) -> bool:
         """Whether the sentence itself calls this text a password."""
         return any(span in self._after_secret_words() for span in self.spans_said(text))

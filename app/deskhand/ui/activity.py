@@ -27,6 +27,7 @@ class Activity:
     step: int = 0
     rows: tuple[int, int] | None = None
     question: Event | None = None
+    sending: Event | None = None  # where the screen goes to, while a model is at work
     recording: bool = False
     paused: bool = False
     saving: bool = False
@@ -46,7 +47,7 @@ class Activity:
     @property
     def uses_my_screen(self) -> bool:
         """Just now, and does not only wait to."""
-        return self.is_here and bool(self.plan or self.recording)
+        return self.is_here and bool(self.plan or self.recording or self.sending)
 
     @property
     def is_on_own(self) -> bool:
@@ -83,6 +84,8 @@ class Activity:
                 gesture.description = gesture.description if gesture.understood else event["description"]
             case "question" | "answered":
                 self.question = event if event["event"] == "question" else None
+            case "sending" | "sent":
+                self.sending = event if event["event"] == "sending" else None
             case "steered":
                 self._steered(event)
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button
 from deskhand.ui.kit.layout import column, refill, row
 from deskhand.ui.kit.sheet import Sheet, move_focus
@@ -65,9 +66,12 @@ class Window(Backdrop):
         }
         self._stop = Button("Stop", workspace.stop, "square", "danger")
         self._needed = Button("I have a question", partial(self.go, None), "circle-question-mark", "accent")
-        for button in (self._stop, self._needed):
+        self._sending = Button("Sending", partial(self.go, None), "eye", "teach")
+        for button in (self._stop, self._needed, self._sending):
             button.hide()
-        bar = row(Text("Deskhand", "heading", lines=1), self._needed, self._stop, *self._tabs.values(), gap=10)
+        bar = row(
+            Text("Deskhand", "heading", lines=1), self._sending, self._needed, self._stop, *self._tabs.values(), gap=10
+        )
         bar.setContentsMargins(28, 0, 26, 0)
         assistant, side, self._home = AssistantPane(workspace, self.host), Glass(), QWidget()
         self._tasks, self._lesson = (
@@ -75,7 +79,15 @@ class Window(Backdrop):
             LessonPane(workspace, self.host, assistant.stage.viewer),
         )
         self._prompt = Prompt(workspace.ask)
-        column(self._tasks, self._lesson, QuestionCard(workspace, self.teach), self._prompt, gap=12, margin=22, on=side)
+        column(
+            self._tasks,
+            self._lesson,
+            QuestionCard(workspace, self.teach, partial(self._toggle, SettingsPage)),
+            self._prompt,
+            gap=12,
+            margin=22,
+            on=side,
+        )
         self._lesson.hide()
         side.setFixedWidth(look.side_width)
         row(side, assistant, gap=16, on=self._home)
@@ -144,6 +156,10 @@ class Window(Backdrop):
         for widget in (self._tasks, self._prompt):
             widget.setVisible(not teaching)
         self._needed.setVisible(bool(self._page and workspace.activities.asking))
+        sending = next((one.sending for one in workspace.activities.all.values() if one.sending), None)
+        if sending:
+            self._sending.become(words.sending(sending), "eye", "teach" if sending["leaves"] else "plain")
+        self._sending.setVisible(bool(sending))
         self._stop.setVisible(
             bool(workspace.activities.all) and not teaching and bool(self._page or self.host.findChildren(Sheet))
         )

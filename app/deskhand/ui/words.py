@@ -14,6 +14,7 @@ _DOING |= {"Double-click": "Double-clicking", "Right-click": "Right-clicking", "
 
 def plain(message: str) -> str:
     """Without the advice that is meant for a terminal: the window has buttons for that."""
+    message = re.sub(r" In a terminal: deskhand [a-z].*?(?= Or |$)", "", message)
     message = re.sub(r": deskhand [a-z].*$", ".", message)
     sentences = re.split(r"(?<=[.?!]) (?=[A-Z`])", message)
     kept = [
@@ -63,6 +64,15 @@ def suggestion_for(task: Data) -> tuple[str, int, int]:
 
 def filled(task: Data, values: dict[str, str]) -> str:
     return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "…"), task.get("sentence") or task["task"])
+
+
+def title(run: Data, task: Data) -> str:
+    return str(run.get("request") or filled(task, run["values"]))
+
+
+def sending(event: Data) -> str:
+    what = "Screenshots" if event["pictures"] else "Screen texts"
+    return f"{what} go to {event['host'][-32:]}" if event["leaves"] else f"{what} stay on this computer"
 
 
 def readings(run: Data) -> str:

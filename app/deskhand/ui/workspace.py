@@ -29,6 +29,7 @@ _SAID = (
     "paused",
     "dismissed",
     "model",
+    "sending",
     "queued",
     "countdown",
 )
@@ -85,6 +86,10 @@ class Workspace(QObject):
         if self.activities.asking or (self.stuck and not self.activities.all):
             return "needs you"
         return "working" if self.activities.all else "idle"
+
+    @property
+    def has_model(self) -> bool:
+        return self.settings.get("model", "none") != "none"
 
     def task(self, name: str) -> Data:
         return next((task for task in self.tasks if task["task"] == name), {"task": name})
@@ -169,6 +174,8 @@ class Workspace(QObject):
             self.say(words.plain(event["message"]))
             if kind == "countdown" and event["first"]:
                 self.notified.emit(event["message"])
+        if kind == "sending" and live and event["leaves"]:
+            self.notified.emit(event["message"])
         elif kind == "question" and activity.is_ours:
             self.wanted.emit()
         elif kind == "run" and self.stuck and self.stuck["run"] == event["run"]:
@@ -196,6 +203,8 @@ class Workspace(QObject):
         if activity.is_ours:
             self.notified.emit(f"{result['task']}: {message}" if result["task"] else message)
             self.untaught = self._asked if result.get("untaught") else ""
+            if result.get("kept"):
+                self.taught.emit(result["task"])
         if result["status"] == "stuck" and result.get("run"):
             self.offer_help(result["run"])
 

@@ -13,7 +13,7 @@ from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from deskhand.service.api import control, desktop, records, review  # noqa: F401 (they fill the table)
+from deskhand.service.api import control, desktop, models, records, review  # noqa: F401 (they fill the table)
 from deskhand.service.api.live import Viewers
 from deskhand.service.api.routing import ROUTES, Route
 from deskhand.service.core import Service, explained

@@ -12,6 +12,7 @@ from deskhand.service.pages import Data
 from deskhand.service.scheduling import schedules
 from deskhand.service.sheets.results import as_csv
 from deskhand.task.errors import BadInput
+from deskhand.task.run import UNDER_WAY
 
 Number = Annotated[int, Meta(ge=-(2**63) + 1, le=2**63 - 1)]
 Most = Annotated[int, Meta(ge=1, le=100_000)]
@@ -87,6 +88,13 @@ def runs(library: Library, task: str | None = None, most: Most = 20) -> list[Dat
 @route("GET", "/run")
 def run(library: Library, number: int) -> Data:
     return pages.run_page(library.run(number))
+
+
+@route("DELETE", "/run")
+def delete_run(library: Library, number: int) -> None:
+    if not library.run(number).run.request or library.run(number).run.status in UNDER_WAY:
+        raise BadInput("Only a model's run that has ended can be deleted by itself. A task's runs go with the task.")
+    library.store.delete_run(number)
 
 
 @route("GET", "/run/picture")

@@ -1,18 +1,19 @@
 """The routes with which a window shows tasks at a glance, and changes what the command line does not."""
 
+import contextlib
+
 from deskhand.service import pages, revising
 from deskhand.service.api.routing import route
 from deskhand.service.library import Library, SavedTask
 from deskhand.service.pages import Data
 from deskhand.service.requests import check_request, check_text
 from deskhand.service.scheduling import schedules
+from deskhand.service.solving import chosen
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError
 from deskhand.task.model import Picture, Pointed, marks_of
 
 RUNS_AT_A_GLANCE = 14
-# No task can have this name.
-_MODEL = "\tmodel", "key"
 
 
 @route("GET", "/overview")
@@ -84,21 +85,23 @@ def _secrets(library: Library) -> list[tuple[str, str]]:
 
 @route("GET", "/secrets")
 def secrets(library: Library) -> list[Data]:
-    """No route gives a secret itself. The one without a task is the model's key."""
+    """No route gives a secret itself. The one without a task is the key for the model's server."""
+    names = _secrets(library)
+    with contextlib.suppress(BadInput):
+        names.insert(0, ("", chosen.needed(library, {}).host))
     return [
-        {
-            "task": "" if (task, name) == _MODEL else task,
-            "secret": name,
-            "kept": bool(library.secrets.stored(task, name)),
-        }
-        for task, name in (_MODEL, *_secrets(library))
+        {"task": task, "secret": name, "kept": bool(library.secrets.stored(task or chosen.KEYS, name))}
+        for task, name in names
     ]
 
 
 @route("POST", "/secrets")
 def keep_secret(library: Library, task: str, secret: str, text: str) -> None:
     """Empty text deletes it."""
-    if (key := (task or _MODEL[0], secret)) not in (_MODEL, *_secrets(library)):
+    if not task:
+        chosen.keep_key(library, {}, text)
+        return
+    if (key := (task, secret)) not in _secrets(library):
         raise BadInput(f'"{task}" has no secret "{secret}".')
     check_text(text, "The secret")
     if not text:

@@ -77,3 +77,7 @@ def stem(word: str) -> str:
     """Enough to see that two forms are one word."""
     word = word.casefold()
     return re.sub(r"(?:ies|ing|ed|es|[sey])$", "", word) if len(word) > 3 else word
+
+
+def stems_of(text: str) -> set[str]:
+    return {stem(token.word) for token in tokens_of(text) if not token.is_slight}

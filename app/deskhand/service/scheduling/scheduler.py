@@ -90,7 +90,7 @@ def report(library: Library, saved: SavedRun, tell: Tell) -> None:
     run = saved.run
     row = library.schedules.get(saved.schedule)
     if run.status in NEEDS_HELP:
-        tell("help", f"{run.task} needs you. {run.message}", saved.id)
+        tell("help", f"{run.task or run.request} needs you. {run.message}", saved.id)
     if not row or not (schedule := schedules.decoded(row)):
         return
     earlier = [library.saved_run(other) for other in library.store.runs_of_schedule(row.id, 50)]

@@ -77,11 +77,14 @@ class TracePage(Page):
             words.TONES.get(run["status"], "muted"),
         )
         summary = boxed(
-            Text(words.filled(self.workspace.task(run["task"]), run["values"]), "strong"),
+            Text(words.title(run, self.workspace.task(run["task"])), "strong"),
             state,
             hint(words.outcome(run)),
         )
         self.side.show_items([summary, 4, self._details])
+        if run["request"] and not run["task"]:
+            keep = [Button("Keep it as a task", self._keep, kind="accent").wide()] if run["status"] == "done" else []
+            fill(self.foot, [*keep, Button("Delete this run", self._delete, "trash-2").wide()])
         steps = run["steps"][-MOST_FRAMES:]
         for index, step in enumerate(steps):
             card, photo = Card(f"Step {step['number']}", partial(self._choose, index, step)), Photo("Picture", 84)
@@ -97,6 +100,17 @@ class TracePage(Page):
         if not (steps and run["has_pictures"]):
             self._which.hide()
             self.body.insertWidget(0, hint("This run has no pictures, or no longer."))
+
+    def _keep(self) -> None:
+        workspace, number = self.workspace, self._number
+        workspace.link.call(
+            lambda client: client.request("POST", "/run/keep", number=number),
+            lambda task: workspace.taught.emit(task["task"]),
+        )
+
+    def _delete(self) -> None:
+        self.workspace.request("DELETE", "/run", number=self._number)
+        self.go(None)
 
     def _choose(self, index: int, step: Data) -> None:
         self._step = step

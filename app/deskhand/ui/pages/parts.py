@@ -37,7 +37,7 @@ def boxed(*items: Item, gap: int = 8) -> Glass:
 
 
 def run_card(workspace: Workspace, run: Data, show: Callable[[], object]) -> Card:
-    title = words.filled(workspace.task(run["task"]), run["values"])
+    title = words.title(run, workspace.task(run["task"]))
     card = Card(f"Run {run['run']}: {title}", show)
     state = Text(words.status(run), "small", words.TONES.get(run["status"], "muted"), lines=1)
     (when := hint(words.moment(run["started"]), 2)).setFixedWidth(look.px(140))

@@ -29,9 +29,7 @@ class SettingsPage(Page):
         pairs = [row(*swatches[at : at + 2]) for at in range(0, len(swatches), 2)]
         sizes = Choice(list(TEXT_SIZES), size, lambda name: self._prefer("text_size", TEXT_SIZES[name]))
         calm = Switch("Reduce motion", mine.reduced_motion, partial(self._prefer, "reduced_motion"))
-        at_login = Switch(
-            "Start when I log in", workspace.settings.get("start-at-login") == "yes", self._start_at_login
-        )
+        at_login = self._switch("start-at-login", "Start when I log in")
         at_login.setEnabled(workspace.is_local)
         self.side.show_items(
             [
@@ -51,16 +49,21 @@ class SettingsPage(Page):
         self._server = Field("Address", mine.server, "Empty for this computer, or http://127.0.0.1:8765")
         self._token = Field("Token", mine.token, secret=True)
         connect = row(hint("A server goes on working while this computer is off."), Button("Connect", self._connect))
-        model = [self._setting("model", "Model"), self._setting("model-url", "Its server"), self._key]
+        self._tested = hint("It gets pictures of the window that it works in. Taught tasks need no model.")
+        model = [
+            self._setting("model", "Model", example="Such as claude-…, gpt-… or gemini-…"),
+            self._setting("model-url", "Its server", example="Only for your own, such as http://127.0.0.1:11434"),
+            self._key,
+            self._switch("model-pictures", "Send it screenshots"),
+            self._switch("model-repairs", "Let stuck tasks ask it"),
+            row(self._tested, Button("Test connection", self._test_model)),
+        ]
         self.main.show_items(
             [
+                *(caption("A model for untaught tasks"), boxed(*model), 4),
                 *(caption("Hotkeys"), boxed(_line(prompt), self._setting("stop-hotkey", "Stop a run", words.keys)), 4),
                 *(caption("Secrets"), boxed(self._secrets), 4),
                 *(caption("Server"), boxed(_line(self._server), _line(self._token), connect), 4),
-                *(
-                    caption("Model"),
-                    boxed(hint("Taught tasks need none. This version keeps these, and does not use them yet."), *model),
-                ),
             ]
         )
         self._fetch_secrets()
@@ -78,8 +81,30 @@ class SettingsPage(Page):
         setattr(self.workspace.prefs, name, value)
         self.workspace.save_prefs()
 
-    def _start_at_login(self, on: bool) -> None:
-        self.workspace.request("POST", "/settings", name="start-at-login", value="yes" if on else "no")
+    def _switch(self, name: str, title: str) -> Switch:
+        return Switch(
+            title, self.workspace.settings.get(name) == "yes", lambda on: self._set(name, "yes" if on else "no")
+        )
+
+    def _set(self, name: str, value: str) -> None:
+        self.workspace.link.call(
+            lambda client: client.request("POST", "/settings", name=name, value=value),
+            lambda _: self._fetch_secrets() if name in ("model", "model-url") else None,  # a key belongs to its server
+            self,
+            in_turn=True,
+        )
+
+    def _test_model(self) -> None:
+        def tell(message: str) -> None:
+            self._tested.say(words.plain(message))
+
+        def test(_: object) -> None:
+            link.call(lambda client: client.request("POST", "/model/test")["message"], tell, self, tell)
+
+        link = self.workspace.link
+        self.setFocus()  # which saves the field that was being edited
+        tell("Asking the model…")
+        link.call(lambda client: None, test, self, in_turn=True)
 
     def _set_hotkey(self, typed: str) -> None:
         if not prefs.is_hotkey(chord := typed.lower().replace(" ", "")):
@@ -87,15 +112,15 @@ class SettingsPage(Page):
         elif chord != self.workspace.prefs.prompt_hotkey:
             self._prefer("prompt_hotkey", chord)
 
-    def _setting(self, name: str, title: str, shown: Callable[[str], str] = str) -> Item:
+    def _setting(self, name: str, title: str, shown: Callable[[str], str] = str, example: str = "") -> Item:
         def save() -> None:
             value = field.text().strip() or "none"
             if field.isModified():
                 field.setModified(False)
-                self.workspace.request("POST", "/settings", name=name, value=value if shown is str else value.lower())
+                self._set(name, value if shown is str else value.lower())
 
         value = self.workspace.settings.get(name, "none")
-        field = Field(title, "" if value == "none" else shown(value))
+        field = Field(title, "" if value == "none" else shown(value), example)
         field.editingFinished.connect(save)
         return _line(field)
 
@@ -129,7 +154,7 @@ class SettingsPage(Page):
             def request(client: Client) -> None:
                 client.request("POST", "/secrets", task=secret["task"], secret=secret["secret"], text=text)
 
-            self.workspace.link.call(request, lambda _: self._fetch_secrets(), self)
+            self.workspace.link.call(request, lambda _: self._fetch_secrets(), self, in_turn=True)
 
         title = f"{secret['task']}: {words.named(secret['secret'])}" if secret["task"] else "Its key"
         field = Field(

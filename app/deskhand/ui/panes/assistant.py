@@ -86,6 +86,8 @@ class AssistantPane(Glass):
             return "I need you."
         if not activity and workspace.on_my_screen:
             return "Ready. What you ask for, I do on your screen."
+        if activity and activity.sending:
+            return "Working it out with the model."
         if activity:
             return "Working on your screen." if activity.is_here else "Working. You can keep using your computer."
         return (

@@ -72,6 +72,8 @@ class HelpCard(Glass):
             )
             show = Button("Show me", partial(self._go_on, "show"), "graduation-cap", "teach")
             items += [row(*halves, gap=12), row(stop, None, skip, again, show)]
+            if workspace.has_model and not step["sent"]:
+                items.append(row(None, Button("Ask the model", partial(self._go_on, "model"), "eye", "bare", size=30)))
         refill(self._items, items)
         self.setFixedWidth(2 * HALF + 48)
 

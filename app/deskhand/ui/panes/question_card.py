@@ -13,9 +13,10 @@ from deskhand.ui.workspace import Workspace
 
 
 class QuestionCard(Glass):
-    def __init__(self, workspace: Workspace, teach: Callable[[str], object]) -> None:
+    def __init__(self, workspace: Workspace, teach: Callable[[str], object], settings: Callable[[], object]) -> None:
         super().__init__("solid", 16, "glow")
         self._workspace, self._teach, self._items = workspace, teach, column(margin=14, on=self)
+        self._settings = settings
         self._shown: object = None
         self.hide()
         workspace.stirred.connect(self._follow)
@@ -30,7 +31,10 @@ class QuestionCard(Glass):
             self._ask(activity.job, activity.question)
         elif untaught:
             offer = row(None, Button("Not now", self._dismiss), Button("Teach me", self._accept, kind="teach"))
-            refill(self._items, [caption("That is new to me"), Text("Will you show me once how it is done?"), offer])
+            model = "Check the model" if self._workspace.has_model else "Or set up a model"
+            ask = Text("Will you show me once how it is done?")
+            other = row(None, Button(model, self._settings, kind="bare", size=30))
+            refill(self._items, [caption("That is new to me"), ask, offer, other])
 
     def _ask(self, job: int, question: Event) -> None:
         answer, text = partial(self._workspace.answer, job, question["question"]), question["message"]

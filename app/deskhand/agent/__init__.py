@@ -1,0 +1,1 @@
+"""A request, a model and a desktop to a run."""

@@ -1,0 +1,190 @@
+"""Each action that a model can name, and what it is told of the result."""
+
+import re
+import time
+
+from deskhand.agent.choice import Choice
+from deskhand.agent.guard import Guard
+from deskhand.agent.hands import Hands, has_changed, point_of
+from deskhand.agent.means import Act, Deeds, Means
+from deskhand.agent.prompt import quoted
+from deskhand.agent.reply import Mistake, Reply
+from deskhand.agent.view import View, holds_secret
+from deskhand.replay.places import ACTIVATION_SECONDS
+from deskhand.replay.start import LAUNCH_SECONDS, TITLE_SECONDS
+from deskhand.sight.signs import complaints
+from deskhand.sight.stage import stage_of
+from deskhand.sight.values import read_value
+from deskhand.task import tree
+from deskhand.task.errors import Stuck
+from deskhand.task.frame import Frame, Window
+from deskhand.task.geometry import Box, Point
+from deskhand.task.model import Launch, Mark
+from deskhand.task.template import NUMBER
+from deskhand.teaching.describe import item_at
+from deskhand.teaching.gestures import Gesture
+from deskhand.teaching.sentence import name_from
+from deskhand_resources import vocabulary
+
+WAIT_SECONDS = 3.0
+
+
+class Actions:
+    def __init__(self, hands: Hands, guard: Guard, means: Means, deeds: Deeds, outputs: dict[str, str]) -> None:
+        self._hands, self._guard, self._means, self._deeds, self._outputs = hands, guard, means, deeds, outputs
+        self._executor = hands.executor
+        self.complaint = ""  # words of error that the last input brought up
+        self.fresh: set[int] = set()  # the windows that it opened
+
+    def do(self, reply: Reply, view: View, choice: Choice) -> str:
+        hands, typing = self._hands, reply.action in ("type", "secret")
+        point = point_of(view, choice, reply.item, reply.label, reply.x, reply.y, typing)
+        match reply.action:
+            case "open":
+                return self._open(reply.text, view)
+            case "run_task":
+                return self._run_task(reply, view)
+            case "remember" | "ask" | "wait":
+                return self._aside(reply, view)
+            case "scroll":
+                hands.scroll(view, point or view.box.centre, reply)
+            case "press":
+                hands.press(view, reply)
+            case "type" | "secret":
+                self._type(reply, view, point)
+            case _ if point is None:
+                raise Mistake('Point with "item", "label", or "x" and "y".')
+            case "read":
+                return self._read(view, point, reply.text)
+            case "hover":
+                hands.hover(view, point)
+            case "drag":
+                if not (end := point_of(view, choice, reply.to_item, reply.to_label, reply.to_x, reply.to_y, False)):
+                    raise Mistake('Say where to with "to_item", "to_label", or "to_x" and "to_y".')
+                hands.drag(view, point, end, reply)
+            case _:
+                hands.click(view, point, reply)
+        return self._result(self._deeds.acts[-1], view.scenes[-1].window)
+
+    def _result(self, act: Act, window: Window) -> str:
+        stage = stage_of(act.before, act.after, window, self._executor.scene_of)
+        if act.gesture and act.gesture.kind in ("click", "press", "drag"):
+            # A page that a link led to may speak of errors for reasons of its own.
+            judged = act.at_stake and self._guard.may_see(stage.after.window)
+            said = next(iter(complaints(stage.after, stage.new).values()), "") if judged else ""
+            self.complaint = "" if holds_secret(said, self._deeds.secrets.values()) else said
+            if self.complaint:
+                return f"the screen says {quoted(said)}"
+        return "the screen changed" if has_changed(act.before, act.after) else "nothing changed"
+
+    def has_answered(self, act: Act) -> bool:
+        """By more than the pointer's highlight."""
+        window = act.before.window_at(act.gesture.point) if act.gesture and act.gesture.points else act.before.active
+        stage = stage_of(act.before, act.after, window, self._executor.scene_of)
+        retitled = stage.before.window.title != stage.after.window.title
+        return bool(retitled or stage.opened or stage.closed or stage.new or stage.lost)
+
+    def _type(self, reply: Reply, view: View, point: Point | None) -> None:
+        if not view.scenes:
+            raise Mistake("No window is in front. Open one first.")
+        secret = self._means.secret(reply.text, view.scenes[-1].window, self._guard) if reply.action == "secret" else ""
+        if point:
+            self._hands.click(view, point, Reply(action="click"))
+        if secret:
+            self._deeds.secrets[reply.text] = secret
+            self._hands.type_secret(view, reply.text, secret)
+        else:
+            self._hands.type(view, reply.text, reply.commits)
+
+    def _read(self, view: View, point: Point, name: str) -> str:
+        scene = view.scene_at(point)
+        if not (item := item_at(scene, scene.from_screen(Box.at(point))[:2], scene.text_height)):
+            raise Mistake("There is no text there.")
+        reading, box = scene.read(item.box), scene.to_screen(item.box)
+        if holds_secret(reading.text, self._deeds.secrets.values()):
+            raise Mistake("That is a secret.")
+        try:
+            value = read_value(scene, item.box, Mark("value", item.box, shown=reading.text, extent="inside"), None, {})
+        except Stuck as error:
+            raise Mistake(str(error)) from error
+        # As a person would, it points at the number in a sentence that has just one.
+        if len(numbers := list(re.finditer(rf"(?<!\w){NUMBER}(?!\w)", reading.text))) == 1:
+            point = round(box.x + reading.centres[(numbers[0].start() + numbers[0].end()) // 2]), box.centre[1]
+        name = tree.free_name(name_from(name) or "value", self._outputs)
+        self._hands.announce(f'Read "{value}" as {name}', box)
+        self._outputs[name], now = value, time.monotonic()
+        self._deeds.acts.append(Act(view.frame, view.frame, Gesture("read", now, now, point)))
+        return f"it reads {quoted(value)}"
+
+    def _open(self, what: str, view: View) -> str:
+        executor, desktop = self._executor, self._executor.desktop
+        self._hands.announce(f"Open {what}", None)
+        windows = (w for w in (*view.frame.windows, *desktop.hidden_windows()) if w.kind in ("main", "dialog"))
+        if window := next((w for w in windows if what and w.title == what and self._guard.may_see(w)), None):
+            self._guard.enter(window, f"Switch to {what}")
+            desktop.activate(window)
+            executor.until(lambda frame: frame.active.id == window.id, ACTIVATION_SECONDS)
+            launch = Launch()
+        else:
+            opening = self._means.opening(what)
+            if opening.site:
+                self._guard.site(opening.site)
+            else:
+                self._guard.program(opening.name, opening.window_class)
+            self._launch(launch := opening.launch, opening.name)
+        executor.settle(0.5, TITLE_SECONDS)
+        self._deeds.acts.append(Act(view.frame, desktop.grab(), opened=launch))
+        return "it is in front"
+
+    def _launch(self, launch: Launch, name: str) -> None:
+        executor, desktop = self._executor, self._executor.desktop
+        before, afresh = executor.look(), desktop.opens_afresh(launch.command)
+        self._hands.sending()
+        desktop.launch(launch.command, launch.folder)
+
+        def came(frame: Frame) -> bool:
+            """The user's own browser may only add a tab."""
+            old = before.window(frame.active.id)
+            is_tab = not afresh and old and old.title != frame.active.title and vocabulary("browsers").search(old.app)
+            return bool(frame.active.id and (not old or is_tab))
+
+        if not executor.until(came, LAUNCH_SECONDS):
+            raise Stuck(f"I started {name}, but no window came.")
+        window = executor.frame.active
+        self._guard.leave.programs.add(window.app.casefold())
+        desktop.claim(window, for_run=afresh)
+        self.fresh |= {window.id} if afresh else set()
+        executor.until(lambda frame: len(executor.scene_of(frame, frame.active).phrases) > 0, TITLE_SECONDS)
+
+    def _run_task(self, reply: Reply, view: View) -> str:
+        if not all("=" in value for value in reply.values):
+            raise Mistake('Give each of the "values" as slot=value.')
+        self._hands.announce(f'Run the task "{reply.text}"', None)
+        given = {name.strip(): value for name, _, value in (value.partition("=") for value in reply.values)}
+        done = self._means.run_task(reply.text, given, self._guard)
+        self._guard.forget_caret()
+        self._executor.caret_moved, self.complaint = False, ""  # the input that it heard was the task's
+        self._deeds.secrets |= {f"{done.task.name}/{name}": text for name, text in done.secrets.items()}
+        for name, value in done.outputs.items():
+            self._outputs[tree.free_name(name, self._outputs)] = value
+        self._deeds.acts.append(Act(view.frame, self._executor.desktop.grab(), task=done))
+        return f"it is done, and read {quoted(done.outputs)}" if done.outputs else "it is done"
+
+    def _aside(self, reply: Reply, view: View) -> str:
+        if reply.action == "wait":
+            self._hands.announce("Wait", None)
+            changed = self._executor.until(lambda frame: has_changed(view.frame, frame), WAIT_SECONDS)
+            return "the screen changed" if changed else "nothing changed"
+        if not (text := " ".join(reply.text.split())[:500]):
+            raise Mistake('Give the "text".')
+        if vocabulary("secrets").search(text):
+            raise Mistake("Passwords are neither asked for nor remembered. Use a secret by its name, or give up.")
+        if reply.action == "ask":
+            self._hands.announce(f"Ask you: {text}", None)
+            self._deeds.answers[text] = answer = self._means.ask(text)
+            return f"the user says {quoted(answer)}"
+        # A note comes back in later runs, so a page must not be able to plant one.
+        self._hands.announce(deed := f'Remember "{text}"', None)
+        self._guard.step(deed, at_stake=True)
+        self._means.remember(text, view.frame.active)
+        return "it is noted"

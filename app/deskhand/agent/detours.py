@@ -1,0 +1,77 @@
+"""Takes out of a model's run what led nowhere. In doubt an action stays: leaving one out could change the result."""
+
+from deskhand.agent.means import Act
+from deskhand.sight.change import changed_boxes
+from deskhand.sight.stage import Scenes, stage_of
+from deskhand.task.frame import Frame
+from deskhand.task.geometry import Box
+from deskhand_resources import vocabulary
+
+# Pixels around the pointer in which it lights things up by itself.
+POINTER_REACH = 40
+# More new phrases and icons than this are another page.
+ANOTHER_PAGE = 8
+
+
+def without_detours(acts: list[Act]) -> list[Act]:
+    kept: list[Act] = []
+    for act, following in zip(acts, [*acts[1:], None], strict=True):
+        if _did_nothing(act, following):
+            continue
+        kept.append(act)
+        if _is_way_back(act) or act.opened:
+            for start in range(len(kept) - 2, -1, -1):
+                if act.opened and kept[start].opened:  # the wrong site or program
+                    del kept[start:-1]
+                elif not _only_leads_on(kept[start]):
+                    pass
+                elif not act.opened and _is_same(kept[start].before, act.after):
+                    del kept[start:]
+                else:
+                    continue
+                break
+    return kept
+
+
+def _did_nothing(act: Act, following: Act | None) -> bool:
+    """A click into a field that had the caret already shows nothing either, and nor does a copy."""
+    if not act.gesture or act.gesture.kind not in ("click", "wheel") or act.at_stake:
+        return False
+    if following and following.gesture and not following.gesture.points and act.gesture.kind == "click":
+        return False
+    return _titles(act.before) == _titles(act.after) and not changed_boxes(act.before.image, act.after.image)
+
+
+def _is_way_back(act: Act) -> bool:
+    named = act.label in ("escape", "alt+left") or vocabulary("retreats").match(act.label.lstrip("<‹«← "))
+    return bool(named and not act.at_stake)
+
+
+def _only_leads_on(act: Act) -> bool:
+    """To another page, window or menu. A click that changes little may have ticked or chosen something."""
+    if act.hovers or (act.gesture and act.gesture.kind == "wheel"):
+        return True
+    if not act.gesture or act.at_stake or not (act.gesture.kind == "click" or _is_way_back(act)):
+        return False
+    window = act.before.window_at(act.gesture.point) if act.gesture.points else act.before.active
+    stage = stage_of(act.before, act.after, window, Scenes())
+    opened = [other for other in stage.opened if other.kind != "popup" or other.box.h > POINTER_REACH]
+    elsewhere = stage.before.window.title != stage.after.window.title or len(stage.new) > ANOTHER_PAGE
+    return bool(opened or (elsewhere and not stage.closed) or _is_way_back(act))
+
+
+def _is_same(before: Frame, after: Frame) -> bool:
+    stage = stage_of(before, after, before.active, Scenes())
+    pointers = [stage.after.from_screen(Box.at(frame.pointer)) for frame in (before, after)]
+    # The address of the link under the pointer shows in a bubble.
+    bubbles = [box.grown(3) for box in (*stage.before.covered, *stage.after.covered)]
+    others = [
+        item.box
+        for item in (*stage.new, *stage.lost)
+        if all(item.box.distance(pointer) > 3 for pointer in pointers) and not any(map(item.box.overlaps, bubbles))
+    ]
+    return _titles(before) == _titles(after) and not others
+
+
+def _titles(frame: Frame) -> list[str]:
+    return [w.title for w in frame.windows if w.kind in ("main", "dialog") or w.box.h > POINTER_REACH]

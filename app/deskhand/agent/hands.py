@@ -1,0 +1,219 @@
+"""Carries out one action of a model on the desktop, through the guard and the executor of a replay."""
+
+import re
+import time
+from collections.abc import Callable
+from typing import Any
+
+from deskhand.agent import stakes
+from deskhand.agent.choice import Choice
+from deskhand.agent.guard import Guard, Held
+from deskhand.agent.hints import hint_under_pointer
+from deskhand.agent.keys import chord_of, modifiers_of
+from deskhand.agent.means import Act
+from deskhand.agent.reply import Mistake, Reply
+from deskhand.agent.view import View
+from deskhand.replay.acts import BETWEEN_CLICKS, HOVER_SECONDS
+from deskhand.replay.executor import Executor
+from deskhand.replay.scrolling import harmless_point
+from deskhand.sight.change import changed_boxes
+from deskhand.sight.scene import Scene
+from deskhand.task.frame import Frame, Window
+from deskhand.task.geometry import Box, Point
+from deskhand.task.input import SELECT_ALL
+from deskhand.task.wording import describe_keys
+from deskhand.teaching.gestures import Gesture
+from deskhand.teaching.masked import is_masked
+from deskhand_resources import vocabulary
+
+REACTION_SECONDS, STILL_SECONDS, LONGEST_SETTLING = 1.0, 0.4, 5.0
+# Typed before a secret, to see that the field hides it.
+PROBE = "qW3rtZ"
+CHANGED = "The screen changed before I could do that, so I did nothing."
+
+
+class Hands:
+    def __init__(self, executor: Executor, guard: Guard, acts: list[Act], glide: Callable[[], float]) -> None:
+        self.executor, self._guard, self._acts, self._glide = executor, guard, acts, glide
+        # Told what is about to be done, and then that it is being sent.
+        self.announce: Callable[[str, Box | None], None] = lambda deed, box: None
+        self.sending: Callable[[], None] = lambda: None
+        self._clicked_at, self._pauses = 0.0, 0
+
+    def begin_turn(self) -> Frame:
+        self.executor.settle(STILL_SECONDS, LONGEST_SETTLING)
+        self._pauses = self.executor.pauses
+        return self.executor.desktop.grab()
+
+    def click(self, view: View, point: Point, reply: Reply) -> None:
+        scene, modifiers, count = view.scene_at(point), modifiers_of(reply.keys), min(max(reply.count, 1), 3)
+        spot = stakes.spot_at(scene, point)
+        manner = [*modifiers, *{2: ["double"], 3: ["triple"]}.get(count, []), *{reply.button} - {"left"}]
+        deed = f"{'-'.join([*manner, 'click']).capitalize()} {spot}"
+        self._aim(scene.window, deed, spot.box, point)
+        self._check_unchanged(scene, spot.box, point, hovered=False)
+        self.executor.move(point)
+        bubble = hint_under_pointer(self.executor, view.frame, scene.window, spot)
+        hovered = self.executor.look()
+        self._guard.click(deed, spot, bubble, scene.window.kind == "popup", reply.commits)
+        self.executor.wait(max(self._clicked_at + BETWEEN_CLICKS - time.monotonic(), 0))
+        self._check_unchanged(Scene(hovered, hovered.window(scene.window.id) or scene.window), spot.box, point)
+        act = self._send(
+            view.frame,
+            lambda: self.executor.click(point, reply.button, count, modifiers),
+            kind="click",
+            point=point,
+            button=reply.button,
+            modifiers=modifiers,
+            count=count,
+        )
+        self._clicked_at, act.label, act.commits = act.gesture.end if act.gesture else 0, spot.label, reply.commits
+        act.commits |= spot.commits
+
+    def hover(self, view: View, point: Point) -> None:
+        scene = view.scene_at(point)
+        spot = stakes.spot_at(scene, point)
+        self._aim(scene.window, f"Point at {spot}", spot.box, point)
+        self._send(view.frame, lambda: self.executor.move(point)).hovers = True
+
+    def drag(self, view: View, start: Point, end: Point, reply: Reply) -> None:
+        scenes, modifiers = [view.scene_at(point) for point in (start, end)], modifiers_of(reply.keys)
+        spots = [stakes.spot_at(scene, point) for scene, point in zip(scenes, (start, end), strict=True)]
+        self._aim(scenes[0].window, deed := "Drag {} to {}".format(*spots), spots[0].box, start)
+        self._guard.step(deed, at_stake=True)
+        for scene, spot, point in zip(scenes, spots, (start, end), strict=True):
+            self._check_unchanged(scene, spot.box, point, hovered=False)
+        details = {"point": start, "to": end, "button": reply.button, "modifiers": modifiers}
+        act = self._send(view.frame, lambda: self.executor.drag(start, end, reply.button, modifiers), "drag", **details)
+        act.commits = reply.commits
+
+    def scroll(self, view: View, near: Point, reply: Reply) -> None:
+        scene, modifiers = view.scene_at(near), modifiers_of(reply.keys)
+        notches = (reply.right, reply.down) if reply.right or reply.down else (0, 5)
+        if not (safe := harmless_point(scene, scene.from_screen(Box.at(near))[:2])):
+            raise Mistake("The wheel would change a value there. Point at the pane beside it.")
+        point = scene.to_screen(Box.at(safe))[:2]
+        way = ("down" if notches[1] > 0 else "up") if notches[1] else ("right" if notches[0] > 0 else "left")
+        self._aim(scene.window, f"Scroll {way}", None, point)
+        self._check_unchanged(scene, Box(*point, 0, 0), point)
+        self.executor.move(point)
+        self.executor.wait(HOVER_SECONDS)
+        details = {"point": point, "to": notches, "modifiers": modifiers}
+        self._send(view.frame, lambda: self.executor.wheel(notches, modifiers), "wheel", **details)
+
+    def type(self, view: View, text: str, flagged: bool) -> None:
+        if not text:
+            raise Mistake('Give the "text" to type.')
+        window = self._keyboard_window(view, deed := f'Type "{text}"')
+        self._guard.type(deed, text, flagged)
+        self._check_focus(window)
+        self._send(self.executor.desktop.grab(), lambda: self._write(text, window), "type", text=text)
+
+    def type_secret(self, view: View, name: str, secret: str) -> None:
+        window = self._keyboard_window(view, deed := f"Type the secret {name}")
+        self._guard.type(deed, PROBE, flagged=False)
+        self._check_focus(window)
+        before = self.executor.desktop.grab()
+        self.sending()
+        self.executor.press(SELECT_ALL)
+        self._write(PROBE, window)
+        probed = self._settled(before)
+        for chord in (SELECT_ALL, "backspace"):
+            self.executor.press(chord)
+        if not (changed_boxes(before.image, probed.image) and is_masked(PROBE, before, probed)):
+            raise Held(f"The model wanted the secret {name} typed where it could be read, so I did not type it.")
+        emptied = self._settled(probed)
+        self._check_focus(window)
+        self._send(emptied, lambda: self._write(secret, window), "type", text=secret, secret=True)
+
+    def press(self, view: View, reply: Reply) -> None:
+        chord, count = chord_of(reply.keys or reply.text), max(reply.count, 1)
+        window = self._keyboard_window(view, deed := f"Press {describe_keys(chord)}" + f" {count} times" * (count > 1))
+        # Enter does what the window's chief button does.
+        labels = (one.text for one in view.elements if one.kind == "text" and len(one.text.split()) <= 3)
+        button = next(filter(vocabulary("commits").match, labels), "") if chord.endswith("enter") else ""
+        self._guard.press(deed + f' in a window with "{button}"' * bool(button), chord, reply.commits)
+        self._check_focus(window)
+
+        def press() -> None:
+            for _ in range(count):
+                self.executor.press(chord)
+
+        act = self._send(view.frame, press, "press", text=chord, count=count)
+        act.label, act.commits = chord, reply.commits or bool(button and act.at_stake)
+
+    def _keyboard_window(self, view: View, deed: str) -> Window:
+        if not view.scenes:
+            raise Mistake("No window is in front. Open one first.")
+        self.announce(deed, None)
+        self._guard.enter(view.scenes[-1].window, deed)
+        return view.scenes[-1].window
+
+    def _aim(self, window: Window, deed: str, box: Box | None, point: Point) -> None:
+        self.announce(deed, box)
+        self._guard.enter(window, deed)
+        self.executor.tell({"event": "pointing", "point": point, "box": box or Box.at(point), "label": deed})
+        self.executor.wait(self._glide())
+
+    def _check_unchanged(self, scene: Scene, box: Box, point: Point, hovered: bool = True) -> None:
+        """A model takes seconds, and a person who is asked minutes."""
+        frame = self.executor.look()
+        under = frame.window_at(point)
+        if under.kind != "tip" and (under.id, under.box) != (scene.window.id, scene.window.box):
+            raise Mistake(CHANGED)
+        row = Box(scene.window.box.x, box.y, scene.window.box.w, box.h) if box.h < 4 * scene.text_height else box
+        if box.area and changed_boxes(scene.frame.image[row.slices], frame.image[row.slices]):
+            now = Scene(frame, frame.window(scene.window.id) or scene.window)
+            if _words_in(scene, row) != _words_in(now, row) or (
+                not hovered and stakes.spot_at(now, point).kind != stakes.spot_at(scene, point).kind
+            ):
+                raise Mistake(CHANGED)
+
+    def _check_focus(self, window: Window) -> None:
+        frame = self.executor.look()
+        if frame.active.id != window.id or self.executor.caret_moved or self.executor.pauses != self._pauses:
+            self._guard.forget_caret()
+            self.executor.caret_moved = False
+            raise Mistake(CHANGED)
+
+    def _write(self, text: str, window: Window) -> None:
+        def check() -> None:
+            if self.executor.desktop.grab().active.id != window.id:
+                raise Held("Another window took the keyboard while I was typing, so I stopped.")
+
+        self.executor.write(text, check)
+
+    def _send(self, before: Frame, send: Callable[[], None], kind: Any = None, **details: Any) -> Act:
+        self.sending()
+        last, start = self.executor.desktop.grab(), time.monotonic()
+        send()
+        gesture = Gesture(kind, start, time.monotonic(), **details) if kind else None
+        act = Act(before, self._settled(last), gesture, at_stake=self._guard.at_stake)
+        self._acts.append(act)
+        return act
+
+    def _settled(self, before: Frame) -> Frame:
+        self.executor.until(lambda frame: has_changed(before, frame), REACTION_SECONDS)
+        self.executor.wait(0.1)
+        self.executor.settle(STILL_SECONDS, LONGEST_SETTLING)
+        return self.executor.desktop.grab()
+
+
+def _words_in(scene: Scene, box: Box) -> list[str]:
+    """The same button may by now stand in another record's row."""
+    inside = sorted(item.box for item in scene.phrases if box.holds(scene.to_screen(item.box).centre))
+    return [re.sub(r"\W", "", reading.text) for reading in scene.read_all(inside[:12]) if reading.is_text]
+
+
+def has_changed(before: Frame, after: Frame) -> bool:
+    return before.windows != after.windows or bool(changed_boxes(before.image, after.image))
+
+
+def point_of(view: View, choice: Choice, item: int, label: str, x: float, y: float, for_typing: bool) -> Point | None:
+    if item:
+        if not 0 < item <= len(view.elements):
+            raise Mistake(f"There is no item {item}.")
+        return view.elements[item - 1].box.centre
+    if label:
+        return view.named(label, for_typing).box.centre
+    return choice.on_screen(x, y, view.box) if x >= 0 and y >= 0 else None

@@ -1,0 +1,103 @@
+"""Hands what a model did to the teaching code, as if a person had shown it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskhand.agent.detours import without_detours
+from deskhand.agent.means import Act, Deeds, TaskDone
+from deskhand.task import template, tree
+from deskhand.task.frame import Frame, Window
+from deskhand.task.model import Effect, Launch, Mark, Place, Read, Step, Type
+from deskhand.task.template import Hole
+from deskhand.teaching.builder import StepBuilder
+from deskhand.teaching.lesson import Moment
+from deskhand.teaching.sentence import Sentence
+
+
+@dataclass
+class Lesson:
+    steps: list[Step] = field(default_factory=list)
+    moments: list[Moment] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    launches: dict[tuple[str, str], Launch] = field(default_factory=dict)  # by application and title, in order of use
+
+
+def lesson_of(deeds: Deeds, sentence: Sentence, origin: Callable[[Window, float], Launch]) -> Lesson:
+    lesson, acts = Lesson(), without_detours(deeds.acts)
+    builder = StepBuilder(sentence, lambda step: None, lesson.doubts.append)
+    typed = [act.gesture.text for act in acts if act.gesture and act.gesture.kind == "type"]
+    for question, answer in deeds.answers.items():
+        if any(answer in text for text in typed):
+            sentence.add_asked(question, answer)
+    lead: tuple[Frame, ...] = ()  # the views in which hovering brought something up
+    last: Act | None = None
+    opened: Launch | None = Launch()
+
+    def feed(moment: Moment) -> None:
+        lesson.moments.append(moment)
+        builder.feed(moment)
+        if last and last.commits and builder.steps:  # a gesture becomes a step with the next one
+            builder.steps[-1] = replace(builder.steps[-1], commits=True)
+
+    for act in acts:
+        if act.hovers:
+            lead += (act.before,)
+        elif act.gesture:
+            if opened is not None:
+                window = act.before.active
+                launch = opened if opened.command else origin(window, act.gesture.start)
+                lesson.launches.setdefault((window.app, window.title), launch)
+            feed(Moment((*lead, act.before), act.gesture, act.released))
+            lead, last, opened = (), act, None
+        else:
+            feed(Moment((last.after,), None)) if last else None
+            lead, last, opened = (), None, act.opened
+            if act.task:
+                _splice(act.task, builder, lesson)
+    feed(Moment((last.after,), None)) if last else None
+    lesson.steps = builder.steps
+    return lesson
+
+
+def _splice(done: TaskDone, builder: StepBuilder, lesson: Lesson) -> None:
+    """A taught task's steps, with this request's slots in the place of its own."""
+    sentence, values = builder.sentence, done.values
+    used = {name for text in tree.templates_in(tuple(done.steps)) for name in template.slots_in(text)}
+    read = {
+        step.name: sentence.add_reading(step.name, values[step.name]) for step in done.steps if isinstance(step, Read)
+    }
+    texts = {name: str(Hole(new)) for name, new in read.items()}
+    texts |= {name: sentence.secret(text, name) for name, text in done.secrets.items() if name in used}
+    texts |= {name: sentence.typed(values[name], name) for name in sorted(used - set(texts))}
+
+    def ours(part: str | Hole) -> str:
+        if isinstance(part, str) or part.is_open:
+            return template.escape(part) if isinstance(part, str) else str(part)
+        match list(template.parts(texts[part.name])):
+            case [Hole() as hole]:
+                return str(hole._replace(spelling=part.spelling or hole.spelling))
+        return texts[part.name] if template.slots_in(texts[part.name]) else template.escape(part.filled(values))
+
+    def as_now(text: str) -> str:
+        return template.fill(text, values, open_as="0")
+
+    def changed(record: Any) -> Any:
+        """Titles and signs are made templates when the lesson is finished, from how they stood on the screen."""
+        if isinstance(record, Place):
+            return replace(record, title=as_now(record.title))
+        if isinstance(record, Effect):
+            signs = (replace(sign, shown=as_now(sign.text), picture=None) for sign in record.signs)
+            return replace(record, title=as_now(record.title), signs=tuple(signs))
+        return replace(record, name=read[record.name]) if isinstance(record, Read) and record.name in read else record
+
+    def renamed(record: Any) -> Any:
+        has_text = isinstance(record, Mark | Type)
+        return replace(record, text="".join(map(ours, template.parts(record.text)))) if has_text else record
+
+    plain = tuple(replace(step, ways=(), other_effects=()) for step in done.steps)
+    builder.steps += tree.rewritten(tree.rewritten(plain, changed), renamed)
+    for start in (done.task.start, *done.task.others):
+        lesson.launches.setdefault((start.place.app, as_now(start.place.title)), Launch(start.command, start.folder))

@@ -1,0 +1,76 @@
+"""When a model has had enough tries."""
+
+import contextlib
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from deskhand.agent.reply import Reply
+from deskhand.agent.view import View
+from deskhand.task.errors import Stuck
+
+MOST_MISTAKES = 3  # in a row
+SAME_AGAIN = 3  # the same action on the same screen
+SAME_BUT_FOR_NUMBERS = 6  # a clock makes each screen a new one
+TURNS_WITHOUT_NEWS = 8
+
+
+@dataclass(frozen=True)
+class Limits:
+    turns: int
+    seconds: float
+    tokens: int
+
+
+class Budget:
+    def __init__(self, limits: Limits) -> None:
+        self._limits, self._deadline = limits, time.monotonic() + limits.seconds
+        self.turns = self.mistakes = self._mistakes_in_a_row = self._stale = 0
+        self._tried, self._screens = Counter[object](), set[int]()
+
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """While a person makes up their mind."""
+        left = self.seconds_left()
+        try:
+            yield
+        finally:
+            self._deadline = time.monotonic() + left
+
+    def begin_turn(self, tokens: int) -> None:
+        limits = self._limits
+        for spent, what, setting in (
+            (self.turns >= limits.turns, f"{limits.turns} steps", "steps"),
+            (self.seconds_left() <= 0, f"{limits.seconds:.0f} seconds", "seconds"),
+            (tokens >= limits.tokens, f"{limits.tokens:,} tokens", "tokens"),
+        ):
+            if spent:
+                raise Stuck(f"The model used up its {what}. Teach me the task, or raise the setting model-{setting}.")
+        self.turns += 1
+
+    def check_progress(self, view: View, reply: Reply) -> None:
+        deed, screen = str(reply.deed), view.signature()
+        self._stale = self._stale + (reply.action != "read") if screen in self._screens else 0
+        self._screens.add(screen)
+        exact, rough = (deed, screen), (deed, view.signature(with_digits=False), "rough")
+        self._tried.update([exact, rough])
+        if reply.action == "wait":
+            repeats = False
+        else:
+            repeats = self._tried[exact] >= SAME_AGAIN
+            repeats |= self._tried[rough] >= SAME_BUT_FOR_NUMBERS and reply.action != "scroll"
+        if repeats or (self._stale >= TURNS_WITHOUT_NEWS and reply.action != "finish"):
+            raise Stuck("The model made no progress, so I halted it. Teach me the task, or say it in other words.")
+
+    def note(self, mistake: str = "") -> None:
+        self.mistakes += bool(mistake)
+        self._mistakes_in_a_row = self._mistakes_in_a_row + 1 if mistake else 0
+        if self._mistakes_in_a_row == MOST_MISTAKES:
+            raise Stuck(
+                f"The model gave {MOST_MISTAKES} replies in a row that I could not use. The last: {mistake} "
+                "Teach me the task, or choose a better model."
+            )

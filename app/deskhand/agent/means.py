@@ -1,0 +1,66 @@
+"""What a model's run can call on beside the screen, and what it leaves."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from deskhand.agent.guard import Guard
+from deskhand.task.frame import Frame, Window
+from deskhand.task.model import Launch, Step, Task
+from deskhand.teaching.gestures import Gesture
+
+
+@dataclass(frozen=True)
+class Opening:
+    name: str
+    launch: Launch
+    site: str = ""
+    window_class: str = ""
+
+
+@dataclass(frozen=True)
+class TaskDone:
+    task: Task
+    steps: list[Step]
+    values: dict[str, str]  # with what it read
+    outputs: dict[str, str]
+    secrets: dict[str, str]
+
+
+class Means(Protocol):
+    """Each raises Mistake for what the model can mend, and Stuck for what it cannot."""
+
+    def opening(self, what: str) -> Opening: ...
+
+    def secret(self, name: str, window: Window, guard: Guard) -> str:
+        """Only if the window is the one that it was saved for."""
+
+    def run_task(self, name: str, values: dict[str, str], guard: Guard) -> TaskDone: ...
+
+    def remember(self, note: str, window: Window) -> None: ...
+
+    def notes_on(self, window: Window) -> list[str]: ...
+
+    def ask(self, question: str) -> str: ...
+
+
+@dataclass
+class Act:
+    """Something that was done on the desktop: a gesture, or else a window opened, a hover or a taught task."""
+
+    before: Frame
+    after: Frame
+    gesture: Gesture | None = None
+    label: str = ""
+    released: Frame | None = None
+    opened: Launch | None = None
+    hovers: bool = False
+    task: TaskDone | None = None
+    at_stake: bool = False
+    commits: bool = False
+
+
+@dataclass
+class Deeds:
+    acts: list[Act] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)  # the user's, by their question
+    secrets: dict[str, str] = field(default_factory=dict)  # those that may be on the screen, by their name

@@ -1,0 +1,113 @@
+"""Offers the taught tasks to other agents as tools, by the Model Context Protocol."""
+
+import contextlib
+import hashlib
+import json
+import re
+from functools import partial
+from importlib import metadata
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+from deskhand.client import BadInput, Client, DeskhandError, Job
+from deskhand.client.client import Data
+
+_SHAPES: dict[str, Data] = {
+    "switch": {"type": "boolean"},
+    "list": {"type": "array", "items": {"type": "string"}},
+    "digits": {"type": "string", "pattern": r"^\d+$"},
+}
+_TEXTS = {"type": "object", "additionalProperties": {"type": "string"}}
+_RESULT = {
+    "type": "object",
+    "properties": {"status": {"type": "string"}, "message": {"type": "string"}, "outputs": _TEXTS, "values": _TEXTS},
+    "required": ["status", "message"],
+}
+
+
+def serve(client: Client, fields: Data) -> None:
+    """`fields` are those of each run. No argument of a tool can approve a step or give a secret."""
+
+    async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
+        tasks = await anyio.to_thread.run_sync(_tasks, client)
+        return types.ListToolsResult(tools=[_tool(name, task, fields["yes"]) for name, task in tasks.items()])
+
+    async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            if not (task := (await anyio.to_thread.run_sync(_tasks, client)).get(call.name)):
+                raise BadInput(f'There is no tool "{call.name}". List the tools again.')
+            values = _values(task, call.arguments or {})
+            result = await _outcome(await anyio.to_thread.run_sync(partial(client.run, task["task"], values, **fields)))
+        except DeskhandError as error:
+            result = {"status": "failed", "message": str(error)}
+        text = types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))
+        return types.CallToolResult(content=[text], structured_content=result, is_error=result["status"] != "done")
+
+    async def run() -> None:
+        server = Server(
+            "deskhand", version=metadata.version("deskhand"), on_list_tools=list_tools, on_call_tool=call_tool
+        )
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    anyio.run(run)
+
+
+async def _outcome(job: Job) -> Data:
+    try:
+        return await anyio.to_thread.run_sync(job.wait, abandon_on_cancel=True)
+    except anyio.get_cancelled_exc_class():
+        with contextlib.suppress(DeskhandError):
+            job.finish()
+        raise
+
+
+def _tasks(client: Client) -> dict[str, Data]:
+    """By their tool's name, which stays the same whatever other tasks there are. Imported ones need a first run."""
+    found: dict[str, Data] = {}
+    for task in (client.task(line["task"]) for line in client.tasks() if "sentence" in line):
+        name = task["task"]
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,56}", name):
+            name = (
+                f"{re.sub(r'[^A-Za-z0-9]+', '_', name).strip('_')[:56]}_{hashlib.sha256(name.encode()).hexdigest()[:6]}"
+            )
+        found |= {} if task["imported"] else {name: task}
+    return found
+
+
+def _tool(name: str, task: Data, approved: bool) -> types.Tool:
+    slots = {
+        slot: _SHAPES.get(task["shapes"][slot], {"type": "string"}) | {"description": f"For example: {example}"}
+        for slot, example in task["examples"].items()
+    }
+    required = [slot for slot in slots if slot not in task["defaults"]]
+    commits = any(step["commits"] for step in task["steps"])
+    held = " It has a step that cannot be taken back, which the user must approve." * (commits and not approved)
+    return types.Tool(
+        name=name,
+        title=task["task"],
+        description=f"{task['sentence'].rstrip('.')}. Done on a desktop, as the user taught it.{held}",
+        input_schema={"type": "object", "properties": slots, "required": required, "additionalProperties": False},
+        output_schema=_RESULT,
+        annotations=types.ToolAnnotations(destructive_hint=commits or task["changes_data"], idempotent_hint=False),
+    )
+
+
+def _values(task: Data, arguments: Data) -> dict[str, str]:
+    values = {}
+    for slot, value in arguments.items():
+        if slot not in task["examples"]:
+            raise BadInput(f'There is no argument "{slot}". There are: {", ".join(task["examples"]) or "none"}.')
+        shape = task["shapes"][slot]
+        if shape == "switch" and isinstance(value, bool):
+            value = "yes" if value else "no"
+        elif shape == "list" and isinstance(value, list) and all(isinstance(v, str) and '"' not in v for v in value):
+            value = ", ".join(f'"{item}"' for item in value)
+        if not isinstance(value, str):
+            raise BadInput(f"{slot} takes a value of the type {_SHAPES.get(shape, {'type': 'string'})['type']}.")
+        values[slot] = value
+    return values

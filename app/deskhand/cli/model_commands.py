@@ -1,0 +1,73 @@
+"""The commands around models: the one that works out untaught tasks, and other agents."""
+
+import os
+import sys
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from deskhand.cli import terminal, working
+from deskhand.cli.output import Output
+from deskhand.client import BadInput, Client, local
+
+if TYPE_CHECKING:
+    from deskhand.service.library import Library
+    from deskhand.service.order import Order
+
+
+def test_model(options: Namespace, client: Client, output: Output) -> int:
+    variables = working.model_variables()
+    if options.key:
+        key = terminal.ask_secret("model's key") if terminal.has_person() else sys.stdin.readline(5000)
+        if not key.strip():
+            raise BadInput("I got no key. Type or paste it, and press Enter.")
+        client.request("POST", "/model/key", key=key, model=variables)
+    found = client.request("POST", "/model/test", model=variables)
+    output.show(found, found["message"])
+    return 0
+
+
+def practice(options: Namespace, client: Client, output: Output) -> int:
+    from deskhand.service.solving.practice import Request, practise
+
+    wish = options.attempts, options.safe_copy, options.expect, options.name
+    request = Request(options.sentence, options.open, str(Path.cwd()), *wish)
+    return working.report(practise(own_library(options, client), request, own_order(output)), output)
+
+
+def dataset(options: Namespace, client: Client, output: Output) -> int:
+    from deskhand.service.solving.dataset import export
+
+    counts = export(own_library(options, client), options.folder)
+    message = "Wrote {steps} steps of {episodes} episodes, and {preferences} preference pairs".format_map(counts)
+    message += f", to {options.folder}. The pictures show what was in the windows: look before you share them."
+    output.show({"event": "exported", "folder": str(options.folder)} | dict(counts), message)
+    return 0
+
+
+def mcp(options: Namespace, client: Client, output: Output) -> int:
+    from deskhand.cli import mcp_server
+
+    mcp_server.serve(client, working.work_fields(options) | {"attended": False})
+    return 0
+
+
+def own_library(options: Namespace, client: Client) -> "Library":
+    from deskhand.cli.direct import Direct
+
+    if not isinstance(client, Direct):
+        raise BadInput(
+            f"`deskhand {options.command}` works on this machine alone. Leave out --server, or run it there."
+        )
+    return client.library
+
+
+def own_order(output: Output) -> "Order":
+    """For work in this process, on desktops of its own."""
+    from deskhand.service.order import Order
+
+    order = Order(watcher=partial(working.print_event, output=output), stop=terminal.on_interrupt())
+    order.secrets = {name: text for name, text in os.environ.items() if name.startswith(local.SECRET_PREFIX)}
+    order.model = working.model_variables()
+    return order

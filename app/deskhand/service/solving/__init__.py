@@ -1,0 +1,1 @@
+"""Requests that no task covers, which a model works out."""

@@ -1,0 +1,157 @@
+"""What a model's run leaves in its folder: its turns, and the task that it would make, until the user keeps that."""
+
+import contextlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskhand.service import lessons
+from deskhand.service.library import Library, as_json, check_name
+from deskhand.service.order import Order
+from deskhand.task import template, tree
+from deskhand.task.check import check
+from deskhand.task.errors import BadInput, DesktopError
+from deskhand.task.model import Launch, Task
+from deskhand.task.run import Watcher
+from deskhand.task.wording import describe_step
+from deskhand.teaching import lesson
+from deskhand.teaching.discretion import Discretion
+from deskhand.teaching.finish import finished
+from deskhand.teaching.sentence import Sentence
+
+if TYPE_CHECKING:
+    from deskhand.agent.loop import Agent, Turn
+
+TURNS, DRAFT = "turns.json", "draft.json"
+RUNS_SEARCHED = 50
+
+
+class StoredTurn(Struct):
+    prompt: str
+    picture: str  # a file in the run's folder, if one was sent
+    reasoning: str
+    action: dict[str, Any] | None  # None for a reply that could not be read
+    result: str
+    failed: bool
+
+
+class Turns(Struct):
+    request: str
+    turns: list[StoredTurn]
+    practice: int = 0  # the first run of the practice that it was an attempt of
+    rank: int = 0  # 1 is the best, and equals share theirs
+
+
+class _Stored(Struct):
+    task: Task
+    moments: list[str]
+    sources: dict[str, str]  # for each secret slot, the task and slot that it was taken from
+
+
+@dataclass(frozen=True)
+class Draft:
+    task: Task
+    secrets: dict[str, str]
+
+
+def keep_turns(library: Library, number: int, request: str, turns: "list[Turn]") -> None:
+    stored = []
+    for count, turn in enumerate(turns, 1):
+        if name := f"turn-{count}.png" * bool(turn.question.picture):
+            _write(library, number, name, turn.question.picture)
+        reasoning = f"{turn.reply.observation} {turn.reply.reasoning}".strip() if turn.reply else ""
+        action = turn.reply.deed if turn.reply else None
+        stored.append(StoredTurn(turn.question.text, name, reasoning, action, turn.result, turn.failed))
+    _write(library, number, TURNS, msgspec.json.encode(Turns(request, stored)))
+
+
+def turns_of(folder: Path) -> Turns | None:
+    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
+        return msgspec.json.decode((folder / TURNS).read_bytes(), type=Turns)
+    return None
+
+
+def set_rank(library: Library, number: int, practice: int, rank: int) -> None:
+    if turns := turns_of(library.store.run_folder(number)):
+        _write(library, number, TURNS, msgspec.json.encode(replace(turns, practice=practice, rank=rank)))
+
+
+def _write(library: Library, number: int, name: str, content: bytes) -> None:
+    with contextlib.suppress(OSError):  # a full disk does not undo what was done
+        (folder := library.store.run_folder(number)).mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def make(library: Library, request: str, number: int, agent: "Agent", order: Order) -> Draft | None:
+    """None if nothing was done that a task could do again."""
+    from deskhand.agent.learning import lesson_of
+
+    sentence = Sentence(request, library.facts())
+    try:
+        shown = lesson_of(agent.deeds, sentence, agent.executor.desktop.origin)
+    except DesktopError:
+        return None
+    if not shown.steps:
+        return None
+    first, *others = shown.launches.items()
+    task = finished("", sentence, shown.steps, first[1], dict(others))
+    unused = [text for text in sentence.announced_secrets if text in template.wording_of(task.sentence)]
+    try:
+        check(task)
+    except ValueError:
+        return None
+    if unused:  # the task's own words would hold a password
+        return None
+    for doubt in shown.doubts:
+        order.tell("warning", doubt)
+    discretion, names = Discretion(sentence), {text: name for name, text in agent.deeds.secrets.items()}
+    moments = [
+        lesson.pack(discretion.storable(moment), lambda name, png: _write(library, number, f"view-{name}.png", png()))
+        for moment in shown.moments
+    ]
+    sources = {slot: names[text] for slot, text in sentence.secrets.items() if text in names}
+    _write(library, number, DRAFT, msgspec.json.encode(_Stored(task, moments, sources)))
+    return Draft(task, sentence.secrets)
+
+
+def offer(draft: Draft) -> str:
+    steps = [describe_step(step, {}) for step in tree.steps_in(draft.task.steps)]
+    listed = "; ".join(steps[:6]) + f"; and {len(steps) - 6} more" * (len(steps) > 6)
+    return f'Shall I keep "{template.fill(draft.task.sentence, {})}" and do it without the model from now on? {listed}.'
+
+
+def keep(
+    library: Library, number: int | None, name: str | None, watcher: Watcher, secrets: dict[str, str] | None = None
+) -> str:
+    """By default the latest. Gives the task's name."""
+    runs = library.runs("", RUNS_SEARCHED) if number is None else [library.run(number)]
+    if not (saved := next((one for one in runs if (one.folder / DRAFT).is_file()), None)):
+        which = "No run" if number is None else f"Run {number} is none that"
+        raise BadInput(f"{which} has a task waiting to be kept. Only a request that a model has done leaves one.")
+    try:
+        stored = msgspec.json.decode((saved.folder / DRAFT).read_bytes(), type=_Stored)
+        check(stored.task)
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise BadInput(f"The task that run {saved.id} left is damaged. Ask for it again.") from error
+    if name is not None:
+        check_name(name)
+        if name in library.names():
+            raise BadInput(f'There is a task "{name}" already. Choose another name, or delete that one first.')
+    task, store = replace(stored.task, name=name or lessons.name_for(library, stored.task)), library.store
+    if task.name in library.names():
+        watcher({"event": "warning", "message": f'This replaces "{task.name}". `deskhand undo` takes that back.'})
+    own = store.begin_lesson(task.name, as_json(Launch(task.start.command, task.start.folder)))
+    for file in saved.folder.glob("view-*.png"):
+        store.keep_picture(own, file.stem.removeprefix("view-"), file.read_bytes)
+    store.put_moments(own, 0, stored.moments)
+    known = {slot: library.secrets.stored(*source.rsplit("/", 1)) or "" for slot, source in stored.sources.items()}
+    unsaid = {slot: text for slot, text in (secrets or known).items() if slot not in template.slots_in(task.sentence)}
+    lessons.keep_secrets(library, task.name, unsaid, watcher)
+    store.adopt_run(saved.id, task.name, library.save(task, own, "worked out by a model"))
+    for file in (saved.folder / DRAFT, *saved.folder.glob("view-*.png")):
+        file.unlink()
+    return task.name

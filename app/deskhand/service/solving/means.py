@@ -1,0 +1,134 @@
+"""What a model's run gets from the library: applications, secrets, taught tasks, notes, and the user's answers."""
+
+import dataclasses
+import time
+from pathlib import Path
+
+from deskhand.agent import stakes
+from deskhand.agent.guard import Guard, Held
+from deskhand.agent.limits import Budget
+from deskhand.agent.means import Opening, TaskDone
+from deskhand.agent.reply import Mistake
+from deskhand.desktop import programs
+from deskhand.desktop.own import browser
+from deskhand.desktop.protocol import Desktop
+from deskhand.service import applications, running, values
+from deskhand.service.library import Library
+from deskhand.service.order import Order
+from deskhand.service.solving.context import MOST_NOTES, site_of
+from deskhand.task import template, tree
+from deskhand.task.errors import BadInput, Stopped, Stuck
+from deskhand.task.frame import Window
+from deskhand.task.model import Launch, Start, Type, slots_of
+from deskhand.task.plan import plan
+from deskhand.task.run import Run
+from deskhand.task.stakes import changes_data
+from deskhand_memory.database import now
+from deskhand_memory.memories import Memory
+from deskhand_memory.secrets import variable_for
+from deskhand_resources import vocabulary
+
+
+class LibraryMeans:
+    def __init__(self, library: Library, desktop: Desktop, order: Order, budget: Budget) -> None:
+        self._library, self._desktop, self._order, self._budget = library, desktop, order, budget
+        self.said_secrets: dict[str, str] = {}  # in the request, by the name that the model has for each
+        self._site = ""  # the last that was opened
+
+    def opening(self, what: str) -> Opening:
+        try:
+            found = applications.find(self._library, what)
+        except BadInput as error:
+            raise Mistake(str(error)) from error
+        if found.window_class:
+            self._site = ""
+            return Opening(found.name, Launch(found.command), window_class=found.window_class)
+        address = found.command[-1].removeprefix("--app=")
+        self._site = stakes.site_of(address)
+        own = self._desktop.opens_afresh(found.command)
+        return Opening(found.name, Launch(found.command if own else programs.opener(address)), self._site, found.name)
+
+    def secret(self, name: str, window: Window, guard: Guard) -> str:
+        if name in self.said_secrets:
+            guard.step(f'Type the password from your request into "{window.title}"', at_stake=True)
+            return self.said_secrets[name]
+        task_name, _, slot = name.rpartition("/")
+        task = next((one.task for one in self._library.tasks()[0] if one.task.name == task_name), None)
+        steps = tree.steps_in(task.steps, ways=True) if task and not task.imported else ()
+        places = [step.place for step in steps if isinstance(step, Type) and step.secret and slot in slots_of(step)]
+        if not task or not places:
+            raise Mistake("There is no secret of that name.")
+        if all(place.app != window.app for place in places):
+            raise Held(f"The model wanted the secret {name} typed into {window.app}, which it was not saved for.")
+        if vocabulary("browsers").search(window.app):
+            own = [other for other in task.others if any(map(other.is_for, places))] or [task.start]
+            self._check_site(name, window, own)
+        if secret := self._order.secrets.get(variable_for(slot)) or self._library.secrets.get(task_name, slot):
+            return secret
+        raise Stuck(f"The secret {name} is not in the keyring. Keep it in Settings, or put it in {variable_for(slot)}.")
+
+    def _check_site(self, name: str, window: Window, starts: list[Start]) -> None:
+        """All sites are one program, and any page can take any title."""
+        command = self._desktop.origin(window, time.monotonic()).command
+        page = browser.page_of(command) if self._desktop.opens_afresh(command) else None
+        if not page:
+            raise Held(f"I cannot tell which site this window shows, so I did not type the secret {name}.")
+        site = stakes.site_of(page[-1].removeprefix("--app="))
+        if not site or site not in map(site_of, starts):
+            raise Held(
+                f"The model wanted the secret {name} typed at {site or 'another page'}, which it was not saved for."
+            )
+
+    def run_task(self, name: str, given: dict[str, str], guard: Guard) -> TaskDone:
+        """It is a run of its own, with its own record."""
+        library, result = self._library, Run(name, {}, zone=self._order.zone)
+        order = dataclasses.replace(self._order.quietly(), approved=True)
+        try:
+            saved = library.task(name)
+            result.values, _ = values.completed(saved.task, given, {})
+            planned = plan(saved.task, result.values)
+        except BadInput as error:
+            raise Mistake(str(error)) from error
+        if saved.task.imported or any(slot.secret and slot.name in given for slot in saved.task.slots):
+            raise Mistake("That task cannot be run so.")
+        deed = f'Run the task "{template.fill(saved.task.sentence, result.values)}"'
+        if step := running.first_commit([planned]):
+            deed += f', with its step "{step}"'
+        guard.step(deed, at_stake=any(map(changes_data, planned.steps)))
+        try:
+            secrets = running.secrets_for(library, [planned], {}, order)
+        except BadInput as error:
+            raise Stuck(str(error)) from error
+        running.prepare(library, saved.task)
+        run_id = running.begin(library, saved, result, dataclasses.replace(order, watcher=lambda event: None))
+        running.perform(library, planned, result, run_id, secrets, self._desktop, order)
+        if result.status != "done":
+            raise (Stopped if result.status == "stopped" else Stuck)(f'In the task "{name}": {result.message}')
+        guard.leave.admit([self._desktop.grab().active])
+        done = [planned.steps[position] for position in dict.fromkeys(step.position for step in result.steps)]
+        return TaskDone(saved.task, done, planned.values | result.outputs, result.outputs, secrets)
+
+    def _name_of(self, window: Window) -> str:
+        return (self._site or window.title) if vocabulary("browsers").search(window.app) else Path(window.app).name
+
+    def remember(self, note: str, window: Window) -> None:
+        """Only ever as a note: a fact would fill the slots of taught tasks."""
+        text = f"In {name}: {note}" if (name := self._name_of(window)) else note
+        self._library.memories.replace("note", text.casefold(), [Memory("note", text.casefold(), "", text, now())])
+
+    def notes_on(self, window: Window) -> list[str]:
+        name = self._name_of(window).casefold()
+        notes = self._library.memories.of_kind("note") if name else []
+        # A page chooses its own title, and must not be able to fish for notes with it.
+        by_title = name == window.title.casefold() != window.app.casefold()
+        found = (note for note in notes if (f"in {name}: " if by_title else name) in note.subject)
+        return [note.text for note in found][-MOST_NOTES:]
+
+    def ask(self, question: str) -> str:
+        with self._budget.paused():
+            answer = self._order.ask_value(f"The model asks: {question}") if self._order.ask_value else ""
+        if self._order.stop.is_set():
+            raise Stopped("You stopped the run.")
+        if not answer:
+            raise Stuck(f"The model needs to know: {question} Ask again, with that in your request.")
+        return answer

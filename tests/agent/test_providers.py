@@ -1,0 +1,104 @@
+"""Each provider's own client library, against a server on loopback."""
+
+import base64
+import json
+import threading
+
+import cv2
+import numpy as np
+import pytest
+
+from deskhand.agent import model as asking
+from deskhand.agent.choice import chosen
+from deskhand.agent.model import Model, ModelError, Question
+from deskhand.task.errors import Stopped
+from support.command import Deskhand
+from support.model import TOKENS, Failure, do
+
+PNG = cv2.imencode(".png", np.zeros((8, 8, 3), np.uint8))[1].tobytes()
+QUESTION = Question("The rules.", "# Request\nDo it.", PNG)
+
+
+def connected(model, name="scripted", stop=None):
+    choice = chosen(name, model.url)
+    return Model(type(choice)(**vars(choice) | {"key": "our-key"}), stop or threading.Event())
+
+
+@pytest.fixture(autouse=True)
+def quick_rests(monkeypatch):
+    monkeypatch.setattr(asking, "FIRST_REST", 0.01)
+    for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY"):
+        monkeypatch.setenv(name, "meant-for-another-program")
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "header", "holds_schema"),
+    [
+        ("anthropic:claude-sonnet-5-5", "/v1/messages", "authorization", "output_config"),
+        ("openai:gpt-6.1-sol", "/v1/responses", "authorization", "text"),
+        (
+            "google:gemini-3.5-flash-lite",
+            "/v1beta/models/gemini-3.5-flash-lite:generateContent",
+            "x-goog-api-key",
+            "generationConfig",
+        ),
+        ("qwen3-vl:8b", "/v1/chat/completions", "authorization", "response_format"),
+    ],
+)
+def test_the_wire_format(model, name, path, header, holds_schema):
+    model.will(Failure(429), Failure(503), "the answer", *[Failure(429)] * 4)
+    asked = connected(model, name)
+    assert (asked.ask(QUESTION), asked.tokens, len(model.requests)) == ("the answer", TOKENS, 3)
+    request = model.requests[-1]
+    assert (request.path, request.prompt) == (path, QUESTION.text)
+    assert request.headers[header].endswith("our-key") and "another-program" not in str(request.headers)
+    assert [base64.urlsafe_b64decode(picture) for picture in request.pictures] == [PNG]
+    assert "The rules." in json.dumps(request.body) and "give_up" in json.dumps(request.body[holds_schema])
+    assert "tool_choice" not in request.body and not request.body.get("store")
+
+    with pytest.raises(ModelError, match="rate limit"):
+        asked.ask(QUESTION)
+    assert len(model.requests) == 6  # the library adds no retries of its own
+    model.will(Failure(401, '{"error": {"message": "bad key our-key", "code": 401}}'))
+    with pytest.raises(ModelError, match=r"did not accept the key \(401 bad key •••\)"):
+        asked.ask(QUESTION)
+    model.will(*[Failure(200, "<html>")] * 3)
+    with pytest.raises(ModelError, match="is no model's answer"):
+        asked.ask(QUESTION)
+
+
+def test_a_server_without_pictures_or_schemas_is_asked_without_them(model):
+    refusals = ("image input is not supported", "unknown field response_format")
+    model.will(*(Failure(400, json.dumps({"error": {"message": said}})) for said in refusals), "fine")
+    assert connected(model).ask(QUESTION) == "fine"
+    assert not model.requests[-1].pictures and "response_format" not in model.requests[-1].body
+
+
+def test_a_request_that_hangs_ends_by_its_time_or_by_stop(model):
+    model.will("loaded", model.hang)
+    asked = connected(model, stop=(stop := threading.Event()))
+    asked.ask(QUESTION)
+    left = iter([0.3, 0])
+    with pytest.raises(ModelError, match="did not answer in time"):
+        asked.ask(QUESTION, lambda: next(left))
+    model.will(lambda prompt: stop.set() or model.hang(prompt))
+    with pytest.raises(Stopped):
+        asked.ask(QUESTION)
+
+
+def test_without_a_model_or_its_server_a_request_ends_with_an_offer(tmp_path, model):
+    deskhand = Deskhand(tmp_path)
+    unknown = deskhand("ask", "Find the best price for salt")
+    assert (unknown.exit, unknown.status) == (1, "stuck")
+    assert "deskhand teach" in unknown.message and "set up a model" in unknown.message
+    assert deskhand("model").exit == 2
+
+    chosen_one = {"DESKHAND_MODEL": "scripted", "DESKHAND_MODEL_URL": model.url}
+    model.will(do("finish", text="Hello"))
+    assert deskhand("ask", "Find the best price for salt", "--dry-run", **chosen_one).status == "planned"
+    assert not model.requests
+    assert deskhand("model", **chosen_one).pictures is True
+    model.close()
+    down = deskhand("ask", "Find the best price for salt", "--here", **chosen_one)
+    assert (down.exit, down.status) == (1, "stuck")
+    assert "does not answer" in down.message and "deskhand teach" in down.message

@@ -1,0 +1,95 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deskhand.agent import stakes
+from deskhand.agent.choice import chosen
+from deskhand.agent.keys import chord_of
+from deskhand.agent.reply import Mistake, Reply, parse, schema
+from deskhand.agent.view import holds_secret
+from deskhand.task.errors import BadInput
+from deskhand.task.geometry import Box
+
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=12)
+FIELDS = st.dictionaries(
+    st.sampled_from(sorted(schema()["properties"])), SCALARS | st.lists(SCALARS, max_size=2), max_size=3
+)
+
+
+@given(st.text(), FIELDS, st.integers(0, 200))
+def test_any_reply_is_an_action_or_a_mistake(lead, fields, cut):
+    whole = json.dumps({"action": "click"} | fields)
+    for text in (whole, lead + whole, whole[:cut]):
+        try:
+            assert isinstance(parse(text), Reply)
+        except Mistake as mistake:
+            assert str(mistake).startswith("The reply")
+
+
+@given(
+    st.text(st.characters(exclude_categories=["Cc", "Cs"])),
+    st.sampled_from(["{}", "```json\n{}\n```", "<think>{{</think>So: {} Done."]),
+)
+def test_text_comes_through_any_wrapping(text, wrapping):
+    assert parse(wrapping.format(json.dumps({"action": "type", "text": text, "item": None}))).text == text
+
+
+@pytest.mark.parametrize(
+    ("keys", "chord"),
+    [("Return", "enter"), ("Shift + Control + I", "ctrl+shift+i"), ("ctrl++", "ctrl+plus"), ("Page_Down", "pagedown")],
+)
+def test_keys_get_one_spelling(keys, chord):
+    assert chord_of(keys) == chord
+
+
+@pytest.mark.parametrize("keys", ["", "KP_Enter", "ctrl", "enter+a", "XF86PowerOff", "tab enter"])
+def test_keys_that_the_guard_does_not_know_are_refused(keys):
+    with pytest.raises(Mistake):
+        chord_of(keys)
+
+
+@pytest.mark.parametrize(
+    ("name", "url", "provider", "size", "middle"),
+    [
+        ("claude-sonnet-4-5", "", "anthropic", (1429, 804), (714.5, 402)),
+        ("gpt-5", "", "openai", (1365, 768), (682.5, 384)),
+        ("gemini-2.5-pro", "", "google", (1429, 804), (500, 500)),
+        ("qwen3-vl:8b", "http://127.0.0.1:11434", "compatible", (1429, 804), (500, 500)),
+        ("Qwen/Qwen2.5-VL-7B", "http://127.0.0.1:8000/v1", "compatible", (1428, 784), (714, 392)),
+        ("gpt-oss", "http://127.0.0.1:8000/v1", "compatible", (1429, 804), (714.5, 402)),
+    ],
+)
+def test_each_family_counts_coordinates_its_own_way(name, url, provider, size, middle):
+    choice, window = chosen(name, url), Box(100, 50, 3840, 2160)
+    assert (choice.provider, choice.picture_size(window)) == (provider, size)
+    assert choice.on_screen(*middle, window) == window.centre
+
+
+@pytest.mark.parametrize(
+    "url", ["", "ftp://127.0.0.1", "http://me:word@127.0.0.1", "http://127.0.0.1:port", "http://a b"]
+)
+def test_an_address_that_cannot_be_used(url):
+    with pytest.raises(BadInput, match="address"):
+        chosen("llama", url)
+
+
+@pytest.mark.parametrize(
+    ("text", "site"),
+    [
+        ("https://www.Shop.example/a?b=c.d", "shop.example"),
+        ("https://shop.example@other.example/", "other.example"),
+        ("http://intranet:81", "intranet:81"),
+        ("shop.example/salt", "shop.example"),
+        ("ana.lima@shop.example", ""),
+        ("4.20", ""),
+    ],
+)
+def test_the_site_of_an_address(text, site):
+    assert stakes.site_of(text) == site
+
+
+def test_a_secret_is_known_though_misread_or_cut_off():
+    lines = ["Your word: Tr0ub4dor&3", "TrOub4d0r&3", "Tr0ub4do…", "Troubles with the door"]
+    assert [holds_secret(line, ["Tr0ub4dor&3"]) for line in lines] == [True, True, True, False]
