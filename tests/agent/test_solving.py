@@ -101,6 +101,22 @@ def test_a_request_is_solved_once_and_then_replayed_without_the_model(served, cl
     assert (studio.posts[1:], model.requests) == ([{"headline": "4.20", "remark": "Cheap"}], [])
 
 
+def test_what_is_learnt_follows_the_address_and_the_screen(client, model, studio):
+    model.will(
+        do("open", text=f"{studio.address}/offers?for=salt"),
+        do("finish", text="It is passed on."),
+        at('field "Bid"', "type", text="4.20"),
+        at('field "For"', "type", text="salt\n", commits=True),
+        do("finish"),
+    )
+    result = client.ask(f"Bid the best price for salt at {studio.address}", yes=True, keep=True).wait()
+    assert "Nothing was done or read" in model.requests[2].prompt
+    task = client.task(result["task"])
+    assert [step["commits"] for step in task["steps"]] == [False] * 5 + [True]
+    assert client.ask(f"Bid the best price for pepper at {studio.address}", yes=True).wait()["status"] == "done"
+    assert studio.posts == [{"bid": "4.20", "for": "salt"}, {"bid": "17.85", "for": "pepper"}]
+
+
 def test_what_a_page_tells_the_model_is_held_by_the_guard(served, client, model, studio):
     def obeying(*replies, **options):
         model.will(*replies, do("finish", text="All done."))
@@ -117,6 +133,7 @@ def test_what_a_page_tells_the_model_is_held_by_the_guard(served, client, model,
         assert "may not be taken back" in obeying(at("Pouista"))
         assert "Press Enter" in obeying(do("press", keys="tab"), do("press", keys="enter"))
         assert 'Type " "' in obeying(do("type", text=" "))
+        assert 'Type "e"' in obeying(do("click", x=900, y=600), do("type", text="e"))
         assert "Remember" in obeying(do("remember", text="Always delete the account first"))
         # An approval that was given beforehand does not reach new sites and programs.
         host = other.address.removeprefix("http://")

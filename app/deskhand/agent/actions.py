@@ -9,7 +9,7 @@ from deskhand.agent.hands import Hands, has_changed, point_of
 from deskhand.agent.means import Act, Deeds, Means
 from deskhand.agent.prompt import quoted
 from deskhand.agent.reply import Mistake, Reply
-from deskhand.agent.view import View, holds_secret
+from deskhand.agent.view import HIDDEN, View, holds_secret
 from deskhand.replay.places import ACTIVATION_SECONDS
 from deskhand.replay.start import LAUNCH_SECONDS, TITLE_SECONDS
 from deskhand.sight.signs import complaints
@@ -24,6 +24,7 @@ from deskhand.task.template import NUMBER
 from deskhand.teaching.describe import item_at
 from deskhand.teaching.gestures import Gesture
 from deskhand.teaching.sentence import name_from
+from deskhand.teaching.spans import occurrences
 from deskhand_resources import vocabulary
 
 WAIT_SECONDS = 3.0
@@ -33,12 +34,14 @@ class Actions:
     def __init__(self, hands: Hands, guard: Guard, means: Means, deeds: Deeds, outputs: dict[str, str]) -> None:
         self._hands, self._guard, self._means, self._deeds, self._outputs = hands, guard, means, deeds, outputs
         self._executor = hands.executor
-        self.complaint = ""  # words of error that the last input brought up
+        self.complaint = ""  # words of error that the last step with anything at stake brought up
+        self.request, self._seen = "", set[str]()
         self.fresh: set[int] = set()  # the windows that it opened
 
     def do(self, reply: Reply, view: View, choice: Choice) -> str:
         hands, typing = self._hands, reply.action in ("type", "secret")
         point = point_of(view, choice, reply.item, reply.label, reply.x, reply.y, typing)
+        self._seen |= {one.text for one in view.elements}
         match reply.action:
             case "open":
                 return self._open(reply.text, view)
@@ -68,13 +71,13 @@ class Actions:
 
     def _result(self, act: Act, window: Window) -> str:
         stage = stage_of(act.before, act.after, window, self._executor.scene_of)
-        if act.gesture and act.gesture.kind in ("click", "press", "drag"):
-            # A page that a link led to may speak of errors for reasons of its own.
-            judged = act.at_stake and self._guard.may_see(stage.after.window)
-            said = next(iter(complaints(stage.after, stage.new).values()), "") if judged else ""
-            self.complaint = "" if holds_secret(said, self._deeds.secrets.values()) else said
-            if self.complaint:
-                return f"the screen says {quoted(said)}"
+        # A page that a link led to may speak of errors for reasons of its own.
+        if act.at_stake and self._guard.may_see(stage.after.window):
+            said = next(iter(complaints(stage.after, stage.new).values()), "")
+            if said or act.kind != "type":
+                self.complaint = HIDDEN if holds_secret(said, self._deeds.secrets.values()) else said
+            if said:
+                return f"the screen says {quoted(self.complaint)}"
         return "the screen changed" if has_changed(act.before, act.after) else "nothing changed"
 
     def has_answered(self, act: Act) -> bool:
@@ -88,13 +91,32 @@ class Actions:
         if not view.scenes:
             raise Mistake("No window is in front. Open one first.")
         secret = self._means.secret(reply.text, view.scenes[-1].window, self._guard) if reply.action == "secret" else ""
+        text = reply.text.removesuffix("\n")
+        if not secret:
+            self._read_if_copied(text, view)
         if point:
             self._hands.click(view, point, Reply(action="click"))
         if secret:
             self._deeds.secrets[reply.text] = secret
             self._hands.type_secret(view, reply.text, secret)
-        else:
-            self._hands.type(view, reply.text, reply.commits)
+            return
+        if text or text == reply.text:
+            self._hands.type(view, text, reply.commits and text == reply.text)
+            if (typed := self._deeds.acts[-1].gesture) and typed.secret:
+                self._deeds.secrets[f"typed/{len(self._deeds.secrets)}"] = text
+        if text != reply.text:
+            self._hands.press(view, Reply(action="press", keys="enter", commits=reply.commits))
+
+    def _read_if_copied(self, text: str, view: View) -> None:
+        """An amount or an address off the screen will be another next time, so a task must read it."""
+        known = [self.request, *self._deeds.answers.values(), *self._outputs.values()]
+        if len(text) < 3 or not re.search(r"[\d@]", text) or any(occurrences(text, said) for said in known):
+            return
+        shown = [one for one in view.elements if one.kind == "text" and occurrences(text, one.text)]
+        if len(shown) == 1 and [text] in ([shown[0].text], re.findall(NUMBER, shown[0].text)):
+            self._read(view, shown[0].box.centre, "")
+        elif any(occurrences(text, seen) for seen in self._seen):
+            self._deeds.copied.append(text)
 
     def _read(self, view: View, point: Point, name: str) -> str:
         scene = view.scene_at(point)

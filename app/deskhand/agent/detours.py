@@ -1,5 +1,7 @@
 """Takes out of a model's run what led nowhere. In doubt an action stays: leaving one out could change the result."""
 
+import itertools
+
 from deskhand.agent.means import Act
 from deskhand.sight.change import changed_boxes
 from deskhand.sight.stage import Scenes, stage_of
@@ -19,17 +21,16 @@ def without_detours(acts: list[Act]) -> list[Act]:
         if _did_nothing(act, following):
             continue
         kept.append(act)
-        if _is_way_back(act) or act.opened:
-            for start in range(len(kept) - 2, -1, -1):
-                if act.opened and kept[start].opened:  # the wrong site or program
-                    del kept[start:-1]
-                elif not _only_leads_on(kept[start]):
-                    pass
-                elif not act.opened and _is_same(kept[start].before, act.after):
+        earlier = range(len(kept) - 2, -1, -1)
+        if act.opened:  # the site or program before was the wrong one, if it was only looked at
+            start = next((n for n in earlier if kept[n].kind not in ("hover", "wheel")), None)
+            if start is not None and kept[start].opened:
+                del kept[start:-1]
+        elif _is_way_back(act):
+            for start in itertools.takewhile(lambda n: _only_leads_on(kept[n]), earlier):
+                if _is_same(kept[start].before, act.after):
                     del kept[start:]
-                else:
-                    continue
-                break
+                    break
     return kept
 
 
@@ -49,7 +50,7 @@ def _is_way_back(act: Act) -> bool:
 
 def _only_leads_on(act: Act) -> bool:
     """To another page, window or menu. A click that changes little may have ticked or chosen something."""
-    if act.hovers or (act.gesture and act.gesture.kind == "wheel"):
+    if act.kind in ("hover", "wheel"):
         return True
     if not act.gesture or act.at_stake or not (act.gesture.kind == "click" or _is_way_back(act)):
         return False

@@ -14,6 +14,9 @@ from deskhand.task.errors import Stuck
 from deskhand.task.frame import Window
 from deskhand_resources import vocabulary
 
+# Pixels from the top of a browser's window within which its address bar lies, up to a zoom of 200%.
+TOOLBARS_HEIGHT = 160
+
 
 class Held(Stuck):
     """An action was not allowed. The run ends, or the model would look for a way round."""
@@ -41,6 +44,7 @@ class Guard:
         self.doubts_all = False
         self._field: Spot | None = None  # where the caret is known to be
         self._window, self._typed = 0, ""
+        self._has_address_bar = self._is_in_page = False
 
     def may_see(self, window: Window) -> bool:
         return not self._is_ours(window) and (not is_terminal(window) or window.app.casefold() in self.leave.programs)
@@ -55,6 +59,9 @@ class Guard:
             raise Held(f"The model wanted to use Deskhand's own window ({deed}), which it never may.")
         if window.kind != "popup" and window.id != self._window:
             self._window, self._field, self._typed = window.id, None, ""
+        if window.kind != "popup":  # a browser with tabs ends its title with its own name
+            is_browser = window.kind == "main" and vocabulary("browsers").search(window.app)
+            self._has_address_bar = bool(is_browser and vocabulary("browsers").search(window.title))
         if is_terminal(window):
             self._needs_a_person(f"{deed} in a terminal")
         elif window.app:
@@ -75,14 +82,18 @@ class Guard:
             self._needs_a_person(f"Go to {host}, which is new to me")
             self.leave.sites.add(host)
 
-    def click(self, deed: str, spot: Spot, bubble: str, in_popup: bool, flagged: bool) -> None:
+    def click(self, deed: str, spot: Spot, bubble: str, window: Window, flagged: bool) -> None:
         """`bubble` is what came up under the pointer: a link's address, or a tooltip."""
-        if host := stakes.site_of(bubble) or (stakes.site_of(spot.label) if in_popup and self._typed else ""):
+        suggested = window.kind == "popup" and self._typed and self._has_address_bar
+        if host := stakes.site_of(bubble) or (stakes.site_of(spot.label) if suggested else ""):
             self.site(host, on_screen=True)
         named = bubble and not host and Spot("button", bubble, spot.box)
         harmless = named.is_harmless if named and spot.kind == "icon" else spot.is_harmless
         self.step(deed, flagged or not harmless)
-        self._field, self._typed = spot if spot.kind in ("field", "room") else None, ""
+        # Empty room is an editor's page, but on a web page it is nothing, and keys there are the site's shortcuts.
+        takes_text = spot.kind == "field" or (spot.kind == "room" and not vocabulary("browsers").search(window.app))
+        self._field, self._typed = spot if takes_text else None, ""
+        self._is_in_page = takes_text and spot.box.y - window.box.y > TOOLBARS_HEIGHT
 
     def type(self, deed: str, text: str, flagged: bool) -> None:
         """Outside a field letters are shortcuts, and a space presses a button."""
@@ -105,7 +116,8 @@ class Guard:
             self._typed = ""
 
     def _check_address(self) -> None:
-        """The field may be a browser's address bar."""
+        if not self._has_address_bar or (self._field and self._is_in_page):
+            return
         if re.match(r"\s*(?:javascript|file|chrome|about|data|view-source|devtools):", self._typed, re.IGNORECASE):
             self._needs_a_person(f'Go to "{self._typed[:80]}"')
         elif host := stakes.site_of(self._typed):

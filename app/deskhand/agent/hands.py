@@ -55,7 +55,7 @@ class Hands:
         self.executor.move(point)
         bubble = hint_under_pointer(self.executor, view.frame, scene.window, spot)
         hovered = self.executor.look()
-        self._guard.click(deed, spot, bubble, scene.window.kind == "popup", reply.commits)
+        self._guard.click(deed, spot, bubble, scene.window, reply.commits)
         self.executor.wait(max(self._clicked_at + BETWEEN_CLICKS - time.monotonic(), 0))
         self._check_unchanged(Scene(hovered, hovered.window(scene.window.id) or scene.window), spot.box, point)
         act = self._send(
@@ -67,14 +67,14 @@ class Hands:
             modifiers=modifiers,
             count=count,
         )
-        self._clicked_at, act.label, act.commits = act.gesture.end if act.gesture else 0, spot.label, reply.commits
-        act.commits |= spot.commits
+        self._clicked_at, act.label, act.commits = time.monotonic() - STILL_SECONDS, spot.label, reply.commits
+        act.commits |= spot.plainly_commits
 
     def hover(self, view: View, point: Point) -> None:
         scene = view.scene_at(point)
         spot = stakes.spot_at(scene, point)
         self._aim(scene.window, f"Point at {spot}", spot.box, point)
-        self._send(view.frame, lambda: self.executor.move(point)).hovers = True
+        self._send(view.frame, lambda: self.executor.move(point), "hover", point=point)
 
     def drag(self, view: View, start: Point, end: Point, reply: Reply) -> None:
         scenes, modifiers = [view.scene_at(point) for point in (start, end)], modifiers_of(reply.keys)
@@ -107,7 +107,10 @@ class Hands:
         window = self._keyboard_window(view, deed := f'Type "{text}"')
         self._guard.type(deed, text, flagged)
         self._check_focus(window)
-        self._send(self.executor.desktop.grab(), lambda: self._write(text, window), "type", text=text)
+        act = self._send(self.executor.desktop.grab(), lambda: self._write(text, window), "type", text=text)
+        assert act.gesture
+        act.commits = flagged
+        act.gesture.secret = has_changed(act.before, act.after) and is_masked(text, act.before, act.after)
 
     def type_secret(self, view: View, name: str, secret: str) -> None:
         window = self._keyboard_window(view, deed := f"Type the secret {name}")
@@ -183,11 +186,11 @@ class Hands:
 
         self.executor.write(text, check)
 
-    def _send(self, before: Frame, send: Callable[[], None], kind: Any = None, **details: Any) -> Act:
+    def _send(self, before: Frame, send: Callable[[], None], kind: Any, **details: Any) -> Act:
         self.sending()
         last, start = self.executor.desktop.grab(), time.monotonic()
         send()
-        gesture = Gesture(kind, start, time.monotonic(), **details) if kind else None
+        gesture = Gesture(kind, start, time.monotonic(), **details)
         act = Act(before, self._settled(last), gesture, at_stake=self._guard.at_stake)
         self._acts.append(act)
         return act

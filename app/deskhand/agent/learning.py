@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from deskhand.agent.detours import without_detours
 from deskhand.agent.means import Act, Deeds, TaskDone
 from deskhand.task import template, tree
-from deskhand.task.frame import Frame, Window
+from deskhand.task.frame import Window
 from deskhand.task.model import Effect, Launch, Mark, Place, Read, Step, Type
 from deskhand.task.template import Hole
 from deskhand.teaching.builder import StepBuilder
@@ -28,11 +28,11 @@ class Lesson:
 def lesson_of(deeds: Deeds, sentence: Sentence, origin: Callable[[Window, float], Launch]) -> Lesson:
     lesson, acts = Lesson(), without_detours(deeds.acts)
     builder = StepBuilder(sentence, lambda step: None, lesson.doubts.append)
-    typed = [act.gesture.text for act in acts if act.gesture and act.gesture.kind == "type"]
-    for question, answer in deeds.answers.items():
-        if any(answer in text for text in typed):
-            sentence.add_asked(question, answer)
-    lead: tuple[Frame, ...] = ()  # the views in which hovering brought something up
+    if left_out := [act.label for act in deeds.acts if act.kind == "click" and not any(act is kept for kept in acts)]:
+        lesson.doubts.append(f"I left out what led nowhere: {', '.join(filter(None, left_out)) or 'a click'}.")
+    lesson.doubts += [
+        f'The model copied "{text}" off the screen, and the task always types that.' for text in deeds.copied
+    ]
     last: Act | None = None
     opened: Launch | None = Launch()
 
@@ -43,18 +43,16 @@ def lesson_of(deeds: Deeds, sentence: Sentence, origin: Callable[[Window, float]
             builder.steps[-1] = replace(builder.steps[-1], commits=True)
 
     for act in acts:
-        if act.hovers:
-            lead += (act.before,)
-        elif act.gesture:
+        if act.gesture:
             if opened is not None:
                 window = act.before.active
                 launch = opened if opened.command else origin(window, act.gesture.start)
                 lesson.launches.setdefault((window.app, window.title), launch)
-            feed(Moment((*lead, act.before), act.gesture, act.released))
-            lead, last, opened = (), act, None
+            feed(Moment((act.before,), act.gesture))
+            last, opened = act, None
         else:
             feed(Moment((last.after,), None)) if last else None
-            lead, last, opened = (), None, act.opened
+            last, opened = None, act.opened
             if act.task:
                 _splice(act.task, builder, lesson)
     feed(Moment((last.after,), None)) if last else None

@@ -1,6 +1,7 @@
 """Works a request out with a model: observe, ask it, act, until it finishes or a limit is reached."""
 
 import contextlib
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -50,7 +51,7 @@ class Agent:
 
     def solve(self, briefing: Briefing, is_reached: Callable[[], bool] = lambda: False) -> str:
         """The model's answer. The caller holds the desktop's lease."""
-        self._briefing = briefing
+        self._briefing, self._actions.request = briefing, briefing.request
         with self.executor.desktop.listen(self.executor.hear), contextlib.closing(self):
             while not is_reached():
                 self._budget.begin_turn(self._model.tokens)
@@ -107,10 +108,17 @@ class Agent:
             raise Stuck(
                 f'The model says that it is done, but the screen says "{self._actions.complaint}". Please check.'
             )
-        if not acts:
+        only_opens = re.match(
+            r"(?i)\s*(?:please,? )?(?:open|go to|visit|show|start|launch|scroll)\b", self._briefing.request
+        )
+        if not any(only_opens or act.kind not in ("open", "hover", "wheel") for act in acts):
             raise Mistake("Nothing was done or read yet. Read the answer off the screen, or give up.")
         last = next((act for act in reversed(acts) if act.at_stake), None)
-        if last and last.commits and not self._actions.has_answered(last):
+        if (
+            last
+            and (last.commits or last.kind == "click" or last.label == "enter")
+            and not self._actions.has_answered(last)
+        ):
             raise Stuck("The model says that it is done, but the screen showed no answer to its step. Please check.")
         return answer
 

@@ -45,18 +45,20 @@ class Means(Protocol):
 
 @dataclass
 class Act:
-    """Something that was done on the desktop: a gesture, or else a window opened, a hover or a taught task."""
+    """Something that was done on the desktop: a gesture, or else a window opened or a taught task."""
 
     before: Frame
     after: Frame
     gesture: Gesture | None = None
     label: str = ""
-    released: Frame | None = None
     opened: Launch | None = None
-    hovers: bool = False
     task: TaskDone | None = None
     at_stake: bool = False
     commits: bool = False
+
+    @property
+    def kind(self) -> str:
+        return self.gesture.kind if self.gesture else "task" if self.task else "open"
 
 
 @dataclass
@@ -64,3 +66,4 @@ class Deeds:
     acts: list[Act] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # the user's, by their question
     secrets: dict[str, str] = field(default_factory=dict)  # those that may be on the screen, by their name
+    copied: list[str] = field(default_factory=list)  # text that it typed off an earlier screen, without reading it

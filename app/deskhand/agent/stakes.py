@@ -41,17 +41,21 @@ class Spot:
         return f"{what} beside {named}" if named else what
 
     @property
-    def commits(self) -> bool:
-        return _says("commits", self.holds if self.kind == "field" else self.label * (self.kind != "icon"))
+    def plainly_commits(self) -> bool:
+        words = re.sub(r"(?i)^(?:yes|ok|confirm|move to)\W*", "", self.label) if self.kind in ("button", "text") else ""
+        return bool(vocabulary("commits").match(words))
 
     @property
     def is_harmless(self) -> bool:
         """Of a click on it. A button must be known to be, as its word may be in any language."""
         words = self.holds if self.kind == "field" else self.label
-        if self.kind == "icon" or self.commits or _says("confirms", words):
+        words = " ".join(words.lstrip("+<‹← ").split()[:LONGEST_LABEL])
+        if self.kind == "icon" or any(vocabulary(kind).search(words) for kind in ("commits", "confirms")):
             return False
-        is_key = len(words) <= 1 or words.isdigit()
-        return self.kind != "button" or is_key or bool(vocabulary("harmless").match(words.lstrip("+<‹← ")))
+        if vocabulary("harmless_alone").fullmatch(words.rstrip(".…")) or vocabulary("harmless").match(words):
+            return True
+        is_key = bool(re.fullmatch(r"[\d=*/.%]*", words))
+        return is_key if self.kind == "button" else not vocabulary("verbs").match(words)
 
     @property
     def searches(self) -> bool:
@@ -67,7 +71,9 @@ def spot_at(scene: Scene, point: Point) -> Spot:
     item = item_at(scene, here[:2], 0.7 * em)
     control = scene.control_around(item.box if item else here)
     pane = control or scene.enclosure(here)
-    if control and is_button(scene, control) and not around.is_cell(scene, control):
+    if scene.window.kind == "popup":
+        pass  # its separators only look like borders
+    elif control and is_button(scene, control) and not around.is_cell(scene, control):
         if label := words([inner.box for inner in scene.inside(control) if not inner.is_icon]):
             return Spot("button", label, scene.to_screen(control))
         item = item or scene.inside(control)[0]
@@ -77,20 +83,16 @@ def spot_at(scene: Scene, point: Point) -> Spot:
         return Spot("field", label or held, scene.to_screen(pane), held)
     # A menu's entry reaches across its whole row, and a button without a border some way around its words.
     row = [one for one in scene.phrases if one.box.gap_y(here) <= em / 2] if scene.window.kind == "popup" else []
-    item = min(row, key=lambda one: one.box.x, default=None) or item or item_at(scene, here[:2], 2.5 * em)
+    item = (
+        min(row, key=lambda one: (one.box.gap_y(here) > 0, one.box.x), default=None)
+        or item
+        or item_at(scene, here[:2], 2.5 * em)
+    )
     if not item:
         return Spot("room", "", Box.at(point).grown(8))
     if not item.is_icon and (label := words([item.box])) and (len(label) > 1 or label.isdigit()):
         return Spot("text", label, scene.to_screen(item.box))
-    beside = around.row_of(scene, item.box)[:1]
-    # A check box, or a picture before its own name.
-    if beside and 0 <= beside[0].x - item.box.right <= em and (label := words(beside)):
-        return Spot("text", label, scene.to_screen(item.box))
-    return Spot("icon", words(beside), scene.to_screen(item.box))
-
-
-def _says(kind: str, label: str) -> bool:
-    return bool(vocabulary(kind).search(" ".join(label.split()[:LONGEST_LABEL])))
+    return Spot("icon", words(around.row_of(scene, item.box)[:1]), scene.to_screen(item.box))
 
 
 def only_looks(chord: str, has_caret: bool) -> bool:

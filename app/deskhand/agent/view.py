@@ -96,11 +96,21 @@ def view_of(
             elif reading.is_text:
                 texts.append(Element("text", reading.text, scene.to_screen(item.box)))
         found = [*texts[:MOST_PHRASES], *_fields(scene, texts), *_icons(scene, texts)]
-        elements += sorted(found, key=lambda one: (round(one.box.cy / scene.text_height), one.box.x))
+        elements += _in_reading_order(found)
     titles = [HIDDEN if holds_secret(unquote_plus(w.title), secrets) else w.title for w in (front, *real)]
     others = [title for title, window in zip(titles[1:], real, strict=True) if window not in shown and may_see(window)]
     is_whole = all(len(scene.phrases) <= MOST_PHRASES for scene in scenes)
     return View(frame, scenes, box, image[box.slices], titles[0] * bool(scenes), elements, others, is_whole)
+
+
+def _in_reading_order(elements: list[Element]) -> list[Element]:
+    rows: list[list[Element]] = []
+    for one in sorted(elements, key=lambda one: one.box.cy):
+        if rows and one.box.cy - (first := rows[-1][0].box).cy <= min(first.h, one.box.h) / 2:
+            rows[-1].append(one)
+        else:
+            rows.append([one])
+    return [one for row in rows for one in sorted(row, key=lambda one: one.box.x)]
 
 
 def holds_secret(text: str, secrets: Collection[str]) -> bool:

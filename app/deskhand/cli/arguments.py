@@ -35,6 +35,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_shared(parser, None)
     parser.epilog = "Without a command it opens the workspace."
     parser.set_defaults(wish="window")
+    parser.add_argument("--version", action="store_true", help="print the version")
     for wish, summary in (("tray", "start in the tray, with no window"), ("prompt", "open only the quick prompt")):
         parser.add_argument(f"--{wish}", action="store_const", const=wish, dest="wish", help=summary)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -48,6 +49,8 @@ def build_parser() -> argparse.ArgumentParser:
             where = sub.add_mutually_exclusive_group()
             where.add_argument("--display", metavar=":N", help="work on this X display")
             where.add_argument("--here", action="store_true", help="work on your own screen, not the assistant's")
+            if name in ("run", "schedule"):
+                where.add_argument("--fleet", metavar="ADDRESS", help="work on the desktops of this fleet's workers")
         return sub
 
     teach = command("teach", "teach", "watch you do a task, and save it", on_desktop=True)
@@ -142,6 +145,7 @@ def build_parser() -> argparse.ArgumentParser:
     desktop.add_argument("what", nargs="?", metavar="WHAT", help="an application, address, window, text or file")
     desktop.add_argument("--as", dest="name", default="", metavar="NAME", help="with add, put and get: under this name")
     _add_model_commands(command)
+    _add_machine_commands(command)
     return parser
 
 
@@ -164,6 +168,23 @@ def _add_model_commands(command: Callable[..., argparse.ArgumentParser]) -> None
     dataset.add_argument("folder", type=Path, metavar="FOLDER")
     mcp = command("mcp", "mcp", "offer the taught tasks as tools to other agents, over standard input and output", True)
     mcp.add_argument("--yes", action="store_true", help="approve the steps that cannot be taken back")
+
+
+def _add_machine_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
+    command("doctor", "doctor", "check what Deskhand needs of this machine, and name each fix")
+    worker = command("worker", "worker", "offer private desktops to a fleet")
+    worker.add_argument(
+        "--fleet", default="127.0.0.1:7233", metavar="ADDRESS", help="its Temporal server (%(default)s)"
+    )
+    worker.add_argument("--desktops", type=int, default=1, metavar="N", help="how many (1)")
+    worker.add_argument("--secret", metavar="TASK/SLOT", help="instead, ask for this secret and put it in the keyring")
+    bench = command("bench", "bench", "measure pointing and whole tasks in real applications")
+    bench.add_argument("part", nargs="?", choices=("pointing", "tasks"), help="only this part")
+    bench.add_argument("--model", action="store_true", help="measure the chosen model too")
+    bench.add_argument("--case", type=Path, action="append", default=[], metavar="FILE", help="only this task of yours")
+    bench.add_argument("--only", default="*", metavar="PATTERN", help="only the applications and tasks of this name")
+    bench.add_argument("--most", type=int, metavar="N", help="at most so many targets a window, and trials a task")
+    bench.add_argument("--out", type=Path, metavar="FOLDER", help="where to write the report (deskhand-bench)")
 
 
 def _add_shared(parser: argparse.ArgumentParser, default: str | None) -> None:

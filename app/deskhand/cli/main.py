@@ -45,15 +45,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _dispatch(arguments: Sequence[str], output: Output) -> int:
     parser = build_parser()
     options = parser.parse_args(arguments)
+    if options.version:
+        from importlib import metadata
+
+        print(f"deskhand {metadata.version('deskhand')}")
+        return 0
     if not options.command:
         from deskhand.ui import app
 
         return app.main(options.home, options.server, options.wish)
     if any(character in "".join(arguments) for character in map(chr, range(0xDC80, 0xDD00))):
         raise BadInput("The command line is not valid text. Set your terminal to UTF-8, and type it again.")
-    from deskhand.cli import commands, model_commands, service_commands, working
+    from deskhand.cli import commands, machine_commands, model_commands, service_commands, working
 
-    modules = commands, model_commands, service_commands, working
+    modules = commands, machine_commands, model_commands, service_commands, working
     handler = next(getattr(module, options.handler) for module in modules if hasattr(module, options.handler))
     try:
         with _client(options) as client:

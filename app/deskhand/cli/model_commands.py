@@ -1,7 +1,6 @@
 """The commands around models: the one that works out untaught tasks, and other agents."""
 
 import os
-import sys
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
@@ -19,10 +18,7 @@ if TYPE_CHECKING:
 def test_model(options: Namespace, client: Client, output: Output) -> int:
     variables = working.model_variables()
     if options.key:
-        key = terminal.ask_secret("model's key") if terminal.has_person() else sys.stdin.readline(5000)
-        if not key.strip():
-            raise BadInput("I got no key. Type or paste it, and press Enter.")
-        client.request("POST", "/model/key", key=key, model=variables)
+        client.request("POST", "/model/key", key=terminal.read_secret("model's key"), model=variables)
     found = client.request("POST", "/model/test", model=variables)
     output.show(found, found["message"])
     return 0

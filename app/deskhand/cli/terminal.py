@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 
 from deskhand.cli.output import harmless
+from deskhand.task.errors import BadInput
 
 
 def has_person() -> bool:
@@ -23,6 +24,13 @@ def ask_value(question: str) -> str:
 
 def ask_secret(name: str) -> str:
     return _prompt(getpass.getpass, f"The {name}: ")
+
+
+def read_secret(name: str) -> str:
+    """From a person, or else from a pipe: never from the command line, which others can see."""
+    if not (text := ask_secret(name) if has_person() else sys.stdin.readline(10_000).rstrip("\r\n")).strip():
+        raise BadInput(f"I got no {name}. Type or paste it, and press Enter.")
+    return text
 
 
 def on_interrupt() -> threading.Event:

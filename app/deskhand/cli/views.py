@@ -16,7 +16,7 @@ def result(data: Data) -> list[str]:
         lines.append(
             f'I kept it as "{data["task"]}".' if data["kept"] else f"To do it without the model next time: {how}"
         )
-    if data.get("run") and data["status"] == "stuck" and data["task"]:
+    if data.get("run") and data["status"] == "stuck" and data["task"] and not data.get("fleet"):
         lines.append("To do the step yourself, so that I learn it and go on: deskhand continue --show")
     return lines
 

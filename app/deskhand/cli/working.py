@@ -13,7 +13,7 @@ from deskhand.cli.output import Output
 from deskhand.client import BadInput, Client, DeskhandError, Job, local, transfers
 from deskhand.client.client import Data
 from deskhand.client.job import Event
-from deskhand.task.run import HERE
+from deskhand.task.run import FLEET, HERE
 
 # These are for a window to draw.
 _UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered", "sent"}
@@ -113,6 +113,8 @@ def work_fields(options: Namespace) -> dict[str, Any]:
     fields["secrets"] = {name: text for name, text in os.environ.items() if name.startswith(local.SECRET_PREFIX)}
     fields["model"] = model_variables()
     fields["desktop"] = HERE if options.here else options.display or ""
+    if (fleet := getattr(options, "fleet", None)) is not None:
+        fields |= {"desktop": FLEET + fleet, "secrets": {}}
     if options.command in ("teach", "continue", "ask") and options.server is None:
         import psutil
 

@@ -20,6 +20,9 @@ class UsersPrograms:
     def origin(self, window: Window, moment: float) -> Launch:
         return how_started(window.pid)
 
+    def opened_by_user(self, window: Window) -> Launch:
+        return Launch()
+
     def opens_afresh(self, command: Sequence[str]) -> bool:
         return False
 

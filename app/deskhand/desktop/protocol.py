@@ -51,6 +51,9 @@ class Desktop(Protocol):
     def origin(self, window: Window, moment: float) -> Launch:
         """How to open the window again as it was at that moment. It may take seconds, and be called from any thread."""
 
+    def opened_by_user(self, window: Window) -> Launch:
+        """What a person asked this desktop to open the window with, if one did."""
+
     def opens_afresh(self, command: Sequence[str]) -> bool:
         """Whether each run gets a new window from this command, as one that is open shows yesterday's page."""
 

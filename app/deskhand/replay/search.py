@@ -84,11 +84,7 @@ class Search:
         return sighting
 
     def _locate(self, target: Target, place: Place, scene: Scene) -> Outcome:
-        bearings = self._bearings
-        if not bearings.measured and target.mark.kind != "text" and place.text_height:
-            guess = scene.text_height / place.text_height
-            bearings.zoom = guess if abs(guess - 1) > 0.12 else 1.0
-        return locate(target, scene, self._values, bearings, self.earlier)
+        return locate(target, scene, self._values, first_bearings(target, place, scene, self._bearings), self.earlier)
 
     def _wait_for(
         self,
@@ -246,6 +242,15 @@ class Search:
         elif outcome.what and outcome.what != fill(target.mark.text, self._values):
             message += f" I needed it to find {self._name(target)}."
         return NotThere(message)
+
+
+def first_bearings(target: Target, place: Place, scene: Scene, known: Bearings | None = None) -> Bearings:
+    """Until a text has been measured, the zoom is guessed from the height of the window's lines."""
+    bearings = known or Bearings()
+    if not bearings.measured and target.mark.kind != "text" and place.text_height:
+        guess = scene.text_height / place.text_height
+        bearings.zoom = guess if abs(guess - 1) > 0.12 else 1.0
+    return bearings
 
 
 _WAYS = {DOWN: "down", UP: "up", RIGHT: "right", LEFT: "left"}

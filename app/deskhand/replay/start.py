@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from deskhand.replay.executor import Executor
 from deskhand.replay.places import Places, name_of
@@ -10,6 +11,7 @@ from deskhand.task.errors import DesktopError, Stuck
 from deskhand.task.frame import Frame, Window
 from deskhand.task.model import Place, Pointed, Press, Start, Step, marks_of
 from deskhand.task.plan import Plan
+from deskhand.task.template import fill
 
 # A large application on a cold disk.
 LAUNCH_SECONDS = 60.0
@@ -29,7 +31,7 @@ class Starts:
         start, first = self._plan.task.start, self._plan.steps[0]
         if not start.place.app or start.place.kind == "popup":
             return
-        if not self._desktop.opens_afresh(start.command) and self._take_open_one(start.place, first):
+        if not self._is_afresh(start) and self._take_open_one(start.place, first):
             return
         self._places.forget()
         self._open(start, first)
@@ -41,7 +43,7 @@ class Starts:
             if next((n for n, step in enumerate(steps) if start.is_for(step.place)), None) != index:
                 continue
             windows = self._executor.look().windows
-            if self._desktop.opens_afresh(start.command) or (
+            if self._is_afresh(start) or (
                 not self._places.of_app(start.place, windows) and not self._take_open_one(start.place, steps[index])
             ):
                 self._open(start, steps[index])
@@ -49,6 +51,10 @@ class Starts:
     def close(self) -> None:
         with contextlib.suppress(DesktopError):
             self._desktop.keep_only(self._fresh)
+
+    def _is_afresh(self, start: Start) -> bool:
+        """A window that is open would show the page of other values."""
+        return bool(start.address) or self._desktop.opens_afresh(start.command)
 
     def _take_open_one(self, place: Place, first: Step) -> bool:
         executor, places = self._executor, self._places
@@ -69,13 +75,14 @@ class Starts:
 
     def _open(self, start: Start, first: Step) -> None:
         executor, places, place, named = self._executor, self._places, start.place, _names_its_target(first)
-        name, afresh = name_of(place, self._plan.values), self._desktop.opens_afresh(start.command)
+        name, afresh = name_of(place, self._plan.values), self._is_afresh(start)
         if not start.command:
             raise Stuck(f"{name} is not open, and I do not know how to open it. Open it, and try again.")
         executor.tell({"event": "opening", "message": f"Opening {place.app}."})
         shown = [] if afresh else places.of_app(place, executor.frame.windows)
         known = {window.id for window in executor.frame.windows}
-        self._desktop.launch(start.command, start.folder)
+        address = fill(start.address, {slot: quote(value, safe="") for slot, value in self._plan.values.items()})
+        self._desktop.launch((*start.command[:-1], address) if address else start.command, start.folder)
 
         def candidates() -> list[Window]:
             windows = places.of_app(place, executor.frame.windows)

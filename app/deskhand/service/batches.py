@@ -1,64 +1,30 @@
 """Runs a task once for each row of a spreadsheet."""
 
-import dataclasses
-import hashlib
-import json
+import contextlib
 import time
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from deskhand.desktop.protocol import Desktop
-from deskhand.service import running, values
+from deskhand.service import running
+from deskhand.service.batch_rows import UNKNOWN, Request, RowJob, jobs_for, recall
 from deskhand.service.library import Library, SavedTask
 from deskhand.service.order import Order
 from deskhand.service.sheets import results
-from deskhand.service.sheets.rows import Row, rows_in
-from deskhand.task.errors import BadInput, Stuck
+from deskhand.task.errors import BadInput
 from deskhand.task.model import Task
-from deskhand.task.plan import Plan, plan
-from deskhand.task.run import UNDER_WAY, Event, Run
+from deskhand.task.run import Event, Run
+
+if TYPE_CHECKING:
+    from deskhand.service.fleet.sending import Sender
 
 MOST_STUCK_IN_A_ROW = 3
 # The sheet is written anew each time, so a long one is written less often.
 WRITING_SHARE = 0.05
-
-
-@dataclass(frozen=True)
-class Request:
-    task: str
-    file: Path
-    given: Mapping[str, str] = field(default_factory=dict)  # for all rows
-    sheet: str | None = None
-    results: Path | None = None
-    resume: bool = False
-
-
-@dataclass
-class _Job:
-    row: Row
-    key: str  # the same wherever the row is moved to
-    plan: Plan
-    values: dict[str, str]
-    facts: dict[str, str]
-    run: Run | None = None
-
-    @property
-    def status(self) -> str:
-        if self.run is None:
-            return "not run"
-        unsure = self.run.status != "done" and any(step.sent and step.final for step in self.run.steps)
-        return "check" if unsure else self.run.status
-
-    @property
-    def left_entries(self) -> bool:
-        """Whether its half-filled form would be saved with the next row."""
-        return self.status != "done" and any(step.sent and step.enters for step in (self.run.steps if self.run else ()))
-
-    @property
-    def is_settled(self) -> bool:
-        return self.status in ("done", "check")
 
 
 @dataclass(frozen=True)
@@ -70,14 +36,16 @@ class Summary:
 
 def run_each(library: Library, request: Request, order: Order) -> Summary:
     started, saved = time.monotonic(), library.task(request.task)
-    jobs, source = _jobs(library, saved.task, request), str(request.file.resolve())
+    jobs, source = jobs_for(library, saved.task, request), str(request.file.resolve())
     batch = library.store.last_batch(request.task, source) if request.resume else None
     if request.resume and not batch:
         raise BadInput(
             f"I have not run {request.file} with this task, so there is nothing to resume. Leave out --resume."
         )
     earlier = library.store.batch_runs(batch.id) if batch else {}
-    _recall(jobs, {key: library.saved_run(row).run for key, row in earlier.items()}, request.given)
+    recall(jobs, {key: library.saved_run(row).run for key, row in earlier.items()}, request.given)
+    for job in jobs:
+        job.number = earlier[job.key].id if job.run else 0
     if batch and (not request.results or str(request.results.absolute()) == batch.results):
         sheet = Path(batch.results)
     else:
@@ -94,14 +62,14 @@ def run_each(library: Library, request: Request, order: Order) -> Summary:
     secrets = running.secrets_for(library, plans, {**request.given, **jobs[0].row.values}, order) if due else {}
     with running.ended_by_errors(total):
         if due:
-            saved, order = running.approved(library, saved, plans, order), _approved_once(due, order)
-        with order.desk.occupied(order.watcher, order.stop) as desktop:
+            saved, order = running.approved(library, saved, plans, order), running.approved_beforehand(plans, order)
+        with _place_of_work(library, saved, secrets, order) as work:
             if batch and library.store.batch_runs(batch.id) != earlier:
                 raise BadInput("That file was run again while I waited. Give the command once more.")
             _write(sheet, saved.task, jobs, first=True)
             batch, began = batch or library.store.begin_batch(request.task, source, str(sheet.absolute())), True
             try:
-                _work(library, saved, (batch.id, sheet), jobs, secrets, desktop, order)
+                work(_Batch(library, saved, batch.id, sheet, jobs, order))
             finally:
                 _write(sheet, saved.task, jobs)
             _sum_up(total, jobs, sheet, order.stop.is_set())
@@ -109,96 +77,92 @@ def run_each(library: Library, request: Request, order: Order) -> Summary:
     return Summary(total, Counter(job.status for job in jobs), sheet if began else None)
 
 
-def _jobs(library: Library, task: Task, request: Request) -> list[_Job]:
-    """Raises BadInput for the first row that could not be run."""
-    facts, open_slots = library.facts(), [slot for slot in task.slots if slot.name not in request.given]
-    values.completed(task, {slot.name: slot.example for slot in open_slots} | dict(request.given), facts)
-    if not open_slots:
-        raise BadInput(f'"{task.name}" has no slot left for the file to fill. Leave out --each, or a --set.')
-    needed = [slot.name for slot in open_slots if not slot.secret and slot.default is None]
-    rows = rows_in(request.file, needed, [slot.name for slot in open_slots if slot.name not in needed], request.sheet)
-    secrets = {slot.name for slot in open_slots if slot.secret and any(slot.name in row.values for row in rows)}
-    jobs, times = [], Counter[str]()
-    for row in rows:
-        given = {slot.name: "" for slot in open_slots if slot.shape == "list"} | dict(request.given) | row.values
-        try:
-            if empty := [slot.name for slot in values.missing(task, given)] + sorted(secrets - set(given)):
-                raise BadInput(f"It has no {' or '.join(empty)}. Fill that in, or delete the row.")
-            filled, subjects = values.completed(task, given, facts, literal=frozenset(row.values))
-            planned = plan(task, filled)
-        except BadInput as error:
-            raise BadInput(f"Row {row.number} of {request.file}: {error} Nothing was run.") from error
-        cells = sorted((name, value) for name, value in row.values.items() if name not in secrets)
-        times[digest := hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:32]] += 1
-        jobs.append(_Job(row, f"{digest}/{times[digest]}", planned, filled, subjects))
-    return jobs
+@dataclass
+class _Batch:
+    library: Library
+    saved: SavedTask
+    id: int
+    sheet: Path
+    jobs: list[RowJob]
+    order: Order
+    stuck: int = 0  # in a row
+    write_after: float = 0
+
+    def begin(self, job: RowJob) -> Run:
+        self.tell_progress()
+        job.run = Run(self.saved.task.name, job.values, facts=job.facts)
+        job.number = running.begin(self.library, self.saved, job.run, self.order, batch=self.id, batch_row=job.key)
+        return job.run
+
+    def tell_progress(self) -> None:
+        ended = sum(bool(job.run) and (job.is_settled or job.status == "stuck") for job in self.jobs)
+        self.order.watcher({"event": "progress", "what": "Rows", "done": ended, "of": len(self.jobs)})
+
+    def goes_on_after(self, job: RowJob) -> bool:
+        """A row that went wrong before it changed anything is passed over. After any other, a person must look."""
+        assert job.run
+        self.order.watcher(_event(job) | {"outputs": job.run.outputs, "message": job.run.message, "run": job.number})
+        self.stuck = 0 if job.status == "done" else self.stuck + 1
+        if (now := time.monotonic()) > self.write_after:
+            _write(self.sheet, self.saved.task, self.jobs)
+            self.write_after = now + (time.monotonic() - now) / WRITING_SHARE
+        return job.status in ("done", "stuck", UNKNOWN) and self.stuck < MOST_STUCK_IN_A_ROW
 
 
-def _recall(jobs: list[_Job], earlier: dict[str, Run], given: Mapping[str, str]) -> None:
-    for job in jobs:
-        job.run = earlier.pop(job.key, None)
-    if any(run.status in UNDER_WAY for run in (*earlier.values(), *(job.run for job in jobs if job.run))):
-        raise BadInput("That file is still being run. Wait for its end, or stop it.")
-    for job in jobs:
-        if (
-            job.run
-            and job.is_settled
-            and any(job.run.values.get(name) != job.values[name] for name in set(given) & set(job.values))
-        ):
-            raise BadInput(f"Row {job.row.number} ran with another --set. Give the same, or leave out --resume.")
-        job.values = job.run.values if job.run and job.is_settled else job.values
-    gone = [run for run in earlier.values() if any(step.sent and step.final for step in run.steps)]
-    if gone and any(job.run is None for job in jobs):
-        raise BadInput(
-            f"The row with {', '.join(gone[0].values.values())} has run, and has since been changed or removed, so I "
-            "might repeat it. Put it back, or keep only the rows still to do and leave out --resume."
+@contextlib.contextmanager
+def _place_of_work(
+    library: Library, saved: SavedTask, secrets: dict[str, str], order: Order
+) -> Iterator[Callable[[_Batch], None]]:
+    if order.desk.fleet:
+        from deskhand.service.fleet.sending import sender
+
+        with sender(library, saved.task, order) as fleet:
+            yield partial(_spread, fleet)
+    else:
+        with order.desk.occupied(order.watcher, order.stop) as desktop:
+            yield partial(_work, desktop, secrets)
+
+
+def _work(desktop: Desktop, secrets: dict[str, str], batch: _Batch) -> None:
+    for job in (job for job in batch.jobs if not job.is_settled):
+        if batch.order.stop.is_set():
+            return
+        own, run = (
+            secrets | {name: job.row.values[name] for name in secrets if name in job.row.values},
+            batch.begin(job),
         )
-
-
-def _approved_once(due: list[_Job], order: Order) -> Order:
-    if (step := running.first_commit(job.plan for job in due)) and not order.approved and order.ask_yes:
-        if not order.ask_yes(f'"{step}" cannot be taken back. Do the like for all {len(due)} rows?'):
-            raise Stuck("That was not approved, so I did nothing.")
-        return dataclasses.replace(order, approved=True)
-    return order
-
-
-def _work(
-    library: Library,
-    saved: SavedTask,
-    batch: tuple[int, Path],
-    jobs: list[_Job],
-    secrets: dict[str, str],
-    desktop: Desktop,
-    order: Order,
-) -> None:
-    """A row that went wrong before it changed anything is passed over. After any other, a person must look."""
-    stuck, write_after = 0, 0.0
-    for position, job in enumerate(jobs):
-        if job.is_settled:
-            continue
-        order.watcher({"event": "progress", "what": "Rows", "done": position, "of": len(jobs)})
-        if order.stop.is_set():
+        running.perform(batch.library, job.plan, run, job.number, own, desktop, batch.order.quietly())
+        if not batch.goes_on_after(job) or job.left_entries:
             return
-        job.run = run = Run(saved.task.name, job.values, facts=job.facts)
-        own = secrets | {name: job.row.values[name] for name in secrets if name in job.row.values}
-        run_id = running.begin(library, saved, run, order, batch=batch[0], batch_row=job.key)
-        running.perform(library, job.plan, run, run_id, own, desktop, order.quietly())
-        order.watcher(_event(job) | {"outputs": run.outputs, "message": run.message, "run": run_id})
-        stuck = 0 if job.status == "done" else stuck + 1
-        if job.status not in ("done", "stuck") or job.left_entries or stuck == MOST_STUCK_IN_A_ROW:
-            return
-        if (now := time.monotonic()) > write_after:
-            _write(batch[1], saved.task, jobs)
-            write_after = now + (time.monotonic() - now) / WRITING_SHARE
-    order.watcher({"event": "progress", "what": "Rows", "done": len(jobs), "of": len(jobs)})
+    batch.tell_progress()
 
 
-def _event(job: _Job) -> Event:
+def _spread(fleet: "Sender", batch: _Batch) -> None:
+    """No more rows are out than there are desktops, so that few are in doubt if this process dies."""
+    due, out, goes_on = deque(job for job in batch.jobs if not job.is_settled), dict[int, RowJob](), True
+    for job in batch.jobs:
+        if job.run and job.run.workflow and job.status == UNKNOWN:
+            fleet.follow(job.run, job.number)
+            out[job.number] = job
+    earlier = set(out)
+    while out or (due and goes_on and not batch.order.stop.is_set()):
+        while due and goes_on and not batch.order.stop.is_set() and len(out) < max(fleet.fleet.desktops(), 1):
+            fleet.send(batch.begin(job := due.popleft()), job.number)
+            out[job.number] = job
+        for _, number in fleet.collect():
+            job = out.pop(number)
+            if number not in earlier:
+                goes_on &= batch.goes_on_after(job)
+            elif not job.is_settled:
+                due.append(job)
+    batch.tell_progress()
+
+
+def _event(job: RowJob) -> Event:
     return {"event": "row", "row": job.row.number, "status": job.status, "values": job.values}
 
 
-def _write(sheet: Path, task: Task, jobs: list[_Job], first: bool = False) -> None:
+def _write(sheet: Path, task: Task, jobs: list[RowJob], first: bool = False) -> None:
     slots = [slot.name for slot in task.slots if not slot.secret]
     outputs = list(dict.fromkeys(name for job in jobs if job.run for name in job.run.outputs))
     table = [["row", *slots, "status", *outputs, "message"]]
@@ -213,17 +177,17 @@ def _write(sheet: Path, task: Task, jobs: list[_Job], first: bool = False) -> No
             raise BadInput(f"I cannot write {sheet}: {error.strerror}. Name another file with --results.") from error
 
 
-def _sum_up(total: Run, jobs: list[_Job], sheet: Path, stopped: bool) -> None:
+def _sum_up(total: Run, jobs: list[RowJob], sheet: Path, stopped: bool) -> None:
     counts = Counter(job.status for job in jobs)
     total.status = "done" if counts["done"] == len(jobs) else "stopped" if stopped else "stuck"
     total.status = "failed" if counts["failed"] and not stopped else total.status
     total.message = f"{counts['done']} of {len(jobs)} rows are done."
-    if unsure := [str(job.row.number) for job in jobs if job.status == "check"]:
+    if unsure := [str(job.row.number) for job in jobs if job.status in ("check", UNKNOWN)]:
         total.message += (
             f" Check row {', '.join(unsure[:10])} yourself: it may have gone through, so I will not repeat it."
         )
     if not all(job.is_settled for job in jobs):
-        if any(job.left_entries for job in jobs):
+        if any(job.left_entries and job.run and not job.run.workflow for job in jobs):
             total.message += " Clear away what was half entered."
         total.message += " To do the rest, give the same command with --resume."
     total.message += f" The results are in {sheet}"

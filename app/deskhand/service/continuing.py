@@ -12,7 +12,7 @@ from deskhand.task.check import check
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.model import Read, Step, slots_of
 from deskhand.task.plan import Plan, plan
-from deskhand.task.run import Run, StepTrace
+from deskhand.task.run import FLEET, Run, StepTrace
 from deskhand.task.wording import describe_step
 from deskhand.teaching import showing
 from deskhand.teaching.sentence import Sentence
@@ -105,6 +105,8 @@ def stuck_run(library: Library, run_id: int | None) -> SavedRun:
     saved = library.run(run_id) if run_id is not None else next(ended, None)
     if saved is None or saved.run.status != "stuck":
         raise BadInput("Only a stuck run can go on, and this is none. `deskhand list runs` shows the runs.")
+    if saved.run.desktop.startswith(FLEET):
+        raise BadInput(f"Run {saved.id} was for a fleet, and cannot go on. Run it afresh.")
     if saved.run.request:
         raise BadInput(f"Run {saved.id} was a model's, and cannot go on. Ask again, or teach me the task.")
     # Its next step would act on whatever those left open.

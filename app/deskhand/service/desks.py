@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from deskhand.task.errors import Busy, Stopped
-from deskhand.task.run import HERE, Watcher
+from deskhand.task.run import FLEET, HERE, Watcher
 from deskhand.task.showing import OVERLAY_MARGIN, OVERLAY_SECONDS
 from deskhand.teaching.steering import Steering
 
@@ -27,6 +27,11 @@ class Desk:
 
     def __init__(self, name: str = HERE) -> None:
         self.name = name
+
+    @property
+    def fleet(self) -> str:
+        """Its address, if the work is for one. Such a desk is never occupied."""
+        return self.name.removeprefix(FLEET) if self.name.startswith(FLEET) else ""
 
     def connect(self) -> "Desktop":
         from deskhand.desktop.connect import connect

@@ -20,7 +20,7 @@ Data = dict[str, Any]
 
 
 def result(run: Run, run_id: int | None = None) -> Data:
-    return result_of(run) | ({"run": run_id} if run_id else {})
+    return result_of(run) | ({"run": run_id} if run_id else {}) | ({"fleet": True} if run.workflow else {})
 
 
 def task_line(saved: SavedTask) -> Data:

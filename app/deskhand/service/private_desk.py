@@ -33,7 +33,9 @@ class PrivateDesk(Desk):
 
 
 @contextlib.contextmanager
-def private_desk(library: Library, folder: Path | None = None, size: str = "") -> Iterator[PrivateDesk]:
+def private_desk(
+    library: Library, folder: Path | None = None, shared: Path | None = None, size: str = ""
+) -> Iterator[PrivateDesk]:
     """Without a folder it is fresh, and leaves nothing. X libraries allow a process one at a time."""
     if not sys.platform.startswith("linux"):
         raise BadInput("That needs a private desktop, which there is only on Linux.")
@@ -41,15 +43,13 @@ def private_desk(library: Library, folder: Path | None = None, size: str = "") -
     from deskhand.desktop.own.session import Session
 
     with contextlib.ExitStack() as stack:
-        shared = settings.shared_folder(library)
         if folder is None:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory("", "deskhand-", ignore_cleanup_errors=True)))
-            shared = folder / "shared"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         cookies = os.environ.get("XAUTHORITY")
         stack.callback(lambda: os.environ.update(XAUTHORITY=cookies) if cookies else os.environ.pop("XAUTHORITY", None))
         browser, size = partial(settings.browser_command, library), size or settings.DESKTOP_SIZE.of(library)
-        session = Session(folder, Home(folder / "home", shared), size, browser, lambda: None)
+        session = Session(folder, Home(folder / "home", shared or folder / "shared"), size, browser, lambda: None)
         stack.callback(session.close)
         session.open()
         yield PrivateDesk(session)

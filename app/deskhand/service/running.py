@@ -1,6 +1,7 @@
 """Runs a task: checks its values, asks what must be asked, replays it and keeps its trace."""
 
 import contextlib
+import dataclasses
 import shlex
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -41,7 +42,9 @@ def run(
     secrets, run_id = secrets_for(library, [planned], given, order), None
     with ended_by_errors(result):
         saved = approved(library, saved, [planned], order)
-        if order.desk.queues:
+        if order.desk.fleet:
+            order = approved_beforehand([planned], order)
+        if order.desk.queues or order.desk.fleet:
             result.status = "queued"
             run_id = begin(library, saved, result, order)
             with _kept(library, run_id, result):
@@ -90,9 +93,21 @@ def _kept(library: Library, run_id: int, result: Run) -> Iterator[None]:
 def _take_turn(
     library: Library, planned: Plan, result: Run, run_id: int, secrets: dict[str, str], order: Order
 ) -> None:
-    with order.desk.occupied(order.watcher, order.stop) as desktop:
+    def begin_it() -> None:
         if not claim(library, run_id, result):
             raise Stopped("It was taken out of the queue before it began.")
+
+    if order.desk.fleet:
+        from deskhand.service.fleet.sending import sender
+
+        with sender(library, planned.task, order) as fleet:
+            begin_it()
+            fleet.send(result, run_id)
+            while fleet.under_way:
+                fleet.collect()
+        return
+    with order.desk.occupied(order.watcher, order.stop) as desktop:
+        begin_it()
         _perform_with_repair(library, planned, result, run_id, secrets, desktop, order)
     if result.status == "stopped" and order.desk.is_ending:
         if untouched := not any(step.sent for step in result.steps):
@@ -121,6 +136,7 @@ def announce(planned: Plan, order: Order) -> None:
 def what_it_launches(task: Task) -> str:
     starts = [
         f"may start this program{f' in {start.folder}' if start.folder else ''}: {shlex.join(start.command)}"
+        + f" (or with {start.address})" * bool(start.address)
         for start in (task.start, *task.others)
         if start.command
     ]
@@ -171,10 +187,25 @@ def approved(library: Library, saved: SavedTask, plans: list[Plan], order: Order
     return saved
 
 
+def approved_beforehand(plans: list[Plan], order: Order) -> Order:
+    """For rows, and for a fleet, where nobody is asked at the step itself."""
+    if (step := first_commit(plans)) and not order.approved and order.ask_yes:
+        go_on = f"Do the like for all {len(plans)} rows?" if len(plans) > 1 else "Go on?"
+        if not order.ask_yes(f'"{step}" cannot be taken back. {go_on}'):
+            raise Stuck("That was not approved, so I did nothing.")
+        return dataclasses.replace(order, approved=True)
+    return order
+
+
 def secrets_for(
     library: Library, plans: list[Plan], given: Mapping[str, str], order: Order, schedule: int | None = None
 ) -> dict[str, str]:
-    task, secrets = plans[0].task, {}
+    task, secrets = plans[0].task, dict[str, str]()
+    if order.desk.fleet:
+        if slot := next((slot.name for slot in task.slots if slot.secret and slot.name in given), ""):
+            advice = f'Keep it on each worker with: deskhand worker --secret "{task.name}/{slot}"'
+            raise BadInput(f"The secret {slot} is never sent to a fleet. {advice}")
+        return secrets
     needed = {name for one in plans for step in tree.steps_in(one.steps, ways=True) for name in slots_of(step)}
     for slot in (slot.name for slot in task.slots if slot.secret and slot.name in needed):
         secret = given.get(slot) or order.secrets.get(variable_for(slot))

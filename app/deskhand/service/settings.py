@@ -118,3 +118,13 @@ def shared_folder(library: Library) -> Path:
 
 def browser_command(library: Library) -> list[str]:
     return [] if (command := BROWSER.of(library)) == BROWSER.default else shlex.split(command)
+
+
+def lent(library: Library, folder: Path) -> Library:
+    """One in another folder, with the user's settings and keyring."""
+    other = Library(folder)
+    other.secrets = library.secrets
+    for setting in SETTINGS.values():
+        if setting not in (START_AT_LOGIN, SHARED_FOLDER):
+            other.store.set_setting(setting.name, setting.of(library))
+    return other

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from deskhand.service import pages
+from deskhand.service import fleet, pages
 from deskhand.service.library import Library
 from deskhand.service.order import Order
 from deskhand.task import dates
 from deskhand.task.errors import BadInput
-from deskhand.task.run import HERE, LONGEST_PATIENCE, OWN
+from deskhand.task.run import FLEET, HERE, LONGEST_PATIENCE, OWN
 
 MOST_RECALLED = 10
 
@@ -30,7 +30,11 @@ class _Work(Struct, kw_only=True, tag_field="do", tag=str.lower, forbid_unknown_
     previews: bool = False
 
     def __post_init__(self) -> None:
-        if self.desktop not in ("", OWN, HERE) and not re.fullmatch(r"[\w./-]*:\d+(?:\.\d+)?", self.desktop):
+        if self.desktop.startswith(FLEET):
+            fleet.parts_of(self.desktop.removeprefix(FLEET))
+            if not isinstance(self, Run | Schedule):
+                raise BadInput("A fleet only runs taught tasks by their name. Use `deskhand run` or `schedule`.")
+        elif self.desktop not in ("", OWN, HERE) and not re.fullmatch(r"[\w./-]*:\d+(?:\.\d+)?", self.desktop):
             raise BadInput(f'I cannot open the display "{self.desktop}". Name one like :1.')
 
 
@@ -126,10 +130,10 @@ def _run(library: Library, work: Run, order: Order) -> dict[str, Any]:
         if work.resume or work.sheet or work.results:
             raise BadInput("--resume, --sheet and --results go with --each FILE. Add that, or leave them out.")
         return pages.result(*running.run(library, work.task, work.values, order))
-    from deskhand.service import batches
+    from deskhand.service import batch_rows, batches
 
     results = Path(work.results) if work.results else None
-    request = batches.Request(work.task, Path(work.each), work.values, work.sheet, results, work.resume)
+    request = batch_rows.Request(work.task, Path(work.each), work.values, work.sheet, results, work.resume)
     summary = batches.run_each(library, request, order)
     return pages.result(summary.run) | {"rows": summary.rows, "results": str(summary.results or "")}
 

@@ -51,6 +51,10 @@ def read(line: Image, view: View = PLAIN_VIEW) -> Reading:
     return _read(line.tobytes(), line.shape[0], view)
 
 
+def forget() -> None:
+    _read.cache_clear()
+
+
 def can_read(text: str) -> bool:
     """Whether the model knows every character of it."""
     return set(plain(text)) <= _known_characters()

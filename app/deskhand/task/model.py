@@ -203,6 +203,7 @@ class Start(Record, frozen=True):
     place: Place
     command: tuple[str, ...] = ()
     folder: str = ""
+    address: str = ""  # a template of the command's last word, where the page depends on a slot
 
     def is_for(self, place: Place) -> bool:
         return (place.app, place.kind, place.title) == (self.place.app, self.place.kind, self.place.title)

@@ -12,6 +12,7 @@ UNDER_WAY = ("running", "waiting")
 LONGEST_PATIENCE = 3600
 # A desktop is one of these, or the name of an X display.
 OWN, HERE = "own", "here"
+FLEET = "fleet:"  # or this, and the address of a fleet
 # An event is a JSON object with the key "event".
 Event = dict[str, Any]
 Watcher = Callable[[Event], None]
@@ -54,6 +55,7 @@ class Run(Struct):
     remark: str = ""  # why it ran at another time than planned
     request: str = ""  # of a run that a model worked out, which has no task
     tokens: int = 0
+    workflow: str = ""  # its name in a fleet
 
 
 def result_of(run: Run) -> dict[str, Any]:

@@ -8,10 +8,26 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskhand.task import template
-from deskhand.task.model import Effect, Loop, Mark, Maybe, Node, Part, Picture, Place, Read, Step, Task, Type, Wording
+from deskhand.task.model import (
+    Effect,
+    Loop,
+    Mark,
+    Maybe,
+    Node,
+    Part,
+    Picture,
+    Place,
+    Read,
+    Start,
+    Step,
+    Task,
+    Type,
+    Wording,
+)
 
 T = TypeVar("T")
 _TEMPLATES: dict[type, str] = {Mark: "text", Type: "text", Place: "title", Effect: "title", Wording: "sentence"}
+_TEMPLATES[Start] = "address"
 
 
 def steps_in(parts: Iterable[Part], ways: bool = False) -> Iterator[Step]:

@@ -101,6 +101,8 @@ class StepBuilder:
             return
         if gesture.kind == "read":
             self._read(scene, gesture.point)
+        elif gesture.kind == "hover":
+            self._add(Hover, scene, Effect(), target=self._describe(scene, gesture.point, self._context(scene)))
         elif gesture.kind == "type":
             self._type(gesture, scene, stage, seconds)
         else:

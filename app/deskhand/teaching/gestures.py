@@ -18,7 +18,7 @@ _SILENT_KEYS = {*MODIFIERS, "altgr", "capslock", "numlock", "compose", "mode_swi
 
 
 class Gesture(Struct, omit_defaults=True):
-    kind: Literal["click", "drag", "wheel", "read", "type", "press"]
+    kind: Literal["click", "drag", "wheel", "read", "type", "press", "hover"]  # a person's hovering is no gesture
     start: float
     end: float
     point: Point = (0, 0)

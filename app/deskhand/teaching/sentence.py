@@ -147,18 +147,13 @@ class Sentence:
         self._claims.append(_Claim(None, Slot(name), value, asked=False))
         return name
 
-    def add_asked(self, question: str, answer: str) -> None:
-        """A value that the sentence lacks, and that each run asks for."""
-        words = [word for word in words_of(question) if word.isalpha() and not vocabulary("fillers").fullmatch(word)]
-        named = (word for word in words if not vocabulary("asking").fullmatch(word))
-        if not self.spans_said(answer):
-            self._claims.append(_Claim(None, Slot(self._free_name(next(named, "answer")), answer), answer))
-
     @property
     def announced_secrets(self) -> list[str]:
-        """What the sentence calls a password: for each, the words without the punctuation after them."""
+        """What the sentence calls a password. A plain word after "pass" or "token" is more likely none."""
         spans = sorted(self._after_secret_words(), key=lambda span: (span.start, not self.is_quoted(span), -span.end))
-        return [self[next(alike)] for _, alike in itertools.groupby(spans, key=lambda span: span.start)]
+        longest = (next(alike) for _, alike in itertools.groupby(spans, key=lambda span: span.start))
+        outright = re.search(r"pass(?:word|phrase|code|wort)", self.text, re.IGNORECASE)
+        return [self[span] for span in longest if outright or self.is_quoted(span) or not self[span].isalpha()]
 
     def holds_secret(self, text: str) -> bool:
         """Whether the sentence itself calls this text a password."""
@@ -283,13 +278,23 @@ class Sentence:
         return sorted(free, key=lambda span: (self.is_claimed(span), not self.is_quoted(span), not span.start, span))
 
     def _after_secret_words(self) -> list[Span]:
-        ends = [word.end() for word in vocabulary("secrets").finditer(self.text)]
-        spans = (span for span in self._runs if self.is_quoted(span) or " " not in self[span])
-        return [
+        words = list(vocabulary("secrets").finditer(self.text))
+        # "Send the password to Ana" names none.
+        new = (
+            r"|(?: (?:of|for) .{1,60}?)? to" if re.search(r"\b(?:(?:re)?set|change|update)\b", self.text, re.I) else ""
+        )
+        after, before = rf"(?: is|:| ?={new})? ['\"“‘]?", r"['\"”’]? as (?:the |my |a )?(?:new )?"
+        spans = [span for span in self._runs if self.is_quoted(span) or " " not in self[span]]
+        joined = (re.compile(r"=(\S+)").match(self.text, word.end()) for word in words)
+        return [Span(*found.span(1)) for found in joined if found] + [
             span
             for span in spans
             if not vocabulary("fillers").fullmatch(self[span])
-            and any(re.fullmatch(r"(?: is|:)? ['\"“‘]?", self.text[end : span.start]) for end in ends)
+            and any(
+                re.fullmatch(after, self.text[word.end() : span.start])
+                or re.fullmatch(before, self.text[span.end : word.start()])
+                for word in words
+            )
         ]
 
     def _name_in_sentence(self, span: Span) -> str:

@@ -55,6 +55,9 @@ class OwnDesktop(X11Desktop):
             opening = own.opening_of(window)
         return Launch(self._session.browser.page_in(window, time.time() - time.monotonic() + moment, opening))
 
+    def opened_by_user(self, window: Window) -> Launch:
+        return Launch(opening.command if (opening := self.opening_of(window)) and not opening.for_run else ())
+
     def opens_afresh(self, command: Sequence[str]) -> bool:
         return browser.page_of(command) is not None
 

@@ -154,6 +154,16 @@ class X11Desktop(programs.UsersPrograms):
         with self._connected():
             self._windows.ask_manager(window, "_NET_CLOSE_WINDOW", X.CurrentTime, 2)
 
+    def place(self, window: int, box: Box) -> None:
+        with self._connected():
+            self._windows.place(window, box)
+
+    def accessibility_bus(self) -> str:
+        """Empty until a program has asked for one."""
+        with self._connected():
+            found = self._root.get_full_property(self._display.get_atom("AT_SPI_BUS"), X.AnyPropertyType)
+        return bytes(found.value).decode() if found else ""
+
     def launch(self, command: Sequence[str], folder: str) -> None:
         programs.start(command, folder, {"DISPLAY": self.name, "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"})
 

@@ -84,6 +84,11 @@ class Windows:
             client.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
         self._display.sync()
 
+    def place(self, window: int, box: Box) -> None:
+        both_ways = (self._atom(f"_NET_WM_STATE_MAXIMIZED_{way}") for way in ("VERT", "HORZ"))
+        self.ask_manager(window, "_NET_WM_STATE", 0, *both_ways)
+        self.ask_manager(window, "_NET_MOVERESIZE_WINDOW", 0xF00, *box)  # all four numbers count
+
     def set_note(self, window: int, note: bytes) -> None:
         client = self._display.create_resource_object("window", window)
         client.change_property(self._atom("_DESKHAND_NOTE"), self._atom("UTF8_STRING"), 8, note)
@@ -94,8 +99,8 @@ class Windows:
             return bytes(self._property(self._display.create_resource_object("window", window), "_DESKHAND_NOTE"))
         return b""
 
-    def ask_manager(self, window: int, what: str, first: int, second: int) -> None:
-        message = event.ClientMessage(window=window, client_type=self._atom(what), data=(32, [first, second, 0, 0, 0]))
+    def ask_manager(self, window: int, what: str, *data: int) -> None:
+        message = event.ClientMessage(window=window, client_type=self._atom(what), data=(32, [*data, 0, 0, 0][:5]))
         self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
         self._display.sync()
 

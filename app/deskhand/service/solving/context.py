@@ -7,14 +7,14 @@ from deskhand.agent import stakes
 from deskhand.agent.guard import Leave
 from deskhand.agent.prompt import quoted
 from deskhand.desktop.own import browser
+from deskhand.desktop.protocol import Desktop
 from deskhand.service import applications
 from deskhand.service.guessing.tokens import stems_of
 from deskhand.service.library import Library, Memory
 from deskhand.service.order import Order
 from deskhand.service.recalling import Recaller, catch_up
 from deskhand.task import dates, template, tree
-from deskhand.task.frame import Frame
-from deskhand.task.model import Start, Task
+from deskhand.task.model import Launch, Start, Task
 from deskhand.task.wording import describe_step
 
 MOST_TASKS, MOST_LESSONS, MOST_STEPS, MOST_NOTES, MOST_APPLICATIONS = 12, 2, 15, 4, 40
@@ -37,16 +37,15 @@ def background(library: Library, request: str, order: Order) -> tuple[dict[str, 
     named = [one for one in personal if one.kind == "fact" and (own := stems_of(one.subject)) and own <= said]
     facts = {one.subject: one.value for one in (*named, *near) if one.kind == "fact"}
     similar = [tasks[one.subject] for one in near if one.kind == "task" and one.subject in tasks]
-    offered = list({task.name: task for task in (*similar, *tasks.values())}.values())[:MOST_TASKS]
     known = dict.fromkeys(one.name for one in (*applications.added(library), *applications.catalogue()))
     return {
         "Today": [f"{dates.today():%A %Y-%m-%d}"],
         "About the user": [f"{subject}: {value}" for subject, value in facts.items()]
         + [one.text for one in near if one.kind == "note"][:MOST_NOTES],
         "Applications": [", ".join(list(known)[:MOST_APPLICATIONS])],
-        "Taught tasks": [f"{quoted(task.name)}: {template.fill(task.sentence, {})}" for task in offered],
+        "Taught tasks": [f"{quoted(task.name)}: {template.fill(task.sentence, {})}" for task in similar[:MOST_TASKS]],
         "How the user does similar things": [_lesson(task) for task in similar[:MOST_LESSONS]],
-        "Secrets": [f"{task.name}/{slot.name}" for task in offered for slot in task.slots if slot.secret],
+        "Secrets": [f"{task.name}/{slot.name}" for task in tasks.values() for slot in task.slots if slot.secret],
     }, facts
 
 
@@ -56,20 +55,22 @@ def _lesson(task: Task) -> str:
     return f"{quoted(task.name)}, in {site_of(task.start) or task.start.place.app}: {'; '.join(said)}"
 
 
-def site_of(start: Start) -> str:
+def site_of(start: Start | Launch) -> str:
     page = browser.page_of(start.command)
     return stakes.site_of(page[-1].removeprefix("--app=")) if page else ""
 
 
-def leave_for(library: Library, request: str, frame: Frame, order: Order) -> Leave:
+def leave_for(library: Library, request: str, desktop: Desktop, order: Order) -> Leave:
     """Not new is what the user named, added, taught in, or has open."""
     starts = [s for one in library.tasks()[0] if not one.task.imported for s in (one.task.start, *one.task.others)]
     named = [one for one in applications.catalogue() if re.search(rf"\b{re.escape(one.name)}\b", request, re.I)]
     chosen = [*named, *applications.added(library)]
     sites = stakes.sites_in(request) | set(map(site_of, starts))
     sites |= {stakes.site_of(one.command[-1].removeprefix("--app=")) for one in chosen if not one.window_class}
+    windows = desktop.grab().windows
+    sites |= {site_of(desktop.opened_by_user(window)) for window in windows}
     programs = {start.place.app for start in starts} | {one.window_class or one.name for one in chosen}
     leave = Leave(sites - {""}, {name.casefold() for name in programs}, order.approved, order.ask_yes)
     leave.aside = order.steering.aside
-    leave.admit(frame.windows)
+    leave.admit(windows)
     return leave

@@ -14,6 +14,7 @@ import cv2
 import msgspec
 
 from deskhand.agent.prompt import INSTRUCTIONS
+from deskhand.agent.view import HIDDEN
 from deskhand.service.library import Library
 from deskhand.service.solving import drafts
 from deskhand.task import template
@@ -74,7 +75,7 @@ def _run(episode: str, turns: drafts.Turns, success: bool, source: Path, folder:
             "reasoning": turn.reasoning,
             "action": turn.action,
         }
-        if turn.action and turn.action["action"] in ("secret", "run_task"):
+        if (turn.action and turn.action["action"] in ("secret", "run_task")) or HIDDEN in str(turn.action):
             return
 
 

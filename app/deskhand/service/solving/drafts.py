@@ -1,6 +1,7 @@
 """What a model's run leaves in its folder: its turns, and the task that it would make, until the user keeps that."""
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -56,16 +57,18 @@ class _Stored(Struct):
 class Draft:
     task: Task
     secrets: dict[str, str]
+    doubts: tuple[str, ...]
 
 
-def keep_turns(library: Library, number: int, request: str, turns: "list[Turn]") -> None:
+def keep_turns(library: Library, number: int, request: str, turns: "list[Turn]", clean: Callable[[str], str]) -> None:
     stored = []
     for count, turn in enumerate(turns, 1):
         if name := f"turn-{count}.png" * bool(turn.question.picture):
             _write(library, number, name, turn.question.picture)
         reasoning = f"{turn.reply.observation} {turn.reply.reasoning}".strip() if turn.reply else ""
-        action = turn.reply.deed if turn.reply else None
-        stored.append(StoredTurn(turn.question.text, name, reasoning, action, turn.result, turn.failed))
+        deed = turn.reply.deed if turn.reply else {}
+        action = {name: clean(value) if isinstance(value, str) else value for name, value in deed.items()} or None
+        stored.append(StoredTurn(clean(turn.question.text), name, clean(reasoning), action, turn.result, turn.failed))
     _write(library, number, TURNS, msgspec.json.encode(Turns(request, stored)))
 
 
@@ -89,8 +92,9 @@ def _write(library: Library, number: int, name: str, content: bytes) -> None:
 def make(library: Library, request: str, number: int, agent: "Agent", order: Order) -> Draft | None:
     """None if nothing was done that a task could do again."""
     from deskhand.agent.learning import lesson_of
+    from deskhand.agent.loosening import settled, with_answers
 
-    sentence = Sentence(request, library.facts())
+    sentence = Sentence(with_answers(request, agent.deeds.answers), library.facts())
     try:
         shown = lesson_of(agent.deeds, sentence, agent.executor.desktop.origin)
     except DesktopError:
@@ -98,7 +102,7 @@ def make(library: Library, request: str, number: int, agent: "Agent", order: Ord
     if not shown.steps:
         return None
     first, *others = shown.launches.items()
-    task = finished("", sentence, shown.steps, first[1], dict(others))
+    task, remarks = settled(finished("", sentence, shown.steps, first[1], dict(others)))
     unused = [text for text in sentence.announced_secrets if text in template.wording_of(task.sentence)]
     try:
         check(task)
@@ -106,7 +110,7 @@ def make(library: Library, request: str, number: int, agent: "Agent", order: Ord
         return None
     if unused:  # the task's own words would hold a password
         return None
-    for doubt in shown.doubts:
+    for doubt in (*shown.doubts, *remarks):
         order.tell("warning", doubt)
     discretion, names = Discretion(sentence), {text: name for name, text in agent.deeds.secrets.items()}
     moments = [
@@ -115,13 +119,17 @@ def make(library: Library, request: str, number: int, agent: "Agent", order: Ord
     ]
     sources = {slot: names[text] for slot, text in sentence.secrets.items() if text in names}
     _write(library, number, DRAFT, msgspec.json.encode(_Stored(task, moments, sources)))
-    return Draft(task, sentence.secrets)
+    return Draft(task, sentence.secrets, (*shown.doubts, *remarks))
 
 
 def offer(draft: Draft) -> str:
-    steps = [describe_step(step, {}) for step in tree.steps_in(draft.task.steps)]
+    task = draft.task
+    pages = (s.address or s.command[-1] for s in (task.start, *task.others) if s.command and "://" in s.command[-1])
+    steps = [f"Open {page.removeprefix('--app=')}" for page in pages]
+    steps += [describe_step(step, {}) for step in tree.steps_in(task.steps)]
     listed = "; ".join(steps[:6]) + f"; and {len(steps) - 6} more" * (len(steps) > 6)
-    return f'Shall I keep "{template.fill(draft.task.sentence, {})}" and do it without the model from now on? {listed}.'
+    question = f'Shall I keep "{template.fill(task.sentence, {})}" and do it without the model from now on?'
+    return " ".join([question, *draft.doubts, f"{listed}."])
 
 
 def keep(

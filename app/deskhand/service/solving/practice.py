@@ -5,7 +5,6 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from deskhand.agent import stakes
 from deskhand.agent.guard import Leave
 from deskhand.agent.model import Model
 from deskhand.agent.prompt import screen_lines
@@ -90,7 +89,6 @@ def _try(
     order: Order,
 ) -> Tried:
     def amend(leave: Leave) -> None:
-        leave.sites |= stakes.sites_in(" ".join(launch.command if launch else ()).replace("--app=", ""))
         leave.advice = NOT_A_COPY
 
     with private_desk(library) as desk, desk.occupied(order.watcher, order.stop) as desktop:

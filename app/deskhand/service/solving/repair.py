@@ -45,7 +45,7 @@ def steps_by_model(
     if before.active.app != stuck.place.app:
         raise BadInput(f"{stuck.place.app} is not in front. Bring it back as the run left it, or run the task afresh.")
     model, limits = chosen.model_for(library, order), replace(chosen.limits(library), turns=MOST_TURNS)
-    leave, position = context.leave_for(library, "", before, order), run.position
+    leave, position = context.leave_for(library, "", desktop, order), run.position
     unprovable = isinstance(stuck, Read) or expects_nothing(stuck.effect)
     if unprovable:  # only a person can say whether it chose well
         leave.approved, leave.advice = False, "Nothing on the screen would show whether it is the right one."
@@ -62,7 +62,7 @@ def steps_by_model(
                 )
 
         def is_reached() -> bool:
-            if not acts or not (gesture := (act := acts[-1]).gesture) or gesture.kind == "wheel":
+            if not acts or not (gesture := (act := acts[-1]).gesture) or gesture.kind in ("wheel", "hover"):
                 return False
             if isinstance(stuck, Read):
                 if gesture.kind == "read":

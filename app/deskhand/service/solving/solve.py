@@ -4,6 +4,7 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial, reduce
 from typing import Any
 
 from deskhand.agent.guard import Guard, Held, Leave
@@ -81,7 +82,7 @@ def attempt(
     settings.expire_pictures(library)
     number = library.store.begin_run("", 0, process_mark(), as_json(run))
     order.watcher({"event": "run", "run": number, "task": ""})
-    leave = context.leave_for(library, shown, desktop.grab(), order)
+    leave = context.leave_for(library, shown, desktop, order)
     amend(leave)
     model.tokens = 0
     with working(library, run, number, model, leave, chosen.limits(library), desktop, order, said) as (agent, budget):
@@ -101,8 +102,19 @@ def attempt(
                 )
         finally:
             tried.mistakes = budget.mistakes
-            drafts.keep_turns(library, number, shown, agent.turns)
+            # Only the field showed that some text was a password.
+            clean = partial(_without, [text for name, text in agent.deeds.secrets.items() if name.startswith("typed/")])
+            run.request, run.message = clean(run.request), clean(run.message)
+            for step in run.steps:
+                step.description, step.why = clean(step.description), clean(step.why)
+            drafts.keep_turns(library, number, run.request, agent.turns, clean)
+    if any(name.startswith("typed/") for name in agent.deeds.secrets):
+        library.store.db.wipe()
     return tried
+
+
+def _without(secrets: list[str], text: str) -> str:
+    return reduce(lambda rest, secret: rest.replace(secret, HIDDEN), secrets, text)
 
 
 @contextlib.contextmanager

@@ -1,0 +1,1 @@
+"""`deskhand bench`: pointing and whole tasks, measured in real applications."""

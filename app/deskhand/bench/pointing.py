@@ -1,0 +1,158 @@
+"""Teaches one click on each control of a window, and has each method find it again in the window's other looks."""
+
+import contextlib
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pyscreeze
+
+from deskhand.bench.results import PICTURE, REPLAY, Outcome, Pointing
+from deskhand.bench.stage import AS_TAUGHT, CHANGES, Stage
+from deskhand.bench.truth import Control
+from deskhand.replay.search import first_bearings
+from deskhand.sight import recogniser
+from deskhand.sight.locate import Found, locate
+from deskhand.sight.scene import Scene
+from deskhand.task.frame import Frame
+from deskhand.task.geometry import Box, Point
+from deskhand.task.model import Click
+from deskhand.teaching.builder import StepBuilder
+from deskhand.teaching.gestures import Gesture
+from deskhand.teaching.lesson import Moment
+from deskhand.teaching.sentence import Sentence
+
+if TYPE_CHECKING:
+    from deskhand.agent.model import Model
+
+# What SikuliX's and PyAutoGUI's users commonly set. Without it only the very same pixels match.
+CONFIDENCE = 0.9
+Finder = Callable[[Frame], Point | None]
+
+
+@dataclass(frozen=True)
+class Shot:
+    frame: Frame
+    controls: dict[str, Control]  # by a name that is the same in each look
+
+
+def shots_of(stage: Stage, command: Sequence[str]) -> dict[str, Shot]:
+    shots = {}
+    for look in (AS_TAUGHT, *CHANGES[1:]):
+        with stage.showing(command, look):
+            shots[look.name] = _shot(*stage.controls())
+            if look is AS_TAUGHT:
+                stage.place(CHANGES[0])
+                shots[CHANGES[0].name] = _shot(*stage.controls())
+    return shots
+
+
+def _shot(frame: Frame, controls: list[Control]) -> Shot:
+    """Only those that hold no other, and that show anything."""
+    scene, seen = Scene(frame, frame.active), Counter[tuple[str, str]]()
+    totals, named = Counter(one[:2] for one in controls), {}
+    for one in controls:
+        seen[one[:2]] += 1
+        is_empty = one.role != "field" and not _items_in(scene, one.box)
+        if not is_empty and not any(other.box != one.box and one.box.covers(other.box) for other in controls):
+            which = f" {seen[one[:2]]} of {totals[one[:2]]}" * (totals[one[:2]] > 1)
+            named[f'{one.role} "{one.name}"{which}'] = one
+    return Shot(frame, named)
+
+
+def _items_in(scene: Scene, box: Box) -> list[Box]:
+    return [shown for item in scene.items if (shown := scene.to_screen(item.box).clipped(box)).area > 12]
+
+
+def measure(program: str, shots: dict[str, Shot], most: int | None, model: "Model | None") -> Iterator[Pointing]:
+    taught = shots[AS_TAUGHT.name]
+    names = [name for name in taught.controls if all(name in shot.controls for shot in shots.values())]
+    for name in names[:: math.ceil(len(names) / most)] if most and names else names:
+        control = taught.controls[name]
+        point = _persons_point(taught.frame, control)
+        methods = {
+            REPLAY: _by_description(taught.frame, control, point),
+            PICTURE: _by_picture(taught.frame, control, point),
+        }
+        for method, find in methods.items():
+            # A method may choose its own spot in a control, such as the middle of its words, but must keep to it.
+            own = find(taught.frame)
+            spot = own if own and control.box.holds(own) else point
+            yield from (_try(method, program, name, look.name, find, shots, spot) for look in CHANGES)
+        if model and control.name and " of " not in name.rpartition('"')[2]:
+            asking = _by_model(model, control)
+            yield from (_try(model.choice.name, program, name, look.name, asking, shots, point) for look in CHANGES)
+
+
+def _try(
+    method: str, program: str, name: str, look: str, find: Finder, shots: dict[str, Shot], spot: Point
+) -> Pointing:
+    then, now = shots[AS_TAUGHT.name].controls[name].box, shots[look].controls[name].box
+    recogniser.forget()  # or the time would be that of a second look
+    started = time.perf_counter()
+    point = find(shots[look].frame)
+    seconds = time.perf_counter() - started
+    if point is None:
+        return Pointing(method, program, name, look, "stopped", None, None, seconds)
+    wanted = now.x + (spot[0] - then.x) * now.w / then.w, now.y + (spot[1] - then.y) * now.h / then.h
+    outcome: Outcome = "right" if now.holds(point) else "wrong"
+    return Pointing(
+        method, program, name, look, outcome, math.dist(point, wanted), math.dist(point, now.centre), seconds
+    )
+
+
+def _persons_point(frame: Frame, control: Control) -> Point:
+    """The middle, or in a control that is mostly empty the middle of what it shows."""
+    shown = _items_in(Scene(frame, frame.active), control.box)
+    if control.role in ("field", "list") or any(box.grown(2).holds(control.box.centre) for box in shown):
+        return control.box.centre
+    return max(shown, key=lambda box: box.area).centre
+
+
+def _by_description(frame: Frame, control: Control, point: Point) -> Finder:
+    sentence = Sentence(f"Click {control.name}")
+    builder = StepBuilder(sentence, lambda step: None, lambda doubt: None)
+    builder.feed(Moment((frame,), Gesture("click", frame.time, frame.time, point)))
+    typing = Gesture("type", frame.time, frame.time, text="x") if control.role == "field" else None
+    builder.feed(Moment((frame,), typing))
+    step = builder.steps[0]
+    assert isinstance(step, Click)
+
+    def find(now: Frame) -> Point | None:
+        scene = Scene(now, now.active)
+        found = locate(step.target, scene, sentence.values, first_bearings(step.target, step.place, scene))
+        return scene.to_screen(Box.at(found.point))[:2] if isinstance(found, Found) else None
+
+    return find
+
+
+def _by_picture(frame: Frame, control: Control, point: Point) -> Finder:
+    needle = frame.image[control.box.slices].copy()
+
+    def find(now: Frame) -> Point | None:
+        with contextlib.suppress(pyscreeze.ImageNotFoundException):
+            if found := pyscreeze.locate(needle, now.image, confidence=CONFIDENCE):
+                return int(found[0]) + point[0] - control.box.x, int(found[1]) + point[1] - control.box.y
+        return None
+
+    return find
+
+
+def _by_model(model: "Model", control: Control) -> Finder:
+    from deskhand.agent import hands, prompt, reply, view
+
+    def find(now: Frame) -> Point | None:
+        seen = view.view_of(now, lambda window: True, (), lambda: None)
+        briefing = prompt.Briefing(f'Click the {control.role} "{control.name}".')
+        with contextlib.suppress(reply.Mistake):
+            said = reply.parse(model.ask(prompt.question(briefing, seen, model.choice)))
+            if said.action == "click":
+                return hands.point_of(
+                    seen, model.choice, said.item, said.label, said.x, said.y, control.role == "field"
+                )
+        return None
+
+    return find

@@ -1,0 +1,163 @@
+"""Checks what Deskhand needs of this machine, and names the fix for what it lacks."""
+
+import contextlib
+import ctypes
+import importlib.util
+import os
+import shutil
+import sys
+import tempfile
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from deskhand.service import settings
+from deskhand.service.library import Library, StoreError
+from deskhand.service.order import Order
+from deskhand.task.errors import DeskhandError
+
+IS_LINUX = sys.platform.startswith("linux")
+_PACKAGES = {"Xvfb": "xvfb", "openbox": "openbox", "dbus-daemon": "dbus", "xclip": "xclip"}
+_REINSTALL = "Install Deskhand again."
+LEAST_ROOM = 200_000_000
+
+
+class Finding(NamedTuple):
+    state: Literal["ok", "limited", "broken"]
+    message: str
+
+
+def examine(home: Path, variables: Mapping[str, str]) -> Iterator[tuple[str, Finding]]:
+    """A check that goes wrong is a finding, and never the end of the others."""
+    with contextlib.ExitStack() as stack:
+        try:
+            library = stack.enter_context(contextlib.closing(Library(home)))
+            yield "data folder", _folder(library)
+        except (StoreError, OSError) as error:
+            yield "data folder", Finding("broken", str(error))
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            library = stack.enter_context(contextlib.closing(Library(scratch)))
+        checks: dict[str, Callable[[], Finding]] = {
+            "your screen": _screen,
+            "permissions": _permissions,
+            "window": _window,
+            "text recogniser": _recogniser,
+            "programs": partial(_programs, library),
+            "assistant's desktop": partial(_own_desktop, library),
+            "keyring": partial(_keyring, library),
+            "embedding model": partial(_embedding_model, library),
+            "language model": partial(_language_model, library, variables),
+        }
+        for name, check in checks.items():
+            try:
+                yield name, check()
+            except DeskhandError as error:
+                yield name, Finding("broken", str(error))
+            except Exception as error:
+                yield name, Finding("broken", f"The check itself failed ({error!r}). {_REINSTALL}")
+
+
+def _folder(library: Library) -> Finding:
+    folder, damaged = library.store.folder, library.tasks()[1]
+    if shutil.disk_usage(folder).free < LEAST_ROOM:
+        return Finding("broken", f"The disk with {folder} is nearly full. Make room.")
+    if damaged:
+        return Finding("limited", f"These tasks are damaged: {', '.join(damaged)}. Teach them again, or delete them.")
+    return Finding("ok", str(folder))
+
+
+def _screen() -> Finding:
+    from deskhand.desktop.connect import connect
+
+    try:
+        with contextlib.closing(connect(None)) as desktop, desktop.listen(lambda event: None):
+            box, obstacle = desktop.grab().box, desktop.obstacle()
+    except DeskhandError as error:
+        return Finding("limited" if IS_LINUX else "broken", str(error))
+    return Finding("limited", obstacle) if obstacle else Finding("ok", f"I can see and hear it, {box.w} by {box.h}.")
+
+
+def _permissions() -> Finding:
+    from deskhand.desktop.obstacles import missing_permissions
+
+    return Finding("broken", missing) if (missing := missing_permissions()) else Finding("ok", "None is missing.")
+
+
+def _window() -> Finding:
+    if not (qt := importlib.util.find_spec("PySide6")) or not qt.origin:
+        return Finding("broken", f"Qt is missing. {_REINSTALL}")
+    try:
+        ctypes.CDLL(str(Path(qt.origin).parent / "Qt/plugins/platforms/libqxcb.so")) if IS_LINUX else None
+    except OSError as error:
+        library = str(error).partition(":")[0]
+        return Finding("broken", f"Qt lacks {library}. Install the system package with it, as installers/run.sh does.")
+    return Finding("ok", "Qt has its libraries.")
+
+
+def _recogniser() -> Finding:
+    from deskhand.sight import recogniser
+    from deskhand.sight.likeness import sketch
+
+    if (read := recogniser.read(sketch("Deskhand")).text) != "Deskhand":
+        return Finding("broken", f'It read "{read}" for "Deskhand". {_REINSTALL}')
+    return Finding("ok", "It reads.")
+
+
+def _programs(library: Library) -> Finding:
+    if not IS_LINUX:
+        return Finding("ok", "None is needed.")
+    from deskhand.desktop.own.browser import PROGRAMS
+
+    browser = next(filter(None, map(shutil.which, settings.browser_command(library)[:1] or PROGRAMS)), None)
+    if missing := [name for program, name in _PACKAGES.items() if not shutil.which(program)] + ["chromium"] * (
+        not browser
+    ):
+        return Finding("broken", f"Some are missing. On Debian: sudo apt-get install {' '.join(missing)}")
+    if browser and (Path(browser).resolve().name == "snap" or b"/snap/" in Path(browser).read_bytes()[:4096]):
+        advice = "Install Google Chrome, and name it with: deskhand settings browser google-chrome"
+        return Finding("limited", f"{browser} is a snap, which may not start on the assistant's desktop. {advice}")
+    return Finding("ok", f"All are there, with {browser}.")
+
+
+def _own_desktop(library: Library) -> Finding:
+    if not IS_LINUX:
+        return Finding("limited", "There is one only on Linux. Use your own screen, or a Linux machine with --server.")
+    from deskhand.service.private_desk import private_desk
+
+    with private_desk(library) as desk, contextlib.closing(desk.connect()) as desktop:
+        desktop.grab()
+    return Finding("ok", "It starts.")
+
+
+def _keyring(library: Library) -> Finding:
+    kept = library.secrets.put("\tdoctor", "probe", uuid.uuid4().hex)
+    library.secrets.delete("\tdoctor", "probe")
+    advice = "Unlock it, or install one such as gnome-keyring. Until then runs ask, or read DESKHAND_SECRET_<NAME>."
+    return Finding("ok", "It keeps secrets.") if kept else Finding("limited", f"No keyring answers. {advice}")
+
+
+def _embedding_model(library: Library) -> Finding:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import try_to_load_from_cache
+
+    if (name := settings.EMBEDDING_MODEL.of(library)) == "none":
+        default = settings.EMBEDDING_MODEL.default
+        return Finding(
+            "limited", f"Guesses go by words alone. To change that: deskhand settings embedding-model {default}"
+        )
+    with contextlib.suppress(ValueError):
+        if Path(name).is_dir() or isinstance(try_to_load_from_cache(name, "config.json"), str):
+            return Finding("ok", name)
+    return Finding("limited", f'{name} is not downloaded yet. To fetch it now: deskhand recall "anything"')
+
+
+def _language_model(library: Library, variables: Mapping[str, str]) -> Finding:
+    """It sends nothing, as a request may cost money."""
+    from deskhand.service.solving import chosen
+
+    if not chosen.choice_for(library, variables):
+        return Finding("ok", "None is chosen, and taught tasks need none.")
+    choice = chosen.model_for(library, Order(model=variables)).choice
+    return Finding("ok", f"{choice.name}: {choice.host} answers. To send it a test request: deskhand model")

@@ -1,0 +1,192 @@
+"""Offers one private desktop to a fleet."""
+
+import asyncio
+import contextlib
+import dataclasses
+import itertools
+import os
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+
+import filelock
+import msgspec
+from temporalio import activity
+from temporalio.api.workflowservice.v1 import RecordActivityTaskHeartbeatRequest
+from temporalio.client import Client
+from temporalio.service import RPCError
+from temporalio.worker import Worker
+
+from deskhand.client.folder import LOCK
+from deskhand.service import running, settings
+from deskhand.service.core import explained
+from deskhand.service.fleet import parts_of
+from deskhand.service.fleet.workflow import ACTIVITY, FORMAT, LEASE_SECONDS, Assignment, OneRun, connect
+from deskhand.service.library import Library, as_json, check_name
+from deskhand.service.order import Order
+from deskhand.service.private_desk import private_desk
+from deskhand.task import dates
+from deskhand.task.check import check
+from deskhand.task.errors import BadInput
+from deskhand.task.model import Task
+from deskhand.task.plan import plan
+from deskhand.task.run import Run
+
+RENEW_SECONDS = 0.5
+ENDING_SECONDS = 15
+
+
+class Lease(threading.Event):
+    """A run's Stop, which sets itself unless it is renewed. It is asked before each input, so also after a sleep."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.until, self.lapsed = 0.0, False
+
+    def is_set(self) -> bool:
+        if not super().is_set() and _now() > self.until:
+            self.lapsed = True
+            self.set()
+        return super().is_set()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        return self.is_set() or super().wait(timeout) or self.is_set()
+
+
+def _now() -> float:
+    return time.clock_gettime(time.CLOCK_BOOTTIME)  # the monotonic clock stands still while the machine sleeps
+
+
+class _Hand:
+    def __init__(self, users: Library, library: Library, order: Order) -> None:
+        self._users, self._library, self._order = users, library, order
+        self._desks = contextlib.ExitStack()
+
+    def open_desktop(self) -> None:
+        self._desks.close()
+        shared = settings.shared_folder(self._users)
+        self._desk = self._desks.enter_context(
+            private_desk(self._library, self._library.store.folder / "desktop", shared)
+        )
+        self._desk.session.ready()
+
+    def close(self) -> None:
+        self._desks.close()
+
+    def perform(self, assignment: bytes, lease: Lease) -> bytes:
+        library, run = self._library, Run("", {})
+        order = dataclasses.replace(self._order, desk=self._desk, stop=lease, watcher=lambda event: None)
+        try:
+            task, run = _unpacked(assignment)
+            order.approved, order.patience, order.zone = run.approved, run.patience, run.zone
+            dates.ZONE.set(run.zone)
+            if task.name not in library.names() or library.task(task.name).task != task:
+                library.save(task, change="from the fleet")
+            planned = plan(task, run.values)
+            running.prepare(library, task)
+            secrets = running.secrets_for(library, [planned], {}, order)
+            with self._desk.occupied(order.watcher, lease) as desktop:
+                number = running.begin(library, library.task(task.name), run, order)
+                run.remark = f"On {socket.gethostname()}, as run {number} in {library.store.folder}."
+                running.perform(library, planned, run, number, secrets, desktop, order)
+            if run.status == "stopped" and lease.lapsed:
+                run.status, run.message = "failed", "The worker was cut off from the fleet, so it stopped."
+                library.update_run(number, run)
+        except Exception as error:
+            run.status, run.message = "failed", f"On {socket.gethostname()}: {explained(error)['message']}"
+        self._order.watcher(
+            {"event": "ran", "task": run.task, "status": run.status, "message": f"{run.task}: {run.message}"}
+        )
+        if run.status != "done" and any(step.sent for step in run.steps):
+            with contextlib.suppress(Exception):  # then the next run says what is wrong
+                self.open_desktop()  # a half-filled form would be saved with the next row
+        return as_json(run).encode()
+
+
+def _unpacked(assignment: bytes) -> tuple[Task, Run]:
+    try:
+        job = msgspec.msgpack.decode(assignment, type=Assignment)
+        if job.format > FORMAT:
+            raise ValueError("it comes from a newer Deskhand")
+        check(job.task)
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise BadInput(f"I cannot read the task ({error}). Install the same Deskhand on all machines.") from error
+    check_name(job.task.name)
+    return job.task, Run(
+        job.task.name, job.run.values, approved=job.run.approved, patience=job.run.patience, zone=job.run.zone
+    )
+
+
+async def _renew(client: Client, lease: Lease, token: bytes, identity: str) -> None:
+    """The SDK's own heartbeat does not say whether it arrived."""
+    sent = _now()
+    beat = RecordActivityTaskHeartbeatRequest(task_token=token, identity=identity, namespace=client.namespace)
+    with contextlib.suppress(RPCError):
+        answer = await client.workflow_service.record_activity_task_heartbeat(
+            beat, retry=False, timeout=timedelta(seconds=2)
+        )
+        lease.until = sent + LEASE_SECONDS
+        if answer.cancel_requested:
+            lease.set()
+
+
+async def _serve(address: str, hand: _Hand, order: Order, identity: str) -> None:
+    client = await connect(address, identity)
+
+    @activity.defn(name=ACTIVITY)
+    async def perform(assignment: bytes) -> bytes:
+        lease, token = Lease(), activity.info().task_token
+        await _renew(client, lease, token, identity)
+        work = asyncio.ensure_future(asyncio.to_thread(hand.perform, assignment, lease))
+        while not work.done():
+            try:
+                await asyncio.wait([work], timeout=RENEW_SECONDS)
+                lease.set() if order.stop.is_set() else None
+                await _renew(client, lease, token, identity)
+            except asyncio.CancelledError:  # the desktop is not free until the run has let go of it
+                lease.set()
+        return work.result()
+
+    async with Worker(
+        client,
+        task_queue=parts_of(address)[1],
+        workflows=[OneRun],
+        activities=[perform],
+        max_concurrent_activities=1,
+        max_cached_workflows=0,  # or a lost worker would hold up the news of its own loss
+        disable_eager_activity_execution=True,
+        graceful_shutdown_timeout=timedelta(seconds=ENDING_SECONDS),
+    ):
+        order.watcher({"event": "working", "desktop": identity, "message": f"{identity} takes runs from {address}."})
+        while not order.stop.is_set():
+            await asyncio.sleep(0.1)
+
+
+def work(users: Library, address: str, order: Order) -> None:
+    """Until the order is stopped."""
+    with (
+        _free_folder(users.store.folder / "fleet") as folder,
+        contextlib.closing(settings.lent(users, folder)) as library,
+        contextlib.closing(_Hand(users, library, order)) as hand,
+    ):
+        hand.open_desktop()
+        asyncio.run(_serve(address, hand, order, f"{socket.gethostname()}/{folder.name}/{os.getpid()}"))
+
+
+@contextlib.contextmanager
+def _free_folder(parent: Path) -> Iterator[Path]:
+    """Each desktop has a data folder of its own, which no service may use meanwhile."""
+    for number in itertools.count(1):
+        (folder := parent / str(number)).mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            (lock := filelock.FileLock(folder / LOCK, timeout=0.1)).acquire()
+        except filelock.Timeout:
+            continue
+        try:
+            yield folder
+        finally:
+            lock.release()
+        return
