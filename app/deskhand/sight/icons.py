@@ -17,6 +17,9 @@ SAME_ICON = 0.8
 SURE = 0.93
 # Matches this close to the best one are as good as it.
 AS_GOOD = 0.07
+OTHER_SIZE = 1.3
+# Grey levels.
+OTHER_PAPER, _NEARLY_PAPER = 60, 14
 _COMPARED_AT = 22
 
 
@@ -27,18 +30,48 @@ def find_icon(scene: Scene, mark: Mark, within: Box, zoom: float, thorough: bool
         if copies and all(copy.exact for copy in copies):
             return [Hit(copy.box, 1.0, SAME_PIXELS) for copy in copies]
     scored: list[tuple[float, Box, float]] = []
+    paper = _paper_of(scene.grey[within.clipped(scene.box).slices])
+    looks = list(
+        dict.fromkeys([(mark.picture, *mark.rivals), tuple(_on(paper, p) for p in (mark.picture, *mark.rivals))])
+    )
     for size in sorted(ZOOMS, key=lambda size: min(abs(size - zoom), abs(size - 1) + 0.12)):
-        for box in places_like(scene, mark.picture, within, size):
-            score = resemblance(scene, box, mark.picture)
-            if score >= SAME_ICON and all(resemblance(scene, box, rival) < score for rival in mark.rivals):
-                scored.append((score, box, size))
+        # Icons grow with the text, or stay as they were. Shrunk far enough, any letter looks like one.
+        least = SAME_ICON if min(zoom, 1) / OTHER_SIZE <= size <= max(zoom, 1) * OTHER_SIZE else SURE
+        for picture, *rivals in looks:
+            for box in places_like(scene, picture, within, size):
+                score = resemblance(scene, box, picture)
+                if score >= least and all(resemblance(scene, box, rival) < score for rival in rivals):
+                    scored += [] if score < SURE and _is_letter(scene, box) else [(score, box, size)]
         if scored and max(scored)[0] >= SURE:
             break
     hits: list[Hit] = []
     for score, box, size in sorted(scored, reverse=True):
-        if score >= max(scored)[0] - AS_GOOD and not any(box.same_place(hit.box) for hit in hits):
+        if score >= max(scored)[0] - AS_GOOD and not any(box.grown(1).same_place(hit.box.grown(1)) for hit in hits):
             hits.append(Hit(box, size, f"its shape at {size:.0%}, a match of {score:.2f}"))
     return hits
+
+
+def _is_letter(scene: Scene, box: Box) -> bool:
+    words = (word for item in scene.phrases if item.box.overlaps(box) for word in item.words if word.holds(box.centre))
+    readings = (scene.read(word) for word in words if word.w > 2 * box.w)
+    return any(len(reading.text) > 2 and reading.text.isalpha() and reading.weakest > 0.9 for reading in readings)
+
+
+def _paper_of(grey: Image) -> int:
+    return int(np.bincount(grey[::3, ::3].ravel(), minlength=1).argmax())
+
+
+def _on(paper: int, picture: Picture) -> Picture:
+    """A theme turns a plain icon's ink over, but leaves a coloured one as it is, whose dark lines then vanish."""
+    whole = decoded(picture)
+    own = int(np.median(np.concatenate([whole[0], whole[-1], whole[:, 0], whole[:, -1]])))
+    if abs(paper - own) < OTHER_PAPER:
+        return picture
+    apart = np.abs(whole.astype(np.float32) - own)
+    _, areas = cv2.connectedComponents((apart < _NEARLY_PAPER).astype(np.uint8), connectivity=4)
+    outside = np.isin(areas, [*areas[0], *areas[-1], *areas[:, 0], *areas[:, -1]]) & (areas > 0)
+    moved = whole + outside * (1 - apart / _NEARLY_PAPER / 2) * (paper - own)
+    return Picture(cv2.imencode(".png", moved.clip(0, 255).astype(np.uint8))[1].tobytes(), picture.inner)
 
 
 def places_like(scene: Scene, picture: Picture, within: Box, zoom: float, most: int = 40) -> list[Box]:

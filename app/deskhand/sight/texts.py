@@ -28,6 +28,7 @@ TWIN_LIKENESS = 0.8
 TWIN_MISFIT = 0.25
 # A gap of this many line heights parts two labels that were taken for one phrase.
 WIDE_GAP = 0.55
+SPACE = 0.45
 # More doubt is allowed for each O read as 0, or 0 as O: a true one mostly measured under 4 nats, a false one 8 or more.
 RING_DOUBT = 2.5
 MOST_PATTERN_READINGS = 40
@@ -149,14 +150,30 @@ class TextSearch:
         for item in self.scene.phrases:
             yield Candidate((item.box,))
             yield from self._parts(item)
+        yield from (Candidate((box,)) for box in self._across_icons())
         if " " in self.wanted or "-" in self.wanted:  # it may have been wrapped
             yield from (Candidate(stack, Grade.LOOSE) for stack in (*stacks, *blocks_in(self.scene)))
+
+    def _across_icons(self) -> Iterator[Box]:
+        """A short word or a round letter may have been taken for an icon, and its phrase cut up there."""
+        for icon in (item.box for item in self.scene.items if item.is_icon):
+            run, others = icon, [item.box for item in self.scene.phrases if item.box.same_row(icon)]
+            for box in sorted(others, key=icon.gap_x)[:3]:
+                if box.gap_x(run) <= SPACE * max(box.h, run.h) and icon.h <= 1.2 * box.h:
+                    run = Box.around([run, box])
+            if run != icon:
+                yield run
 
     def _parts(self, item: Item) -> Iterator[Candidate]:
         words, count, extent = item.words, len(item.words), self.mark.extent
         wide = [0, *(i for i in range(1, count) if words[i].x - words[i - 1].right >= WIDE_GAP * item.box.h), count]
-        starts = list(range(count)) if extent in ("end", "inside") else [0] if self.is_slot else wide[:-1]
-        ends = list(range(1, count + 1)) if extent in ("start", "inside") else [count] if self.is_slot else wide[1:]
+        wide = [
+            i
+            for i in wide
+            if i in (0, count) or not self.is_slot or words[i].x - words[i - 1].right >= 0.7 * item.box.h
+        ]
+        starts = list(range(count)) if extent in ("end", "inside") else wide[:-1]
+        ends = list(range(1, count + 1)) if extent in ("start", "inside") else wide[1:]
         longest = 2 * len(self.wanted.split()) + 2
         for start in starts:
             for end in ends:
@@ -197,11 +214,19 @@ class TextSearch:
             return True
         if candidate.within is None or not self.is_slot:
             return False
+        if self.mark.extent == "whole" and not candidate.dropped and not self._stands_apart(candidate.lines[0]):
+            return True
         if (phrase := self.scene.read(candidate.within).text).endswith(("..", "…")) and candidate.dropped:
             return True
         words = [blurred(word) for word in template.words_of(phrase)]
         runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
         return blurred("".join(template.words_of(self.wanted))) not in runs
+
+    def _stands_apart(self, line: Box) -> bool:
+        """By more than a space, which in a fixed-width font is a little wider than a letter."""
+        words = (word for item in self.scene.phrases if item.box.same_row(line) for word in item.words)
+        gap = min((gap for word in words if (gap := word.gap_x(line)) >= 0), default=line.w)
+        return gap >= 1.6 * line.w / len(self.wanted)
 
     def _word_passed_for_icon(self, line: Box) -> bool:
         beside = (i.box for i in self.scene.items if i.is_icon and i.box.same_row(line))
@@ -224,8 +249,17 @@ class TextSearch:
         return lead[0] + core + trail[0], Grade.LOOSE
 
     def _twins_of(self, ink: Image, candidates: Iterable[Candidate]) -> list[Candidate]:
-        shaped = (c for c in candidates if misfit(ink, c.lines[0]) <= TWIN_MISFIT and self.allowed(Box.around(c.lines)))
-        return [candidate for candidate in shaped if likeness(ink, self._ink(candidate)) >= TWIN_LIKENESS]
+        def is_twin(candidate: Candidate) -> bool:
+            line = candidate.lines[0]
+            if misfit(ink, line) <= TWIN_MISFIT and likeness(ink, self._ink(candidate)) >= TWIN_LIKENESS:
+                return True
+            # An underline makes one of the two taller.
+            rows = min(ink.shape[0], line.h + 1)
+            if abs(line.w + 1 - ink.shape[1]) > 0.05 * line.w or not 1 < abs(line.h + 1 - ink.shape[0]) < rows / 2:
+                return False
+            return likeness(ink[:rows], self._ink(candidate)[:rows]) >= TWIN_LIKENESS
+
+        return [one for one in candidates if self.allowed(Box.around(one.lines)) and is_twin(one)]
 
     def _zoom_of(self, candidate: Candidate) -> float:
         line = candidate.lines[0]

@@ -82,11 +82,14 @@ class Describer:
             mark, up = self.anchors.caption_mark(line), round(icon.bottom - line.y - self.em)
             yield Target(mark) if self.point[1] >= line.y else Target(mark, at=(0.5, 0), shift=(0, up))
         if item := item or self._owner():
-            yield from self._texts(item) if self._is_text(item) else self._icons(self._word(item))
+            if self._is_text(item):
+                yield from (self._on_its_word(target, item) for target in self._texts(item))
+            else:
+                yield from self._icons(self._word(item))
         yield from self._blanks()
 
     def _is_text(self, item: Item) -> bool:
-        if item.is_icon:
+        if item.is_icon or around.is_pictures(self.scene, item.box):
             return False
         box, reading = item.box, self.scene.read(item.box)
         if box.h < 0.62 * self.em and box.w < 2 * self.em:  # an = or an arrow, blown up, reads as anything
@@ -102,6 +105,13 @@ class Describer:
         if not item.words or item.box.w < 1.6 * item.box.h:
             return item.box
         return min(item.words, key=Box.at(self.point).distance)
+
+    def _on_its_word(self, target: Target, item: Item) -> Target:
+        """What reads as one phrase may be two cells or two links."""
+        mark = target.mark
+        if mark.kind != "text" or mark.box != item.box or len(item.words) < 2 or slots_in(mark.text):
+            return target
+        return replace(target, at=((self._word(item).cx - mark.box.x) / mark.box.w, 0.5))
 
     def _owner(self) -> Item | None:
         """What a click on the padding of a button, a menu entry or a row was meant for."""

@@ -24,7 +24,21 @@ RIVALS = 4
 def readable(scene: Scene, boxes: Iterable[Box], most: int = MOST_NEIGHBOURS) -> list[Box]:
     """Of the first few, those that hold text."""
     few = [box for box in boxes if box.w <= 45 * box.h][:most]
-    return [box for box, reading in zip(few, scene.read_all(few), strict=True) if reading.is_text]
+    return [
+        box
+        for box, reading in zip(few, scene.read_all(few), strict=True)
+        if reading.is_text and not is_pictures(scene, box)
+    ]
+
+
+def is_pictures(scene: Scene, box: Box) -> bool:
+    """A toolbar's icons stand like letters, and can be read as some. But text has one ink."""
+    if box.h < 1.4 * scene.text_height or len(scene.read(box).text.replace(" ", "")) > box.w / box.h + 0.5:
+        return False
+    ink, paper = ink_and_paper(scene.image, box)
+    pixels, way = scene.image[box.slices].reshape(-1, 3) - paper.astype(float), ink - paper
+    astray = np.linalg.norm(np.cross(pixels, way), axis=1) > 25 * np.linalg.norm(way)
+    return bool(astray.mean() > 0.08 or scene.read(box).weakest < 0.9)
 
 
 def text_twins(scene: Scene, box: Box) -> list[Box]:
