@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by run.sh and test.sh: brings the system and the virtual environment up to date, and is quick when they are.
+# Shared by the scripts beside it: brings the system and the virtual environment up to date, and is quick when they are.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=${DESKHAND_VENV:-$root/.venv}
@@ -54,11 +54,15 @@ make_venv() {
   "$python" -m venv "$venv"
 }
 
-pip_install() { "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2; }
+pip_install() { "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "$@" >&2; }
+
+# On all cores, where pip uses one. Some packages ship files that are not meant to compile.
+compile_all() { "$venv/bin/python" -W ignore -m compileall -qq -j 0 -x '/(tests|_inductor)/|/transformers/models/' "$venv/lib" "$@" || true; }
 
 # On Linux, PyPI's torch is a CUDA build of several GB.
 install_torch() {
   "$venv/bin/python" -c 'import importlib.util as u, sys; sys.exit(not u.find_spec("torch"))' && return
+  [[ $OSTYPE == linux* ]] || return 0
   say "Installing the CPU build of torch."
   pip_install --retries 0 --timeout 15 --index-url https://download.pytorch.org/whl/cpu 'torch==2.13.0' 2>/dev/null ||
     pip_install 'torch==2.13.0'
@@ -75,10 +79,11 @@ set_up() {
   install_torch
   pip_install --editable "$requirement"
   (($# == 0)) || pip_install --no-deps "$@"
-  "$venv/bin/python" -m compileall -q "$root/app" "$root/memory" "$root/resources" >&2
+  compile_all "$root/app" "$root/memory" "$root/resources"
   echo "$state" >"$stamp"
 }
 
+# shellcheck disable=SC2034  # the other scripts use it
 run_packages=(libxcb1 libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0 libxkbcommon-x11-0 libx11-data xdg-utils
-  xvfb openbox dbus xclip xkb-data x11-xkb-utils fonts-liberation libnotify-bin
+  xvfb openbox dbus xclip xkb-data x11-xkb-utils fonts-liberation libnotify-bin at-spi2-core
   libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0)

@@ -5,20 +5,30 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
+# Debian has no Temporal. Without it the fleet's test is skipped, and says so.
+install_temporal() {
+  [[ -x $venv/temporal/bin/temporal ]] || command -v temporal >/dev/null || ! command -v micromamba >/dev/null ||
+    micromamba create --yes --quiet --prefix "$venv/temporal" --channel conda-forge temporalio-cli >&2
+}
+
 install_system_packages "${run_packages[@]}" \
   xdotool x11-xserver-utils dbus-x11 gnome-keyring dunst \
-  mousepad adwaita-icon-theme fonts-dejavu-core trayer xterm
+  mousepad adwaita-icon-theme fonts-dejavu-core trayer xterm shellcheck desktop-file-utils
 install_browser
+install_temporal &
 # The back end for Windows and macOS runs under Xvfb too. Its libraries' own dependencies would break the X11 one.
-set_up test "${root}[test]" pynput pyautogui pyscreeze pytweening pywinctl pymonctl pywinbox ewmhlib
+set_up test "${root}[test,fleet]" pynput pyautogui pytweening pywinctl pymonctl pywinbox ewmhlib
+wait $!
 
-export PATH=$venv/bin:$PATH
-# The tests themselves stay on loopback, so the embedding model is fetched now.
+export PATH=$venv/bin:$PATH:$venv/temporal/bin
 DESKHAND_HOME=$(mktemp -d) && export DESKHAND_HOME
 trap 'rm -r "$DESKHAND_HOME"' EXIT
-deskhand recall "the model" >&2
+# The tests themselves stay on loopback, so the embedding model is fetched now.
+deskhand recall "the model" >&2 &
 ruff check .
 ruff format --check .
+shellcheck --external-sources installers/*.sh .ci/run
 mypy
 lint-imports --no-cache
-pytest --numprocesses 3 --dist worksteal "$@"
+wait $!
+pytest --numprocesses 3 --dist worksteal -rs "$@"

@@ -28,8 +28,8 @@ class Result:
 
 
 class Deskhand:
-    def __init__(self, home, screen=None):
-        self.home, self.screen = home, screen
+    def __init__(self, home, screen=None, program=PROGRAM):
+        self.home, self.screen, self._program = home, screen, program
         self.env = (screen.env if screen else {"PATH": os.environ["PATH"], "LANG": "C.UTF-8"}) | {
             "DESKHAND_HOME": str(home),
             "PYTHON_KEYRING_BACKEND": "keyring.backends.null.Keyring",
@@ -40,7 +40,7 @@ class Deskhand:
 
     def start(self, *words, stdin=subprocess.DEVNULL, **env):
         process = subprocess.Popen(
-            [PROGRAM, *map(str, words)],
+            [self._program, *map(str, words)],
             env=self.env | env,
             stdin=stdin,
             stdout=subprocess.PIPE,

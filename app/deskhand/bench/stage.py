@@ -55,6 +55,10 @@ class Stage:
     def __init__(self, desk: PrivateDesk, order: Order) -> None:
         self._desk, self.desktop = desk, desk.connect()
         self.executor = Executor(self.desktop, order.stop, order.watcher, lambda: False)
+        # Qt uses the accessibility bus only if it is there already.
+        wake = "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"
+        self.desktop.launch(["dbus-send", "--session", "--print-reply", *wake], "")
+        self.executor.until(lambda _: self.desktop.accessibility_bus(), 5)
 
     def close(self) -> None:
         self.desktop.close()

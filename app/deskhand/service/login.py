@@ -27,11 +27,15 @@ def start_at_login(folder: Path, wanted: bool) -> None:
         content = plistlib.dumps({"Label": name, "ProgramArguments": command, "RunAtLoad": True})
     else:
         file = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / f"autostart/{name}.desktop"
-        content = f"[Desktop Entry]\nType=Application\nName=Deskhand\nExec={' '.join(map(_quoted, command))}\n".encode()
+        content = desktop_entry(command).encode()
     file.unlink(missing_ok=True)
     if wanted:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
+
+
+def desktop_entry(command: list[str]) -> str:
+    return f"[Desktop Entry]\nType=Application\nName=Deskhand\nIcon=deskhand\nExec={' '.join(map(_quoted, command))}\n"
 
 
 def _quoted(word: str) -> str:

@@ -157,6 +157,7 @@ def main(home: str | None, server: str | None, wish: str) -> int:
         instance.hand_over(wish)
         return 0
     app.setApplicationName("Deskhand")
+    app.setDesktopFileName("deskhand")
     app.setStyle("Fusion")
     app.setQuitOnLastWindowClosed(False)
     look.wear(mine)

@@ -1,0 +1,138 @@
+"""Makes an installed Deskhand known to the system, and takes that back. The scripts in installers/ call it."""
+
+import argparse
+import contextlib
+import io
+import os
+import plistlib
+import shlex
+import shutil
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from PIL import Image
+
+from deskhand.client import Client, DeskhandError
+from deskhand.client.folder import data_folder
+from deskhand.service import login, settings
+from deskhand.service.library import Library, StoreError
+from deskhand.service.solving.chosen import KEYS, choice_for
+from deskhand_resources import path_of
+
+# Only a folder with this file in it was made by an installer, and may be removed.
+MARK = "installed-by-deskhand"
+# Whatever else is in the data folder is not Deskhand's: the user may have named a folder of their own.
+_DATA = ("deskhand.db*", "meanings.index*", "runs", "desktop", "fleet", "window.json*", "token", "service.*", "migration.lock")
+
+
+def _links(prefix: Path) -> dict[Path, Path]:
+    return {Path.home() / ".local/bin" / name: prefix / "bin" / name for name in ("deskhand", "deskhand-uninstall")}
+
+
+def _entries(prefix: Path, system: str) -> dict[Path, bytes]:
+    """The files of the menu entry or the bundle."""
+    program = prefix / "bin/deskhand"
+    if system == "darwin":
+        contents = Path.home() / "Applications/Deskhand.app/Contents"
+        about = {"CFBundleName": "Deskhand", "CFBundleIdentifier": "deskhand.workspace", "CFBundlePackageType": "APPL"}
+        about |= {"CFBundleExecutable": "deskhand", "CFBundleIconFile": "deskhand.icns"}
+        about |= {"CFBundleShortVersionString": metadata.version("deskhand")}
+        return {
+            contents / "Info.plist": plistlib.dumps(about | {"NSHighResolutionCapable": True}),
+            contents / "MacOS/deskhand": _script(str(program)),
+            contents / "Resources/deskhand.icns": _icon("ICNS"),
+        }
+    if system == "win32":  # the shortcut is made through PowerShell
+        return {prefix / "deskhand.ico": _icon("ICO")}
+    shared = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+    entry = login.desktop_entry([str(program)]) + "Comment=Show it a task once, and it does it again\n"
+    return {
+        shared / "applications/deskhand.desktop": f"{entry}Categories=Utility;\nStartupWMClass=Deskhand\n".encode(),
+        shared / "icons/hicolor/256x256/apps/deskhand.png": _icon("PNG"),
+    }
+
+
+def _icon(kind: str) -> bytes:
+    Image.open(path_of("deskhand.png")).save(content := io.BytesIO(), kind)
+    return content.getvalue()
+
+
+def _script(*command: str) -> bytes:
+    return f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode()
+
+
+def add(prefix: Path, system: str, start_at_login: bool) -> list[str]:
+    files, said = _entries(prefix, system) | {prefix / MARK: b""}, ["Deskhand is installed, and in your menu."]
+    if system != "win32":
+        files[prefix / "bin/deskhand-uninstall"] = _script(
+            sys.executable, "-P", "-m", "deskhand.cli.installing", "remove"
+        )
+    for file, content in files.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+        file.chmod(0o755 if content.startswith(b"#!") else 0o644)
+    for link, target in _links(prefix).items() if system != "win32" else ():
+        link.parent.mkdir(parents=True, exist_ok=True)
+        if not os.path.lexists(link):
+            link.symlink_to(target)
+        elif link.resolve() != target.resolve():
+            said.append(f"I left {link} as it is, which is not mine. The command is {target}")
+    if system != "win32" and str(Path.home() / ".local/bin") not in os.get_exec_path():
+        said.append("To type `deskhand` in a terminal, add ~/.local/bin to PATH, or log in again.")
+    with contextlib.closing(Library()) as library:
+        if start_at_login or settings.START_AT_LOGIN.of(library) == "yes":
+            settings.change(library, settings.START_AT_LOGIN, "yes")
+    return said
+
+
+def remove(prefix: Path, system: str, delete_data: bool) -> list[str]:
+    if not (prefix / MARK).exists():
+        raise DeskhandError(f"No installer made {prefix}, so I leave it. Use `pip uninstall deskhand` there.")
+    Client().end_service()
+    login.start_at_login(folder := data_folder(None), False)
+    if delete_data:
+        _delete_data(folder)
+    for file in _entries(prefix, system):
+        file.unlink(missing_ok=True)
+    if system == "darwin":
+        shutil.rmtree(Path.home() / "Applications/Deskhand.app", ignore_errors=True)
+    for link, target in _links(prefix).items():
+        if link.is_symlink() and link.resolve() == target.resolve():
+            link.unlink()
+    if system != "win32":  # there a running program cannot be deleted
+        shutil.rmtree(prefix)
+    left = f"Your {'shared files' if delete_data else 'tasks and files'} are still in {folder}"
+    return ["Deskhand is removed.", *[left] * folder.exists()]
+
+
+def _delete_data(folder: Path) -> None:
+    with contextlib.suppress(StoreError, DeskhandError), contextlib.closing(Library(folder)) as library:
+        for name in library.names():
+            library.delete(name)  # with its secrets
+        if choice := choice_for(library, {}):
+            library.secrets.delete(KEYS, choice.host)
+    for path in (path for pattern in _DATA for path in folder.glob(pattern)):
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    for empty in (folder / "shared", folder):
+        with contextlib.suppress(OSError):
+            empty.rmdir()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="deskhand-uninstall", allow_abbrev=False)
+    actions = parser.add_subparsers(dest="action", required=True)
+    actions.add_parser("add").add_argument("--start-at-login", action="store_true", dest="more")
+    removal = actions.add_parser("remove", prog=parser.prog, allow_abbrev=False)
+    removal.add_argument(
+        "--delete-data", action="store_true", dest="more", help="also delete all tasks, runs and secrets"
+    )
+    options = parser.parse_args()
+    try:
+        print(*(add if options.action == "add" else remove)(Path(sys.prefix), sys.platform, options.more), sep="\n")
+    except (DeskhandError, StoreError, OSError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
