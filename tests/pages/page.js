@@ -16,7 +16,8 @@ function names(count) {
   const rest = NAMES.map((_, index) => NAMES[(index * 11 + seed * 7) % NAMES.length])
     .filter((name) => name !== options.without && !placed.some(([, other]) => other === name));
   for (const [index, name] of placed) rest.splice(Number(index), 0, name);
-  return rest.slice(0, count);
+  const towns = ["Aston", "Brook", "Clare", "Dover", "Essex", "Frome", "Glenn", "Hythe"];
+  return [...rest, ...(count > 60 ? towns.flatMap((town) => NAMES.map((name) => `${town}-${name}`)) : [])].slice(0, count);
 }
 
 function place(css, text) {

@@ -23,7 +23,17 @@ from deskhand_resources import path_of
 # Only a folder with this file in it was made by an installer, and may be removed.
 MARK = "installed-by-deskhand"
 # Whatever else is in the data folder is not Deskhand's: the user may have named a folder of their own.
-_DATA = ("deskhand.db*", "meanings.index*", "runs", "desktop", "fleet", "window.json*", "token", "service.*", "migration.lock")
+_DATA = (
+    "deskhand.db*",
+    "meanings.index*",
+    "runs",
+    "desktop",
+    "fleet",
+    "window.json*",
+    "token",
+    "service.*",
+    "migration.lock",
+)
 
 
 def _links(prefix: Path) -> dict[Path, Path]:

@@ -10,8 +10,6 @@ import time
 import warnings
 from pathlib import Path
 
-import filelock
-
 from deskhand.client.folder import ADDRESS, LOCK, LOG, TOKEN
 from deskhand.client.transport import Transport, Unreachable
 from deskhand.task.errors import BadInput
@@ -41,6 +39,8 @@ def time_zone() -> str:
 
 
 def is_running(folder: Path) -> bool:
+    import filelock  # it takes a tenth of a second, which a run on a named display is spared
+
     try:
         if (folder / LOCK).exists():
             with filelock.FileLock(folder / LOCK, timeout=0.05, poll_interval=0.02):  # another client may be trying it

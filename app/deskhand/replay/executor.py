@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from deskhand.desktop.protocol import Desktop
 from deskhand.sight.change import changed_boxes
@@ -25,6 +26,7 @@ USER_PAUSE = 1.5
 # Input that is heard this soon after our own is taken to be ours.
 ECHO_SECONDS = 0.3
 DRAG_MOVES = 14
+in_background = ThreadPoolExecutor(2, "sight").submit
 
 
 class Executor:
@@ -36,7 +38,7 @@ class Executor:
         self.strangers: set[int] = set()  # windows that came while a person was at work
         self.scene_of = Scenes()
         self.frame = desktop.grab()
-        self._paused = 0.0
+        self._paused, self._prepared = 0.0, self.frame
         self._moved_at = self.now() - 1
         self._own_input: deque[list[float]] = deque(maxlen=64)
         self._user_input_at = -math.inf
@@ -85,9 +87,17 @@ class Executor:
         deadline = self.now() + limit
         self.look()
         while self.still_for < quiet and self.now() < deadline:
+            if self.still_for >= POLL:
+                self._prepare()
             self.wait()
             self.look()
         return self.frame
+
+    def _prepare(self) -> None:
+        """A screen that has come to rest is likely to be examined next, so the other core cuts it up meanwhile."""
+        if self._prepared is not self.frame and self.frame.active.id:
+            self._prepared, scene = self.frame, self.scene_of(self.frame, self.frame.active)
+            in_background(lambda: scene.items)
 
     def until(self, happened: Callable[[Frame], object], limit: float) -> bool:
         deadline = self.now() + limit

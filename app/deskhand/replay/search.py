@@ -1,9 +1,10 @@
 """Looks for a target until it is found or patience runs out: waiting, scrolling, and watching for namesakes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass
 
-from deskhand.replay.executor import Executor
+from deskhand.replay.executor import Executor, in_background
 from deskhand.replay.places import Places, name_of
 from deskhand.replay.scrolling import DOWN, LEFT, RIGHT, UP, Pane, wheel_points
 from deskhand.sight.change import differs, is_same_row, scrolled_by
@@ -188,23 +189,30 @@ class Search:
             [sighting.found.box, *(box for box in sighting.found.support if box.same_row(sighting.found.box))]
         )
 
-        def check(page: Scene, way: str) -> None:
+        def check(page: Scene, way: str, shown: Box) -> None:
             outcome = self._locate(target, place, page)
             boxes = (outcome.box,) if isinstance(outcome, Found) else getattr(outcome, "boxes", ())
             for box in boxes:
                 shift = box.x - sighting.found.box.x, box.y - sighting.found.box.y
-                if len(boxes) > 1 or not is_same_row(origin, own, page, shift, pane.box or page.box):
+                if len(boxes) > 1 or not is_same_row(origin, own, page, shift, shown):
                     trace.looked.append(f"Scrolled {way}, and found another.")
                     both = boxes if len(boxes) > 1 else (sighting.found.box, box)
                     raise self._ambiguous(target, [page.to_screen(box) for box in both], trace, len(boxes) == 1)
 
-        for page in pane.pages(DOWN):
-            check(page, "down")
-        # Going back a notch too far shows at once whether there is anything above.
-        if pane.turn(UP, pane.notches + 1) and scrolled_by(origin, pane.scene):
-            check(pane.scene, "up")
-            for page in pane.pages(UP):
-                check(page, "up")
+        def pages() -> Iterator[tuple[Scene, str]]:
+            yield from ((page, "down") for page in pane.pages(DOWN))
+            # Going back a notch too far shows at once whether there is anything above.
+            if pane.turn(UP, pane.notches + 1) and scrolled_by(origin, pane.scene):
+                yield pane.scene, "up"
+                yield from ((page, "up") for page in pane.pages(UP))
+
+        reading: Future[None] | None = None
+        try:
+            for page, way in pages():  # each is read while the next is being turned to
+                reading.result() if reading else None
+                reading = in_background(check, page, way, pane.box or page.box)
+        finally:
+            reading.result() if reading else None
         trace.looked.append("Looked through the rest of the pane: there is no namesake.")
 
     @staticmethod

@@ -138,7 +138,9 @@ class TextSearch:
         return self.scene.ink(candidate.lines[0])
 
     def _candidates(self) -> Iterator[Candidate]:
-        stacks = [stack for item in self.scene.phrases if len(stack := stack_from(self.scene, item.box)) > 1]
+        may_wrap = self.mark.extent == "caption" or " " in self.wanted or "-" in self.wanted
+        phrases = self.scene.phrases if may_wrap else []
+        stacks = [stack for item in phrases if len(stack := stack_from(self.scene, item.box)) > 1]
         if self.mark.extent == "caption":  # a line of a wrapped caption is not a caption
             # The lines drawn on a document's icon are no part of its caption.
             stacks = [s for s in stacks if s[0].w > 4 * s[-1].h or self.scene.read(s[0]).is_text]
@@ -151,7 +153,7 @@ class TextSearch:
             yield Candidate((item.box,))
             yield from self._parts(item)
         yield from (Candidate((box,)) for box in self._across_icons())
-        if " " in self.wanted or "-" in self.wanted:  # it may have been wrapped
+        if may_wrap:
             yield from (Candidate(stack, Grade.LOOSE) for stack in (*stacks, *blocks_in(self.scene)))
 
     def _across_icons(self) -> Iterator[Box]:

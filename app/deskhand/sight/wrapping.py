@@ -1,5 +1,7 @@
 """Text that runs over several lines."""
 
+import bisect
+
 from deskhand.sight.scene import Scene
 from deskhand.task.geometry import Box
 
@@ -16,7 +18,9 @@ def _follows(line: Box, last: Box) -> bool:
 def stack_from(scene: Scene, first: Box) -> tuple[Box, ...]:
     """The line and those centred right below it, as in a wrapped caption or button."""
     stack = [first]
-    for line in (item.box for item in scene.phrases):
+    for item in scene.phrases[bisect.bisect(scene.phrases, first.y, key=lambda item: item.box.y) :]:
+        if (line := item.box).y > stack[-1].bottom + 2 * stack[-1].h:
+            break
         if abs(line.cx - stack[-1].cx) <= 3 and _follows(line, stack[-1]) and len(stack) < MOST_LINES:
             stack.append(line)
     return tuple(stack)
