@@ -1,4 +1,4 @@
-"""A whole task with its own check, as a TOML file. docs/measurements.md has the format."""
+"""A whole task with its own check, as a TOML file. docs/benchmarks.md has the format."""
 
 import re
 import shlex
