@@ -122,3 +122,13 @@ def test_a_field_without_a_border_and_a_text_area_with_other_text(deskhand, brow
     browser.open("letter", zoom=1.5, text="Quite other words stand in the box today")
     result = deskhand.ask("Pass the letter on to Jon")
     assert (result.status, browser.log) == ("done", ["Jon: Quite other words stand in the box today"]), result.message
+
+
+def test_enter_waits_for_a_form_that_checks_what_was_typed(deskhand, browser, person):
+    browser.open("order")
+    with deskhand.lesson("order", "Take an order from Ana Lima"):
+        person.click(browser.box("#customer"))
+        person.type("Ana Lima")
+        person.press("Return")
+    browser.open("order", checks=1)
+    assert (deskhand.ask("Take an order from Jon Berg").status, browser.log) == ("done", ["Jon Berg"])

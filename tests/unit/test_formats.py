@@ -9,6 +9,7 @@ import pytest
 from deskhand.service import applications
 from deskhand.service.library import Library
 from deskhand.teaching import lesson
+from deskhand.ui import prefs
 from support.command import Deskhand
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -66,3 +67,23 @@ def test_a_schedule_a_notice_an_application_and_a_revised_step(tmp_path):
         "Before noon",
         "chromium",
     )
+
+
+def test_a_whole_data_folder_of_the_first_version(tmp_path):
+    shutil.unpack_archive(FORMATS / "folder-0.1.0.zip", home := tmp_path / "data")
+    deskhand, library = Deskhand(home), Library(home)
+    assert {line["task"]: line["sentence"] for line in deskhand("list").lines} == {
+        "post": "Post {headline}",
+        "bid": "Bid the best price for {for}",
+    }
+    assert library.task("bid").task.start.address.endswith("/offers?for={for}")
+    assert (deskhand("list", "schedules").desktop, deskhand("list", "facts").value) == ("fleet:127.0.0.1:7233", "Leeds")
+    assert (deskhand("settings", "model").value, prefs.load(home)[0].theme) == ("scripted", "Forest")
+    assert len(list(home.glob("shared/*.csv"))) == 3
+
+    runs = deskhand("list", "runs").lines
+    assert [(run["task"], run["status"]) for run in runs] == [("", "done"), ("bid", "done"), ("post", "done")]
+    for page in (deskhand("show", "--run", run["run"]) for run in runs):
+        assert all((Path(page.folder) / step["after"]).is_file() for step in page.steps)
+    assert deskhand("keep").sentence == "Count the {choice}"
+    assert deskhand("dataset", tmp_path / "set").episodes == 3

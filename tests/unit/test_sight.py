@@ -1,14 +1,20 @@
+import cv2
 import pytest
 from msgspec.structs import replace
 
 from deskhand.sight.change import new_items, scrolled_by
 from deskhand.sight.locate import Ambiguous, Bearings, Found, Missing, locate
 from deskhand.sight.patterns import match_reading, share_shown
+from deskhand.sight.scene import Scene
 from deskhand.sight.values import read_value
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Anchor, Mark, Target
 from deskhand.teaching.anchors import text_mark
+from deskhand.teaching.builder import StepBuilder
+from deskhand.teaching.gestures import Gesture
+from deskhand.teaching.lesson import Moment
 from deskhand.teaching.masked import is_masked
+from deskhand.teaching.sentence import Sentence
 from support.drawing import frame, rows, scene
 
 LOOKS = [{"size": 11}, {"size": 14, "dark": True}, {"size": 21, "font": "DejaVuSans.ttf"}, {"size": 28}]
@@ -131,3 +137,37 @@ def test_a_number_with_two_decimal_points_is_not_passed_on():
     shown = scene(rows("2.820.33"))
     with pytest.raises(Stuck, match="no proper number"):
         read_value(shown, shown.phrases[0].box, Mark("value", shown.box, shown="1,204.50"), None, {})
+
+
+@pytest.mark.parametrize("size", [12, 14, 21])
+def test_a_slot_is_cut_from_its_line_only_at_a_gap_wider_than_any_space(size):
+    assert isinstance(find("Ana Lima", rows("Ana Lima Jr"), size=size, font="DejaVuSansMono.ttf"), Missing)
+    assert isinstance(find("Help", rows("Calculator   Help"), size=size, font="DejaVuSans.ttf"), Found)
+
+
+def test_an_underlined_namesake_is_one():
+    drawn = scene({(40, 30): "Bookmarks", (300, 90): "Bookmarks"}, size=21, boxes=[(41, 46, 49, 46.6)])
+    assert isinstance(locate(Target(mark("Omar Sato", "{name}")), drawn, {"name": "Bookmarks"}, Bearings()), Ambiguous)
+
+
+def clicked_again(taught, point, now):
+    builder = StepBuilder(Sentence("Do it"), lambda step: None, lambda doubt: None)
+    for gesture in (Gesture("click", 0, 0, point), None):
+        builder.feed(Moment((taught,), gesture))
+    return locate(builder.steps[0].target, Scene(now, now.whole), {}, Bearings()).point
+
+
+def test_of_two_cells_that_read_as_one_phrase_the_taught_one_is_clicked():
+    cells = frame({(40, 30): "Form", (78, 30): "QWidget"})
+    assert 40 <= clicked_again(cells, (55, 38), cells)[0] <= 72
+
+
+def test_a_coloured_icon_that_looks_like_a_letter_is_an_icon_also_on_a_dark_theme():
+    def toolbar(dark):
+        drawn = frame(rows("File and folder", "Edit the text", "View the page", x=300), dark=dark)
+        for x, letter, colour in ((40, "D", (40, 200, 240)), (70, "E", (220, 120, 30))):
+            for ink, thickness in (((25, 25, 25), 6), (colour, 3)):
+                cv2.putText(drawn.image, letter, (x, 60), cv2.FONT_HERSHEY_SIMPLEX, 1.1, ink, thickness)
+        return drawn
+
+    assert all(40 <= clicked_again(toolbar(False), (52, 48), toolbar(dark))[0] <= 62 for dark in (False, True))

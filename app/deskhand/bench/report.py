@@ -100,9 +100,7 @@ def as_text(results: Results) -> list[str]:
         for row in table.rows:
             cells = (cell.ljust(widths[n]) if n < 2 else cell.rjust(widths[n]) for n, cell in enumerate(row))
             lines.append("  ".join(cells))
-    return (
-        lines + [f"Left out: {why}" for why in results.left_out] + ["You stopped it before its end."] * results.stopped
-    )
+    return lines + [f"Left out: {why}" for why in results.left_out]
 
 
 def write(folder: Path, results: Results) -> None:

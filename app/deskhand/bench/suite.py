@@ -20,7 +20,7 @@ from deskhand.service.library import Library
 from deskhand.service.order import Order
 from deskhand.service.private_desk import private_desk
 from deskhand.service.solving import chosen
-from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
+from deskhand.task.errors import BadInput, DeskhandError, Stuck
 from deskhand_resources import path_of
 
 # Each target costs a model four requests.
@@ -87,9 +87,12 @@ def measure(users: Library, wishes: Wishes, order: Order) -> Results:
                 if is_there(file.stem, rig.command(case, rig.places | case.trials[0])):
                     for trial in rig.trials(file.stem, case, users, wishes.most, model):
                         results.tasks.append(trial)
-        except Stopped:
+        except DeskhandError as error:  # what was measured until then is kept
+            if not results.tries:
+                raise
             results.stopped = True
-    if not results.tries and not results.stopped:
+            results.left_out.append(f"the rest. {error}")
+    if not results.tries:
         raise DeskhandError(f"Nothing could be measured. {' '.join(results.left_out)}")
     return results
 

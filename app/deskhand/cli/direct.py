@@ -1,5 +1,6 @@
 """The command line as a client that starts no service where it needs none: it runs the service's code itself."""
 
+import contextlib
 import sys
 from collections.abc import Callable
 from functools import cached_property
@@ -13,6 +14,7 @@ from deskhand.client.job import Event
 from deskhand.service import work
 from deskhand.service.desks import Desk
 from deskhand.service.library import Library
+from deskhand.service.models import Models
 from deskhand.service.order import Order
 from deskhand.task.run import HERE, OWN
 
@@ -78,7 +80,8 @@ class _DirectJob(Job):
         if self._wish.attended:
             order.ask_yes = lambda question: ask("yes", question) is True
             order.ask_value, order.ask_secret = lambda q: str(ask("value", q)), lambda name: str(ask("secret", name))
-        result: Data = _as_json(work.carry_out(self._client.library, self._wish, order))
+        with contextlib.closing(Models(keep=True)) as order.models:  # a guess and a model's briefing both need it
+            result: Data = _as_json(work.carry_out(self._client.library, self._wish, order))
         if result.get("schedule"):
             self._client._introduce_screen()  # which starts the service, as someone must be there when it is due
         return result

@@ -87,7 +87,9 @@ def confirm(
                 if all(find_sign(stage.after, stage.after.items, sign, values) for sign in effect.signs):
                     return "what the lesson brought up was there already"
         if late:
-            raise Stuck(f"I did it, but could not confirm it: {_awaited(step, values)}. Please check.")
+            raise Stuck(
+                f"I did it, but could not confirm it: {_awaited(step, values, not stage.closed)}. Please check."
+            )
         if waited > 2 and not told:
             executor.tell({"event": "waiting", "message": "Waiting for the screen to answer."})
             told = True
@@ -98,14 +100,16 @@ def _is_partial_echo(step: Step, verdict: Verdict, values: Values) -> bool:
     return isinstance(step, Type) and blurred(fill(step.text, values)) not in blurred(verdict.seen)
 
 
-def _awaited(step: Step, values: Values) -> str:
+def _awaited(step: Step, values: Values, is_open: bool) -> str:
     effect = step.effect
     if isinstance(step, Type) and not effect.signs:
         return "the text did not appear, or not by itself" if step.alone else "the text did not appear"
     if effect.opens:
         return "no menu or list opened" if effect.opens == "popup" else "the taught window did not open"
+    if effect.closes and is_open:
+        return "the window did not close"
     if effect.signs:
         return f'"{fill(effect.signs[0].text, values)}" did not appear'
     if effect.title:
         return f'the window did not become "{fill(effect.title, values)}"'
-    return "the window did not close" if effect.closes else "the screen did not change as it did in the lesson"
+    return "the screen did not change as it did in the lesson"

@@ -42,6 +42,9 @@ PATIENCE = 15.0
 PATIENCE_IN_LESSONS = 5
 # An optional step is left out once the screen is this still and shows what comes after it, or after so long.
 OPTIONAL_STILL, OPTIONAL_SECONDS = 0.3, 1.5
+# Forms check what was typed only once the keys have rested, and until then ignore Enter and keep Save disabled.
+# GTK's file dialog takes 0.15 s, and web forms commonly up to 0.3.
+VALIDATION_SECONDS = 0.3
 
 
 @dataclass
@@ -91,6 +94,7 @@ class _Runner:
         self.acts.patience, self.acts.glide = options.patience, options.glide
         self.executor.stop_chord = options.stop_chord
         self.starts = Starts(plan, self.executor, self.places, self.search, options.patience)
+        self._typed_at = 0.0  # when the last text showed
         self.final = stakes.final_steps(plan.steps)
 
     def go(self) -> None:
@@ -160,6 +164,8 @@ class _Runner:
             return ()
         if step.commits and not self.options.approve(trace.description):
             raise Stuck("This step cannot be taken back, and was not approved.")
+        if index and isinstance(self.plan.steps[index - 1], Type) and stakes.acts_on_entries(step):
+            self.executor.wait(max(self._typed_at + VALIDATION_SECONDS - time.monotonic(), 0))
         if isinstance(step, Pointed):
             try:
                 sighting, before = self._point(step, index, trace)
@@ -190,6 +196,7 @@ class _Runner:
         if before:
             self.search.earlier = self.executor.scene_of(before, before.window(window.id) or window)
             trace.evidence = self._confirm(step, following, (before, window))
+        self._typed_at = time.monotonic() if isinstance(step, Type) else self._typed_at
         return ()
 
     def _point(self, step: Pointed, index: int, trace: StepTrace) -> tuple[Sighting, Frame | None]:

@@ -42,6 +42,10 @@ def is_option(step: Step, previous: Step | None) -> bool:
     return is_on_field(previous) and isinstance(step, Click) and step.target.fresh
 
 
+def acts_on_entries(step: Step) -> bool:
+    return not (_only_looks(step) or enters(step, None))
+
+
 def _label(step: Step) -> str:
     return step.target.mark.text if isinstance(step, Click) and not slots_in(step.target.mark.text) else ""
 
