@@ -167,7 +167,8 @@ def process_mark(pid: int = 0) -> str:
     """Names a running process, by default this one. Its number alone is soon given to another."""
     pid = pid or os.getpid()
     try:
-        return f"{pid}@{psutil.Process(pid).create_time():.0f}"
+        process = psutil.Process(pid)
+        return "" if process.status() == psutil.STATUS_ZOMBIE else f"{pid}@{process.create_time():.0f}"
     except psutil.Error:
         return ""
 
