@@ -1,13 +1,17 @@
 import cv2
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from deskhand.sight.change import new_items, scrolled_by
+from deskhand.sight.completions import is_completed
 from deskhand.sight.locate import Ambiguous, Bearings, Found, Missing, locate
-from deskhand.sight.patterns import match_reading, share_shown
+from deskhand.sight.patterns import is_all_of, match_reading, share_shown
 from deskhand.sight.scene import Scene
+from deskhand.sight.stage import Scenes, stage_of
 from deskhand.sight.values import read_value
 from deskhand.task.errors import Stuck
+from deskhand.task.geometry import Box
 from deskhand.task.model import Anchor, Mark, Target
 from deskhand.teaching.anchors import text_mark
 from deskhand.teaching.builder import StepBuilder
@@ -171,3 +175,43 @@ def test_a_coloured_icon_that_looks_like_a_letter_is_an_icon_also_on_a_dark_them
         return drawn
 
     assert all(40 <= clicked_again(toolbar(False), (52, 48), toolbar(dark))[0] <= 62 for dark in (False, True))
+
+
+@pytest.mark.parametrize(("added", "completed"), [("castle", True), ("o", True), ("l", True), ("", False)])
+@pytest.mark.parametrize("selection", [(0, 0, 0), (250, 208, 172)])
+def test_selected_letters_after_typed_text_are_a_completion(added, completed, selection):
+    before, after, rest = frame({}), frame({(40, 30): "New"}), frame({(68, 30): added}, dark=not any(selection))
+    block = np.s_[30:47, 68 : 68 + {"castle": 42, "o": 8, "l": 4, "": 8}[added]]
+    after.image[block] = np.minimum(rest.image[block], selection) if any(selection) else rest.image[block]
+    assert is_completed(stage_of(before, after, before.whole, Scenes()), "New") == completed
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("ACM", "ACME"), ("list[0", "list[0]"), ("Far", "Faro"), ("A", "AZ")])
+def test_letters_that_are_not_selected_are_no_completion(typed, shown):
+    before, after = frame({}), frame({(40, 30): shown})
+    assert not is_completed(stage_of(before, after, before.whole, Scenes()), typed)
+
+
+def test_one_more_letter_is_no_caret():
+    assert [is_all_of(seen, "Far") for seen in ("Far", "Farl", "Far|", "Faro")] == [True, True, True, False]
+
+
+def test_a_columns_letter_is_not_a_toolbars():
+    toolbar, letters = {(300, 10): "B", (340, 10): "I", (380, 10): "U"}, {(60, 60): "A", (160, 60): "B", (260, 60): "C"}
+    heading = Anchor("column", mark("B"), lettered=True)
+    target = Target(Mark("spot", Box(40, 90, 6, 6)), (Anchor("row", mark("Omar Sato")), heading))
+    sheet = {(40, 90): "Omar Sato"} | toolbar
+    assert isinstance(locate(target, scene(sheet), {}, Bearings()), Missing)
+    assert 160 <= locate(target, scene(sheet | letters), {}, Bearings()).point[0] <= 170
+
+
+def test_captions_that_stand_close_are_told_apart_by_their_pictures():
+    def found(wanted, text, *middles):
+        drawn = frame({(40, 80): text})
+        for x in middles:
+            drawn.image[40:74, x - 14 : x + 14] = 150
+        caption = Mark("text", Box(0, 0, 80, 12), "{name}", "notes.txt", "caption")
+        return isinstance(locate(Target(caption), Scene(drawn, drawn.whole), {"name": wanted}, Bearings()), Found)
+
+    assert found("invoice-02.txt", "invoice-01.txt invoice-02.txt", 82, 169)
+    assert not found("Lima", "Ana Lima Jun", 83)

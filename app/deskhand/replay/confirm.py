@@ -1,16 +1,19 @@
 """Waits for a step's effect: the next step gets no input before it, and the run no "done" without it."""
 
+import operator
 from collections.abc import Callable
+from functools import partial
 
 from deskhand.replay.evidence import Verdict, expects_nothing, judge
 from deskhand.replay.executor import Executor
+from deskhand.sight.completions import is_completed, stands_alone
 from deskhand.sight.reading import blurred
 from deskhand.sight.signs import find_sign
 from deskhand.sight.stage import stage_of
 from deskhand.task.errors import Stuck
 from deskhand.task.frame import Frame, Window
-from deskhand.task.model import Pointed, Step, Type
-from deskhand.task.template import Values, fill
+from deskhand.task.model import Effect, Pointed, Press, Step, Type
+from deskhand.task.template import Values, fill, wording_of, words_of
 
 # A screen is judged once it has been still this long, and at least this often if it never is.
 STILL, JUDGE_EVERY = 0.06, 0.5
@@ -45,12 +48,31 @@ def confirm(
     small &= not (effect.opens or effect.closes or effect.title or isinstance(step, Type))
     wordless = small and not effect.signs
     started = judged_at = executor.now()
-    judged, verdict, told = None, Verdict(), False
+    judged, verdict, told, uncompleted = None, Verdict(), False, False
     while True:
         frame = executor.settle(STILL, JUDGE_EVERY)
         stage = stage_of(before[0], frame, before[1], executor.scene_of)
         if frame is not judged:
-            judged, judged_at, verdict = frame, executor.now(), judge(step, stage, values, strict)
+            earlier, judged, judged_at, verdict = verdict, frame, executor.now(), judge(step, stage, values, strict)
+            # The "changed" mark that Ctrl+S clears may not have come up yet.
+            if (
+                isinstance(step, Press)
+                and wordless
+                and not (effect.new_items or effect.lost_items)
+                and not verdict.complaint
+            ):
+                verdict = earlier if earlier.seen else verdict
+            if isinstance(step, Type) and step.alone and is_completed(stage, fill(step.text, values)):
+                if uncompleted:
+                    raise Stuck("The application keeps adding to the text that I typed. Please check.")
+                executor.press("backspace")  # which takes the selected letters, and no others
+                uncompleted = True
+                executor.until(partial(operator.is_not, frame), WORDLESS_SECONDS)
+                executor.settle(LAST_KEYS_SECONDS, 1)
+                continue
+            if uncompleted and isinstance(step, Type) and not verdict.complaint:
+                text = fill(step.text, values)
+                verdict = Verdict(f'"{text}" appeared' if stands_alone(stage, text) else "")
             if not verdict.seen and clear_away():
                 continue
         waited = executor.now() - started
@@ -82,6 +104,14 @@ def confirm(
                 and next_is_ready(not (small and still >= WORDLESS_SECONDS))
             ):
                 return "the next step's target appeared"
+            # Text that was entered may be too long for its cell. That it arrived was seen as it was typed.
+            if (
+                isinstance(step, Press)
+                and _only_fills_a_cell(effect)
+                and verdict.stirred
+                and still >= OTHER_WORDS_SECONDS
+            ):
+                return "the window changed, though I could not read the text back"
             # Keys have no target of their own that would show the step to have failed.
             if late and effect.signs and isinstance(following, Pointed):
                 if all(find_sign(stage.after, stage.after.items, sign, values) for sign in effect.signs):
@@ -94,6 +124,12 @@ def confirm(
             executor.tell({"event": "waiting", "message": "Waiting for the screen to answer."})
             told = True
         executor.wait()
+
+
+def _only_fills_a_cell(effect: Effect) -> bool:
+    if effect.opens or effect.closes or effect.title or not effect.signs:
+        return False
+    return bool(effect.signs[0].enclosure) and not words_of(wording_of(effect.signs[0].text))
 
 
 def _is_partial_echo(step: Step, verdict: Verdict, values: Values) -> bool:

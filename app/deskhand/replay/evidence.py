@@ -47,7 +47,7 @@ def _judge(step: Step, stage: Stage, values: template.Values, strict: bool) -> V
     if windows and effect.opens in (None, "popup") and (strict or windows[0].kind == "dialog"):
         if windows[0].app == step.place.app or windows[0].kind == "dialog":
             said = next(iter(complaints(stage.after, stage.after.items).values()), "")
-            return Verdict(complaint=said or f'a dialog opened ("{windows[0].title}")')
+            return Verdict(complaint=f'the screen says "{said}"' if said else f'a dialog opened ("{windows[0].title}")')
     came = [window for window in stage.opened if (window.kind == "popup") == (effect.opens == "popup")]
     if (effect.opens and not came) or (effect.closes and not stage.closed):
         return Verdict(complaint=complaint_in(effect, stage, values))
@@ -119,6 +119,7 @@ def _echo(stage: Stage, typed: str, alone: bool) -> str:
     touched = [box for box in shown if any(box.overlaps(change) for change in changes)]
     lines = sorted(touched, key=lambda box: abs(box.w / box.h - len(typed) / 1.8))[:4]
     rest = [i.box for i in stage.after.items if lines and i.box.same_row(lines[0]) and i.box.gap_x(lines[0]) < i.box.h]
+    unreadable = not touched
     for box in [*lines, Box.around(rest)] if len(rest) > 1 else lines:
         reading = stage.after.read(box)
         shared = sum(
@@ -129,6 +130,5 @@ def _echo(stage: Stage, typed: str, alone: bool) -> str:
         if shared >= min(ECHO_SHARE * len(wanted), ECHO_CHARACTERS):
             return f'"{reading.text}" appeared'
         border = stage.after.control_around(box)
-        if not reading.is_text or (border and box.w > 0.75 * border.w):
-            return "the text appeared, though I could not read it back"
-    return "" if touched else "the text appeared, though I could not read it back"
+        unreadable |= not reading.is_text or bool(border and box.w > 0.75 * border.w)
+    return "the text appeared, though I could not read it back" if unreadable else ""

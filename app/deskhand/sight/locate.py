@@ -13,7 +13,7 @@ from deskhand.sight.change import differs
 from deskhand.sight.hit import SAME_PIXELS, Grade, Hit
 from deskhand.sight.icons import SAME_ICON, SURE, find_icon, resemblance
 from deskhand.sight.pixels import find_copies
-from deskhand.sight.relations import FAR, Placed, lane_of
+from deskhand.sight.relations import FAR, Placed, is_among_letters, lane_of
 from deskhand.sight.scene import Scene
 from deskhand.sight.texts import TextSearch
 from deskhand.task import template
@@ -141,7 +141,7 @@ class _Locator:
         return [Hit(box, box.w / mark.box.w, f"{SAME_PIXELS} as in the last run") for box in boxes]
 
     def _anchor_hits(self, anchor: Anchor) -> list[Hit]:
-        hits = self._text_hits(anchor.mark)
+        hits = self._letter_hits(anchor.mark) if anchor.lettered else self._text_hits(anchor.mark)
         if anchor.relation != "column":
             return hits
         if len(hits) == 1:
@@ -150,6 +150,19 @@ class _Locator:
             hit = self.bearings.headings[anchor.mark][0]
             return [hit._replace(box=hit.box._replace(y=-FAR // 2), how="remembered from before scrolling")]
         return hits
+
+    def _letter_hits(self, mark: Mark) -> list[Hit]:
+        name, others = template.fill(mark.text, self.values), list[Box]()
+
+        def is_untried(box: Box) -> bool:
+            return not any(map(box.same_row, others))
+
+        while hits := self._text_hits(mark, is_untried):
+            if letters := [hit for hit in hits if is_among_letters(self.scene, hit.box, name)]:
+                return letters
+            others += [hit.box for hit in hits]
+            self.bearings.looks.pop(mark, None)
+        return []
 
     def _zoom(self, hit: Hit) -> float:
         """A size worked out from other words than the taught ones is rough, so a measured one goes first."""

@@ -54,9 +54,9 @@ def _shows_value(value: str, text: str) -> bool:
 
 
 def is_all_of(seen: str, typed: str) -> bool:
-    """Whether a phrase holds the typed text and nothing more, but for a caret that reads as a letter."""
+    """Whether a phrase holds the typed text and nothing more, but for an icon or a caret that reads as a letter."""
     lead, found, trail = blurred(seen).partition(blurred(typed))
-    return bool(found) and all(len(re.findall(r"[a-z0-9]", side)) <= 1 for side in (lead, trail))
+    return bool(found) and len(re.findall(r"[a-z0-9]", lead)) <= 1 and re.sub(r"[^a-z0-9]", "", trail) in ("", "l", "j")
 
 
 def same_title(pattern: str, values: Values, title: str) -> bool:

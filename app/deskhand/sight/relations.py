@@ -113,6 +113,15 @@ def next_to(scene: Scene, label: Box, side: Side, boxes: Iterable[Box]) -> Box |
     return nearest
 
 
+def is_among_letters(scene: Scene, box: Box, name: str) -> bool:
+    """Whether a column's letter has the one before or after it in its row, or the one after that."""
+    row = sorted(
+        (item.box for item in scene.items if item.box.same_row(box) and item.box.gap_x(box) > 0), key=box.distance
+    )
+    texts = (scene.read(other).text.upper() for other in row[:5] if other.w < 3 * other.h)
+    return bool(name) and any(len(t) == len(name) and 0 < abs(ord(t[-1]) - ord(name.upper()[-1])) <= 2 for t in texts)
+
+
 def lane_of(scene: Scene, heading: Box) -> Box | None:
     """The heading's own cell, which gives the exact width of its column."""
     cell = scene.control_around(heading)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from deskhand.sight import recogniser
+from deskhand.sight.captions import captions_in
 from deskhand.sight.hit import SAME_PIXELS, Grade, Hit
 from deskhand.sight.layout import Item
 from deskhand.sight.likeness import likeness, likeness_of_ends, misfit, sketch
@@ -147,7 +148,10 @@ class TextSearch:
             later = {line for stack in stacks for line in stack[1:]}
             yield from (Candidate(stack) for stack in stacks if stack[0] not in later)
             inner = {line for stack in stacks for line in stack}
-            yield from (Candidate((item.box,)) for item in self.scene.phrases if item.box not in inner)
+            for item in (item for item in self.scene.phrases if item.box not in inner):
+                yield Candidate((item.box,))
+                several = captions_in(self.scene, item) if len(item.words) > 1 else []
+                yield from (Candidate((box,)) for box in several if len(several) > 1)
             return
         for item in self.scene.phrases:
             yield Candidate((item.box,))

@@ -55,6 +55,7 @@ class Anchor(Record, frozen=True):
     needed: bool = True  # if not, it only decides between several matches
     # How far the target may stray from its taught offset, across and down; 0 is any distance.
     reach: tuple[float, float] = (0, 0)
+    lettered: bool = False  # it is one of a sheet's A, B, C, and so not the B of a toolbar
 
 
 class Target(Record, frozen=True):

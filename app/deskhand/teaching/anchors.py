@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from deskhand.sight.pixels import take_picture
-from deskhand.sight.relations import lane_of
+from deskhand.sight.relations import is_among_letters, lane_of
 from deskhand.sight.scene import Scene
 from deskhand.sight.wrapping import stack_from
 from deskhand.task.geometry import Box
@@ -29,6 +29,13 @@ def text_mark(scene: Scene, box: Box) -> Mark:
         text,
         picture=take_picture(scene, box, of_text=True),
         enclosure=scene.control_around(box),
+    )
+
+
+def _column(scene: Scene, heading: Mark, needed: bool) -> Anchor:
+    is_letter = re.fullmatch(r"[A-Za-z]|[A-Z]{2}", heading.shown)
+    return Anchor(
+        "column", heading, needed, lettered=bool(is_letter and is_among_letters(scene, heading.box, heading.shown))
     )
 
 
@@ -171,7 +178,7 @@ class Anchors:
         spans = self.sentence.spans_shown(scene.read(heading)) if needed else []
         if spans and self.sentence.may_be_chosen(spans[0]) and self.sentence.is_particular(spans[0]):
             mark = replace(mark, text=str(self.sentence.claim(spans[0], "column", "")), shown=self.sentence[spans[0]])
-        return Anchor("column", mark, needed)
+        return _column(scene, mark, needed)
 
     def coordinates(self, cell: Box) -> tuple[Anchor, Anchor] | None:
         """The row and column headings of a spreadsheet's cell, if the sentence names it as in "C7"."""
@@ -185,13 +192,13 @@ class Anchors:
                     column = self.sentence.claim(Span(start, start + len(letters)), "column", "", "letters")
                     line = self.sentence.claim(Span(start + len(letters), end), "row", "", "digits")
                     heading = replace(text_mark(scene, top), text=str(column), enclosure=lane_of(scene, top))
-                    return Anchor("row", replace(text_mark(scene, left), text=str(line))), Anchor("column", heading)
+                    return Anchor("row", replace(text_mark(scene, left), text=str(line))), _column(scene, heading, True)
         return None
 
     def _heading_text(self, box: Box) -> str:
         """For a slot's name, the first row will do even where it is not set off."""
-        if found := self._heading(box):
-            return found[0].read(found[1]).text
+        if (found := self._heading(box)) and len(text := found[0].read(found[1]).text) > 1:
+            return text
         column = around.column_above(self.scene, box) if around.cell_of(self.scene, box) else []
         texts = [self.scene.read(top).text for top in column[:2]]
         return next((text for text in texts if len(text) > 2), "") if len(column) > 1 and len(texts[0]) <= 2 else ""

@@ -40,6 +40,8 @@ from deskhand.teaching.readings import ValueDescriber
 from deskhand.teaching.sentence import Sentence
 
 _EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
+# Seconds. What goes again sooner is a progress bar, which a run may never get to see.
+SHORTEST_MESSAGE = 1.4
 _COPYING_CHORDS = {"ctrl+c", "super+c", "ctrl+x", "super+x", "ctrl+insert"}
 
 
@@ -83,11 +85,16 @@ class StepBuilder:
 
     def _ending(self, act: _Act, views: tuple[Frame, ...]) -> Frame:
         """The last view, unless the step's only result was a message that has faded again."""
-        for view in (views[-1], *reversed(views[1:-1])):
+
+        def shows_more(view: Frame) -> bool:
             stage = stage_of(act.last_view, view, act.window, self._scene_of)
-            if stage.opened or stage.closed or stage.new:
-                return view
-        return views[-1]
+            return bool(stage.opened or stage.closed or stage.new)
+
+        if shows_more(views[-1]):
+            return views[-1]
+        shown = [index for index, view in enumerate(views[1:-1], 1) if shows_more(view)]
+        lasted = views[shown[-1] + 1].time - views[shown[0]].time if shown else 0
+        return views[shown[-1]] if lasted >= SHORTEST_MESSAGE else views[-1]
 
     def _understand(self, act: _Act, after: Frame, seconds: float) -> None:
         gesture, following = act.gesture, self._pending
@@ -183,7 +190,7 @@ class StepBuilder:
         labels = [a.mark.shown for a in previous.target.anchors if a.needed] if isinstance(previous, Click) else []
         if box and not around.is_cell(stage.after, box):
             labels += [stage.after.read(label).text for label in around.label_of(stage.after, box, ("left",))]
-        hint = next((label for label in labels[::-1] if label not in self.sentence.values.values()), "")
+        hint = next((one for one in labels[::-1] if len(one) > 1 and one not in self.sentence.values.values()), "")
         text = self.sentence.secret(gesture.text, hint) if secret else self.sentence.typed(gesture.text, hint)
         if echo:
             self._filled.append(stage.after.to_screen(box or echo.box))
@@ -233,6 +240,8 @@ class StepBuilder:
             target, effect = value[1], Effect()
         if target.mark.kind in ("field", "area") and not (effect.opens or effect.closes) and context.types_next:
             effect = Effect()  # the focus may be there already
+        if target.mark.kind == "spot" and not (effect.opens or effect.closes) and context.types_next:
+            effect = Effect(repaints=effect.repaints)  # so may a sheet's cursor
         if target.ticked and not (effect.opens or effect.closes) and following and following.gesture.points:
             effect = Effect(repaints=True)  # the tick is the effect; a count of ticks may be scrolled out of view
         if target.mark.kind in ("text", "icon") and not any(slots_in(mark.text) for mark in marks_of(target)):

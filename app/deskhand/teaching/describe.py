@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from deskhand.sight import icons
+from deskhand.sight.captions import picture_above
 from deskhand.sight.change import differs
 from deskhand.sight.layout import Item, ink_and_paper
 from deskhand.sight.likeness import likeness, misfit
@@ -233,11 +234,7 @@ class Describer:
         """The first line under a large icon, as in a file manager, and the icon, if the click was on either."""
         scene, here = self.scene, Box.at(self.point)
         for line in around.nearest(scene, here)[:16]:
-            if (
-                line.gap_x(here) <= 2 * self.em
-                and line.h >= 0.6 * self.em
-                and (icon := around.picture_above(scene, line))
-            ):
+            if line.gap_x(here) <= 2 * self.em and line.h >= 0.6 * self.em and (icon := picture_above(scene, line)):
                 if Box.around([icon, *stack_from(scene, line)]).grown(3).holds(self.point) and scene.read(line).is_text:
                     return line, icon
         return None

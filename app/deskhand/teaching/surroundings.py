@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from deskhand.sight import icons
-from deskhand.sight.layout import FAINT_EDGE, Item, ink_and_paper, other_hue
+from deskhand.sight.layout import Item, ink_and_paper, other_hue
 from deskhand.sight.likeness import likeness, misfit
 from deskhand.sight.relations import Side, next_to
 from deskhand.sight.scene import Scene
@@ -134,26 +134,6 @@ def cell_of(scene: Scene, box: Box) -> Box | None:
     """The cell of a ruled grid that the box is, or stands in."""
     cell = box if box in scene.surfaces else scene.control_around(box)
     return cell if cell and is_cell(scene, cell) else None
-
-
-def picture_above(scene: Scene, line: Box) -> Box | None:
-    """The large icon that the line is the caption of."""
-    em = scene.text_height
-    reach = Box.spanning(line.cx - 3 * em, line.y - 8 * em, line.cx + 3 * em, line.y - 2).clipped(scene.box)
-    if reach.h < 2 * em:
-        return None
-    crop = scene.grey[reach.slices].astype(np.int16)
-    inked = np.abs(crop - np.median(crop[-1])) > FAINT_EDGE
-    rows = np.flatnonzero(inked.any(axis=1))
-    if not rows.size:
-        return None
-    # From the lowest ink up to the first empty rows.
-    top = int(rows[np.flatnonzero(np.diff(rows, prepend=-9) > 2)[-1]])
-    columns = np.flatnonzero(inked[top:].any(axis=0))
-    picture = Box.spanning(columns[0], top, columns[-1] + 1, rows[-1] + 1).moved(reach.x, reach.y)
-    alone = reach.grown(-1, 0).covers(picture) and abs(picture.cx - line.cx) <= 0.5 * em
-    shaped = picture.h >= 1.7 * em and 0.4 <= picture.w / picture.h <= 1.7
-    return picture if alone and shaped and picture.gap_y(line) <= 1.5 * em else None
 
 
 def column_above(scene: Scene, box: Box) -> list[Box]:

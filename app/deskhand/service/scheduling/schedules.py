@@ -92,7 +92,9 @@ def create(
         body = as_json(replace(schedule, resumed=now))
         library.schedules.change(number, body=body, paused="", due=recurrence.next_after(now))
         result.status, times["schedule"] = "done", number
-        result.message = f"Schedule {number}: I will do {what}, and tell you {rule.words}."
+        reads = any(tree.records_in(saved.task, Read))
+        news = rule.words if reads or rule != Rule() else "if it needs you"
+        result.message = f"Schedule {number}: I will do {what}, and tell you {news}."
         result.message += " Each run will wait for your OK." * bool(step)
     return result_of(result) | times
 
