@@ -37,6 +37,7 @@ def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, bro
     for look, guest, room in [
         ({"at": (400, 200), "size": (700, 500), "town": "A much longer town"}, "Zoë O'Brien <東京>", "Suite"),
         ({"zoom": 0.8, "stacked": 1}, "Jon Berg", "Single"),
+        ({"completes": "Graza"}, "Mia Kern", "Family"),
         ({"zoom": 2, "dark": 1, "size": (1300, 850)}, "Wei Sato", "Double"),
     ]:
         browser.open("form", **look)
@@ -49,9 +50,9 @@ def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, bro
     assert [step["description"] for step in trace.steps][-2:] == ["Click Double", "Click Save"]
     assert "The booking for Wei Sato was saved" in trace.steps[-1]["evidence"]
     assert all(
-        (deskhand.home / "runs/3" / step[which]).stat().st_size for step in trace.steps for which in ("before", "after")
+        (deskhand.home / "runs/4" / step[which]).stat().st_size for step in trace.steps for which in ("before", "after")
     )
-    assert "Chose (" in deskhand.text("show") and 'read "Double"' in deskhand.text("show", "--run", 3)
+    assert "Chose (" in deskhand.text("show") and 'read "Double"' in deskhand.text("show", "--run", 4)
 
 
 def test_a_run_waits_for_evidence_and_says_done_only_when_it_saw_it(booking, deskhand, browser):

@@ -43,7 +43,9 @@ class RowJob:
         if self.run is None:
             return "not run"
         unsure = self.run.status != "done" and any(step.sent and step.final for step in self.run.steps)
-        return (UNKNOWN if self.run.status == "unknown" else "check") if unsure else self.run.status
+        return (
+            (UNKNOWN if self.run.status == "unknown" and self.run.workflow else "check") if unsure else self.run.status
+        )
 
     @property
     def left_entries(self) -> bool:
