@@ -79,3 +79,15 @@ def m003_schedules_notices_and_applications(db: Database) -> None:
         "create table applications (name text primary key collate nocase, body text not null)",
     ):
         db.execute(statement)
+
+
+@migrations()
+def m004_tasks_with_locators(db: Database) -> None:
+    """The application fills each body in again from the former one, which is kept."""
+    for statement in (
+        "alter table tasks add column former_body text",
+        "update tasks set former_body = body, body = ''",
+        "create index tasks_to_upgrade on tasks (name) where body = ''",
+        "drop table looks",  # it was only a cache
+    ):
+        db.execute(statement)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deskhand_memory.database import Connection, now
+from deskhand_memory.former import Former
 
 
 class TaskRow(NamedTuple):
@@ -48,6 +49,7 @@ _RUN = "id, task, version, started, status, owner, body, schedule, due"
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder, self.db = folder, Connection(folder)
+        self.former = Former(self.db)
 
     def close(self) -> None:
         self.db.close()
@@ -95,7 +97,7 @@ class Store:
         with self.db.writing():
             version = self._add_version(name, body, change, parent=None)
             self.db.rows("delete from tasks where name = ? and version < ?", name, version)
-            for table in ("lessons", "looks", "memories"):
+            for table in ("lessons", "memories"):
                 self.db.rows(f"delete from {table} where task = ?", name)
             self.db.rows("update runs set remembered = 0 where task = ?", name)
 
@@ -104,7 +106,7 @@ class Store:
             self.db.rows("update tasks set name = ? where name = ?", new_name, name)
             self.db.rows("delete from memories where task = ?", name)
             self.db.rows("update runs set remembered = 0 where task = ?", name)
-            for table in ("lessons", "runs", "batches", "looks", "schedules"):
+            for table in ("lessons", "runs", "batches", "schedules"):
                 self.db.rows(f"update {table} set task = ? where task = ?", new_name, name)
 
     def delete_task(self, name: str) -> None:
@@ -112,20 +114,11 @@ class Store:
         with self.db.writing():
             runs = self.db.rows("delete from runs where task = ? returning id", name)
             self.db.rows("delete from tasks where name = ?", name)
-            for table in ("lessons", "batches", "looks", "memories", "schedules"):
+            for table in ("lessons", "batches", "memories", "schedules"):
                 self.db.rows(f"delete from {table} where task = ?", name)
         for (run,) in runs:
             shutil.rmtree(self.run_folder(run), ignore_errors=True)
         self.db.wipe()
-
-    def looks(self, task: str) -> dict[str, str]:
-        """How the task's targets looked lately, by a key of the caller's."""
-        return dict(self.db.rows("select mark, body from looks where task = ?", task))
-
-    def keep_looks(self, task: str, looks: dict[str, str]) -> None:
-        with self.db.writing():
-            for mark, body in looks.items():
-                self.db.rows("insert or replace into looks values (?, ?, ?)", task, mark, body)
 
     def setting(self, name: str) -> str | None:
         return next((value for (value,) in self.db.rows("select value from settings where name = ?", name)), None)

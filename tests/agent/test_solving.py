@@ -220,7 +220,7 @@ def test_a_stuck_step_is_repaired_by_the_model_if_the_user_allows_it(served, cli
     model.will(do("type", text="Mine"), do("click", label="Publish"))
     assert client.go_on(help="model", yes=True).wait()["status"] == "done"
     task = client.task("post")
-    assert (task["steps"][-1]["ways"], task["history"][-1]["change"]) == (["Click Publish"], "repaired by a model")
+    assert (task["steps"][-1]["ways"], task["history"][-1]["change"]) == (['Press "Publish"'], "repaired by a model")
 
     studio.button = "Release"
     client.request("POST", "/settings", name="model-repairs", value="yes")

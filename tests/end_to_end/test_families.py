@@ -49,16 +49,12 @@ def test_a_value_that_was_read_is_typed(deskhand, browser, person):
     assert browser.js("$('#ledger').value") == "No. ZP90817263"
 
 
-def test_a_target_that_took_reading_is_found_by_its_pixels_next_time_and_only_itself(deskhand, browser, person):
+def test_a_button_is_found_in_another_look_and_one_with_another_label_is_left_alone(deskhand, browser, person):
     browser.open("order")
     teach_order(deskhand, browser, person)
 
     browser.open("order", dark=1, zoom=1.25)
-    reasons = []
-    for name in ("Jon Berg", "Wei Sato"):
-        assert deskhand.ask(f"Take an order from {name}").status == "done"
-        reasons.append(deskhand("show").steps[-1]["why"].partition(";")[0])
-    assert reasons == ['read "Save"', "the same pixels as in the last run"]
+    assert (deskhand.ask("Take an order from Jon Berg").status, browser.log) == ("done", ["Jon Berg"])
 
     browser.open("order", dark=1, zoom=1.25, label="Sale")
     assert (deskhand.ask("Take an order from Omar Lind", "--patience", 2).status, browser.log) == ("stuck", [])

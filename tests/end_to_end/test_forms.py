@@ -24,15 +24,15 @@ def booking(deskhand, browser, person):
 def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, browser):
     assert deskhand.taught.sentence == "Enter {guest} from {town} for the {room} room"
     assert deskhand.steps == [
-        "Click New booking",
+        'Press "New booking"',
         'Type "{guest}"',
-        "Click the field beside Town",
+        'Click the field "Town"',
         "Select all (Ctrl+A)",
         "Press Backspace",
         'Type "{town}"',
-        "Click the field beside Room",
+        'Click the field "Room"',
         "Click {room}",
-        "Click Save",
+        'Press "Save"',
     ]
     for look, guest, room in [
         ({"at": (400, 200), "size": (700, 500), "town": "A much longer town"}, "Zoë O'Brien <東京>", "Suite"),
@@ -47,12 +47,12 @@ def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, bro
         assert browser.log == [{"guest": guest, "town": "Graz", "code": "", "room": room}]
 
     trace = deskhand("show")
-    assert [step["description"] for step in trace.steps][-2:] == ["Click Double", "Click Save"]
+    assert [step["description"] for step in trace.steps][-2:] == ["Click Double", 'Press "Save"']
     assert "The booking for Wei Sato was saved" in trace.steps[-1]["evidence"]
     assert all(
         (deskhand.home / "runs/4" / step[which]).stat().st_size for step in trace.steps for which in ("before", "after")
     )
-    assert "Chose (" in deskhand.text("show") and 'read "Double"' in deskhand.text("show", "--run", 4)
+    assert "Chose (" in deskhand.text("show") and '"Double"' in deskhand.text("show", "--run", 4)
 
 
 def test_a_run_waits_for_evidence_and_says_done_only_when_it_saw_it(booking, deskhand, browser):
@@ -69,7 +69,7 @@ def test_a_run_waits_for_evidence_and_says_done_only_when_it_saw_it(booking, des
     browser.open("form", fail="silently")
     result = deskhand.ask(request, "--patience", 3)
     assert result.status == "stuck"
-    assert "(Click Save): I did it, but could not confirm it" in result.message
+    assert '(Press "Save"): I did it, but could not confirm it' in result.message
 
 
 @pytest.mark.parametrize("said", [True, False], ids=["in the sentence", "only typed"])

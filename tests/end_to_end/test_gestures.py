@@ -51,7 +51,7 @@ def test_copy_and_paste_carry_the_value_of_the_day(deskhand, browser, person):
     assert deskhand.steps == [
         "Double-click the value in the row of {choice}",
         "Copy (Ctrl+C)",
-        "Click the field beside Ledger",
+        'Click the field "Ledger"',
         "Paste (Ctrl+V)",
     ]
 

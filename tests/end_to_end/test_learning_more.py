@@ -22,9 +22,9 @@ def test_a_second_lesson_adds_a_slot_and_another_way_and_can_be_undone(deskhand,
     sentence = "Take an order from Jon Berg with voucher SPRING5"
     teach_order(deskhand, browser, person, sentence=sentence, customer="Jon Berg", voucher="SPRING5")
     assert deskhand.steps[2:] == [
-        "With {voucher}: Click the field beside Voucher",
+        'With {voucher}: Click the field "Voucher"',
         'With {voucher}: Type "{voucher}"',
-        "Click Save",
+        'Press "Save"',
     ]
 
     for request, look, order in (
@@ -62,7 +62,7 @@ def test_a_stuck_run_is_shown_the_step_and_goes_on(deskhand, browser, person, sc
     assert deskhand.ask("Take an order from Jon Berg", "--patience", 2).status == "stuck"
     result = show(deskhand, screen, lambda: [person.click(browser.box(css)) for css in ("#more", "#save")])
     assert (result.status, browser.log) == ("done", ["Jon Berg"]), result.message
-    assert deskhand("show", "order").steps[-1]["ways"] == ["Click More options, then Click Put through"]
+    assert deskhand("show", "order").steps[-1]["ways"] == ['Press "More options", then Press "Put through"']
 
     browser.open("order", tucked=1, label="Put through")
     result = deskhand.ask("Take an order from Wei Sato")

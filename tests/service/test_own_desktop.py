@@ -60,7 +60,7 @@ def test_a_person_takes_over_and_a_crash_repeats_nothing(served, viewer, studio,
 
     asking = client.ask("Post Summer fair", attended=True)
     question = event_of(asking, "question")
-    assert (question["message"][:10], client.runs()[0]["status"]) == ("Click Send", "waiting")
+    assert (question["message"][:12], client.runs()[0]["status"]) == ('Press "Send"', "waiting")
     with pytest.raises(DeskhandError, match="Take over first"):
         client.request("POST", "/desktop/open", what="Browser")
     client.request("POST", "/desktop/take-over")
@@ -130,7 +130,7 @@ def test_a_lesson_can_pause_take_a_step_back_and_change_applications(served, vie
         viewer.settle()
         viewer.click(*SEND)
         lesson.steer("note", gesture=event_of(lesson, "gesture", description="Click Send")["gesture"], text="Out!")
-    assert served.steps[1:] == ["Click the field beside Headline", 'Type "{subscribers}"', "Click Send"]
+    assert served.steps[1:] == ['Click the field "Headline"', 'Type "{subscribers}"', 'Press "Send"']
     assert served.taught["start"]["command"][-1] == f"--app={studio.address}/stats"
     assert served.taught["steps"][-1]["note"] == "Out!"
 
@@ -184,4 +184,4 @@ def test_a_resumed_lesson_keeps_out_what_was_taken_back_and_shows_no_password(se
         lesson.wait()
     with served.lesson(viewer, "post", sentence, resume=True):
         viewer.type("Zebra77q")
-    assert served.steps == ["Click the field beside Headline", "Type the secret {headline}"]
+    assert served.steps == ['Click the field "Headline"', "Type the secret {headline}"]

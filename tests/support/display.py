@@ -9,7 +9,7 @@ import time
 import numpy as np
 from Xlib.display import Display
 
-from deskhand.desktop.x11.desktop import X11Desktop
+from deskhand.desktop.x11.desktop import X11Desktop, accessibility_bus
 
 SIZE = (1500, 950)
 
@@ -31,8 +31,10 @@ def end(process):
 
 
 class Screen:
-    def __init__(self, home, size=SIZE):
-        self.home = home
+    """If it is `accessible`, its applications describe themselves. If not, it is like a remote desktop."""
+
+    def __init__(self, home, size=SIZE, accessible=False):
+        self.home, self.accessible = home, accessible
         reading, writing = os.pipe()
         command = [
             "Xvfb",
@@ -58,10 +60,19 @@ class Screen:
             "GSETTINGS_BACKEND": "memory",
         }
         self.processes = []
+        if accessible:
+            self._start_accessibility_bus()
         self.start("openbox")
         self.x, self.desktop = Display(self.name), X11Desktop(self.name)
         ready = self.x.get_atom("_NET_SUPPORTING_WM_CHECK")
         wait_for(lambda: self.x.screen().root.get_full_property(ready, 0), "the window manager")
+
+    def _start_accessibility_bus(self):
+        del self.env["NO_AT_BRIDGE"]
+        self.env |= {"XDG_RUNTIME_DIR": str(self.home), "ACCESSIBILITY_ENABLED": "1"}
+        self.env["DBUS_SESSION_BUS_ADDRESS"] = self.bus()
+        self.start("/usr/libexec/at-spi-bus-launcher", "--launch-immediately", "--a11y=1")
+        wait_for(lambda: accessibility_bus(self.name), "the accessibility bus")
 
     def start(self, *command, cwd=None, pipes=False, **env):
         streams = subprocess.PIPE if pipes else subprocess.DEVNULL

@@ -1,9 +1,9 @@
-"""Small screens drawn with real fonts, for what sight must do with exact pixels."""
+"""Small screens drawn with real fonts, for what the pixel sense must do with exact pixels."""
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from deskhand.sight.scene import Scene
+from deskhand.screen.screens import screen_of
 from deskhand.task.frame import Frame
 
 
@@ -20,9 +20,9 @@ def frame(texts, size=14, dark=False, font="LiberationSans-Regular.ttf", boxes=(
     return Frame(np.array(page), (), (0, 0), 0)
 
 
-def scene(texts, **look):
+def screen(texts, **look):
     drawn = frame(texts, **look)
-    return Scene(drawn, drawn.whole)
+    return screen_of(drawn, drawn.whole)
 
 
 def rows(*texts, x=40):

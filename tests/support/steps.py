@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from deskhand.task.geometry import Box
-from deskhand.task.model import Anchor, Click, Mark, Place, Press, Slot, Start, Target, Task, Type
+from deskhand.task.model import Click, Locator, Place, Press, Sign, Slot, Start, Task, Type
 from deskhand.task.plan import plan
 from deskhand.task.template import fill
 from deskhand.task.wording import describe_step
@@ -11,16 +11,16 @@ from deskhand.task.wording import describe_step
 PLACE, BOX = Place("Editor", "main", "Notes", (800, 600)), Box(10, 10, 40, 12)
 
 
-def label(text):
-    return Mark("text", BOX, text, fill(text, {}))
+def sign(text):
+    return Sign(text, fill(text, {}), BOX)
 
 
 def click(text, **more):
-    return Click(id=0, place=PLACE, target=Target(label(text)), **more)
+    return Click(id=0, place=PLACE, target=Locator("text", BOX, text, fill(text, {})), **more)
 
 
 def field(name):
-    return Click(id=0, place=PLACE, target=Target(Mark("field", BOX), (Anchor("label", label(name)),)))
+    return Click(id=0, place=PLACE, target=Locator("field", BOX, name))
 
 
 def typing(text, **more):

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from deskhand.service import exchange
 from deskhand.service.library import Library
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Picture, Start, Target
+from deskhand.task.model import Locator, Picture, Start
 from support.command import Deskhand
-from support.steps import BOX, PLACE, click, label, task, typing
+from support.steps import BOX, PLACE, click, task, typing
 
 replace = msgspec.structs.replace
 TASK = replace(task("Greet {who}", typing("{who}"), click("Send"), who="Ana"), start=Start(PLACE, ("editor", "a b")))
@@ -30,7 +30,7 @@ def packed(file, members):
     return file
 
 
-def body(task, format=1):
+def body(task, format=2):
     return msgspec.json.encode({"format": format, "task": task})
 
 
@@ -63,11 +63,11 @@ HUGE = Picture(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 60_000, 60_
         ({"task.json": body(TASK), "C:\\evil": "x"}, "path outside"),
         ({"task.json": b" " * (21 * 2**20)}, "more than 20 MB"),
         ({"other": "x"}, "no exported task"),
-        ({"task.json": body(TASK, format=2)}, "newer Deskhand"),
+        ({"task.json": body(TASK, format=3)}, "newer Deskhand"),
         ({"task.json": '{"format": 1, "task": ' + "[" * 100_000}, "damaged"),
         ({"task.json": body(replace(TASK, slots=()))}, "slot that it does not have"),
         (
-            {"task.json": body(task("x", replace(click("a"), target=Target(replace(label("a"), picture=HUGE)))))},
+            {"task.json": body(task("x", replace(click("a"), target=Locator("icon", BOX, picture=HUGE))))},
             "too large",
         ),
     ],

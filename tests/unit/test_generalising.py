@@ -14,7 +14,7 @@ from deskhand.teaching.finish import finished
 from deskhand.teaching.merge import merged
 from deskhand.teaching.sentence import Sentence
 from deskhand.teaching.showing import learnt, sentence_for
-from support.steps import click, field, label, planned, press, task, typing
+from support.steps import click, field, planned, press, sign, task, typing
 
 
 @pytest.mark.parametrize(
@@ -90,15 +90,15 @@ def asked(request, merged_task):
 def test_a_later_lesson_adds_an_optional_slot():
     steps = click("New"), field("City"), typing("{city}"), field("Name"), typing("{text}"), click("Save")
     both = merge(task("Add {text} from {city}", *steps, text="Jon", city="Graz"))
-    assert asked("Add Wei", both) == ["Click New", "Click the field beside Name", 'Type "Wei"', "Click Save"]
-    assert asked("Add Wei from Oslo", both)[2:5] == ['Type "Oslo"', "Click the field beside Name", 'Type "Wei"']
+    assert asked("Add Wei", both) == ["Click New", 'Click the field "Name"', 'Type "Wei"', "Click Save"]
+    assert asked("Add Wei from Oslo", both)[2:5] == ['Type "Oslo"', 'Click the field "Name"', 'Type "Wei"']
 
 
 def test_a_fixed_word_becomes_a_slot_when_a_later_lesson_says_another():
     old, new = (
         task(f"Change the {w.lower()} to {{v}}", field(f"{w}:"), typing("{v}"), v="x") for w in ("City", "Phone")
     )
-    assert asked("Change the email to a@b.c", merge(new, old)) == ["Click the field beside email", 'Type "a@b.c"']
+    assert asked("Change the email to a@b.c", merge(new, old)) == ['Click the field "email"', 'Type "a@b.c"']
 
 
 def test_steps_that_only_one_wording_asks_for_are_done_only_for_that_one():
@@ -115,7 +115,7 @@ def test_a_step_whose_target_did_not_show_is_optional_and_another_label_is_anoth
     longer = task("Add {who}", click("Start"), *OLD.steps[:3], click("Store"), who="Jon")
     both = merge(longer, visible=False)
     assert plan(both, {"who": "Wei"}).optional == {0: 1}
-    assert [way[0].target.mark.text for way in both.steps[-1].ways] == ["Store"]
+    assert [way[0].target.text for way in both.steps[-1].ways] == ["Store"]
 
 
 def test_a_lesson_with_a_list_makes_a_loop_of_a_single_step():
@@ -130,7 +130,7 @@ def test_an_unrelated_lesson_is_not_merged():
 
 
 def test_a_click_that_only_puts_a_banner_away_is_no_step_unless_the_sentence_asks_for_it():
-    accept = click("Accept", effect=Effect(cue=label("We use cookies")))
+    accept = click("Accept", effect=Effect(cue=sign("We use cookies")))
     assert len(taught("Open the shop", accept, click("Shop")).interruptions) == 1
     assert taught("Accept and open the shop", accept, click("Shop")).interruptions == ()
 
@@ -156,17 +156,17 @@ def test_the_steps_after_which_a_row_is_never_repeated(steps, final):
 
 
 def test_what_makes_the_user_click_a_field_again_is_an_interruption():
-    cancel = click("Cancel", effect=Effect(cue=label("Your session is about to end")))
+    cancel = click("Cancel", effect=Effect(cue=sign("Your session is about to end")))
     lesson = taught("Enter Ana", field("Name"), cancel, field("Name"), "Ana")
     assert (planned(lesson, item="Jon"), len(lesson.interruptions)) == (
-        ["Click the field beside Name", 'Type "Jon"'],
+        ['Click the field "Name"', 'Type "Jon"'],
         1,
     )
 
 
 def test_a_later_lesson_shows_that_a_labels_number_does_not_matter():
     old, new = (task("Open the post", click(text)) for text in ("Inbox 3", "Inbox 12"))
-    assert merge(new, old).steps[0].target.mark.text == "Inbox {#}"
+    assert merge(new, old).steps[0].target.text == "Inbox {#}"
 
 
 def test_a_step_that_a_later_lesson_adds_stays_inside_the_loop():

@@ -5,8 +5,8 @@ from deskhand.service import revising
 from deskhand.service.library import Library
 from deskhand.service.revising import Delete, Fix, Move, Open, Step
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Loop, Read, Slot, Target
-from support.steps import PLACE, click, field, label, planned, task, typing
+from deskhand.task.model import Loop, Read, Slot
+from support.steps import PLACE, click, field, planned, task, typing
 
 ORDER = task(
     "Order {item} in Red", field("Item"), typing("{item}"), click("Red"), typing("thnaks"), click("Save"), item="tea"
@@ -32,7 +32,7 @@ def test_steps_are_corrected_moved_and_deleted(revise):
     )
     assert planned(changed, item="oil") == [
         "Click Red",
-        "Click the field beside Item",
+        'Click the field "Item"',
         'Type "oil"',
         'Type "thanks, oil {x}"',
     ]
@@ -69,6 +69,6 @@ def test_deleting_the_last_step_of_a_loop_takes_the_loop_and_its_list(revise):
     ],
 )
 def test_what_would_break_the_task_is_refused(revise, revision, cause):
-    read = Read(id=0, place=PLACE, target=Target(label("Total")), name="total")
+    read = Read(id=0, place=PLACE, target=click("Total").target, name="total")
     with pytest.raises(BadInput, match=cause):
         revise(task("Copy it", read, typing("{total}")), revision)

@@ -35,7 +35,7 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     person.press("Tab")
     window.click("Undo step 3")
     person.click(window.on_desktop(*SEND))
-    window.wait_for("3. Click Send")
+    window.wait_for('3. Press "Send"')
     assert not window.faults()
     window.click("Finish and review")
 
@@ -85,7 +85,7 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     person.click(window.on_desktop(*SEND))
     window.click("Done, go on")
     wait_for(lambda: served.client.runs()[0]["status"] == "done", "the run to go on")
-    assert (served.client.task("Post")["steps"][-1]["ways"], len(studio.posts)) == (["Click Publish"], 3)
+    assert (served.client.task("Post")["steps"][-1]["ways"], len(studio.posts)) == (['Press "Publish"'], 3)
 
     wait_for(lambda: not served.client.status()["jobs"], "the job's end")
     (window.screen.home / "posts.csv").write_text("headline\nOne\n")

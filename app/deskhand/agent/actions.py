@@ -12,17 +12,20 @@ from deskhand.agent.reply import Mistake, Reply
 from deskhand.agent.view import HIDDEN, View, holds_secret
 from deskhand.replay.places import ACTIVATION_SECONDS
 from deskhand.replay.start import LAUNCH_SECONDS, TITLE_SECONDS
-from deskhand.sight.signs import complaints
-from deskhand.sight.stage import stage_of
-from deskhand.sight.values import read_value
+from deskhand.screen.matching import tidy
+from deskhand.screen.messages import complaints
+from deskhand.screen.screens import screen_of
+from deskhand.screen.subject import subject_at
+from deskhand.screen.transition import transition
+from deskhand.screen.values import read_value
 from deskhand.task import tree
 from deskhand.task.errors import Stuck
 from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Launch, Mark
+from deskhand.task.geometry import Point
+from deskhand.task.model import Launch
 from deskhand.task.template import NUMBER
-from deskhand.teaching.describe import item_at
 from deskhand.teaching.gestures import Gesture
+from deskhand.teaching.readings import value_at
 from deskhand.teaching.sentence import name_from
 from deskhand.teaching.spans import occurrences
 from deskhand_resources import vocabulary
@@ -67,13 +70,13 @@ class Actions:
                 hands.drag(view, point, end, reply)
             case _:
                 hands.click(view, point, reply)
-        return self._result(self._deeds.acts[-1], view.scenes[-1].window)
+        return self._result(self._deeds.acts[-1], view.screens[-1].window)
 
     def _result(self, act: Act, window: Window) -> str:
-        stage = stage_of(act.before, act.after, window, self._executor.scene_of)
+        change = transition(act.before, act.after, window, screen_of)
         # A page that a link led to may speak of errors for reasons of its own.
-        if act.at_stake and self._guard.may_see(stage.after.window):
-            said = next(iter(complaints(stage.after, stage.new).values()), "")
+        if act.at_stake and self._guard.may_see(change.after.window):
+            said = next(iter(complaints(change.after, change.new).values()), "")
             if said or act.kind != "type":
                 self.complaint = HIDDEN if holds_secret(said, self._deeds.secrets.values()) else said
             if said:
@@ -83,14 +86,16 @@ class Actions:
     def has_answered(self, act: Act) -> bool:
         """By more than the pointer's highlight."""
         window = act.before.window_at(act.gesture.point) if act.gesture and act.gesture.points else act.before.active
-        stage = stage_of(act.before, act.after, window, self._executor.scene_of)
-        retitled = stage.before.window.title != stage.after.window.title
-        return bool(retitled or stage.opened or stage.closed or stage.new or stage.lost)
+        change = transition(act.before, act.after, window, screen_of)
+        retitled = change.before.window.title != change.after.window.title
+        return bool(retitled or change.opened or change.closed or change.new or change.lost)
 
     def _type(self, reply: Reply, view: View, point: Point | None) -> None:
-        if not view.scenes:
+        if not view.screens:
             raise Mistake("No window is in front. Open one first.")
-        secret = self._means.secret(reply.text, view.scenes[-1].window, self._guard) if reply.action == "secret" else ""
+        secret = (
+            self._means.secret(reply.text, view.screens[-1].window, self._guard) if reply.action == "secret" else ""
+        )
         text = reply.text.removesuffix("\n")
         if not secret:
             self._read_if_copied(text, view)
@@ -119,19 +124,23 @@ class Actions:
             self._deeds.copied.append(text)
 
     def _read(self, view: View, point: Point, name: str) -> str:
-        scene = view.scene_at(point)
-        if not (item := item_at(scene, scene.from_screen(Box.at(point))[:2], scene.text_height)):
+        screen = view.screen_at(point)
+        if not (found := value_at(screen, screen.local(point))):
             raise Mistake("There is no text there.")
-        reading, box = scene.read(item.box), scene.to_screen(item.box)
-        if holds_secret(reading.text, self._deeds.secrets.values()):
+        screen, element = found
+        words, box = tidy(element.value or element.name), screen.to_screen(element.visible)
+        if holds_secret(words, self._deeds.secrets.values()):
             raise Mistake("That is a secret.")
         try:
-            value = read_value(scene, item.box, Mark("value", item.box, shown=reading.text, extent="inside"), None, {})
+            value = read_value(screen, element, words)
         except Stuck as error:
             raise Mistake(str(error)) from error
         # As a person would, it points at the number in a sentence that has just one.
-        if len(numbers := list(re.finditer(rf"(?<!\w){NUMBER}(?!\w)", reading.text))) == 1:
-            point = round(box.x + reading.centres[(numbers[0].start() + numbers[0].end()) // 2]), box.centre[1]
+        seen = subject_at(screen.pixels, screen.local(point))[1]
+        reading = screen.canvas.read(seen.box) if len(seen.lines) == 1 else None
+        if reading and len(numbers := list(re.finditer(rf"(?<!\w){NUMBER}(?!\w)", reading.text))) == 1:
+            middle = reading.centres[(numbers[0].start() + numbers[0].end()) // 2]
+            point = screen.to_screen(seen.box).moved(middle, 0).x, screen.to_screen(seen.box).centre[1]
         name = tree.free_name(name_from(name) or "value", self._outputs)
         self._hands.announce(f'Read "{value}" as {name}', box)
         self._outputs[name], now = value, time.monotonic()
@@ -176,7 +185,7 @@ class Actions:
         self._guard.leave.programs.add(window.app.casefold())
         desktop.claim(window, for_run=afresh)
         self.fresh |= {window.id} if afresh else set()
-        executor.until(lambda frame: len(executor.scene_of(frame, frame.active).phrases) > 0, TITLE_SECONDS)
+        executor.until(lambda frame: len(executor.pixels(frame.active).canvas.phrases) > 0, TITLE_SECONDS)
 
     def _run_task(self, reply: Reply, view: View) -> str:
         if not all("=" in value for value in reply.values):

@@ -3,8 +3,9 @@
 import itertools
 
 from deskhand.agent.means import Act
-from deskhand.sight.change import changed_boxes
-from deskhand.sight.stage import Scenes, stage_of
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.screen.screens import screen_of
+from deskhand.screen.transition import transition
 from deskhand.task.frame import Frame
 from deskhand.task.geometry import Box
 from deskhand_resources import vocabulary
@@ -55,20 +56,20 @@ def _only_leads_on(act: Act) -> bool:
     if not act.gesture or act.at_stake or not (act.gesture.kind == "click" or _is_way_back(act)):
         return False
     window = act.before.window_at(act.gesture.point) if act.gesture.points else act.before.active
-    stage = stage_of(act.before, act.after, window, Scenes())
-    opened = [other for other in stage.opened if other.kind != "popup" or other.box.h > POINTER_REACH]
-    elsewhere = stage.before.window.title != stage.after.window.title or len(stage.new) > ANOTHER_PAGE
-    return bool(opened or (elsewhere and not stage.closed) or _is_way_back(act))
+    change = transition(act.before, act.after, window, screen_of).in_pixels
+    opened = [other for other in change.opened if other.kind != "popup" or other.box.h > POINTER_REACH]
+    elsewhere = change.before.window.title != change.after.window.title or len(change.new) > ANOTHER_PAGE
+    return bool(opened or (elsewhere and not change.closed) or _is_way_back(act))
 
 
 def _is_same(before: Frame, after: Frame) -> bool:
-    stage = stage_of(before, after, before.active, Scenes())
-    pointers = [stage.after.from_screen(Box.at(frame.pointer)) for frame in (before, after)]
+    change = transition(before, after, before.active, screen_of).in_pixels
+    pointers = [change.after.canvas.from_screen(Box.at(frame.pointer)) for frame in (before, after)]
     # The address of the link under the pointer shows in a bubble.
-    bubbles = [box.grown(3) for box in (*stage.before.covered, *stage.after.covered)]
+    bubbles = [box.grown(3) for box in (*change.before.canvas.covered, *change.after.canvas.covered)]
     others = [
         item.box
-        for item in (*stage.new, *stage.lost)
+        for item in (*change.new, *change.lost)
         if all(item.box.distance(pointer) > 3 for pointer in pointers) and not any(map(item.box.overlaps, bubbles))
     ]
     return _titles(before) == _titles(after) and not others

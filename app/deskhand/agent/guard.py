@@ -1,4 +1,4 @@
-"""Stands between a model and the desktop. It goes by sight and by what the user said, never by the model's words."""
+"""Stands between a model and the desktop. It goes by the screen and the user, never by the model's words."""
 
 import contextlib
 import re
@@ -9,7 +9,7 @@ import psutil
 
 from deskhand.agent import stakes
 from deskhand.agent.stakes import Spot
-from deskhand.sight.reading import blurred
+from deskhand.screen.pixels.reading import blurred
 from deskhand.task.errors import Stuck
 from deskhand.task.frame import Window
 from deskhand_resources import vocabulary
@@ -76,7 +76,7 @@ class Guard:
             self.leave.programs.add(window_class.casefold())
 
     def site(self, host: str, on_screen: bool = False) -> None:
-        """`on_screen` is for a name that sight has read, where l and 1 look the same."""
+        """`on_screen` is for a name that was read off pixels, where l and 1 look the same."""
         same = blurred if on_screen else str
         if not any(f".{same(host)}".endswith(f".{same(known)}") for known in self.leave.sites):
             self._needs_a_person(f"Go to {host}, which is new to me")

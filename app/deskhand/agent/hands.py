@@ -12,12 +12,15 @@ from deskhand.agent.hints import hint_under_pointer
 from deskhand.agent.keys import chord_of, modifiers_of
 from deskhand.agent.means import Act
 from deskhand.agent.reply import Mistake, Reply
-from deskhand.agent.view import View
+from deskhand.agent.view import View, shown_windows
 from deskhand.replay.acts import BETWEEN_CLICKS, HOVER_SECONDS
 from deskhand.replay.executor import Executor
 from deskhand.replay.scrolling import harmless_point
-from deskhand.sight.change import changed_boxes
-from deskhand.sight.scene import Scene
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.screen.screen import Screen
+from deskhand.screen.screens import screen_of
+from deskhand.screen.tree import TREE_LAG
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
 from deskhand.task.input import SELECT_ALL
@@ -33,31 +36,37 @@ CHANGED = "The screen changed before I could do that, so I did nothing."
 
 
 class Hands:
-    def __init__(self, executor: Executor, guard: Guard, acts: list[Act], glide: Callable[[], float]) -> None:
-        self.executor, self._guard, self._acts, self._glide = executor, guard, acts, glide
+    def __init__(self, executor: Executor, guard: Guard, acts: list[Act]) -> None:
+        self.executor, self._guard, self._acts = executor, guard, acts
         # Told what is about to be done, and then that it is being sent.
         self.announce: Callable[[str, Box | None], None] = lambda deed, box: None
         self.sending: Callable[[], None] = lambda: None
         self._clicked_at, self._pauses = 0.0, 0
 
     def begin_turn(self) -> Frame:
-        self.executor.settle(STILL_SECONDS, LONGEST_SETTLING)
+        frame = self._at_rest()
         self._pauses = self.executor.pauses
-        return self.executor.desktop.grab()
+        return frame
+
+    def _at_rest(self) -> Frame:
+        """With the trees of what the model may see, once they have caught up with the picture."""
+        executor = self.executor
+        executor.settle(TREE_LAG, LONGEST_SETTLING)
+        return executor.described(frame := executor.desktop.grab(), shown_windows(frame, self._guard.may_see))
 
     def click(self, view: View, point: Point, reply: Reply) -> None:
-        scene, modifiers, count = view.scene_at(point), modifiers_of(reply.keys), min(max(reply.count, 1), 3)
-        spot = stakes.spot_at(scene, point)
+        screen, modifiers, count = view.screen_at(point), modifiers_of(reply.keys), min(max(reply.count, 1), 3)
+        spot = stakes.spot_at(screen, point)
         manner = [*modifiers, *{2: ["double"], 3: ["triple"]}.get(count, []), *{reply.button} - {"left"}]
         deed = f"{'-'.join([*manner, 'click']).capitalize()} {spot}"
-        self._aim(scene.window, deed, spot.box, point)
-        self._check_unchanged(scene, spot.box, point, hovered=False)
+        self._aim(screen.window, deed, spot.box, point)
+        self._check_unchanged(screen, spot.box, point, hovered=False)
         self.executor.move(point)
-        bubble = hint_under_pointer(self.executor, view.frame, scene.window, spot)
+        bubble = hint_under_pointer(self.executor, view.frame, screen.window, spot)
         hovered = self.executor.look()
-        self._guard.click(deed, spot, bubble, scene.window, reply.commits)
+        self._guard.click(deed, spot, bubble, screen.window, reply.commits)
         self.executor.wait(max(self._clicked_at + BETWEEN_CLICKS - time.monotonic(), 0))
-        self._check_unchanged(Scene(hovered, hovered.window(scene.window.id) or scene.window), spot.box, point)
+        self._check_unchanged(screen_of(hovered, hovered.window(screen.window.id) or screen.window), spot.box, point)
         act = self._send(
             view.frame,
             lambda: self.executor.click(point, reply.button, count, modifiers),
@@ -71,31 +80,31 @@ class Hands:
         act.commits |= spot.plainly_commits
 
     def hover(self, view: View, point: Point) -> None:
-        scene = view.scene_at(point)
-        spot = stakes.spot_at(scene, point)
-        self._aim(scene.window, f"Point at {spot}", spot.box, point)
+        screen = view.screen_at(point)
+        spot = stakes.spot_at(screen, point)
+        self._aim(screen.window, f"Point at {spot}", spot.box, point)
         self._send(view.frame, lambda: self.executor.move(point), "hover", point=point)
 
     def drag(self, view: View, start: Point, end: Point, reply: Reply) -> None:
-        scenes, modifiers = [view.scene_at(point) for point in (start, end)], modifiers_of(reply.keys)
-        spots = [stakes.spot_at(scene, point) for scene, point in zip(scenes, (start, end), strict=True)]
-        self._aim(scenes[0].window, deed := "Drag {} to {}".format(*spots), spots[0].box, start)
+        screens, modifiers = [view.screen_at(point) for point in (start, end)], modifiers_of(reply.keys)
+        spots = [stakes.spot_at(screen, point) for screen, point in zip(screens, (start, end), strict=True)]
+        self._aim(screens[0].window, deed := "Drag {} to {}".format(*spots), spots[0].box, start)
         self._guard.step(deed, at_stake=True)
-        for scene, spot, point in zip(scenes, spots, (start, end), strict=True):
-            self._check_unchanged(scene, spot.box, point, hovered=False)
+        for screen, spot, point in zip(screens, spots, (start, end), strict=True):
+            self._check_unchanged(screen, spot.box, point, hovered=False)
         details = {"point": start, "to": end, "button": reply.button, "modifiers": modifiers}
         act = self._send(view.frame, lambda: self.executor.drag(start, end, reply.button, modifiers), "drag", **details)
         act.commits = reply.commits
 
     def scroll(self, view: View, near: Point, reply: Reply) -> None:
-        scene, modifiers = view.scene_at(near), modifiers_of(reply.keys)
+        screen, modifiers = view.screen_at(near), modifiers_of(reply.keys)
         notches = (reply.right, reply.down) if reply.right or reply.down else (0, 5)
-        if not (safe := harmless_point(scene, scene.from_screen(Box.at(near))[:2])):
+        if not (safe := harmless_point(screen.canvas, screen.local(near))):
             raise Mistake("The wheel would change a value there. Point at the pane beside it.")
-        point = scene.to_screen(Box.at(safe))[:2]
+        point = screen.to_screen(Box.at(safe))[:2]
         way = ("down" if notches[1] > 0 else "up") if notches[1] else ("right" if notches[0] > 0 else "left")
-        self._aim(scene.window, f"Scroll {way}", None, point)
-        self._check_unchanged(scene, Box(*point, 0, 0), point)
+        self._aim(screen.window, f"Scroll {way}", None, point)
+        self._check_unchanged(screen, Box(*point, 0, 0), point)
         self.executor.move(point)
         self.executor.wait(HOVER_SECONDS)
         details = {"point": point, "to": notches, "modifiers": modifiers}
@@ -107,7 +116,7 @@ class Hands:
         window = self._keyboard_window(view, deed := f'Type "{text}"')
         self._guard.type(deed, text, flagged)
         self._check_focus(window)
-        act = self._send(self.executor.desktop.grab(), lambda: self._write(text, window), "type", text=text)
+        act = self._send(self._as_now(), lambda: self._write(text, window), "type", text=text)
         assert act.gesture
         act.commits = flagged
         act.gesture.secret = has_changed(act.before, act.after) and is_masked(text, act.before, act.after)
@@ -133,7 +142,7 @@ class Hands:
         chord, count = chord_of(reply.keys or reply.text), max(reply.count, 1)
         window = self._keyboard_window(view, deed := f"Press {describe_keys(chord)}" + f" {count} times" * (count > 1))
         # Enter does what the window's chief button does.
-        labels = (one.text for one in view.elements if one.kind == "text" and len(one.text.split()) <= 3)
+        labels = (one.text for one in view.elements if one.kind != "field" and len(one.text.split()) <= 3)
         button = next(filter(vocabulary("commits").match, labels), "") if chord.endswith("enter") else ""
         self._guard.press(deed + f' in a window with "{button}"' * bool(button), chord, reply.commits)
         self._check_focus(window)
@@ -146,29 +155,33 @@ class Hands:
         act.label, act.commits = chord, reply.commits or bool(button and act.at_stake)
 
     def _keyboard_window(self, view: View, deed: str) -> Window:
-        if not view.scenes:
+        if not view.screens:
             raise Mistake("No window is in front. Open one first.")
         self.announce(deed, None)
-        self._guard.enter(view.scenes[-1].window, deed)
-        return view.scenes[-1].window
+        self._guard.enter(view.screens[-1].window, deed)
+        return view.screens[-1].window
 
     def _aim(self, window: Window, deed: str, box: Box | None, point: Point) -> None:
         self.announce(deed, box)
         self._guard.enter(window, deed)
         self.executor.tell({"event": "pointing", "point": point, "box": box or Box.at(point), "label": deed})
-        self.executor.wait(self._glide())
+        self.executor.wait(self.executor.controls.glide())
 
-    def _check_unchanged(self, scene: Scene, box: Box, point: Point, hovered: bool = True) -> None:
+    def _check_unchanged(self, screen: Screen, box: Box, point: Point, hovered: bool = True) -> None:
         """A model takes seconds, and a person who is asked minutes."""
         frame = self.executor.look()
         under = frame.window_at(point)
-        if under.kind != "tip" and (under.id, under.box) != (scene.window.id, scene.window.box):
+        if under.kind != "tip" and (under.id, under.box) != (screen.window.id, screen.window.box):
             raise Mistake(CHANGED)
-        row = Box(scene.window.box.x, box.y, scene.window.box.w, box.h) if box.h < 4 * scene.text_height else box
-        if box.area and changed_boxes(scene.frame.image[row.slices], frame.image[row.slices]):
-            now = Scene(frame, frame.window(scene.window.id) or scene.window)
-            if _words_in(scene, row) != _words_in(now, row) or (
-                not hovered and stakes.spot_at(now, point).kind != stakes.spot_at(scene, point).kind
+        row = (
+            Box(screen.window.box.x, box.y, screen.window.box.w, box.h)
+            if box.h < 4 * screen.canvas.text_height
+            else box
+        )
+        if box.area and changed_boxes(screen.frame.image[row.slices], frame.image[row.slices]):
+            now = screen_of(frame, frame.window(screen.window.id) or screen.window)
+            if _words_in(screen.canvas, row) != _words_in(now.canvas, row) or (
+                not hovered and stakes.spot_at(now, point).kind != stakes.spot_at(screen.pixels, point).kind
             ):
                 raise Mistake(CHANGED)
 
@@ -195,17 +208,19 @@ class Hands:
         self._acts.append(act)
         return act
 
+    def _as_now(self) -> Frame:
+        return self.executor.described(frame := self.executor.desktop.grab(), [frame.active])
+
     def _settled(self, before: Frame) -> Frame:
         self.executor.until(lambda frame: has_changed(before, frame), REACTION_SECONDS)
         self.executor.wait(0.1)
-        self.executor.settle(STILL_SECONDS, LONGEST_SETTLING)
-        return self.executor.desktop.grab()
+        return self._at_rest()
 
 
-def _words_in(scene: Scene, box: Box) -> list[str]:
+def _words_in(canvas: Canvas, box: Box) -> list[str]:
     """The same button may by now stand in another record's row."""
-    inside = sorted(item.box for item in scene.phrases if box.holds(scene.to_screen(item.box).centre))
-    return [re.sub(r"\W", "", reading.text) for reading in scene.read_all(inside[:12]) if reading.is_text]
+    inside = sorted(item.box for item in canvas.phrases if box.holds(canvas.to_screen(item.box).centre))
+    return [re.sub(r"\W", "", reading.text) for reading in canvas.read_all(inside[:12]) if reading.is_text]
 
 
 def has_changed(before: Frame, after: Frame) -> bool:

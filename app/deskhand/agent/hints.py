@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-import psutil
-
 from deskhand.agent.stakes import Spot, site_of
 from deskhand.replay.acts import HOVER_SECONDS
 from deskhand.replay.executor import Executor
-from deskhand.replay.scrolling import BUSY_PERCENT, BUSY_REACTION
-from deskhand.sight.change import changed_boxes
-from deskhand.sight.scene import Scene
+from deskhand.replay.scrolling import BUSY_REACTION
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.change import changed_boxes
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box
 from deskhand_resources import vocabulary
@@ -34,11 +32,11 @@ def _address(executor: Executor, before: Frame, window: Window) -> str:
         executor.wait(FADE_SECONDS)
         executor.settle(FADE_SECONDS, BUSY_REACTION)
     frame = executor.desktop.grab()
-    scene = Scene(frame, frame.window(window.id) or window)
-    lowest = (item.box for item in scene.phrases if scene.box.bottom - item.box.bottom < item.box.h)
-    texts = [scene.read(box).text.replace(" ", "") for box in sorted(lowest)[:6]]
+    canvas = Canvas(frame, frame.window(window.id) or window)
+    lowest = (item.box for item in canvas.phrases if canvas.box.bottom - item.box.bottom < item.box.h)
+    texts = [canvas.read(box).text.replace(" ", "") for box in sorted(lowest)[:6]]
     for bubble in (other for other in frame.windows if other.kind in ("popup", "tip") and foot.covers(other.box)):
-        texts.insert(0, _words_of(Scene(frame, bubble)).replace(" ", ""))
+        texts.insert(0, _words_of(Canvas(frame, bubble)).replace(" ", ""))
     return next(filter(site_of, texts), "")
 
 
@@ -48,15 +46,15 @@ def _tooltip(executor: Executor, before: Frame) -> str:
 
     if not _came(executor, tips, TOOLTIP_SECONDS) or not (shown := tips(frame := executor.settle(FADE_SECONDS, 1))):
         return ""
-    return _words_of(Scene(frame, shown[0]))
+    return _words_of(Canvas(frame, shown[0]))
 
 
 def _came(executor: Executor, happened: Callable[[Frame], object], seconds: float) -> bool:
-    psutil.cpu_percent()  # the next call tells of the time since
+    executor.clock.is_busy()  # the next call tells of the time since
     if executor.until(happened, seconds):
         return True
-    return psutil.cpu_percent() >= BUSY_PERCENT and executor.until(happened, BUSY_REACTION)
+    return executor.clock.is_busy() and executor.until(happened, BUSY_REACTION)
 
 
-def _words_of(scene: Scene) -> str:
-    return " ".join(reading.text for reading in scene.read_all([item.box for item in scene.phrases[:4]]))
+def _words_of(canvas: Canvas) -> str:
+    return " ".join(reading.text for reading in canvas.read_all([item.box for item in canvas.phrases[:4]]))

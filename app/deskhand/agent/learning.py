@@ -10,7 +10,7 @@ from deskhand.agent.detours import without_detours
 from deskhand.agent.means import Act, Deeds, TaskDone
 from deskhand.task import template, tree
 from deskhand.task.frame import Window
-from deskhand.task.model import Effect, Launch, Mark, Place, Read, Step, Type
+from deskhand.task.model import Effect, Launch, Locator, Place, Read, Step, Type
 from deskhand.task.template import Hole
 from deskhand.teaching.builder import StepBuilder
 from deskhand.teaching.lesson import Moment
@@ -87,13 +87,13 @@ def _splice(done: TaskDone, builder: StepBuilder, lesson: Lesson) -> None:
         if isinstance(record, Place):
             return replace(record, title=as_now(record.title))
         if isinstance(record, Effect):
-            signs = (replace(sign, shown=as_now(sign.text), picture=None) for sign in record.signs)
+            signs = (replace(sign, shown=as_now(sign.text)) for sign in record.signs)
             return replace(record, title=as_now(record.title), signs=tuple(signs))
         return replace(record, name=read[record.name]) if isinstance(record, Read) and record.name in read else record
 
     def renamed(record: Any) -> Any:
-        has_text = isinstance(record, Mark | Type)
-        return replace(record, text="".join(map(ours, template.parts(record.text)))) if has_text else record
+        fields = ("text", "name") if isinstance(record, Locator) else ("text",) if isinstance(record, Type) else ()
+        return replace(record, **{name: "".join(map(ours, template.parts(getattr(record, name)))) for name in fields})
 
     plain = tuple(replace(step, ways=(), other_effects=()) for step in done.steps)
     builder.steps += tree.rewritten(tree.rewritten(plain, changed), renamed)

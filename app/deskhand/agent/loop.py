@@ -18,7 +18,7 @@ from deskhand.agent.reply import Mistake, Reply, parse
 from deskhand.agent.view import View, view_of
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.executor import Executor
-from deskhand.replay.runner import Options
+from deskhand.replay.interpreter import Options
 from deskhand.task.errors import DesktopError, Stuck
 from deskhand.task.geometry import Box
 from deskhand.task.run import Run, StepTrace
@@ -38,10 +38,9 @@ class Agent:
     ) -> None:
         self._model, self._means, self.guard, self._budget = model, means, guard, budget
         self._run, self._options = run, options
-        self.executor = Executor(desktop, options.stop, options.watcher, options.lend)
-        self.executor.stop_chord = options.stop_chord
+        self.executor = Executor(desktop, options)
         self.deeds, self.turns = Deeds(), list[Turn]()
-        self._hands = Hands(self.executor, guard, self.deeds.acts, options.glide)
+        self._hands = Hands(self.executor, guard, self.deeds.acts)
         self._hands.announce, self._hands.sending = self._announce, self._sending
         self._actions = Actions(self._hands, guard, means, self.deeds, run.outputs)
         self._briefing, self._doing, self._why, self._started = Briefing(""), 1, "", 0.0
@@ -56,7 +55,7 @@ class Agent:
             while not is_reached():
                 self._budget.begin_turn(self._model.tokens)
                 view = self.observe()
-                notes = self._means.notes_on(view.frame.active) if view.scenes else []
+                notes = self._means.notes_on(view.frame.active) if view.screens else []
                 self.turns.append(turn := Turn(prompt.question(briefing, view, self._model.choice, notes)))
                 try:
                     with self.thinking():
@@ -126,7 +125,7 @@ class Agent:
         steps = self._run.steps
         if self._started:
             self._close_step("")
-        steps.append(StepTrace(len(steps) + 1, deed, chose=box, why=self._why, position=self._run.position))
+        steps.append(StepTrace(len(steps) + 1, deed, chose=box, why=self._why, path=self._run.at))
         self._started = time.monotonic()
         self._options.watcher(
             {"event": "step", "number": self._doing, "of": len(self._briefing.plan), "description": deed}
@@ -144,5 +143,6 @@ class Agent:
         self._options.keep(self._run, "after", self.executor.frame)
 
     def close(self) -> None:
+        self.executor.close()
         with contextlib.suppress(DesktopError):
             self.executor.desktop.keep_only(self._actions.fresh)

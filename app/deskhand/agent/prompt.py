@@ -60,7 +60,7 @@ def question(briefing: Briefing, view: View, choice: Choice, notes: Sequence[str
 
 
 def screen_lines(view: View, choice: Choice) -> list[str]:
-    if not view.scenes:
+    if not view.screens:
         return ["No window is in front. Open one."]
     width, height = choice.extent(view.box)
     lines = [f"The window {quoted(view.title)}. x runs from 0 to {width}, and y from 0 to {height}."]

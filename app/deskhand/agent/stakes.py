@@ -1,4 +1,4 @@
-"""What sight alone says about an action of a model: what it hits, and whether it could change data.
+"""What the screen itself says about an action of a model: what it hits, and whether it could change data.
 
 A lesson's steps were chosen by a person, so only plain words like Delete make them ask. Here it is the other way round.
 """
@@ -7,12 +7,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.agent.view import is_button, is_field
-from deskhand.sight.scene import Scene
+from deskhand.agent.view import label_of, words_beside
+from deskhand.screen.element import INPUTS
+from deskhand.screen.matching import tidy
+from deskhand.screen.screen import Screen
+from deskhand.screen.subject import subject_at
 from deskhand.task.geometry import Box, Point
 from deskhand.task.stakes import MOVING_CHORDS
-from deskhand.teaching import surroundings as around
-from deskhand.teaching.describe import item_at
 from deskhand_resources import vocabulary
 
 _LOOKING = {"up", "down", "alt+left", "alt+right", "ctrl+home", "ctrl+end", "ctrl+tab", "ctrl+o", "ctrl+plus", "ctrl+-"}
@@ -24,6 +25,8 @@ _STARTING = (
 _STARTING += r"|ctrl\+shift\+[ijkcp]"
 _ADDRESS = re.compile(r"((?:[\w-]+\.)+[^\W\d]{2,}|(?:\d{1,3}\.){3}\d{1,3}|localhost)(:\d+)?(?![\w@.])", re.I)
 LONGEST_LABEL = 8  # words
+# In text heights: a button without a border reaches this far around its words.
+BORDERLESS = 2.5
 
 
 @dataclass(frozen=True)
@@ -62,37 +65,25 @@ class Spot:
         return self.kind == "field" and bool(vocabulary("searches").search(f"{self.label} {self.holds}"))
 
 
-def spot_at(scene: Scene, point: Point) -> Spot:
-    here, em = scene.from_screen(Box.at(point)), scene.text_height
-
-    def words(boxes: list[Box]) -> str:
-        return " ".join(reading.text for reading in scene.read_all(boxes[:4]) if reading.is_text)
-
-    item = item_at(scene, here[:2], 0.7 * em)
-    control = scene.control_around(item.box if item else here)
-    pane = control or scene.enclosure(here)
-    if scene.window.kind == "popup":
-        pass  # its separators only look like borders
-    elif control and is_button(scene, control) and not around.is_cell(scene, control):
-        if label := words([inner.box for inner in scene.inside(control) if not inner.is_icon]):
-            return Spot("button", label, scene.to_screen(control))
-        item = item or scene.inside(control)[0]
-    elif pane and pane.holds(here.centre) and is_field(scene, pane) and not (item and item.is_icon and item.box.w > 4):
-        label = words(around.label_of(scene, pane, ("left", "above"))[:1])
-        held = words([inner.box for inner in scene.inside(pane) if not inner.is_icon])
-        return Spot("field", label or held, scene.to_screen(pane), held)
-    # A menu's entry reaches across its whole row, and a button without a border some way around its words.
-    row = [one for one in scene.phrases if one.box.gap_y(here) <= em / 2] if scene.window.kind == "popup" else []
-    item = (
-        min(row, key=lambda one: (one.box.gap_y(here) > 0, one.box.x), default=None)
-        or item
-        or item_at(scene, here[:2], 2.5 * em)
-    )
-    if not item:
-        return Spot("room", "", Box.at(point).grown(8))
-    if not item.is_icon and (label := words([item.box])) and (len(label) > 1 or label.isdigit()):
-        return Spot("text", label, scene.to_screen(item.box))
-    return Spot("icon", words(around.row_of(scene, item.box)[:1]), scene.to_screen(item.box))
+def spot_at(screen: Screen, point: Point) -> Spot:
+    seen, element = subject_at(screen, screen.local(point))
+    control = element.control if seen.is_exact or seen.window.kind != "popup" else None
+    if control and control.role in INPUTS and not (element.role == "image" and element.box.w > 4 and not seen.is_exact):
+        held = "" if seen.is_exact else " ".join(text.name for text in control.texts()[:4])
+        return Spot("field", label_of(seen, control), seen.to_screen(control.visible), held)
+    if control and control.role not in INPUTS:
+        words = tidy((control.name if seen.is_exact else "") or " ".join(text.name for text in control.texts()[:4]))
+        kind: Literal["text", "button"] = "text" if control.role in ("link", "option", "tab") else "button"
+        return Spot(kind if words else "icon", words or words_beside(seen, control), seen.to_screen(control.visible))
+    if not (element.is_text or element.role == "image"):
+        seen, element = subject_at(screen.pixels, screen.local(point), BORDERLESS)
+    if element.is_text and (len(words := tidy(element.name)) > 1 or words.isdigit()):
+        # A click on a check box's label ticks it.
+        ticks = seen.is_exact and any(one.role == "checkbox" and seen.is_named(one, words) for one in seen.elements)
+        return Spot("button" if ticks else "text", words, seen.to_screen(element.visible))
+    if element.is_text or element.role == "image":
+        return Spot("icon", words_beside(seen, element), seen.to_screen(element.visible))
+    return Spot("room", "", Box.at(point).grown(8))
 
 
 def only_looks(chord: str, has_caret: bool) -> bool:

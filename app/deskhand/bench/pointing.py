@@ -1,4 +1,7 @@
-"""Teaches one click on each control of a window, and has each method find it again in the window's other looks."""
+"""Teaches one click on each control of a window, and has each method find it again in the window's other looks.
+
+The truth comes from the accessibility tree. The frames that the methods get have none, so this measures pixels alone.
+"""
 
 import contextlib
 import math
@@ -13,10 +16,11 @@ import pyscreeze
 from deskhand.bench.results import PICTURE, REPLAY, Outcome, Pointing
 from deskhand.bench.stage import AS_TAUGHT, CHANGES, Stage
 from deskhand.bench.truth import Control
-from deskhand.replay.search import first_bearings
-from deskhand.sight import recogniser
-from deskhand.sight.locate import Found, locate
-from deskhand.sight.scene import Scene
+from deskhand.locate.outcome import Found
+from deskhand.locate.resolve import Bearings, resolve
+from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.screens import screen_of
 from deskhand.task.frame import Frame
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Click
@@ -52,19 +56,19 @@ def shots_of(stage: Stage, command: Sequence[str]) -> dict[str, Shot]:
 
 def _shot(frame: Frame, controls: list[Control]) -> Shot:
     """Only those that hold no other, and that show anything."""
-    scene, seen = Scene(frame, frame.active), Counter[tuple[str, str]]()
+    canvas, seen = Canvas(frame, frame.active), Counter[tuple[str, str]]()
     totals, named = Counter(one[:2] for one in controls), {}
     for one in controls:
         seen[one[:2]] += 1
-        is_empty = one.role != "field" and not _items_in(scene, one.box)
+        is_empty = one.role != "field" and not _items_in(canvas, one.box)
         if not is_empty and not any(other.box != one.box and one.box.covers(other.box) for other in controls):
             which = f" {seen[one[:2]]} of {totals[one[:2]]}" * (totals[one[:2]] > 1)
             named[f'{one.role} "{one.name}"{which}'] = one
     return Shot(frame, named)
 
 
-def _items_in(scene: Scene, box: Box) -> list[Box]:
-    return [shown for item in scene.items if (shown := scene.to_screen(item.box).clipped(box)).area > 12]
+def _items_in(canvas: Canvas, box: Box) -> list[Box]:
+    return [shown for item in canvas.items if (shown := canvas.to_screen(item.box).clipped(box)).area > 12]
 
 
 def measure(program: str, shots: dict[str, Shot], most: int | None, model: "Model | None") -> Iterator[Pointing]:
@@ -106,8 +110,8 @@ def _try(
 
 def _persons_point(frame: Frame, control: Control) -> Point:
     """The middle, or in a control that is mostly empty the middle of what it shows."""
-    shown = _items_in(Scene(frame, frame.active), control.box)
-    if control.role in ("field", "list") or any(box.grown(2).holds(control.box.centre) for box in shown):
+    shown = _items_in(Canvas(frame, frame.active), control.box)
+    if control.role in ("field", "dropdown") or any(box.grown(2).holds(control.box.centre) for box in shown):
         return control.box.centre
     return max(shown, key=lambda box: box.area).centre
 
@@ -122,9 +126,8 @@ def _by_description(frame: Frame, control: Control, point: Point) -> Finder:
     assert isinstance(step, Click)
 
     def find(now: Frame) -> Point | None:
-        scene = Scene(now, now.active)
-        found = locate(step.target, scene, sentence.values, first_bearings(step.target, step.place, scene))
-        return scene.to_screen(Box.at(found.point))[:2] if isinstance(found, Found) else None
+        found = resolve(step.target, screen_of(now, now.active), sentence.values, Bearings(step.place.text_height))
+        return found.point if isinstance(found, Found) else None
 
     return find
 

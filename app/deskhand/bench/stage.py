@@ -10,9 +10,11 @@ from pathlib import Path
 
 import psutil
 
-from deskhand.bench.truth import Control, Truth
+from deskhand.bench.truth import Control, controls_of
 from deskhand.desktop.own import browser
 from deskhand.replay.executor import Executor
+from deskhand.replay.observer import Controls
+from deskhand.screen.tree import TREE_LAG
 from deskhand.service.applications import open_window
 from deskhand.service.order import Order
 from deskhand.service.private_desk import PrivateDesk
@@ -54,13 +56,10 @@ def program_of(command: Sequence[str]) -> str | None:
 class Stage:
     def __init__(self, desk: PrivateDesk, order: Order) -> None:
         self._desk, self.desktop = desk, desk.connect()
-        self.executor = Executor(self.desktop, order.stop, order.watcher, lambda: False)
-        # Qt uses the accessibility bus only if it is there already.
-        wake = "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"
-        self.desktop.launch(["dbus-send", "--session", "--print-reply", *wake], "")
-        self.executor.until(lambda _: self.desktop.accessibility_bus(), 5)
+        self.executor = Executor(self.desktop, Controls(order.watcher, order.stop))
 
     def close(self) -> None:
+        self.executor.close()
         self.desktop.close()
 
     @contextlib.contextmanager
@@ -87,7 +86,6 @@ class Stage:
         return self.executor.settle(0.6, 10).active
 
     def _dressed(self, command: Sequence[str], look: Look) -> list[str]:
-        variables = {"NO_AT_BRIDGE": 0, "ACCESSIBILITY_ENABLED": 1, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": 1}
         theme = {"GTK_THEME": "Adwaita" + ":dark" * look.dark, "GSETTINGS_BACKEND": "memory"}
         if page := browser.page_of(command):
             words = [*self._desk.session.browser.command(page), "--force-renderer-accessibility"]
@@ -96,18 +94,16 @@ class Stage:
             theme |= {"GDK_DPI_SCALE": str(look.scale), "QT_SCALE_FACTOR": str(look.scale)}
             words = [program_of(command) or command[0], *command[1:]]
             words += ["-stylesheet", str(path_of("bench/dark.qss"))] * (look.dark and command[0].startswith("qt:"))
-        return ["env", *(f"{name}={value}" for name, value in (variables | theme).items()), *words]
+        return ["env", *(f"{name}={value}" for name, value in theme.items()), *words]
 
     def controls(self) -> tuple[Frame, list[Control]]:
         """Those of the window in front, once it names the same ones twice."""
         deadline, found = time.monotonic() + CONTROLS_SECONDS, list[Control]()
         while time.monotonic() < deadline:
             frame = self.executor.settle(0.3, 3)
-            if address := self.desktop.accessibility_bus():
-                with contextlib.closing(Truth(address)) as truth:
-                    earlier, found = found, truth.controls(frame.active)
-                if found and found == earlier:
-                    return self.desktop.grab(), found
+            earlier, found = found, controls_of(self.executor.screen(frame.active))
+            if found and found == earlier and self.executor.still_for > TREE_LAG:
+                return self.desktop.grab(), found
             self.executor.wait(0.2)
         title = self.executor.frame.active.title
         raise Stuck(f'"{title}" does not say where its controls are. Install the system package at-spi2-core.')

@@ -16,7 +16,7 @@ import psutil
 
 from deskhand.desktop import obstacles, programs
 from deskhand.desktop.portable_listener import listening
-from deskhand.desktop.protocol import Listener
+from deskhand.desktop.protocol import Accessibility, Listener, NoAccessibility
 from deskhand.desktop.space import Space
 from deskhand.desktop.unobscured import unobscured
 from deskhand.task.errors import BadInput, Busy, DesktopError
@@ -64,6 +64,9 @@ class PortableDesktop(programs.UsersPrograms):
         self._space = Space((monitor["left"], monitor["top"]), shot.width / monitor["width"])
         image = cv2.cvtColor(np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4), cv2.COLOR_BGRA2BGR)
         return Frame(image, tuple(self._windows(hidden=False)), self._space.to_frame(self._mouse.position), now)
+
+    def accessibility(self) -> Accessibility:
+        return NoAccessibility()
 
     def hidden_windows(self) -> list[Window]:
         return self._windows(hidden=True)

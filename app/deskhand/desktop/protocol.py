@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from deskhand.task.accessible import Tree
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Point
 from deskhand.task.input import InputEvent
@@ -12,8 +13,42 @@ from deskhand.task.model import Button, Launch
 Listener = Callable[[InputEvent], None]
 
 
+class Accessibility(Protocol):
+    """What applications tell screen readers. Each wait is bounded, and any thread may ask."""
+
+    def tree(self, window: Window, meanwhile: Callable[[], None] = ...) -> Tree:
+        """Empty if the application offers none, hangs or has gone. `meanwhile` is called often while it waits."""
+
+    def handle_at(self, window: Window, point: Point) -> str:
+        """Of the innermost part there, or empty. A browser's first answer for a point can be a guess."""
+
+    def scroll_to(self, handle: str) -> bool:
+        """Ask for the part to be brought into view, and say whether the application agreed."""
+
+    def close(self) -> None: ...
+
+
+class NoAccessibility:
+    """For a system without a back end, and for work by pixels alone."""
+
+    def tree(self, window: Window, meanwhile: Callable[[], None] = lambda: None) -> Tree:
+        return ()
+
+    def handle_at(self, window: Window, point: Point) -> str:
+        return ""
+
+    def scroll_to(self, handle: str) -> bool:
+        return False
+
+    def close(self) -> None:
+        return None
+
+
 class Desktop(Protocol):
     """Each method raises DesktopError once the desktop is gone."""
+
+    def accessibility(self) -> Accessibility:
+        """A connection of the caller's own, which it closes."""
 
     def grab(self) -> Frame:
         """All monitors as one picture, with the windows on it."""

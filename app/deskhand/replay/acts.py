@@ -1,168 +1,118 @@
-"""Finds one step's target, and sends its input."""
+"""Does a step that points: finds its target, checks it at the last moment, and sends the input."""
 
-import time
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from deskhand.locate.outcome import Found
+from deskhand.replay.actionable import UNSETTLED, free_point, is_still_there
 from deskhand.replay.executor import Executor
-from deskhand.replay.places import Places
-from deskhand.replay.search import Search, Sighting
-from deskhand.sight.blanks import is_empty
-from deskhand.sight.pixels import take_picture
-from deskhand.sight.values import read_value
+from deskhand.replay.search import Search
+from deskhand.screen.matching import match_pattern, tidy
+from deskhand.screen.values import read_value
 from deskhand.task.errors import Stuck
-from deskhand.task.frame import Frame
-from deskhand.task.input import SELECT_ALL
-from deskhand.task.model import (
-    Click,
-    Drag,
-    Mark,
-    Picture,
-    Pointed,
-    Press,
-    Read,
-    Scroll,
-    Step,
-    Target,
-    Type,
-    is_on_field,
-    is_one_line,
-)
-from deskhand.task.run import Run, StepTrace
+from deskhand.task.geometry import Point
+from deskhand.task.model import Click, Drag, Locator, Pointed, Read, Scroll, slots_sought
+from deskhand.task.run import StepTrace
 from deskhand.task.template import escape, fill
+from deskhand.task.wording import describe_target
 
-HOVER_SECONDS = 0.04
-# Two clicks on one place that come closer than this are a double click.
-BETWEEN_CLICKS = 0.45
-
-
-class Disturbed(Exception):
-    """A person used the desktop after the target was found, so it must be found again."""
+# How long an application gets to answer the pointer's arrival. Over a record it gets longer, and twice that on a
+# busy machine: if the list moves then, the click would go to another record.
+HOVER_SECONDS, RECORD_HOVER_SECONDS = 0.04, 0.15
+# Two clicks that come closer than this, in seconds and in pixels, are a double click.
+BETWEEN_CLICKS, SAME_PLACE = 0.45, 12
+BETWEEN_KEYS = 0.08
 
 
 class Acts:
-    def __init__(
-        self,
-        executor: Executor,
-        places: Places,
-        search: Search,
-        run: Run,
-        values: dict[str, str],
-        secrets: dict[str, str],
-        keep: Callable[[Run, str, Frame], None],
-    ) -> None:
-        self.executor, self.places, self.search, self.run = executor, places, search, run
-        self.values, self.secrets, self._keep = values, secrets, keep
-        self.patience = 0.0
-        self.glide: Callable[[], float] = lambda: 0
-        self.once_sent = 0  # the run's position when the step under way has been sent
-        self.looks: dict[Mark, Picture] = {}  # of the marks that took a slow search
-        self.last_click = (0, 0), 0.0
-        self._pauses = 0  # the executor's, when the search began
+    def __init__(self, executor: Executor, search: Search, values: dict[str, str]) -> None:
+        self._executor, self._search, self._values = executor, search, values
+        self._last_click: tuple[Point, float] = (0, 0), 0.0
 
-    def _check_undisturbed(self) -> None:
-        self.executor.look()
-        if self.executor.pauses != self._pauses:
-            raise Disturbed
+    def aim(
+        self, step: Pointed, patience: float, trace: StepTrace, minds_namesakes: bool, give_up: Callable[[], bool]
+    ) -> tuple[Found, Point]:
+        """Ends with the pointer on the target, and with a fresh look that shows the target still under it."""
+        executor, search, target = self._executor, self._search, step.target
+        target = _key_for(target, self._spelt(step)[:1]) if isinstance(step, Click) and step.spells else target
+        search.bearings.lanes.clear()
+        found = search.find(target, step.place, patience, trace, give_up)
+        if minds_namesakes and search.rule_out_namesakes(found, step.place, trace):
+            found = search.find(target, step.place, patience, trace)
+        executor.tell({"event": "pointing", "point": found.point, "box": trace.chose, "label": trace.description})
+        executor.wait(executor.controls.glide())
+        deadline = executor.now() + patience
+        while not (isinstance(step, Read) or found.is_set):
+            point, problem = free_point(executor, found)
+            if point:
+                self._arrive(step, point)
+                if self.is_still_on(found, point):
+                    return found, point
+            if executor.now() > deadline:
+                raise Stuck(f"{describe_target(target, self._values)} {problem or UNSETTLED}.")
+            executor.wait(0 if point else 0.1)
+            found = search.find(target, step.place, max(deadline - executor.now(), 1), trace)
+        return found, found.point
 
-    def find(self, step: Pointed, trace: StepTrace, whole_pane: bool, give_up: Callable[[], bool]) -> Sighting:
-        target = (
-            _key_for(step.target, self._spelt(step)[:1]) if isinstance(step, Click) and step.spells else step.target
-        )
-        self._pauses = self.executor.pauses
-        seen = self.search.find(target, step.place, self.patience, trace, whole_pane, give_up)
-        for mark, box in seen.found.slow:
-            self.looks[mark] = take_picture(seen.scene, box, of_text=mark.kind == "text")
-        self.executor.tell({"event": "pointing", "point": seen.point, "box": trace.chose, "label": trace.description})
-        if seconds := self.glide():
-            self.executor.wait(seconds)
-            return self.search.find(target, step.place, self.patience, trace, False)  # it may have moved meanwhile
-        return seen
+    def is_still_on(self, found: Found, point: Point) -> bool:
+        pauses = self._executor.pauses
+        self._executor.look()
+        return self._executor.pauses == pauses and is_still_there(self._executor, found, point)
 
-    def begin(self, trace: StepTrace) -> Frame:
-        """For after a look, with no pause since."""
-        frame = self.executor.frame
-        trace.sent, self.run.position = True, self.once_sent
-        self._keep(self.run, "before", frame)
-        return frame
+    def _arrive(self, step: Pointed, point: Point) -> None:
+        executor, (last_point, last_time) = self._executor, self._last_click
+        executor.clock.is_busy()  # the next call tells of the time since
+        executor.move(point)
+        is_near = max(abs(a - b) for a, b in zip(last_point, point, strict=True)) < SAME_PLACE
+        executor.wait(max(HOVER_SECONDS, last_time + BETWEEN_CLICKS - executor.now() if is_near else 0))
+        if slots_sought(step.target) and step.place.kind != "popup":
+            executor.wait(RECORD_HOVER_SECONDS - HOVER_SECONDS)
+            executor.wait(RECORD_HOVER_SECONDS * executor.clock.is_busy())
 
-    def point(self, step: Pointed, sighting: Sighting, trace: StepTrace) -> Frame | None:
-        """The screen just before the input, or None if there is no effect to wait for."""
-        executor = self.executor
-        if isinstance(step, Read) or sighting.found.already_ticked:
-            self._keep(self.run, "before", sighting.scene.frame)
-            trace.evidence = self._read(step, sighting) if isinstance(step, Read) else "it was ticked already"
-            return None
+    def prepare(
+        self, step: Pointed, found: Found, point: Point, patience: float, trace: StepTrace
+    ) -> Callable[[], None]:
+        """Finds what else the step needs, and gives the function that sends its input."""
+        executor = self._executor
         if isinstance(step, Drag):
-            end = self.search.find(step.to, step.to_place, self.patience, trace, False)
-            if not (start := self.search.sees(step.target, step.place)):
+            end = self._search.find(step.to, step.to_place, patience, trace)
+            if not (start := self._search.sees(step.target, step.place)) or not start.element.is_in_view:
                 raise Stuck("The two ends of the drag do not fit on the screen together. Make the window larger.")
-            self._check_undisturbed()
-            before = self.begin(trace)
-            executor.drag(start.point, end.point, step.button, step.modifiers)
-            return before
-        before = self._arrive(sighting, trace, pause=isinstance(step, Click) and not step.spells)
+            return lambda: executor.drag(start.point, end.point, step.button, step.modifiers)
         if isinstance(step, Scroll):
-            executor.wheel(step.notches, step.modifiers)
-        elif isinstance(step, Click) and step.spells:
-            self._key_in(step, sighting, trace)
-        elif isinstance(step, Click):
-            executor.click(sighting.point, step.button, step.count, step.modifiers)
-            self.last_click = sighting.point, time.monotonic()
-        return before
+            return lambda: executor.wheel(step.notches, step.modifiers)
+        if isinstance(step, Click) and step.spells:
+            # All keys are found before the first is pressed, as the display soon shows the same characters.
+            keys = {
+                c: self._search.find(_key_for(step.target, c), step.place, patience, trace)
+                for c in set(self._spelt(step))
+            }
+            return lambda: self._key_in([keys[character].point for character in self._spelt(step)])
+        return (lambda: self._click(step, point)) if isinstance(step, Click) else lambda: None
 
-    def _arrive(self, sighting: Sighting, trace: StepTrace, pause: bool) -> Frame:
-        executor, (last_point, last_time) = self.executor, self.last_click
-        executor.move(sighting.point)
-        same_place = max(abs(a - b) for a, b in zip(last_point, sighting.point, strict=True)) < 12
-        executor.wait(max(HOVER_SECONDS, last_time + BETWEEN_CLICKS - time.monotonic() if pause and same_place else 0))
-        self._check_undisturbed()
-        under = executor.frame.window_at(sighting.point)
-        if under.kind != "tip" and (under.id, under.box) != (sighting.scene.window.id, sighting.scene.window.box):
-            raise Stuck("Another window came in the way at the last moment.")
-        return self.begin(trace)
+    def _click(self, step: Click, point: Point) -> None:
+        self._executor.click(point, step.button, step.count, step.modifiers)
+        self._last_click = point, self._executor.now()
 
     def _spelt(self, step: Click) -> str:
-        return "".join(fill(step.target.mark.text, self.values).split())
+        return "".join(fill(step.target.text, self._values).split())
 
-    def _key_in(self, step: Click, first: Sighting, trace: StepTrace) -> None:
-        """All keys are found before the first is pressed, as the display soon shows the same characters."""
-        text, keys = self._spelt(step), {self._spelt(step)[0]: first}
-        for character in text:
-            if character not in keys:
-                keys[character] = self.search.find(
-                    _key_for(step.target, character), step.place, self.patience, trace, False
-                )
-        self._check_undisturbed()
-        for character in text:
-            self.executor.move(keys[character].point)
-            self.executor.click(keys[character].point, "left", 1, ())
-            self.executor.wait(0.08)
+    def _key_in(self, points: list[Point]) -> None:
+        for point in points:
+            self._executor.move(point)
+            self._executor.click(point, "left", 1, ())
+            self._executor.wait(BETWEEN_KEYS)
 
-    def _read(self, step: Read, sighting: Sighting) -> str:
-        value = read_value(sighting.scene, sighting.found.box, step.target.mark, step.hole, self.values)
-        self.values[step.name] = self.run.outputs[step.name] = value
-        return f'read "{value}"'
+    def read(self, step: Read, found: Found) -> str:
+        def cut(text: str) -> str:
+            if step.hole is None:
+                return tidy(text)
+            match = match_pattern(step.target.text, self._values, text)
+            return match[step.hole + 1].strip() if match else ""
 
-    def keys(self, step: Type | Press) -> None:
-        if isinstance(step, Type):
-            text = fill(step.text, self.values | self.secrets)
-            self.executor.write(text, lambda: self.places.focused(step.place, self.patience))
-            return
-        for _ in range(step.times):
-            self.executor.press(step.chord)
-
-    def clear_leftover(self, step: Step, sighting: Sighting, following: Step | None) -> None:
-        """A one-line field that was empty in the lesson may hold what a stopped run left."""
-        scene, box = sighting.scene, sighting.found.box
-        if isinstance(step, Click) and is_on_field(step) and isinstance(following, Type):
-            if not step.target.mark.shown and is_one_line(box, scene.text_height) and not is_empty(scene, box):
-                self.executor.wait(0.1)
-                self.places.focused(step.place, self.patience)
-                if not self.executor.caret_moved:
-                    self.executor.press(SELECT_ALL)
+        return read_value(found.screen, found.element, cut(step.target.shown), cut)
 
 
-def _key_for(target: Target, character: str) -> Target:
-    return replace(target, mark=replace(target.mark, text=escape(character)))
+def _key_for(target: Locator, character: str) -> Locator:
+    return replace(target, text=escape(character), picture=None)

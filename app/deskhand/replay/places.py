@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from deskhand.replay.executor import Executor
-from deskhand.sight.patterns import same_title
+from deskhand.screen.matching import same_title
 from deskhand.task.errors import Stuck
 from deskhand.task.frame import Frame, Window
 from deskhand.task.model import Place

@@ -17,8 +17,8 @@ def resumed_at(steps: Sequence[Step], index: int, shows: Callable[[Step], bool])
         if isinstance(earlier := steps[start], Press) and earlier.chord.endswith(("+a", "backspace")):
             chords.append(earlier.chord)
             continue
-        if isinstance(earlier, Click) and (mark := earlier.target.mark).kind == "field":
-            one_empty_line = not mark.shown and is_one_line(mark.box, earlier.place.text_height)
+        if isinstance(earlier, Click) and (field := earlier.target).kind == "field":
+            one_empty_line = not field.shown and is_one_line(field.box, earlier.place.text_height)
             if any(chord.endswith("+a") for chord in chords) or (one_empty_line and not chords):
                 return start
         break

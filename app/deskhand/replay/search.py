@@ -1,285 +1,291 @@
-"""Looks for a target until it is found or patience runs out: waiting, scrolling, and watching for namesakes."""
+"""Looks for a target until it is found or patience runs out. Every wait here has a bound."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from dataclasses import dataclass
+import difflib
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
-from deskhand.replay.executor import Executor, in_background
+from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
+from deskhand.locate.resolve import Bearings, resolve
+from deskhand.replay.actionable import UNSETTLED, hindrance
+from deskhand.replay.executor import Executor
+from deskhand.replay.lists import Lists, is_whole, records_like
 from deskhand.replay.places import Places, name_of
-from deskhand.replay.scrolling import DOWN, LEFT, RIGHT, UP, Pane, wheel_points
-from deskhand.sight.change import differs, is_same_row, scrolled_by
-from deskhand.sight.locate import Ambiguous, Bearings, Found, Missing, Outcome, locate
-from deskhand.sight.recogniser import can_read
-from deskhand.sight.scene import Scene
+from deskhand.replay.scrolling import DOWN, Pane
+from deskhand.screen.matching import tidy
+from deskhand.screen.pixels.recogniser import can_read
+from deskhand.screen.screen import Screen
+from deskhand.task.accessible import State
 from deskhand.task.errors import Stuck
-from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Mark, Picture, Place, Target
+from deskhand.task.geometry import Box
+from deskhand.task.model import Locator, Place, slots_sought
 from deskhand.task.run import StepTrace
-from deskhand.task.template import Values, fill, slots_in
+from deskhand.task.template import Values, fill
 from deskhand.task.wording import describe_target
 
-# A target must stand still this long, and a screen this long before it is scrolled or called ambiguous.
-TARGET_STILL = 0.06
+# How long a screen must be still before it is looked at, before it is scrolled, and before its answer is final.
+BEFORE_LOOKING, BEFORE_SCROLLING, BEFORE_GIVING_UP = 0.06, 0.3, 0.8
 AREA_STILL = 0.35  # empty room is there before the page is ready
-BEFORE_SCROLLING = 0.3
-BEFORE_GIVING_UP = 1.0
-MOST_SWEEPS = 2
+# A screen that never rests is taken as it is after so long.
+RESTLESS_SECONDS = 3.0
+MOST_SWEEPS, MOST_REVEALS = 2, 60
+_SCROLLED = "Scrolled to the end: not there."
 
 
 class NotThere(Stuck):
     """The target was missing, and not merely in doubt."""
 
 
-@dataclass(frozen=True)
-class Sighting:
-    scene: Scene
-    found: Found
+@dataclass
+class _Quest:
+    """One search, with what has been tried in it."""
 
-    @property
-    def point(self) -> Point:
-        return self.scene.to_screen(Box.at(self.found.point))[:2]
+    target: Locator
+    place: Place
+    trace: StepTrace
+    started: float
+    deadline: float
+    sweeps: int = 0
+    reveals: int = 0
+    swept: object = None  # the frame at which the last sweep ended
+    tried: set[object] = field(default_factory=set)
+    nearest: str = ""
 
 
 class Search:
-    def __init__(self, executor: Executor, places: Places, values: Values, recent: dict[Mark, Picture]) -> None:
+    def __init__(self, executor: Executor, places: Places, values: Values) -> None:
         self._executor, self._places, self._values = executor, places, values
-        self._bearings = Bearings(recent=recent)
+        self.bearings = Bearings()
         self.clear_away: Callable[[], bool] = lambda: False  # puts away a known interruption
-        self.earlier: Scene | None = None  # the window before the last step
+        self._known: tuple[tuple[object, ...], Outcome] | None = None
 
-    def glance(self, target: Target, place: Place) -> tuple[Scene, Outcome] | None:
+    def glance(self, target: Locator, place: Place, thorough: bool = False) -> Outcome | None:
         """One look, without waiting or scrolling. None if the window is not there."""
-        frame, results = self._executor.frame, []
-        self._bearings.looks.clear()
-        for window in self._places.candidates(place, frame):
-            scene = self._executor.scene_of(frame, window)
-            results.append((scene, self._locate(target, place, scene)))
-            if not isinstance(results[-1][1], Missing):
-                return results[-1]
-        return results[0] if results else None
+        outcomes = []
+        for window in self._places.candidates(place, self._executor.frame):
+            outcomes.append(self.locate(target, place, self._executor.screen(window), thorough))
+            if not isinstance(outcomes[-1], Missing):
+                return outcomes[-1]
+        return outcomes[0] if outcomes else None
 
-    def sees(self, target: Target, place: Place) -> Sighting | None:
-        seen = self.glance(target, place)
-        return Sighting(seen[0], seen[1]) if seen and isinstance(seen[1], Found) else None
+    def sees(self, target: Locator, place: Place) -> Found | None:
+        return outcome if isinstance(outcome := self.glance(target, place), Found) else None
+
+    def locate(self, target: Locator, place: Place, screen: Screen, thorough: bool = False) -> Outcome:
+        asked, known = (target, screen, thorough, self.bearings.earlier), self._known
+        if known is None or known[0] != asked:
+            self.bearings.text_height = place.text_height
+            self._known = known = asked, resolve(target, screen, self._values, self.bearings, thorough)
+        return known[1]
 
     def find(
         self,
-        target: Target,
-        place: Place,
-        patience: float,
-        trace: StepTrace,
-        whole_pane: bool,
-        give_up: Callable[[], bool] = lambda: False,
-    ) -> Sighting:
-        """With `whole_pane`, the rest of the pane is searched for a namesake. `give_up` is asked on a still screen."""
-        self._bearings.headings.clear()
-        sighting = self._wait_for(target, place, patience, trace, give_up)
-        if whole_pane:
-            self._rule_out_namesakes(target, place, sighting, trace)
-            sighting = self._wait_for(target, place, patience, trace)
-        elif self._is_cut_off(target, sighting) and self._pane_of(sighting).turn(DOWN, 1):
-            trace.looked.append("It stood at the very edge, so I scrolled a little.")
-            sighting = self._wait_for(target, place, patience, trace)
-        self._places.use(sighting.scene.window)
-        trace.chose, trace.why = sighting.scene.to_screen(sighting.found.box), sighting.found.why
-        return sighting
-
-    def _locate(self, target: Target, place: Place, scene: Scene) -> Outcome:
-        return locate(target, scene, self._values, first_bearings(target, place, scene, self._bearings), self.earlier)
-
-    def _wait_for(
-        self,
-        target: Target,
+        target: Locator,
         place: Place,
         patience: float,
         trace: StepTrace,
         give_up: Callable[[], bool] = lambda: False,
-    ) -> Sighting:
-        executor = self._executor
-        deadline, sweeps, raised = executor.now() + patience, 0, False
-        judged = swept = seen = asked = None
+    ) -> Found:
+        """`give_up` is asked on a still screen that lacks the target."""
+        executor, now = self._executor, self._executor.now()
+        quest = _Quest(target, place, trace, now, now + patience)
         while True:
-            frame = executor.settle(AREA_STILL if target.mark.kind == "area" else TARGET_STILL, 0.6)
+            frame = executor.settle(AREA_STILL if target.kind == "area" else BEFORE_LOOKING, 0.6)
             behind = [w for w in self._places.candidates(place, frame) if self._places.is_behind(w, frame)]
-            if behind and not raised:
+            if behind and self._once(quest, "raised"):
                 self._places.bring_forward(behind[0])
-                raised = True
-                continue
-            if frame is not judged:
-                if self.clear_away():
-                    continue
-                judged, seen = frame, self.glance(target, place)
-                _note(trace, seen, place, self._values)
-            late = executor.now() > deadline
-            if seen and isinstance(seen[1], Found):
-                if self._stands_still(sighting := Sighting(seen[0], seen[1])):
-                    return sighting
-            elif seen and isinstance(seen[1], Ambiguous):
-                if executor.still_for >= BEFORE_GIVING_UP or late:
-                    raise self._ambiguous(target, [seen[0].to_screen(box) for box in seen[1].boxes], trace)
-            elif seen and frame is not swept and sweeps < MOST_SWEEPS:
-                if executor.still_for >= (BEFORE_GIVING_UP if sweeps else BEFORE_SCROLLING) or late:
-                    missing, sweeps = seen[1], sweeps + 1
-                    if self._clear_the_view(seen[0]) or self._sweep(target, place, seen[0], trace):
-                        deadline = max(deadline, executor.now() + 2 * BEFORE_GIVING_UP)
-                        continue
-                    swept = judged = executor.settle(BEFORE_SCROLLING, BEFORE_GIVING_UP)
-                    seen = seen[0], missing
-            if (sweeps or not seen) and frame is not asked and executor.still_for >= BEFORE_GIVING_UP:
-                asked, late = frame, late or give_up()
-            if late:
-                raise self._missing(target, place, seen, trace)
+            elif not self.clear_away() and (found := self._try(quest, give_up)):
+                self._places.use(found.screen.window)
+                trace.chose, trace.why = found.screen.to_screen(found.element.box), found.why
+                return found
             executor.wait()
 
-    def _stands_still(self, sighting: Sighting) -> bool:
-        """Finding takes time, in which the list may have moved on."""
-        scene, found, frame = sighting.scene, sighting.found, self._executor.look()
-        window = frame.window(scene.window.id)
-        if window is None or window.box != scene.window.box or frame.window_at(sighting.point).id != window.id:
-            return False
-        now = self._executor.scene_of(frame, window)
-        boxes = (
-            *found.support,
-            found.box if found.box.h < 4 * scene.box.h / 100 + 40 else Box.at(found.point).grown(9),
+    def _try(self, quest: _Quest, give_up: Callable[[], bool]) -> Found | None:
+        executor = self._executor
+        rested = max(
+            min(executor.still_for, executor.now() - quest.started + BEFORE_SCROLLING),
+            executor.now() - quest.started - RESTLESS_SECONDS,
         )
-        return not any(differs(scene, now, box) for box in boxes)
-
-    def _clear_the_view(self, scene: Scene) -> bool:
-        """Close a list of suggestions that the lesson did not have and that may hide the target."""
-        frame = self._executor.frame
-        lists = [w for w in frame.windows if w.kind == "popup" and w.app == scene.window.app and w.box.h > 30]
-        if scene.window.kind == "popup" or not scene.window.active or not lists:
-            return False
-        self._executor.press("escape")
-        return self._executor.until(lambda now: not now.window(lists[0].id), BEFORE_GIVING_UP)
-
-    def _sweep(self, target: Target, place: Place, scene: Scene, trace: StepTrace) -> bool:
-        """Scroll each likely pane until the target shows."""
-        self._executor.tell({"event": "searching", "message": f"Scrolling to find {self._name(target)}."})
-        tried: list[Box] = []
-        for point in wheel_points(target, place, scene, self._bearings.zoom):
-            if any(box.holds(point) for box in tried):
-                continue
-            pane = Pane(self._executor, scene, point)
-            headings = set(self._bearings.headings)
-            for turn, way in enumerate((DOWN, UP, DOWN, RIGHT, LEFT)):
-                # Rows can be judged only with their column's heading, which may have been above the view.
-                if (turn == 2 and set(self._bearings.headings) == headings) or (way[0] and len(tried) > 0):
-                    continue
-                for count, page in enumerate(pane.pages(way), 1):
-                    if way[0]:
-                        self._bearings.headings.clear()
-                    if not isinstance(outcome := self._locate(target, place, page), Missing):
-                        trace.looked.append(f"Scrolled {_WAYS[way]}: it showed on page {count}.")
-                        return True
-                    _note_nearest(trace, outcome)
-            if pane.box:
-                trace.looked.append(_SCROLLED)
-            scene = pane.scene
-            tried.append(pane.box or Box.at(point).grown(8 * scene.text_height))
-        return False
-
-    def _pane_of(self, sighting: Sighting) -> Pane:
-        return Pane(self._executor, sighting.scene, sighting.found.box.centre)
-
-    def _rule_out_namesakes(self, target: Target, place: Place, sighting: Sighting, trace: StepTrace) -> None:
-        origin = sighting.scene
-        pane = Pane(self._executor, origin, sighting.found.box.centre, thorough=True)
-        own = Box.around(
-            [sighting.found.box, *(box for box in sighting.found.support if box.same_row(sighting.found.box))]
-        )
-
-        def check(page: Scene, way: str, shown: Box) -> None:
-            outcome = self._locate(target, place, page)
-            boxes = (outcome.box,) if isinstance(outcome, Found) else getattr(outcome, "boxes", ())
-            for box in boxes:
-                shift = box.x - sighting.found.box.x, box.y - sighting.found.box.y
-                if len(boxes) > 1 or not is_same_row(origin, own, page, shift, shown):
-                    trace.looked.append(f"Scrolled {way}, and found another.")
-                    both = boxes if len(boxes) > 1 else (sighting.found.box, box)
-                    raise self._ambiguous(target, [page.to_screen(box) for box in both], trace, len(boxes) == 1)
-
-        def pages() -> Iterator[tuple[Scene, str]]:
-            yield from ((page, "down") for page in pane.pages(DOWN))
-            # Going back a notch too far shows at once whether there is anything above.
-            if pane.turn(UP, pane.notches + 1) and scrolled_by(origin, pane.scene):
-                yield pane.scene, "up"
-                yield from ((page, "up") for page in pane.pages(UP))
-
-        reading: Future[None] | None = None
-        try:
-            for page, way in pages():  # each is read while the next is being turned to
-                reading.result() if reading else None
-                reading = in_background(check, page, way, pane.box or page.box)
-        finally:
-            reading.result() if reading else None
-        trace.looked.append("Looked through the rest of the pane: there is no namesake.")
+        outcome = self.glance(quest.target, quest.place, thorough=rested >= BEFORE_GIVING_UP)
+        self._note(quest, outcome)
+        late = executor.now() > quest.deadline
+        if isinstance(outcome, Found):
+            if not (problem := self._bring_into_view(quest, outcome) or hindrance(executor, outcome)):
+                return outcome
+            if late:
+                raise Stuck(f"{self._name(quest.target)} {problem}.")
+        elif isinstance(outcome, Ambiguous):
+            if rested >= BEFORE_GIVING_UP or late:
+                raise self._ambiguous(
+                    quest.target, outcome.screen, tuple(one.box for one in outcome.elements), quest.trace
+                )
+        elif (
+            outcome
+            and rested >= BEFORE_SCROLLING
+            and not (late and quest.sweeps)
+            and self._look_further(quest, outcome, rested)
+        ):
+            if self._once(quest, ("extended", quest.sweeps)):
+                quest.deadline = max(quest.deadline, executor.now() + 2 * BEFORE_GIVING_UP)
+        elif late or (rested >= BEFORE_GIVING_UP and (self._is_absent(quest, outcome) or give_up())):
+            raise self._missing(quest, outcome)
+        return None
 
     @staticmethod
-    def _is_cut_off(target: Target, sighting: Sighting) -> bool:
-        """Half a row can be misread: a comma loses its tail."""
-        scene, box = sighting.scene, sighting.found.box
-        if scene.window.kind == "popup" or not (target.mark.kind == "value" or slots_in(target.mark.text)):
-            return False
-        border = scene.enclosure(box)
-        return scene.box.bottom - box.bottom < scene.text_height or bool(border and border.bottom < box.bottom)
+    def _once(quest: _Quest, what: object) -> bool:
+        is_new = what not in quest.tried
+        quest.tried.add(what)
+        return is_new
 
-    def _name(self, target: Target) -> str:
+    def _lists(self, target: Locator, place: Place) -> Lists:
+        return Lists(self._executor, lambda screen: self.locate(target, place, screen))
+
+    def _bring_into_view(self, quest: _Quest, found: Found) -> str:
+        """Empty if it is in view already."""
+        screen, element = found.screen, found.element
+        if not element.is_in_view:
+            # The tree lags behind a scroll, and scrolling again meanwhile would overshoot.
+            if self._executor.is_current(screen, [screen.box]) or not quest.reveals:
+                quest.reveals += 1
+                if quest.reveals <= MOST_REVEALS:
+                    self._lists(quest.target, quest.place).reveal(screen, element)
+            return "could not be scrolled into view"
+        # Half a row can be misread: a comma loses its tail.
+        border = screen.canvas.enclosure(element.box) if element.lines and screen.window.kind != "popup" else None
+        is_cut = (
+            element.lines
+            and min(screen.box.bottom - element.box.h, border.bottom if border else screen.box.bottom)
+            < element.box.bottom
+        )
+        if (
+            is_cut
+            and (quest.target.kind == "value" or slots_sought(quest.target))
+            and screen.window.kind != "popup"
+            and self._once(quest, "edge")
+        ):
+            return UNSETTLED if Pane(self._executor, screen.canvas, element.box.centre).turn(DOWN, 1) else ""
+        return ""
+
+    def _look_further(self, quest: _Quest, missing: Missing, rested: float) -> bool:
+        """Does the next thing that may make the target show, and says whether there was one."""
+        executor, screen, lists = self._executor, missing.screen, self._lists(quest.target, quest.place)
+        if self._close_suggestions(quest, screen):
+            return True
+        if row := missing.container:
+            if not row.is_in_view and quest.reveals < MOST_REVEALS and screen.is_exact:
+                quest.reveals += 1
+                lists.reveal(screen, row)
+                executor.settle(BEFORE_GIVING_UP, BEFORE_GIVING_UP)
+                return True
+            if (
+                row.visible.area and self._once(quest, ("pointed", row.box)) and len(quest.tried) < 8
+            ):  # its buttons may show only then
+                executor.move(screen.to_screen(row.visible).centre)
+                executor.until(lambda frame: frame is not screen.frame, BEFORE_SCROLLING)
+                return True
+        if (rows := records_like(quest.target, screen)) and is_whole(rows[0], screen):
+            # A list may load more rows once its last one shows.
+            if (
+                not missing.container
+                and not rows[-1].is_in_view
+                and self._once(quest, ("end", len(rows)))
+                and len(quest.tried) < MOST_REVEALS
+            ):
+                lists.reveal(screen, rows[-1])
+                return True
+            quest.trace.looked += [_SCROLLED] * (_SCROLLED not in quest.trace.looked)
+            return False
+        # A tree knows what is out of view, so there the target is more likely late.
+        needed = (
+            BEFORE_GIVING_UP if quest.sweeps or (screen.is_exact and quest.target.traits.exact) else BEFORE_SCROLLING
+        )
+        if quest.sweeps == MOST_SWEEPS or screen.frame is quest.swept or rested < needed:
+            return False
+        self._sweep(quest, screen, lists)
+        return True
+
+    def _sweep(self, quest: _Quest, screen: Screen, lists: Lists) -> None:
+        quest.sweeps += 1
+        self._executor.tell({"event": "searching", "message": f"Scrolling to find {self._name(quest.target)}."})
+        for way, outcome in lists.pages(quest.target, quest.place, screen, self.bearings.lanes):
+            self._note_nearest(quest, outcome)
+            if not isinstance(outcome, Missing) or (
+                outcome.container and outcome.container.is_record and quest.sweeps == 1
+            ):
+                quest.trace.looked.append(f"Scrolled {way} until it showed.")
+                return
+            quest.trace.looked += [_SCROLLED] * (_SCROLLED not in quest.trace.looked)
+        quest.swept = self._executor.settle(BEFORE_SCROLLING, BEFORE_GIVING_UP)
+
+    def _close_suggestions(self, quest: _Quest, screen: Screen) -> bool:
+        """A list that the lesson did not have may hide the target."""
+        window, frame = screen.window, self._executor.frame
+        lists = [w for w in frame.windows if w.kind == "popup" and w.app == window.app and w.box.h > 30]
+        if window.kind == "popup" or not window.active or not lists or not self._once(quest, "escaped"):
+            return False
+        self._executor.press("escape")
+        self._executor.until(lambda now: not now.window(lists[0].id), BEFORE_GIVING_UP)
+        return True
+
+    def _is_absent(self, quest: _Quest, outcome: Missing | None) -> bool:
+        """A late page looks just like one that lacks the record, unless the record's list is there and complete."""
+        if not outcome or not (rows := records_like(quest.target, screen := outcome.screen)):
+            return False
+        is_busy = any(State.BUSY in one.states for one in screen.elements)
+        return (
+            not is_busy
+            and self._executor.is_current(screen, [rows[0].visible])
+            and bool(quest.sweeps or is_whole(rows[0], screen))
+        )
+
+    def rule_out_namesakes(self, found: Found, place: Place, trace: StepTrace) -> bool:
+        """Says whether it had to scroll. A tree that holds the whole list has shown any namesake already."""
+        record = next((one.record for one in (*found.keys, found.element) if one.record), None)
+        if found.screen.is_exact and (record is None or is_whole(record, found.screen)):
+            return False
+        if other := self._lists(found.locator, place).namesake_of(found):
+            raise self._ambiguous(found.locator, *other, trace)
+        trace.looked.append("Looked through the rest of the pane: there is no namesake.")
+        return True
+
+    def _name(self, target: Locator) -> str:
         return describe_target(target, self._values)
 
-    def _ambiguous(self, target: Target, boxes: list[Box], trace: StepTrace, scrolled: bool = False) -> Stuck:
-        trace.others = boxes[1:] if scrolled else boxes
-        places = " and ".join(f"({box.x}, {box.y})" for box in boxes[:4])
-        where = "again further along the list" if scrolled else f"{len(boxes)} times, at {places}"
-        return Stuck(f'I found "{self._name(target)}" {where}, and will not guess which one you mean.')
+    def _ambiguous(self, target: Locator, screen: Screen, boxes: tuple[Box, ...], trace: StepTrace) -> Stuck:
+        trace.others = [screen.to_screen(box) for box in boxes]
+        places = " and ".join(f"({box.x}, {box.y})" for box in trace.others[:4])
+        where = f"{len(boxes)} times, at {places}" if len(boxes) > 1 else "again further along the list"
+        return Stuck(f"I found {self._name(target)} {where}, and will not guess which one you mean.")
 
-    def _missing(self, target: Target, place: Place, seen: tuple[Scene, Outcome] | None, trace: StepTrace) -> Stuck:
-        if seen is None:
-            return NotThere(f"{name_of(place, self._values)} did not open.")
-        scene, outcome = seen
-        if not isinstance(outcome, Missing):
-            return Stuck(f'"{self._name(target)}" kept moving or stayed covered.')
-        what = f'"{outcome.what}"' if outcome.what else self._name(target)
-        message = f"I could not find {what}" + (", and scrolled to the end" if _SCROLLED in trace.looked else "") + "."
-        if outcome.nearest:
-            trace.others = [scene.to_screen(outcome.nearest[0])]
-        if nearest := next((line for line in trace.looked if line.startswith(_NEAREST)), None):
-            message += f" {nearest}"
-        elif outcome.what and not can_read(outcome.what):
-            message += " I cannot read that script."
-        elif outcome.what and outcome.what != fill(target.mark.text, self._values):
-            message += f" I needed it to find {self._name(target)}."
+    def _missing(self, quest: _Quest, outcome: Missing | None) -> Stuck:
+        if outcome is None:
+            return NotThere(f"{name_of(quest.place, self._values)} did not open.")
+        self._note_nearest(quest, outcome)
+        what = f'"{outcome.what}"' if outcome.what else self._name(quest.target)
+        has_scrolled = _SCROLLED in quest.trace.looked and not outcome.container
+        message = f"I could not find {what}{', and scrolled to the end' * has_scrolled}."
+        if quest.nearest:
+            message += f' The nearest was "{quest.nearest}".'
+        elif outcome.what and not outcome.screen.is_exact and not can_read(outcome.what):
+            message += " I cannot read that script from pixels, and this application does not tell me its text."
+        elif outcome.what and outcome.what != fill(quest.target.text, self._values):
+            message += f" I needed it to find {self._name(quest.target)}."
         return NotThere(message)
 
+    def _note(self, quest: _Quest, outcome: Outcome | None) -> None:
+        if outcome is None:
+            line = f"{name_of(quest.place, self._values)} was not open."
+        else:
+            title, sense = outcome.screen.window.title, "its tree" if outcome.screen.is_exact else "pixels"
+            where = f'"{title}"' if title else "the open menu or list"
+            result = {Found: "one match", Missing: "no match", Ambiguous: "several matches"}[type(outcome)]
+            line = f"Looked in {where}, by {sense}: {result}."
+        if line not in quest.trace.looked[-3:]:
+            quest.trace.looked.append(line)
+            self._note_nearest(quest, outcome) if outcome and not outcome.screen.is_exact else None
 
-def first_bearings(target: Target, place: Place, scene: Scene, known: Bearings | None = None) -> Bearings:
-    """Until a text has been measured, the zoom is guessed from the height of the window's lines."""
-    bearings = known or Bearings()
-    if not bearings.measured and target.mark.kind != "text" and place.text_height:
-        guess = scene.text_height / place.text_height
-        bearings.zoom = guess if abs(guess - 1) > 0.12 else 1.0
-    return bearings
-
-
-_WAYS = {DOWN: "down", UP: "up", RIGHT: "right", LEFT: "left"}
-_SCROLLED = "Scrolled a pane to its ends: not there."
-_NEAREST = "The nearest was"
-
-
-def _note(trace: StepTrace, seen: tuple[Scene, Outcome] | None, place: Place, values: Values) -> None:
-    if seen is None:
-        line = f"{name_of(place, values)} was not open."
-    else:
-        where = f'"{seen[0].window.title}"' if seen[0].window.title else "the open menu or list"
-        result = {Found: "one match", Missing: "no match", Ambiguous: "several matches"}[type(seen[1])]
-        line = f"Looked in {where}: {result}."
-    if line not in trace.looked[-2:]:
-        trace.looked.append(line)
-    if seen:
-        _note_nearest(trace, seen[1])
-
-
-def _note_nearest(trace: StepTrace, outcome: Outcome) -> None:
-    if isinstance(outcome, Missing) and outcome.nearest:
-        if (line := f'{_NEAREST} "{outcome.nearest[1]}".') not in trace.looked:
-            trace.looked.append(line)
+    @staticmethod
+    def _note_nearest(quest: _Quest, outcome: Outcome) -> None:
+        if isinstance(outcome, Missing) and outcome.what and (text := outcome.screen.nearest_text(outcome.what)):
+            names = filter(None, (quest.nearest, tidy(text.name)))
+            quest.nearest = max(names, key=lambda name: difflib.SequenceMatcher(None, name, outcome.what).ratio())
+            quest.trace.others = [outcome.screen.to_screen(text.box)] if quest.nearest == tidy(text.name) else []

@@ -9,7 +9,7 @@ from deskhand.replay.places import Places, name_of
 from deskhand.replay.search import Search
 from deskhand.task.errors import DesktopError, Stuck
 from deskhand.task.frame import Frame, Window
-from deskhand.task.model import Place, Pointed, Press, Start, Step, marks_of
+from deskhand.task.model import Place, Pointed, Press, Start, Step, with_keys
 from deskhand.task.plan import Plan
 from deskhand.task.template import fill
 
@@ -112,5 +112,5 @@ class Starts:
 
 def _names_its_target(step: Step) -> bool:
     if isinstance(step, Pointed):
-        return any(mark.kind == "text" for mark in marks_of(step.target))
+        return any(one.text or one.name for one in with_keys(step.target))
     return isinstance(step, Press) and step.chord in OPENING_CHORDS

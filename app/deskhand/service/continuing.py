@@ -29,7 +29,7 @@ def go_on(library: Library, saved: SavedRun, help: Help, order: Order) -> Outcom
         step.id for step in plan(library.task(run.task, saved.version).task, run.values).steps
     ]:
         raise BadInput(f'"{run.task}" has changed since run {saved.id}. Run it afresh.')
-    if (unconfirmed := run.position >= len(planned.steps)) and help != "show":
+    if (unconfirmed := not planned.rest(run).steps) and help != "show":
         raise BadInput(f"Run {saved.id} did its last step, and only could not confirm it. Check the result yourself.")
     if help == "model":
         from deskhand.service.solving import chosen, repair
@@ -37,7 +37,7 @@ def go_on(library: Library, saved: SavedRun, help: Help, order: Order) -> Outcom
         repair.stuck_step(planned, run)
         chosen.needed(library, order.model)
     running.prepare(library, known.task)
-    secrets = running.secrets_for(library, [_rest(planned, run)], {}, order, saved.schedule)
+    secrets = running.secrets_for(library, [planned.rest(run)], {}, order, saved.schedule)
     with order.desk.occupied(order.watcher, order.stop, in_person=True) as desktop:
         if stuck_run(library, saved.id).run != run:
             raise BadInput(f"Run {saved.id} has gone on meanwhile. See it with: deskhand show --run {saved.id}")
@@ -53,7 +53,7 @@ def go_on(library: Library, saved: SavedRun, help: Help, order: Order) -> Outcom
         known = library.task(run.task)
         planned = plan(known.task, run.values)
         with running.ended_by_errors(run):
-            running.approved(library, known, [_rest(planned, run)], order)
+            running.approved(library, known, [planned.rest(run)], order)
             if not running.claim(library, saved.id, run):
                 raise BadInput(f"Run {saved.id} is going on already.")
             order.watcher({"event": "run", "run": saved.id, "task": run.task})
@@ -81,7 +81,7 @@ def _repair(
 ) -> bool:
     from deskhand.service.solving import repair
 
-    message, position = run.message, run.position
+    message, place = run.message, (run.at, run.past)
     stuck = repair.stuck_step(planned, run)
     try:
         steps, sentence = repair.steps_by_model(library, planned, run, run_id, secrets, desktop, order)
@@ -89,15 +89,11 @@ def _repair(
         if run.message == message:  # it was refused before it began
             raise
         run.status = "stopped" if isinstance(error, Stopped) else "stuck"
-        run.message = f"{message} {error}" if run.position == position else str(error)
+        run.message = f"{message} {error}" if (run.at, run.past) == place else str(error)
         library.update_run(run_id, run)
         return False
     _learn(library, planned, run, run_id, stuck, (steps, sentence), False, order, "the model")
     return True
-
-
-def _rest(planned: Plan, run: Run) -> Plan:
-    return Plan(planned.task, planned.steps[run.position :], {}, planned.values)
 
 
 def stuck_run(library: Library, run_id: int | None) -> SavedRun:
@@ -125,26 +121,26 @@ def give_up(library: Library, run_id: int) -> None:
 
 def _skip(planned: Plan, run: Run) -> None:
     """What follows a step that names a record would act on another one."""
-    step, later = planned.steps[run.position], planned.steps[run.position + 1 :]
-    if not run.steps or run.steps[-1].position != run.position:
+    step, *later = planned.rest(run).steps
+    if not run.is_at_a_step:
         raise BadInput("The run is not stuck at a step that could be left out. Let it go on, or run it afresh.")
     needed = isinstance(step, Read) and any(step.name in slots_of(other) for other in later)
     if not later or step.commits or slots_of(step) or needed:
         raise BadInput("The task cannot do without this step. Show it to me, or stop the run.")
-    skipped = StepTrace(len(run.steps) + 1, run.steps[-1].description, evidence="you skipped it", position=run.position)
+    skipped = StepTrace(len(run.steps) + 1, run.steps[-1].description, evidence="you skipped it", path=run.at)
     run.steps.append(skipped)
-    run.position += 1
+    run.past = True
 
 
 def _watch(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desktop, order: Order) -> None:
     values = planned.values | run.outputs
-    stuck = planned.steps[run.position] if run.steps and run.steps[-1].position == run.position else None
+    stuck = planned.steps[planned.position(run)] if run.is_at_a_step else None
     sentence = showing.sentence_for(stuck, values)
     recording = Recording(library, run.task, sentence, order)
     recording.record(desktop)
     if not (steps := recording.steps()):
         raise BadInput("I saw no clicks or keys. Show me the step while I am recording, or leave out --show.")
-    target_shows = bool(stuck and showing.shows(stuck, [desktop.grab()], values))
+    target_shows = bool(stuck and showing.shows(stuck, [running.described(library, desktop)], values))
     _learn(library, planned, run, run_id, stuck, (steps, sentence), target_shows, order, "you")
 
 
@@ -172,8 +168,8 @@ def _learn(
             evidence=f"{who} did it",
             sent=True,
             final=True,
-            position=run.position,
+            path=run.at,
         )
         run.steps.append(done)
-        run.position += 1
+        run.past = True
         library.update_run(run_id, run)

@@ -97,8 +97,8 @@ def _window() -> Finding:
 
 
 def _recogniser() -> Finding:
-    from deskhand.sight import recogniser
-    from deskhand.sight.likeness import sketch
+    from deskhand.screen.pixels import recogniser
+    from deskhand.screen.pixels.likeness import sketch
 
     if (read := recogniser.read(sketch("Deskhand")).text) != "Deskhand":
         return Finding("broken", f'It read "{read}" for "Deskhand". {_REINSTALL}')

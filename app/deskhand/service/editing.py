@@ -9,7 +9,7 @@ from deskhand.service.library import Library, as_json
 from deskhand.service.scheduling import schedules
 from deskhand.task import template, tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Slot, Type, marks_of, targets_of
+from deskhand.task.model import Slot, Type, slots_sought, targets_of
 from deskhand.task.template import Hole
 from deskhand.teaching.scrubbing import without_secrets
 from deskhand_memory.secrets import variable_for
@@ -42,9 +42,7 @@ def make_secret(library: Library, name: str, number: int) -> str:
     else:
         secrets = {tree.free_name("secret", tree.names_in(task)): template.fill(step.text, {})}
         text = str(Hole(*secrets))
-    if any(
-        set(template.slots_in(mark.text)) & set(secrets) for s in steps for t in targets_of(s) for mark in marks_of(t)
-    ):
+    if any(slots_sought(target) & set(secrets) for one in steps for target in targets_of(one)):
         raise BadInput(f"The text of step {number} is also looked for on the screen, so it cannot be secret.")
 
     def hidden(record: Any) -> Any:

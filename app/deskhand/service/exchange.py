@@ -12,16 +12,17 @@ from msgspec.structs import replace
 
 from deskhand.client.transfers import EXPORT_MEMBER as MEMBER
 from deskhand.client.transfers import LARGEST_EXPORT as LARGEST_FILE
+from deskhand.screen.pixels.pictures import decoded
 from deskhand.service.library import Library, check_name
 from deskhand.service.requests import check_text
-from deskhand.sight.pixels import decoded
 from deskhand.task import tree
 from deskhand.task.check import check
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Click, Mark, Node, Picture, Press, Task
+from deskhand.task.model import Click, Locator, Node, Picture, Press, Task
 from deskhand.task.stakes import plainly_commits
+from deskhand.task.upgrade import task_from
 
-FORMAT = 1
+FORMAT = 2
 MOST_NODES = 2000
 MOST_PIXELS = 50_000_000  # in all its pictures
 FARTHEST = 20_000  # pixels
@@ -45,7 +46,7 @@ def take_in(library: Library, content: bytes, file: str, name: str | None) -> Ta
         envelope = msgspec.json.decode(_unpacked(content, file), type=_Envelope)
         if envelope.format > FORMAT:
             raise BadInput(f"{file} comes from a newer Deskhand. Update Deskhand to import it.")
-        task = tree.rewritten(msgspec.json.decode(envelope.task, type=Task), _asking_first)
+        task = tree.rewritten(task_from(envelope.task, is_former=envelope.format < FORMAT), _asking_first)
         check(task)
         _check_sizes(task)
     except (
@@ -94,9 +95,7 @@ def _check_sizes(task: Task) -> None:
         raise ValueError("a picture is no PNG")
     if sum(width * height for width, height in (struct.unpack(">II", p.png[16:24]) for p in pictures)) > MOST_PIXELS:
         raise ValueError("its pictures are too large")
-    if any(
-        abs(side) > FARTHEST for mark in tree.records_in(task, Mark) for side in (*mark.box, *(mark.enclosure or ()))
-    ):
+    if any(abs(side) > FARTHEST for locator in tree.records_in(task, Locator) for side in locator.box):
         raise ValueError("a target lies outside any screen")
     for picture in pictures:
         decoded(picture)

@@ -55,6 +55,10 @@ class Library:
         self.schedules, self.notices = Schedules(self.store.db), Notices(self.store.db)
         self.secrets = Secrets(self.store.folder)
         self.memories = Memories(self.store.db)
+        if self.store.former.exist():
+            from deskhand.service.upgrading import upgrade
+
+            upgrade(self.store)
 
     def close(self) -> None:
         self.store.close()

@@ -76,7 +76,7 @@ def run_line(saved: SavedRun) -> Data:
 
 def run_page(saved: SavedRun) -> Data:
     steps = [msgspec.structs.asdict(step) for step in saved.run.steps]
-    steps = [{key: value for key, value in step.items() if key not in ("position", "enters")} for step in steps]
+    steps = [{key: value for key, value in step.items() if key not in ("path", "enters")} for step in steps]
     return run_line(saved) | {"steps": steps, "folder": str(saved.folder), "has_pictures": saved.folder.is_dir()}
 
 

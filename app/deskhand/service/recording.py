@@ -1,17 +1,18 @@
 """Records a lesson, and keeps each moment of it at once."""
 
 import base64
+import contextlib
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
-from deskhand.desktop.protocol import Desktop
+from deskhand.desktop.protocol import Desktop, NoAccessibility
+from deskhand.screen.pixels import recogniser
 from deskhand.service.library import Library, as_json, how_to_resume
 from deskhand.service.order import Order
-from deskhand.service.settings import STOP_HOTKEY
-from deskhand.sight import recogniser
+from deskhand.service.settings import SENSE, STOP_HOTKEY
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.frame import Window
 from deskhand.task.model import Launch, Read, Step, slots_of
@@ -42,7 +43,7 @@ class Recording:
 
     def __init__(self, library: Library, name: str, sentence: Sentence, order: Order) -> None:
         self._store, self._name, self._sentence, self._order = library.store, name, sentence, order
-        self._stop_chord = STOP_HOTKEY.of(library)
+        self._stop_chord, self._pixels_only = STOP_HOTKEY.of(library), SENSE.of(library) == "pixels"
         self._early: list[Event] = []  # a resumed lesson's steps, which must not come before "recording"
         self._watcher: Watcher = self._early.append
         self._builder = StepBuilder(sentence, self._announce, self._warn)
@@ -90,8 +91,16 @@ class Recording:
         recogniser.warm_up()
         order, self._desktop = self._order, desktop
         order.steering.stop_chord, order.steering.amended = self._stop_chord, self._keep
-        recorder = Recorder(desktop, self._take, self._take_tail, order.steering)
-        with self._writer, self._thinker, self._asker, order.desk.teaching(order.steering), recorder.listening():
+        accessibility = NoAccessibility() if self._pixels_only else desktop.accessibility()
+        recorder = Recorder(desktop, accessibility, self._take, self._take_tail, order.steering)
+        with (
+            contextlib.closing(accessibility),
+            self._writer,
+            self._thinker,
+            self._asker,
+            order.desk.teaching(order.steering),
+            recorder.listening(),
+        ):
             self._watcher = order.watcher
             said = {"sentence": self._sentence.masked} if order.steering.previews else {}
             dropped = [{"event": "steered", "action": "drop", "gesture": n} for n in sorted(order.steering.dropped)]

@@ -12,7 +12,7 @@ from deskhand.service.requests import check_text
 from deskhand.task import template, tree
 from deskhand.task.check import check
 from deskhand.task.errors import BadInput
-from deskhand.task.model import BaseStep, Loop, Mark, Maybe, Part, Slot, Task, Type, marks_of, slots_of, targets_of
+from deskhand.task.model import BaseStep, Locator, Loop, Maybe, Part, Slot, Task, Type, slots_of, targets_of, with_keys
 from deskhand.task.template import Hole
 from deskhand.teaching.scrubbing import with_slot
 from deskhand.teaching.spans import occurrences, word_runs
@@ -148,20 +148,14 @@ def _edited(task: Task, wish: Step, parts: Parts, at: int) -> Parts:
 def _corrected(old: str, new: str, record: Any) -> Any:
     if not isinstance(record, BaseStep):
         return record
-    effect = tree.with_templates(record.effect, partial(with_slot, text=old, hole=new))
-    return replace(record, effect=tree.rewritten(effect, _without_stale_picture))
-
-
-def _without_stale_picture(record: Any) -> Any:
-    stale = isinstance(record, Mark) and record.kind == "text" and not template.slots_in(record.text)
-    return replace(record, picture=None) if stale and template.fill(record.text, {}) != record.shown else record
+    return replace(record, effect=tree.with_templates(record.effect, partial(with_slot, text=old, hole=new)))
 
 
 def loose_words(task: Task) -> list[str]:
     """Fixed ones that could be a slot: words of the sentence that a step looks for, and typed text."""
     steps = list(tree.steps_in(task.steps))
     typed = [step.text for step in steps if isinstance(step, Type) and not step.secret]
-    sought = {mark.text.casefold() for step in steps for target in targets_of(step) for mark in marks_of(target)}
+    sought = {one.text.casefold() for step in steps for target in targets_of(step) for one in with_keys(target)}
     said = [part for part in template.parts(task.sentence) if isinstance(part, str)]
     runs = [part[span.start : span.end] for part in said for span in word_runs(part[:300])]
     found = [run for run in runs if template.escape(run).casefold() in sought]
@@ -179,8 +173,10 @@ def _opened(task: Task, words: str) -> Task:
 
     def in_steps(record: Any) -> Any:
         """A label that only holds the words, as "Save as" does "Save", is another one."""
-        if isinstance(record, Type | Mark) and template.fill(record.text, {}).casefold() == words.casefold():
-            return replace(record, text=str(hole))
+        if isinstance(record, Type | Locator) and template.fill(record.text, {}).casefold() == words.casefold():
+            return replace(record, text=str(hole), **{"name": ""} if isinstance(record, Locator) else {})
+        if isinstance(record, Locator) and record.scopes:  # a row's button may be named after its row
+            return replace(record, name=opened(record.name))
         return (
             replace(record, effect=tree.with_templates(record.effect, opened))
             if isinstance(record, BaseStep)

@@ -9,15 +9,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from deskhand.desktop.protocol import Desktop
-from deskhand.replay.runner import PATIENCE, Options, replay
+from deskhand.replay.interpreter import PATIENCE, Options, replay
+from deskhand.replay.observer import Controls, Observer
+from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.pictures import decoded
 from deskhand.service import settings, trace, values
 from deskhand.service.desks import Postponed
 from deskhand.service.library import Library, SavedRun, SavedTask, as_json, keyring_name, process_mark
 from deskhand.service.order import Order, Outcome
-from deskhand.sight import recogniser
-from deskhand.sight.pixels import decoded
 from deskhand.task import dates, tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
+from deskhand.task.frame import Frame
 from deskhand.task.model import Picture, Task, slots_of
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run
@@ -111,7 +113,8 @@ def _take_turn(
         _perform_with_repair(library, planned, result, run_id, secrets, desktop, order)
     if result.status == "stopped" and order.desk.is_ending:
         if untouched := not any(step.sent for step in result.steps):
-            result.status, result.steps, result.position, result.message = "queued", [], 0, ""
+            result.status, result.steps, result.message = "queued", [], ""
+            result.at, result.past = (), False
         else:
             result.status, result.message = "failed", "The service was ended in the middle. Check what was done."
         library.update_run(run_id, result)
@@ -229,15 +232,15 @@ def begin(library: Library, saved: SavedTask, result: Run, order: Order, **batch
 def perform(
     library: Library, planned: Plan, result: Run, run_id: int, secrets: dict[str, str], desktop: Desktop, order: Order
 ) -> None:
-    """Takes the run from its position to its end."""
+    """Takes the run from its place to its end."""
 
     def approve(step: str) -> bool:
         return order.approved or wait_for_yes(f"{step}: this cannot be taken back. Go on?", kept, order)
 
     started = time.monotonic()
-    kept, known = trace.Trace(library, planned.task, result, run_id), trace.recent_looks(library, planned.task)
+    kept = trace.Trace(library, planned.task, result, run_id)
     options = options_for(library, kept, order)
-    options.approve, options.looks = approve, dict(known)
+    options.approve = approve
     order.watcher({"event": "plan", "steps": [s.label or describe_step(s, planned.values) for s in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)
@@ -247,14 +250,22 @@ def perform(
     finally:
         result.seconds = round(result.seconds + time.monotonic() - started, 2)
         kept.save()
-    trace.keep_looks(library, planned.task, {m: look for m, look in options.looks.items() if known.get(m) != look})
 
 
 def options_for(library: Library, kept: trace.Trace, order: Order) -> Options:
     options = Options(order.watcher, keep=kept.keep, stop=order.stop, patience=order.patience or PATIENCE)
     options.lend = lambda: order.desk.lend(order.watcher, order.stop)
     options.glide, options.stop_chord = order.desk.glide, settings.STOP_HOTKEY.of(library)
+    options.pixels_only = settings.SENSE.of(library) == "pixels"
     return options
+
+
+def described(library: Library, desktop: Desktop) -> Frame:
+    """The screen as it is now, with the tree of the window in front."""
+    with contextlib.closing(
+        Observer(desktop, Controls(pixels_only=settings.SENSE.of(library) == "pixels"))
+    ) as observer:
+        return observer.described(observer.frame, [observer.frame.active])
 
 
 def wait_for_yes(question: str, kept: trace.Trace, order: Order) -> bool:

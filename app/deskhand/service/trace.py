@@ -1,21 +1,17 @@
-"""What is kept of a run: its record, a picture before and after each step, and how its targets looked."""
+"""What is kept of a run: its record, and a picture before and after each step."""
 
 import contextlib
-import hashlib
 import re
 import shutil
 from collections.abc import Iterable
 
 import cv2
-import msgspec
 
-from deskhand.service.library import Library, SavedRun, as_json
-from deskhand.sight.pixels import decoded
+from deskhand.service.library import Library, SavedRun
 from deskhand.task import tree
-from deskhand.task.errors import BadInput
 from deskhand.task.frame import Frame
 from deskhand.task.geometry import Box
-from deskhand.task.model import Mark, Picture, Place, Task
+from deskhand.task.model import Place, Task
 from deskhand.task.run import Run
 
 CHOSEN_COLOUR, OTHER_COLOUR = (255, 130, 30), (0, 140, 255)  # blue and orange, in BGR
@@ -51,24 +47,6 @@ class Trace:
             (self._folder / name).write_bytes(jpeg.tobytes())
             setattr(step, which, name)
         self.save()
-
-
-def recent_looks(library: Library, task: Task) -> dict[Mark, Picture]:
-    stored, looks = library.store.looks(task.name), {}
-    for mark in tree.records_in(task, Mark) if stored else ():
-        with contextlib.suppress(KeyError, msgspec.DecodeError, BadInput):  # it is only a short cut
-            decoded(picture := msgspec.json.decode(stored[_key(mark)], type=Picture))
-            looks[mark] = picture
-    return looks
-
-
-def keep_looks(library: Library, task: Task, looks: dict[Mark, Picture]) -> None:
-    if looks:
-        library.store.keep_looks(task.name, {_key(mark): as_json(picture) for mark, picture in looks.items()})
-
-
-def _key(mark: Mark) -> str:
-    return hashlib.sha256(msgspec.json.encode(mark)).hexdigest()
 
 
 def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str) -> None:

@@ -6,14 +6,14 @@ from deskhand.service.requests import check_text
 from deskhand.task import dates, template, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.lists import GROUPED_NUMBER, items_of
-from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, is_one_line, marks_of, slots_of, targets_of
+from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, is_one_line, slots_of, slots_sought, targets_of
 from deskhand.task.plan import SWITCH
 
 
 def missing(task: Task, given: Mapping[str, str]) -> list[Slot]:
     """Empty text can be typed, but not looked for."""
     steps = tree.steps_in(task.steps)
-    sought = {name for s in steps for t in targets_of(s) for m in marks_of(t) for name in template.slots_in(m.text)}
+    sought = {name for s in steps for t in targets_of(s) for name in slots_sought(t)}
     sought -= {part.slot for part in tree.records_in(task, Maybe)} | {s.name for s in task.slots if s.shape == "list"}
     values = {slot.name: given.get(slot.name, slot.default) for slot in task.slots if not slot.secret}
     lacking = {name for name, value in values.items() if value is None or (name in sought and not value.strip())}
@@ -56,8 +56,10 @@ def _takes_lines(task: Task, slot: Slot) -> bool:
     tall = False
     for step in tree.steps_in(task.steps):
         if isinstance(step, Click):
-            mark = step.target.mark
-            tall = mark.kind == "area" or (mark.kind == "field" and not is_one_line(mark.box, step.place.text_height))
+            target = step.target
+            tall = target.kind == "area" or (
+                target.kind == "field" and not is_one_line(target.box, step.place.text_height)
+            )
         elif isinstance(step, Press) and not step.chord.endswith(("+a", "+end", "backspace")):
             tall = False
         elif slot.name in slots_of(step) and not (tall and isinstance(step, Type)):

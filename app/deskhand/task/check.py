@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from deskhand.task import tree
-from deskhand.task.model import Loop, Mark, Maybe, Part, Pointed, Read, Task, slots_of
+from deskhand.task.model import Locator, Loop, Maybe, Part, Pointed, Read, Task, slots_of
 from deskhand.task.template import slots_in
 
 DEEPEST_NESTING = 6
@@ -23,9 +23,9 @@ def check(task: Task) -> None:
         raise ValueError("an interruption is not a plain click on a banner")
     if not {name for wording in task.wordings for name in wording.switches} <= slots:
         raise ValueError("a wording turns on a slot that it does not have")
-    for mark in tree.records_in(task, Mark):
-        lacking = {"icon": not mark.picture, "text": not mark.text, "area": not mark.enclosure}.get(mark.kind)
-        if lacking or min(mark.box.w, mark.box.h) < 1:
+    for one in tree.records_in(task, Locator):
+        needs = {"icon": one.picture or one.name or one.role == "checkbox", "text": one.text or one.name}
+        if not needs.get(one.kind, True) or min(one.box.w, one.box.h) < 1:
             raise ValueError("a step has lost its target")
 
 

@@ -1,11 +1,13 @@
 """What a desktop shows at one moment."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import msgspec
 from numpy.typing import NDArray
 
+from deskhand.task.accessible import Tree
 from deskhand.task.geometry import Box, Point
 
 Image = NDArray[Any]  # rows of BGR pixels, or of grey ones
@@ -34,6 +36,8 @@ class Frame:
     windows: tuple[Window, ...]  # visible ones, topmost first
     pointer: Point
     time: float  # on the monotonic clock
+    trees: Mapping[int, Tree] = field(default_factory=dict)  # by the window's id, for those that were asked
+    pointed: str = ""  # the handle of what the application said was under the pointer
 
     @property
     def box(self) -> Box:

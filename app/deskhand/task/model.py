@@ -5,22 +5,27 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from deskhand.task.accessible import Role
 from deskhand.task.frame import WindowKind
 from deskhand.task.geometry import Box, Point
 from deskhand.task.template import slots_in
 
 Button = Literal["left", "middle", "right"]
-Relation = Literal["row", "column", "label", "near", "with"]
-MarkKind = Literal[
-    "text",  # these words
-    "icon",  # this picture
-    "field",  # a bordered box, whatever it holds
+Kind = Literal[
+    "text",  # what bears these words
+    "icon",  # what has this name or picture, and no words
+    "field",  # a field or a drop-down list, whatever it holds. Its text is its label
     "value",  # whatever text stands there
-    "spot",  # a place known only by its anchors
+    "cell",  # where a row and a column meet
+    "spot",  # a place that is known only by the text near it
     "area",  # empty room in a large pane
 ]
-# Where a mark's text stands in the phrase on screen. A value is "inside" if other lines stand close to it.
-Extent = Literal["whole", "start", "end", "inside", "caption"]
+Relation = Literal[
+    "in",  # in the same row, card, section or dialog as the key
+    "column",  # under the heading
+    "label",  # the next thing after the label
+    "near",  # as far from the key as in the lesson
+]
 Notches = Annotated[int, Meta(ge=-1000, le=1000)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 
@@ -34,38 +39,60 @@ class Picture(Record, frozen=True):
     inner: Box  # the thing itself; the rest is its surroundings
 
 
-class Mark(Record, frozen=True):
-    """Something that can be recognised on screen."""
+class Traits(Record, frozen=True):
+    """What else the lesson knew of an element. It decides between matches, and never makes one."""
 
-    kind: MarkKind
-    box: Box
-    text: str = ""  # a template
-    shown: str = ""  # the text as it stood in the lesson
-    extent: Extent = "whole"
-    picture: Picture | None = None
-    rivals: tuple[Picture, ...] = ()  # the icons of the lesson that came closest without being the same
-    enclosure: Box | None = None  # the button, field or cell around it
+    exact: bool = False  # the application itself described it
+    region: Role | None = None  # the table, list, menu, dialog or side panel that it was in
+    trail: tuple[str, ...] = ()  # the kinds of its containers, the innermost first
+    id: str = ""
+    neighbour: str = ""  # the nearest words
+    fresh: bool = False  # the step before brought it up
 
 
-class Anchor(Record, frozen=True):
-    """A mark that says where the target is."""
+class Scope(Record, frozen=True):
+    """Says where an element is, by a text: the key."""
 
     relation: Relation
-    mark: Mark
-    needed: bool = True  # if not, it only decides between several matches
-    # How far the target may stray from its taught offset, across and down; 0 is any distance.
-    reach: tuple[float, float] = (0, 0)
-    lettered: bool = False  # it is one of a sheet's A, B, C, and so not the B of a toolbar
+    key: "Locator"
+    needed: bool = True  # if not, it rules elements out only while its key is found
+    role: Role = "row"  # of the container
+    height: float = 0  # of the container, in heights of the key; 0 is any
+    nested: int = 0  # how many smaller records stood between the container and the two
+    place: int | None = None  # how many texts on from the key the element stood; back, if it is negative
+    leading: bool = False  # the key is the first text of its row, as a spreadsheet's row number is
 
 
-class Target(Record, frozen=True):
-    mark: Mark
-    anchors: tuple[Anchor, ...] = ()
-    at: tuple[float, float] = (0.5, 0.5)  # where to point, as shares of the mark's box
+class Locator(Record, frozen=True):
+    """Describes an element, so that it can be found again."""
+
+    kind: Kind
+    box: Box
+    text: str = ""  # a template of the words that are seen
+    shown: str = ""  # those words in the lesson. For a field, "…" says that it held something
+    name: str = ""  # a template of what the application calls it, where that is not the text
+    role: Role = "text"
+    inside: bool = False  # the text may be a part of a longer one
+    shares_control: bool = False  # its button or link had other words as well
+    scopes: tuple[Scope, ...] = ()
+    traits: Traits = Traits()
+    picture: Picture | None = None
+    rivals: tuple[Picture, ...] = ()  # the icons of the lesson that came closest without being the same
+    at: tuple[float, float] = (0.5, 0.5)  # where to point, as shares of the box
     shift: Point = (0, 0)  # and from there, in pixels
-    fresh: bool = False  # the step before brought it up
-    ticked: Picture | None = None  # how a check box looked once it was clicked
+    ticks: bool | None = None  # whether the lesson left this check box ticked
+    clicked: Picture | None = None  # how it looked then
     wheel: Point | None = None  # where the lesson turned the wheel to bring it into view
+
+
+class Sign(Record, frozen=True):
+    """Words that a step brought up, or took away."""
+
+    text: str  # a template
+    shown: str
+    box: Box
+    announced: bool = False  # the application marked them as a message
+    listed: bool = False  # they stood in a row of a list, which another run may not get to see
 
 
 class Place(Record, frozen=True):
@@ -84,13 +111,14 @@ class Effect(Record, frozen=True):
     opens: WindowKind | None = None
     closes: bool = False
     title: str = ""  # a template of the window's new title
-    signs: tuple[Mark, ...] = ()  # text that appeared, the most telling first
+    signs: tuple[Sign, ...] = ()  # text that appeared, the most telling first
     new_items: int = 0  # how many phrases and icons appeared
     lost_items: int = 0
     repaints: bool = False  # pixels changed, by more than a caret
     usual_complaints: tuple[str, ...] = ()  # words of error that the lesson showed too, and so mean nothing
     seconds: Annotated[float, Meta(ge=0, le=600)] = 0
-    cue: Mark | None = None  # the words of what a click made go away, such as a banner
+    removes: bool = False  # the step's own target went away
+    cue: Sign | None = None  # the words of what a click made go away, such as a banner
 
 
 class Node(Record, frozen=True, kw_only=True, tag_field="action", tag=str.lower):
@@ -109,7 +137,7 @@ class BaseStep(Node, frozen=True, kw_only=True):
 
 
 class Click(BaseStep, frozen=True, kw_only=True):
-    target: Target
+    target: Locator
     button: Button = "left"
     count: Annotated[int, Meta(ge=1, le=3)] = 1
     modifiers: tuple[str, ...] = ()
@@ -117,25 +145,25 @@ class Click(BaseStep, frozen=True, kw_only=True):
 
 
 class Drag(BaseStep, frozen=True, kw_only=True):
-    target: Target
-    to: Target
+    target: Locator
+    to: Locator
     to_place: Place
     button: Button = "left"
     modifiers: tuple[str, ...] = ()
 
 
 class Hover(BaseStep, frozen=True, kw_only=True):
-    target: Target
+    target: Locator
 
 
 class Scroll(BaseStep, frozen=True, kw_only=True):
-    target: Target
+    target: Locator
     notches: tuple[Notches, Notches]  # right and down
     modifiers: tuple[str, ...] = ()
 
 
 class Read(BaseStep, frozen=True, kw_only=True):
-    target: Target
+    target: Locator
     name: str
     hole: int | None = None  # which open hole of the target's text is the value; None for the whole phrase
 
@@ -145,6 +173,8 @@ class Type(BaseStep, frozen=True, kw_only=True):
     secret: bool = False
     echoes: bool = False  # the text could be read back from the screen
     alone: bool = False  # and it was all that its field or line held
+    reworded: bool = False  # the field made something else of it, which cannot be checked
+    into: Locator | None = None  # the field that had the focus, if the application said so
 
 
 class Press(BaseStep, frozen=True, kw_only=True):
@@ -223,7 +253,7 @@ class Task(Record, frozen=True):
 
 
 def is_on_field(step: Step | None) -> bool:
-    return isinstance(step, Click) and step.target.mark.kind == "field"
+    return isinstance(step, Click) and step.target.kind == "field"
 
 
 def is_one_line(box: Box, text_height: float) -> bool:
@@ -231,19 +261,25 @@ def is_one_line(box: Box, text_height: float) -> bool:
     return box.h < 4 * text_height
 
 
-def targets_of(step: Step) -> list[Target]:
+def targets_of(step: Step) -> list[Locator]:
     if isinstance(step, Drag):
         return [step.target, step.to]
     return [step.target] if isinstance(step, Pointed) else []
 
 
-def marks_of(target: Target) -> Iterator[Mark]:
-    """The target's own mark and those that it cannot be found without."""
-    yield target.mark
-    yield from (anchor.mark for anchor in target.anchors if anchor.needed)
+def with_keys(target: Locator) -> Iterator[Locator]:
+    """The target, and the texts that it cannot be found without."""
+    yield target
+    for scope in target.scopes:
+        yield from with_keys(scope.key) if scope.needed else ()
+
+
+def slots_sought(target: Locator) -> set[str]:
+    return {slot for one in with_keys(target) for slot in (*slots_in(one.text), *slots_in(one.name))}
 
 
 def slots_of(step: Step) -> set[str]:
     """The slots, and the values read before, that the step cannot be done without."""
-    texts = [mark.text for target in targets_of(step) for mark in marks_of(target)]
-    return {name for text in ([step.text] if isinstance(step, Type) else texts) for name in slots_in(text)}
+    if isinstance(step, Type):
+        return set(slots_in(step.text))
+    return {slot for target in targets_of(step) for slot in slots_sought(target)}

@@ -1,7 +1,14 @@
-"""A task with its values put in: loops unrolled, and the optional parts that depend on a value settled."""
+"""Walks a task's tree with a request's values put in.
 
-from collections.abc import Iterable
+A run decides each condition as it gets there. A plan is the same walk made beforehand, with each condition on the
+screen taken to hold. It serves for dry runs, approvals and looking ahead.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,6 +16,7 @@ from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.lists import MOST_ITEMS, items_of
 from deskhand.task.model import Click, Loop, Maybe, Part, Read, Step, Task
+from deskhand.task.run import Path, Run
 from deskhand.task.template import Values, fill, slots_in
 from deskhand_resources import vocabulary
 
@@ -16,64 +24,117 @@ MOST_STEPS = 5000
 SWITCH = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0", ""), False)
 
 
+class Visit(NamedTuple):
+    step: Step
+    path: Path
+
+
+# Given the steps of a part that depends on the screen, whether to do them.
+Decide = Callable[[list[Visit]], bool]
+
+
+class Walk:
+    def __init__(self, task: Task, values: Values, decide: Decide) -> None:
+        self.values = dict(values)  # each item of a list is added under a name of its own
+        self._task, self._decide, self._taken = task, decide, tree.names_in(task)
+        self._switches = {slot.name for slot in task.slots if slot.shape == "switch"}
+        self._names: dict[tuple[Path, str], str] = {}
+
+    def __iter__(self) -> Iterator[Visit]:
+        return self._visits(self._task.steps, (), self._decide)
+
+    def _visits(self, parts: Iterable[Part], path: Path, decide: Decide) -> Iterator[Visit]:
+        for part in parts:
+            if isinstance(part, Loop):
+                for steps, inner in self._rounds(part, path):
+                    yield from self._visits(steps, inner, decide)
+            elif not isinstance(part, Maybe):
+                yield Visit(self._marked(part), (*path, str(part.id)))
+            elif self._holds(part, path, decide):
+                yield from self._visits(part.steps, path, decide)
+
+    def _holds(self, part: Maybe, path: Path, decide: Decide) -> bool:
+        if not part.slot:
+            visits = list(self._visits(part.steps, path, lambda _: True))
+            return bool(visits) and decide(visits)
+        value = self.values.get(part.slot, "").strip()
+        return SWITCH.get(value.lower(), False) if part.slot in self._switches else bool(value)
+
+    def _rounds(self, loop: Loop, path: Path) -> Iterator[tuple[tuple[Part, ...], Path]]:
+        items, times = items_of(self.values.get(loop.slot, "")), Counter[str]()
+        if len(items) > MOST_ITEMS:
+            raise BadInput(f"The list of {loop.slot} has more than {MOST_ITEMS} items. Use `run --each` with a file.")
+        for number, item in enumerate(items, 1):
+            times[item] += 1
+            steps, inner = (
+                loop.first if number == 1 and loop.first else loop.steps,
+                (*path, f"{loop.id}/{times[item]}/{item}"),
+            )
+            own = dict.fromkeys([loop.slot, *(read.name for read in tree.records_in(steps, Read))])
+            names = {name: self._name_in_round(inner, f"{name}_{number}") for name in own}
+            self.values[names[loop.slot]] = item
+            if len(self._names) > MOST_STEPS:
+                raise _too_long()
+            yield tree.renamed(steps, names), inner
+
+    def _name_in_round(self, path: Path, wanted: str) -> str:
+        if (path, wanted) not in self._names:
+            self._names[path, wanted] = name = tree.free_name(wanted, self._taken)
+            self._taken.add(name)
+        return self._names[path, wanted]
+
+    def _marked(self, step: Step) -> Step:
+        """A slot that was taught with "Archive" may be asked for with "Delete"."""
+        if isinstance(step, Click) and step.target.kind == "text" and slots_in(step.target.text):
+            if vocabulary("commits").fullmatch(fill(step.target.text, self.values)):
+                return replace(step, commits=True)
+        return step
+
+
 @dataclass(frozen=True)
 class Plan:
     task: Task
     steps: list[Step]
+    paths: list[Path]
     optional: dict[int, int]  # steps from this index up to that one are done only if the first one's target shows
-    values: dict[str, str]  # with each item of a list under a name of its own
+    values: dict[str, str]
+
+    @cached_property
+    def index(self) -> dict[Path, int]:
+        return {path: number for number, path in enumerate(self.paths)}
+
+    def position(self, run: Run) -> int:
+        """The index of the step that the run does next."""
+        return self.index[run.at] + run.past if run.at in self.index else 0
+
+    def rest(self, run: Run) -> "Plan":
+        start = self.position(run)
+        return Plan(self.task, self.steps[start:], self.paths[start:], {}, self.values)
+
+    def following(self, index: int) -> list[Step | None]:
+        """Each step that may come after this one, the one that is sure to come last. None is the end."""
+        steps: list[Step | None] = []
+        start: int | None = index + 1
+        while start is not None:
+            steps.append(self.steps[start] if start < len(self.steps) else None)
+            start = self.optional.get(start)
+        return steps
 
 
 def plan(task: Task, values: Values) -> Plan:
-    planner = _Planner(task, values)
-    planner.add(task.steps)
-    return Plan(task, planner.steps, planner.optional, planner.values)
+    visits: list[Visit] = []
+    optional: dict[int, int] = {}
+
+    def assume(inside: list[Visit]) -> bool:
+        optional.setdefault(len(visits), len(visits) + len(inside))
+        return True
+
+    for visit in (walk := Walk(task, values, assume)):
+        visits.append(visit)
+        if len(visits) > MOST_STEPS:
+            raise _too_long()
+    return Plan(task, [visit.step for visit in visits], [visit.path for visit in visits], optional, walk.values)
 
 
-class _Planner:
-    def __init__(self, task: Task, values: Values) -> None:
-        self.values = dict(values)
-        self._taken = tree.names_in(task)
-        self._switches = {slot.name for slot in task.slots if slot.shape == "switch"}
-        self._count = 0
-        self.steps: list[Step] = []
-        self.optional: dict[int, int] = {}
-
-    def add(self, parts: Iterable[Part]) -> None:
-        for part in parts:
-            self._count += 1
-            if self._count > MOST_STEPS:
-                raise BadInput(f"That makes more than {MOST_STEPS} steps. Ask for it in parts.")
-            if isinstance(part, Loop):
-                self._add_rounds(part)
-            elif not isinstance(part, Maybe):
-                self.steps.append(self._marked(part))
-            elif not part.slot:
-                start = len(self.steps)
-                self.add(part.steps)
-                self.optional |= {start: len(self.steps)} if len(self.steps) > start else {}
-            elif self._is_on(part.slot):
-                self.add(part.steps)
-
-    def _is_on(self, slot: str) -> bool:
-        value = self.values.get(slot, "").strip()
-        return SWITCH.get(value.lower(), False) if slot in self._switches else bool(value)
-
-    def _add_rounds(self, loop: Loop) -> None:
-        items = items_of(self.values.get(loop.slot, ""))
-        if len(items) > MOST_ITEMS:
-            raise BadInput(f"The list of {loop.slot} has more than {MOST_ITEMS} items. Use `run --each` with a file.")
-        for number, item in enumerate(items, 1):
-            steps = loop.first if number == 1 and loop.first else loop.steps
-            own = dict.fromkeys([loop.slot, *(read.name for read in tree.records_in(steps, Read))])
-            names = {name: tree.free_name(f"{name}_{number}", self._taken) for name in own}
-            self._taken |= set(names.values())
-            self.values[names[loop.slot]] = item
-            self.add(tree.renamed(steps, names))
-
-    def _marked(self, step: Step) -> Step:
-        """A slot that was taught with "Archive" may be asked for with "Delete"."""
-        if isinstance(step, Click) and slots_in(label := step.target.mark.text):
-            if vocabulary("commits").fullmatch(fill(label, self.values)):
-                return replace(step, commits=True)
-        return step
+def _too_long() -> BadInput:
+    return BadInput(f"That makes more than {MOST_STEPS} steps. Ask for it in parts.")

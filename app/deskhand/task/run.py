@@ -16,6 +16,8 @@ FLEET = "fleet:"  # or this, and the address of a fleet
 # An event is a JSON object with the key "event".
 Event = dict[str, Any]
 Watcher = Callable[[Event], None]
+# A step's place in a run: for each loop around it the loop's id with the item, and then its own id.
+Path = tuple[str, ...]
 
 
 class StepTrace(Struct, omit_defaults=True):
@@ -30,7 +32,7 @@ class StepTrace(Struct, omit_defaults=True):
     seconds: float = 0
     before: str = ""  # file names in the run's folder
     after: str = ""
-    position: int = 0  # in the plan
+    path: Path = ()
     final: bool = False  # if it was sent, it may have changed the user's data for good
     id: int = 0  # of the task's step
     enters: bool = False  # it fills something in, which a later Save would keep
@@ -45,7 +47,8 @@ class Run(Struct):
     seconds: float = 0
     steps: list[StepTrace] = []
     facts: dict[str, str] = {}  # for each slot that a fact filled, its subject
-    position: int = 0  # in the plan, of the step under way
+    at: Path = ()  # the step that it has come to; empty before the first
+    past: bool = False  # that step is behind it, and must not be done again
     desktop: str = ""
     # What it was asked for with, should it have to go on from the queue after a restart.
     approved: bool = False
@@ -56,6 +59,11 @@ class Run(Struct):
     request: str = ""  # of a run that a model worked out, which has no task
     tokens: int = 0
     workflow: str = ""  # its name in a fleet
+
+    @property
+    def is_at_a_step(self) -> bool:
+        """Whether it began the step that it has come to, and has yet to get it done."""
+        return bool(self.steps) and not self.past and self.steps[-1].path == self.at
 
 
 def result_of(run: Run) -> dict[str, Any]:

@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from deskhand.task import template
 from deskhand.task.model import (
     Effect,
+    Locator,
     Loop,
-    Mark,
     Maybe,
     Node,
     Part,
     Picture,
     Place,
     Read,
+    Sign,
     Start,
     Step,
     Task,
@@ -26,8 +27,15 @@ from deskhand.task.model import (
 )
 
 T = TypeVar("T")
-_TEMPLATES: dict[type, str] = {Mark: "text", Type: "text", Place: "title", Effect: "title", Wording: "sentence"}
-_TEMPLATES[Start] = "address"
+_TEMPLATES: dict[type, tuple[str, ...]] = {
+    Locator: ("text", "name"),
+    Sign: ("text",),
+    Type: ("text",),
+    Place: ("title",),
+    Effect: ("title",),
+    Wording: ("sentence",),
+    Start: ("address",),
+}
 
 
 def steps_in(parts: Iterable[Part], ways: bool = False) -> Iterator[Step]:
@@ -60,13 +68,12 @@ def rewritten(value: T, change: Callable[[Any], Any]) -> T:
 
 
 def templates_in(value: object) -> Iterator[str]:
-    return (getattr(record, name) for record in records_in(value, Struct) if (name := _TEMPLATES.get(type(record))))
+    return (getattr(record, name) for record in records_in(value, Struct) for name in _TEMPLATES.get(type(record), ()))
 
 
 def with_templates(value: T, change: Callable[[str], str]) -> T:
     def changed(record: Any) -> Any:
-        name = _TEMPLATES.get(type(record))
-        return replace(record, **{name: change(getattr(record, name))}) if name else record
+        return replace(record, **{name: change(getattr(record, name)) for name in _TEMPLATES.get(type(record), ())})
 
     return rewritten(value, changed)
 

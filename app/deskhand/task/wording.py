@@ -3,24 +3,24 @@
 from collections.abc import Iterable, Iterator
 
 from deskhand.task.model import (
-    Anchor,
     Click,
     Drag,
     Hover,
+    Locator,
     Loop,
-    Mark,
     Maybe,
     Part,
     Press,
     Read,
+    Scope,
     Scroll,
     Step,
-    Target,
     Type,
 )
 from deskhand.task.template import ANY_TEXT, Hole, Values, fill
 
 _KEY_NAMES = {"pageup": "Page Up", "pagedown": "Page Down", "escape": "Esc"}
+_CONTAINERS = {"row": "in the row of", "item": "in the card of", "dialog": "in the dialog", "menu": "in the menu"}
 _CHORDS = {"c": "Copy", "x": "Cut", "v": "Paste", "a": "Select all"}
 
 
@@ -28,14 +28,17 @@ def describe_step(step: Step, values: Values) -> str:
     """A slot without a value shows as `{name}`, so leave secrets out of the values."""
     match step:
         case Click(spells=True):
-            return f"Key in {_text(step.target.mark, values)}"
+            return f"Key in {_text(step.target, values)}"
+        case Click(button="left", count=1, modifiers=(), target=Locator(role="button", kind="text" | "icon")):
+            return f"Press {describe_target(step.target, values)}"
         case Click():
             verb = {1: "", 2: "double-", 3: "triple-"}[step.count] + (
                 "" if step.button == "left" else f"{step.button}-"
             )
-            verb = "tick" if step.target.ticked and not verb and step.target.anchors else f"{verb}click"
+            ticks = step.target.ticks
+            verb = f"{verb}click" if verb or ticks is None else "tick" if ticks else "untick"
             return _held(step.modifiers, f"{verb} {describe_target(step.target, values)}")
-        case Drag() if step.target.mark == step.to.mark:
+        case Drag() if step.target.box == step.to.box:
             return f"Select {describe_target(step.target, values)}"
         case Drag():
             ends = describe_target(step.target, values), describe_target(step.to, values)
@@ -47,7 +50,7 @@ def describe_step(step: Step, values: Values) -> str:
             where = describe_target(step.target, values)
             return _held(step.modifiers, f"turn the wheel {way} by {abs(down or right)} on {where}")
         case Read(hole=int()):
-            what = "the text" if str(Hole(ANY_TEXT)) in step.target.mark.text else "the number"
+            what = "the text" if str(Hole(ANY_TEXT)) in step.target.text else "the number"
             return f'Read {what} in "{describe_target(step.target, values)}" as {step.name}'
         case Read():
             return f"Read {describe_target(step.target, values)} as {step.name}"
@@ -64,29 +67,32 @@ def describe_ways(step: Step, values: Values) -> list[str]:
     return [", then ".join(describe_step(other, values) for other in way) for way in step.ways]
 
 
-def describe_target(target: Target, values: Values) -> str:
-    mark, needed = target.mark, [anchor for anchor in target.anchors if anchor.needed]
-    in_table = any(anchor.relation == "column" for anchor in needed)
-    what = {
-        "text": _text(mark, values),
-        "icon": "the box" if target.ticked else "the icon",
-        "field": "the field",
-        "value": "the value",
-        "spot": "the cell" if in_table else "the spot",
-        "area": "an empty part of the window",
-    }[mark.kind]
-    return " ".join([what, *(_where(anchor, mark, values) for anchor in sorted(needed, key=lambda a: a.relation))])
+def describe_target(target: Locator, values: Values) -> str:
+    text, name = _text(target, values), fill(target.name, values)
+    scopes = sorted((scope for scope in target.scopes if scope.needed), key=lambda scope: scope.relation)
+    if target.kind == "text":
+        what = f'"{text or name}"' if target.role == "button" else text or name
+    elif target.kind == "icon":
+        nameless = "the box" if target.role == "checkbox" else "the icon"
+        what = f'"{name}"' if name and not (scopes and target.role == "checkbox") else nameless
+    elif target.kind == "field" and (text or name):
+        what = f'the field "{text or name}"'
+    else:
+        what = "an empty part of the window" if target.kind == "area" else f"the {target.kind}"
+    return " ".join([what, *(_where(scope, target, values) for scope in scopes)])
 
 
-def _where(anchor: Anchor, mark: Mark, values: Values) -> str:
-    box = anchor.mark.box
-    side = "beside" if box.gap_y(mark.box) < 0 else "under" if box.cy < mark.box.cy else "above"
-    relation = {"row": "in the row of", "column": "under", "with": "in"}.get(anchor.relation, side)
-    return f"{relation} {_text(anchor.mark, values)}"
+def _where(scope: Scope, target: Locator, values: Values) -> str:
+    box = scope.key.box
+    side = "beside" if box.gap_y(target.box) < 0 else "under" if box.cy < target.box.cy else "above"
+    container = _CONTAINERS.get(scope.role, "in the section")
+    if scope.relation == "in" and target.role == "checkbox" and scope.place in (1, -1) and scope.role != "row":
+        container = "beside"
+    return f"{ {'in': container, 'column': 'under'}.get(scope.relation, side) } {_text(scope.key, values)}"
 
 
-def _text(mark: Mark, values: Values) -> str:
-    return fill(mark.text, values).removesuffix(":")
+def _text(locator: Locator, values: Values) -> str:
+    return fill(locator.text, values).removesuffix(":")
 
 
 def describe_keys(chord: str) -> str:

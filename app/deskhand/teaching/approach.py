@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import cv2
 
-from deskhand.sight.change import changed_boxes
-from deskhand.sight.likeness import likeness
-from deskhand.sight.scene import ink_of
-from deskhand.sight.stage import SceneOf
+from deskhand.screen.pixels.canvas import ink_of
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.screen.pixels.likeness import likeness
+from deskhand.screen.transition import ScreenOf
 from deskhand.task.frame import Frame
 from deskhand.task.geometry import Box, Point
 
@@ -30,17 +30,17 @@ class Approach(NamedTuple):
 
 
 def approach_to(
-    point: Point, views: tuple[Frame, ...], since: tuple[float, Point | None], scene_of: SceneOf, depth: int = 0
+    point: Point, views: tuple[Frame, ...], since: tuple[float, Point | None], screen_of: ScreenOf, depth: int = 0
 ) -> Approach:
     """`since` is when the gesture before ended, and where it left the pointer."""
     last = views[-1]
     window = last.window_at(point)
-    scene = scene_of(last, window)
-    here = scene.from_screen(Box.at(point))
-    row = [item.box for item in scene.items if item.box.gap_y(here) <= scene.text_height / 2]
+    canvas = screen_of(last, window).canvas
+    here = canvas.from_screen(Box.at(point))
+    row = [item.box for item in canvas.items if item.box.gap_y(here) <= canvas.text_height / 2]
     nearest = min(row, key=here.distance, default=None)
-    close = nearest is not None and (window.kind == "popup" or nearest.distance(here) <= 8 * scene.text_height)
-    subject = scene.to_screen(nearest) if nearest and close else None
+    close = nearest is not None and (window.kind == "popup" or nearest.distance(here) <= 8 * canvas.text_height)
+    subject = canvas.to_screen(nearest) if nearest and close else None
     first = len(views) - 1
     while first and views[first - 1].window_at(point).box == window.box and _shows(views[first - 1], last, subject):
         first -= 1
@@ -49,7 +49,7 @@ def approach_to(
     resting = away[-1] if away and _changed_share(away[-1], last, window.box) < HIGHLIGHT_AREA else last
     if first and depth < DEEPEST_MENU and _came_by_hovering(views[first - 1], views[first], since):
         trigger = views[first].pointer
-        outer = approach_to(trigger, views[:first], since, scene_of, depth + 1)
+        outer = approach_to(trigger, views[:first], since, screen_of, depth + 1)
         return Approach(outer.settled, [*outer.hovers, (outer.resting, trigger)], resting)
     return Approach(resting, [], resting)
 

@@ -1,31 +1,38 @@
-"""Describes the place that the user pointed at, in the terms that will last longest.
+"""Describes the element that the user pointed at, in the terms that will last longest.
 
-Descriptions come best first, and the first that leads back to the place on the taught screen is kept.
+Locators come best first, and the first that leads back to the element on the lesson's own screen is kept.
 """
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from deskhand.sight import icons
-from deskhand.sight.captions import picture_above
-from deskhand.sight.change import differs
-from deskhand.sight.layout import Item, ink_and_paper
-from deskhand.sight.likeness import likeness, misfit
-from deskhand.sight.locate import Bearings, Found, locate
-from deskhand.sight.pixels import take_picture
-from deskhand.sight.scene import Scene
-from deskhand.sight.wrapping import stack_from
+from deskhand.locate.outcome import Found
+from deskhand.locate.resolve import SPOT, Bearings, resolve
+from deskhand.screen import matching
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.pixels import icons
+from deskhand.screen.pixels.layout import ink_and_paper
+from deskhand.screen.pixels.pictures import take_picture
+from deskhand.screen.relations import is_level, labels_of
+from deskhand.screen.screen import Screen
+from deskhand.screen.subject import character_at, is_worded, subject_at
+from deskhand.task.accessible import State
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Anchor, Mark, Target
-from deskhand.task.template import slots_in
-from deskhand.teaching import surroundings as around
-from deskhand.teaching.anchors import Anchors, text_mark
+from deskhand.task.model import Locator, Scope
+from deskhand.task.template import escape, open_numbers
+from deskhand.teaching.naming import Naming
+from deskhand.teaching.scoping import Scoping
 from deskhand.teaching.sentence import Sentence
-from deskhand.teaching.spans import Span
 from deskhand_resources import vocabulary
+
+# A field that takes up this share of its window is the page of an editor.
+EDITOR_SHARE = 0.3
+# An icon that is less like itself than this after the click has changed, as a check box does.
+SAME_LOOK = 0.9
+# A placeholder has less than this share of the contrast that its background allows.
+PALE = 0.62
 
 
 @dataclass(frozen=True)
@@ -33,324 +40,290 @@ class Context:
     """What the rest of the lesson says about a gesture."""
 
     sentence: Sentence
-    earlier: Scene | None = None  # the window before the step before
-    unscrolled: Scene | None = None  # the window before the wheel was turned
-    after: Scene | None = None  # the same window after this step
-    listing: Scene | None = None  # the window that the next click is in
+    earlier: Screen | None = None  # the window before the step before
+    unscrolled: Screen | None = None  # the window before the wheel was turned
+    after: Screen | None = None  # the same window after this step
+    listing: Screen | None = None  # a list that this step opened, in which the next click is
     types_next: bool = False
     filled: list[Box] = field(default_factory=list)
+    list_label: str = ""  # of the field that the step before clicked
 
 
-def item_at(scene: Scene, point: Point, reach: float = 3) -> Item | None:
-    near = [item for item in scene.items if item.box.distance(Box.at(point)) <= reach]
-    return min(near, key=lambda item: (item.box.distance(Box.at(point)), item.box.area), default=None)
+def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -> tuple[Locator, bool]:
+    """The first locator that finds its own element again, or else the very first; and whether it does."""
+    tried = []
+    for locator in locators:
+        tried.append(locator)
+        # It must not owe that to its neighbour, which may be a record that happened to stand there.
+        if _finds_itself(replace(locator, traits=replace(locator.traits, neighbour="")), screen, context):
+            return locator, True
+    return next(((one, True) for one in tried[:3] if _finds_itself(one, screen, context)), (tried[0], False))
 
 
-def first_sound(targets: Iterator[Target], scene: Scene, context: Context) -> tuple[Target, bool]:
-    """The first description that finds its own place again, or else the very first; and whether it does."""
-    first = None
-    for target in targets:
-        first = first or target
-        bearings = Bearings(measured=True)
-        if context.unscrolled:
-            locate(target, context.unscrolled, context.sentence.values, bearings)
-        found = locate(target, scene, context.sentence.values, bearings, context.earlier)
-        if isinstance(found, Found) and found.box.overlaps(target.mark.box.grown(scene.text_height / 3)):
-            return target, True
-        if isinstance(found, Found) and target.mark.kind == "spot" and found.box.same_row(target.mark.box):
-            return target, True
-    assert first
-    return first, False
+def _finds_itself(locator: Locator, screen: Screen, context: Context) -> bool:
+    bearings = Bearings(earlier=context.earlier)
+    if context.unscrolled and any(scope.relation == "column" for scope in locator.scopes):
+        resolve(locator, context.unscrolled, context.sentence.values, bearings, thorough=False)
+    found = resolve(locator, screen, context.sentence.values, bearings, thorough=False)
+    return isinstance(found, Found) and (locator.kind == "area" or found.element.box.grown(2).same_place(locator.box))
 
 
 class Describer:
-    def __init__(self, scene: Scene, point: Point, context: Context) -> None:
-        self.scene, self.point, self.context, self.sentence = scene, point, context, context.sentence
-        self.anchors = Anchors(scene, context.sentence, context.filled, context.unscrolled)
-        self.em, self.spot = scene.text_height, Box.at(point).grown(3)
-        self.item = item_at(scene, point)
-        self.control = scene.control_around(self.item.box if self.item else Box.at(point))
+    def __init__(self, screen: Screen, point: Point, context: Context) -> None:
+        self.screen, self.element = subject_at(screen, point)
+        self.point, self.context, self.sentence = point, context, context.sentence
+        self.naming = Naming(self.screen, context.sentence, context.earlier)
+        self.scoping = Scoping(self.naming, context.filled, context.unscrolled)
 
-    def targets(self) -> Iterator[Target]:
-        control, item = self.control, self.item
-        in_grid = bool(control and around.is_cell(self.scene, control))
-        if in_grid and control and (not item or self.context.types_next):
-            yield from self._cell(control)
-        if not in_grid and (box := self._field()):
+    def locators(self) -> Iterator[Locator]:
+        element = self.element
+        cell = element.nearest(frozenset(("cell",)))
+        if cell and not element.nearest(INPUTS) and (self.context.types_next or not (cell.children or cell.is_text)):
+            yield from self._cell(cell)
+        if box := self._field():
             yield from self._fields(box)
-        if caption := self._caption():
-            line, icon = caption
-            mark, up = self.anchors.caption_mark(line), round(icon.bottom - line.y - self.em)
-            yield Target(mark) if self.point[1] >= line.y else Target(mark, at=(0.5, 0), shift=(0, up))
-        if item := item or self._owner():
-            if self._is_text(item):
-                yield from (self._on_its_word(target, item) for target in self._texts(item))
-            else:
-                yield from self._icons(self._word(item))
+        if owner := self._owner():
+            yield from self._texts(owner) if is_worded(self.screen, owner) else self._icons(owner)
         yield from self._blanks()
 
-    def _is_text(self, item: Item) -> bool:
-        if item.is_icon or around.is_pictures(self.scene, item.box):
-            return False
-        box, reading = item.box, self.scene.read(item.box)
-        if box.h < 0.62 * self.em and box.w < 2 * self.em:  # an = or an arrow, blown up, reads as anything
-            return False
-        if len(reading.text) > 1 or (reading.is_text and reading.text.isdigit()):
-            return reading.is_text
-        # A lone x or + is a picture, unless it is one key among others.
-        is_key = self.scene.control_around(box) and around.has_alternatives(self.scene, box, narrow=True)
-        return bool(is_key and (reading.is_text or self.anchors.chosen_span(box)))
+    def _owner(self) -> Element | None:
+        """The text or icon that the click was meant for, also if it went to the padding of a button or a row."""
+        element, here = self.element, Box.at(self.point)
+        holder = element.control or (element.record if not (element.is_text or element.role == "image") else None)
+        if holder and holder.role in INPUTS and not element.is_text:
+            holder = holder if holder.role == "dropdown" or not self.screen.is_exact else None
+        texts = [text for text in holder.texts() if text.box.overlaps(holder.box)] if holder else []
+        texts = sorted(texts, key=lambda text: text.box.distance(here))[: len(texts) if self.screen.is_exact else 6]
+        texts = [text for text in texts if is_worded(self.screen, text)]
+        is_own_control = element.role == "image" and not (element.control and len(element.control.texts()) <= 2)
+        if texts and not is_own_control:
+            chosen = next((text for text in texts if self.naming.span_of(text)), None)
+            # A menu's entry has its shortcut at its right.
+            first = min(texts, key=lambda text: text.box.x) if holder and holder.role == "option" else texts[0]
+            return element if element.is_text and self.naming.span_of(element) else chosen or first
+        if element.is_text or element.role == "image":
+            return element.control if self.screen.is_exact and element.control and not is_own_control else element
+        return element.control if element.control and element.control.role not in INPUTS else None
 
-    def _word(self, item: Item) -> Box:
-        """Icons that stand close together look like one phrase."""
-        if not item.words or item.box.w < 1.6 * item.box.h:
-            return item.box
-        return min(item.words, key=Box.at(self.point).distance)
-
-    def _on_its_word(self, target: Target, item: Item) -> Target:
-        """What reads as one phrase may be two cells or two links."""
-        mark = target.mark
-        if mark.kind != "text" or mark.box != item.box or len(item.words) < 2 or slots_in(mark.text):
-            return target
-        return replace(target, at=((self._word(item).cx - mark.box.x) / mark.box.w, 0.5))
-
-    def _owner(self) -> Item | None:
-        """What a click on the padding of a button, a menu entry or a row was meant for."""
-        scene, here = self.scene, Box.at(self.point)
-        row = [item for item in scene.items if abs(item.box.cy - here.cy) <= max(0.9 * self.em, item.box.h / 2)]
-        if self.control:
-            inside = scene.inside(self.control)
-            row = [item for item in row if item in inside] or inside
-        texts = sorted((item for item in row if not item.is_icon), key=lambda item: item.box.distance(here))
-        texts = [item for item in texts[: around.MOST_NEIGHBOURS] if self._is_text(item)]
-        close = [item for item in row if item.box.distance(here) <= 0.7 * self.em]
-        if close and scene.window.kind != "popup":
-            return min(close, key=lambda item: item.box.distance(here))
-        if chosen := next((item for item in texts if self.anchors.chosen_span(item.box)), None):
-            return chosen
-        if scene.window.kind == "popup" or (self.control and len(texts) <= 2):  # not the shortcut at its right
-            return min(texts or row, key=lambda item: item.box.x, default=None)
-        return next((item for item in texts if item.box.distance(here) <= 2 * self.em or self.control), None)
-
-    def _field(self) -> Box | None:
+    def _field(self) -> Element | None:
         """The box, if the click was meant for it whatever it holds."""
-        scene, control = self.scene, self.control
-        if not control:  # a text area
-            pane = scene.enclosure(self.spot)
-            return pane if pane and self.context.types_next and self._is_text_area(pane) else None
-        texts = [i.box for i in scene.inside(control) if i.box.w > max(1.5 * i.box.h, self.em) or self._is_text(i)]
-        stacked = len(texts) > 1 and all(abs(text.x - texts[0].x) <= 3 for text in texts if text.w > 1.5 * text.h)
-        if stacked and self.context.types_next and self._is_text_area(control):
-            return control
-        if control.w < 1.5 * control.h or len(texts) > 2:
-            return None
-        if not texts:  # an empty date or time shows dashes
-            return control if not self.item or self.context.types_next or self._opens_list(None) else None
-        centred = abs(Box.around(texts).cx - control.cx) <= 0.5 * self.em
-        return control if self._opens_list(texts[0]) or (self.context.types_next and not centred) else None
-
-    def _is_text_area(self, pane: Box) -> bool:
-        """A panel is none: it holds other boxes, or the labels of fields without borders."""
-        scene = self.scene
-        boxes = [box for box in scene.surfaces if box != pane and pane.covers(box) and box.w > 4 * self.em]
-        lines = around.readable(scene, (item.box for item in scene.inside(pane) if item.box.w > item.box.h), 4)
-        labelled = any(re.match(r"\w+(?: \w+)?:", scene.read(line).text) for line in lines)
-        return pane.area < 0.3 * scene.box.area and not boxes and not labelled
-
-    def _opens_list(self, current: Box | None) -> bool:
-        """Whether a list came up at the box that offers its present text among others."""
-        listing, control = self.context.listing, self.control
-        if not listing or not control:
-            return False
-        box = listing.from_screen(self.scene.to_screen(control))
-        popup = listing.window.kind == "popup" and self.scene.window.kind != "popup" and listing.box.distance(box) < 9
-        if current is None or not self.scene.read(current).is_text:
-            return popup
-        ink, known = self.scene.ink(current), around.text_twins(self.scene, current)
-        offered = (item.box for item in listing.phrases if popup or (item.box.gap_x(box) < 0 <= item.box.gap_y(box)))
-        if any(misfit(ink, o) < 0.25 and likeness(ink, listing.ink(o)) > 0.8 and o not in known for o in offered):
-            return popup or (listing.window.id == self.scene.window.id and self._has_label(control))
-        return popup and self._has_label(control)
-
-    def _has_label(self, box: Box) -> bool:
-        labels = around.label_of(self.scene, box, ("left", "above"))
-        return bool(labels) and self.scene.read(labels[0]).text.endswith(":")
-
-    def _fields(self, box: Box) -> Iterator[Target]:
-        scene = self.scene
-        inside = [item.box for item in scene.inside(box.grown(-3)) if item.box.w > item.box.h]
-        mark = Mark("field", box, shown="…" if inside else "")
-        at = (self.point[0] - box.x) / box.w, 0.5 if self.control else (self.point[1] - box.y) / box.h
-        if inside and self.point[0] > inside[0].right and self.context.types_next:
-            at = max(at[0], 0.51), at[1]
-        twins = [other for other in scene.surfaces if other != box and abs(other.w - box.w) + abs(other.h - box.h) < 5]
-        labels = [label for label in around.label_of(scene, box, ("left", "above")) if self._is_form_label(label, box)]
-        row = self.anchors.slot_anchor(box, twins) if twins and not self._has_label(box) else None
-        if row and (self.sentence.is_particular(self._span_of(row)) or not labels):
-            if heading := self.anchors.heading_anchor(box):
-                yield Target(mark, (replace(row, reach=(0, row.reach[1])), heading), at)
-            yield Target(mark, (row,), at)
-        for label in labels:
-            yield Target(mark, (self.anchors.label_anchor(label, may_vary=False),), at)
-        if len(inside) == 1 and inside[0].w > 2 * inside[0].h and self._is_placeholder(inside[0]):
-            yield Target(text_mark(scene, inside[0]))
-        hint = next(self.anchors.fixed_anchors(box, twins), None)
-        yield Target(mark, (replace(hint, needed=False),) if hint and not twins else (), at)
-        for anchor in self.anchors.fixed_anchors(box, twins):
-            yield Target(mark, (anchor,), at)
-
-    def _span_of(self, anchor: Anchor) -> Span:
-        return next(iter(self.sentence.spans_said(anchor.mark.shown)), Span(0, 0))
-
-    def _is_form_label(self, label: Box, box: Box) -> bool:
-        """Text above a field may as well be the end of a table or of a paragraph."""
-        text = self.scene.read(label).text
-        if any(filled.holds(label.centre) for filled in self.context.filled):
-            return False
-        if text.endswith((":", "*")) or label.same_row(box):
-            return True
-        above = [
-            other for other in around.nearest(self.scene, label)[:4] if other.cy < label.y and other.gap_x(label) < 0
-        ]
-        in_block = any(other.gap_y(label) <= 0.8 * self.em and not self.scene.control_around(other) for other in above)
-        return not in_block and not text.endswith(".") and not around.cell_of(self.scene, label)
-
-    def _is_placeholder(self, box: Box) -> bool:
-        paper = ink_and_paper(self.scene.image, box)[1]
-        return self.scene.read(box).is_text and int(self.scene.ink(box).max()) < 0.62 * max(*paper, *(255 - paper), 1)
-
-    def _cell(self, cell: Box) -> Iterator[Target]:
-        """Whatever stands where a row and a column meet."""
-        mark = Mark("spot", Box.at(cell.centre).grown(3))
-        if coordinates := self.anchors.coordinates(cell):
-            yield Target(mark, coordinates)
-        if heading := self.anchors.heading_anchor(cell):
-            row = self.anchors.slot_anchor(cell, [])
-            for anchor in [row] if row else self.anchors.fixed_anchors(cell, []):
-                if anchor.mark.box.same_row(cell):
-                    yield Target(mark, (replace(anchor, relation="row"), heading))
-
-    def _caption(self) -> tuple[Box, Box] | None:
-        """The first line under a large icon, as in a file manager, and the icon, if the click was on either."""
-        scene, here = self.scene, Box.at(self.point)
-        for line in around.nearest(scene, here)[:16]:
-            if line.gap_x(here) <= 2 * self.em and line.h >= 0.6 * self.em and (icon := picture_above(scene, line)):
-                if Box.around([icon, *stack_from(scene, line)]).grown(3).holds(self.point) and scene.read(line).is_text:
-                    return line, icon
-        return None
-
-    def _texts(self, item: Item) -> Iterator[Target]:
-        box = item.box
-        if day := self.anchors.day_of_month(box):
-            yield day
-        mark = self.anchors.slot_mark(box, self._list_label(), inner=False) or self._link(item)
-        mark = mark or self.anchors.slot_mark(box) or text_mark(self.scene, box)
-        is_slot = bool(slots_in(mark.text))
-        twins = around.text_twins(self.scene, mark.box)
-        fresh = self._is_fresh(mark.box)
-        in_menu = self.scene.window.kind == "popup"
-        row = None if in_menu or (is_slot and not twins) else self.anchors.slot_anchor(box, twins, mark.shown)
-        heading = self.anchors.heading_anchor(box, needed=bool(row)) if (row or is_slot) and not in_menu else None
-        if row and not is_slot and self._is_data(box, twins):
-            cell = Mark("spot", Box.at(box.centre).grown(3))
-            yield from [Target(cell, (row, heading))] if heading else []
-            reach = min(abs(other.cx - box.cx) for other in (row.mark.box, *around.row_of(self.scene, box))) / 3
-            yield Target(
-                Mark("value", box, shown=mark.shown, extent="inside"), (replace(row, reach=(reach, row.reach[1])),)
+        element, context = self.element, self.context
+        if self.screen.is_exact:
+            control = element.control
+            is_menu_title = (
+                control and control.role == "dropdown" and element.is_text and not labels_of(self.screen, control)
             )
-        if row:
-            if heading and row.reach[0]:
-                yield Target(mark, (replace(row, reach=(0, row.reach[1])), heading))
-            yield Target(mark, (row,))
-        # Position does not tell a slot's namesakes apart, so only fixed text gets a neighbour to go by.
-        hint = None if is_slot or in_menu else next(self.anchors.fixed_anchors(box, twins), None)
-        soft = tuple(replace(anchor, needed=False) for anchor in (heading if is_slot else hint,) if anchor)
-        if is_slot or not twins:
-            yield Target(mark, soft, fresh=fresh)
-        for target in self._told_apart(Target(mark), twins):
-            label = target.anchors[0].mark.shown
-            if is_slot and not label.endswith(":") and not self.sentence.mentions(label):
-                target = replace(target, anchors=(replace(target.anchors[0], needed=False),))  # it may be chance
-            yield target
-        yield Target(mark, fresh=fresh)
-
-    def _told_apart(self, target: Target, twins: list[Box]) -> Iterator[Target]:
-        box = target.mark.box
-        heading = self.anchors.heading_anchor(box) if any(twin.same_row(box) for twin in twins) else None
-        for anchor in self.anchors.fixed_anchors(box, twins):
-            if heading and anchor.relation == "row":
-                yield replace(target, anchors=(replace(anchor, reach=(0, anchor.reach[1])), heading))
-            yield replace(target, anchors=(anchor,))
-
-    def _list_label(self) -> str:
-        """An option is named after the label of the field that its list came from."""
-        earlier, filled = self.context.earlier, self.context.filled
-        if not earlier or not filled or not self._is_fresh(self.spot):
-            return ""
-        box = earlier.from_screen(self.scene.to_screen(filled[-1]))
-        if filled[-1].gap_x(self.spot) > 0 or (self.scene.window.kind != "popup" and box not in earlier.surfaces):
-            return ""
-        return next((earlier.read(label).text for label in around.label_of(earlier, box, ("left",))), "")
-
-    def _is_fresh(self, box: Box) -> bool:
-        return bool(self.context.earlier and differs(self.context.earlier, self.scene, box))
-
-    def _is_data(self, box: Box, twins: list[Box]) -> bool:
-        """Whether the text differs from row to row, unlike the "Edit" that each of them has."""
-        text = self.scene.read(box).text
-        if self.sentence.mentions(text) or vocabulary("commands").search(text) or vocabulary("commits").search(text):
-            return False
-        column = [other for other in around.nearest(self.scene, box) if other.gap_x(box) < 0][:6]
-        return len(column) > 1 and sum(other in twins for other in column) < 0.7 * (len(column) - 1)
-
-    def _link(self, item: Item) -> Mark | None:
-        """The words under the pointer, if they stand apart from the rest of the phrase: quoted, or in another ink."""
-        scene, reading = self.scene, self.scene.read(item.box)
-        x = self.point[0] - item.box.x
-
-        def under_pointer(start: int, end: int) -> bool:
-            return reading.centres[start] - item.box.h / 2 <= x <= reading.centres[end - 1] + item.box.h / 2
-
-        for span, there in self.sentence.spans_within(reading.text):
-            if under_pointer(*there) and self.sentence.is_quoted(span):
-                hole = str(self.sentence.claim(span, "", "choice"))
-                mark = self.anchors.part_mark(item.box, there, hole)
-                return replace(mark, text=hole, shown=self.sentence[span], extent="inside")
-        words = around.words_in_same_ink(scene, item, self._word(item))
-        if words == item.box or not scene.read(words).is_text:
+            return control if control and control.role in INPUTS and not (is_menu_title and not control.name) else None
+        box = element if element.role not in ("text", "image") else element.parent
+        if not box or box.role not in ("field", "button", "group", "item") or any(one.children for one in box.children):
             return None
-        return replace(self.anchors.slot_mark(words, inner=False) or text_mark(scene, words), extent="inside")
+        texts = [text for text in box.texts() if text.name]
+        if box.role in ("group", "item"):  # a panel is no text area: it holds the labels of fields without borders
+            return (
+                box
+                if context.types_next
+                and not any(":" in text.name for text in texts[:4])
+                and box.box.w < self.screen.box.w - 8
+                else None
+            )
+        if not texts:
+            return box if box.role == "field" and (element is box or context.types_next or context.listing) else None
+        if context.listing:
+            is_offered = context.listing.find_text(texts[0].name, context.listing.root, False)
+            is_labelled = any(label.name.endswith(":") for label in labels_of(self.screen, box))
+            return box if is_offered or is_labelled else None
+        return box if context.types_next and box.role == "field" and self._is_boxed(box) else None
 
-    def _icons(self, box: Box) -> Iterator[Target]:
-        scene = self.scene
-        picture = take_picture(scene, box)
-        twins, rivals = around.icon_twins_and_rivals(scene, box, picture)
-        rival_pictures = tuple(take_picture(scene, rival) for rival in rivals)
-        target = Target(Mark("icon", box, picture=picture, rivals=rival_pictures), fresh=self._is_fresh(box))
+    def _is_boxed(self, box: Element) -> bool:
+        """A menu's entry that lights up under the pointer is not, and is gone after the click."""
         after = self.context.after
-        now = item_at(after, box.centre) if after and after.box == scene.box else None
-        if after and now and abs(now.box.h - box.h) <= 0.4 * box.h and now.box.same_place(box):
-            stayed = [other for other in around.row_of(scene, box)[:1] if item_at(after, other.centre)]
-            if stayed and icons.resemblance(after, box, picture) < 0.9:
-                target = replace(target, ticked=take_picture(after, box))
-        if row := self.anchors.slot_anchor(box, twins):
-            if row.reach[0] and (heading := self.anchors.heading_anchor(box)):
-                yield replace(target, anchors=(replace(row, reach=(0, row.reach[1])), heading))
-            yield replace(target, anchors=(row,))
-        if twins or target.ticked:  # one check box looks like any other
-            yield from self._told_apart(target, twins)
-        hint = next(self.anchors.fixed_anchors(box, twins), None)
-        yield replace(target, anchors=(replace(hint, needed=False),) if hint else ())
+        return after is None or any(
+            surface.grown(4).covers(box.box) and surface.h < 2 * box.box.h for surface in after.canvas.surfaces
+        )
 
-    def _blanks(self) -> Iterator[Target]:
-        scene, spot = self.scene, Mark("spot", self.spot)
-        pane = scene.enclosure(self.spot) or scene.box
-        at = self.point[0] / scene.box.w, self.point[1] / scene.box.h
-        area = Target(Mark("area", scene.box, enclosure=pane), at=at)
-        lonely = all(self.spot.distance(item.box) > 2.5 * self.em for item in scene.items)
-        if lonely and pane.h > 6 * self.em and not (self.context.types_next and self._has_label(self.spot)):
-            yield area
-        anchors: list[Anchor] = list(filter(None, [self.anchors.slot_anchor(self.spot, [])]))
-        for anchor in anchors + list(self.anchors.fixed_anchors(self.spot, [])):
-            yield Target(spot, (anchor,))
-        yield area
+    def _fields(self, field: Element) -> Iterator[Locator]:
+        screen, box = self.screen, field.visible
+        if box.area > EDITOR_SHARE * screen.box.area:
+            yield self._area()
+        held = [text.box for text in field.texts() if text.box.w > text.box.h]
+        is_full = bool(field.value.strip() if field.value is not None else held)
+        across = (self.point[0] - box.x) / box.w
+        # A click after the text must stay after it, however long it is next time.
+        across = max(across, 0.51) if held and self.point[0] > held[0].right and self.context.types_next else across
+        down = (self.point[1] - box.y) / box.h if State.MULTILINE in field.states else 0.5
+        role = (
+            "dropdown"
+            if self.context.listing and not screen.is_exact
+            else field.role
+            if field.role in INPUTS
+            else "field"
+        )
+        plain = replace(self.naming.plain("field", field, shown="…" * is_full, at=(across, down)), role=role)
+        labels = [
+            one for one in labels_of(screen, field) if not any(box.holds(one.box.centre) for box in self.context.filled)
+        ]
+        named = [self._labelled(plain, field, label) for label in labels[:1] if self._is_label(label, field)]
+        if name := matching.tidy(field.name) if screen.is_exact else "":
+            own = replace(plain, name=open_numbers(self.sentence.generalise(name)))
+            named = [
+                replace(one, name="" if screen.is_named(field, labels[0].name) else own.name) for one in named
+            ] or [own]
+        elif not screen.is_exact and len(hints := field.texts()) == 1 and _is_pale(screen, hints[0]):
+            named.append(replace(plain, text=escape(hints[0].name), shown="", picture=self.naming.picture(hints[0])))
+        is_labelled = bool(labels) and (labels[0].name.strip().endswith(":") or screen.is_named(field, labels[0].name))
+        if not is_labelled and (row := self.scoping.record(field, particular=bool(named))):
+            column = self.scoping.column(field)
+            yield from [replace(plain, scopes=(row, column))] if column else []
+            yield from (replace(one, scopes=(row,)) for one in (plain, *named))
+        yield from named
+        yield from (replace(named[0], scopes=(scope,)) for scope in self.scoping.fixed(field)) if named else ()
+        yield plain
+        yield from (replace(plain, scopes=(scope,)) for scope in self.scoping.fixed(field))
+
+    def _labelled(self, plain: Locator, field: Element, label: Element) -> Locator:
+        """A form's label is a slot only if the user put it in quotes."""
+        span = self.naming.span_of(label)
+        key = (
+            self.naming.slot(label, "label") if span and self.sentence.is_quoted(span) else None
+        ) or self.naming.fixed(label)
+        return replace(plain, text=key.text, picture=key.picture)
+
+    def _is_label(self, label: Element, field: Element) -> bool:
+        """Text above a field may as well be the end of a table or of a paragraph."""
+        words = label.name.strip()
+        if self.screen.is_exact and field.name:
+            return matching.bare(words, False).casefold() in field.name.casefold() or words.endswith(":")
+        in_a_table = label.record is not None and not label.record.holds(field) and len(label.record.texts()) > 1
+        return words.endswith((":", "*")) or is_level(label.box, field.box) or not (in_a_table or words.endswith("."))
+
+    def _cell(self, cell: Element) -> Iterator[Locator]:
+        """Whatever stands where a row and a column meet."""
+        plain = self.naming.plain("cell", cell)
+        if coordinates := self.scoping.coordinates(cell):
+            yield replace(plain, scopes=coordinates)
+        if column := self.scoping.column(cell):
+            row = self.scoping.record(cell)
+            for scope in [row] if row else self.scoping.fixed(cell):
+                yield from [replace(plain, scopes=(scope, column))] if scope.height else []
+
+    def _texts(self, text: Element) -> Iterator[Locator]:
+        naming, scoping = self.naming, self.scoping
+        if day := scoping.month(text):
+            yield day
+        phrase = text.parent if text.is_part and text.parent else text
+        own = naming.slot(phrase, self.context.list_label) or naming.slot(text, self.context.list_label)
+        own = own or naming.slot_inside(
+            text, None if text.record or text.control else character_at(self.screen, text, self.point)
+        )
+        if own:
+            own = self._ticking(own, text)
+            yield scoping.picked(own, text)
+            if row := scoping.record(text):
+                yield replace(own, scopes=(row,))
+            # Its place does not tell a name from its namesake, unless the sentence names that place.
+            named = (
+                scope
+                for scope in scoping.fixed(text)
+                if scope.key.shown.endswith(":") or self.sentence.mentions(scope.key.shown)
+            )
+            yield from (replace(own, scopes=(scope,)) for scope in named)
+            return
+        own = self._ticking(self._on_its_word(naming.fixed(text), text), text)
+        row = scoping.record(text) if self.screen.window.kind != "popup" else None
+        if row and self._is_data(text):
+            column = scoping.column(text)
+            yield from [replace(naming.plain("cell", text), scopes=(row, column))] if column else []
+            yield replace(naming.plain("value", text, shown=own.shown), scopes=(row,))
+        yield from self._scoped(own, text, row)
+
+    def _is_data(self, text: Element) -> bool:
+        is_verb = any(vocabulary(kind).search(text.name) for kind in ("commands", "commits", "confirms", "verbs"))
+        is_button = text.control and text.control.role == "button"
+        return not (is_verb or is_button or self.sentence.mentions(text.name)) and self.scoping.is_data(text)
+
+    def _scoped(self, own: Locator, element: Element, row: Scope | None) -> Iterator[Locator]:
+        if row:
+            yield replace(own, scopes=(row,))
+            if column := self.scoping.column(element):
+                yield replace(own, scopes=(row, column))
+            return  # without its row it would be the same record for every request
+        if dialog := self.scoping.dialog(element):
+            yield replace(own, scopes=(dialog,))
+        if own.ticks is None or own.kind == "text":  # one check box looks like any other
+            yield own
+        for scope in self.scoping.fixed(element):
+            yield replace(own, scopes=(scope,))
+            if scope.height and scope.role == "row" and (column := self.scoping.column(element)):
+                yield replace(own, scopes=(scope, column))
+        yield own
+
+    def _on_its_word(self, locator: Locator, text: Element) -> Locator:
+        """What pixels take for one phrase may be two cells or two links."""
+        if len(words := self.screen.canvas.words_of(text.box) if text.lines else ()) < 2:
+            return locator
+        return replace(locator, at=((min(words, key=Box.at(self.point).distance).cx - text.box.x) / text.box.w, 0.5))
+
+    def _ticking(self, locator: Locator, element: Element) -> Locator:
+        after, control = self.context.after, element.control
+        if self.screen.is_exact and control and control.role == "checkbox":
+            now = after.by_handle.get(control.handle) if after else None
+            return replace(locator, ticks=State.CHECKED in now.states if now else State.CHECKED not in control.states)
+        return locator
+
+    def _icons(self, element: Element) -> Iterator[Locator]:
+        control, canvas = element.control if self.screen.is_exact else None, self.screen.canvas
+        named = control if control and control.name.strip() and control.box.w < 6 * control.box.h else element
+        box = self._ink_of(named)
+        picture = take_picture(canvas, box)
+        rivals = tuple(take_picture(canvas, rival) for rival in icons.rivals_of(canvas, box, picture))
+        row = self.scoping.record(named)
+        name = open_numbers(self.sentence.generalise(matching.tidy(named.name))) if self.screen.is_exact else ""
+        own = replace(self.naming.plain("icon", named, name=name, picture=picture, rivals=rivals), box=box)
+        own = self._ticking(replace(own, role=named.role) if name else own, named)
+        after = self.context.after
+        if after and after.box == self.screen.box and (own.ticks is not None or self._has_toggled(box, own, after)):
+            own = replace(own, role="checkbox", ticks=own.ticks is not False, clicked=take_picture(after.canvas, box))
+        yield from self._scoped(own, named, row)
+        if name:  # the name may hold something of the record, or be that of other controls too
+            yield from self._scoped(replace(own, name=""), named, row)
+
+    def _ink_of(self, element: Element) -> Box:
+        """Icons that stand close together look like one phrase."""
+        here, canvas = Box.at(self.point), self.screen.canvas
+        inside = [item for item in canvas.items if element.visible.grown(2).holds(item.box.centre)]
+        if not (item := min(inside, key=lambda one: (one.box.distance(here), -one.box.area), default=None)):
+            return element.visible
+        if self.screen.is_exact and element.box.w < 3 * element.box.h:
+            return Box.around(one.box for one in inside).clipped(element.visible.grown(2))
+        return min(item.words, key=here.distance) if item.words and item.box.w > 1.6 * item.box.h else item.box
+
+    def _has_toggled(self, box: Box, own: Locator, after: Screen) -> bool:
+        """Whether it looks otherwise now, and still stands there with its neighbour."""
+        beside = [
+            text.box for text in self.screen.pixels.texts if is_level(text.box, box) and not text.box.overlaps(box)
+        ]
+        stayed = [
+            any(item.box.same_place(one) and abs(item.box.h - one.h) <= 0.4 * one.h for item in after.canvas.items)
+            for one in (box, *sorted(beside, key=box.distance)[:1])
+        ]
+        has_changed = own.picture is not None and icons.resemblance(after.canvas, box, own.picture) < SAME_LOOK
+        return not self.screen.is_exact and len(stayed) == 2 and all(stayed) and has_changed
+
+    def _area(self) -> Locator:
+        box = self.screen.box
+        return Locator("area", box, at=(self.point[0] / box.w, self.point[1] / box.h))
+
+    def _blanks(self) -> Iterator[Locator]:
+        spot = Element("cell", Box.at(self.point).grown(SPOT), parent=self.element)
+        labels = labels_of(self.screen, spot)
+        is_labelled = self.context.types_next and any(label.name.strip().endswith(":") for label in labels)
+        if not is_labelled and not self.element.is_text:
+            yield self._area()
+        yield from (Locator("spot", spot.box, scopes=(scope,)) for scope in self.scoping.near(spot))
+        yield self._area()
+
+
+def _is_pale(screen: Screen, text: Element) -> bool:
+    """As a placeholder is."""
+    paper = ink_and_paper(screen.canvas.image, text.box)[1]
+    return bool(text.name) and int(screen.canvas.ink(text.box).max()) < PALE * max(*paper, *(255 - paper), 1)

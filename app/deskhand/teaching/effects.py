@@ -4,107 +4,109 @@ import re
 
 from msgspec.structs import replace
 
-from deskhand.sight.layout import Item
-from deskhand.sight.patterns import share_shown
-from deskhand.sight.scene import Scene
-from deskhand.sight.signs import LONGEST_MESSAGE, complaints
-from deskhand.sight.stage import Stage
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.matching import tidy
+from deskhand.screen.messages import CUE_REACH, LONGEST_MESSAGE, MOST_READINGS, complaints, is_announced
+from deskhand.screen.relations import line_height, peers_of
+from deskhand.screen.screen import Screen
+from deskhand.screen.transition import Transition
 from deskhand.task import template
 from deskhand.task.geometry import Box
-from deskhand.task.model import Effect, Mark
-from deskhand.teaching.anchors import text_mark
+from deskhand.task.model import Effect, Sign
+from deskhand.task.stakes import rank_of
+from deskhand.task.template import ANY_TEXT, Hole
 from deskhand.teaching.sentence import Sentence
 
 SIGNS = 3
-READINGS_FOR_SIGNS = 6
-# More new phrases and icons than this are another page, and not what a banner had covered.
+# More new texts and icons than this are another page, and not what a banner had covered.
 MOST_UNCOVERED = 25
 
 
-def effect_of(stage: Stage, sentence: Sentence, popup_matters: bool, seconds: float) -> Effect:
+def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, seconds: float) -> Effect:
     """Templates are filled in by `generalised`, once all slots are known."""
-    before, after = stage.before, stage.after
-    kinds = [window.kind for window in stage.opened if window.kind != "popup" or popup_matters]
-    new = stage.new
+    before, after = change.before, change.after
+    kinds = [window.kind for window in change.opened if window.kind != "popup" or popup_matters]
     effect = Effect(
         opens=min(kinds, key=lambda kind: kind == "popup", default=None),
-        closes=stage.closed,
-        title=after.window.title if after.window.title != before.window.title or (stage.opened and kinds) else "",
-        repaints=bool(stage.changes),
+        closes=change.closed,
+        title=after.window.title if after.window.title != before.window.title or (change.opened and kinds) else "",
+        repaints=bool(change.changes),
         seconds=round(seconds, 2),
     )
     if effect.opens == "popup":
         return replace(effect, title="", repaints=False)
-    signs, usual = _signs(after, new, sentence), tuple(complaints(after, new))
-    if stage.closed:  # most of what appears was only hidden behind the window
-        said = tuple(sign for sign in signs if template.slots_in(sentence.generalise(sign.shown)))
+    signs, usual = _signs(after, change.new, sentence), tuple(complaints(after, change.new))
+    if change.closed:  # most of what appears was only hidden behind the window
+        said = tuple(sign for sign in signs if sign.announced or template.slots_in(sentence.generalise(sign.shown)))
         return replace(effect, signs=said, usual_complaints=usual, repaints=False)
-    lost = len(stage.lost) if before.box == after.box else 0
-    return replace(effect, signs=signs, new_items=len(new), lost_items=lost, usual_complaints=usual)
-
-
-def cue_of(scene: Scene, clicked: Box, stage: Stage) -> Mark | None:
-    """The chief words of what went away with the clicked button, where nothing else happened."""
-    if stage.closed:
-        gone = scene.phrases if scene.window.kind == "dialog" else []
-    elif stage.before.window == stage.after.window and any(item.box.same_place(clicked) for item in stage.lost):
-        gone = [item for item in stage.lost if not item.is_icon] if len(stage.new) <= MOST_UNCOVERED else []
-    else:
-        gone = []
-    near = [item.box for item in gone if item.box.gap_y(clicked) <= 10 * scene.text_height]
-    wordy = [box for box in near if 4 <= box.w / box.h <= LONGEST_MESSAGE and not box.same_place(clicked)]
-    if stage.opened or not wordy or not scene.read(box := max(wordy, key=lambda box: box.w)).is_text:
-        return None
-    return replace(mark := text_mark(scene, box), text=template.open_numbers(template.escape(mark.shown)))
-
-
-def echo_of(stage: Stage, typed: str) -> Item | None:
-    """The phrase in which typed text showed."""
-    new = [item for item in stage.new if not item.is_icon]
-    if not typed.strip() or len(new) > 2 * READINGS_FOR_SIGNS:
-        return None
-    readings = stage.after.read_all([item.box for item in new[:READINGS_FOR_SIGNS]])
-    shown = (
-        item for item, reading in zip(new, readings, strict=False) if share_shown("{v}", {"v": typed}, reading.text)
+    new, lost = (sum(one.visible.area > 0 for one in some) for some in (change.new, change.lost))
+    return replace(
+        effect, signs=signs, new_items=new, lost_items=lost * (before.box == after.box), usual_complaints=usual
     )
-    return next(shown, None)
+
+
+def cue_of(screen: Screen, clicked: Box, change: Transition) -> Sign | None:
+    """The chief words of what went away with the clicked button, where nothing else happened."""
+    if change.closed:
+        gone = screen.texts if screen.window.kind == "dialog" else []
+    else:
+        gone = change.lost if removes(clicked, change) and len(change.new) <= MOST_UNCOVERED else []
+    near = [one for one in gone if one.is_text and one.box.gap_y(clicked) <= CUE_REACH * line_height(one)]
+    wordy = [one for one in near if one.box.w >= 3 * line_height(one) and not one.box.same_place(clicked)]
+    if change.opened or not wordy or not (words := tidy((text := max(wordy, key=lambda one: one.box.w)).name)):
+        return None
+    return (
+        Sign(template.open_numbers(template.escape(words)), words, text.box) if len(words) <= LONGEST_MESSAGE else None
+    )
+
+
+def removes(clicked: Box, change: Transition) -> bool:
+    return change.before.window == change.after.window and any(one.box.same_place(clicked) for one in change.lost)
 
 
 def generalised(effect: Effect, sentence: Sentence) -> Effect:
-    def opened(text: str) -> str:
-        return template.open_numbers(sentence.generalise(text))
-
-    signs = sorted((replace(sign, text=opened(sign.shown)) for sign in effect.signs), key=_rank)
-    return replace(effect, title=opened(effect.title), signs=tuple(signs))
+    signs = sorted((replace(sign, text=_loosened(sign.shown, sentence)) for sign in effect.signs), key=rank_of)
+    return replace(effect, title=_loosened(effect.title, sentence), signs=tuple(signs))
 
 
-def _rank(sign: Mark) -> int:
-    wording = template.words_of(template.wording_of(sign.text))
-    return (0 if wording else 1) if template.slots_in(sign.text) else 2
-
-
-def _signs(scene: Scene, new: list[Item], sentence: Sentence) -> tuple[Mark, ...]:
-    phrases = [item for item in new if not item.is_icon and 1.2 <= item.box.w / item.box.h <= LONGEST_MESSAGE]
-    lasting = [item for item in phrases if not _is_data(scene, item, phrases)]
-    # Messages are sentences, and stand near the top.
-    lasting.sort(key=lambda item: (-min(item.box.w // (4 * item.box.h), 4), item.box.y))
-    boxes = [item.box for item in lasting[:READINGS_FOR_SIGNS]]
-    marks = [
-        text_mark(scene, box)
-        for box, reading in zip(boxes, scene.read_all(boxes), strict=True)
-        if reading.is_text and re.search(r"[^\W\d_]{3}", reading.text)
-    ]
-    ranked = sorted(marks, key=lambda mark: _rank(replace(mark, text=sentence.generalise(mark.shown))))
-    return tuple(ranked[:SIGNS])
-
-
-def _is_data(scene: Scene, item: Item, new: list[Item]) -> bool:
-    """Rows of a list, lines of a paragraph and the contents of fields will be others next time."""
-    box, em = item.box, scene.text_height
-    column = [other.box for other in new if abs(other.box.x - box.x) <= 2 or abs(other.box.right - box.right) <= 1]
-    stacked = [other for other in column if abs(other.cy - box.cy) <= 7 * em and abs(other.h - box.h) <= 0.4 * em]
-    control = scene.control_around(box)
-    in_field = bool(
-        control and control.w < 0.6 * scene.box.w and box.x - control.x < em < control.right - box.right - em
+def _loosened(text: str, sentence: Sentence) -> str:
+    """A message also names what happened to be so in the lesson: a number, a quoted title, a name, a code."""
+    pattern = template.open_numbers(sentence.generalise(text))
+    if len(re.findall(r"\b[a-z]{2,}\b", template.wording_of(pattern))) < 2:
+        return pattern
+    chance = r"(?<=[\"“])[^\"“”]+(?=[\"”])|(?<=[a-z,] )[A-Z]\w*(?: [A-Z]\w*)*|\b(?=\w*\d)\w+\b"
+    pieces = (re.sub(chance, "\0", part) if isinstance(part, str) else part for part in template.parts(pattern))
+    return "".join(
+        template.escape(p).replace("\0", str(Hole(ANY_TEXT))) if isinstance(p, str) else str(p) for p in pieces
     )
-    return in_field or (len(stacked) >= 3 and len(column) >= 4)
+
+
+def _signs(screen: Screen, new: list[Element], sentence: Sentence) -> tuple[Sign, ...]:
+    texts = [one for one in new if one.is_text and one.is_in_view and one.box.w >= 1.2 * line_height(one)]
+    texts = [one for one in texts if one.role == "text" or not one.style]  # a web control's own name may be unseen
+    listed = {one: _is_listed(one, texts) for one in texts}
+    # Messages are sentences, and stand near the top.
+    texts.sort(key=lambda one: (listed[one], -min(one.box.w // (4 * line_height(one)), 4), one.box.y))
+    signs = []
+    for text in texts if screen.is_exact else texts[:MOST_READINGS]:
+        words = tidy(text.name)
+        sign = Sign(sentence.generalise(words), words, text.box, is_announced(text), listed[text])
+        is_lasting = template.slots_in(sign.text) or (not sign.listed and re.search(r"[^\W\d_]{3}", words))
+        in_a_field = (
+            not screen.is_exact and text.nearest(INPUTS) and text.box.w < 0.4 * screen.box.w and len(texts) > SIGNS
+        )
+        if is_lasting and len(words) <= LONGEST_MESSAGE and not in_a_field and not words.endswith(("…", "...")):
+            signs.append(sign)
+    ranked = sorted({sign.shown: sign for sign in signs}.values(), key=rank_of)
+    # Of another page, a fixed text is kept too: the record's own may be out of view next time.
+    fixed = [sign for sign in ranked[SIGNS:] if not template.slots_in(sign.text)][:1]
+    return (*ranked[:SIGNS], *fixed)
+
+
+def _is_listed(text: Element, new: list[Element]) -> bool:
+    """Rows of a list and lines of a paragraph will be others next time."""
+    if text.record and peers_of(text.record) and not is_announced(text):
+        return True
+    box, height = text.box, line_height(text)
+    column = [one for one in new if abs(one.box.x - box.x) <= 2 and abs(line_height(one) - height) <= 0.4 * height]
+    return not text.handle and sum(abs(one.box.cy - box.cy) <= 7 * height for one in column) >= 4

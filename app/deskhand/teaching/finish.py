@@ -38,8 +38,8 @@ def finished(
 
 def _key_of(step: Step) -> str:
     """The characters that a click on an on-screen key enters."""
-    if isinstance(step, Click) and step.target.mark.kind == "text" and step.button == "left":
-        return step.target.mark.shown * step.count if len(step.target.mark.shown) == 1 else ""
+    if isinstance(step, Click) and step.target.kind == "text" and step.button == "left":
+        return step.target.shown * step.count if len(step.target.shown) == 1 else ""
     return ""
 
 
@@ -52,9 +52,11 @@ def _joined_keys(steps: list[Step], sentence: Sentence) -> list[Step]:
             first, spelt = run[0], "".join(map(_key_of, run[:count]))
             spans = [span for span in sentence.spans_said(spelt) if sentence.may_be_chosen(span)]
             if spans and isinstance(first, Click) and spelt[0].isalnum():
-                own = first.target.mark.text
+                own = first.target.text
                 text = own if count == 1 and template.slots_in(own) else str(sentence.claim(spans[0], "", "keys"))
-                target = replace(first.target, mark=replace(first.target.mark, text=text), anchors=())
+                target = replace(
+                    first.target, text=text, scopes=(), traits=replace(first.target.traits, id="", neighbour="")
+                )
                 if count > 1 or (spelt.isdigit() and _is_keypad(first)):
                     joined.append(replace(first, target=target, count=1, spells=True, effect=run[count - 1].effect))
                     steps = steps[count:]
@@ -68,7 +70,7 @@ def _joined_keys(steps: list[Step], sentence: Sentence) -> list[Step]:
 def _is_keypad(click: Click) -> bool:
     """A key has a border and changes little, unlike a day in a calendar or a page number."""
     effect = click.effect
-    return bool(click.target.mark.enclosure) and effect.new_items <= 2 and not effect.closes and not effect.signs
+    return click.target.role == "button" and effect.new_items <= 2 and not effect.closes and not effect.signs
 
 
 def _marked_commits(steps: list[Step], sentence: Sentence) -> list[Step]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from deskhand.task.model import Click, Effect, Step, is_on_field
-from deskhand.task.stakes import plainly_commits
+from deskhand.task.stakes import may_dismiss
 from deskhand.teaching.alike import alike, same_words
 from deskhand.teaching.sentence import Sentence
 from deskhand_resources import vocabulary
@@ -13,10 +13,10 @@ from deskhand_resources import vocabulary
 
 def dismisses(step: Step) -> bool:
     """Whether its words alone say so."""
-    if not isinstance(step, Click) or not step.effect.cue or plainly_commits(step):
+    if not isinstance(step, Click) or not step.effect.cue or not may_dismiss(step):
         return False
-    label = step.target.mark.shown.strip(" .!").casefold()
-    closes = step.target.mark.kind == "icon" or label in ("ok", "okay", "close", "x")
+    label = _label(step).strip(" .!").casefold()
+    closes = step.target.kind == "icon" or label in ("ok", "okay", "close", "x")
     about = f"{step.effect.cue.shown} {step.place.title if step.place.kind == 'dialog' else ''}"
     return bool(vocabulary("dismissals").fullmatch(label) or (closes and vocabulary("nuisances").search(about)))
 
@@ -26,15 +26,9 @@ def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[S
     kept: list[Step] = []
     interruptions: list[Click] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
-        if isinstance(step, Click) and following and not sentence.mentions(step.target.mark.shown):
+        if isinstance(step, Click) and following and not sentence.mentions(_label(step)):
             # Whatever made the user click the same field again had got in the way.
-            again = bool(
-                step.effect.cue
-                and not plainly_commits(step)
-                and kept
-                and is_on_field(following)
-                and alike(kept[-1], following)
-            )
+            again = bool(may_dismiss(step) and kept and is_on_field(following) and alike(kept[-1], following))
             if again or dismisses(step):
                 kept[-1:] = [] if again else [_not_expecting(previous, step) for previous in kept[-1:]]
                 interruptions.append(as_interruption(step))
@@ -44,8 +38,13 @@ def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[S
 
 
 def as_interruption(click: Click) -> Click:
-    """Its neighbours on the page will be others, and it need not have just appeared."""
-    return replace(click, target=replace(click.target, fresh=False), effect=Effect(cue=click.effect.cue))
+    """It need not have just appeared."""
+    target = replace(click.target, traits=replace(click.target.traits, fresh=False))
+    return replace(click, target=target, effect=Effect(cue=click.effect.cue))
+
+
+def _label(click: Click) -> str:
+    return click.target.shown or click.target.name
 
 
 def _not_expecting(previous: Step, dismissal: Click) -> Step:

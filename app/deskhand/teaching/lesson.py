@@ -7,6 +7,7 @@ import cv2
 import msgspec
 import numpy as np
 
+from deskhand.task.accessible import Tree
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Point
 from deskhand.teaching.gestures import Gesture
@@ -21,11 +22,13 @@ class Moment:
     released: Frame | None = None  # the screen at the end of a drag
 
 
-class _StoredView(msgspec.Struct):
+class _StoredView(msgspec.Struct, omit_defaults=True):
     picture: str
     windows: tuple[Window, ...]
     pointer: Point
     time: float
+    trees: dict[int, Tree] = {}
+    pointed: str = ""
 
 
 class _StoredMoment(msgspec.Struct):
@@ -40,7 +43,7 @@ def pack(moment: Moment, keep: Callable[[str, Callable[[], bytes]], None]) -> st
     def stored(frame: Frame) -> _StoredView:
         name = f"{frame.time:.6f}"
         keep(name, lambda: cv2.imencode(".png", frame.image, [cv2.IMWRITE_PNG_COMPRESSION, 1])[1].tobytes())
-        return _StoredView(name, frame.windows, frame.pointer, frame.time)
+        return _StoredView(name, frame.windows, frame.pointer, frame.time, dict(frame.trees), frame.pointed)
 
     gesture = moment.gesture
     if gesture and gesture.secret:
@@ -64,4 +67,4 @@ def _frame(view: _StoredView, picture: Callable[[str], bytes]) -> Frame:
     image = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR) if png else None
     if image is None:
         raise ValueError(f"picture {view.picture} is damaged")
-    return Frame(image, view.windows, view.pointer, view.time)
+    return Frame(image, view.windows, view.pointer, view.time, view.trees, view.pointed)

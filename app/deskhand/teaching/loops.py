@@ -76,7 +76,7 @@ def _looped(parts: list[Part], rounds: _Rounds, sentence: Sentence) -> list[Part
     held = [[getattr(step, "modifiers", ()) for step in body] for body in bodies]
     first = bodies[0] if held[0] != held[1] else ()  # a plain click, and then Ctrl with each further one
     body = max(
-        bodies[bool(first) :], key=lambda steps: sum(isinstance(s, Click) and bool(s.target.ticked) for s in steps)
+        bodies[bool(first) :], key=lambda steps: sum(isinstance(s, Click) and bool(s.target.ticks) for s in steps)
     )
     loop = Loop(id=0, slot=name, steps=body, first=first)
     return [*tree.renamed(tuple(before), gone), loop, *tree.renamed(tuple(after), gone)]

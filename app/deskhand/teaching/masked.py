@@ -5,12 +5,12 @@ import re
 import cv2
 import numpy as np
 
-from deskhand.sight import recogniser
-from deskhand.sight.change import changed_boxes
-from deskhand.sight.layout import find_layout
-from deskhand.sight.likeness import likeness
-from deskhand.sight.reading import SAME_TEXT, blurred
-from deskhand.sight.scene import ink_of
+from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.canvas import ink_of
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.screen.pixels.layout import find_layout
+from deskhand.screen.pixels.likeness import likeness
+from deskhand.screen.pixels.reading import SAME_TEXT, blurred
 from deskhand.task.frame import Frame, Image
 from deskhand.task.geometry import Box
 

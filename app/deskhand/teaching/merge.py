@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from deskhand.task import template, tree
 from deskhand.task.check import check
+from deskhand.task.geometry import Box
 from deskhand.task.model import (
     Click,
     Effect,
+    Locator,
     Loop,
-    Mark,
     Maybe,
     Pointed,
     Read,
@@ -26,10 +27,11 @@ from deskhand.task.model import (
     slots_of,
     targets_of,
 )
+from deskhand.task.stakes import may_dismiss
 from deskhand.task.template import Hole, slots_in, words_of
 from deskhand.task.wording import describe_step
 from deskhand.teaching.alignment import aligned
-from deskhand.teaching.alike import alike, named_marks, same_act, same_icons, same_words, templates_of
+from deskhand.teaching.alike import alike, same_act, same_icons, same_words, templates_of, worded
 from deskhand.teaching.interruptions import as_interruption, is_new_interruption
 from deskhand.teaching.leaves import Leaf, is_tab, leaves_of, nested
 from deskhand.teaching.scrubbing import with_slot
@@ -91,7 +93,7 @@ class _Merger:
         if isinstance(old, Type):
             return len({len(slots_of(old)), len(slots_of(new))} - {0}) <= 1
         ends = list(zip(targets_of(old), targets_of(new), strict=True))
-        if any(a.mark.kind != b.mark.kind or not same_icons(a.mark, b.mark) for a, b in ends):
+        if any(a.kind != b.kind or not same_icons(a, b) for a, b in ends):
             return False
         ours, theirs = templates_of(old), templates_of(new)
         return len(ours) == len(theirs) and all(
@@ -158,11 +160,10 @@ class _Merger:
         if isinstance(step, Type) and isinstance(other, Type):
             step = self._typed(step, other)
         elif not alike(step, other):
-            ours, theirs = ([m for t in targets_of(s) for m in named_marks(t)] for s in (step, other))
-            marks = {a: self._sought(a, b) for a, b in zip(ours, theirs, strict=True) if not same_words(a.text, b.text)}
-            step = tree.rewritten(
-                step, lambda record: marks.get(record, record) if isinstance(record, Mark) else record
-            )
+            ours, theirs = ([m for t in targets_of(s) for m in worded(t)] for s in (step, other))
+            pairs = zip(ours, theirs, strict=True)
+            texts = {(a.box, a.text): self._sought(a, b) for a, b in pairs if not same_words(a.text, b.text)}
+            step = tree.rewritten(step, partial(_reworded, texts))
         loops = [loop for loop in new.within if isinstance(loop, Loop) and not old.within]
         for loop in loops:
             if self.slots[loop.slot].shape != "list":
@@ -191,15 +192,15 @@ class _Merger:
         self._default(hole, template.fill(new.text, {}))
         return replace(old, text=str(hole))
 
-    def _sought(self, old: Mark, new: Mark) -> Mark:
+    def _sought(self, old: Locator, new: Locator) -> str:
         holes = template.holes_in(old.text) + template.holes_in(new.text)
         if _differ_in_numbers(old.text, new.text) and not self._is_choice(old.text, new.text):
-            return replace(old, text=template.open_numbers(old.text))
+            return template.open_numbers(old.text)
         hole = holes[0] if holes else self._new_slot("choice", _label(old.text))
-        for mark, is_old in ((old, True), (new, False)):
-            if slots_in(mark.text):
+        for one, is_old in ((old, True), (new, False)):
+            if slots_in(one.text):
                 continue
-            text = _label(mark.text)
+            text = _label(one.text)
             if not _says(self.task.sentence if is_old else self.wording.sentence, text):
                 self._default(hole, text)
                 continue
@@ -208,7 +209,7 @@ class _Merger:
                 self.wordings = [replace(w, sentence=with_slot(w.sentence, text, hole)) for w in self.wordings]
             else:
                 self.wording = replace(self.wording, sentence=with_slot(self.wording.sentence, text, hole))
-        return old if slots_in(old.text) else replace(old, text=new.text if holes else str(hole))
+        return old.text if slots_in(old.text) else new.text if holes else str(hole)
 
     def _new_slot(self, name: str, example: str, **more: Any) -> Hole:
         name = tree.free_name(name, {*self.slots, *tree.names_in(self.task), *self.names.values()})
@@ -284,7 +285,7 @@ class _Merger:
         if switch := self._switch(group, is_old):
             return within(switch)
         if isinstance(first, Pointed) and not rivals and not (self.in_new if is_old else self.in_old)(first):
-            if isinstance(first, Click) and first.effect.cue and len(group) == 1 and not first.commits:
+            if isinstance(first, Click) and may_dismiss(first) and len(group) == 1:
                 self._add_interruption(as_interruption(first))
                 return []
             self.changes.append(f"Only if it shows: {described}.")
@@ -310,6 +311,13 @@ class _Merger:
         if is_new_interruption(click, self.interruptions):
             self.interruptions.append(click)
             self.changes.append(f"Whenever it shows: {describe_step(click, {})}.")
+
+
+def _reworded(texts: dict[tuple[Box, str], str], record: Any) -> Any:
+    """What the application called the old text would still find only that one."""
+    if isinstance(record, Locator) and (text := texts.get((record.box, record.text))):
+        return replace(record, text=text, name="")
+    return replace(record, into=None) if isinstance(record, Type) else record
 
 
 def _differ_in_numbers(first: str, second: str) -> bool:

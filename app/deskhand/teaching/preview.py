@@ -2,16 +2,19 @@
 
 import cv2
 
-from deskhand.sight.change import changed_boxes
-from deskhand.sight.stage import Scenes
+from deskhand.screen.matching import tidy
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.screen.screens import screen_of
+from deskhand.screen.subject import subject_at
 from deskhand.task.frame import Frame
 from deskhand.task.geometry import Box
 from deskhand.task.model import Place, Press
 from deskhand.task.wording import describe_step
-from deskhand.teaching.describe import item_at
 from deskhand.teaching.gestures import Gesture
+from deskhand.teaching.readings import value_at
 
 PICTURE = (420, 56)
+LONGEST_NAME = 80
 
 
 def words_for(gesture: Gesture, before: Frame) -> str:
@@ -21,12 +24,11 @@ def words_for(gesture: Gesture, before: Frame) -> str:
         return describe_step(Press(id=0, place=Place("", "main", "", (0, 0)), chord=gesture.text), {})
     if gesture.kind == "wheel":
         return "Scroll"
-    scene = Scenes()(before, before.window_at(gesture.point))
-    reach = scene.text_height * (1.5 if gesture.kind == "read" else 0.5)
-    item = item_at(scene, scene.from_screen(Box.at(gesture.point))[:2], reach)
-    if gesture.kind == "read" and not item:
+    screen = screen_of(before, before.window_at(gesture.point))
+    found = (value_at if gesture.kind == "read" else subject_at)(screen, screen.local(gesture.point))
+    if not found:
         return "I see nothing to read here"
-    text = scene.read(item.box).text if item in scene.phrases and item else ""
+    text = tidy(found[1].name)[:LONGEST_NAME] if found[1].is_text or found[1].control else ""
     return f"{gesture.kind.capitalize()} {text if len(text) > 1 else 'here'}"
 
 

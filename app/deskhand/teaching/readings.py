@@ -5,90 +5,128 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from deskhand.sight.scene import Scene
+from deskhand.screen import matching
+from deskhand.screen.element import Element
+from deskhand.screen.relations import is_level, labels_of
+from deskhand.screen.screen import Screen
+from deskhand.screen.subject import character_at, subject_at
 from deskhand.task import template
-from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Mark, Target
+from deskhand.task.geometry import Point
+from deskhand.task.model import Locator, Scope
 from deskhand.task.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole
-from deskhand.teaching import surroundings as around
-from deskhand.teaching.anchors import Anchors, text_mark
 from deskhand.teaching.describe import Context
+from deskhand.teaching.naming import Naming
+from deskhand.teaching.scoping import Scoping
 from deskhand_resources import vocabulary
+
+# In text heights: how far from the pointer a value may be.
+REACH = 1.5
+# Of a long sentence, so many words on each side of the value are kept.
+WORDS_AROUND = 6
+
+
+def value_at(screen: Screen, point: Point) -> tuple[Screen, Element] | None:
+    screen, element = subject_at(screen, point, REACH)
+    if element.value is not None or element.is_text:
+        return screen, element
+    texts = element.texts() if element.role in ("cell", "field", "button") else []
+    return (screen, texts[0]) if len(texts) == 1 else None
 
 
 class ValueDescriber:
-    def __init__(self, scene: Scene, box: Box, point: Point, context: Context) -> None:
-        self.scene, self.box, self.point, self.sentence = scene, box, point, context.sentence
-        self.anchors = Anchors(scene, context.sentence, [], context.unscrolled)
-        self.text = scene.read(box).text
+    def __init__(self, screen: Screen, element: Element, point: Point, context: Context) -> None:
+        self.screen, self.element, self.sentence = screen, element, context.sentence
+        self._naming = Naming(screen, context.sentence, None)
+        self._scoping = Scoping(self._naming, [], context.unscrolled)
+        self.text = matching.tidy(element.name if element.value is None else element.value)
+        # The line of the whole phrase that the pointer is on, and where in it.
+        phrase = element.parent if element.is_part and element.parent else element
+        self._line, self._index = phrase, character_at(screen, phrase, point) if phrase.is_text else None
+        for line in screen.lines_of(phrase, "") if screen.is_exact else ():
+            self._line, length = line, len(matching.tidy(line.name))
+            if self._index is None or self._index < length:
+                break
+            self._index -= length + 1
 
-    def targets(self, whole: bool = False) -> Iterator[Target]:
-        """With `whole`, never a part of the phrase."""
-        scene, box, anchors = self.scene, self.box, self.anchors
-        crowded = any(other.gap_x(box) < 0 and other.gap_y(box) <= box.h for other in around.nearest(scene, box))
-        mark = Mark("value", box, shown=self.text, extent="inside" if crowded else "whole")
-        if (cell := around.cell_of(scene, box)) and (coordinates := anchors.coordinates(cell)):
-            yield Target(mark, coordinates)
-        row, heading = anchors.slot_anchor(box, []), anchors.heading_anchor(box)
-        if row and heading:
-            yield Target(mark, (replace(row, relation="row"), heading))
-        labels = around.label_of(scene, box, ("left", "above", "below"))
-        labels.sort(key=lambda label: not self.sentence.mentions(scene.read(label).text))
-        if not whole and not any(scene.read(label).text.endswith(":") and label.same_row(box) for label in labels):
-            if pattern := self._pattern():
-                worded = replace(text_mark(scene, box), text=pattern, picture=None)
-                yield Target(worded, (row,) if row else ())
-                yield from (Target(worded, (anchor,)) for anchor in anchors.fixed_anchors(box, []))
-        neighbours = around.row_of(scene, box)
-        if row and row.mark.box not in labels:
-            yield Target(mark, (replace(row, reach=(min(abs(o.cx - box.cx) for o in neighbours) / 3, 0)),))
-        if heading and not row:
-            for anchor in anchors.fixed_anchors(box, []):
-                if anchor.mark.box.same_row(box) and self.sentence.mentions(anchor.mark.shown):
-                    yield Target(mark, (replace(anchor, relation="row"), heading))
+    def locators(self, whole: bool = False) -> Iterator[Locator]:
+        """With `whole`, never a pattern for a part of the phrase."""
+        element, scoping = self.element, self._scoping
+        plain = self._naming.plain("value", element, shown=self.text, inside=element.is_part)
+        if (cell := element.nearest(frozenset(("cell",)))) and (coordinates := scoping.coordinates(cell)):
+            yield replace(plain, scopes=coordinates)
+        row, column = scoping.record(element), scoping.column(element)
+        labels = sorted(
+            labels_of(self.screen, element, below_too=True), key=lambda one: not self.sentence.mentions(one.name)
+        )
+        is_labelled = any(label.name.strip().endswith(":") and is_level(label.box, element.box) for label in labels)
+        if row and column:
+            yield replace(plain, scopes=(row, column))
+        if not whole and not is_labelled and (pattern := self._pattern()):
+            worded = replace(self._naming.fixed(self._line), text=pattern, picture=None, inside=False)
+            yield replace(worded, scopes=(row,) if row else ())
+            yield from (replace(worded, scopes=(scope,)) for scope in scoping.fixed(self._line))
+        if row:
+            yield from (
+                replace(plain, scopes=(row, Scope("label", self._naming.fixed(one))))
+                for one in labels
+                if is_labelled and not self._naming.span_of(one)
+            )
+            yield replace(plain, scopes=(row,))
+        for scope in scoping.fixed(element) if column and not row else ():
+            if column and scope.height and self.sentence.mentions(scope.key.shown):
+                yield replace(plain, scopes=(scope, column))
         for label in labels:
-            if not re.fullmatch(NUMBER, scene.read(label).text) or anchors.chosen_span(label):
-                yield Target(mark, (anchors.label_anchor(label, may_vary=True),))
-        for anchor in anchors.fixed_anchors(box, []):
-            yield Target(mark, (replace(anchor, relation="near"),))
-        yield Target(mark)
+            if (key := self._naming.slot(label, "label")) or not re.fullmatch(NUMBER, label.name.strip()):
+                yield replace(plain, scopes=(Scope("label", key or self._naming.fixed(label)),))
+        if element.id and plain.traits.id:
+            yield plain
+        yield from (replace(plain, scopes=(scope,)) for scope in scoping.near(element))
+        yield plain
 
-    def hole(self, target: Target) -> int | None:
-        """Which open hole of the target's text the pointer was on."""
-        if target.mark.kind != "text":
+    def hole(self, locator: Locator) -> int | None:
+        """Which open hole of the locator's text the pointer was on."""
+        match = (
+            matching.match_pattern(locator.text, self.sentence.values, self._line.name)
+            if locator.kind == "text"
+            else None
+        )
+        if not match or not match.groups():
             return None
-        holes = [part for part in template.parts(target.mark.text) if isinstance(part, Hole) and part.is_open]
-        if Hole(ANY_TEXT) in holes:
-            return len(holes) - 1
-        before = self.sentence.generalise(self.text[: self._number_under_pointer() or 0])
-        return template.open_numbers(before).count(str(Hole(ANY_NUMBER)))
+        words, index = range(len(match.groups())), self._index or 0
+        return min(words, key=lambda n: max(match.start(n + 1) - index, index - match.end(n + 1) + 1, 0))
 
-    def name_hint(self, target: Target) -> str:
-        if target.mark.kind == "text":
-            words = [word for word in template.words_of(template.fill(target.mark.text, {})) if len(word) > 2]
-            after = template.words_of(target.mark.text.partition(str(Hole(ANY_NUMBER)))[2])
+    def value(self, locator: Locator) -> str:
+        hole = self.hole(locator)
+        match = matching.match_pattern(locator.text, self.sentence.values, self._line.name)
+        return match[hole + 1].strip() if match and hole is not None else self.text
+
+    def name_hint(self, locator: Locator) -> str:
+        if locator.kind == "text":
+            words = [word for word in template.words_of(template.fill(locator.text, {})) if len(word) > 2]
+            after = template.words_of(locator.text.partition(str(Hole(ANY_NUMBER)))[2])
             words = [word for word in after[:1] if not vocabulary("fillers").fullmatch(word)] + words
             return next((word for word in words if self.sentence.mentions(word)), words[0] if words else "")
-        fixed = [anchor.mark for anchor in target.anchors[::-1] if not template.slots_in(anchor.mark.text)]
-        return fixed[0].shown if fixed and target.anchors[-1].relation != "near" else ""
+        keys = [scope.key for scope in locator.scopes[::-1] if scope.relation != "near"]
+        return next((key.shown for key in keys if not template.slots_in(key.text)), "")
 
     def _pattern(self) -> str:
-        """The phrase with its value left open, if the value is only a part of it."""
-        if (start := self._number_under_pointer()) is not None and re.search(r"[^\W\d_]{3}", self.text):
-            opened = template.open_numbers(self.sentence.generalise(self.text[start:]))
-            if opened.startswith(str(Hole(ANY_NUMBER))):
-                return template.open_numbers(self.sentence.generalise(self.text[:start])) + opened
-        label, colon, value = self.text.partition(": ")
-        if colon and value and self._x(len(label)) < self.point[0]:
-            return template.open_numbers(self.sentence.generalise(label)) + f": {Hole(ANY_TEXT)}"
-        return ""
+        """The line with its value left open, if the value is only a part of it."""
+        line, index = matching.tidy(self._line.name), self._index
 
-    def _number_under_pointer(self) -> int | None:
-        for number in re.finditer(rf"(?<!\w){NUMBER}(?!\w)", self.text):
-            slack = 0.6 * self.box.h
-            if self._x(number.start()) - slack <= self.point[0] <= self._x(number.end() - 1) + slack:
-                return number.start()
-        return None
+        def opened(text: str) -> str:
+            return template.open_numbers(self.sentence.generalise(text))
 
-    def _x(self, index: int) -> float:
-        return self.box.x + self.scene.read(self.box).centres[index]
+        if index is None:
+            return ""
+        numbers = (
+            found
+            for found in re.finditer(rf"(?<![\w-]){NUMBER}(?!\w)", line)
+            if found.start() - 1 <= index <= found.end()
+        )
+        if (number := next(numbers, None)) and re.search(r"[^\W\d_]{3}", line):
+            before, after = line[: number.start()].split(" "), line[number.end() :].split(" ")
+            lead = f"{Hole(ANY_TEXT)} " * (len(before) > WORDS_AROUND) + opened(" ".join(before[-WORDS_AROUND:]))
+            trail = opened(" ".join(after[:WORDS_AROUND])) + f" {Hole(ANY_TEXT)}" * (len(after) > WORDS_AROUND)
+            return f"{lead}{Hole(ANY_NUMBER)}{trail}"
+        label, colon, value = line.partition(": ")
+        return f"{opened(label)}: {Hole(ANY_TEXT)}" if colon and value and index > len(label) else ""

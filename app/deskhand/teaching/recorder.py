@@ -9,14 +9,17 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from deskhand.desktop.protocol import Desktop
-from deskhand.sight.change import changed_boxes
+from deskhand.desktop.protocol import Accessibility, Desktop
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.task.accessible import State
 from deskhand.task.frame import Frame
+from deskhand.task.geometry import Point
 from deskhand.task.input import STOP_CHORD, InputEvent, KeyEvent
 from deskhand.teaching.gestures import Gesture, GestureReader
 from deskhand.teaching.lesson import Moment
 from deskhand.teaching.masked import is_masked
 from deskhand.teaching.steering import Steering
+from deskhand.teaching.trees import TreeWatcher
 
 FRAME_INTERVAL = 0.06
 # Frames are held until their gesture is known. Past this many bytes the briefest of them go.
@@ -34,6 +37,7 @@ class Recorder:
     def __init__(
         self,
         desktop: Desktop,
+        accessibility: Accessibility,
         on_moment: Callable[[Moment], None],
         on_tail: Callable[[list[Moment]], None],
         steering: Steering,
@@ -41,6 +45,7 @@ class Recorder:
         self._desktop, self._on_moment, self._on_tail, self._steering = desktop, on_moment, on_tail, steering
         self._events: queue.SimpleQueue[InputEvent] = queue.SimpleQueue()
         self._frames = [desktop.grab()]
+        self._trees = TreeWatcher(accessibility, self._frames[0])
         self._reader = GestureReader(self._frames[0].pointer)
         self._since = 0.0  # the end of the last final gesture
         self._left_at: float | None = None  # when the user went back to Deskhand's own window
@@ -48,7 +53,7 @@ class Recorder:
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[None]:
-        with self._desktop.listen(self._events.put):
+        with contextlib.closing(self._trees), self._desktop.listen(self._events.put):
             yield
 
     def record(self, finish: threading.Event) -> None:
@@ -62,6 +67,7 @@ class Recorder:
             if finish.is_set():
                 return
             self._frames, self._left_at, self._unsaved_since = [self._desktop.grab()], None, None
+            self._trees.note(self._frames[0], has_changed=True)
             self._reader, self._since = GestureReader(self._frames[0].pointer), 0.0
             self._steering.resting.clear()
 
@@ -78,6 +84,7 @@ class Recorder:
                 self._watch(finish)
             time.sleep(LATE_INPUT)
             self._watch(finish)
+            self._trees.catch_up()
         except BaseException:
             self._on_tail(self._tail(final=False))
             raise
@@ -115,10 +122,13 @@ class Recorder:
         self._reader.hear(event)
         if gestures and gestures[-1].end == event.time:
             self._unsaved_since = event.time
+            self._trees.note_input()
 
     def _look(self) -> None:
         frame, last = self._desktop.grab(), self._frames[-1]
-        if frame.windows == last.windows and not changed_boxes(last.image, frame.image):
+        has_changed = frame.windows != last.windows or bool(changed_boxes(last.image, frame.image))
+        self._trees.note(frame, has_changed)
+        if not has_changed:
             return
         self._frames.append(frame)
         self._unsaved_since = self._unsaved_since or frame.time
@@ -133,10 +143,11 @@ class Recorder:
     def _between(self, start: float, end: float) -> list[Frame]:
         return [self._at(start), *(frame for frame in self._frames[1:] if start < frame.time <= end)]
 
-    def _views(self, start: float, end: float) -> tuple[Frame, ...]:
+    def _views(self, start: float, end: float, point: Point | None = None) -> tuple[Frame, ...]:
+        """The last of them has the trees."""
         frames = self._between(start, max(start, end))
         kept = [frames[0], *_by_duration(frames[1:])[: VIEWS_IN_A_MOMENT - 2], frames[-1]]
-        return tuple(frame for frame in frames if frame in kept)
+        return *(frame for frame in frames[:-1] if frame in kept), self._trees.described(frames[-1], start, end, point)
 
     def _is_aside(self, gesture: Gesture) -> bool:
         """Switching windows, or work in the terminal that Deskhand runs in: a run finds its own windows."""
@@ -150,12 +161,14 @@ class Recorder:
         undone = (gesture.kind == "type" and not gesture.text) or (gesture.kind == "wheel" and gesture.to == (0, 0))
         if undone or self._is_aside(gesture):
             return None
-        views, gesture = self._views(self._since, gesture.start), replace(gesture)
+        views, gesture = self._views(self._since, gesture.start, gesture.point), replace(gesture)
         if gesture.kind == "type":
             # The field may show the last character for a while, or already be gone when the next gesture comes.
             ends = {self._at(when) for when in (until, min(until, gesture.end + 0.25))}
-            gesture.secret = any(is_masked(gesture.text, views[-1], end) for end in ends if end is not views[-1])
-            gesture.secret |= ends == {views[-1]} and is_masked(gesture.text, views[-1], views[-1])
+            before = self._at(gesture.start)
+            gesture.secret = any(is_masked(gesture.text, before, end) for end in (ends - {before} or ends))
+            hidden = State.FOCUSED | State.MASKED
+            gesture.secret |= any(part.states & hidden == hidden for part in views[-1].trees.get(before.active.id, ()))
         return Moment(views, gesture, self._at(gesture.end) if gesture.kind == "drag" else None)
 
     def _tail(self, final: bool) -> list[Moment]:

@@ -1,4 +1,4 @@
-"""Takes secrets out of a task. A page may show one in plain text, and so have put it in a mark or a title."""
+"""Takes secrets out of a task. A page may show one in plain text, and so have put it in a locator or a title."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from deskhand.task import tree
-from deskhand.task.model import Mark, Start, Task
+from deskhand.task.model import Locator, Sign, Start, Task, Traits
 from deskhand.task.template import Hole, parts
 from deskhand.teaching.spans import occurrences, with_holes
 
@@ -19,9 +19,14 @@ SHORTEST = 4
 def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:
     long = {name: secret for name, secret in secrets.items() if len(secret) >= SHORTEST}
 
+    def tells(text: str) -> bool:
+        return any(secret.casefold() in text.casefold() for secret in long.values())
+
     def cleaned(record: Any) -> Any:
-        if isinstance(record, Mark) and any(secret.casefold() in record.shown.casefold() for secret in long.values()):
-            return replace(record, shown="", picture=None)
+        if isinstance(record, Locator | Sign) and tells(record.shown):
+            return replace(record, shown="", picture=None) if isinstance(record, Locator) else replace(record, shown="")
+        if isinstance(record, Traits) and tells(f"{record.neighbour} {record.id} {record.trail}"):
+            return replace(record, neighbour="", id="", trail=())
         if isinstance(record, Start):
             kept = (word for word in record.command if not any(secret in unquote(word) for secret in secrets.values()))
             return replace(record, command=tuple(kept))

@@ -4,11 +4,10 @@ import datetime
 import functools
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.sight.reading import SAME_TEXT, Reading, plain
 from deskhand.task import dates, lists
 from deskhand.task.model import Slot
 from deskhand.task.template import CASES, SPELLINGS, Hole, escape, words_of
@@ -109,13 +108,18 @@ class Sentence:
             names_a_part or (before.endswith((" and ", " then ")) and not ends_list)
         )
 
-    def spans_shown(self, reading: Reading) -> list[Span]:
-        """The spans that this text on screen is, as a whole."""
-        core = re.sub(r"^[^\w$€£#]+|[\s:.…*]+$", "", reading.text)
-        lead, _, trail = reading.text.partition(core) if core else ("", "", "")
-        near = (span for span in self._runs if abs(len(plain(self[span])) - len(plain(core or "?"))) <= 2)
-        doubts = {span: min(reading.doubt(self[span]), reading.doubt(lead + self[span] + trail)) for span in near}
-        return self._preferred([span for span, doubt in doubts.items() if doubt <= SAME_TEXT])
+    def spans_shown(self, text: str, says: Callable[[str], bool]) -> list[Span]:
+        """The spans that a text on screen is, as a whole. It may have been misread, so `says` has the last word."""
+        length = len(re.sub(r"\W", "", text))
+        near = (span for span in self._runs if abs(len(re.sub(r"\W", "", self[span])) - length) <= 2)
+        return self._preferred([span for span in near if says(self[span])])
+
+    def is_whole_name(self, span: Span) -> bool:
+        """Whether it is free to be a slot, and is not the "Lima" of "Ana Lima"."""
+        before, after = self.text[: span.start], self.text[span.end :]
+        runs_on = re.search(r"\s[A-ZÀ-Þ]\w* $", before) or re.match(r" [A-ZÀ-Þ]", after)
+        is_settled = self.is_quoted(span) or self.is_claimed(span)
+        return bool(self._preferred([span])) and (is_settled or not (runs_on and self[span][0].isupper()))
 
     def spans_within(self, text: str) -> list[tuple[Span, Span]]:
         """Names and numbers of the sentence that stand inside the text, longest first, and where."""

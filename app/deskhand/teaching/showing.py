@@ -6,13 +6,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.sight.locate import Bearings, Missing, locate
-from deskhand.sight.scene import Scene
-from deskhand.sight.signs import find_sign
+from deskhand.locate.outcome import Missing
+from deskhand.locate.resolve import Bearings, resolve
+from deskhand.screen.messages import find_sign
+from deskhand.screen.screens import screen_of
 from deskhand.task import template, tree
 from deskhand.task.frame import Frame
 from deskhand.task.model import BaseStep, Click, Pointed, Step, Task, Type, slots_of
-from deskhand.task.stakes import plainly_commits
+from deskhand.task.stakes import may_dismiss
 from deskhand.teaching.alike import alike, templates_of
 from deskhand.teaching.finish import generalised
 from deskhand.teaching.interruptions import as_interruption, dismisses, is_new_interruption
@@ -34,9 +35,9 @@ def shows(step: Step, frames: Iterable[Frame], values: Mapping[str, str]) -> boo
     cue = step.effect.cue
     for frame in frames:
         for window in (w for w in frame.windows if (w.app, w.kind) == (step.place.app, step.place.kind)):
-            scene = Scene(frame, window)
-            if not isinstance(locate(step.target, scene, values, Bearings()), Missing):
-                if not cue or find_sign(scene, scene.phrases, cue, {}):
+            screen = screen_of(frame, window)
+            if not isinstance(resolve(step.target, screen, values, Bearings(step.place.text_height)), Missing):
+                if not cue or find_sign(screen, screen.texts, cue, {}):
                     return True
     return False
 
@@ -54,7 +55,7 @@ def learnt(
     shown = list(tree.with_new_ids(tuple(generalised(step, sentence) for step in shown), task))
 
     def only_puts_away(step: Step) -> bool:
-        is_banner = isinstance(step, Click) and bool(step.effect.cue) and not plainly_commits(step)
+        is_banner = isinstance(step, Click) and may_dismiss(step)
         return dismisses(step) or (is_banner and (target_shows or not isinstance(stuck, Pointed)))
 
     way = [step for step in shown if not only_puts_away(step)]

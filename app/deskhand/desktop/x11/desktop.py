@@ -4,6 +4,7 @@ import contextlib
 import os
 import time
 from collections.abc import Generator, Iterator, Sequence
+from functools import partial
 
 import cv2
 import mss
@@ -13,7 +14,7 @@ import Xlib.error
 from Xlib import X
 
 from deskhand.desktop import obstacles, programs
-from deskhand.desktop.protocol import Listener
+from deskhand.desktop.protocol import Accessibility, Listener
 from deskhand.desktop.unobscured import unobscured
 from deskhand.desktop.x11.keyboard import Keyboard
 from deskhand.desktop.x11.listener import BUTTONS, WHEEL, listening
@@ -30,6 +31,14 @@ _WHEEL_CODES = {direction: code for code, direction in WHEEL.items()}
 LOST = (Xlib.error.ConnectionClosedError, mss.ScreenShotError, AssertionError, OSError)
 CLICK_HOLD = 0.02
 SESSION_CHECK_LASTS = 1.0
+
+
+def accessibility_bus(name: str) -> str:
+    """The address of a display's bus, or empty. It has a connection of its own, as any thread may ask."""
+    with contextlib.suppress(Xlib.error.DisplayError, *LOST), contextlib.closing(Xlib.display.Display(name)) as display:
+        found = display.screen().root.get_full_property(display.get_atom("AT_SPI_BUS"), X.AnyPropertyType)
+        return bytes(found.value).decode() if found else ""
+    return ""
 
 
 class X11Desktop(programs.UsersPrograms):
@@ -158,11 +167,10 @@ class X11Desktop(programs.UsersPrograms):
         with self._connected():
             self._windows.place(window, box)
 
-    def accessibility_bus(self) -> str:
-        """Empty until a program has asked for one."""
-        with self._connected():
-            found = self._root.get_full_property(self._display.get_atom("AT_SPI_BUS"), X.AnyPropertyType)
-        return bytes(found.value).decode() if found else ""
+    def accessibility(self) -> Accessibility:
+        from deskhand.desktop.atspi.reader import AtSpi
+
+        return AtSpi(partial(accessibility_bus, self.name))
 
     def launch(self, command: Sequence[str], folder: str) -> None:
         programs.start(command, folder, {"DISPLAY": self.name, "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"})

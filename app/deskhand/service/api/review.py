@@ -11,7 +11,7 @@ from deskhand.service.scheduling import schedules
 from deskhand.service.solving import chosen
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError
-from deskhand.task.model import Picture, Pointed, marks_of
+from deskhand.task.model import Picture, Pointed, with_keys
 
 RUNS_AT_A_GLANCE = 14
 
@@ -47,7 +47,7 @@ def revise(library: Library, name: str, version: int, revision: revising.Revisio
 def step_picture(library: Library, name: str, step: int) -> bytes:
     """What the step's target looked like in the lesson, as a PNG; empty if it has no look of its own."""
     steps = (one for one in tree.steps_in(library.task(name).task.steps, ways=True) if one.id == step)
-    pictures = (mark.picture for one in steps if isinstance(one, Pointed) for mark in marks_of(one.target))
+    pictures = (part.picture for one in steps if isinstance(one, Pointed) for part in with_keys(one.target))
     return next((picture.png for picture in pictures if isinstance(picture, Picture)), b"")
 
 

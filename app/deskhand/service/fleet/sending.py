@@ -37,7 +37,7 @@ class Sender:
         run.status, run.workflow = "running", f"deskhand-{number}-{uuid.uuid4().hex}"
         run.steps = [StepTrace(1, "Hand it to the fleet", sent=True, final=True)]
         self._library.update_run(number, run)
-        assignment = msgspec.msgpack.encode(Assignment(FORMAT, self._task, wish))
+        assignment = msgspec.msgpack.encode(Assignment(FORMAT, msgspec.Raw(msgspec.msgpack.encode(self._task)), wish))
         self.under_way[self.fleet.send(run.workflow, assignment)] = run, number
 
     def follow(self, run: Run, number: int) -> None:

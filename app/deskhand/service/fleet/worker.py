@@ -34,6 +34,7 @@ from deskhand.task.errors import BadInput
 from deskhand.task.model import Task
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
+from deskhand.task.upgrade import task_from
 
 RENEW_SECONDS = 0.5
 ENDING_SECONDS = 15
@@ -111,13 +112,11 @@ def _unpacked(assignment: bytes) -> tuple[Task, Run]:
         job = msgspec.msgpack.decode(assignment, type=Assignment)
         if job.format > FORMAT:
             raise ValueError("it comes from a newer Deskhand")
-        check(job.task)
+        check(task := task_from(job.task, is_former=job.format < FORMAT, decode=msgspec.msgpack.decode))
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise BadInput(f"I cannot read the task ({error}). Install the same Deskhand on all machines.") from error
-    check_name(job.task.name)
-    return job.task, Run(
-        job.task.name, job.run.values, approved=job.run.approved, patience=job.run.patience, zone=job.run.zone
-    )
+    check_name(task.name)
+    return task, Run(task.name, job.run.values, approved=job.run.approved, patience=job.run.patience, zone=job.run.zone)
 
 
 async def _renew(client: Client, lease: Lease, token: bytes, identity: str) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from datetime import timedelta
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 from temporalio import exceptions, workflow
 from temporalio.client import Client
 from temporalio.common import RetryPolicy
@@ -11,10 +11,9 @@ from temporalio.envconfig import ClientConfig
 
 from deskhand.service.fleet import parts_of
 from deskhand.task.errors import DeskhandError
-from deskhand.task.model import Task
 from deskhand.task.run import Run
 
-FORMAT = 1
+FORMAT = 2
 ACTIVITY = "deskhand-perform"
 # A worker acts only for LEASE_SECONDS after the server last heard from it, and so has stopped before it counts as lost.
 LEASE_SECONDS, LOST_SECONDS = 6, 10
@@ -25,7 +24,7 @@ NOT_BEGUN, LOST = b"not begun", b"lost"
 
 class Assignment(Struct):
     format: int
-    task: Task
+    task: Raw  # in format 1, a task of format 3
     run: Run
 
 

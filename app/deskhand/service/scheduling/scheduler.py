@@ -8,6 +8,7 @@ from deskhand.service.scheduling import schedules
 from deskhand.service.scheduling.schedules import Schedule
 from deskhand.task.errors import BadInput
 from deskhand.task.run import UNDER_WAY, Run
+from deskhand.task.upgrade import digest
 from deskhand_memory.schedules import DueRun, ScheduleRow
 
 # A time that is noticed later than this was missed: the computer slept, or the service was not running.
@@ -52,7 +53,7 @@ def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float
     recurrence = schedule.recurrence
     try:
         saved = library.task(row.task)
-        version, approved = saved.version, schedule.approved == schedules.digest(saved.task)
+        version, approved = saved.version, schedule.approved == digest(saved.task)
     except BadInput:  # its run will say what is wrong
         version, approved = library.store.history(row.task)[-1][0], False
 

@@ -1,7 +1,6 @@
 """Makes, changes and removes schedules."""
 
 import contextlib
-import hashlib
 import itertools
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -21,6 +20,7 @@ from deskhand.task.errors import BadInput
 from deskhand.task.model import Read, Task
 from deskhand.task.plan import plan
 from deskhand.task.run import Run, result_of
+from deskhand.task.upgrade import digest
 from deskhand_memory.schedules import ScheduleRow
 from deskhand_memory.secrets import variable_for
 
@@ -39,11 +39,6 @@ class Schedule(Struct, frozen=True, omit_defaults=True):
     missed: Missed = "run"
     literal: frozenset[str] = frozenset()  # the slots whose values were quoted, and so name no fact
     resumed: float = 0  # runs that were stuck before this do not count any more
-
-
-def digest(task: Task) -> str:
-    """Of all that decides what a run does, so not of its name or its wordings."""
-    return hashlib.sha256(msgspec.json.encode(replace(task, name="", sentence="", wordings=()))).hexdigest()
 
 
 def create(

@@ -18,6 +18,7 @@ from deskhand.task.check import check
 from deskhand.task.errors import BadInput, DesktopError
 from deskhand.task.model import Launch, Task
 from deskhand.task.run import Watcher
+from deskhand.task.upgrade import FORMAT, task_from
 from deskhand.task.wording import describe_step
 from deskhand.teaching import lesson
 from deskhand.teaching.discretion import Discretion
@@ -48,9 +49,10 @@ class Turns(Struct):
 
 
 class _Stored(Struct):
-    task: Task
+    task: msgspec.Raw
     moments: list[str]
     sources: dict[str, str]  # for each secret slot, the task and slot that it was taken from
+    format: int = 3
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ def make(library: Library, request: str, number: int, agent: "Agent", order: Ord
         for moment in shown.moments
     ]
     sources = {slot: names[text] for slot, text in sentence.secrets.items() if text in names}
-    _write(library, number, DRAFT, msgspec.json.encode(_Stored(task, moments, sources)))
+    _write(library, number, DRAFT, msgspec.json.encode(_Stored(msgspec.Raw(as_json(task)), moments, sources, FORMAT)))
     return Draft(task, sentence.secrets, (*shown.doubts, *remarks))
 
 
@@ -142,14 +144,14 @@ def keep(
         raise BadInput(f"{which} has a task waiting to be kept. Only a request that a model has done leaves one.")
     try:
         stored = msgspec.json.decode((saved.folder / DRAFT).read_bytes(), type=_Stored)
-        check(stored.task)
+        check(drafted := task_from(stored.task, is_former=stored.format < FORMAT))
     except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise BadInput(f"The task that run {saved.id} left is damaged. Ask for it again.") from error
     if name is not None:
         check_name(name)
         if name in library.names():
             raise BadInput(f'There is a task "{name}" already. Choose another name, or delete that one first.')
-    task, store = replace(stored.task, name=name or lessons.name_for(library, stored.task)), library.store
+    task, store = replace(drafted, name=name or lessons.name_for(library, drafted)), library.store
     if task.name in library.names():
         watcher({"event": "warning", "message": f'This replaces "{task.name}". `deskhand undo` takes that back.'})
     own = store.begin_lesson(task.name, as_json(Launch(task.start.command, task.start.folder)))

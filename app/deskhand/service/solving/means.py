@@ -105,7 +105,7 @@ class LibraryMeans:
         if result.status != "done":
             raise (Stopped if result.status == "stopped" else Stuck)(f'In the task "{name}": {result.message}')
         guard.leave.admit([self._desktop.grab().active])
-        done = [planned.steps[position] for position in dict.fromkeys(step.position for step in result.steps)]
+        done = [planned.steps[planned.index[path]] for path in dict.fromkeys(step.path for step in result.steps)]
         return TaskDone(saved.task, done, planned.values | result.outputs, result.outputs, secrets)
 
     def _name_of(self, window: Window) -> str:

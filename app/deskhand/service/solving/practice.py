@@ -8,13 +8,13 @@ from typing import Any
 from deskhand.agent.guard import Leave
 from deskhand.agent.model import Model
 from deskhand.agent.prompt import screen_lines
+from deskhand.screen.pixels.reading import blurred
 from deskhand.service import lessons, pages, requests
 from deskhand.service.applications import open_window
 from deskhand.service.library import Library, check_name
 from deskhand.service.order import Order
 from deskhand.service.private_desk import private_desk
 from deskhand.service.solving import chosen, context, drafts, solve
-from deskhand.sight.reading import blurred
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Launch
 from deskhand.task.run import Run

@@ -7,11 +7,12 @@ from deskhand.agent.prompt import Briefing
 from deskhand.agent.reply import Mistake, Reply
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.evidence import expects_nothing, judge
+from deskhand.screen.screens import screen_of
+from deskhand.screen.transition import transition
 from deskhand.service import running
 from deskhand.service.library import Library
 from deskhand.service.order import Order
 from deskhand.service.solving import chosen, context, solve
-from deskhand.sight.stage import stage_of
 from deskhand.task import template
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model import Launch, Pointed, Read, Step, slots_of
@@ -27,8 +28,11 @@ EFFECT_SECONDS = 3.0
 
 def stuck_step(planned: Plan, run: Run) -> Step:
     """Raises BadInput where a model must not be asked."""
-    last = run.steps[-1] if run.steps and run.steps[-1].position == run.position else None
-    if not last or last.sent or not isinstance(step := planned.steps[run.position], Pointed):
+    if (
+        not run.is_at_a_step
+        or run.steps[-1].sent
+        or not isinstance(step := planned.steps[planned.position(run)], Pointed)
+    ):
         raise BadInput("A model can only look for a target that I did not find. Check what was done, or show me.")
     if slots_of(step):
         raise BadInput("This step picks something by its name, and a model might pick another. Show it to me.")
@@ -39,13 +43,13 @@ def steps_by_model(
     library: Library, planned: Plan, run: Run, number: int, secrets: dict[str, str], desktop: Desktop, order: Order
 ) -> tuple[list[Step], Sentence]:
     """The way that it found, once the step's taught effect has come of it. Otherwise it raises Stuck."""
-    stuck, values, before = stuck_step(planned, run), planned.values | run.outputs, desktop.grab()
+    stuck, values, before = stuck_step(planned, run), planned.values | run.outputs, running.described(library, desktop)
     if showing.shows(stuck, [before], values):
         raise BadInput("The step's target shows, or shows twice, so there is nothing for a model to find. Show me.")
     if before.active.app != stuck.place.app:
         raise BadInput(f"{stuck.place.app} is not in front. Bring it back as the run left it, or run the task afresh.")
     model, limits = chosen.model_for(library, order), replace(chosen.limits(library), turns=MOST_TURNS)
-    leave, position = context.leave_for(library, "", desktop, order), run.position
+    leave = context.leave_for(library, "", desktop, order)
     unprovable = isinstance(stuck, Read) or expects_nothing(stuck.effect)
     if unprovable:  # only a person can say whether it chose well
         leave.approved, leave.advice = False, "Nothing on the screen would show whether it is the right one."
@@ -70,12 +74,19 @@ def steps_by_model(
                 return gesture.kind == "read"
             window = act.before.window_at(gesture.point)
             seen = executor.until(
-                lambda frame: judge(stuck, stage_of(act.before, frame, window, executor.scene_of), values, True).seen,
+                lambda frame: (
+                    judge(
+                        stuck,
+                        transition(act.before, executor.described(frame, [frame.active]), window, screen_of),
+                        values,
+                        True,
+                    ).seen
+                ),
                 EFFECT_SECONDS,
             )
             act.after = executor.settle(0.3, 1)
             if not seen and (act.at_stake or stuck.commits):
-                run.position += 1  # it may have gone through, and must not be repeated
+                run.past = True  # it may have gone through, and must not be repeated
                 raise Stuck("The model's step did not bring what the lesson did. Please check.")
             return seen
 
@@ -91,5 +102,5 @@ def steps_by_model(
             run.outputs |= outputs
         sentence = showing.sentence_for(stuck, values)
         steps = lesson_of(agent.deeds, sentence, lambda window, moment: Launch()).steps
-        run.status, run.position = "stuck", position
+        run.status = "stuck"
     return steps, sentence

@@ -14,12 +14,12 @@ from deskhand.agent.model import Model, ModelError
 from deskhand.agent.prompt import Briefing
 from deskhand.agent.view import HIDDEN
 from deskhand.desktop.protocol import Desktop
+from deskhand.screen.pixels import recogniser
 from deskhand.service import pages, running, settings, trace
 from deskhand.service.library import Library, as_json, process_mark
 from deskhand.service.order import Order
 from deskhand.service.solving import chosen, context, drafts
 from deskhand.service.solving.means import LibraryMeans
-from deskhand.sight import recogniser
 from deskhand.task.errors import DeskhandError
 from deskhand.task.run import Run
 from deskhand.teaching.sentence import Sentence

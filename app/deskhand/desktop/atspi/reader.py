@@ -1,0 +1,228 @@
+"""Finds a window's tree on the accessibility bus, and puts its boxes into the frame's pixels."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from deskhand.desktop.atspi import roles
+from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
+from deskhand.desktop.atspi.walk import NOWHERE, Kind, Part, Walk
+from deskhand.task.accessible import Accessible, State, Tree
+from deskhand.task.frame import Window
+from deskhand.task.geometry import Box, Point
+
+_REGISTRY = "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"
+_BUS_ITSELF = "org.freedesktop.DBus", "/org/freedesktop/DBus"
+_ANYWHERE = 6  # where ScrollTo is to bring an object
+# An application that hung is not asked again for this long, so that it costs one wait and not one for each look.
+REST_SECONDS = 20.0
+# Chromium builds a page's tree only once it is asked for one, which took up to a second.
+WAKING_SECONDS = 2.0
+# The share of each other's area that a top-level object and its window have in common. Some count the title bar.
+SAME_WINDOW = 0.6
+OTHER_SCALE = 0.08  # a window's border makes less of a difference in width
+MOST_KINDS = 100_000
+DEEPEST_HIT = 40
+
+
+class _Units(NamedTuple):
+    """Some toolkits count in points, or from the window's corner."""
+
+    scale: float = 1
+    x: float = 0
+    y: float = 0
+
+    def to_frame(self, box: Box) -> Box:
+        left, top = self.x + box.x * self.scale, self.y + box.y * self.scale
+        return Box.spanning(left, top, left + box.w * self.scale, top + box.h * self.scale) if box.area else NOWHERE
+
+    def from_frame(self, point: Point) -> Point:
+        return round((point[0] - self.x) / self.scale), round((point[1] - self.y) / self.scale)
+
+
+class _Top(NamedTuple):
+    address: Address
+    name: str
+    box: Box
+
+
+@dataclass
+class _Application:
+    root: Address
+    pid: int
+    toolkit: str | None = None
+    resting_until: float = 0
+    kinds: dict[Address, Kind] = field(default_factory=dict)
+
+
+class AtSpi:
+    """The `Accessibility` of an X display. `address` names its bus, and is empty while there is none."""
+
+    def __init__(self, address: Callable[[], str]) -> None:
+        self._address, self._lock = address, threading.Lock()
+        self._bus: Bus | None = None
+        self._resting_until = 0.0
+        self._applications: dict[Address, _Application] = {}
+        # For each window, where a hit test may begin: at the window and at each page in it, the innermost last.
+        self._surfaces: dict[int, list[tuple[Address, Box, _Units]]] = {}
+
+    def tree(self, window: Window, meanwhile: Callable[[], None] = lambda: None) -> Tree:
+        with self._connected(meanwhile) as bus:
+            for application in self._applications_of(bus, window) if bus else ():
+                try:
+                    if bus and (tree := self._read(bus, application, window)):
+                        return tree
+                except Unanswered:
+                    application.resting_until = time.monotonic() + REST_SECONDS
+        return ()
+
+    def handle_at(self, window: Window, point: Point) -> str:
+        with self._connected() as bus:
+            starts = [(address, units) for address, box, units in self._surfaces.get(window.id, ()) if box.holds(point)]
+            if bus and starts and not self._is_resting(starts[-1][0]):
+                (address, units), seen = starts[-1], set[Address]()
+                while address not in seen and len(seen) < DEEPEST_HIT:
+                    seen.add(address)
+                    hit = method(address, "Component", "GetAccessibleAtPoint", "iiu", *units.from_frame(point), 0)
+                    if (inner := bus.ask([hit])[0]) and not inner[1].endswith("/null"):
+                        address = inner[0], inner[1]
+                return " ".join(address)
+        return ""
+
+    def scroll_to(self, handle: str) -> bool:
+        name, _, path = handle.partition(" ")
+        with self._connected() as bus:
+            if bus and path and not self._is_resting((name, path)):
+                return bool(bus.ask([method((name, path), "Component", "ScrollTo", "u", _ANYWHERE)])[0])
+        return False
+
+    def close(self) -> None:
+        with self._lock:
+            if self._bus:
+                self._bus.close()
+            self._bus = None
+
+    def _is_resting(self, address: Address) -> bool:
+        now = time.monotonic()
+        return any(one.root[0] == address[0] and one.resting_until > now for one in self._applications.values())
+
+    @contextlib.contextmanager
+    def _connected(self, meanwhile: Callable[[], None] = lambda: None) -> Iterator[Bus | None]:
+        with self._lock:
+            if not self._bus and time.monotonic() > self._resting_until and (address := self._address()):
+                try:
+                    self._bus = Bus(address)
+                except Unanswered:
+                    self._resting_until = time.monotonic() + REST_SECONDS
+            if self._bus:
+                self._bus.meanwhile = meanwhile
+            with contextlib.suppress(Unanswered):
+                yield self._bus
+
+    def _applications_of(self, bus: Bus, window: Window) -> list[_Application]:
+        try:
+            roots = [(name, path) for name, path in bus.ask([method(_REGISTRY, "Accessible", "GetChildren")])[0] or ()]
+            new = [root for root in roots if root not in self._applications]
+            asked = [Call(_BUS_ITSELF, _BUS_ITSELF[0], "GetConnectionUnixProcessID", "s", (root[0],)) for root in new]
+            known = {root: _Application(root, pid or 0) for root, pid in zip(new, bus.ask(asked), strict=True)}
+        except Unanswered:
+            bus.close()
+            self._bus, self._resting_until = None, time.monotonic() + REST_SECONDS
+            raise
+        self._applications = {root: (self._applications | known)[root] for root in roots}
+        awake = [one for one in self._applications.values() if one.resting_until < time.monotonic()]
+        return [one for one in awake if one.pid == window.pid or not window.pid]
+
+    def _read(self, bus: Bus, application: _Application, window: Window) -> Tree:
+        is_new = application.toolkit is None
+        if is_new:
+            application.toolkit = bus.ask([attribute(application.root, "Application", "ToolkitName")])[0] or ""
+        if len(application.kinds) > MOST_KINDS:
+            application.kinds.clear()
+        is_chromium, tops = application.toolkit == "Chromium", _tops(bus, application.root)
+        if not (found := _top_of(tops, window)):
+            return self._menu_in(bus, application, tops, window) if window.kind == "popup" and not is_chromium else ()
+        top, units = found
+        if is_new and is_chromium:
+            bus.ask([method(top, "Accessible", "GetAttributes")])
+        deadline = time.monotonic() + (WAKING_SECONDS if is_new and is_chromium else 0)
+        while True:
+            root = Walk(bus, application.kinds, is_chromium).read(top)
+            if time.monotonic() > deadline or _has_page(root):
+                return self._flattened(root, units, window)
+            time.sleep(0.05)
+
+    def _menu_in(self, bus: Bus, application: _Application, tops: list[_Top], window: Window) -> Tree:
+        """An open menu or list may be a part of the window that it came from, and no top-level object."""
+        for top in tops:
+            waiting = [Walk(bus, application.kinds, False).read(top.address)]
+            while waiting:
+                waiting += (part := waiting.pop()).children
+                entries = [one.box for one in part.children if one.box.area and not one.states & State.OUT_OF_VIEW]
+                if (
+                    part.role in ("option", "menu", "list")
+                    and entries
+                    and _shared(Box.around(entries), window.box) >= SAME_WINDOW
+                ):
+                    part.role, part.name = "menu", ""
+                    return self._flattened(part, _Units(), window)
+        return ()
+
+    def _flattened(self, root: Part, units: _Units, window: Window) -> Tree:
+        tree: list[Accessible] = []
+        surfaces = self._surfaces[window.id] = [(root.address, window.box, units)]
+        waiting = [(root, -1, units)]
+        while waiting:
+            part, parent, units = waiting.pop()
+            if part.kind.number == roles.WEB_PAGE and not part.in_page and parent >= 0:
+                if units.scale != 1:  # Chromium counts its own controls in points, and a page's in pixels
+                    units = _Units(1, tree[parent].box.x - part.box.x, tree[parent].box.y - part.box.y)
+                surfaces.append((part.address, units.to_frame(part.box), units))
+            handle, box, kind = " ".join(part.address), units.to_frame(part.box), part.kind
+            tree.append(
+                Accessible(handle, parent, part.role, part.name, box, int(part.states), part.value, kind.id, kind.style)
+            )
+            waiting += [(child, len(tree) - 1, units) for child in reversed(part.children)]
+        return tuple(tree) if len(tree) > 1 else ()
+
+
+def _has_page(part: Part) -> bool:
+    is_page = part.kind.number == roles.WEB_PAGE and bool(part.children) and not part.states & State.BUSY
+    return is_page or any(map(_has_page, part.children))
+
+
+def _tops(bus: Bus, root: Address) -> list[_Top]:
+    """An application's top-level objects that show."""
+    tops = [(name, path) for name, path in bus.ask([method(root, "Accessible", "GetChildren")])[0] or ()]
+    states = bus.ask([method(top, "Accessible", "GetState") for top in tops])
+    tops = [top for top, bits in zip(tops, states, strict=True) if bits and bits[0] & (roles.SHOWING | roles.VISIBLE)]
+    boxes = bus.ask([method(top, "Component", "GetExtents", "u", 0) for top in tops])
+    names = bus.ask([attribute(top, "Accessible", "Name") for top in tops])
+    described = zip(tops, names, boxes, strict=True)
+    return [_Top(top, name or "", Box(*box)) for top, name, box in described if box and min(box[2:]) > 0]
+
+
+def _top_of(tops: list[_Top], window: Window) -> tuple[Address, _Units] | None:
+    """The one that is this window, going by its place, size and title."""
+    real, ranked = window.box, []
+    for top, name, own in tops:
+        titled, scale = bool(window.title) and name.startswith(window.title), real.w / own.w
+        scaled = _Units(scale, real.x - own.x * scale, real.bottom - own.bottom * scale)
+        options = [(_Units(), own)]
+        if abs(scale - 1) > OTHER_SCALE:
+            options.append((scaled, _Units(scale).to_frame(own)))
+        if titled and own[:2] == (0, 0):  # GTK 4 counts from the window's corner
+            options.append((scaled, scaled.to_frame(own)))
+        ranked += [
+            (_shared(box, real) + titled, top, units) for units, box in options if _shared(box, real) >= SAME_WINDOW
+        ]
+    ranked.sort(key=lambda entry: -entry[0])
+    is_clear = ranked and all(other[0] < ranked[0][0] or other[1] == ranked[0][1] for other in ranked[1:])
+    return ranked[0][1:] if is_clear else None
+
+
+def _shared(first: Box, second: Box) -> float:
+    return first.clipped(second).area / max(first.area, second.area)

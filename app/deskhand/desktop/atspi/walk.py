@@ -1,0 +1,170 @@
+"""Reads the tree under one AT-SPI object, a level at a time, with all of a level's calls under way together."""
+
+import re
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from deskhand.desktop.atspi import roles
+from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
+from deskhand.task.accessible import Role, State
+from deskhand.task.geometry import Box
+
+# A spreadsheet claims 2^31 cells. The children of anything larger than this are left to the pixel sense.
+MOST_CHILDREN = 3000
+# Past either limit, only what is in view is read further. Past twice the time, the reading is given up.
+MOST_PARTS, READING_SECONDS = 6000, 2.5
+DEEPEST = 120
+LONGEST_TEXT = 20_000
+# Toolkits give a part that is not laid out a place this far away, or further.
+FAR = 1_000_000
+NOWHERE = Box(0, 0, 0, 0)
+_COLLECTIONS = ("table", "list", "row")
+
+
+class Kind(NamedTuple):
+    """What does not change while an object exists."""
+
+    number: int
+    role: Role
+    id: str = ""
+    style: str = ""
+
+
+_UNKNOWN = Kind(0, "group")
+
+
+@dataclass(eq=False, slots=True)
+class Part:
+    address: Address
+    parent: "Part | None"
+    kind: Kind = _UNKNOWN
+    role: Role = "group"
+    name: str = ""
+    box: Box = NOWHERE  # in the toolkit's own units
+    states: int = 0
+    value: str | None = None
+    in_page: bool = False
+    children: "list[Part]" = field(default_factory=list)
+
+
+class Walk:
+    def __init__(self, bus: Bus, kinds: dict[Address, Kind], is_chromium: bool) -> None:
+        """`kinds` is kept from one reading to the next."""
+        self._bus, self._kinds, self._is_chromium = bus, kinds, is_chromium
+        self._started, self._count = time.monotonic(), 0
+
+    def read(self, top: Address) -> Part:
+        level = [root := Part(top, None)]
+        for _ in range(DEEPEST):
+            if time.monotonic() - self._started > 2 * READING_SECONDS:
+                raise Unanswered
+            self._identify(level)
+            if not (level := self._descend(self._describe(level))):
+                break
+        return root
+
+    def _ask(self, parts: Iterable[Part], *questions: Callable[[Address], Call]) -> list[tuple[Any, ...]]:
+        """Each part, followed by its answers."""
+        asked = list(parts)
+        replies = iter(self._bus.ask([question(part.address) for part in asked for question in questions]))
+        return [(part, *(next(replies) for _ in questions)) for part in asked]
+
+    def _identify(self, level: list[Part]) -> None:
+        unknown = [part for part in level if part.address not in self._kinds]
+        for part, number in self._ask(unknown, lambda to: method(to, "Accessible", "GetRole")):
+            self._kinds[part.address] = Kind(number or 0, roles.ROLES.get(number, "group"))
+        marked_up = (part for part in unknown if part.in_page and self._kinds[part.address].number != roles.STATIC)
+        for part, found in self._ask(marked_up, lambda to: method(to, "Accessible", "GetAttributes")):
+            kind, found = self._kinds[part.address], found or {}
+            role = roles.ARIA.get(found.get("xml-roles", ""), "status" if found.get("live") == "assertive" else None)
+            style = ".".join([found.get("tag", ""), *found.get("class", "").split()[:1]])
+            self._kinds[part.address] = Kind(kind.number, role or kind.role, found.get("id", ""), style)
+        for part in level:
+            part.kind = self._kinds[part.address]
+            part.role = part.kind.role
+
+    def _describe(self, level: list[Part]) -> list[tuple[Part, int]]:
+        """Fills the parts in, adds those that count to their parents, and returns those with their raw states."""
+        level = [part for part in level if part.kind.number not in roles.IGNORED]
+        replies = self._ask(
+            level,
+            lambda to: method(to, "Accessible", "GetState"),
+            lambda to: attribute(to, "Accessible", "Name"),
+            lambda to: method(to, "Component", "GetExtents", "u", 0),
+        )
+        kept = []
+        for part, states, name, box in replies:
+            bits = states[0] if states else roles.DEFUNCT
+            if bits & roles.DEFUNCT or not (bits & roles.SHOWING or _may_be_out_of_view(part, bits)):
+                continue
+            part.name, part.states = name or "", roles.states_of(bits)
+            part.box = Box(*box) if box and max(map(abs, box)) < FAR and min(box[2:]) > 0 else NOWHERE
+            part.role = _role_of(part, bits)
+            part.states |= State.MASKED if part.kind.number == roles.PASSWORD else 0
+            if part.parent:
+                part.parent.children.append(part)
+            kept.append((part, bits))
+        self._count += len(kept)
+        self._read_texts([part for part, _ in kept])
+        return kept
+
+    def _read_texts(self, parts: list[Part]) -> None:
+        fields = [part for part in parts if part.role == "field" and not part.states & State.MASKED]
+        holders = [] if self._is_chromium else [p for p in parts if p.kind.number in roles.HOLDS_TEXT and not p.name]
+        lengths = self._ask({*fields, *holders}, lambda to: attribute(to, "Text", "CharacterCount"))
+        ends = {part.address: length for part, length in lengths if length is not None and length <= LONGEST_TEXT}
+        readable = (part for part, _ in lengths if part.address in ends)
+        for part, text in self._ask(readable, lambda to: method(to, "Text", "GetText", "ii", 0, ends[to])):
+            if part.role != "field":
+                part.name = re.sub("\ufffc", " ", text or "").strip()
+            elif text is not None and "\ufffc" not in text:  # that character stands for a child
+                part.value = text
+        focused = (part for part in fields if part.states & State.FOCUSED and part.value)
+        for part, span in self._ask(focused, lambda to: method(to, "Text", "GetSelection", "i", 0)):
+            if span and span[0] != span[1]:
+                whole = abs(span[1] - span[0]) >= len(part.value.rstrip("\n"))
+                part.states |= State.HAS_SELECTION | (State.ALL_SELECTED if whole else 0)
+
+    def _descend(self, described: list[tuple[Part, int]]) -> list[Part]:
+        hurried = self._count > MOST_PARTS or time.monotonic() - self._started > READING_SECONDS
+        parents = [part for part, _ in described if _has_children(part)]
+        large = (part for part, bits in described if bits & roles.MANAGES_CHILDREN or part.role in ("table", "list"))
+        counts = self._ask(large, lambda to: attribute(to, "Accessible", "ChildCount"))
+        skipped = {part for part, count in counts if not 0 <= (count or 0) <= MOST_CHILDREN}
+        skipped |= {part for part in parents if hurried and part.states & State.OUT_OF_VIEW}
+        for part in skipped:
+            part.states |= State.PARTIAL
+        asked = (part for part in parents if part not in skipped)
+        return [
+            Part((child[0], child[1]), part, in_page=part.in_page or part.kind.number == roles.WEB_PAGE)
+            for part, children in self._ask(asked, lambda to: method(to, "Accessible", "GetChildren"))
+            for child in (children or ())[:MOST_CHILDREN]
+        ]
+
+
+def _may_be_out_of_view(part: Part, bits: int) -> bool:
+    """Whether it is only scrolled away, and not on a hidden tab or in a closed menu."""
+    if (parent := part.parent) is None:
+        return True
+    if part.in_page:
+        return bool(bits & roles.VISIBLE) and parent.role != "dropdown"
+    return parent.role in (*_COLLECTIONS, "cell") and not parent.states & State.PARTIAL
+
+
+def _role_of(part: Part, bits: int) -> Role:
+    number = part.kind.number
+    if number == roles.MENU and part.role == "group":  # GTK's menu is its own title as well
+        return "option" if part.name and not part.in_page else "menu"
+    if bits & roles.EDITABLE and part.role in ("dropdown", "group", "document") and part.in_page:
+        return "group" if part.parent and part.parent.role == "field" else "field"
+    if number == roles.LABEL and part.in_page:
+        return "group"
+    return part.role
+
+
+def _has_children(part: Part) -> bool:
+    if part.role == "field":  # its children repeat its text, unless that could not be read whole
+        return part.value is None and not part.states & State.MASKED
+    return part.kind.number != roles.STATIC or not part.name

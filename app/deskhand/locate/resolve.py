@@ -1,0 +1,321 @@
+"""Finds the one element that a locator describes. Two equally good places are an answer too, and so is none."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from deskhand.locate.candidates import Candidates
+from deskhand.locate.evidence import Judge, are_peers, trail_of
+from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
+from deskhand.screen.element import CONTROLS, Element
+from deskhand.screen.relations import containers_of, is_level, is_under, labels_of, lane_of, line_height, place_from
+from deskhand.screen.screen import Screen
+from deskhand.task import template
+from deskhand.task.accessible import State
+from deskhand.task.geometry import Box
+from deskhand.task.model import Locator, Scope
+
+# A row may be this many times taller than in the lesson: its text may wrap, and the senses measure text differently.
+TALLER = 3.0
+# In heights of the key: how far an element may stray from its taught offset, and further for each such height of it.
+STRAY, STRAY_WITH_DISTANCE = 1.0, 0.15
+# A zoom that is estimated to be this close to 1 is taken to be 1.
+SAME_ZOOM = 0.12
+SPOT = 3  # pixels around a point that stands for an element
+# In text heights: how much room around a point makes it empty, and how far such a point is looked for.
+EMPTY_ROOM, ROOM_SEARCHED = 1.5, 12
+
+
+@dataclass
+class Bearings:
+    """What a search knows beside the screen itself."""
+
+    text_height: float = 0  # in the lesson
+    earlier: Screen | None = None  # the window before the last step, which tells what has just appeared
+    lanes: dict[Locator, Box] = field(default_factory=dict)  # of column headings, which may since have scrolled away
+
+
+def resolve(
+    locator: Locator, screen: Screen, values: template.Values, bearings: Bearings, thorough: bool = True
+) -> Outcome:
+    """If `thorough`, pixels answer for what the tree leaves out, as on a canvas. That takes longer."""
+    outcome = _Resolver(screen, values, bearings).resolve(locator)
+    if not (isinstance(outcome, Missing) and screen.is_exact and (thorough or not locator.traits.exact)):
+        return outcome
+    seen = _Resolver(screen.pixels, values, bearings).resolve(locator)
+    if isinstance(seen, Missing):
+        return outcome
+    # Where the tree knows those very texts or that control, its refusal stands.
+    shown = [seen.element] if isinstance(seen, Found) else list(seen.elements)
+    keys = seen.keys if isinstance(seen, Found) else ()
+    is_drawn = all(_is_hollow(screen, one.box) for one in (*shown, *keys))
+    goes_by_values = any(template.slots_in(scope.key.text) for scope in locator.scopes) or template.slots_in(
+        locator.text
+    )
+    stays_in_row = all(_share_a_record(screen, key.box, shown[0].box) for key in keys if goes_by_values)
+    if is_drawn or (not locator.traits.exact and stays_in_row and not template.slots_in(locator.text)):
+        return seen
+    return outcome
+
+
+def _is_hollow(screen: Screen, box: Box) -> bool:
+    there = screen.at(box.centre)
+    return not there.is_text and not (there.control and there.control.box.h < 4 * box.h)
+
+
+def _share_a_record(screen: Screen, key: Box, element: Box) -> bool:
+    ours, theirs = screen.at(key.centre), screen.at(element.centre)
+    return ours.region is theirs.region and (
+        ours.record is theirs.record or (is_level(key, element) and not theirs.record)
+    )
+
+
+@dataclass(frozen=True)
+class _Match:
+    element: Element
+    keys: tuple[Element, ...]
+
+
+class _Resolver:
+    def __init__(self, screen: Screen, values: template.Values, bearings: Bearings) -> None:
+        self._screen, self._values, self._bearings = screen, values, bearings
+        self._candidates = Candidates(screen, values, lambda: self._zoom)
+        self._judge = Judge(screen, bearings.earlier, lambda: self._zoom)
+        self._missing = Missing(screen)
+        self._namesakes: list[Element] = []
+        self._keys: dict[Locator, list[Element]] = {}
+
+    @cached_property
+    def _zoom(self) -> float:
+        zoom = self._screen.canvas.text_height / taught if (taught := self._bearings.text_height) else 1.0
+        return zoom if abs(zoom - 1) > SAME_ZOOM else 1.0
+
+    def resolve(self, locator: Locator) -> Outcome:
+        matches = {match.element: match for match in self._matches(locator)}
+        if self._namesakes:
+            return Ambiguous(self._screen, tuple(self._namesakes))
+        if not matches:
+            return self._missing
+        best = self._best(locator, list(matches))
+        if len(best) > 1:
+            return Ambiguous(self._screen, tuple(best))
+        element, keys = best[0], matches[best[0]].keys
+        is_told = self._screen.is_exact and element.role == "checkbox" and locator.ticks is not None
+        is_set = (State.CHECKED in element.states) == locator.ticks if is_told else element in self._candidates.ticked
+        why = _how(locator, element, self._screen) + ("; the only match" if len(matches) == 1 else "; the best match")
+        return Found(self._screen, locator, element, keys, why, self._zoom if any(locator.shift) else 1, is_set)
+
+    def _best(self, locator: Locator, elements: list[Element]) -> list[Element]:
+        is_value = locator.kind == "text" and bool(template.slots_in(locator.text))
+        best = self._judge.best(locator, elements, is_value)
+        # A name that stands twice in one record, or on one control, is one place.
+        owners = {(one.record if is_value else None) or one.control or one for one in best}
+        return best[:1] if len(owners) == 1 else best
+
+    def _matches(self, locator: Locator) -> list[_Match]:
+        # Headings come first, so that they are remembered even where the row is not in view.
+        for scope in sorted(locator.scopes, key=lambda scope: scope.relation != "column"):
+            if not self._keys_of(scope) and scope.needed and scope.key not in self._bearings.lanes:
+                return []
+        if around := next((scope for scope in locator.scopes if scope.relation == "in"), None):
+            return self._in_containers(locator, around)
+        if not (matches := self._within(locator, self._screen.root)) and locator.kind in ("text", "field"):
+            self._missing = Missing(self._screen, template.fill(locator.text or locator.name, self._values))
+        return matches
+
+    def _keys_of(self, scope: Scope) -> list[Element]:
+        if (key := scope.key) not in self._keys:
+            missing, found = self._missing, [match.element for match in self._matches(key)]
+            self._missing = self._missing if scope.needed else missing
+            if scope.leading:
+                found = [one for one in found if _leads_its_row(one)]
+            if scope.relation == "column":
+                is_letter = len(key.shown) <= 2 and bool(key.traits.trail)  # and so not the B of a toolbar
+                found = [one for one in found if not is_letter or trail_of(one)[:1] == key.traits.trail[:1]]
+                found = self._judge.best(key, found, False)
+                if len(found) == 1:
+                    self._bearings.lanes[key] = lane_of(found[0])._replace(y=0)
+            self._keys[key] = found
+        return self._keys[key]
+
+    def _in_containers(self, locator: Locator, scope: Scope) -> list[_Match]:
+        keys, is_value = self._keys_of(scope), bool(template.slots_in(scope.key.text))
+        found = {key: matches for key in keys if (matches := self._around(locator, scope, key))}
+        if not found:
+            return []
+        best = self._judge.best(scope.key, list(found), is_value)
+        if is_value:  # a namesake is one even if its row lacks the button
+            rivals = [
+                key for key in keys if key.record and key.record is not best[0].record and are_peers(key, best[0])
+            ]
+            self._namesakes = [best[0], *rivals] if rivals else []
+        chosen = {match.element.box: match for key in best for match in found[key]}
+        if is_value and len({tuple(match.element.box for match in found[key]) for key in best}) > 1:
+            self._namesakes = best
+        return list(chosen.values())
+
+    def _around(self, locator: Locator, scope: Scope, key: Element) -> list[_Match]:
+        """The matches in the smallest container of the key that has any."""
+        tallest = TALLER * scope.height * line_height(key) if scope.height else math.inf
+        for container in containers_of(key):
+            if container.box.h > tallest or (scope.height and _records_between(key, container) > scope.nested):
+                break
+            if container.is_guess and not scope.height:
+                continue
+            if scope.height and (container.is_record or container.is_guess or not self._missing.container):
+                self._missing = Missing(self._screen, container=container)
+            if matches := self._within(locator, container, key):
+                kept = (match for match in matches if self._belongs(locator, scope, key, match.element, container))
+                return [_Match(match.element, (key, *match.keys)) for match in kept]
+        return []
+
+    def _belongs(self, locator: Locator, scope: Scope, key: Element, element: Element, container: Element) -> bool:
+        if scope.height and _records_between(element, container) > scope.nested:
+            return False
+        if scope.place is None:
+            return not container.is_guess or _may_be_one_row(key, element, container, locator, scope)
+        if locator.kind == "value" and not any(other.relation in ("column", "label") for other in locator.scopes):
+            if locator.traits.exact and self._screen.is_exact:
+                same = [one for one in container.texts() if trail_of(one) == locator.traits.trail and one is not key]
+                if same == [element] or element not in same:
+                    return same == [element]
+            return place_from(key, element, container) == scope.place
+        # Only its place says that it belongs to this key, and not to a record beside it.
+        return not container.is_guess or 0 < place_from(key, element, container) / scope.place <= 1
+
+    def _within(self, locator: Locator, container: Element, key: Element | None = None) -> list[_Match]:
+        others = [scope for scope in locator.scopes if scope.relation != "in"]
+        if locator.kind in ("cell", "spot", "area"):
+            return self._places(locator, container, others)
+        elements = [
+            one
+            for one in self._candidates.of(locator, container)
+            if not key or not key.box.covers(one.box) or locator.kind != "value"
+        ]
+        matches = [_Match(element, ()) for element in elements]
+        for scope in others:
+            matches = [
+                _Match(m.element, (*m.keys, *keys))
+                for m in matches
+                if (keys := self._fits(locator, scope, m.element)) is not None
+            ]
+        if near := next((scope for scope in others if scope.relation == "near"), None):
+            strays = {match: self._stray(locator, near, match.keys[-1], match.element.box) for match in matches}
+            matches = [m for m in matches if strays[m] <= min(s for o, s in strays.items() if o.keys == m.keys)]
+        return matches
+
+    def _fits(self, locator: Locator, scope: Scope, element: Element) -> tuple[Element, ...] | None:
+        """The key by which the element is in the scope, or None if it is not."""
+        keys, box = self._keys_of(scope), element.box
+        if scope.relation == "column":
+            lanes = self._lanes(scope)
+            is_in_a_lane = any(is_under(box, lane) for lane in lanes) or not box.area
+            return () if is_in_a_lane or not (lanes or scope.needed) else None
+        if scope.relation == "near":
+            return next(((key,) for key in keys if self._stray(locator, scope, key, box) <= 1), None)
+        side = _side(scope.key.box, locator.box)
+        near = [key for key in keys if _side(key.box, box) == side and not key.box.same_place(box)]
+        if not near or (
+            element.is_text and element.name.rstrip().endswith(":")
+        ):  # the value is empty, and this is the next label
+            return None
+        labels = labels_of(self._screen, element, below_too=True)
+        return next(((key,) for key in near if any(label.box.same_place(key.box) for label in labels)), None)
+
+    def _lanes(self, scope: Scope) -> list[Box]:
+        known = self._bearings.lanes.get(scope.key)
+        return [lane_of(key) for key in self._keys_of(scope)] or ([known] if known else [])
+
+    def _expected(self, locator: Locator, scope: Scope, key: Element) -> Box:
+        """Where the element would be, going by its offset from the key in the lesson."""
+        then, is_same_text = scope.key.box, not template.holes_in(scope.key.text) and len(scope.key.shown) > 3
+        zoom = key.box.w / then.w if is_same_text and scope.key.traits.exact == self._screen.is_exact else self._zoom
+        edge, now = (then.right, key.box.right) if locator.box.x >= then.right else (then.x, key.box.x)
+        left, middle = now + (locator.box.x - edge) * zoom, key.box.cy + (locator.box.cy - then.cy) * zoom
+        width, height = locator.box.w * zoom, locator.box.h * zoom
+        return Box.spanning(left, middle - height / 2, left + width, middle + height / 2)
+
+    def _stray(self, locator: Locator, scope: Scope, key: Element, box: Box) -> float:
+        """How far it is from there, where 1 is the most that is allowed."""
+        there, height = self._expected(locator, scope, key), line_height(key)
+        across = min(abs(box.x - there.x), abs(box.cx - there.cx), abs(box.right - there.right))
+        return max(
+            across / (2 * STRAY * height + STRAY_WITH_DISTANCE * abs(there.cx - key.box.cx)),
+            abs(box.cy - there.cy) / (STRAY * height + STRAY_WITH_DISTANCE * abs(there.cy - key.box.cy) / 2),
+        )
+
+    def _places(self, locator: Locator, container: Element, scopes: list[Scope]) -> list[_Match]:
+        """For what is no element of its own."""
+        screen, found = self._screen, list[tuple[Box, tuple[Element, ...]]]()
+        if locator.kind == "area":
+            found = [(box, ()) for box in self._empty_room(locator)]
+        for scope in scopes:
+            if scope.relation == "near" and locator.kind == "spot":
+                found += [(self._expected(locator, scope, key), (key,)) for key in self._keys_of(scope)]
+            elif scope.relation == "column" and locator.kind == "cell" and container.box.area:
+                boxes = (Box.at((lane.centre[0], container.box.centre[1])).grown(SPOT) for lane in self._lanes(scope))
+                found += [(box, ()) for box in boxes if container.box.covers(box)]
+        matches = []
+        for box, keys in found:
+            there = next((one for one in container.walk() if one.role == "cell" and one.box.covers(box)), None)
+            if (
+                locator.kind == "spot"
+                and (control := screen.at(box.centre).control)
+                and control.role in CONTROLS - {"field"}
+            ):
+                continue
+            place = Element("cell", box, parent=there.parent if there else container)
+            place.visible = box.clipped(container.visible).clipped(screen.box)
+            matches.append(_Match(there if there and locator.kind == "cell" else place, keys))
+        return matches
+
+    def _empty_room(self, locator: Locator) -> list[Box]:
+        canvas = self._screen.canvas
+        x, y = (round(share * side) for share, side in zip(locator.at, canvas.box[2:], strict=True))
+        em, steps = canvas.text_height, sorted(range(-ROOM_SEARCHED, ROOM_SEARCHED + 1, 3), key=abs)
+        pane = canvas.enclosure(Box.at((x, y)).grown(SPOT)) or canvas.box
+        for spot in (Box.at((round(x + dx * em), round(y + dy * em))) for dy in steps for dx in steps):
+            room, control = spot.grown(EMPTY_ROOM * em), self._screen.at(spot.centre).control
+            is_on_a_control = control and State.MULTILINE not in control.states
+            if pane.covers(room) and not is_on_a_control and not any(item.box.overlaps(room) for item in canvas.items):
+                return [spot]
+        return []
+
+
+def _records_between(element: Element, container: Element) -> int:
+    inner = (
+        []
+        if container.is_guess
+        else [one for one in element.ancestors() if container.holds(one) and one is not container]
+    )
+    return sum(one.is_record and sum(not leaf.children for leaf in one.walk()) > 1 for one in inner)
+
+
+def records_between(key: Element, element: Element, container: Element) -> int:
+    return max(_records_between(one, container) for one in (key, element))
+
+
+def _may_be_one_row(key: Element, element: Element, line: Element, locator: Locator, scope: Scope) -> bool:
+    """For a locator that does not know its place in the row: it is on the same side, and not much further off."""
+    taught = (locator.box.cx - scope.key.box.x) / scope.key.box.h
+    return (
+        any(other.relation == "column" for other in locator.scopes)
+        or 0 < (element.box.cx - key.box.x) / line_height(key) / (taught or 1) < 2
+    )
+
+
+def _leads_its_row(text: Element) -> bool:
+    row = next((one for one in containers_of(text) if one.is_record or one.is_guess), None)
+    return row is not None and not any(other.box.right < text.box.x for other in row.texts())
+
+
+def _side(label: Box, box: Box) -> str:
+    return "left" if is_level(label, box) else "above" if label.cy < box.cy else "below"
+
+
+def _how(locator: Locator, element: Element, screen: Screen) -> str:
+    if locator.kind not in ("text", "icon"):
+        return f"the {locator.kind} there"
+    if screen.is_exact and element.name:
+        return f'the application names it "{" ".join(element.name.split())[:80]}"'
+    return f'read "{element.name}"' if element.is_text else "its shape"

@@ -1,0 +1,142 @@
+"""Reads typed text back. A field may format it, but must not lose or change any of it."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from deskhand.screen.element import Element
+from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.completions import is_completed
+from deskhand.screen.pixels.reading import SAME_TEXT, blurred
+from deskhand.screen.screen import Screen
+from deskhand.screen.transition import Transition
+from deskhand.task.accessible import State
+from deskhand.task.geometry import Box
+
+MOST_LINES = 6
+# A text that fills this share of its field may have scrolled within it.
+FULL_FIELD = 0.75
+_AMOUNT = re.compile(r"\s*([-−+]?)\s*[$€£¥]?\s*(\d[\d.,'\s]*|[.,]\d+)\s*(?:[$€£¥%]|[A-Z]{3})?\s*")
+
+
+class Echo(NamedTuple):
+    verdict: Literal[
+        "alone",  # it is all that the field holds
+        "among",  # it stands there whole, with other text
+        "completed",  # the application added letters to it, and selected them
+        "differs",
+        "unreadable",  # something came, but no sense can read it
+        "absent",
+    ]
+    seen: str = ""
+    box: Box | None = None
+
+
+def focused_field(screen: Screen) -> Element | None:
+    fields = (one for one in screen.elements if one.role == "field" and State.FOCUSED in one.states)
+    return next(fields, None) if screen.is_exact else None
+
+
+def content_of(field: Element) -> str | None:
+    """None if the application does not say."""
+    if field.value is None and field.children and State.MASKED not in field.states:
+        return "\n".join(text.name for text in field.texts())
+    return field.value
+
+
+def echo_of(change: Transition, typed: str) -> Echo:
+    if field := focused_field(change.after):
+        if State.MASKED in field.states:
+            return Echo("unreadable", box=field.box)
+        if (content := content_of(field)) is not None and (content.strip() or not change.changes):
+            return _told(field, content, typed)
+    return _seen(change.in_pixels, typed)
+
+
+def _told(field: Element, content: str, typed: str) -> Echo:
+    if is_formatted(content, typed):
+        return Echo("alone", content, field.box)
+    if State.HAS_SELECTION in field.states and content.casefold().startswith(typed.casefold()):
+        return Echo("completed", content, field.box)
+    is_among = _spaced(typed) in _spaced(content)
+    return Echo("among" if is_among else "differs" if content.strip() else "absent", content, field.box)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+
+
+def is_formatted(shown: str, typed: str) -> bool:
+    """Whether `shown` is the typed text, but for case and the marks that a mask adds. A number must keep its value."""
+    shown, typed = _spaced(shown), _spaced(typed)
+    if shown.casefold() == typed.casefold():
+        return True
+    if (ours := _amounts(typed)) and (theirs := _amounts(shown)) and re.search("[.,]", typed + shown):
+        return bool(ours & theirs) and (len(ours) == 1 or ours == theirs)
+    rest = iter(shown.casefold())
+    in_order = all(character in rest for character in typed.casefold())
+    same_letters = [c for c in shown.casefold() if c.isalnum()] == [c for c in typed.casefold() if c.isalnum()]
+    is_code = not re.search(r"[^\W\d]{5}", typed) and bool(re.fullmatch(r"[\w\s()./+-]+", typed))
+    return same_letters and (in_order or is_code) and not (shown.startswith(("-", "−")) ^ typed.startswith(("-", "−")))
+
+
+def _amounts(text: str) -> set[Decimal]:
+    """Each number that it can be read as, with a point or with a comma before its decimals."""
+    if not (found := _AMOUNT.fullmatch(text)):
+        return set()
+    digits, amounts = re.sub(r"['\s]", "", found[2]), set()
+    for group, point in (",.", ".,"):
+        if re.fullmatch(rf"(?:\d*|\d{{1,3}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}})(?:[{point}]\d+)?", digits):
+            amount = Decimal(digits.replace(group, "").replace(point, "."))
+            amounts.add(-amount if found[1] in ("-", "−") else amount)
+    return amounts
+
+
+def _seen(change: Transition, typed: str) -> Echo:
+    canvas, wanted = change.after.canvas, blurred(typed)
+    if not change.changes:
+        return Echo("absent" if wanted else "alone")
+    if len(wanted) <= 2 or not all(ord(c) < 0x250 and recogniser.can_read(c) for c in typed):
+        return Echo("unreadable")
+    # A caret that touches a word makes it look like an icon.
+    touched = [
+        i.box
+        for i in canvas.items
+        if i.box.h >= 6 and i.box.w > i.box.h / 2 and any(map(i.box.overlaps, change.changes))
+    ]
+    runs = dict.fromkeys(canvas.run_through(box, 1.0) for box in touched)
+    lines = sorted(runs, key=lambda box: abs(box.w / box.h - len(typed) / 1.8))[:MOST_LINES]
+    if is_completed(change.before.canvas, canvas, lines, typed):
+        return Echo("completed")
+    echoes = [_judged(change.after, line, typed) for line in lines]
+    in_order = " ".join(canvas.read(line).text for line in sorted(lines, key=lambda box: (box.y, box.x)))
+    echoes += [Echo("among", in_order, lines[0])] if wanted in blurred(in_order) else []
+    order = ("alone", "among", "unreadable", "differs", "absent")
+    return min(echoes, key=lambda echo: order.index(echo.verdict), default=Echo("unreadable"))
+
+
+def _judged(screen: Screen, line: Box, typed: str) -> Echo:
+    canvas, wanted = screen.canvas, blurred(typed)
+    reading, field = canvas.read(line), canvas.control_around(line)
+    seen = blurred(reading.text)
+    lead, found, trail = seen.partition(wanted)
+    # An icon before the text, or the caret after it, may be read as one more letter.
+    is_all = found and len(re.findall(r"[a-z0-9]", lead)) <= 1 and re.sub(r"[^a-z0-9]", "", trail) in ("", "l", "j")
+    if is_all or is_formatted(reading.text, typed) or reading.doubt(typed) <= SAME_TEXT:
+        return Echo("alone", reading.text, field or line)
+    if found:
+        return Echo("among", reading.text, field or line)
+    if any(
+        blurred(canvas.read(line, view).text) == wanted
+        for view in recogniser.OTHER_VIEWS[:2]
+        if wanted[:3] in seen or wanted[-3:] in seen
+    ):
+        return Echo("alone", reading.text, field or line)
+    is_full = bool(field and line.w > FULL_FIELD * field.w) or line.right > canvas.box.right - 4 * line.h
+    shows_end = len(seen) > 3 and (seen[2:-1] in wanted[-len(seen) - 1 :])
+    is_wrapped = len(seen) > 20 and seen[1:-1] in wanted and len(wanted) > 60
+    if is_wrapped or (is_full and shows_end and not wanted.startswith(seen.rstrip("l"))):
+        return Echo("unreadable", reading.text, field or line)
+    is_related = wanted[:3] in seen or wanted[-3:] in seen
+    return Echo("differs" if is_related else "absent" if reading.is_text else "unreadable", reading.text, field or line)

@@ -1,0 +1,105 @@
+"""One thing on the screen. Both senses give these, with boxes relative to the window."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from deskhand.task.accessible import Role, State
+from deskhand.task.geometry import Box
+
+ACTIONS: frozenset[Role] = frozenset(("button", "link", "option", "tab", "checkbox", "slider"))
+INPUTS: frozenset[Role] = frozenset(("field", "dropdown"))
+CONTROLS = ACTIONS | INPUTS
+# The same name means another thing in each of these.
+REGIONS: frozenset[Role] = frozenset(("table", "list", "menu", "dialog", "navigation"))
+
+
+class Element:
+    def __init__(self, role: Role, box: Box, name: str | Callable[[], str] = "", parent: "Element | None" = None):
+        """A name that must be read off the pixels is given as a function, and is read when it is first needed."""
+        self.role, self.box, self._name, self.parent = role, box, name, parent
+        self.children: list[Element] = []
+        self.visible = box  # the part that is not scrolled out of view
+        self.states = State.NONE
+        self.value: str | None = None  # a field's text, if it is known
+        self.handle = self.id = self.style = ""  # as in `Accessible`
+        self.is_text = False  # its name is words of its own, and not those of its children
+        self.is_record = False  # it is one of several rows, cards or entries
+        self.is_guess = False  # nothing shows that it is a row, but that its parts stand level
+        self.lines: tuple[Box, ...] = ()  # where the pixel sense sees its words
+
+    def __repr__(self) -> str:
+        return f"<{self.role} {self.name!r} {tuple(self.box)}>"
+
+    @cached_property
+    def name(self) -> str:
+        return self._name if isinstance(self._name, str) else self._name()
+
+    def adopt(self, child: "Element") -> "Element":
+        child.parent = self
+        self.children.append(child)
+        return child
+
+    def ancestors(self) -> Iterator["Element"]:
+        element = self.parent
+        while element:
+            yield element
+            element = element.parent
+
+    def lineage(self) -> Iterator["Element"]:
+        yield self
+        yield from self.ancestors()
+
+    def walk(self) -> Iterator["Element"]:
+        """Itself and all inside it, in reading order."""
+        waiting = [self]
+        while waiting:
+            yield (element := waiting.pop())
+            waiting += element.children[::-1]
+
+    def holds(self, other: "Element") -> bool:
+        if self.is_guess:  # its members keep their true parents
+            return any(one in self.children for one in other.lineage()) or self.box.covers(other.box)
+        return self in other.lineage()
+
+    def texts(self) -> list["Element"]:
+        """The whole phrases inside it, without their parts."""
+        found, waiting = [], [self]
+        while waiting:
+            if (element := waiting.pop()).is_text:
+                found.append(element)
+            else:
+                waiting += element.children[::-1]
+        return found
+
+    def nearest(self, roles: frozenset[Role]) -> "Element | None":
+        return next((element for element in self.lineage() if element.role in roles), None)
+
+    @property
+    def is_part(self) -> bool:
+        """Whether it is a stretch of a longer phrase, such as a word in bold."""
+        return bool(self.parent and self.parent.is_text and self.role == "text")
+
+    @property
+    def control(self) -> "Element | None":
+        """The button, link or field that a click on it would go to."""
+        control = self.nearest(CONTROLS)
+        # A menu's title holds its entries, and a drop-down list its options, but they lie outside it.
+        return control if control and (control.box.overlaps(self.box) or not self.box.area) else None
+
+    @property
+    def record(self) -> "Element | None":
+        return next((element for element in self.lineage() if element.is_record), None)
+
+    @property
+    def region(self) -> "Element | None":
+        return self.parent.nearest(REGIONS) if self.parent else None
+
+    @property
+    def is_in_view(self) -> bool:
+        """Whole lines of it are, or at least so much that it can be pointed at."""
+        shown, box = self.visible, self.box
+        return bool(shown.area) and shown.h >= min(box.h - 2, TALL_ENOUGH) and shown.w >= min(box.w - 2, TALL_ENOUGH)
+
+
+# Pixels of a larger thing that must show: about one line of text.
+TALL_ENOUGH = 24

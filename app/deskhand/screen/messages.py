@@ -1,0 +1,72 @@
+"""Looks among the texts that have just appeared for the words that a lesson promised, and for complaints."""
+
+import numpy as np
+
+from deskhand.screen import matching
+from deskhand.screen.element import Element
+from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.layout import ink_and_paper
+from deskhand.screen.pixels.likeness import likeness, likeness_of_ends, misfit, sketch
+from deskhand.screen.screen import Screen
+from deskhand.task import template
+from deskhand.task.accessible import Role
+from deskhand.task.model import Sign
+from deskhand_resources import vocabulary
+
+# A few new phrases are all read. Of a whole new page, only the likeliest are.
+MOST_READINGS = 6
+LONGEST_MESSAGE = 300  # characters
+# How much redder than green and blue a complaint's ink or its background is.
+RED_INK, RED_PAPER = 45, 18
+# In heights of its words: how far from its button a banner's text can stand.
+CUE_REACH = 10
+_ANNOUNCED: frozenset[Role] = frozenset(("status",))
+
+
+def is_announced(text: Element) -> bool:
+    return text.nearest(_ANNOUNCED) is not None
+
+
+def find_sign(screen: Screen, elements: list[Element], sign: Sign, values: template.Values) -> str | None:
+    """The text in which the sign shows."""
+    texts = [element for element in elements if element.is_text]
+    if exact := [inner for text in texts if not text.lines for inner in text.walk() if inner.is_text]:
+        lines = (
+            line for text in exact for line in {text.name, *text.name.splitlines()} if len(line) <= LONGEST_MESSAGE
+        )
+        return next((matching.tidy(line) for line in lines if matching.says(sign.text, values, line)), None)
+    model, canvas = sketch(template.fill(sign.text, values, open_as="00")), screen.canvas
+
+    def promise(text: Element) -> float:
+        ink = canvas.ink(text.lines[0])
+        return max(likeness(model, ink), likeness_of_ends(model, ink, 0.25)) - misfit(model, text.lines[0])
+
+    for text in sorted(texts, key=promise, reverse=True)[:MOST_READINGS]:
+        # A message may be wrapped, or be cut in two at an icon or a link.
+        rest = [other for other in texts if other.box.distance(text.box) < text.box.h][:MOST_READINGS]
+        rest.sort(key=lambda other: (0 if other.box.same_row(text.box) else other.box.cy - text.box.cy, other.box.x))
+        for group in ([text], rest) if len(rest) > 1 else ([text],):
+            if matching.says(sign.text, values, words := " ".join(one.name for one in group), recogniser.can_read):
+                return words
+    return None
+
+
+def complaints(screen: Screen, elements: list[Element]) -> dict[str, str]:
+    """Words of error in the elements, each with the phrase that it stands in."""
+    texts = [element for element in elements if element.is_text and element.box.area]
+    if len(texts) > MOST_READINGS:  # a whole page may speak of errors for reasons of its own
+        shown = [text for text in texts if text.is_in_view and text.box.w >= 2 * text.box.h]
+        marked = [text for text in shown if is_announced(text) or _is_red(screen, text)]
+        sentences = [text for text in shown if text.box.w >= 8 * text.box.h and not text.record and text not in marked]
+        texts = marked[: None if screen.is_exact else MOST_READINGS - 2] + sentences[:2]
+    said = (matching.tidy(text.name)[:LONGEST_MESSAGE] for text in texts)
+    return {word: text for text in said for word in complaint_words(text)}
+
+
+def complaint_words(text: str) -> list[str]:
+    return ["".join(word.casefold().split()) for word in vocabulary("complaints").findall(text)]
+
+
+def _is_red(screen: Screen, text: Element) -> bool:
+    blue, green, red = np.array(ink_and_paper(screen.canvas.image, text.visible)).T
+    return bool((red - np.maximum(blue, green) > [RED_INK, RED_PAPER]).any())

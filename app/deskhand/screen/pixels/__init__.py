@@ -1,0 +1,1 @@
+"""The pixel sense: elements from a picture alone."""

@@ -1,0 +1,152 @@
+"""The pixels of one window in one frame, examined only as far as it is asked about."""
+
+import statistics
+from collections import Counter
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.layout import Item, Layout, find_layout
+from deskhand.screen.pixels.reading import Reading
+from deskhand.task.frame import Frame, Image, Window
+from deskhand.task.geometry import Box, Point
+
+# The pictures are small, and the other core is better spent on reading.
+cv2.setNumThreads(1)
+
+USUAL_TEXT_HEIGHT = 13.0
+# In text heights: anything taller is a pane, not a button, field or row.
+TALLEST_CONTROL = 4.5
+
+
+class Canvas:
+    """Boxes are relative to the window."""
+
+    def __init__(self, frame: Frame, window: Window) -> None:
+        self.frame, self.window = frame, window
+        shown = window.box.clipped(frame.box)
+        self.origin: Point = shown.x, shown.y
+        self.box = Box(0, 0, shown.w, shown.h)
+        self.image = frame.image[shown.slices]
+        above = frame.windows[: frame.windows.index(window)] if window in frame.windows else ()
+        self.covered = [self.from_screen(other.box) for other in above if other.box.overlaps(shown)]
+        self._inks: dict[Box, Image] = {}
+
+    def from_screen(self, box: Box) -> Box:
+        return box.moved(-self.origin[0], -self.origin[1])
+
+    def to_screen(self, box: Box) -> Box:
+        return box.moved(*self.origin)
+
+    @cached_property
+    def grey(self) -> Image:
+        grey = cv2.cvtColor(self.image, cv2.COLOR_BGR2GRAY)
+        for box in self.covered:  # what another window shows must never be taken for this one's
+            grey[box.slices] = 127
+        return grey
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return find_layout(self.image, self.grey)
+
+    @property
+    def items(self) -> list[Item]:
+        return self._layout.items
+
+    @cached_property
+    def phrases(self) -> list[Item]:
+        return [item for item in self.items if not item.is_icon and item.box.h >= 6]
+
+    @cached_property
+    def surfaces(self) -> list[Box]:
+        return [box for box in self._layout.surfaces if not any(c.grown(2).covers(box) for c in self.covered)]
+
+    @property
+    def rules(self) -> list[Box]:
+        return self._layout.rules
+
+    @cached_property
+    def _words(self) -> dict[Box, tuple[Box, ...]]:
+        return {item.box: item.words for item in self.phrases}
+
+    def words_of(self, phrase: Box) -> tuple[Box, ...]:
+        return self._words.get(phrase, (phrase,))
+
+    def run_through(self, box: Box, widest_gap: float) -> Box:
+        """With what goes on beside it. A short word or a round letter may have been taken for an icon."""
+        level = (item.box for item in self.items if item.box.same_row(box) and item.box.h <= 1.2 * box.h + 2)
+        run, border = box, self.control_around(box) or self.box
+        for other in sorted(level, key=box.gap_x):
+            if other.gap_x(run) <= widest_gap * box.h and border.holds(other.centre):
+                run = Box.around([run, other])
+        return run
+
+    def words_in(self, box: Box) -> list[Box]:
+        """The phrases in a small part of the window, found without cutting all of it up."""
+        region = box.grown(3).clipped(self.box)
+        if min(region.w, region.h) < 6:
+            return []
+        items = find_layout(self.image[region.slices], self.grey[region.slices]).items
+        return sorted(item.box.moved(region.x, region.y) for item in items if item.box.h >= 6 and item.words)
+
+    @cached_property
+    def text_height(self) -> float:
+        heights = [item.box.h for item in self.phrases if item.box.w > 2 * item.box.h]
+        return statistics.median(heights) if heights else USUAL_TEXT_HEIGHT
+
+    def enclosure(self, box: Box) -> Box | None:
+        """The smallest bordered surface around the box."""
+        inner = box.grown(-min(2, (min(box.w, box.h) - 1) // 2))
+        return next((s for s in self.surfaces if s.covers(inner) and s.area > box.area), None)
+
+    def control_around(self, box: Box) -> Box | None:
+        """The button, field, cell or row around the box, if it has a border."""
+        surface = self.enclosure(box)
+        return surface if surface and surface.h <= TALLEST_CONTROL * max(box.h, self.text_height) else None
+
+    def inside(self, box: Box) -> list[Item]:
+        return [item for item in self.items if box.holds((item.box.cx, item.box.cy)) and item.box.area < box.area]
+
+    def ink(self, box: Box) -> Image:
+        if box not in self._inks:
+            self._inks[box] = ink_of(self.grey, box)
+        return self._inks[box]
+
+    def read(self, box: Box, view: recogniser.View = recogniser.PLAIN_VIEW) -> Reading:
+        return recogniser.read(self.ink(self._with_tails(box)), view)
+
+    def _with_tails(self, box: Box) -> Box:
+        """An underline or a row of digits can pass for a border, and the box end there. Then a comma is a full stop."""
+        ink = self.ink(box._replace(h=round(1.4 * box.h)))
+        inked = ink > 0.25 * ink.max()
+        last = box.h  # the ink begins one row above its box
+        while last + 1 < len(inked) and (inked[last + 1] & inked[last]).any() and inked[last + 1].mean() < 0.4:
+            last += 1
+        return box if last == box.h else box._replace(h=last + 1)
+
+    def read_all(self, boxes: list[Box]) -> list[Reading]:
+        return [self.read(box) for box in boxes]
+
+    def fingerprint(self, item: Item) -> int:
+        """Equal for the same pixels anywhere."""
+        return hash(self.grey[item.box.slices].tobytes())
+
+    @cached_property
+    def fingerprints(self) -> Counter[int]:
+        return Counter(self.fingerprint(item) for item in self.items)
+
+
+def ink_of(grey: Image, box: Box) -> Image:
+    """The box's pixels as their distance from the background: the same in a light and in a dark theme."""
+    # An edge is marked on the pixel after it, so the ink ends one pixel before the box does.
+    crop = grey[Box(box.x - 1, box.y - 1, box.w + 1, box.h + 1).slices]
+    if not crop.size:
+        return np.zeros((1, 1), np.uint8)
+    rim = np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]])
+    ink = cv2.absdiff(crop, np.full_like(crop, np.bincount(rim).argmax()))
+    for side in (ink[:, 0], ink[:, -1]):
+        if side.all():  # the line of a tight cell would be read as an l
+            side[:] = 0
+    return ink

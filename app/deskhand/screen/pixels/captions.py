@@ -1,0 +1,41 @@
+"""Names under large icons, as in a file manager."""
+
+import numpy as np
+
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.layout import FAINT_EDGE, Item
+from deskhand.task.geometry import Box
+
+LONGEST_CAPTION = 5  # words
+
+
+def picture_above(canvas: Canvas, line: Box) -> Box | None:
+    """The large icon that the line is the caption of."""
+    em = canvas.text_height
+    reach = Box.spanning(line.cx - 3 * em, line.y - 8 * em, line.cx + 3 * em, line.y - 2).clipped(canvas.box)
+    if reach.h < 2 * em:
+        return None
+    crop = canvas.grey[reach.slices].astype(np.int16)
+    inked = np.abs(crop - np.median(crop[-1])) > FAINT_EDGE
+    rows = np.flatnonzero(inked.any(axis=1))
+    if not rows.size:
+        return None
+    # From the lowest ink up to the first empty rows.
+    top = int(rows[np.flatnonzero(np.diff(rows, prepend=-9) > 2)[-1]])
+    columns = np.flatnonzero(inked[top:].any(axis=0))
+    picture = Box.spanning(columns[0], top, columns[-1] + 1, rows[-1] + 1).moved(reach.x, reach.y)
+    alone = reach.grown(-1, 0).covers(picture) and abs(picture.cx - line.cx) <= 0.5 * em
+    shaped = picture.h >= 1.7 * em and 0.4 <= picture.w / picture.h <= 1.7
+    return picture if alone and shaped and picture.gap_y(line) <= 1.5 * em else None
+
+
+def captions_in(canvas: Canvas, phrase: Item) -> list[Box]:
+    """Long names stand as close as words. They are several only if each word falls to a picture of its own."""
+    words, found = list(phrase.words), []
+    while words:
+        runs = (words[:count] for count in range(1, min(len(words), LONGEST_CAPTION) + 1))
+        if not (run := next((run for run in runs if picture_above(canvas, Box.around(run))), None)):
+            return []
+        found.append(Box.around(run))
+        del words[: len(run)]
+    return found

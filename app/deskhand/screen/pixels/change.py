@@ -1,0 +1,111 @@
+"""What differs between two looks at a window."""
+
+from collections import Counter, defaultdict
+
+import cv2
+
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.layout import Item
+from deskhand.screen.pixels.likeness import likeness
+from deskhand.task.frame import Image
+from deskhand.task.geometry import Box, Point
+
+# In any colour channel. Fading scroll bars and dithering stay below it.
+CHANGED_LEVEL = 14
+WIDEST_CARET = 3
+
+
+def changed_boxes(before: Image, after: Image) -> list[Box]:
+    """The regions that changed, but for a blinking caret."""
+    if before.shape != after.shape:
+        return [Box(0, 0, after.shape[1], after.shape[0])]
+    if not before.size or cv2.norm(before, after, cv2.NORM_INF) <= CHANGED_LEVEL:
+        return []
+    mask = cv2.absdiff(before, after)
+    if mask.ndim == 3:
+        mask = cv2.bitwise_not(cv2.inRange(mask, (0, 0, 0), (CHANGED_LEVEL,) * 3))
+    else:
+        mask = cv2.threshold(mask, CHANGED_LEVEL, 255, cv2.THRESH_BINARY)[1]
+    extent = Box(*cv2.boundingRect(mask))
+    padded = cv2.copyMakeBorder(mask[extent.slices], 4, 4, 6, 6, cv2.BORDER_CONSTANT, value=(0,))
+    joined = cv2.dilate(padded, cv2.getStructuringElement(cv2.MORPH_RECT, (11, 7)))
+    outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    boxes = [Box(*cv2.boundingRect(outline)).grown(-5, -3).moved(extent.x - 6, extent.y - 4) for outline in outlines]
+    return [box for box in boxes if box.w > WIDEST_CARET]
+
+
+def differs(before: Canvas, after: Canvas, box: Box) -> bool:
+    """Whether this part of the window changed. It goes by the screen, as the two may be different windows."""
+    region = after.to_screen(box).slices
+    return bool(changed_boxes(before.frame.image[region], after.frame.image[region]))
+
+
+def new_items(before: Canvas, after: Canvas) -> list[Item]:
+    """What stands in the window now and did not before. Things that only moved or were highlighted are not new."""
+    if before.window.id == after.window.id and not changed_boxes(before.image, after.image):
+        return []
+    old = before.fingerprints.copy()
+    moved_or_new = []
+    for item in after.items:
+        if differs(before, after, item.box):
+            moved_or_new.append(item)
+        else:
+            old[after.fingerprint(item)] -= 1
+    new = []
+    for item in moved_or_new:
+        if old[fingerprint := after.fingerprint(item)] > 0:
+            old[fingerprint] -= 1
+        elif not is_restyled(before, after, item.box):
+            new.append(item)
+    return new
+
+
+def is_restyled(before: Canvas, after: Canvas, box: Box) -> bool:
+    """Whether the box shows the same shapes in other colours, as under the pointer."""
+    then = before.from_screen(after.to_screen(box))
+    if not before.box.covers(then):
+        return False
+    old, new = before.ink(then), after.ink(box)
+    # A changed digit hardly lowers the likeness of a long phrase, so each stretch must be alike by itself.
+    stretches = [slice(x, x + 2 * box.h) for x in range(0, max(box.w - box.h, 1), box.h)]
+    return old.shape == new.shape and all(
+        likeness(old[:, part], new[:, part]) > 0.93 for part in stretches if max(old[:, part].max(), new[:, part].max())
+    )
+
+
+def scrolled_by(before: Canvas, after: Canvas) -> Point | None:
+    """How far the content moved, if it did as a whole."""
+    for key in (Canvas.fingerprint, _outline):
+        places: dict[int, list[Box]] = defaultdict(list)
+        for item in before.items:
+            places[key(before, item)].append(item.box)
+        votes: Counter[Point] = Counter()
+        for item in after.items:
+            olds = places[key(after, item)]
+            if len(olds) == 1 and (olds[0].x == item.box.x) != (olds[0].y == item.box.y):
+                votes[item.box.x - olds[0].x, item.box.y - olds[0].y] += 1
+        (best, count), (_, second) = [*votes.most_common(2), ((0, 0), 0), ((0, 0), 0)][:2]
+        if count > 2 * second and (count >= 3 or key is Canvas.fingerprint) and count:
+            return best
+    return None
+
+
+def is_same_row(before: Canvas, row: Box, after: Canvas, shift: Point, pane: Box) -> bool:
+    """Whether a match after scrolling is the row from before, which it is if its neighbours came along."""
+    if shift == (0, 0) and not differs(before, after, row):
+        return True
+    reach = row.grown(12 * before.text_height, 5 * before.text_height).clipped(pane)
+    reach = reach.clipped(pane.moved(-shift[0], -shift[1]))
+    column = [item.box for item in before.phrases if reach.covers(item.box) and item.box.right > row.x]
+    now = [item.box for item in after.phrases]
+    along = [box for box in column if any(_is_near(box.moved(*shift), other) for other in now)]
+    return len(along) >= 0.7 * len(column)
+
+
+def _is_near(first: Box, second: Box) -> bool:
+    return abs(first.y - second.y) <= 3 and abs(first.x - second.x) <= 2 and abs(first.w - second.w) <= 2
+
+
+def _outline(canvas: Canvas, item: Item) -> int:
+    """Text that scrolls by fractions of a pixel keeps only its shape."""
+    return hash((item.box.w, tuple(word.w for word in item.words)))

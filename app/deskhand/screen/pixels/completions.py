@@ -1,0 +1,57 @@
+"""Sees that an application has completed typed text, which it shows as selected letters right after it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.reading import blurred
+from deskhand.task.frame import Image
+from deskhand.task.geometry import Box
+
+# Grey levels. Chromium's pale blue selection is 45 from white.
+OTHER_PAPER = 30
+NARROWEST = 3  # pixels: an "l". A caret has two at most.
+
+
+def is_completed(before: Canvas, canvas: Canvas, lines: list[Box], typed: str) -> bool:
+    wanted = blurred(typed)
+    for line in lines:
+        if not blurred(canvas.read(line).text).startswith(wanted):
+            continue
+        area = Box.spanning(line.x, line.y - line.h // 2, line.right + line.h, line.bottom + line.h // 2)
+        area = area.clipped(canvas.box)
+        grey = canvas.grey[area.slices].astype(int)
+        paper = int(
+            np.bincount(canvas.grey[line._replace(x=max(line.x - 1, 0), w=line.h // 2).slices].ravel()).argmax()
+        )
+        for band in _bands(grey, paper, line.h):
+            region = canvas.to_screen(band.moved(area.x, area.y)).slices
+            is_new = not np.array_equal(before.frame.image[region], canvas.frame.image[region])
+            if is_new and _follows_letters(grey, paper, band):
+                return True
+    return False
+
+
+def _bands(grey: Image, paper: int, height: int) -> Iterator[Box]:
+    """Patches of one other colour with ink on them. A block cursor has no ink."""
+    tops: dict[tuple[int, int], tuple[int, int]] = {}
+    bottoms = {}
+    for y, row in enumerate(grey):
+        cuts = [0, *(np.flatnonzero(np.abs(np.diff(row)) > 2) + 1).tolist(), len(row)]
+        for run in pairwise(cuts[1:]):
+            colour = int(row[run[0]])
+            if run[1] - run[0] >= NARROWEST and abs(colour - paper) > OTHER_PAPER:
+                if abs(tops.setdefault(run, (y, colour))[1] - colour) <= 2:
+                    bottoms[run] = y + 1
+    for (left, right), (top, colour) in tops.items():
+        band = Box.spanning(left, top, right, bottoms[left, right])
+        if band.h >= 0.9 * height and 0.05 < (np.abs(grey[band.slices] - colour) > OTHER_PAPER).mean() < 0.75:
+            yield band
+
+
+def _follows_letters(grey: Image, paper: int, band: Box) -> bool:
+    """The band touches the letters before it and is taller than they, as an "E" or a button is not."""
+    inked = np.abs(grey[band.y : band.bottom, : band.x] - paper) > OTHER_PAPER
+    return bool(inked[:, -max(band.h // 4, 3) :].any() and not inked[0].any() and inked.any(axis=1).mean() < 0.9)

@@ -1,0 +1,155 @@
+"""Makes elements of a picture's phrases and icons, and groups them by borders, fills and repetition."""
+
+import itertools
+from functools import partial
+
+import numpy as np
+
+from deskhand.screen.element import Element
+from deskhand.screen.pixels.canvas import TALLEST_CONTROL, Canvas
+from deskhand.screen.pixels.captions import captions_in, picture_above
+from deskhand.screen.pixels.wrapping import stack_from
+from deskhand.task.accessible import Role, State
+from deskhand.task.geometry import Box
+
+# Pixels by which the edges of two things may differ that are meant to line up.
+ALIGNED = 4
+# In text heights: how tall a row between two rules can be, and how long the rules must be.
+LOWEST_ROW, TALLEST_ROW, SHORTEST_ROW = 1.15, 12, 8
+# In text heights: a button's words stand this close to its middle, and a field is at least this wide.
+CENTRED, NARROWEST_FIELD = 1.0, 2.5
+MOST_IN_A_CONTROL = 3
+
+
+def text_element(canvas: Canvas, lines: tuple[Box, ...], parent: Element | None = None) -> Element:
+    element = Element("text", Box.around(lines), partial(_words, canvas, lines), parent)
+    element.lines, element.is_text = lines, True
+    return element
+
+
+def _words(canvas: Canvas, lines: tuple[Box, ...]) -> str:
+    return " ".join(reading.text for reading in canvas.read_all(list(lines)) if reading.is_text)
+
+
+def grouped(canvas: Canvas) -> Element:
+    root, surfaces = Element("window", canvas.box), [box for box in canvas.surfaces if box != canvas.box]
+    rows = _rows(canvas, surfaces)
+    containers = [Element("row", box) for box in rows]
+    containers += [Element("group", box) for box in surfaces if not any(_is_same_box(box, row) for row in rows)]
+    leaves, captioned = _leaves(canvas)
+    containers = sorted([*containers, *captioned], key=lambda element: element.box.area)
+    _nest(root, containers, leaves)
+    for element in containers:
+        element.children.sort(key=lambda child: (child.box.y // 8, child.box.x))
+        element.role = _role_of(element, canvas) if element.role == "group" else element.role
+        if element.role in ("field", "group") and element.box.h > TALLEST_CONTROL * canvas.text_height:
+            element.states |= State.MULTILINE
+    for element in containers:
+        siblings = element.parent.children if element.parent else []
+        if element.role == "group" and element.children and any(_are_alike(element, other) for other in siblings):
+            element.role = "item"
+        element.is_record = element.role in ("row", "item")
+    return root
+
+
+def _leaves(canvas: Canvas) -> tuple[list[Element], list[Element]]:
+    """The phrases and icons, and apart from them the large icons with their captions, as in a file manager."""
+    items: list[Element] = []
+    for phrase in canvas.phrases:
+        if any(item.box.holds(phrase.box.centre) for item in items):
+            continue
+        for line in captions_in(canvas, phrase):
+            if picture := picture_above(canvas, line):
+                caption = text_element(canvas, lines := stack_from(canvas, line))
+                for one in lines if len(lines) > 1 else ():
+                    caption.adopt(text_element(canvas, (one,)))
+                items.append(item := Element("item", Box.around([picture, caption.box])))
+                item.adopt(Element("image", picture))
+                item.adopt(caption)
+    loose = [one for one in canvas.items if not any(item.box.grown(1).holds(one.box.centre) for item in items)]
+    worded = set(canvas.phrases)
+    return [text_element(canvas, (one.box,)) if one in worded else Element("image", one.box) for one in loose], items
+
+
+def _rows(canvas: Canvas, surfaces: list[Box]) -> list[Box]:
+    """The bands between rules of one length. The first and the last row may lack their outer rule."""
+    em = canvas.text_height
+    small = [box for box in surfaces if box.h <= TALLEST_CONTROL * em and len(canvas.inside(box)) <= 1]
+    stacks: list[list[Box]] = []
+    for rule in sorted((rule for rule in canvas.rules if rule.w >= SHORTEST_ROW * em), key=lambda rule: rule.y):
+        if any(_lines_up(rule, box, 2 * ALIGNED) and rule.gap_y(box) <= ALIGNED for box in small):
+            continue  # it is the border of a field
+        if stack := next((stack for stack in stacks if _lines_up(rule, stack[-1], 2 * ALIGNED)), None):
+            stack.append(rule)
+        else:
+            stacks.append([rule])
+    rows: list[Box] = []
+    for stack in stacks:
+        bands = [Box.spanning(a.x, a.bottom, a.right, b.y) for a, b in itertools.pairwise(stack)]
+        bands = [band for band in bands if LOWEST_ROW * em <= band.h <= TALLEST_ROW * em]
+        repeated = [band for band in bands if any(0 <= band.gap_y(other) <= ALIGNED for other in bands)]
+        for band, way in ((bands[0], -1), (bands[-1], 1)) if bands else ():
+            beyond = band.moved(0, way * (band.h + 1))
+            if _has_like_columns(canvas, band, beyond) and not any(
+                rule.overlaps(beyond.grown(0, -ALIGNED)) for rule in stack
+            ):
+                repeated += [band, beyond]
+        rows += [band for band in dict.fromkeys(repeated) if canvas.inside(band)]
+    return rows
+
+
+def _has_like_columns(canvas: Canvas, band: Box, other: Box) -> bool:
+    ours, theirs = ([item.box for item in canvas.inside(box) if box.covers(item.box)] for box in (band, other))
+    return bool(ours) and 2 * sum(any(box.gap_x(one) < 0 for one in theirs) for box in ours) > len(ours)
+
+
+def _lines_up(first: Box, second: Box, slack: int = ALIGNED) -> bool:
+    return abs(first.x - second.x) <= slack and abs(first.right - second.right) <= slack
+
+
+def _is_same_box(first: Box, second: Box) -> bool:
+    return _lines_up(first, second, 2 * ALIGNED) and abs(first.y - second.y) + abs(first.h - second.h) <= 2 * ALIGNED
+
+
+def _nest(root: Element, containers: list[Element], leaves: list[Element]) -> None:
+    """Each goes into the smallest container around it. They come sorted by size."""
+    sides = np.array([(c.box.x, c.box.y, c.box.right, c.box.bottom, c.box.area) for c in containers]).reshape(-1, 5)
+    left, top, right, bottom, area = sides.T
+    for element in (*leaves, *containers):
+        box = element.box.grown(-min(ALIGNED, element.box.w // 2), -min(ALIGNED, element.box.h // 2))
+        around = (left <= box.x) & (top <= box.y) & (right >= box.right) & (bottom >= box.bottom)
+        found = np.flatnonzero(around & (area > element.box.area))
+        (containers[found[0]] if found.size else root).adopt(element)
+    root.children.sort(key=lambda child: (child.box.y // 8, child.box.x))
+
+
+def _role_of(element: Element, canvas: Canvas) -> Role:
+    box, em, parent = element.box, canvas.text_height, element.parent
+    inside = [child.box for child in element.children if child.box.w > ALIGNED]  # not the caret
+    if any(
+        child.children or (child.role not in ("text", "image") and child.box.w > 3 * em) for child in element.children
+    ):
+        return "group"
+    beside = [
+        o.box for o in (parent.children if parent else ()) if o is not element and o.role not in ("text", "image")
+    ]
+    if (
+        parent
+        and parent.role == "row"
+        and parent.box.h - box.h <= ALIGNED
+        and any(box.gap_x(o) <= ALIGNED for o in beside)
+    ):
+        return "cell"
+    if box.h > TALLEST_CONTROL * em:
+        return "group" if inside else "field"
+    if len(inside) > MOST_IN_A_CONTROL or box.w >= canvas.box.w - 2 * ALIGNED:
+        return "group"
+    if inside and abs(Box.around(inside).cx - box.cx) <= CENTRED * em:
+        return "button"
+    return "field" if box.w >= NARROWEST_FIELD * em and box.h >= LOWEST_ROW * em else "image"
+
+
+def _are_alike(first: Element, second: Element) -> bool:
+    a, b = first.box, second.box
+    same_size = abs(a.w - b.w) <= ALIGNED and (abs(a.h - b.h) <= ALIGNED or abs(a.x - b.x) <= ALIGNED)
+    return first is not second and same_size and bool(second.children) and second.role in ("group", "item", "field")

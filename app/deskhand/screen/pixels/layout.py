@@ -1,0 +1,313 @@
+"""Cuts a picture of a window into phrases and icons, without reading anything.
+
+Everything works on edges, so that light and dark themes give the same boxes.
+"""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from deskhand.task.frame import Image
+from deskhand.task.geometry import Box
+
+# Grey levels. Ink: disabled text still passes, zebra stripes do not. Faint: the palest field border seen.
+INK_EDGE = 24
+FAINT_EDGE = 7
+# Pixels. Longer straight runs are rules and borders: no letter has one, up to headings at 200%.
+RULE_WIDTH = 35
+RULE_HEIGHT = 41
+_POST = np.ones((RULE_HEIGHT, 1), np.uint8)
+TALLEST_TEXT = 72
+# Gaps as shares of the line's height. A space is about 0.35, and up to 0.85 in a fixed-width font.
+WORD_GAP = 0.14
+PHRASE_GAP = 0.9
+# Difference in the mix of the colour channels, from 0 to 2. Words of one ink stay under 0.15.
+OTHER_HUE = 0.25
+
+
+@dataclass(frozen=True)
+class Item:
+    """A phrase with its words, or an icon, which has none."""
+
+    box: Box
+    words: tuple[Box, ...] = ()
+
+    @property
+    def is_icon(self) -> bool:
+        return not self.words
+
+
+@dataclass(frozen=True)
+class Layout:
+    items: list[Item]  # top to bottom
+    surfaces: list[Box]  # flat areas with a border all round: fields, buttons, cells and panes; smallest first
+    rules: list[Box]  # long level lines, with the faintest among them
+
+
+def find_layout(image: Image, grey: Image) -> Layout:
+    across, down = np.zeros_like(grey), np.zeros_like(grey)
+    if min(grey.shape) > 1:
+        across[:, 1:] = cv2.absdiff(grey[:, 1:], grey[:, :-1])
+        down[1:] = cv2.absdiff(grey[1:], grey[:-1])
+    faint_across, faint_down = _over(across, FAINT_EDGE), _over(down, FAINT_EDGE)
+    across, down = _over(across, INK_EDGE), _over(down, INK_EDGE)
+    surfaces, sides = _surfaces(_sealed(faint_across, faint_down))
+    rules, posts = _borders(faint_across, faint_down, sides)
+    blobs, frames = _blobs((across | down) & ~(rules | posts), rules, posts)
+    items = [Item(box) for box in frames]
+    lines = [_words(line) for line in _lines(blobs, rules, posts)]
+    heights = [word.h for words in lines for word in words if word.w > 2 * word.h > 10]
+    usual_height = statistics.median(heights) if heights else 0
+    for words in lines:
+        items += _split_at_icons(words, usual_height, image, grey)
+    return Layout(sorted(items, key=lambda item: (item.box.y, item.box.x)), surfaces, _rule_boxes(faint_down))
+
+
+def ink_and_paper(image: Image, box: Box) -> tuple[Image, Image]:
+    """The colour of what stands in the box, and of its background."""
+    crop = image[box.grown(1).slices].astype(np.int16)
+    rim = np.concatenate([crop[0], crop[-1]])
+    paper = np.sort(rim, axis=0)[len(rim) // 2]
+    pixels = crop.reshape(-1, 3)
+    strength = np.abs(pixels - paper).sum(axis=1)
+    # All inked pixels count, so that the colour fringes of subpixel rendering cancel out.
+    return pixels[strength >= 0.25 * strength.max()].mean(axis=0), paper
+
+
+def _over(levels: Image, least: int) -> Image:
+    return cv2.threshold(levels, least, 255, cv2.THRESH_BINARY)[1]
+
+
+def _components(mask: Image, connectivity: int) -> tuple[Image, Image]:
+    """Labels, and for each from 1 on: x, y, width, height and area."""
+    try:  # twice as fast, but only for up to 65,535 labels
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity, ltype=cv2.CV_16U)
+    except cv2.error:
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity)
+    return labels, stats[1:]
+
+
+def _rule_boxes(down: Image) -> list[Box]:
+    """Where two lines of a grid cross, neither has an edge, so small gaps are closed first."""
+    lines = cv2.morphologyEx(
+        cv2.morphologyEx(down, cv2.MORPH_OPEN, np.ones((1, 15), np.uint8)), cv2.MORPH_CLOSE, np.ones((2, 5), np.uint8)
+    )
+    boxes = (
+        Box(*cv2.boundingRect(outline))
+        for outline in cv2.findContours(lines, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    )
+    return [box for box in boxes if box.w >= 2 * RULE_WIDTH and box.h <= 6]
+
+
+def _sealed(across: Image, down: Image) -> Image:
+    """All edges, with the straight ones drawn on a little: a barely rounded corner is a gap in its border."""
+    least, longer = np.ones((1, 21), np.uint8), np.ones((1, 25), np.uint8)
+    level, upright = cv2.dilate(cv2.erode(down, least), longer), cv2.dilate(cv2.erode(across, least.T), longer.T)
+    return cv2.max(cv2.max(across, down), cv2.max(level, upright))
+
+
+def _surfaces(edges: Image) -> tuple[list[Box], list[Box]]:
+    """The surfaces, and the sides of those that are too short for a rule and yet no check box."""
+    labels, stats = _components(~edges, 4)
+    flat = (stats[:, 2] >= 12) & (stats[:, 3] >= 10) & (stats[:, 4] >= 0.3 * stats[:, 2] * stats[:, 3])
+    surfaces: list[Box] = []
+    sides: list[Box] = []
+    for index in np.flatnonzero(flat).tolist():
+        surfaces.append(box := Box(*stats[index, :4].tolist()))
+        if box.h >= 12 and (box.w >= max(1.15 * box.h, 24) or (box.h >= 28 and box.w >= 18)):
+            sides += _sides(box, labels[box.slices], index + 1)
+    return sorted(surfaces, key=lambda box: box.area), sides
+
+
+def _sides(box: Box, labels: Image, label: int) -> Iterator[Box]:
+    """Those that are borders, unlike the far sides of an L-shaped area, which may run through text."""
+    x, y, w, h = box
+    for edge, side in ((labels[0], Box(x - 1, y - 2, w + 2, 3)), (labels[-1], Box(x - 1, y + h, w + 2, 2))):
+        if h <= TALLEST_TEXT or np.count_nonzero(edge == label) >= w / 2:
+            yield side
+    for edge, side in ((labels[:, 0], Box(x - 2, y - 1, 3, h + 2)), (labels[:, -1], Box(x + w, y - 1, 2, h + 2))):
+        rows = np.flatnonzero(edge == label)
+        # In a tight highlight a letter can cut the surface off, and then that end is lopsided.
+        if (len(rows) >= h / 2) if h > TALLEST_TEXT else (h >= 24 or abs(rows[0] + rows[-1] + 1 - h) <= 3):
+            yield side
+
+
+def _borders(across: Image, down: Image, sides: list[Box]) -> tuple[Image, Image]:
+    """Masks of the horizontal and of the vertical lines that are no part of any text.
+
+    Where two lines of a grid cross, neither has an edge, so both must be allowed small gaps.
+    """
+    # A line of text also has long runs of vertical change, but it is full of horizontal change as well.
+    level = _over(cv2.blur(cv2.subtract(down, across), (RULE_WIDTH, 1)), 200)
+    rules = cv2.dilate(level, np.ones((1, RULE_WIDTH), np.uint8)) & down
+    unbroken = cv2.morphologyEx(across, cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
+    upright = _over(cv2.blur(cv2.subtract(across, down), (1, RULE_HEIGHT)), 150) & cv2.erode(unbroken, _POST)
+    posts = cv2.dilate(upright, _POST)
+    for side in sides:
+        (rules if side.w > side.h else posts)[side.slices] = 255
+    return rules, posts
+
+
+def _blobs(edges: Image, rules: Image, posts: Image) -> tuple[list[Box], list[Box]]:
+    """Connected ink without the scraps of borders, and apart from it the small outlines that hold something."""
+    labels, stats = _components(edges, 8)
+    blobs: list[Box] = []
+    frames: list[Box] = []
+    for label, (x, y, w, h, area) in enumerate(stats.tolist(), 1):
+        box = Box(x, y, w, h)
+        if area < 3 or h > 3 * TALLEST_TEXT or _is_scrap(box, area, rules, posts):
+            continue
+        if h > TALLEST_TEXT or (min(w, h) >= 11 and w < 3 * RULE_WIDTH and _is_outline(labels[box.slices] == label)):
+            frames.append(box)
+        else:
+            blobs.append(box)
+    return blobs, frames
+
+
+def _is_scrap(box: Box, area: int, rules: Image, posts: Image) -> bool:
+    """Whether this is the side or the corner of a border whose long edges were taken out."""
+    x, y, w, h = box
+    if w > 1.3 * h + 4 and h > 3:
+        return False
+    left = max(x - 2, 0)
+    above = bool(rules[max(y - 1, 0) : y + 2, left : x + w + 2].any())
+    below = bool(rules[max(y + h - 2, 0) : y + h + 1, left : x + w + 2].any())
+    if above and below:
+        return w <= 0.7 * h or h <= 3
+    if not (above or below):
+        return w <= 2 and bool(posts[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1].any())
+    beside_post = bool(posts[max(y - 2, 0) : y + h + 2, left : x + w + 2].any())
+    return (beside_post and area <= 3 * (w + h)) or (w <= 2 and h >= 18)
+
+
+def _is_outline(mask: Image) -> bool:
+    """A rectangle with an empty inside, like a check box or a key."""
+    h, w = mask.shape
+    middle = mask[h // 4 + 1 : h - h // 4, max(h // 4, 3) + 1 : w - max(h // 4, 3)]
+    if w < 0.9 * h or np.count_nonzero(middle) >= 0.1 * middle.size:
+        return False
+    sides = (mask[0] | mask[1], mask[-1] | mask[-2], mask[:, 0] | mask[:, 1], mask[:, -1] | mask[:, -2])
+    return all(np.count_nonzero(side) >= 0.72 * side.size for side in sides)
+
+
+def _lines(blobs: list[Box], rules: Image, posts: Image) -> list[list[Box]]:
+    """Blobs that stand side by side with at most a space between them."""
+    if not blobs:
+        return []
+    blobs = sorted(blobs, key=lambda box: box.x)
+    group = list(range(len(blobs)))
+
+    def root(index: int) -> int:
+        while group[index] != index:
+            group[index] = group[group[index]]
+            index = group[index]
+        return index
+
+    for first, second in _neighbours(np.array(blobs)):
+        a, b = blobs[first], blobs[second]
+        if b.x > a.right and posts[int(a.cy), a.right : b.x].any():
+            continue
+        upper, lower = (a, b) if a.y < b.y else (b, a)
+        if lower.y < upper.bottom or not rules[upper.bottom : lower.y, b.x].any():
+            group[root(second)] = root(first)
+    lines: dict[int, list[Box]] = {}
+    for index, box in enumerate(blobs):
+        lines.setdefault(root(index), []).append(box)
+    return _rejoin(list(lines.values()), posts)
+
+
+def _neighbours(blobs: Image) -> list[tuple[int, int]]:
+    """Pairs of blobs in one phrase, the left one first. The blobs come sorted by x."""
+    x, y, w, h = blobs.T
+    counts = np.searchsorted(x, x + w + 2 * h + 4) - np.arange(len(x)) - 1
+    a = np.repeat(np.arange(len(x)), counts)
+    b = a + 1 + np.arange(len(a)) - np.repeat(np.cumsum(counts) - counts, counts)
+    shared = np.minimum(y[a] + h[a], y[b] + h[b]) - np.maximum(y[a], y[b])
+    a, b, shared = a[shared > -8], b[shared > -8], shared[shared > -8]
+    gap = x[b] - x[a] - w[a]
+    low, high = np.minimum(h[a], h[b]), np.maximum(h[a], h[b])
+    beside = (shared >= 0.5 * low) & (gap <= PHRASE_GAP * np.minimum(high, 2.2 * low + 2))
+    beside &= (high <= 2.2 * low) | (gap <= 0.55 * high)
+    # Dots, accents, commas and underscores hang just off the line.
+    mark = (low <= 0.45 * high) & (gap <= 0.25 * high) & (shared >= -0.17 * high) & (low <= 8)
+    return list(zip(a[beside | mark].tolist(), b[beside | mark].tolist(), strict=True))
+
+
+def _rejoin(lines: list[list[Box]], posts: Image) -> list[list[Box]]:
+    """Join pieces across a space that looked wide only because the letters on both sides of it are small."""
+    joined: list[list[Box]] = []
+    open_ends: list[tuple[Box, list[Box]]] = []
+    for line in lines:
+        box = Box.around(line)
+        open_ends = [end for end in open_ends if end[0].x + end[0].w + TALLEST_TEXT > box.x]
+        for index, (other, members) in enumerate(open_ends):
+            high, low = max(box.h, other.h), min(box.h, other.h)
+            if abs(box.y - other.y) > high or not box.same_row(other) or box.gap_x(other) > PHRASE_GAP * high:
+                continue
+            if high <= 1.8 * low + 1 and not posts[int(box.cy), other.right : box.x].any():
+                members += line
+                open_ends[index] = (Box.around([box, other]), members)
+                break
+        else:
+            joined.append(line)
+            open_ends.append((box, line))
+    return joined
+
+
+def _words(line: list[Box]) -> list[Box]:
+    height = Box.around(line).h
+    words: list[Box] = []
+    for box in sorted(line):
+        if words and box.x - words[-1].right < max(WORD_GAP * height, 2):
+            words[-1] = Box.around([words[-1], box])
+        else:
+            words.append(box)
+    return words
+
+
+def _split_at_icons(words: list[Box], usual_height: float, image: Image, grey: Image) -> list[Item]:
+    """Take out the icons, like a check box before its label, and part what only they held together."""
+    items: list[Item] = []
+    runs: list[list[Box]] = [[]]
+    wide = [word for word in words if word.w > 1.5 * word.h] or words
+    height = max(word.h for word in wide)
+    top, baseline = min(word.y for word in wide), max(word.bottom for word in wide)
+    words = [word for word in words if word.y < baseline]  # not the arrow that hangs below a toolbar button
+    for index, word in enumerate(words):
+        others = [other for other in wide if other != word]
+        at_end = not runs[-1] or index == len(words) - 1
+        tall = word.h >= 1.2 * max(height, usual_height) and word.y < top - 1  # a J only hangs lower
+        if others and _is_icon(word, min(others, key=word.gap_x), tall, at_end, image, grey):
+            items.append(Item(word))
+            runs.append([])
+        elif runs[-1] and word.x - runs[-1][-1].right > PHRASE_GAP * max(height, min(usual_height, 1.8 * height)):
+            runs.append([word])
+        else:
+            runs[-1].append(word)
+    phrases = (Item(Box.around(run), tuple(run)) for run in runs if run)
+    return items + [item for item in phrases if item.box.w >= 5 or (item.box.w >= 3 and item.box.h >= 8)]
+
+
+def _is_icon(word: Box, neighbour: Box, tall: bool, at_end: bool, image: Image, grey: Image) -> bool:
+    if not 0.55 * word.h <= word.w <= 1.5 * word.h or word.h < 0.55 * neighbour.h:
+        return False
+    if tall:
+        return True
+    if not at_end:  # a short word in another colour, or an O
+        return False
+    if other_hue(ink_and_paper(image, word), ink_and_paper(image, neighbour)):
+        return True
+    if abs(word.w - word.h) > 1 + word.h // 12 or word.h < 0.8 * neighbour.h or word.gap_x(neighbour) < 0.22 * word.h:
+        return False
+    crop = grey[word.y : word.bottom - 1, word.x : word.right - 1].astype(np.float32)
+    return max(float(np.abs(crop - turned).mean()) for turned in (crop[::-1], crop[:, ::-1])) < 0.35 * float(crop.std())
+
+
+def other_hue(first: tuple[Image, Image], second: tuple[Image, Image]) -> bool:
+    """Thin strokes come out paler than thick ones, so compare the direction from paper to ink, not its length."""
+    a, b = first[0] - first[1], second[0] - second[1]
+    a, b = (ink / max(float(np.abs(ink).sum()), 1) for ink in (a, b))
+    return float(np.abs(a - b).sum()) > OTHER_HUE

@@ -1,0 +1,37 @@
+"""The small pictures that a task keeps of what it points at."""
+
+import functools
+
+import cv2
+import numpy as np
+
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.task.errors import BadInput
+from deskhand.task.frame import Image
+from deskhand.task.geometry import Box, Point
+from deskhand.task.model import Picture
+
+
+def take_picture(canvas: Canvas, box: Box) -> Picture:
+    whole = box.grown(3).clipped(canvas.box)
+    return Picture(cv2.imencode(".png", canvas.grey[whole.slices])[1].tobytes(), box.moved(-whole.x, -whole.y))
+
+
+@functools.lru_cache(256)
+def decoded(picture: Picture) -> Image:
+    grey = cv2.imdecode(np.frombuffer(picture.png, np.uint8), cv2.IMREAD_GRAYSCALE) if picture.png else None
+    if grey is None or not picture.inner.area or not Box(0, 0, *grey.shape[::-1]).covers(picture.inner):
+        raise BadInput("A picture in this task is damaged. Teach the task again.")
+    return grey
+
+
+def peaks(scores: Image, least: float, size: Point, most: int) -> list[tuple[float, Point]]:
+    """The best places of a score map that do not overlap. Uses the map up."""
+    found: list[tuple[float, Point]] = []
+    while len(found) < most:
+        _, score, _, (x, y) = cv2.minMaxLoc(scores)
+        if score < least:
+            break
+        found.append((score, (x, y)))
+        scores[Box.at((x, y)).grown(max(size[0] * 0.6, 1), max(size[1] * 0.6, 1)).slices] = 0
+    return found

@@ -1,0 +1,181 @@
+"""How elements belong together: a text's containers, a field's label, a cell's heading. Both senses share it."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from deskhand.screen.element import ACTIONS, INPUTS, Element
+from deskhand.screen.pixels.layout import ink_and_paper
+from deskhand.screen.screen import Screen
+from deskhand.task.accessible import Role
+from deskhand.task.geometry import Box
+
+# In heights of a text: a container up to this tall is a single line with its padding.
+ONE_LINE = 4.0
+# In heights of a label: how far it may stand above its field, and to the left of it.
+LABEL_ABOVE, LABEL_LEFT = 1.8, 30
+# What it costs a label to be in another pane than its field, and what a colon saves, against a gap of one height.
+OTHER_PANE, COLON = 20, 0.3
+# In heights of a text: the most room between two rows of a table that has no rules.
+ROW_GAP = 4.0
+LONGEST_LABEL = 80  # characters
+_TABLE: frozenset[Role] = frozenset(("table",))
+_CELLS: frozenset[Role] = frozenset(("cell", "header"))
+
+
+def line_height(text: Element) -> int:
+    return max(text.lines[0].h if text.lines else text.box.h, 1)
+
+
+def containers_of(text: Element) -> Iterator[Element]:
+    """From the innermost outwards. Where nothing marks its row off, what stands level with it is a guess at one."""
+    in_a_row = False
+    for container in text.ancestors():
+        if not in_a_row and not container.is_record and container.box.h > ONE_LINE * line_height(text):
+            in_a_row = True
+            yield _level_with(text, container)
+        in_a_row |= container.is_record
+        yield container
+
+
+def _level_with(text: Element, container: Element) -> Element:
+    box = text.box.grown(0, line_height(text) / 2)
+    line = Element("row", Box(container.box.x, box.y, container.box.w, box.h), parent=container)
+    line.children = [
+        one for one in container.children if is_level(one.box, text.box) and one.box.h <= ONE_LINE * box.h / 2
+    ]
+    line.is_guess, line.visible = True, line.box.clipped(container.visible)
+    return line
+
+
+def is_level(first: Box, second: Box) -> bool:
+    return bool(first.area and second.area) and abs(first.cy - second.cy) <= max(first.h, second.h) / 2
+
+
+def place_from(key: Element, element: Element, container: Element) -> int:
+    """How many texts on from the key the element stands, counting itself; back, if it is negative."""
+
+    def order(one: Element) -> tuple[float, float]:
+        return 0 if is_level(one.box, key.box) else one.box.cy - key.box.cy, one.box.cx
+
+    start, end = sorted((order(key), order(element)))
+    others = (text for text in container.texts() if not any(text.box.same_place(one.box) for one in (key, element)))
+    return (1 if order(key) < order(element) else -1) * (1 + sum(start < order(text) < end for text in others))
+
+
+def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list[Element]:
+    """The nearest text on each side where a label can stand, the likeliest first."""
+    box, costs = element.box, dict[str, tuple[float, Element]]()
+    first_line = box._replace(h=min(box.h, 40))
+    fields = [one.box for one in screen.elements if one.role in INPUTS and not one.holds(element) and one.box.area]
+    for text in screen.texts:
+        own, height = text.box, line_height(text)
+        if not own.area or own.overlaps(box.grown(-2)) or text.holds(element):
+            continue
+        if (is_level(own, box) or is_level(own, first_line)) and 0 <= box.x + 2 - own.right <= LABEL_LEFT * height:
+            between = Box.spanning(own.right, own.cy, box.x, own.cy + 1)
+            side, cost = "left", (box.x - own.right) / height / 2
+            if any(between.overlaps(field) and not field.covers(own) for field in fields):
+                continue
+        elif own.gap_x(box) < 0 and own.gap_y(box) <= LABEL_ABOVE * height and (own.cy < box.y or below_too):
+            if _is_other_record(text, element):
+                continue
+            astray = min(abs(own.x - box.x), abs(own.cx - box.cx)) / height
+            side, cost = "above" if own.cy < box.y else "below", 1.5 * max(own.gap_y(box), 0) / height + astray / 2
+        else:
+            continue
+        if side not in costs or own.distance(box) < costs[side][1].box.distance(box):
+            costs[side] = cost, text
+    usable = [(cost, text) for cost, text in costs.values() if _may_be_label(screen, text)]
+    return [text for _, text in sorted(usable, key=lambda pair: _label_cost(pair[0], pair[1], element))]
+
+
+def _is_other_record(text: Element, element: Element) -> bool:
+    record = text.record
+    is_heading = text.nearest(frozenset(("header",))) is not None
+    return bool(record and element.record and not record.holds(element) and len(record.texts()) > 1 and not is_heading)
+
+
+def _may_be_label(screen: Screen, text: Element) -> bool:
+    is_content = bool(text.nearest(INPUTS)) or (screen.is_exact and bool(text.nearest(ACTIONS - {"checkbox"})))
+    return not is_content and 0 < len(text.name) <= LONGEST_LABEL and bool(re.search(r"\w", text.name))
+
+
+def _label_cost(cost: float, text: Element, element: Element) -> float:
+    pane = next((one for one in text.ancestors() if one.box.h > ONE_LINE * line_height(text)), None)
+    elsewhere = (pane is not None and not pane.holds(element)) or text.region is not element.region
+    return cost * (COLON if text.name.rstrip(" *").endswith(":") else 1) + OTHER_PANE * elsewhere
+
+
+def lane_of(heading: Element) -> Box:
+    """The width of a heading's column."""
+    cell = heading.nearest(_CELLS)
+    return cell.box if cell else heading.box
+
+
+def is_under(box: Box, lane: Box) -> bool:
+    return -2 * box.gap_x(lane) >= min(box.w, lane.w) and box.cy > lane.y
+
+
+def headings_of(screen: Screen, element: Element) -> list[Element]:
+    """The texts at the top of its column, the topmost first."""
+    cell = element.nearest(_CELLS)
+    box = cell.box if cell else element.box
+    if table := element.nearest(_TABLE):
+        rows = [row for row in table.walk() if row.role == "row" and row.nearest(_TABLE) is table][:2]
+        cells = [one for row in rows if not row.holds(element) for one in row.children if is_under(box, one.box)]
+        return [text for one in cells for text in one.texts()[:1]]
+    column: list[Element] = []
+    above = (text for text in screen.texts if text.box.bottom <= box.y + 2 and is_under(box, lane_of(text)))
+    for text in sorted(above, key=lambda text: -text.box.y):
+        last = column[-1] if column else element
+        rows_touch = text.record and last.record and text.record.box.gap_y(last.record.box) <= 4
+        in_grid = (
+            cell
+            and (other := text.nearest(_CELLS))
+            and abs(other.box.x - cell.box.x) + abs(other.box.w - cell.box.w) <= 4
+        )
+        if not (rows_touch or in_grid) and (last.record or text.box.gap_y(last.box) > ROW_GAP * line_height(text)):
+            break
+        column.append(text)
+    return column[::-1][:2]
+
+
+def stands_out(screen: Screen, heading: Element, element: Element) -> bool:
+    """Whether the text is set off from the element below it as a heading is, and so is not just the first row."""
+    if heading.nearest(frozenset(("header",))):
+        return True
+    below = [text for text in screen.texts if text.box.y > heading.box.bottom and is_under(text.box, lane_of(heading))]
+    below = sorted(below, key=lambda text: text.box.y)[:2] or [element]
+    text, others = heading.name, [one.name for one in below]
+    if (text.isupper() and not any(map(str.isupper, others))) or (
+        not re.search(r"\d", text) and all(re.search(r"\d", o) for o in others)
+    ):
+        return True
+    if not all(one.is_in_view for one in (heading, *below)):
+        return False
+    canvas = screen.canvas
+    papers = [ink_and_paper(canvas.image, one.visible)[1] for one in (heading, *below)]
+    strokes = [_stroke(screen, one) for one in (heading, *below)]
+    other_paper = len(below) > 1 and all(np.abs(papers[0] - paper).max() > 3 for paper in papers[1:])
+    return other_paper or all(strokes[0] > 1.25 * stroke for stroke in strokes[1:])
+
+
+def _stroke(screen: Screen, text: Element) -> float:
+    """The mean width of its strokes."""
+    ink = screen.canvas.ink(text.visible)
+    share = ink / max(int(ink.max()), 1)
+    return float(share.sum() / max(np.abs(np.diff(share, axis=1)).sum() / 2, 1))
+
+
+def peers_of(record: Element) -> list[Element]:
+    siblings = record.parent.children if record.parent else []
+    return [one for one in siblings if one is not record and one.is_record and one.role == record.role]
+
+
+def neighbour_of(screen: Screen, element: Element) -> Element | None:
+    """The nearest other words."""
+    others = [text for text in screen.texts if text.box.area and not text.box.overlaps(element.box)]
+    nearest = sorted(others, key=lambda text: text.box.distance(element.box) + 2 * max(text.box.gap_y(element.box), 0))
+    return next((text for text in nearest[:3] if len(text.name) > 1), None)

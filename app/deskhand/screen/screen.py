@@ -1,0 +1,107 @@
+"""A window of a frame with its elements. Code above this package asks it, and not one of the senses."""
+
+import abc
+import difflib
+import re
+from functools import cached_property
+
+from deskhand.screen import matching
+from deskhand.screen.element import Element
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.reading import blurred
+from deskhand.task.accessible import Role
+from deskhand.task.frame import Frame, Window
+from deskhand.task.geometry import Box, Point
+
+# What the pixels must bear out of an element's words for it to be there at all. Cut-off text gets more than this.
+BORNE_OUT = 0.45
+MOST_LINES = 4
+_FLOATING: frozenset[Role] = frozenset(("dialog", "menu"))
+
+
+class Screen(abc.ABC):
+    # Whether names, roles and states come from the application. If so, rows that are out of view are known too.
+    is_exact: bool
+
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.frame: Frame = canvas.frame
+        self.window: Window = canvas.window
+        self.box = canvas.box
+
+    @property
+    @abc.abstractmethod
+    def root(self) -> Element: ...
+
+    @property
+    @abc.abstractmethod
+    def pixels(self) -> "Screen":
+        """The same window as its pixels alone show it."""
+
+    @abc.abstractmethod
+    def at_frame(self, frame: Frame, window: Window) -> "Screen":
+        """With the pixels of another frame, and the same tree."""
+
+    @abc.abstractmethod
+    def find_text(self, wanted: str, within: Element, is_value: bool, inside: bool = False) -> list[Element]:
+        """The texts that say just this. `is_value` is for a slot's value; with `inside`, a part of a text will do."""
+
+    @abc.abstractmethod
+    def is_named(self, element: Element, wanted: str) -> bool:
+        """Whether its words can be these."""
+
+    @abc.abstractmethod
+    def lines_of(self, within: Element, like: str) -> list[Element]:
+        """The lines of text to try a pattern on. Where reading costs time, only those most like the example."""
+
+    @abc.abstractmethod
+    def part_of(self, text: Element, span: tuple[int, int]) -> Element:
+        """The smallest element that holds these characters of the text's name."""
+
+    @abc.abstractmethod
+    def nearest_text(self, wanted: str) -> Element | None:
+        """What came closest in a search for it that failed."""
+
+    @cached_property
+    def elements(self) -> list[Element]:
+        return list(self.root.walk())
+
+    @cached_property
+    def texts(self) -> list[Element]:
+        return self.root.texts()
+
+    @cached_property
+    def by_handle(self) -> dict[str, Element]:
+        return {element.handle: element for element in self.elements if element.handle}
+
+    def at(self, point: Point) -> Element:
+        return self.all_at(point)[0]
+
+    def all_at(self, point: Point) -> list[Element]:
+        """The innermost elements there, the one that is likeliest to be on top first."""
+        there = [element for element in self.elements if element.visible.holds(point)]
+        outer = {ancestor for element in there for ancestor in element.ancestors()}
+        hit = self.by_handle.get(self.frame.pointed)
+
+        def height(leaf: Element) -> tuple[int, ...]:
+            is_solid = leaf.is_text or leaf.control is not None or leaf.role == "image"
+            floats = leaf.nearest(_FLOATING) is not None
+            return bool(hit and hit.holds(leaf)), floats, is_solid, there.index(leaf) if is_solid else -leaf.box.area
+
+        return sorted((element for element in there if element not in outer), key=height, reverse=True) or [self.root]
+
+    def shows(self, element: Element, canvas: Canvas | None = None) -> float:
+        """How well the pixels bear out an element's words, from 0 to 1. They have the last word on what is visible."""
+        canvas, wanted = canvas or self.canvas, blurred(matching.bare(element.name, False))
+        lines = list(element.lines) or sorted(canvas.words_in(element.visible), key=lambda box: (box.y // 8, box.x))
+        seen = blurred("".join(reading.text for reading in canvas.read_all(lines[:MOST_LINES])))
+        lead, found, trail = seen.partition(wanted)
+        if found and not re.search(r"\w", trail) and len(re.findall(r"\w", lead)) <= (element.role != "text"):
+            return 1.0
+        return min(difflib.SequenceMatcher(None, wanted[: len(seen) + 2], seen).ratio(), 0.99) if seen else 0.0
+
+    def to_screen(self, box: Box) -> Box:
+        return self.canvas.to_screen(box)
+
+    def local(self, point: Point) -> Point:
+        return self.canvas.from_screen(Box.at(point))[:2]

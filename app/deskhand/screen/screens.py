@@ -1,0 +1,26 @@
+"""Gives each window of a frame its screen, by the best sense that the frame has for it."""
+
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.sense import PixelScreen
+from deskhand.screen.screen import Screen
+from deskhand.screen.tree import TreeScreen
+from deskhand.task.frame import Frame, Window
+
+
+def screen_of(frame: Frame, window: Window) -> Screen:
+    canvas = Canvas(frame, window)
+    return TreeScreen(canvas, tree) if (tree := frame.trees.get(window.id)) else PixelScreen(canvas)
+
+
+class Screens:
+    """Keeps the last few, as working one out takes time."""
+
+    def __init__(self, most: int = 6) -> None:
+        self._most = most
+        self._kept: list[Screen] = []
+
+    def __call__(self, frame: Frame, window: Window) -> Screen:
+        kept = (one for one in self._kept if one.frame is frame and one.window == window)
+        screen = next(kept, None) or screen_of(frame, window)
+        self._kept = [screen, *(other for other in self._kept if other is not screen)][: self._most]
+        return screen

@@ -1,0 +1,89 @@
+"""What a person or a model means by pointing somewhere."""
+
+import difflib
+import re
+
+from deskhand.screen import matching
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.pixels import recogniser
+from deskhand.screen.relations import is_level
+from deskhand.screen.screen import BORNE_OUT, Screen
+from deskhand.task.geometry import Box, Point
+
+# In text heights: a click this close to a text or an icon was meant for it. A reading may be further off.
+REACH = 0.7
+# In text heights: a lone mark that is lower than this, like = or an arrow, reads as anything.
+LOWEST_LETTER = 0.62
+
+
+def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Screen, Element]:
+    """With the sense that knows it: pixels, where the tree says nothing or is out of date."""
+    here = Box.at(point)
+    if screen.is_exact:
+        for element in screen.all_at(point)[:3]:
+            words = next((text for text in (element.control or element).texts() if text.role == "text"), None)
+            is_solid = element.is_text or element.control or element.role == "image"
+            if is_solid and (not words or element.nearest(INPUTS) or _is_borne_out(screen, words, point)):
+                return screen, element
+        element, (_, seen) = screen.at(point), subject_at(screen.pixels, point, reach)
+        near = (text for text in screen.texts if text.visible.area and text.visible.same_place(seen.box))
+        if seen.is_text and (text := next((one for one in near if _is_borne_out(screen, one, point)), None)):
+            return screen, text
+        is_drawn = seen.is_text or seen.role == "image" or (seen.role in ("cell", "field") and not element.record)
+        if seen.role == "image" and not element.is_text and not element.control:
+            return screen, Element("image", seen.box, parent=element)
+        return (screen.pixels, seen) if is_drawn and element.role != "cell" else (screen, element)
+    element, em = screen.at(point), screen.canvas.text_height
+    if screen.window.kind == "popup":  # an entry reaches across its whole row, with its shortcut at its right
+        row = [text for text in screen.texts if text.box.gap_y(here) <= em / 2 and text.name]
+        nearest = min(row, key=lambda text: text.box.gap_y(here), default=None)
+        level = [text for text in row if nearest and is_level(text.box, nearest.box)]
+        return screen, min(level, key=lambda text: (len(text.name) < 2, text.box.x), default=element)
+    if element.is_part and element.parent:
+        return screen, element.parent
+    if (
+        element.role == "image"
+        and element.parent
+        and element.parent.role == "item"
+        and len(element.parent.children) == 2
+    ):
+        return screen, element.parent.children[-1] if element.box.h > 1.5 * em else element
+    leaves = [one for one in element.walk() if (one.is_text or one.role == "image") and not one.is_part]
+    close = [leaf for leaf in leaves if leaf.box.distance(here) <= reach * em and leaf.box.w > 3]
+    return screen, min(close, key=lambda leaf: leaf.box.distance(here), default=element)
+
+
+def _is_borne_out(screen: Screen, text: Element, point: Point) -> bool:
+    """Text for screen readers alone, in an unknown script, or of many lines cannot be checked."""
+    words = matching.tidy(text.name)
+    is_checked = text.is_in_view and recogniser.can_read(words) and 2 < len(words) < 60 and text.box.w > text.box.h
+    return not is_checked or screen.shows(text) >= BORNE_OUT
+
+
+def is_worded(screen: Screen, element: Element) -> bool:
+    """Whether it shows its name as words, and is not an icon."""
+    words = matching.tidy(element.name) if element.is_text else ""
+    if not screen.is_exact:
+        em, is_key = screen.canvas.text_height, element.parent is not None and element.parent.role == "button"
+        is_mark = element.box.h < LOWEST_LETTER * em and element.box.w < 2 * em
+        is_toolbar = element.box.h >= 1.4 * em and len(words) <= element.box.w / element.box.h + 0.5
+        is_doubtful = is_toolbar and len(element.lines) == 1 and screen.canvas.read(element.box).weakest < 0.9
+        return bool(words) and not is_mark and not is_doubtful and (len(words) > 1 or words.isdigit() or is_key)
+    if not re.search(r"\w", words):
+        return bool(words) and bool(element.control) and len(words) == 1 and words.isascii()
+    if element.role == "text" and element.is_in_view and element.box.h > 3:
+        return True
+    if not recogniser.can_read(words):
+        return any(box.w > 2 * box.h for box in screen.canvas.words_in(element.visible))
+    return element.role in ("cell", "item", "header", "heading") or screen.shows(element) >= 0.7
+
+
+def character_at(screen: Screen, text: Element, point: Point) -> int | None:
+    """The index, in the text's tidied name, of the character under the point."""
+    seen = text if text.lines else subject_at(screen.pixels, point)[1]
+    if len(seen.lines) != 1 or not (reading := screen.canvas.read(seen.box)).text:
+        return None
+    index = min(range(len(reading.text)), key=lambda n: abs(seen.box.x + reading.centres[n] - point[0]))
+    blocks = difflib.SequenceMatcher(None, reading.text, matching.tidy(text.name), autojunk=False).get_matching_blocks()
+    block = min(blocks[:-1], key=lambda one: max(one.a - index, index - one.a - one.size + 1, 0), default=None)
+    return max(block.b + index - block.a, 0) if block else None

@@ -1,0 +1,81 @@
+"""What differs between a window before a step and after it. Teaching and replay must agree on that."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.matching import tidy
+from deskhand.screen.pixels.change import changed_boxes, new_items
+from deskhand.screen.screen import Screen
+from deskhand.task.frame import Frame, Window
+from deskhand.task.geometry import Box
+
+ScreenOf = Callable[[Frame, Window], Screen]
+
+
+@dataclass(frozen=True)
+class Transition:
+    before: Screen
+    after: Screen
+    opened: list[Window]
+    closed: bool  # the step's own window is gone
+
+    @cached_property
+    def new(self) -> list[Element]:
+        """The texts and icons that stand there now and did not before. What only moved is not new."""
+        return _only_in(self.after, self.before)
+
+    @cached_property
+    def lost(self) -> list[Element]:
+        return _only_in(self.before, self.after)
+
+    @cached_property
+    def changes(self) -> list[Box]:
+        return changed_boxes(self.before.canvas.image, self.after.canvas.image)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.after.is_exact and (self.before.is_exact or bool(self.opened))
+
+    @cached_property
+    def in_pixels(self) -> "Transition":
+        return Transition(self.before.pixels, self.after.pixels, self.opened, self.closed)
+
+
+def transition(before: Frame, after: Frame, window: Window, screen_of: ScreenOf) -> Transition:
+    shown = window_of_effect(before, after, window)
+    then = screen_of(before, before.window(shown.id) or shown)
+    return Transition(then, screen_of(after, shown), opened_since(before, after), not after.window(window.id))
+
+
+def window_of_effect(before: Frame, after: Frame, window: Window) -> Window:
+    """The one that shows what a step in `window` did."""
+    still_there = after.window(window.id) if window.kind not in ("popup", "border") else None
+    return (
+        next((one for one in opened_since(before, after) if one.kind != "popup"), None) or still_there or after.active
+    )
+
+
+def opened_since(before: Frame, after: Frame) -> list[Window]:
+    return [one for one in after.windows if one.kind not in ("tip", "border") and not before.window(one.id)]
+
+
+def _only_in(screen: Screen, other: Screen) -> list[Element]:
+    if screen.is_exact and (other.is_exact or not other.frame.window(screen.window.id)):
+        known = Counter(tidy(text.name) for text in _lasting(other)) if other.is_exact else Counter()
+        # Of several equal texts, those that the application had before are the old ones.
+        texts = sorted(_lasting(screen), key=lambda text: not (other.is_exact and text.handle in other.by_handle))
+        new = set()
+        for text in texts:
+            known[name := tidy(text.name)] -= 1
+            new |= {text} if known[name] < 0 else set()
+        return [text for text in _lasting(screen) if text in new]
+    boxes = [item.box for item in new_items(other.canvas, screen.canvas)]
+    leaves = [one for one in screen.pixels.elements if one.is_text or one.role == "image"] if boxes else []
+    return [leaf for leaf in leaves if not leaf.is_part and any(leaf.box.covers(box) for box in boxes)]
+
+
+def _lasting(screen: Screen) -> list[Element]:
+    return [text for text in screen.texts if not text.nearest(INPUTS - {"dropdown"})]

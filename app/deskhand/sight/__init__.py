@@ -1,1 +1,0 @@
-"""From a frame to boxes and words, and from a target to one place or the reason why not."""
