@@ -61,7 +61,7 @@ def try_all(taught: View, twins: dict[str, View], sense: str, most: int | None, 
         tally.counts[sense, "skipped"] += len(twins) - len(truths)
         if not truths:
             continue
-        sentence = Sentence(f"Click {control.name}")
+        sentence = Sentence("Do it")  # a name in the sentence would be a slot, whose twins are rightly a stop
         try:
             step = _teach(taught, sense, control, sentence)
         except Exception as error:  # one fault must not hide the other results
@@ -71,7 +71,7 @@ def try_all(taught: View, twins: dict[str, View], sense: str, most: int | None, 
         for look, truth in truths.items():
             try:
                 screen = twins[look].screen(sense)
-                outcome = resolve(step.target, screen, sentence.values, Bearings(step.place.text_height))
+                outcome = resolve(step.target, screen, sentence.values, Bearings(step.place))
                 verdict, detail = _verdict(outcome, truth, twins[look].tree, sense), _told(outcome)
             except Exception as error:
                 verdict, detail = "error", _fault(error)

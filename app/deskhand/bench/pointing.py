@@ -126,7 +126,7 @@ def _by_description(frame: Frame, control: Control, point: Point) -> Finder:
     assert isinstance(step, Click)
 
     def find(now: Frame) -> Point | None:
-        found = resolve(step.target, screen_of(now, now.active), sentence.values, Bearings(step.place.text_height))
+        found = resolve(step.target, screen_of(now, now.active), sentence.values, Bearings(step.place))
         return found.point if isinstance(found, Found) else None
 
     return find

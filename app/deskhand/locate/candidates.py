@@ -98,7 +98,9 @@ class Candidates:
         if not locator.picture:
             return []
         if not locator.clicked:
-            return self._pictured(locator.picture, locator.rivals, within)
+            found = self._pictured(locator.picture, locator.rivals, within)
+            is_told = self._screen.is_exact and locator.traits.exact and locator.role in CONTROLS
+            return [one for one in found if not is_told or role_of(one) == locator.role]
         before = self._pictured(locator.picture, (*locator.rivals, locator.clicked), within)
         after = [] if before else self._pictured(locator.clicked, (locator.picture,), within)
         self.ticked.update(after)

@@ -21,6 +21,8 @@ FOR_PEERS = ("id", "role", "fresh", "neighbour")
 # These belong to the lesson's record, and say nothing about which one a request means.
 NOT_FOR_NAMESAKES = ("id", "neighbour")
 TRAIL_LENGTH = 6
+# Pixels find other borders in another look, so their trail counts for this share only.
+PIXEL_TRAIL = 0.3
 # Only so many get their neighbours read.
 MOST_COMPARED = 6
 
@@ -53,7 +55,9 @@ class Judge(NamedTuple):
         sides = [(taught.h, now.h), *([(taught.w, now.w)] if locator.kind == "field" else [])]
         shares = {
             "id": bool(traits.id) and traits.id == id_of(element),
-            "trail": _trail_likeness(traits.trail, trail_of(element)) if same_sense else 0,
+            "trail": _trail_likeness(traits.trail, trail_of(element))
+            * (1 if screen.is_exact else PIXEL_TRAIL)
+            * same_sense,
             "role": role_of(element) == locator.role,
             "fresh": traits.fresh and is_fresh(self.screen, self.earlier, element),
             "neighbour": neighbour is not None and matching.is_same(neighbour.name, traits.neighbour, False),

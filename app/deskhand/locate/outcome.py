@@ -15,6 +15,7 @@ class Found:
     element: Element
     keys: tuple[Element, ...]  # the texts of its scopes
     why: str
+    rivals: int  # how many more fitted, and lost on evidence
     zoom: float = 1
     is_set: bool = False  # it is a check box, and already as the lesson left it
 

@@ -5,15 +5,25 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from deskhand.locate.candidates import Candidates
-from deskhand.locate.evidence import Judge, are_peers, trail_of
+from deskhand.locate.evidence import Judge, are_peers, is_fresh, trail_of
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
 from deskhand.screen.element import CONTROLS, Element
-from deskhand.screen.relations import containers_of, is_level, is_under, labels_of, lane_of, line_height, place_from
+from deskhand.screen.relations import (
+    ONE_LINE,
+    containers_of,
+    is_level,
+    is_under,
+    labels_of,
+    lane_of,
+    line_height,
+    neighbour_of,
+    place_from,
+)
 from deskhand.screen.screen import Screen
 from deskhand.task import template
 from deskhand.task.accessible import State
 from deskhand.task.geometry import Box
-from deskhand.task.model import Locator, Scope
+from deskhand.task.model import Locator, Place, Scope
 
 # A row may be this many times taller than in the lesson: its text may wrap, and the senses measure text differently.
 TALLER = 3.0
@@ -21,6 +31,8 @@ TALLER = 3.0
 STRAY, STRAY_WITH_DISTANCE = 1.0, 0.15
 # A zoom that is estimated to be this close to 1 is taken to be 1.
 SAME_ZOOM = 0.12
+# In its own heights: how far an icon without a name or a scope may have moved.
+ICON_STRAY = 6
 SPOT = 3  # pixels around a point that stands for an element
 # In text heights: how much room around a point makes it empty, and how far such a point is looked for.
 EMPTY_ROOM, ROOM_SEARCHED = 1.5, 12
@@ -30,7 +42,7 @@ EMPTY_ROOM, ROOM_SEARCHED = 1.5, 12
 class Bearings:
     """What a search knows beside the screen itself."""
 
-    text_height: float = 0  # in the lesson
+    place: Place | None = None  # the window in the lesson
     earlier: Screen | None = None  # the window before the last step, which tells what has just appeared
     lanes: dict[Locator, Box] = field(default_factory=dict)  # of column headings, which may since have scrolled away
 
@@ -56,6 +68,22 @@ def resolve(
     if is_drawn or (not locator.traits.exact and stays_in_row and not template.slots_in(locator.text)):
         return seen
     return outcome
+
+
+def twins_of(locator: Locator, screen: Screen, values: template.Values) -> list[Element]:
+    """All that fit it, before any evidence decides."""
+    return in_order([match.element for match in _Resolver(screen, values, Bearings()).matches(locator)])
+
+
+def in_order(elements: list[Element]) -> list[Element]:
+    """From left to right, and those that stand under each other from the top down."""
+    columns: list[list[Element]] = []
+    for element in sorted(elements, key=lambda one: one.box.x):
+        if columns and element.box.gap_x(columns[-1][0].box) < 0:
+            columns[-1].append(element)
+        else:
+            columns.append([element])
+    return [element for column in columns for element in sorted(column, key=lambda one: one.box.y)]
 
 
 def _is_hollow(screen: Screen, box: Box) -> bool:
@@ -87,32 +115,37 @@ class _Resolver:
 
     @cached_property
     def _zoom(self) -> float:
-        zoom = self._screen.canvas.text_height / taught if (taught := self._bearings.text_height) else 1.0
+        place = self._bearings.place
+        zoom = self._screen.canvas.text_height / place.text_height if place and place.text_height else 1.0
         return zoom if abs(zoom - 1) > SAME_ZOOM else 1.0
 
     def resolve(self, locator: Locator) -> Outcome:
-        matches = {match.element: match for match in self._matches(locator)}
+        matches = {match.element: match for match in self.matches(locator)}
         if self._namesakes:
             return Ambiguous(self._screen, tuple(self._namesakes))
         if not matches:
             return self._missing
-        best = self._best(locator, list(matches))
+        best = in_order(list(matches))[locator.among[0] :][:1] if locator.among else self._best(locator, list(matches))
+        if locator.among and len(matches) != locator.among[1]:
+            return Ambiguous(self._screen, tuple(matches)) if len(matches) > 1 else Missing(self._screen)
         if len(best) > 1:
             return Ambiguous(self._screen, tuple(best))
         element, keys = best[0], matches[best[0]].keys
         is_told = self._screen.is_exact and element.role == "checkbox" and locator.ticks is not None
         is_set = (State.CHECKED in element.states) == locator.ticks if is_told else element in self._candidates.ticked
         why = _how(locator, element, self._screen) + ("; the only match" if len(matches) == 1 else "; the best match")
-        return Found(self._screen, locator, element, keys, why, self._zoom if any(locator.shift) else 1, is_set)
+        rivals = 0 if locator.among else len(matches) - 1
+        return Found(self._screen, locator, element, keys, why, rivals, self._zoom if any(locator.shift) else 1, is_set)
 
     def _best(self, locator: Locator, elements: list[Element]) -> list[Element]:
         is_value = locator.kind == "text" and bool(template.slots_in(locator.text))
         best = self._judge.best(locator, elements, is_value)
         # A name that stands twice in one record, or on one control, is one place.
-        owners = {(one.record if is_value else None) or one.control or one for one in best}
+        rows = {one: one.record for one in best if one.record and one.record.box.h <= ONE_LINE * line_height(one)}
+        owners = {(rows.get(one) if is_value else None) or one.control or one for one in best}
         return best[:1] if len(owners) == 1 else best
 
-    def _matches(self, locator: Locator) -> list[_Match]:
+    def matches(self, locator: Locator) -> list[_Match]:
         # Headings come first, so that they are remembered even where the row is not in view.
         for scope in sorted(locator.scopes, key=lambda scope: scope.relation != "column"):
             if not self._keys_of(scope) and scope.needed and scope.key not in self._bearings.lanes:
@@ -121,11 +154,27 @@ class _Resolver:
             return self._in_containers(locator, around)
         if not (matches := self._within(locator, self._screen.root)) and locator.kind in ("text", "field"):
             self._missing = Missing(self._screen, template.fill(locator.text or locator.name, self._values))
-        return matches
+        is_only_a_shape = locator.kind == "icon" and not locator.scopes and not (locator.name and self._screen.is_exact)
+        return [match for match in matches if not is_only_a_shape or self._is_at_home(locator, match.element)]
+
+    def _is_at_home(self, locator: Locator, icon: Element) -> bool:
+        """Many things look like a small icon. So it must be about where it was, or have its neighbour, or be new."""
+        screen, place, then, zoom = self._screen, self._bearings.place, locator.box, self._zoom
+        if place is None or (locator.traits.fresh and is_fresh(screen, self._bearings.earlier, icon)):
+            return True
+        sides = zip(icon.box.centre, then.centre, screen.box[2:], place.size, strict=True)
+        # It may keep its distance from either edge of the window, or anything in between.
+        ends = [
+            (now, *sorted((taught * zoom, size - (old - taught) * zoom, taught))) for now, taught, size, old in sides
+        ]
+        if all(low - ICON_STRAY * icon.box.h <= now <= high + ICON_STRAY * icon.box.h for now, low, _, high in ends):
+            return True
+        neighbour = neighbour_of(screen, icon)
+        return neighbour is not None and screen.is_named(neighbour, locator.traits.neighbour)
 
     def _keys_of(self, scope: Scope) -> list[Element]:
         if (key := scope.key) not in self._keys:
-            missing, found = self._missing, [match.element for match in self._matches(key)]
+            missing, found = self._missing, [match.element for match in self.matches(key)]
             self._missing = self._missing if scope.needed else missing
             if scope.leading:
                 found = [one for one in found if _leads_its_row(one)]
@@ -181,7 +230,7 @@ class _Resolver:
                     return same == [element]
             return place_from(key, element, container) == scope.place
         # Only its place says that it belongs to this key, and not to a record beside it.
-        return not container.is_guess or 0 < place_from(key, element, container) / scope.place <= 1
+        return not container.is_guess or element is key or 0 < place_from(key, element, container) / scope.place <= 1
 
     def _within(self, locator: Locator, container: Element, key: Element | None = None) -> list[_Match]:
         others = [scope for scope in locator.scopes if scope.relation != "in"]
@@ -264,7 +313,7 @@ class _Resolver:
                 and control.role in CONTROLS - {"field"}
             ):
                 continue
-            place = Element("cell", box, parent=there.parent if there else container)
+            place = Element("cell", box, parent=container if locator.kind == "cell" else screen.at(box.centre))
             place.visible = box.clipped(container.visible).clipped(screen.box)
             matches.append(_Match(there if there and locator.kind == "cell" else place, keys))
         return matches

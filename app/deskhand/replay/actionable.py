@@ -3,7 +3,7 @@
 from deskhand.locate.outcome import Found
 from deskhand.replay.executor import Executor
 from deskhand.screen import matching
-from deskhand.screen.element import Element
+from deskhand.screen.element import DRAWN, Element
 from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.change import differs, is_restyled
 from deskhand.screen.screen import BORNE_OUT, Screen
@@ -14,7 +14,7 @@ from deskhand.task.geometry import Box, Point
 CORNERS = ((0.15, 0.2), (0.85, 0.2), (0.15, 0.8), (0.85, 0.8))
 # Pixels. Of anything taller, only the place that is pointed at must stay as it was.
 TALLEST_WATCHED, AROUND_THE_POINT = 80, 9
-UNSETTLED = "kept moving"
+UNSETTLED, HIDDEN = "kept moving", "stayed covered"
 
 
 def hindrance(executor: Executor, found: Found) -> str:
@@ -33,10 +33,8 @@ def hindrance(executor: Executor, found: Found) -> str:
         return _covered_by(modals[-1])
     worded = [one for one in _watched(found) if _can_be_read(one, found)]
     if executor.is_current(screen, [one.visible for one in _watched(found)]):
-        is_hidden = recogniser.is_loaded() and any(
-            screen.shows(one) < BORNE_OUT for one in worded if one.role == "text"
-        )
-        return "stayed covered" if is_hidden else ""
+        is_hidden = recogniser.is_loaded() and any(screen.shows(one) < BORNE_OUT for one in worded if one.role in DRAWN)
+        return HIDDEN if is_hidden else ""
     # The tree may be behind the picture. The words on the screen can show that it is not.
     if worded:
         return "" if all(screen.shows(one) == 1 for one in worded) else UNSETTLED

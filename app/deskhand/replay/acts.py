@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from deskhand.locate.outcome import Found
 from deskhand.replay.actionable import UNSETTLED, free_point, is_still_there
 from deskhand.replay.executor import Executor
+from deskhand.replay.scrolling import DOWN, UP, Pane
 from deskhand.replay.search import Search
 from deskhand.screen.matching import match_pattern, tidy
 from deskhand.screen.values import read_value
@@ -42,7 +43,7 @@ class Acts:
             found = search.find(target, step.place, patience, trace)
         executor.tell({"event": "pointing", "point": found.point, "box": trace.chose, "label": trace.description})
         executor.wait(executor.controls.glide())
-        deadline = executor.now() + patience
+        deadline, covered = executor.now() + patience, 0
         while not (isinstance(step, Read) or found.is_set):
             point, problem = free_point(executor, found)
             if point:
@@ -51,9 +52,20 @@ class Acts:
                     return found, point
             if executor.now() > deadline:
                 raise Stuck(f"{describe_target(target, self._values)} {problem or UNSETTLED}.")
-            executor.wait(0 if point else 0.1)
+            if not point:
+                self._uncover(found, covered := covered + 1)
             found = search.find(target, step.place, max(deadline - executor.now(), 1), trace)
         return found, found.point
+
+    def _uncover(self, found: Found, attempt: int) -> None:
+        """It may be cut off by the edge of its pane, or lie under a bar that stays while the page scrolls."""
+        executor, screen, element = self._executor, found.screen, found.element
+        if attempt == 2 and element.handle:
+            executor.accessibility.scroll_to(element.handle)
+        elif attempt == 4:
+            middle = element.visible.centre[0], screen.box.centre[1]
+            Pane(executor, screen.canvas, middle).turn(DOWN if element.box.cy > screen.box.cy else UP, 1)
+        executor.wait(RECORD_HOVER_SECONDS)
 
     def is_still_on(self, found: Found, point: Point) -> bool:
         pauses = self._executor.pauses

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
 from deskhand.locate.resolve import Bearings, resolve
-from deskhand.replay.actionable import UNSETTLED, hindrance
+from deskhand.replay.actionable import HIDDEN, UNSETTLED, hindrance
 from deskhand.replay.executor import Executor
 from deskhand.replay.lists import Lists, is_whole, records_like
 from deskhand.replay.places import Places, name_of
@@ -73,7 +73,7 @@ class Search:
     def locate(self, target: Locator, place: Place, screen: Screen, thorough: bool = False) -> Outcome:
         asked, known = (target, screen, thorough, self.bearings.earlier), self._known
         if known is None or known[0] != asked:
-            self.bearings.text_height = place.text_height
+            self.bearings.place = place
             self._known = known = asked, resolve(target, screen, self._values, self.bearings, thorough)
         return known[1]
 
@@ -111,6 +111,10 @@ class Search:
         if isinstance(outcome, Found):
             if not (problem := self._bring_into_view(quest, outcome) or hindrance(executor, outcome)):
                 return outcome
+            # A tree can have the wrong place for it. The lesson then went by pixels, and so does the run.
+            if problem == HIDDEN and not quest.target.traits.exact:
+                if isinstance(seen := self.locate(quest.target, quest.place, outcome.screen.pixels), Found):
+                    return seen
             if late:
                 raise Stuck(f"{self._name(quest.target)} {problem}.")
         elif isinstance(outcome, Ambiguous):

@@ -9,6 +9,8 @@ from deskhand.task.geometry import Box
 ACTIONS: frozenset[Role] = frozenset(("button", "link", "option", "tab", "checkbox", "slider"))
 INPUTS: frozenset[Role] = frozenset(("field", "dropdown"))
 CONTROLS = ACTIONS | INPUTS
+# The name of such a text is drawn in its box, where that of a control may be for screen readers alone.
+DRAWN: frozenset[Role] = frozenset(("text", "cell", "item"))
 # The same name means another thing in each of these.
 REGIONS: frozenset[Role] = frozenset(("table", "list", "menu", "dialog", "navigation"))
 

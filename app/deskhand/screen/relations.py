@@ -139,7 +139,10 @@ def headings_of(screen: Screen, element: Element) -> list[Element]:
         if not (rows_touch or in_grid) and (last.record or text.box.gap_y(last.box) > ROW_GAP * line_height(text)):
             break
         column.append(text)
-    return column[::-1][:2]
+    # A table has more than one column.
+    return [
+        top for top in column[::-1][:2] if any(is_level(top.box, one.box) for one in screen.texts if one is not top)
+    ]
 
 
 def stands_out(screen: Screen, heading: Element, element: Element) -> bool:

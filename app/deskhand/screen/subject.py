@@ -4,8 +4,11 @@ import difflib
 import re
 
 from deskhand.screen import matching
-from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.element import DRAWN, INPUTS, Element
 from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.grouping import text_element
+from deskhand.screen.pixels.layout import WORD_GAP
+from deskhand.screen.pixels.search import VALUE_GAP, WIDE_GAP
 from deskhand.screen.relations import is_level
 from deskhand.screen.screen import BORNE_OUT, Screen
 from deskhand.task.geometry import Box, Point
@@ -14,6 +17,7 @@ from deskhand.task.geometry import Box, Point
 REACH = 0.7
 # In text heights: a lone mark that is lower than this, like = or an arrow, reads as anything.
 LOWEST_LETTER = 0.62
+SURE_READING = 0.9  # the confidence of its least certain letter
 
 
 def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Screen, Element]:
@@ -21,7 +25,7 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
     here = Box.at(point)
     if screen.is_exact:
         for element in screen.all_at(point)[:3]:
-            words = next((text for text in (element.control or element).texts() if text.role == "text"), None)
+            words = next((text for text in (element.control or element).texts() if text.role in DRAWN), None)
             is_solid = element.is_text or element.control or element.role == "image"
             if is_solid and (not words or element.nearest(INPUTS) or _is_borne_out(screen, words, point)):
                 return screen, element
@@ -32,7 +36,7 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
         is_drawn = seen.is_text or seen.role == "image" or (seen.role in ("cell", "field") and not element.record)
         if seen.role == "image" and not element.is_text and not element.control:
             return screen, Element("image", seen.box, parent=element)
-        return (screen.pixels, seen) if is_drawn and element.role != "cell" else (screen, element)
+        return (screen.pixels, seen) if is_drawn and (seen.is_text or element.role != "cell") else (screen, element)
     element, em = screen.at(point), screen.canvas.text_height
     if screen.window.kind == "popup":  # an entry reaches across its whole row, with its shortcut at its right
         row = [text for text in screen.texts if text.box.gap_y(here) <= em / 2 and text.name]
@@ -50,7 +54,21 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
         return screen, element.parent.children[-1] if element.box.h > 1.5 * em else element
     leaves = [one for one in element.walk() if (one.is_text or one.role == "image") and not one.is_part]
     close = [leaf for leaf in leaves if leaf.box.distance(here) <= reach * em and leaf.box.w > 3]
-    return screen, min(close, key=lambda leaf: leaf.box.distance(here), default=element)
+    element = min(close, key=lambda leaf: leaf.box.distance(here), default=element)
+    return screen, _label_in(screen, element, point) if len(element.lines) == 1 else element
+
+
+def _label_in(screen: Screen, phrase: Element, point: Point) -> Element:
+    """Two labels that stand close pass for one phrase, and a round first letter passes for an icon."""
+    canvas, box = screen.canvas, phrase.box
+    if (run := canvas.run_through(box, WORD_GAP)) != box and canvas.read(run).weakest > SURE_READING:
+        return text_element(canvas, (run,), phrase.parent)
+    words, pieces = canvas.words_of(box), list[Box]()
+    least = max(WIDE_GAP * box.h, VALUE_GAP * box.w / max(len(phrase.name), 1))
+    for word in words:
+        pieces.append(Box.around([pieces.pop(), word]) if pieces and word.gap_x(pieces[-1]) < least else word)
+    piece = text_element(canvas, (min(pieces, key=Box.at(point).distance),), phrase.parent)
+    return piece if len(pieces) > 1 and len(piece.name) > 1 else phrase
 
 
 def _is_borne_out(screen: Screen, text: Element, point: Point) -> bool:
@@ -67,7 +85,7 @@ def is_worded(screen: Screen, element: Element) -> bool:
         em, is_key = screen.canvas.text_height, element.parent is not None and element.parent.role == "button"
         is_mark = element.box.h < LOWEST_LETTER * em and element.box.w < 2 * em
         is_toolbar = element.box.h >= 1.4 * em and len(words) <= element.box.w / element.box.h + 0.5
-        is_doubtful = is_toolbar and len(element.lines) == 1 and screen.canvas.read(element.box).weakest < 0.9
+        is_doubtful = is_toolbar and len(element.lines) == 1 and screen.canvas.read(element.box).weakest < SURE_READING
         return bool(words) and not is_mark and not is_doubtful and (len(words) > 1 or words.isdigit() or is_key)
     if not re.search(r"\w", words):
         return bool(words) and bool(element.control) and len(words) == 1 and words.isascii()

@@ -19,6 +19,7 @@ from deskhand.task.geometry import Box
 # These bear their name as words, unless a child does.
 _WORDED: frozenset[Role] = ACTIONS | {"text", "cell", "header", "heading", "item", "group", "status"}
 _CLIPPING: frozenset[Role] = frozenset(("document", "pane"))
+_CLIPPING_OUTSIDE_PAGES: frozenset[Role] = frozenset(("group", "list", "table"))
 _INLINE: frozenset[Role] = frozenset(("text", "link"))
 # Stretches of one phrase touch, as a space belongs to one of them. This share of a line's height allows for rounding.
 TOUCHING = 0.15
@@ -50,7 +51,9 @@ class TreeScreen(Screen):
             element.handle, element.id, element.style = part.handle, part.id, part.style
             view = views[part.parent] if elements else self.box
             element.visible = NOTHING if State.OUT_OF_VIEW in element.states else box.clipped(view)
-            views.append(view.clipped(box) if part.role in _CLIPPING and box.area else view)
+            # On a web page a child may lie outside its parent. In other applications it is cut off there.
+            clips = part.role in _CLIPPING or (not part.style and part.role in _CLIPPING_OUTSIDE_PAGES)
+            views.append(view.clipped(box) if clips and box.area else view)
             elements.append(elements[part.parent].adopt(element) if elements else element)
         for element in reversed(elements):
             _settle(element)
@@ -90,27 +93,32 @@ _FIELD: frozenset[Role] = frozenset(("field",))
 
 def _settle(element: Element) -> None:
     """Called for children before their parent."""
-    if element.role == "table":
+    if element.role == "table" or (element.role == "list" and any(one.role == "cell" for one in element.children)):
+        element.role = "table"
         _gather_rows(element)
+    if element.role == "cell" and element.parent and element.parent.role == "cell" and not element.name:
+        element.role = "group" if element.children else "image"  # GTK gives a row's icon a cell of its own
     _join_phrases(element)
     _gather_sections(element)
     _mark_records(element.children)
     inner = [child for child in element.children if child.box.overlaps(element.box) or not element.box.area]
     has_words = any(child.texts() for child in inner)
-    if (
-        element.role == "text"
-        and not element.name
-        and len(element.children) == 1
-        and element.children[0].role == "text"
-    ):
-        only = element.children[0]  # emphasis is no element of its own
-        element.name, element.children = only.name, []
-        for child in only.children:
-            element.adopt(child)
-        element.is_text = only.is_text
+    if element.role == "text" and (element.style or not element.name) and (element.style or element.children):
+        _unwrap(element)
     elif element.role in _WORDED and matching.tidy(element.name) and not has_words:
         is_container = element.role in ("group", "status", "cell", "header") and inner
         element.is_text = not is_container and not (element.role == "group" and element.style) and not _is_menu(element)
+
+
+def _unwrap(wrapper: Element) -> None:
+    """A span or an emphasis around one text is that text. Around anything else it is a container, or an icon."""
+    if len(wrapper.children) != 1 or (only := wrapper.children[0]).role != "text":
+        wrapper.role = "group" if wrapper.children else "image"
+        return
+    wrapper.name, wrapper.is_text, wrapper.children = only.name, only.is_text, []
+    wrapper.box, wrapper.visible = only.box, only.visible
+    for child in only.children:
+        wrapper.adopt(child)
 
 
 def _is_menu(element: Element) -> bool:

@@ -304,8 +304,7 @@ def _with_trees(approach: Approach, last: Frame) -> Approach:
     if not last.trees:
         return approach
     resting = dataclasses.replace(approach.resting, trees=last.trees, pointed=last.pointed)
-    hovers = [(dataclasses.replace(frame, trees=last.trees), point) for frame, point in approach.hovers]
-    return Approach(approach.settled if hovers else resting, hovers, resting)
+    return Approach(approach.settled if approach.hovers else resting, approach.hovers, resting)
 
 
 def _label_of(field: Locator) -> str:

@@ -9,19 +9,19 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from deskhand.locate.outcome import Found
-from deskhand.locate.resolve import SPOT, Bearings, resolve
+from deskhand.locate.resolve import EMPTY_ROOM, SPOT, Bearings, resolve, twins_of
 from deskhand.screen import matching
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pixels.pictures import take_picture
-from deskhand.screen.relations import is_level, labels_of
+from deskhand.screen.relations import is_level, labels_of, peers_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import character_at, is_worded, subject_at
 from deskhand.task.accessible import State
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Locator, Scope
-from deskhand.task.template import escape, open_numbers
+from deskhand.task.model import Locator, Scope, slots_sought
+from deskhand.task.template import escape, open_numbers, slots_in
 from deskhand.teaching.naming import Naming
 from deskhand.teaching.scoping import Scoping
 from deskhand.teaching.sentence import Sentence
@@ -50,22 +50,32 @@ class Context:
 
 
 def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -> tuple[Locator, bool]:
-    """The first locator that finds its own element again, or else the very first; and whether it does."""
+    """The first locator that finds its own element again; or else one that makes a run stop. And which it is."""
     tried = []
     for locator in locators:
         tried.append(locator)
         # It must not owe that to its neighbour, which may be a record that happened to stand there.
-        if _finds_itself(replace(locator, traits=replace(locator.traits, neighbour="")), screen, context):
+        found = _found_by(replace(locator, traits=replace(locator.traits, neighbour="")), screen, context)
+        # Nor to the borders that pixels happen to show in this look.
+        is_firm = screen.is_exact or locator.traits.fresh or slots_sought(locator) or locator.kind == "field"
+        if found and _is_itself(found, locator) and (is_firm or not found.rivals):
             return locator, True
-    return next(((one, True) for one in tried[:3] if _finds_itself(one, screen, context)), (tried[0], False))
+    for locator in tried[:3]:
+        if (found := _found_by(locator, screen, context)) and _is_itself(found, locator):
+            return locator, True
+    return Locator("spot", tried[0].box) if _found_by(tried[0], screen, context) else tried[0], False
 
 
-def _finds_itself(locator: Locator, screen: Screen, context: Context) -> bool:
+def _found_by(locator: Locator, screen: Screen, context: Context) -> Found | None:
     bearings = Bearings(earlier=context.earlier)
     if context.unscrolled and any(scope.relation == "column" for scope in locator.scopes):
         resolve(locator, context.unscrolled, context.sentence.values, bearings, thorough=False)
-    found = resolve(locator, screen, context.sentence.values, bearings, thorough=False)
-    return isinstance(found, Found) and (locator.kind == "area" or found.element.box.grown(2).same_place(locator.box))
+    outcome = resolve(locator, screen, context.sentence.values, bearings, thorough=False)
+    return outcome if isinstance(outcome, Found) else None
+
+
+def _is_itself(found: Found, locator: Locator) -> bool:
+    return locator.kind == "area" or found.element.box.grown(2).same_place(locator.box)
 
 
 class Describer:
@@ -84,7 +94,9 @@ class Describer:
             yield from self._fields(box)
         if owner := self._owner():
             yield from self._texts(owner) if is_worded(self.screen, owner) else self._icons(owner)
-        yield from self._blanks()
+        # A place is no stand-in for an element: it would be clicked wherever the element has gone.
+        if not (owner or box):
+            yield from self._blanks()
 
     def _owner(self) -> Element | None:
         """The text or icon that the click was meant for, also if it went to the padding of a button or a row."""
@@ -101,7 +113,7 @@ class Describer:
             # A menu's entry has its shortcut at its right.
             first = min(texts, key=lambda text: text.box.x) if holder and holder.role == "option" else texts[0]
             return element if element.is_text and self.naming.span_of(element) else chosen or first
-        if element.is_text or element.role == "image":
+        if element.is_text or (element.role == "image" and min(element.box[2:]) > SPOT):
             return element.control if self.screen.is_exact and element.control and not is_own_control else element
         return element.control if element.control and element.control.role not in INPUTS else None
 
@@ -179,6 +191,7 @@ class Describer:
         yield from (replace(named[0], scopes=(scope,)) for scope in self.scoping.fixed(field)) if named else ()
         yield plain
         yield from (replace(plain, scopes=(scope,)) for scope in self.scoping.fixed(field))
+        yield from self._last_resorts(named[0] if named else plain, field)
 
     def _labelled(self, plain: Locator, field: Element, label: Element) -> Locator:
         """A form's label is a slot only if the user put it in quotes."""
@@ -216,7 +229,7 @@ class Describer:
             text, None if text.record or text.control else character_at(self.screen, text, self.point)
         )
         if own:
-            own = self._ticking(own, text)
+            own = self._ticking(self._on_its_word(own, text) if own.inside and own.box == text.box else own, text)
             yield scoping.picked(own, text)
             if row := scoping.record(text):
                 yield replace(own, scopes=(row,))
@@ -255,7 +268,18 @@ class Describer:
             yield replace(own, scopes=(scope,))
             if scope.height and scope.role == "row" and (column := self.scoping.column(element)):
                 yield replace(own, scopes=(scope, column))
+        yield from self._last_resorts(own, element)
         yield own
+
+    def _last_resorts(self, own: Locator, element: Element) -> Iterator[Locator]:
+        twins = twins_of(own, self.screen, self.sentence.values)
+        is_listed = any(
+            one.record and one.record.role != "option" and peers_of(one.record) and len(one.record.texts()) > 1
+            for one in twins
+        )
+        for index, twin in enumerate(twins if len(twins) > 1 and not is_listed else ()):
+            yield from [replace(own, among=(index, len(twins)))] if twin.box.same_place(own.box) else []
+        yield from (replace(own, scopes=(scope,)) for scope in self.scoping.near(element))
 
     def _on_its_word(self, locator: Locator, text: Element) -> Locator:
         """What pixels take for one phrase may be two cells or two links."""
@@ -277,6 +301,8 @@ class Describer:
         picture = take_picture(canvas, box)
         rivals = tuple(take_picture(canvas, rival) for rival in icons.rivals_of(canvas, box, picture))
         row = self.scoping.record(named)
+        label = self.scoping.own_label(named) if named.role == "checkbox" else None
+        row = label if label and (not row or slots_in(label.key.text)) else row
         name = open_numbers(self.sentence.generalise(matching.tidy(named.name))) if self.screen.is_exact else ""
         own = replace(self.naming.plain("icon", named, name=name, picture=picture, rivals=rivals), box=box)
         own = self._ticking(replace(own, role=named.role) if name else own, named)
@@ -317,10 +343,17 @@ class Describer:
         spot = Element("cell", Box.at(self.point).grown(SPOT), parent=self.element)
         labels = labels_of(self.screen, spot)
         is_labelled = self.context.types_next and any(label.name.strip().endswith(":") for label in labels)
-        if not is_labelled and not self.element.is_text:
+        canvas = self.screen.canvas
+        room = spot.box.grown(EMPTY_ROOM * canvas.text_height)
+        is_empty = not canvas.control_around(spot.box) and not any(item.box.overlaps(room) for item in canvas.items)
+        is_in_a_pane = self.context.types_next and not canvas.control_around(spot.box) and not self.element.record
+        is_large = (canvas.enclosure(spot.box) or canvas.box).area > EDITOR_SHARE / 3 * canvas.box.area
+        if (is_empty or is_in_a_pane) and is_large and not is_labelled:
             yield self._area()
+        row = self.scoping.record(spot)
+        yield from [Locator("spot", spot.box, scopes=(Scope("near", row.key),))] if row else []
         yield from (Locator("spot", spot.box, scopes=(scope,)) for scope in self.scoping.near(spot))
-        yield self._area()
+        yield Locator("spot", spot.box)  # it cannot be found, and a run stops here
 
 
 def _is_pale(screen: Screen, text: Element) -> bool:

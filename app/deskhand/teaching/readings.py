@@ -64,7 +64,9 @@ class ValueDescriber:
         if not whole and not is_labelled and (pattern := self._pattern()):
             worded = replace(self._naming.fixed(self._line), text=pattern, picture=None, inside=False)
             yield replace(worded, scopes=(row,) if row else ())
-            yield from (replace(worded, scopes=(scope,)) for scope in scoping.fixed(self._line))
+            yield from (
+                replace(worded, scopes=(scope,)) for scope in (*scoping.fixed(self._line), *scoping.near(self._line))
+            )
         if row:
             yield from (
                 replace(plain, scopes=(row, Scope("label", self._naming.fixed(one))))

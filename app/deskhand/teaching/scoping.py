@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from deskhand.locate.evidence import role_of
 from deskhand.locate.resolve import records_between
 from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.matching import tidy
 from deskhand.screen.relations import (
+    ONE_LINE,
     containers_of,
     headings_of,
     is_level,
@@ -22,7 +25,7 @@ from deskhand.screen.screen import Screen
 from deskhand.task.accessible import Role
 from deskhand.task.geometry import Box
 from deskhand.task.model import Locator, Scope
-from deskhand.task.template import NUMBER
+from deskhand.task.template import NUMBER, slots_in
 from deskhand.teaching.naming import Naming
 from deskhand.teaching.spans import Span
 
@@ -46,17 +49,31 @@ class Scoping:
         for container in self._records_around(element):
             # A row is known by its name sooner than by a number in it.
             texts = sorted(self._keys_in(container, element), key=lambda one: bool(re.fullmatch(NUMBER, one.name)))
-            texts = [
-                one for one in texts if container.is_record or container.box.h <= TALLEST_LONE_RECORD * line_height(one)
-            ]
+            is_lone = not (container.is_record or container.is_guess)
+            if not container.is_record:
+                texts = [one for one in texts if role_of(one) != "button"]
+                texts = [one for one in texts if container.box.h <= TALLEST_LONE_RECORD * line_height(one)]
             for text in texts:
-                span = naming.span_of(text)
-                if (not particular or (span and sentence.is_particular(span))) and (key := naming.slot(text)):
-                    return self._in(self.in_its_column(self._with_rest_of_name(key, text), text), text, element)
-            for text in texts if container.is_record or container.is_guess else ():
+                is_particular = (span := naming.span_of(text)) is not None and sentence.is_particular(span)
+                if (is_particular or not (particular or is_lone)) and (key := naming.slot(text)):
+                    return self._in(self.picked(key, text), text, element)
+            for text in () if is_lone else texts:
                 if not particular and (key := naming.slot_inside(text)):
                     return self._in(key, text, element)
         return None
+
+    def own_label(self, box: Element) -> Scope | None:
+        """A browser names a check box after the label that is drawn beside it, and leaves that out of the tree."""
+        pixels = self._screen.pixels
+        drawn = pixels.find_text(tidy(box.name), pixels.root, False) if self._screen.is_exact and box.is_text else []
+        label = next(
+            (one for one in drawn if is_level(one.box, box.box) and one.box.gap_x(box.box) < 3 * box.box.h), None
+        )
+        if label is None:
+            return None
+        key = self._naming.slot(box) or self._naming.fixed(box)
+        key = Locator("text", label.box, key.text, key.shown, picture=self._naming.picture(label))
+        return Scope("in", key, role="item", height=ONE_LINE / 2, place=-1 if label.box.cx > box.box.cx else 1)
 
     def dialog(self, element: Element) -> Scope | None:
         """A question about a record is the right one only if it names this run's."""
@@ -75,15 +92,19 @@ class Scoping:
             if container.parent is None:
                 break
             tried.update(texts)
-            for text in sorted(texts, key=lambda one: self._cost(one, element))[:3]:
+            for text in self._lasting(texts, element)[: MOST_KEYS if container.is_record else 3]:
                 if scope := self._in(self._naming.fixed(text), text, element):
                     yield scope
-        yield from self.near(element)
 
     def near(self, element: Element) -> Iterator[Scope]:
         texts = self._keys_in(self._screen.root, element)[: MOST_KEYS // 2]
-        for text in sorted(texts, key=lambda one: self._cost(one, element)):
+        for text in self._lasting(texts, element):
             yield Scope("near", self._naming.fixed(text))
+
+    def _lasting(self, texts: list[Element], element: Element) -> list[Element]:
+        """Without those that show a value of this request, as the next one will have another."""
+        fixed = (text for text in texts if not slots_in(self._sentence.generalise(text.name)))
+        return sorted(fixed, key=lambda text: self._cost(text, element))
 
     def _cost(self, text: Element, element: Element) -> tuple[bool, ...]:
         words = text.name.strip()

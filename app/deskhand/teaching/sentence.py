@@ -112,7 +112,9 @@ class Sentence:
         """The spans that a text on screen is, as a whole. It may have been misread, so `says` has the last word."""
         length = len(re.sub(r"\W", "", text))
         near = (span for span in self._runs if abs(len(re.sub(r"\W", "", self[span])) - length) <= 2)
-        return self._preferred([span for span in near if says(self[span])])
+        # The sentence's own punctuation is no part of a name.
+        bare = (span for span in near if all(end.isalnum() or end in text for end in (self[span][0], self[span][-1])))
+        return self._preferred([span for span in bare if says(self[span])])
 
     def is_whole_name(self, span: Span) -> bool:
         """Whether it is free to be a slot, and is not the "Lima" of "Ana Lima"."""

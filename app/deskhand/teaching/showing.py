@@ -36,7 +36,7 @@ def shows(step: Step, frames: Iterable[Frame], values: Mapping[str, str]) -> boo
     for frame in frames:
         for window in (w for w in frame.windows if (w.app, w.kind) == (step.place.app, step.place.kind)):
             screen = screen_of(frame, window)
-            if not isinstance(resolve(step.target, screen, values, Bearings(step.place.text_height)), Missing):
+            if not isinstance(resolve(step.target, screen, values, Bearings(step.place)), Missing):
                 if not cue or find_sign(screen, screen.texts, cue, {}):
                     return True
     return False

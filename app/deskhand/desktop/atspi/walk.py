@@ -79,6 +79,8 @@ class Walk:
         for part, found in self._ask(marked_up, lambda to: method(to, "Accessible", "GetAttributes")):
             kind, found = self._kinds[part.address], found or {}
             role = roles.ARIA.get(found.get("xml-roles", ""), "status" if found.get("live") == "assertive" else None)
+            if not role and kind.role == "group" and found.get("display") == "inline":
+                role = "text"
             style = ".".join([found.get("tag", ""), *found.get("class", "").split()[:1]])
             self._kinds[part.address] = Kind(kind.number, role or kind.role, found.get("id", ""), style)
         for part in level:
@@ -102,6 +104,8 @@ class Walk:
             part.name, part.states = name or "", roles.states_of(bits)
             part.box = Box(*box) if box and max(map(abs, box)) < FAR and min(box[2:]) > 0 else NOWHERE
             part.role = _role_of(part, bits)
+            if _is_closed_list(part):
+                continue
             part.states |= State.MASKED if part.kind.number == roles.PASSWORD else 0
             if part.parent:
                 part.parent.children.append(part)
@@ -151,6 +155,12 @@ def _may_be_out_of_view(part: Part, bits: int) -> bool:
     if part.in_page:
         return bool(bits & roles.VISIBLE) and parent.role != "dropdown"
     return parent.role in (*_COLLECTIONS, "cell") and not parent.states & State.PARTIAL
+
+
+def _is_closed_list(part: Part) -> bool:
+    """Qt says that the entries of a drop-down list show, also while it is closed."""
+    is_folded = part.parent and part.parent.role == "dropdown" and not part.parent.states & State.EXPANDED
+    return bool(is_folded) and part.role in ("list", "menu") and not part.in_page
 
 
 def _role_of(part: Part, bits: int) -> Role:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from deskhand.screen.element import Element
 from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.layout import WORD_GAP
 from deskhand.screen.pixels.likeness import likeness, misfit, sketch
 from deskhand.screen.pixels.reading import SAME_TEXT, Reading, plain
 from deskhand.screen.pixels.wrapping import blocks_in, stack_from
@@ -109,8 +110,7 @@ class TextSearch:
         for end, rest in ((words[0], words[1:]), (words[-1], words[:-1])) if len(words) > 1 else ():
             if 0.75 * box.h <= end.w <= 1.4 * box.h:
                 yield Stretch(text, (Box.around(rest),), end)
-        if (run := canvas.run_through(box, SPACE)) != box:
-            yield Stretch(text, (run,))
+        yield from (Stretch(text, (run,)) for gap in (WORD_GAP, SPACE) if (run := canvas.run_through(box, gap)) != box)
 
     def _stands_apart(self, run: Box, words: tuple[Box, ...]) -> bool:
         gap = min(gap for word in words if (gap := word.gap_x(run)) >= 0)
