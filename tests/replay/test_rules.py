@@ -10,8 +10,7 @@ from deskhand.task.model import Maybe, Traits
 from deskhand.task.wording import describe_step
 from support.fake_desktop import FakeDesktop, perform, teach
 from support.paper import Paper, Part, box, button, entry, text
-
-NAMES = ["Ana Lima", "Jon Berg", "Wei Sato", "Omar Novak", "Mia Kern", "Priya Lind"]
+from support.paper_apps import NAMES, accounts, bank
 
 
 @pytest.fixture(params=[True, False], ids=["tree", "pixels"])
@@ -23,20 +22,6 @@ def steps(task):
     return [describe_step(step, {}) for step in task.steps]
 
 
-def accounts(app):
-    def row(number, name):
-        close = button(app.label, 420, 80 + 44 * number, app.does(name, "Account closed"))
-        return box("row", (200, 66 + 44 * number, 400, 44), text(name, 215, 80 + 44 * number), close)
-
-    lately = [text(name, 20, 80 + 44 * number) for number, name in enumerate(app.lately)]
-    rows = [row(number, name) for number, name in enumerate(app.names) if name not in app.log]
-    return [box("navigation", (10, 60, 170, 380), *lately), box("table", (200, 66, 400, 44 * len(app.names)), *rows)]
-
-
-def bank(**state):
-    return Paper(accounts, **{"names": NAMES[:4], "lately": NAMES[4:], "label": "Close"} | state)
-
-
 def closing(accessible):
     app = bank()
     return teach(app, "Close the account of Jon Berg", ("click", app.middle_of("Close", 1)), accessible=accessible)
@@ -45,7 +30,7 @@ def closing(accessible):
 @pytest.mark.parametrize("taught_with_tree", [True, False], ids=["taught by tree", "taught by pixels"])
 def test_a_task_taught_with_one_sense_runs_with_either(taught_with_tree, accessible):
     task, app = closing(taught_with_tree), bank(names=NAMES[::-1])
-    assert steps(task) == ['Press "Close" in the row of {account}'.replace("account", task.slots[0].name)]
+    assert steps(task) == [f'Press "Close" in the row of {{{task.slots[0].name}}}']
     run = perform(task, app, accessible, **{task.slots[0].name: "Wei Sato"})
     assert (run.status, app.log) == ("done", ["Wei Sato"]), run.message
 

@@ -1,16 +1,27 @@
 """What a released format holds must open whole."""
 
+import contextlib
+import json
 import shutil
+import sqlite3
 from functools import partial
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from deskhand.service import applications
 from deskhand.service.library import Library
+from deskhand.task import format3
+from deskhand.task.model import Node
+from deskhand.task.plan import plan
+from deskhand.task.tree import records_in
+from deskhand.task.wording import describe_step
 from deskhand.teaching import lesson
 from deskhand.ui import prefs
 from support.command import Deskhand
+from support.fake_desktop import perform
+from support.paper_apps import bank
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -28,7 +39,7 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
     assert [moment.gesture and moment.gesture.kind for moment in moments] == ["click", "type", "press", "read", None]
 
 
-@pytest.mark.parametrize("name", ["2.db", "3.db", "export-1.zip"])
+@pytest.mark.parametrize("name", ["2.db", "3.db", "4.db", "export-1.zip", "export-2.zip"])
 def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp_path):
     deskhand = Deskhand(tmp_path)
     if name.endswith(".db"):
@@ -87,3 +98,37 @@ def test_a_whole_data_folder_of_the_first_version(tmp_path):
         assert all((Path(page.folder) / step["after"]).is_file() for step in page.steps)
     assert deskhand("keep").sentence == "Count the {choice}"
     assert deskhand("dataset", tmp_path / "set").episodes == 3
+
+
+def test_an_upgrade_keeps_slots_ids_approvals_and_the_place_of_a_stuck_run(tmp_path):
+    shutil.copy(FORMATS / "3.db", tmp_path / "deskhand.db")
+    with contextlib.closing(sqlite3.connect(tmp_path / "deskhand.db")) as db, db:
+        version, body = db.execute("select max(version), body from tasks where name = 'order'").fetchone()
+        former = msgspec.json.decode(body, type=format3.Task)
+        values = {slot.name: "rice and oil" if slot.shape == "list" else slot.example for slot in former.slots}
+        steps = [{"number": 1, "description": "Click rice"}, {"number": 2, "description": "Click oil", "position": 1}]
+        run = {"task": "order", "values": values, "status": "stuck", "position": 1, "steps": steps}
+        row = "insert into runs (id, task, version, started, status, owner, body) values (90, 'order', ?, '', 'stuck', '1', ?)"
+        db.execute(row, (version, json.dumps(run)))
+    library = Library(tmp_path)
+    task, stuck = library.task("order").task, library.run(90).run
+    assert [slot.name for slot in task.slots] == [slot.name for slot in former.slots]
+    assert [node.id for node in records_in(task, Node)] == [node.id for node in records_in(former, format3.Node)]
+    planned = plan(task, stuck.values)
+    assert (describe_step(planned.rest(stuck).steps[0], planned.values), stuck.is_at_a_step) == ("Click oil", True)
+    assert Deskhand(tmp_path)("list", "schedules").approved
+
+
+@pytest.mark.parametrize("accessible", [True, False], ids=["tree", "pixels"])
+def test_a_task_that_the_first_release_taught_replays_from_its_export(tmp_path, accessible):
+    assert Deskhand(tmp_path)("import", FORMATS / "export-1-accounts.zip").exit == 0
+    task = Library(tmp_path).task("close").task
+    for name, log in (("Wei Sato", ["Wei Sato"]), ("Priya Lind", [])):
+        run = perform(task, app := bank(), accessible, **{task.slots[0].name: name})
+        assert (run.status, app.log) == ("done" if log else "stuck", log), run.message
+
+
+def test_a_task_with_scoped_locators_replays_from_format_4(tmp_path):
+    shutil.copy(FORMATS / "4.db", tmp_path / "deskhand.db")
+    task = Library(tmp_path).task("close").task
+    assert (perform(task, app := bank(), **{task.slots[0].name: "Wei Sato"}).status, app.log) == ("done", ["Wei Sato"])

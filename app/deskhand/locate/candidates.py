@@ -10,6 +10,7 @@ from deskhand.screen.element import ACTIONS, CONTROLS, INPUTS, Element
 from deskhand.screen.pixels import icons, recogniser
 from deskhand.screen.relations import is_level, labels_of, line_height
 from deskhand.screen.screen import Screen
+from deskhand.screen.subject import is_worded
 from deskhand.task import template
 from deskhand.task.accessible import State
 from deskhand.task.geometry import Box
@@ -19,6 +20,7 @@ from deskhand.task.model import Locator, Picture
 OTHER_SIZE = 1.8
 # In heights of a text: words this close to it make it a part of running text.
 RUNNING_TEXT = 1.5
+_LEAVES = ("image", "text")
 
 
 class Candidates:
@@ -111,17 +113,10 @@ class Candidates:
         found = []
         for box in icons.find_icon(screen.canvas, picture, rivals, region, self._zoom()) if region.area else ():
             there = screen.at(box.centre)
-            if (
-                there.is_text
-                and there.role == "text"
-                and there.box.grown(1).covers(box)
-                and there.box.w > 3 * box.w
-                and not picture.inner.w > 2 * picture.inner.h
-            ):
+            is_in_a_text = there.role == "text" and there.box.grown(1).covers(box) and there.box.w > 3 * box.w
+            if is_in_a_text and picture.inner.w < 2 * picture.inner.h and is_worded(screen, there):
                 continue  # it is a letter
-            found.append(
-                icon := Element("image", box, parent=there.parent if there.role in ("image", "text") else there)
-            )
+            found.append(icon := Element("image", box, parent=there.parent if there.role in _LEAVES else there))
             icon.handle = there.handle
         return found
 

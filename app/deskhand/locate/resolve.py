@@ -18,6 +18,7 @@ from deskhand.screen.relations import (
     line_height,
     neighbour_of,
     place_from,
+    records_between,
 )
 from deskhand.screen.screen import Screen
 from deskhand.task import template
@@ -162,12 +163,12 @@ class _Resolver:
         screen, place, then, zoom = self._screen, self._bearings.place, locator.box, self._zoom
         if place is None or (locator.traits.fresh and is_fresh(screen, self._bearings.earlier, icon)):
             return True
-        sides = zip(icon.box.centre, then.centre, screen.box[2:], place.size, strict=True)
-        # It may keep its distance from either edge of the window, or anything in between.
-        ends = [
-            (now, *sorted((taught * zoom, size - (old - taught) * zoom, taught))) for now, taught, size, old in sides
-        ]
-        if all(low - ICON_STRAY * icon.box.h <= now <= high + ICON_STRAY * icon.box.h for now, low, _, high in ends):
+        strays = []
+        for now, taught, size, old in zip(icon.box.centre, then.centre, screen.box[2:], place.size, strict=True):
+            # It may keep its distance from either edge of the window, or anything in between.
+            places = (taught, taught * zoom, taught * size / max(old, 1), size - (old - taught) * zoom)
+            strays.append(max(min(places) - now, now - max(places)))
+        if max(strays) <= ICON_STRAY * icon.box.h:
             return True
         neighbour = neighbour_of(screen, icon)
         return neighbour is not None and screen.is_named(neighbour, locator.traits.neighbour)
@@ -207,7 +208,7 @@ class _Resolver:
         """The matches in the smallest container of the key that has any."""
         tallest = TALLER * scope.height * line_height(key) if scope.height else math.inf
         for container in containers_of(key):
-            if container.box.h > tallest or (scope.height and _records_between(key, container) > scope.nested):
+            if container.box.h > tallest or (scope.height and records_between(key, container) > scope.nested):
                 break
             if container.is_guess and not scope.height:
                 continue
@@ -219,7 +220,7 @@ class _Resolver:
         return []
 
     def _belongs(self, locator: Locator, scope: Scope, key: Element, element: Element, container: Element) -> bool:
-        if scope.height and _records_between(element, container) > scope.nested:
+        if scope.height and records_between(element, container) > scope.nested:
             return False
         if scope.place is None:
             return not container.is_guess or _may_be_one_row(key, element, container, locator, scope)
@@ -329,19 +330,6 @@ class _Resolver:
             if pane.covers(room) and not is_on_a_control and not any(item.box.overlaps(room) for item in canvas.items):
                 return [spot]
         return []
-
-
-def _records_between(element: Element, container: Element) -> int:
-    inner = (
-        []
-        if container.is_guess
-        else [one for one in element.ancestors() if container.holds(one) and one is not container]
-    )
-    return sum(one.is_record and sum(not leaf.children for leaf in one.walk()) > 1 for one in inner)
-
-
-def records_between(key: Element, element: Element, container: Element) -> int:
-    return max(_records_between(one, container) for one in (key, element))
 
 
 def _may_be_one_row(key: Element, element: Element, line: Element, locator: Locator, scope: Scope) -> bool:

@@ -67,6 +67,7 @@ class Confirmation:
     # Whether the next step's target shows. With True, it must have come since the input.
     next_is_ready: Callable[[bool], bool]
     clear_away: Callable[[], bool]
+    was_selected: bool = False  # the step clicked an entry that was selected already
     _seen_in_pixels: Transition | None = None
 
     @property
@@ -141,6 +142,8 @@ class Confirmation:
         )
         if is_small and not is_marked(effect) and waited > max(WORDLESS_SECONDS, 5 * effect.seconds):
             return "nothing changed, so it was as the lesson left it"
+        if self.was_selected and still >= OTHER_WORDS_SECONDS and self.next_is_ready(False):
+            return "it was selected already"
         if verdict.stirred and (still >= OTHER_WORDS_SECONDS or late):
             # A small effect, like a count that goes up, may be out of view.
             if self.next_is_ready(not (is_small and still >= WORDLESS_SECONDS)):

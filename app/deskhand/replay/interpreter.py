@@ -260,6 +260,7 @@ class _Interpreter:
             self.values | self.secrets,
             lambda must_be_new: self._shows(following, must_be_new),
             self.interruptions.clear_away,
+            isinstance(step, Click) and self._clicked is not None and self._clicked.element.is_selected,
         ).wait(self._patience)
         return "the text appeared" if any(secret in seen for secret in self.secrets.values() if secret) else seen
 

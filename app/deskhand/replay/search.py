@@ -109,12 +109,12 @@ class Search:
         self._note(quest, outcome)
         late = executor.now() > quest.deadline
         if isinstance(outcome, Found):
+            if not outcome.element.is_in_view and (seen := self._in_pixels(quest, outcome, only_there=True)):
+                return seen
             if not (problem := self._bring_into_view(quest, outcome) or hindrance(executor, outcome)):
                 return outcome
-            # A tree can have the wrong place for it. The lesson then went by pixels, and so does the run.
-            if problem == HIDDEN and not quest.target.traits.exact:
-                if isinstance(seen := self.locate(quest.target, quest.place, outcome.screen.pixels), Found):
-                    return seen
+            if problem == HIDDEN and (seen := self._in_pixels(quest, outcome, quest.target.traits.exact)):
+                return seen
             if late:
                 raise Stuck(f"{self._name(quest.target)} {problem}.")
         elif isinstance(outcome, Ambiguous):
@@ -133,6 +133,18 @@ class Search:
         elif late or (rested >= BEFORE_GIVING_UP and (self._is_absent(quest, outcome) or give_up())):
             raise self._missing(quest, outcome)
         return None
+
+    def _in_pixels(self, quest: _Quest, told: Found, only_there: bool) -> Found | None:
+        """A tree can be wrong about whether an element shows, and where. Pixels have the last word on that."""
+        screen, box = told.screen, told.element.box
+        if (
+            not screen.is_exact
+            or not (box.area and screen.box.covers(box))
+            or not self._executor.is_current(screen, [box])
+        ):
+            return None
+        seen = self.locate(quest.target, quest.place, screen.pixels)
+        return seen if isinstance(seen, Found) and (seen.element.box.same_place(box) or not only_there) else None
 
     @staticmethod
     def _once(quest: _Quest, what: object) -> bool:

@@ -77,7 +77,11 @@ def is_formatted(shown: str, typed: str) -> bool:
     rest = iter(shown.casefold())
     in_order = all(character in rest for character in typed.casefold())
     same_letters = [c for c in shown.casefold() if c.isalnum()] == [c for c in typed.casefold() if c.isalnum()]
-    is_code = not re.search(r"[^\W\d]{5}", typed) and bool(re.fullmatch(r"[\w\s()./+-]+", typed))
+    is_code = (
+        bool(re.search(r"\d", typed))
+        and not re.search(r"[^\W\d]{5}", typed)
+        and bool(re.fullmatch(r"[\w\s()./+-]+", typed))
+    )
     return same_letters and (in_order or is_code) and not (shown.startswith(("-", "−")) ^ typed.startswith(("-", "−")))
 
 

@@ -60,7 +60,9 @@ class Element:
 
     def holds(self, other: "Element") -> bool:
         if self.is_guess:  # its members keep their true parents
-            return any(one in self.children for one in other.lineage()) or self.box.covers(other.box)
+            return any(one in self.children for one in other.lineage()) or (
+                other.parent is self.parent and self.box.covers(other.box)
+            )
         return self in other.lineage()
 
     def texts(self) -> list["Element"]:
@@ -95,6 +97,10 @@ class Element:
     @property
     def region(self) -> "Element | None":
         return self.parent.nearest(REGIONS) if self.parent else None
+
+    @property
+    def is_selected(self) -> bool:
+        return any(one and State.SELECTED in one.states for one in (self, self.control, self.record))
 
     @property
     def is_in_view(self) -> bool:

@@ -42,11 +42,22 @@ def containers_of(text: Element) -> Iterator[Element]:
 def _level_with(text: Element, container: Element) -> Element:
     box = text.box.grown(0, line_height(text) / 2)
     line = Element("row", Box(container.box.x, box.y, container.box.w, box.h), parent=container)
+    level = (one for one in container.children if is_level(one.box, text.box) and one.box.h <= ONE_LINE * box.h / 2)
     line.children = [
-        one for one in container.children if is_level(one.box, text.box) and one.box.h <= ONE_LINE * box.h / 2
+        one for one in level if one.holds(text) or not any(_is_whole_record(inner) for inner in one.walk())
     ]
     line.is_guess, line.visible = True, line.box.clipped(container.visible)
     return line
+
+
+def _is_whole_record(element: Element) -> bool:
+    """It has several parts, unlike an entry that is a single link."""
+    return element.is_record and sum(not leaf.children for leaf in element.walk()) > 1
+
+
+def records_between(element: Element, container: Element) -> int:
+    inner = (one for one in element.ancestors() if container.holds(one) and one is not container)
+    return 0 if container.is_guess else sum(map(_is_whole_record, inner))
 
 
 def is_level(first: Box, second: Box) -> bool:
@@ -125,20 +136,19 @@ def headings_of(screen: Screen, element: Element) -> list[Element]:
     if table := element.nearest(_TABLE):
         rows = [row for row in table.walk() if row.role == "row" and row.nearest(_TABLE) is table][:2]
         cells = [one for row in rows if not row.holds(element) for one in row.children if is_under(box, one.box)]
-        return [text for one in cells for text in one.texts()[:1]]
+        return [text for one in cells for text in sorted(one.texts(), key=lambda text: text.role != "text")[:1]]
     column: list[Element] = []
     above = (text for text in screen.texts if text.box.bottom <= box.y + 2 and is_under(box, lane_of(text)))
     for text in sorted(above, key=lambda text: -text.box.y):
         last = column[-1] if column else element
         rows_touch = text.record and last.record and text.record.box.gap_y(last.record.box) <= 4
-        in_grid = (
-            cell
-            and (other := text.nearest(_CELLS))
-            and abs(other.box.x - cell.box.x) + abs(other.box.w - cell.box.w) <= 4
-        )
+        ours, theirs = last.nearest(_CELLS), text.nearest(_CELLS)
+        in_grid = cell and theirs and ours and (theirs.role == "header" or theirs.box.w - ours.box.w in range(-4, 5))
         if not (rows_touch or in_grid) and (last.record or text.box.gap_y(last.box) > ROW_GAP * line_height(text)):
             break
         column.append(text)
+        if theirs and theirs.role == "header":
+            break
     # A table has more than one column.
     return [
         top for top in column[::-1][:2] if any(is_level(top.box, one.box) for one in screen.texts if one is not top)

@@ -25,7 +25,9 @@ class Transition:
     @cached_property
     def new(self) -> list[Element]:
         """The texts and icons that stand there now and did not before. What only moved is not new."""
-        return _only_in(self.after, self.before)
+        told = _only_in(self.after, self.before)
+        # A tree leaves out what is behind a dialog, and has it again when that closes.
+        return [one for one in told if one.lines or not one.is_in_view or any(map(one.visible.overlaps, self.changes))]
 
     @cached_property
     def lost(self) -> list[Element]:

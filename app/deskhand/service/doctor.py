@@ -49,6 +49,7 @@ def examine(home: Path, variables: Mapping[str, str]) -> Iterator[tuple[str, Fin
             "keyring": partial(_keyring, library),
             "embedding model": partial(_embedding_model, library),
             "language model": partial(_language_model, library, variables),
+            "senses": partial(_senses, library),
         }
         for name, check in checks.items():
             try:
@@ -77,6 +78,25 @@ def _screen() -> Finding:
     except DeskhandError as error:
         return Finding("limited" if IS_LINUX else "broken", str(error))
     return Finding("limited", obstacle) if obstacle else Finding("ok", f"I can see and hear it, {box.w} by {box.h}.")
+
+
+def _senses(library: Library) -> Finding:
+    """Which of the open applications describe themselves."""
+    from deskhand.desktop.connect import connect
+
+    if settings.SENSE.of(library) == "pixels":
+        return Finding("ok", "I go by pixels alone, as you set. To change that: deskhand settings sense auto")
+    try:
+        with contextlib.closing(connect(None)) as desktop, contextlib.closing(desktop.accessibility()) as trees:
+            windows = {one.app: one for one in desktop.grab().windows[::-1] if one.kind == "main" and one.app}
+            offers = {app: bool(trees.tree(window)) for app, window in sorted(windows.items())}
+    except DeskhandError:
+        return Finding("ok", "There is no screen of yours to ask.")
+    listed = "; ".join(f"{app}: {'its tree' if has_tree else 'pixels only'}" for app, has_tree in offers.items())
+    if all(offers.values()) or not IS_LINUX or settings.ACCESSIBILITY.of(library) == "yes":
+        return Finding("ok", f"{listed or 'No application is open'}.")
+    advice = "More may offer one from their next start after: deskhand settings accessibility yes"
+    return Finding("limited", f"{listed}. With a tree I stop less often. {advice} (a lasting setting of your desktop)")
 
 
 def _permissions() -> Finding:

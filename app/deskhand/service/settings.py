@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.agent.choice import chosen
+from deskhand.desktop.atspi import switch
 from deskhand.service import login
 from deskhand.service.library import Library
 from deskhand.task.errors import BadInput
@@ -54,6 +55,9 @@ STOP_HOTKEY = Setting("stop-hotkey", STOP_CHORD, HOTKEY, "further keys that stop
 SENSE = Setting(
     "sense", "auto", "auto|pixels", "auto, or pixels to ask no application what it shows, and go by the picture alone"
 )
+ACCESSIBILITY = Setting(
+    "accessibility", "no", "yes|no", "yes or no, to turn your desktop's lasting support for screen readers on or off"
+)
 MODEL = Setting("model", "none", r"\S{1,200}", "the name of a model for untaught tasks, or none")
 MODEL_URL = Setting("model-url", "none", r"none|https?://\S{1,500}", "the address of that model's server, or none")
 MODEL_COORDINATES = Setting(
@@ -84,6 +88,7 @@ SETTINGS = {
         MODEL_SECONDS,
         MODEL_TOKENS,
         SENSE,
+        ACCESSIBILITY,
     )
 }
 
@@ -106,6 +111,10 @@ def change(library: Library, setting: Setting, value: str) -> None:
             (library.store.folder / Path(value).expanduser()).mkdir(mode=0o700, parents=True, exist_ok=True)
         elif setting is START_AT_LOGIN:
             login.start_at_login(library.store.folder, value == "yes")
+        elif setting is ACCESSIBILITY and not switch.set_for_all(value == "yes"):
+            raise BadInput(
+                "No accessibility bus answers. Run this in your desktop session, with at-spi2-core installed."
+            )
     except (OSError, ValueError, RuntimeError) as error:
         raise BadInput(f"I could not set {setting.name} ({error}). It takes {setting.help}.") from error
     library.store.set_setting(setting.name, value)
@@ -129,6 +138,6 @@ def lent(library: Library, folder: Path) -> Library:
     other = Library(folder)
     other.secrets = library.secrets
     for setting in SETTINGS.values():
-        if setting not in (START_AT_LOGIN, SHARED_FOLDER):
+        if setting not in (START_AT_LOGIN, ACCESSIBILITY, SHARED_FOLDER):
             other.store.set_setting(setting.name, setting.of(library))
     return other

@@ -95,8 +95,8 @@ class Describer:
         if owner := self._owner():
             yield from self._texts(owner) if is_worded(self.screen, owner) else self._icons(owner)
         # A place is no stand-in for an element: it would be clicked wherever the element has gone.
-        if not (owner or box):
-            yield from self._blanks()
+        yield from () if owner or box else self._blanks()
+        yield Locator("spot", element.box.grown(1))  # it cannot be found, and a run stops here
 
     def _owner(self) -> Element | None:
         """The text or icon that the click was meant for, also if it went to the padding of a button or a row."""
@@ -298,6 +298,8 @@ class Describer:
         control, canvas = element.control if self.screen.is_exact else None, self.screen.canvas
         named = control if control and control.name.strip() and control.box.w < 6 * control.box.h else element
         box = self._ink_of(named)
+        if min(box[2:]) <= SPOT and not (named.name and self.screen.is_exact):
+            return  # a scrap of a border is like any other
         picture = take_picture(canvas, box)
         rivals = tuple(take_picture(canvas, rival) for rival in icons.rivals_of(canvas, box, picture))
         row = self.scoping.record(named)
@@ -353,7 +355,6 @@ class Describer:
         row = self.scoping.record(spot)
         yield from [Locator("spot", spot.box, scopes=(Scope("near", row.key),))] if row else []
         yield from (Locator("spot", spot.box, scopes=(scope,)) for scope in self.scoping.near(spot))
-        yield Locator("spot", spot.box)  # it cannot be found, and a run stops here
 
 
 def _is_pale(screen: Screen, text: Element) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from deskhand.locate.evidence import role_of
-from deskhand.locate.resolve import records_between
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.relations import (
@@ -19,6 +18,7 @@ from deskhand.screen.relations import (
     line_height,
     peers_of,
     place_from,
+    records_between,
     stands_out,
 )
 from deskhand.screen.screen import Screen
@@ -225,7 +225,10 @@ class Scoping:
         is_row = (container.role == "row" and self._screen.is_exact) or (is_wide and container.is_record)
         is_row |= not container.is_record and is_level(text.box, element.box)
         role: Role = "row" if is_row else "item" if container.is_record else "group"
-        nested, place = records_between(text, element, container), place_from(text, element, container)
+        nested, place = (
+            max(records_between(one, container) for one in (text, element)),
+            place_from(text, element, container),
+        )
         return Scope(
             "in",
             key,

@@ -10,6 +10,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from deskhand.desktop.atspi import switch
 from deskhand.task.errors import Stuck
 
 _INHERITED = re.compile(
@@ -25,8 +26,6 @@ _ONLY_X11 = {
     "ELECTRON_OZONE_PLATFORM_HINT": "x11",
     "GTK_USE_PORTAL": "0",
 }
-# These make Chromium and Qt describe themselves without a lasting setting. GTK does so anyway.
-_ACCESSIBLE = {"ACCESSIBILITY_ENABLED": "1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
 # Options by which a command that was learnt elsewhere names a profile or a screen. Most can have their value apart.
 _ELSEWHERE = re.compile(r"--?(user-data-dir|profile|display|ozone-platform(-hint)?|env:UserInstallation)(=.*)?", re.S)
 
@@ -46,7 +45,7 @@ class Home:
 
     def environment(self) -> dict[str, str]:
         inherited = {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
-        return {"LANG": "C.UTF-8"} | inherited | _ONLY_X11 | _ACCESSIBLE | {"HOME": str(self.folder)}
+        return {"LANG": "C.UTF-8"} | inherited | _ONLY_X11 | switch.VARIABLES | {"HOME": str(self.folder)}
 
 
 def confined(command: Sequence[str]) -> list[str]:

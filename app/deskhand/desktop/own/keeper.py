@@ -22,6 +22,7 @@ from typing import Any
 
 import psutil
 
+from deskhand.desktop.atspi import switch
 from deskhand.desktop.own import authority
 from deskhand_resources import path_of
 
@@ -48,7 +49,7 @@ class Keeper:
         os.environ["DISPLAY"] = f":{number}"
         bus = ["dbus-daemon", "--session", "--nofork", f"--address=unix:path={runtime}/bus", "--print-address={}"]
         self._bus, os.environ["DBUS_SESSION_BUS_ADDRESS"] = self._announcing(bus)
-        self._start_accessibility_bus()
+        switch.start_bus()  # without at-spi2-core there is none, and pixels serve
         self._start_manager()
         return os.environ["DISPLAY"]
 
@@ -62,12 +63,6 @@ class Keeper:
             if not (address := pipe.readline().strip()):
                 raise OSError(0, f"{command[0]} ended at once")
         return pid, address
-
-    def _start_accessibility_bus(self) -> None:
-        """Qt uses it only if it is there already. Without at-spi2-core there is none, and pixels serve."""
-        ask = ["dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus"]
-        with contextlib.suppress(OSError, subprocess.SubprocessError):
-            subprocess.run([*ask, "org.a11y.Bus.GetAddress"], stdin=subprocess.DEVNULL, capture_output=True, timeout=5)
 
     def _start_manager(self) -> None:
         rules = path_of("openbox.xml")

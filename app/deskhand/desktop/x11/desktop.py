@@ -14,6 +14,7 @@ import Xlib.error
 from Xlib import X
 
 from deskhand.desktop import obstacles, programs
+from deskhand.desktop.atspi import switch
 from deskhand.desktop.protocol import Accessibility, Listener
 from deskhand.desktop.unobscured import unobscured
 from deskhand.desktop.x11.keyboard import Keyboard
@@ -173,7 +174,10 @@ class X11Desktop(programs.UsersPrograms):
         return AtSpi(partial(accessibility_bus, self.name))
 
     def launch(self, command: Sequence[str], folder: str) -> None:
-        programs.start(command, folder, {"DISPLAY": self.name, "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"})
+        variables = {"DISPLAY": self.name, "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"}
+        if address := accessibility_bus(self.name):  # the session's own bus may be that of another display
+            variables |= switch.VARIABLES | {"AT_SPI_BUS_ADDRESS": address}
+        programs.start(command, folder, variables)
 
     @contextlib.contextmanager
     def listen(self, listener: Listener) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """Makes elements of a picture's phrases and icons, and groups them by borders, fills and repetition."""
 
 import itertools
+import math
 from functools import partial
 
 import numpy as np
@@ -49,7 +50,22 @@ def grouped(canvas: Canvas) -> Element:
         if element.role == "group" and element.children and any(_are_alike(element, other) for other in siblings):
             element.role = "item"
         element.is_record = element.role in ("row", "item")
+    _attach_headings(containers)
     return root
+
+
+def _attach_headings(containers: list[Element]) -> None:
+    """A grid's headings have borders of their own. They sit right on its top cells, and right beside its rows."""
+    cells = [one for one in containers if one.role == "cell" and one.parent]
+    for box in (one for one in containers if one.role in ("button", "field") and one.texts() and cells):
+        own, parent = box.box, box.parent
+        touching = [cell for cell in cells if cell.box.distance(own) <= 2 * ALIGNED]
+        if any(cell.box.y > own.cy and -cell.box.gap_x(own) > cell.box.w / 2 for cell in touching):
+            box.role = "header"
+        elif parent and (row := next((c.parent for c in touching if c.box.x > own.cx and c.box.same_row(own)), None)):
+            parent.children.remove(box)
+            box.role, box.parent, row.children = "cell", row, [box, *row.children]
+            row.box = row.visible = Box.spanning(min(own.x, row.box.x), row.box.y, row.box.right, row.box.bottom)
 
 
 def _leaves(canvas: Canvas) -> tuple[list[Element], list[Element]]:
@@ -141,7 +157,8 @@ def _role_of(element: Element, canvas: Canvas) -> Role:
     ):
         return "cell"
     if box.h > TALLEST_CONTROL * em:
-        return "group" if inside else "field"
+        is_key = len(inside) == 1 and math.dist(inside[0].centre, box.centre) <= CENTRED * em
+        return "button" if is_key else "group" if inside else "field"
     if len(inside) > MOST_IN_A_CONTROL or box.w >= canvas.box.w - 2 * ALIGNED:
         return "group"
     if inside and abs(Box.around(inside).cx - box.cx) <= CENTRED * em:

@@ -1,0 +1,43 @@
+"""Lessons and runs on stored screens of real applications."""
+
+import pytest
+
+from deskhand.bench.truth import controls_of
+from deskhand.locate.outcome import Found
+from deskhand.locate.resolve import Bearings, resolve
+from deskhand.screen.screens import screen_of
+from deskhand.task.wording import describe_step
+from support.fake_desktop import Slides, perform, teach
+from support.stored_screens import load, stored_applications, twins_of
+
+
+def place_of(frame, name, role="link"):
+    screen = screen_of(frame, frame.active)
+    return screen.to_screen(next(one for one in screen.elements if (one.role, one.name) == (role, name)).box)
+
+
+@pytest.mark.parametrize("accessible", [True, False], ids=["tree", "pixels"])
+def test_a_rows_check_box_is_ticked_for_another_user_in_a_resized_window(accessible):
+    taught, moved = load("django"), load("django", "moved")
+
+    def box_of(frame, user):
+        return place_of(frame, f"Select this object for an action - {user}", "checkbox")
+
+    task = teach(Slides(taught), "Mark crossi", ("click", box_of(taught, "crossi").centre), accessible=accessible)
+    assert describe_step(task.steps[0], {}).endswith("in the row of {username}")
+    run = perform(task, app := Slides(moved), accessible, username="glind")
+    assert [box_of(moved, "glind").holds(point) for point in app.clicks] == [True], run.message
+
+
+@pytest.mark.parametrize("application", stored_applications())
+def test_no_control_is_taken_for_another_on_the_changed_screen(application):
+    taught, twin = load(application), load(application, twins_of(application)[0])
+    ours, theirs = (controls_of(screen_of(frame, frame.active)) for frame in (taught, twin))
+    names = [one[:2] for one in theirs]
+    unique = [one for one in ours if one.name and names.count(one[:2]) == [o[:2] for o in ours].count(one[:2]) == 1]
+    outcomes = []
+    for control in [one for one in unique if one.role in ("button", "link", "option", "tab")][::3]:
+        [step] = teach(Slides(taught), "Do it", ("click", control.box.centre)).steps
+        found = resolve(step.target, screen_of(twin, twin.active), {}, Bearings(step.place))
+        outcomes.append(isinstance(found, Found) and theirs[names.index(control[:2])].box.holds(found.point))
+    assert outcomes and all(outcomes)
