@@ -1,6 +1,7 @@
 """Lessons and runs on stored screens of real applications."""
 
 import pytest
+from msgspec.structs import replace
 
 from deskhand.bench.truth import controls_of
 from deskhand.locate.outcome import Found
@@ -25,6 +26,8 @@ def test_a_rows_check_box_is_ticked_for_another_user_in_a_resized_window(accessi
 
     task = teach(Slides(taught), "Mark crossi", ("click", box_of(taught, "crossi").centre), accessible=accessible)
     assert describe_step(task.steps[0], {}).endswith("in the row of {username}")
+    step = task.steps[0]  # a stored screen shows no tick
+    task = replace(task, steps=(replace(step, target=replace(step.target, ticks=None, clicked=None)),))
     run = perform(task, app := Slides(moved), accessible, username="glind")
     assert [box_of(moved, "glind").holds(point) for point in app.clicks] == [True], run.message
 

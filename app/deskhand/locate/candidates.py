@@ -137,6 +137,7 @@ class Candidates:
                     for one in near
                     if any(_is_one_of(own, labels) for own in labels_of(screen, one)[rank : rank + 1])
                 ]:
+                    found = [one for one in found if any(is_level(one.box, label.box) for label in labels)] or found
                     found = [one for one in found if one.role in INPUTS] or found
                     return found if not rank or not screen.is_exact else [one for one in found if not one.name]
             if hinted := [one for one in fields if any(one.holds(label) for label in labels) and one.role in INPUTS]:

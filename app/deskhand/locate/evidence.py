@@ -15,9 +15,18 @@ from deskhand.task.model import Locator, Traits
 
 # The best candidate must lead by this much. Side and size weigh less, so neither decides by itself.
 LEAD = 1.0
-WEIGHTS = {"id": 3.0, "trail": 3.0, "role": 2.0, "fresh": 2.0, "neighbour": 2.0, "size": 0.9, "side": 0.9}
+WEIGHTS = {
+    "id": 3.0,
+    "trail": 3.0,
+    "role": 2.0,
+    "fresh": 2.0,
+    "neighbour": 2.0,
+    "filled": 1.0,
+    "size": 0.9,
+    "side": 0.9,
+}
 # Between things of one kind only these count.
-FOR_PEERS = ("id", "role", "fresh", "neighbour")
+FOR_PEERS = ("id", "role", "fresh", "neighbour", "filled")
 # These belong to the lesson's record, and say nothing about which one a request means.
 NOT_FOR_NAMESAKES = ("id", "neighbour")
 TRAIL_LENGTH = 6
@@ -61,6 +70,7 @@ class Judge(NamedTuple):
             "role": role_of(element) == locator.role,
             "fresh": traits.fresh and is_fresh(self.screen, self.earlier, element),
             "neighbour": neighbour is not None and matching.is_same(neighbour.name, traits.neighbour, False),
+            "filled": locator.kind == "field" and bool(locator.shown) == _is_filled(element),
             "size": min(1 - min(abs(math.log(max(b, 1) / (a * self.zoom()))), 1) for a, b in sides),
             "side": 1 - min(4 * abs(now.x - taught.x * self.zoom()) / screen.box.w, 1),
         }
@@ -76,6 +86,10 @@ class Judge(NamedTuple):
             neighbour=matching.tidy(neighbour.name)[:60] if neighbour else "",
             fresh=is_fresh(self.screen, self.earlier, element),
         )
+
+
+def _is_filled(field: Element) -> bool:
+    return bool(field.texts() if field.value is None else field.value.strip())
 
 
 def is_fresh(screen: Screen, earlier: Screen | None, element: Element) -> bool:

@@ -51,7 +51,7 @@ class Acts:
                 if self.is_still_on(found, point):
                     return found, point
             if executor.now() > deadline:
-                raise Stuck(f"{describe_target(target, self._values)} {problem or UNSETTLED}.")
+                raise Stuck(f"I found {describe_target(target, self._values, True)}, but it {problem or UNSETTLED}.")
             if not point:
                 self._uncover(found, covered := covered + 1)
             found = search.find(target, step.place, max(deadline - executor.now(), 1), trace)

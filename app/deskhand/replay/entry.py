@@ -74,7 +74,9 @@ class Entry:
         canvas, box = clicked.screen.canvas, clicked.element.visible
         return is_one_line(box, canvas.text_height) and bool(canvas.words_in(box.grown(-5, -4)))
 
-    def read_back(self, step: Type, text: str, change: Callable[[], Transition], patience: float) -> str:
+    def read_back(
+        self, step: Type, text: str, change: Callable[[], Transition], patience: float, uncover: Callable[[], bool]
+    ) -> str:
         """Raises Stuck if the text is seen to differ. Text that no sense can read is no failure."""
         executor, started, trimmed, judged = self._executor, self._executor.now(), False, None
         echo, judged_at = Echo("absent"), started
@@ -88,6 +90,8 @@ class Entry:
             elif now.after is not judged:
                 judged, judged_at = now.after, executor.now()
                 echo = echo_of(now, text)
+                if echo.verdict == "absent" and uncover():
+                    continue
             if echo.verdict == "completed":
                 if trimmed and waited > DIFFERS_SECONDS + trimmed:
                     raise Stuck("The application keeps adding to the text that I typed. Please check.")

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from deskhand.desktop.protocol import Desktop
 from deskhand.locate.evidence import is_fresh
@@ -243,7 +244,9 @@ class _Interpreter:
         self._typed_at = executor.now()
         if step.effect.opens or step.effect.closes:
             return self._confirm(step, following, watch)
-        seen = self.entry.read_back(step, text, watch.change, self._patience)
+        # A click on a banner takes the focus, which further keys would need.
+        uncover = partial(self.interruptions.clear_away, only_windows=not isinstance(following[0], Pointed))
+        seen = self.entry.read_back(step, text, watch.change, self._patience, uncover)
         return "the text appeared" if any(secret in seen for secret in self.secrets.values() if secret) else seen
 
     def _open_way(self, step: Step) -> Sequence[Step]:

@@ -116,7 +116,7 @@ class Search:
             if problem == HIDDEN and (seen := self._in_pixels(quest, outcome, quest.target.traits.exact)):
                 return seen
             if late:
-                raise Stuck(f"{self._name(quest.target)} {problem}.")
+                raise Stuck(f"I found {self._name(quest.target)}, but it {problem}.")
         elif isinstance(outcome, Ambiguous):
             if rested >= BEFORE_GIVING_UP or late:
                 raise self._ambiguous(
@@ -264,7 +264,7 @@ class Search:
         return True
 
     def _name(self, target: Locator) -> str:
-        return describe_target(target, self._values)
+        return describe_target(target, self._values, quoted=True)
 
     def _ambiguous(self, target: Locator, screen: Screen, boxes: tuple[Box, ...], trace: StepTrace) -> Stuck:
         trace.others = [screen.to_screen(box) for box in boxes]

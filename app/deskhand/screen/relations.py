@@ -19,6 +19,7 @@ LABEL_ABOVE, LABEL_LEFT = 1.8, 30
 OTHER_PANE, COLON = 20, 0.3
 # In heights of a text: the most room between two rows of a table that has no rules.
 ROW_GAP = 4.0
+RULE = 6  # the most pixels between two rows that touch
 LONGEST_LABEL = 80  # characters
 _TABLE: frozenset[Role] = frozenset(("table",))
 _CELLS: frozenset[Role] = frozenset(("cell", "header"))
@@ -120,9 +121,18 @@ def _label_cost(cost: float, text: Element, element: Element) -> float:
 
 
 def lane_of(heading: Element) -> Box:
-    """The width of a heading's column."""
-    cell = heading.nearest(_CELLS)
-    return cell.box if cell else heading.box
+    """The width of a heading's column. Without borders, it reaches halfway to the headings beside it."""
+    box, parent = heading.box, heading.parent
+    if cell := heading.nearest(_CELLS) or (
+        parent if parent and parent.role in ("button", "field") and heading.lines else None
+    ):
+        return cell.box
+    beside = [
+        one.box for one in (parent.texts() if parent else ()) if is_level(one.box, box) and one.box.gap_x(box) > 0
+    ]
+    left = min((box.x - other.right for other in beside if other.x < box.x), default=0)
+    right = min((other.x - box.right for other in beside if other.x > box.x), default=0)
+    return Box.spanning(box.x - (left or right) / 2, box.y, box.right + (right or left) / 2, box.bottom)
 
 
 def is_under(box: Box, lane: Box) -> bool:
@@ -138,16 +148,17 @@ def headings_of(screen: Screen, element: Element) -> list[Element]:
         cells = [one for row in rows if not row.holds(element) for one in row.children if is_under(box, one.box)]
         return [text for one in cells for text in sorted(one.texts(), key=lambda text: text.role != "text")[:1]]
     column: list[Element] = []
-    above = (text for text in screen.texts if text.box.bottom <= box.y + 2 and is_under(box, lane_of(text)))
-    for text in sorted(above, key=lambda text: -text.box.y):
+    for text in sorted((text for text in screen.texts if text.box.bottom <= box.y + 2), key=lambda one: -one.box.y):
         last = column[-1] if column else element
-        rows_touch = text.record and last.record and text.record.box.gap_y(last.record.box) <= 4
-        ours, theirs = last.nearest(_CELLS), text.nearest(_CELLS)
-        in_grid = cell and theirs and ours and (theirs.role == "header" or theirs.box.w - ours.box.w in range(-4, 5))
+        if is_level(text.box, last.box) or not is_under(box, lane_of(text)):
+            continue
+        band, ours, theirs = text.record or text.parent, last.nearest(_CELLS), text.nearest(_CELLS)
+        rows_touch = last.record and band and abs(band.box.gap_y(last.record.box)) <= RULE
+        in_grid = ours and theirs and (theirs.role == "header" or abs(theirs.box.w - ours.box.w) <= RULE)
         if not (rows_touch or in_grid) and (last.record or text.box.gap_y(last.box) > ROW_GAP * line_height(text)):
             break
         column.append(text)
-        if theirs and theirs.role == "header":
+        if (last.record and not text.record) or (theirs and theirs.role == "header"):
             break
     # A table has more than one column.
     return [

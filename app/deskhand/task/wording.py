@@ -30,7 +30,7 @@ def describe_step(step: Step, values: Values) -> str:
         case Click(spells=True):
             return f"Key in {_text(step.target, values)}"
         case Click(button="left", count=1, modifiers=(), target=Locator(role="button", kind="text" | "icon")):
-            return f"Press {describe_target(step.target, values)}"
+            return f"Press {describe_target(step.target, values, quoted=True)}"
         case Click():
             verb = {1: "", 2: "double-", 3: "triple-"}[step.count] + (
                 "" if step.button == "left" else f"{step.button}-"
@@ -67,11 +67,11 @@ def describe_ways(step: Step, values: Values) -> list[str]:
     return [", then ".join(describe_step(other, values) for other in way) for way in step.ways]
 
 
-def describe_target(target: Locator, values: Values) -> str:
+def describe_target(target: Locator, values: Values, quoted: bool = False) -> str:
     text, name = _text(target, values), fill(target.name, values)
     scopes = sorted((scope for scope in target.scopes if scope.needed), key=lambda scope: scope.relation)
     if target.kind == "text":
-        what = f'"{text or name}"' if target.role == "button" else text or name
+        what = f'"{text or name}"' if quoted else text or name
     elif target.kind == "icon":
         nameless = "the box" if target.role == "checkbox" else "the icon"
         what = f'"{name}"' if name and not (scopes and target.role == "checkbox") else nameless

@@ -102,6 +102,8 @@ class Describer:
         """The text or icon that the click was meant for, also if it went to the padding of a button or a row."""
         element, here = self.element, Box.at(self.point)
         holder = element.control or (element.record if not (element.is_text or element.role == "image") else None)
+        if holder and holder.is_record and self.context.types_next and not self.screen.is_exact:
+            return None  # it is a field without a border
         if holder and holder.role in INPUTS and not element.is_text:
             holder = holder if holder.role == "dropdown" or not self.screen.is_exact else None
         texts = [text for text in holder.texts() if text.box.overlaps(holder.box)] if holder else []

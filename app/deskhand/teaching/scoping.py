@@ -14,7 +14,6 @@ from deskhand.screen.relations import (
     headings_of,
     is_level,
     is_under,
-    lane_of,
     line_height,
     peers_of,
     place_from,
@@ -177,7 +176,7 @@ class Scoping:
         """Whether other rows have other words in its place, unlike the "Edit" that each of them has."""
         record, same = text.record, []
         for peer in peers_of(record)[:4] if record else ():
-            there = lane_of(text).moved(peer.box.x - record.box.x, peer.box.y - record.box.y) if record else text.box
+            there = text.box.moved(peer.box.x - record.box.x, peer.box.y - record.box.y) if record else text.box
             same += [self._screen.is_named(one, text.name) for one in peer.texts() if one.box.overlaps(there)][:1]
         return 2 * sum(same) < len(same) if same else not text.control and self._screen.is_exact
 

@@ -34,10 +34,13 @@ def _words(canvas: Canvas, lines: tuple[Box, ...]) -> str:
 
 def grouped(canvas: Canvas) -> Element:
     root, surfaces = Element("window", canvas.box), [box for box in canvas.surfaces if box != canvas.box]
+    # The hole in a large letter or in a check box is nothing of its own.
+    surfaces = [box for box in surfaces if box.w > 2 * box.h or not any(item.box.covers(box) for item in canvas.items)]
     rows = _rows(canvas, surfaces)
     containers = [Element("row", box) for box in rows]
     containers += [Element("group", box) for box in surfaces if not any(_is_same_box(box, row) for row in rows)]
     leaves, captioned = _leaves(canvas)
+    containers = [one for one in containers if not any(item.box.grown(ALIGNED).covers(one.box) for item in captioned)]
     containers = sorted([*containers, *captioned], key=lambda element: element.box.area)
     _nest(root, containers, leaves)
     for element in containers:
@@ -161,6 +164,9 @@ def _role_of(element: Element, canvas: Canvas) -> Role:
         return "button" if is_key else "group" if inside else "field"
     if len(inside) > MOST_IN_A_CONTROL or box.w >= canvas.box.w - 2 * ALIGNED:
         return "group"
+    lines = [one for one in inside if one.w > 2 * one.h]
+    if len(lines) > 1 and all(abs(line.x - lines[0].x) <= ALIGNED and line.x - box.x < em for line in lines):
+        return "field"  # a text area
     if inside and abs(Box.around(inside).cx - box.cx) <= CENTRED * em:
         return "button"
     return "field" if box.w >= NARROWEST_FIELD * em and box.h >= LOWEST_ROW * em else "image"
@@ -168,5 +174,5 @@ def _role_of(element: Element, canvas: Canvas) -> Role:
 
 def _are_alike(first: Element, second: Element) -> bool:
     a, b = first.box, second.box
-    same_size = abs(a.w - b.w) <= ALIGNED and (abs(a.h - b.h) <= ALIGNED or abs(a.x - b.x) <= ALIGNED)
+    same_size = abs(a.w - b.w) <= ALIGNED and max(a.h, b.h) <= 2 * min(a.h, b.h)
     return first is not second and same_size and bool(second.children) and second.role in ("group", "item", "field")
