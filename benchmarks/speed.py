@@ -17,9 +17,10 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import psutil
 import pyscreeze  # PyAutoGUI's `locate` is this function, and PyAutoGUI itself needs a display to be imported
 
+from deskhand.locate.outcome import Found
+from deskhand.locate.resolve import Bearings, resolve
+from deskhand.screen.screens import screen_of
 from deskhand.service.library import Library
-from deskhand.sight.locate import Bearings, Found, locate
-from deskhand.sight.scene import Scene
 from support.command import Deskhand
 from support.display import Screen
 from support.person import Person

@@ -46,6 +46,7 @@ class Agent:
         self._briefing, self._doing, self._why, self._started = Briefing(""), 1, "", 0.0
         # No input is sent in it, so a person can take the desktop over meanwhile.
         self.thinking: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
+        self.hidden: set[str] = set()  # secrets that it has not used, but that a page may show
         self.vet: Callable[[Reply], None] = lambda reply: None  # raises Mistake
 
     def solve(self, briefing: Briefing, is_reached: Callable[[], bool] = lambda: False) -> str:
@@ -77,7 +78,9 @@ class Agent:
         frame = self._hands.begin_turn()
         if self.deeds.acts:  # it may have gone on loading
             self.deeds.acts[-1].after = frame
-        return view_of(frame, self.guard.may_see, self.deeds.secrets.values(), lambda: self.executor.wait(0))
+        return view_of(
+            frame, self.guard.may_see, {*self.deeds.secrets.values(), *self.hidden}, lambda: self.executor.wait(0)
+        )
 
     def _orient(self, reply: Reply) -> None:
         briefing = self._briefing

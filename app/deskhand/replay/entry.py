@@ -99,6 +99,8 @@ class Entry:
                     executor.press("backspace")  # which takes the selected letters, and no others
                     trimmed = True
                     executor.until(partial(operator.is_not, now.after.frame), DIFFERS_SECONDS)
+            elif echo.verdict == "among" and is_told and step.appends and not _is_at_the_end(text, echo):
+                raise Stuck("The text did not go to the end, as it did in the lesson. Please check.")
             elif echo.verdict == "alone" or (echo.verdict == "among" and not step.alone):
                 return "the text appeared" if step.secret else f'"{text[:80]}" appeared'
             elif echo.verdict == "unreadable" and (
@@ -110,6 +112,10 @@ class Entry:
             if executor.now() - judged_at > HALF_A_BLINK:
                 executor.look_afresh()
             executor.wait()
+
+
+def _is_at_the_end(text: str, echo: Echo) -> bool:
+    return "".join(echo.seen.split()).endswith("".join(text.split()))
 
 
 def _fault(echo: Echo, is_secret: bool) -> str:

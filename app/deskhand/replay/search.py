@@ -11,6 +11,7 @@ from deskhand.replay.executor import Executor
 from deskhand.replay.lists import Lists, is_whole, records_like
 from deskhand.replay.places import Places, name_of
 from deskhand.replay.scrolling import DOWN, Pane
+from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.recogniser import can_read
 from deskhand.screen.screen import Screen
@@ -109,6 +110,9 @@ class Search:
         self._note(quest, outcome)
         late = executor.now() > quest.deadline
         if isinstance(outcome, Found):
+            # The scripts of a page that is still loading may yet move the focus, or reset a field.
+            if _is_loading(outcome.element) and executor.now() - quest.started < RESTLESS_SECONDS:
+                return None
             if not outcome.element.is_in_view and (seen := self._in_pixels(quest, outcome, only_there=True)):
                 return seen
             if not (problem := self._bring_into_view(quest, outcome) or hindrance(executor, outcome)):
@@ -305,3 +309,7 @@ class Search:
             names = filter(None, (quest.nearest, tidy(text.name)))
             quest.nearest = max(names, key=lambda name: difflib.SequenceMatcher(None, name, outcome.what).ratio())
             quest.trace.others = [outcome.screen.to_screen(text.box)] if quest.nearest == tidy(text.name) else []
+
+
+def _is_loading(element: Element) -> bool:
+    return any(one.role == "document" and State.BUSY in one.states for one in element.ancestors())

@@ -110,7 +110,10 @@ def _is_other_record(text: Element, element: Element) -> bool:
 
 
 def _may_be_label(screen: Screen, text: Element) -> bool:
-    is_content = bool(text.nearest(INPUTS)) or (screen.is_exact and bool(text.nearest(ACTIONS - {"checkbox"})))
+    if screen.is_exact:
+        is_content = bool(text.nearest(INPUTS | (ACTIONS - {"checkbox"})))
+    else:  # a label in a table's cell looks like the text of a field, but for its colon
+        is_content = bool(text.nearest(INPUTS)) and not text.name.endswith(":")
     return not is_content and 0 < len(text.name) <= LONGEST_LABEL and bool(re.search(r"\w", text.name))
 
 
@@ -123,9 +126,8 @@ def _label_cost(cost: float, text: Element, element: Element) -> float:
 def lane_of(heading: Element) -> Box:
     """The width of a heading's column. Without borders, it reaches halfway to the headings beside it."""
     box, parent = heading.box, heading.parent
-    if cell := heading.nearest(_CELLS) or (
-        parent if parent and parent.role in ("button", "field") and heading.lines else None
-    ):
+    is_boxed = parent and parent.role in ("button", "field") and heading.lines and len(parent.texts()) == 1
+    if cell := heading.nearest(_CELLS) or (parent if is_boxed else None):
         return cell.box
     beside = [
         one.box for one in (parent.texts() if parent else ()) if is_level(one.box, box) and one.box.gap_x(box) > 0

@@ -175,6 +175,7 @@ class Type(BaseStep, frozen=True, kw_only=True):
     secret: bool = False
     echoes: bool = False  # the text could be read back from the screen
     alone: bool = False  # and it was all that its field or line held
+    appends: bool = False  # it went to the end of what its field held
     reworded: bool = False  # the field made something else of it, which cannot be checked
     into: Locator | None = None  # the field that had the focus, if the application said so
 

@@ -214,6 +214,18 @@ class StepBuilder:
             details = {"echoes": True, "alone": verdict == "alone" and (boxed is not None or self._replaces())}
         elif echo and verdict == "differs":  # a tree that lags behind the keys shows their start
             details = {"reworded": not gesture.text.startswith(echo.seen.strip())}
+        chords = [
+            s.chord
+            for s in itertools.takewhile(lambda s: isinstance(s, Press), self.steps[::-1])
+            if isinstance(s, Press)
+        ]
+        is_last = (
+            echo
+            and verdict == "among"
+            and focused_field(change.after)
+            and echo.seen.rstrip().endswith(gesture.text.rstrip())
+        )
+        details["appends"] = bool(is_last) or [chord for chord in chords if chord != "enter"][:1] == ["ctrl+end"]
         if field := focused_field(screen):
             into = Naming(screen, self.sentence, None).plain("field", field)
             details["into"] = replace(into, name=open_numbers(self.sentence.generalise(tidy(field.name))))
@@ -233,7 +245,7 @@ class StepBuilder:
                 self._add(Press, screen, Effect(), chord=SELECT_ALL)
                 self._add(Press, screen, Effect(), chord="backspace")
                 return
-        if gesture.text in _EDITING_CHORDS - {"delete"}:  # what these show depends on the old text
+        if gesture.text in (_EDITING_CHORDS | _COPYING_CHORDS) - {"delete"}:  # what these show depends on the old text
             effect = Effect(repaints=effect.repaints and gesture.text.endswith("+v"))
         self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
 

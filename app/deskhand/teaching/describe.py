@@ -92,7 +92,8 @@ class Describer:
             yield from self._cell(cell)
         if box := self._field():
             yield from self._fields(box)
-        if owner := self._owner():
+        # What a field holds is no name for it: it will hold something else next time.
+        if (owner := self._owner()) and not (box and self.context.types_next and box.role == "field"):
             yield from self._texts(owner) if is_worded(self.screen, owner) else self._icons(owner)
         # A place is no stand-in for an element: it would be clicked wherever the element has gone.
         yield from () if owner or box else self._blanks()
@@ -142,11 +143,14 @@ class Describer:
             )
         if not texts:
             return box if box.role == "field" and (element is box or context.types_next or context.listing) else None
+        is_labelled = any(label.name.endswith(":") for label in labels_of(self.screen, box))
         if context.listing:
             is_offered = context.listing.find_text(texts[0].name, context.listing.root, False)
-            is_labelled = any(label.name.endswith(":") for label in labels_of(self.screen, box))
             return box if is_offered or is_labelled else None
-        return box if context.types_next and box.role == "field" and self._is_boxed(box) else None
+        # A text that fills its field stands in the middle as a button's does, but closer to the edge.
+        is_full = texts[0].box.x - box.box.x < texts[0].box.h and bool(labels_of(self.screen, box))
+        is_field = (box.role == "field" or is_full) and (is_labelled or self._is_boxed(box))
+        return box if context.types_next and is_field else None
 
     def _is_boxed(self, box: Element) -> bool:
         """A menu's entry that lights up under the pointer is not, and is gone after the click."""

@@ -161,7 +161,10 @@ class Recorder:
         undone = (gesture.kind == "type" and not gesture.text) or (gesture.kind == "wheel" and gesture.to == (0, 0))
         if undone or self._is_aside(gesture):
             return None
-        views, gesture = self._views(self._since, gesture.start, gesture.point), replace(gesture)
+        views, gesture = (
+            self._views(self._since, gesture.start, gesture.point if gesture.points else None),
+            replace(gesture),
+        )
         if gesture.kind == "type":
             # The field may show the last character for a while, or already be gone when the next gesture comes.
             ends = {self._at(when) for when in (until, min(until, gesture.end + 0.25))}

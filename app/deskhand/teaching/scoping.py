@@ -54,12 +54,17 @@ class Scoping:
                 texts = [one for one in texts if container.box.h <= TALLEST_LONE_RECORD * line_height(one)]
             for text in texts:
                 is_particular = (span := naming.span_of(text)) is not None and sentence.is_particular(span)
-                if (is_particular or not (particular or is_lone)) and (key := naming.slot(text)):
+                if (is_particular or not (particular or is_lone)) and (key := naming.slot(text, self._title(text))):
                     return self._in(self.picked(key, text), text, element)
             for text in () if is_lone else texts:
                 if not particular and (key := naming.slot_inside(text)):
                     return self._in(key, text, element)
         return None
+
+    def _title(self, text: Element) -> str:
+        """Of its column, if that has been scrolled away. A slot is named after it."""
+        column = self.column(text, needed=False) if self._unscrolled and self._naming.span_of(text) else None
+        return column.key.shown if column else ""
 
     def own_label(self, box: Element) -> Scope | None:
         """A browser names a check box after the label that is drawn beside it, and leaves that out of the tree."""

@@ -1,6 +1,7 @@
 """Keeps reading applications' trees during a lesson. A menu is gone after the click, so it must be read before."""
 
 import dataclasses
+import itertools
 import math
 import threading
 import time
@@ -11,7 +12,7 @@ from deskhand.desktop.protocol import Accessibility
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.screen.tree import TREE_LAG
 from deskhand.task.accessible import Tree
-from deskhand.task.frame import Frame
+from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Point
 
 IDLE_SECONDS = 0.03
@@ -21,14 +22,18 @@ STILL_SECONDS, LONGEST_GAP = 0.1, 0.7
 REACTION_SECONDS = 0.08
 # A reading is out of date once this share of a window has changed since.
 OUTDATED_SHARE = 0.15
+# A highlight or a focus ring changes no more than this.
+SAME_SHARE = 0.02
+MOST_TRIED = 3
 SAME_POINT = 3  # pixels
-MOST_KEPT = 60
+MOST_KEPT = 24
 
 
 class _Reading(NamedTuple):
     start: float
     end: float
-    frame: Frame
+    frame: Frame  # at its start
+    last: Frame  # at its end
     trees: dict[int, Tree]
 
 
@@ -68,17 +73,25 @@ class TreeWatcher:
                 return
 
     def described(self, view: Frame, since: float, until: float, point: Point | None) -> Frame:
-        """The view with the trees that were last read between two gestures, if they still held."""
-        readings = [one for one in list(self._readings) if since <= one.start and one.end <= until + REACTION_SECONDS]
-        if not readings:
-            return view
-        trees = {}
+        """The view with the trees that were last read between two gestures, if they still held.
+
+        If the user was too quick for that, a reading of another time will do for pointing, if the window looked
+        the same throughout. It will not do for typing, as the focus may have been elsewhere.
+        """
+        readings, trees = list(self._readings), dict[int, Tree]()
+        between = [one for one in readings if since <= one.start and one.end <= until + REACTION_SECONDS][-1:]
+        others = sorted(readings, key=lambda one: abs(one.end - until))[:MOST_TRIED] if point else []
         for window in view.windows:
-            then = (reading := readings[-1]).frame.window(window.id)
-            if window.id in reading.trees and then and then.box == window.box:
-                changes = changed_boxes(reading.frame.image[window.box.slices], view.image[window.box.slices])
-                if sum(box.area for box in changes) < OUTDATED_SHARE * window.box.area or window.kind == "popup":
-                    trees[window.id] = reading.trees[window.id]
+            fitting = itertools.chain(
+                (one for one in between if _looks_alike(one.frame, view, window, OUTDATED_SHARE)),
+                (
+                    one
+                    for one in others
+                    if all(_looks_alike(f, view, window, SAME_SHARE) for f in (one.frame, one.last))
+                ),
+            )
+            if any(window.id in one.trees for one in readings) and (reading := next(fitting, None)):
+                trees |= {window.id: reading.trees[window.id]} if window.id in reading.trees else {}
         hits = (one for one in reversed(list(self._hits)) if since <= one.time <= until)
         pointed = next((one.handle for one in hits if point and math.dist(point, one.point) <= SAME_POINT), "")
         return dataclasses.replace(view, trees=trees, pointed=pointed) if trees else view
@@ -115,4 +128,11 @@ class TreeWatcher:
             for w in windows
             if w.kind not in ("border", "tip") and w.id and (tree := self._accessibility.tree(w))
         }
-        self._readings.append(_Reading(start, time.monotonic(), frame, trees))
+        self._readings.append(_Reading(start, time.monotonic(), frame, self._frame, trees))
+
+
+def _looks_alike(then: Frame, now: Frame, window: Window, share: float) -> bool:
+    if not (earlier := then.window(window.id)) or earlier.box != window.box:
+        return False
+    changes = changed_boxes(then.image[window.box.slices], now.image[window.box.slices])
+    return window.kind == "popup" or sum(box.area for box in changes) < share * window.box.area

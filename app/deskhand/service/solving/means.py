@@ -67,6 +67,13 @@ class LibraryMeans:
             return secret
         raise Stuck(f"The secret {name} is not in the keyring. Keep it in Settings, or put it in {variable_for(slot)}.")
 
+    def known_secrets(self) -> set[str]:
+        slots = [
+            (one.task.name, slot.name) for one in self._library.tasks()[0] for slot in one.task.slots if slot.secret
+        ]
+        kept = (self._library.secrets.stored(task, slot) for task, slot in slots)
+        return set(filter(None, (*self._order.secrets.values(), *kept)))
+
     def _check_site(self, name: str, window: Window, starts: list[Start]) -> None:
         """All sites are one program, and any page can take any title."""
         command = self._desktop.origin(window, time.monotonic()).command

@@ -141,6 +141,7 @@ def working(
     agent = Agent(model, means, Guard(leave), budget, run, desktop, running.options_for(library, kept, order))
     agent.thinking, means.said_secrets = order.desk.resting, secrets
     agent.deeds.secrets |= secrets
+    agent.hidden = means.known_secrets()
     chosen.announce(model.choice, order)
     try:
         yield agent, budget
