@@ -1,4 +1,5 @@
-"""Finding a target beside PyAutoGUI's `locate`, then a run's start, memory and pace, and the time to save a lesson.
+"""For each sense: a run's start, memory and pace, the time to save a lesson, and that to report a missing record.
+Then finding a target from pixels, beside PyAutoGUI's `locate`.
 
 Run `installers/test.sh` once, then `.venv/bin/python benchmarks/speed.py`. It exits 1 if a mark is missed.
 """
@@ -74,9 +75,9 @@ def finding(deskhand, browser):
         needle = frame.image[button.slices].copy() if needle is None else needle
 
         def ours(frame=frame, button=button):
-            scene = Scene(frame, frame.active)
-            found = locate(target, scene, {}, Bearings())
-            assert isinstance(found, Found) and button.covers(scene.to_screen(found.box))
+            screen = screen_of(frame, frame.active)
+            found = resolve(target, screen, {}, Bearings())
+            assert isinstance(found, Found) and button.holds(screen.to_screen(found.element.box).centre)
 
         def theirs(frame=frame, button=button, needle=needle):
             assert tuple(pyscreeze.locate(needle, frame.image))[:2] == button[:2]
@@ -98,34 +99,48 @@ def one_run(deskhand, browser):
     return heard[0] - start, end - start, usage.ru_maxrss / 1024
 
 
-def main():
+def missing_record(deskhand, browser, person):
+    """The seconds that whole runs take to say that a list of 44 rows lacks a name."""
+    browser.open("table", rows="3:Ana Lima")
+    with deskhand.lesson("star", "Star Ana Lima"):
+        person.click(browser.box(".star", "Ana Lima"))
+    for _ in range(3):
+        browser.open("table", without="Wei Sato")
+        start, result = time.monotonic(), deskhand.ask("Star Wei Sato")
+        yield time.monotonic() - start
+        assert (result.status, browser.log) == ("stuck", [])
+
+
+def rows_for(with_tree):
+    """What was measured, its figure, and whether that meets the mark for this sense."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, contextlib.ExitStack() as stack:
-        screen = stack.enter_context(contextlib.closing(Screen(Path(folder))))
+        screen = stack.enter_context(contextlib.closing(Screen(Path(folder), accessible=with_tree)))
         browser = stack.enter_context(contextlib.closing(Browser(screen)))
         deskhand = Deskhand(Path(folder) / "data", screen)
         lesson, saving = teach(deskhand, browser, Person(screen))
-        runs = [one_run(deskhand, browser) for _ in range(RUNS)]
-        found = list(finding(deskhand, browser))
-    first_input, seconds, memory = zip(*runs, strict=True)
-    rows = [
-        (
-            f"Find, {name}: {ours:.1f} ms against {theirs:.1f} ms",
-            f"{theirs / ours:.1f} times as fast",
-            theirs >= mark * ours,
-        )
-        for (name, ours, theirs), mark in zip(found, (10, 3), strict=True)
-    ]
-    pace = statistics.median(seconds) / lesson
-    rows += [
-        ("First input, median", f"{statistics.median(first_input):.2f} s", statistics.median(first_input) <= 1.5),
-        ("Peak memory of a run", f"{max(memory):.0f} MB", max(memory) < 400),
-        (f"Run against a lesson of {lesson:.1f} s", f"{pace:.2f} of its time", pace <= 1),
-        ("Saving ten steps", f"{saving:.1f} s", saving < 5),
-    ]
+        first_inputs, seconds, memories = zip(*(one_run(deskhand, browser) for _ in range(RUNS)), strict=True)
+        missing = statistics.median(missing_record(deskhand, browser, Person(screen)))
+        found = [] if with_tree else zip(list(finding(deskhand, browser)), (10, 3), strict=True)
+    first_input, memory, pace = statistics.median(first_inputs), max(memories), statistics.median(seconds) / lesson
+    yield "First input, median", f"{first_input:.2f} s", first_input <= (1 if with_tree else 1.5)
+    yield "Peak memory of a run", f"{memory:.0f} MB", memory < (300 if with_tree else 400)
+    yield f"Run against a lesson of {lesson:.1f} s", f"{pace:.2f} of its time", pace <= (0.5 if with_tree else 1)
+    yield "Saving ten steps", f"{saving:.1f} s", saving < 5
+    yield "Reporting a missing record, median", f"{missing:.1f} s", missing <= 3 or not with_tree
+    for (name, ours, theirs), mark in found:
+        times = theirs / ours
+        yield f"Find, {name}: {ours:.1f} ms against {theirs:.1f} ms", f"{times:.1f} times as fast", times >= mark
+
+
+def main():
     print(f"{psutil.cpu_count()} cores")
-    for what, figure, met in rows:
-        print(f"{what:48}{figure:22}{'' if met else 'MISSED'}")
-    return 0 if all(met for *_, met in rows) else 1
+    marks = []
+    for sense, with_tree in (("With a tree", True), ("From pixels", False)):
+        print(sense)
+        for what, figure, met in rows_for(with_tree):
+            print(f"  {what:48}{figure:22}{'' if met else 'MISSED'}", flush=True)
+            marks.append(met)
+    return 0 if all(marks) else 1
 
 
 if __name__ == "__main__":

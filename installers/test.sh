@@ -1,9 +1,14 @@
 #!/usr/bin/env bash
-# Sets up all that the checks need, and runs them. Arguments go to pytest: installers/test.sh [-k NAME]
+# Sets up all that the checks need, and runs them: installers/test.sh [--quick] [pytest's arguments]
+# With --quick, the tests that need an X server are left out.
 set -euo pipefail
 # shellcheck source=installers/setup.sh
 source "$(dirname "$0")/setup.sh"
 cd "$root"
+
+if [[ ${1:-} == --quick ]]; then
+  set -- -m "not display" "${@:2}"
+fi
 
 # Debian has no Temporal. Without it the fleet's test is skipped, and says so.
 install_temporal() {

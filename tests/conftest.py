@@ -20,6 +20,13 @@ settings.register_profile("seeded", derandomize=True, max_examples=150, deadline
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"screen", "served", "studio"} & set(item.fixturenames):
+            item.add_marker("display")
+
+
 @pytest.fixture
 def screen(tmp_path):
     (home := tmp_path / "home").mkdir()
