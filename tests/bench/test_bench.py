@@ -45,7 +45,7 @@ def test_pointing_is_judged_by_the_applications_own_boxes(deskhand, tmp_path):
 
 def test_a_users_own_check_tells_a_right_run_from_a_false_done(deskhand, model, tmp_path):
     (case := tmp_path / "<b>star.toml").write_text(OWN_CASE)
-    model.will(at('text "Ruth Adler', "read"), do("finish", text="I starred it."))
+    model.will(at('link "Ruth Adler', "read"), do("finish", text="I starred it."))
     measured = deskhand("bench", "--case", case, "--model", "--out", tmp_path / "out", DESKHAND_MODEL_URL=model.url)
     ours, theirs = measured.tasks["Deskhand"], measured.tasks["default"]
     assert (ours["success"], ours["actions"], ours["tokens"]) == (1, 1, 0)

@@ -207,7 +207,8 @@ def test_a_columns_letter_is_not_a_toolbars():
     cell = taught(sheet("ABC"), (350, 137), said="Put it in C3", then=Gesture("type", 0, 0, text="x"))
     found = locate(cell, screen_of(now := sheet("ABC"), now.whole), column="B", row="5")
     assert Box(220, 170, 90, 22).holds(found.point)
-    assert isinstance(locate(cell, screen_of(now := sheet("DEF"), now.whole), column="B", row="5"), Missing)
+    now = sheet("DEF")
+    assert isinstance(locate(cell, screen_of(now, now.whole), column="B", row="5"), Missing)
 
 
 def test_captions_that_stand_close_are_told_apart_by_their_pictures():

@@ -108,7 +108,8 @@ def test_an_upgrade_keeps_slots_ids_approvals_and_the_place_of_a_stuck_run(tmp_p
         values = {slot.name: "rice and oil" if slot.shape == "list" else slot.example for slot in former.slots}
         steps = [{"number": 1, "description": "Click rice"}, {"number": 2, "description": "Click oil", "position": 1}]
         run = {"task": "order", "values": values, "status": "stuck", "position": 1, "steps": steps}
-        row = "insert into runs (id, task, version, started, status, owner, body) values (90, 'order', ?, '', 'stuck', '1', ?)"
+        columns = "id, task, version, started, status, owner, body"
+        row = f"insert into runs ({columns}) values (90, 'order', ?, '', 'stuck', '1', ?)"
         db.execute(row, (version, json.dumps(run)))
     library = Library(tmp_path)
     task, stuck = library.task("order").task, library.run(90).run

@@ -21,6 +21,8 @@ OTHER_SIZE = 1.8
 # In heights of a text: words this close to it make it a part of running text.
 RUNNING_TEXT = 1.5
 _LEAVES = ("image", "text")
+# In its own widths: a text that is longer than this around an icon's match makes that a letter.
+WORD_AROUND = 3
 
 
 class Candidates:
@@ -113,7 +115,7 @@ class Candidates:
         found = []
         for box in icons.find_icon(screen.canvas, picture, rivals, region, self._zoom()) if region.area else ():
             there = screen.at(box.centre)
-            is_in_a_text = there.role == "text" and there.box.grown(1).covers(box) and there.box.w > 3 * box.w
+            is_in_a_text = there.role == "text" and there.box.grown(1).covers(box) and there.box.w > WORD_AROUND * box.w
             if is_in_a_text and picture.inner.w < 2 * picture.inner.h and is_worded(screen, there):
                 continue  # it is a letter
             found.append(icon := Element("image", box, parent=there.parent if there.role in _LEAVES else there))

@@ -34,6 +34,9 @@ TRAIL_LENGTH = 6
 PIXEL_TRAIL = 0.3
 # Only so many get their neighbours read.
 MOST_COMPARED = 6
+# Of the window's width: further than this from where it was, an element is on another side.
+OTHER_SIDE = 0.25
+LONGEST_NEIGHBOUR = 60  # characters
 
 
 class Judge(NamedTuple):
@@ -72,7 +75,7 @@ class Judge(NamedTuple):
             "neighbour": neighbour is not None and matching.is_same(neighbour.name, traits.neighbour, False),
             "filled": locator.kind == "field" and bool(locator.shown) == _is_filled(element),
             "size": min(1 - min(abs(math.log(max(b, 1) / (a * self.zoom()))), 1) for a, b in sides),
-            "side": 1 - min(4 * abs(now.x - taught.x * self.zoom()) / screen.box.w, 1),
+            "side": 1 - min(abs(now.x - taught.x * self.zoom()) / screen.box.w / OTHER_SIDE, 1),
         }
         return {name: weight * shares[name] for name, weight in WEIGHTS.items()}
 
@@ -83,7 +86,7 @@ class Judge(NamedTuple):
             region=region.role if region else None,
             trail=trail_of(element),
             id=id_of(element),
-            neighbour=matching.tidy(neighbour.name)[:60] if neighbour else "",
+            neighbour=matching.tidy(neighbour.name)[:LONGEST_NEIGHBOUR] if neighbour else "",
             fresh=is_fresh(self.screen, self.earlier, element),
         )
 

@@ -8,6 +8,8 @@ from deskhand.locate.candidates import Candidates
 from deskhand.locate.evidence import Judge, are_peers, is_fresh, trail_of
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
 from deskhand.screen.element import CONTROLS, Element
+from deskhand.screen.matching import LONGEST_QUOTE
+from deskhand.screen.pixels.reading import SHORT_TEXT
 from deskhand.screen.relations import (
     ONE_LINE,
     containers_of,
@@ -37,6 +39,9 @@ ICON_STRAY = 6
 SPOT = 3  # pixels around a point that stands for an element
 # In text heights: how much room around a point makes it empty, and how far such a point is looked for.
 EMPTY_ROOM, ROOM_SEARCHED = 1.5, 12
+ROOM_STEP = 3
+# In heights of what pixels saw in it: a taller control is a canvas or the like.
+HOLLOW = 4
 
 
 @dataclass
@@ -89,7 +94,7 @@ def in_order(elements: list[Element]) -> list[Element]:
 
 def _is_hollow(screen: Screen, box: Box) -> bool:
     there = screen.at(box.centre)
-    return not there.is_text and not (there.control and there.control.box.h < 4 * box.h)
+    return not there.is_text and not (there.control and there.control.box.h < HOLLOW * box.h)
 
 
 def _share_a_record(screen: Screen, key: Box, element: Box) -> bool:
@@ -278,7 +283,7 @@ class _Resolver:
 
     def _expected(self, locator: Locator, scope: Scope, key: Element) -> Box:
         """Where the element would be, going by its offset from the key in the lesson."""
-        then, is_same_text = scope.key.box, not template.holes_in(scope.key.text) and len(scope.key.shown) > 3
+        then, is_same_text = scope.key.box, not template.holes_in(scope.key.text) and len(scope.key.shown) > SHORT_TEXT
         zoom = key.box.w / then.w if is_same_text and scope.key.traits.exact == self._screen.is_exact else self._zoom
         edge, now = (then.right, key.box.right) if locator.box.x >= then.right else (then.x, key.box.x)
         left, middle = now + (locator.box.x - edge) * zoom, key.box.cy + (locator.box.cy - then.cy) * zoom
@@ -322,7 +327,7 @@ class _Resolver:
     def _empty_room(self, locator: Locator) -> list[Box]:
         canvas = self._screen.canvas
         x, y = (round(share * side) for share, side in zip(locator.at, canvas.box[2:], strict=True))
-        em, steps = canvas.text_height, sorted(range(-ROOM_SEARCHED, ROOM_SEARCHED + 1, 3), key=abs)
+        em, steps = canvas.text_height, sorted(range(-ROOM_SEARCHED, ROOM_SEARCHED + 1, ROOM_STEP), key=abs)
         pane = canvas.enclosure(Box.at((x, y)).grown(SPOT)) or canvas.box
         for spot in (Box.at((round(x + dx * em), round(y + dy * em))) for dy in steps for dx in steps):
             room, control = spot.grown(EMPTY_ROOM * em), self._screen.at(spot.centre).control
@@ -354,5 +359,5 @@ def _how(locator: Locator, element: Element, screen: Screen) -> str:
     if locator.kind not in ("text", "icon"):
         return f"the {locator.kind} there"
     if screen.is_exact and element.name:
-        return f'the application names it "{" ".join(element.name.split())[:80]}"'
+        return f'the application names it "{" ".join(element.name.split())[:LONGEST_QUOTE]}"'
     return f'read "{element.name}"' if element.is_text else "its shape"

@@ -5,7 +5,9 @@ from deskhand.replay.executor import Executor
 from deskhand.screen import matching
 from deskhand.screen.element import DRAWN, Element
 from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.pixels.change import differs, is_restyled
+from deskhand.screen.pixels.reading import LATIN_ENDS
 from deskhand.screen.screen import BORNE_OUT, Screen
 from deskhand.task.accessible import State
 from deskhand.task.geometry import Box, Point
@@ -15,6 +17,9 @@ CORNERS = ((0.15, 0.2), (0.85, 0.2), (0.15, 0.8), (0.85, 0.8))
 # Pixels. Of anything taller, only the place that is pointed at must stay as it was.
 TALLEST_WATCHED, AROUND_THE_POINT = 80, 9
 UNSETTLED, HIDDEN = "kept moving", "stayed covered"
+# A browser's first answer to what lies at a point is a guess.
+HIT_TESTS, BETWEEN_HIT_TESTS = 3, 0.03
+LONGEST_READ = 80  # characters
 
 
 def hindrance(executor: Executor, found: Found) -> str:
@@ -59,7 +64,7 @@ def free_point(executor: Executor, found: Found) -> tuple[Point | None, str]:
 
 def _cover_at(executor: Executor, found: Found, point: Point) -> Element | None:
     screen, element = found.screen, found.element
-    for _ in range(3) if screen.is_exact else ():  # a browser's first answer is a guess
+    for _ in range(HIT_TESTS) if screen.is_exact else ():
         hit = screen.by_handle.get(executor.accessibility.handle_at(screen.window, point))
         own = element.record if element.record and not element.control else element.control or element
         is_beside = hit is not None and not hit.control and own.box.grown(own.box.h).covers(hit.box)
@@ -71,12 +76,12 @@ def _cover_at(executor: Executor, found: Found, point: Point) -> Element | None:
             or not hit.visible.holds(screen.local(point))
         ):
             return None
-        executor.wait(0.03)
+        executor.wait(BETWEEN_HIT_TESTS)
     return hit if screen.is_exact else None
 
 
 def _covered_by(cover: Element | None) -> str:
-    words = next((matching.tidy(text.name) for text in cover.texts()), "")[:60] if cover else ""
+    words = next((matching.tidy(text.name) for text in cover.texts()), "")[: matching.LONGEST_QUOTE] if cover else ""
     return f'stayed covered by "{words}"' if words else "stayed covered"
 
 
@@ -96,7 +101,7 @@ def _looks_the_same(then: Screen, now: Screen, element: Element, point: Point) -
     box = element.visible if element.visible.h <= TALLEST_WATCHED else Box.at(point).grown(AROUND_THE_POINT)
     if not box.area or not differs(then.canvas, now.canvas, box):
         return True
-    inks = element.lines or then.canvas.words_in(box) or [box.grown(-min(3, box.h // 4))]
+    inks = element.lines or then.canvas.words_in(box) or [box.grown(-min(MARGIN, box.h // 4))]
     if element.role == "field":  # its border lights up
         return all(
             is_restyled(then.canvas, now.canvas, ink) or not differs(then.canvas, now.canvas, ink) for ink in inks
@@ -118,6 +123,6 @@ def _can_be_read(element: Element, found: Found) -> bool:
         is_seen
         and element.is_text
         and element.is_in_view
-        and 1 < len(words) < 80
-        and all(ord(c) < 0x250 for c in words)
+        and 1 < len(words) < LONGEST_READ
+        and all(ord(c) < LATIN_ENDS for c in words)
     )

@@ -24,6 +24,8 @@ HOVER_SECONDS, RECORD_HOVER_SECONDS = 0.04, 0.15
 # Two clicks that come closer than this, in seconds and in pixels, are a double click.
 BETWEEN_CLICKS, SAME_PLACE = 0.45, 12
 BETWEEN_KEYS = 0.08
+# The attempts after which a covered element is scrolled to: by its application, and by the wheel.
+ASK_TO_SCROLL, TURN_THE_WHEEL = 2, 4
 
 
 class Acts:
@@ -60,9 +62,9 @@ class Acts:
     def _uncover(self, found: Found, attempt: int) -> None:
         """It may be cut off by the edge of its pane, or lie under a bar that stays while the page scrolls."""
         executor, screen, element = self._executor, found.screen, found.element
-        if attempt == 2 and element.handle:
+        if attempt == ASK_TO_SCROLL and element.handle:
             executor.accessibility.scroll_to(element.handle)
-        elif attempt == 4:
+        elif attempt == TURN_THE_WHEEL:
             middle = element.visible.centre[0], screen.box.centre[1]
             Pane(executor, screen.canvas, middle).turn(DOWN if element.box.cy > screen.box.cy else UP, 1)
         executor.wait(RECORD_HOVER_SECONDS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from deskhand.replay.evidence import Verdict, awaited_signs, expects_nothing, is_marked, judge
 from deskhand.replay.executor import Executor
-from deskhand.screen.messages import find_sign, is_announced
+from deskhand.screen.messages import LONGEST_MESSAGE, find_sign, is_announced
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import screen_of
 from deskhand.screen.transition import Transition, opened_since, window_of_effect
@@ -24,6 +24,10 @@ OTHER_WORDS_SECONDS = 1.0
 # How long a change without words, such as a highlight, is waited for. It may have been so already.
 WORDLESS_SECONDS = 1.5
 SMALL_EFFECT = 4  # texts and icons that came or went
+# After a step that shows nothing: before one that will find its own target, and before keys.
+BEFORE_POINTING, BEFORE_KEYS = 0.03, 0.08
+# A screen that never rests is given so many times the wait for a last word, and a change so many times its taught time.
+RESTLESS, SLOWER = 8, 5
 
 
 class Watch:
@@ -78,7 +82,7 @@ class Confirmation:
         """What showed that the step worked."""
         executor, effect = self.executor, self.step.effect
         if expects_nothing(effect) and not self._strict:
-            executor.wait(0.03 if isinstance(self.following, Pointed) else 0.08)
+            executor.wait(BEFORE_POINTING if isinstance(self.following, Pointed) else BEFORE_KEYS)
             return "the lesson showed no change either"
         started, verdict, judged, told = executor.now(), Verdict(), None, False
         if not expects_nothing(effect):  # a tree is not worth reading before the picture has answered
@@ -130,7 +134,11 @@ class Confirmation:
         effect = self.step.effect
         if verdict.seen:
             linger = LAST_WORD_SECONDS if effect.signs or effect.title else SILENT_STEP_SECONDS
-            return verdict.seen if not self._strict or still >= linger or waited > 8 * linger + effect.seconds else ""
+            return (
+                verdict.seen
+                if not self._strict or still >= linger or waited > RESTLESS * linger + effect.seconds
+                else ""
+            )
         if verdict.complaint:
             if late or ("says" in verdict.complaint and still >= COMPLAINT_SECONDS):
                 raise Stuck(f"I did it, but {verdict.complaint}. Please check.")
@@ -140,7 +148,7 @@ class Confirmation:
         is_small = effect.new_items + effect.lost_items <= SMALL_EFFECT and not (
             effect.opens or effect.closes or effect.title
         )
-        if is_small and not is_marked(effect) and waited > max(WORDLESS_SECONDS, 5 * effect.seconds):
+        if is_small and not is_marked(effect) and waited > max(WORDLESS_SECONDS, SLOWER * effect.seconds):
             return "nothing changed, so it was as the lesson left it"
         if self.was_selected and still >= OTHER_WORDS_SECONDS and self.next_is_ready(False):
             return "it was selected already"
@@ -165,7 +173,8 @@ class Confirmation:
             return "the window did not close"
         if signs := awaited_signs(effect, self._strict):
             other = next((text.name.strip() for text in change.new if is_announced(text)), "")
-            return f'"{fill(signs[0].text, self.values)}" did not appear' + f', but "{other[:120]}" did' * bool(other)
+            instead = f', but "{other[:LONGEST_MESSAGE]}" did' if other else ""
+            return f'"{fill(signs[0].text, self.values)}" did not appear{instead}'
         if effect.title:
             return f'the window did not become "{fill(effect.title, self.values)}"'
         return "the screen did not change as it did in the lesson"

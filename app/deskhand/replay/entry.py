@@ -9,6 +9,7 @@ from deskhand.replay.executor import Executor
 from deskhand.replay.search import Search
 from deskhand.screen.echo import Echo, echo_of, focused_field
 from deskhand.screen.element import Element
+from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.screen.tree import TREE_LAG
@@ -24,6 +25,8 @@ DIFFERS_SECONDS = 2 * TREE_LAG
 HALF_A_BLINK = 0.3
 # An application completes text only once it has taken in the last key.
 LAST_KEYS_SECONDS = 0.1
+LONGEST_SETTLING = 0.5
+FIELD_BORDER = 5, 4  # pixels across and down
 
 
 class Entry:
@@ -72,7 +75,9 @@ class Entry:
         if not (clicked and was_empty):
             return False
         canvas, box = clicked.screen.canvas, clicked.element.visible
-        return is_one_line(box, canvas.text_height) and bool(canvas.words_in(box.grown(-5, -4)))
+        return is_one_line(box, canvas.text_height) and bool(
+            canvas.words_in(box.grown(*(-side for side in FIELD_BORDER)))
+        )
 
     def read_back(
         self, step: Type, text: str, change: Callable[[], Transition], patience: float, uncover: Callable[[], bool]
@@ -81,7 +86,7 @@ class Entry:
         executor, started, trimmed, judged = self._executor, self._executor.now(), False, None
         echo, judged_at = Echo("absent"), started
         while True:
-            executor.settle(LAST_KEYS_SECONDS, 0.5)
+            executor.settle(LAST_KEYS_SECONDS, LONGEST_SETTLING)
             now, waited = change(), executor.now() - started
             is_told = focused_field(now.after) is not None
             if step.reworded or not (step.echoes or is_told) or now.closed:
@@ -102,7 +107,7 @@ class Entry:
             elif echo.verdict == "among" and is_told and step.appends and not _is_at_the_end(text, echo):
                 raise Stuck("The text did not go to the end, as it did in the lesson. Please check.")
             elif echo.verdict == "alone" or (echo.verdict == "among" and not step.alone):
-                return "the text appeared" if step.secret else f'"{text[:80]}" appeared'
+                return "the text appeared" if step.secret else f'"{text[:LONGEST_QUOTE]}" appeared'
             elif echo.verdict == "unreadable" and (
                 is_told or executor.still_for > HALF_A_BLINK or waited > DIFFERS_SECONDS
             ):
@@ -120,5 +125,5 @@ def _is_at_the_end(text: str, echo: Echo) -> bool:
 
 def _fault(echo: Echo, is_secret: bool) -> str:
     if echo.verdict == "differs":
-        return "the field holds another text" if is_secret else f'the field holds "{echo.seen[:80]}" instead'
+        return "the field holds another text" if is_secret else f'the field holds "{echo.seen[:LONGEST_QUOTE]}" instead'
     return "the text did not appear, or not by itself" if echo.verdict == "among" else "the text did not appear"

@@ -9,14 +9,18 @@ from dataclasses import dataclass
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.observer import Controls, Observer
 from deskhand.task.errors import Stopped, Stuck
-from deskhand.task.geometry import Point
+from deskhand.task.geometry import SAME_POINT, Point
 from deskhand.task.input import STOP_CHORD, ButtonEvent, InputEvent, KeyEvent, keys_of
 from deskhand.task.model import Button
 
 # Input that is heard this soon after our own, and could be ours, is taken to be.
 ECHO_SECONDS = 0.3
 DRAG_MOVES = 14
-SAME_POINT = 3  # pixels
+# Seconds: before a drag moves, between its moves, and for the target to answer at its end.
+DRAG_START, DRAG_MOVE, DRAG_END = 0.12, 0.02, 0.08
+DRAG_EASING = 1.5  # slowly at first, as a drag is noticed only near its start
+KEY_SECONDS, CLOCK_SLACK = 0.01, 0.01
+REMEMBERED_INPUTS = 64
 
 
 @dataclass
@@ -30,7 +34,7 @@ class _Burst:
     points: list[Point]  # where it has had the pointer
 
     def explains(self, event: InputEvent) -> bool:
-        if not self.start - 0.01 <= event.time <= self.end + ECHO_SECONDS:
+        if not self.start - CLOCK_SLACK <= event.time <= self.end + ECHO_SECONDS:
             return False
         if not isinstance(event, KeyEvent):
             return any(math.dist(event.point, point) <= SAME_POINT for point in self.points)
@@ -42,7 +46,7 @@ class Executor(Observer):
     def __init__(self, desktop: Desktop, controls: Controls) -> None:
         super().__init__(desktop, controls)
         self.caret_moved = False  # by a person, since our own last input
-        self._own_input: deque[_Burst] = deque(maxlen=64)
+        self._own_input: deque[_Burst] = deque(maxlen=REMEMBERED_INPUTS)
         self._pointer = self.frame.pointer
 
     def hear(self, event: InputEvent) -> None:
@@ -93,15 +97,15 @@ class Executor(Observer):
             self._move(start)
             self.desktop.button(button, down=True)
             try:
-                self.wait(0.12)
+                self.wait(DRAG_START)
                 for move in range(1, DRAG_MOVES + 1):
-                    share = (move / DRAG_MOVES) ** 1.5  # slowly at first, as a drag is noticed only near its start
+                    share = (move / DRAG_MOVES) ** DRAG_EASING
                     x, y = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
                     self._move((x, y))
-                    self.wait(0.02)
+                    self.wait(DRAG_MOVE)
                 for nudge in (1, 0):  # the target must answer that it takes the drop
                     self._move((end[0] + nudge, end[1]))
-                    self.wait(0.08)
+                    self.wait(DRAG_END)
             except Stopped:
                 self._move(start)  # letting go halfway would drop it on whatever is there
                 raise
@@ -113,7 +117,7 @@ class Executor(Observer):
 
     def press(self, chord: str) -> None:
         with self._acting(keys_of(chord)):
-            self.wait(0.01)
+            self.wait(KEY_SECONDS)
 
     def write(self, text: str, regain_focus: Callable[[], object]) -> None:
         focus = self.desktop.focus()

@@ -14,7 +14,7 @@ from deskhand.replay.entry import Entry
 from deskhand.replay.evidence import is_marked
 from deskhand.replay.executor import Executor
 from deskhand.replay.interruptions import Interruptions
-from deskhand.replay.observer import Controls
+from deskhand.replay.observer import PAINT_SECONDS, Controls
 from deskhand.replay.places import Places
 from deskhand.replay.resuming import resumed_at
 from deskhand.replay.search import NotThere, Search
@@ -38,6 +38,7 @@ OPTIONAL_STILL, OPTIONAL_SECONDS = 0.6, 1.5
 VALIDATION_SECONDS = 0.3
 # How often a step may have to begin again.
 MOST_DETOURS = 3
+LONGEST_OPTIONAL = 3 * OPTIONAL_SECONDS
 
 
 @dataclass
@@ -108,10 +109,10 @@ class _Interpreter:
         following = self.plan.following(self.plan.index[optional[-1].path])
         while not self._shows([optional[0].step]):
             waited, is_still = executor.now() - started, executor.still_for >= OPTIONAL_STILL
-            rested = not any(isinstance(step, Pointed) for step in following) or waited > 3 * OPTIONAL_SECONDS
+            rested = not any(isinstance(step, Pointed) for step in following) or waited > LONGEST_OPTIONAL
             if (is_still and self._shows(following)) or (rested and waited > OPTIONAL_SECONDS):
                 return False
-            executor.wait(0.1)
+            executor.wait(PAINT_SECONDS)
             executor.look()
         return True
 

@@ -7,6 +7,7 @@ from deskhand.locate.outcome import Found
 from deskhand.replay.actionable import hindrance, is_still_there
 from deskhand.replay.acts import HOVER_SECONDS
 from deskhand.replay.executor import Executor
+from deskhand.replay.observer import PAINT_SECONDS, PAINTED
 from deskhand.replay.search import Search
 from deskhand.screen.messages import CUE_REACH, find_sign
 from deskhand.screen.relations import line_height
@@ -20,6 +21,9 @@ GONE_SECONDS = 3.0
 MOST_TIMES_IN_A_STEP = 2
 # A banner that is still sliding in is looked at again so many times.
 MOST_LOOKS = 20
+# A banner may have been laid out anew, so its words are looked for further off than in the lesson.
+WIDER_REACH = 1.5 * CUE_REACH
+GONE_STILL = 0.2
 
 
 class Interruptions:
@@ -39,8 +43,8 @@ class Interruptions:
     def came_with_the_focus(self) -> bool:
         """Clears away what a click on a field has brought up."""
         if self._clicks:
-            self._executor.wait(0.1)
-            self._executor.settle(0.1, 1)
+            self._executor.wait(PAINT_SECONDS)
+            self._executor.settle(PAINT_SECONDS, 1)
             self._executor.until(
                 lambda frame: self._executor.is_current(screen := self._executor.screen(frame.active), [screen.box]), 1
             )
@@ -52,9 +56,7 @@ class Interruptions:
         if found is None or cue is None or not found.element.is_in_view:
             return None
         near = [
-            text
-            for text in found.screen.texts
-            if text.box.gap_y(found.element.box) <= 1.5 * CUE_REACH * line_height(text)
+            text for text in found.screen.texts if text.box.gap_y(found.element.box) <= WIDER_REACH * line_height(text)
         ]
         return (
             found
@@ -71,7 +73,7 @@ class Interruptions:
         if self._times[key] > MOST_TIMES_IN_A_STEP:
             raise Stuck(f"It keeps coming back: {describe_interruption(click)}.")
         for _ in range(MOST_LOOKS):
-            executor.settle(0.15, 1)
+            executor.settle(PAINTED, 1)
             if not (found := self._showing(click)):
                 return
             executor.move(found.point)
@@ -80,7 +82,7 @@ class Interruptions:
             if not hindrance(executor, found) and is_still_there(executor, found, found.point):
                 executor.click(found.point, click.button, click.count, ())
                 executor.until(lambda _: not self._showing(click), GONE_SECONDS)
-                executor.settle(0.2, GONE_SECONDS)
+                executor.settle(GONE_STILL, GONE_SECONDS)
                 self._run.steps[-1].looked.append(f"{describe_interruption(click)}. Done.") if self._run.steps else None
                 executor.tell({"event": "dismissed", "message": describe_interruption(click)})
                 return

@@ -22,6 +22,9 @@ SPARE_ROWS = 3
 # In text heights: a pane that did not move is taken to reach this far around the pointer.
 STILL_PANE = 8
 WAYS = {DOWN: "down", UP: "up", RIGHT: "right", LEFT: "left"}
+# A pane shows more than so many rows, and the wheel is turned so many pixels inside it.
+LEAST_ROWS, INSET = 3, 9
+SCROLL_TO_SECONDS = 0.5
 
 
 def records_like(target: Locator, screen: Screen) -> list[Element]:
@@ -80,11 +83,17 @@ class Lists:
         """Scroll towards an element that the tree knows of."""
         executor, before = self._executor, self._executor.frame
         handle = next((one.handle for one in (*element.walk(), *element.ancestors()) if one.handle), "")
-        if executor.accessibility.scroll_to(handle) and executor.until(lambda frame: frame is not before, 0.5):
+        if executor.accessibility.scroll_to(handle) and executor.until(
+            lambda frame: frame is not before, SCROLL_TO_SECONDS
+        ):
             return
-        view = next(one.visible for one in element.ancestors() if one.visible.h > 3 * element.box.h or not one.parent)
+        view = next(
+            one.visible for one in element.ancestors() if one.visible.h > LEAST_ROWS * element.box.h or not one.parent
+        )
         pane = Pane(
-            executor, screen.canvas, (min(max(element.box.centre[0], view.x + 9), view.right - 9), view.centre[1])
+            executor,
+            screen.canvas,
+            (min(max(element.box.centre[0], view.x + INSET), view.right - INSET), view.centre[1]),
         )
         next(pane.pages(_way_to(element, view)), None)
 

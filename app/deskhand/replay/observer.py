@@ -40,6 +40,10 @@ MOST_GLIMPSES = 6
 # On a machine this busy an application may simply not have had its turn.
 BUSY_PERCENT = 80
 in_background = ThreadPoolExecutor(2, "pixels").submit
+# What an application takes to begin painting after an input, and how long it must then be still to have finished.
+PAINT_SECONDS, PAINTED = 0.1, 0.15
+# With more changes at once than the first, they are remembered as one.
+MOST_CHANGES, REMEMBERED_CHANGES = 20, 200
 
 
 class Clock:
@@ -95,7 +99,7 @@ class Observer:
         self._paused, self._prepared = 0.0, self.frame
         self._moved_at = self._input_at = self.now() - 1
         self._user_input_at = -math.inf
-        self._changes: deque[_Change] = deque(maxlen=200)
+        self._changes: deque[_Change] = deque(maxlen=REMEMBERED_CHANGES)
         self._looks: dict[int, _Look] = {}  # the latest for each window
         self._pixels: Screen | None = None
 
@@ -124,7 +128,7 @@ class Observer:
         now, other_windows = self.now(), frame.windows != self.frame.windows
         boxes = [box for box in changed_boxes(self.frame.image, frame.image) if _matters(frame, box.centre)]
         changes = [_Change(now, self._restless_since(box, now), box) for box in boxes]
-        self._changes += changes if len(changes) < 20 else [_Change(now, now, Box.around(boxes))]
+        self._changes += changes if len(changes) < MOST_CHANGES else [_Change(now, now, Box.around(boxes))]
         moving = sum(one.box.area for one in changes if now - one.since < ANIMATION_SECONDS)
         if other_windows or moving >= FLICKER_AREA:
             self._moved_at = now

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from deskhand.replay.executor import Executor
+from deskhand.replay.observer import PAINT_SECONDS, PAINTED
 from deskhand.screen.matching import same_title
 from deskhand.task.errors import Stuck
 from deskhand.task.frame import Frame, Window
@@ -10,6 +11,7 @@ from deskhand.task.model import Place
 from deskhand.task.template import Values, fill
 
 ACTIVATION_SECONDS = 1.0
+MOST_ACTIVATIONS = 3
 
 
 class Places:
@@ -50,8 +52,8 @@ class Places:
     def bring_forward(self, window: Window) -> None:
         self._executor.desktop.activate(window)
         self._executor.until(lambda frame: frame.active.id == abs(window.id), ACTIVATION_SECONDS)
-        self._executor.wait(0.1)  # it has yet to paint what was hidden
-        self._executor.settle(0.15, ACTIVATION_SECONDS)
+        self._executor.wait(PAINT_SECONDS)  # it has yet to paint what was hidden
+        self._executor.settle(PAINTED, ACTIVATION_SECONDS)
 
     def is_behind(self, window: Window, frame: Frame) -> bool:
         """Whether a window that is not one of its own dialogs or menus has the focus."""
@@ -69,7 +71,7 @@ class Places:
                 if window.id == frame.active.id:
                     self.use(window)
                     return window
-                if self.is_behind(window, frame) and (tries := tries + 1) <= 3:
+                if self.is_behind(window, frame) and (tries := tries + 1) <= MOST_ACTIVATIONS:
                     self.bring_forward(window)
             if executor.now() > deadline:
                 instead = f' "{frame.active.title}" has it.' if frame.active.title else ""

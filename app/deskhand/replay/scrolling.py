@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from deskhand.replay.executor import Executor
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import changed_boxes, new_items, scrolled_by
+from deskhand.screen.pixels.layout import ALIGNED
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Locator, Place
 
@@ -19,6 +20,21 @@ PAGE_SHARE = 0.72
 LONGEST_NOTCH = 11
 MOST_PAGES = 150
 MOST_NOTCHES = 30
+# Seconds: for the pointer to be noticed, for a pane to be still, and the longest wait for that.
+ARRIVAL, STILL, LONGEST_SCROLL = 0.04, 0.09, 1.5
+# A thorough search waits so many times the pane's slowest reaction.
+SLOWER = 3
+SHEET_CELLS = 100
+SCROLL_BAR = 7  # pixels
+# In text heights: the widest gap in a list, and the smallest pane.
+LIST_GAP, SMALLEST_PANE = 3, 6
+MOST_PANES = 3
+# Pixels: the wheel is turned this far inside the window where it can be, and at least the second.
+WINDOW_MARGIN, WINDOW_EDGE = 20, 4
+# In text heights: where the wheel may be turned instead, the nearest first.
+ASIDE = [(dx, 0) for dx in (0, 2, 4, 6, -2, -4, -6, 10, -10, -20)] + [(0, dy) for dy in (2, -2, 4, -4)]
+# Pixels across and down that stand for a point.
+POINT = 8, 3
 
 
 class Pane:
@@ -42,7 +58,7 @@ class Pane:
                 return
             yield self.canvas
             # A spreadsheet never ends, but past its data only the row numbers change.
-            empty = len(self.canvas.surfaces) > 100 and _only_margin_changed(before, self.canvas)
+            empty = len(self.canvas.surfaces) > SHEET_CELLS and _only_margin_changed(before, self.canvas)
             idle = idle + 1 if empty and sum(way) > 0 else 0
             if idle == 2:
                 return
@@ -61,7 +77,7 @@ class Pane:
             return False
         if executor.frame.pointer != (on_screen := self.canvas.to_screen(Box.at(point))[:2]) or self.box is None:
             executor.move(on_screen)
-            executor.wait(0.04)
+            executor.wait(ARRIVAL)
         before = self._look()
         executor.wheel((way[0] * count, way[1] * count))
         after, deadline = before, executor.now() + BUSY_REACTION
@@ -71,7 +87,7 @@ class Pane:
                 if after is not before and new_items(before, after):  # it set a value instead: put that back
                     executor.wheel((-way[0] * count, -way[1] * count))
                 return False
-            executor.settle(0.09, 1.5)
+            executor.settle(STILL, LONGEST_SCROLL)
             after = self._look()
             changes, shift = changed_boxes(before.image, after.image), scrolled_by(before, after)
             if changes and (shift is not None or len(new_items(before, after)) >= 2):
@@ -88,12 +104,12 @@ class Pane:
         if self.box is None:
             return False
         before = self.canvas
-        self._executor.settle(0.09, 1.5)
+        self._executor.settle(STILL, LONGEST_SCROLL)
         return self._look() is not before and self._stirred(before) and scrolled_by(before, self.canvas) is not None
 
     def _reacts(self, before: Canvas) -> bool:
         executor, started = self._executor, self._executor.now()
-        patience = max(WHEEL_REACTION, 3 * self._slowest * self._thorough)
+        patience = max(WHEEL_REACTION, SLOWER * self._slowest * self._thorough)
         executor.clock.is_busy()  # the next call tells of the time since
         while not executor.until(lambda frame: frame is not before.frame and self._stirred(before), patience):
             if not self._thorough or not executor.clock.is_busy() or executor.now() - started > BUSY_REACTION:
@@ -103,7 +119,7 @@ class Pane:
 
     def _stirred(self, before: Canvas) -> bool:
         """More than a scroll bar that shows itself."""
-        return any(min(box.w, box.h) > 7 for box in changed_boxes(before.image, self._look().image))
+        return any(min(box.w, box.h) > SCROLL_BAR for box in changed_boxes(before.image, self._look().image))
 
     def _look(self) -> Canvas:
         frame = self._executor.frame
@@ -117,13 +133,13 @@ def _list_height(canvas: Canvas, point: Point) -> int:
         return 0
     run = first
     for box in sorted((item.box for item in canvas.phrases if abs(item.box.x - first.x) <= 2), key=first.distance):
-        if box.gap_y(run) <= 3 * canvas.text_height:
+        if box.gap_y(run) <= LIST_GAP * canvas.text_height:
             run = Box.around([run, box])
     return run.h
 
 
 def _only_margin_changed(before: Canvas, after: Canvas) -> bool:
-    new = [item.box for item in new_items(before, after) if not item.is_icon and item.box.w > 0.5 * item.box.h]
+    new = [item.box for item in new_items(before, after) if not item.is_icon and item.box.w > item.box.h / 2]
     astray = [box for box in new if box.gap_x(new[len(new) // 2]) > 0 and box.gap_y(new[len(new) // 2]) > 0]
     return len(astray) <= 2
 
@@ -135,37 +151,38 @@ def wheel_points(target: Locator, place: Place, canvas: Canvas) -> list[Point]:
     zoom = canvas.text_height / (place.text_height or canvas.text_height)
     points = [(round(x * zoom), round(y * zoom)) for x, y in taught]
     points += [(round(x * canvas.box.w), round(y * canvas.box.h)) for x, y in (*shares, (0.5, 0.5))]
-    points += [box.centre for box in canvas.surfaces[::-1] if min(box.w, box.h) > 6 * canvas.text_height][:3]
-    inner = canvas.box.grown(-min(canvas.box.w / 4, canvas.box.h / 4, 20))
+    points += [box.centre for box in canvas.surfaces[::-1] if min(box.w, box.h) > SMALLEST_PANE * canvas.text_height][
+        :MOST_PANES
+    ]
+    inner = canvas.box.grown(-min(canvas.box.w / 4, canvas.box.h / 4, WINDOW_MARGIN))
     return [point for point in points if inner.holds(point)]
 
 
 def harmless_point(canvas: Canvas, near: Point) -> Point | None:
     """Over a drop-down list, a spinner or a slider the wheel changes a value, and text lights up under the pointer."""
     em, fallback = round(canvas.text_height), None
-    offsets = [(dx, 0) for dx in (0, 2, 4, 6, -2, -4, -6, 10, -10, -20)] + [(0, dy) for dy in (2, -2, 4, -4)]
-    for dx, dy in offsets:
+    for dx, dy in ASIDE:
         spot = Box.at((near[0] + dx * em, near[1] + dy * em))
-        if not canvas.box.grown(-4).covers(spot) or any(box.overlaps(spot) for box in canvas.covered):
+        if not canvas.box.grown(-WINDOW_EDGE).covers(spot) or any(box.overlaps(spot) for box in canvas.covered):
             continue
         control = canvas.control_around(spot)
         if canvas.window.kind == "popup" or control is None or _is_row(canvas, control):
             fallback = fallback or (spot.x, spot.y)
-            if not any(item.box.grown(3, 6 * em).overlaps(spot) for item in canvas.items) and _same_pane(
-                canvas, near, spot
-            ):
+            if not any(
+                item.box.grown(ALIGNED, SMALLEST_PANE * em).overlaps(spot) for item in canvas.items
+            ) and _same_pane(canvas, near, spot):
                 return spot.x, spot.y
     return fallback
 
 
 def _same_pane(canvas: Canvas, point: Point, spot: Box) -> bool:
     """A border between the two may be the edge of the pane."""
-    surface = canvas.enclosure(Box.at(point).grown(8, 3))
+    surface = canvas.enclosure(Box.at(point).grown(*POINT))
     return surface is None or surface.covers(spot)
 
 
 def _is_row(canvas: Canvas, control: Box) -> bool:
     """Rows and cells touch others of their width; a stripe has its like one row on."""
-    alike = [box for box in canvas.surfaces if abs(box.x - control.x) <= 3 and abs(box.w - control.w) <= 3]
-    wide = control.w > 0.5 * canvas.box.w
-    return wide or any(box != control and box.gap_y(control) <= 3 for box in alike)
+    alike = [box for box in canvas.surfaces if abs(box.x - control.x) <= ALIGNED and abs(box.w - control.w) <= ALIGNED]
+    wide = control.w > canvas.box.w / 2
+    return wide or any(box != control and box.gap_y(control) <= ALIGNED for box in alike)

@@ -30,6 +30,9 @@ AREA_STILL = 0.35  # empty room is there before the page is ready
 RESTLESS_SECONDS = 3.0
 MOST_SWEEPS, MOST_REVEALS = 2, 60
 _SCROLLED = "Scrolled to the end: not there."
+LOOK_EVERY = 0.6
+MOST_POINTINGS, MOST_NAMED, RECENT_NOTES = 8, 4, 3
+TALLEST_TIP = 30  # pixels
 
 
 class NotThere(Stuck):
@@ -90,7 +93,7 @@ class Search:
         executor, now = self._executor, self._executor.now()
         quest = _Quest(target, place, trace, now, now + patience)
         while True:
-            frame = executor.settle(AREA_STILL if target.kind == "area" else BEFORE_LOOKING, 0.6)
+            frame = executor.settle(AREA_STILL if target.kind == "area" else BEFORE_LOOKING, LOOK_EVERY)
             behind = [w for w in self._places.candidates(place, frame) if self._places.is_behind(w, frame)]
             if behind and self._once(quest, "raised"):
                 self._places.bring_forward(behind[0])
@@ -197,7 +200,7 @@ class Search:
                 executor.settle(BEFORE_GIVING_UP, BEFORE_GIVING_UP)
                 return True
             if (
-                row.visible.area and self._once(quest, ("pointed", row.box)) and len(quest.tried) < 8
+                row.visible.area and self._once(quest, ("pointed", row.box)) and len(quest.tried) < MOST_POINTINGS
             ):  # its buttons may show only then
                 executor.move(screen.to_screen(row.visible).centre)
                 executor.until(lambda frame: frame is not screen.frame, BEFORE_SCROLLING)
@@ -239,7 +242,7 @@ class Search:
     def _close_suggestions(self, quest: _Quest, screen: Screen) -> bool:
         """A list that the lesson did not have may hide the target."""
         window, frame = screen.window, self._executor.frame
-        lists = [w for w in frame.windows if w.kind == "popup" and w.app == window.app and w.box.h > 30]
+        lists = [w for w in frame.windows if w.kind == "popup" and w.app == window.app and w.box.h > TALLEST_TIP]
         if window.kind == "popup" or not window.active or not lists or not self._once(quest, "escaped"):
             return False
         self._executor.press("escape")
@@ -272,7 +275,7 @@ class Search:
 
     def _ambiguous(self, target: Locator, screen: Screen, boxes: tuple[Box, ...], trace: StepTrace) -> Stuck:
         trace.others = [screen.to_screen(box) for box in boxes]
-        places = " and ".join(f"({box.x}, {box.y})" for box in trace.others[:4])
+        places = " and ".join(f"({box.x}, {box.y})" for box in trace.others[:MOST_NAMED])
         where = f"{len(boxes)} times, at {places}" if len(boxes) > 1 else "again further along the list"
         return Stuck(f"I found {self._name(target)} {where}, and will not guess which one you mean.")
 
@@ -299,7 +302,7 @@ class Search:
             where = f'"{title}"' if title else "the open menu or list"
             result = {Found: "one match", Missing: "no match", Ambiguous: "several matches"}[type(outcome)]
             line = f"Looked in {where}, by {sense}: {result}."
-        if line not in quest.trace.looked[-3:]:
+        if line not in quest.trace.looked[-RECENT_NOTES:]:
             quest.trace.looked.append(line)
             self._note_nearest(quest, outcome) if outcome and not outcome.screen.is_exact else None
 

@@ -19,6 +19,7 @@ LAUNCH_SECONDS = 60.0
 TITLE_SECONDS = 3.0
 # These do the same whichever document is open, and nothing to it.
 OPENING_CHORDS = ("ctrl+o", "super+o")
+STARTED_STILL = 0.5
 
 
 class Starts:
@@ -98,7 +99,7 @@ class Starts:
         if not (window := self._titled(place, candidates()) or other):
             raise Stuck(f"{name} did not come up when I started {place.app}. Open it, and try again.")
         self._settle_in(window)
-        executor.settle(0.5, TITLE_SECONDS)
+        executor.settle(STARTED_STILL, TITLE_SECONDS)
 
     def _titled(self, place: Place, windows: Iterable[Window]) -> Window | None:
         return next((w for w in self._places.of_app(place, windows) if self._places.has_title(place, w)), None)

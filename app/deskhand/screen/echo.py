@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from deskhand.screen.element import Element
 from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.completions import is_completed
-from deskhand.screen.pixels.reading import SAME_TEXT, blurred
+from deskhand.screen.pixels.layout import LOWEST_TEXT
+from deskhand.screen.pixels.reading import LATIN_ENDS, SAME_TEXT, SHORT_TEXT, blurred
 from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task.accessible import State
@@ -18,6 +19,11 @@ MOST_LINES = 6
 # A text that fills this share of its field may have scrolled within it.
 FULL_FIELD = 0.75
 _AMOUNT = re.compile(r"\s*([-−+]?)\s*[$€£¥]?\s*(\d[\d.,'\s]*|[.,]\d+)\s*(?:[$€£¥%]|[A-Z]{3})?\s*")
+LETTERS_IN_A_HEIGHT = 1.8
+# In its heights: a line that ends this close to the window's edge may go on beyond it.
+AT_THE_EDGE = 4
+# Characters. A text of the first length may be wrapped, and a line of the second is enough to know it by.
+LONG_TEXT, TELLING_PART = 60, 20
 
 
 class Echo(NamedTuple):
@@ -101,16 +107,16 @@ def _seen(change: Transition, typed: str) -> Echo:
     canvas, wanted = change.after.canvas, blurred(typed)
     if not change.changes:
         return Echo("absent" if wanted else "alone")
-    if len(wanted) <= 2 or not all(ord(c) < 0x250 and recogniser.can_read(c) for c in typed):
+    if len(wanted) <= 2 or not all(ord(c) < LATIN_ENDS and recogniser.can_read(c) for c in typed):
         return Echo("unreadable")
     # A caret that touches a word makes it look like an icon.
     touched = [
         i.box
         for i in canvas.items
-        if i.box.h >= 6 and i.box.w > i.box.h / 2 and any(map(i.box.overlaps, change.changes))
+        if i.box.h >= LOWEST_TEXT and i.box.w > i.box.h / 2 and any(map(i.box.overlaps, change.changes))
     ]
     runs = dict.fromkeys(canvas.run_through(box, 1.0) for box in touched)
-    lines = sorted(runs, key=lambda box: abs(box.w / box.h - len(typed) / 1.8))[:MOST_LINES]
+    lines = sorted(runs, key=lambda box: abs(box.w / box.h - len(typed) / LETTERS_IN_A_HEIGHT))[:MOST_LINES]
     if is_completed(change.before.canvas, canvas, lines, typed):
         return Echo("completed")
     echoes = [_judged(change.after, line, typed) for line in lines]
@@ -134,13 +140,13 @@ def _judged(screen: Screen, line: Box, typed: str) -> Echo:
     if any(
         blurred(canvas.read(line, view).text) == wanted
         for view in recogniser.OTHER_VIEWS[:2]
-        if wanted[:3] in seen or wanted[-3:] in seen
+        if wanted[:SHORT_TEXT] in seen or wanted[-SHORT_TEXT:] in seen
     ):
         return Echo("alone", reading.text, field or line)
-    is_full = bool(field and line.w > FULL_FIELD * field.w) or line.right > canvas.box.right - 4 * line.h
-    shows_end = len(seen) > 3 and (seen[2:-1] in wanted[-len(seen) - 1 :])
-    is_wrapped = len(seen) > 20 and seen[1:-1] in wanted and len(wanted) > 60
+    is_full = bool(field and line.w > FULL_FIELD * field.w) or line.right > canvas.box.right - AT_THE_EDGE * line.h
+    shows_end = len(seen) > SHORT_TEXT and (seen[2:-1] in wanted[-len(seen) - 1 :])
+    is_wrapped = len(seen) > TELLING_PART and seen[1:-1] in wanted and len(wanted) > LONG_TEXT
     if is_wrapped or (is_full and shows_end and not wanted.startswith(seen.rstrip("l"))):
         return Echo("unreadable", reading.text, field or line)
-    is_related = wanted[:3] in seen or wanted[-3:] in seen
+    is_related = wanted[:SHORT_TEXT] in seen or wanted[-SHORT_TEXT:] in seen
     return Echo("differs" if is_related else "absent" if reading.is_text else "unreadable", reading.text, field or line)

@@ -15,13 +15,17 @@ _SAME_SHAPE = dict.fromkeys("Il|", "[Il|]") | dict.fromkeys("'‘’", "['‘’
 _SAME_SHAPE |= dict.fromkeys("-–—−", "[-–—−]")
 _CJK = 0x2E80  # the font may lack all from here on
 _MARKS = str.maketrans("‘’“”–—−", "''\"\"---")
+# Characters of the screen's text that a message or a trace repeats.
+LONGEST_QUOTE = 80
+SHORTEST_STEM = 3
+REMEMBERED_TEXTS = 20_000
 
 
 def tidy(text: str) -> str:
     return " ".join(_UNSEEN.sub("", text).split())
 
 
-@functools.lru_cache(20_000)
+@functools.lru_cache(REMEMBERED_TEXTS)
 def bare(text: str, is_value: bool) -> str:
     """Without the ornaments that cannot change its meaning. A value has fewer: "-5" is not "5", nor "Ana…" "Ana"."""
     text = unicodedata.normalize("NFKC", tidy(text)).translate(_MARKS)
@@ -84,7 +88,7 @@ def says(pattern: str, values: Values, seen: str, legible: Callable[[str], bool]
             ]
             plural = "(?:s¦?)?" if isinstance(part, str) else ""
             for word in words:
-                stem = word.removesuffix("s") if plural and len(word) > 3 else word
+                stem = word.removesuffix("s") if plural and len(word) > SHORTEST_STEM else word
                 expression += "".join(f"{unit}¦?" for unit in re.findall(r"\.\*|\\?.", stem)) + plural
     return bool(re.fullmatch(f"¦{expression}", text))
 

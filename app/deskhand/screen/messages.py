@@ -21,6 +21,8 @@ RED_INK, RED_PAPER = 45, 18
 # In heights of its words: how far from its button a banner's text can stand.
 CUE_REACH = 10
 _ANNOUNCED: frozenset[Role] = frozenset(("status",))
+# The share of a message at each end that is compared, and a sentence's least width in its heights.
+COMPARED_END, SENTENCE_WIDTH = 0.25, 8
 
 
 def is_announced(text: Element) -> bool:
@@ -39,7 +41,7 @@ def find_sign(screen: Screen, elements: list[Element], sign: Sign, values: templ
 
     def promise(text: Element) -> float:
         ink = canvas.ink(text.lines[0])
-        return max(likeness(model, ink), likeness_of_ends(model, ink, 0.25)) - misfit(model, text.lines[0])
+        return max(likeness(model, ink), likeness_of_ends(model, ink, COMPARED_END)) - misfit(model, text.lines[0])
 
     for text in sorted(texts, key=promise, reverse=True)[:MOST_READINGS]:
         # A message may be wrapped, or be cut in two at an icon or a link.
@@ -57,7 +59,11 @@ def complaints(screen: Screen, elements: list[Element]) -> dict[str, str]:
     if len(texts) > MOST_READINGS:  # a whole page may speak of errors for reasons of its own
         shown = [text for text in texts if text.is_in_view and text.box.w >= 2 * text.box.h]
         marked = [text for text in shown if is_announced(text) or _is_red(screen, text)]
-        sentences = [text for text in shown if text.box.w >= 8 * text.box.h and not text.record and text not in marked]
+        sentences = [
+            text
+            for text in shown
+            if text.box.w >= SENTENCE_WIDTH * text.box.h and not text.record and text not in marked
+        ]
         texts = marked[: None if screen.is_exact else MOST_READINGS - 2] + sentences[:2]
     said = (matching.tidy(text.name)[:LONGEST_MESSAGE] for text in texts)
     return {word: text for text in said for word in complaint_words(text)}

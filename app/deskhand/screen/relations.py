@@ -23,6 +23,13 @@ RULE = 6  # the most pixels between two rows that touch
 LONGEST_LABEL = 80  # characters
 _TABLE: frozenset[Role] = frozenset(("table",))
 _CELLS: frozenset[Role] = frozenset(("cell", "header"))
+FIRST_LINE = 40  # pixels of a tall field, beside which its label stands
+GAP_ABOVE_COST = 1.5
+# A heading stands out by so many grey levels of its paper, or by strokes that are so much thicker.
+HEADING_PAPER, BOLD = 3, 1.25
+MOST_NEIGHBOURS = 3
+# The share by which two lines in one font may differ in height.
+SAME_HEIGHT = 0.4
 
 
 def line_height(text: Element) -> int:
@@ -79,7 +86,7 @@ def place_from(key: Element, element: Element, container: Element) -> int:
 def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list[Element]:
     """The nearest text on each side where a label can stand, the likeliest first."""
     box, costs = element.box, dict[str, tuple[float, Element]]()
-    first_line = box._replace(h=min(box.h, 40))
+    first_line = box._replace(h=min(box.h, FIRST_LINE))
     fields = [one.box for one in screen.elements if one.role in INPUTS and not one.holds(element) and one.box.area]
     for text in screen.texts:
         own, height = text.box, line_height(text)
@@ -94,7 +101,10 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
             if _is_other_record(text, element):
                 continue
             astray = min(abs(own.x - box.x), abs(own.cx - box.cx)) / height
-            side, cost = "above" if own.cy < box.y else "below", 1.5 * max(own.gap_y(box), 0) / height + astray / 2
+            side, cost = (
+                "above" if own.cy < box.y else "below",
+                GAP_ABOVE_COST * max(own.gap_y(box), 0) / height + astray / 2,
+            )
         else:
             continue
         if side not in costs or own.distance(box) < costs[side][1].box.distance(box):
@@ -126,8 +136,7 @@ def _label_cost(cost: float, text: Element, element: Element) -> float:
 def lane_of(heading: Element) -> Box:
     """The width of a heading's column. Without borders, it reaches halfway to the headings beside it."""
     box, parent = heading.box, heading.parent
-    is_boxed = parent and parent.role in ("button", "field") and heading.lines and len(parent.texts()) == 1
-    if cell := heading.nearest(_CELLS) or (parent if is_boxed else None):
+    if cell := heading.nearest(_CELLS) or _own_box(heading):
         return cell.box
     beside = [
         one.box for one in (parent.texts() if parent else ()) if is_level(one.box, box) and one.box.gap_x(box) > 0
@@ -135,6 +144,13 @@ def lane_of(heading: Element) -> Box:
     left = min((box.x - other.right for other in beside if other.x < box.x), default=0)
     right = min((other.x - box.right for other in beside if other.x > box.x), default=0)
     return Box.spanning(box.x - (left or right) / 2, box.y, box.right + (right or left) / 2, box.bottom)
+
+
+def _own_box(text: Element) -> Element | None:
+    """A box that pixels show around this text and no other words. A mark for sorting is no word."""
+    if not (text.lines and (box := text.parent) and box.role in ("button", "field")):
+        return None
+    return None if any(one.box.w > 2 * one.box.h and not one.box.overlaps(text.box) for one in box.texts()) else box
 
 
 def is_under(box: Box, lane: Box) -> bool:
@@ -160,7 +176,8 @@ def headings_of(screen: Screen, element: Element) -> list[Element]:
         if not (rows_touch or in_grid) and (last.record or text.box.gap_y(last.box) > ROW_GAP * line_height(text)):
             break
         column.append(text)
-        if (last.record and not text.record) or (theirs and theirs.role == "header"):
+        is_heading = theirs.role == "header" if theirs else _own_box(text) and not _own_box(last)
+        if is_heading or (last.record and not text.record):
             break
     # A table has more than one column.
     return [
@@ -184,8 +201,8 @@ def stands_out(screen: Screen, heading: Element, element: Element) -> bool:
     canvas = screen.canvas
     papers = [ink_and_paper(canvas.image, one.visible)[1] for one in (heading, *below)]
     strokes = [_stroke(screen, one) for one in (heading, *below)]
-    other_paper = len(below) > 1 and all(np.abs(papers[0] - paper).max() > 3 for paper in papers[1:])
-    return other_paper or all(strokes[0] > 1.25 * stroke for stroke in strokes[1:])
+    other_paper = len(below) > 1 and all(np.abs(papers[0] - paper).max() > HEADING_PAPER for paper in papers[1:])
+    return other_paper or all(strokes[0] > BOLD * stroke for stroke in strokes[1:])
 
 
 def _stroke(screen: Screen, text: Element) -> float:
@@ -204,4 +221,4 @@ def neighbour_of(screen: Screen, element: Element) -> Element | None:
     """The nearest other words."""
     others = [text for text in screen.texts if text.box.area and not text.box.overlaps(element.box)]
     nearest = sorted(others, key=lambda text: text.box.distance(element.box) + 2 * max(text.box.gap_y(element.box), 0))
-    return next((text for text in nearest[:3] if len(text.name) > 1), None)
+    return next((text for text in nearest[:MOST_NEIGHBOURS] if len(text.name) > 1), None)

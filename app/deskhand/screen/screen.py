@@ -8,6 +8,7 @@ from functools import cached_property
 from deskhand.screen import matching
 from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.layout import READING_BAND
 from deskhand.screen.pixels.reading import blurred
 from deskhand.task.accessible import Role
 from deskhand.task.frame import Frame, Window
@@ -17,6 +18,8 @@ from deskhand.task.geometry import Box, Point
 BORNE_OUT = 0.45
 MOST_LINES = 4
 _FLOATING: frozenset[Role] = frozenset(("dialog", "menu"))
+NEAR_MISS = 0.7  # how like a missing text another must be to be named as the nearest
+NEARLY = 0.99  # only the very words count as 1
 
 
 class Screen(abc.ABC):
@@ -93,12 +96,14 @@ class Screen(abc.ABC):
     def shows(self, element: Element, canvas: Canvas | None = None) -> float:
         """How well the pixels bear out an element's words, from 0 to 1. They have the last word on what is visible."""
         canvas, wanted = canvas or self.canvas, blurred(matching.bare(element.name, False))
-        lines = list(element.lines) or sorted(canvas.words_in(element.visible), key=lambda box: (box.y // 8, box.x))
+        lines = list(element.lines) or sorted(
+            canvas.words_in(element.visible), key=lambda box: (box.y // READING_BAND, box.x)
+        )
         seen = blurred("".join(reading.text for reading in canvas.read_all(lines[:MOST_LINES])))
         lead, found, trail = seen.partition(wanted)
         if found and not re.search(r"\w", trail) and len(re.findall(r"\w", lead)) <= (element.role != "text"):
             return 1.0
-        return min(difflib.SequenceMatcher(None, wanted[: len(seen) + 2], seen).ratio(), 0.99) if seen else 0.0
+        return min(difflib.SequenceMatcher(None, wanted[: len(seen) + 2], seen).ratio(), NEARLY) if seen else 0.0
 
     def to_screen(self, box: Box) -> Box:
         return self.canvas.to_screen(box)

@@ -6,6 +6,8 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.tree import TreeScreen
 from deskhand.task.frame import Frame, Window
 
+KEPT_SCREENS = 6
+
 
 def screen_of(frame: Frame, window: Window) -> Screen:
     canvas = Canvas(frame, window)
@@ -15,7 +17,7 @@ def screen_of(frame: Frame, window: Window) -> Screen:
 class Screens:
     """Keeps the last few, as working one out takes time."""
 
-    def __init__(self, most: int = 6) -> None:
+    def __init__(self, most: int = KEPT_SCREENS) -> None:
         self._most = most
         self._kept: list[Screen] = []
 

@@ -8,6 +8,7 @@ from deskhand.screen.element import DRAWN, INPUTS, Element
 from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.grouping import text_element
 from deskhand.screen.pixels.layout import WORD_GAP
+from deskhand.screen.pixels.reading import SURE_LETTER
 from deskhand.screen.pixels.search import VALUE_GAP, WIDE_GAP
 from deskhand.screen.relations import is_level
 from deskhand.screen.screen import BORNE_OUT, Screen
@@ -17,14 +18,20 @@ from deskhand.task.geometry import Box, Point
 REACH = 0.7
 # In text heights: a lone mark that is lower than this, like = or an arrow, reads as anything.
 LOWEST_LETTER = 0.62
-SURE_READING = 0.9  # the confidence of its least certain letter
+MOST_LAYERS = 3
+# In text heights: an icon above a caption, and a row of a toolbar's icons.
+LARGE_ICON, TOOLBAR_ICONS = 1.5, 1.4
+SCRAP = 3  # pixels
+LONGEST_CHECKED = 60  # characters
+# How well the pixels must bear out a control's name for it to count as shown in words.
+SHOWN_IN_WORDS = 0.7
 
 
 def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Screen, Element]:
     """With the sense that knows it: pixels, where the tree says nothing or is out of date."""
     here = Box.at(point)
     if screen.is_exact:
-        for element in screen.all_at(point)[:3]:
+        for element in screen.all_at(point)[:MOST_LAYERS]:
             words = next((text for text in (element.control or element).texts() if text.role in DRAWN), None)
             is_solid = element.is_text or element.control or element.role == "image"
             if is_solid and (not words or element.nearest(INPUTS) or _is_borne_out(screen, words, point)):
@@ -51,9 +58,9 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
         and element.parent.role == "item"
         and len(element.parent.children) == 2
     ):
-        return screen, element.parent.children[-1] if element.box.h > 1.5 * em else element
+        return screen, element.parent.children[-1] if element.box.h > LARGE_ICON * em else element
     leaves = [one for one in element.walk() if (one.is_text or one.role == "image") and not one.is_part]
-    close = [leaf for leaf in leaves if leaf.box.distance(here) <= reach * em and leaf.box.w > 3]
+    close = [leaf for leaf in leaves if leaf.box.distance(here) <= reach * em and leaf.box.w > SCRAP]
     element = min(close, key=lambda leaf: leaf.box.distance(here), default=element)
     return screen, _label_in(screen, element, point) if len(element.lines) == 1 else element
 
@@ -61,7 +68,7 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
 def _label_in(screen: Screen, phrase: Element, point: Point) -> Element:
     """Two labels that stand close pass for one phrase, and a round first letter passes for an icon."""
     canvas, box = screen.canvas, phrase.box
-    if (run := canvas.run_through(box, WORD_GAP)) != box and canvas.read(run).weakest > SURE_READING:
+    if (run := canvas.run_through(box, WORD_GAP)) != box and canvas.read(run).weakest > SURE_LETTER:
         return text_element(canvas, (run,), phrase.parent)
     words, pieces = canvas.words_of(box), list[Box]()
     least = max(WIDE_GAP * box.h, VALUE_GAP * box.w / max(len(phrase.name), 1))
@@ -74,7 +81,9 @@ def _label_in(screen: Screen, phrase: Element, point: Point) -> Element:
 def _is_borne_out(screen: Screen, text: Element, point: Point) -> bool:
     """Text for screen readers alone, in an unknown script, or of many lines cannot be checked."""
     words = matching.tidy(text.name)
-    is_checked = text.is_in_view and recogniser.can_read(words) and 2 < len(words) < 60 and text.box.w > text.box.h
+    is_checked = (
+        text.is_in_view and recogniser.can_read(words) and 2 < len(words) < LONGEST_CHECKED and text.box.w > text.box.h
+    )
     return not is_checked or screen.shows(text) >= BORNE_OUT
 
 
@@ -84,16 +93,16 @@ def is_worded(screen: Screen, element: Element) -> bool:
     if not screen.is_exact:
         em, is_key = screen.canvas.text_height, element.parent is not None and element.parent.role == "button"
         is_mark = element.box.h < LOWEST_LETTER * em and element.box.w < 2 * em
-        is_toolbar = element.box.h >= 1.4 * em and len(words) <= element.box.w / element.box.h + 0.5
-        is_doubtful = is_toolbar and len(element.lines) == 1 and screen.canvas.read(element.box).weakest < SURE_READING
+        is_toolbar = element.box.h >= TOOLBAR_ICONS * em and len(words) <= element.box.w / element.box.h + 1 / 2
+        is_doubtful = is_toolbar and len(element.lines) == 1 and screen.canvas.read(element.box).weakest < SURE_LETTER
         return bool(words) and not is_mark and not is_doubtful and (len(words) > 1 or words.isdigit() or is_key)
     if not re.search(r"\w", words):
         return bool(words) and bool(element.control) and len(words) == 1 and words.isascii()
-    if element.role == "text" and element.is_in_view and element.box.h > 3:
+    if element.role == "text" and element.is_in_view and element.box.h > SCRAP:
         return True
     if not recogniser.can_read(words):
         return any(box.w > 2 * box.h for box in screen.canvas.words_in(element.visible))
-    return element.role in ("cell", "item", "header", "heading") or screen.shows(element) >= 0.7
+    return element.role in ("cell", "item", "header", "heading") or screen.shows(element) >= SHOWN_IN_WORDS
 
 
 def character_at(screen: Screen, text: Element, point: Point) -> int | None:

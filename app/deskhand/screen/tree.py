@@ -11,7 +11,7 @@ from deskhand.screen import matching
 from deskhand.screen.element import ACTIONS, Element
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.sense import PixelScreen
-from deskhand.screen.screen import Screen
+from deskhand.screen.screen import NEAR_MISS, Screen
 from deskhand.task.accessible import Role, State, Tree
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box
@@ -23,10 +23,12 @@ _CLIPPING_OUTSIDE_PAGES: frozenset[Role] = frozenset(("group", "list", "table"))
 _INLINE: frozenset[Role] = frozenset(("text", "link"))
 # Stretches of one phrase touch, as a space belongs to one of them. This share of a line's height allows for rounding.
 TOUCHING = 0.15
-NEAR_MISS = 0.7
 # Chromium tells of a change up to half a second after it has drawn it.
 TREE_LAG = 0.55
 NOTHING = Box(0, 0, 0, 0)
+LONGEST_NAME = 200  # characters
+WRAPPED = 1.8  # in heights of a line
+WIDTH_STEP = 4  # pixels by which the widths of cards that are alike may differ
 
 
 class TreeScreen(Screen):
@@ -83,7 +85,9 @@ class TreeScreen(Screen):
         return text
 
     def nearest_text(self, wanted: str) -> Element | None:
-        names = {matching.tidy(text.name): text for text in self.elements if text.is_text and len(text.name) < 200}
+        names = {
+            matching.tidy(text.name): text for text in self.elements if text.is_text and len(text.name) < LONGEST_NAME
+        }
         names.pop(wanted, None)
         return next((names[name] for name in difflib.get_close_matches(wanted, names, 1, NEAR_MISS)), None)
 
@@ -159,7 +163,7 @@ def _runs_on(first: Element, second: Element) -> bool:
     if not first.handle or not (first.parent and first.parent.style):  # only a web page lays text out in stretches
         return False
     line = min(first.box.h, second.box.h)
-    is_wrapped = max(first.box.h, second.box.h) > 1.8 * line and first.box.overlaps(second.box)
+    is_wrapped = max(first.box.h, second.box.h) > WRAPPED * line and first.box.overlaps(second.box)
     return first.box.same_row(second.box) and (is_wrapped or abs(second.box.x - first.box.right) <= TOUCHING * line + 1)
 
 
@@ -206,7 +210,7 @@ def _mark_records(siblings: list[Element]) -> None:
 
     def build(element: Element) -> tuple[object, ...]:
         first = element.children[0] if element.children else element
-        return element.role, element.style.partition(".")[0], first.role, first.style, round(element.box.w / 4)
+        return element.role, element.style.partition(".")[0], first.role, first.style, round(element.box.w / WIDTH_STEP)
 
     containers = [one for one in siblings if one.role in ("group", "link", "button") and len(one.texts()) >= 1]
     containers = [one for one in containers if sum(not inner.children for inner in one.walk()) >= 2]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 Point = tuple[int, int]
+SAME_POINT = 3  # pixels
 
 
 class Box(NamedTuple):

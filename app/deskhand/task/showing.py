@@ -1,6 +1,6 @@
 """What the window and a run agree on for the blue cursor on the user's own screen, and for hotkeys."""
 
-# The cursor's window has this title. No frame is taken while it shows, so it can neither mislead a search nor be recorded.
+# The cursor's window has this title. No frame is taken while it shows, so it is neither searched nor recorded.
 OVERLAY_TITLE = "Deskhand's cursor"
 OVERLAY_SECONDS = 0.65
 # For the event to reach the window, and for what was under the cursor to be painted again.

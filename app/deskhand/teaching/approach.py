@@ -21,6 +21,10 @@ MENU_AREA = 0.4
 # What appears sooner than this after a gesture is that gesture's doing.
 REACTION_SECONDS = 0.3
 DEEPEST_MENU = 3
+# In text heights: how far along its row the thing that was meant may be.
+ROW_REACH = 8
+# Of its later contrast: paler than this, it was still fading in.
+FADED = 0.3
 
 
 class Approach(NamedTuple):
@@ -39,7 +43,7 @@ def approach_to(
     here = canvas.from_screen(Box.at(point))
     row = [item.box for item in canvas.items if item.box.gap_y(here) <= canvas.text_height / 2]
     nearest = min(row, key=here.distance, default=None)
-    close = nearest is not None and (window.kind == "popup" or nearest.distance(here) <= 8 * canvas.text_height)
+    close = nearest is not None and (window.kind == "popup" or nearest.distance(here) <= ROW_REACH * canvas.text_height)
     subject = canvas.to_screen(nearest) if nearest and close else None
     first = len(views) - 1
     while first and views[first - 1].window_at(point).box == window.box and _shows(views[first - 1], last, subject):
@@ -60,7 +64,7 @@ def _shows(view: Frame, last: Frame, subject: Box | None) -> bool:
     region = subject.grown(2).clipped(last.box)
     inner = subject.moved(-region.x, -region.y)
     then, now = (ink_of(cv2.cvtColor(f.image[region.slices], cv2.COLOR_BGR2GRAY), inner) for f in (view, last))
-    return int(then.max()) > 0.3 * int(now.max()) and likeness(then, now) >= SAME_THING
+    return int(then.max()) > FADED * int(now.max()) and likeness(then, now) >= SAME_THING
 
 
 def _covered(view: Frame, box: Box) -> bool:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from deskhand.screen.echo import content_of, echo_of, focused_field
 from deskhand.screen.matching import tidy
+from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.pixels.change import changed_boxes, scrolled_by
 from deskhand.screen.relations import labels_of
 from deskhand.screen.screen import Screen
-from deskhand.screen.screens import Screens
+from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.transition import Transition, transition
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
@@ -52,6 +53,9 @@ _COPYING_CHORDS = {"ctrl+c", "super+c", "ctrl+x", "super+x", "ctrl+insert"}
 SHORTEST_MESSAGE = 0.5
 # Pixels. A lower popup is a link's address, and no menu.
 LOWEST_MENU = 60
+# A stroke over this share of a value selects it.
+SWEPT = 0.8
+LONGEST_ANSWER = 600  # seconds
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ class StepBuilder:
     def __init__(self, sentence: Sentence, on_step: Callable[[Step], None], on_doubt: Callable[[str], None]) -> None:
         self.sentence, self._on_step, self._on_doubt = sentence, on_step, on_doubt
         self.steps: list[Step] = []
-        self._screen_of = Screens(12)
+        self._screen_of = Screens(2 * KEPT_SCREENS)
         self._pending: _Act | None = None  # a gesture is understood only with the next one
         self._earlier: Screen | None = None
         self._wheel: _Act | None = None
@@ -239,7 +243,7 @@ class StepBuilder:
 
     def _press(self, gesture: Gesture, screen: Screen, change: Transition, effect: Effect) -> None:
         if gesture.text in ("backspace", "delete") and self._filled and gesture.count > 1 and not self._replaces():
-            field = screen.canvas.from_screen(self._filled[-1]).grown(-3)
+            field = screen.canvas.from_screen(self._filled[-1]).grown(-MARGIN)
             held = [any(i.box.w > i.box.h / 2 for i in s.canvas.inside(field)) for s in (change.before, change.after)]
             if held == [True, False] and effect.new_items <= 2:  # the old text will have another length next time
                 self._add(Press, screen, Effect(), chord=SELECT_ALL)
@@ -280,7 +284,7 @@ class StepBuilder:
         gesture, resting = act.gesture, act.approach.resting
         stroke = Box.around(Box.at(screen.local(point)) for point in (gesture.point, gesture.to))
         swept = value_at(screen, stroke.centre) if copies else None
-        if swept and stroke.h < swept[1].box.h and stroke.w > 0.8 * swept[1].box.w:
+        if swept and stroke.h < swept[1].box.h and stroke.w > SWEPT * swept[1].box.w:
             if value := self._value(screen, screen.to_screen(stroke).centre, whole=True):
                 start, end = (replace(value[1], at=(side, 0.5), shift=(2 * side - 1, 0)) for side in (0, 1))
                 self._add(Drag, screen, Effect(), target=start, to=end, to_place=place_of(screen), **held)
@@ -336,4 +340,4 @@ def _reaction_time(gesture: Gesture, views: tuple[Frame, ...]) -> float:
         (sum(box.area for box in changed_boxes(before.image, after.image)), after.time)
         for before, after in itertools.pairwise(views)
     ]
-    return min(max(max(changes)[1] - gesture.end, 0), 600) if changes else 0.0
+    return min(max(max(changes)[1] - gesture.end, 0), LONGEST_ANSWER) if changes else 0.0

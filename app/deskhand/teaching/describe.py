@@ -15,7 +15,7 @@ from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pixels.pictures import take_picture
-from deskhand.screen.relations import is_level, labels_of, peers_of
+from deskhand.screen.relations import SAME_HEIGHT, is_level, labels_of, peers_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import character_at, is_worded, subject_at
 from deskhand.task.accessible import State
@@ -33,6 +33,13 @@ EDITOR_SHARE = 0.3
 SAME_LOOK = 0.9
 # A placeholder has less than this share of the contrast that its background allows.
 PALE = 0.62
+# A pane that takes up this share of it is empty room.
+PANE_SHARE = 0.1
+MOST_RETRIED, MOST_READ, FIRST_LABELS = 3, 6, 4
+BORDER = 4  # pixels
+PAST_THE_MIDDLE = 0.51
+# Widths in heights: of a control that is named as a whole, of one that is a single icon, and of icons in a row.
+NAMED_WHOLE, ONE_ICON, SEVERAL_ICONS = 6, 3, 1.6
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,7 @@ def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -
         is_firm = screen.is_exact or locator.traits.fresh or slots_sought(locator) or locator.kind == "field"
         if found and _is_itself(found, locator) and (is_firm or not found.rivals):
             return locator, True
-    for locator in tried[:3]:
+    for locator in tried[:MOST_RETRIED]:
         if (found := _found_by(locator, screen, context)) and _is_itself(found, locator):
             return locator, True
     return Locator("spot", tried[0].box) if _found_by(tried[0], screen, context) else tried[0], False
@@ -108,7 +115,9 @@ class Describer:
         if holder and holder.role in INPUTS and not element.is_text:
             holder = holder if holder.role == "dropdown" or not self.screen.is_exact else None
         texts = [text for text in holder.texts() if text.box.overlaps(holder.box)] if holder else []
-        texts = sorted(texts, key=lambda text: text.box.distance(here))[: len(texts) if self.screen.is_exact else 6]
+        texts = sorted(texts, key=lambda text: text.box.distance(here))[
+            : len(texts) if self.screen.is_exact else MOST_READ
+        ]
         texts = [text for text in texts if is_worded(self.screen, text)]
         is_own_control = element.role == "image" and not (element.control and len(element.control.texts()) <= 2)
         if texts and not is_own_control:
@@ -137,8 +146,8 @@ class Describer:
             return (
                 box
                 if context.types_next
-                and not any(":" in text.name for text in texts[:4])
-                and box.box.w < self.screen.box.w - 8
+                and not any(":" in text.name for text in texts[:FIRST_LABELS])
+                and box.box.w < self.screen.box.w - 2 * BORDER
                 else None
             )
         if not texts:
@@ -156,7 +165,7 @@ class Describer:
         """A menu's entry that lights up under the pointer is not, and is gone after the click."""
         after = self.context.after
         return after is None or any(
-            surface.grown(4).covers(box.box) and surface.h < 2 * box.box.h for surface in after.canvas.surfaces
+            surface.grown(BORDER).covers(box.box) and surface.h < 2 * box.box.h for surface in after.canvas.surfaces
         )
 
     def _fields(self, field: Element) -> Iterator[Locator]:
@@ -167,7 +176,11 @@ class Describer:
         is_full = bool(field.value.strip() if field.value is not None else held)
         across = (self.point[0] - box.x) / box.w
         # A click after the text must stay after it, however long it is next time.
-        across = max(across, 0.51) if held and self.point[0] > held[0].right and self.context.types_next else across
+        across = (
+            max(across, PAST_THE_MIDDLE)
+            if held and self.point[0] > held[0].right and self.context.types_next
+            else across
+        )
         down = (self.point[1] - box.y) / box.h if State.MULTILINE in field.states else 0.5
         role = (
             "dropdown"
@@ -302,7 +315,7 @@ class Describer:
 
     def _icons(self, element: Element) -> Iterator[Locator]:
         control, canvas = element.control if self.screen.is_exact else None, self.screen.canvas
-        named = control if control and control.name.strip() and control.box.w < 6 * control.box.h else element
+        named = control if control and control.name.strip() and control.box.w < NAMED_WHOLE * control.box.h else element
         box = self._ink_of(named)
         if min(box[2:]) <= SPOT and not (named.name and self.screen.is_exact):
             return  # a scrap of a border is like any other
@@ -327,9 +340,11 @@ class Describer:
         inside = [item for item in canvas.items if element.visible.grown(2).holds(item.box.centre)]
         if not (item := min(inside, key=lambda one: (one.box.distance(here), -one.box.area), default=None)):
             return element.visible
-        if self.screen.is_exact and element.box.w < 3 * element.box.h:
+        if self.screen.is_exact and element.box.w < ONE_ICON * element.box.h:
             return Box.around(one.box for one in inside).clipped(element.visible.grown(2))
-        return min(item.words, key=here.distance) if item.words and item.box.w > 1.6 * item.box.h else item.box
+        return (
+            min(item.words, key=here.distance) if item.words and item.box.w > SEVERAL_ICONS * item.box.h else item.box
+        )
 
     def _has_toggled(self, box: Box, own: Locator, after: Screen) -> bool:
         """Whether it looks otherwise now, and still stands there with its neighbour."""
@@ -337,7 +352,10 @@ class Describer:
             text.box for text in self.screen.pixels.texts if is_level(text.box, box) and not text.box.overlaps(box)
         ]
         stayed = [
-            any(item.box.same_place(one) and abs(item.box.h - one.h) <= 0.4 * one.h for item in after.canvas.items)
+            any(
+                item.box.same_place(one) and abs(item.box.h - one.h) <= SAME_HEIGHT * one.h
+                for item in after.canvas.items
+            )
             for one in (box, *sorted(beside, key=box.distance)[:1])
         ]
         has_changed = own.picture is not None and icons.resemblance(after.canvas, box, own.picture) < SAME_LOOK
@@ -355,7 +373,7 @@ class Describer:
         room = spot.box.grown(EMPTY_ROOM * canvas.text_height)
         is_empty = not canvas.control_around(spot.box) and not any(item.box.overlaps(room) for item in canvas.items)
         is_in_a_pane = self.context.types_next and not canvas.control_around(spot.box) and not self.element.record
-        is_large = (canvas.enclosure(spot.box) or canvas.box).area > EDITOR_SHARE / 3 * canvas.box.area
+        is_large = (canvas.enclosure(spot.box) or canvas.box).area > PANE_SHARE * canvas.box.area
         if (is_empty or is_in_a_pane) and is_large and not is_labelled:
             yield self._area()
         row = self.scoping.record(spot)

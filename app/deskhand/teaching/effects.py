@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.messages import CUE_REACH, LONGEST_MESSAGE, MOST_READINGS, complaints, is_announced
-from deskhand.screen.relations import line_height, peers_of
+from deskhand.screen.relations import SAME_HEIGHT, line_height, peers_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task import template
@@ -20,6 +20,11 @@ from deskhand.teaching.sentence import Sentence
 SIGNS = 3
 # More new texts and icons than this are another page, and not what a banner had covered.
 MOST_UNCOVERED = 25
+# Widths in line heights: of the least sign, of a banner's words, of one word, and words enough for a sentence.
+NARROWEST_SIGN, NARROWEST_CUE, WORD, SENTENCE_WORDS = 1.2, 3, 4, 4
+WIDEST_FIELD = 0.4  # of the window
+# So many texts that start alike, within so many line heights, are a list.
+LIST_LENGTH, LIST_REACH = 4, 7
 
 
 def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, seconds: float) -> Effect:
@@ -52,7 +57,7 @@ def cue_of(screen: Screen, clicked: Box, change: Transition) -> Sign | None:
     else:
         gone = change.lost if removes(clicked, change) and len(change.new) <= MOST_UNCOVERED else []
     near = [one for one in gone if one.is_text and one.box.gap_y(clicked) <= CUE_REACH * line_height(one)]
-    wordy = [one for one in near if one.box.w >= 3 * line_height(one) and not one.box.same_place(clicked)]
+    wordy = [one for one in near if one.box.w >= NARROWEST_CUE * line_height(one) and not one.box.same_place(clicked)]
     if change.opened or not wordy or not (words := tidy((text := max(wordy, key=lambda one: one.box.w)).name)):
         return None
     return (
@@ -82,18 +87,21 @@ def _loosened(text: str, sentence: Sentence) -> str:
 
 
 def _signs(screen: Screen, new: list[Element], sentence: Sentence) -> tuple[Sign, ...]:
-    texts = [one for one in new if one.is_text and one.is_in_view and one.box.w >= 1.2 * line_height(one)]
+    texts = [one for one in new if one.is_text and one.is_in_view and one.box.w >= NARROWEST_SIGN * line_height(one)]
     texts = [one for one in texts if one.role == "text" or not one.style]  # a web control's own name may be unseen
     listed = {one: _is_listed(one, texts) for one in texts}
     # Messages are sentences, and stand near the top.
-    texts.sort(key=lambda one: (listed[one], -min(one.box.w // (4 * line_height(one)), 4), one.box.y))
+    texts.sort(key=lambda one: (listed[one], -min(one.box.w // (WORD * line_height(one)), SENTENCE_WORDS), one.box.y))
     signs = []
     for text in texts if screen.is_exact else texts[:MOST_READINGS]:
         words = tidy(text.name)
         sign = Sign(sentence.generalise(words), words, text.box, is_announced(text), listed[text])
         is_lasting = template.slots_in(sign.text) or (not sign.listed and re.search(r"[^\W\d_]{3}", words))
         in_a_field = (
-            not screen.is_exact and text.nearest(INPUTS) and text.box.w < 0.4 * screen.box.w and len(texts) > SIGNS
+            not screen.is_exact
+            and text.nearest(INPUTS)
+            and text.box.w < WIDEST_FIELD * screen.box.w
+            and len(texts) > SIGNS
         )
         if is_lasting and len(words) <= LONGEST_MESSAGE and not in_a_field and not words.endswith(("…", "...")):
             signs.append(sign)
@@ -108,5 +116,7 @@ def _is_listed(text: Element, new: list[Element]) -> bool:
     if text.record and peers_of(text.record) and not is_announced(text):
         return True
     box, height = text.box, line_height(text)
-    column = [one for one in new if abs(one.box.x - box.x) <= 2 and abs(line_height(one) - height) <= 0.4 * height]
-    return not text.handle and sum(abs(one.box.cy - box.cy) <= 7 * height for one in column) >= 4
+    column = [
+        one for one in new if abs(one.box.x - box.x) <= 2 and abs(line_height(one) - height) <= SAME_HEIGHT * height
+    ]
+    return not text.handle and sum(abs(one.box.cy - box.cy) <= LIST_REACH * height for one in column) >= LIST_LENGTH

@@ -15,6 +15,7 @@ DOUBLE_CLICK_DISTANCE = 5
 DRAG_DISTANCE = 8
 READ_TAPS_SECONDS = 0.8
 _SILENT_KEYS = {*MODIFIERS, "altgr", "capslock", "numlock", "compose", "mode_switch", "nosymbol"}
+MOST_CLICKS = 3
 
 
 class Gesture(Struct, omit_defaults=True):
@@ -95,7 +96,12 @@ class GestureReader:
                     click.kind, click.to = "drag", event.point
             return
         quick = event.time - self._pressed_at <= DOUBLE_CLICK_SECONDS
-        if click and quick and click.count < 3 and math.dist(click.point, event.point) <= DOUBLE_CLICK_DISTANCE:
+        if (
+            click
+            and quick
+            and click.count < MOST_CLICKS
+            and math.dist(click.point, event.point) <= DOUBLE_CLICK_DISTANCE
+        ):
             click.count += 1
         else:
             self._begin(Gesture("click", event.time, event.time, event.point, (0, 0), event.button, event.modifiers))

@@ -10,6 +10,9 @@ from deskhand.teaching.alike import alike, same_words
 from deskhand.teaching.sentence import Sentence
 from deskhand_resources import vocabulary
 
+# In heights of its chief words: how far a banner reaches above and below them.
+BANNER_REACH = 4
+
 
 def dismisses(step: Step) -> bool:
     """Whether its words alone say so."""
@@ -52,8 +55,8 @@ def _not_expecting(previous: Step, dismissal: Click) -> Step:
     assert cue
     if dismissal.place.kind == "dialog" and effect.opens == "dialog":
         return replace(previous, effect=Effect(closes=effect.closes, repaints=True, seconds=effect.seconds))
-    banner = cue.box.grown(10_000, 4 * cue.box.h)
-    return replace(previous, effect=replace(effect, signs=tuple(s for s in effect.signs if not banner.overlaps(s.box))))
+    signs = tuple(sign for sign in effect.signs if sign.box.gap_y(cue.box) >= BANNER_REACH * cue.box.h)
+    return replace(previous, effect=replace(effect, signs=signs))
 
 
 def is_new_interruption(click: Click, known: Iterable[Click]) -> bool:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from deskhand.screen.pixels import recogniser
-from deskhand.screen.pixels.canvas import ink_of
+from deskhand.screen.pixels.canvas import MARGIN, ink_of
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.screen.pixels.layout import find_layout
 from deskhand.screen.pixels.likeness import likeness
@@ -19,6 +19,18 @@ SHORTEST_UNSEEN_SECRET = 4
 # Likeness of a phrase to itself one character on. Stars measured 0.84 or more, and words at most 0.76.
 SAME_SHAPE = 0.8
 MOST_LINES = 12
+# More dots than the first are no chance, and no more than the second are asked for.
+CHANCE_DOTS, ENOUGH_DOTS = 3, 6
+# Pixels: the largest dot, the lowest star, its least width, and the widest gap in a line of changes.
+LARGEST_DOT, LOWEST_STAR, NARROWEST_STAR, LINE_GAP = 24, 4, 3, 30
+# Pixels that are looked at beside the changes.
+ROOM_BESIDE = 40
+LAGGING_KEYS = 1.5
+# Of the strongest ink. Dots that touch come apart at the higher level.
+INK_LEVELS = 0.45, 0.8
+# A dot fills this share of its box, and the next one starts within so many of its widths.
+DOT_FILL, DOT_STEP = 0.35, 2.6
+MOST_MARKS = 40
 
 
 def is_masked(text: str, before: Frame, after: Frame) -> bool:
@@ -29,17 +41,17 @@ def is_masked(text: str, before: Frame, after: Frame) -> bool:
     if len(set(text)) < 2:
         return False
     # The screen may lag a key or two behind, and a long password overflows its field.
-    least = max(2, min(len(text) - 2, 6))
+    least = max(2, min(len(text) - 2, ENOUGH_DOTS))
     grey = cv2.cvtColor(after.image, cv2.COLOR_BGR2GRAY)
     own_repeats = max(len(run) for run in _runs_of(text))
     lines = _lines(changes)
-    dots = max(_dots_in(grey[line.grown(2 * min(line.h, 20), 3).slices]) for line in lines)
+    dots = max(_dots_in(grey[line.grown(min(2 * line.h, ROOM_BESIDE), MARGIN).slices]) for line in lines)
     dotted = dots >= least and dots > own_repeats
-    if dotted and dots > 3:
+    if dotted and dots > CHANCE_DOTS:
         return True
     # A few dots or a repeating shape can be chance, and then the text itself is there to be read.
     unrepeating = len(text) >= SHORTEST_UNSEEN_SECRET and len(set(text)) > 2
-    crops = [after.image[line.grown(6).slices] for line in lines[:MOST_LINES]]
+    crops = [after.image[line.grown(2 * MARGIN).slices] for line in lines[:MOST_LINES]]
     suspect = (dotted and dots >= len(text) - 1) or (unrepeating and any(_repeats(crop, text) for crop in crops))
     return suspect and not any(_shows(crop, text) for crop in crops)
 
@@ -56,9 +68,11 @@ def _repeats(image: Image, text: str) -> bool:
     """Whether a phrase is one shape about so many times over. Stars run into each other, and cannot be counted."""
     grey, count = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), len(text)
     whole = Box(0, 0, grey.shape[1], grey.shape[0]).grown(-1)  # what the crop cuts through is a scrap
-    for box in (item.box for item in find_layout(image, grey).items if whole.covers(item.box) and item.box.h >= 4):
+    for box in (
+        item.box for item in find_layout(image, grey).items if whole.covers(item.box) and item.box.h >= LOWEST_STAR
+    ):
         ink = ink_of(grey, box)
-        for period in range(max(round(box.w / (count + 1)), 3), round(box.w / (count - 1.5)) + 1):
+        for period in range(max(round(box.w / (count + 1)), NARROWEST_STAR), round(box.w / (count - LAGGING_KEYS)) + 1):
             if likeness(ink[:, 1:-period], ink[:, 1 + period :]) >= SAME_SHAPE:
                 reading = recogniser.read(ink)  # "8899" is nearly one shape too
                 return reading.doubt(text) > SAME_TEXT and not (reading.is_text and len(set(reading.text)) > 2)
@@ -76,7 +90,7 @@ def _lines(changes: list[Box]) -> list[Box]:
     lines: list[Box] = []
     for box in sorted(changes):
         for index, line in enumerate(lines):
-            if line.same_row(box) and line.gap_x(box) < 30:
+            if line.same_row(box) and line.gap_x(box) < LINE_GAP:
                 lines[index] = Box.around([line, box])
                 break
         else:
@@ -88,17 +102,19 @@ def _dots_in(grey: Image) -> int:
     """The longest row of equal, round, evenly spaced marks."""
     ink = cv2.absdiff(grey, np.full_like(grey, np.bincount(grey.ravel()).argmax()))
     longest = 0
-    for share in (0.45, 0.8):  # dots that touch come apart at the higher level
+    for share in INK_LEVELS:
         stats = cv2.connectedComponentsWithStats((ink > share * ink.max()).astype(np.uint8))[2][1:].tolist()
         marks = sorted(
-            Box(x, y, w, h) for x, y, w, h, area in stats if 2 <= h <= 24 and abs(w - h) <= 2 and area >= 0.35 * w * h
+            Box(x, y, w, h)
+            for x, y, w, h, area in stats
+            if 2 <= h <= LARGEST_DOT and abs(w - h) <= 2 and area >= DOT_FILL * w * h
         )
-        for index, first in enumerate(marks[:40]):
+        for index, first in enumerate(marks[:MOST_MARKS]):
             row = [first]
             for mark in marks[index + 1 :]:
                 alike = max(abs(mark.y - first.y), abs(mark.w - first.w), abs(mark.h - first.h)) <= 1
                 step = mark.x - row[-1].x
-                even = step <= 2.6 * first.w + 2 if len(row) < 2 else abs(step - (row[1].x - first.x)) <= 1
+                even = step <= DOT_STEP * first.w + 2 if len(row) < 2 else abs(step - (row[1].x - first.x)) <= 1
                 if alike and even and _is_solid(ink, mark):
                     row.append(mark)
             longest = max(longest, len(row))
@@ -108,4 +124,4 @@ def _dots_in(grey: Image) -> int:
 def _is_solid(ink: Image, mark: Box) -> bool:
     """Letters such as o, e and a are the size of a dot, but have paper in their middle."""
     middle = ink[mark.grown(-((mark.w - 1) // 3), -((mark.h - 1) // 3)).slices]
-    return bool(middle.min() > 0.45 * ink[mark.slices].max())
+    return bool(middle.min() > INK_LEVELS[0] * ink[mark.slices].max())

@@ -2,7 +2,7 @@
 
 import cv2
 
-from deskhand.screen.matching import tidy
+from deskhand.screen.matching import LONGEST_QUOTE, tidy
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.screen.screens import screen_of
 from deskhand.screen.subject import subject_at
@@ -14,7 +14,6 @@ from deskhand.teaching.gestures import Gesture
 from deskhand.teaching.readings import value_at
 
 PICTURE = (420, 56)
-LONGEST_NAME = 80
 
 
 def words_for(gesture: Gesture, before: Frame) -> str:
@@ -28,7 +27,10 @@ def words_for(gesture: Gesture, before: Frame) -> str:
     found = (value_at if gesture.kind == "read" else subject_at)(screen, screen.local(gesture.point))
     if not found:
         return "I see nothing to read here"
-    text = tidy(found[1].name)[:LONGEST_NAME] if found[1].is_text or found[1].control else ""
+    element, control = found[1], found[1].control
+    text = tidy(element.name)[:LONGEST_QUOTE] if element.is_text or control else ""
+    if gesture.kind == "click" and len(text) > 1 and control and control.role == "button":
+        return f'Press "{text}"'
     return f"{gesture.kind.capitalize()} {text if len(text) > 1 else 'here'}"
 
 

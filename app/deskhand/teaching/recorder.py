@@ -29,6 +29,10 @@ VIEWS_IN_A_MOMENT = 6
 QUIET_SECONDS = 0.4
 # Listeners pass input on up to 300 ms late.
 LATE_INPUT = 0.35
+LATEST_FRAMES = 3  # which are never dropped
+ECHO_SECONDS = 0.25
+# With fewer different characters it is too early to tell whether a text is a secret.
+TELLING_CHARACTERS = 3
 
 
 class Recorder:
@@ -132,9 +136,12 @@ class Recorder:
             return
         self._frames.append(frame)
         self._unsaved_since = self._unsaved_since or frame.time
-        if len(self._frames) * frame.image.nbytes > BUFFER_BYTES and len(self._frames) > VIEWS_IN_A_MOMENT + 4:
+        if (
+            len(self._frames) * frame.image.nbytes > BUFFER_BYTES
+            and len(self._frames) > VIEWS_IN_A_MOMENT + LATEST_FRAMES + 1
+        ):
             needed = [self._at(gesture.start) for gesture in self._reader.gestures]
-            spare = [shown for shown in _by_duration(self._frames[1:-3]) if shown not in needed]
+            spare = [shown for shown in _by_duration(self._frames[1:-LATEST_FRAMES]) if shown not in needed]
             self._frames.remove(spare[-1])
 
     def _at(self, when: float) -> Frame:
@@ -167,7 +174,7 @@ class Recorder:
         )
         if gesture.kind == "type":
             # The field may show the last character for a while, or already be gone when the next gesture comes.
-            ends = {self._at(when) for when in (until, min(until, gesture.end + 0.25))}
+            ends = {self._at(when) for when in (until, min(until, gesture.end + ECHO_SECONDS))}
             before = self._at(gesture.start)
             gesture.secret = any(is_masked(gesture.text, before, end) for end in (ends - {before} or ends))
             hidden = State.FOCUSED | State.MASKED
@@ -178,8 +185,8 @@ class Recorder:
         now, since, moments = time.monotonic(), self._since, []
         end = self._left_at or now
         for gesture in self._reader.gestures[-1:]:
-            if not final and gesture.kind == "type" and len(set(gesture.text)) < 3:
-                break  # too early to tell whether it is a secret
+            if not final and gesture.kind == "type" and len(set(gesture.text)) < TELLING_CHARACTERS:
+                break
             if moment := self._moment(gesture, until=now):
                 moments.append(moment)
                 since, end = gesture.end, now

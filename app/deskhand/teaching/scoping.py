@@ -34,6 +34,9 @@ MOST_KEYS = 12
 TALLEST_LONE_RECORD = 7
 # In its own heights. Anything wider is called a row.
 WIDEST_CARD = 6
+MOST_PANEL_KEYS, MOST_PEERS, MOST_TOLD_KEYS = 3, 4, 3 * MOST_KEYS
+# In heights: how far from a check box its label starts, and the least width of a month with its year.
+LABEL_GAP, MONTH_WIDTH = 3, 3
 
 
 class Scoping:
@@ -71,7 +74,8 @@ class Scoping:
         pixels = self._screen.pixels
         drawn = pixels.find_text(tidy(box.name), pixels.root, False) if self._screen.is_exact and box.is_text else []
         label = next(
-            (one for one in drawn if is_level(one.box, box.box) and one.box.gap_x(box.box) < 3 * box.box.h), None
+            (one for one in drawn if is_level(one.box, box.box) and one.box.gap_x(box.box) < LABEL_GAP * box.box.h),
+            None,
         )
         if label is None:
             return None
@@ -96,7 +100,7 @@ class Scoping:
             if container.parent is None:
                 break
             tried.update(texts)
-            for text in self._lasting(texts, element)[: MOST_KEYS if container.is_record else 3]:
+            for text in self._lasting(texts, element)[: MOST_KEYS if container.is_record else MOST_PANEL_KEYS]:
                 if scope := self._in(self._naming.fixed(text), text, element):
                     yield scope
 
@@ -168,7 +172,9 @@ class Scoping:
         """A day in a calendar, which is the right one only under the right month."""
         if not self._sentence.has_day(day.name.strip()):
             return None
-        above = [text for text in self._screen.texts if text.box.bottom < day.box.y and text.box.w > 3 * text.box.h]
+        above = [
+            text for text in self._screen.texts if text.box.bottom < day.box.y and text.box.w > MONTH_WIDTH * text.box.h
+        ]
         for title in sorted(above, key=lambda text: text.box.distance(day.box))[:MOST_KEYS]:
             if re.fullmatch(r"[^\W\d]{3,} \d{4}", words := " ".join(title.name.split()).title()):
                 month, hole = self._sentence.date_hole(words, ""), self._sentence.date_hole(day.name.strip(), "")
@@ -180,7 +186,7 @@ class Scoping:
     def is_data(self, text: Element) -> bool:
         """Whether other rows have other words in its place, unlike the "Edit" that each of them has."""
         record, same = text.record, []
-        for peer in peers_of(record)[:4] if record else ():
+        for peer in peers_of(record)[:MOST_PEERS] if record else ():
             there = text.box.moved(peer.box.x - record.box.x, peer.box.y - record.box.y) if record else text.box
             same += [self._screen.is_named(one, text.name) for one in peer.texts() if one.box.overlaps(there)][:1]
         return 2 * sum(same) < len(same) if same else not text.control and self._screen.is_exact
@@ -216,7 +222,7 @@ class Scoping:
             filter(is_free, container.texts()),
             key=lambda text: (not is_level(text.box, element.box), text.box.distance(element.box)),
         )
-        return [text for text in texts[: MOST_KEYS * (3 if self._screen.is_exact else 1)] if text.name.strip()]
+        return [text for text in texts[: MOST_TOLD_KEYS if self._screen.is_exact else MOST_KEYS] if text.name.strip()]
 
     def _in(self, key: Locator, text: Element, element: Element) -> Scope | None:
         container = next((one for one in containers_of(text) if one.holds(element)), None)

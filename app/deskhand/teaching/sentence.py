@@ -25,6 +25,8 @@ _KINDS = {
     "time": r"\d{1,2}:\d\d",
     "file": r".+\.[a-z][a-z0-9]{1,3}",
 }
+SHORTEST_PART = 4  # characters of a text in which a span is looked for
+MOST_NAME_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -199,7 +201,11 @@ class Sentence:
         holes = self._known_values(text)
         common = [(span, there) for span in self._runs for there in occurrences(self[span], text)[:1]]
         # A common word is a slot only where it is most of what was typed, as "report" is of "report.txt".
-        large = [(span, there) for span, there in common if span.start and 2 * (span.end - span.start) >= len(core) > 3]
+        large = [
+            (span, there)
+            for span, there in common
+            if span.start and 2 * (span.end - span.start) >= len(core) >= SHORTEST_PART
+        ]
         for span, there in self.spans_within(text) + sorted(large, key=lambda pair: pair[0].start - pair[0].end):
             if self._preferred([span]) and not any(there.overlaps(taken) for taken, _ in holes):
                 if spelling := next(
@@ -319,7 +325,7 @@ class Sentence:
 
 def name_from(label: str) -> str:
     words = [word for word in words_of(label) if not word[0].isdigit()]
-    return "_".join(words) if len(words) <= 3 and not vocabulary("commands").fullmatch(label) else ""
+    return "_".join(words) if len(words) <= MOST_NAME_WORDS and not vocabulary("commands").fullmatch(label) else ""
 
 
 def _with_facts(text: str, facts: Mapping[str, str]) -> tuple[str, list[tuple[Span, str]]]:

@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterator
 from deskhand.task.geometry import Point
 from deskhand.task.input import STOP_CHORD
 
+PAUSING_SECONDS = 5
+RESUMING_LOOKS, LOOK_SECONDS = 100, 0.02
+
 
 class Steering:
     def __init__(self) -> None:
@@ -30,11 +33,11 @@ class Steering:
         """For a change of the screen that no step brought about."""
         was_paused, self.paused = self.paused, True
         try:
-            self.resting.wait(5)
+            self.resting.wait(PAUSING_SECONDS)
             yield
         finally:
             self.paused = was_paused
-            for _ in range(100):  # what the teacher does next must be heard
+            for _ in range(RESUMING_LOOKS):  # what the teacher does next must be heard
                 if was_paused or not self.resting.is_set():
                     break
-                threading.Event().wait(0.02)
+                threading.Event().wait(LOOK_SECONDS)

@@ -13,7 +13,7 @@ from deskhand.screen.pixels.change import changed_boxes
 from deskhand.screen.tree import TREE_LAG
 from deskhand.task.accessible import Tree
 from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Point
+from deskhand.task.geometry import SAME_POINT, Point
 
 IDLE_SECONDS = 0.03
 # A screen is read once it has been still this long, and at least this often if it never is.
@@ -25,8 +25,8 @@ OUTDATED_SHARE = 0.15
 # A highlight or a focus ring changes no more than this.
 SAME_SHARE = 0.02
 MOST_TRIED = 3
-SAME_POINT = 3  # pixels
 MOST_KEPT = 24
+CATCH_UP_SECONDS = 3 * TREE_LAG
 
 
 class _Reading(NamedTuple):
@@ -69,7 +69,7 @@ class TreeWatcher:
         """Waits, but not for long, until what the screen shows now has been read."""
         asked = time.monotonic()
         while self._readings[-1].trees and self._readings[-1].start < min(self._stirred_at + TREE_LAG, asked):
-            if time.monotonic() - asked > 3 * TREE_LAG or self._closed.wait(IDLE_SECONDS):
+            if time.monotonic() - asked > CATCH_UP_SECONDS or self._closed.wait(IDLE_SECONDS):
                 return
 
     def described(self, view: Frame, since: float, until: float, point: Point | None) -> Frame:

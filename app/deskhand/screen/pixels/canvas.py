@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from deskhand.screen.pixels import recogniser
-from deskhand.screen.pixels.layout import Item, Layout, find_layout
+from deskhand.screen.pixels.layout import INKED, LOWEST_TEXT, Item, Layout, find_layout
 from deskhand.screen.pixels.reading import Reading
 from deskhand.task.frame import Frame, Image, Window
 from deskhand.task.geometry import Box, Point
@@ -19,6 +19,13 @@ cv2.setNumThreads(1)
 USUAL_TEXT_HEIGHT = 13.0
 # In text heights: anything taller is a pane, not a button, field or row.
 TALLEST_CONTROL = 4.5
+MID_GREY = 127
+# Pixels around a part of the window, so that its edges are whole.
+MARGIN = 3
+# In a line's heights: the tallest thing that goes on with it, and how far down its tails may reach.
+TALLEST_IN_LINE, WITH_TAILS = 1.2, 1.4
+# A row of pixels with more ink than this is an underline, and no tail.
+UNDERLINE = 0.4
 
 
 class Canvas:
@@ -44,7 +51,7 @@ class Canvas:
     def grey(self) -> Image:
         grey = cv2.cvtColor(self.image, cv2.COLOR_BGR2GRAY)
         for box in self.covered:  # what another window shows must never be taken for this one's
-            grey[box.slices] = 127
+            grey[box.slices] = MID_GREY
         return grey
 
     @cached_property
@@ -57,7 +64,7 @@ class Canvas:
 
     @cached_property
     def phrases(self) -> list[Item]:
-        return [item for item in self.items if not item.is_icon and item.box.h >= 6]
+        return [item for item in self.items if not item.is_icon and item.box.h >= LOWEST_TEXT]
 
     @cached_property
     def surfaces(self) -> list[Box]:
@@ -76,7 +83,9 @@ class Canvas:
 
     def run_through(self, box: Box, widest_gap: float) -> Box:
         """With what goes on beside it. A short word or a round letter may have been taken for an icon."""
-        level = (item.box for item in self.items if item.box.same_row(box) and item.box.h <= 1.2 * box.h + 2)
+        level = (
+            item.box for item in self.items if item.box.same_row(box) and item.box.h <= TALLEST_IN_LINE * box.h + 2
+        )
         run, border = box, self.control_around(box) or self.box
         for other in sorted(level, key=box.gap_x):
             if other.gap_x(run) <= widest_gap * box.h and border.holds(other.centre):
@@ -85,11 +94,11 @@ class Canvas:
 
     def words_in(self, box: Box) -> list[Box]:
         """The phrases in a small part of the window, found without cutting all of it up."""
-        region = box.grown(3).clipped(self.box)
-        if min(region.w, region.h) < 6:
+        region = box.grown(MARGIN).clipped(self.box)
+        if min(region.w, region.h) < LOWEST_TEXT:
             return []
         items = find_layout(self.image[region.slices], self.grey[region.slices]).items
-        return sorted(item.box.moved(region.x, region.y) for item in items if item.box.h >= 6 and item.words)
+        return sorted(item.box.moved(region.x, region.y) for item in items if item.box.h >= LOWEST_TEXT and item.words)
 
     @cached_property
     def text_height(self) -> float:
@@ -119,10 +128,10 @@ class Canvas:
 
     def _with_tails(self, box: Box) -> Box:
         """An underline or a row of digits can pass for a border, and the box end there. Then a comma is a full stop."""
-        ink = self.ink(box._replace(h=round(1.4 * box.h)))
-        inked = ink > 0.25 * ink.max()
+        ink = self.ink(box._replace(h=round(WITH_TAILS * box.h)))
+        inked = ink > INKED * ink.max()
         last = box.h  # the ink begins one row above its box
-        while last + 1 < len(inked) and (inked[last + 1] & inked[last]).any() and inked[last + 1].mean() < 0.4:
+        while last + 1 < len(inked) and (inked[last + 1] & inked[last]).any() and inked[last + 1].mean() < UNDERLINE:
             last += 1
         return box if last == box.h else box._replace(h=last + 1)
 

@@ -7,12 +7,18 @@ from deskhand.screen.pixels.layout import FAINT_EDGE, Item
 from deskhand.task.geometry import Box
 
 LONGEST_CAPTION = 5  # words
+# In text heights: how far to each side and upwards its picture is looked for, and the widest gap between the two.
+REACH_ASIDE, REACH_UP, WIDEST_GAP = 3, 8, 1.5
+# The picture's least height in text heights, and its width in its own heights.
+LOWEST_PICTURE, NARROWEST, WIDEST = 1.7, 0.4, 1.7
 
 
 def picture_above(canvas: Canvas, line: Box) -> Box | None:
     """The large icon that the line is the caption of."""
     em = canvas.text_height
-    reach = Box.spanning(line.cx - 3 * em, line.y - 8 * em, line.cx + 3 * em, line.y - 2).clipped(canvas.box)
+    reach = Box.spanning(
+        line.cx - REACH_ASIDE * em, line.y - REACH_UP * em, line.cx + REACH_ASIDE * em, line.y - 2
+    ).clipped(canvas.box)
     if reach.h < 2 * em:
         return None
     crop = canvas.grey[reach.slices].astype(np.int16)
@@ -21,12 +27,12 @@ def picture_above(canvas: Canvas, line: Box) -> Box | None:
     if not rows.size:
         return None
     # From the lowest ink up to the first empty rows.
-    top = int(rows[np.flatnonzero(np.diff(rows, prepend=-9) > 2)[-1]])
+    top = int(rows[np.flatnonzero(np.diff(rows, prepend=-reach.h) > 2)[-1]])
     columns = np.flatnonzero(inked[top:].any(axis=0))
     picture = Box.spanning(columns[0], top, columns[-1] + 1, rows[-1] + 1).moved(reach.x, reach.y)
-    alone = reach.grown(-1, 0).covers(picture) and abs(picture.cx - line.cx) <= 0.5 * em
-    shaped = picture.h >= 1.7 * em and 0.4 <= picture.w / picture.h <= 1.7
-    return picture if alone and shaped and picture.gap_y(line) <= 1.5 * em else None
+    alone = reach.grown(-1, 0).covers(picture) and abs(picture.cx - line.cx) <= em / 2
+    shaped = picture.h >= LOWEST_PICTURE * em and NARROWEST <= picture.w / picture.h <= WIDEST
+    return picture if alone and shaped and picture.gap_y(line) <= WIDEST_GAP * em else None
 
 
 def captions_in(canvas: Canvas, phrase: Item) -> list[Box]:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import cv2
 
 from deskhand.screen.pixels.canvas import Canvas
-from deskhand.screen.pixels.layout import Item
+from deskhand.screen.pixels.layout import ALIGNED, Item
 from deskhand.screen.pixels.likeness import likeness
 from deskhand.task.frame import Image
 from deskhand.task.geometry import Box, Point
@@ -13,6 +13,12 @@ from deskhand.task.geometry import Box, Point
 # In any colour channel. Fading scroll bars and dithering stay below it.
 CHANGED_LEVEL = 14
 WIDEST_CARET = 3
+# Pixels, across and down: changes that come this close to touching are one region.
+JOINED_X, JOINED_Y = 5, 3
+SAME_SHAPES = 0.93  # their likeness
+LEAST_VOTES = 3
+# In text heights, across and down: a row's neighbours. This share of them must have moved with it.
+NEIGHBOURS, CAME_ALONG = (12, 5), 0.7
 
 
 def changed_boxes(before: Image, after: Image) -> list[Box]:
@@ -23,14 +29,18 @@ def changed_boxes(before: Image, after: Image) -> list[Box]:
         return []
     mask = cv2.absdiff(before, after)
     if mask.ndim == 3:
-        mask = cv2.bitwise_not(cv2.inRange(mask, (0, 0, 0), (CHANGED_LEVEL,) * 3))
+        mask = cv2.bitwise_not(cv2.inRange(mask, (0, 0, 0), (CHANGED_LEVEL, CHANGED_LEVEL, CHANGED_LEVEL)))
     else:
         mask = cv2.threshold(mask, CHANGED_LEVEL, 255, cv2.THRESH_BINARY)[1]
     extent = Box(*cv2.boundingRect(mask))
-    padded = cv2.copyMakeBorder(mask[extent.slices], 4, 4, 6, 6, cv2.BORDER_CONSTANT, value=(0,))
-    joined = cv2.dilate(padded, cv2.getStructuringElement(cv2.MORPH_RECT, (11, 7)))
+    x, y = JOINED_X + 1, JOINED_Y + 1
+    padded = cv2.copyMakeBorder(mask[extent.slices], y, y, x, x, cv2.BORDER_CONSTANT, value=(0,))
+    joined = cv2.dilate(padded, cv2.getStructuringElement(cv2.MORPH_RECT, (2 * JOINED_X + 1, 2 * JOINED_Y + 1)))
     outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    boxes = [Box(*cv2.boundingRect(outline)).grown(-5, -3).moved(extent.x - 6, extent.y - 4) for outline in outlines]
+    boxes = [
+        Box(*cv2.boundingRect(outline)).grown(-JOINED_X, -JOINED_Y).moved(extent.x - x, extent.y - y)
+        for outline in outlines
+    ]
     return [box for box in boxes if box.w > WIDEST_CARET]
 
 
@@ -69,7 +79,9 @@ def is_restyled(before: Canvas, after: Canvas, box: Box) -> bool:
     # A changed digit hardly lowers the likeness of a long phrase, so each stretch must be alike by itself.
     stretches = [slice(x, x + 2 * box.h) for x in range(0, max(box.w - box.h, 1), box.h)]
     return old.shape == new.shape and all(
-        likeness(old[:, part], new[:, part]) > 0.93 for part in stretches if max(old[:, part].max(), new[:, part].max())
+        likeness(old[:, part], new[:, part]) > SAME_SHAPES
+        for part in stretches
+        if max(old[:, part].max(), new[:, part].max())
     )
 
 
@@ -85,7 +97,7 @@ def scrolled_by(before: Canvas, after: Canvas) -> Point | None:
             if len(olds) == 1 and (olds[0].x == item.box.x) != (olds[0].y == item.box.y):
                 votes[item.box.x - olds[0].x, item.box.y - olds[0].y] += 1
         (best, count), (_, second) = [*votes.most_common(2), ((0, 0), 0), ((0, 0), 0)][:2]
-        if count > 2 * second and (count >= 3 or key is Canvas.fingerprint) and count:
+        if count > 2 * second and (count >= LEAST_VOTES or key is Canvas.fingerprint) and count:
             return best
     return None
 
@@ -94,16 +106,16 @@ def is_same_row(before: Canvas, row: Box, after: Canvas, shift: Point, pane: Box
     """Whether a match after scrolling is the row from before, which it is if its neighbours came along."""
     if shift == (0, 0) and not differs(before, after, row):
         return True
-    reach = row.grown(12 * before.text_height, 5 * before.text_height).clipped(pane)
+    reach = row.grown(*(reach * before.text_height for reach in NEIGHBOURS)).clipped(pane)
     reach = reach.clipped(pane.moved(-shift[0], -shift[1]))
     column = [item.box for item in before.phrases if reach.covers(item.box) and item.box.right > row.x]
     now = [item.box for item in after.phrases]
     along = [box for box in column if any(_is_near(box.moved(*shift), other) for other in now)]
-    return len(along) >= 0.7 * len(column)
+    return len(along) >= CAME_ALONG * len(column)
 
 
 def _is_near(first: Box, second: Box) -> bool:
-    return abs(first.y - second.y) <= 3 and abs(first.x - second.x) <= 2 and abs(first.w - second.w) <= 2
+    return abs(first.y - second.y) <= ALIGNED and abs(first.x - second.x) <= 2 and abs(first.w - second.w) <= 2
 
 
 def _outline(canvas: Canvas, item: Item) -> int:

@@ -13,6 +13,10 @@ from deskhand.task.geometry import Box
 # Grey levels. Chromium's pale blue selection is 45 from white.
 OTHER_PAPER = 30
 NARROWEST = 3  # pixels: an "l". A caret has two at most.
+# A selection is at least this share of its line's height, and has between these shares of ink.
+LOWEST_BAND, LEAST_INK, MOST_INK = 0.9, 0.05, 0.75
+# As shares of its height: how close before it the letters end, and how tall they are at most.
+TOUCHING, TALLEST_LETTERS = 0.25, 0.9
 
 
 def is_completed(before: Canvas, canvas: Canvas, lines: list[Box], typed: str) -> bool:
@@ -47,11 +51,18 @@ def _bands(grey: Image, paper: int, height: int) -> Iterator[Box]:
                     bottoms[run] = y + 1
     for (left, right), (top, colour) in tops.items():
         band = Box.spanning(left, top, right, bottoms[left, right])
-        if band.h >= 0.9 * height and 0.05 < (np.abs(grey[band.slices] - colour) > OTHER_PAPER).mean() < 0.75:
+        if (
+            band.h >= LOWEST_BAND * height
+            and LEAST_INK < (np.abs(grey[band.slices] - colour) > OTHER_PAPER).mean() < MOST_INK
+        ):
             yield band
 
 
 def _follows_letters(grey: Image, paper: int, band: Box) -> bool:
     """The band touches the letters before it and is taller than they, as an "E" or a button is not."""
     inked = np.abs(grey[band.y : band.bottom, : band.x] - paper) > OTHER_PAPER
-    return bool(inked[:, -max(band.h // 4, 3) :].any() and not inked[0].any() and inked.any(axis=1).mean() < 0.9)
+    return bool(
+        inked[:, -max(int(TOUCHING * band.h), NARROWEST) :].any()
+        and not inked[0].any()
+        and inked.any(axis=1).mean() < TALLEST_LETTERS
+    )

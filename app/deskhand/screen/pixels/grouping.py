@@ -9,17 +9,20 @@ import numpy as np
 from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import TALLEST_CONTROL, Canvas
 from deskhand.screen.pixels.captions import captions_in, picture_above
+from deskhand.screen.pixels.layout import READING_BAND
 from deskhand.screen.pixels.wrapping import stack_from
 from deskhand.task.accessible import Role, State
 from deskhand.task.geometry import Box
 
 # Pixels by which the edges of two things may differ that are meant to line up.
-ALIGNED = 4
+SLACK = 4
 # In text heights: how tall a row between two rules can be, and how long the rules must be.
 LOWEST_ROW, TALLEST_ROW, SHORTEST_ROW = 1.15, 12, 8
 # In text heights: a button's words stand this close to its middle, and a field is at least this wide.
 CENTRED, NARROWEST_FIELD = 1.0, 2.5
 MOST_IN_A_CONTROL = 3
+# In text heights: a narrower surface is a part of a control, like the arrow of a drop-down list.
+WIDEST_PART = 3
 
 
 def text_element(canvas: Canvas, lines: tuple[Box, ...], parent: Element | None = None) -> Element:
@@ -40,11 +43,11 @@ def grouped(canvas: Canvas) -> Element:
     containers = [Element("row", box) for box in rows]
     containers += [Element("group", box) for box in surfaces if not any(_is_same_box(box, row) for row in rows)]
     leaves, captioned = _leaves(canvas)
-    containers = [one for one in containers if not any(item.box.grown(ALIGNED).covers(one.box) for item in captioned)]
+    containers = [one for one in containers if not any(item.box.grown(SLACK).covers(one.box) for item in captioned)]
     containers = sorted([*containers, *captioned], key=lambda element: element.box.area)
     _nest(root, containers, leaves)
     for element in containers:
-        element.children.sort(key=lambda child: (child.box.y // 8, child.box.x))
+        element.children.sort(key=lambda child: (child.box.y // READING_BAND, child.box.x))
         element.role = _role_of(element, canvas) if element.role == "group" else element.role
         if element.role in ("field", "group") and element.box.h > TALLEST_CONTROL * canvas.text_height:
             element.states |= State.MULTILINE
@@ -62,7 +65,7 @@ def _attach_headings(containers: list[Element]) -> None:
     cells = [one for one in containers if one.role == "cell" and one.parent]
     for box in (one for one in containers if one.role in ("button", "field") and one.texts() and cells):
         own, parent = box.box, box.parent
-        touching = [cell for cell in cells if cell.box.distance(own) <= 2 * ALIGNED]
+        touching = [cell for cell in cells if cell.box.distance(own) <= 2 * SLACK]
         if any(cell.box.y > own.cy and -cell.box.gap_x(own) > cell.box.w / 2 for cell in touching):
             box.role = "header"
         elif parent and (row := next((c.parent for c in touching if c.box.x > own.cx and c.box.same_row(own)), None)):
@@ -96,9 +99,9 @@ def _rows(canvas: Canvas, surfaces: list[Box]) -> list[Box]:
     small = [box for box in surfaces if box.h <= TALLEST_CONTROL * em and len(canvas.inside(box)) <= 1]
     stacks: list[list[Box]] = []
     for rule in sorted((rule for rule in canvas.rules if rule.w >= SHORTEST_ROW * em), key=lambda rule: rule.y):
-        if any(_lines_up(rule, box, 2 * ALIGNED) and rule.gap_y(box) <= ALIGNED for box in small):
+        if any(_lines_up(rule, box, 2 * SLACK) and rule.gap_y(box) <= SLACK for box in small):
             continue  # it is the border of a field
-        if stack := next((stack for stack in stacks if _lines_up(rule, stack[-1], 2 * ALIGNED)), None):
+        if stack := next((stack for stack in stacks if _lines_up(rule, stack[-1], 2 * SLACK)), None):
             stack.append(rule)
         else:
             stacks.append([rule])
@@ -106,11 +109,11 @@ def _rows(canvas: Canvas, surfaces: list[Box]) -> list[Box]:
     for stack in stacks:
         bands = [Box.spanning(a.x, a.bottom, a.right, b.y) for a, b in itertools.pairwise(stack)]
         bands = [band for band in bands if LOWEST_ROW * em <= band.h <= TALLEST_ROW * em]
-        repeated = [band for band in bands if any(0 <= band.gap_y(other) <= ALIGNED for other in bands)]
+        repeated = [band for band in bands if any(0 <= band.gap_y(other) <= SLACK for other in bands)]
         for band, way in ((bands[0], -1), (bands[-1], 1)) if bands else ():
             beyond = band.moved(0, way * (band.h + 1))
             if _has_like_columns(canvas, band, beyond) and not any(
-                rule.overlaps(beyond.grown(0, -ALIGNED)) for rule in stack
+                rule.overlaps(beyond.grown(0, -SLACK)) for rule in stack
             ):
                 repeated += [band, beyond]
         rows += [band for band in dict.fromkeys(repeated) if canvas.inside(band)]
@@ -122,12 +125,12 @@ def _has_like_columns(canvas: Canvas, band: Box, other: Box) -> bool:
     return bool(ours) and 2 * sum(any(box.gap_x(one) < 0 for one in theirs) for box in ours) > len(ours)
 
 
-def _lines_up(first: Box, second: Box, slack: int = ALIGNED) -> bool:
+def _lines_up(first: Box, second: Box, slack: int = SLACK) -> bool:
     return abs(first.x - second.x) <= slack and abs(first.right - second.right) <= slack
 
 
 def _is_same_box(first: Box, second: Box) -> bool:
-    return _lines_up(first, second, 2 * ALIGNED) and abs(first.y - second.y) + abs(first.h - second.h) <= 2 * ALIGNED
+    return _lines_up(first, second, 2 * SLACK) and abs(first.y - second.y) + abs(first.h - second.h) <= 2 * SLACK
 
 
 def _nest(root: Element, containers: list[Element], leaves: list[Element]) -> None:
@@ -135,37 +138,33 @@ def _nest(root: Element, containers: list[Element], leaves: list[Element]) -> No
     sides = np.array([(c.box.x, c.box.y, c.box.right, c.box.bottom, c.box.area) for c in containers]).reshape(-1, 5)
     left, top, right, bottom, area = sides.T
     for element in (*leaves, *containers):
-        box = element.box.grown(-min(ALIGNED, element.box.w // 2), -min(ALIGNED, element.box.h // 2))
+        box = element.box.grown(-min(SLACK, element.box.w // 2), -min(SLACK, element.box.h // 2))
         around = (left <= box.x) & (top <= box.y) & (right >= box.right) & (bottom >= box.bottom)
         found = np.flatnonzero(around & (area > element.box.area))
         (containers[found[0]] if found.size else root).adopt(element)
-    root.children.sort(key=lambda child: (child.box.y // 8, child.box.x))
+    root.children.sort(key=lambda child: (child.box.y // READING_BAND, child.box.x))
 
 
 def _role_of(element: Element, canvas: Canvas) -> Role:
     box, em, parent = element.box, canvas.text_height, element.parent
-    inside = [child.box for child in element.children if child.box.w > ALIGNED]  # not the caret
+    inside = [child.box for child in element.children if child.box.w > SLACK]  # not the caret
     if any(
-        child.children or (child.role not in ("text", "image") and child.box.w > 3 * em) for child in element.children
+        child.children or (child.role not in ("text", "image") and child.box.w > WIDEST_PART * em)
+        for child in element.children
     ):
         return "group"
     beside = [
         o.box for o in (parent.children if parent else ()) if o is not element and o.role not in ("text", "image")
     ]
-    if (
-        parent
-        and parent.role == "row"
-        and parent.box.h - box.h <= ALIGNED
-        and any(box.gap_x(o) <= ALIGNED for o in beside)
-    ):
+    if parent and parent.role == "row" and parent.box.h - box.h <= SLACK and any(box.gap_x(o) <= SLACK for o in beside):
         return "cell"
     if box.h > TALLEST_CONTROL * em:
         is_key = len(inside) == 1 and math.dist(inside[0].centre, box.centre) <= CENTRED * em
         return "button" if is_key else "group" if inside else "field"
-    if len(inside) > MOST_IN_A_CONTROL or box.w >= canvas.box.w - 2 * ALIGNED:
+    if len(inside) > MOST_IN_A_CONTROL or box.w >= canvas.box.w - 2 * SLACK:
         return "group"
     lines = [one for one in inside if one.w > 2 * one.h]
-    if len(lines) > 1 and all(abs(line.x - lines[0].x) <= ALIGNED and line.x - box.x < em for line in lines):
+    if len(lines) > 1 and all(abs(line.x - lines[0].x) <= SLACK and line.x - box.x < em for line in lines):
         return "field"  # a text area
     if inside and abs(Box.around(inside).cx - box.cx) <= CENTRED * em:
         return "button"
@@ -174,5 +173,5 @@ def _role_of(element: Element, canvas: Canvas) -> Role:
 
 def _are_alike(first: Element, second: Element) -> bool:
     a, b = first.box, second.box
-    same_size = abs(a.w - b.w) <= ALIGNED and max(a.h, b.h) <= 2 * min(a.h, b.h)
+    same_size = abs(a.w - b.w) <= SLACK and max(a.h, b.h) <= 2 * min(a.h, b.h)
     return first is not second and same_size and bool(second.children) and second.role in ("group", "item", "field")

@@ -6,6 +6,7 @@ import numpy as np
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.likeness import likeness
 from deskhand.screen.pixels.pictures import decoded, peaks
+from deskhand.screen.pixels.reading import SURE_LETTER
 from deskhand.task.frame import Image
 from deskhand.task.geometry import Box
 from deskhand.task.model import Picture
@@ -22,6 +23,11 @@ MOST_RIVALS = 4
 # Grey levels.
 OTHER_PAPER, _NEARLY_PAPER = 60, 14
 _COMPARED_AT = 22
+# Pixels of an icon's shorter side while candidates are sought, and how many are kept: in a run, and as rivals.
+_SOUGHT_AT, MOST_PLACES, MOST_RIVAL_PLACES = 12, 40, 80
+# The text's zoom is tried before the taught size, unless they are this close.
+_ZOOM_FIRST = 0.12
+_SAMPLED, _BLUR = 3, (3, 3)
 
 
 def find_icon(canvas: Canvas, picture: Picture, others: tuple[Picture, ...], within: Box, zoom: float) -> list[Box]:
@@ -29,7 +35,7 @@ def find_icon(canvas: Canvas, picture: Picture, others: tuple[Picture, ...], wit
     scored: list[tuple[float, Box]] = []
     paper = _paper_of(canvas.grey[within.clipped(canvas.box).slices])
     looks = list(dict.fromkeys([(picture, *others), tuple(_on(paper, p) for p in (picture, *others))]))
-    for size in sorted(ZOOMS, key=lambda size: min(abs(size - zoom), abs(size - 1) + 0.12)):
+    for size in sorted(ZOOMS, key=lambda size: min(abs(size - zoom), abs(size - 1) + _ZOOM_FIRST)):
         # Icons grow with the text, or stay as they were. Shrunk far enough, any letter looks like one.
         least = SAME_ICON if min(zoom, 1) / OTHER_SIZE <= size <= max(zoom, 1) * OTHER_SIZE else SURE
         for look, *rivals in looks:
@@ -48,7 +54,9 @@ def find_icon(canvas: Canvas, picture: Picture, others: tuple[Picture, ...], wit
 
 def rivals_of(canvas: Canvas, box: Box, picture: Picture) -> list[Box]:
     """The icons that come closest to the one in the box without being the same."""
-    places = (place for place in places_like(canvas, picture, canvas.box, 1.0, 80) if not place.same_place(box))
+    places = (
+        place for place in places_like(canvas, picture, canvas.box, 1.0, MOST_RIVAL_PLACES) if not place.same_place(box)
+    )
     rivals: list[Box] = []
     for score, place in sorted(((resemblance(canvas, place, picture), place) for place in places), reverse=True):
         if score < SURE and all(likeness(canvas.ink(place), canvas.ink(rival)) < SURE for rival in rivals):
@@ -59,11 +67,13 @@ def rivals_of(canvas: Canvas, box: Box, picture: Picture) -> list[Box]:
 def _is_letter(canvas: Canvas, box: Box) -> bool:
     words = (word for item in canvas.phrases if item.box.overlaps(box) for word in item.words if word.holds(box.centre))
     readings = (canvas.read(word) for word in words if word.w > 2 * box.w)
-    return any(len(reading.text) > 2 and reading.text.isalpha() and reading.weakest > 0.9 for reading in readings)
+    return any(
+        len(reading.text) > 2 and reading.text.isalpha() and reading.weakest > SURE_LETTER for reading in readings
+    )
 
 
 def _paper_of(grey: Image) -> int:
-    return int(np.bincount(grey[::3, ::3].ravel(), minlength=1).argmax())
+    return int(np.bincount(grey[::_SAMPLED, ::_SAMPLED].ravel(), minlength=1).argmax())
 
 
 def _on(paper: int, picture: Picture) -> Picture:
@@ -79,10 +89,10 @@ def _on(paper: int, picture: Picture) -> Picture:
     return Picture(cv2.imencode(".png", moved.clip(0, 255).astype(np.uint8))[1].tobytes(), picture.inner)
 
 
-def places_like(canvas: Canvas, picture: Picture, within: Box, zoom: float, most: int = 40) -> list[Box]:
+def places_like(canvas: Canvas, picture: Picture, within: Box, zoom: float, most: int = MOST_PLACES) -> list[Box]:
     whole, inner = decoded(picture), picture.inner
     region = within.grown(max(whole.shape) * zoom).clipped(canvas.box)
-    shrink = min(1.0, 12 / (min(inner.w, inner.h) * zoom))  # detail is not needed to find candidates
+    shrink = min(1.0, _SOUGHT_AT / (min(inner.w, inner.h) * zoom))  # detail is not needed to find candidates
     if region.w <= whole.shape[1] * zoom + 4 or region.h <= whole.shape[0] * zoom + 4:
         return []
     patch = _edges(_scaled(whole, zoom * shrink))
@@ -113,4 +123,4 @@ def _scaled(grey: Image, factor: float) -> Image:
 
 
 def _edges(grey: Image) -> Image:
-    return cv2.GaussianBlur(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), (3, 3), 0)
+    return cv2.GaussianBlur(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), _BLUR, 0)

@@ -26,6 +26,43 @@ WORD_GAP = 0.14
 PHRASE_GAP = 0.9
 # Difference in the mix of the colour channels, from 0 to 2. Words of one ink stay under 0.15.
 OTHER_HUE = 0.25
+# Pixels. Nothing lower is a line of text, and boxes that start this close together are in line.
+LOWEST_TEXT, ALIGNED = 6, 3
+# Boxes whose tops fall in one band of so many pixels are read from left to right.
+READING_BAND = 8
+# Of the strongest pixel: from here on a pixel is inked.
+INKED = 0.25
+# Pixels. A rule may come in pieces with breaks between them.
+RULE_PIECE, RULE_BREAK, THICKEST_RULE = 15, 5, 6
+# Pixels. A straight edge of the first length is drawn on to the second.
+STRAIGHT, SEALED = 21, 25
+# Grey levels out of 255: how much of a run must be edge, for a rule and for a post.
+RULE_LEVEL, POST_LEVEL = 200, 150
+# The least width and height of a surface, and the share of its box that it fills.
+SURFACE_WIDTH, SURFACE_HEIGHT, SURFACE_FILL = 12, 10, 0.3
+# A surface is no check box if it is this wide, in pixels and in its heights; or else this tall and not narrow.
+BUTTON_WIDTH, BUTTON_SHAPE, KEY_HEIGHT, KEY_WIDTH = 24, 1.15, 28, 18
+LOPSIDED = 3  # pixels
+# Pixels. The smallest speck that is ink, the largest side of a blob, and the smallest and widest outline.
+SPECK, TALLEST_BLOB, SMALLEST_OUTLINE, WIDEST_OUTLINE = 3, 3 * TALLEST_TEXT, 11, 3 * RULE_WIDTH
+# A border's scrap: its thickness, its most width in heights, that between two rules, and a lone side's height.
+SCRAP_STROKE, SCRAP_SHAPE, SCRAP_BETWEEN, LONE_SIDE = 3, 1.3, 0.7, 18
+# An outline: its least width in heights, the ink in its middle, and how much of each side is drawn.
+OUTLINE_SHAPE, OUTLINE_INK, OUTLINE_SIDE = 0.9, 0.1, 0.72
+# Letters of one phrase differ in height by no more than this factor, unless they are as close as the second share.
+LETTER_HEIGHTS, CLOSE_LETTERS = 2.2, 0.55
+# A dot or an accent, as shares of its letter's height: its own height, its gap, and its distance off the line.
+MARK_HEIGHT, MARK_GAP, MARK_OFF, TALLEST_MARK = 0.45, 0.25, 0.17, 8
+# A line with tall letters against one with only small ones.
+ASCENDERS = 1.8
+# Width in heights: an icon is between the first two, and a word is wider.
+NARROWEST_ICON, WIDEST_ICON = 0.55, 1.5
+# Against its neighbour's height: an icon that is surely one, the lowest one, and the lowest square one.
+TALL_ICON, LOWEST_ICON, LOWEST_SQUARE = 1.2, 0.55, 0.8
+# A square icon: its least gap in heights, and how far it may differ from its mirror image.
+SQUARE_GAP, ASYMMETRY = 0.22, 0.35
+# Pixels. A phrase is this wide, or a thin letter of this width and height.
+NARROWEST_PHRASE, THIN_LETTER = 5, (3, 8)
 
 
 @dataclass(frozen=True)
@@ -59,7 +96,7 @@ def find_layout(image: Image, grey: Image) -> Layout:
     blobs, frames = _blobs((across | down) & ~(rules | posts), rules, posts)
     items = [Item(box) for box in frames]
     lines = [_words(line) for line in _lines(blobs, rules, posts)]
-    heights = [word.h for words in lines for word in words if word.w > 2 * word.h > 10]
+    heights = [word.h for words in lines for word in words if word.w > 2 * word.h and word.h >= LOWEST_TEXT]
     usual_height = statistics.median(heights) if heights else 0
     for words in lines:
         items += _split_at_icons(words, usual_height, image, grey)
@@ -74,7 +111,7 @@ def ink_and_paper(image: Image, box: Box) -> tuple[Image, Image]:
     pixels = crop.reshape(-1, 3)
     strength = np.abs(pixels - paper).sum(axis=1)
     # All inked pixels count, so that the colour fringes of subpixel rendering cancel out.
-    return pixels[strength >= 0.25 * strength.max()].mean(axis=0), paper
+    return pixels[strength >= INKED * strength.max()].mean(axis=0), paper
 
 
 def _over(levels: Image, least: int) -> Image:
@@ -93,18 +130,20 @@ def _components(mask: Image, connectivity: int) -> tuple[Image, Image]:
 def _rule_boxes(down: Image) -> list[Box]:
     """Where two lines of a grid cross, neither has an edge, so small gaps are closed first."""
     lines = cv2.morphologyEx(
-        cv2.morphologyEx(down, cv2.MORPH_OPEN, np.ones((1, 15), np.uint8)), cv2.MORPH_CLOSE, np.ones((2, 5), np.uint8)
+        cv2.morphologyEx(down, cv2.MORPH_OPEN, np.ones((1, RULE_PIECE), np.uint8)),
+        cv2.MORPH_CLOSE,
+        np.ones((2, RULE_BREAK), np.uint8),
     )
     boxes = (
         Box(*cv2.boundingRect(outline))
         for outline in cv2.findContours(lines, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     )
-    return [box for box in boxes if box.w >= 2 * RULE_WIDTH and box.h <= 6]
+    return [box for box in boxes if box.w >= 2 * RULE_WIDTH and box.h <= THICKEST_RULE]
 
 
 def _sealed(across: Image, down: Image) -> Image:
     """All edges, with the straight ones drawn on a little: a barely rounded corner is a gap in its border."""
-    least, longer = np.ones((1, 21), np.uint8), np.ones((1, 25), np.uint8)
+    least, longer = np.ones((1, STRAIGHT), np.uint8), np.ones((1, SEALED), np.uint8)
     level, upright = cv2.dilate(cv2.erode(down, least), longer), cv2.dilate(cv2.erode(across, least.T), longer.T)
     return cv2.max(cv2.max(across, down), cv2.max(level, upright))
 
@@ -112,12 +151,14 @@ def _sealed(across: Image, down: Image) -> Image:
 def _surfaces(edges: Image) -> tuple[list[Box], list[Box]]:
     """The surfaces, and the sides of those that are too short for a rule and yet no check box."""
     labels, stats = _components(~edges, 4)
-    flat = (stats[:, 2] >= 12) & (stats[:, 3] >= 10) & (stats[:, 4] >= 0.3 * stats[:, 2] * stats[:, 3])
+    _, _, widths, heights, areas = stats.T
+    flat = (widths >= SURFACE_WIDTH) & (heights >= SURFACE_HEIGHT) & (areas >= SURFACE_FILL * widths * heights)
     surfaces: list[Box] = []
     sides: list[Box] = []
     for index in np.flatnonzero(flat).tolist():
         surfaces.append(box := Box(*stats[index, :4].tolist()))
-        if box.h >= 12 and (box.w >= max(1.15 * box.h, 24) or (box.h >= 28 and box.w >= 18)):
+        is_wide = box.h >= SURFACE_WIDTH and box.w >= max(BUTTON_SHAPE * box.h, BUTTON_WIDTH)
+        if is_wide or (box.h >= KEY_HEIGHT and box.w >= KEY_WIDTH):
             sides += _sides(box, labels[box.slices], index + 1)
     return sorted(surfaces, key=lambda box: box.area), sides
 
@@ -131,7 +172,7 @@ def _sides(box: Box, labels: Image, label: int) -> Iterator[Box]:
     for edge, side in ((labels[:, 0], Box(x - 2, y - 1, 3, h + 2)), (labels[:, -1], Box(x + w, y - 1, 2, h + 2))):
         rows = np.flatnonzero(edge == label)
         # In a tight highlight a letter can cut the surface off, and then that end is lopsided.
-        if (len(rows) >= h / 2) if h > TALLEST_TEXT else (h >= 24 or abs(rows[0] + rows[-1] + 1 - h) <= 3):
+        if len(rows) >= h / 2 if h > TALLEST_TEXT else h >= BUTTON_WIDTH or abs(rows[0] + rows[-1] + 1 - h) <= LOPSIDED:
             yield side
 
 
@@ -141,10 +182,10 @@ def _borders(across: Image, down: Image, sides: list[Box]) -> tuple[Image, Image
     Where two lines of a grid cross, neither has an edge, so both must be allowed small gaps.
     """
     # A line of text also has long runs of vertical change, but it is full of horizontal change as well.
-    level = _over(cv2.blur(cv2.subtract(down, across), (RULE_WIDTH, 1)), 200)
+    level = _over(cv2.blur(cv2.subtract(down, across), (RULE_WIDTH, 1)), RULE_LEVEL)
     rules = cv2.dilate(level, np.ones((1, RULE_WIDTH), np.uint8)) & down
     unbroken = cv2.morphologyEx(across, cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
-    upright = _over(cv2.blur(cv2.subtract(across, down), (1, RULE_HEIGHT)), 150) & cv2.erode(unbroken, _POST)
+    upright = _over(cv2.blur(cv2.subtract(across, down), (1, RULE_HEIGHT)), POST_LEVEL) & cv2.erode(unbroken, _POST)
     posts = cv2.dilate(upright, _POST)
     for side in sides:
         (rules if side.w > side.h else posts)[side.slices] = 255
@@ -158,9 +199,11 @@ def _blobs(edges: Image, rules: Image, posts: Image) -> tuple[list[Box], list[Bo
     frames: list[Box] = []
     for label, (x, y, w, h, area) in enumerate(stats.tolist(), 1):
         box = Box(x, y, w, h)
-        if area < 3 or h > 3 * TALLEST_TEXT or _is_scrap(box, area, rules, posts):
+        if area < SPECK or h > TALLEST_BLOB or _is_scrap(box, area, rules, posts):
             continue
-        if h > TALLEST_TEXT or (min(w, h) >= 11 and w < 3 * RULE_WIDTH and _is_outline(labels[box.slices] == label)):
+        if h > TALLEST_TEXT or (
+            min(w, h) >= SMALLEST_OUTLINE and w < WIDEST_OUTLINE and _is_outline(labels[box.slices] == label)
+        ):
             frames.append(box)
         else:
             blobs.append(box)
@@ -170,27 +213,27 @@ def _blobs(edges: Image, rules: Image, posts: Image) -> tuple[list[Box], list[Bo
 def _is_scrap(box: Box, area: int, rules: Image, posts: Image) -> bool:
     """Whether this is the side or the corner of a border whose long edges were taken out."""
     x, y, w, h = box
-    if w > 1.3 * h + 4 and h > 3:
+    if w > SCRAP_SHAPE * h + SCRAP_STROKE + 1 and h > SCRAP_STROKE:
         return False
     left = max(x - 2, 0)
     above = bool(rules[max(y - 1, 0) : y + 2, left : x + w + 2].any())
     below = bool(rules[max(y + h - 2, 0) : y + h + 1, left : x + w + 2].any())
     if above and below:
-        return w <= 0.7 * h or h <= 3
+        return w <= SCRAP_BETWEEN * h or h <= SCRAP_STROKE
     if not (above or below):
         return w <= 2 and bool(posts[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1].any())
     beside_post = bool(posts[max(y - 2, 0) : y + h + 2, left : x + w + 2].any())
-    return (beside_post and area <= 3 * (w + h)) or (w <= 2 and h >= 18)
+    return (beside_post and area <= SCRAP_STROKE * (w + h)) or (w <= 2 and h >= LONE_SIDE)
 
 
 def _is_outline(mask: Image) -> bool:
     """A rectangle with an empty inside, like a check box or a key."""
     h, w = mask.shape
     middle = mask[h // 4 + 1 : h - h // 4, max(h // 4, 3) + 1 : w - max(h // 4, 3)]
-    if w < 0.9 * h or np.count_nonzero(middle) >= 0.1 * middle.size:
+    if w < OUTLINE_SHAPE * h or np.count_nonzero(middle) >= OUTLINE_INK * middle.size:
         return False
     sides = (mask[0] | mask[1], mask[-1] | mask[-2], mask[:, 0] | mask[:, 1], mask[:, -1] | mask[:, -2])
-    return all(np.count_nonzero(side) >= 0.72 * side.size for side in sides)
+    return all(np.count_nonzero(side) >= OUTLINE_SIDE * side.size for side in sides)
 
 
 def _lines(blobs: list[Box], rules: Image, posts: Image) -> list[list[Box]]:
@@ -226,13 +269,14 @@ def _neighbours(blobs: Image) -> list[tuple[int, int]]:
     a = np.repeat(np.arange(len(x)), counts)
     b = a + 1 + np.arange(len(a)) - np.repeat(np.cumsum(counts) - counts, counts)
     shared = np.minimum(y[a] + h[a], y[b] + h[b]) - np.maximum(y[a], y[b])
-    a, b, shared = a[shared > -8], b[shared > -8], shared[shared > -8]
+    close = shared > -TALLEST_MARK
+    a, b, shared = a[close], b[close], shared[close]
     gap = x[b] - x[a] - w[a]
     low, high = np.minimum(h[a], h[b]), np.maximum(h[a], h[b])
-    beside = (shared >= 0.5 * low) & (gap <= PHRASE_GAP * np.minimum(high, 2.2 * low + 2))
-    beside &= (high <= 2.2 * low) | (gap <= 0.55 * high)
+    beside = (shared >= low / 2) & (gap <= PHRASE_GAP * np.minimum(high, LETTER_HEIGHTS * low + 2))
+    beside &= (high <= LETTER_HEIGHTS * low) | (gap <= CLOSE_LETTERS * high)
     # Dots, accents, commas and underscores hang just off the line.
-    mark = (low <= 0.45 * high) & (gap <= 0.25 * high) & (shared >= -0.17 * high) & (low <= 8)
+    mark = (low <= MARK_HEIGHT * high) & (gap <= MARK_GAP * high) & (shared >= -MARK_OFF * high) & (low <= TALLEST_MARK)
     return list(zip(a[beside | mark].tolist(), b[beside | mark].tolist(), strict=True))
 
 
@@ -247,7 +291,7 @@ def _rejoin(lines: list[list[Box]], posts: Image) -> list[list[Box]]:
             high, low = max(box.h, other.h), min(box.h, other.h)
             if abs(box.y - other.y) > high or not box.same_row(other) or box.gap_x(other) > PHRASE_GAP * high:
                 continue
-            if high <= 1.8 * low + 1 and not posts[int(box.cy), other.right : box.x].any():
+            if high <= ASCENDERS * low + 1 and not posts[int(box.cy), other.right : box.x].any():
                 members += line
                 open_ends[index] = (Box.around([box, other]), members)
                 break
@@ -272,27 +316,30 @@ def _split_at_icons(words: list[Box], usual_height: float, image: Image, grey: I
     """Take out the icons, like a check box before its label, and part what only they held together."""
     items: list[Item] = []
     runs: list[list[Box]] = [[]]
-    wide = [word for word in words if word.w > 1.5 * word.h] or words
+    wide = [word for word in words if word.w > WIDEST_ICON * word.h] or words
     height = max(word.h for word in wide)
     top, baseline = min(word.y for word in wide), max(word.bottom for word in wide)
     words = [word for word in words if word.y < baseline]  # not the arrow that hangs below a toolbar button
     for index, word in enumerate(words):
         others = [other for other in wide if other != word]
         at_end = not runs[-1] or index == len(words) - 1
-        tall = word.h >= 1.2 * max(height, usual_height) and word.y < top - 1  # a J only hangs lower
+        tall = word.h >= TALL_ICON * max(height, usual_height) and word.y < top - 1  # a J only hangs lower
         if others and _is_icon(word, min(others, key=word.gap_x), tall, at_end, image, grey):
             items.append(Item(word))
             runs.append([])
-        elif runs[-1] and word.x - runs[-1][-1].right > PHRASE_GAP * max(height, min(usual_height, 1.8 * height)):
+        elif runs[-1] and word.x - runs[-1][-1].right > PHRASE_GAP * max(height, min(usual_height, ASCENDERS * height)):
             runs.append([word])
         else:
             runs[-1].append(word)
     phrases = (Item(Box.around(run), tuple(run)) for run in runs if run)
-    return items + [item for item in phrases if item.box.w >= 5 or (item.box.w >= 3 and item.box.h >= 8)]
+    thin, tall_enough = THIN_LETTER
+    return items + [
+        one for one in phrases if one.box.w >= NARROWEST_PHRASE or (one.box.w >= thin and one.box.h >= tall_enough)
+    ]
 
 
 def _is_icon(word: Box, neighbour: Box, tall: bool, at_end: bool, image: Image, grey: Image) -> bool:
-    if not 0.55 * word.h <= word.w <= 1.5 * word.h or word.h < 0.55 * neighbour.h:
+    if not NARROWEST_ICON * word.h <= word.w <= WIDEST_ICON * word.h or word.h < LOWEST_ICON * neighbour.h:
         return False
     if tall:
         return True
@@ -300,10 +347,13 @@ def _is_icon(word: Box, neighbour: Box, tall: bool, at_end: bool, image: Image, 
         return False
     if other_hue(ink_and_paper(image, word), ink_and_paper(image, neighbour)):
         return True
-    if abs(word.w - word.h) > 1 + word.h // 12 or word.h < 0.8 * neighbour.h or word.gap_x(neighbour) < 0.22 * word.h:
+    is_square = abs(word.w - word.h) <= 1 + word.h // SURFACE_WIDTH
+    if not is_square or word.h < LOWEST_SQUARE * neighbour.h or word.gap_x(neighbour) < SQUARE_GAP * word.h:
         return False
     crop = grey[word.y : word.bottom - 1, word.x : word.right - 1].astype(np.float32)
-    return max(float(np.abs(crop - turned).mean()) for turned in (crop[::-1], crop[:, ::-1])) < 0.35 * float(crop.std())
+    return max(float(np.abs(crop - turned).mean()) for turned in (crop[::-1], crop[:, ::-1])) < ASYMMETRY * float(
+        crop.std()
+    )
 
 
 def other_hue(first: tuple[Image, Image], second: tuple[Image, Image]) -> bool:

@@ -5,19 +5,23 @@ import functools
 import cv2
 import numpy as np
 
-from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.canvas import MARGIN, Canvas
 from deskhand.task.errors import BadInput
 from deskhand.task.frame import Image
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Picture
 
+# Of a picture's size: matches that are closer together are one.
+SAME_PEAK = 0.6
+REMEMBERED_PICTURES = 256
+
 
 def take_picture(canvas: Canvas, box: Box) -> Picture:
-    whole = box.grown(3).clipped(canvas.box)
+    whole = box.grown(MARGIN).clipped(canvas.box)
     return Picture(cv2.imencode(".png", canvas.grey[whole.slices])[1].tobytes(), box.moved(-whole.x, -whole.y))
 
 
-@functools.lru_cache(256)
+@functools.lru_cache(REMEMBERED_PICTURES)
 def decoded(picture: Picture) -> Image:
     grey = cv2.imdecode(np.frombuffer(picture.png, np.uint8), cv2.IMREAD_GRAYSCALE) if picture.png else None
     if grey is None or not picture.inner.area or not Box(0, 0, *grey.shape[::-1]).covers(picture.inner):
@@ -33,5 +37,5 @@ def peaks(scores: Image, least: float, size: Point, most: int) -> list[tuple[flo
         if score < least:
             break
         found.append((score, (x, y)))
-        scores[Box.at((x, y)).grown(max(size[0] * 0.6, 1), max(size[1] * 0.6, 1)).slices] = 0
+        scores[Box.at((x, y)).grown(max(size[0] * SAME_PEAK, 1), max(size[1] * SAME_PEAK, 1)).slices] = 0
     return found

@@ -12,6 +12,11 @@ UNLIKELY = 1e-6
 # In most interface fonts these are the very same pixels, and the recogniser only guesses from the language.
 _SAME_SHAPE = str.maketrans("I|‘’“”–—−", "ll''\"\"---")
 _CHARACTER_DOUBTS = str.maketrans("i1o", "ll0")
+# The confidence from which a letter is sure, and from which a line is text at all.
+SURE_LETTER, LIKELY_TEXT = 0.9, 0.8
+# A text of no more characters is as easily an icon or a chance likeness.
+SHORT_TEXT = 3
+LATIN_ENDS = 0x250  # the first code point past the Latin letters
 
 
 def plain(text: str) -> str:
@@ -39,8 +44,10 @@ class Reading:
         """An icon reads as nothing, or as one doubtful symbol."""
         letters = re.sub(r"[\W_]", "", self.text)
         if len(letters) < 2:
-            return letters.isascii() and bool(letters) and len(self.text) <= 3 and self.confidence >= 0.9
-        return self.confidence >= 0.8
+            return (
+                letters.isascii() and bool(letters) and len(self.text) <= SHORT_TEXT and self.confidence >= SURE_LETTER
+            )
+        return self.confidence >= LIKELY_TEXT
 
     def doubt(self, wanted: str, any_case: bool = True) -> float:
         """How much less likely `wanted` is than the best reading, in nats; 0 if it is the best reading."""

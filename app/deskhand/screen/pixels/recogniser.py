@@ -17,7 +17,11 @@ from deskhand.task.frame import Image
 
 MODEL = "models/PP-OCRv6_rec_small.onnx"
 MODEL_HEIGHT = 48
-WIDEST_INPUT = 3200
+NARROWEST_INPUT, WIDEST_INPUT = 24, 3200
+# Room at the ends of a line: as a share of its height, and at least in pixels.
+SIDE_ROOM, LEAST_SIDE_ROOM = 0.3, 3
+LEAST_CHANCE = 1e-4
+LOG_ERRORS_ONLY = 3
 # A second thread reads a line 1.5 times as fast; more gain little on lines this small.
 THREADS = 2
 REMEMBERED_LINES = 4000
@@ -87,7 +91,7 @@ def _load() -> tuple[Any, list[str]]:
     options.intra_op_num_threads = THREADS
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the application needs the cores too
     options.enable_cpu_mem_arena = False  # lines differ in width, so an arena only grows
-    options.log_severity_level = 3
+    options.log_severity_level = LOG_ERRORS_ONLY
     session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     return session, ["", *session.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
@@ -96,9 +100,11 @@ def _load() -> tuple[Any, list[str]]:
 def _read(pixels: bytes, height: int, view: View) -> Reading:
     session, alphabet = _model()
     line = np.frombuffer(pixels, np.uint8).reshape(height, -1)
-    margin, side = max(round(height * view.margin), 1), max(round(height * 0.3), 3)
+    margin, side = max(round(height * view.margin), 1), max(round(height * SIDE_ROOM), LEAST_SIDE_ROOM)
     padded = cv2.copyMakeBorder(line, margin, margin, side, side, cv2.BORDER_CONSTANT, value=(0,))
-    width = min(max(round(padded.shape[1] * MODEL_HEIGHT / padded.shape[0] * view.stretch), 24), WIDEST_INPUT)
+    width = min(
+        max(round(padded.shape[1] * MODEL_HEIGHT / padded.shape[0] * view.stretch), NARROWEST_INPUT), WIDEST_INPUT
+    )
     shrinks = padded.shape[0] > MODEL_HEIGHT
     sized = cv2.resize(padded, (width, MODEL_HEIGHT), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
     page = np.clip(1 - sized.astype(np.float32) * (2 / max(int(line.max()), 1)), -1, 1)
@@ -121,7 +127,7 @@ def _decode(chances: Image, alphabet: list[str], slice_width: float, side: int) 
     while found and found[-1][0].isspace():
         del found[-1]
     slices: list[dict[str, float]] = [{} for _ in chances]
-    for position, index in np.argwhere(chances > 1e-4).tolist():
+    for position, index in np.argwhere(chances > LEAST_CHANCE).tolist():
         character = plain(alphabet[index])[:1]
         slices[position][character] = slices[position].get(character, 0) + float(chances[position, index])
     certainty = [chance for character, chance, _ in found if not character.isspace()] or [0.0]

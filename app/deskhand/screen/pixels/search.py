@@ -9,7 +9,7 @@ from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import WORD_GAP
 from deskhand.screen.pixels.likeness import likeness, misfit, sketch
-from deskhand.screen.pixels.reading import SAME_TEXT, Reading, plain
+from deskhand.screen.pixels.reading import SAME_TEXT, SHORT_TEXT, SURE_LETTER, Reading, plain
 from deskhand.screen.pixels.wrapping import blocks_in, stack_from
 from deskhand.task.geometry import Box
 
@@ -24,6 +24,11 @@ WIDE_GAP, SPACE = 0.55, 0.45
 VALUE_GAP = 1.6
 # More doubt is allowed for each O read as 0, or 0 as O: a true one mostly measured under 4 nats, a false one 8 or more.
 RING_DOUBT = 2.5
+HARD_READINGS = 3 * MOST_READINGS
+# Nats. With less doubt than this, the wanted text is the recogniser's own best reading.
+NO_DOUBT = 0.05
+# Width in heights of a word that may be an icon, and the share by which the widths of twins may differ.
+ICON_SHAPE, SAME_WIDTH = (0.75, 1.4), 0.05
 
 
 class Stretch(NamedTuple):
@@ -37,12 +42,12 @@ class Stretch(NamedTuple):
 class TextSearch:
     def __init__(self, canvas: Canvas, wanted: str, is_value: bool) -> None:
         self._canvas, self._wanted, self._is_value = canvas, wanted, is_value
-        self._is_hard = len(wanted) <= 3 or not wanted.isascii()  # its sketch says little
+        self._is_hard = len(wanted) <= SHORT_TEXT or not wanted.isascii()  # its sketch says little
         self.misses: list[Element] = []
 
     def among(self, texts: list[Element], parts_too: bool) -> list[Stretch]:
         queue, hits = self._ranked([one for text in texts for one in self._stretches(text, parts_too)]), list[Stretch]()
-        budget = MOST_READINGS * (3 if self._is_hard else 1)
+        budget = HARD_READINGS if self._is_hard else MOST_READINGS
         while queue and (hits or budget):
             stretch, budget = queue.pop(0), budget - 1
             if any(stretch.lines[0].same_place(Box.around(hit.lines)) for hit in hits):
@@ -63,7 +68,7 @@ class TextSearch:
         spelling = self._with_ornaments(reading := readings[0])
         pairs = zip(plain(reading.text).upper(), plain(spelling).upper(), strict=False)
         limit, doubt = SAME_TEXT + RING_DOUBT * sum({a, b} == {"O", "0"} for a, b in pairs), reading.doubt(spelling)
-        if 0.05 < doubt <= 2 * limit:  # it is not the best reading, so ask again
+        if NO_DOUBT < doubt <= 2 * limit:  # it is not the best reading, so ask again
             doubt = (doubt + canvas.read(stretch.lines[0], recogniser.OTHER_VIEWS[0]).doubt(spelling)) / 2
         return doubt <= limit and not self._has_more_words(stretch)
 
@@ -88,7 +93,9 @@ class TextSearch:
             return canvas.read(stretch.dropped).is_text or canvas.read(stretch.of.box).text.endswith(("..", "…"))
         beside = (item.box for item in canvas.items if item.is_icon and item.box.same_row(line))
         readings = (canvas.read(box) for box in beside if 0 <= box.gap_x(line) <= SPACE * line.h)
-        return any(len(r.text) > 1 and r.text.isalnum() and r.text.isascii() and r.weakest > 0.9 for r in readings)
+        return any(
+            len(r.text) > 1 and r.text.isalnum() and r.text.isascii() and r.weakest > SURE_LETTER for r in readings
+        )
 
     def _stretches(self, text: Element, parts_too: bool) -> Iterator[Stretch]:
         canvas, box = self._canvas, text.box
@@ -108,7 +115,7 @@ class TextSearch:
         runs = (words[start:end] for start in cuts for end in cuts if 0 < end - start < len(words))
         yield from (Stretch(text, (Box.around(run),)) for run in runs if self._stands_apart(Box.around(run), words))
         for end, rest in ((words[0], words[1:]), (words[-1], words[:-1])) if len(words) > 1 else ():
-            if 0.75 * box.h <= end.w <= 1.4 * box.h:
+            if ICON_SHAPE[0] * box.h <= end.w <= ICON_SHAPE[1] * box.h:
                 yield Stretch(text, (Box.around(rest),), end)
         yield from (Stretch(text, (run,)) for gap in (WORD_GAP, SPACE) if (run := canvas.run_through(box, gap)) != box)
 
@@ -136,5 +143,5 @@ class TextSearch:
         if misfit(ours, line) <= TWIN_MISFIT and likeness(ours, theirs) >= TWIN_LIKENESS:
             return True
         rows = min(len(ours), len(theirs))  # an underline makes one of the two taller
-        same_width = abs(line.w - first.lines[0].w) <= 0.05 * line.w
+        same_width = abs(line.w - first.lines[0].w) <= SAME_WIDTH * line.w
         return same_width and likeness(ours[:rows], theirs[:rows]) >= TWIN_LIKENESS

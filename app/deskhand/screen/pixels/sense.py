@@ -10,13 +10,15 @@ from deskhand.screen.pixels.grouping import grouped, text_element
 from deskhand.screen.pixels.likeness import likeness_of_ends, misfit, sketch
 from deskhand.screen.pixels.reading import blurred
 from deskhand.screen.pixels.search import Stretch, TextSearch
-from deskhand.screen.screen import Screen
+from deskhand.screen.screen import NEAR_MISS, Screen
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box
 
 # A line takes some 40 ms to read.
 MOST_LINES = 40
-NEAR_MISS = 0.7
+# Against a text's sketch: a line that is shorter than this cannot hold it.
+SHORTEST_HOLDER = 0.7
+MISFIT_WEIGHT = 1 / 3
 
 
 class PixelScreen(Screen):
@@ -53,7 +55,7 @@ class PixelScreen(Screen):
         longer = [
             text
             for text in texts
-            if len(text.lines) == 1 and text.box.w / text.box.h > 0.7 * model.shape[1] / len(model)
+            if len(text.lines) == 1 and text.box.w / text.box.h > SHORTEST_HOLDER * model.shape[1] / len(model)
         ]
         return [
             self.part_of(text, span)
@@ -82,7 +84,9 @@ class PixelScreen(Screen):
 
         def promise(text: Element) -> float:
             """A value of another length shifts all that follows it, so the ends are compared."""
-            return likeness_of_ends(model, self.canvas.ink(text.lines[0]), 0.5) - misfit(model, text.lines[0]) / 3
+            return likeness_of_ends(model, self.canvas.ink(text.lines[0]), 1 / 2) - MISFIT_WEIGHT * misfit(
+                model, text.lines[0]
+            )
 
         return sorted(within.texts(), key=promise, reverse=True)[: MOST_LINES // 2]
 

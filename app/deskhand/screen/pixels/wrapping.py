@@ -4,11 +4,14 @@ import bisect
 import functools
 
 from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.layout import ALIGNED
 from deskhand.task.geometry import Box
 
 MOST_LINES = 4
 # The widest gap between two lines of one text, as a share of their height.
 LEADING = 0.75
+# As a share of their height: how far the starts of two lines of one text may differ.
+INDENT = 0.2
 
 
 def _follows(line: Box, last: Box) -> bool:
@@ -22,7 +25,7 @@ def stack_from(canvas: Canvas, first: Box) -> tuple[Box, ...]:
     for item in canvas.phrases[bisect.bisect(canvas.phrases, first.y, key=lambda item: item.box.y) :]:
         if (line := item.box).y > stack[-1].bottom + 2 * stack[-1].h:
             break
-        if abs(line.cx - stack[-1].cx) <= 3 and _follows(line, stack[-1]) and len(stack) < MOST_LINES:
+        if abs(line.cx - stack[-1].cx) <= ALIGNED and _follows(line, stack[-1]) and len(stack) < MOST_LINES:
             stack.append(line)
     return tuple(stack)
 
@@ -32,7 +35,7 @@ def blocks_in(canvas: Canvas) -> list[tuple[Box, ...]]:
     """A few lines that start alike, with room above and below them, as in a narrow column of a table."""
     blocks: list[list[Box]] = []
     for line in (item.box for item in canvas.phrases):
-        near = (block for block in reversed(blocks) if abs(block[-1].x - line.x) <= 0.2 * line.h + 1)
+        near = (block for block in reversed(blocks) if abs(block[-1].x - line.x) <= INDENT * line.h + 1)
         if (block := next(near, None)) and _follows(line, block[-1]):
             block.append(line)
         else:
