@@ -32,8 +32,12 @@ def records_like(target: Locator, screen: Screen) -> list[Element]:
     key = next((one for one in with_keys(target) if slots_in(one.text)), None)
     if not (key and key.traits.exact and screen.is_exact):
         return []
-    texts = (one for one in screen.elements if one.is_text and build_of(trail_of(one)) == build_of(key.traits.trail))
-    return list(dict.fromkeys(text.record for text in texts if text.record))
+    texts = [one for one in screen.elements if one.is_text and build_of(trail_of(one)) == build_of(key.traits.trail)]
+    records = list(dict.fromkeys(text.record for text in texts if text.record))
+    # Controls that are built alike and stand together, as the titles of an accordion do, are a list too.
+    controls = list(dict.fromkeys(text.control for text in texts if text.control))
+    is_list = len(controls) > 1 and len({control.parent for control in controls}) == 1
+    return records or (controls if is_list else [])
 
 
 def is_whole(record: Element, screen: Screen) -> bool:
