@@ -220,3 +220,16 @@ def test_captions_that_stand_close_are_told_apart_by_their_pictures():
 
     assert found("invoice-02.txt", "invoice-01.txt invoice-02.txt", 82, 169)
     assert not found("Lima", "Ana Lima Jun", 83)
+
+
+@pytest.mark.parametrize("x", [44, 110])
+def test_a_click_in_a_bordered_list_goes_by_the_entry_of_its_own_line(x):
+    entries = ("Percent", "Currency", "Date", "Time", "Scientific", "Fraction")
+    drawn = frame(rows(*entries, x=30), boxes=[(24, 22, 200, 200)])
+    assert taught(drawn, (x, 30 + 26 * 3 + 8)).shown == "Time"
+
+
+def test_a_click_beside_a_menu_without_a_border_is_on_an_entry_only_if_the_sentence_names_it():
+    drawn = frame(rows("Percent", "Currency", "Date", "Time", "Scientific", "Fraction", x=30))
+    assert taught(drawn, (180, 116)).kind == "area"
+    assert taught(drawn, (180, 116), said="Pick Time").shown == "Time"

@@ -96,9 +96,11 @@ class Screen(abc.ABC):
     def shows(self, element: Element, canvas: Canvas | None = None) -> float:
         """How well the pixels bear out an element's words, from 0 to 1. They have the last word on what is visible."""
         canvas, wanted = canvas or self.canvas, blurred(matching.bare(element.name, False))
-        lines = list(element.lines) or sorted(
-            canvas.words_in(element.visible), key=lambda box: (box.y // READING_BAND, box.x)
-        )
+        area = element.visible
+        if element.role == "cell" and element.parent and element.parent.children[0] is element:
+            # GTK leaves room for an expander out of a row's first cell, also where the text is drawn in that room.
+            area = Box.spanning(max(area.x - area.h, 0), area.y, area.right, area.bottom)
+        lines = list(element.lines) or sorted(canvas.words_in(area), key=lambda box: (box.y // READING_BAND, box.x))
         seen = blurred("".join(reading.text for reading in canvas.read_all(lines[:MOST_LINES])))
         lead, found, trail = seen.partition(wanted)
         if found and not re.search(r"\w", trail) and len(re.findall(r"\w", lead)) <= (element.role != "text"):

@@ -7,7 +7,7 @@ from deskhand.screen import matching
 from deskhand.screen.element import DRAWN, INPUTS, Element
 from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.grouping import text_element
-from deskhand.screen.pixels.layout import WORD_GAP
+from deskhand.screen.pixels.layout import ALIGNED, WORD_GAP
 from deskhand.screen.pixels.reading import SURE_LETTER
 from deskhand.screen.pixels.search import VALUE_GAP, WIDE_GAP
 from deskhand.screen.relations import is_level
@@ -76,6 +76,16 @@ def _label_in(screen: Screen, phrase: Element, point: Point) -> Element:
         pieces.append(Box.around([pieces.pop(), word]) if pieces and word.gap_x(pieces[-1]) < least else word)
     piece = text_element(canvas, (min(pieces, key=Box.at(point).distance),), phrase.parent)
     return piece if len(pieces) > 1 and len(piece.name) > 1 else phrase
+
+
+def entry_left_of(pane: Element, point: Point) -> Element | None:
+    """The text in the point's line, if the pane holds just one column of texts."""
+    texts, here = [one for one in pane.children if one.is_text], Box.at(point)
+    level = [text for text in texts if text.box.gap_y(here) <= text.box.h / 2]
+    if len(level) != 1 or level[0].box.right > here.x:
+        return None
+    in_line = [text for text in texts if abs(text.box.x - level[0].box.x) <= ALIGNED]
+    return level[0] if len(in_line) > 2 and 2 * len(in_line) > len(texts) else None
 
 
 def _is_borne_out(screen: Screen, text: Element, point: Point) -> bool:

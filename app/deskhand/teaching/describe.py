@@ -17,7 +17,7 @@ from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pixels.pictures import take_picture
 from deskhand.screen.relations import SAME_HEIGHT, is_level, labels_of, peers_of
 from deskhand.screen.screen import Screen
-from deskhand.screen.subject import character_at, is_worded, subject_at
+from deskhand.screen.subject import character_at, entry_left_of, is_worded, subject_at
 from deskhand.task.accessible import State
 from deskhand.task.geometry import Box, Point
 from deskhand.task.model import Locator, Scope, slots_sought
@@ -115,11 +115,10 @@ class Describer:
         if holder and holder.role in INPUTS and not element.is_text:
             holder = holder if holder.role == "dropdown" or not self.screen.is_exact else None
         texts = [text for text in holder.texts() if text.box.overlaps(holder.box)] if holder else []
-        texts = sorted(texts, key=lambda text: text.box.distance(here))[
-            : len(texts) if self.screen.is_exact else MOST_READ
-        ]
-        texts = [text for text in texts if is_worded(self.screen, text)]
-        is_own_control = element.role == "image" and not (element.control and len(element.control.texts()) <= 2)
+        # In a list without rules, a longer entry of another line may be nearer than that of the click's own.
+        texts.sort(key=lambda text: (text.box.gap_y(here) > text.box.h / 2, text.box.distance(here)))
+        texts = [text for text in texts[: None if self.screen.is_exact else MOST_READ] if is_worded(self.screen, text)]
+        is_own_control = element.role == "image" and not self._decorates(element)
         if texts and not is_own_control:
             chosen = next((text for text in texts if self.naming.span_of(text)), None)
             # A menu's entry has its shortcut at its right.
@@ -127,7 +126,22 @@ class Describer:
             return element if element.is_text and self.naming.span_of(element) else chosen or first
         if element.is_text or (element.role == "image" and min(element.box[2:]) > SPOT):
             return element.control if self.screen.is_exact and element.control and not is_own_control else element
-        return element.control if element.control and element.control.role not in INPUTS else None
+        return element.control if element.control and element.control.role not in INPUTS else self._entry_beside()
+
+    def _entry_beside(self) -> Element | None:
+        """An entry of a plain list reaches across its pane, though pixels show only its words."""
+        pane = self.element
+        if self.screen.is_exact or self.context.types_next or not (entry := entry_left_of(pane, self.point)):
+            return None
+        # Without a border, the list may as well be a menu beside an empty page.
+        return entry if pane.parent or self.naming.span_of(entry) else None
+
+    def _decorates(self, icon: Element) -> bool:
+        """Whether it goes with the words of its control. What pixels take for one control may be a whole bar."""
+        if not icon.control or len(texts := icon.control.texts()) > 2:
+            return False
+        close = (text for text in texts if text.box.distance(icon.box) <= 2 * max(text.box.h, icon.box.h))
+        return self.screen.is_exact or any(is_worded(self.screen, text) for text in close)
 
     def _field(self) -> Element | None:
         """The box, if the click was meant for it whatever it holds."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from deskhand.screen.pixels.canvas import Canvas
-from deskhand.screen.pixels.layout import FAINT_EDGE, Item
+from deskhand.screen.pixels.layout import ALIGNED, FAINT_EDGE, Item
 from deskhand.task.geometry import Box
 
 LONGEST_CAPTION = 5  # words
@@ -32,7 +32,14 @@ def picture_above(canvas: Canvas, line: Box) -> Box | None:
     picture = Box.spanning(columns[0], top, columns[-1] + 1, rows[-1] + 1).moved(reach.x, reach.y)
     alone = reach.grown(-1, 0).covers(picture) and abs(picture.cx - line.cx) <= em / 2
     shaped = picture.h >= LOWEST_PICTURE * em and NARROWEST <= picture.w / picture.h <= WIDEST
-    return picture if alone and shaped and picture.gap_y(line) <= WIDEST_GAP * em else None
+    is_above = alone and shaped and picture.gap_y(line) <= WIDEST_GAP * em
+    return picture if is_above and not _is_a_list(canvas, picture, line) else None
+
+
+def _is_a_list(canvas: Canvas, picture: Box, line: Box) -> bool:
+    """A border beside the entries above a line joins them into one piece of ink."""
+    entries = (item.box for item in canvas.phrases if picture.holds(item.box.centre) and item.box.w > 2 * item.box.h)
+    return sum(abs(box.x - line.x) <= ALIGNED and 2 * box.h > line.h for box in entries) >= 2
 
 
 def captions_in(canvas: Canvas, phrase: Item) -> list[Box]:

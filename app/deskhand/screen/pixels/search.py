@@ -62,6 +62,8 @@ class TextSearch:
     def accepts(self, stretch: Stretch) -> bool:
         canvas, wanted = self._canvas, self._wanted
         readings = canvas.read_all(list(stretch.lines))
+        if not any(reading.text for reading in readings):
+            return False
         if len(readings) > 1:
             joined = plain("".join(reading.text for reading in readings))
             return joined.casefold().replace("-", "") == plain(wanted).casefold().replace("-", "")
