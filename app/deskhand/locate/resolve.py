@@ -7,11 +7,12 @@ from functools import cached_property
 from deskhand.locate.candidates import Candidates
 from deskhand.locate.evidence import Judge, are_peers, is_fresh, trail_of
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
-from deskhand.screen.element import CONTROLS, Element
+from deskhand.screen.element import CONTROLS, INPUTS, Element
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.pixels.reading import SHORT_TEXT
 from deskhand.screen.relations import (
     ONE_LINE,
+    cell_after_last,
     containers_of,
     is_level,
     is_under,
@@ -187,6 +188,9 @@ class _Resolver:
             if scope.relation == "column":
                 is_letter = len(key.shown) <= 2 and bool(key.traits.trail)  # and so not the B of a toolbar
                 found = [one for one in found if not is_letter or trail_of(one)[:1] == key.traits.trail[:1]]
+                if key in self._bearings.lanes and key.traits.trail[:1] in (("cell",), ("header",)):
+                    # The heading has scrolled away, and a sheet's formula bar still shows its words.
+                    found = [one for one in found if not one.nearest(INPUTS)]
                 found = self._judge.best(key, found, False)
                 if len(found) == 1:
                     self._bearings.lanes[key] = lane_of(found[0])._replace(y=0)
@@ -307,6 +311,8 @@ class _Resolver:
         for scope in scopes:
             if scope.relation == "near" and locator.kind == "spot":
                 found += [(self._expected(locator, scope, key), (key,)) for key in self._keys_of(scope)]
+            elif scope.relation == "column" and locator.after_last:
+                found += [(cell.box, ()) for lane in self._lanes(scope) if (cell := cell_after_last(screen, lane))]
             elif scope.relation == "column" and locator.kind == "cell" and container.box.area:
                 boxes = (Box.at((lane.centre[0], container.box.centre[1])).grown(SPOT) for lane in self._lanes(scope))
                 found += [(box, ()) for box in boxes if container.box.covers(box)]

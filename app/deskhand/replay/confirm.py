@@ -157,13 +157,18 @@ class Confirmation:
             if self.next_is_ready(not (is_small and still >= WORDLESS_SECONDS)):
                 return "the next step's target appeared"
             # Text that was entered may be too long for its cell. That it arrived was seen as it was typed.
-            if isinstance(self.step, Press) and is_small and _shows_only_a_value(effect):
+            if isinstance(self.step, Press) and _shows_only_a_value(effect) and (is_small or self._shows_signs(change)):
                 return "the window changed, though I could not read the text back"
         # Keys have no target of their own that would show the step to have failed.
-        if late and effect.signs and isinstance(self.following, Pointed):
-            if all(find_sign(change.after, change.after.texts, sign, self.values) for sign in effect.signs):
-                return "what the lesson brought up was there already"
+        if late and effect.signs and isinstance(self.following, Pointed) and self._shows_signs(change):
+            return "what the lesson brought up was there already"
         return ""
+
+    def _shows_signs(self, change: Transition) -> bool:
+        """Whether they are new or not."""
+        screens = dict.fromkeys((change.after, change.after.pixels))
+        signs = self.step.effect.signs
+        return all(any(find_sign(screen, screen.texts, sign, self.values) for screen in screens) for sign in signs)
 
     def _awaited(self, change: Transition) -> str:
         effect = self.step.effect

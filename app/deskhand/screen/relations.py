@@ -20,6 +20,7 @@ OTHER_PANE, COLON = 20, 0.3
 # In heights of a text: the most room between two rows of a table that has no rules.
 ROW_GAP = 4.0
 RULE = 6  # the most pixels between two rows that touch
+EMPTY_ROWS = 2  # so many end a sheet's data
 LONGEST_LABEL = 80  # characters
 _TABLE: frozenset[Role] = frozenset(("table",))
 _CELLS: frozenset[Role] = frozenset(("cell", "header"))
@@ -110,6 +111,7 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
         if side not in costs or own.distance(box) < costs[side][1].box.distance(box):
             costs[side] = cost, text
     usable = [(cost, text) for cost, text in costs.values() if _may_be_label(screen, text)]
+    usable = [(cost, text) for cost, text in usable if not _is_another_panes(screen, text, element)]
     return [text for _, text in sorted(usable, key=lambda pair: _label_cost(pair[0], pair[1], element))]
 
 
@@ -128,9 +130,19 @@ def _may_be_label(screen: Screen, text: Element) -> bool:
 
 
 def _label_cost(cost: float, text: Element, element: Element) -> float:
+    return cost * (COLON if text.name.rstrip(" *").endswith(":") else 1) + OTHER_PANE * _is_elsewhere(text, element)
+
+
+def _is_elsewhere(text: Element, element: Element) -> bool:
     pane = next((one for one in text.ancestors() if one.box.h > ONE_LINE * line_height(text)), None)
-    elsewhere = (pane is not None and not pane.holds(element)) or text.region is not element.region
-    return cost * (COLON if text.name.rstrip(" *").endswith(":") else 1) + OTHER_PANE * elsewhere
+    return (pane is not None and not pane.holds(element)) or text.region is not element.region
+
+
+def _is_another_panes(screen: Screen, text: Element, element: Element) -> bool:
+    """A tree's panes can be trusted. Text in one that has fields of its own is no label for the next."""
+    apart = [one for one in text.ancestors() if not one.holds(element)]
+    has_fields = bool(apart) and any(one.role in INPUTS for one in apart[-1].walk())
+    return screen.is_exact and has_fields and _is_elsewhere(text, element) and is_level(text.box, element.box)
 
 
 def lane_of(heading: Element) -> Box:
@@ -176,13 +188,32 @@ def headings_of(screen: Screen, element: Element) -> list[Element]:
         if not (rows_touch or in_grid) and (last.record or text.box.gap_y(last.box) > ROW_GAP * line_height(text)):
             break
         column.append(text)
-        is_heading = theirs.role == "header" if theirs else _own_box(text) and not _own_box(last)
+        is_heading = theirs.role == "header" if theirs else ours or (_own_box(text) and not _own_box(last))
         if is_heading or (last.record and not text.record):
             break
     # A table has more than one column.
     return [
         top for top in column[::-1][:2] if any(is_level(top.box, one.box) for one in screen.texts if one is not top)
     ]
+
+
+def cell_after_last(screen: Screen, lane: Box) -> Element | None:
+    """The column's cell in the row after the last one that holds anything, if empty rows show below that."""
+    cells = sorted(
+        (one for one in screen.elements if one.role == "cell" and one.record and is_under(one.box, lane)),
+        key=lambda cell: cell.box.y,
+    )
+    filled = [index for index, cell in enumerate(cells) if cell.record and not _is_empty(cell.record, cell)]
+    if not filled or len(cells) - filled[-1] <= EMPTY_ROWS:
+        return None
+    last, empty = cells[filled[-1] : filled[-1] + 2]
+    return empty if empty.box.gap_y(last.box) <= RULE else None
+
+
+def _is_empty(row: Element, cell: Element) -> bool:
+    """But for its number."""
+    marks = [one for one in row.walk() if one.is_text or one.value or (one.role == "image" and one.box.h > RULE)]
+    return all(one.box.right <= cell.box.x and one.name.strip().isdigit() for one in marks) and len(marks) <= 1
 
 
 def stands_out(screen: Screen, heading: Element, element: Element) -> bool:

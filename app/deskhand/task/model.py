@@ -75,6 +75,7 @@ class Locator(Record, frozen=True):
     inside: bool = False  # the text may be a part of a longer one
     shares_control: bool = False  # its button or link had other words as well
     scopes: tuple[Scope, ...] = ()
+    after_last: bool = False  # a cell of the first empty row below a sheet's data
     # For twins that no text tells apart, and that are no records: which one of how many. Any other count is a stop.
     among: tuple[int, int] | None = None
     traits: Traits = Traits()

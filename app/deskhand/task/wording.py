@@ -77,6 +77,8 @@ def describe_target(target: Locator, values: Values, quoted: bool = False) -> st
         what = f'"{name}"' if name and not (scopes and target.role == "checkbox") else nameless
     elif target.kind == "field" and (text or name):
         what = f'the field "{text or name}"'
+    elif target.after_last:
+        what = "the next empty cell"
     else:
         what = "an empty part of the window" if target.kind == "area" else f"the {target.kind}"
     return " ".join([what, *(_where(scope, target, values) for scope in scopes)])

@@ -249,6 +249,7 @@ class Describer:
             yield replace(plain, scopes=coordinates)
         if column := self.scoping.column(cell):
             row = self.scoping.record(cell)
+            yield from [] if row else [replace(plain, scopes=(column,), after_last=True)]
             for scope in [row] if row else self.scoping.fixed(cell):
                 yield from [replace(plain, scopes=(scope, column))] if scope.height else []
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from functools import partial
 
 import numpy as np
@@ -39,7 +40,7 @@ def grouped(canvas: Canvas) -> Element:
     root, surfaces = Element("window", canvas.box), [box for box in canvas.surfaces if box != canvas.box]
     # The hole in a large letter or in a check box is nothing of its own.
     surfaces = [box for box in surfaces if box.w > 2 * box.h or not any(item.box.covers(box) for item in canvas.items)]
-    rows = _rows(canvas, surfaces)
+    rows = [row for band in _rows(canvas, surfaces) for row in _split(band, surfaces)]
     containers = [Element("row", box) for box in rows]
     containers += [Element("group", box) for box in surfaces if not any(_is_same_box(box, row) for row in rows)]
     leaves, captioned = _leaves(canvas)
@@ -118,6 +119,16 @@ def _rows(canvas: Canvas, surfaces: list[Box]) -> list[Box]:
                 repeated += [band, beyond]
         rows += [band for band in dict.fromkeys(repeated) if canvas.inside(band)]
     return rows
+
+
+def _split(band: Box, surfaces: list[Box]) -> list[Box]:
+    """A sheet's cursor breaks the rules that it lies on. The cells still show that the band is several rows."""
+    levels = Counter[tuple[int, int]]()
+    for box in surfaces:
+        if band.holds(box.centre) and box.w < band.w / 2:
+            levels[box.y, box.h] += box.w
+    rows = [band._replace(y=y, h=h) for (y, h), width in sorted(levels.items()) if width > band.w / 2]
+    return rows if len(rows) > 1 and all(0 <= a.gap_y(b) <= SLACK for a, b in itertools.pairwise(rows)) else [band]
 
 
 def _has_like_columns(canvas: Canvas, band: Box, other: Box) -> bool:

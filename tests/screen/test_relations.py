@@ -1,0 +1,23 @@
+import numpy as np
+
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.relations import labels_of
+from deskhand.screen.tree import TreeScreen
+from deskhand.task.accessible import Accessible
+from deskhand.task.frame import Frame
+from deskhand.task.geometry import Box
+
+
+def labels_of_the_last(*parts):
+    frame = Frame(np.full((400, 800, 3), 255, np.uint8), (), (0, 0), 0)
+    parts = [(-1, "window", "", frame.box), *parts]
+    tree = tuple(Accessible(str(index), *part) for index, part in enumerate(parts))
+    screen = TreeScreen(Canvas(frame, frame.whole), tree)
+    return [label.name for label in labels_of(screen, screen.by_handle[str(len(parts) - 1)])]
+
+
+def test_a_label_may_stand_in_a_pane_of_labels_but_not_in_one_with_fields_of_its_own():
+    pane, words = (0, "group", "", Box(0, 0, 300, 300)), (1, "text", "Preview", Box(200, 20, 60, 16))
+    its_field, ours = (1, "field", "", Box(10, 60, 280, 200)), (0, "dropdown", "", Box(340, 18, 200, 20))
+    assert labels_of_the_last(pane, words, ours) == ["Preview"]
+    assert labels_of_the_last(pane, words, its_field, ours) == []

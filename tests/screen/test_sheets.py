@@ -1,0 +1,46 @@
+"""Pictures of LibreOffice Calc, whose cells are known by their pixels. The cursor is on A1."""
+
+from pathlib import Path
+
+import cv2
+
+from deskhand.locate.resolve import Bearings, resolve
+from deskhand.screen.screens import screen_of
+from deskhand.task.frame import Frame
+from deskhand.task.geometry import Box
+from deskhand.task.wording import describe_target
+from deskhand.teaching.builder import StepBuilder
+from deskhand.teaching.gestures import Gesture
+from deskhand.teaching.lesson import Moment
+from deskhand.teaching.sentence import Sentence
+
+
+def sheet(name):
+    return Frame(cv2.imread(str(Path(__file__).with_name(f"sheet-{name}.png"))), (), (0, 0), 0)
+
+
+def cell(x, row):
+    return Box(x, 152 + 17 * row, 36, 15)
+
+
+def taught(frame, said, clicked):
+    builder = StepBuilder(Sentence(said), lambda step: None, lambda doubt: None)
+    for gesture in (Gesture("click", 0, 0, clicked.centre), Gesture("type", 0, 0, text="7"), None):
+        builder.feed(Moment((frame,), gesture))
+    return builder.steps[0].target
+
+
+def point(target, frame, **values):
+    return resolve(target, screen_of(frame, frame.whole), values, Bearings()).point
+
+
+def test_a_cell_goes_by_the_users_heading_though_the_cursor_breaks_a_rule():
+    target = taught(sheet("long"), "Set the quantity of Ladder to 7", cell(140, 9))
+    assert describe_target(target, {}) == "the cell under Quantity in the row of {item}"
+    assert cell(140, 2).holds(point(target, sheet("long"), item="Hammer"))
+
+
+def test_a_row_that_is_added_goes_below_the_last_and_never_over_it():
+    target = taught(sheet("short"), "Add 7 to the list", cell(40, 10))
+    assert describe_target(target, {}) == "the next empty cell under Item"
+    assert cell(40, 14).holds(point(target, sheet("long")))
