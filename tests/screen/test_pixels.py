@@ -12,9 +12,11 @@ from deskhand.screen.pixels.grouping import text_element
 from deskhand.screen.screens import screen_of
 from deskhand.screen.transition import transition
 from deskhand.screen.values import read_value
+from deskhand.task import format3
 from deskhand.task.errors import Stuck
 from deskhand.task.geometry import Box
 from deskhand.task.model import Locator
+from deskhand.task.upgrade import _locator
 from deskhand.teaching.builder import StepBuilder
 from deskhand.teaching.gestures import Gesture
 from deskhand.teaching.lesson import Moment
@@ -191,6 +193,18 @@ def test_letters_that_are_not_selected_are_no_completion(typed, shown):
     assert echo(before, after, typed) != "completed"
 
 
+@pytest.mark.parametrize(("in_the_bar", "verdict"), [("Bolt", "completed"), ("Boll", "completed"), ("Bol", "alone")])
+def test_a_formula_bar_shows_a_completion_that_its_cell_hides(in_the_bar, verdict):
+    assert echo(frame({}), frame({(200, 30): in_the_bar, (40, 200): "Bol"}), "Bol") == verdict
+
+
+def test_an_icon_that_changed_too_does_not_excuse_a_text_that_was_cut_short():
+    after = frame({(200, 30): "Spanne"})
+    cv2.line(after.image, (60, 30), (76, 46), (0, 0, 200), 2)
+    cv2.line(after.image, (60, 46), (76, 30), (0, 0, 200), 2)
+    assert echo(frame({}), after, "Spanner") == "differs"
+
+
 @pytest.mark.parametrize(("shown", "verdict"), [("Fares", "alone"), ("Faresol", "among"), ("Fare", "differs")])
 def test_typed_text_is_read_back_whole(shown, verdict):
     assert echo(frame({}), frame({(40, 30): shown}), "Fares") == verdict
@@ -233,3 +247,13 @@ def test_a_click_beside_a_menu_without_a_border_is_on_an_entry_only_if_the_sente
     drawn = frame(rows("Percent", "Currency", "Date", "Time", "Scientific", "Fraction", x=30))
     assert taught(drawn, (180, 116)).kind == "area"
     assert taught(drawn, (180, 116), said="Pick Time").shown == "Time"
+
+
+@pytest.mark.parametrize("words", [(40, 100), (150, 50)], ids=["a label", "a tab further up"])
+def test_a_field_of_format_3_is_found_by_the_words_that_it_was_anchored_to(words):
+    anchor = format3.Anchor(
+        "label", format3.Mark("text", Box(words[0] + 1, words[1] + 3, 52, 13), "Projects", "Projects")
+    )
+    field = _locator(format3.Target(format3.Mark("field", Box(122, 96, 198, 24)), (anchor,)))
+    drawn = screen({words: "Projects"}, boxes=[(120, 94, 320, 120), (120, 144, 320, 170)])
+    assert Box(120, 94, 200, 26).holds(locate(field, drawn).point)

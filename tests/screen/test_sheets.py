@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 
+from deskhand.locate.outcome import Missing
 from deskhand.locate.resolve import Bearings, resolve
 from deskhand.screen.screens import screen_of
 from deskhand.task.frame import Frame
@@ -44,3 +45,9 @@ def test_a_row_that_is_added_goes_below_the_last_and_never_over_it():
     target = taught(sheet("short"), "Add 7 to the list", cell(40, 10))
     assert describe_target(target, {}) == "the next empty cell under Item"
     assert cell(40, 14).holds(point(target, sheet("long")))
+
+
+def test_the_formula_bar_is_not_taken_for_the_heading_that_it_shows():
+    target, scrolled = taught(sheet("short"), "Add 7 to the list", cell(40, 10)), sheet("long")
+    scrolled.image[cell(40, 1).grown(6, -2).slices] = 255
+    assert isinstance(resolve(target, screen_of(scrolled, scrolled.whole), {}, Bearings()), Missing)

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from deskhand.locate.candidates import Candidates
 from deskhand.locate.evidence import Judge, are_peers, is_fresh, trail_of
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
@@ -153,6 +155,10 @@ class _Resolver:
         return best[:1] if len(owners) == 1 else best
 
     def matches(self, locator: Locator) -> list[_Match]:
+        if place := next((one for one in locator.scopes if one.relation == "near" and not one.needed), None):
+            others = tuple(scope for scope in locator.scopes if scope is not place)
+            by_place = replace(locator, text="", scopes=(*others, replace(place, needed=True)))
+            return self.matches(replace(locator, scopes=others)) or self.matches(by_place)
         # Headings come first, so that they are remembered even where the row is not in view.
         for scope in sorted(locator.scopes, key=lambda scope: scope.relation != "column"):
             if not self._keys_of(scope) and scope.needed and scope.key not in self._bearings.lanes:
@@ -188,9 +194,7 @@ class _Resolver:
             if scope.relation == "column":
                 is_letter = len(key.shown) <= 2 and bool(key.traits.trail)  # and so not the B of a toolbar
                 found = [one for one in found if not is_letter or trail_of(one)[:1] == key.traits.trail[:1]]
-                if key in self._bearings.lanes and key.traits.trail[:1] in (("cell",), ("header",)):
-                    # The heading has scrolled away, and a sheet's formula bar still shows its words.
-                    found = [one for one in found if not one.nearest(INPUTS)]
+                found = [one for one in found if not _is_in_a_bar(one, self._screen)]
                 found = self._judge.best(key, found, False)
                 if len(found) == 1:
                     self._bearings.lanes[key] = lane_of(found[0])._replace(y=0)
@@ -350,6 +354,12 @@ def _may_be_one_row(key: Element, element: Element, line: Element, locator: Loca
         any(other.relation == "column" for other in locator.scopes)
         or 0 < (element.box.cx - key.box.x) / line_height(key) / (taught or 1) < 2
     )
+
+
+def _is_in_a_bar(text: Element, screen: Screen) -> bool:
+    """A sheet's formula bar may show the words of a heading, also when that has scrolled away."""
+    bar = text.nearest(INPUTS)
+    return bar is not None and bar.box.w > screen.box.w / 2 and len(bar.texts()) == 1
 
 
 def _leads_its_row(text: Element) -> bool:

@@ -24,6 +24,7 @@ OTHER_WORDS_SECONDS = 1.0
 # How long a change without words, such as a highlight, is waited for. It may have been so already.
 WORDLESS_SECONDS = 1.5
 SMALL_EFFECT = 4  # texts and icons that came or went
+TOOLBAR_EFFECT = 20  # those that a sheet's bars change when a cell is left
 # After a step that shows nothing: before one that will find its own target, and before keys.
 BEFORE_POINTING, BEFORE_KEYS = 0.03, 0.08
 # A screen that never rests is given so many times the wait for a last word, and a change so many times its taught time.
@@ -157,18 +158,13 @@ class Confirmation:
             if self.next_is_ready(not (is_small and still >= WORDLESS_SECONDS)):
                 return "the next step's target appeared"
             # Text that was entered may be too long for its cell. That it arrived was seen as it was typed.
-            if isinstance(self.step, Press) and _shows_only_a_value(effect) and (is_small or self._shows_signs(change)):
+            if isinstance(self.step, Press) and _only_enters_a_value(effect):
                 return "the window changed, though I could not read the text back"
         # Keys have no target of their own that would show the step to have failed.
-        if late and effect.signs and isinstance(self.following, Pointed) and self._shows_signs(change):
-            return "what the lesson brought up was there already"
+        if late and effect.signs and isinstance(self.following, Pointed):
+            if all(find_sign(change.after, change.after.texts, sign, self.values) for sign in effect.signs):
+                return "what the lesson brought up was there already"
         return ""
-
-    def _shows_signs(self, change: Transition) -> bool:
-        """Whether they are new or not."""
-        screens = dict.fromkeys((change.after, change.after.pixels))
-        signs = self.step.effect.signs
-        return all(any(find_sign(screen, screen.texts, sign, self.values) for screen in screens) for sign in signs)
 
     def _awaited(self, change: Transition) -> str:
         effect = self.step.effect
@@ -185,5 +181,6 @@ class Confirmation:
         return "the screen did not change as it did in the lesson"
 
 
-def _shows_only_a_value(effect: Effect) -> bool:
-    return bool(effect.signs) and not words_of(wording_of(effect.signs[0].text))
+def _only_enters_a_value(effect: Effect) -> bool:
+    stays = not (effect.opens or effect.closes or effect.title) and effect.new_items <= TOOLBAR_EFFECT
+    return stays and bool(effect.signs) and not words_of(wording_of(effect.signs[0].text))

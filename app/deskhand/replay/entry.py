@@ -83,7 +83,7 @@ class Entry:
         self, step: Type, text: str, change: Callable[[], Transition], patience: float, uncover: Callable[[], bool]
     ) -> str:
         """Raises Stuck if the text is seen to differ. Text that no sense can read is no failure."""
-        executor, started, trimmed, judged = self._executor, self._executor.now(), False, None
+        executor, started, trimmed_at, judged = self._executor, self._executor.now(), None, None
         echo, judged_at = Echo("absent"), started
         while True:
             executor.settle(LAST_KEYS_SECONDS, LONGEST_SETTLING)
@@ -94,16 +94,17 @@ class Entry:
                     return "the text went in, though I could not read it back"
             elif now.after is not judged:
                 judged, judged_at = now.after, executor.now()
-                echo = echo_of(now, text)
+                echo = echo_of(now, text, trimmed_at is not None)
                 if echo.verdict == "absent" and uncover():
                     continue
             if echo.verdict == "completed":
-                if trimmed and waited > DIFFERS_SECONDS + trimmed:
-                    raise Stuck("The application keeps adding to the text that I typed. Please check.")
-                if not trimmed:
-                    executor.press("backspace")  # which takes the selected letters, and no others
-                    trimmed = True
+                if trimmed_at is None:
+                    # Backspace would take a typed letter if pixels had only imagined the selection.
+                    executor.press("delete")
+                    trimmed_at, judged = executor.now(), None
                     executor.until(partial(operator.is_not, now.after.frame), DIFFERS_SECONDS)
+                elif executor.now() - trimmed_at > 2 * DIFFERS_SECONDS:
+                    raise Stuck("The application keeps adding to the text that I typed. Please check.")
             elif echo.verdict == "among" and is_told and step.appends and not _is_at_the_end(text, echo):
                 raise Stuck("The text did not go to the end, as it did in the lesson. Please check.")
             elif echo.verdict == "alone" or (echo.verdict == "among" and not step.alone):

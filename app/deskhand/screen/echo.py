@@ -18,6 +18,7 @@ from deskhand.task.geometry import Box
 MOST_LINES = 6
 # A text that fills this share of its field may have scrolled within it.
 FULL_FIELD = 0.75
+_CARET = ("", "l", "j")  # what it is read as
 _AMOUNT = re.compile(r"\s*([-−+]?)\s*[$€£¥]?\s*(\d[\d.,'\s]*|[.,]\d+)\s*(?:[$€£¥%]|[A-Z]{3})?\s*")
 LETTERS_IN_A_HEIGHT = 1.8
 # In its heights: a line that ends this close to the window's edge may go on beyond it.
@@ -51,13 +52,14 @@ def content_of(field: Element) -> str | None:
     return field.value
 
 
-def echo_of(change: Transition, typed: str) -> Echo:
+def echo_of(change: Transition, typed: str, trimmed: bool = False) -> Echo:
+    """`trimmed` says that a completion has been taken out, so that a last thin stroke is the caret."""
     if field := focused_field(change.after):
         if State.MASKED in field.states:
             return Echo("unreadable", box=field.box)
         if (content := content_of(field)) is not None and (content.strip() or not change.changes):
             return _told(field, content, typed)
-    return _seen(change.in_pixels, typed)
+    return _seen(change.in_pixels, typed, trimmed)
 
 
 def _told(field: Element, content: str, typed: str) -> Echo:
@@ -103,7 +105,7 @@ def _amounts(text: str) -> set[Decimal]:
     return amounts
 
 
-def _seen(change: Transition, typed: str) -> Echo:
+def _seen(change: Transition, typed: str, trimmed: bool) -> Echo:
     canvas, wanted = change.after.canvas, blurred(typed)
     if not change.changes:
         return Echo("absent" if wanted else "alone")
@@ -117,13 +119,28 @@ def _seen(change: Transition, typed: str) -> Echo:
     ]
     runs = dict.fromkeys(canvas.run_through(box, 1.0) for box in touched)
     lines = sorted(runs, key=lambda box: abs(box.w / box.h - len(typed) / LETTERS_IN_A_HEIGHT))[:MOST_LINES]
-    if is_completed(change.before.canvas, canvas, lines, typed):
+    copies = [line for line in lines if blurred(canvas.read(line).text).startswith(wanted)]
+    has_grown = len(copies) > 1 and any(_has_grown(change, line, typed, trimmed) for line in copies)
+    if has_grown or is_completed(change.before.canvas, canvas, lines, typed):
         return Echo("completed")
     echoes = [_judged(change.after, line, typed) for line in lines]
     in_order = " ".join(canvas.read(line).text for line in sorted(lines, key=lambda box: (box.y, box.x)))
     echoes += [Echo("among", in_order, lines[0])] if wanted in blurred(in_order) else []
+    # An icon that changed as well says nothing against a text that is seen to differ.
+    verdicts = {echo.verdict for echo in echoes}
+    echoes = [echo for echo in echoes if echo.seen or echo.verdict != "unreadable" or "differs" not in verdicts]
     order = ("alone", "among", "unreadable", "differs", "absent")
     return min(echoes, key=lambda echo: order.index(echo.verdict), default=Echo("unreadable"))
+
+
+def _has_grown(change: Transition, line: Box, typed: str, trimmed: bool) -> bool:
+    """Whether it goes on with new letters. A sheet's formula bar shows one that is too thin to see as selected."""
+    before, canvas = change.before.canvas, change.after.canvas
+    found = re.fullmatch(rf"{re.escape(typed)}([^\W\d_]+).*", canvas.read(line).text, re.IGNORECASE)
+    if not found or (trimmed and blurred(found[1]) in _CARET) or before.box != canvas.box:
+        return False
+    earlier = (before.read(box).text for box in before.words_in(canvas.control_around(line) or line))
+    return not any(blurred(text).startswith(blurred(found[1])) for text in earlier)
 
 
 def _judged(screen: Screen, line: Box, typed: str) -> Echo:
@@ -132,7 +149,7 @@ def _judged(screen: Screen, line: Box, typed: str) -> Echo:
     seen = blurred(reading.text)
     lead, found, trail = seen.partition(wanted)
     # An icon before the text, or the caret after it, may be read as one more letter.
-    is_all = found and len(re.findall(r"[a-z0-9]", lead)) <= 1 and re.sub(r"[^a-z0-9]", "", trail) in ("", "l", "j")
+    is_all = found and len(re.findall(r"[a-z0-9]", lead)) <= 1 and re.sub(r"[^a-z0-9]", "", trail) in _CARET
     if is_all or is_formatted(reading.text, typed) or reading.doubt(typed) <= SAME_TEXT:
         return Echo("alone", reading.text, field or line)
     if found:
@@ -149,4 +166,6 @@ def _judged(screen: Screen, line: Box, typed: str) -> Echo:
     if is_wrapped or (is_full and shows_end and not wanted.startswith(seen.rstrip("l"))):
         return Echo("unreadable", reading.text, field or line)
     is_related = wanted[:SHORT_TEXT] in seen or wanted[-SHORT_TEXT:] in seen
-    return Echo("differs" if is_related else "absent" if reading.is_text else "unreadable", reading.text, field or line)
+    if not (is_related or reading.is_text):
+        return Echo("unreadable", box=field or line)
+    return Echo("differs" if is_related else "absent", reading.text, field or line)

@@ -199,21 +199,20 @@ def headings_of(screen: Screen, element: Element) -> list[Element]:
 
 def cell_after_last(screen: Screen, lane: Box) -> Element | None:
     """The column's cell in the row after the last one that holds anything, if empty rows show below that."""
-    cells = sorted(
-        (one for one in screen.elements if one.role == "cell" and one.record and is_under(one.box, lane)),
-        key=lambda cell: cell.box.y,
-    )
-    filled = [index for index, cell in enumerate(cells) if cell.record and not _is_empty(cell.record, cell)]
-    if not filled or len(cells) - filled[-1] <= EMPTY_ROWS:
+    grid = {one.record for one in screen.elements if one.role == "cell" and one.box.cy > lane.y}
+    rows = sorted((row for row in grid if row and row.box.gap_x(lane) < 0), key=lambda row: row.box.y)
+    filled = [index for index, row in enumerate(rows) if not _is_empty(row, lane)]
+    if not filled or len(rows) - filled[-1] <= EMPTY_ROWS:
         return None
-    last, empty = cells[filled[-1] : filled[-1] + 2]
-    return empty if empty.box.gap_y(last.box) <= RULE else None
+    last, empty = rows[filled[-1] : filled[-1] + 2]
+    cells = (one for one in empty.children if one.role == "cell" and is_under(one.box, lane))
+    return next(cells, None) if empty.box.gap_y(last.box) <= RULE else None
 
 
-def _is_empty(row: Element, cell: Element) -> bool:
+def _is_empty(row: Element, lane: Box) -> bool:
     """But for its number."""
     marks = [one for one in row.walk() if one.is_text or one.value or (one.role == "image" and one.box.h > RULE)]
-    return all(one.box.right <= cell.box.x and one.name.strip().isdigit() for one in marks) and len(marks) <= 1
+    return len(marks) <= 1 and all(one.box.right <= lane.x and one.name.strip().isdigit() for one in marks)
 
 
 def stands_out(screen: Screen, heading: Element, element: Element) -> bool:

@@ -44,18 +44,20 @@ def _converted(value: Any) -> Any:
 
 
 def _locator(target: format3.Target) -> Locator:
-    own, anchors = _described(target.mark), list(target.anchors)
+    own, anchors, places = _described(target.mark), list(target.anchors), list[Scope]()
     if own.kind == "spot" and {"column", "row"} <= {anchor.relation for anchor in anchors}:
         own = replace(own, kind="cell")
     if own.kind == "field" and (label := next((a for a in anchors if a.relation == "label" and a.needed), None)):
         own = replace(own, text=label.mark.text, picture=_converted(label.mark.picture))
         anchors.remove(label)
+        # Format 3 took any text nearby for the label. If it is none, the field's place beside it is all that is known.
+        places = [Scope("near", _described(label.mark), needed=False)]
     hints = [anchor for anchor in anchors if not anchor.needed and anchor.relation != "column"]
     lettered = any(anchor.lettered for anchor in anchors)
     return replace(
         own,
         role="checkbox" if target.ticked else own.role,
-        scopes=tuple(_scope(anchor, own.kind, lettered) for anchor in anchors if anchor not in hints),
+        scopes=(*(_scope(anchor, own.kind, lettered) for anchor in anchors if anchor not in hints), *places),
         traits=Traits(neighbour=hints[0].mark.shown if hints else "", fresh=target.fresh),
         at=target.at,
         shift=target.shift,
