@@ -129,7 +129,7 @@ def test_a_lesson_can_pause_take_a_step_back_and_change_applications(served, vie
         lesson.steer("resume")
         viewer.settle()
         viewer.click(*SEND)
-        lesson.steer("note", gesture=event_of(lesson, "gesture", description="Click Send")["gesture"], text="Out!")
+        lesson.steer("note", gesture=event_of(lesson, "gesture", description='Press "Send"')["gesture"], text="Out!")
     assert served.steps[1:] == ['Click the field "Headline"', 'Type "{subscribers}"', 'Press "Send"']
     assert served.taught["start"]["command"][-1] == f"--app={studio.address}/stats"
     assert served.taught["steps"][-1]["note"] == "Out!"

@@ -239,7 +239,8 @@ class _Resolver:
             return not container.is_guess or _may_be_one_row(key, element, container, locator, scope)
         if locator.kind == "value" and not any(other.relation in ("column", "label") for other in locator.scopes):
             if locator.traits.exact and self._screen.is_exact:
-                same = [one for one in container.texts() if trail_of(one) == locator.traits.trail and one is not key]
+                texts = [one for one in container.walk() if one.is_part] if locator.inside else container.texts()
+                same = [one for one in texts if trail_of(one) == locator.traits.trail and one is not key]
                 if same == [element] or element not in same:
                     return same == [element]
             return place_from(key, element, container) == scope.place

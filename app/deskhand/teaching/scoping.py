@@ -218,8 +218,11 @@ class Scoping:
             is_unseen = self._screen.is_exact and text.role in ("checkbox", "button") and text.box.w < 2 * text.box.h
             return bool(text.box.area) and not (is_own or is_entered or is_unseen)
 
+        # Of a phrase that the element is a part of, the other parts count.
+        is_part = self._screen.is_exact and element.is_part
+        parts = (text.children if is_part and text is element.parent else [text] for text in container.texts())
         texts = sorted(
-            filter(is_free, container.texts()),
+            (text for some in parts for text in some if text.is_text and is_free(text)),
             key=lambda text: (not is_level(text.box, element.box), text.box.distance(element.box)),
         )
         return [text for text in texts[: MOST_TOLD_KEYS if self._screen.is_exact else MOST_KEYS] if text.name.strip()]

@@ -65,7 +65,7 @@ class Sender:
         with contextlib.suppress(msgspec.DecodeError):
             theirs = msgspec.json.decode(record, type=Run)
             run.steps = [replace(step, before="", after="") for step in theirs.steps]  # the pictures are there
-            for name in ("status", "outputs", "message", "seconds", "position", "remark"):
+            for name in ("status", "outputs", "message", "seconds", "at", "past", "remark"):
                 setattr(run, name, getattr(theirs, name))
         self._library.update_run(number, run)
         return run, number
