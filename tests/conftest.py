@@ -23,7 +23,7 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"screen", "served", "studio"} & set(item.fixturenames):
+        if {"screen", "served", "studio"} & set(item.fixturenames) or item.path.parent.name in ("bench", "service"):
             item.add_marker("display")
 
 
