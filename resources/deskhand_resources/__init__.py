@@ -13,10 +13,28 @@ def vocabulary(name: str) -> re.Pattern[str]:
     return _pattern(_lists("vocabulary.toml")[name])
 
 
+def vocabulary_entries(name: str) -> list[str]:
+    return list(_lists("vocabulary.toml")[name])
+
+
+@functools.cache
+def month_names() -> dict[str, int]:
+    """The number of each month, by its names in lower case and by their first three and four letters."""
+    names = [(name, number) for row in vocabulary_entries("months") for number, name in enumerate(row.split(), 1)]
+    return {name[:length]: number for length in (3, 4, None) for name, number in reversed(names)}
+
+
 @functools.cache
 def request_words(table: str) -> dict[str, re.Pattern[str]]:
     """The same for each list in a table of `requests.toml`."""
     return {name: _pattern(entries) for name, entries in _lists("requests.toml")[table].items()}
+
+
+@functools.cache
+def risk_words(table: str) -> re.Pattern[str]:
+    """Matches any entry of a table in `risk.toml`, in any of its languages."""
+    entries = " ".join(_lists("risk.toml")[table].values()).split()
+    return re.compile(rf"(?<!\w)(?:{'|'.join(sorted(entries, key=len, reverse=True))})(?!\w)")
 
 
 def path_of(name: str) -> Path:

@@ -148,7 +148,7 @@ def teach(app, said, *script, accessible=True, doubts=None):
             views.append(desktop.grab())
         views.append(desktop.described())
     builder.feed(Moment(tuple(views), None))
-    return finished("task", sentence, builder.steps, Launch(), {})
+    return finished("task", sentence, builder.meaning.steps(), Launch(), {})
 
 
 def perform(task, app, accessible=True, run=None, desktop=None, **values):

@@ -24,10 +24,10 @@ from deskhand.screen.tree import TREE_LAG
 from deskhand.task.frame import Frame, Window
 from deskhand.task.geometry import Box, Point
 from deskhand.task.input import SELECT_ALL
+from deskhand.task.risk import risk_of
 from deskhand.task.wording import describe_keys
 from deskhand.teaching.gestures import Gesture
 from deskhand.teaching.masked import is_masked
-from deskhand_resources import vocabulary
 
 REACTION_SECONDS, STILL_SECONDS, LONGEST_SETTLING = 1.0, 0.4, 5.0
 # Typed before a secret, to see that the field hides it.
@@ -143,7 +143,7 @@ class Hands:
         window = self._keyboard_window(view, deed := f"Press {describe_keys(chord)}" + f" {count} times" * (count > 1))
         # Enter does what the window's chief button does.
         labels = (one.text for one in view.elements if one.kind != "field" and len(one.text.split()) <= 3)
-        button = next(filter(vocabulary("commits").match, labels), "") if chord.endswith("enter") else ""
+        button = next((one for one in labels if chord.endswith("enter") and risk_of(one, "button") == "commits"), "")
         self._guard.press(deed + f' in a window with "{button}"' * bool(button), chord, reply.commits)
         self._check_focus(window)
 

@@ -10,11 +10,13 @@ from deskhand.agent.detours import without_detours
 from deskhand.agent.means import Act, Deeds, TaskDone
 from deskhand.task import template, tree
 from deskhand.task.frame import Window
-from deskhand.task.model import Effect, Launch, Locator, Place, Read, Step, Type
+from deskhand.task.model import Click, Effect, Goal, Launch, Locator, Place, Read, Step, Type
 from deskhand.task.template import Hole
 from deskhand.teaching.builder import StepBuilder
 from deskhand.teaching.lesson import Moment
 from deskhand.teaching.sentence import Sentence
+
+_WITH_VALUES: dict[type, tuple[str, ...]] = {Locator: ("text", "name"), Type: ("text",), Goal: ("value",)}
 
 
 @dataclass
@@ -38,9 +40,7 @@ def lesson_of(deeds: Deeds, sentence: Sentence, origin: Callable[[Window, float]
 
     def feed(moment: Moment) -> None:
         lesson.moments.append(moment)
-        builder.feed(moment)
-        if last and last.commits and builder.steps:  # a gesture becomes a step with the next one
-            builder.steps[-1] = replace(builder.steps[-1], commits=True)
+        builder.feed(moment, last_commits=bool(last and last.commits))
 
     for act in acts:
         if act.gesture:
@@ -56,7 +56,7 @@ def lesson_of(deeds: Deeds, sentence: Sentence, origin: Callable[[Window, float]
             if act.task:
                 _splice(act.task, builder, lesson)
     feed(Moment((last.after,), None)) if last else None
-    lesson.steps = builder.steps
+    lesson.steps = builder.meaning.steps()
     return lesson
 
 
@@ -89,13 +89,15 @@ def _splice(done: TaskDone, builder: StepBuilder, lesson: Lesson) -> None:
         if isinstance(record, Effect):
             signs = (replace(sign, shown=as_now(sign.text)) for sign in record.signs)
             return replace(record, title=as_now(record.title), signs=tuple(signs))
+        if isinstance(record, Click):
+            return replace(record, answers=as_now(record.answers))
         return replace(record, name=read[record.name]) if isinstance(record, Read) and record.name in read else record
 
     def renamed(record: Any) -> Any:
-        fields = ("text", "name") if isinstance(record, Locator) else ("text",) if isinstance(record, Type) else ()
+        fields = _WITH_VALUES.get(type(record), ())
         return replace(record, **{name: "".join(map(ours, template.parts(getattr(record, name)))) for name in fields})
 
     plain = tuple(replace(step, ways=(), other_effects=()) for step in done.steps)
-    builder.steps += tree.rewritten(tree.rewritten(plain, changed), renamed)
+    builder.meaning.add_whole(list(tree.rewritten(tree.rewritten(plain, changed), renamed)))
     for start in (done.task.start, *done.task.others):
         lesson.launches.setdefault((start.place.app, as_now(start.place.title)), Launch(start.command, start.folder))

@@ -1,7 +1,4 @@
-"""What the screen itself says about an action of a model: what it hits, and whether it could change data.
-
-A lesson's steps were chosen by a person, so only plain words like Delete make them ask. Here it is the other way round.
-"""
+"""What the screen itself says about an action of a model: what it hits, and what its keys do."""
 
 import re
 from dataclasses import dataclass
@@ -10,9 +7,11 @@ from typing import Literal
 from deskhand.agent.view import label_of, words_beside
 from deskhand.screen.element import INPUTS
 from deskhand.screen.matching import tidy
+from deskhand.screen.messages import question_around
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import subject_at
 from deskhand.task.geometry import Box, Point
+from deskhand.task.risk import Risk, risk_of
 from deskhand.task.stakes import MOVING_CHORDS
 from deskhand_resources import vocabulary
 
@@ -24,7 +23,6 @@ _STARTING = (
 )
 _STARTING += r"|ctrl\+shift\+[ijkcp]"
 _ADDRESS = re.compile(r"((?:[\w-]+\.)+[^\W\d]{2,}|(?:\d{1,3}\.){3}\d{1,3}|localhost)(:\d+)?(?![\w@.])", re.I)
-LONGEST_LABEL = 8  # words
 # In text heights: a button without a border reaches this far around its words.
 BORDERLESS = 2.5
 
@@ -35,6 +33,7 @@ class Spot:
     label: str
     box: Box  # on screen
     holds: str = ""  # the words in a field, which may be a wide button after all
+    question: str = ""  # that of its dialog
 
     def __str__(self) -> str:
         named = f'"{self.label}"' if self.label else ""
@@ -45,20 +44,18 @@ class Spot:
 
     @property
     def plainly_commits(self) -> bool:
-        words = re.sub(r"(?i)^(?:yes|ok|confirm|move to)\W*", "", self.label) if self.kind in ("button", "text") else ""
-        return bool(vocabulary("commits").match(words))
+        return self.kind in ("button", "text") and self._risk == "commits"
 
     @property
     def is_harmless(self) -> bool:
-        """Of a click on it. A button must be known to be, as its word may be in any language."""
-        words = self.holds if self.kind == "field" else self.label
-        words = " ".join(words.lstrip("+<‹← ").split()[:LONGEST_LABEL])
-        if self.kind == "icon" or any(vocabulary(kind).search(words) for kind in ("commits", "confirms")):
-            return False
-        if vocabulary("harmless_alone").fullmatch(words.rstrip(".…")) or vocabulary("harmless").match(words):
-            return True
-        is_key = bool(re.fullmatch(r"[\d=*/.%]*", words))
-        return is_key if self.kind == "button" else not vocabulary("verbs").match(words)
+        """Of a click on it."""
+        return self.kind != "icon" and self._risk == "harmless"
+
+    @property
+    def _risk(self) -> Risk:
+        if not (words := self.holds if self.kind == "field" else self.label):
+            return "harmless"
+        return risk_of(words, "button" if self.kind == "button" else "text", self.question)
 
     @property
     def searches(self) -> bool:
@@ -74,7 +71,8 @@ def spot_at(screen: Screen, point: Point) -> Spot:
     if control and control.role not in INPUTS:
         words = tidy((control.name if seen.is_exact else "") or " ".join(text.name for text in control.texts()[:4]))
         kind: Literal["text", "button"] = "text" if control.role in ("link", "option", "tab") else "button"
-        return Spot(kind if words else "icon", words or words_beside(seen, control), seen.to_screen(control.visible))
+        label, box = words or words_beside(seen, control), seen.to_screen(control.visible)
+        return Spot(kind if words else "icon", label, box, question=question_around(seen, control))
     if not (element.is_text or element.role == "image"):
         seen, element = subject_at(screen.pixels, screen.local(point), BORDERLESS)
     if element.is_text and (len(words := tidy(element.name)) > 1 or words.isdigit()):

@@ -6,6 +6,8 @@ import shlex
 from deskhand.client.client import Data
 from deskhand.task.run import HERE, OWN
 
+_RISKS = {"commits": " (asks first)", "unknown": " (may change data, and does not ask)"}
+
 
 def result(data: Data) -> list[str]:
     lines = [*(f"{name}: {value}" for name, value in data["outputs"].items()), data["message"], *coming(data)]
@@ -40,7 +42,7 @@ def task_page(task: Data) -> list[str]:
     lines += [f"Opens it with: {shlex.join(start['command'])}"] if start["command"] else []
     lines += [_slot_line(task, slot) for slot in task["slots"]]
     for number, step in enumerate(task["steps"], 1):
-        lines.append(f"{number}. {step['description']}{' (asks first)' * step['commits']}")
+        lines.append(f"{number}. {step['description']}{_RISKS.get(step.get('risk', ''), '')}")
         lines += [*(f"   or: {way}" for way in step["ways"]), *[f"   Note: {step['note']}"] * bool(step["note"])]
     return [*lines, *task["interruptions"]]
 

@@ -9,16 +9,18 @@ from pathlib import Path
 
 import psutil
 
+from deskhand.desktop.documents import document_of
 from deskhand.task.errors import Stuck
 from deskhand.task.frame import Window
 from deskhand.task.model import Launch
+from deskhand_resources import vocabulary
 
 
 class UsersPrograms:
     """On a desktop that is a person's own, a run works in the windows that are there, and closes none."""
 
     def origin(self, window: Window, moment: float) -> Launch:
-        return how_started(window.pid)
+        return how_started(window.pid, window.title)
 
     def opened_by_user(self, window: Window) -> Launch:
         return Launch()
@@ -50,12 +52,18 @@ def start(command: Sequence[str], folder: str, environment: Mapping[str, str]) -
         raise Stuck(f"I could not start {command[0]}: {error.strerror}. Open it yourself, and try again.") from error
 
 
-def how_started(pid: int) -> Launch:
-    """Empty where the system does not tell."""
+def how_started(pid: int, title: str = "") -> Launch:
+    """With the document that the title names, also if it was opened later. Empty where the system does not tell."""
     if pid:
         with contextlib.suppress(psutil.Error):
             process = psutil.Process(pid)
-            return Launch(tuple(word for word in process.cmdline() if word), process.cwd())
+            command, folder = tuple(word for word in process.cmdline() if word), process.cwd()
+            is_given = any(Path(word).name in title and Path(folder, word).is_file() for word in command[1:])
+            is_browser = command and vocabulary("browsers").search(Path(command[0]).name)
+            if command and not is_given and not is_browser and (document := document_of(process, title)):
+                others = [word for word in command[1:] if Path(word).suffix != Path(document).suffix]
+                command = (command[0], *others, document)
+            return Launch(command, folder)
     return Launch()
 
 

@@ -96,8 +96,8 @@ class Candidates:
     def _icons(self, locator: Locator, within: Element) -> list[Element]:
         if self._screen.is_exact and locator.name:
             return self._by_name(locator, within)
-        if self._screen.is_exact and locator.role == "checkbox":
-            if boxes := [one for one in within.walk() if one.role == "checkbox"]:
+        if self._screen.is_exact and locator.role in ("checkbox", "slider"):
+            if boxes := [one for one in within.walk() if one.role == locator.role]:
                 return boxes
         if not locator.picture:
             return []

@@ -1,6 +1,7 @@
 """Finds the one element that a locator describes. Two equally good places are an answer too, and so is none."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -47,6 +48,10 @@ ROOM_STEP = 3
 HOLLOW = 4
 
 
+# Says whether an element may be the target at all, by what a control knows of this moment.
+Admits = Callable[[Screen, Element], bool]
+
+
 @dataclass
 class Bearings:
     """What a search knows beside the screen itself."""
@@ -54,6 +59,7 @@ class Bearings:
     place: Place | None = None  # the window in the lesson
     earlier: Screen | None = None  # the window before the last step, which tells what has just appeared
     lanes: dict[Locator, Box] = field(default_factory=dict)  # of column headings, which may since have scrolled away
+    admits: Admits | None = None
 
 
 def resolve(
@@ -129,7 +135,8 @@ class _Resolver:
         return zoom if abs(zoom - 1) > SAME_ZOOM else 1.0
 
     def resolve(self, locator: Locator) -> Outcome:
-        matches = {match.element: match for match in self.matches(locator)}
+        admits = self._bearings.admits or (lambda screen, element: True)
+        matches = {match.element: match for match in self.matches(locator) if admits(self._screen, match.element)}
         if self._namesakes:
             return Ambiguous(self._screen, tuple(self._namesakes))
         if not matches:

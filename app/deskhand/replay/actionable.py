@@ -29,13 +29,9 @@ def hindrance(executor: Executor, found: Found) -> str:
         return ""
     if State.DISABLED in (element.control or element).states:
         return "stayed disabled"
-    modals = [one for one in screen.elements if one.role == "dialog" and State.MODAL in one.states and one.is_in_view]
-    if (
-        modals
-        and not any(modal.holds(element) for modal in modals)
-        and not element.nearest(frozenset(("menu", "list")))
-    ):
-        return _covered_by(modals[-1])
+    modal = modal_on(screen)
+    if modal and not any(map(_is_modal, element.ancestors())) and not element.nearest(frozenset(("menu", "list"))):
+        return _covered_by(modal)
     worded = [one for one in _watched(found) if _can_be_read(one, found)]
     if executor.is_current(screen, [one.visible for one in _watched(found)]):
         is_hidden = recogniser.is_loaded() and any(screen.shows(one) < BORNE_OUT for one in worded if one.role in DRAWN)
@@ -80,8 +76,20 @@ def _cover_at(executor: Executor, found: Found, point: Point) -> Element | None:
     return hit if screen.is_exact else None
 
 
+def _is_modal(element: Element) -> bool:
+    return element.role == "dialog" and State.MODAL in element.states and element.is_in_view
+
+
+def modal_on(screen: Screen) -> Element | None:
+    return next(filter(_is_modal, reversed(screen.elements)), None) if screen.is_exact else None
+
+
+def words_of_cover(cover: Element) -> str:
+    return next((matching.tidy(text.name) for text in cover.texts()), cover.name)[: matching.LONGEST_QUOTE]
+
+
 def _covered_by(cover: Element | None) -> str:
-    words = next((matching.tidy(text.name) for text in cover.texts()), "")[: matching.LONGEST_QUOTE] if cover else ""
+    words = words_of_cover(cover) if cover else ""
     return f'stayed covered by "{words}"' if words else "stayed covered"
 
 

@@ -33,16 +33,9 @@ class Acts:
         self._executor, self._search, self._values = executor, search, values
         self._last_click: tuple[Point, float] = (0, 0), 0.0
 
-    def aim(
-        self, step: Pointed, patience: float, trace: StepTrace, minds_namesakes: bool, give_up: Callable[[], bool]
-    ) -> tuple[Found, Point]:
+    def aim(self, step: Pointed, found: Found, patience: float, trace: StepTrace) -> tuple[Found, Point]:
         """Ends with the pointer on the target, and with a fresh look that shows the target still under it."""
-        executor, search, target = self._executor, self._search, step.target
-        target = _key_for(target, self._spelt(step)[:1]) if isinstance(step, Click) and step.spells else target
-        search.bearings.lanes.clear()
-        found = search.find(target, step.place, patience, trace, give_up)
-        if minds_namesakes and search.rule_out_namesakes(found, step.place, trace):
-            found = search.find(target, step.place, patience, trace)
+        executor, search, target = self._executor, self._search, found.locator
         executor.tell({"event": "pointing", "point": found.point, "box": trace.chose, "label": trace.description})
         executor.wait(executor.controls.glide())
         deadline, covered = executor.now() + patience, 0
@@ -54,7 +47,7 @@ class Acts:
                     return found, point
             if executor.now() > deadline:
                 raise Stuck(f"I found {describe_target(target, self._values, True)}, but it {problem or UNSETTLED}.")
-            if not point:
+            if not point and not (covered and search.uncover(target, step.place)):
                 self._uncover(found, covered := covered + 1)
             found = search.find(target, step.place, max(deadline - executor.now(), 1), trace)
         return found, found.point
@@ -126,6 +119,12 @@ class Acts:
             return match[step.hole + 1].strip() if match else ""
 
         return read_value(found.screen, found.element, cut(step.target.shown), cut)
+
+
+def first_target(step: Pointed, values: dict[str, str]) -> Locator:
+    """Of text that is keyed in on the screen, its first key."""
+    spells = isinstance(step, Click) and step.spells
+    return _key_for(step.target, fill(step.target.text, values).strip()[:1]) if spells else step.target
 
 
 def _key_for(target: Locator, character: str) -> Locator:

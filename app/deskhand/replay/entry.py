@@ -44,6 +44,8 @@ class Entry:
                 return None
             waited = executor.now() - started
             if min(executor.still_for, waited) > FOCUS_SECONDS or waited > patience:
+                if self._search.uncover(field, step.place):
+                    return field
                 if (field.name or field.text) and (focused or step.into) and self._search.sees(field, step.place):
                     return field
                 if not step.into:  # this application may not tell where its focus is

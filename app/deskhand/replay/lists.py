@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
-from deskhand.locate.evidence import build_of, trail_of
 from deskhand.locate.outcome import Ambiguous, Found, Outcome
 from deskhand.replay.executor import Executor
 from deskhand.replay.observer import in_background
@@ -12,48 +11,15 @@ from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import is_same_row, scrolled_by
 from deskhand.screen.screen import Screen
-from deskhand.task.accessible import State
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Locator, Place, with_keys
-from deskhand.task.template import slots_in
+from deskhand.task.model import Locator, Place
 
-# A list with room for more rows than this beyond those in its tree makes its rows only as they come into view.
-SPARE_ROWS = 3
 # In text heights: a pane that did not move is taken to reach this far around the pointer.
 STILL_PANE = 8
 WAYS = {DOWN: "down", UP: "up", RIGHT: "right", LEFT: "left"}
 # A pane shows more than so many rows, and the wheel is turned so many pixels inside it.
 LEAST_ROWS, INSET = 3, 9
 SCROLL_TO_SECONDS = 0.5
-
-
-def records_like(target: Locator, screen: Screen) -> list[Element]:
-    """The rows of the list in which the lesson picked a record, if the tree shows that list."""
-    key = next((one for one in with_keys(target) if slots_in(one.text)), None)
-    if not (key and key.traits.exact and screen.is_exact):
-        return []
-    texts = [one for one in screen.elements if one.is_text and build_of(trail_of(one)) == build_of(key.traits.trail)]
-    records = list(dict.fromkeys(text.record for text in texts if text.record))
-    # Controls that are built alike and stand together, as the titles of an accordion do, are a list too.
-    controls = list(dict.fromkeys(text.control for text in texts if text.control))
-    is_list = len(controls) > 1 and len({control.parent for control in controls}) == 1
-    return records or (controls if is_list else [])
-
-
-def is_whole(record: Element, screen: Screen) -> bool:
-    """Whether the tree holds all the rows of the record's list."""
-    if (
-        not screen.is_exact
-        or not (holder := record.parent)
-        or any(State.PARTIAL in one.states for one in holder.walk())
-    ):
-        return False
-    rows = [one.box for one in holder.children if one.box.area and one.texts()] or [record.box]
-    while holder.parent and len(holder.parent.texts()) == len(holder.texts()) and holder.parent.parent:
-        holder = holder.parent
-    filled, room, shown = Box.around(rows), holder.box, holder.visible
-    beyond = max(min(filled.y, shown.y) - room.y, room.bottom - max(filled.bottom, shown.bottom)) if shown.area else 0
-    return beyond <= SPARE_ROWS * max(record.box.h, 1)
 
 
 class Lists:

@@ -2,19 +2,39 @@
 
 from collections.abc import Callable, Sequence
 
+from deskhand.task import stakes
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Pointed, Press, Step, Type, is_one_line
+from deskhand.task.model import Click, Pointed, Press, Step, Type, gestures_of, is_one_line
+from deskhand.task.run import StepTrace
 
 
-def resumed_at(steps: Sequence[Step], index: int, shows: Callable[[Step], bool]) -> int:
-    """The step cannot have changed anything for good, or the run's position would be past it."""
+def resumed_at(
+    steps: Sequence[Step], index: int, trace: StepTrace, shows: Callable[[Step], bool], may_repeat: Callable[[], bool]
+) -> int:
+    """`may_repeat` asks a person. No press that may have been delivered is repeated without one, whatever it says."""
     step = steps[index]
-    if not isinstance(step, Type):
-        return index + 1 if isinstance(step, Pointed) and not shows(step) else index
-    # Some of the text may be there, and the focus gone. So it is typed again only if a click empties its field.
+    if step.goal and not trace.delivered:
+        return index
+    if isinstance(step, Type):
+        return _retyped_from(steps, index)
+    if not stakes.acts_on_entries(step):
+        return index if step.goal or not isinstance(step, Pointed) or shows(step) else index + 1
+    if isinstance(step, Pointed) and not shows(step):
+        return index + 1
+    if may_repeat():
+        return index
+    raise Stuck(
+        "That press may have gone through, so I do not repeat it by myself. If it did: deskhand continue --skip."
+        " If not, do it while I watch: deskhand continue --show"
+    )
+
+
+def _retyped_from(steps: Sequence[Step], index: int) -> int:
+    """Some of the text may be there, and the focus gone. So it is typed again only if a click empties its field."""
+    before = [(start, one) for start in range(index + 1) for one in gestures_of(steps[start])][:-1]
     chords = []
-    for start in reversed(range(index)):
-        if isinstance(earlier := steps[start], Press) and earlier.chord.endswith(("+a", "backspace")):
+    for start, earlier in reversed(before):
+        if isinstance(earlier, Press) and earlier.chord.endswith(("+a", "backspace")):
             chords.append(earlier.chord)
             continue
         if isinstance(earlier, Click) and (field := earlier.target).kind == "field":

@@ -1,14 +1,16 @@
 """Looks for a target until it is found or patience runs out. Every wait here has a bound."""
 
 import difflib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from deskhand.locate.evidence import is_fresh
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
+from deskhand.locate.records import is_whole, records_like
 from deskhand.locate.resolve import Bearings, resolve
-from deskhand.replay.actionable import HIDDEN, UNSETTLED, hindrance
+from deskhand.replay.actionable import HIDDEN, UNSETTLED, hindrance, modal_on, words_of_cover
 from deskhand.replay.executor import Executor
-from deskhand.replay.lists import Lists, is_whole, records_like
+from deskhand.replay.lists import Lists
 from deskhand.replay.places import Places, name_of
 from deskhand.replay.scrolling import DOWN, Pane
 from deskhand.screen.element import Element
@@ -18,7 +20,7 @@ from deskhand.screen.screen import Screen
 from deskhand.task.accessible import State
 from deskhand.task.errors import Stuck
 from deskhand.task.geometry import Box
-from deskhand.task.model import Locator, Place, slots_sought
+from deskhand.task.model import Locator, Place, Pointed, Step, gestures_of, slots_sought
 from deskhand.task.run import StepTrace
 from deskhand.task.template import Values, fill
 from deskhand.task.wording import describe_target
@@ -53,6 +55,7 @@ class _Quest:
     swept: object = None  # the frame at which the last sweep ended
     tried: set[object] = field(default_factory=set)
     nearest: str = ""
+    uncovered: Screen | None = None  # the last screen on which a cover was looked for
 
 
 class Search:
@@ -60,6 +63,7 @@ class Search:
         self._executor, self._places, self._values = executor, places, values
         self.bearings = Bearings()
         self.clear_away: Callable[[], bool] = lambda: False  # puts away a known interruption
+        self.uncover: Callable[[Locator, Place], bool] = lambda target, place: False  # and an unknown one
         self._known: tuple[tuple[object, ...], Outcome] | None = None
 
     def glance(self, target: Locator, place: Place, thorough: bool = False) -> Outcome | None:
@@ -74,8 +78,23 @@ class Search:
     def sees(self, target: Locator, place: Place) -> Found | None:
         return outcome if isinstance(outcome := self.glance(target, place), Found) else None
 
+    def shows(self, steps: Sequence[Step | None], must_be_new: bool = False) -> bool:
+        """Whether the target of any of these shows, by any way. One that shows twice does too."""
+        ways = [other for one in steps if one for other in (one, *(way[0] for way in one.ways))]
+        for step in (gestures_of(one)[0] for one in ways):
+            outcome = self.glance(step.target, step.place) if isinstance(step, Pointed) else None
+            if outcome and not isinstance(outcome, Missing):
+                elements = (outcome.element, *outcome.keys) if isinstance(outcome, Found) else outcome.elements
+                if not must_be_new or any(is_fresh(outcome.screen, self.bearings.earlier, one) for one in elements):
+                    return True
+        return False
+
+    def open_way(self, step: Step) -> Sequence[Step]:
+        """Another way to do the step, whose first target shows."""
+        return next((way for way in reversed(step.ways) if self.shows(way[:1])), ())
+
     def locate(self, target: Locator, place: Place, screen: Screen, thorough: bool = False) -> Outcome:
-        asked, known = (target, screen, thorough, self.bearings.earlier), self._known
+        asked, known = (target, screen, thorough, self.bearings.earlier, self.bearings.admits), self._known
         if known is None or known[0] != asked:
             self.bearings.place = place
             self._known = known = asked, resolve(target, screen, self._values, self.bearings, thorough)
@@ -122,6 +141,8 @@ class Search:
                 return outcome
             if problem == HIDDEN and (seen := self._in_pixels(quest, outcome, quest.target.traits.exact)):
                 return seen
+            if problem != UNSETTLED and rested >= BEFORE_SCROLLING and self.uncover(quest.target, quest.place):
+                return None
             if late:
                 raise Stuck(f"I found {self._name(quest.target)}, but it {problem}.")
         elif isinstance(outcome, Ambiguous):
@@ -191,7 +212,9 @@ class Search:
     def _look_further(self, quest: _Quest, missing: Missing, rested: float) -> bool:
         """Does the next thing that may make the target show, and says whether there was one."""
         executor, screen, lists = self._executor, missing.screen, self._lists(quest.target, quest.place)
-        if self._close_suggestions(quest, screen):
+        if self._close_suggestions(quest, screen) or (
+            screen is not quest.uncovered and self._is_uncovered(quest, screen)
+        ):
             return True
         if row := missing.container:
             if not row.is_in_view and quest.reveals < MOST_REVEALS and screen.is_exact:
@@ -225,6 +248,10 @@ class Search:
             return False
         self._sweep(quest, screen, lists)
         return True
+
+    def _is_uncovered(self, quest: _Quest, screen: Screen) -> bool:
+        quest.uncovered = screen
+        return self.uncover(quest.target, quest.place)
 
     def _sweep(self, quest: _Quest, screen: Screen, lists: Lists) -> None:
         quest.sweeps += 1
@@ -286,6 +313,8 @@ class Search:
         what = f'"{outcome.what}"' if outcome.what else self._name(quest.target)
         has_scrolled = _SCROLLED in quest.trace.looked and not outcome.container
         message = f"I could not find {what}{', and scrolled to the end' * has_scrolled}."
+        if (modal := modal_on(outcome.screen)) and quest.target.traits.region != "dialog":
+            return NotThere(f'I could not find {what}. "{words_of_cover(modal)}" is in the way.')
         if quest.nearest:
             message += f' The nearest was "{quest.nearest}".'
         elif outcome.what and not outcome.screen.is_exact and not can_read(outcome.what):

@@ -1,7 +1,7 @@
 """Gets the desktop to where the task begins, whatever was left on it."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from urllib.parse import quote
 
 from deskhand.replay.executor import Executor
@@ -9,7 +9,7 @@ from deskhand.replay.places import Places, name_of
 from deskhand.replay.search import Search
 from deskhand.task.errors import DesktopError, Stuck
 from deskhand.task.frame import Frame, Window
-from deskhand.task.model import Place, Pointed, Press, Start, Step, with_keys
+from deskhand.task.model import Place, Pointed, Press, Start, Step, gestures_of, with_keys
 from deskhand.task.plan import Plan
 from deskhand.task.template import fill
 
@@ -27,9 +27,10 @@ class Starts:
         self._plan, self._executor, self._places, self._search = plan, executor, places, search
         self._patience, self._desktop = patience, executor.desktop
         self._fresh: set[int] = set()
+        self.is_way_in: Callable[[], bool] = lambda: False  # whether a sign-in shows that leads to the start
 
     def reach_first(self) -> None:
-        start, first = self._plan.task.start, self._plan.steps[0]
+        start, first = self._plan.task.start, gestures_of(self._plan.steps[0])[0]
         if not start.place.app or start.place.kind == "popup":
             return
         if not self._is_afresh(start) and self._take_open_one(start.place, first):
@@ -41,13 +42,13 @@ class Starts:
         """Before the first step in another of the task's windows."""
         steps = self._plan.steps
         for start in self._plan.task.others:
-            if next((n for n, step in enumerate(steps) if start.is_for(step.place)), None) != index:
+            if next((n for n, step in enumerate(steps) if start.is_for(gestures_of(step)[0].place)), None) != index:
                 continue
-            windows = self._executor.look().windows
+            windows, first = self._executor.look().windows, gestures_of(steps[index])[0]
             if self._is_afresh(start) or (
-                not self._places.of_app(start.place, windows) and not self._take_open_one(start.place, steps[index])
+                not self._places.of_app(start.place, windows) and not self._take_open_one(start.place, first)
             ):
-                self._open(start, steps[index])
+                self._open(start, first)
 
     def close(self) -> None:
         with contextlib.suppress(DesktopError):
@@ -63,7 +64,12 @@ class Starts:
         def is_way_in(frame: Frame) -> bool:
             if self._titled(place, frame.windows) or not isinstance(first, Pointed):
                 return True
-            return self._search.sees(first.target, first.place) is not None
+            past_sign_in = [step for step in self._plan.steps if not step.signs_in][: first.signs_in]
+            return (
+                self._search.sees(first.target, first.place) is not None
+                or self._search.shows(past_sign_in)
+                or self.is_way_in()
+            )
 
         shown = places.of_app(place, executor.frame.windows)
         if window := self._titled(place, shown) or self._titled(place, self._desktop.hidden_windows()):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from deskhand.screen.pixels.reading import blurred
 from deskhand.task import template
-from deskhand.task.template import ANY_NUMBER, NUMBER, Hole, Values
+from deskhand.task.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole, Values
 
 # Icon fonts draw with private characters, and some marks have no width.
 _UNSEEN = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufffc\xad]")
@@ -48,15 +48,27 @@ def places_in(seen: str, wanted: str) -> Iterator[tuple[int, int]]:
 
 def match_pattern(pattern: str, values: Values, seen: str) -> re.Match[str] | None:
     """A match of the whole text, with a group for each open hole."""
-    expression = ""
-    for part in template.parts(pattern):
+    expression, parts = "", list(template.parts(pattern))
+    is_open = [isinstance(part, Hole) and part.name == ANY_TEXT for part in parts]
+    for index, part in enumerate(parts):
         if not isinstance(part, Hole):  # "1 item" and "2 items" are one sentence
             expression += "".join(_literal(word.removesuffix("s")) + r"s?\s*" for word in part.split())
         elif part.is_open:
-            expression += rf"(?<![\d])({NUMBER})(?!\d)\s*" if part.name == ANY_NUMBER else r"(.+?)\s*"
+            expression += (
+                rf"(?<![\d])({NUMBER})(?!\d)\s*"
+                if part.name == ANY_NUMBER
+                else rf"(.{'*' if _touches_value(parts, index) else '+'}?)\s*"
+            )
         else:
-            expression += rf"(?<!\w){_literal(part.filled(values))}(?!\w)\s*"
+            # A value that touches any text is the start or the end of a word.
+            start = "" if any(is_open[index - 1 : index]) else r"(?<!\w)"
+            end = "" if any(is_open[index + 1 : index + 2]) else r"(?!\w)"
+            expression += rf"{start}{_literal(part.filled(values))}{end}\s*"
     return re.fullmatch(rf"\W*?{expression}\W*", tidy(seen), re.IGNORECASE)
+
+
+def _touches_value(parts: list[str | Hole], index: int) -> bool:
+    return index > 0 and isinstance(parts[index - 1], Hole)
 
 
 def _literal(text: str) -> str:

@@ -16,6 +16,7 @@ from deskhand_resources import vocabulary
 # A few new phrases are all read. Of a whole new page, only the likeliest are.
 MOST_READINGS = 6
 LONGEST_MESSAGE = 300  # characters
+LONGEST_QUESTION = 12  # texts
 # How much redder than green and blue a complaint's ink or its background is.
 RED_INK, RED_PAPER = 45, 18
 # In heights of its words: how far from its button a banner's text can stand.
@@ -27,6 +28,14 @@ COMPARED_END, SENTENCE_WIDTH = 0.25, 8
 
 def is_announced(text: Element) -> bool:
     return text.nearest(_ANNOUNCED) is not None
+
+
+def question_around(screen: Screen, control: Element) -> str:
+    """The words of the dialog that the control answers, without those of its buttons. A long one asks none."""
+    dialog = control.nearest(frozenset(("dialog",))) or (screen.root if screen.window.kind == "dialog" else None)
+    if dialog is None or len(texts := dialog.texts()) > LONGEST_QUESTION:
+        return ""
+    return " ".join(matching.tidy(text.name) for text in texts if not (text.control and text.control.role == "button"))
 
 
 def find_sign(screen: Screen, elements: list[Element], sign: Sign, values: template.Values) -> str | None:

@@ -107,6 +107,11 @@ class Screen(abc.ABC):
             return 1.0
         return min(difflib.SequenceMatcher(None, wanted[: len(seen) + 2], seen).ratio(), NEARLY) if seen else 0.0
 
+    def site_of(self, element: Element | None = None) -> str:
+        """Of the web page or frame that the element is in, or else of the window's page. Empty if it is not known."""
+        around = element.lineage() if element else self.elements if self.is_exact else ()
+        return next((one.id for one in around if one.role == "document" and "://" in one.id), "")
+
     def to_screen(self, box: Box) -> Box:
         return self.canvas.to_screen(box)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.service import pages, requests, running, values
+from deskhand.service import fitting, pages, requests, running, values
 from deskhand.service.library import Library
 from deskhand.service.order import Order
 from deskhand.service.scheduling import in_requests, schedules
@@ -18,10 +18,9 @@ from deskhand.task import dates, template, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task, Wording
 from deskhand.task.run import Run
+from deskhand_resources import vocabulary
 
 MOST_WORDINGS = 50
-# A value with more words than this is free text, in which "every Monday" may be meant to be typed.
-LONGEST_NAME = 4
 
 Result = dict[str, Any]
 # Given a task, its values, and the slots whose values were quoted.
@@ -146,7 +145,7 @@ def _times_in_values(reading: requests.Understood) -> str:
 
 def _may_be_text(whole: requests.Understood, shorter: list[requests.Understood]) -> bool:
     longer = [slot for slot in whole.task.slots if whole.values.get(slot.name) != shorter[0].values.get(slot.name)]
-    return any(in_requests.recurs(slot.example) or len(slot.example.split()) > LONGEST_NAME for slot in longer)
+    return any(in_requests.recurs(slot.example) or fitting.kind_of(slot) == "free text" for slot in longer)
 
 
 def _is_no_order(request: str, tasks: list[Task]) -> bool:
@@ -192,6 +191,18 @@ def _carry_out(library: Library, reading: requests.Understood, order: Order, do:
     quoted = _quoted(reading)
     for slot in task.slots:
         value = given.get(slot.name, "")
+        if slot.name not in quoted and (inner := fitting.unquoted(slot, value)) is not None:
+            given[slot.name], quoted = inner, quoted | {slot.name}
+        is_fact = " ".join(value.casefold().split()) in facts or (
+            re.fullmatch(r"(?:[Mm]y|[Oo]ur)(?: [a-z]+){1,3}", value) and not vocabulary("clauses").search(value)
+        )
+        if value and slot.name not in quoted and not is_fact and (rest := fitting.misfit(slot, value)):
+            name = slot.name.replace("_", " ")
+            question = f'Is "{rest}" the {name}?' if rest == value else f'Is "{rest}" a part of the {name}?'
+            if order.dry_run or not (order.ask_yes and order.ask_yes(question)):
+                return _stuck(
+                    f"{question} If so, put the {name} in quotes. If not, ask for one thing at a time.", reading
+                )
         personal = re.fullmatch(r"(?:[Mm]y|[Oo]ur)(?: [a-z]+){1,3}", value) and not re.match(
             r"(?i)my |our ", slot.example
         )

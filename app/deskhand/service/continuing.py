@@ -7,7 +7,7 @@ from deskhand.service import running
 from deskhand.service.library import Library, SavedRun
 from deskhand.service.order import Order, Outcome
 from deskhand.service.recording import Recording
-from deskhand.task import dates
+from deskhand.task import dates, stakes
 from deskhand.task.check import check
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.model import Read, Step, slots_of
@@ -125,7 +125,8 @@ def _skip(planned: Plan, run: Run) -> None:
     if not run.is_at_a_step:
         raise BadInput("The run is not stuck at a step that could be left out. Let it go on, or run it afresh.")
     needed = isinstance(step, Read) and any(step.name in slots_of(other) for other in later)
-    if not later or step.commits or slots_of(step) or needed:
+    was_sent = run.steps[-1].delivered and stakes.acts_on_entries(step)  # then the user says that it went through
+    if not later or needed or ((step.commits or slots_of(step)) and not was_sent):
         raise BadInput("The task cannot do without this step. Show it to me, or stop the run.")
     skipped = StepTrace(len(run.steps) + 1, run.steps[-1].description, evidence="you skipped it", path=run.at)
     run.steps.append(skipped)
@@ -140,6 +141,7 @@ def _watch(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desk
     recording.record(desktop)
     if not (steps := recording.steps()):
         raise BadInput("I saw no clicks or keys. Show me the step while I am recording, or leave out --show.")
+    stuck = showing.gesture_shown(stuck, run.steps[-1].id, steps) if stuck else None
     target_shows = bool(stuck and showing.shows(stuck, [running.described(library, desktop)], values))
     _learn(library, planned, run, run_id, stuck, (steps, sentence), target_shows, order, "you")
 
@@ -161,7 +163,9 @@ def _learn(
         check(shown.task)
         library.save(shown.task, change="shown a step" if who == "you" else "repaired by a model")
     order.tell("learned", shown.message)
-    if stuck and shown.did_the_step and not isinstance(stuck, Read):  # the run reads for itself, in the new way
+    # The run reads for itself, and works a control whose opening it was shown, in the new way.
+    is_whole = stuck is not None and stuck.id == planned.steps[planned.position(run)].id
+    if stuck and is_whole and shown.did_the_step and not isinstance(stuck, Read):
         done = StepTrace(
             len(run.steps) + 1,
             describe_step(stuck, values),

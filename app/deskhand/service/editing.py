@@ -42,7 +42,7 @@ def make_secret(library: Library, name: str, number: int) -> str:
     else:
         secrets = {tree.free_name("secret", tree.names_in(task)): template.fill(step.text, {})}
         text = str(Hole(*secrets))
-    if any(slots_sought(target) & set(secrets) for one in steps for target in targets_of(one)):
+    if any(slots_sought(target) & set(secrets) for one in tree.gestures_in(steps) for target in targets_of(one)):
         raise BadInput(f"The text of step {number} is also looked for on the screen, so it cannot be secret.")
 
     def hidden(record: Any) -> Any:

@@ -12,19 +12,21 @@ from msgspec.structs import replace
 
 from deskhand.client.transfers import EXPORT_MEMBER as MEMBER
 from deskhand.client.transfers import LARGEST_EXPORT as LARGEST_FILE
+from deskhand.controls.control import kinds
 from deskhand.screen.pixels.pictures import decoded
 from deskhand.service.library import Library, check_name
 from deskhand.service.requests import check_text
 from deskhand.task import tree
 from deskhand.task.check import check
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Click, Locator, Node, Picture, Press, Task
+from deskhand.task.model import Click, Goal, Locator, Node, Picture, Press, Task
 from deskhand.task.stakes import plainly_commits
 from deskhand.task.upgrade import task_from
 
 FORMAT = 2
 MOST_NODES = 2000
 MOST_PIXELS = 50_000_000  # in all its pictures
+LONGEST_PHRASE = 120  # characters
 FARTHEST = 20_000  # pixels
 
 
@@ -106,4 +108,7 @@ def _check_sizes(task: Task) -> None:
 
 def _asking_first(record: Any) -> Any:
     """Whoever wrote the file may have taken the marks off."""
+    if isinstance(record, Goal):  # its phrase is what the user is asked about
+        is_plain = "{what}" in record.phrase and record.control in kinds() and len(record.phrase) <= LONGEST_PHRASE
+        return record if is_plain else replace(record, phrase="Set {what} in {where}")
     return replace(record, commits=True) if isinstance(record, Click | Press) and plainly_commits(record) else record

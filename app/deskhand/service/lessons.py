@@ -17,7 +17,7 @@ from deskhand.service.applications import open_window
 from deskhand.service.library import Library, check_name, how_to_resume
 from deskhand.service.order import Order
 from deskhand.service.recording import Recording
-from deskhand.task import tree
+from deskhand.task import template, tree
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
 from deskhand.task.frame import Frame
 from deskhand.task.model import Launch, Step, Task
@@ -29,8 +29,10 @@ from deskhand.teaching.merge import Merged, Shows, merged
 from deskhand.teaching.sentence import Sentence
 from deskhand.teaching.showing import shows
 from deskhand_memory.secrets import variable_for
+from deskhand_resources import vocabulary
 
 LESSONS_COMPARED = 3
+LONGEST_TITLE = 60
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,24 @@ def name_for(library: Library, taught: Task) -> str:
     for saved in library.tasks()[0]:
         if any(words == words_of(wording_of(wording.sentence)) for wording in tree.wordings_of(saved.task)):
             return saved.task.name
-    name = textwrap.shorten(" ".join(words).capitalize(), 60, placeholder="") or "Task"
-    return tree.free_name(name, library.names() + library.unfinished())
+    return tree.free_name(title_of(taught.sentence), library.names() + library.unfinished())
+
+
+def title_of(sentence: str) -> str:
+    """What the sentence says before its first value, such as "Change the city". A bare verb gets the slot's name."""
+    words: list[str] = []
+    for part in template.parts(sentence):
+        if isinstance(part, str):
+            words += re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", part)
+            continue
+        if len([word for word in words if not vocabulary("fillers").fullmatch(word)]) < 2:
+            words += part.name.rstrip("_0123456789").split("_")
+        if len(words) > 1:
+            break
+    while words and vocabulary("fillers").fullmatch(words[-1]):
+        words.pop()
+    title = textwrap.shorten(" ".join(words), LONGEST_TITLE, placeholder="")
+    return title[:1].upper() + title[1:] or "Task"
 
 
 def _merged(library: Library, taught: Task, own_lesson: int, watcher: Watcher) -> Merged | None:

@@ -5,13 +5,14 @@ from typing import Any
 
 import msgspec
 
+from deskhand.service.fitting import kind_of
 from deskhand.service.library import Memory, SavedRun, SavedTask
 from deskhand.service.revising import loose_words
 from deskhand.service.scheduling.telling import number_in
 from deskhand.task import tree
 from deskhand.task.model import Step, Type
 from deskhand.task.run import Run, result_of
-from deskhand.task.stakes import changes_data
+from deskhand.task.stakes import changes_data, risk_in
 from deskhand.task.template import fill
 from deskhand.task.wording import describe_interruption, describe_step, describe_ways, outline
 from deskhand_memory.notices import Notice
@@ -34,6 +35,7 @@ def task_page(saved: SavedTask) -> Data:
     return task_line(saved) | {
         "examples": {slot.name: slot.example for slot in task.slots if not slot.secret},
         "shapes": {slot.name: "secret" if slot.secret else slot.shape for slot in task.slots},
+        "kinds": {slot.name: kind_of(slot) for slot in task.slots if not slot.secret},
         "defaults": {slot.name: slot.default for slot in task.slots if slot.default is not None},
         "offers": {slot.name: slot.offer for slot in task.slots if slot.offer},
         "start": {
@@ -54,6 +56,12 @@ def _step(step: Step, condition: str) -> Data:
     data = {
         "description": condition + describe_step(step, {}),
         "commits": step.commits,
+        "risk": "commits"
+        if step.commits
+        else "harmless"
+        if risk_in(step) == "harmless" or step.signs_in
+        else "unknown",
+        "control": step.goal.control if step.goal else "",
         "ways": describe_ways(step, {}),
     }
     typed = {"text": step.text, "secret": step.secret} if isinstance(step, Type) else {}
@@ -76,7 +84,9 @@ def run_line(saved: SavedRun) -> Data:
 
 def run_page(saved: SavedRun) -> Data:
     steps = [msgspec.structs.asdict(step) for step in saved.run.steps]
-    steps = [{key: value for key, value in step.items() if key not in ("path", "enters")} for step in steps]
+    steps = [
+        {key: value for key, value in step.items() if key not in ("path", "enters", "delivered")} for step in steps
+    ]
     return run_line(saved) | {"steps": steps, "folder": str(saved.folder), "has_pictures": saved.folder.is_dir()}
 
 

@@ -6,7 +6,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 import msgspec
-from msgspec.structs import replace
 
 from deskhand.desktop.protocol import Desktop, NoAccessibility
 from deskhand.screen.pixels import recogniser
@@ -15,7 +14,7 @@ from deskhand.service.order import Order
 from deskhand.service.settings import SENSE, STOP_HOTKEY
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.frame import Window
-from deskhand.task.model import Launch, Read, Step, slots_of
+from deskhand.task.model import Launch, Step
 from deskhand.task.run import Event, Watcher
 from deskhand.task.wording import describe_step
 from deskhand.teaching import lesson, preview
@@ -201,16 +200,13 @@ class Recording:
         self._watcher({"event": "warning", "message": message})
 
     def steps(self) -> list[Step]:
-        """Without those that the teacher took back, but for a reading that another step needs."""
+        """As the teacher meant them."""
         for job in self._jobs:
             if error := job.exception():
                 advice = how_to_resume(self._name) if self.lesson else "Try again."
                 raise DeskhandError(f"I could not make a task of the lesson ({error}). {advice}") from error
-        steering, kept, needed = self._order.steering, [], set[str]()
-        for step in reversed(self._builder.steps):
-            gesture = self._gesture_of[step.id]
-            if gesture not in steering.dropped or (isinstance(step, Read) and step.name in needed):
-                kept.append(replace(step, note=steering.notes.pop(gesture, "")))
-                needed |= slots_of(step)
-        self._sentence.keep_only(needed)
-        return kept[::-1]
+        steering = self._order.steering
+        dropped = {step for step, gesture in self._gesture_of.items() if gesture in steering.dropped}
+        last_of = {gesture: step for step, gesture in self._gesture_of.items()}
+        notes = {last_of[gesture]: note for gesture, note in steering.notes.items() if gesture in last_of}
+        return self._builder.meaning.steps(dropped, notes)

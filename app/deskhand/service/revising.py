@@ -153,7 +153,7 @@ def _corrected(old: str, new: str, record: Any) -> Any:
 
 def loose_words(task: Task) -> list[str]:
     """Fixed ones that could be a slot: words of the sentence that a step looks for, and typed text."""
-    steps = list(tree.steps_in(task.steps))
+    steps = list(tree.gestures_in(task.steps))
     typed = [step.text for step in steps if isinstance(step, Type) and not step.secret]
     sought = {one.text.casefold() for step in steps for target in targets_of(step) for one in with_keys(target)}
     said = [part for part in template.parts(task.sentence) if isinstance(part, str)]

@@ -17,6 +17,7 @@ from deskhand.service import settings, trace, values
 from deskhand.service.desks import Postponed
 from deskhand.service.library import Library, SavedRun, SavedTask, as_json, keyring_name, process_mark
 from deskhand.service.order import Order, Outcome
+from deskhand.service.signing_in import SignIns
 from deskhand.task import dates, tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
 from deskhand.task.frame import Frame
@@ -209,11 +210,15 @@ def secrets_for(
             advice = f'Keep it on each worker with: deskhand worker --secret "{task.name}/{slot}"'
             raise BadInput(f"The secret {slot} is never sent to a fleet. {advice}")
         return secrets
-    needed = {name for one in plans for step in tree.steps_in(one.steps, ways=True) for name in slots_of(step)}
-    for slot in (slot.name for slot in task.slots if slot.secret and slot.name in needed):
+    steps = [step for one in plans for step in tree.steps_in(one.steps, ways=True)]
+    used = {name for step in steps for name in slots_of(step)}
+    needed = {name for step in steps if not step.signs_in for name in slots_of(step)}
+    for slot in (slot.name for slot in task.slots if slot.secret and slot.shape != "code" and slot.name in used):
         secret = given.get(slot) or order.secrets.get(variable_for(slot))
         secret = secret or (library.secrets.stored(keyring_name(schedule), slot) if schedule else None)
         secret = secret or library.secrets.get(task.name, slot)
+        if not secret and slot not in needed:  # it is asked for if the application does
+            continue
         if not (secret := secret or (order.ask_secret and order.ask_secret(slot))):
             raise BadInput(f'The task "{task.name}" needs the secret {slot}. Put it in {variable_for(slot)}.')
         secrets[slot] = secret
@@ -241,6 +246,9 @@ def perform(
     kept = trace.Trace(library, planned.task, result, run_id)
     options = options_for(library, kept, order)
     options.approve = approve
+    options.may_repeat = lambda step: wait_for_yes(f"{step}: this may have gone through. Do it again?", kept, order)
+    sign_ins = SignIns(library, planned.task, order)
+    options.sign_ins, options.secret = sign_ins.of_other_tasks, sign_ins.secret
     order.watcher({"event": "plan", "steps": [s.label or describe_step(s, planned.values) for s in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)

@@ -12,8 +12,9 @@ from deskhand.task.plan import SWITCH
 
 def missing(task: Task, given: Mapping[str, str]) -> list[Slot]:
     """Empty text can be typed, but not looked for."""
-    steps = tree.steps_in(task.steps)
+    steps = list(tree.gestures_in(task.steps))
     sought = {name for s in steps for t in targets_of(s) for name in slots_sought(t)}
+    sought |= {name for s in steps if s.goal for name in template.slots_in(s.goal.value)}
     sought -= {part.slot for part in tree.records_in(task, Maybe)} | {s.name for s in task.slots if s.shape == "list"}
     values = {slot.name: given.get(slot.name, slot.default) for slot in task.slots if not slot.secret}
     lacking = {name for name, value in values.items() if value is None or (name in sought and not value.strip())}
@@ -54,7 +55,7 @@ def unknown_fact(subject: str) -> str:
 def _takes_lines(task: Task, slot: Slot) -> bool:
     """Whether it is only ever typed into something taller than a line."""
     tall = False
-    for step in tree.steps_in(task.steps):
+    for step in tree.gestures_in(task.steps):
         if isinstance(step, Click):
             target = step.target
             tall = target.kind == "area" or (

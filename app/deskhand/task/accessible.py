@@ -53,6 +53,7 @@ class State(enum.IntFlag):
     PARTIAL = enum.auto()  # it has more children than were read
     HAS_SELECTION = enum.auto()  # some of a field's text is selected
     ALL_SELECTED = enum.auto()
+    FOLDED = enum.auto()  # it can be expanded, and is not
 
 
 class Accessible(Struct, frozen=True, array_like=True):
@@ -62,8 +63,8 @@ class Accessible(Struct, frozen=True, array_like=True):
     name: str
     box: Box  # on screen
     states: int = 0
-    value: str | None = None  # a field's text. That of a masked field is never read
-    id: str = ""  # given by the application's programmer
+    value: str | None = None  # a field's text, or a slider's number. That of a masked field is never read
+    id: str = ""  # given by the application's programmer. That of a web page is its site
     style: str = ""  # its tag and first class, which things of one kind share
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from deskhand.task import tree
-from deskhand.task.model import Locator, Loop, Maybe, Part, Pointed, Read, Task, slots_of
+from deskhand.task.model import Locator, Loop, Maybe, Part, Pointed, Read, Task, gestures_of, slots_of
 from deskhand.task.template import slots_in
 
 DEEPEST_NESTING = 6
@@ -40,8 +40,11 @@ def _check_parts(parts: Iterable[Part], known: set[str], depth: int) -> None:
         elif isinstance(part, Maybe):
             _check_parts(part.steps, known, depth + 1)
         else:
+            lead = part.goal.lead if part.goal else ()
+            if any(step.commits or isinstance(step, Read) or (step.goal and step.goal.lead) for step in lead):
+                raise ValueError(f"step {part.id} does more than it says")
             for way in part.ways:
-                if not way or not isinstance(way[0], Pointed) or any(step.ways for step in way):
+                if not way or not isinstance(gestures_of(way[0])[0], Pointed) or any(step.ways for step in way):
                     raise ValueError(f"another way of step {part.id} has no target")
                 _check_parts(way, set(known), depth + 1)
             known |= {part.name} if isinstance(part, Read) else set()

@@ -86,6 +86,9 @@ class Locator(Record, frozen=True):
     ticks: bool | None = None  # whether the lesson left this check box ticked
     clicked: Picture | None = None  # how it looked then
     wheel: Point | None = None  # where the lesson turned the wheel to bring it into view
+    pager: "Locator | None" = None  # what the lesson turned its list's pages with
+    doors: "tuple[Locator, ...]" = ()  # the tabs or folders that the lesson opened in search of it
+    roams: bool = False  # it may be behind any tab or folder
 
 
 class Sign(Record, frozen=True):
@@ -106,6 +109,7 @@ class Place(Record, frozen=True):
     title: str  # a template
     size: Point
     text_height: float = 0  # the median, from which the zoom is first guessed
+    site: str = ""  # of a web page, such as https://example.org
 
 
 class Effect(Record, frozen=True):
@@ -124,6 +128,18 @@ class Effect(Record, frozen=True):
     cue: Sign | None = None  # the words of what a click made go away, such as a banner
 
 
+class Goal(Record, frozen=True):
+    """What a step is to make true. The step itself is the gesture that did so in the lesson."""
+
+    control: str  # the kind of control, which works out the gestures of each run
+    phrase: str  # says it in words, with {what} and {where}
+    lead: "tuple[Step, ...]" = ()  # the gestures that open the control
+    value: str = ""  # a template, where the step's own text or target does not say it
+    shows: Locator | None = None  # where the control shows its value
+    parts: tuple[Locator, ...] = ()  # its other parts that the lesson used
+    enters: bool = True  # it fills something in, which only a later step saves
+
+
 class Node(Record, frozen=True, kw_only=True, tag_field="action", tag=str.lower):
     id: int  # it stays the same from version to version
 
@@ -133,6 +149,8 @@ class BaseStep(Node, frozen=True, kw_only=True):
     effect: Effect = Effect()
     other_effects: tuple[Effect, ...] = ()  # what it brought about in other lessons, which counts as well
     commits: bool = False
+    goal: Goal | None = None
+    signs_in: bool = False  # it is a part of signing in, which is done only when the application asks for it
     label: str = ""  # the user's own name for it. A question about it still says what it really does
     note: str = ""  # what the teacher said about it
     # What to do instead where the step's target is not there. Each way begins by pointing.
@@ -145,6 +163,7 @@ class Click(BaseStep, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=1, le=3)] = 1
     modifiers: tuple[str, ...] = ()
     spells: bool = False  # the target's text is keyed in on screen, one click for each character
+    answers: str = ""  # a template of the words of the dialog that it answers
 
 
 class Drag(BaseStep, frozen=True, kw_only=True):
@@ -213,7 +232,8 @@ class Slot(Record, frozen=True):
     example: str = ""  # empty for a secret
     secret: bool = False
     # Letters and digits tell apart two slots that touch, as in "C7". A switch is "yes" or "no".
-    shape: Literal["text", "letters", "digits", "list", "switch"] = "text"
+    # A code is a secret that works only once.
+    shape: Literal["text", "letters", "digits", "list", "switch", "code"] = "text"
     default: str | None = None
     offer: str = ""  # a default that the lesson suggests, such as "today" or "my office"
 
@@ -265,6 +285,11 @@ def is_one_line(box: Box, text_height: float) -> bool:
     return box.h < 4 * text_height
 
 
+def gestures_of(step: Step) -> list[Step]:
+    """The step itself is the last."""
+    return [*step.goal.lead, step] if step.goal else [step]
+
+
 def targets_of(step: Step) -> list[Locator]:
     if isinstance(step, Drag):
         return [step.target, step.to]
@@ -284,6 +309,9 @@ def slots_sought(target: Locator) -> set[str]:
 
 def slots_of(step: Step) -> set[str]:
     """The slots, and the values read before, that the step cannot be done without."""
-    if isinstance(step, Type):
-        return set(slots_in(step.text))
-    return {slot for target in targets_of(step) for slot in slots_sought(target)}
+    slots = {slot for target in targets_of(step) for slot in slots_sought(target)}
+    slots |= set(slots_in(step.text)) if isinstance(step, Type) else set()
+    if goal := step.goal:
+        slots = slots.union(slots_in(goal.value), *map(slots_of, goal.lead))
+        slots |= slots_sought(goal.shows) if goal.shows else set()
+    return slots

@@ -12,13 +12,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deskhand.task import tree
+from deskhand.task import stakes, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.lists import MOST_ITEMS, items_of
-from deskhand.task.model import Click, Loop, Maybe, Part, Read, Step, Task
+from deskhand.task.model import Loop, Maybe, Part, Read, Step, Task, gestures_of
 from deskhand.task.run import Path, Run
-from deskhand.task.template import Values, fill, slots_in
-from deskhand_resources import vocabulary
+from deskhand.task.template import Values
 
 MOST_STEPS = 5000
 SWITCH = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0", ""), False)
@@ -85,10 +84,7 @@ class Walk:
 
     def _marked(self, step: Step) -> Step:
         """A slot that was taught with "Archive" may be asked for with "Delete"."""
-        if isinstance(step, Click) and step.target.kind == "text" and slots_in(step.target.text):
-            if vocabulary("commits").fullmatch(fill(step.target.text, self.values)):
-                return replace(step, commits=True)
-        return step
+        return replace(step, commits=True) if stakes.commits_with(step, self.values) else step
 
 
 @dataclass(frozen=True)
@@ -112,11 +108,11 @@ class Plan:
         return Plan(self.task, self.steps[start:], self.paths[start:], {}, self.values)
 
     def following(self, index: int) -> list[Step | None]:
-        """Each step that may come after this one, the one that is sure to come last. None is the end."""
+        """Each gesture that may come after this step, the one that is sure to come last. None is the end."""
         steps: list[Step | None] = []
         start: int | None = index + 1
         while start is not None:
-            steps.append(self.steps[start] if start < len(self.steps) else None)
+            steps.append(gestures_of(self.steps[start])[0] if start < len(self.steps) else None)
             start = self.optional.get(start)
         return steps
 

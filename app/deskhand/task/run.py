@@ -36,6 +36,7 @@ class StepTrace(Struct, omit_defaults=True):
     final: bool = False  # if it was sent, it may have changed the user's data for good
     id: int = 0  # of the task's step
     enters: bool = False  # it fills something in, which a later Save would keep
+    delivered: bool = False  # its last gesture was sent, and not only those that open its control
 
 
 class Run(Struct):

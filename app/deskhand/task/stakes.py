@@ -2,8 +2,23 @@
 
 from collections.abc import Sequence
 
-from deskhand.task.model import Click, Drag, Hover, Press, Read, Scroll, Sign, Step, Type, is_on_field, slots_of
-from deskhand.task.template import slots_in, wording_of, words_of
+from deskhand.task.model import (
+    Click,
+    Drag,
+    Hover,
+    Press,
+    Read,
+    Scroll,
+    Sign,
+    Step,
+    Type,
+    is_on_field,
+    slots_of,
+    slots_sought,
+    targets_of,
+)
+from deskhand.task.risk import Risk, is_deed, risk_of
+from deskhand.task.template import Values, fill, slots_in, wording_of, words_of
 from deskhand_resources import vocabulary
 
 _SENDING_CHORDS = {"shift+delete", "ctrl+enter", "super+enter"}
@@ -11,11 +26,30 @@ MOVING_CHORDS = {"tab", "shift+tab", "home", "end", "left", "right", "pageup", "
 MOVING_CHORDS |= {"ctrl+c", "super+c", "ctrl+f", "super+f", "ctrl+l", "super+l", "escape"}
 
 
+def risk_in(step: Step) -> Risk:
+    """By its own words, and by those of the dialog that it answers."""
+    if isinstance(step, Press) and step.chord in _SENDING_CHORDS:
+        return "commits"
+    if _only_looks(step) or enters(step, None) or _opens_a_record(step):
+        return "harmless"
+    if not isinstance(step, Click) or not (label := _label(step)):
+        return "unknown"
+    # A name on an icon is a button's.
+    return risk_of(label, "button" if step.target.kind == "icon" else step.target.role, wording_of(step.answers))
+
+
 def plainly_commits(step: Step) -> bool:
-    if isinstance(step, Press):
-        return step.chord in _SENDING_CHORDS
-    label = _label(step)
-    return bool(vocabulary("commits").match(label.lstrip("+ "))) and len(label.split()) <= 5
+    return risk_in(step) == "commits"
+
+
+def commits_with(step: Step, values: Values) -> bool:
+    """A slot that was taught with "Archive" may be asked for with "Delete". A record may have any name."""
+    if not isinstance(step, Click) or step.target.kind != "text":
+        return False
+    if not slots_in(text := (step.goal and step.goal.value) or step.target.text):
+        return False
+    label, is_control = fill(text, values), step.target.role in ("button", "option") or step.place.kind == "popup"
+    return is_deed(label) or (is_control and not enters(step, None) and risk_of(label, "option") == "commits")
 
 
 def changes_data(step: Step) -> bool:
@@ -28,6 +62,8 @@ def final_steps(steps: Sequence[Step]) -> set[int]:
     final, entered = set(acts[-1:]), False
     for index in acts:
         step, previous = steps[index], steps[index - 1] if index else None
+        if step.signs_in:  # it changes no data
+            continue
         if step.commits or (not enters(step, previous) and (entered or not _only_leads_on(step, steps[:index]))):
             final.add(index)
         entered |= enters(step, previous)
@@ -47,13 +83,17 @@ def picks_a_record(step: Step, previous: Step | None) -> bool:
     if not isinstance(step, Click | Drag) or step.place.kind == "popup" or getattr(step, "spells", False):
         return False
     by_coordinates = any(scope.leading for scope in step.target.scopes)
-    return bool(slots_of(step)) and not by_coordinates and not is_option(step, previous)
+    is_choice = is_option(step, previous) or bool(step.goal and step.goal.lead)
+    return any(map(slots_sought, targets_of(step))) and not by_coordinates and not is_choice
 
 
 def may_change_data(step: Step) -> bool:
     """Whatever its label says. Only a click on a record's own name is taken just to open it."""
-    opens_a_record = isinstance(step, Click) and step.target.kind == "text" and bool(slots_in(step.target.text))
-    return step.commits or not (_only_looks(step) or opens_a_record)
+    return step.commits or not (_only_looks(step) or _opens_a_record(step))
+
+
+def _opens_a_record(step: Step) -> bool:
+    return isinstance(step, Click) and step.target.kind == "text" and bool(slots_in(step.target.text))
 
 
 def may_dismiss(click: Click) -> bool:
@@ -80,13 +120,13 @@ def _label(step: Step) -> str:
 
 
 def _only_looks(step: Step) -> bool:
-    focuses = isinstance(step, Click) and step.target.kind in ("field", "area")
+    focuses = isinstance(step, Click) and step.target.kind in ("field", "area") and not step.goal
     return focuses or isinstance(step, Read | Hover) or (isinstance(step, Press) and step.chord in MOVING_CHORDS)
 
 
 def enters(step: Step, previous: Step | None) -> bool:
     edits = isinstance(step, Press) and step.chord in ("backspace", "ctrl+v", "super+v")
-    return edits or isinstance(step, Type | Scroll) or is_option(step, previous)
+    return step.goal.enters if step.goal else edits or isinstance(step, Type | Scroll) or is_option(step, previous)
 
 
 def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
@@ -96,4 +136,4 @@ def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
     if vocabulary("leads").fullmatch(label := _label(step)):
         return True
     picked = any(map(slots_of, before)) or bool(label and slots_of(step))
-    return not picked and not (vocabulary("commands").match(label) and not vocabulary("leads").match(label))
+    return not picked and (risk_in(step) == "harmless" or bool(vocabulary("leads").match(label)))

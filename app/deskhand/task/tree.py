@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from deskhand.task import template
 from deskhand.task.model import (
+    Click,
     Effect,
+    Goal,
     Locator,
     Loop,
     Maybe,
@@ -24,6 +26,7 @@ from deskhand.task.model import (
     Task,
     Type,
     Wording,
+    gestures_of,
 )
 
 T = TypeVar("T")
@@ -31,6 +34,8 @@ _TEMPLATES: dict[type, tuple[str, ...]] = {
     Locator: ("text", "name"),
     Sign: ("text",),
     Type: ("text",),
+    Click: ("answers",),
+    Goal: ("value",),
     Place: ("title",),
     Effect: ("title",),
     Wording: ("sentence",),
@@ -46,6 +51,17 @@ def steps_in(parts: Iterable[Part], ways: bool = False) -> Iterator[Step]:
         else:
             yield part
             yield from steps_in(itertools.chain(*part.ways), ways) if ways else ()
+
+
+def gestures_in(parts: Iterable[Part]) -> Iterator[Step]:
+    """The steps, each after the gestures that open its control."""
+    return (gesture for step in steps_in(parts) for gesture in gestures_of(step))
+
+
+def sign_ins_of(task: Task) -> list[list[Step]]:
+    """The steps of each stage of signing in, such as the password and then a code."""
+    stages = (list(steps_in(part.steps)) for part in task.steps if isinstance(part, Maybe))
+    return [steps for steps in stages if steps[0].signs_in]
 
 
 def records_in(value: object, kind: type[T]) -> Iterator[T]:

@@ -1,10 +1,12 @@
 """Steps and targets in plain words."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from deskhand.task.model import (
     Click,
     Drag,
+    Goal,
     Hover,
     Locator,
     Loop,
@@ -16,6 +18,7 @@ from deskhand.task.model import (
     Scroll,
     Step,
     Type,
+    targets_of,
 )
 from deskhand.task.template import ANY_TEXT, Hole, Values, fill
 
@@ -26,6 +29,8 @@ _CHORDS = {"c": "Copy", "x": "Cut", "v": "Paste", "a": "Select all"}
 
 def describe_step(step: Step, values: Values) -> str:
     """A slot without a value shows as `{name}`, so leave secrets out of the values."""
+    if step.goal:
+        return _describe_goal(step, step.goal, values)
     match step:
         case Click(spells=True):
             return f"Key in {_text(step.target, values)}"
@@ -61,6 +66,19 @@ def describe_step(step: Step, values: Values) -> str:
             meaning = _CHORDS.get(key) if modifier in ("ctrl", "super") else None
             pressed = f"{meaning} ({describe_keys(step.chord)})" if meaning else f"Press {describe_keys(step.chord)}"
             return pressed + (f" {step.times} times" if step.times > 1 else "")
+
+
+def _describe_goal(step: Step, goal: Goal, values: Values) -> str:
+    if isinstance(step, Type):
+        what = f"the secret {step.text}" if step.secret else f'"{fill(step.text, values)}"'
+    else:
+        what = fill(goal.value, values) or "".join(describe_target(one, values) for one in targets_of(step))
+    places = [*(target for gesture in goal.lead for target in targets_of(gesture)), goal.shows]
+    place = next(filter(None, [*places, step.into if isinstance(step, Type) else None]), None)
+    where = describe_target(place, values).removeprefix("the field ") if place else ""
+    # Without a place, the word that would lead to it goes too.
+    phrase = goal.phrase if where else re.sub(r" \w+ \{where\}$", "", goal.phrase)
+    return re.sub(r"\{(what|where)\}", lambda hole: what if hole[1] == "what" else where or "the field", phrase)
 
 
 def describe_ways(step: Step, values: Values) -> list[str]:
@@ -114,7 +132,8 @@ def outline(parts: Iterable[Part], condition: str = "") -> Iterator[tuple[Step, 
                 part.steps, f"{condition}For each {'further one ' * bool(part.first)}of {{{part.slot}}}: "
             )
         elif isinstance(part, Maybe):
-            yield from outline(part.steps, condition + (f"With {{{part.slot}}}: " if part.slot else "If it shows: "))
+            unnamed = "If asked to sign in: " if getattr(part.steps[0], "signs_in", False) else "If it shows: "
+            yield from outline(part.steps, condition + (f"With {{{part.slot}}}: " if part.slot else unnamed))
         else:
             yield part, condition
 

@@ -8,8 +8,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deskhand.controls.lesson import Scene
 from deskhand.screen.echo import content_of, echo_of, focused_field
 from deskhand.screen.matching import tidy
+from deskhand.screen.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.pixels.change import changed_boxes, scrolled_by
 from deskhand.screen.relations import labels_of
@@ -25,7 +27,6 @@ from deskhand.task.model import (
     Effect,
     Hover,
     Locator,
-    Place,
     Press,
     Read,
     Scroll,
@@ -37,12 +38,14 @@ from deskhand.task.model import (
     slots_sought,
     with_keys,
 )
+from deskhand.task.stakes import plainly_commits
 from deskhand.task.template import fill, open_numbers, slots_in
 from deskhand.teaching import effects
 from deskhand.teaching.approach import Approach, approach_to
-from deskhand.teaching.describe import Context, Describer, first_sound
+from deskhand.teaching.describe import Context, Describer, first_sound, place_of
 from deskhand.teaching.gestures import Gesture
 from deskhand.teaching.lesson import Moment
+from deskhand.teaching.meaning import Meaning
 from deskhand.teaching.naming import Naming
 from deskhand.teaching.readings import ValueDescriber, value_at
 from deskhand.teaching.sentence import Sentence
@@ -76,14 +79,19 @@ class _Act:
 class StepBuilder:
     def __init__(self, sentence: Sentence, on_step: Callable[[Step], None], on_doubt: Callable[[str], None]) -> None:
         self.sentence, self._on_step, self._on_doubt = sentence, on_step, on_doubt
-        self.steps: list[Step] = []
+        self.steps: list[Step] = []  # one for each gesture. `meaning` has them as the user meant them
         self._screen_of = Screens(2 * KEPT_SCREENS)
+        self.meaning = Meaning(sentence, self._screen_of, on_doubt)
+        self._scene: dict[str, Any] = {}  # what is known of the gesture at hand
         self._pending: _Act | None = None  # a gesture is understood only with the next one
         self._earlier: Screen | None = None
         self._wheel: _Act | None = None
         self._filled: list[Box] = []  # on screen
+        self._last_commits = False
 
-    def feed(self, moment: Moment) -> None:
+    def feed(self, moment: Moment, last_commits: bool = False) -> None:
+        """`last_commits` says that the gesture before this moment is known to commit."""
+        self._last_commits = last_commits
         pending, gesture, views = self._pending, moment.gesture, moment.views
         approach = Approach(views[-1], [], views[-1])
         if gesture and gesture.kind in ("click", "drag", "read"):
@@ -120,6 +128,8 @@ class StepBuilder:
         for frame, point in act.approach.hovers:
             if not (row and row.role != "option" and row.box.holds(screen.local(point))):
                 self._hover(self._screen_of(frame, frame.window_at(point)), point)
+        keys_follow = following is not None and not following.gesture.points
+        self._scene = {"change": change, "point": screen.local(gesture.point), "keys_follow": keys_follow}
         if gesture.kind == "read":
             self._read(screen, gesture.point)
         elif gesture.kind == "hover":
@@ -176,6 +186,7 @@ class StepBuilder:
         return target
 
     def _hover(self, screen: Screen, point: Point) -> None:
+        self._scene = {"change": Transition(screen, screen, [], False), "point": screen.local(point)}
         self._add(Hover, screen, Effect(), target=self._describe(screen, point, self._context(screen)))
 
     def _value(self, screen: Screen, point: Point, whole: bool) -> tuple[ValueDescriber, Locator] | None:
@@ -236,6 +247,7 @@ class StepBuilder:
             details["alone"] = details.get("alone") or (
                 not secret and not details.get("reworded") and content_of(field) == "" and verdict != "among"
             )
+        self._scene |= {"typed": gesture.text, "label": hint}
         self._add(Type, screen, effect, text=text, secret=secret, **details)
 
     def _replaces(self) -> bool:
@@ -278,7 +290,8 @@ class StepBuilder:
             effect = replace(effect, cue=cue, removes=effects.removes(target.box, change))
         if target.kind == "field":
             self._filled.append(screen.to_screen(target.box))
-        self._add(Click, screen, effect, target=target, count=gesture.count, **held)
+        question = _question(screen, target) if effect.closes or effect.removes else ""
+        self._add(Click, screen, effect, target=target, count=gesture.count, answers=question, **held)
 
     def _drag(self, act: _Act, screen: Screen, effect: Effect, copies: bool, held: dict[str, Any]) -> None:
         gesture, resting = act.gesture, act.approach.resting
@@ -295,6 +308,7 @@ class StepBuilder:
             # Pressing on a menu and letting go on its entry is two clicks.
             menu = self._screen_of(act.released, landing)
             self._add(Click, screen, Effect(opens="popup"), target=source, **held)
+            self._scene["point"] = menu.local(gesture.to)
             self._add(Click, menu, effect, target=self._describe(menu, gesture.to, Context(self.sentence)))
             return
         there = self._screen_of(dataclasses.replace(resting, pointed=""), resting.window_at(gesture.to))
@@ -303,16 +317,15 @@ class StepBuilder:
         self._add(Drag, screen, effect, target=source, to=to, to_place=place_of(there), **held)
 
     def _add(self, kind: Callable[..., Step], screen: Screen, effect: Effect, **details: Any) -> None:
-        self.steps.append(kind(id=len(self.steps) + 1, place=place_of(screen), effect=effect, **details))
-        self.sentence.keep_only({name for step in self.steps for name in slots_of(step)})
-        self._on_step(self.steps[-1])
+        place = place_of(screen, focused_field(screen) if kind is Type else None)
+        step = kind(id=len(self.steps) + 1, place=place, effect=effect, **details)
+        commits = plainly_commits(step) or (self._last_commits and kind is not Hover)
+        self.steps.append(step := replace(step, commits=commits))
+        self.sentence.keep_only(slots_of(step) | self.meaning.slots)
+        self._on_step(step)
+        self.meaning.add(Scene(step, screen, **self._scene))
         while self.sentence.doubts:
             self._on_doubt(self.sentence.doubts.pop())
-
-
-def place_of(screen: Screen) -> Place:
-    window = screen.window
-    return Place(window.app, window.kind, window.title, (screen.box.w, screen.box.h), screen.canvas.text_height)
 
 
 def _with_trees(approach: Approach, last: Frame) -> Approach:
@@ -321,6 +334,12 @@ def _with_trees(approach: Approach, last: Frame) -> Approach:
         return approach
     resting = dataclasses.replace(approach.resting, trees=last.trees, pointed=last.pointed)
     return Approach(approach.settled if approach.hovers else resting, approach.hovers, resting)
+
+
+def _question(screen: Screen, button: Locator) -> str:
+    """What the button's dialog asks, as it stands. It becomes a template once all slots are known."""
+    asked = question_around(screen, screen.at(button.box.centre))
+    return asked if len(asked) <= LONGEST_MESSAGE else ""
 
 
 def _label_of(field: Locator) -> str:

@@ -3,6 +3,7 @@
 Locators come best first, and the first that leads back to the element on the lesson's own screen is kept.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -20,7 +21,8 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.subject import character_at, entry_left_of, is_worded, subject_at
 from deskhand.task.accessible import State
 from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Locator, Scope, slots_sought
+from deskhand.task.model import Locator, Place, Scope, slots_sought
+from deskhand.task.risk import risk_of
 from deskhand.task.template import escape, open_numbers, slots_in
 from deskhand.teaching.naming import Naming
 from deskhand.teaching.scoping import Scoping
@@ -54,6 +56,11 @@ class Context:
     types_next: bool = False
     filled: list[Box] = field(default_factory=list)
     list_label: str = ""  # of the field that the step before clicked
+
+
+def place_of(screen: Screen, element: Element | None = None) -> Place:
+    window, size = screen.window, (screen.box.w, screen.box.h)
+    return Place(window.app, window.kind, window.title, size, screen.canvas.text_height, screen.site_of(element))
 
 
 def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -> tuple[Locator, bool]:
@@ -208,7 +215,7 @@ class Describer:
             one for one in labels_of(screen, field) if not any(box.holds(one.box.centre) for box in self.context.filled)
         ]
         named = [self._labelled(plain, field, label) for label in labels[:1] if self._is_label(label, field)]
-        if name := matching.tidy(field.name) if screen.is_exact else "":
+        if name := matching.tidy(field.name) if screen.is_exact and not _is_named_by_value(field, labels) else "":
             own = replace(plain, name=open_numbers(self.sentence.generalise(name)))
             named = [
                 replace(one, name="" if screen.is_named(field, labels[0].name) else own.name) for one in named
@@ -237,7 +244,7 @@ class Describer:
     def _is_label(self, label: Element, field: Element) -> bool:
         """Text above a field may as well be the end of a table or of a paragraph."""
         words = label.name.strip()
-        if self.screen.is_exact and field.name:
+        if self.screen.is_exact and field.name and not _is_named_by_value(field, [label]):
             return matching.bare(words, False).casefold() in field.name.casefold() or words.endswith(":")
         in_a_table = label.record is not None and not label.record.holds(field) and len(label.record.texts()) > 1
         return words.endswith((":", "*")) or is_level(label.box, field.box) or not (in_a_table or words.endswith("."))
@@ -255,8 +262,6 @@ class Describer:
 
     def _texts(self, text: Element) -> Iterator[Locator]:
         naming, scoping = self.naming, self.scoping
-        if day := scoping.month(text):
-            yield day
         phrase = text.parent if text.is_part and text.parent else text
         own = naming.slot(phrase, self.context.list_label) or naming.slot(text, self.context.list_label)
         own = own or naming.slot_inside(
@@ -284,7 +289,8 @@ class Describer:
         yield from self._scoped(own, text, row)
 
     def _is_data(self, text: Element) -> bool:
-        is_verb = any(vocabulary(kind).search(text.name) for kind in ("commands", "commits", "confirms", "verbs"))
+        is_verb = vocabulary("commands").search(text.name) or risk_of(text.name, "link") != "harmless"
+        is_verb = is_verb and bool(re.search(r"\w", text.name))
         is_button = text.control and text.control.role == "button"
         return not (is_verb or is_button or self.sentence.mentions(text.name)) and self.scoping.is_data(text)
 
@@ -394,6 +400,12 @@ class Describer:
         row = self.scoping.record(spot)
         yield from [Locator("spot", spot.box, scopes=(Scope("near", row.key),))] if row else []
         yield from (Locator("spot", spot.box, scopes=(scope,)) for scope in self.scoping.near(spot))
+
+
+def _is_named_by_value(field: Element, labels: list[Element]) -> bool:
+    """A home-made drop-down list may give what it shows as its name."""
+    shown = [one.value or one.name for one in field.walk() if one is not field]
+    return bool(labels) and any(matching.is_same(field.name, words, False) for words in shown if words)
 
 
 def _is_pale(screen: Screen, text: Element) -> bool:

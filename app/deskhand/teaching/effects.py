@@ -70,11 +70,11 @@ def removes(clicked: Box, change: Transition) -> bool:
 
 
 def generalised(effect: Effect, sentence: Sentence) -> Effect:
-    signs = sorted((replace(sign, text=_loosened(sign.shown, sentence)) for sign in effect.signs), key=rank_of)
-    return replace(effect, title=_loosened(effect.title, sentence), signs=tuple(signs))
+    signs = sorted((replace(sign, text=loosened(sign.shown, sentence)) for sign in effect.signs), key=rank_of)
+    return replace(effect, title=loosened(effect.title, sentence), signs=tuple(signs))
 
 
-def _loosened(text: str, sentence: Sentence) -> str:
+def loosened(text: str, sentence: Sentence) -> str:
     """A message also names what happened to be so in the lesson: a number, a quoted title, a name, a code."""
     pattern = template.open_numbers(sentence.generalise(text))
     if len(re.findall(r"\b[a-z]{2,}\b", template.wording_of(pattern))) < 2:

@@ -2,43 +2,75 @@
 
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from deskhand.task import template, tree
-from deskhand.task.model import Click, Drag, Hover, Launch, Node, Place, Read, Scroll, Start, Step, Task, Type
-from deskhand.task.stakes import plainly_commits
-from deskhand.teaching import effects
+from deskhand.task.model import (
+    Click,
+    Drag,
+    Hover,
+    Launch,
+    Loop,
+    Maybe,
+    Part,
+    Place,
+    Read,
+    Scroll,
+    Start,
+    Step,
+    Task,
+    Type,
+)
+from deskhand.task.risk import is_deed
+from deskhand.task.stakes import acts_on_entries, plainly_commits
+from deskhand.teaching import effects, folding
 from deskhand.teaching.interruptions import without_interruptions
 from deskhand.teaching.loops import with_loops
 from deskhand.teaching.scrubbing import without_secrets
 from deskhand.teaching.sentence import Sentence
-from deskhand_resources import vocabulary
 
 
 def finished(
     name: str, sentence: Sentence, steps: list[Step], launch: Launch, others: Mapping[tuple[str, str], Launch]
 ) -> Task:
     """`others` opens further windows, by their application and title."""
-    steps, interruptions = without_interruptions(_joined_keys(steps, sentence), sentence)
+    steps = list(folding.numbered(tuple(_marked_commits(steps, sentence))))
+    leads = folding.leads_of(steps)
+    steps, interruptions = without_interruptions(_joined_keys(folding.unfolded(steps), sentence), sentence)
     places = {(step.place.app, step.place.title): generalised(step, sentence).place for step in steps}
     more = tuple(Start(places[key], how.command, how.folder) for key, how in others.items() if key in places)
-    steps = [generalised(step, sentence) for step in _marked_commits(steps, sentence)]
-    parts = with_loops(steps, sentence)
+    steps = [generalised(step, sentence) for step in steps]
+    parts = _with_optional_sign_in(folding.folded(with_loops(steps, sentence), leads))
+    interruptions = [replace(click, answers="") for click in interruptions]
     names = {slot.name for slot in sentence.slots}
-    start = Start(next(tree.steps_in(parts)).place, launch.command, launch.folder)
+    start = Start(next(tree.gestures_in(parts)).place, launch.command, launch.folder)
     start = tree.renamed(start, {n: template.ANY_TEXT for n in template.slots_in(start.place.title) if n not in names})
     task = Task(name, sentence.template(), sentence.slots, start, tuple(parts), interruptions=tuple(interruptions))
     task = replace(task, others=tuple(other for other in more if other.command and not start.is_for(other.place)))
-    ids = itertools.count(1)
-    task = tree.rewritten(task, lambda record: replace(record, id=next(ids)) if isinstance(record, Node) else record)
-    return without_secrets(task, sentence.secrets)
+    return without_secrets(folding.numbered(task), sentence.secrets)
+
+
+def _with_optional_sign_in(parts: Sequence[Part]) -> list[Part]:
+    """Each stage of it is done only if it is asked for. Where nothing follows, signing in is the task."""
+    found: list[Part] = []
+    stage: list[Step] = []
+    for index, part in enumerate(parts):
+        if isinstance(part, Loop | Maybe) or not part.signs_in:
+            found += [*([Maybe(id=0, steps=tuple(stage))] if stage else []), part]
+            stage = []
+        elif all(getattr(later, "signs_in", False) for later in parts[index:]):
+            found.append(replace(part, signs_in=False))
+        elif (stage := [*stage, part]) and acts_on_entries(part):
+            found.append(Maybe(id=0, steps=tuple(stage)))
+            stage = []
+    return found
 
 
 def _key_of(step: Step) -> str:
     """The characters that a click on an on-screen key enters."""
-    if isinstance(step, Click) and step.target.kind == "text" and step.button == "left":
+    if isinstance(step, Click) and step.target.kind == "text" and step.button == "left" and not step.goal:
         return step.target.shown * step.count if len(step.target.shown) == 1 else ""
     return ""
 
@@ -74,12 +106,13 @@ def _is_keypad(click: Click) -> bool:
 
 
 def _marked_commits(steps: list[Step], sentence: Sentence) -> list[Step]:
-    marked = [index for index, step in enumerate(steps) if plainly_commits(step)]
+    marked = [
+        index for index, step in enumerate(steps) if (step.commits or plainly_commits(step)) and not step.signs_in
+    ]
+    wording = template.fill(sentence.template(), {})
     # "Delete the message" may be done with an icon, a key or an OK button: then its last act is what commits.
-    verbs = (word for word in vocabulary("commits").finditer(sentence.text))
-    if not marked and any(
-        re.search(r"(^|\b(and|then|to|please) |, )$", sentence.text[: v.start()], re.I) for v in verbs
-    ):
+    verbs = re.findall(r"(?:^|(?<=\band )|(?<=\bthen )|(?<=\bto )|(?<=\bplease )|(?<=, ))\w+", wording, re.I)
+    if not marked and any(map(is_deed, verbs)):
         marked = [i for i, step in enumerate(steps) if not isinstance(step, Read | Hover | Scroll | Type)][-1:]
     return [replace(step, commits=True) if index in marked else step for index, step in enumerate(steps)]
 
@@ -89,4 +122,8 @@ def generalised(step: Step, sentence: Sentence) -> Step:
         return replace(place, title=template.open_numbers(sentence.generalise(place.title)))
 
     step = replace(step, place=opened(step.place), effect=effects.generalised(step.effect, sentence))
+    if step.goal:
+        step = replace(step, goal=replace(step.goal, lead=tuple(generalised(one, sentence) for one in step.goal.lead)))
+    if isinstance(step, Click):
+        return replace(step, answers=effects.loosened(step.answers, sentence))
     return replace(step, to_place=opened(step.to_place)) if isinstance(step, Drag) else step

@@ -1,5 +1,6 @@
 """Merges a later lesson into a task: new slots, optional steps, and other ways to a target."""
 
+import dataclasses
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -27,9 +28,11 @@ from deskhand.task.model import (
     slots_of,
     targets_of,
 )
+from deskhand.task.risk import risk_of
 from deskhand.task.stakes import may_dismiss
 from deskhand.task.template import Hole, slots_in, words_of
 from deskhand.task.wording import describe_step
+from deskhand.teaching import folding
 from deskhand.teaching.alignment import aligned
 from deskhand.teaching.alike import alike, same_act, same_icons, same_words, templates_of, worded
 from deskhand.teaching.interruptions import as_interruption, is_new_interruption
@@ -55,15 +58,21 @@ class Merged:
 
 def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | None:
     """None if the lesson has too little in common with the task, or the two do not make one sound task."""
-    merger = _Merger(task, tree.with_new_ids(lesson, task), in_old, in_new)
+    lesson = tree.with_new_ids(lesson, task)
+    leads = folding.leads_of((*task.steps, *lesson.steps))
+    task, lesson = (replace(one, steps=tuple(folding.unfolded(one.steps))) for one in (task, lesson))
+    merger = _Merger(task, lesson, in_old, in_new)
     if 2 * len(merger.pairs) < min(len(merger.old), len(merger.new)) or not merger.pairs:
         return None
     result = merger.result()
+    if not holds_together(result.task, [merger.old, merger.new]):
+        return None
+    result = dataclasses.replace(result, task=replace(result.task, steps=folding.folded(result.task.steps, leads)))
     try:
         check(result.task)
     except ValueError:
         return None
-    return result if holds_together(result.task, [merger.old, merger.new]) else None
+    return result
 
 
 class _Merger:
@@ -105,7 +114,7 @@ class _Merger:
         """Whether the user named the one where the other stood."""
         if slots_in(old) or slots_in(new):
             plain = new if slots_in(old) else old
-            acts = vocabulary("commands").match(plain) or vocabulary("commits").match(plain)
+            acts = vocabulary("commands").match(plain) or risk_of(plain, "button") == "commits"
             return not slots_in(plain) and (not acts or _says(self.task.sentence + self.lesson.sentence, plain))
         mine, theirs = self.task.sentence, self.lesson.sentence
         return _says(mine, old) and _says(theirs, new) and not (_says(mine, new) or _says(theirs, old))
@@ -157,6 +166,8 @@ class _Merger:
 
     def _joined(self, old: Leaf, new: Leaf) -> Leaf:
         step, other = old.step, new.step
+        if other.goal and not step.goal and not isinstance(step, Type):  # the task is from before steps had goals
+            step = replace(other, id=step.id, commits=step.commits, label=step.label, note=step.note, ways=step.ways)
         if isinstance(step, Type) and isinstance(other, Type):
             step = self._typed(step, other)
         elif not alike(step, other):

@@ -35,8 +35,8 @@ TALLEST_LONE_RECORD = 7
 # In its own heights. Anything wider is called a row.
 WIDEST_CARD = 6
 MOST_PANEL_KEYS, MOST_PEERS, MOST_TOLD_KEYS = 3, 4, 3 * MOST_KEYS
-# In heights: how far from a check box its label starts, and the least width of a month with its year.
-LABEL_GAP, MONTH_WIDTH = 3, 3
+# In heights: how far from a check box its label starts.
+LABEL_GAP = 3
 
 
 class Scoping:
@@ -166,21 +166,6 @@ class Scoping:
                         return replace(scope, leading=True), Scope(
                             "column", replace(naming.fixed(top), text=str(letters))
                         )
-        return None
-
-    def month(self, day: Element) -> Locator | None:
-        """A day in a calendar, which is the right one only under the right month."""
-        if not self._sentence.has_day(day.name.strip()):
-            return None
-        above = [
-            text for text in self._screen.texts if text.box.bottom < day.box.y and text.box.w > MONTH_WIDTH * text.box.h
-        ]
-        for title in sorted(above, key=lambda text: text.box.distance(day.box))[:MOST_KEYS]:
-            if re.fullmatch(r"[^\W\d]{3,} \d{4}", words := " ".join(title.name.split()).title()):
-                month, hole = self._sentence.date_hole(words, ""), self._sentence.date_hole(day.name.strip(), "")
-                if month and hole:
-                    scope = Scope("in", replace(self._naming.fixed(title), text=str(month)), role="group")
-                    return replace(self._naming.fixed(day), text=str(hole), scopes=(scope,))
         return None
 
     def is_data(self, text: Element) -> bool:

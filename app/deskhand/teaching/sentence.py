@@ -10,6 +10,7 @@ from typing import Literal
 
 from deskhand.task import dates, lists
 from deskhand.task.model import Slot
+from deskhand.task.risk import is_deed
 from deskhand.task.template import CASES, SPELLINGS, Hole, escape, words_of
 from deskhand.task.tree import free_name
 from deskhand.teaching import said_dates
@@ -99,7 +100,7 @@ class Sentence:
             return True
         if span.start == 0 or vocabulary("fillers").fullmatch(text):
             return False
-        if vocabulary("commands").fullmatch(text) or vocabulary("commits").fullmatch(text):
+        if vocabulary("commands").fullmatch(text) or is_deed(text):
             return text[0].isupper() and before.endswith((" to ", " into ", " in ", " from "))  # "into Archive"
         ends_list = before.endswith(" and ") and (
             bool(re.search(r"\S, [^,]{1,30},? and $", before))
@@ -149,6 +150,16 @@ class Sentence:
     def keep_only(self, names: set[str]) -> None:
         """Give back the spans that were claimed for a description which was then not used."""
         self._claims = [claim for claim in self._claims if claim.slot.name in names or not claim.span]
+
+    def release(self, names: set[str]) -> None:
+        """Give back slots and secrets whose steps turned out to mean something else."""
+        self._claims = [claim for claim in self._claims if claim.slot.name not in names or not claim.asked]
+
+    def code(self) -> str:
+        """The template for a code that works only once. The lesson's own is not kept."""
+        name = self._free_name("code")
+        self._claims.append(_Claim(None, Slot(name, secret=True, shape="code"), ""))
+        return str(Hole(name))
 
     def add_reading(self, hint: str, value: str) -> str:
         name = self._free_name(name_from(hint) or "value")
@@ -224,8 +235,12 @@ class Sentence:
                 return self._claim_date(date, hint)._replace(spelling=spelling)
         return None
 
-    def has_day(self, text: str) -> bool:
-        return any(text == str(date.period.first.day) and date.period.first == date.period.last for date in self._dates)
+    def has(self, text: str) -> bool:
+        """Whether it says just this, claimed or not."""
+        return bool(occurrences(text.strip(), self.text))
+
+    def slot_for(self, text: str, hint: str) -> Hole | None:
+        return next((self.claim(span, hint, "value") for span in self.spans_said(text)), None)
 
     def _claim_date(self, date: said_dates.SaidDate, hint: str) -> Hole:
         return self.claim(date.span, hint or "date", "")
@@ -281,6 +296,9 @@ class Sentence:
                 spellings = (name for name, spell in SPELLINGS.items() if spell(claim.value) == text[slice(*span)])
                 if not any(span.overlaps(taken) for taken, _ in holes):
                     holes.append((span, Hole(claim.slot.name, next(spellings, ""))))
+            if not claim.slot.secret and re.fullmatch(_KINDS["file"], name := SPELLINGS["file"](claim.value)):
+                free = (one for one in occurrences(name, text) if not any(one.overlaps(taken) for taken, _ in holes))
+                holes += [(span, Hole(claim.slot.name, "file")) for span in free]
         return holes
 
     def _preferred(self, spans: list[Span]) -> list[Span]:
@@ -315,7 +333,7 @@ class Sentence:
         before = re.search(r"(?<=\s)([a-z]+)[\s:\"“']+$", self.text[: span.start])
         after = re.match(r"[\s\"”']+([a-z]+)\b", self.text[span.end :])
         for word in (found[1] for found in (before, after) if found):
-            if not any(vocabulary(name).fullmatch(word) for name in ("fillers", "commands", "commits")):
+            if not (is_deed(word) or any(vocabulary(name).fullmatch(word) for name in ("fillers", "commands"))):
                 return word
         return "number" if re.fullmatch(r"[\d.,]+", self[span]) else ""
 

@@ -12,9 +12,9 @@ from deskhand.screen.messages import find_sign
 from deskhand.screen.screens import screen_of
 from deskhand.task import template, tree
 from deskhand.task.frame import Frame
-from deskhand.task.model import BaseStep, Click, Pointed, Step, Task, Type, slots_of
+from deskhand.task.model import BaseStep, Click, Effect, Pointed, Step, Task, Type, gestures_of, slots_of
 from deskhand.task.stakes import may_dismiss
-from deskhand.teaching.alike import alike, templates_of
+from deskhand.teaching.alike import alike
 from deskhand.teaching.finish import generalised
 from deskhand.teaching.interruptions import as_interruption, dismisses, is_new_interruption
 from deskhand.teaching.sentence import Sentence
@@ -30,7 +30,7 @@ class Shown:
 
 def shows(step: Step, frames: Iterable[Frame], values: Mapping[str, str]) -> bool:
     """Whether the step's target is in any of the frames."""
-    if not isinstance(step, Pointed):
+    if not isinstance(step := gestures_of(step)[0], Pointed):
         return False
     cue = step.effect.cue
     for frame in frames:
@@ -48,6 +48,13 @@ def sentence_for(step: Step | None, values: Mapping[str, str]) -> Sentence:
     return Sentence("Use " + " / ".join(f'"{values[name]}"' for name in names))
 
 
+def gesture_shown(step: Step, stuck_at: int, shown: list[Step]) -> Step:
+    """The step, or the one of its opening gestures that the run was stuck at, if no more than that was shown."""
+    opening = next((one for one in gestures_of(step)[:-1] if one.id == stuck_at), None)
+    is_whole = any(one.goal or isinstance(one, Type) or slots_of(one) for one in shown)
+    return opening if opening and not is_whole else step
+
+
 def learnt(
     task: Task, stuck: Step | None, values: Mapping[str, str], shown: list[Step], sentence: Sentence, target_shows: bool
 ) -> Shown:
@@ -56,7 +63,9 @@ def learnt(
 
     def only_puts_away(step: Step) -> bool:
         is_banner = isinstance(step, Click) and may_dismiss(step)
-        return dismisses(step) or (is_banner and (target_shows or not isinstance(stuck, Pointed)))
+        return dismisses(step) or (
+            is_banner and (target_shows or not stuck or not isinstance(gestures_of(stuck)[0], Pointed))
+        )
 
     way = [step for step in shown if not only_puts_away(step)]
     for click in (as_interruption(step) for step in shown if isinstance(step, Click) and only_puts_away(step)):
@@ -64,12 +73,17 @@ def learnt(
             task = replace(task, interruptions=(*task.interruptions, click))
     if not way:
         return Shown(task, False, "From now on I put that away whenever it comes.")
-    original = next((step for step in tree.steps_in(task.steps) if stuck and step.id == stuck.id), None)
+    original = next((step for step in tree.gestures_in(task.steps) if stuck and step.id == stuck.id), None)
     if stuck is None or original is None:
         return Shown(task, False, "I go on from here. To make that a part of the task, teach it again.")
     # In a loop the plan has a name for each item, and the task one for all.
     planned, own = (
-        [name for text in templates_of(step) for name in template.slots_in(text)] for step in (stuck, original)
+        [
+            name
+            for text in tree.templates_in(replace(step, effect=Effect(), ways=()))
+            for name in template.slots_in(text)
+        ]
+        for step in (stuck, original)
     )
     by_value = {values.get(name): mine for name, mine in zip(planned, own, strict=False)}
     way = list(tree.renamed(tuple(way), {n: by_value.get(v, template.ANY_TEXT) for n, v in sentence.values.items()}))

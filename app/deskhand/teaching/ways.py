@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.task.model import Pointed, Read, Step, slots_of
+from deskhand.task.model import Pointed, Read, Step, gestures_of, slots_of
 
 
 def is_other_way(step: Step, way: Sequence[Step]) -> bool:
     """A way that lacks one of the step's slots would pick the same record for every request."""
     used = {name for other in way for name in slots_of(other)}
     same_kind = isinstance(step, Read) == isinstance(way[-1], Read)
-    return isinstance(step, Pointed) and isinstance(way[0], Pointed) and same_kind and used == slots_of(step)
+    both_point = all(isinstance(gestures_of(one)[0], Pointed) for one in (step, way[0]))
+    return both_point and same_kind and used == slots_of(step)
 
 
 def with_way(step: Step, way: Sequence[Step]) -> Step:

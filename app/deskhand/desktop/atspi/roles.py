@@ -44,7 +44,7 @@ ARIA: dict[str, Role] = {
 }
 
 EDITABLE, SHOWING, VISIBLE, DEFUNCT, MANAGES_CHILDREN = (1 << bit for bit in (7, 25, 30, 6, 31))
-_USABLE = 1 << 8 | 1 << 24
+_USABLE, _EXPANDABLE = 1 << 8 | 1 << 24, 1 << 9
 _STATES = {
     3: State.BUSY,
     4: State.CHECKED,
@@ -59,4 +59,5 @@ _STATES = {
 
 def states_of(bits: int) -> int:
     states = sum({int(state) for bit, state in _STATES.items() if bits >> bit & 1})
+    states |= int(State.FOLDED) if bits & _EXPANDABLE and not states & State.EXPANDED else 0
     return states | (0 if bits & _USABLE else int(State.DISABLED)) | (0 if bits & SHOWING else int(State.OUT_OF_VIEW))

@@ -112,7 +112,19 @@ class Walk:
             kept.append((part, bits))
         self._count += len(kept)
         self._read_texts([part for part, _ in kept])
+        self._read_values([part for part, _ in kept])
         return kept
+
+    def _read_values(self, parts: list[Part]) -> None:
+        sliders = (part for part in parts if part.role == "slider")
+        for part, number in self._ask(sliders, lambda to: attribute(to, "Value", "CurrentValue")):
+            part.value = None if number is None else f"{number:.6g}"
+        pages = (part for part in parts if part.kind.number == roles.WEB_PAGE)
+        for part, found in self._ask(pages, lambda to: method(to, "Document", "GetAttributes")):
+            # The rest of an address may hold a secret.
+            address = (found or {}).get("URI") or (found or {}).get("DocURL") or ""
+            site = re.match(r"(https?://)(?:[^/\\?#]*@)?([^/\\?#]*)|(file://)", address)
+            part.kind = part.kind._replace(id="".join(site.groups("")) if site else "")
 
     def _read_texts(self, parts: list[Part]) -> None:
         fields = [part for part in parts if part.role == "field" and not part.states & State.MASKED]

@@ -50,7 +50,7 @@ class OwnDesktop(X11Desktop):
 
     def origin(self, window: Window, moment: float) -> Launch:
         if not self._session.browser.shows(window):
-            return programs.how_started(window.pid)
+            return programs.how_started(window.pid, window.title)
         with contextlib.closing(OwnDesktop(self._session)) as own:  # this thread's own connection
             opening = own.opening_of(window)
         return Launch(self._session.browser.page_in(window, time.time() - time.monotonic() + moment, opening))

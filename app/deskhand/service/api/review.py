@@ -47,7 +47,9 @@ def revise(library: Library, name: str, version: int, revision: revising.Revisio
 def step_picture(library: Library, name: str, step: int) -> bytes:
     """What the step's target looked like in the lesson, as a PNG; empty if it has no look of its own."""
     steps = (one for one in tree.steps_in(library.task(name).task.steps, ways=True) if one.id == step)
-    pictures = (part.picture for one in steps if isinstance(one, Pointed) for part in with_keys(one.target))
+    pictures = (
+        part.picture for one in tree.gestures_in(steps) if isinstance(one, Pointed) for part in with_keys(one.target)
+    )
     return next((picture.png for picture in pictures if isinstance(picture, Picture)), b"")
 
 

@@ -15,7 +15,7 @@ from deskhand.service.order import Order
 from deskhand.service.solving import chosen, context, solve
 from deskhand.task import template
 from deskhand.task.errors import BadInput, Stuck
-from deskhand.task.model import Launch, Pointed, Read, Step, slots_of
+from deskhand.task.model import Launch, Pointed, Read, Step, gestures_of, slots_of
 from deskhand.task.plan import Plan
 from deskhand.task.run import Run
 from deskhand.task.wording import describe_step
@@ -28,13 +28,10 @@ EFFECT_SECONDS = 3.0
 
 def stuck_step(planned: Plan, run: Run) -> Step:
     """Raises BadInput where a model must not be asked."""
-    if (
-        not run.is_at_a_step
-        or run.steps[-1].sent
-        or not isinstance(step := planned.steps[planned.position(run)], Pointed)
-    ):
+    is_untouched = run.is_at_a_step and not run.steps[-1].sent
+    if not is_untouched or not isinstance(step := gestures_of(planned.steps[planned.position(run)])[0], Pointed):
         raise BadInput("A model can only look for a target that I did not find. Check what was done, or show me.")
-    if slots_of(step):
+    if slots_of(step) or step.goal:
         raise BadInput("This step picks something by its name, and a model might pick another. Show it to me.")
     return step
 

@@ -157,9 +157,10 @@ class TaskPage(Page):
             if text
         ]
         lines += [Text("Asks you first", "small", "warn")] * step["commits"]
+        lines += [Text("May change data, and does not ask", "small", "muted")] * (step.get("risk") == "unknown")
         (photo := Photo(f"Picture of step {number}", 34)).setFixedWidth(130)
         photo.hide()
-        if step["action"] not in ("type", "press"):
+        if step["action"] not in ("type", "press") or step.get("control"):
             fetch_picture(self.workspace, photo, "/task/picture", name=self._name, step=step["id"])
         secret = partial(self.workspace.request, "POST", "/task/secret", name=self._name, step=number)
         up = icon_button(

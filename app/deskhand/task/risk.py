@@ -1,0 +1,69 @@
+"""The one judge of what a press puts at stake. Taught steps and a model's actions both go by it."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from deskhand.task.accessible import Role
+from deskhand_resources import risk_words
+
+Risk = Literal["harmless", "commits", "unknown"]
+
+# A longer text that is no button is a subject or a title, and no order.
+LONGEST_ORDER = 8  # words
+# A word that is a noun as well counts as the verb at the end of a label only up to this length.
+LONGEST_INVERTED = 4
+_PLACES: frozenset[Role] = frozenset(("text", "link", "option", "tab", "cell", "item", "heading"))
+_LETTERS = str.maketrans("łøı’", "loi'")
+
+
+def risk_of(label: str, role: Role, question: str = "") -> Risk:
+    """`question` is the text of the dialog that the control is in. A button must be known to be harmless."""
+    words = _plain(label)
+    if role != "button":
+        words = " ".join(words.split()[:LONGEST_ORDER])
+    if _has("clearing", words) and _has("views", words) and not re.search(r"\band\b", words):
+        return "harmless"
+    if _commits(words):
+        return "commits"
+    if risk_words("agreeing").match(words) and question:
+        asked = _plain(question)
+        if _has("deeds", asked) or _has("warnings", asked) or (_has("settling", asked) and _has("settled", asked)):
+            return "commits"
+    if _has("changing", words):
+        return "unknown"
+    if risk_words("looking_alone").fullmatch(words) or risk_words("looking").match(words):
+        return "harmless"
+    if role == "button":  # a key of a keypad is harmless
+        return "harmless" if re.fullmatch(r"[\d=*/.%]+", label.strip()) else "unknown"
+    names_a_place = role in _PLACES and bool(words) and not risk_words("leading_changes").match(words)
+    return "harmless" if names_a_place else "unknown"
+
+
+def is_deed(word: str) -> bool:
+    """Whether it is just a verb that commits."""
+    return any(risk_words(table).fullmatch(_plain(word)) for table in ("deeds", "leading_deeds"))
+
+
+def _commits(words: str) -> bool:
+    if _has("deeds", words):
+        return True
+    if risk_words("looking").match(words):
+        return False
+    order = re.sub(r"^(?:yes|ok|confirm|permanently|save and|and) ", "", words)
+    last = words.rpartition(" ")[2]
+    # German and Dutch put the verb last, where it ends in "en".
+    is_inverted = last.endswith("en") and len(words.split()) <= LONGEST_INVERTED and is_deed(last)
+    verb = risk_words("settling").search(words)
+    settles = verb is not None and _has("settled", words) and (verb.start() < len("yes, ") or verb[0] == last)
+    return bool(risk_words("leading_deeds").match(order)) or is_inverted or settles
+
+
+def _has(table: str, words: str) -> bool:
+    return bool(risk_words(table).search(words))
+
+
+def _plain(text: str) -> str:
+    """In lower case, without accents and marks."""
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
+    return " ".join(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))

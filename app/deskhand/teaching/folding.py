@@ -1,0 +1,61 @@
+"""Lays a step's opening gestures out as steps of their own, and puts them back.
+
+Loops, banners and second lessons are all made out gesture by gesture.
+"""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import TypeVar, cast
+
+from msgspec.structs import replace
+
+from deskhand.task import tree
+from deskhand.task.model import BaseStep, Loop, Maybe, Node, Part, Step
+
+T = TypeVar("T")
+P = TypeVar("P", bound=Part)
+Leads = dict[int, set[int]]  # the ids of each step's lead, by its own
+
+
+def numbered(value: T) -> T:
+    """With a new id for each step and gesture, in the order in which they are done."""
+    ids = itertools.count(1)
+    return tree.rewritten(value, lambda record: replace(record, id=next(ids)) if isinstance(record, Node) else record)
+
+
+def leads_of(parts: Iterable[Part]) -> Leads:
+    return {step.id: {one.id for one in step.goal.lead} for step in tree.steps_in(parts) if step.goal}
+
+
+def unfolded(parts: Sequence[P]) -> list[P]:
+    found: list[Part] = []
+    for part in parts:
+        if isinstance(part, Loop):
+            found.append(replace(part, steps=tuple(unfolded(part.steps)), first=tuple(unfolded(part.first))))
+        elif isinstance(part, Maybe):
+            found.append(replace(part, steps=tuple(unfolded(part.steps))))
+        elif isinstance(part, BaseStep) and part.goal:
+            found += [*part.goal.lead, replace(part, goal=replace(part.goal, lead=()))]
+        else:
+            found.append(part)
+    return cast(list[P], found)
+
+
+def folded(parts: Sequence[Part], leads: Leads) -> tuple[Part, ...]:
+    """A gesture that no longer stands right before its step, or that now commits, stays a step of its own."""
+    found: list[Part] = []
+    for part in parts:
+        if isinstance(part, Loop):
+            part = replace(part, steps=folded(part.steps, leads), first=folded(part.first, leads))
+        elif isinstance(part, Maybe):
+            part = replace(part, steps=folded(part.steps, leads))
+        elif part.goal:
+            lead: list[Step] = []
+            while found and not isinstance(last := found[-1], Loop | Maybe) and last.id in leads.get(part.id, ()):
+                if last.commits:
+                    break
+                lead.insert(0, last)
+                found.pop()
+            part = replace(part, goal=replace(part.goal, lead=tuple(lead)))
+        found.append(part)
+    return tuple(found)
