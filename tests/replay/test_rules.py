@@ -133,7 +133,7 @@ def booked(accessible, app=None):
 
 def test_a_field_goes_by_its_label_and_not_by_the_menu_beside_it(accessible):
     task, app = booked(accessible), office(order=("Remark", "Number"))
-    assert steps(task) == ['Click the field "Number"', 'Type "{number}"', 'Press "Book"']
+    assert steps(task) == ['Fill "Number" with "{number}"', 'Press "Book"']
     assert (perform(task, app, accessible, number="9020").status, app.log) == ("done", [{"Number": "9020"}])
 
 

@@ -151,10 +151,10 @@ def teach(app, said, *script, accessible=True, doubts=None):
     return finished("task", sentence, builder.meaning.steps(), Launch(), {})
 
 
-def perform(task, app, accessible=True, run=None, desktop=None, **values):
+def perform(task, app, accessible=True, run=None, desktop=None, options=None, **values):
     """Its `seconds` are those of the fake clock."""
     run, started = run or Run(task.name, values), app.clock.time
-    options = Options(clock=app.clock, approve=lambda step: True)
+    options = Options(clock=app.clock, approve=lambda step: True, **options or {})
     replay(plan(task, run.values), run, {}, desktop or FakeDesktop(app, accessible), options)
     run.seconds = app.clock.time - started
     return run

@@ -126,13 +126,15 @@ def _drawn(tree):
     draw = ImageDraw.Draw(page)
     for part in tree:
         x, y, w, h = part.box
-        if part.role in ("button", "field", "item", "dialog"):
+        if part.role in ("button", "field", "dropdown", "item", "dialog"):
             draw.rectangle((x, y, x + w - 1, y + h - 1), "white", "gray")
         elif part.role == "row":
             draw.line((x, y + h - 1, x + w, y + h - 1), "silver")
         elif part.role == "image":
             draw.rectangle((x, y, x + w - 1, y + h - 1), part.name)
-        words = part.value if part.role == "field" else "" if part.role == "image" else part.name
+        if part.states & State.CHECKED:
+            draw.rectangle((x + w - 14, y + 2, x + w - 2, y + 14), "black")
+        words = part.value if part.role == "field" else "" if part.role in ("image", "dropdown") else part.name
         inset = {"button": (12, 5), "field": (6, 5)}.get(part.role, (0, 0))
         draw.text((x + inset[0], y + inset[1]), words, "black", _font())
     return np.array(page)

@@ -123,7 +123,7 @@ def test_a_value_that_becomes_a_secret_leaves_the_schedule(office, monkeypatch):
         ("Look up Jon Mon-Fri at 9 and let me know", "Jon", "every weekday at 9:00 am"),
         ("Look up China Daily", "China Daily", None),
         ("Look up Every Little Thing", "Every Little Thing", None),
-        ('Look up "Yoga every Monday"', '"Yoga every Monday"', None),
+        ('Look up "Yoga every Monday"', "Yoga every Monday", None),
     ],
 )
 def test_a_request_can_say_when(office, sentence, who, when):

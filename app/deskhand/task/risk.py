@@ -5,7 +5,7 @@ import unicodedata
 from typing import Literal
 
 from deskhand.task.accessible import Role
-from deskhand_resources import risk_words
+from deskhand_resources import risk_words, vocabulary
 
 Risk = Literal["harmless", "commits", "unknown"]
 
@@ -19,13 +19,20 @@ _LETTERS = str.maketrans("łøı’", "loi'")
 
 def risk_of(label: str, role: Role, question: str = "") -> Risk:
     """`question` is the text of the dialog that the control is in. A button must be known to be harmless."""
-    words = _plain(label)
+    # The "No" of "No, delete it" answers the question, and negates nothing.
+    words = _plain(re.sub(r"(?i)^\W*(?:no|non|não|nie|nein|nee|nej), ", "", label))
     if role != "button":
         words = " ".join(words.split()[:LONGEST_ORDER])
+    if _has("unsaved", words):
+        return "commits"
+    if _is_negated(words):
+        return "unknown"
     if _has("clearing", words) and _has("views", words) and not re.search(r"\band\b", words):
         return "harmless"
     if _commits(words):
         return "commits"
+    if _has("accepting", words) and not risk_words("looking").match(words):
+        return "unknown" if vocabulary("nuisances").search(f"{label} {question}") else "commits"
     if risk_words("agreeing").match(words) and question:
         asked = _plain(question)
         if _has("deeds", asked) or _has("warnings", asked) or (_has("settling", asked) and _has("settled", asked)):
@@ -37,7 +44,8 @@ def risk_of(label: str, role: Role, question: str = "") -> Risk:
     if role == "button":  # a key of a keypad is harmless
         return "harmless" if re.fullmatch(r"[\d=*/.%]+", label.strip()) else "unknown"
     names_a_place = role in _PLACES and bool(words) and not risk_words("leading_changes").match(words)
-    return "harmless" if names_a_place else "unknown"
+    acts_on_money = role == "option" and " " in words and _has("settled", words)
+    return "harmless" if names_a_place and not acts_on_money else "unknown"
 
 
 def is_deed(word: str) -> bool:
@@ -56,7 +64,17 @@ def _commits(words: str) -> bool:
     is_inverted = last.endswith("en") and len(words.split()) <= LONGEST_INVERTED and is_deed(last)
     verb = risk_words("settling").search(words)
     settles = verb is not None and _has("settled", words) and (verb.start() < len("yes, ") or verb[0] == last)
-    return bool(risk_words("leading_deeds").match(order)) or is_inverted or settles
+    cancels = " " in order and any(map(risk_words("cancelling").fullmatch, (order.split()[0], last)))
+    cancels = cancels and not (_has("views", words) or _has("drafts", words))
+    return bool(risk_words("leading_deeds").match(order)) or is_inverted or settles or cancels
+
+
+def _is_negated(words: str) -> bool:
+    """As "Don't delete" is, and "Delete and don't ask again" is not. Swedish puts its "inte" after the verb."""
+    negation, deeds = risk_words("negations").search(words), list(risk_words("deeds").finditer(words))
+    if not negation or len(deeds) != 1:
+        return False
+    return negation.start() == 0 or (negation[0] == "inte" and negation.start() == deeds[0].end() + 1)
 
 
 def _has(table: str, words: str) -> bool:

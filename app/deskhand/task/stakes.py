@@ -35,7 +35,8 @@ def risk_in(step: Step) -> Risk:
     if not isinstance(step, Click) or not (label := _label(step)):
         return "unknown"
     # A name on an icon is a button's.
-    return risk_of(label, "button" if step.target.kind == "icon" else step.target.role, wording_of(step.answers))
+    question = wording_of(step.answers) or (step.effect.cue.shown if step.effect.cue else "")
+    return risk_of(label, "button" if step.target.kind == "icon" else step.target.role, question)
 
 
 def plainly_commits(step: Step) -> bool:

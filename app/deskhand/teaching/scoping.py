@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from deskhand.locate.evidence import role_of
+from deskhand.locate.evidence import role_of, trail_of
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.relations import (
@@ -51,6 +51,7 @@ class Scoping:
         for container in self._records_around(element):
             # A row is known by its name sooner than by a number in it.
             texts = sorted(self._keys_in(container, element), key=lambda one: bool(re.fullmatch(NUMBER, one.name)))
+            texts = [one for one in texts if not self._is_alternative(one, element)]
             is_lone = not (container.is_record or container.is_guess)
             if not container.is_record:
                 texts = [one for one in texts if role_of(one) != "button"]
@@ -63,6 +64,12 @@ class Scoping:
                 if not particular and (key := naming.slot_inside(text)):
                     return self._in(key, text, element)
         return None
+
+    def _is_alternative(self, text: Element, element: Element) -> bool:
+        """Another option of the same list says nothing about this one."""
+        ours, theirs = element.record, text.record
+        is_peer = ours is not None and theirs in peers_of(ours)
+        return is_peer and self._screen.is_exact and trail_of(text) == trail_of(element)
 
     def _title(self, text: Element) -> str:
         """Of its column, if that has been scrolled away. A slot is named after it."""

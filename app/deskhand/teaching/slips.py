@@ -112,7 +112,9 @@ def _only_looks(step: Step, is_cancelled: bool) -> bool:
         return True
     effect = step.effect
     has_led_on = bool(effect.opens or effect.title or (effect.new_items and not (effect.closes or effect.removes)))
-    has_led_on |= effect.new_items > len(effect.signs) and not any(sign.announced for sign in effect.signs)
+    is_link = isinstance(step, Click) and step.target.role == "link"
+    is_another_page = effect.new_items > (0 if is_link else len(effect.signs))
+    has_led_on |= is_another_page and not any(sign.announced for sign in effect.signs)
     is_harmless = stakes.risk_in(step) == "harmless" or (effect.opens == "popup" and not stakes.plainly_commits(step))
     return isinstance(step, Click) and has_led_on and is_harmless and not step.commits and not slots_of(step)
 

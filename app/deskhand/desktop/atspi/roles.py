@@ -44,7 +44,8 @@ ARIA: dict[str, Role] = {
 }
 
 EDITABLE, SHOWING, VISIBLE, DEFUNCT, MANAGES_CHILDREN = (1 << bit for bit in (7, 25, 30, 6, 31))
-_USABLE, _EXPANDABLE = 1 << 8 | 1 << 24, 1 << 9
+# Chromium calls a read-only field neither enabled nor sensitive, though it takes a click.
+_USABLE, _EXPANDABLE = 1 << 8 | 1 << 24 | 1 << 43, 1 << 9
 _STATES = {
     3: State.BUSY,
     4: State.CHECKED,

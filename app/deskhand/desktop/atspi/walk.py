@@ -19,6 +19,7 @@ DEEPEST = 120
 LONGEST_TEXT = 20_000
 # Toolkits give a part that is not laid out a place this far away, or further.
 FAR = 1_000_000
+WORD_BITS = 32  # states come in words of this size
 NOWHERE = Box(0, 0, 0, 0)
 _COLLECTIONS = ("table", "list", "row")
 
@@ -98,7 +99,7 @@ class Walk:
         )
         kept = []
         for part, states, name, box in replies:
-            bits = states[0] if states else roles.DEFUNCT
+            bits = sum(word << (WORD_BITS * n) for n, word in enumerate(states)) if states else roles.DEFUNCT
             if bits & roles.DEFUNCT or not (bits & roles.SHOWING or _may_be_out_of_view(part, bits)):
                 continue
             part.name, part.states = name or "", roles.states_of(bits)
