@@ -124,12 +124,17 @@ class FakeDesktop:
     close = focus = obstacle = opens_afresh = keep_only = _nothing
 
 
-def teach(app, said, *script, accessible=True, doubts=None):
+def teach(app, said, *script, **options):
+    sentence = Sentence(said)
+    return finished("task", sentence, show(app, sentence, *script, **options), Launch(), {})
+
+
+def show(app, sentence, *script, accessible=True, doubts=None):
     """Each entry of the script is ("click", where), ("read", where), ("type", text) or ("press", chord).
 
     A place is a point, or a function that gives one when its turn has come.
     """
-    desktop, sentence = FakeDesktop(app, accessible), Sentence(said)
+    desktop = FakeDesktop(app, accessible)
     builder = StepBuilder(sentence, lambda step: None, (doubts if doubts is not None else []).append)
     views = [desktop.described()]
     for kind, what in script:
@@ -148,7 +153,7 @@ def teach(app, said, *script, accessible=True, doubts=None):
             views.append(desktop.grab())
         views.append(desktop.described())
     builder.feed(Moment(tuple(views), None))
-    return finished("task", sentence, builder.meaning.steps(), Launch(), {})
+    return builder.meaning.steps()
 
 
 def perform(task, app, accessible=True, run=None, desktop=None, options=None, **values):
