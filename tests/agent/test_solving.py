@@ -73,7 +73,7 @@ def test_a_request_is_solved_once_and_then_replayed_without_the_model(served, cl
 
     task = client.task(result["task"])
     assert task["sentence"] == "Find the best price of {text} from my supplier"
-    assert [step["action"] for step in task["steps"]] == ["click", "type", "press", "read"]
+    assert [step["action"] for step in task["steps"]] == ["type", "press", "read"]
     model.will()
     again = client.ask("Find the best price of pepper from my supplier").wait()
     assert (again["status"], list(again["outputs"].values()), model.requests) == ("done", ["17.85"], [])
@@ -112,7 +112,7 @@ def test_what_is_learnt_follows_the_address_and_the_screen(client, model, studio
     result = client.ask(f"Bid the best price for salt at {studio.address}", yes=True, keep=True).wait()
     assert "Nothing was done or read" in model.requests[2].prompt
     task = client.task(result["task"])
-    assert [step["commits"] for step in task["steps"]] == [False] * 5 + [True]
+    assert [step["commits"] for step in task["steps"]] == [False] * 3 + [True]
     assert client.ask(f"Bid the best price for pepper at {studio.address}", yes=True).wait()["status"] == "done"
     assert studio.posts == [{"bid": "4.20", "for": "salt"}, {"bid": "17.85", "for": "pepper"}]
 
@@ -248,8 +248,8 @@ def test_practice_keeps_the_best_try_and_passes_no_committing_step(tmp_path, mod
 
     model.will(posting[0], do("finish"), *posting, do("click", item=99), *posting)
     done = deskhand(*words, "--safe-copy")
-    assert (done.status, done.task, done.ranking) == ("done", "Post", [3, 4, 2]), done.lines
-    assert deskhand("show", "Post").sentence == "Post {headline}"
+    assert (done.status, done.task, done.ranking) == ("done", "Post headline", [3, 4, 2]), done.lines
+    assert deskhand("show", done.task).sentence == "Post {headline}"
 
     assert deskhand("dataset", tmp_path / "set").preferences == 3
     pairs, steps = ([*map(json.loads, (tmp_path / f"set/{name}.jsonl").open())] for name in ("preferences", "steps"))

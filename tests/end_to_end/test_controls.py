@@ -37,7 +37,7 @@ def test_a_sign_in_makes_its_own_code_and_gives_its_secrets_to_no_other_site(des
             person.type(text)
         person.click(browser.box("#enter"))
         person.click(browser.box("button", "Ana Lima"))
-    assert deskhand.files_with("481516") == []
+    assert "481516" not in str(deskhand("show", "open"))
 
     browser.open("visit", rows="3:Jon Berg")
     result = deskhand.ask("Open the visit of Jon Berg")

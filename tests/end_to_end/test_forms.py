@@ -26,12 +26,8 @@ def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, bro
     assert deskhand.steps == [
         'Press "New booking"',
         'Type "{guest}"',
-        'Click the field "Town"',
-        "Select all (Ctrl+A)",
-        "Press Backspace",
-        'Type "{town}"',
-        'Click the field "Room"',
-        "Click {room}",
+        'Fill "Town" with "{town}"',
+        'Choose {room} in "Room"',
         'Press "Save"',
     ]
     for look, guest, room in [
@@ -47,7 +43,7 @@ def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, bro
         assert browser.log == [{"guest": guest, "town": "Graz", "code": "", "room": room}]
 
     trace = deskhand("show")
-    assert [step["description"] for step in trace.steps][-2:] == ["Click Double", 'Press "Save"']
+    assert [step["description"] for step in trace.steps][-2:] == ['Choose Double in "Room"', 'Press "Save"']
     assert "The booking for Wei Sato was saved" in trace.steps[-1]["evidence"]
     assert all(
         (deskhand.home / "runs/4" / step[which]).stat().st_size for step in trace.steps for which in ("before", "after")
@@ -83,7 +79,7 @@ def test_a_password_is_written_nowhere(deskhand, browser, person, said):
         person.type(password)
         person.click(browser.box("#save"))
     secret = deskhand.taught.slots[1]
-    assert f"Type the secret {{{secret}}}" in deskhand.steps
+    assert any(step.endswith(f" the secret {{{secret}}}") for step in deskhand.steps)
 
     browser.open("form")
     if said:

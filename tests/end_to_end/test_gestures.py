@@ -56,7 +56,8 @@ def test_copy_and_paste_carry_the_value_of_the_day(deskhand, browser, person):
     ]
 
     browser.open("board", reference="ZP90817263")
-    assert deskhand.ask("Copy the reference into the ledger").status == "done"
+    result = deskhand.ask("Copy the reference into the ledger")
+    assert result.status == "done", result.message
     assert browser.js("$('#ledger').value") == "ZP90817263"
 
 

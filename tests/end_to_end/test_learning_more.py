@@ -21,11 +21,7 @@ def test_a_second_lesson_adds_a_slot_and_another_way_and_can_be_undone(deskhand,
     browser.open("order", label="Put through")
     sentence = "Take an order from Jon Berg with voucher SPRING5"
     teach_order(deskhand, browser, person, sentence=sentence, customer="Jon Berg", voucher="SPRING5")
-    assert deskhand.steps[2:] == [
-        'With {voucher}: Click the field "Voucher"',
-        'With {voucher}: Type "{voucher}"',
-        'Press "Save"',
-    ]
+    assert deskhand.steps[1:] == ['With {voucher}: Fill "Voucher" with "{voucher}"', 'Press "Save"']
 
     for request, look, order in (
         ("Take an order from Wei Sato", {"label": "Put through"}, "Wei Sato"),
@@ -43,7 +39,7 @@ def test_a_banner_from_the_lesson_is_put_away_whenever_it_comes_and_no_other(des
         person.click(browser.box("#dismiss"))
         fill(browser, person, customer="Ana Lima")
         person.click(browser.box("#save"))
-    assert len(deskhand.steps) == 3
+    assert len(deskhand.steps) == 2
 
     for look, log in (({}, []), ({"nag": "cookies"}, ["dismissed"]), ({"nag": "cookies", "late": 1}, ["dismissed"])):
         browser.open("order", **look)

@@ -9,7 +9,7 @@ def test_a_cell_of_a_qt_grid_by_row_and_column(deskhand, depot, person):
         person.click(depot.box("cell('Boots', 'South')"))
         person.type("812")
         person.press("Return")
-    assert deskhand.steps[0] == "Click the cell under {column} in the row of {item}"
+    assert deskhand.steps[0] == 'Fill the cell under {column} in the row of {item} with "{number}"'
 
     goods = [f"Crate {letter}{number}" for letter in "XYZ" for number in range(11, 21)] + ["Boots", "Bolts"]
     depot.open("grid", goods=goods, columns=["Item", "West", "South", "North"], zoom=1.5, dark=1, size=(900, 560))
@@ -24,7 +24,7 @@ def test_an_icon_view_with_a_context_menu_and_its_submenu(deskhand, depot, perso
         person.click(depot.box("icon('budget.txt')"), button=3)
         person.point(depot.box("entry('Share with')"))
         person.click(depot.box("entry('Support')"))
-    assert deskhand.steps == ["Right-click {file}", "Point at Share with", "Click {choice}"]
+    assert deskhand.steps == ["Right-click {file}", "Choose Share with > {choice}"]
 
     files = ["plan.txt", "plans.txt", "summer party list.txt", "party list.txt"]
     for name, look in (("plan.txt", {"dark": 1}), ("summer party list.txt", {"zoom": 2, "size": (1100, 700)})):

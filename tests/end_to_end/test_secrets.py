@@ -51,7 +51,8 @@ def test_a_sign_in_is_replayed_from_the_keyring_and_its_password_is_nowhere_else
     untrusted = other.finish(other.begin("ask", "Sign in as Wei Sato"))
     assert (untrusted.status, "chrom" in untrusted.message, len(browser.log)) == ("stuck", True, 1)
     assert other.ask("Sign in as Wei Sato").status == "done"
-    assert other.finish(other.begin("ask", "Sign in as Omar Lind")).status == "done"
+    result = other.finish(other.begin("ask", "Sign in as Omar Lind"))
+    assert result.status == "done", result.message
 
 
 def test_a_step_that_is_marked_secret_leaves_every_file(keyring, deskhand, browser, person):
@@ -60,7 +61,7 @@ def test_a_step_that_is_marked_secret_leaves_every_file(keyring, deskhand, brows
     assert deskhand.ask("Take an order from Jon Berg").status == "done"
     assert deskhand.files_with("GOLD2291")
 
-    assert deskhand("edit", "order", "--secret", 4).steps[3]["description"] == "Type the secret {secret}"
+    assert deskhand("edit", "order", "--secret", 2).steps[1]["description"] == 'Fill "Voucher" with the secret {secret}'
     assert (deskhand.files_with("GOLD2291"), list(deskhand.home.rglob("*.jpg"))) == ([], [])
     browser.open("order")
     assert deskhand.ask("Take an order from Wei Sato").status == "done"

@@ -130,7 +130,7 @@ def test_a_lesson_can_pause_take_a_step_back_and_change_applications(served, vie
         viewer.settle()
         viewer.click(*SEND)
         lesson.steer("note", gesture=event_of(lesson, "gesture", description='Press "Send"')["gesture"], text="Out!")
-    assert served.steps[1:] == ['Click the field "Headline"', 'Type "{subscribers}"', 'Press "Send"']
+    assert served.steps[1:] == ['Fill "Headline" with "{subscribers}"', 'Press "Send"']
     assert served.taught["start"]["command"][-1] == f"--app={studio.address}/stats"
     assert served.taught["steps"][-1]["note"] == "Out!"
 
@@ -184,4 +184,4 @@ def test_a_resumed_lesson_keeps_out_what_was_taken_back_and_shows_no_password(se
         lesson.wait()
     with served.lesson(viewer, "post", sentence, resume=True):
         viewer.type("Zebra77q")
-    assert served.steps == ['Click the field "Headline"', "Type the secret {headline}"]
+    assert served.steps == ['Fill "Headline" with the secret {headline}']

@@ -57,7 +57,8 @@ class Calendar(Control):
             lesson.doubt(f"The sentence does not name {day}, so a run will always pick that day.")
         value = str(hole or day.isoformat())
         text = str(hole._replace(spelling=f"{hole.spelling.partition(':')[0]}:D")) if hole else str(day.day)
-        target = Locator("text", click.target.box, text, str(day.day), traits=Traits(exact=scene.screen.is_exact))
+        traits = Traits(exact=click.target.traits.exact, region=click.target.traits.region)
+        target = Locator("text", click.target.box, text, str(day.day), role=click.target.role, traits=traits)
         goal = Goal(self.name, "Pick {what} in {where}" if field else "Pick {what}", lead, value, field)
         subject = Subject(scene.change.after.window.id, field.box) if field else None
         same = (one for one in lesson.unsaved() if one.state == self.name and one.subject and subject)

@@ -117,8 +117,10 @@ def _has_come(screen: Screen, before: Screen, element: Element) -> bool:
 
 
 def shows_choice(scene: Scene, opening: Scene, box: Box, words: str) -> bool:
+    """A button that came in the opener's place shows its words there too, but did so before it was clicked."""
     after = scene.change.after
-    return after.window.id == opening.screen.window.id and shows(after, box, words)
+    has_taken_its_place = not is_option(scene) and scene.element.box.overlaps(box)
+    return after.window.id == opening.screen.window.id and not has_taken_its_place and shows(after, box, words)
 
 
 def _is_in_open_list(before: Passage, last: Passage) -> bool:

@@ -1,11 +1,12 @@
 """The one judge of what a press puts at stake. Taught steps and a model's actions both go by it."""
 
+import itertools
 import re
 import unicodedata
 from typing import Literal
 
 from deskhand.task.accessible import Role
-from deskhand_resources import risk_words, vocabulary
+from deskhand_resources import risk_weights, risk_words, vocabulary
 
 Risk = Literal["harmless", "commits", "unknown"]
 
@@ -13,14 +14,46 @@ Risk = Literal["harmless", "commits", "unknown"]
 LONGEST_ORDER = 8  # words
 # A word that is a noun as well counts as the verb at the end of a label only up to this length.
 LONGEST_INVERTED = 4
+# The learnt log-odds above which a label commits, and above which it is not called harmless.
+LIKELY, POSSIBLE = -1.0, -2.5
+STEM, ENDING = 5, 2  # letters
 _PLACES: frozenset[Role] = frozenset(("text", "link", "option", "tab", "cell", "item", "heading"))
 _LETTERS = str.maketrans("łøı’", "loi'")
 
 
 def risk_of(label: str, role: Role, question: str = "") -> Risk:
     """`question` is the text of the dialog that the control is in. A button must be known to be harmless."""
+    verdict, words = by_rules(label, role, question), " ".join(plain(label).split()[:LONGEST_ORDER])
+    if verdict == "commits" or _is_cleared(words):
+        return verdict
+    weights = risk_weights()
+    odds = weights[""] + sum(weights.get(feature, 0) for feature in features(words))
+    return "commits" if odds > LIKELY else "unknown" if odds > POSSIBLE else verdict
+
+
+def features(words: str) -> set[str]:
+    """What `tools/train_risk.py` has weights for: words, their stems, the first and the last word, and pairs of stems."""
+    if not (parts := words.split()):
+        return set()
+    stems = sorted({word[:STEM] for word in parts if len(word) > 2})
+    found = {*parts, f"^{parts[0]}", f"{parts[-1]}$", f"^{parts[0][:STEM]}-"}
+    found |= {f"{word[:length]}-" for word in parts for length in (STEM, STEM + 2) if len(word) >= length}
+    found |= {f"-{word[-length:]}" for word in parts for length in (ENDING, STEM + 1) if len(word) >= length}
+    return found | {f"{first} {second}" for first, second in itertools.combinations(stems, 2)}
+
+
+def _is_cleared(words: str) -> bool:
+    """Whether the rules know that a verb in it does not commit."""
+    return (
+        _is_negated(words)
+        or (_has("clearing", words) and _has("views", words))
+        or bool(risk_words("looking").match(words))
+    )
+
+
+def by_rules(label: str, role: Role, question: str = "") -> Risk:
     # The "No" of "No, delete it" answers the question, and negates nothing.
-    words = _plain(re.sub(r"(?i)^\W*(?:no|non|não|nie|nein|nee|nej), ", "", label))
+    words = plain(re.sub(r"(?i)^\W*(?:no|non|não|nie|nein|nee|nej), ", "", label))
     if role != "button":
         words = " ".join(words.split()[:LONGEST_ORDER])
     if _has("unsaved", words):
@@ -34,7 +67,7 @@ def risk_of(label: str, role: Role, question: str = "") -> Risk:
     if _has("accepting", words) and not risk_words("looking").match(words):
         return "unknown" if vocabulary("nuisances").search(f"{label} {question}") else "commits"
     if risk_words("agreeing").match(words) and question:
-        asked = _plain(question)
+        asked = plain(question)
         if _has("deeds", asked) or _has("warnings", asked) or (_has("settling", asked) and _has("settled", asked)):
             return "commits"
     if _has("changing", words):
@@ -50,7 +83,7 @@ def risk_of(label: str, role: Role, question: str = "") -> Risk:
 
 def is_deed(word: str) -> bool:
     """Whether it is just a verb that commits."""
-    return any(risk_words(table).fullmatch(_plain(word)) for table in ("deeds", "leading_deeds"))
+    return any(risk_words(table).fullmatch(plain(word)) for table in ("deeds", "leading_deeds"))
 
 
 def _commits(words: str) -> bool:
@@ -81,7 +114,7 @@ def _has(table: str, words: str) -> bool:
     return bool(risk_words(table).search(words))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """In lower case, without accents and marks."""
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
     return " ".join(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
