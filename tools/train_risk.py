@@ -7,10 +7,12 @@ Run it on Debian after `installers/test.sh`: .venv/bin/python tools/train_risk.p
 
 import contextlib
 import gettext
+import math
 import re
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,7 +33,7 @@ LONGEST_LABEL = 5  # words
 AMBIGUOUS = re.compile(
     r"(?:post|book|transfer|purchase|refund|trash|bin|share|empty|drop|issue|charge|sign|register)\b"
 )
-STRICTNESS, LEAST_WEIGHT = 3.0, 0.15
+STRICTNESS, LEAST_WEIGHT = 1.5, 0.15
 
 
 def download(folder: Path) -> None:
@@ -75,14 +77,15 @@ def main(folder: Path) -> None:
     if not folder.exists():
         folder.mkdir()
         download(folder)
-    pairs = {(english, text) for english, text in translations(folder) if text != english}
+    pairs = [(english, text) for english, text in translations(folder) if text != english]
     marks = {english: commits(english) for english in {english for english, _ in pairs}}
-    examples = sorted({(risk.plain(text), marks[english]) for english, text in pairs if marks[english] is not None})
+    counts = Counter((risk.plain(text), marks[english]) for english, text in pairs if marks[english] is not None)
+    examples = sorted(counts)
     vectoriser = DictVectorizer()
     table = vectoriser.fit_transform(dict.fromkeys(risk.features(words), 1) for words, _ in examples)
     table.indices, table.indptr = table.indices.astype("int32"), table.indptr.astype("int32")
     model = LogisticRegression(C=STRICTNESS, l1_ratio=1, solver="liblinear", class_weight={True: 2}, random_state=0)
-    model.fit(table, [mark for _, mark in examples])
+    model.fit(table, [mark for _, mark in examples], [1 + math.log(counts[one]) for one in examples])
     weights = {"": model.intercept_[0]} | dict(zip(vectoriser.feature_names_, model.coef_[0], strict=True))
     lines = [f"{name}\t{weight:.1f}\n" for name, weight in weights.items() if abs(weight) >= LEAST_WEIGHT]
     path_of("risk_weights.tsv").write_text("".join(lines), encoding="utf-8")

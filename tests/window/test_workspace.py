@@ -44,14 +44,14 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.screen.xdo("mousemove", *window.box("Move step 1 down").centre, "click", "--repeat", 2, "--delay", 250, 1)
     window.click("Undo the last change")  # a double click made only one
     window.wait_for("Back to version 1")
-    window.click("Change step 3")
+    window.click("Change step 2")
     window.type("<b>Out</b> & away\n")
-    window.wait_for("3. <b>Out</b> & away")
+    window.wait_for("2. <b>Out</b> & away")
     assert not window.faults()
     window.click("Try it")
     window.wait_for("Run it with")
     window.type("Größe/Fair?\n")
-    window.wait_for("Step 3 of 3: <b>Out</b> & away")
+    window.wait_for("Step 2 of 2: <b>Out</b> & away")
     window.click("Yes")
     window.wait_for("Done")
     assert studio.posts == [{"headline": "Spring 1/2 für"}, {"headline": "Größe/Fair?"}]
@@ -63,7 +63,7 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.wait_for("You stopped the run")
     assert (served.client.runs()[0]["status"], len(studio.posts)) == ("stopped", 2)
 
-    window.click("Post")
+    window.click("Post headline")
     window.click("Do this regularly")
     window.wait_for("Next:")
     window.type("Sundays at 7pm")
@@ -85,11 +85,11 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     person.click(window.on_desktop(*SEND))
     window.click("Done, go on")
     wait_for(lambda: served.client.runs()[0]["status"] == "done", "the run to go on")
-    assert (served.client.task("Post")["steps"][-1]["ways"], len(studio.posts)) == (['Press "Publish"'], 3)
+    assert (served.client.task("Post headline")["steps"][-1]["ways"], len(studio.posts)) == (['Press "Publish"'], 3)
 
     wait_for(lambda: not served.client.status()["jobs"], "the job's end")
     (window.screen.home / "posts.csv").write_text("headline\nOne\n")
-    window.click("Post")
+    window.click("Post headline")
     window.click("Choose a spreadsheet")
     window.type("~/posts.csv\n")
     window.click("Do all rows")
@@ -167,8 +167,8 @@ def test_on_the_users_screen_the_bar_is_no_part_of_a_lesson_and_the_cursor_of_no
         person.click(browser.box("#save"))
         window.click("Finish")
         window.wait_for("Review")
-        steps = served.client.task("Take an order from")["steps"]
-        assert [step["action"] for step in steps] == ["click", "type", "click"]
+        steps = served.client.task("Take an order")["steps"]
+        assert [step["action"] for step in steps] == ["type", "click"]
 
         browser.open("order")
         screen.xdo("windowactivate", "--sync", screen.window("Deskhand").id)

@@ -32,7 +32,7 @@ def risk_of(label: str, role: Role, question: str = "") -> Risk:
 
 
 def features(words: str) -> set[str]:
-    """What `tools/train_risk.py` has weights for: words, their stems, the first and the last word, and pairs of stems."""
+    """What `tools/train_risk.py` gives weights to: words, stems, endings and pairs of stems."""
     if not (parts := words.split()):
         return set()
     stems = sorted({word[:STEM] for word in parts if len(word) > 2})
@@ -43,7 +43,9 @@ def features(words: str) -> set[str]:
 
 
 def _is_cleared(words: str) -> bool:
-    """Whether the rules know that a verb in it does not commit."""
+    """Whether the rules know better than the weights."""
+    if risk_words("looking_alone").fullmatch(words) or risk_words("agreeing").fullmatch(words):
+        return True
     return (
         _is_negated(words)
         or (_has("clearing", words) and _has("views", words))
