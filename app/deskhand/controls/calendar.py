@@ -6,7 +6,7 @@ import re
 
 from msgspec.structs import replace
 
-from deskhand.controls.calendar_page import CalendarPage, pages_in
+from deskhand.controls.calendar_page import CalendarPage, holds_a_date, pages_in
 from deskhand.controls.choice import by_its_label
 from deskhand.controls.control import Control
 from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
@@ -212,6 +212,7 @@ def _arrows(pages: list[CalendarPage]) -> list[Element]:
     page, header = pages[0], Box.around(one.header for one in pages)
     above_weekdays = header._replace(h=round(header.h - page.step[1] / 2))
     there = [one for one in page.screen.elements if one.visible.area and above_weekdays.holds(one.box.centre)]
+    there = [one for one in there if not holds_a_date(one)]
     titles = [
         one for one in there if re.search(rf"(?<!\d){page.year}(?!\d)", one.value or (one.name if one.is_text else ""))
     ]
@@ -219,7 +220,8 @@ def _arrows(pages: list[CalendarPage]) -> list[Element]:
     small: list[Element] = []
     for one in there:
         is_solid = one.role in ("button", "link", "image") or one.is_text or (page.screen.is_exact and not one.children)
-        is_small = one.box.w <= WIDEST_ARROW * page.step[0] and one.box.gap_y(line) < 0 and not one.nearest(INPUTS)
+        is_in_line = one.box.gap_y(line) < 0 or _says_its_way(one)
+        is_small = one.box.w <= WIDEST_ARROW * page.step[0] and is_in_line and not one.nearest(INPUTS)
         if is_solid and is_small and _may_be_arrow(one) and not any(one.box.same_place(other.box) for other in small):
             small.append(one)
     return sorted(small, key=lambda one: one.box.x)
@@ -227,8 +229,11 @@ def _arrows(pages: list[CalendarPage]) -> list[Element]:
 
 def _may_be_arrow(element: Element) -> bool:
     words = name_of(element)
-    is_named = vocabulary("forwards").search(words) or vocabulary("backwards").search(words)
-    return (bool(is_named) or not re.search(r"\w{3}", words)) and risk_of(words, "button") != "commits"
+    return (_says_its_way(element) or not re.search(r"\w{3}", words)) and risk_of(words, "button") != "commits"
+
+
+def _says_its_way(element: Element) -> bool:
+    return any(vocabulary(way).search(name_of(element)) for way in ("forwards", "backwards"))
 
 
 def _picked(passage: Passage) -> tuple[CalendarPage, datetime.date] | None:

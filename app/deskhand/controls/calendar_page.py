@@ -117,7 +117,7 @@ def _titles(page: CalendarPage) -> Iterator[str]:
     """The month may be in a drop-down list, and the year in a field."""
     screen, header = page.screen, page.header
     there = [one for one in screen.elements if one.visible.area and header.holds(one.box.centre)]
-    there.sort(key=lambda one: -one.box.cy)
+    there = sorted((one for one in there if not holds_a_date(one)), key=lambda one: -one.box.cy)
     if screen.is_exact:
         drawn = [one for one in there if one.value or (one.is_text and one.box.w > one.box.h)]
         yield " ".join(one.value or one.name for one in drawn)
@@ -125,6 +125,11 @@ def _titles(page: CalendarPage) -> Iterator[str]:
     yield " ".join(
         [*(read_in(screen, line) for line in lines if line.w > 1.5 * line.h), *(one.value or "" for one in there)]
     )
+
+
+def holds_a_date(element: Element) -> bool:
+    """The field that a calendar hangs from may lie just above its title."""
+    return len(re.findall(r"\d+", element.value or "")) > 1
 
 
 def _month_in(title: str) -> tuple[int, int] | None:

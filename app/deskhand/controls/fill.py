@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from deskhand.controls.control import Control
 from deskhand.controls.lesson import Lesson, Passage, Reading, Scene, Subject
 from deskhand.controls.showing import read_in
-from deskhand.screen.echo import content_of, focused_field
+from deskhand.screen.echo import content_of, field_typed_in, focused_field
+from deskhand.screen.element import INPUTS
 from deskhand.task.accessible import State
 from deskhand.task.geometry import Box
 from deskhand.task.input import SELECT_ALL
 from deskhand.task.model import Click, Drag, Effect, Goal, Press, Step, Type
+from deskhand_resources import vocabulary
 
 _EDITS = {"backspace", "delete", "left", "right", "home", "end", "shift+home", "shift+end", "ctrl+a", "super+a"}
 # Stands for text that the field held before, which no edit may touch.
@@ -51,7 +53,7 @@ class Fill(Control):
             goes_on = earlier.state.last == scene.step.id - 1
             if goes_on or (subject and earlier.subject and earlier.subject.is_same(subject)):
                 return _mended(lesson, earlier, None if goes_on else run[-1] if run else None)
-        return _begun(scene, scene.step, run, subject) if isinstance(scene.step, Type) else None
+        return _begun(lesson, scene.step, run, subject) if isinstance(scene.step, Type) else None
 
 
 def _edits(step: Step) -> bool:
@@ -86,16 +88,17 @@ def _box_of(passage: Passage) -> Box:
 
 
 def _subject(scene: Scene, run: list[Passage]) -> Subject | None:
-    field = focused_field(scene.change.after) or focused_field(scene.screen)
     if run and isinstance(first := run[0].step, Click | Drag):
         # A sheet has one editor for all its cells.
-        return Subject.of(scene.screen, first.target.box, field if first.target.kind == "field" else None, first.target)
-    if field:
+        field = run[0].scenes[0].element.nearest(INPUTS) if first.target.kind == "field" else None
+        return Subject.of(scene.screen, first.target.box, field if scene.screen.is_exact else None, first.target)
+    if field := field_typed_in(scene.change, scene.typed) or focused_field(scene.screen):
         return Subject.of(scene.screen, field.box, field)
     return Subject.of(scene.screen, Box.around(scene.change.changes)) if scene.change.changes else None
 
 
-def _begun(scene: Scene, step: Type, run: list[Passage], subject: Subject | None) -> Reading:
+def _begun(lesson: Lesson, step: Type, run: list[Passage], subject: Subject | None) -> Reading:
+    scene = lesson.recent[-1].scene
     lead = [gesture for passage in run for gesture in passage.gestures]
     field = lead[0].target if lead and isinstance(lead[0], Click | Drag) else None
     was_empty = field is not None and field.kind == "field" and not field.shown
@@ -103,7 +106,10 @@ def _begun(scene: Scene, step: Type, run: list[Passage], subject: Subject | None
     is_whole = step.alone or was_empty or selects_all
     if field and field.kind == "field" and is_whole:
         # However the old text went, the next one may be longer.
-        clears = [] if was_empty else [Press(id=lead[-1].id, place=step.place, chord=SELECT_ALL)]
+        # Several lines that were empty in the lesson may hold someone's notes, which go only if the sentence says so.
+        has_lines = any(State.MULTILINE in one.states for one in run[0].scenes[0].element.lineage())
+        replaces = not was_empty or (has_lines and vocabulary("replacing").match(lesson.sentence.text))
+        clears = [] if not replaces else [Press(id=lead[-1].id, place=step.place, chord=SELECT_ALL)]
         lead = [Click(id=lead[0].id, place=lead[0].place, target=field, effect=_effect_of(lead[0])), *clears]
     if field or (step.into and step.into.name and is_whole):
         phrase = (
@@ -192,6 +198,6 @@ def _after(scene: Scene, text: str, selection: tuple[int, int] | None) -> tuple[
 def _content(scene: Scene, subject: Subject | None) -> str | None:
     if not (after := scene.after):
         return None
-    if field := focused_field(after):
+    if field := after.by_handle.get(subject.handle if subject else "") or focused_field(after):
         return content_of(field)
     return read_in(after, subject.box.grown(-FIELD_BORDER)) if subject and subject.described else None

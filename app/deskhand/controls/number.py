@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from deskhand.controls.control import Control
 from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
 from deskhand.controls.lesson import Lesson, Passage, Reading, Scene
 from deskhand.controls.showing import label_of, name_of, read_in, words_on
+from deskhand.locate.evidence import trail_of
 from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import twins_of
 from deskhand.screen.element import Element
@@ -18,7 +20,7 @@ from deskhand.screen.screen import Screen
 from deskhand.task.errors import Stuck
 from deskhand.task.geometry import Box
 from deskhand.task.input import SELECT_ALL
-from deskhand.task.model import Click, Drag, Effect, Goal, Locator, Press, Step
+from deskhand.task.model import Click, Drag, Effect, Goal, Hover, Locator, Press, Step
 from deskhand.task.risk import risk_of
 from deskhand.task.template import fill
 
@@ -76,8 +78,8 @@ class Stepper(Control):
     def operate(self, step: Step, hands: Hands) -> str:
         assert isinstance(step, Click)
         dial = _Dial(step, hands)
-        if dial.gap() and dial.found().element.role == "field":
-            dial.type_it()
+        if dial.gap() and dial.found().element.role == "field" and not dial.type_it():
+            dial.key_it("up", "down")
         moves: dict[bool, Decimal] = {}  # by whether it is the lesson's arrow
         for _ in range(MOST_CLICKS):
             if not (gap := dial.gap()):
@@ -121,16 +123,7 @@ class Slider(Stepper):
             return ""
         hands.click(lambda: _thumb(step.target, dial.found(), hands), "the slider")
         hands.settle()
-        for _ in range(MOST_ROUNDS):
-            if not (gap := dial.gap()):
-                break
-            key = "right" if gap > 0 else "left"
-            if not (move := dial.moved_by(lambda: hands.press(key, step.place))):  # noqa: B023
-                break
-            count = round(dial.gap() / move)
-            back = "left" if key == "right" else "right"
-            hands.press(key if count > 0 else back, step.place, min(abs(count), MOST_KEYS))
-            hands.until(lambda: not dial.gap(), ANSWER_SECONDS)
+        dial.key_it("right", "left")
         return ""
 
 
@@ -163,7 +156,21 @@ class _Dial:
         self._hands.until(lambda: self.gap() != before, ANSWER_SECONDS)
         return before - self.gap()
 
-    def type_it(self) -> None:
+    def key_it(self, up: str, down: str) -> bool:
+        """Whether the arrow keys of the control that has the focus brought it to the number."""
+        hands = self._hands
+        for _ in range(MOST_ROUNDS):
+            if not (gap := self.gap()):
+                break
+            key, back = (up, down) if gap > 0 else (down, up)
+            if not (move := self.moved_by(partial(hands.press, key, self._place))):
+                break
+            count = round(self.gap() / move)
+            hands.press(key if count > 0 else back, self._place, min(abs(count), MOST_KEYS))
+            hands.until(lambda: not self.gap(), ANSWER_SECONDS)
+        return not self.gap()
+
+    def type_it(self) -> bool:
         """The field may refuse keys, or bring the number within its limits when it is left."""
         hands, before = self._hands, self.gap()
         hands.click(lambda: Spot((found := self.found()).screen, found.element), "the field")
@@ -172,6 +179,8 @@ class _Dial:
         if hands.until(lambda: self.gap() != before, TYPING_SECONDS):
             hands.press("tab", self._place)
             hands.settle()
+            return True
+        return False
 
 
 def _is_key(passage: Passage, *chords: str) -> bool:
@@ -236,6 +245,8 @@ def _works(passage: Passage, gauge: Box, following: Passage) -> bool:
             and passage.state.gap_y(gauge) < 0
             and passage.state.distance(gauge) <= gauge.h
         )
+    if isinstance(passage.step, Hover):  # the arrows may show only under the pointer
+        return passage.step.target.box.distance(gauge) <= gauge.h
     own = _gauge(passage.scene)
     is_same = own is not None and own.box.gap_y(gauge) < 0 and (own.box.gap_x(gauge) < gauge.h or own.role == "slider")
     focuses = passage.click is not None and _is_key(following, *_ARROW_KEYS) and not words_on(passage.step)
@@ -277,6 +288,10 @@ def _thumb(target: Locator, gauge: Found, hands: Hands) -> Spot | None:
     if gauge.element.role == "slider":
         return Spot(screen, gauge.element)
     sliders = [one for one in screen.elements if one.role == "slider"]
+    is_told = screen.is_exact and target.traits.exact
+    built_alike = [one for one in screen.elements if is_told and trail_of(one)[:2] == target.traits.trail[1:3]]
+    if len(built_alike) == 1 and not sliders:
+        return Spot(screen, built_alike[0])
     like = sliders or twins_of(replace(target, scopes=(), among=None), screen, hands.values)
     near = [one for one in like if one.box.gap_y(gauge.element.box) <= SLIDER_REACH * line_height(gauge.element)]
     thumb = min(near, key=lambda one: one.box.gap_y(gauge.element.box), default=None)

@@ -27,7 +27,7 @@ class Ordinal(Control):
 
     def recognise(self, lesson: Lesson) -> Reading | None:
         last, said = lesson.recent[-1], _ORDINAL.search(lesson.sentence.text)
-        if not said or not (click := last.click) or click.target.kind != "text" or not last.scene.element.record:
+        if not said or not (click := last.click) or click.target.kind != "text":
             return None
         if click.target.scopes and click.target.scopes[0].key.text != click.target.scopes[0].key.shown:
             return None  # the sentence names its record
@@ -73,8 +73,8 @@ class Ordinal(Control):
 
 
 def _entries(target: Locator, screen: Screen) -> list[Element]:
-    alike = (text for text in texts_like(target, screen, exactly=True) if text.record)
-    return list({text.record: text for text in reversed(list(alike))}.values())[::-1]
+    alike = (text for text in texts_like(target, screen, exactly=True) if text.record or text.control)
+    return list({text.record or text.control: text for text in reversed(list(alike))}.values())[::-1]
 
 
 def _place_of(said: str) -> int:

@@ -6,7 +6,8 @@ from typing import Literal
 from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
 from deskhand.controls.lesson import Passage
 from deskhand.controls.showing import name_of, words_on
-from deskhand.locate.records import texts_like
+from deskhand.locate.evidence import trail_of
+from deskhand.locate.records import records_like, texts_like
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import bare
 from deskhand.screen.relations import is_level, line_height
@@ -57,6 +58,8 @@ class Pager:
         if not (rows := [text for text in texts_like(self._target, screen) if text.box.area]):
             return []
         region, records = rows[0].region, {text.record for text in rows if text.record}
+        if not (self._target.pager or records_like(self._target, screen) or len(_controls_of(rows)) > 1):
+            return []  # it is in no list
         whole = Box.around(
             [
                 *((text.record or text).box for text in rows),
@@ -128,5 +131,12 @@ def _counts_pages(screen: Screen, button: Element) -> bool:
 
 
 def _is_page_number(screen: Screen, text: Element) -> bool:
+    """It stands in a line with the number before or after it. A keypad has several such lines."""
     number, others = int(text.name), {one.name.strip() for one in _beside(screen, text)}
-    return text.control is not None and bool({str(number - 1), str(number + 1)} & others)
+    keys = (one for one in screen.texts if one.name.strip().isdigit() and trail_of(one) == trail_of(text))
+    is_one_line = all(is_level(key.box, text.box) or key.box.gap_y(text.box) > 2 * text.box.h for key in keys)
+    return text.control is not None and is_one_line and bool({str(number - 1), str(number + 1)} & others)
+
+
+def _controls_of(texts: list[Element]) -> set[Element]:
+    return {text.control for text in texts if text.control}

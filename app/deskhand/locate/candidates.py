@@ -40,14 +40,14 @@ class Candidates:
                 found = self._fields(locator, within)
             case _:
                 found = [*within.texts(), *(one for one in within.walk() if one.value is not None)]
-                found += [part for text in found for part in text.children if part.is_part] if locator.inside else []
+                found += [part for text in found for part in text.parts()] if locator.inside else []
                 found = found if locator.scopes else [one for one in found if self._is_where_it_was(locator, one)]
         return [element for element in found if self._is_in_its_region(locator, element)]
 
     def _is_where_it_was(self, locator: Locator, value: Element) -> bool:
         """For a value that has nothing around it to go by."""
         if locator.traits.exact and self._screen.is_exact:
-            return (trail_of(value), id_of(value)) == (locator.traits.trail, locator.traits.id)
+            return trail_of(value) == locator.traits.trail and locator.traits.id in ("", id_of(value))
         return value.box.overlaps(Box(*(round(side * self._zoom()) for side in locator.box)))
 
     def _is_in_its_region(self, locator: Locator, element: Element) -> bool:
@@ -76,6 +76,9 @@ class Candidates:
             beside = (one for one in screen.texts if is_level(one.box, text.box) and not one.box.overlaps(text.box))
             close = any(one.box.gap_x(text.box) < RUNNING_TEXT * line_height(text) for one in beside)
             return locator.role != "button" or locator.traits.exact or bool(control) or not close
+        if locator.inside and locator.traits.exact and (kind := "".join(locator.traits.trail[:1])).startswith("text "):
+            if "." in kind and trail_of(text)[0] != kind:
+                return False  # the lesson's words were marked out in running text, and these are not
         is_records_name = bool(template.slots_in(locator.text) and text.record)  # it may be a link in some rows only
         if locator.traits.exact and (locator.role in CONTROLS) != bool(control) and not is_records_name:
             return False
@@ -99,8 +102,8 @@ class Candidates:
         if self._screen.is_exact and locator.role in ("checkbox", "slider"):
             if boxes := [one for one in within.walk() if one.role == locator.role]:
                 return boxes
-        if not locator.picture:
-            return []
+        if not locator.picture or (template.slots_in(locator.name) and not locator.scopes):
+            return []  # that of another value looks just the same
         if not locator.clicked:
             found = self._pictured(locator.picture, locator.rivals, within)
             is_told = self._screen.is_exact and locator.traits.exact and locator.role in CONTROLS

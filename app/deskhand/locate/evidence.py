@@ -110,6 +110,8 @@ def role_of(element: Element) -> Role:
 def id_of(element: Element) -> str:
     """One with a number in it is made up afresh for each page, or for each row."""
     own = (element.control or element).id
+    if not own and element.is_text and element.parent and element.parent.children == [element]:
+        own = element.parent.id if element.parent.role == "group" else ""
     return "" if any(map(str.isdigit, own)) else own
 
 

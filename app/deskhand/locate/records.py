@@ -36,7 +36,7 @@ def is_whole(record: Element, screen: Screen) -> bool:
     if (
         not screen.is_exact
         or not (holder := record.parent)
-        or any(State.PARTIAL in one.states for one in holder.walk())
+        or any(State.PARTIAL in one.states for one in (*holder.walk(), record.region or holder))
     ):
         return False
     rows = [one.box for one in holder.children if one.box.area and one.texts()] or [record.box]

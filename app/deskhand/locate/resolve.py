@@ -246,7 +246,8 @@ class _Resolver:
             return not container.is_guess or _may_be_one_row(key, element, container, locator, scope)
         if locator.kind == "value" and not any(other.relation in ("column", "label") for other in locator.scopes):
             if locator.traits.exact and self._screen.is_exact:
-                texts = [one for one in container.walk() if one.is_part] if locator.inside else container.texts()
+                texts = container.texts()
+                texts = [part for text in texts for part in text.parts()] if locator.inside else texts
                 same = [one for one in texts if trail_of(one) == locator.traits.trail and one is not key]
                 if same == [element] or element not in same:
                     return same == [element]

@@ -7,7 +7,7 @@ from functools import partial
 from deskhand.locate.outcome import Found
 from deskhand.replay.executor import Executor
 from deskhand.replay.search import Search
-from deskhand.screen.echo import Echo, echo_of, focused_field
+from deskhand.screen.echo import Echo, content_of, echo_of, focused_field
 from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import Screen
@@ -68,8 +68,8 @@ class Entry:
         if isinstance(previous, Press) and previous.chord.endswith(("+a", "backspace", "delete")):
             return False
         was_empty = clicked is not None and clicked.locator.kind == "field" and not clicked.locator.shown
-        if (field := focused_field(screen)) and field.value is not None:
-            if not field.value.strip() or State.ALL_SELECTED in field.states or not (step.alone or was_empty):
+        if (field := focused_field(screen)) and (content := content_of(field)) is not None:
+            if not content.strip() or State.ALL_SELECTED in field.states or not (step.alone or was_empty):
                 return False
             if State.MULTILINE in field.states:
                 raise Stuck("The place for this text was empty in the lesson, and now holds text. I typed nothing.")

@@ -233,7 +233,7 @@ class Search:
             if (
                 not missing.container
                 and not rows[-1].is_in_view
-                and self._once(quest, ("end", len(rows)))
+                and self._once(quest, ("end", len(rows), *(text.name for text in rows[-1].texts())))
                 and len(quest.tried) < MOST_REVEALS
             ):
                 lists.reveal(screen, rows[-1])

@@ -52,9 +52,18 @@ def content_of(field: Element) -> str | None:
     return field.value
 
 
+def field_typed_in(change: Transition, typed: str) -> Element | None:
+    """The focus may have moved on by the time that the tree was read."""
+    before = focused_field(change.before)
+    same = change.after.by_handle.get(before.handle) if before else None
+    content = content_of(same) if same else None
+    has_it = before and typed and content and content != content_of(before) and is_formatted(content, typed)
+    return same if has_it else focused_field(change.after)
+
+
 def echo_of(change: Transition, typed: str, trimmed: bool = False) -> Echo:
     """`trimmed` says that a completion has been taken out, so that a last thin stroke is the caret."""
-    if field := focused_field(change.after):
+    if field := field_typed_in(change, typed):
         if State.MASKED in field.states:
             return Echo("unreadable", box=field.box)
         if (content := content_of(field)) is not None and (content.strip() or not change.changes):

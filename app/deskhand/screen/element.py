@@ -75,6 +75,10 @@ class Element:
                 waiting += element.children[::-1]
         return found
 
+    def parts(self) -> list["Element"]:
+        """The stretches of a phrase, with the words of the links in it."""
+        return [text for child in self.children for text in child.texts()] if self.is_text else []
+
     def nearest(self, roles: frozenset[Role]) -> "Element | None":
         return next((element for element in self.lineage() if element.role in roles), None)
 
@@ -93,6 +97,13 @@ class Element:
     @property
     def record(self) -> "Element | None":
         return next((element for element in self.lineage() if element.is_record), None)
+
+    @property
+    def entry(self) -> "Element | None":
+        """The only words of its record. A click anywhere on such an entry of a list is a click on them."""
+        record = self.record
+        texts = record.texts() if record and record.role != "row" and record.box.covers(self.box.grown(-2)) else []
+        return texts[0] if len(texts) == 1 else None
 
     @property
     def region(self) -> "Element | None":

@@ -115,6 +115,14 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
     return [text for _, text in sorted(usable, key=lambda pair: _label_cost(pair[0], pair[1], element))]
 
 
+def label_in_phrase(text: Element) -> Element | None:
+    """The "Phone:" of a phrase in which only the number follows."""
+    phrase = next((one for one in text.ancestors() if one.is_text), None)
+    if phrase and len(phrase.children) == 2 and phrase.children[1].holds(text):
+        return phrase.children[0] if phrase.children[0].name.rstrip().endswith(":") else None
+    return None
+
+
 def _is_other_record(text: Element, element: Element) -> bool:
     record = text.record
     is_heading = text.nearest(frozenset(("header",))) is not None

@@ -87,9 +87,11 @@ class Screen(abc.ABC):
         hit = self.by_handle.get(self.frame.pointed)
 
         def height(leaf: Element) -> tuple[int, ...]:
-            is_solid = leaf.is_text or leaf.control is not None or leaf.role == "image"
+            is_solid = leaf.is_text or leaf.control is not None or leaf.role == "image" or leaf.entry is not None
             floats = leaf.nearest(_FLOATING) is not None
-            return bool(hit and hit.holds(leaf)), floats, is_solid, there.index(leaf) if is_solid else -leaf.box.area
+            # The box of a stretch that wraps takes in the other stretches of those lines.
+            phrase = next((one for one in leaf.ancestors() if one.is_text and one in there), leaf)
+            return bool(hit and hit.holds(leaf)), floats, is_solid, is_solid * there.index(phrase), -leaf.box.area
 
         return sorted((element for element in there if element not in outer), key=height, reverse=True) or [self.root]
 

@@ -32,6 +32,9 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
     here = Box.at(point)
     if screen.is_exact:
         for element in screen.all_at(point)[:MOST_LAYERS]:
+            is_padding = element.role in ("group", "item") and not (element.is_text or element.control)
+            if is_padding and (entry := element.entry) and entry.box.gap_y(here) <= entry.box.h:
+                element = entry
             words = next((text for text in (element.control or element).texts() if text.role in DRAWN), None)
             is_solid = element.is_text or element.control or element.role == "image"
             if is_solid and (not words or element.nearest(INPUTS) or _is_borne_out(screen, words, point)):

@@ -28,6 +28,9 @@ TREE_LAG = 0.55
 NOTHING = Box(0, 0, 0, 0)
 LONGEST_NAME = 200  # characters
 WRAPPED = 1.8  # in heights of a line
+UNSEEN = 2  # pixels across and down
+# So many boxes that touch, each so much taller than its one line of text, are the entries of a home-made list.
+LEAST_ENTRIES, PADDED = 3, 1.4
 WIDTH_STEP = 4  # pixels by which the widths of cards that are alike may differ
 
 
@@ -46,7 +49,8 @@ class TreeScreen(Screen):
     def root(self) -> Element:
         elements: list[Element] = []
         views: list[Box] = []  # what each lets its children show
-        for part in self.tree:
+        scrolled = {part.parent for part in self.tree if part.states & State.OUT_OF_VIEW and part.box.area}
+        for index, part in enumerate(self.tree):
             box = self.canvas.from_screen(part.box) if part.box.area else NOTHING
             element = Element(part.role, box, part.name)
             element.states, element.value = State(part.states), part.value
@@ -55,6 +59,7 @@ class TreeScreen(Screen):
             element.visible = NOTHING if State.OUT_OF_VIEW in element.states else box.clipped(view)
             # On a web page a child may lie outside its parent. In other applications it is cut off there.
             clips = part.role in _CLIPPING or (not part.style and part.role in _CLIPPING_OUTSIDE_PAGES)
+            clips |= part.role == "list" and index in scrolled
             views.append(view.clipped(box) if clips and box.area else view)
             elements.append(elements[part.parent].adopt(element) if elements else element)
         for element in reversed(elements):
@@ -102,6 +107,10 @@ def _settle(element: Element) -> None:
         _gather_rows(element)
     if element.role == "cell" and element.parent and element.parent.role == "cell" and not element.name:
         element.role = "group" if element.children else "image"  # GTK gives a row's icon a cell of its own
+    if element.role == "status" and element.style and 0 < max(element.box[2:]) <= UNSEEN:
+        element.children = []  # it talks to screen readers, and repeats what shows elsewhere
+    if element.role == "dropdown" and (shown := " ".join(text.name for text in element.texts())):
+        element.name = element.name.removesuffix(f" {shown}")  # its name is the same whatever is chosen
     _join_phrases(element)
     _gather_sections(element)
     _mark_records(element.children)
@@ -219,6 +228,20 @@ def _mark_records(siblings: list[Element]) -> None:
         element.is_record = element.role in ("row", "item", "option")
     for element in containers:
         element.is_record = builds[build(element)] > 1
+    entries = [one for one in siblings if one.role == "group" and "." in one.style and _is_padded_line(one)]
+    if len(entries) >= LEAST_ENTRIES and all(_are_stacked(*pair) for pair in itertools.pairwise(entries)):
+        for element in entries:
+            element.is_record = True
+
+
+def _is_padded_line(element: Element) -> bool:
+    texts = element.texts()
+    return len(texts) == 1 and 0 < PADDED * texts[0].box.h <= element.box.h and not texts[0].control
+
+
+def _are_stacked(upper: Element, lower: Element) -> bool:
+    is_alike = upper.style == lower.style and abs(upper.box.w - lower.box.w) <= WIDTH_STEP
+    return is_alike and abs(lower.box.y - upper.box.bottom) <= WIDTH_STEP
 
 
 def _lines(text: Element) -> list[Element]:

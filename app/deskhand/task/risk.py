@@ -88,6 +88,11 @@ def is_deed(word: str) -> bool:
     return any(risk_words(table).fullmatch(plain(word)) for table in ("deeds", "leading_deeds"))
 
 
+def orders_a_deed(clause: str) -> bool:
+    """Whether it begins with such a verb, as "Sign the form" does and "Sign in" does not."""
+    return any(risk_words(table).match(plain(clause)) for table in ("deeds", "leading_deeds"))
+
+
 def _commits(words: str) -> bool:
     if _has("deeds", words):
         return True

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.controls.lesson import Scene
-from deskhand.screen.echo import content_of, echo_of, focused_field
+from deskhand.screen.echo import content_of, echo_of, field_typed_in, focused_field
 from deskhand.screen.matching import tidy
 from deskhand.screen.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.pixels.canvas import MARGIN
@@ -207,7 +207,7 @@ class StepBuilder:
     def _type(self, gesture: Gesture, screen: Screen, change: Transition, seconds: float) -> None:
         secret = gesture.secret or self.sentence.holds_secret(gesture.text)
         echo = None if secret else echo_of(change, gesture.text)
-        field = focused_field(change.after) or focused_field(screen)
+        field = field_typed_in(change, gesture.text) or focused_field(screen)
         previous = self.steps[-1] if self.steps else None
         labels = [one.shown for one in with_keys(previous.target)][1:] if isinstance(previous, Click) else []
         labels += [_label_of(previous.target)] if isinstance(previous, Click) and is_on_field(previous) else []
@@ -333,7 +333,8 @@ def _with_trees(approach: Approach, last: Frame) -> Approach:
     if not last.trees:
         return approach
     resting = dataclasses.replace(approach.resting, trees=last.trees, pointed=last.pointed)
-    return Approach(approach.settled if approach.hovers else resting, approach.hovers, resting)
+    hovers = [(dataclasses.replace(frame, trees=last.trees), point) for frame, point in approach.hovers]
+    return Approach(approach.settled if hovers else resting, hovers, resting)
 
 
 def _question(screen: Screen, button: Locator) -> str:

@@ -16,7 +16,7 @@ from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pixels.pictures import take_picture
-from deskhand.screen.relations import SAME_HEIGHT, is_level, labels_of, peers_of
+from deskhand.screen.relations import SAME_HEIGHT, is_level, label_in_phrase, labels_of, peers_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import character_at, entry_left_of, is_worded, subject_at
 from deskhand.task.accessible import State
@@ -282,6 +282,8 @@ class Describer:
             return
         own = self._ticking(self._on_its_word(naming.fixed(text), text), text)
         row = scoping.record(text) if self.screen.window.kind != "popup" else None
+        if row and label_in_phrase(text):
+            yield replace(naming.plain("value", text, shown=own.shown, inside=True), scopes=(row,))
         if row and self._is_data(text):
             column = scoping.column(text)
             yield from [replace(naming.plain("cell", text), scopes=(row, column))] if column else []
@@ -346,6 +348,8 @@ class Describer:
         label = self.scoping.own_label(named) if named.role == "checkbox" else None
         row = label if label and (not row or slots_in(label.key.text)) else row
         name = open_numbers(self.sentence.generalise(matching.tidy(named.name))) if self.screen.is_exact else ""
+        if name and not row and (span := self.naming.span_of(named)) and self.sentence.is_particular(span):
+            name = str(self.sentence.claim(span, "", "choice"))
         own = replace(self.naming.plain("icon", named, name=name, picture=picture, rivals=rivals), box=box)
         own = self._ticking(replace(own, role=named.role) if name else own, named)
         after = self.context.after

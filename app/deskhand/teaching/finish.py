@@ -23,7 +23,7 @@ from deskhand.task.model import (
     Task,
     Type,
 )
-from deskhand.task.risk import is_deed
+from deskhand.task.risk import orders_a_deed
 from deskhand.task.stakes import acts_on_entries, plainly_commits
 from deskhand.teaching import effects, folding
 from deskhand.teaching.interruptions import without_interruptions
@@ -111,8 +111,8 @@ def _marked_commits(steps: list[Step], sentence: Sentence) -> list[Step]:
     ]
     wording = template.fill(sentence.template(), {})
     # "Delete the message" may be done with an icon, a key or an OK button: then its last act is what commits.
-    verbs = re.findall(r"(?:^|(?<=\band )|(?<=\bthen )|(?<=\bto )|(?<=\bplease )|(?<=, ))\w+", wording, re.I)
-    if not marked and any(map(is_deed, verbs)):
+    clauses = re.split(r"\b(?:and|then|to|please) |, ", wording, flags=re.IGNORECASE)
+    if not marked and any(map(orders_a_deed, clauses)):
         marked = [i for i, step in enumerate(steps) if not isinstance(step, Read | Hover | Scroll | Type)][-1:]
     return [replace(step, commits=True) if index in marked else step for index, step in enumerate(steps)]
 

@@ -9,7 +9,7 @@ from deskhand.controls.control import kinds
 from deskhand.controls.lesson import Passage, Reading, Scene
 from deskhand.screen.screen import Screen
 from deskhand.screen.transition import ScreenOf
-from deskhand.task import stakes
+from deskhand.task import stakes, tree
 from deskhand.task.frame import Frame
 from deskhand.task.geometry import Point
 from deskhand.task.model import Click, Effect, Locator, Place, Pointed, Press, Read, Step, gestures_of, slots_of
@@ -55,7 +55,15 @@ class Meaning:
         taken = self.passages[len(self.passages) - reading.count :]
         del self.passages[len(self.passages) - reading.count :]
         ids, scenes = [n for one in taken for n in one.ids], [taken[0].scenes[0], taken[-1].scene]
-        new = Passage(reading.steps, ids, scenes, reading.subject, reading.state, reading.is_idle)
+        names = self.sentence.take_back(self._needed(reading.steps))
+        new = Passage(
+            list(tree.renamed(tuple(reading.steps), names)),
+            ids,
+            scenes,
+            reading.subject,
+            reading.state,
+            reading.is_idle,
+        )
         self.passages = [one for one in self.passages if one not in reading.drops]
         if earlier := reading.corrects:
             # Tab goes on from where the focus really is, so a control that was returned to stays last then.

@@ -77,10 +77,10 @@ class ValueDescriber:
         for scope in scoping.fixed(element) if column and not row else ():
             if column and scope.height and self.sentence.mentions(scope.key.shown):
                 yield replace(plain, scopes=(scope, column))
-        for label in labels:
+        for label in (one for one in labels if not re.search(r"\w \w+ \w.*\.$", one.name)):  # a sentence is no label
             if (key := self._naming.slot(label, "label")) or not re.fullmatch(NUMBER, label.name.strip()):
                 yield replace(plain, scopes=(Scope("label", key or self._naming.fixed(label)),))
-        if element.id and plain.traits.id:
+        if plain.traits.id:
             yield plain
         yield from (replace(plain, scopes=(scope,)) for scope in scoping.near(element))
         yield plain

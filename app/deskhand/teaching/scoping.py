@@ -37,6 +37,7 @@ WIDEST_CARD = 6
 MOST_PANEL_KEYS, MOST_PEERS, MOST_TOLD_KEYS = 3, 4, 3 * MOST_KEYS
 # In heights: how far from a check box its label starts.
 LABEL_GAP = 3
+_NAMED_UNSEEN = ("checkbox", "button", "slider")
 
 
 class Scoping:
@@ -54,7 +55,7 @@ class Scoping:
             texts = [one for one in texts if not self._is_alternative(one, element)]
             is_lone = not (container.is_record or container.is_guess)
             if not container.is_record:
-                texts = [one for one in texts if role_of(one) != "button"]
+                texts = [one for one in texts if role_of(one) != "button" and not self._labels_a_field(one)]
                 texts = [one for one in texts if container.box.h <= TALLEST_LONE_RECORD * line_height(one)]
             for text in texts:
                 is_particular = (span := naming.span_of(text)) is not None and sentence.is_particular(span)
@@ -64,6 +65,11 @@ class Scoping:
                 if not particular and (key := naming.slot_inside(text)):
                     return self._in(key, text, element)
         return None
+
+    def _labels_a_field(self, text: Element) -> bool:
+        """A sentence names the fields of a form too, as in "set the end date"."""
+        fields = (one for one in self._screen.elements if one.role in INPUTS and one.name and self._screen.is_exact)
+        return any(self._screen.is_named(field, text.name) for field in fields)
 
     def _is_alternative(self, text: Element, element: Element) -> bool:
         """Another option of the same list says nothing about this one."""
@@ -207,7 +213,8 @@ class Scoping:
             is_entered = any(field.covers(text.box) for field in self._filled) or (
                 self._screen.is_exact and text.nearest(INPUTS)
             )
-            is_unseen = self._screen.is_exact and text.role in ("checkbox", "button") and text.box.w < 2 * text.box.h
+            is_unseen = self._screen.is_exact and text.role in _NAMED_UNSEEN and text.box.w < 2 * text.box.h
+            is_unseen |= not text.visible.area and container.visible.covers(text.box)
             return bool(text.box.area) and not (is_own or is_entered or is_unseen)
 
         # Of a phrase that the element is a part of, the other parts count.

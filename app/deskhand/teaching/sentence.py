@@ -44,6 +44,7 @@ class Sentence:
         self._facts, self._today = facts or {}, today or dates.today()
         self.text, self._subjects = _with_facts(text.strip(), self._facts)
         self._claims: list[_Claim] = []
+        self._released: list[_Claim] = []
         self._quoted, self._runs = quoted_in(self.text), word_runs(self.text)
         self._dates = said_dates.said_in(self.text, self._today)
         self.doubts: list[str] = []
@@ -143,7 +144,8 @@ class Sentence:
         for claim in self._claims:
             if claim.span == span:
                 return Hole(claim.slot.name)
-        name = self._free_name(name_from(hint) or self._name_in_sentence(span) or fallback)
+        taken = {*self.values, *(old.slot.name for old in self._released if old.span and not old.span.overlaps(span))}
+        name = free_name(name_from(hint) or self._name_in_sentence(span) or fallback, taken)
         self._claims.append(_Claim(span, Slot(name, self[span], shape=shape), self[span]))
         return Hole(name)
 
@@ -153,7 +155,20 @@ class Sentence:
 
     def release(self, names: set[str]) -> None:
         """Give back slots and secrets whose steps turned out to mean something else."""
+        self._released += [claim for claim in self._claims if claim.slot.name in names and claim.span]
         self._claims = [claim for claim in self._claims if claim.slot.name not in names or not claim.asked]
+
+    def take_back(self, used: set[str]) -> dict[str, str]:
+        """Claims the released slots that are still used. Gives the new name of each that has been claimed anew."""
+        names = {}
+        for old in self._released:
+            if old.slot.name in used and old.slot.name not in self.values:
+                if new := next((claim for claim in self._claims if claim.span == old.span), None):
+                    names[old.slot.name] = new.slot.name
+                else:
+                    self._claims.append(old)
+        self._released = []
+        return names
 
     def code(self) -> str:
         """The template for a code that works only once. The lesson's own is not kept."""

@@ -55,6 +55,7 @@ class Walk:
         """`kinds` is kept from one reading to the next."""
         self._bus, self._kinds, self._is_chromium = bus, kinds, is_chromium
         self._started, self._count = time.monotonic(), 0
+        self._claimed_rows: dict[Part, int] = {}
 
     def read(self, top: Address) -> Part:
         level = [root := Part(top, None)]
@@ -64,6 +65,9 @@ class Walk:
             self._identify(level)
             if not (level := self._descend(self._describe(level))):
                 break
+        # A grid that makes its rows only as they come into view says how many it has in all.
+        for table, claimed in self._claimed_rows.items():
+            table.states |= State.PARTIAL if claimed > _count_rows(table) + 1 else 0
         return root
 
     def _ask(self, parts: Iterable[Part], *questions: Callable[[Address], Call]) -> list[tuple[Any, ...]]:
@@ -120,6 +124,10 @@ class Walk:
         sliders = (part for part in parts if part.role == "slider")
         for part, number in self._ask(sliders, lambda to: attribute(to, "Value", "CurrentValue")):
             part.value = None if number is None else f"{number:.6g}"
+        tables = (part for part in parts if part.role == "table" and part.in_page)
+        for part, found in self._ask(tables, lambda to: method(to, "Accessible", "GetAttributes")):
+            if (claimed := (found or {}).get("rowcount", "")).isdigit():
+                self._claimed_rows[part] = int(claimed)
         pages = (part for part in parts if part.kind.number == roles.WEB_PAGE)
         for part, found in self._ask(pages, lambda to: method(to, "Document", "GetAttributes")):
             # The rest of an address may hold a secret.
@@ -159,6 +167,10 @@ class Walk:
             for part, children in self._ask(asked, lambda to: method(to, "Accessible", "GetChildren"))
             for child in (children or ())[:MOST_CHILDREN]
         ]
+
+
+def _count_rows(part: Part) -> int:
+    return sum(map(_count_rows, part.children)) or int(part.role == "row")
 
 
 def _may_be_out_of_view(part: Part, bits: int) -> bool:
