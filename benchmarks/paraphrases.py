@@ -11,12 +11,12 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from deskhand.service import settings
-from deskhand.service.guessing.proposals import proposals
-from deskhand.service.library import Library
-from deskhand.service.order import Order
-from deskhand.service.recalling import Recaller
-from deskhand.service.requests import understand
+from deskhand.service.context import JobContext
+from deskhand.service.library import settings
+from deskhand.service.library.library import Library
+from deskhand.service.recall.memory_search import Recaller
+from deskhand.service.requests.guessing.proposals import proposals
+from deskhand.service.requests.taught_words import understand
 from deskhand.task.model import Slot, Task
 
 DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
@@ -33,7 +33,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Library(Path(folder))) as library:
         for model in sys.argv[1:]:
             settings.change(library, settings.EMBEDDING_MODEL, model)
-        with contextlib.closing(Recaller(library, Order())) as recaller:
+        with contextlib.closing(Recaller(library, JobContext())) as recaller:
             for part, rows in DATA["requests"].items():
                 paraphrases, others = [], []
                 for request, *wanted in rows:

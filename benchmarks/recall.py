@@ -16,9 +16,9 @@ from pathlib import Path
 
 import psutil
 
-from deskhand.service.library import Library
-from deskhand.service.order import Order
-from deskhand.service.recalling import Recaller
+from deskhand.service.context import JobContext
+from deskhand.service.library.library import Library
+from deskhand.service.recall.memory_search import Recaller
 from deskhand_memory.database import INDEX_FILE, now
 from deskhand_memory.memories import Memory
 
@@ -44,7 +44,7 @@ def timed(work, *arguments):
 def grow(folder, start, end):
     library = Library(folder)
     library.memories.add(memories(start, end))
-    with contextlib.closing(Recaller(library, Order())) as recaller:
+    with contextlib.closing(Recaller(library, JobContext())) as recaller:
         return timed(recaller.search, "anything")[0] / 1000
 
 
@@ -52,7 +52,7 @@ def measure(folder):
     """In a process of its own, so that its memory is that of recall alone."""
     library, dice = Library(folder), random.Random(1)
     texts = [text for (text,) in library.store.db.rows("select text from memories where id % 37 = 0")]
-    with contextlib.closing(Recaller(library, Order())) as recaller:
+    with contextlib.closing(Recaller(library, JobContext())) as recaller:
         assert recaller.has_model, recaller.words_only
         cold, times, embedding, found = timed(recaller.search, "anything")[0], [], [], 0
         for text in dice.sample(texts, QUERIES):

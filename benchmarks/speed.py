@@ -19,9 +19,9 @@ import psutil
 import pyscreeze  # PyAutoGUI's `locate` is this function, and PyAutoGUI itself needs a display to be imported
 
 from deskhand.locate.outcome import Found
-from deskhand.locate.resolve import Bearings, resolve
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.screens import screen_of
-from deskhand.service.library import Library
+from deskhand.service.library.library import Library
 from support.command import Deskhand
 from support.display import Screen
 from support.person import Person
@@ -76,7 +76,7 @@ def finding(deskhand, browser):
 
         def ours(frame=frame, button=button):
             screen = screen_of(frame, frame.active)
-            found = resolve(target, screen, {}, Bearings())
+            found = resolve(target, screen, {}, SearchHints())
             assert isinstance(found, Found) and button.holds(screen.to_screen(found.element.box).centre)
 
         def theirs(frame=frame, button=button, needle=needle):

@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from deskhand.service.settings import EMBEDDING_MODEL
+from deskhand.service.library.settings import EMBEDDING_MODEL
 from deskhand_memory.embedder import Embedder
 from support.command import Deskhand
 from support.depot import Depot

@@ -19,16 +19,16 @@ import content
 from catalogue import SCREENS, Application, applications
 from installing import install
 
-from deskhand.bench.stage import AS_TAUGHT, SCREEN, Look, Stage
+from deskhand.bench.staging import AS_TAUGHT, SCREEN, Appearance, Staging
 from deskhand.bench.truth import controls_of
 from deskhand.desktop.own import browser
 from deskhand.screen.screens import screen_of
-from deskhand.service.library import Library
-from deskhand.service.order import Order
-from deskhand.service.private_desk import private_desk
+from deskhand.service.context import JobContext
+from deskhand.service.desktops.private_desktop import private_desk
+from deskhand.service.library.library import Library
+from deskhand.task.display.frame import Frame
+from deskhand.task.display.geometry import Box
 from deskhand.task.errors import DeskhandError
-from deskhand.task.frame import Frame
-from deskhand.task.geometry import Box
 from deskhand_resources import path_of
 from support.stored_screens import TAUGHT, save
 
@@ -36,8 +36,8 @@ SERVER_SECONDS, TREE_SECONDS = 40, 20
 MOVED_TO, RESIZED_BY = (523, 311), (1.17, 1.1)
 
 
-class CorpusStage(Stage):
-    def _dressed(self, command: Sequence[str], look: Look) -> list[str]:
+class CorpusStage(Staging):
+    def _dressed(self, command: Sequence[str], look: Appearance) -> list[str]:
         """Chromium is to darken even a page that has no dark style of its own."""
         darkens = look.dark and bool(browser.page_of(command))
         return [*super()._dressed(command, look), *["--blink-settings=forceDarkModeEnabled=true"] * darkens]
@@ -75,7 +75,7 @@ def frames_of(application: Application) -> dict[str, Frame]:
         top = Path(stack.enter_context(tempfile.TemporaryDirectory("", "corpus-", ignore_cleanup_errors=True)))
         library = stack.enter_context(contextlib.closing(Library(top / "data")))
         desk = stack.enter_context(private_desk(library, top / "desktop", top / "shared", SCREEN))
-        stage = stack.enter_context(contextlib.closing(CorpusStage(desk, Order())))
+        stage = stack.enter_context(contextlib.closing(CorpusStage(desk, JobContext())))
         scratch = content.Scratch(top / "shared", desk.session.home.folder, installed, _free_port())
         if application.serve:
             _serve(application, scratch, stage)
@@ -83,8 +83,8 @@ def frames_of(application: Application) -> dict[str, Frame]:
 
 
 def _looks(application: Application, scratch: content.Scratch, stage: CorpusStage) -> Iterator[tuple[str, Frame]]:
-    enlarged = Look(f"{application.scale:.0%}".rstrip("%"), (90, 40), scale=application.scale)
-    for look in (Look(TAUGHT, AS_TAUGHT.at), Look("dark", (200, 90), dark=True), enlarged):
+    enlarged = Appearance(f"{application.scale:.0%}".rstrip("%"), (90, 40), scale=application.scale)
+    for look in (Appearance(TAUGHT, AS_TAUGHT.at), Appearance("dark", (200, 90), dark=True), enlarged):
         scratch.look = look
         if application.serve:
             command = browser.for_page(f"http://127.0.0.1:{scratch.port}{scratch.words(application.page)[0]}")
@@ -102,7 +102,7 @@ def _looks(application: Application, scratch: content.Scratch, stage: CorpusStag
                 yield "moved", stage.at_rest(application.ready)
 
 
-def _serve(application: Application, scratch: content.Scratch, stage: Stage) -> None:
+def _serve(application: Application, scratch: content.Scratch, stage: Staging) -> None:
     """The server is one of the desktop's programs, and so ends with it."""
     _call(application.content, scratch)
     stage.desktop.launch(scratch.words(application.serve), str(scratch.folder))

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from installing import run
 
-from deskhand.bench.stage import AS_TAUGHT, Look
+from deskhand.bench.staging import AS_TAUGHT, Appearance
 from deskhand_resources import path_of
 
 _FIRST = ("Ada", "Bruno", "Carla", "Dmitri", "Elena", "Farid", "Greta", "Hugo", "Ines", "Jonas", "Keiko", "Liam")
@@ -36,7 +36,7 @@ class Scratch:
     home: Path
     installed: Path
     port: int
-    look: Look = AS_TAUGHT
+    look: Appearance = AS_TAUGHT
     token: str = field(default_factory=lambda: secrets.token_hex(12))
 
     def words(self, command: str) -> list[str]:

@@ -11,20 +11,20 @@ from unittest import mock
 from tally import Tally
 
 from deskhand.bench import pointing
-from deskhand.bench.truth import Control, controls_of
+from deskhand.bench.truth import TrueControl, controls_of
 from deskhand.locate.outcome import Ambiguous, Found, Outcome
-from deskhand.locate.resolve import Bearings, resolve
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import screen_of
-from deskhand.task.frame import Frame, Window
+from deskhand.task.display.frame import Frame, Window
 from deskhand.task.model import Click
 from deskhand.task.wording import describe_target
-from deskhand.teaching.builder import StepBuilder
-from deskhand.teaching.gestures import Gesture
-from deskhand.teaching.lesson import Moment
-from deskhand.teaching.sentence import Sentence
+from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
 
 
 class View:
@@ -71,7 +71,7 @@ def try_all(taught: View, twins: dict[str, View], sense: str, most: int | None, 
         for look, truth in truths.items():
             try:
                 screen = twins[look].screen(sense)
-                outcome = resolve(step.target, screen, sentence.values, Bearings(step.place))
+                outcome = resolve(step.target, screen, sentence.values, SearchHints(step.place))
                 verdict, detail = _verdict(outcome, truth, twins[look].tree, sense), _told(outcome)
             except Exception as error:
                 verdict, detail = "error", _fault(error)
@@ -82,7 +82,7 @@ def try_all(taught: View, twins: dict[str, View], sense: str, most: int | None, 
     return tally
 
 
-def _same_control(control: Control, taught: View, twin: View) -> Element | None:
+def _same_control(control: TrueControl, taught: View, twin: View) -> Element | None:
     """Some lists name only the rows in view. So where the whole trees differ in the count, those in view decide."""
     ours, theirs = (view.namesakes[control.role, control.name] for view in (taught, twin))
     if len(ours) != len(theirs):
@@ -92,7 +92,7 @@ def _same_control(control: Control, taught: View, twin: View) -> Element | None:
     return theirs[[taught.tree.to_screen(one.visible) for one in ours].index(control.box)]
 
 
-def _teach(view: View, sense: str, control: Control, sentence: Sentence) -> Click:
+def _teach(view: View, sense: str, control: TrueControl, sentence: Sentence) -> Click:
     frame, builder = view.frames[sense], StepBuilder(sentence, lambda step: None, lambda doubt: None)
     builder._screen_of = view.screen_of  # or each control would pay for the same screen again
     with mock.patch.object(pointing, "Canvas", lambda frame, window: view.screen(sense).canvas):  # likewise

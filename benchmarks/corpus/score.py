@@ -20,7 +20,7 @@ from locators import View, try_all
 from senses import compare
 from tally import Tally, locator_table, sense_table
 
-from deskhand.screen.pixels import recogniser
+from deskhand.screen.pixels.ocr import recogniser
 from support.stored_screens import TAUGHT, load, stored_applications, twins_of
 
 SENSES = ("tree", "pixels")

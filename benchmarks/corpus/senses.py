@@ -7,7 +7,7 @@ from tally import Tally
 from deskhand.screen.element import CONTROLS, INPUTS, Element
 from deskhand.screen.relations import containers_of
 from deskhand.screen.screen import Screen
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 
 # For each of the tree's roles, its kind and the pixel sense's roles that fit. A button may be a bare icon, and links,
 # tabs and menu entries are often bare words.

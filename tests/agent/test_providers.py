@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 import pytest
 
-from deskhand.agent import model as asking
-from deskhand.agent.choice import chosen
-from deskhand.agent.model import Model, ModelError, Question
+from deskhand.agent.models import language_model as asking
+from deskhand.agent.models.exchanges import Question
+from deskhand.agent.models.language_model import Model, ModelError
+from deskhand.agent.models.model_choice import chosen
 from deskhand.task.errors import Stopped
 from support.command import Deskhand
 from support.model import TOKENS, Failure, do

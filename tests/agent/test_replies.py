@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.agent import stakes
-from deskhand.agent.choice import chosen
-from deskhand.agent.keys import chord_of
+from deskhand.agent.key_names import chord_of
+from deskhand.agent.models.model_choice import chosen
 from deskhand.agent.reply import Mistake, Reply, parse, schema
-from deskhand.agent.view import holds_secret
+from deskhand.agent.safety import consequences
+from deskhand.agent.screen_view import holds_secret
+from deskhand.task.display.geometry import Box
 from deskhand.task.errors import BadInput
-from deskhand.task.geometry import Box
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=12)
 FIELDS = st.dictionaries(
@@ -87,7 +87,7 @@ def test_an_address_that_cannot_be_used(url):
     ],
 )
 def test_the_site_of_an_address(text, site):
-    assert stakes.site_of(text) == site
+    assert consequences.site_of(text) == site
 
 
 def test_a_secret_is_known_though_misread_or_cut_off():

@@ -2,10 +2,10 @@
 
 import pytest
 
-from deskhand.agent.loosening import settled, with_answers
-from deskhand.agent.stakes import Spot
-from deskhand.service.solving.solve import masked
-from deskhand.task.geometry import Box
+from deskhand.agent.learning.generalising import settled, with_answers
+from deskhand.agent.safety.consequences import ActionTarget
+from deskhand.service.model_runs.solve import masked
+from deskhand.task.display.geometry import Box
 from deskhand.task.model import Place, Slot, Start, Task, Type
 
 PLACE = Place("Chromium", "main", "Shop", (800, 600))
@@ -24,12 +24,14 @@ PLACE = Place("Chromium", "main", "Shop", (800, 600))
     ],
 )
 def test_which_clicks_ask_first(kind, harmless, asking):
-    assert [label for label in (*harmless, *asking) if Spot(kind, label, Box(0, 0, 9, 9)).is_harmless] == harmless
+    assert [
+        label for label in (*harmless, *asking) if ActionTarget(kind, label, Box(0, 0, 9, 9)).is_harmless
+    ] == harmless
 
 
 def test_only_a_plain_word_makes_a_learnt_step_ask():
     labels = ["Latest post", "Post", "Yes, delete it", "Move to trash", "Save"]
-    assert [Spot("text", label, Box(0, 0, 9, 9)).plainly_commits for label in labels] == [
+    assert [ActionTarget("text", label, Box(0, 0, 9, 9)).plainly_commits for label in labels] == [
         False,
         True,
         True,

@@ -52,7 +52,7 @@ def route_table(s):
 
     from msgspec import inspect as shapes
 
-    from deskhand.service.api import application, routing  # noqa: F401 (the first fills the table)
+    from deskhand.service.api import http_app, routing  # noqa: F401 (the first fills the table)
 
     def within(name, shape):
         yield name

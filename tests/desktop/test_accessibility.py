@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from deskhand.screen.screens import screen_of
-from deskhand.task.accessible import State
+from deskhand.task.display.accessible import State
 from support.command import Deskhand
 from support.depot import Depot
 from support.display import Screen, wait_for

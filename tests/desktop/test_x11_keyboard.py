@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskhand.teaching.gestures import GestureReader
+from deskhand.teaching.recording.gestures import GestureReader
 from support.display import wait_for
 
 TEXT = "azerty QWERTY <a@b|c> É€ß ^`~ 0123 Привет 日本"

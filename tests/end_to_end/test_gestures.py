@@ -1,7 +1,7 @@
 import signal
 import threading
 
-from deskhand.task.input import ButtonEvent
+from deskhand.task.display.input_events import ButtonEvent
 
 
 def test_a_drag_has_a_target_at_both_ends(deskhand, browser, person):

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from deskhand.service.library import Library, as_json
+from deskhand.service.library.library import Library, as_json
 from deskhand.task.run import Run
 from support.command import Deskhand
 from support.steps import task, typing

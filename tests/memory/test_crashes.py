@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from deskhand.service.library import Library
+from deskhand.service.library.library import Library
 from deskhand_memory.vectors import VectorIndex
 
 SAVER = Path(__file__).parents[1] / "support/saver.py"

@@ -4,11 +4,11 @@ import datetime
 
 import pytest
 
-from deskhand.service import personal, questions
-from deskhand.service.guessing.proposals import proposals
-from deskhand.service.library import Library, as_json
-from deskhand.service.order import Order
-from deskhand.service.recalling import Recaller, catch_up
+from deskhand.service.context import JobContext
+from deskhand.service.library.library import Library, as_json
+from deskhand.service.recall import personal_facts, questions
+from deskhand.service.recall.memory_search import Recaller, catch_up
+from deskhand.service.requests.guessing.proposals import proposals
 from deskhand.task.model import Slot
 from deskhand.task.run import Run
 from deskhand_memory.database import INDEX_FILE
@@ -39,17 +39,17 @@ def library(tmp_path):
     for one in TASKS:
         library.save(one)
     for note in NOTES:
-        personal.told(library, f"Remember that {note}", dry_run=False)
+        personal_facts.told(library, f"Remember that {note}", dry_run=False)
     return library
 
 
 @pytest.fixture
 def recaller(library, embedder):
-    return Recaller(library, Order(), embedder)
+    return Recaller(library, JobContext(), embedder)
 
 
 def first(library, embedder, text):
-    return Recaller(library, Order(), embedder).search(text)[0].memory.text
+    return Recaller(library, JobContext(), embedder).search(text)[0].memory.text
 
 
 def read(library, name, values, outputs, day):
@@ -71,7 +71,7 @@ def test_the_index_rebuilds_itself(library, embedder, harm):
     assert first(library, embedder, "paper stuck") == NOTES[0]
     sound = (file := library.store.folder / INDEX_FILE).read_bytes()
     if harm == "stale":
-        personal.told(library, "Forget the peanuts", dry_run=False)
+        personal_facts.told(library, "Forget the peanuts", dry_run=False)
     damaged = {"cut": sound[:99], "one byte": sound[:30] + b"\xff" + sound[31:], "stale": sound}
     file.write_bytes(damaged[harm]) if harm in damaged else file.unlink()
     assert first(library, embedder, "paper stuck") == NOTES[0]
@@ -83,13 +83,13 @@ def test_what_is_forgotten_is_in_no_file_as_words_or_as_a_vector(library, embedd
         return [file.name for file in library.store.folder.iterdir() if content in file.read_bytes().lower()]
 
     for town in ("Harrogate", "Llandudno"):
-        personal.told(library, f"Remember that my office is in {town}.", dry_run=False)
+        personal_facts.told(library, f"Remember that my office is in {town}.", dry_run=False)
     assert (library.facts(), files_with(b"harrog")) == ({"my office": "Llandudno"}, [])
     assert recaller.search("where I work")[0].memory.value == "Llandudno"
     [(vector,)] = library.store.db.rows("select vector from meanings where text like 'my office%'")
     assert INDEX_FILE in files_with(vector[:64].lower())
 
-    assert personal.told(library, "forget my office", dry_run=False).status == "done"
+    assert personal_facts.told(library, "forget my office", dry_run=False).status == "done"
     assert files_with(b"llandud") + files_with(vector[:64].lower()) == []
     assert all(hit.memory.kind != "fact" for hit in recaller.search("where I work"))
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from deskhand.task.accessible import State
+from deskhand.task.display.accessible import State
 from deskhand.task.wording import describe_step, outline
 from support.fake_desktop import perform, teach
 from support.paper import Paper, box, button, entry, text

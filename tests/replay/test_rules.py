@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from deskhand.task.accessible import State
-from deskhand.task.geometry import Box
-from deskhand.task.input import KeyEvent, Motion
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
+from deskhand.task.display.input_events import KeyEvent, Motion
 from deskhand.task.model import Maybe, Traits
 from deskhand.task.wording import describe_step
 from support.fake_desktop import FakeDesktop, perform, teach

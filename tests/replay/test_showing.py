@@ -3,7 +3,7 @@
 import pytest
 
 from deskhand.task.plan import plan
-from deskhand.teaching.showing import learnt, sentence_for
+from deskhand.teaching.merging.shown_steps import learnt, sentence_for
 from support.fake_desktop import perform, show, teach
 from support.paper import Paper, button, entry, text
 

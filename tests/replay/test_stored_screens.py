@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from deskhand.bench.truth import controls_of
 from deskhand.locate.outcome import Found
-from deskhand.locate.resolve import Bearings, resolve
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.screens import screen_of
 from deskhand.task.wording import describe_step
 from support.fake_desktop import Slides, perform, teach
@@ -41,6 +41,6 @@ def test_no_control_is_taken_for_another_on_the_changed_screen(application):
     outcomes = []
     for control in [one for one in unique if one.role in ("button", "link", "option", "tab")][::3]:
         [step] = teach(Slides(taught), "Do it", ("click", control.box.centre)).steps
-        found = resolve(step.target, screen_of(twin, twin.active), {}, Bearings(step.place))
+        found = resolve(step.target, screen_of(twin, twin.active), {}, SearchHints(step.place))
         outcomes.append(isinstance(found, Found) and theirs[names.index(control[:2])].box.holds(found.point))
     assert outcomes and all(outcomes)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from deskhand.screen.echo import is_formatted
 from deskhand.screen.matching import is_same, match_pattern, places_in, says
-from deskhand.task.template import escape
+from deskhand.task.text.template import escape
 
 MESSAGE, VALUES = "The order of {name} was saved as {#}", {"name": "Ana Lima"}
 

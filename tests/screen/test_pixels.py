@@ -5,23 +5,23 @@ import numpy as np
 import pytest
 
 from deskhand.locate.outcome import Ambiguous, Found, Missing
-from deskhand.locate.resolve import Bearings, resolve
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.echo import echo_of
 from deskhand.screen.pixels.change import scrolled_by
 from deskhand.screen.pixels.grouping import text_element
 from deskhand.screen.screens import screen_of
 from deskhand.screen.transition import transition
-from deskhand.screen.values import read_value
-from deskhand.task import format3
+from deskhand.screen.value_reading import read_value
+from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
-from deskhand.task.geometry import Box
+from deskhand.task.formats import format3
+from deskhand.task.formats.upgrade import _locator
 from deskhand.task.model import Locator
-from deskhand.task.upgrade import _locator
-from deskhand.teaching.builder import StepBuilder
-from deskhand.teaching.gestures import Gesture
-from deskhand.teaching.lesson import Moment
-from deskhand.teaching.masked import is_masked
-from deskhand.teaching.sentence import Sentence
+from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.recording.secret_detection import is_masked
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
 from support.drawing import frame, rows, screen
 
 LOOKS = [{"size": 11}, {"size": 14, "dark": True}, {"size": 21, "font": "DejaVuSans.ttf"}, {"size": 28}]
@@ -31,7 +31,7 @@ NAME = Locator("text", Box(40, 32, 70, 12), "{name}", "Omar Sato")
 
 
 def locate(locator, shown, **values):
-    return resolve(locator, shown, values, Bearings())
+    return resolve(locator, shown, values, SearchHints())
 
 
 def find(wanted, texts, **look):
@@ -251,9 +251,9 @@ def test_a_click_beside_a_menu_without_a_border_is_on_an_entry_only_if_the_sente
 
 @pytest.mark.parametrize("words", [(40, 100), (150, 50)], ids=["a label", "a tab further up"])
 def test_a_field_of_format_3_is_found_by_the_words_that_it_was_anchored_to(words):
-    anchor = format3.Anchor(
-        "label", format3.Mark("text", Box(words[0] + 1, words[1] + 3, 52, 13), "Projects", "Projects")
+    anchor = format3.AnchorV3(
+        "label", format3.MarkV3("text", Box(words[0] + 1, words[1] + 3, 52, 13), "Projects", "Projects")
     )
-    field = _locator(format3.Target(format3.Mark("field", Box(122, 96, 198, 24)), (anchor,)))
+    field = _locator(format3.TargetV3(format3.MarkV3("field", Box(122, 96, 198, 24)), (anchor,)))
     drawn = screen({words: "Projects"}, boxes=[(120, 94, 320, 120), (120, 144, 320, 170)])
     assert Box(120, 94, 200, 26).holds(locate(field, drawn).point)

@@ -2,10 +2,10 @@ import numpy as np
 
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.relations import labels_of
-from deskhand.screen.tree import TreeScreen
-from deskhand.task.accessible import Accessible
-from deskhand.task.frame import Frame
-from deskhand.task.geometry import Box
+from deskhand.screen.tree_screen import TreeScreen
+from deskhand.task.display.accessible import Accessible
+from deskhand.task.display.frame import Frame
+from deskhand.task.display.geometry import Box
 
 
 def labels_of_the_last(*parts):

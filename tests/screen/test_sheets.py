@@ -5,15 +5,15 @@ from pathlib import Path
 import cv2
 
 from deskhand.locate.outcome import Missing
-from deskhand.locate.resolve import Bearings, resolve
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.screens import screen_of
-from deskhand.task.frame import Frame
-from deskhand.task.geometry import Box
+from deskhand.task.display.frame import Frame
+from deskhand.task.display.geometry import Box
 from deskhand.task.wording import describe_target
-from deskhand.teaching.builder import StepBuilder
-from deskhand.teaching.gestures import Gesture
-from deskhand.teaching.lesson import Moment
-from deskhand.teaching.sentence import Sentence
+from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
 
 
 def sheet(name):
@@ -32,7 +32,7 @@ def taught(frame, said, clicked):
 
 
 def point(target, frame, **values):
-    return resolve(target, screen_of(frame, frame.whole), values, Bearings()).point
+    return resolve(target, screen_of(frame, frame.whole), values, SearchHints()).point
 
 
 def test_a_cell_goes_by_the_users_heading_though_the_cursor_breaks_a_rule():
@@ -50,4 +50,4 @@ def test_a_row_that_is_added_goes_below_the_last_and_never_over_it():
 def test_the_formula_bar_is_not_taken_for_the_heading_that_it_shows():
     target, scrolled = taught(sheet("short"), "Add 7 to the list", cell(40, 10)), sheet("long")
     scrolled.image[cell(40, 1).grown(6, -2).slices] = 255
-    assert isinstance(resolve(target, screen_of(scrolled, scrolled.whole), {}, Bearings()), Missing)
+    assert isinstance(resolve(target, screen_of(scrolled, scrolled.whole), {}, SearchHints()), Missing)

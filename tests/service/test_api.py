@@ -13,9 +13,9 @@ from websockets.sync.client import connect
 
 from deskhand.client import BadInput, Client, Picture
 from deskhand.desktop.own import entries
-from deskhand.service.api import application  # noqa: F401 (it fills the table)
+from deskhand.service.api import http_app  # noqa: F401 (it fills the table)
 from deskhand.service.api.routing import ROUTES
-from deskhand.service.library import Library
+from deskhand.service.library.library import Library
 from support.command import Deskhand
 from support.display import wait_for
 from support.service import MORNING, Served, event_of

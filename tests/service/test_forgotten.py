@@ -4,15 +4,18 @@ import contextlib
 import time
 import types
 
-from deskhand.service import own_desk, work
-from deskhand.service.core import Service
-from deskhand.service.library import Library
+from deskhand.service.desktops import own_desktop_queue
+from deskhand.service.jobs import job_requests
+from deskhand.service.jobs.service import Service
+from deskhand.service.library.library import Library
 from support.display import wait_for
 
 
 def test_a_forgotten_take_over_or_lesson_does_not_hold_the_desktop_for_good(tmp_path, monkeypatch):
     def pass_minutes(minutes):
-        monkeypatch.setattr(own_desk, "time", types.SimpleNamespace(monotonic=lambda: time.monotonic() + 60 * minutes))
+        monkeypatch.setattr(
+            own_desktop_queue, "time", types.SimpleNamespace(monotonic=lambda: time.monotonic() + 60 * minutes)
+        )
 
     monkeypatch.setenv("XAUTHORITY", str(tmp_path / "none"))  # the service points it at a file of its own
     (tmp_path / "service.lock").touch()
@@ -22,7 +25,7 @@ def test_a_forgotten_take_over_or_lesson_does_not_hold_the_desktop_for_good(tmp_
         pass_minutes(11)
         wait_for(lambda: not service.own.taken_over, "the desktop to be handed back")
 
-        lesson = service.submit(work.Teach("greet", "Greet Ana"))
+        lesson = service.submit(job_requests.TeachRequest("greet", "Greet Ana"))
         wait_for(lambda: service.own.taken_over, "the lesson")
         assert not lesson.ended.wait(1.5)
         pass_minutes(31)

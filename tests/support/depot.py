@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 from support.display import end, wait_for
 
 

@@ -9,7 +9,7 @@ import time
 import numpy as np
 from Xlib.display import Display
 
-from deskhand.desktop.x11.desktop import X11Desktop, accessibility_bus
+from deskhand.desktop.x11.x11_desktop import X11Desktop, accessibility_bus
 
 SIZE = (1500, 950)
 

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from deskhand.screen.screens import screen_of
-from deskhand.task.frame import Frame
+from deskhand.task.display.frame import Frame
 
 
 def frame(texts, size=14, dark=False, font="LiberationSans-Regular.ttf", boxes=()):

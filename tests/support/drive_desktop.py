@@ -6,9 +6,9 @@ import os
 import sys
 
 from deskhand.desktop.portable import PortableDesktop
-from deskhand.desktop.x11.desktop import X11Desktop
+from deskhand.desktop.x11.x11_desktop import X11Desktop
 from deskhand.task.errors import DesktopError
-from deskhand.teaching.gestures import GestureReader
+from deskhand.teaching.recording.gestures import GestureReader
 
 answers, sys.stdout = sys.stdout, sys.stderr  # python-xlib prints warnings
 

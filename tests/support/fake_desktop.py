@@ -8,15 +8,15 @@ import contextlib
 import dataclasses
 
 from deskhand.replay.interpreter import Options, replay
-from deskhand.task.input import MODIFIERS
+from deskhand.task.display.input_events import MODIFIERS
 from deskhand.task.model import Launch
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
-from deskhand.teaching.builder import StepBuilder
-from deskhand.teaching.finish import finished
-from deskhand.teaching.gestures import Gesture
-from deskhand.teaching.lesson import Moment
-from deskhand.teaching.sentence import Sentence
+from deskhand.teaching.finishing.finish import finished
+from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
 
 
 class FakeClock:

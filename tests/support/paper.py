@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from deskhand.task.accessible import Accessible, State
-from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Box
+from deskhand.task.display.accessible import Accessible, State
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Box
 from support.fake_desktop import FakeClock
 
 SIZE = (760, 460)

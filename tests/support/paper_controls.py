@@ -3,8 +3,8 @@
 import calendar
 import datetime
 
-from deskhand.task.accessible import State
-from deskhand.task.geometry import Box
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
 from support.paper import Paper, Part, box, button, entry, text
 
 ROOMS = ("Single", "Double", "Family", "Suite")

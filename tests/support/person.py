@@ -2,7 +2,7 @@
 
 import time
 
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 
 
 class Person:

@@ -15,8 +15,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import numpy as np
 
-from deskhand.service import settings
-from deskhand.service.library import Library
+from deskhand.service.library import settings
+from deskhand.service.library.library import Library
 from deskhand_memory.database import now
 from deskhand_memory.memories import Memory
 from deskhand_memory.vectors import VectorIndex

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 from deskhand.task.model import Click, Locator, Place, Press, Sign, Slot, Start, Task, Type
 from deskhand.task.plan import plan
-from deskhand.task.template import fill
+from deskhand.task.text.template import fill
 from deskhand.task.wording import describe_step
 
 PLACE, BOX = Place("Editor", "main", "Notes", (800, 600)), Box(10, 10, 40, 12)

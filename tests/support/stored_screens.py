@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import msgspec
 
-from deskhand.task.accessible import Tree
-from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Point
+from deskhand.task.display.accessible import Tree
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Point
 
 SAMPLE = Path(__file__).parents[1] / "screens"
 TAUGHT = "taught"

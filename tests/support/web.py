@@ -10,7 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlencode
 
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 from support.display import end, wait_for
 
 PAGES = Path(__file__).parents[1] / "pages"

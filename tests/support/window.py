@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 from support.display import end, wait_for
 
 

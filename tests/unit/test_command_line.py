@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.cli.arguments import build_parser
-from deskhand.service.library import Library
+from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Place, Slot, Start, Task, Type
 from deskhand.task.wording import describe_step

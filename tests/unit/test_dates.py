@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.service.values import completed
-from deskhand.task.dates import Period, forms_of, order_in, period_of, written, year_in_doubt
+from deskhand.service.library.slot_values import completed
 from deskhand.task.errors import BadInput
-from deskhand.task.template import fill
-from deskhand.teaching.sentence import Sentence
+from deskhand.task.text.dates import Period, forms_of, order_in, period_of, written, year_in_doubt
+from deskhand.task.text.template import fill
+from deskhand.teaching.slots.sentence import Sentence
 from support.steps import task, typing
 
 TODAY = datetime.date(2026, 3, 31)  # a Tuesday

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.service import exchange
-from deskhand.service.library import Library
+from deskhand.service.library import exchange
+from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Locator, Picture, Start
+from deskhand.task.model import Crop, Locator, Start
 from support.command import Deskhand
 from support.steps import BOX, PLACE, click, task, typing
 
@@ -53,7 +53,7 @@ def test_an_export_overwrites_no_other_file(tmp_path):
     assert file.read_text() == "years of work"
 
 
-HUGE = Picture(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 60_000, 60_000), BOX)
+HUGE = Crop(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 60_000, 60_000), BOX)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.service.fitting import kind_of, misfit, unquoted
-from deskhand.service.lessons import title_of
+from deskhand.service.lessons.lesson_request import title_of
+from deskhand.service.library.slot_kinds import kind_of, misfit, unquoted
 from deskhand.task.model import Slot
 
 

@@ -10,14 +10,14 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from deskhand.service import applications
-from deskhand.service.library import Library
-from deskhand.task import format3
+from deskhand.service.desktops import applications
+from deskhand.service.library.library import Library
+from deskhand.task.formats import format3
 from deskhand.task.model import Node
 from deskhand.task.plan import plan
 from deskhand.task.tree import records_in
 from deskhand.task.wording import describe_step
-from deskhand.teaching import lesson
+from deskhand.teaching.recording import lesson_format
 from deskhand.ui import prefs
 from support.command import Deskhand
 from support.fake_desktop import perform
@@ -35,7 +35,7 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
     assert deskhand("show", "--run", 1).outputs == {"west": "218"}
     assert deskhand("ask", "What was the west stock of Glue?").outputs == {"west": "218"}
     store = Library(tmp_path).store
-    moments = [lesson.unpack(body, partial(store.picture, 1)) for body in store.moments(1)]
+    moments = [lesson_format.unpack(body, partial(store.picture, 1)) for body in store.moments(1)]
     assert [moment.gesture and moment.gesture.kind for moment in moments] == ["click", "type", "press", "read", None]
 
 
@@ -104,7 +104,7 @@ def test_an_upgrade_keeps_slots_ids_approvals_and_the_place_of_a_stuck_run(tmp_p
     shutil.copy(FORMATS / "3.db", tmp_path / "deskhand.db")
     with contextlib.closing(sqlite3.connect(tmp_path / "deskhand.db")) as db, db:
         version, body = db.execute("select max(version), body from tasks where name = 'order'").fetchone()
-        former = msgspec.json.decode(body, type=format3.Task)
+        former = msgspec.json.decode(body, type=format3.TaskV3)
         values = {slot.name: "rice and oil" if slot.shape == "list" else slot.example for slot in former.slots}
         steps = [{"number": 1, "description": "Click rice"}, {"number": 2, "description": "Click oil", "position": 1}]
         run = {"task": "order", "values": values, "status": "stuck", "position": 1, "steps": steps}
@@ -114,7 +114,7 @@ def test_an_upgrade_keeps_slots_ids_approvals_and_the_place_of_a_stuck_run(tmp_p
     library = Library(tmp_path)
     task, stuck = library.task("order").task, library.run(90).run
     assert [slot.name for slot in task.slots] == [slot.name for slot in former.slots]
-    assert [node.id for node in records_in(task, Node)] == [node.id for node in records_in(former, format3.Node)]
+    assert [node.id for node in records_in(task, Node)] == [node.id for node in records_in(former, format3.NodeV3)]
     planned = plan(task, stuck.values)
     assert (describe_step(planned.rest(stuck).steps[0], planned.values), stuck.is_at_a_step) == ("Click oil", True)
     assert Deskhand(tmp_path)("list", "schedules").approved

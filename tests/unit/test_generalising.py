@@ -5,15 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from deskhand.service.requests import understand
-from deskhand.task.lists import items_of
+from deskhand.service.requests.taught_words import understand
 from deskhand.task.model import Effect, Launch
 from deskhand.task.plan import plan
-from deskhand.task.stakes import final_steps
-from deskhand.teaching.finish import finished
-from deskhand.teaching.merge import merged
-from deskhand.teaching.sentence import Sentence
-from deskhand.teaching.showing import learnt, sentence_for
+from deskhand.task.step_risk import final_steps
+from deskhand.task.text.spoken_lists import items_of
+from deskhand.teaching.finishing.finish import finished
+from deskhand.teaching.merging.merge import merged
+from deskhand.teaching.merging.shown_steps import learnt, sentence_for
+from deskhand.teaching.slots.sentence import Sentence
 from support.steps import click, field, planned, press, sign, task, typing
 
 

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.task.input import ButtonEvent, KeyEvent, Motion, WheelEvent
-from deskhand.teaching.gestures import GestureReader
+from deskhand.task.display.input_events import ButtonEvent, KeyEvent, Motion, WheelEvent
+from deskhand.teaching.recording.gestures import GestureReader
 
 
 def gestures(*events):

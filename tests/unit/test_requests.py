@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.service.requests import LONGEST_REQUEST, understand
+from deskhand.service.library.text_limits import LONGEST_REQUEST
+from deskhand.service.requests.taught_words import understand
 from deskhand.task.model import Slot, Task
 
 

@@ -3,11 +3,12 @@
 import pytest
 from msgspec.structs import replace
 
-from deskhand.service import asking, editing
-from deskhand.service.library import Library
-from deskhand.service.order import Order
-from deskhand.service.scheduling import scheduler, schedules
-from deskhand.service.scheduling.schedules import Change
+from deskhand.service.context import JobContext
+from deskhand.service.editing import task_edits
+from deskhand.service.library.library import Library
+from deskhand.service.requests import sentence_request
+from deskhand.service.triggers import scheduler, schedules
+from deskhand.service.triggers.schedules import Change
 from deskhand.task.errors import BadInput
 from support.service import DAY, MORNING
 from support.steps import click, task, typing
@@ -22,7 +23,9 @@ class Office:
         self.library.save(task("Look up {who}", typing("{who}"), name="look", who="Ana Lima"))
 
     def schedule(self, when="every day at 8", missed="run"):
-        schedules.create(self.library, "look", when, {"who": "Jon"}, "change", missed, Order(approved=True, zone="UTC"))
+        schedules.create(
+            self.library, "look", when, {"who": "Jon"}, "change", missed, JobContext(approved=True, zone="UTC")
+        )
 
     def at(self, moment):
         self.now = moment
@@ -40,7 +43,7 @@ class Office:
         return [saved.run.status for saved in reversed(self.library.runs())]
 
     def ask(self, sentence):
-        return asking.ask(self.library, sentence, Order(dry_run=True, zone="UTC"))
+        return sentence_request.ask(self.library, sentence, JobContext(dry_run=True, zone="UTC"))
 
 
 @pytest.fixture
@@ -108,7 +111,7 @@ def test_an_approval_holds_for_the_steps_that_it_was_given_for(office):
 def test_a_value_that_becomes_a_secret_leaves_the_schedule(office, monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
     office.schedule()
-    editing.make_secret(office.library, "look", 1)
+    task_edits.make_secret(office.library, "look", 1)
     [row] = office.library.schedules.all()
     assert ("Jon" in row.body, "became a secret" in row.paused) == (False, True)
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.task.template import fill
-from deskhand.teaching.sentence import Sentence
+from deskhand.task.text.template import fill
+from deskhand.teaching.slots.sentence import Sentence
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.service.sheets import results
-from deskhand.service.sheets.cells import date_text, number_text
-from deskhand.service.sheets.rows import rows_in
+from deskhand.service.batches.spreadsheets import result_sheet
+from deskhand.service.batches.spreadsheets.cells import date_text, number_text
+from deskhand.service.batches.spreadsheets.rows import rows_in
 from deskhand.task.errors import BadInput
 
 WANTED = [{"name": "Zoë Müller", "post_code": "007"}, {"name": "Lima, Ana; “Jr”", "post_code": "1,5"}]
@@ -137,8 +137,8 @@ def test_formats(value, form, text):
 
 def test_text_never_becomes_a_formula_in_the_results(tmp_path):
     texts = ["=1+1", "+cmd", "@SUM(A1)", "-2+3", "-5.20", "007"]
-    results.write(tmp_path / "r.csv", [texts])
-    results.write(tmp_path / "r.xlsx", [texts])
+    result_sheet.write(tmp_path / "r.csv", [texts])
+    result_sheet.write(tmp_path / "r.xlsx", [texts])
     [row] = csv.reader(io.StringIO((tmp_path / "r.csv").read_text("utf-8-sig")))
     assert row == ["'=1+1", "'+cmd", "'@SUM(A1)", "'-2+3", "-5.20", "007"]
     [cells] = openpyxl.load_workbook(tmp_path / "r.xlsx").active

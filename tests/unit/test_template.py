@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.task import template
-from deskhand.task.template import Hole
+from deskhand.task.text import template
+from deskhand.task.text.template import Hole
 
 
 @given(st.text(alphabet="ab{}|#* \n"), st.text(), st.text(alphabet="ab{}|#* "))

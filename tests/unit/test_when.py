@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.service.scheduling.telling import number_in, rule_of
-from deskhand.service.scheduling.when import recurrence_of
+from deskhand.service.triggers.alerts import rule_of
+from deskhand.service.triggers.schedule_parser import recurrence_of
 from deskhand.task.errors import BadInput
+from deskhand.task.text.numbers import number_in
 
 ZONE = "Europe/Berlin"
 

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from deskhand.desktop.x11.desktop import X11Desktop
-from deskhand.task.showing import OVERLAY_TITLE
+from deskhand.desktop.x11.x11_desktop import X11Desktop
+from deskhand.task.display.cursor_and_hotkeys import OVERLAY_TITLE
 from support.command import PROGRAM
 from support.display import wait_for
 from support.model import at, do

@@ -3,45 +3,47 @@
 import re
 import time
 
-from deskhand.agent.choice import Choice
-from deskhand.agent.guard import Guard
-from deskhand.agent.hands import Hands, has_changed, point_of
-from deskhand.agent.means import Act, Deeds, Means
+from deskhand.agent.action_executor import ActionExecutor, has_changed, point_of
+from deskhand.agent.models.model_choice import ModelChoice
 from deskhand.agent.prompt import quoted
 from deskhand.agent.reply import Mistake, Reply
-from deskhand.agent.view import HIDDEN, View, holds_secret
-from deskhand.replay.places import ACTIVATION_SECONDS
+from deskhand.agent.safety.guard import Guard
+from deskhand.agent.screen_view import HIDDEN, ScreenView, holds_secret
+from deskhand.agent.toolbox import Act, ActionLog, Toolbox
+from deskhand.replay.finding.places import ACTIVATION_SECONDS
 from deskhand.replay.start import LAUNCH_SECONDS, TITLE_SECONDS
 from deskhand.screen.matching import tidy
 from deskhand.screen.messages import complaints
 from deskhand.screen.screens import screen_of
 from deskhand.screen.subject import subject_at
 from deskhand.screen.transition import transition
-from deskhand.screen.values import read_value
+from deskhand.screen.value_reading import read_value
 from deskhand.task import tree
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Point
 from deskhand.task.errors import Stuck
-from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Point
 from deskhand.task.model import Launch
-from deskhand.task.template import NUMBER
-from deskhand.teaching.gestures import Gesture
-from deskhand.teaching.readings import value_at
-from deskhand.teaching.sentence import name_from
-from deskhand.teaching.spans import occurrences
+from deskhand.task.text.template import NUMBER
+from deskhand.teaching.locators.value_locators import value_at
+from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.slots.sentence import name_from
+from deskhand.teaching.slots.spans import occurrences
 from deskhand_resources import vocabulary
 
 WAIT_SECONDS = 3.0
 
 
 class Actions:
-    def __init__(self, hands: Hands, guard: Guard, means: Means, deeds: Deeds, outputs: dict[str, str]) -> None:
-        self._hands, self._guard, self._means, self._deeds, self._outputs = hands, guard, means, deeds, outputs
+    def __init__(
+        self, hands: ActionExecutor, guard: Guard, toolbox: Toolbox, log: ActionLog, outputs: dict[str, str]
+    ) -> None:
+        self._hands, self._guard, self._toolbox, self._log, self._outputs = hands, guard, toolbox, log, outputs
         self._executor = hands.executor
         self.complaint = ""  # words of error that the last step with anything at stake brought up
         self.request, self._seen = "", set[str]()
         self.fresh: set[int] = set()  # the windows that it opened
 
-    def do(self, reply: Reply, view: View, choice: Choice) -> str:
+    def do(self, reply: Reply, view: ScreenView, choice: ModelChoice) -> str:
         hands, typing = self._hands, reply.action in ("type", "secret")
         point = point_of(view, choice, reply.item, reply.label, reply.x, reply.y, typing)
         self._seen |= {one.text for one in view.elements}
@@ -70,7 +72,7 @@ class Actions:
                 hands.drag(view, point, end, reply)
             case _:
                 hands.click(view, point, reply)
-        return self._result(self._deeds.acts[-1], view.screens[-1].window)
+        return self._result(self._log.acts[-1], view.screens[-1].window)
 
     def _result(self, act: Act, window: Window) -> str:
         change = transition(act.before, act.after, window, screen_of)
@@ -78,7 +80,7 @@ class Actions:
         if act.at_stake and self._guard.may_see(change.after.window):
             said = next(iter(complaints(change.after, change.new).values()), "")
             if said or act.kind != "type":
-                self.complaint = HIDDEN if holds_secret(said, self._deeds.secrets.values()) else said
+                self.complaint = HIDDEN if holds_secret(said, self._log.secrets.values()) else said
             if said:
                 return f"the screen says {quoted(self.complaint)}"
         return "the screen changed" if has_changed(act.before, act.after) else "nothing changed"
@@ -90,11 +92,11 @@ class Actions:
         retitled = change.before.window.title != change.after.window.title
         return bool(retitled or change.opened or change.closed or change.new or change.lost)
 
-    def _type(self, reply: Reply, view: View, point: Point | None) -> None:
+    def _type(self, reply: Reply, view: ScreenView, point: Point | None) -> None:
         if not view.screens:
             raise Mistake("No window is in front. Open one first.")
         secret = (
-            self._means.secret(reply.text, view.screens[-1].window, self._guard) if reply.action == "secret" else ""
+            self._toolbox.secret(reply.text, view.screens[-1].window, self._guard) if reply.action == "secret" else ""
         )
         text = reply.text.removesuffix("\n")
         if not secret:
@@ -102,34 +104,34 @@ class Actions:
         if point:
             self._hands.click(view, point, Reply(action="click"))
         if secret:
-            self._deeds.secrets[reply.text] = secret
+            self._log.secrets[reply.text] = secret
             self._hands.type_secret(view, reply.text, secret)
             return
         if text or text == reply.text:
             self._hands.type(view, text, reply.commits and text == reply.text)
-            if (typed := self._deeds.acts[-1].gesture) and typed.secret:
-                self._deeds.secrets[f"typed/{len(self._deeds.secrets)}"] = text
+            if (typed := self._log.acts[-1].gesture) and typed.secret:
+                self._log.secrets[f"typed/{len(self._log.secrets)}"] = text
         if text != reply.text:
             self._hands.press(view, Reply(action="press", keys="enter", commits=reply.commits))
 
-    def _read_if_copied(self, text: str, view: View) -> None:
+    def _read_if_copied(self, text: str, view: ScreenView) -> None:
         """An amount or an address off the screen will be another next time, so a task must read it."""
-        known = [self.request, *self._deeds.answers.values(), *self._outputs.values()]
+        known = [self.request, *self._log.answers.values(), *self._outputs.values()]
         if len(text) < 3 or not re.search(r"[\d@]", text) or any(occurrences(text, said) for said in known):
             return
         shown = [one for one in view.elements if one.kind == "text" and occurrences(text, one.text)]
         if len(shown) == 1 and [text] in ([shown[0].text], re.findall(NUMBER, shown[0].text)):
             self._read(view, shown[0].box.centre, "")
         elif any(occurrences(text, seen) for seen in self._seen):
-            self._deeds.copied.append(text)
+            self._log.copied.append(text)
 
-    def _read(self, view: View, point: Point, name: str) -> str:
+    def _read(self, view: ScreenView, point: Point, name: str) -> str:
         screen = view.screen_at(point)
         if not (found := value_at(screen, screen.local(point))):
             raise Mistake("There is no text there.")
         screen, element = found
         words, box = tidy(element.value or element.name), screen.to_screen(element.visible)
-        if holds_secret(words, self._deeds.secrets.values()):
+        if holds_secret(words, self._log.secrets.values()):
             raise Mistake("That is a secret.")
         try:
             value = read_value(screen, element, words)
@@ -144,10 +146,10 @@ class Actions:
         name = tree.free_name(name_from(name) or "value", self._outputs)
         self._hands.announce(f'Read "{value}" as {name}', box)
         self._outputs[name], now = value, time.monotonic()
-        self._deeds.acts.append(Act(view.frame, view.frame, Gesture("read", now, now, point)))
+        self._log.acts.append(Act(view.frame, view.frame, Gesture("read", now, now, point)))
         return f"it reads {quoted(value)}"
 
-    def _open(self, what: str, view: View) -> str:
+    def _open(self, what: str, view: ScreenView) -> str:
         executor, desktop = self._executor, self._executor.desktop
         self._hands.announce(f"Open {what}", None)
         windows = (w for w in (*view.frame.windows, *desktop.hidden_windows()) if w.kind in ("main", "dialog"))
@@ -157,14 +159,14 @@ class Actions:
             executor.until(lambda frame: frame.active.id == window.id, ACTIVATION_SECONDS)
             launch = Launch()
         else:
-            opening = self._means.opening(what)
+            opening = self._toolbox.opening(what)
             if opening.site:
                 self._guard.site(opening.site)
             else:
                 self._guard.program(opening.name, opening.window_class)
             self._launch(launch := opening.launch, opening.name)
         executor.settle(0.5, TITLE_SECONDS)
-        self._deeds.acts.append(Act(view.frame, desktop.grab(), opened=launch))
+        self._log.acts.append(Act(view.frame, desktop.grab(), opened=launch))
         return "it is in front"
 
     def _launch(self, launch: Launch, name: str) -> None:
@@ -182,26 +184,26 @@ class Actions:
         if not executor.until(came, LAUNCH_SECONDS):
             raise Stuck(f"I started {name}, but no window came.")
         window = executor.frame.active
-        self._guard.leave.programs.add(window.app.casefold())
+        self._guard.permissions.programs.add(window.app.casefold())
         desktop.claim(window, for_run=afresh)
         self.fresh |= {window.id} if afresh else set()
         executor.until(lambda frame: len(executor.pixels(frame.active).canvas.phrases) > 0, TITLE_SECONDS)
 
-    def _run_task(self, reply: Reply, view: View) -> str:
+    def _run_task(self, reply: Reply, view: ScreenView) -> str:
         if not all("=" in value for value in reply.values):
             raise Mistake('Give each of the "values" as slot=value.')
         self._hands.announce(f'Run the task "{reply.text}"', None)
         given = {name.strip(): value for name, _, value in (value.partition("=") for value in reply.values)}
-        done = self._means.run_task(reply.text, given, self._guard)
+        done = self._toolbox.run_task(reply.text, given, self._guard)
         self._guard.forget_caret()
         self._executor.caret_moved, self.complaint = False, ""  # the input that it heard was the task's
-        self._deeds.secrets |= {f"{done.task.name}/{name}": text for name, text in done.secrets.items()}
+        self._log.secrets |= {f"{done.task.name}/{name}": text for name, text in done.secrets.items()}
         for name, value in done.outputs.items():
             self._outputs[tree.free_name(name, self._outputs)] = value
-        self._deeds.acts.append(Act(view.frame, self._executor.desktop.grab(), task=done))
+        self._log.acts.append(Act(view.frame, self._executor.desktop.grab(), task=done))
         return f"it is done, and read {quoted(done.outputs)}" if done.outputs else "it is done"
 
-    def _aside(self, reply: Reply, view: View) -> str:
+    def _aside(self, reply: Reply, view: ScreenView) -> str:
         if reply.action == "wait":
             self._hands.announce("Wait", None)
             changed = self._executor.until(lambda frame: has_changed(view.frame, frame), WAIT_SECONDS)
@@ -212,10 +214,10 @@ class Actions:
             raise Mistake("Passwords are neither asked for nor remembered. Use a secret by its name, or give up.")
         if reply.action == "ask":
             self._hands.announce(f"Ask you: {text}", None)
-            self._deeds.answers[text] = answer = self._means.ask(text)
+            self._log.answers[text] = answer = self._toolbox.ask(text)
             return f"the user says {quoted(answer)}"
         # A note comes back in later runs, so a page must not be able to plant one.
         self._hands.announce(deed := f'Remember "{text}"', None)
         self._guard.step(deed, at_stake=True)
-        self._means.remember(text, view.frame.active)
+        self._toolbox.remember(text, view.frame.active)
         return "it is noted"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from deskhand.agent.reply import Reply
-from deskhand.agent.view import View
+from deskhand.agent.screen_view import ScreenView
 from deskhand.task.errors import Stuck
 
 MOST_MISTAKES = 3  # in a row
@@ -52,7 +52,7 @@ class Budget:
                 raise Stuck(f"The model used up its {what}. Teach me the task, or raise the setting model-{setting}.")
         self.turns += 1
 
-    def check_progress(self, view: View, reply: Reply) -> None:
+    def check_progress(self, view: ScreenView, reply: Reply) -> None:
         deed, screen = str(reply.deed), view.signature()
         self._stale = self._stale + (reply.action != "read") if screen in self._screens else 0
         self._screens.add(screen)

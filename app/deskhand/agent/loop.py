@@ -7,20 +7,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from deskhand.agent import prompt
+from deskhand.agent.action_executor import ActionExecutor
 from deskhand.agent.actions import Actions
-from deskhand.agent.guard import Guard
-from deskhand.agent.hands import Hands
 from deskhand.agent.limits import Budget
-from deskhand.agent.means import Deeds, Means
-from deskhand.agent.model import Model, Question
+from deskhand.agent.models.exchanges import Question
+from deskhand.agent.models.language_model import Model
 from deskhand.agent.prompt import Briefing, quoted
 from deskhand.agent.reply import Mistake, Reply, parse
-from deskhand.agent.view import View, view_of
+from deskhand.agent.safety.guard import Guard
+from deskhand.agent.screen_view import ScreenView, view_of
+from deskhand.agent.toolbox import ActionLog, Toolbox
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.executor import Executor
 from deskhand.replay.interpreter import Options
+from deskhand.task.display.geometry import Box
 from deskhand.task.errors import DesktopError, Stuck
-from deskhand.task.geometry import Box
 from deskhand.task.run import Run, StepTrace
 
 
@@ -34,15 +35,15 @@ class Turn:
 
 class Agent:
     def __init__(
-        self, model: Model, means: Means, guard: Guard, budget: Budget, run: Run, desktop: Desktop, options: Options
+        self, model: Model, toolbox: Toolbox, guard: Guard, budget: Budget, run: Run, desktop: Desktop, options: Options
     ) -> None:
-        self._model, self._means, self.guard, self._budget = model, means, guard, budget
+        self._model, self._toolbox, self.guard, self._budget = model, toolbox, guard, budget
         self._run, self._options = run, options
         self.executor = Executor(desktop, options)
-        self.deeds, self.turns = Deeds(), list[Turn]()
-        self._hands = Hands(self.executor, guard, self.deeds.acts)
+        self.log, self.turns = ActionLog(), list[Turn]()
+        self._hands = ActionExecutor(self.executor, guard, self.log.acts)
         self._hands.announce, self._hands.sending = self._announce, self._sending
-        self._actions = Actions(self._hands, guard, means, self.deeds, run.outputs)
+        self._actions = Actions(self._hands, guard, toolbox, self.log, run.outputs)
         self._briefing, self._doing, self._why, self._started = Briefing(""), 1, "", 0.0
         # No input is sent in it, so a person can take the desktop over meanwhile.
         self.thinking: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
@@ -56,7 +57,7 @@ class Agent:
             while not is_reached():
                 self._budget.begin_turn(self._model.tokens)
                 view = self.observe()
-                notes = self._means.notes_on(view.frame.active) if view.screens else []
+                notes = self._toolbox.notes_on(view.frame.active) if view.screens else []
                 self.turns.append(turn := Turn(prompt.question(briefing, view, self._model.choice, notes)))
                 try:
                     with self.thinking():
@@ -72,14 +73,14 @@ class Agent:
                 self._budget.note(turn.result if turn.failed else "")
         return ""
 
-    def observe(self) -> View:
+    def observe(self) -> ScreenView:
         if obstacle := self.executor.desktop.obstacle():
             raise Stuck(obstacle)
         frame = self._hands.begin_turn()
-        if self.deeds.acts:  # it may have gone on loading
-            self.deeds.acts[-1].after = frame
+        if self.log.acts:  # it may have gone on loading
+            self.log.acts[-1].after = frame
         return view_of(
-            frame, self.guard.may_see, {*self.deeds.secrets.values(), *self.hidden}, lambda: self.executor.wait(0)
+            frame, self.guard.may_see, {*self.log.secrets.values(), *self.hidden}, lambda: self.executor.wait(0)
         )
 
     def _orient(self, reply: Reply) -> None:
@@ -90,7 +91,7 @@ class Agent:
         self._doing = min(max(reply.doing or self._doing, 1), len(plan))
         self._why = f"{reply.observation} {reply.reasoning}".strip()
 
-    def _act(self, reply: Reply, view: View) -> str:
+    def _act(self, reply: Reply, view: ScreenView) -> str:
         self.vet(reply)
         self.guard.at_stake, first = False, len(self._run.steps)
         result = ""
@@ -102,7 +103,7 @@ class Agent:
 
     def _conclude(self, reply: Reply) -> str:
         """A model's word is not enough for "done"."""
-        answer, acts = " ".join(reply.text.split()), self.deeds.acts
+        answer, acts = " ".join(reply.text.split()), self.log.acts
         if reply.action == "give_up":
             raise Stuck(f"The model gave up: {answer or 'it did not say why'}")
         self.vet(reply)

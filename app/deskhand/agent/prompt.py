@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from deskhand.agent.choice import Choice
-from deskhand.agent.model import Question
-from deskhand.agent.view import View
+from deskhand.agent.models.exchanges import Question
+from deskhand.agent.models.model_choice import ModelChoice
+from deskhand.agent.screen_view import ScreenView
 
 STEPS_RECALLED = 25
 INSTRUCTIONS = """\
@@ -44,7 +44,7 @@ class Briefing:
     steps: list[str] = field(default_factory=list)
 
 
-def question(briefing: Briefing, view: View, choice: Choice, notes: Sequence[str] = ()) -> Question:
+def question(briefing: Briefing, view: ScreenView, choice: ModelChoice, notes: Sequence[str] = ()) -> Question:
     steps = [f"{number}. {step}" for number, step in enumerate(briefing.steps, 1)]
     recalled = [step for step in steps[:-STEPS_RECALLED] if '"action": "read"' in step] + steps[-STEPS_RECALLED:]
     sections = {"Request": [briefing.request]} | briefing.background
@@ -59,7 +59,7 @@ def question(briefing: Briefing, view: View, choice: Choice, notes: Sequence[str
     return Question(INSTRUCTIONS, text, view.picture(choice.picture_size(view.box)) if choice.sees else b"")
 
 
-def screen_lines(view: View, choice: Choice) -> list[str]:
+def screen_lines(view: ScreenView, choice: ModelChoice) -> list[str]:
     if not view.screens:
         return ["No window is in front. Open one."]
     width, height = choice.extent(view.box)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from deskhand.task.model import Button
+from deskhand.task.display.input_events import Button
 
 LONGEST_REPLY = 50_000
 MOST_PLANNED = 12

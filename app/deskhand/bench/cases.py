@@ -18,7 +18,7 @@ COMMAND_SECONDS = 120
 Values = dict[str, str]
 
 
-class Lesson(Struct, forbid_unknown_fields=True):
+class ScriptedLesson(Struct, forbid_unknown_fields=True):
     steps: list[Annotated[dict[Literal["click", "read", "type", "press"], str], Meta(min_length=1, max_length=1)]]
     values: Values = {}
 
@@ -27,7 +27,7 @@ class Case(Struct, forbid_unknown_fields=True):
     open: Annotated[str, Meta(pattern=r"\S")]
     request: Annotated[str, Meta(pattern=r"\S")]
     trials: Annotated[list[Values], Meta(min_length=1, max_length=100)] = msgspec.field(default_factory=lambda: [{}])
-    lesson: Lesson | None = None  # without one, the user's taught task is used
+    lesson: ScriptedLesson | None = None  # without one, the user's taught task is used
     prepare: str = ""
     check: str = ""
     file: str = ""

@@ -13,24 +13,24 @@ from typing import TYPE_CHECKING
 
 import pyscreeze
 
-from deskhand.bench.results import PICTURE, REPLAY, Outcome, Pointing
-from deskhand.bench.stage import AS_TAUGHT, CHANGES, Stage
-from deskhand.bench.truth import Control
+from deskhand.bench.measurements import PICTURE, REPLAY, Outcome, Pointing
+from deskhand.bench.staging import AS_TAUGHT, CHANGES, Staging
+from deskhand.bench.truth import TrueControl
 from deskhand.locate.outcome import Found
-from deskhand.locate.resolve import Bearings, resolve
-from deskhand.screen.pixels import recogniser
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.screens import screen_of
-from deskhand.task.frame import Frame
-from deskhand.task.geometry import Box, Point
+from deskhand.task.display.frame import Frame
+from deskhand.task.display.geometry import Box, Point
 from deskhand.task.model import Click
-from deskhand.teaching.builder import StepBuilder
-from deskhand.teaching.gestures import Gesture
-from deskhand.teaching.lesson import Moment
-from deskhand.teaching.sentence import Sentence
+from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
 
 if TYPE_CHECKING:
-    from deskhand.agent.model import Model
+    from deskhand.agent.models.language_model import Model
 
 # What SikuliX's and PyAutoGUI's users commonly set. Without it only the very same pixels match.
 CONFIDENCE = 0.9
@@ -40,10 +40,10 @@ Finder = Callable[[Frame], Point | None]
 @dataclass(frozen=True)
 class Shot:
     frame: Frame
-    controls: dict[str, Control]  # by a name that is the same in each look
+    controls: dict[str, TrueControl]  # by a name that is the same in each look
 
 
-def shots_of(stage: Stage, command: Sequence[str]) -> dict[str, Shot]:
+def shots_of(stage: Staging, command: Sequence[str]) -> dict[str, Shot]:
     shots = {}
     for look in (AS_TAUGHT, *CHANGES[1:]):
         with stage.showing(command, look):
@@ -54,7 +54,7 @@ def shots_of(stage: Stage, command: Sequence[str]) -> dict[str, Shot]:
     return shots
 
 
-def _shot(frame: Frame, controls: list[Control]) -> Shot:
+def _shot(frame: Frame, controls: list[TrueControl]) -> Shot:
     """Only those that hold no other, and that show anything."""
     canvas, seen = Canvas(frame, frame.active), Counter[tuple[str, str]]()
     totals, named = Counter(one[:2] for one in controls), {}
@@ -108,7 +108,7 @@ def _try(
     )
 
 
-def _persons_point(frame: Frame, control: Control) -> Point:
+def _persons_point(frame: Frame, control: TrueControl) -> Point:
     """The middle, or in a control that is mostly empty the middle of what it shows."""
     shown = _items_in(Canvas(frame, frame.active), control.box)
     if control.role in ("field", "dropdown") or any(box.grown(2).holds(control.box.centre) for box in shown):
@@ -116,7 +116,7 @@ def _persons_point(frame: Frame, control: Control) -> Point:
     return max(shown, key=lambda box: box.area).centre
 
 
-def _by_description(frame: Frame, control: Control, point: Point) -> Finder:
+def _by_description(frame: Frame, control: TrueControl, point: Point) -> Finder:
     sentence = Sentence(f"Click {control.name}")
     builder = StepBuilder(sentence, lambda step: None, lambda doubt: None)
     builder.feed(Moment((frame,), Gesture("click", frame.time, frame.time, point)))
@@ -126,13 +126,13 @@ def _by_description(frame: Frame, control: Control, point: Point) -> Finder:
     assert isinstance(step, Click)
 
     def find(now: Frame) -> Point | None:
-        found = resolve(step.target, screen_of(now, now.active), sentence.values, Bearings(step.place))
+        found = resolve(step.target, screen_of(now, now.active), sentence.values, SearchHints(step.place))
         return found.point if isinstance(found, Found) else None
 
     return find
 
 
-def _by_picture(frame: Frame, control: Control, point: Point) -> Finder:
+def _by_picture(frame: Frame, control: TrueControl, point: Point) -> Finder:
     needle = frame.image[control.box.slices].copy()
 
     def find(now: Frame) -> Point | None:
@@ -144,16 +144,16 @@ def _by_picture(frame: Frame, control: Control, point: Point) -> Finder:
     return find
 
 
-def _by_model(model: "Model", control: Control) -> Finder:
-    from deskhand.agent import hands, prompt, reply, view
+def _by_model(model: "Model", control: TrueControl) -> Finder:
+    from deskhand.agent import action_executor, prompt, reply, screen_view
 
     def find(now: Frame) -> Point | None:
-        seen = view.view_of(now, lambda window: True, (), lambda: None)
+        seen = screen_view.view_of(now, lambda window: True, (), lambda: None)
         briefing = prompt.Briefing(f'Click the {control.role} "{control.name}".')
         with contextlib.suppress(reply.Mistake):
             said = reply.parse(model.ask(prompt.question(briefing, seen, model.choice)))
             if said.action == "click":
-                return hands.point_of(
+                return action_executor.point_of(
                     seen, model.choice, said.item, said.label, said.x, said.y, control.role == "field"
                 )
         return None

@@ -10,7 +10,7 @@ import jinja2
 import msgspec
 from matplotlib.figure import Figure
 
-from deskhand.bench.results import PICTURE, REPLAY, Results, pointing_figures, task_figures
+from deskhand.bench.measurements import PICTURE, REPLAY, Results, pointing_figures, task_figures
 from deskhand.task.errors import BadInput
 from deskhand.task.tree import free_name
 from deskhand_resources import path_of
@@ -35,7 +35,7 @@ _COLOURS = {REPLAY: "#2a6fdb", PICTURE: "#9aa0a6"}
 Figures = dict[tuple[str, str], dict[str, Any]]  # by group and method
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     figures: Figures
     plotted: str = ""
@@ -70,13 +70,13 @@ def _grouped(rows: list[Any], by: str, figures: Callable[[list[Any]], dict[str, 
     return {key: figures(groups[key]) for key in sorted(groups, key=lambda key: order.index(key[0]))}
 
 
-def _tables(results: Results) -> list[Table]:
+def _tables(results: Results) -> list[ReportTable]:
     tables = [
-        Table("Pointing", _grouped(results.pointing, "", pointing_figures)),
-        Table("Pointing, by change", _grouped(results.pointing, "look", pointing_figures), "hits"),
-        Table("Pointing, by application", _grouped(results.pointing, "program", pointing_figures), "hits"),
-        Table("Whole tasks", _grouped(results.tasks, "", task_figures)),
-        Table("Each task", _grouped(results.tasks, "task", task_figures), "seconds"),
+        ReportTable("Pointing", _grouped(results.pointing, "", pointing_figures)),
+        ReportTable("Pointing, by change", _grouped(results.pointing, "look", pointing_figures), "hits"),
+        ReportTable("Pointing, by application", _grouped(results.pointing, "program", pointing_figures), "hits"),
+        ReportTable("Whole tasks", _grouped(results.tasks, "", task_figures)),
+        ReportTable("Each task", _grouped(results.tasks, "task", task_figures), "seconds"),
     ]
     return [table for table in tables if table.figures]
 
@@ -117,7 +117,7 @@ def write(folder: Path, results: Results) -> None:
         raise BadInput(f"I cannot write to {folder}: {error.strerror}. Name another folder with --out.") from error
 
 
-def _plot(table: Table) -> str:
+def _plot(table: ReportTable) -> str:
     groups, methods = (list(dict.fromkeys(key[side] for key in table.figures)) for side in (0, 1))
     title, form = _COLUMNS[table.plotted]
     axes = (figure := Figure((8, 0.7 + 0.24 * len(groups) * (len(methods) + 0.6)), layout="constrained")).subplots()

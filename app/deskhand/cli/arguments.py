@@ -34,10 +34,10 @@ def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="deskhand", description="Show it a task once. It does the task again by sight.")
     _add_shared(parser, None)
     parser.epilog = "Without a command it opens the workspace."
-    parser.set_defaults(wish="window")
+    parser.set_defaults(start_as="window")
     parser.add_argument("--version", action="store_true", help="print the version")
-    for wish, summary in (("tray", "start in the tray, with no window"), ("prompt", "open only the quick prompt")):
-        parser.add_argument(f"--{wish}", action="store_const", const=wish, dest="wish", help=summary)
+    for start_as, summary in (("tray", "start in the tray, with no window"), ("prompt", "open only the quick prompt")):
+        parser.add_argument(f"--{start_as}", action="store_const", const=start_as, dest="start_as", help=summary)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, handler: str, summary: str, on_desktop: bool = False) -> argparse.ArgumentParser:

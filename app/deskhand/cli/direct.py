@@ -11,17 +11,17 @@ import msgspec
 from deskhand.client import BadInput, Client, Job, local
 from deskhand.client.client import Data
 from deskhand.client.job import Event
-from deskhand.service import work
-from deskhand.service.desks import Desk
-from deskhand.service.library import Library
-from deskhand.service.models import Models
-from deskhand.service.order import Order
+from deskhand.service.context import JobContext
+from deskhand.service.desktops.desktop_access import DesktopAccess
+from deskhand.service.embedders import Embedders
+from deskhand.service.jobs import dispatch, job_requests
+from deskhand.service.library.library import Library
 from deskhand.task.run import HERE, OWN
 
 USUAL_DESKTOP = OWN if sys.platform.startswith("linux") else HERE
 
 
-class Direct(Client):
+class DirectClient(Client):
     @cached_property
     def library(self) -> Library:
         return Library(self.home)
@@ -31,40 +31,43 @@ class Direct(Client):
             self.library.close()
 
     def request(self, method: str, path: str, /, **arguments: Any) -> Any:
-        from deskhand.service.api import models, records, routing
+        from deskhand.service.api import routing
+        from deskhand.service.api.routes import library_routes, model_routes
 
         route = routing.ROUTES.get((method, path))
-        if not route or route.handler.__module__ not in (records.__name__, models.__name__):
+        if not route or route.handler.__module__ not in (library_routes.__name__, model_routes.__name__):
             return super().request(method, path, **arguments)
         result = route.call(self.library, arguments)
         return result if isinstance(result, bytes) else _as_json(result)
 
     def _submit(self, fields: Data) -> Job:
         try:
-            wish: work.Work = msgspec.convert(fields, work.Work)
+            request: job_requests.JobRequest = msgspec.convert(fields, job_requests.JobRequest)
         except msgspec.ValidationError as error:
             raise BadInput(f"I cannot use that: {error}.") from error
-        desktop = work.desktop_for(self.library, wish)
+        desktop = dispatch.desktop_for(self.library, request)
         if desktop not in ("", OWN):
-            return _DirectJob(self, wish, desktop)
+            return _DirectJob(self, request, desktop)
         if not local.is_running(self.home):
-            if wish.dry_run or self._needs_no_desktop(wish):
-                return _DirectJob(self, wish, USUAL_DESKTOP)
-            if isinstance(wish, work.Run | work.Schedule):  # bad input is refused without starting anything
-                work.carry_out(self.library, msgspec.structs.replace(wish, dry_run=True), Order())
+            if request.dry_run or self._needs_no_desktop(request):
+                return _DirectJob(self, request, USUAL_DESKTOP)
+            if isinstance(
+                request, job_requests.RunRequest | job_requests.ScheduleRequest
+            ):  # bad input is refused without starting anything
+                dispatch.carry_out(self.library, msgspec.structs.replace(request, dry_run=True), JobContext())
         return super()._submit(fields)
 
-    def _needs_no_desktop(self, wish: work.Work) -> bool:
-        if isinstance(wish, work.Ask):
-            from deskhand.service import asking
+    def _needs_no_desktop(self, request: job_requests.JobRequest) -> bool:
+        if isinstance(request, job_requests.AskRequest):
+            from deskhand.service.requests import sentence_request
 
-            return asking.is_only_talk(self.library, wish.sentence, wish.model)
-        return isinstance(wish, work.Recall)
+            return sentence_request.is_only_talk(self.library, request.sentence, request.model)
+        return isinstance(request, job_requests.RecallRequest)
 
 
 class _DirectJob(Job):
-    def __init__(self, client: Direct, wish: work.Work, desktop: str) -> None:
-        self._client, self._wish, self._order = client, wish, Order(Desk(desktop))
+    def __init__(self, client: DirectClient, request: job_requests.JobRequest, desktop: str) -> None:
+        self._client, self._request, self._context = client, request, JobContext(DesktopAccess(desktop))
         self._answer: bool | str = ""
 
     def wait(self, listener: Callable[[Event], object] = lambda event: None) -> Data:
@@ -75,13 +78,16 @@ class _DirectJob(Job):
         def tell(event: Event) -> None:
             listener(event)
 
-        order = self._order
-        order.watcher = tell
-        if self._wish.attended:
-            order.ask_yes = lambda question: ask("yes", question) is True
-            order.ask_value, order.ask_secret = lambda q: str(ask("value", q)), lambda name: str(ask("secret", name))
-        with contextlib.closing(Models(keep=True)) as order.models:  # a guess and a model's briefing both need it
-            result: Data = _as_json(work.carry_out(self._client.library, self._wish, order))
+        context = self._context
+        context.watcher = tell
+        if self._request.attended:
+            context.ask_yes = lambda question: ask("yes", question) is True
+            context.ask_value, context.ask_secret = (
+                lambda q: str(ask("value", q)),
+                lambda name: str(ask("secret", name)),
+            )
+        with contextlib.closing(Embedders(keep=True)) as context.models:  # a guess and a model's briefing both need it
+            result: Data = _as_json(dispatch.carry_out(self._client.library, self._request, context))
         if result.get("schedule"):
             self._client._introduce_screen()  # which starts the service, as someone must be there when it is due
         return result
@@ -90,7 +96,7 @@ class _DirectJob(Job):
         self._answer = answer
 
     def finish(self) -> None:
-        self._order.stop.set()
+        self._context.stop.set()
 
 
 def _as_json(data: object) -> Any:

@@ -15,9 +15,9 @@ from PIL import Image
 
 from deskhand.client import Client, DeskhandError
 from deskhand.client.folder import data_folder
-from deskhand.service import login, settings
-from deskhand.service.library import Library, StoreError
-from deskhand.service.solving.chosen import KEYS, choice_for
+from deskhand.service.library import autostart, settings
+from deskhand.service.library.library import Library, StoreError
+from deskhand.service.model_runs.model_settings import KEYS, choice_for
 from deskhand_resources import path_of
 
 # Only a folder with this file in it was made by an installer, and may be removed.
@@ -56,7 +56,7 @@ def _entries(prefix: Path, system: str) -> dict[Path, bytes]:
     if system == "win32":  # the shortcut is made through PowerShell
         return {prefix / "deskhand.ico": _icon("ICO")}
     shared = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-    entry = login.desktop_entry([str(program)]) + "Comment=Show it a task once, and it does it again\n"
+    entry = autostart.desktop_entry([str(program)]) + "Comment=Show it a task once, and it does it again\n"
     return {
         shared / "applications/deskhand.desktop": f"{entry}Categories=Utility;\nStartupWMClass=Deskhand\n".encode(),
         shared / "icons/hicolor/256x256/apps/deskhand.png": _icon("PNG"),
@@ -100,7 +100,7 @@ def remove(prefix: Path, system: str, delete_data: bool) -> list[str]:
     if not (prefix / MARK).exists():
         raise DeskhandError(f"No installer made {prefix}, so I leave it. Use `pip uninstall deskhand` there.")
     Client().end_service()
-    login.start_at_login(folder := data_folder(None), False)
+    autostart.start_at_login(folder := data_folder(None), False)
     if delete_data:
         _delete_data(folder)
     for file in _entries(prefix, system):

@@ -53,12 +53,12 @@ def _dispatch(arguments: Sequence[str], output: Output) -> int:
     if not options.command:
         from deskhand.ui import app
 
-        return app.main(options.home, options.server, options.wish)
+        return app.main(options.home, options.server, options.request)
     if any(character in "".join(arguments) for character in map(chr, range(0xDC80, 0xDD00))):
         raise BadInput("The command line is not valid text. Set your terminal to UTF-8, and type it again.")
-    from deskhand.cli import commands, machine_commands, model_commands, service_commands, working
+    from deskhand.cli.commands import job_commands, library_commands, machine_commands, model_commands, service_commands
 
-    modules = commands, machine_commands, model_commands, service_commands, working
+    modules = library_commands, machine_commands, model_commands, service_commands, job_commands
     handler = next(getattr(module, options.handler) for module in modules if hasattr(module, options.handler))
     try:
         with _client(options) as client:
@@ -74,11 +74,11 @@ def _client(options: Namespace) -> "Iterator[Client]":
     if options.server is not None:
         yield Client(options.server, home=options.home)
         return
-    from deskhand.cli.direct import Direct
-    from deskhand.service.library import StoreError
+    from deskhand.cli.direct import DirectClient
+    from deskhand.service.library.library import StoreError
 
     try:
-        with contextlib.closing(Direct(home=options.home)) as client:
+        with contextlib.closing(DirectClient(home=options.home)) as client:
             yield client
     except StoreError as error:
         raise BadInput(str(error)) from error

@@ -29,7 +29,7 @@ def coming(data: Data) -> list[str]:
 
 def task_line(task: Data) -> str:
     if task.get("unfinished"):
-        from deskhand.service.library import how_to_resume
+        from deskhand.service.library.library import how_to_resume
 
         return f"{task['task']}: unfinished. {how_to_resume(task['task'])}"
     return f"{task['task']}: {task.get('sentence', 'damaged. Teach it again.')}"

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from deskhand import controls
 from deskhand.controls.hands import Hands
-from deskhand.controls.lesson import Lesson, Reading
+from deskhand.controls.lesson_view import Interpretation, LessonView
 from deskhand.task.model import Locator, Place, Step, gestures_of
 
 
@@ -17,7 +17,7 @@ class Control:
     # Kinds look at a new gesture in this order. The more particular ones come first.
     order: ClassVar[int]
 
-    def recognise(self, lesson: Lesson) -> Reading | None:
+    def recognise(self, lesson: LessonView) -> Interpretation | None:
         """What the lesson's last passages meant, if they worked a control of this kind."""
         return None
 
@@ -47,9 +47,8 @@ class Container(Control):
 
 @functools.cache
 def kinds() -> dict[str, Control]:
-    modules = [
-        importlib.import_module(f"{controls.__name__}.{m.name}") for m in pkgutil.iter_modules(controls.__path__)
-    ]
+    listed = pkgutil.walk_packages(controls.__path__, prefix=f"{controls.__name__}.")
+    modules = [importlib.import_module(one.name) for one in listed]
     members = {one for module in modules for one in vars(module).values() if isinstance(one, type)}
     found = [one for one in members if issubclass(one, Control) and "name" in vars(one)]
     return {kind.name: kind() for kind in sorted(found, key=lambda kind: kind.order)}

@@ -8,7 +8,7 @@ from deskhand.locate.resolve import Admits
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task.model import Locator, Place, Step
-from deskhand.task.template import Values
+from deskhand.task.text.template import Values
 
 T = TypeVar("T")
 # A control that has not answered an input by then never will. A browser's tree alone can be half a second late.

@@ -24,7 +24,7 @@ def connect(display: str | None) -> Desktop:
         raise BadInput(WAYLAND)
     if not (name := display or os.environ.get("DISPLAY")):
         raise BadInput("There is no screen to work on. Run this inside a desktop session, or name one with --display.")
-    from deskhand.desktop.x11.desktop import X11Desktop
+    from deskhand.desktop.x11.x11_desktop import X11Desktop
 
     desktop = X11Desktop(name)
     if desktop.is_xwayland:

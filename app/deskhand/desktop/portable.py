@@ -19,10 +19,10 @@ from deskhand.desktop.portable_listener import listening
 from deskhand.desktop.protocol import Accessibility, Listener, NoAccessibility
 from deskhand.desktop.space import Space
 from deskhand.desktop.unobscured import unobscured
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Box, Point
+from deskhand.task.display.input_events import Button
 from deskhand.task.errors import BadInput, Busy, DesktopError
-from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Button
 
 _KEY_NAMES = {"super": "command" if sys.platform == "darwin" else "winleft", "menu": "apps"}
 KEY_PAUSE = 0.006

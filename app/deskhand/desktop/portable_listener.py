@@ -9,7 +9,7 @@ from typing import Any
 
 from deskhand.desktop.protocol import Listener
 from deskhand.desktop.space import Space
-from deskhand.task.input import MODIFIERS, ButtonEvent, KeyEvent, Motion, WheelEvent
+from deskhand.task.display.input_events import MODIFIERS, ButtonEvent, KeyEvent, Motion, WheelEvent
 
 _NAMES = {"cmd": "super", "esc": "escape", "alt_gr": "altgr"}
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 
 from deskhand.desktop.documents import document_of
+from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
-from deskhand.task.frame import Window
 from deskhand.task.model import Launch
 from deskhand_resources import vocabulary
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
-from deskhand.task.accessible import Tree
-from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Point
-from deskhand.task.input import InputEvent
-from deskhand.task.model import Button, Launch
+from deskhand.task.display.accessible import Tree
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Point
+from deskhand.task.display.input_events import Button, InputEvent
+from deskhand.task.model import Launch
 
 Listener = Callable[[InputEvent], None]
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from deskhand.task.geometry import Point
+from deskhand.task.display.geometry import Point
 
 
 class Space(NamedTuple):

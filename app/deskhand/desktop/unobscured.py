@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable, Iterable
 
+from deskhand.task.display.cursor_and_hotkeys import OVERLAY_MARGIN, OVERLAY_TITLE
+from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
-from deskhand.task.frame import Frame, Window
-from deskhand.task.showing import OVERLAY_MARGIN, OVERLAY_TITLE
 
 LONGEST_WAIT = 5.0
 

@@ -4,17 +4,18 @@ import math
 import re
 from collections.abc import Callable
 
-from deskhand.locate.evidence import id_of, role_of, trail_of
+from deskhand.locate.soft_evidence import id_of, role_of, trail_of
 from deskhand.screen import matching
 from deskhand.screen.element import ACTIONS, CONTROLS, INPUTS, Element
-from deskhand.screen.pixels import icons, recogniser
+from deskhand.screen.pixels import icons
+from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.relations import is_level, labels_of, line_height
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import is_worded
-from deskhand.task import template
-from deskhand.task.accessible import State
-from deskhand.task.geometry import Box
-from deskhand.task.model import Locator, Picture
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
+from deskhand.task.model import Crop, Locator
+from deskhand.task.text import template
 
 # A field without a label may be this many times larger or smaller than it was, once the zoom is allowed for.
 OTHER_SIZE = 1.8
@@ -113,7 +114,7 @@ class Candidates:
         self.ticked.update(after)
         return before or after
 
-    def _pictured(self, picture: Picture, rivals: tuple[Picture, ...], within: Element) -> list[Element]:
+    def _pictured(self, picture: Crop, rivals: tuple[Crop, ...], within: Element) -> list[Element]:
         screen, region = self._screen, within.visible.clipped(self._screen.box)
         found = []
         for box in icons.find_icon(screen.canvas, picture, rivals, region, self._zoom()) if region.area else ():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
-from deskhand.task.geometry import Box, Point
+from deskhand.task.display.geometry import Box, Point
 from deskhand.task.model import Locator
 
 

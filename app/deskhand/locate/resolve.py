@@ -8,11 +8,11 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from deskhand.locate.candidates import Candidates
-from deskhand.locate.evidence import Judge, are_peers, is_fresh, trail_of
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
+from deskhand.locate.soft_evidence import Judge, are_peers, is_fresh, trail_of
 from deskhand.screen.element import CONTROLS, INPUTS, Element
 from deskhand.screen.matching import LONGEST_QUOTE
-from deskhand.screen.pixels.reading import SHORT_TEXT
+from deskhand.screen.pixels.ocr.reading import SHORT_TEXT
 from deskhand.screen.relations import (
     ONE_LINE,
     cell_after_last,
@@ -27,10 +27,10 @@ from deskhand.screen.relations import (
     records_between,
 )
 from deskhand.screen.screen import Screen
-from deskhand.task import template
-from deskhand.task.accessible import State
-from deskhand.task.geometry import Box
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
 from deskhand.task.model import Locator, Place, Scope
+from deskhand.task.text import template
 
 # A row may be this many times taller than in the lesson: its text may wrap, and the senses measure text differently.
 TALLER = 3.0
@@ -53,7 +53,7 @@ Admits = Callable[[Screen, Element], bool]
 
 
 @dataclass
-class Bearings:
+class SearchHints:
     """What a search knows beside the screen itself."""
 
     place: Place | None = None  # the window in the lesson
@@ -63,13 +63,13 @@ class Bearings:
 
 
 def resolve(
-    locator: Locator, screen: Screen, values: template.Values, bearings: Bearings, thorough: bool = True
+    locator: Locator, screen: Screen, values: template.Values, hints: SearchHints, thorough: bool = True
 ) -> Outcome:
     """If `thorough`, pixels answer for what the tree leaves out, as on a canvas. That takes longer."""
-    outcome = _Resolver(screen, values, bearings).resolve(locator)
+    outcome = _Resolver(screen, values, hints).resolve(locator)
     if not (isinstance(outcome, Missing) and screen.is_exact and (thorough or not locator.traits.exact)):
         return outcome
-    seen = _Resolver(screen.pixels, values, bearings).resolve(locator)
+    seen = _Resolver(screen.pixels, values, hints).resolve(locator)
     if isinstance(seen, Missing):
         return outcome
     # Where the tree knows those very texts or that control, its refusal stands.
@@ -87,7 +87,7 @@ def resolve(
 
 def twins_of(locator: Locator, screen: Screen, values: template.Values) -> list[Element]:
     """All that fit it, before any evidence decides."""
-    return in_order([match.element for match in _Resolver(screen, values, Bearings()).matches(locator)])
+    return in_order([match.element for match in _Resolver(screen, values, SearchHints()).matches(locator)])
 
 
 def in_order(elements: list[Element]) -> list[Element]:
@@ -120,22 +120,22 @@ class _Match:
 
 
 class _Resolver:
-    def __init__(self, screen: Screen, values: template.Values, bearings: Bearings) -> None:
-        self._screen, self._values, self._bearings = screen, values, bearings
+    def __init__(self, screen: Screen, values: template.Values, hints: SearchHints) -> None:
+        self._screen, self._values, self._hints = screen, values, hints
         self._candidates = Candidates(screen, values, lambda: self._zoom)
-        self._judge = Judge(screen, bearings.earlier, lambda: self._zoom)
+        self._judge = Judge(screen, hints.earlier, lambda: self._zoom)
         self._missing = Missing(screen)
         self._namesakes: list[Element] = []
         self._keys: dict[Locator, list[Element]] = {}
 
     @cached_property
     def _zoom(self) -> float:
-        place = self._bearings.place
+        place = self._hints.place
         zoom = self._screen.canvas.text_height / place.text_height if place and place.text_height else 1.0
         return zoom if abs(zoom - 1) > SAME_ZOOM else 1.0
 
     def resolve(self, locator: Locator) -> Outcome:
-        admits = self._bearings.admits or (lambda screen, element: True)
+        admits = self._hints.admits or (lambda screen, element: True)
         matches = {match.element: match for match in self.matches(locator) if admits(self._screen, match.element)}
         if self._namesakes:
             return Ambiguous(self._screen, tuple(self._namesakes))
@@ -168,7 +168,7 @@ class _Resolver:
             return self.matches(replace(locator, scopes=others)) or self.matches(by_place)
         # Headings come first, so that they are remembered even where the row is not in view.
         for scope in sorted(locator.scopes, key=lambda scope: scope.relation != "column"):
-            if not self._keys_of(scope) and scope.needed and scope.key not in self._bearings.lanes:
+            if not self._keys_of(scope) and scope.needed and scope.key not in self._hints.lanes:
                 return []
         if around := next((scope for scope in locator.scopes if scope.relation == "in"), None):
             return self._in_containers(locator, around)
@@ -179,8 +179,8 @@ class _Resolver:
 
     def _is_at_home(self, locator: Locator, icon: Element) -> bool:
         """Many things look like a small icon. So it must be about where it was, or have its neighbour, or be new."""
-        screen, place, then, zoom = self._screen, self._bearings.place, locator.box, self._zoom
-        if place is None or (locator.traits.fresh and is_fresh(screen, self._bearings.earlier, icon)):
+        screen, place, then, zoom = self._screen, self._hints.place, locator.box, self._zoom
+        if place is None or (locator.traits.fresh and is_fresh(screen, self._hints.earlier, icon)):
             return True
         strays = []
         for now, taught, size, old in zip(icon.box.centre, then.centre, screen.box[2:], place.size, strict=True):
@@ -204,7 +204,7 @@ class _Resolver:
                 found = [one for one in found if not _is_in_a_bar(one, self._screen)]
                 found = self._judge.best(key, found, False)
                 if len(found) == 1:
-                    self._bearings.lanes[key] = lane_of(found[0])._replace(y=0)
+                    self._hints.lanes[key] = lane_of(found[0])._replace(y=0)
             self._keys[key] = found
         return self._keys[key]
 
@@ -295,7 +295,7 @@ class _Resolver:
         return next(((key,) for key in near if any(label.box.same_place(key.box) for label in labels)), None)
 
     def _lanes(self, scope: Scope) -> list[Box]:
-        known = self._bearings.lanes.get(scope.key)
+        known = self._hints.lanes.get(scope.key)
         return [lane_of(key) for key in self._keys_of(scope)] or ([known] if known else [])
 
     def _expected(self, locator: Locator, scope: Scope, key: Element) -> Box:

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from deskhand.desktop.protocol import Desktop
-from deskhand.replay.observer import Controls, Observer
+from deskhand.replay.observer import Observer, Supervision
+from deskhand.task.display.geometry import SAME_POINT, Point
+from deskhand.task.display.input_events import STOP_CHORD, Button, ButtonEvent, InputEvent, KeyEvent, keys_of
 from deskhand.task.errors import Stopped, Stuck
-from deskhand.task.geometry import SAME_POINT, Point
-from deskhand.task.input import STOP_CHORD, ButtonEvent, InputEvent, KeyEvent, keys_of
-from deskhand.task.model import Button
 
 # Input that is heard this soon after our own, and could be ours, is taken to be.
 ECHO_SECONDS = 0.3
@@ -43,7 +42,7 @@ class _Burst:
 
 
 class Executor(Observer):
-    def __init__(self, desktop: Desktop, controls: Controls) -> None:
+    def __init__(self, desktop: Desktop, controls: Supervision) -> None:
         super().__init__(desktop, controls)
         self.caret_moved = False  # by a person, since our own last input
         self._own_input: deque[_Burst] = deque(maxlen=REMEMBERED_INPUTS)

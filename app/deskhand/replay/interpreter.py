@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from deskhand.controls.control import Control, kinds
-from deskhand.controls.sign_in import is_asked_for
+from deskhand.controls.navigation.sign_in import is_asked_for
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.executor import Executor
-from deskhand.replay.gestures import Gestures
-from deskhand.replay.hands import Job, RunHands
-from deskhand.replay.observer import PAINT_SECONDS, Controls
+from deskhand.replay.finding.search import NotThere
+from deskhand.replay.gesture_runner import GestureRunner
+from deskhand.replay.observer import PAINT_SECONDS, Supervision
 from deskhand.replay.resuming import resumed_at
-from deskhand.replay.search import NotThere
-from deskhand.replay.secrets import Secrets
+from deskhand.replay.run_hands import CurrentStep, RunHands
+from deskhand.replay.run_secrets import RunSecrets
 from deskhand.replay.start import Starts
-from deskhand.task import stakes, tree
+from deskhand.task import step_risk, tree
+from deskhand.task.display.frame import Frame
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
-from deskhand.task.frame import Frame
 from deskhand.task.model import Hover, Pointed, Read, Step, gestures_of
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Run, StepTrace
@@ -38,7 +38,7 @@ def _no_secret(name: str) -> str:
 
 
 @dataclass
-class Options(Controls):
+class Options(Supervision):
     approve: Callable[[str], bool] = lambda description: False
     # Asks a person, whatever was approved beforehand.
     may_repeat: Callable[[str], bool] = lambda description: False
@@ -56,7 +56,7 @@ class _StartOver(Exception):
 
 def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, options: Options) -> None:
     """Fills in the run from its place on, and gives it its end. The caller holds the desktop's lease."""
-    hidden = Secrets(secrets, options.secret)
+    hidden = RunSecrets(secrets, options.secret)
     try:
         with contextlib.closing(Executor(desktop, options)) as executor:
             _Interpreter(plan, run, hidden, executor, options).go()
@@ -73,16 +73,16 @@ def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, opti
 
 
 class _Interpreter:
-    def __init__(self, plan: Plan, run: Run, secrets: Secrets, executor: Executor, options: Options) -> None:
+    def __init__(self, plan: Plan, run: Run, secrets: RunSecrets, executor: Executor, options: Options) -> None:
         self.plan, self.run, self.executor, self.options = plan, run, executor, options
         self.values = plan.values | run.outputs  # and what is read on the way; never a secret
-        self.gestures = Gestures(
+        self.gestures = GestureRunner(
             executor, run, self.values, secrets, plan.task.interruptions, options.keep, options.patience
         )
         self.hands, self.search = RunHands(self.gestures, self.values), self.gestures.search
         self.starts = Starts(plan, executor, self.gestures.places, self.search, options.patience)
         self.starts.is_way_in = lambda: bool(self._stage_asked_for())
-        self._final = stakes.final_steps(plan.steps)
+        self._final = step_risk.final_steps(plan.steps)
         self._first = 0  # the index in the plan of the first step that is still to be done
         self._stages_done = 0
 
@@ -155,7 +155,7 @@ class _Interpreter:
         steps, run, started = self.plan.steps, self.run, self.executor.clock.now()
         trace = StepTrace(len(run.steps) + 1, describe_step(step, self.values), id=gestures_of(step)[0].id, path=run.at)
         trace.final = step.commits or (index in self._final and not step.signs_in)
-        trace.enters = stakes.enters(step, steps[index - 1] if index else None) and not step.signs_in
+        trace.enters = step_risk.enters(step, steps[index - 1] if index else None) and not step.signs_in
         job = self._job(step, index, trace, following, ends_step)
         run.steps.append(trace)
         self.options.watcher({"event": "step", "number": index + 1, "of": len(steps), "description": trace.description})
@@ -169,7 +169,7 @@ class _Interpreter:
                 [one for one in steps[index:] if not isinstance(one, Hover)][:1]
             ):
                 trace.evidence = "not needed: what it brings up is showing"
-            elif step.signs_in and stakes.acts_on_entries(step):
+            elif step.signs_in and step_risk.acts_on_entries(step):
                 self._send_sign_in(step, following)
             else:
                 seen = control.operate(step, self.hands)
@@ -178,16 +178,18 @@ class _Interpreter:
             trace.seconds = round(self.executor.clock.now() - started, 2)
             self.options.keep(run, "after", self.executor.frame)
 
-    def _job(self, step: Step, index: int, trace: StepTrace, following: Sequence[Step | None], ends_step: bool) -> Job:
+    def _job(
+        self, step: Step, index: int, trace: StepTrace, following: Sequence[Step | None], ends_step: bool
+    ) -> CurrentStep:
         later, before = self.plan.steps[index:], self.plan.steps[:index]
-        unsaved = list(itertools.takewhile(lambda one: not stakes.acts_on_entries(one), reversed(before)))
-        return Job(
+        unsaved = list(itertools.takewhile(lambda one: not step_risk.acts_on_entries(one), reversed(before)))
+        return CurrentStep(
             trace,
             following,
             ends_step,
-            changes_data=any(map(stakes.may_change_data, later)) or not isinstance(later[-1], Read),
-            has_entries=any(stakes.enters(one, None) for one in unsaved),
-            has_picks=any(stakes.picks_a_record(one, None) for one in unsaved),
+            changes_data=any(map(step_risk.may_change_data, later)) or not isinstance(later[-1], Read),
+            has_entries=any(step_risk.enters(one, None) for one in unsaved),
+            has_picks=any(step_risk.picks_a_record(one, None) for one in unsaved),
             after_final=index - 1 in self._final,
             gives_up=lambda: bool(self.search.open_way(step) or (not step.signs_in and self._stage_asked_for())),
         )

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deskhand.locate.outcome import Found
-from deskhand.replay.actionable import hindrance, is_still_there
-from deskhand.replay.acts import HOVER_SECONDS
+from deskhand.replay.acting.mouse import HOVER_SECONDS
 from deskhand.replay.executor import Executor
+from deskhand.replay.finding.actionable import hindrance, is_still_there
+from deskhand.replay.finding.search import Search
 from deskhand.replay.observer import PAINT_SECONDS, PAINTED
-from deskhand.replay.search import Search
 from deskhand.screen.messages import CUE_REACH, find_sign
 from deskhand.screen.relations import line_height
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Click
 from deskhand.task.run import Path, Run
-from deskhand.task.stakes import may_dismiss
+from deskhand.task.step_risk import may_dismiss
 from deskhand.task.wording import describe_interruption
 
 GONE_SECONDS = 3.0

@@ -13,15 +13,15 @@ from typing import NamedTuple
 import psutil
 
 from deskhand.desktop.protocol import Accessibility, Desktop, NoAccessibility
+from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import changed_boxes
-from deskhand.screen.pixels.sense import PixelScreen
 from deskhand.screen.screen import Screen
-from deskhand.screen.tree import TREE_LAG, TreeScreen
+from deskhand.screen.tree_screen import TREE_LAG, TreeScreen
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Box, Point
+from deskhand.task.display.input_events import STOP_CHORD
 from deskhand.task.errors import Stopped
-from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Box, Point
-from deskhand.task.input import STOP_CHORD
 from deskhand.task.run import Watcher
 
 POLL = 0.025
@@ -62,7 +62,7 @@ class Clock:
 
 
 @dataclass
-class Controls:
+class Supervision:
     """How a run is watched and steered from outside."""
 
     watcher: Watcher = lambda event: None
@@ -89,7 +89,7 @@ class _Look(NamedTuple):
 
 
 class Observer:
-    def __init__(self, desktop: Desktop, controls: Controls) -> None:
+    def __init__(self, desktop: Desktop, controls: Supervision) -> None:
         self.desktop, self.controls, self.tell, self.clock = desktop, controls, controls.watcher, controls.clock
         self.accessibility: Accessibility = NoAccessibility() if controls.pixels_only else desktop.accessibility()
         self.pauses = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from deskhand.task import stakes
+from deskhand.task import step_risk
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Click, Pointed, Press, Step, Type, gestures_of, is_one_line
 from deskhand.task.run import StepTrace
@@ -17,7 +17,7 @@ def resumed_at(
         return index
     if isinstance(step, Type):
         return _retyped_from(steps, index)
-    if not stakes.acts_on_entries(step):
+    if not step_risk.acts_on_entries(step):
         return index if step.goal or not isinstance(step, Pointed) or shows(step) else index + 1
     if isinstance(step, Pointed) and not shows(step):
         return index + 1

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from urllib.parse import quote
 
 from deskhand.replay.executor import Executor
-from deskhand.replay.places import Places, name_of
-from deskhand.replay.search import Search
+from deskhand.replay.finding.places import Places, name_of
+from deskhand.replay.finding.search import Search
+from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import DesktopError, Stuck
-from deskhand.task.frame import Frame, Window
 from deskhand.task.model import Place, Pointed, Press, Start, Step, gestures_of, with_keys
 from deskhand.task.plan import Plan
-from deskhand.task.template import fill
+from deskhand.task.text.template import fill
 
 # A large application on a cold disk.
 LAUNCH_SECONDS = 60.0

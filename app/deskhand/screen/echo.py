@@ -6,14 +6,14 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from deskhand.screen.element import Element
-from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.completions import is_completed
 from deskhand.screen.pixels.layout import LOWEST_TEXT
-from deskhand.screen.pixels.reading import LATIN_ENDS, SAME_TEXT, SHORT_TEXT, blurred
+from deskhand.screen.pixels.ocr import recogniser
+from deskhand.screen.pixels.ocr.reading import LATIN_ENDS, SAME_TEXT, SHORT_TEXT, blurred
 from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
-from deskhand.task.accessible import State
-from deskhand.task.geometry import Box
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
 
 MOST_LINES = 6
 # A text that fills this share of its field may have scrolled within it.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from deskhand.task.accessible import Role, State
-from deskhand.task.geometry import Box
+from deskhand.task.display.accessible import Role, State
+from deskhand.task.display.geometry import Box
 
 ACTIONS: frozenset[Role] = frozenset(("button", "link", "option", "tab", "checkbox", "slider"))
 INPUTS: frozenset[Role] = frozenset(("field", "dropdown"))

@@ -5,9 +5,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from deskhand.screen.pixels.reading import blurred
-from deskhand.task import template
-from deskhand.task.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole, Values
+from deskhand.screen.pixels.ocr.reading import blurred
+from deskhand.task.text import template
+from deskhand.task.text.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole, Values
 
 # Icon fonts draw with private characters, and some marks have no width.
 _UNSEEN = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufffc\xad]")

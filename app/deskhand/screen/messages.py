@@ -4,13 +4,13 @@ import numpy as np
 
 from deskhand.screen import matching
 from deskhand.screen.element import Element
-from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.layout import ink_and_paper
-from deskhand.screen.pixels.likeness import likeness, likeness_of_ends, misfit, sketch
+from deskhand.screen.pixels.ocr import recogniser
+from deskhand.screen.pixels.ocr.likeness import likeness, likeness_of_ends, misfit, sketch
 from deskhand.screen.screen import Screen
-from deskhand.task import template
-from deskhand.task.accessible import Role
+from deskhand.task.display.accessible import Role
 from deskhand.task.model import Sign
+from deskhand.task.text import template
 from deskhand_resources import vocabulary
 
 # A few new phrases are all read. Of a whole new page, only the likeliest are.

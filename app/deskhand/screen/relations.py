@@ -8,8 +8,8 @@ import numpy as np
 from deskhand.screen.element import ACTIONS, INPUTS, Element
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.screen import Screen
-from deskhand.task.accessible import Role
-from deskhand.task.geometry import Box
+from deskhand.task.display.accessible import Role
+from deskhand.task.display.geometry import Box
 
 # In heights of a text: a container up to this tall is a single line with its padding.
 ONE_LINE = 4.0

@@ -9,10 +9,10 @@ from deskhand.screen import matching
 from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import READING_BAND
-from deskhand.screen.pixels.reading import blurred
-from deskhand.task.accessible import Role
-from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Box, Point
+from deskhand.screen.pixels.ocr.reading import blurred
+from deskhand.task.display.accessible import Role
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Box, Point
 
 # What the pixels must bear out of an element's words for it to be there at all. Cut-off text gets more than this.
 BORNE_OUT = 0.45

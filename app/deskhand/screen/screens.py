@@ -1,10 +1,10 @@
 """Gives each window of a frame its screen, by the best sense that the frame has for it."""
 
+from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import Canvas
-from deskhand.screen.pixels.sense import PixelScreen
 from deskhand.screen.screen import Screen
-from deskhand.screen.tree import TreeScreen
-from deskhand.task.frame import Frame, Window
+from deskhand.screen.tree_screen import TreeScreen
+from deskhand.task.display.frame import Frame, Window
 
 KEPT_SCREENS = 6
 

@@ -5,14 +5,14 @@ import re
 
 from deskhand.screen import matching
 from deskhand.screen.element import DRAWN, INPUTS, Element
-from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.grouping import text_element
 from deskhand.screen.pixels.layout import ALIGNED, WORD_GAP
-from deskhand.screen.pixels.reading import SURE_LETTER
-from deskhand.screen.pixels.search import VALUE_GAP, WIDE_GAP
+from deskhand.screen.pixels.ocr import recogniser
+from deskhand.screen.pixels.ocr.reading import SURE_LETTER
+from deskhand.screen.pixels.text_search import VALUE_GAP, WIDE_GAP
 from deskhand.screen.relations import is_level
 from deskhand.screen.screen import BORNE_OUT, Screen
-from deskhand.task.geometry import Box, Point
+from deskhand.task.display.geometry import Box, Point
 
 # In text heights: a click this close to a text or an icon was meant for it. A reading may be further off.
 REACH = 0.7

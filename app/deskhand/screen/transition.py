@@ -9,8 +9,8 @@ from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.change import changed_boxes, new_items
 from deskhand.screen.screen import Screen
-from deskhand.task.frame import Frame, Window
-from deskhand.task.geometry import Box
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Box
 
 ScreenOf = Callable[[Frame, Window], Screen]
 

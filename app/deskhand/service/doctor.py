@@ -13,9 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from deskhand.service import settings
-from deskhand.service.library import Library, StoreError
-from deskhand.service.order import Order
+from deskhand.service.context import JobContext
+from deskhand.service.library import settings
+from deskhand.service.library.library import Library, StoreError
 from deskhand.task.errors import DeskhandError
 
 IS_LINUX = sys.platform.startswith("linux")
@@ -117,8 +117,8 @@ def _window() -> Finding:
 
 
 def _recogniser() -> Finding:
-    from deskhand.screen.pixels import recogniser
-    from deskhand.screen.pixels.likeness import sketch
+    from deskhand.screen.pixels.ocr import recogniser
+    from deskhand.screen.pixels.ocr.likeness import sketch
 
     if (read := recogniser.read(sketch("Deskhand")).text) != "Deskhand":
         return Finding("broken", f'It read "{read}" for "Deskhand". {_REINSTALL}')
@@ -144,9 +144,9 @@ def _programs(library: Library) -> Finding:
 def _own_desktop(library: Library) -> Finding:
     if not IS_LINUX:
         return Finding("limited", "There is one only on Linux. Use your own screen, or a Linux machine with --server.")
-    from deskhand.service.private_desk import private_desk
+    from deskhand.service.desktops.private_desktop import private_desk
 
-    with private_desk(library) as desk, contextlib.closing(desk.connect()) as desktop:
+    with private_desk(library) as access, contextlib.closing(access.connect()) as desktop:
         desktop.grab()
     return Finding("ok", "It starts.")
 
@@ -175,9 +175,9 @@ def _embedding_model(library: Library) -> Finding:
 
 def _language_model(library: Library, variables: Mapping[str, str]) -> Finding:
     """It sends nothing, as a request may cost money."""
-    from deskhand.service.solving import chosen
+    from deskhand.service.model_runs import model_settings
 
-    if not chosen.choice_for(library, variables):
+    if not model_settings.choice_for(library, variables):
         return Finding("ok", "None is chosen, and taught tasks need none.")
-    choice = chosen.model_for(library, Order(model=variables)).choice
+    choice = model_settings.model_for(library, JobContext(model=variables)).choice
     return Finding("ok", f"{choice.name}: {choice.host} answers. To send it a test request: deskhand model")

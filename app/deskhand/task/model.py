@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from deskhand.task.accessible import Role
-from deskhand.task.frame import WindowKind
-from deskhand.task.geometry import Box, Point
-from deskhand.task.template import slots_in
+from deskhand.task.display.accessible import Role
+from deskhand.task.display.frame import WindowKind
+from deskhand.task.display.geometry import Box, Point
+from deskhand.task.display.input_events import Button
+from deskhand.task.text.template import slots_in
 
-Button = Literal["left", "middle", "right"]
 Kind = Literal[
     "text",  # what bears these words
     "icon",  # what has this name or picture, and no words
@@ -34,7 +34,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     pass
 
 
-class Picture(Record, frozen=True):
+class Crop(Record, frozen=True):
     png: bytes  # grey
     inner: Box  # the thing itself; the rest is its surroundings
 
@@ -79,12 +79,12 @@ class Locator(Record, frozen=True):
     # For twins that no text tells apart, and that are no records: which one of how many. Any other count is a stop.
     among: tuple[int, int] | None = None
     traits: Traits = Traits()
-    picture: Picture | None = None
-    rivals: tuple[Picture, ...] = ()  # the icons of the lesson that came closest without being the same
+    picture: Crop | None = None
+    rivals: tuple[Crop, ...] = ()  # the icons of the lesson that came closest without being the same
     at: tuple[float, float] = (0.5, 0.5)  # where to point, as shares of the box
     shift: Point = (0, 0)  # and from there, in pixels
     ticks: bool | None = None  # whether the lesson left this check box ticked
-    clicked: Picture | None = None  # how it looked then
+    clicked: Crop | None = None  # how it looked then
     wheel: Point | None = None  # where the lesson turned the wheel to bring it into view
     pager: "Locator | None" = None  # what the lesson turned its list's pages with
     doors: "tuple[Locator, ...]" = ()  # the tabs or folders that the lesson opened in search of it

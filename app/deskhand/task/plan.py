@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deskhand.task import stakes, tree
+from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput
-from deskhand.task.lists import MOST_ITEMS, items_of
 from deskhand.task.model import Loop, Maybe, Part, Read, Step, Task, gestures_of
 from deskhand.task.run import Path, Run
-from deskhand.task.template import Values
+from deskhand.task.text.spoken_lists import MOST_ITEMS, items_of
+from deskhand.task.text.template import Values
 
 MOST_STEPS = 5000
 SWITCH = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0", ""), False)
@@ -84,7 +84,7 @@ class Walk:
 
     def _marked(self, step: Step) -> Step:
         """A slot that was taught with "Archive" may be asked for with "Delete"."""
-        return replace(step, commits=True) if stakes.commits_with(step, self.values) else step
+        return replace(step, commits=True) if step_risk.commits_with(step, self.values) else step
 
 
 @dataclass(frozen=True)

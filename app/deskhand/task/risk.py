@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from deskhand.task.accessible import Role
+from deskhand.task.display.accessible import Role
 from deskhand_resources import risk_weights, risk_words, vocabulary
 
 Risk = Literal["harmless", "commits", "unknown"]
@@ -111,10 +111,10 @@ def _commits(words: str) -> bool:
 
 def _is_negated(words: str) -> bool:
     """As "Don't delete" is, and "Delete and don't ask again" is not. Swedish puts its "inte" after the verb."""
-    negation, deeds = risk_words("negations").search(words), list(risk_words("deeds").finditer(words))
-    if not negation or len(deeds) != 1:
+    negation, log = risk_words("negations").search(words), list(risk_words("deeds").finditer(words))
+    if not negation or len(log) != 1:
         return False
-    return negation.start() == 0 or (negation[0] == "inte" and negation.start() == deeds[0].end() + 1)
+    return negation.start() == 0 or (negation[0] == "inte" and negation.start() == log[0].end() + 1)
 
 
 def _has(table: str, words: str) -> bool:

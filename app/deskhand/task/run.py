@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 
 Status = Literal["queued", "running", "waiting", "done", "stuck", "stopped", "failed", "unknown", "skipped", "planned"]
 UNDER_WAY = ("running", "waiting")

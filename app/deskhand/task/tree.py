@@ -7,9 +7,9 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskhand.task import template
 from deskhand.task.model import (
     Click,
+    Crop,
     Effect,
     Goal,
     Locator,
@@ -17,7 +17,6 @@ from deskhand.task.model import (
     Maybe,
     Node,
     Part,
-    Picture,
     Place,
     Read,
     Sign,
@@ -28,6 +27,7 @@ from deskhand.task.model import (
     Wording,
     gestures_of,
 )
+from deskhand.task.text import template
 
 T = TypeVar("T")
 _TEMPLATES: dict[type, tuple[str, ...]] = {
@@ -77,7 +77,7 @@ def rewritten(value: T, change: Callable[[Any], Any]) -> T:
     """`change` is given each record, the innermost first, and returns it or another."""
     if type(value) is tuple:
         return cast(T, tuple(rewritten(member, change) for member in cast(tuple[Any, ...], value)))
-    if not isinstance(value, Struct) or isinstance(value, Picture):
+    if not isinstance(value, Struct) or isinstance(value, Crop):
         return value
     fields = {name: rewritten(getattr(value, name), change) for name in value.__struct_fields__}
     return cast(T, change(replace(value, **fields)))

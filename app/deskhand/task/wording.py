@@ -20,7 +20,7 @@ from deskhand.task.model import (
     Type,
     targets_of,
 )
-from deskhand.task.template import ANY_TEXT, Hole, Values, fill
+from deskhand.task.text.template import ANY_TEXT, Hole, Values, fill
 
 _KEY_NAMES = {"pageup": "Page Up", "pagedown": "Page Down", "escape": "Esc"}
 _CONTAINERS = {"row": "in the row of", "item": "in the card of", "dialog": "in the dialog", "menu": "in the menu"}

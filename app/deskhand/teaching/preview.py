@@ -6,12 +6,12 @@ from deskhand.screen.matching import LONGEST_QUOTE, tidy
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.screen.screens import screen_of
 from deskhand.screen.subject import subject_at
-from deskhand.task.frame import Frame
-from deskhand.task.geometry import Box
+from deskhand.task.display.frame import Frame
+from deskhand.task.display.geometry import Box
 from deskhand.task.model import Place, Press
 from deskhand.task.wording import describe_step
-from deskhand.teaching.gestures import Gesture
-from deskhand.teaching.readings import value_at
+from deskhand.teaching.locators.value_locators import value_at
+from deskhand.teaching.recording.gestures import Gesture
 
 PICTURE = (420, 56)
 

@@ -7,7 +7,7 @@ from deskhand.task.run import HERE, OWN, Event
 
 
 @dataclass
-class Gesture:
+class RecordedGesture:
     description: str = ""
     picture: str = ""  # base64
     note: str = ""
@@ -31,7 +31,7 @@ class Activity:
     recording: bool = False
     paused: bool = False
     saving: bool = False
-    gestures: dict[int, Gesture] = field(default_factory=dict)
+    gestures: dict[int, RecordedGesture] = field(default_factory=dict)
     sentence: str = ""
     values: dict[str, str] = field(default_factory=dict)
 
@@ -59,7 +59,7 @@ class Activity:
         return "Only the step that I was stuck at." if self.about["do"] == "continue" else self.sentence
 
     @property
-    def kept(self) -> dict[int, Gesture]:
+    def kept(self) -> dict[int, RecordedGesture]:
         return {number: gesture for number, gesture in sorted(self.gestures.items()) if not gesture.dropped}
 
     def hear(self, event: Event) -> None:
@@ -79,7 +79,7 @@ class Activity:
             case "progress" if event["what"] == "Rows":
                 self.rows = event["done"], event["of"]
             case "gesture":
-                gesture = self.gestures.setdefault(event["gesture"], Gesture())
+                gesture = self.gestures.setdefault(event["gesture"], RecordedGesture())
                 gesture.picture = event["picture"] or gesture.picture
                 gesture.description = gesture.description if gesture.understood else event["description"]
             case "question" | "answered":
@@ -90,12 +90,12 @@ class Activity:
                 self._steered(event)
 
     def _understood(self, event: Event) -> None:
-        gesture = self.gestures.setdefault(event.get("gesture") or event["number"], Gesture())
+        gesture = self.gestures.setdefault(event.get("gesture") or event["number"], RecordedGesture())
         gesture.description, gesture.understood = event["description"], True
         self.values, self.sentence = event.get("values", self.values), event.get("sentence", self.sentence)
 
     def _steered(self, event: Event) -> None:
-        action, gesture = event["action"], self.gestures.get(event["gesture"], Gesture())
+        action, gesture = event["action"], self.gestures.get(event["gesture"], RecordedGesture())
         self.paused = action == "pause" or (self.paused and action != "resume")
         self.saving |= action in ("finish", "discard")
         gesture.dropped |= action == "drop"

@@ -14,15 +14,15 @@ from deskhand.client import BadInput, Client
 from deskhand.client.folder import data_folder
 from deskhand.ui import prefs, words
 from deskhand.ui.activity import Activity
+from deskhand.ui.connection import ServiceConnection
 from deskhand.ui.instance import Instance
 from deskhand.ui.kit.buttons import Entry
-from deskhand.ui.link import Link
 from deskhand.ui.look import look
 from deskhand.ui.outside.lesson_bar import LessonBar
 from deskhand.ui.outside.overlay import Overlay
 from deskhand.ui.outside.prompt_bar import PromptBar
 from deskhand.ui.outside.tray import Tray, icon_for
-from deskhand.ui.window import Window
+from deskhand.ui.window import MainWindow
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
@@ -32,7 +32,7 @@ RECENT_TASKS = 5
 class Shell(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self.window, self._overlay = workspace, Window(workspace), Overlay()
+        self._workspace, self.window, self._overlay = workspace, MainWindow(workspace), Overlay()
         self._bar: LessonBar | None = None
         self._prompt: PromptBar | None = None
         self._tray = Tray(self._entries, self.window.come_forward)
@@ -56,10 +56,10 @@ class Shell(QObject):
             self.window.restyle()
         self._follow()
 
-    def obey(self, wish: str) -> None:
-        if wish == "prompt":
+    def obey(self, start_as: str) -> None:
+        if start_as == "prompt":
             self._open_prompt()
-        elif wish == "window" and not self._bar:
+        elif start_as == "window" and not self._bar:
             self.window.come_forward()
 
     def _open_prompt(self, task: Data | None = None) -> None:
@@ -143,8 +143,8 @@ class Shell(QObject):
         QTimer.singleShot(2000, QApplication.exit)
 
 
-def main(home: str | None, server: str | None, wish: str) -> int:
-    """`wish` is "window", "prompt" or "tray"."""
+def main(home: str | None, server: str | None, start_as: str) -> int:
+    """`start_as` is "window", "prompt" or "tray"."""
     has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
     if sys.platform.startswith("linux") and not has_screen:
         raise BadInput("There is no screen to open the workspace on. For the commands, see `deskhand --help`.")
@@ -154,7 +154,7 @@ def main(home: str | None, server: str | None, wish: str) -> int:
     app = QApplication.instance() or QApplication(["deskhand"])
     assert isinstance(app, QApplication)
     if not (instance := Instance(folder)).is_first:
-        instance.hand_over(wish)
+        instance.hand_over(start_as)
         return 0
     app.setApplicationName("Deskhand")
     app.setDesktopFileName("deskhand")
@@ -162,10 +162,10 @@ def main(home: str | None, server: str | None, wish: str) -> int:
     app.setQuitOnLastWindowClosed(False)
     look.wear(mine)
     app.setWindowIcon(icon_for("idle"))
-    link = Link(client)
+    link = ServiceConnection(client)
     shell = Shell(workspace := Workspace(link, mine, folder))
     instance.listen(shell.obey)
-    shell.obey(wish)
+    shell.obey(start_as)
     link.open()
     if problem:
         workspace.complain(problem)

@@ -1,4 +1,4 @@
-"""There is one window for each data folder. A second launch hands its wish to the first."""
+"""There is one window for each data folder. A second launch tells the first what to show."""
 
 import hashlib
 import time
@@ -34,11 +34,11 @@ class Instance:
         self._listener.newConnection.connect(welcome)
         self._listener.listen(self._name)
 
-    def hand_over(self, wish: str) -> None:
+    def hand_over(self, start_as: str) -> None:
         for _ in range(50):  # the first may be just starting
             (socket := QLocalSocket()).connectToServer(self._name)
             if socket.waitForConnected(100):
-                socket.write(wish.encode())
+                socket.write(start_as.encode())
                 socket.waitForBytesWritten(1000)
                 return
             time.sleep(0.1)

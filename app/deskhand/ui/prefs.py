@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from deskhand.task.showing import HOTKEY
+from deskhand.task.display.cursor_and_hotkeys import HOTKEY
 
 FILE = "window.json"
 LARGEST_FILE = 2**16

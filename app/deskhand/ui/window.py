@@ -8,29 +8,29 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from deskhand.ui import words
+from deskhand.ui.dialogs.teach_dialog import TeachDialog
 from deskhand.ui.kit.buttons import Button
-from deskhand.ui.kit.layout import column, refill, row
-from deskhand.ui.kit.sheet import Sheet, move_focus
+from deskhand.ui.kit.dialog import Dialog, move_focus
+from deskhand.ui.kit.rows_and_columns import column, refill, row
 from deskhand.ui.kit.surfaces import Backdrop, Glass
 from deskhand.ui.kit.texts import Text
 from deskhand.ui.look import look
-from deskhand.ui.pages.history import HistoryPage
-from deskhand.ui.pages.memory import MemoryPage
+from deskhand.ui.pages.history_page import HistoryPage
+from deskhand.ui.pages.memory_page import MemoryPage
 from deskhand.ui.pages.parts import Page
-from deskhand.ui.pages.settings import SettingsPage
-from deskhand.ui.pages.task import TaskPage
-from deskhand.ui.panes.assistant import AssistantPane
-from deskhand.ui.panes.lesson import LessonPane
+from deskhand.ui.pages.settings_page import SettingsPage
+from deskhand.ui.pages.task_page import TaskPage
+from deskhand.ui.panes.assistant_pane import AssistantPane
+from deskhand.ui.panes.lesson_pane import LessonPane
 from deskhand.ui.panes.question_card import QuestionCard
-from deskhand.ui.panes.tasks import Prompt, TasksPane
-from deskhand.ui.sheets.teach import TeachSheet
+from deskhand.ui.panes.tasks_pane import Prompt, TasksPane
 from deskhand.ui.workspace import Workspace
 
 SMALLEST, USUAL = (1100, 700), (1440, 900)
 SNACK_SECONDS = 7
 
 
-class Window(Backdrop):
+class MainWindow(Backdrop):
     closed = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
@@ -112,7 +112,7 @@ class Window(Backdrop):
         self.update()
 
     def go(self, page: Page | None) -> None:
-        for sheet in self.host.findChildren(Sheet):
+        for sheet in self.host.findChildren(Dialog):
             sheet.close()
         if self._page:
             self._page.deleteLater()
@@ -131,7 +131,7 @@ class Window(Backdrop):
 
     def teach(self, sentence: str = "") -> None:
         self._come_home()
-        TeachSheet(self.host, self._workspace, sentence)
+        TeachDialog(self.host, self._workspace, sentence)
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -140,7 +140,7 @@ class Window(Backdrop):
         self.activateWindow()
 
     def _come_home(self) -> None:
-        if self._page or self.host.findChildren(Sheet):
+        if self._page or self.host.findChildren(Dialog):
             self.go(None)
         self.come_forward()
 
@@ -161,7 +161,7 @@ class Window(Backdrop):
             self._sending.become(words.sending(sending), "eye", "teach" if sending["leaves"] else "plain")
         self._sending.setVisible(bool(sending))
         self._stop.setVisible(
-            bool(workspace.activities.all) and not teaching and bool(self._page or self.host.findChildren(Sheet))
+            bool(workspace.activities.all) and not teaching and bool(self._page or self.host.findChildren(Dialog))
         )
         for kind, button in self._tabs.items():
             button.marked = type(self._page) is kind

@@ -13,7 +13,7 @@ from deskhand.client import Client, Job
 from deskhand.task.run import HERE, Event
 from deskhand.ui import words
 from deskhand.ui.activity import Activities, Activity
-from deskhand.ui.link import Link
+from deskhand.ui.connection import ServiceConnection
 from deskhand.ui.prefs import Prefs
 from deskhand.ui.words import Data
 
@@ -46,7 +46,7 @@ class Workspace(QObject):
     wanted = Signal()  # a question needs the window
     restyled = Signal()
 
-    def __init__(self, link: Link, prefs: Prefs, folder: Path) -> None:
+    def __init__(self, link: ServiceConnection, prefs: Prefs, folder: Path) -> None:
         super().__init__()
         self.link, self.prefs, self.folder = link, prefs, folder
         self.activities = Activities()

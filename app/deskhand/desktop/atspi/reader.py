@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from deskhand.desktop.atspi import roles
 from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
-from deskhand.desktop.atspi.walk import NOWHERE, Kind, Part, Walk
-from deskhand.task.accessible import Accessible, State, Tree
-from deskhand.task.frame import Window
-from deskhand.task.geometry import Box, Point
+from deskhand.desktop.atspi.walk import NOWHERE, PartKind, TreeWalk, WalkedPart
+from deskhand.task.display.accessible import Accessible, State, Tree
+from deskhand.task.display.frame import Window
+from deskhand.task.display.geometry import Box, Point
 
 _REGISTRY = "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"
 _BUS_ITSELF = "org.freedesktop.DBus", "/org/freedesktop/DBus"
@@ -55,7 +55,7 @@ class _Application:
     pid: int
     toolkit: str | None = None
     resting_until: float = 0
-    kinds: dict[Address, Kind] = field(default_factory=dict)
+    kinds: dict[Address, PartKind] = field(default_factory=dict)
 
 
 class AtSpi:
@@ -150,7 +150,7 @@ class AtSpi:
             bus.ask([method(top, "Accessible", "GetAttributes")])
         deadline = time.monotonic() + (WAKING_SECONDS if is_new and is_chromium else 0)
         while True:
-            root = Walk(bus, application.kinds, is_chromium).read(top)
+            root = TreeWalk(bus, application.kinds, is_chromium).read(top)
             if time.monotonic() > deadline or _has_page(root):
                 return self._flattened(root, units, window)
             time.sleep(0.05)
@@ -158,7 +158,7 @@ class AtSpi:
     def _menu_in(self, bus: Bus, application: _Application, tops: list[_Top], window: Window) -> Tree:
         """An open menu or list may be a part of the window that it came from, and no top-level object."""
         for top in tops:
-            waiting = [Walk(bus, application.kinds, False).read(top.address)]
+            waiting = [TreeWalk(bus, application.kinds, False).read(top.address)]
             while waiting:
                 waiting += (part := waiting.pop()).children
                 entries = [one.box for one in part.children if one.box.area and not one.states & State.OUT_OF_VIEW]
@@ -171,7 +171,7 @@ class AtSpi:
                     return self._flattened(part, _Units(), window)
         return ()
 
-    def _flattened(self, root: Part, units: _Units, window: Window) -> Tree:
+    def _flattened(self, root: WalkedPart, units: _Units, window: Window) -> Tree:
         tree: list[Accessible] = []
         surfaces = self._surfaces[window.id] = [(root.address, window.box, units)]
         waiting = [(root, -1, units)]
@@ -189,7 +189,7 @@ class AtSpi:
         return tuple(tree) if len(tree) > 1 else ()
 
 
-def _has_page(part: Part) -> bool:
+def _has_page(part: WalkedPart) -> bool:
     is_page = part.kind.number == roles.WEB_PAGE and bool(part.children) and not part.states & State.BUSY
     return is_page or any(map(_has_page, part.children))
 

@@ -1,6 +1,6 @@
 """AT-SPI's roles and states, as ours. They go by number, because toolkits differ in the names."""
 
-from deskhand.task.accessible import Role, State
+from deskhand.task.display.accessible import Role, State
 
 _NUMBERS: dict[Role, tuple[int, ...]] = {
     "window": (23, 69),

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from deskhand.desktop.atspi import roles
 from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
-from deskhand.task.accessible import Role, State
-from deskhand.task.geometry import Box
+from deskhand.task.display.accessible import Role, State
+from deskhand.task.display.geometry import Box
 
 # A spreadsheet claims 2^31 cells. The children of anything larger than this are left to the pixel sense.
 MOST_CHILDREN = 3000
@@ -24,7 +24,7 @@ NOWHERE = Box(0, 0, 0, 0)
 _COLLECTIONS = ("table", "list", "row")
 
 
-class Kind(NamedTuple):
+class PartKind(NamedTuple):
     """What does not change while an object exists."""
 
     number: int
@@ -33,32 +33,32 @@ class Kind(NamedTuple):
     style: str = ""
 
 
-_UNKNOWN = Kind(0, "group")
+_UNKNOWN = PartKind(0, "group")
 
 
 @dataclass(eq=False, slots=True)
-class Part:
+class WalkedPart:
     address: Address
-    parent: "Part | None"
-    kind: Kind = _UNKNOWN
+    parent: "WalkedPart | None"
+    kind: PartKind = _UNKNOWN
     role: Role = "group"
     name: str = ""
     box: Box = NOWHERE  # in the toolkit's own units
     states: int = 0
     value: str | None = None
     in_page: bool = False
-    children: "list[Part]" = field(default_factory=list)
+    children: "list[WalkedPart]" = field(default_factory=list)
 
 
-class Walk:
-    def __init__(self, bus: Bus, kinds: dict[Address, Kind], is_chromium: bool) -> None:
+class TreeWalk:
+    def __init__(self, bus: Bus, kinds: dict[Address, PartKind], is_chromium: bool) -> None:
         """`kinds` is kept from one reading to the next."""
         self._bus, self._kinds, self._is_chromium = bus, kinds, is_chromium
         self._started, self._count = time.monotonic(), 0
-        self._claimed_rows: dict[Part, int] = {}
+        self._claimed_rows: dict[WalkedPart, int] = {}
 
-    def read(self, top: Address) -> Part:
-        level = [root := Part(top, None)]
+    def read(self, top: Address) -> WalkedPart:
+        level = [root := WalkedPart(top, None)]
         for _ in range(DEEPEST):
             if time.monotonic() - self._started > 2 * READING_SECONDS:
                 raise Unanswered
@@ -70,16 +70,16 @@ class Walk:
             table.states |= State.PARTIAL if claimed > _count_rows(table) + 1 else 0
         return root
 
-    def _ask(self, parts: Iterable[Part], *questions: Callable[[Address], Call]) -> list[tuple[Any, ...]]:
+    def _ask(self, parts: Iterable[WalkedPart], *questions: Callable[[Address], Call]) -> list[tuple[Any, ...]]:
         """Each part, followed by its answers."""
         asked = list(parts)
         replies = iter(self._bus.ask([question(part.address) for part in asked for question in questions]))
         return [(part, *(next(replies) for _ in questions)) for part in asked]
 
-    def _identify(self, level: list[Part]) -> None:
+    def _identify(self, level: list[WalkedPart]) -> None:
         unknown = [part for part in level if part.address not in self._kinds]
         for part, number in self._ask(unknown, lambda to: method(to, "Accessible", "GetRole")):
-            self._kinds[part.address] = Kind(number or 0, roles.ROLES.get(number, "group"))
+            self._kinds[part.address] = PartKind(number or 0, roles.ROLES.get(number, "group"))
         marked_up = (part for part in unknown if part.in_page and self._kinds[part.address].number != roles.STATIC)
         for part, found in self._ask(marked_up, lambda to: method(to, "Accessible", "GetAttributes")):
             kind, found = self._kinds[part.address], found or {}
@@ -87,12 +87,12 @@ class Walk:
             if not role and kind.role == "group" and found.get("display") == "inline":
                 role = "text"
             style = ".".join([found.get("tag", ""), *found.get("class", "").split()[:1]])
-            self._kinds[part.address] = Kind(kind.number, role or kind.role, found.get("id", ""), style)
+            self._kinds[part.address] = PartKind(kind.number, role or kind.role, found.get("id", ""), style)
         for part in level:
             part.kind = self._kinds[part.address]
             part.role = part.kind.role
 
-    def _describe(self, level: list[Part]) -> list[tuple[Part, int]]:
+    def _describe(self, level: list[WalkedPart]) -> list[tuple[WalkedPart, int]]:
         """Fills the parts in, adds those that count to their parents, and returns those with their raw states."""
         level = [part for part in level if part.kind.number not in roles.IGNORED]
         replies = self._ask(
@@ -120,7 +120,7 @@ class Walk:
         self._read_values([part for part, _ in kept])
         return kept
 
-    def _read_values(self, parts: list[Part]) -> None:
+    def _read_values(self, parts: list[WalkedPart]) -> None:
         sliders = (part for part in parts if part.role == "slider")
         for part, number in self._ask(sliders, lambda to: attribute(to, "Value", "CurrentValue")):
             part.value = None if number is None else f"{number:.6g}"
@@ -135,7 +135,7 @@ class Walk:
             site = re.match(r"(https?://)(?:[^/\\?#]*@)?([^/\\?#]*)|(file://)", address)
             part.kind = part.kind._replace(id="".join(site.groups("")) if site else "")
 
-    def _read_texts(self, parts: list[Part]) -> None:
+    def _read_texts(self, parts: list[WalkedPart]) -> None:
         fields = [part for part in parts if part.role == "field" and not part.states & State.MASKED]
         holders = [] if self._is_chromium else [p for p in parts if p.kind.number in roles.HOLDS_TEXT and not p.name]
         lengths = self._ask({*fields, *holders}, lambda to: attribute(to, "Text", "CharacterCount"))
@@ -152,7 +152,7 @@ class Walk:
                 whole = abs(span[1] - span[0]) >= len(part.value.rstrip("\n"))
                 part.states |= State.HAS_SELECTION | (State.ALL_SELECTED if whole else 0)
 
-    def _descend(self, described: list[tuple[Part, int]]) -> list[Part]:
+    def _descend(self, described: list[tuple[WalkedPart, int]]) -> list[WalkedPart]:
         hurried = self._count > MOST_PARTS or time.monotonic() - self._started > READING_SECONDS
         parents = [part for part, _ in described if _has_children(part)]
         large = (part for part, bits in described if bits & roles.MANAGES_CHILDREN or part.role in ("table", "list"))
@@ -163,17 +163,17 @@ class Walk:
             part.states |= State.PARTIAL
         asked = (part for part in parents if part not in skipped)
         return [
-            Part((child[0], child[1]), part, in_page=part.in_page or part.kind.number == roles.WEB_PAGE)
+            WalkedPart((child[0], child[1]), part, in_page=part.in_page or part.kind.number == roles.WEB_PAGE)
             for part, children in self._ask(asked, lambda to: method(to, "Accessible", "GetChildren"))
             for child in (children or ())[:MOST_CHILDREN]
         ]
 
 
-def _count_rows(part: Part) -> int:
+def _count_rows(part: WalkedPart) -> int:
     return sum(map(_count_rows, part.children)) or int(part.role == "row")
 
 
-def _may_be_out_of_view(part: Part, bits: int) -> bool:
+def _may_be_out_of_view(part: WalkedPart, bits: int) -> bool:
     """Whether it is only scrolled away, and not on a hidden tab or in a closed menu."""
     if (parent := part.parent) is None:
         return True
@@ -182,13 +182,13 @@ def _may_be_out_of_view(part: Part, bits: int) -> bool:
     return parent.role in (*_COLLECTIONS, "cell") and not parent.states & State.PARTIAL
 
 
-def _is_closed_list(part: Part) -> bool:
+def _is_closed_list(part: WalkedPart) -> bool:
     """Qt says that the entries of a drop-down list show, also while it is closed."""
     is_folded = part.parent and part.parent.role == "dropdown" and not part.parent.states & State.EXPANDED
     return bool(is_folded) and part.role in ("list", "menu") and not part.in_page
 
 
-def _role_of(part: Part, bits: int) -> Role:
+def _role_of(part: WalkedPart, bits: int) -> Role:
     number = part.kind.number
     if number == roles.MENU and part.role == "group":  # GTK's menu is its own title as well
         return "option" if part.name and not part.in_page else "menu"
@@ -199,7 +199,7 @@ def _role_of(part: Part, bits: int) -> Role:
     return part.role
 
 
-def _has_children(part: Part) -> bool:
+def _has_children(part: WalkedPart) -> bool:
     if part.role == "field":  # its children repeat its text, unless that could not be read whole
         return part.value is None and not part.states & State.MASKED
     return part.kind.number != roles.STATIC or not part.name

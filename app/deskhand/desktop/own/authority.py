@@ -17,7 +17,7 @@ def write(folder: Path, number: str, cookie: bytes) -> None:
     _replace(folder / FILE, _entries(number, cookie))
 
 
-class Keys:
+class Cookies:
     """X libraries read one file for all displays, so this process gets one with the user's cookies and our own."""
 
     def __init__(self, folder: Path) -> None:

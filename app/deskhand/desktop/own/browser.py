@@ -16,8 +16,8 @@ from typing import NamedTuple
 import psutil
 
 from deskhand.desktop import programs
+from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
-from deskhand.task.frame import Window
 
 PROGRAMS = ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser", "chrome")
 _FLAGS = (
@@ -49,7 +49,7 @@ MOST_VISITS = 500
 _EPOCH = 11_644_473_600
 
 
-class Opening(NamedTuple):
+class WindowOrigin(NamedTuple):
     """How a window came to be."""
 
     command: tuple[str, ...]
@@ -113,7 +113,7 @@ class Browser:
     def shows(self, window: Window) -> bool:
         return bool(window.pid) and window.pid == self._pid()
 
-    def page_in(self, window: Window, moment: float, opening: Opening | None) -> tuple[str, ...]:
+    def page_in(self, window: Window, moment: float, opening: WindowOrigin | None) -> tuple[str, ...]:
         """What the window showed at that time of day; empty if that is in doubt. Only the history knows addresses."""
         journal = self._profile / "Default/History-journal"
         while time.time() < moment + HISTORY_SECONDS and journal.exists() and journal.stat().st_size:

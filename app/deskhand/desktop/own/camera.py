@@ -13,10 +13,10 @@ import Xlib.error
 from Xlib import X
 from Xlib.ext import damage
 
-from deskhand.desktop.x11.desktop import LOST
+from deskhand.desktop.x11.x11_desktop import LOST
+from deskhand.task.display.frame import Image
+from deskhand.task.display.geometry import Box
 from deskhand.task.errors import DesktopError
-from deskhand.task.frame import Image
-from deskhand.task.geometry import Box
 
 # PNG keeps text sharp, but takes five times as long as JPEG. So large changes go as JPEG, and as PNG once they rest.
 LARGEST_PNG = 120_000  # pixels

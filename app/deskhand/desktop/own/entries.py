@@ -12,13 +12,13 @@ LARGEST_ENTRY = 2**18
 _ESCAPES = {"s": " ", "n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 
 
-class Entry(NamedTuple):
+class DesktopEntry(NamedTuple):
     name: str
     command: tuple[str, ...]
     window_class: str
 
 
-def installed() -> list[Entry]:
+def installed() -> list[DesktopEntry]:
     own = os.environ.get("XDG_DATA_HOME") or str(Path.home() / ".local/share")
     files: dict[str, Path] = {}
     for root in filter(None, [own, *(os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")]):
@@ -28,7 +28,7 @@ def installed() -> list[Entry]:
     return sorted(entries.values(), key=lambda entry: entry.name.casefold())
 
 
-def read(file: Path) -> Entry | None:
+def read(file: Path) -> DesktopEntry | None:
     """None for one that is damaged, hidden, made for a terminal, or not installed."""
     parser = configparser.ConfigParser(interpolation=None, strict=False, delimiters="=", comment_prefixes="#")
     try:
@@ -47,7 +47,7 @@ def read(file: Path) -> Entry | None:
         return None
     if "\0" in "".join(command) or not (shutil.which(command[0]) and shutil.which(entry.get("TryExec") or command[0])):
         return None
-    return Entry(name, command, entry.get("StartupWMClass") or Path(command[0]).name)
+    return DesktopEntry(name, command, entry.get("StartupWMClass") or Path(command[0]).name)
 
 
 def _unescaped(text: str) -> str:

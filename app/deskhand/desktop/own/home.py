@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from deskhand.desktop.atspi import switch
+from deskhand.desktop.atspi import enabling
 from deskhand.task.errors import Stuck
 
 _INHERITED = re.compile(
@@ -45,7 +45,7 @@ class Home:
 
     def environment(self) -> dict[str, str]:
         inherited = {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
-        return {"LANG": "C.UTF-8"} | inherited | _ONLY_X11 | switch.VARIABLES | {"HOME": str(self.folder)}
+        return {"LANG": "C.UTF-8"} | inherited | _ONLY_X11 | enabling.VARIABLES | {"HOME": str(self.folder)}
 
 
 def confined(command: Sequence[str]) -> list[str]:

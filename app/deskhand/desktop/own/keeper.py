@@ -22,7 +22,7 @@ from typing import Any
 
 import psutil
 
-from deskhand.desktop.atspi import switch
+from deskhand.desktop.atspi import enabling
 from deskhand.desktop.own import authority
 from deskhand_resources import path_of
 
@@ -49,7 +49,7 @@ class Keeper:
         os.environ["DISPLAY"] = f":{number}"
         bus = ["dbus-daemon", "--session", "--nofork", f"--address=unix:path={runtime}/bus", "--print-address={}"]
         self._bus, os.environ["DBUS_SESSION_BUS_ADDRESS"] = self._announcing(bus)
-        switch.start_bus()  # without at-spi2-core there is none, and pixels serve
+        enabling.start_bus()  # without at-spi2-core there is none, and pixels serve
         self._start_manager()
         return os.environ["DISPLAY"]
 

@@ -42,7 +42,7 @@ class Session:
         changed: Callable[[], None],
     ) -> None:
         self.folder, self.home, self.size, self._changed = folder, home, size, changed
-        self.keys = authority.Keys(folder)
+        self.keys = authority.Cookies(folder)
         self.browser = browser.Browser(home.folder, chosen_browser)
         self.problem = ""
         self.typed: deque[Typed] = deque(maxlen=256)

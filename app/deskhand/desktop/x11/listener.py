@@ -18,9 +18,8 @@ from Xlib.ext import record
 from deskhand.desktop.protocol import Listener
 from deskhand.desktop.x11 import keymap
 from deskhand.desktop.x11.keymap import ALT, CAPS_LOCK, CONTROL, GROUP, SHIFT, SUPER, Keymap
+from deskhand.task.display.input_events import MODIFIERS, Button, ButtonEvent, InputEvent, KeyEvent, Motion, WheelEvent
 from deskhand.task.errors import DesktopError
-from deskhand.task.input import MODIFIERS, ButtonEvent, InputEvent, KeyEvent, Motion, WheelEvent
-from deskhand.task.model import Button
 
 BUTTONS: dict[int, Button] = {1: "left", 2: "middle", 3: "right"}
 WHEEL = {4: (0, -1), 5: (0, 1), 6: (-1, 0), 7: (1, 0)}

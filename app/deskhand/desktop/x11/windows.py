@@ -11,8 +11,8 @@ from Xlib.error import XError
 from Xlib.protocol import event, request
 
 from deskhand.desktop.x11.keyboard import REMAP_PAUSE
-from deskhand.task.frame import Window, WindowKind
-from deskhand.task.geometry import Box
+from deskhand.task.display.frame import Window, WindowKind
+from deskhand.task.display.geometry import Box
 
 _TIPS = ("TOOLTIP", "NOTIFICATION", "DND")
 LONGEST_PING = 10.0
@@ -27,7 +27,7 @@ class _Identity(NamedTuple):
     pid: int
 
 
-class Windows:
+class X11Windows:
     def __init__(self, display: Any) -> None:
         self._display, self._root = display, display.screen().root
         self._known: dict[int, _Identity] = {}

@@ -7,11 +7,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from deskhand.screen.pixels import recogniser
 from deskhand.screen.pixels.layout import INKED, LOWEST_TEXT, Item, Layout, find_layout
-from deskhand.screen.pixels.reading import Reading
-from deskhand.task.frame import Frame, Image, Window
-from deskhand.task.geometry import Box, Point
+from deskhand.screen.pixels.ocr import recogniser
+from deskhand.screen.pixels.ocr.reading import Reading
+from deskhand.task.display.frame import Frame, Image, Window
+from deskhand.task.display.geometry import Box, Point
 
 # The pictures are small, and the other core is better spent on reading.
 cv2.setNumThreads(1)
@@ -123,7 +123,7 @@ class Canvas:
             self._inks[box] = ink_of(self.grey, box)
         return self._inks[box]
 
-    def read(self, box: Box, view: recogniser.View = recogniser.PLAIN_VIEW) -> Reading:
+    def read(self, box: Box, view: recogniser.LineView = recogniser.PLAIN_VIEW) -> Reading:
         return recogniser.read(self.ink(self._with_tails(box)), view)
 
     def _with_tails(self, box: Box) -> Box:

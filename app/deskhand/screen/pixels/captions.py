@@ -4,7 +4,7 @@ import numpy as np
 
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import ALIGNED, FAINT_EDGE, Item
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 
 LONGEST_CAPTION = 5  # words
 # In text heights: how far to each side and upwards its picture is looked for, and the widest gap between the two.

@@ -6,9 +6,9 @@ import cv2
 
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import ALIGNED, Item
-from deskhand.screen.pixels.likeness import likeness
-from deskhand.task.frame import Image
-from deskhand.task.geometry import Box, Point
+from deskhand.screen.pixels.ocr.likeness import likeness
+from deskhand.task.display.frame import Image
+from deskhand.task.display.geometry import Box, Point
 
 # In any colour channel. Fading scroll bars and dithering stay below it.
 CHANGED_LEVEL = 14

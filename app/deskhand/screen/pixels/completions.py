@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from deskhand.screen.pixels.canvas import Canvas
-from deskhand.screen.pixels.reading import blurred
-from deskhand.task.frame import Image
-from deskhand.task.geometry import Box
+from deskhand.screen.pixels.ocr.reading import blurred
+from deskhand.task.display.frame import Image
+from deskhand.task.display.geometry import Box
 
 # Grey levels. Chromium's pale blue selection is 45 from white.
 OTHER_PAPER = 30

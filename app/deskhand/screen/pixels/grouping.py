@@ -12,8 +12,8 @@ from deskhand.screen.pixels.canvas import TALLEST_CONTROL, Canvas
 from deskhand.screen.pixels.captions import captions_in, picture_above
 from deskhand.screen.pixels.layout import READING_BAND
 from deskhand.screen.pixels.wrapping import stack_from
-from deskhand.task.accessible import Role, State
-from deskhand.task.geometry import Box
+from deskhand.task.display.accessible import Role, State
+from deskhand.task.display.geometry import Box
 
 # Pixels by which the edges of two things may differ that are meant to line up.
 SLACK = 4

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 from deskhand.screen.pixels.canvas import Canvas
-from deskhand.screen.pixels.likeness import likeness
+from deskhand.screen.pixels.ocr.likeness import likeness
+from deskhand.screen.pixels.ocr.reading import SURE_LETTER
 from deskhand.screen.pixels.pictures import decoded, peaks
-from deskhand.screen.pixels.reading import SURE_LETTER
-from deskhand.task.frame import Image
-from deskhand.task.geometry import Box
-from deskhand.task.model import Picture
+from deskhand.task.display.frame import Image
+from deskhand.task.display.geometry import Box
+from deskhand.task.model import Crop
 
 ZOOMS = (0.5, 0.57, 0.67, 0.75, 0.8, 0.9, 1.0, 1.1, 1.25, 1.38, 1.5, 1.75, 2.0, 2.5)
 # Correlations of edge pictures. A threshold alone cannot tell similar icons apart, hence the rivals.
@@ -30,7 +30,7 @@ _ZOOM_FIRST = 0.12
 _SAMPLED, _BLUR = 3, (3, 3)
 
 
-def find_icon(canvas: Canvas, picture: Picture, others: tuple[Picture, ...], within: Box, zoom: float) -> list[Box]:
+def find_icon(canvas: Canvas, picture: Crop, others: tuple[Crop, ...], within: Box, zoom: float) -> list[Box]:
     """Each place that shows the picture, and is more like it than like any of the others."""
     scored: list[tuple[float, Box]] = []
     paper = _paper_of(canvas.grey[within.clipped(canvas.box).slices])
@@ -52,7 +52,7 @@ def find_icon(canvas: Canvas, picture: Picture, others: tuple[Picture, ...], wit
     return hits
 
 
-def rivals_of(canvas: Canvas, box: Box, picture: Picture) -> list[Box]:
+def rivals_of(canvas: Canvas, box: Box, picture: Crop) -> list[Box]:
     """The icons that come closest to the one in the box without being the same."""
     places = (
         place for place in places_like(canvas, picture, canvas.box, 1.0, MOST_RIVAL_PLACES) if not place.same_place(box)
@@ -76,7 +76,7 @@ def _paper_of(grey: Image) -> int:
     return int(np.bincount(grey[::_SAMPLED, ::_SAMPLED].ravel(), minlength=1).argmax())
 
 
-def _on(paper: int, picture: Picture) -> Picture:
+def _on(paper: int, picture: Crop) -> Crop:
     """A theme turns a plain icon's ink over, but leaves a coloured one as it is, whose dark lines then vanish."""
     whole = decoded(picture)
     own = int(np.median(np.concatenate([whole[0], whole[-1], whole[:, 0], whole[:, -1]])))
@@ -86,10 +86,10 @@ def _on(paper: int, picture: Picture) -> Picture:
     _, areas = cv2.connectedComponents((apart < _NEARLY_PAPER).astype(np.uint8), connectivity=4)
     outside = np.isin(areas, [*areas[0], *areas[-1], *areas[:, 0], *areas[:, -1]]) & (areas > 0)
     moved = whole + outside * (1 - apart / _NEARLY_PAPER / 2) * (paper - own)
-    return Picture(cv2.imencode(".png", moved.clip(0, 255).astype(np.uint8))[1].tobytes(), picture.inner)
+    return Crop(cv2.imencode(".png", moved.clip(0, 255).astype(np.uint8))[1].tobytes(), picture.inner)
 
 
-def places_like(canvas: Canvas, picture: Picture, within: Box, zoom: float, most: int = MOST_PLACES) -> list[Box]:
+def places_like(canvas: Canvas, picture: Crop, within: Box, zoom: float, most: int = MOST_PLACES) -> list[Box]:
     whole, inner = decoded(picture), picture.inner
     region = within.grown(max(whole.shape) * zoom).clipped(canvas.box)
     shrink = min(1.0, _SOUGHT_AT / (min(inner.w, inner.h) * zoom))  # detail is not needed to find candidates
@@ -103,7 +103,7 @@ def places_like(canvas: Canvas, picture: Picture, within: Box, zoom: float, most
     return [box for box in boxes if within.holds(box.centre)]
 
 
-def resemblance(canvas: Canvas, box: Box, picture: Picture) -> float:
+def resemblance(canvas: Canvas, box: Box, picture: Crop) -> float:
     """How well the box shows the picture, allowing for an outline that is a pixel or two off."""
     whole, inner = decoded(picture), picture.inner
     rim = 2 * box.h / inner.h

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from deskhand.task.frame import Image
-from deskhand.task.geometry import Box
+from deskhand.task.display.frame import Image
+from deskhand.task.display.geometry import Box
 
 # Grey levels. Ink: disabled text still passes, zebra stripes do not. Faint: the palest field border seen.
 INK_EDGE = 24

@@ -6,23 +6,23 @@ import cv2
 import numpy as np
 
 from deskhand.screen.pixels.canvas import MARGIN, Canvas
+from deskhand.task.display.frame import Image
+from deskhand.task.display.geometry import Box, Point
 from deskhand.task.errors import BadInput
-from deskhand.task.frame import Image
-from deskhand.task.geometry import Box, Point
-from deskhand.task.model import Picture
+from deskhand.task.model import Crop
 
 # Of a picture's size: matches that are closer together are one.
 SAME_PEAK = 0.6
 REMEMBERED_PICTURES = 256
 
 
-def take_picture(canvas: Canvas, box: Box) -> Picture:
+def take_picture(canvas: Canvas, box: Box) -> Crop:
     whole = box.grown(MARGIN).clipped(canvas.box)
-    return Picture(cv2.imencode(".png", canvas.grey[whole.slices])[1].tobytes(), box.moved(-whole.x, -whole.y))
+    return Crop(cv2.imencode(".png", canvas.grey[whole.slices])[1].tobytes(), box.moved(-whole.x, -whole.y))
 
 
 @functools.lru_cache(REMEMBERED_PICTURES)
-def decoded(picture: Picture) -> Image:
+def decoded(picture: Crop) -> Image:
     grey = cv2.imdecode(np.frombuffer(picture.png, np.uint8), cv2.IMREAD_GRAYSCALE) if picture.png else None
     if grey is None or not picture.inner.area or not Box(0, 0, *grey.shape[::-1]).covers(picture.inner):
         raise BadInput("A picture in this task is damaged. Teach the task again.")

@@ -5,7 +5,7 @@ import functools
 
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import ALIGNED
-from deskhand.task.geometry import Box
+from deskhand.task.display.geometry import Box
 
 MOST_LINES = 4
 # The widest gap between two lines of one text, as a share of their height.

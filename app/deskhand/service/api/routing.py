@@ -27,13 +27,13 @@ class Route(NamedTuple):
     def takes_upload(self) -> bool:
         return "content" in inspect.signature(self.handler).parameters
 
-    def call(self, context: object, arguments: Mapping[str, Any], from_text: bool = False) -> Any:
+    def call(self, owner: object, arguments: Mapping[str, Any], from_text: bool = False) -> Any:
         """`from_text` is for a query string, in which numbers are text too."""
         try:
             checked = msgspec.convert(arguments, _shape_of(self.handler), strict=not from_text)
         except (msgspec.ValidationError, UnicodeError) as error:
             raise BadInput(f"The request does not fit its route: {error}.") from error
-        return self.handler(context, **msgspec.structs.asdict(checked))
+        return self.handler(owner, **msgspec.structs.asdict(checked))
 
 
 ROUTES: dict[tuple[str, str], Route] = {}

@@ -17,8 +17,8 @@ from pathlib import Path
 import filelock
 
 from deskhand.client.folder import ADDRESS, LOCK, TOKEN
-from deskhand.service.core import MOST_JOBS, Service
-from deskhand.service.library import Library
+from deskhand.service.jobs.service import MOST_JOBS, Service
+from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
 from deskhand.task.run import Watcher
 
@@ -85,7 +85,7 @@ def _listening(host: str, port: int) -> socket.socket:
 def _answering(service: Service, token: str, listener: socket.socket) -> Iterator[None]:
     import uvicorn
 
-    from deskhand.service.api.application import build
+    from deskhand.service.api.http_app import build
 
     threads = ThreadPoolExecutor(MOST_JOBS + 20, "request")  # each job's client waits on one
     config = uvicorn.Config(

@@ -10,10 +10,10 @@ from concurrent.futures import Future
 import msgspec
 from msgspec.structs import replace
 
-from deskhand.service.fleet.link import Fleet
+from deskhand.service.context import JobContext
+from deskhand.service.fleet.temporal_client import Fleet
 from deskhand.service.fleet.workflow import FORMAT, LOST_SECONDS, NOT_BEGUN, Assignment
-from deskhand.service.library import Library
-from deskhand.service.order import Order
+from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model import Task
 from deskhand.task.run import Run, StepTrace
@@ -25,19 +25,23 @@ LOST = "Outcome unknown: I lost the worker in the middle of this run, and will n
 
 
 class Sender:
-    def __init__(self, library: Library, fleet: Fleet, task: Task, order: Order) -> None:
-        self._library, self.fleet, self._task, self._order = library, fleet, task, order
+    def __init__(self, library: Library, fleet: Fleet, task: Task, context: JobContext) -> None:
+        self._library, self.fleet, self._task, self._context = library, fleet, task, context
         self.under_way: dict[Future[bytes], tuple[Run, int]] = {}
         self._stopped_at = self._withdrawn_at = 0.0
 
     def send(self, run: Run, number: int) -> None:
         """The record says first that it may have gone through, so that no crash can have it repeated."""
-        order = self._order
-        wish = replace(run, approved=order.approved, patience=order.patience, zone=order.zone or run.zone, facts={})
+        context = self._context
+        request = replace(
+            run, approved=context.approved, patience=context.patience, zone=context.zone or run.zone, facts={}
+        )
         run.status, run.workflow = "running", f"deskhand-{number}-{uuid.uuid4().hex}"
         run.steps = [StepTrace(1, "Hand it to the fleet", sent=True, final=True)]
         self._library.update_run(number, run)
-        assignment = msgspec.msgpack.encode(Assignment(FORMAT, msgspec.Raw(msgspec.msgpack.encode(self._task)), wish))
+        assignment = msgspec.msgpack.encode(
+            Assignment(FORMAT, msgspec.Raw(msgspec.msgpack.encode(self._task)), request)
+        )
         self.under_way[self.fleet.send(run.workflow, assignment)] = run, number
 
     def follow(self, run: Run, number: int) -> None:
@@ -47,7 +51,7 @@ class Sender:
     def collect(self) -> list[tuple[Run, int]]:
         """Those that have ended, after a short wait."""
         ended = concurrent.futures.wait(self.under_way, 0.2, concurrent.futures.FIRST_COMPLETED).done
-        if self._order.stop.is_set():
+        if self._context.stop.is_set():
             self._stopped_at = self._stopped_at or time.monotonic()
             if time.monotonic() - self._withdrawn_at > 1:  # it may not have arrived the last time
                 self._withdrawn_at = time.monotonic()
@@ -60,7 +64,7 @@ class Sender:
         (run, number), record = self.under_way.pop(future), future.result() if future.done() else b""
         run.status, run.message = "unknown", LOST
         if record == NOT_BEGUN:
-            run.status = "stopped" if self._order.stop.is_set() else "failed"
+            run.status = "stopped" if self._context.stop.is_set() else "failed"
             run.steps, run.message = [], "No worker had taken it, so nothing was done."
         with contextlib.suppress(msgspec.DecodeError):
             theirs = msgspec.json.decode(record, type=Run)
@@ -72,13 +76,13 @@ class Sender:
 
 
 @contextlib.contextmanager
-def sender(library: Library, task: Task, order: Order) -> Iterator[Sender]:
+def sender(library: Library, task: Task, context: JobContext) -> Iterator[Sender]:
     if len(msgspec.msgpack.encode(task)) > LARGEST_ASSIGNMENT:
         raise BadInput(f'"{task.name}" is too large for a fleet. Teach it in parts, or run it without --fleet.')
-    with contextlib.closing(Fleet(order.desk.fleet)) as fleet:
-        order.watcher({"event": "turn"})
+    with contextlib.closing(Fleet(context.access.fleet)) as fleet:
+        context.watcher({"event": "turn"})
         deadline = time.monotonic() + FIRST_WORKER_SECONDS
-        while not fleet.desktops() and not order.stop.wait(0.2):
+        while not fleet.desktops() and not context.stop.wait(0.2):
             if time.monotonic() > deadline:
                 raise Stuck(f"The fleet has no worker. Start one with: deskhand worker --fleet {fleet.address}")
-        yield Sender(library, fleet, task, order)
+        yield Sender(library, fleet, task, context)

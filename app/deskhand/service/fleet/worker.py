@@ -21,20 +21,21 @@ from temporalio.service import RPCError
 from temporalio.worker import Worker
 
 from deskhand.client.folder import LOCK
-from deskhand.service import running, settings
-from deskhand.service.core import explained
+from deskhand.service.context import JobContext
+from deskhand.service.desktops.private_desktop import private_desk
+from deskhand.service.failures import explained
 from deskhand.service.fleet import parts_of
 from deskhand.service.fleet.workflow import ACTIVITY, FORMAT, LEASE_SECONDS, Assignment, OneRun, connect
-from deskhand.service.library import Library, as_json, check_name
-from deskhand.service.order import Order
-from deskhand.service.private_desk import private_desk
-from deskhand.task import dates
-from deskhand.task.check import check
+from deskhand.service.library import settings
+from deskhand.service.library.library import Library, as_json, check_name
+from deskhand.service.runs import execution, run_records, secret_lookup
 from deskhand.task.errors import BadInput
+from deskhand.task.formats.upgrade import task_from
 from deskhand.task.model import Task
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
-from deskhand.task.upgrade import task_from
+from deskhand.task.text import dates
+from deskhand.task.validation import check
 
 RENEW_SECONDS = 0.5
 ENDING_SECONDS = 15
@@ -61,44 +62,44 @@ def _now() -> float:
     return time.clock_gettime(time.CLOCK_BOOTTIME)  # the monotonic clock stands still while the machine sleeps
 
 
-class _Hand:
-    def __init__(self, users: Library, library: Library, order: Order) -> None:
-        self._users, self._library, self._order = users, library, order
-        self._desks = contextlib.ExitStack()
+class _WorkerDesktop:
+    def __init__(self, users: Library, library: Library, context: JobContext) -> None:
+        self._users, self._library, self._context = users, library, context
+        self._queues = contextlib.ExitStack()
 
     def open_desktop(self) -> None:
-        self._desks.close()
+        self._queues.close()
         shared = settings.shared_folder(self._users)
-        self._desk = self._desks.enter_context(
+        self._access = self._queues.enter_context(
             private_desk(self._library, self._library.store.folder / "desktop", shared)
         )
-        self._desk.session.ready()
+        self._access.session.ready()
 
     def close(self) -> None:
-        self._desks.close()
+        self._queues.close()
 
     def perform(self, assignment: bytes, lease: Lease) -> bytes:
         library, run = self._library, Run("", {})
-        order = dataclasses.replace(self._order, desk=self._desk, stop=lease, watcher=lambda event: None)
+        context = dataclasses.replace(self._context, access=self._access, stop=lease, watcher=lambda event: None)
         try:
             task, run = _unpacked(assignment)
-            order.approved, order.patience, order.zone = run.approved, run.patience, run.zone
+            context.approved, context.patience, context.zone = run.approved, run.patience, run.zone
             dates.ZONE.set(run.zone)
             if task.name not in library.names() or library.task(task.name).task != task:
                 library.save(task, change="from the fleet")
             planned = plan(task, run.values)
-            running.prepare(library, task)
-            secrets = running.secrets_for(library, [planned], {}, order)
-            with self._desk.occupied(order.watcher, lease) as desktop:
-                number = running.begin(library, library.task(task.name), run, order)
+            execution.prepare(library, task)
+            secrets = secret_lookup.secrets_for(library, [planned], {}, context)
+            with self._access.occupied(context.watcher, lease) as desktop:
+                number = run_records.begin(library, library.task(task.name), run, context)
                 run.remark = f"On {socket.gethostname()}, as run {number} in {library.store.folder}."
-                running.perform(library, planned, run, number, secrets, desktop, order)
+                execution.perform(library, planned, run, number, secrets, desktop, context)
             if run.status == "stopped" and lease.lapsed:
                 run.status, run.message = "failed", "The worker was cut off from the fleet, so it stopped."
                 library.update_run(number, run)
         except Exception as error:
             run.status, run.message = "failed", f"On {socket.gethostname()}: {explained(error)['message']}"
-        self._order.watcher(
+        self._context.watcher(
             {"event": "ran", "task": run.task, "status": run.status, "message": f"{run.task}: {run.message}"}
         )
         if run.status != "done" and any(step.sent for step in run.steps):
@@ -132,7 +133,7 @@ async def _renew(client: Client, lease: Lease, token: bytes, identity: str) -> N
             lease.set()
 
 
-async def _serve(address: str, hand: _Hand, order: Order, identity: str) -> None:
+async def _serve(address: str, hand: _WorkerDesktop, context: JobContext, identity: str) -> None:
     client = await connect(address, identity)
 
     @activity.defn(name=ACTIVITY)
@@ -143,7 +144,7 @@ async def _serve(address: str, hand: _Hand, order: Order, identity: str) -> None
         while not work.done():
             try:
                 await asyncio.wait([work], timeout=RENEW_SECONDS)
-                lease.set() if order.stop.is_set() else None
+                lease.set() if context.stop.is_set() else None
                 await _renew(client, lease, token, identity)
             except asyncio.CancelledError:  # the desktop is not free until the run has let go of it
                 lease.set()
@@ -159,20 +160,20 @@ async def _serve(address: str, hand: _Hand, order: Order, identity: str) -> None
         disable_eager_activity_execution=True,
         graceful_shutdown_timeout=timedelta(seconds=ENDING_SECONDS),
     ):
-        order.watcher({"event": "working", "desktop": identity, "message": f"{identity} takes runs from {address}."})
-        while not order.stop.is_set():
+        context.watcher({"event": "working", "desktop": identity, "message": f"{identity} takes runs from {address}."})
+        while not context.stop.is_set():
             await asyncio.sleep(0.1)
 
 
-def work(users: Library, address: str, order: Order) -> None:
+def work(users: Library, address: str, context: JobContext) -> None:
     """Until the order is stopped."""
     with (
         _free_folder(users.store.folder / "fleet") as folder,
         contextlib.closing(settings.lent(users, folder)) as library,
-        contextlib.closing(_Hand(users, library, order)) as hand,
+        contextlib.closing(_WorkerDesktop(users, library, context)) as hand,
     ):
         hand.open_desktop()
-        asyncio.run(_serve(address, hand, order, f"{socket.gethostname()}/{folder.name}/{os.getpid()}"))
+        asyncio.run(_serve(address, hand, context, f"{socket.gethostname()}/{folder.name}/{os.getpid()}"))
 
 
 @contextlib.contextmanager

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
-from deskhand.ui.kit.layout import row
 from deskhand.ui.kit.painting import Eased, painting, rounded, width_of, write
+from deskhand.ui.kit.rows_and_columns import row
 from deskhand.ui.look import WHITE, draw_icon, look
 
 Action = Callable[[], object]
@@ -117,7 +117,7 @@ def icon_button(name: str, icon: str, action: Action, kind: str = "bare", size: 
     return button
 
 
-class Switch(Pressable):
+class Toggle(Pressable):
     def __init__(self, name: str, on: bool, changed: Callable[[bool], object] = lambda on: None) -> None:
         super().__init__(name, lambda: changed(self.isChecked()))
         self.setCheckable(True)
@@ -140,7 +140,7 @@ class Switch(Pressable):
             rounded(painter, knob, 8, WHITE if self.isChecked() else look.colour("muted"))
 
 
-class Choice(QWidget):
+class SegmentedControl(QWidget):
     """One of a few, side by side."""
 
     def __init__(

@@ -11,15 +11,15 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from deskhand.ui.kit.buttons import Button, icon_button
-from deskhand.ui.kit.layout import row
-from deskhand.ui.kit.sheet import Sheet
+from deskhand.ui.kit.dialog import Dialog
+from deskhand.ui.kit.rows_and_columns import row
 from deskhand.ui.kit.texts import Field, hint
 from deskhand.ui.look import icon, look
 
 MOST_LISTED = 1000  # any other is chosen by typing its name
 
 
-class Picker(Sheet):
+class Picker(Dialog):
     """With a `name` it is for saving."""
 
     _listed = Signal(object, object)

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
+from deskhand.ui.kit.dialog import move_focus
 from deskhand.ui.kit.painting import painting, rounded
-from deskhand.ui.kit.sheet import move_focus
 from deskhand.ui.look import look
 
 RADIUS = 20

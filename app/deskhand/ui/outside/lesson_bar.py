@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCursor, QMouseEvent
 
 from deskhand.ui.kit.buttons import Button, icon_button
-from deskhand.ui.kit.layout import column, row
+from deskhand.ui.kit.rows_and_columns import column, row
 from deskhand.ui.kit.texts import Field, Text, hint
 from deskhand.ui.look import look
 from deskhand.ui.outside.floating import Floating

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPainterPath, QPainterPathStroker, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from deskhand.task.display.cursor_and_hotkeys import OVERLAY_SECONDS, OVERLAY_TITLE
 from deskhand.task.run import Event
-from deskhand.task.showing import OVERLAY_SECONDS, OVERLAY_TITLE
 from deskhand.ui import words
 from deskhand.ui.activity import Activity
 from deskhand.ui.cursor import GLIDE, arrow_at, draw_cursor, label_box

@@ -7,12 +7,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout
 
 from deskhand.ui import words
-from deskhand.ui.kit.layout import column, refill, row
+from deskhand.ui.kit.rows_and_columns import column, refill, row
 from deskhand.ui.kit.surfaces import Card
 from deskhand.ui.kit.texts import Text
 from deskhand.ui.look import look
 from deskhand.ui.outside.floating import Floating
-from deskhand.ui.panes.tasks import Prompt
+from deskhand.ui.panes.tasks_pane import Prompt
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 

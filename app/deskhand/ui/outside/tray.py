@@ -8,8 +8,8 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QLayout, QMenu, QSystemTrayIcon
 
 from deskhand.ui.kit.buttons import Entry, fill_menu
-from deskhand.ui.kit.layout import column, row
 from deskhand.ui.kit.painting import painting
+from deskhand.ui.kit.rows_and_columns import column, row
 from deskhand.ui.kit.texts import Text
 from deskhand.ui.look import WHITE, draw_icon, look
 from deskhand.ui.outside.floating import Floating

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import icon_button
-from deskhand.ui.kit.layout import Item, Scroller, column, row
+from deskhand.ui.kit.rows_and_columns import Item, Scroller, column, row
 from deskhand.ui.kit.surfaces import Card, Glass
 from deskhand.ui.kit.texts import Text, hint
 from deskhand.ui.look import look

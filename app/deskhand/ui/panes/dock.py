@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.client import Client, transfers
 from deskhand.ui.kit.buttons import Button, Entry, icon_button, pop_up
-from deskhand.ui.kit.layout import refill, row
 from deskhand.ui.kit.picker import Picker
+from deskhand.ui.kit.rows_and_columns import refill, row
 from deskhand.ui.workspace import Workspace
 
 

@@ -15,7 +15,7 @@ _NAMES |= {
 }
 
 
-class Keys:
+class KeyForwarder:
     """Characters go as text, so that this computer's layout decides. Shift goes only with keys that type nothing."""
 
     def __init__(self, send: Callable[..., None]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from deskhand.client import Client
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button, icon_button
-from deskhand.ui.kit.layout import Item, column, refill, row
+from deskhand.ui.kit.rows_and_columns import Item, column, refill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Photo, Text, caption
 from deskhand.ui.words import Data

@@ -6,7 +6,7 @@ from functools import partial
 from deskhand.task.run import Event
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button
-from deskhand.ui.kit.layout import column, refill, row
+from deskhand.ui.kit.rows_and_columns import column, refill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Field, Text, caption
 from deskhand.ui.workspace import Workspace

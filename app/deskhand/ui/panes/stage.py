@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from deskhand.ui.kit.buttons import Button
-from deskhand.ui.kit.layout import Scroller, column, refill, row
+from deskhand.ui.kit.rows_and_columns import Scroller, column, refill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Text
 from deskhand.ui.panes.checklist import Checklist

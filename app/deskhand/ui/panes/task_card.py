@@ -5,8 +5,8 @@ from collections.abc import Callable
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import icon_button
 from deskhand.ui.kit.chart import Chart
-from deskhand.ui.kit.layout import column, row
 from deskhand.ui.kit.painting import width_of
+from deskhand.ui.kit.rows_and_columns import column, row
 from deskhand.ui.kit.surfaces import Card
 from deskhand.ui.kit.texts import Text, hint
 from deskhand.ui.words import Data

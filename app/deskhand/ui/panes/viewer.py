@@ -23,7 +23,7 @@ from deskhand.ui.activity import Activity
 from deskhand.ui.cursor import GLIDE, draw_cursor
 from deskhand.ui.kit.painting import Eased, painting, rounded
 from deskhand.ui.look import look
-from deskhand.ui.panes.forwarding import Keys
+from deskhand.ui.panes.forwarding import KeyForwarder
 from deskhand.ui.workspace import Workspace
 
 RADIUS = 14
@@ -45,7 +45,7 @@ class Viewer(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
-        self._picture, self._keys = QImage(), Keys(self._send)
+        self._picture, self._keys = QImage(), KeyForwarder(self._send)
         self._cursor = Eased(self, QPointF(640, 400), GLIDE)
         self._target: QRectF | None = None
         self._label, self.picking = "", False

@@ -1,0 +1,1 @@
+"""Turns what a model did into a task that runs without the model."""

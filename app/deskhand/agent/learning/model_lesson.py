@@ -1,0 +1,104 @@
+"""Hands what a model did to the teaching code, as if a person had shown it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskhand.agent.learning.detours import without_detours
+from deskhand.agent.toolbox import Act, ActionLog, TaskDone
+from deskhand.task import tree
+from deskhand.task.display.frame import Window
+from deskhand.task.model import Click, Effect, Goal, Launch, Locator, Place, Read, Step, Type
+from deskhand.task.text import template
+from deskhand.task.text.template import Hole
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
+
+_WITH_VALUES: dict[type, tuple[str, ...]] = {Locator: ("text", "name"), Type: ("text",), Goal: ("value",)}
+
+
+@dataclass
+class ModelLesson:
+    steps: list[Step] = field(default_factory=list)
+    moments: list[Moment] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    launches: dict[tuple[str, str], Launch] = field(default_factory=dict)  # by application and title, in order of use
+
+
+def lesson_of(log: ActionLog, sentence: Sentence, origin: Callable[[Window, float], Launch]) -> ModelLesson:
+    lesson, acts = ModelLesson(), without_detours(log.acts)
+    builder = StepBuilder(sentence, lambda step: None, lesson.doubts.append)
+    if left_out := [act.label for act in log.acts if act.kind == "click" and not any(act is kept for kept in acts)]:
+        lesson.doubts.append(f"I left out what led nowhere: {', '.join(filter(None, left_out)) or 'a click'}.")
+    lesson.doubts += [
+        f'The model copied "{text}" off the screen, and the task always types that.' for text in log.copied
+    ]
+    last: Act | None = None
+    opened: Launch | None = Launch()
+
+    def feed(moment: Moment) -> None:
+        lesson.moments.append(moment)
+        builder.feed(moment, last_commits=bool(last and last.commits))
+
+    for act in acts:
+        if act.gesture:
+            if opened is not None:
+                window = act.before.active
+                launch = opened if opened.command else origin(window, act.gesture.start)
+                lesson.launches.setdefault((window.app, window.title), launch)
+            feed(Moment((act.before,), act.gesture))
+            last, opened = act, None
+        else:
+            feed(Moment((last.after,), None)) if last else None
+            last, opened = None, act.opened
+            if act.task:
+                _splice(act.task, builder, lesson)
+    feed(Moment((last.after,), None)) if last else None
+    lesson.steps = builder.meaning.steps()
+    return lesson
+
+
+def _splice(done: TaskDone, builder: StepBuilder, lesson: ModelLesson) -> None:
+    """A taught task's steps, with this request's slots in the place of its own."""
+    sentence, values = builder.sentence, done.values
+    used = {name for text in tree.templates_in(tuple(done.steps)) for name in template.slots_in(text)}
+    read = {
+        step.name: sentence.add_reading(step.name, values[step.name]) for step in done.steps if isinstance(step, Read)
+    }
+    texts = {name: str(Hole(new)) for name, new in read.items()}
+    texts |= {name: sentence.secret(text, name) for name, text in done.secrets.items() if name in used}
+    texts |= {name: sentence.typed(values[name], name) for name in sorted(used - set(texts))}
+
+    def ours(part: str | Hole) -> str:
+        if isinstance(part, str) or part.is_open:
+            return template.escape(part) if isinstance(part, str) else str(part)
+        match list(template.parts(texts[part.name])):
+            case [Hole() as hole]:
+                return str(hole._replace(spelling=part.spelling or hole.spelling))
+        return texts[part.name] if template.slots_in(texts[part.name]) else template.escape(part.filled(values))
+
+    def as_now(text: str) -> str:
+        return template.fill(text, values, open_as="0")
+
+    def changed(record: Any) -> Any:
+        """Titles and signs are made templates when the lesson is finished, from how they stood on the screen."""
+        if isinstance(record, Place):
+            return replace(record, title=as_now(record.title))
+        if isinstance(record, Effect):
+            signs = (replace(sign, shown=as_now(sign.text)) for sign in record.signs)
+            return replace(record, title=as_now(record.title), signs=tuple(signs))
+        if isinstance(record, Click):
+            return replace(record, answers=as_now(record.answers))
+        return replace(record, name=read[record.name]) if isinstance(record, Read) and record.name in read else record
+
+    def renamed(record: Any) -> Any:
+        fields = _WITH_VALUES.get(type(record), ())
+        return replace(record, **{name: "".join(map(ours, template.parts(getattr(record, name)))) for name in fields})
+
+    plain = tuple(replace(step, ways=(), other_effects=()) for step in done.steps)
+    builder.meaning.add_whole(list(tree.rewritten(tree.rewritten(plain, changed), renamed)))
+    for start in (done.task.start, *done.task.others):
+        lesson.launches.setdefault((start.place.app, as_now(start.place.title)), Launch(start.command, start.folder))

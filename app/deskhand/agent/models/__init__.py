@@ -1,0 +1,1 @@
+"""Asks a language model through its provider."""

@@ -1,0 +1,23 @@
+"""What is sent to a language model, and what comes back: an answer or a refusal."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Trouble = Literal["down", "slow", "busy", "broken", "key", "rejected"]
+
+
+@dataclass(frozen=True)
+class Question:
+    instructions: str
+    text: str
+    picture: bytes = b""  # a PNG
+
+
+class Answer(NamedTuple):
+    text: str
+    tokens: int
+
+
+class Refusal(Exception):
+    def __init__(self, trouble: Trouble, said: str = "", rest: float = 0) -> None:
+        self.trouble, self.said, self.rest = trouble, said, rest

@@ -1,0 +1,108 @@
+"""What the screen itself says about an action of a model: what it hits, and what its keys do."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from deskhand.agent.screen_view import label_of, words_beside
+from deskhand.screen.element import INPUTS
+from deskhand.screen.matching import tidy
+from deskhand.screen.messages import question_around
+from deskhand.screen.screen import Screen
+from deskhand.screen.subject import subject_at
+from deskhand.task.display.geometry import Box, Point
+from deskhand.task.risk import Risk, risk_of
+from deskhand.task.step_risk import MOVING_CHORDS
+from deskhand_resources import vocabulary
+
+_LOOKING = {"up", "down", "alt+left", "alt+right", "ctrl+home", "ctrl+end", "ctrl+tab", "ctrl+o", "ctrl+plus", "ctrl+-"}
+_EDITING = r"backspace|delete|(?:ctrl|super)\+[vx]|(?:ctrl\+)?shift\+(?:left|right|up|down|home|end)"
+# Launchers, consoles and a browser's developer tools.
+_STARTING = (
+    r"super(?:\+(?:space|r|t))?|alt\+(?:f2|space)|(?:ctrl\+)?(?:shift\+)?f12|ctrl\+`|(?:ctrl\+alt|alt\+super)\+.+"
+)
+_STARTING += r"|ctrl\+shift\+[ijkcp]"
+_ADDRESS = re.compile(r"((?:[\w-]+\.)+[^\W\d]{2,}|(?:\d{1,3}\.){3}\d{1,3}|localhost)(:\d+)?(?![\w@.])", re.I)
+# In text heights: a button without a border reaches this far around its words.
+BORDERLESS = 2.5
+
+
+@dataclass(frozen=True)
+class ActionTarget:
+    kind: Literal["button", "text", "field", "icon", "room"]
+    label: str
+    box: Box  # on screen
+    holds: str = ""  # the words in a field, which may be a wide button after all
+    question: str = ""  # that of its dialog
+
+    def __str__(self) -> str:
+        named = f'"{self.label}"' if self.label else ""
+        if self.kind in ("button", "text"):
+            return named
+        what = {"field": "the field", "icon": "the icon", "room": "an empty part of the window"}[self.kind]
+        return f"{what} beside {named}" if named else what
+
+    @property
+    def plainly_commits(self) -> bool:
+        return self.kind in ("button", "text") and self._risk == "commits"
+
+    @property
+    def is_harmless(self) -> bool:
+        """Of a click on it."""
+        return self.kind != "icon" and self._risk == "harmless"
+
+    @property
+    def _risk(self) -> Risk:
+        if not (words := self.holds if self.kind == "field" else self.label):
+            return "harmless"
+        return risk_of(words, "button" if self.kind == "button" else "text", self.question)
+
+    @property
+    def searches(self) -> bool:
+        return self.kind == "field" and bool(vocabulary("searches").search(f"{self.label} {self.holds}"))
+
+
+def spot_at(screen: Screen, point: Point) -> ActionTarget:
+    seen, element = subject_at(screen, screen.local(point))
+    control = element.control if seen.is_exact or seen.window.kind != "popup" else None
+    if control and control.role in INPUTS and not (element.role == "image" and element.box.w > 4 and not seen.is_exact):
+        held = "" if seen.is_exact else " ".join(text.name for text in control.texts()[:4])
+        return ActionTarget("field", label_of(seen, control), seen.to_screen(control.visible), held)
+    if control and control.role not in INPUTS:
+        words = tidy((control.name if seen.is_exact else "") or " ".join(text.name for text in control.texts()[:4]))
+        kind: Literal["text", "button"] = "text" if control.role in ("link", "option", "tab") else "button"
+        label, box = words or words_beside(seen, control), seen.to_screen(control.visible)
+        return ActionTarget(kind if words else "icon", label, box, question=question_around(seen, control))
+    if not (element.is_text or element.role == "image"):
+        seen, element = subject_at(screen.pixels, screen.local(point), BORDERLESS)
+    if element.is_text and (len(words := tidy(element.name)) > 1 or words.isdigit()):
+        # A click on a check box's label ticks it.
+        ticks = seen.is_exact and any(one.role == "checkbox" and seen.is_named(one, words) for one in seen.elements)
+        return ActionTarget("button" if ticks else "text", words, seen.to_screen(element.visible))
+    if element.is_text or element.role == "image":
+        return ActionTarget("icon", words_beside(seen, element), seen.to_screen(element.visible))
+    return ActionTarget("room", "", Box.at(point).grown(8))
+
+
+def only_looks(chord: str, has_caret: bool) -> bool:
+    return chord in MOVING_CHORDS | _LOOKING or (has_caret and edits(chord))
+
+
+def edits(chord: str) -> bool:
+    return bool(re.fullmatch(_EDITING, chord))
+
+
+def starts_programs(chord: str) -> bool:
+    return bool(re.fullmatch(_STARTING, chord))
+
+
+def site_of(text: str) -> str:
+    """The host, if the text begins with a web address."""
+    if whole := re.match(r"https?://(?:[^/\\?#\s]*@)?([^/\\?#\s]+)", text.strip(), re.IGNORECASE):
+        return whole[1].casefold().removeprefix("www.")
+    found = _ADDRESS.match(text.strip())
+    return (found[1].casefold().removeprefix("www.") + (found[2] or "")) if found else ""
+
+
+def sites_in(text: str) -> set[str]:
+    return {site_of(word.strip("\"'“”()<>,;!?").removesuffix(".")) for word in text.split()} - {""}

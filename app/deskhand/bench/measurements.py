@@ -1,0 +1,68 @@
+"""What was measured."""
+
+import statistics
+from typing import Any, Literal
+
+from msgspec import Struct
+
+REPLAY, PICTURE = "Deskhand", "PyAutoGUI locate"
+NEAR = 10  # pixels
+Outcome = Literal["right", "stopped", "wrong"]
+
+
+class Pointing(Struct):
+    """One target in one look."""
+
+    method: str
+    program: str
+    target: str
+    look: str
+    outcome: Outcome
+    error: float | None  # pixels from where the lesson's click belongs now
+    off_centre: float | None  # pixels from the middle of the true box
+    seconds: float
+
+
+class Trial(Struct):
+    method: str
+    task: str
+    look: str
+    request: str
+    outcome: Outcome
+    actions: int
+    tokens: int
+    seconds: float
+    message: str
+
+
+class Results(Struct):
+    machine: str
+    pointing: list[Pointing] = []
+    tasks: list[Trial] = []
+    left_out: list[str] = []
+    stopped: bool = False
+
+    @property
+    def tries(self) -> list[Pointing | Trial]:
+        return [*self.pointing, *self.tasks]
+
+
+def pointing_figures(tries: list[Pointing]) -> dict[str, Any]:
+    """The errors are those of all clicks, wrong ones included. A stop is no click, and counts against the shares."""
+    clicks = [one for one in tries if one.error is not None]
+    return {
+        "targets": len({(one.program, one.target) for one in tries}),
+        "tries": len(tries),
+        "hits": sum(one.outcome == "right" for one in tries) / len(tries),
+        "within_10_px": sum((one.error or 0) <= NEAR for one in clicks) / len(tries),
+        "mean_error": statistics.mean(one.error or 0 for one in clicks) if clicks else None,
+        "off_centre": statistics.mean(one.off_centre or 0 for one in clicks) if clicks else None,
+        "wrong": sum(one.outcome == "wrong" for one in tries),
+        "median_ms": 1000 * statistics.median(one.seconds for one in tries),
+    }
+
+
+def task_figures(trials: list[Trial]) -> dict[str, Any]:
+    toolbox = {name: statistics.mean(getattr(one, name) for one in trials) for name in ("actions", "tokens", "seconds")}
+    right, wrong = (sum(one.outcome == outcome for one in trials) for outcome in ("right", "wrong"))
+    return {"trials": len(trials), "success": right / len(trials), "wrong": wrong} | toolbox

@@ -1,0 +1,162 @@
+"""The commands that become a job: they print its events, pass its questions on, and report its result."""
+
+import contextlib
+import os
+import threading
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from deskhand.cli import terminal, views
+from deskhand.cli.commands.library_commands import values_of
+from deskhand.cli.output import Output
+from deskhand.client import BadInput, Client, DeskhandError, Job, local, transfers
+from deskhand.client.client import Data
+from deskhand.client.job import Event
+from deskhand.task.run import FLEET, HERE
+
+# These are for a window to draw.
+_UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered", "sent"}
+_ASKERS = {"yes": terminal.ask_yes, "value": terminal.ask_value, "secret": terminal.ask_secret}
+
+
+def teach(options: Namespace, client: Client, output: Output) -> int:
+    interrupt, fields = terminal.on_interrupt(), work_fields(options)
+    fields |= {"opens": options.open, "resume": options.resume, "replace": options.replace}
+    if not fields["desktop"] and not output.as_json:
+        output.show({}, "To see and use the assistant's desktop, open the workspace: deskhand")
+    job = client.teach(options.name, options.say, folder="" if client.server else str(Path.cwd()), **fields)
+    page = _follow(job, interrupt, output, lesson=True)
+    for slot, offer in page["offers"].items() if terminal.has_person() else ():
+        typed = page["examples"][slot]
+        if page["defaults"].get(slot) == typed and terminal.ask_yes(
+            f'You typed "{typed}". Shall I always use {offer} there?'
+        ):
+            page = client.request("POST", "/task/defaults", name=options.name, defaults={slot: offer})
+            del page["message"]
+    how = 'Ask for it in the same words, with new values: deskhand ask "..."'
+    how = how if page["slots"] else f'Run it with: deskhand run "{page["task"]}"'
+    output.show({"event": "saved"} | page, "", "Saved.", *views.task_page(page), how)
+    return 0
+
+
+def ask(options: Namespace, client: Client, output: Output) -> int:
+    interrupt = terminal.on_interrupt()
+    return report(
+        _follow(client.ask(options.sentence, keep=options.keep, **work_fields(options)), interrupt, output), output
+    )
+
+
+def run(options: Namespace, client: Client, output: Output) -> int:
+    interrupt, given = terminal.on_interrupt(), values_of(options.set)
+    fields = work_fields(options) | {"sheet": options.sheet, "resume": options.resume}
+    wanted: Path | None = options.results
+    if options.each and client.server:
+        return report(_run_elsewhere(options, client, fields, interrupt, output), output)
+    fields["results"] = str(wanted.absolute()) if wanted else ""
+    job = (
+        client.run_each(options.name, options.each, given, **fields)
+        if options.each
+        else client.run(options.name, given, **fields)
+    )
+    return report(_follow(job, interrupt, output), output)
+
+
+def _run_elsewhere(
+    options: Namespace, client: Client, fields: Data, interrupt: threading.Event, output: Output
+) -> Data:
+    """The results are fetched, into a new file each time."""
+    from deskhand.service.batches.spreadsheets.result_sheet import place_for
+
+    here = place_for(options.each.absolute(), options.results)
+    if here.suffix.lower() != place_for(options.each, None).suffix:
+        raise BadInput("With --server, --results must be of the same kind as the sheet. Change its ending.")
+    result = _follow(client.run_each(options.name, options.each, values_of(options.set), **fields), interrupt, output)
+    if there := result["results"]:
+        transfers.write(here, client.request("GET", "/file", name=Path(there.replace("\\", "/")).name))
+        result |= {"results": str(here), "message": result["message"].replace(there, str(here))}
+    return result
+
+
+def go_on(options: Namespace, client: Client, output: Output) -> int:
+    interrupt, help = terminal.on_interrupt(), "show" if options.show else "skip" if options.skip else "none"
+    help = "model" if options.model else help
+    job = client.go_on(options.run, help=help, **work_fields(options))
+    return report(_follow(job, interrupt, output, lesson=options.show), output)
+
+
+def schedule(options: Namespace, client: Client, output: Output) -> int:
+    interrupt = terminal.on_interrupt()
+    fields = work_fields(options) | {
+        name: given for name in ("tell", "missed") if (given := getattr(options, name)) is not None
+    }
+    job = client.schedule(options.name, options.when, values_of(options.set), **fields)
+    return report(_follow(job, interrupt, output), output)
+
+
+def recall(options: Namespace, client: Client, output: Output) -> int:
+    interrupt = terminal.on_interrupt()
+    found = _follow(client.recall(options.words), interrupt, output)
+    if found["message"]:
+        output.event({"event": "warning", "message": found["message"]})
+    for memory in found["memories"]:
+        output.show(memory, views.memory_line(memory))
+    if not found["memories"] and not output.as_json:
+        output.show({}, "I remember nothing like that.")
+    return 0
+
+
+def work_fields(options: Namespace) -> dict[str, Any]:
+    if options.server is not None and options.here:
+        raise BadInput("A service elsewhere cannot work on your screen. Leave out --here or --server.")
+    fields = {name: getattr(options, name) for name in ("yes", "dry_run", "patience") if name in options}
+    fields["secrets"] = {name: text for name, text in os.environ.items() if name.startswith(local.SECRET_PREFIX)}
+    fields["model"] = model_variables()
+    fields["desktop"] = HERE if options.here else options.display or ""
+    if (fleet := getattr(options, "fleet", None)) is not None:
+        fields |= {"desktop": FLEET + fleet, "secrets": {}}
+    if options.command in ("teach", "continue", "ask") and options.server is None:
+        import psutil
+
+        fields["aside"] = [parent.pid for parent in psutil.Process().parents()]  # one of them is the user's terminal
+    return fields | {"attended": terminal.has_person()}
+
+
+def model_variables() -> dict[str, str]:
+    return {name: os.environ[name] for name in local.MODEL_VARIABLES if os.environ.get(name)}
+
+
+def _follow(job: Job, interrupt: threading.Event, output: Output, lesson: bool = False) -> Data:
+    def pass_on_interrupts() -> None:
+        while interrupt.wait():
+            interrupt.clear()
+            with contextlib.suppress(DeskhandError):
+                job.finish()
+
+    def hear(event: Event) -> None:
+        if event["event"] == "question":
+            answer = _ASKERS[event["kind"]](event["message"])
+            with contextlib.suppress(BadInput):  # it was answered in the window meanwhile
+                job.answer(event["question"], answer)  # type: ignore[arg-type]
+        elif event["event"] == "queued" and lesson:  # a lesson's first line says that it is recording
+            output.error(event["message"])
+        else:
+            print_event(event, output)
+
+    threading.Thread(target=pass_on_interrupts, daemon=True).start()
+    try:
+        return job.wait(hear)
+    finally:
+        output.end_progress()
+
+
+def print_event(event: Event, output: Output) -> None:
+    if event["event"] not in _UNPRINTED:
+        output.event(event)
+    elif event["event"] == "plan" and event.get("by_model"):
+        output.show(event, *(f"   {number}. {part}" for number, part in enumerate(event["steps"], 1)))
+
+
+def report(result: Data, output: Output) -> int:
+    output.show(result, *views.result(result))
+    return 0 if result["status"] in ("done", "planned") else 1

@@ -1,0 +1,75 @@
+"""The commands about this machine: what it lacks, how well it does, and its part in a fleet."""
+
+import contextlib
+import ctypes
+import signal
+import subprocess
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from deskhand.cli import terminal
+from deskhand.cli.commands import job_commands
+from deskhand.cli.commands.model_commands import own_context, own_library
+from deskhand.cli.output import Output
+from deskhand.client import BadInput, Client, DeskhandError
+
+MOST_DESKTOPS = 32
+_PR_SET_PDEATHSIG = 1
+
+
+def doctor(options: Namespace, client: Client, output: Output) -> int:
+    from deskhand.service.doctor import examine
+
+    if options.server is not None:
+        raise BadInput("`deskhand doctor` checks this machine. Leave out --server, or run it there.")
+    states = []
+    for name, (state, message) in examine(client.home, job_commands.model_variables()):
+        output.show({"check": name, "state": state, "message": message}, f"{state:8} {name:20} {message}")
+        states.append(state)
+    return int("broken" in states)
+
+
+def worker(options: Namespace, client: Client, output: Output) -> int:
+    from deskhand.service import fleet
+
+    library = own_library(options, client)
+    if options.secret is not None:
+        task, _, slot = options.secret.rpartition("/")
+        if not task or not slot.isidentifier():
+            raise BadInput("Give --secret the task and the slot, such as sign-in/password.")
+        if not library.secrets.put(task, slot, terminal.read_secret(slot)):
+            raise DeskhandError(f"No keyring took it. Start the worker with it in DESKHAND_SECRET_{slot.upper()}.")
+        output.show({"event": "done"}, "It is in the keyring.")
+        return 0
+    fleet.parts_of(options.fleet)
+    if not sys.platform.startswith("linux") or not 1 <= options.desktops <= MOST_DESKTOPS:
+        raise BadInput(f"A worker needs Linux, and --desktops from 1 to {MOST_DESKTOPS}.")
+    command = [sys.executable, "-P", "-m", "deskhand", "--home", str(client.home), "worker", "--fleet", options.fleet]
+    with contextlib.ExitStack() as stack:
+        for _ in range(options.desktops - 1):  # a process can have one desktop
+            other = stack.enter_context(
+                subprocess.Popen(command + ["--json"] * output.as_json, preexec_fn=_end_with_parent)
+            )
+            stack.callback(other.terminate)
+        from deskhand.service.fleet.worker import work
+
+        work(library, options.fleet, own_context(output))
+    return 0
+
+
+def _end_with_parent() -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def bench(options: Namespace, client: Client, output: Output) -> int:
+    from deskhand.bench import report
+    from deskhand.bench.suite import BenchOptions, measure
+
+    library, folder = own_library(options, client), report.free_folder(options.out)
+    chosen = BenchOptions(options.part, options.model, tuple(map(Path, options.case)), options.only, options.most)
+    results = measure(library, chosen, own_context(output))
+    report.write(folder, results)
+    lines = [*report.as_text(results), "", f"The report is {folder / report.PAGE}"]
+    output.show({"event": "measured", "folder": str(folder)} | report.summary(results), *lines)
+    return int(results.stopped or report.has_wrong(results))

@@ -1,0 +1,66 @@
+"""Reads what a control shows."""
+
+import re
+
+from deskhand.screen.echo import content_of
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.matching import tidy
+from deskhand.screen.pixels.ocr.reading import blurred
+from deskhand.screen.screen import Screen
+from deskhand.task.display.geometry import Box
+from deskhand.task.model import Click, Locator, Step
+from deskhand.task.text.template import fill
+
+# In text heights: a taller border around a control is that of its form.
+TALLEST_FRAME = 8
+# A value that its control cuts short is known by so many letters.
+TELLING_START = 12
+MOST_LINES = 8
+
+
+def label_of(target: Locator) -> str:
+    """The words by which a field is known."""
+    keys = [scope.key.shown for scope in target.scopes if scope.relation == "label"]
+    return next(iter(keys), fill(target.text or target.name, {}) if target.kind == "field" else "")
+
+
+def words_on(step: Step) -> str:
+    """Those of what it clicks."""
+    is_named = isinstance(step, Click) and step.target.kind in ("text", "icon")
+    return tidy(step.target.shown or step.target.name) if isinstance(step, Click) and is_named else ""
+
+
+def name_of(element: Element) -> str:
+    control = element.control or element
+    return tidy(control.name or " ".join(text.name for text in control.texts()))
+
+
+def frame_of(screen: Screen, box: Box) -> Box:
+    """The border around a control. Its text or its input may be only a small part of it."""
+    border = screen.canvas.enclosure(box)
+    return border if border and border.h <= TALLEST_FRAME * screen.canvas.text_height else box
+
+
+def read_in(screen: Screen, box: Box) -> str:
+    """From the pixels."""
+    lines = screen.canvas.words_in(box)[:MOST_LINES]
+    return " ".join(reading.text for reading in screen.canvas.read_all(lines) if reading.is_text)
+
+
+def told_in(screen: Screen, box: Box) -> list[str]:
+    """The texts and the fields' contents that the application says are there."""
+    there = [one for one in screen.elements if screen.is_exact and one.visible.area and box.holds(one.visible.centre)]
+    return [
+        tidy(one.name if one.is_text else content_of(one) or "") for one in there if one.is_text or one.role in INPUTS
+    ]
+
+
+def shows(screen: Screen, box: Box, text: str) -> bool:
+    """Whether the control in this box shows the text."""
+
+    def is_told(area: Box) -> bool:
+        return any(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", one, re.IGNORECASE) for one in told_in(screen, area))
+
+    if is_told(box) or is_told(frame := frame_of(screen, box)):
+        return True
+    return blurred(text)[:TELLING_START] in blurred(read_in(screen, Box.around([box, frame])))

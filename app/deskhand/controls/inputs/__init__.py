@@ -1,0 +1,1 @@
+"""Controls that hold a value, such as fields, drop-down lists, switches and calendars."""

@@ -1,0 +1,177 @@
+"""An option is chosen from a list that a click opens: a drop-down list of any make, or a tag picker."""
+
+import itertools
+
+from msgspec.structs import replace
+
+from deskhand.controls.control import Control
+from deskhand.controls.displayed import label_of, shows, words_on
+from deskhand.controls.hands import ANSWER_SECONDS, Hands
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
+from deskhand.locate.outcome import Found
+from deskhand.locate.resolve import Admits
+from deskhand.locate.soft_evidence import is_fresh
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.pixels.change import differs
+from deskhand.screen.screen import Screen
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
+from deskhand.task.errors import Stuck
+from deskhand.task.model import Click, Effect, Goal, Step, gestures_of
+from deskhand.task.text.template import fill, has_open_holes, holes_in
+
+PHRASE = "Choose {what} in {where}"
+
+
+class Choice(Control):
+    name, order = "choice", 40
+
+    def recognise(self, lesson: LessonView) -> Interpretation | None:
+        if len(lesson.recent) < 2 or not (click := option_clicked(last := lesson.recent[-1])):
+            return None
+        before = lesson.recent[-2]
+        if (goal := before.step.goal) and isinstance(before.state, Box) and _is_in_open_list(before, last):
+            return Interpretation(1, [replace(click, goal=goal)], None, before.state)
+        opening = before.scenes[0]
+        if not isinstance(opener := before.gestures[-1], Click) or before.state or not has_come(last.scene, opening):
+            return None
+        box = (opening.element.control or opening.element).box
+        is_shown = shows_choice(last.scene, opening, box, words_on(click))
+        if not is_shown and not (opener.target.kind == "field" and is_option(last.scene)):
+            return None
+        opener = by_its_label(lesson, opener, opening)
+        lesson.release(before, last)
+        click = with_slot_named(lesson, click, last.scene, label_of(opener.target))
+        step = replace(click, goal=Goal(self.name, PHRASE, (opener,), shows=opener.target if is_shown else None))
+        return chosen(lesson, 2, step, opening, box)
+
+    def operate(self, step: Step, hands: Hands) -> str:
+        assert isinstance(step, Click) and step.goal
+        lead, wanted = step.goal.lead, fill(step.target.text, hands.values)
+        if not lead or not isinstance(first := lead[0], Click):
+            before = next(iter(hands.screens(lead[0].place)), None) if lead else None
+            return self._choose(step, hands, options_outside(None, before))
+        opener = hands.find(first.target, first.place)
+        control = opener.element.control or opener.element
+        keeps_several = step.place.kind != "popup" and not step.effect.removes
+        is_open = step.place.kind == "popup" or State.EXPANDED in control.states or keeps_several
+        if len(lead) == 1 and is_open and (option := hands.sees(step.target, step.place)):
+            if option.screen.window.kind == "popup" or not option.element.box.overlaps(control.box):
+                return self._pick(step, hands, options_outside(opener, None), option if keeps_several else None)
+        # Where several can be chosen, a second click would take it out again.
+        if keeps_several and step.goal.shows and opener.screen.is_exact and shows(opener.screen, control.box, wanted):
+            return "it was chosen already"
+        return self._choose(step, hands, options_outside(opener, opener.screen))
+
+    def _choose(self, step: Click, hands: Hands, admits: Admits) -> str:
+        for gesture, following in itertools.pairwise(gestures_of(step)):
+            hands.do(gesture, then=following, checked=following is step and gesture.effect.opens is None)
+        return self._pick(step, hands, admits, None)
+
+    def _pick(self, step: Click, hands: Hands, admits: Admits, option: Found | None) -> str:
+        if option and (option.element.control or option.element).states & (State.SELECTED | State.CHECKED):
+            return "it was chosen already"
+        return hands.do(step, checked=bool(step.goal and step.goal.shows), admits=admits)
+
+    def check(self, step: Step, hands: Hands) -> str:
+        assert isinstance(step, Click) and step.goal
+        if not (where := step.goal.shows) or not step.goal.lead or has_open_holes(step.target.text):
+            return ""
+        place, wanted = step.goal.lead[0].place, fill(step.target.text, hands.values)
+
+        def is_settled() -> bool:
+            """A control that was known by its placeholder cannot be found once it holds something."""
+            if found := hands.sees(where, place):
+                return shows(found.screen, (found.element.control or found.element).box, wanted)
+            return not hands.sees(step.target, step.place) or not step.effect.removes
+
+        if not hands.until(is_settled, ANSWER_SECONDS):
+            raise Stuck(f'I chose "{wanted}", but the field does not show it. Please check.')
+        return f'"{wanted}" is chosen'
+
+
+def option_clicked(passage: Passage) -> Click | None:
+    """The click, if it may have taken an option and did nothing more."""
+    click = passage.click
+    if not click or click.count > 1 or click.target.kind != "text" or click.commits:
+        return None
+    return None if click.effect.title or click.effect.opens else click
+
+
+def is_option(scene: Scene) -> bool:
+    return scene.screen.window.kind == "popup" or bool(scene.element.nearest(frozenset(("option",))))
+
+
+def has_come(scene: Scene, opening: Scene) -> bool:
+    """Whether what was clicked came with the opening gesture."""
+    if scene.screen.window.id != opening.screen.window.id:
+        return scene.screen.window.kind == "popup"
+    return _has_come(scene.screen, opening.screen, scene.element)
+
+
+def _has_come(screen: Screen, before: Screen, element: Element) -> bool:
+    """A closed list may be in the tree all along."""
+    return is_fresh(screen, before, element) or bool(
+        element.visible.area and differs(before.canvas, screen.canvas, element.visible)
+    )
+
+
+def shows_choice(scene: Scene, opening: Scene, box: Box, words: str) -> bool:
+    """A button that came in the opener's place shows its words there too, but did so before it was clicked."""
+    after = scene.change.after
+    has_taken_its_place = not is_option(scene) and scene.element.box.overlaps(box)
+    return after.window.id == opening.screen.window.id and not has_taken_its_place and shows(after, box, words)
+
+
+def _is_in_open_list(before: Passage, last: Passage) -> bool:
+    """A list from which several can be chosen stays open."""
+    stayed = not before.step.effect.removes and not before.step.effect.closes
+    is_peer = isinstance(before.step, Click) and last.click and before.step.target.role == last.click.target.role
+    after = last.scene.after
+    return bool(stayed and is_peer and after and shows(after, before.state, words_on(last.step)))
+
+
+def by_its_label(lesson: LessonView, opener: Click, scene: Scene) -> Click:
+    """A home-made list shows its value, which will be another one next time. The words on what it opens may be too."""
+    opener = replace(opener, effect=Effect(opens=opener.effect.opens, repaints=opener.effect.repaints))
+    if opener.target.kind != "text":
+        return opener
+    value = lesson.value_at(scene.screen, opener.target.box.centre)
+    return replace(opener, target=value) if value and (value.scopes or value.traits.id) else opener
+
+
+def with_slot_named(lesson: LessonView, click: Click, scene: Scene, label: str) -> Click:
+    target = lesson.click_at(scene.screen, scene.point, label).target
+    traits = replace(target.traits, fresh=True)
+    return replace(click, target=replace(target, traits=traits, wheel=click.target.wheel, ticks=None))
+
+
+def chosen(lesson: LessonView, count: int, step: Click, opening: Scene, box: Box) -> Interpretation:
+    """It takes the place of an earlier choice in the same control, unless that still shows beside it."""
+    after, first = lesson.recent[-1].scene.change.after, gestures_of(step)[0]
+    field = opening.element.nearest(INPUTS) if isinstance(first, Click) else None
+    subject = Subject.of(opening.screen, box, field, first.target if isinstance(first, Click) else None)
+    same = (
+        one for one in lesson.unsaved() if isinstance(one.state, Box) and one.subject and one.subject.is_same(subject)
+    )
+    earlier = next((one for one in same if not _stays(one, step, after, box)), None)
+    return Interpretation(count, [step], subject, box, corrects=earlier)
+
+
+def _stays(earlier: Passage, step: Click, after: Screen, box: Box) -> bool:
+    words = words_on(earlier.step)
+    is_named = isinstance(earlier.step, Click) and holes_in(earlier.step.target.text) and holes_in(step.target.text)
+    return words.casefold() not in words_on(step).casefold() and (bool(is_named) or shows(after, box, words))
+
+
+def options_outside(opener: Found | None, before: Screen | None) -> Admits:
+    """The same words in the field itself, or elsewhere on the page, are no option."""
+
+    def admits(screen: Screen, element: Element) -> bool:
+        if screen.window.kind == "popup" or element.nearest(frozenset(("option",))):
+            return True
+        if opener and element.box.overlaps((opener.element.control or opener.element).box):
+            return False
+        return before is None or _has_come(screen, before, element) or not element.is_in_view
+
+    return admits

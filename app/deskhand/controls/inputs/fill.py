@@ -1,0 +1,203 @@
+"""A field is filled with a text, by whatever mix of typing and mending the lesson used."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from deskhand.controls.control import Control
+from deskhand.controls.displayed import read_in
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
+from deskhand.screen.echo import content_of, field_typed_in, focused_field
+from deskhand.screen.element import INPUTS
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
+from deskhand.task.display.input_events import SELECT_ALL
+from deskhand.task.model import Click, Drag, Effect, Goal, Press, Step, Type
+from deskhand_resources import vocabulary
+
+_EDITS = {"backspace", "delete", "left", "right", "home", "end", "shift+home", "shift+end", "ctrl+a", "super+a"}
+# Stands for text that the field held before, which no edit may touch.
+_FOREIGN = "\0"
+TRIPLE_CLICK = 3
+FIELD_BORDER = 3  # pixels
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """What the lesson has put into a field so far."""
+
+    step: Type
+    label: str
+    text: str
+    selection: tuple[int, int] | None  # a caret has both ends alike. None if nothing shows where it is
+    last: int  # the id of the latest gesture in the field
+    was_empty: bool
+
+    @property
+    def is_whole(self) -> bool:
+        return _FOREIGN not in self.text
+
+
+class Fill(Control):
+    """Typing reads its text back by itself, so there is nothing more to check."""
+
+    name, order = "fill", 30
+
+    def recognise(self, lesson: LessonView) -> Interpretation | None:
+        scene = lesson.recent[-1].scene
+        if not _edits(scene.step):
+            return None
+        run = _run_before(lesson)
+        subject, drafts = _subject(scene, run), [one for one in lesson.unsaved() if isinstance(one.state, _Draft)]
+        for earlier in drafts:
+            goes_on = earlier.state.last == scene.step.id - 1
+            if goes_on or (subject and earlier.subject and earlier.subject.is_same(subject)):
+                return _mended(lesson, earlier, None if goes_on else run[-1] if run else None)
+        return _begun(lesson, scene.step, run, subject) if isinstance(scene.step, Type) else None
+
+
+def _edits(step: Step) -> bool:
+    return isinstance(step, Type) or (isinstance(step, Press) and step.chord in _EDITS)
+
+
+def _focuses(passage: Passage) -> bool:
+    """A stroke within a field selects its text."""
+    step = passage.step
+    if isinstance(step, Drag):
+        return step.target.kind == "field" and step.target.box == step.to.box
+    click = passage.click
+    return click is not None and click.target.kind in ("field", "cell") and click.target.role != "dropdown"
+
+
+def _run_before(lesson: LessonView) -> list[Passage]:
+    """The click into the field, and the keys since."""
+    run: list[Passage] = []
+    for passage in lesson.recent[-2::-1]:
+        is_key = isinstance(passage.step, Press) and _edits(passage.step)
+        if passage.state or not (is_key or _focuses(passage)):
+            break
+        if run and _focuses(run[0]) and not (_focuses(passage) and _box_of(passage).same_place(_box_of(run[0]))):
+            break
+        run.insert(0, passage)
+    return run
+
+
+def _box_of(passage: Passage) -> Box:
+    assert isinstance(passage.step, Click | Drag)
+    return passage.step.target.box
+
+
+def _subject(scene: Scene, run: list[Passage]) -> Subject | None:
+    if run and isinstance(first := run[0].step, Click | Drag):
+        # A sheet has one editor for all its cells.
+        field = run[0].scenes[0].element.nearest(INPUTS) if first.target.kind == "field" else None
+        return Subject.of(scene.screen, first.target.box, field if scene.screen.is_exact else None, first.target)
+    if field := field_typed_in(scene.change, scene.typed) or focused_field(scene.screen):
+        return Subject.of(scene.screen, field.box, field)
+    return Subject.of(scene.screen, Box.around(scene.change.changes)) if scene.change.changes else None
+
+
+def _begun(lesson: LessonView, step: Type, run: list[Passage], subject: Subject | None) -> Interpretation:
+    scene = lesson.recent[-1].scene
+    lead = [gesture for passage in run for gesture in passage.gestures]
+    field = lead[0].target if lead and isinstance(lead[0], Click | Drag) else None
+    was_empty = field is not None and field.kind == "field" and not field.shown
+    selects_all = any(isinstance(key, Press) and key.chord.endswith("+a") for key in lead)
+    is_whole = step.alone or was_empty or selects_all
+    if field and field.kind == "field" and is_whole:
+        # However the old text went, the next one may be longer.
+        # Several lines that were empty in the lesson may hold someone's notes, which go only if the sentence says so.
+        has_lines = any(State.MULTILINE in one.states for one in run[0].scenes[0].element.lineage())
+        replaces = not was_empty or (has_lines and vocabulary("replacing").match(lesson.sentence.text))
+        clears = [] if not replaces else [Press(id=lead[-1].id, place=step.place, chord=SELECT_ALL)]
+        lead = [Click(id=lead[0].id, place=lead[0].place, target=field, effect=_effect_of(lead[0])), *clears]
+    if field or (step.into and step.into.name and is_whole):
+        phrase = (
+            "Fill {where} with {what}" if is_whole or (field and field.kind == "cell") else "Type {what} in {where}"
+        )
+        step = replace(step, goal=Goal(Fill.name, phrase, tuple(lead)))
+    text = scene.typed if is_whole else f"{_FOREIGN}{scene.typed}{_FOREIGN}"
+    caret = len(text.removesuffix(_FOREIGN))
+    draft = _Draft(step, scene.label, text, (caret, caret), step.id, was_empty or (step.alone and not run))
+    return Interpretation(1 + len(run) * bool(step.goal), [step], subject, draft)
+
+
+def _effect_of(click: Step) -> Effect:
+    """Only a window that it opens matters. The keys that follow show whether the focus came."""
+    return click.effect if click.effect.opens else Effect()
+
+
+def _mended(lesson: LessonView, earlier: Passage, return_click: Passage | None) -> Interpretation | None:
+    last, draft = lesson.recent[-1], earlier.state
+    scene, selection = last.scene, draft.selection
+    if draft.last != scene.step.id - 1:
+        selection = _selection_on_return(draft, scene, return_click)
+    text, selection = _after(scene, draft.text, selection)
+    seen = _content(scene, earlier.subject) if draft.is_whole and not draft.step.secret else None
+    # A mask moves the caret by itself, and a tree can be a few keys behind. The sentence tells which one is right.
+    if seen is not None and (text is None or (lesson.sentence.has(seen) and not lesson.sentence.has(text))):
+        text, selection = seen, None
+        if not (scene.change.after.is_exact or scene.keys_follow or lesson.sentence.has(seen)):
+            lesson.doubt(f'You mended a field, and I read it as "{seen}". Please check that in the review.')
+    if text is None:
+        earlier.state = None
+        lesson.doubt("I could not follow how you mended that text, so a run will press the same keys.")
+        return None
+    lesson.release(earlier, last)
+    own, said = text.replace(_FOREIGN, ""), lesson.sentence
+    is_secret = draft.step.secret or (isinstance(scene.step, Type) and scene.step.secret)
+    template = said.secret(own, draft.label) if is_secret and own else said.typed(own, draft.label) if own else ""
+    step = replace(draft.step, text=template, secret=is_secret)
+    mended = _Draft(step, draft.label, text, selection, scene.step.id, draft.was_empty)
+    if return_click and return_click.click:
+        return_click.is_idle = True
+    if own:
+        return Interpretation(1, [step], earlier.subject, mended, corrects=earlier)
+    lead = list(step.goal.lead) if step.goal else []
+    emptied = [] if draft.was_empty or not lead else [Press(id=step.id, place=step.place, chord="backspace")]
+    nothing: list[Step] = [*lead, *emptied] or [Press(id=step.id, place=step.place, chord="end")]
+    return Interpretation(1, nothing, earlier.subject, mended, corrects=earlier, is_idle=not emptied)
+
+
+def _selection_on_return(draft: _Draft, scene: Scene, return_click: Passage | None) -> tuple[int, int] | None:
+    whole, field = (0, len(draft.text)), focused_field(scene.screen)
+    if not draft.is_whole:
+        return None
+    if field and State.ALL_SELECTED in field.states:
+        return whole
+    if not return_click or not (click := return_click.click):
+        return None
+    words = return_click.scene.screen.canvas.words_in(click.target.box.grown(-FIELD_BORDER))
+    is_past_the_end = click.count == 1 and all(box.right <= return_click.scene.point[0] for box in words)
+    return whole if click.count == TRIPLE_CLICK else (whole[1], whole[1]) if is_past_the_end else None
+
+
+def _after(scene: Scene, text: str, selection: tuple[int, int] | None) -> tuple[str | None, tuple[int, int] | None]:
+    """The text and the selection after the gesture, as far as they can be worked out."""
+    step, is_whole = scene.step, _FOREIGN not in text
+    chord, times = (step.chord, step.times) if isinstance(step, Press) else ("", 1)
+    ends = {"home": (0, 0), "end": (len(text), len(text)), "ctrl+a": (0, len(text)), "super+a": (0, len(text))}
+    if chord in ends:
+        return (text, ends[chord]) if is_whole else (None, None)
+    if selection is None:
+        return (text if is_whole and chord.endswith(("left", "right", "home", "end")) else None), None
+    start, end = selection
+    further = times - (start != end)  # the first press acts on the selection alone
+    if chord.startswith("shift+"):
+        return (text, (0, end) if chord == "shift+home" else (start, len(text))) if is_whole else (None, None)
+    if chord in ("left", "right"):
+        caret = min(max(start - further if chord == "left" else end + further, 0), len(text))
+        return (text, (caret, caret)) if is_whole or 0 < caret < len(text) else (None, None)
+    start, end = max(start - further * (chord == "backspace"), 0), end + further * (chord == "delete")
+    if _FOREIGN in text[start:end]:
+        return None, None
+    caret = start + len(scene.typed)
+    return text[:start] + scene.typed + text[end:], (caret, caret)
+
+
+def _content(scene: Scene, subject: Subject | None) -> str | None:
+    if not (after := scene.after):
+        return None
+    if field := after.by_handle.get(subject.handle if subject else "") or focused_field(after):
+        return content_of(field)
+    return read_in(after, subject.box.grown(-FIELD_BORDER)) if subject and subject.described else None

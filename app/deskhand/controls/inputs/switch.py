@@ -1,0 +1,112 @@
+"""A check box, a radio button or a toggle is set on or off. One that is so already is left alone."""
+
+from msgspec.structs import replace
+
+from deskhand.controls.control import Control
+from deskhand.controls.hands import ANSWER_SECONDS, Hands
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
+from deskhand.locate.outcome import Found
+from deskhand.screen.element import Element
+from deskhand.screen.matching import is_same
+from deskhand.screen.relations import ONE_LINE, is_level, line_height
+from deskhand.screen.screen import Screen
+from deskhand.task.display.accessible import State
+from deskhand.task.errors import Stuck
+from deskhand.task.model import Click, Goal, Step
+
+# In heights of its label: how far off a box can be drawn, and how wide a toggle can be.
+LABEL_GAP, WIDEST_SWITCH = 3, 5
+
+
+class Switch(Control):
+    name, order = "switch", 50
+
+    def recognise(self, lesson: LessonView) -> Interpretation | None:
+        last = lesson.recent[-1]
+        if not (click := last.click) or click.count > 1 or click.target.kind == "field" or click.commits:
+            return None
+        scene = last.scene
+        switch = switch_of(scene.screen, scene.element)
+        now = scene.after.by_handle.get(switch.handle) if switch and scene.after else None
+        if switch and now and _is_on(now) != _is_on(switch):
+            click = replace(click, target=replace(click.target, ticks=_is_on(now)))
+        elif not scene.screen.is_exact and click.target.ticks is None:
+            click = _box_beside(lesson, click, scene) or click
+        if click.target.ticks is None:
+            return None
+        verbs = ("Turn off", "Turn on") if switch and switch.role == "button" else ("Untick", "Tick")
+        step = replace(click, goal=Goal(self.name, f"{verbs[click.target.ticks]} {{what}}"))
+        subject = Subject.of(scene.screen, switch.box if switch else click.target.box, switch)
+        earlier = [one for one in lesson.unsaved() if one.state == self.name and one.subject]
+        if same := next((one for one in earlier if one.subject and one.subject.is_same(subject)), None):
+            return Interpretation(1, [], drops=[same])  # it is as it was
+        # Of two radio buttons, the later one turns the earlier one off.
+        undone = next((one for one in earlier if _is_undone(one, scene)), None)
+        return Interpretation(1, [step], subject, self.name, corrects=undone)
+
+    def operate(self, step: Step, hands: Hands) -> str:
+        assert isinstance(step, Click)
+        found = hands.find(step.target, step.place)
+        if _is_right(step, found) is not False and found.screen.is_exact:
+            hands.settle()  # the tree may not know yet of what the last step did
+            found = hands.find(step.target, step.place)
+        is_right = _is_right(step, found)
+        return "it was so already" if is_right else hands.do(step, checked=is_right is not None)
+
+    def check(self, step: Step, hands: Hands) -> str:
+        assert isinstance(step, Click)
+
+        def is_not_wrong() -> bool:
+            """A row may leave its list once it is ticked."""
+            found = hands.sees(step.target, step.place)
+            return found is None or _is_right(step, found) is not False
+
+        if not hands.until(is_not_wrong, ANSWER_SECONDS):
+            raise Stuck(f"I clicked it, but it is still {'off' if step.target.ticks else 'on'}. Please check.")
+        return ""
+
+
+def switch_of(screen: Screen, element: Element) -> Element | None:
+    """What a click on the element would turn. That may be a box beside it, or one that is hidden under it."""
+    if not screen.is_exact:
+        return None
+    if control := element.control:
+        return control if control.role in ("checkbox", "button", "option") else None
+    boxes = [one for one in screen.elements if one.role == "checkbox"]
+    named = [one for one in boxes if element.name and is_same(one.name, element.name, False)]
+    reach = element.box.grown(LABEL_GAP * line_height(element), 0)
+    near = [one for one in boxes if one.box.overlaps(reach)]
+    around = [one for one in element.ancestors() if one.box.h <= ONE_LINE * line_height(element)]
+    near = near or [
+        one for one in boxes if any(label.style.startswith("label") and label.holds(one) for label in around)
+    ]
+    return named[0] if len(named) == 1 else near[0] if len(near) == 1 else None
+
+
+def _is_on(switch: Element) -> bool:
+    return State.CHECKED in switch.states
+
+
+def _is_right(step: Click, found: Found) -> bool | None:
+    """None if nothing shows its state."""
+    switch = switch_of(found.screen, found.element)
+    if switch and (switch.role == "checkbox" or step.target.traits.exact):
+        return _is_on(switch) == step.target.ticks
+    return found.is_set if step.target.clicked else None
+
+
+def _box_beside(lesson: LessonView, click: Click, scene: Scene) -> Click | None:
+    """A click on a label shows its state only in the box beside it, so the box is what a run looks for."""
+    label, height = click.target.box, click.target.box.h
+    boxes = [box for box in scene.change.changes if is_level(box, label) and not box.overlaps(label)]
+    boxes = [box for box in boxes if box.gap_x(label) <= LABEL_GAP * height and box.w <= WIDEST_SWITCH * height]
+    if click.target.kind != "text" or len(boxes) != 1 or not scene.after:
+        return None
+    target = lesson.click_at(scene.screen, boxes[0].centre, after=scene.after).target
+    return replace(click, target=target) if target.clicked and target.scopes else None
+
+
+def _is_undone(earlier: Passage, scene: Scene) -> bool:
+    assert earlier.subject and isinstance(earlier.step, Click)
+    then, now = (one.by_handle.get(earlier.subject.handle) if one else None for one in (scene.screen, scene.after))
+    return bool(earlier.step.target.ticks and then and now and _is_on(then) and not _is_on(now))

@@ -1,0 +1,78 @@
+"""A record is found on whichever page of its list it stands, or behind "Load more"."""
+
+import itertools
+import re
+
+from msgspec.structs import replace
+
+from deskhand.controls.control import Container
+from deskhand.controls.displayed import words_on
+from deskhand.controls.hands import Hands
+from deskhand.controls.lesson_view import Interpretation, LessonView
+from deskhand.controls.navigation.pager import BACK, MORE, ON, Pager, turns_a_page
+from deskhand.task.errors import Stuck
+from deskhand.task.model import Click, Locator, Place, Pointed, slots_sought
+from deskhand.task.wording import describe_target
+from deskhand_resources import vocabulary
+
+# How many pages are looked through for a record, and for a namesake once it is found.
+MOST_PAGES, NAMESAKE_PAGES = 100, 10
+
+
+class PagedList(Container):
+    name, order = "pages", 20
+
+    def recognise(self, lesson: LessonView) -> Interpretation | None:
+        step = lesson.recent[-1].step
+        if not isinstance(step, Pointed) or step.goal or not slots_sought(step.target):
+            return None
+        turns = list(itertools.takewhile(lambda one: turns_a_page(one, step.target), lesson.recent[-2::-1]))
+        if not turns:
+            return None
+        onward = (
+            one.step
+            for one in turns
+            if not re.fullmatch(r"\d+", words := words_on(one.step))
+            and not vocabulary("previous_page").fullmatch(words)
+        )
+        pager = next((one.target for one in onward if isinstance(one, Click)), None)
+        return Interpretation(len(turns) + 1, [replace(step, target=replace(step.target, pager=pager))])
+
+    def may_hide(self, target: Locator, place: Place, hands: Hands, is_found: bool) -> bool:
+        pager = Pager(hands, target, place)
+        return any(pager.button(way) for way in (MORE, ON, BACK))
+
+    def reveal(self, target: Locator, place: Place, hands: Hands, is_found: bool, minds_namesakes: bool) -> bool:
+        pager = Pager(hands, target, place)
+        if pager.button(MORE):
+            return self._load(pager, target, place, hands, is_found, minds_namesakes)
+        hits, seen = {0} if is_found else set[int](), {0}
+        for way in (ON, BACK):
+            while (
+                (minds_namesakes or not hits)
+                and len(seen) < (NAMESAKE_PAGES if hits else MOST_PAGES)
+                and pager.turn(way)
+            ):
+                if pager.at not in seen and hands.has(target, place):
+                    hits.add(pager.at)
+                seen.add(pager.at)
+                if len(hits) > 1:
+                    name = describe_target(target, hands.values, quoted=True)
+                    raise Stuck(f"I found {name} on two pages of the list, and will not guess which one you mean.")
+        hands.note(f"Looked through {len(seen)} pages.")
+        for hit in hits:
+            while pager.at != hit:
+                if not pager.turn(ON if hit > pager.at else BACK):
+                    raise Stuck("I could not get back to the page with the record.")
+        return bool(hits)
+
+    @staticmethod
+    def _load(pager: Pager, target: Locator, place: Place, hands: Hands, is_found: bool, minds_namesakes: bool) -> bool:
+        """The rows add up, so a namesake shows beside the record."""
+        loads = 0
+        while (minds_namesakes or not is_found) and loads < (NAMESAKE_PAGES if is_found else MOST_PAGES):
+            if not pager.turn(MORE):
+                break
+            loads, is_found = loads + 1, is_found or hands.has(target, place)
+        hands.note(f"Loaded more rows {loads} times.")
+        return is_found

@@ -1,0 +1,142 @@
+"""Finds the buttons that turn a list's pages, and turns them."""
+
+import re
+from typing import Literal
+
+from deskhand.controls.displayed import name_of, words_on
+from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
+from deskhand.controls.lesson_view import Passage
+from deskhand.locate.record_lists import records_like, texts_like
+from deskhand.locate.soft_evidence import trail_of
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.matching import bare
+from deskhand.screen.relations import is_level, line_height
+from deskhand.screen.screen import Screen
+from deskhand.screen.transition import Transition
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
+from deskhand.task.model import Locator, Place, slots_of
+from deskhand_resources import vocabulary
+
+Way = Literal["next_page", "previous_page", "more_rows"]
+ON: Way = "next_page"
+BACK: Way = "previous_page"
+MORE: Way = "more_rows"
+# Reading every text off the pixels would take seconds, so only these words are looked for there.
+_READ: dict[Way, tuple[str, ...]] = {ON: ("Next",), BACK: ("Previous", "Prev"), MORE: ("Load more", "Show more")}
+# In heights of a text: how far from its list a pager stands, and from its page numbers.
+LIST_REACH, NUMBER_REACH = 12, 25
+
+
+class Pager:
+    def __init__(self, hands: Hands, target: Locator, place: Place) -> None:
+        self._hands, self._target, self._place = hands, target, place
+        self.at = 0  # pages on from where it began
+
+    def button(self, way: Way) -> Spot | None:
+        screen = next(iter(self._hands.screens(self._place)), None)
+        if screen is None or screen.window.kind == "popup":
+            return None
+        taught = self._target.pager
+        if taught and way == (MORE if _says(MORE, taught.shown or taught.name) else ON):
+            if found := self._hands.sees(taught, self._place):
+                return Spot(found.screen, found.element) if _is_usable(found.element) else None
+        near = self._near(screen, way)
+        worded = [one for one in near if _says(way, name_of(one)) or (one.is_text and _says(way, one.name))]
+        worded = [one for one in worded if way == MORE or taught or _counts_pages(screen, one)]
+        if not worded and way != MORE and screen.is_exact:
+            number = str(self.at + 1 + (1 if way == ON else -1))
+            worded = [
+                one for one in near if one.is_text and one.name.strip() == number and _is_page_number(screen, one)
+            ]
+        element = max(worded, key=lambda one: (one.control is not None, one.box.y), default=None)
+        return Spot(screen, element) if element and _is_usable(element) else None
+
+    def _near(self, screen: Screen, way: Way) -> list[Element]:
+        if not screen.is_exact:
+            return [text for words in _READ[way] for text in screen.find_text(words, screen.root, False)]
+        if not (rows := [text for text in texts_like(self._target, screen) if text.box.area]):
+            return []
+        region, records = rows[0].region, {text.record for text in rows if text.record}
+        if not (self._target.pager or records_like(self._target, screen) or len(_controls_of(rows)) > 1):
+            return []  # it is in no list
+        whole = Box.around(
+            [
+                *((text.record or text).box for text in rows),
+                *([region.box] if region and region.role in ("table", "list") else []),
+            ]
+        )
+        reach = whole.grown(LIST_REACH * line_height(rows[0]))
+        solid = (one for one in screen.elements if (one.is_text or one.control is one) and one.box.overlaps(reach))
+        return [one for one in solid if not one.nearest(INPUTS) and not records.intersection(one.lineage())]
+
+    def turn(self, way: Way) -> bool:
+        """Whether other rows came."""
+        hands = self._hands
+        if not (spot := self.button(way)):
+            return False
+        before, rows = spot.screen, self._rows(spot.screen)
+
+        def has_turned() -> bool:
+            now = next(iter(hands.screens(self._place)), before)
+            if rows and now.is_exact:
+                return bool(self._rows(now)) and self._rows(now) != rows
+            return len(Transition(before, now, [], False).new) > 1
+
+        hands.click(lambda: self.button(way), "the button that turns the page")
+        if not hands.until(has_turned, None if way == MORE else ANSWER_SECONDS):
+            return False
+        self.at += {ON: 1, BACK: -1}.get(way, 0)
+        return True
+
+    def _rows(self, screen: Screen) -> list[str]:
+        return [text.name for text in texts_like(self._target, screen)]
+
+
+def turns_a_page(passage: Passage, record: Locator) -> bool:
+    """Whether the click only brought other rows into a list that was there already."""
+    click, scene = passage.click, passage.scene
+    if not click or click.commits or click.effect.opens or click.effect.closes or slots_of(click):
+        return False
+    if record.traits.exact and scene.screen.is_exact and not texts_like(record, scene.screen):
+        return False
+    words = words_on(click)
+    if _says(MORE, words):
+        return True
+    is_arrow = _says(ON, words) or _says(BACK, words) or (click.target.kind == "icon" and not click.target.name)
+    is_arrow = is_arrow or bool(re.fullmatch(r"(?:page )?\d{1,3}|[«»]", words, re.IGNORECASE))
+    return is_arrow and click.effect.lost_items > 0 and _counts_pages(scene.screen, scene.element)
+
+
+def _says(way: Way, words: str) -> bool:
+    return any(vocabulary(way).fullmatch(form) for form in (words.strip(), bare(words, False).strip(" ←→‹›«»")))
+
+
+def _is_usable(element: Element) -> bool:
+    return State.DISABLED not in (element.control or element).states
+
+
+def _beside(screen: Screen, element: Element) -> list[Element]:
+    reach = NUMBER_REACH * line_height(element)
+    level = (text for text in screen.texts if is_level(text.box, element.box) and not text.box.overlaps(element.box))
+    return [text for text in level if text.box.gap_x(element.box) <= reach]
+
+
+def _counts_pages(screen: Screen, button: Element) -> bool:
+    """A form's "Next" goes on with the form. A pager says that it is one, or has numbers beside it."""
+    if vocabulary("pages").search(name_of(button)):
+        return True
+    numbers = [text.name for text in _beside(screen, button) if re.search(r"\d", text.name)]
+    return any(not vocabulary("form_steps").search(text) for text in numbers)
+
+
+def _is_page_number(screen: Screen, text: Element) -> bool:
+    """It stands in a line with the number before or after it. A keypad has several such lines."""
+    number, others = int(text.name), {one.name.strip() for one in _beside(screen, text)}
+    keys = (one for one in screen.texts if one.name.strip().isdigit() and trail_of(one) == trail_of(text))
+    is_one_line = all(is_level(key.box, text.box) or key.box.gap_y(text.box) > 2 * text.box.h for key in keys)
+    return text.control is not None and is_one_line and bool({str(number - 1), str(number + 1)} & others)
+
+
+def _controls_of(texts: list[Element]) -> set[Element]:
+    return {text.control for text in texts if text.control}

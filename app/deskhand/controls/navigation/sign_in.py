@@ -1,0 +1,86 @@
+"""The steps of signing in are done only when the application asks for them."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from deskhand.controls.control import Control
+from deskhand.controls.displayed import words_on
+from deskhand.controls.hands import Hands
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage
+from deskhand.locate.outcome import Found
+from deskhand.screen.screen import Screen
+from deskhand.task import step_risk
+from deskhand.task.model import Click, Press, Step, Type, gestures_of, slots_of
+from deskhand.task.text.template import slots_in
+from deskhand_resources import vocabulary
+
+# From pixels only these are looked for, as reading every text would take seconds.
+_READ = ("Sign in", "Log in", "Login")
+
+
+class SignIn(Control):
+    """It marks steps, and gives them no goal. The interpreter asks `is_asked_for` before it does them."""
+
+    name, order = "sign in", 70
+
+    def recognise(self, lesson: LessonView) -> Interpretation | None:
+        last = lesson.recent[-1]
+        step, scene = last.step, last.scene
+        if isinstance(step, Type):
+            is_code = vocabulary("one_time_codes").search(scene.label) and re.fullmatch(r"[\d ]{6,9}", scene.typed)
+            if not is_code or lesson.sentence.has(scene.typed):
+                return None
+            lesson.release(last)
+            return Interpretation(
+                1, [replace(step, text=lesson.sentence.code(), secret=True, echoes=False, signs_in=True)]
+            )
+        if not (last.click or (isinstance(step, Press) and step.chord == "enter")) or not step_risk.acts_on_entries(
+            step
+        ):
+            return None
+        form = list(itertools.takewhile(_is_entry, lesson.recent[-2::-1]))
+        steps = [one for passage in (*form[::-1], last) for one in passage.steps]
+        typed = [one for one in steps if isinstance(one, Type)]
+        # Someone else may be signed in than the one whom the sentence names.
+        is_said = set(slots_in(lesson.sentence.template())) & {name for one in steps for name in slots_of(one)}
+        is_labelled = bool(vocabulary("sign_ins").fullmatch(words_on(step)))
+        is_form = bool(typed) and (any(one.signs_in for one in typed) or _is_titled(scene.screen))
+        if is_said or (step.commits and not typed) or not (is_labelled or is_form):
+            return None
+        return Interpretation(len(form) + 1, [_marked(one) for one in steps])
+
+
+def _marked(step: Step) -> Step:
+    goal = replace(step.goal, lead=tuple(map(_marked, step.goal.lead))) if step.goal else None
+    return replace(step, signs_in=True, commits=False, goal=goal)
+
+
+def _is_entry(passage: Passage) -> bool:
+    return not step_risk.acts_on_entries(passage.step) and not (
+        isinstance(passage.step, Click) and passage.step.signs_in
+    )
+
+
+def _is_titled(screen: Screen) -> bool:
+    """A link with such words stands on many pages, so only a title or a heading counts."""
+    if vocabulary("sign_ins").search(screen.window.title):
+        return True
+    if not screen.is_exact:
+        return any(screen.find_text(words, screen.root, False) for words in _READ)
+    headings = (one for one in screen.elements if one.role in ("heading", "button") and one.visible.area)
+    return any(vocabulary("sign_ins").match(text.name.strip()) for one in headings for text in one.texts())
+
+
+def is_asked_for(steps: Sequence[Step], hands: Hands) -> bool:
+    """Whether this stage of a sign-in shows. A form of the application may have a field "Email" too."""
+    gestures = [gesture for step in steps for gesture in gestures_of(step)]
+    targets = [(one.target, one.place) for one in gestures if isinstance(one, Click)]
+    targets = targets or [(one.into, one.place) for one in gestures if isinstance(one, Type) and one.into]
+    if not all(isinstance(hands.glance(target, place), Found) for target, place in targets):
+        return False
+    is_labelled = any(vocabulary("sign_ins").fullmatch(words_on(one)) for one in gestures)
+    asks_for_code = any(vocabulary("one_time_codes").search(f"{target.text} {target.name}") for target, _ in targets)
+    return is_labelled or asks_for_code or any(map(_is_titled, hands.screens(steps[0].place)))

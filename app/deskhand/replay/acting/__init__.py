@@ -1,0 +1,1 @@
+"""Clicks and types, and checks that each input had its effect."""

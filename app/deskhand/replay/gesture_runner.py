@@ -1,0 +1,199 @@
+"""Does one gesture of a step: gets its target or its focus, sends the input, and waits for its effect."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from deskhand.locate.outcome import Found
+from deskhand.replay.acting.confirm import Confirmation, Watch
+from deskhand.replay.acting.effect_check import is_marked
+from deskhand.replay.acting.mouse import MouseSteps
+from deskhand.replay.acting.text_entry import TextEntry
+from deskhand.replay.executor import Executor
+from deskhand.replay.finding.places import Places
+from deskhand.replay.finding.search import Search
+from deskhand.replay.interruptions import Interruptions
+from deskhand.replay.run_secrets import RunSecrets
+from deskhand.screen.echo import focused_field
+from deskhand.screen.matching import LONGEST_QUOTE, same_title, says
+from deskhand.screen.messages import question_around
+from deskhand.task import step_risk
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.input_events import SELECT_ALL
+from deskhand.task.errors import Stuck
+from deskhand.task.model import Click, Pointed, Press, Read, Step, Type, is_on_field
+from deskhand.task.run import Run, StepTrace
+from deskhand.task.text.template import ANY_TEXT, Hole, fill
+from deskhand_resources import vocabulary
+
+PATIENCE_IN_LESSONS = 5
+# Forms check what was typed only once the keys have rested, and until then ignore Enter and keep Save disabled.
+# GTK's file dialog takes 0.15 s, and web forms commonly up to 0.3.
+VALIDATION_SECONDS = 0.3
+# How often a gesture may have to begin again.
+MOST_DETOURS = 3
+
+
+@dataclass
+class StepContext:
+    """What a gesture needs to know of the step that it belongs to."""
+
+    trace: StepTrace
+    following: Sequence[Step | None]  # each gesture that may come next, the one that is sure to last
+    ends_step: bool = True  # once it is sent, the step is
+    checked: bool = False  # its control looks for its effect
+
+
+class GestureRunner:
+    def __init__(
+        self,
+        executor: Executor,
+        run: Run,
+        values: dict[str, str],
+        secrets: RunSecrets,
+        interruptions: Sequence[Click],
+        keep: Callable[[Run, str, Frame], None],
+        patience: float,
+    ) -> None:
+        self.executor, self._run, self._values, self._secrets, self._keep = executor, run, values, secrets, keep
+        self.places = Places(executor, values)
+        self.search = Search(executor, self.places, values)
+        self._interruptions = Interruptions(interruptions, executor, self.search, run)
+        self.search.clear_away = self._interruptions.clear_away
+        self.acts, self._entry = MouseSteps(executor, self.search, values), TextEntry(executor, self.search)
+        self.patience = self._least_patience = patience
+        self.previous: Step | None = None
+        self._clicked: Found | None = None  # by the gesture before
+        self._typed_at = 0.0
+
+    def do(self, step: Step, turn: StepContext, find: Callable[[Pointed], Found], detours: int = 0) -> str:
+        """Says what showed that it worked. `find` gives a gesture's target."""
+        if detours > MOST_DETOURS:
+            raise Stuck("Its target keeps moving, or losing the focus.")
+        if isinstance(self.previous, Type) and step_risk.acts_on_entries(step):
+            self.executor.wait(max(self._typed_at + VALIDATION_SECONDS - self.executor.now(), 0))
+        result = self._point(step, turn, find(step)) if isinstance(step, Pointed) else self._keys(step, turn)
+        if isinstance(result, str):
+            self.previous = step
+            return "the text appeared" if self._secrets.are_in(result) else result
+        for gesture in result:
+            self.do(gesture, StepContext(turn.trace, [step], ends_step=False), find, detours + 1)
+        return self.do(step, turn, find, detours + 1)
+
+    def begin(self, turn: StepContext, window: Window, is_press: bool) -> Watch:
+        """Typing can be done over. Any other step that may have gone through is never repeated."""
+        trace = turn.trace
+        trace.sent, trace.delivered = True, turn.ends_step
+        self._run.past = trace.final and turn.ends_step and is_press
+        watch = Watch(self.executor, window)
+        self.search.hints.earlier = watch.before(window)
+        self._keep(self._run, "before", watch.frame)
+        return watch
+
+    def _point(self, step: Pointed, turn: StepContext, found: Found) -> str | Sequence[Step]:
+        """Gives what showed that it worked, or else the gestures to do before it is tried again."""
+        trace = turn.trace
+        found, point = self.acts.aim(step, found, self.patience, trace)
+        if isinstance(step, Read) or found.is_set:
+            self._keep(self._run, "before", found.screen.frame)
+            if not isinstance(step, Read):
+                return "it was so already"
+            self._values[step.name] = self._run.outputs[step.name] = self.acts.read(step, found)
+            return f'read "{self._values[step.name]}"'
+        if isinstance(step, Click) and step.answers:
+            self._check_question(step, found)
+        send, was_sent = self.acts.prepare(step, found, point, self.patience, trace), trace.sent
+        watch = self.begin(turn, found.screen.window, is_press=True)
+        # Keeping the record takes time, so the very last look comes after it.
+        if isinstance(step, Click) and not self.acts.is_still_on(found, point):
+            trace.sent, trace.delivered, self._run.past = was_sent, False, False
+            trace.looked.append("It moved at the last moment, so I looked again.")
+            return ()
+        send()
+        self._clicked = found
+        return self._confirm(step, turn, watch)
+
+    def _check_question(self, step: Click, found: Found) -> None:
+        """Another question may have the same buttons."""
+        asked = question_around(found.screen, found.element)
+        question = next((part + "?" for part in step.answers.split("?")[:-1]), "").rpartition(". ")[2]
+        if question and asked and not says(f"{Hole(ANY_TEXT)} {question} {Hole(ANY_TEXT)}", self._values, asked):
+            raise Stuck(f'The dialog says "{asked[: 2 * LONGEST_QUOTE]}", and not "{fill(question, self._values)}".')
+
+    def _keys(self, step: Type | Press, turn: StepContext) -> str | Sequence[Step]:
+        executor, previous, notes = self.executor, self.previous, turn.trace.looked
+        if previous and is_on_field(previous) and self._interruptions.came_with_the_focus():
+            notes.append("Something came in the way, so I clicked the field again.")
+            return (previous,)
+        executor.look()
+        self._interruptions.clear_away(only_windows=True)
+        window = self.places.focused(step.place, self.patience)
+        if executor.caret_moved and previous and not (isinstance(step, Press) and step.chord.endswith("+s")):
+            if not is_on_field(previous):
+                raise Stuck("You used this window, so the keys might go astray. Put the caret where they belong.")
+            notes.append("You used the window, so I clicked the field again.")
+            return (previous,)
+        # Selecting all is for the text that follows, and needs the focus in that text's field just as much.
+        typing = turn.following[0] if isinstance(step, Press) and step.chord.endswith("+a") else step
+        if isinstance(typing, Type) and (field := self._entry.unfocused(typing, previous, window, self.patience)):
+            notes.append("The focus was elsewhere, so I clicked the field.")
+            again = [previous] if isinstance(previous, Press) and previous.chord.endswith("+a") else []
+            return Click(id=step.id, place=step.place, target=field), *again
+        if isinstance(step, Type):
+            seen = self._type(step, turn, window)
+        else:
+            effect = step.effect
+            if is_marked(effect) or effect.new_items or effect.lost_items or turn.following[-1] is None:
+                executor.screen(window)  # to compare its effect with
+            watch = self.begin(turn, window, is_press=True)
+            for _ in range(step.times):
+                executor.press(step.chord)
+            seen = self._confirm(step, turn, watch)
+        self._clicked = None
+        return seen
+
+    def _type(self, step: Type, turn: StepContext, window: Window) -> str:
+        executor = self.executor
+        if step.secret:
+            self._check_site(step, window)
+            self._secrets.provide(step, self._values)
+        text = fill(step.text, self._values | self._secrets.known)
+        clicked = self._clicked if isinstance(self.previous, Click) else None
+        screen = executor.last_screen(window) or executor.pixels(window)
+        has_leftover = self._entry.holds_leftover(step, self.previous, screen, clicked)
+        watch = self.begin(turn, window, is_press=False)
+        if has_leftover:
+            executor.press(SELECT_ALL)
+        executor.write(text, lambda: self.places.focused(step.place, self.patience))
+        self._typed_at = executor.now()
+        if step.effect.opens or step.effect.closes:
+            return self._confirm(step, turn, watch)
+        # A click on a banner takes the focus, which further keys would need.
+        uncover = partial(self._interruptions.clear_away, only_windows=not isinstance(turn.following[0], Pointed))
+        return self._entry.read_back(step, text, watch.change, self.patience, uncover)
+
+    def _check_site(self, step: Type, window: Window) -> None:
+        """A secret goes only where it was taught. If a browser does not tell the site, its title must match."""
+        screen, taught = self.executor.screen(window), step.place
+        site = screen.site_of(focused_field(screen))
+        if taught.site and site:
+            if site != taught.site:
+                raise Stuck(f"This page is from {site}, and the secret is for {taught.site}. I did not type it.")
+        elif vocabulary("browsers").search(taught.app) and not same_title(taught.title, self._values, window.title):
+            raise Stuck(f'I cannot tell if "{window.title}" is the site that the secret is for, so I did not type it.')
+
+    def _confirm(self, step: Step, turn: StepContext, watch: Watch) -> str:
+        # What a step brings up may come late as well, so its patience holds for the next target too.
+        self.patience = max(self._least_patience, PATIENCE_IN_LESSONS * step.effect.seconds)
+        if turn.checked and turn.following[-1] is not None and not step.commits:
+            return ""
+        return Confirmation(
+            step,
+            turn.following[-1],
+            watch,
+            self.executor,
+            self._values | self._secrets.known,
+            lambda must_be_new: self.search.shows(turn.following, must_be_new),
+            self._interruptions.clear_away,
+            isinstance(step, Click) and self._clicked is not None and self._clicked.element.is_selected,
+        ).wait(self.patience)

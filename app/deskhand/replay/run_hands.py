@@ -1,0 +1,210 @@
+"""Lends a run's eyes and hands to the control of the step at hand."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from deskhand.controls.control import Container, kinds
+from deskhand.controls.hands import Spot
+from deskhand.controls.navigation import cover
+from deskhand.locate.outcome import Found, Missing, Outcome
+from deskhand.locate.record_lists import is_whole, records_like
+from deskhand.locate.resolve import Admits
+from deskhand.replay.acting.mouse import HOVER_SECONDS, first_target
+from deskhand.replay.finding.actionable import UNSETTLED, free_point, hindrance
+from deskhand.replay.finding.long_lists import Lists
+from deskhand.replay.finding.search import BEFORE_LOOKING, LOOK_EVERY, RESTLESS_SECONDS, NotThere
+from deskhand.replay.gesture_runner import GestureRunner, StepContext
+from deskhand.replay.observer import PAINTED
+from deskhand.screen.screen import Screen
+from deskhand.task import step_risk
+from deskhand.task.errors import Stuck
+from deskhand.task.model import Hover, Locator, Place, Pointed, Step, Traits, slots_sought
+from deskhand.task.run import StepTrace
+
+T = TypeVar("T")
+MOST_COVERS = 3  # in one step
+
+
+@dataclass
+class CurrentStep:
+    """The step at hand, with what the run knows around it."""
+
+    trace: StepTrace
+    following: Sequence[Step | None]
+    ends_step: bool = True  # False in the middle of another way
+    changes_data: bool = False  # this step or a later one
+    has_entries: bool = False  # earlier steps filled something in that is not saved yet
+    has_picks: bool = False  # or ticked records, which turning a page may lose
+    after_final: bool = False  # the step before may have changed data
+    gives_up: Callable[[], bool] = lambda: False  # whether something else than the target shows the way
+
+
+class RunHands:
+    """See `controls.hands.Hands` for what each method promises."""
+
+    def __init__(self, gestures: GestureRunner, values: dict[str, str]) -> None:
+        self._gestures, self.values = gestures, values
+        self._executor, self._search = gestures.executor, gestures.search
+        self._search.uncover = self._uncover
+        self.begin(CurrentStep(StepTrace(0, ""), [None]))
+
+    def begin(self, job: CurrentStep) -> None:
+        self._job, self._covers = job, 0
+        self._vetted: set[Locator] = set()  # targets that have no namesake
+
+    def do(self, gesture: Step, then: Step | None = None, checked: bool = False, admits: Admits | None = None) -> str:
+        job, search = self._job, self._search
+        following = [then] if then else job.following
+        if isinstance(gesture, Hover) and then and search.shows([then]):
+            return "not needed: what it brings up is showing"
+        job.trace.id = gesture.id
+        try:
+            return self._gestures.do(
+                gesture,
+                StepContext(job.trace, following, job.ends_step and not then, checked),
+                lambda one: self._target_of(one, admits),
+            )
+        except NotThere:
+            if not then or not (way := search.open_way(gesture)):
+                raise
+        finally:
+            search.hints.admits = None
+        self.note("It was not there, so I took another way that I was shown.")
+        return [self.do(one, later) for one, later in zip(way, [*way[1:], then], strict=True)][-1]
+
+    def _target_of(self, gesture: Pointed, admits: Admits | None) -> Found:
+        self._search.hints.admits = admits
+        picks = not admits and step_risk.picks_a_record(gesture, self._gestures.previous)
+        gives_up = self._job.gives_up
+        target = first_target(gesture, self.values)
+        return self._find(target, gesture.place, picks, lambda: gives_up() or bool(self._search.open_way(gesture)))
+
+    def find(self, target: Locator, place: Place) -> Found:
+        picks = bool(slots_sought(target)) and place.kind != "popup"
+        return self._find(target, place, picks, self._job.gives_up)
+
+    def _find(self, target: Locator, place: Place, picks: bool, gives_up: Callable[[], bool]) -> Found:
+        job, search, patience = self._job, self._search, self._gestures.patience
+        minds_namesakes = picks and job.changes_data and target not in self._vetted
+        may_turn = bool(slots_sought(target)) and not search.hints.admits and not job.has_picks
+        containers = [kind for kind in kinds().values() if isinstance(kind, Container) and may_turn]
+
+        def hiding(is_found: bool) -> list[Container]:
+            return [kind for kind in containers if kind.may_hide(target, place, self, is_found)]
+
+        search.hints.lanes.clear()
+        try:
+            found = search.find(target, place, patience, job.trace, lambda: gives_up() or bool(hiding(False)))
+        except NotThere:
+            if gives_up() or not any(one.reveal(target, place, self, False, minds_namesakes) for one in hiding(False)):
+                raise
+            found = search.find(target, place, patience, job.trace)
+        else:
+            for container in hiding(True) if minds_namesakes and not job.has_entries else ():
+                container.reveal(target, place, self, True, True)
+                found = search.find(target, place, patience, job.trace)
+        if minds_namesakes and search.rule_out_namesakes(found, place, job.trace):
+            found = search.find(target, place, patience, job.trace)
+        self._vetted.add(target)
+        return found
+
+    def _uncover(self, target: Locator, place: Place) -> bool:
+        may_be_answer = self._job.after_final or self._job.trace.delivered
+        if self._covers == MOST_COVERS or not cover.dismiss(
+            target, place, self, self._search.hints.earlier, may_be_answer
+        ):
+            return False
+        self._covers += 1
+        return True
+
+    def glance(self, target: Locator, place: Place) -> Outcome | None:
+        return self._search.glance(target, place)
+
+    def sees(self, target: Locator, place: Place) -> Found | None:
+        return self._search.sees(target, place)
+
+    def has(self, target: Locator, place: Place) -> bool:
+        self._executor.settle(BEFORE_LOOKING, LOOK_EVERY)
+        if not isinstance(outcome := self.glance(target, place), Missing):
+            return outcome is not None
+        screen = outcome.screen
+        rows = records_like(target, screen)
+        if (
+            screen.is_exact
+            and target.traits.exact
+            and not outcome.container
+            and (not rows or is_whole(rows[0], screen))
+        ):
+            return False
+        try:
+            self._search.find(target, place, self._gestures.patience, StepTrace(0, ""), lambda: True)
+        except NotThere:
+            return False
+        return True
+
+    def next_shows(self) -> bool:
+        return self._search.shows(self._job.following)
+
+    def screens(self, place: Place) -> list[Screen]:
+        return [self._executor.screen(one) for one in self._gestures.places.candidates(place, self._executor.frame)]
+
+    def until(self, happened: Callable[[], T | None], seconds: float | None = None) -> T | None:
+        executor = self._executor
+        deadline = executor.now() + (self._gestures.patience if seconds is None else seconds)
+        while True:
+            executor.settle(BEFORE_LOOKING, LOOK_EVERY)
+            is_late = executor.now() > deadline
+            if (result := happened()) or is_late:
+                return result
+            executor.wait()
+
+    def settle(self) -> None:
+        executor = self._executor
+        executor.wait(PAINTED)
+        executor.settle(PAINTED, RESTLESS_SECONDS)
+        self.until(lambda: executor.is_current(screen := executor.screen(executor.frame.active), [screen.box]), 1)
+
+    def click(self, pick: Callable[[], Spot | None], what: str) -> None:
+        executor, problems = self._executor, ["did not show"]
+
+        def try_it() -> bool:
+            if not (spot := pick()):
+                return False
+            screen, element = spot
+            kind = Locator(
+                "text" if element.is_text and not element.control else "area", element.box, traits=Traits(exact=True)
+            )
+            found = Found(screen, kind, element, (), "", 0)
+            if not element.is_in_view:
+                problems.append("could not be scrolled into view")
+                Lists(executor, lambda page: Missing(page)).reveal(screen, element)
+                self.settle()
+                return False
+            point, problem = (
+                (None, hindered) if (hindered := hindrance(executor, found)) else free_point(executor, found)
+            )
+            problems.append(problem or UNSETTLED)
+            if point:
+                executor.move(point)
+                executor.wait(HOVER_SECONDS)
+                if self._gestures.acts.is_still_on(found, point):
+                    self._job.trace.sent = True
+                    executor.click(point, "left", 1, ())
+                    return True
+            return False
+
+        if not self.until(try_it):
+            raise Stuck(f"I needed {what}, but it {problems[-1]}.")
+        self._gestures.previous = None
+
+    def press(self, chord: str, place: Place, times: int = 1) -> None:
+        self._gestures.places.focused(place, self._gestures.patience)
+        for _ in range(times):
+            self._executor.press(chord)
+
+    def write(self, text: str, place: Place) -> None:
+        self._executor.write(text, lambda: self._gestures.places.focused(place, self._gestures.patience))
+
+    def note(self, line: str) -> None:
+        self._job.trace.looked.append(line)

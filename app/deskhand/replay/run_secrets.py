@@ -1,0 +1,27 @@
+"""The secrets of a run. One for signing in is fetched only when the application asks for it."""
+
+from collections.abc import Callable
+
+from deskhand.task.model import Type
+from deskhand.task.text.template import slots_in
+
+
+class RunSecrets:
+    def __init__(self, known: dict[str, str], fetch: Callable[[str], str]) -> None:
+        self.known, self._fetch = dict(known), fetch
+        self._fetched: set[str] = set()
+
+    def provide(self, step: Type, values: dict[str, str]) -> None:
+        """What was fetched is fetched anew each time, as it may be a code that works only once."""
+        for name in slots_in(step.text) if step.secret else ():
+            if name not in values and (name not in self.known or name in self._fetched):
+                self.known[name] = self._fetch(name)
+                self._fetched.add(name)
+
+    def are_in(self, text: str) -> bool:
+        return any(secret in text for secret in self.known.values() if secret)
+
+    def hidden(self, text: str) -> str:
+        for name, secret in self.known.items():
+            text = text.replace(secret, f"{{{name}}}") if secret else text
+        return text

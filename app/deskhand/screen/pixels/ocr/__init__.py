@@ -1,0 +1,1 @@
+"""Recognises the text in a picture of one line."""

@@ -1,0 +1,172 @@
+"""The routes for what is stored: tasks, runs, schedules, memory and settings."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from deskhand.client.transfers import LARGEST_EXPORT
+from deskhand.service import replies
+from deskhand.service.api.routing import route
+from deskhand.service.batches.spreadsheets.result_sheet import as_csv
+from deskhand.service.library import settings
+from deskhand.service.library.library import Library
+from deskhand.service.replies import Data
+from deskhand.service.triggers import schedules
+from deskhand.task.errors import BadInput
+from deskhand.task.run import UNDER_WAY
+
+Number = Annotated[int, Meta(ge=-(2**63) + 1, le=2**63 - 1)]
+Most = Annotated[int, Meta(ge=1, le=100_000)]
+
+
+@route("GET", "/tasks")
+def tasks(library: Library) -> list[Data]:
+    sound, damaged = library.tasks()
+    unfinished = [{"task": name, "unfinished": True} for name in library.unfinished()]
+    return [*map(replies.task_line, sound), *({"task": name, "damaged": True} for name in damaged), *unfinished]
+
+
+@route("GET", "/task")
+def task(library: Library, name: str) -> Data:
+    history = [dict(zip(("version", "saved", "change"), row, strict=True)) for row in library.store.history(name)]
+    return replies.task_page(library.task(name)) | {"history": history}
+
+
+def _changed(library: Library, name: str, message: str) -> Data:
+    return {"message": message} | replies.task_page(library.task(name))
+
+
+@route("POST", "/task/rename")
+def rename(library: Library, name: str, new_name: str) -> None:
+    library.rename(name, new_name)
+
+
+@route("POST", "/task/defaults")
+def set_defaults(library: Library, name: str, defaults: dict[str, str]) -> Data:
+    from deskhand.service.editing import task_edits
+
+    task_edits.set_defaults(library, name, defaults)
+    return _changed(library, name, "Changed.")
+
+
+@route("POST", "/task/secret")
+def make_secret(library: Library, name: str, step: Number) -> Data:
+    from deskhand.service.editing import task_edits
+
+    return _changed(library, name, task_edits.make_secret(library, name, step))
+
+
+@route("POST", "/task/undo")
+def undo(library: Library, name: str) -> Data:
+    return _changed(library, name, f"Back to version {library.undo(name)}.")
+
+
+@route("DELETE", "/task")
+def delete(library: Library, name: str) -> None:
+    library.delete(name)
+
+
+@route("GET", "/task/export")
+def export(library: Library, name: str) -> bytes:
+    from deskhand.service.library import exchange
+
+    return exchange.packed(library, name)
+
+
+@route("POST", "/task/import", LARGEST_EXPORT)
+def take_in(library: Library, content: bytes, file: str = "The file", name: str | None = None) -> Data:
+    from deskhand.service.library import exchange
+    from deskhand.service.runs import approval
+
+    imported = exchange.take_in(library, content, file, name)
+    return _changed(library, imported.name, f"{approval.what_it_launches(imported)}. Its first run asks first.")
+
+
+@route("GET", "/runs")
+def runs(library: Library, task: str | None = None, most: Most = 20) -> list[Data]:
+    return [*map(replies.run_line, library.runs(task, most))]
+
+
+@route("GET", "/run")
+def run(library: Library, number: int) -> Data:
+    return replies.run_page(library.run(number))
+
+
+@route("DELETE", "/run")
+def delete_run(library: Library, number: int) -> None:
+    if not library.run(number).run.request or library.run(number).run.status in UNDER_WAY:
+        raise BadInput("Only a model's run that has ended can be deleted by itself. A task's runs go with the task.")
+    library.store.delete_run(number)
+
+
+@route("GET", "/run/picture")
+def run_picture(library: Library, number: int, name: str) -> bytes:
+    saved = library.run(number)
+    if (
+        name not in {name for step in saved.run.steps for name in (step.before, step.after)}
+        or not (saved.folder / name).is_file()
+    ):
+        raise BadInput(f"Run {number} has no such picture, or no longer.")
+    return (saved.folder / name).read_bytes()
+
+
+@route("GET", "/readings")
+def readings(library: Library, task: str, most: Most = 100_000) -> list[Data]:
+    if task not in library.names():
+        raise library.unknown(task)
+    return replies.readings(library.runs(task, most))
+
+
+@route("GET", "/readings.csv")
+def readings_as_csv(library: Library, task: str) -> bytes:
+    """A row for each run, with a column for each slot and each reading."""
+    rows: dict[int, dict[str, str]] = {}
+    for one in readings(library, task):
+        row = rows.setdefault(one["run"], {"(time)": one["time"], "(run)": str(one["run"])} | one["values"])
+        row[one["name"]] = one["value"]
+    columns = list(dict.fromkeys(["(time)", "(run)", *(name for row in rows.values() for name in row)]))
+    return as_csv(
+        [[name.strip("()") for name in columns], *([row.get(c, "") for c in columns] for row in rows.values())]
+    )
+
+
+@route("GET", "/schedules")
+def list_schedules(library: Library) -> list[Data]:
+    return [schedules.page(library, row) for row in library.schedules.all()]
+
+
+@route("POST", "/schedule")
+def change_schedule(library: Library, number: int, change: schedules.Change) -> Data:
+    schedules.change(library, number, change)
+    return schedules.page(library, schedules.find(library, number))
+
+
+@route("DELETE", "/schedule")
+def remove_schedule(library: Library, number: int) -> None:
+    schedules.remove(library, number)
+
+
+@route("GET", "/notices")
+def notices(library: Library, most: Most = 20) -> list[Data]:
+    return [*map(replies.notice, library.notices.latest(most))]
+
+
+@route("POST", "/notices/seen")
+def mark_seen(library: Library, up_to: Number) -> None:
+    library.notices.mark_seen(up_to)
+
+
+@route("GET", "/facts")
+def facts(library: Library) -> list[Data]:
+    return [*map(replies.memory_line, library.memories.of_kind("fact") + library.memories.of_kind("note"))]
+
+
+@route("GET", "/settings")
+def list_settings(library: Library, name: str | None = None) -> list[Data]:
+    chosen = settings.SETTINGS.values() if name is None else [settings.named(name)]
+    return [{"setting": setting.name, "value": setting.of(library), "help": setting.help} for setting in chosen]
+
+
+@route("POST", "/settings")
+def change_setting(library: Library, name: str, value: str) -> None:
+    settings.change(library, settings.named(name), value)

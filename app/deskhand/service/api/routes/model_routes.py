@@ -1,0 +1,28 @@
+"""The routes for the model, and for what it has worked out."""
+
+from deskhand.service import replies
+from deskhand.service.api.routing import route
+from deskhand.service.library.library import Library
+from deskhand.service.model_runs import model_settings
+from deskhand.service.replies import Data
+from deskhand.task.run import Event
+
+
+@route("POST", "/model/test")
+def test(library: Library, model: dict[str, str] | None = None) -> Data:
+    return model_settings.test(library, model or {})
+
+
+@route("POST", "/model/key")
+def keep_key(library: Library, key: str, model: dict[str, str] | None = None) -> None:
+    model_settings.keep_key(library, model or {}, key)
+
+
+@route("POST", "/run/keep")
+def keep(library: Library, number: int | None = None, name: str | None = None) -> Data:
+    from deskhand.service.model_runs import drafts
+
+    warnings: list[Event] = []
+    task = library.task(drafts.keep(library, number, name, warnings.append))
+    message = " ".join([*(event["message"] for event in warnings), "Kept. From now on this needs no model."])
+    return replies.task_page(task) | {"message": message}

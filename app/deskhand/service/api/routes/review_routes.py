@@ -1,0 +1,113 @@
+"""The routes with which a window shows tasks at a glance, and changes what the command line does not."""
+
+import contextlib
+
+from deskhand.service import replies
+from deskhand.service.api.routing import route
+from deskhand.service.editing import revisions
+from deskhand.service.library.library import Library, SavedTask
+from deskhand.service.library.text_limits import check_request, check_text
+from deskhand.service.model_runs import model_settings
+from deskhand.service.replies import Data
+from deskhand.service.triggers import schedules
+from deskhand.task import tree
+from deskhand.task.errors import BadInput, DeskhandError
+from deskhand.task.model import Crop, Pointed, with_keys
+
+RUNS_AT_A_GLANCE = 14
+
+
+@route("GET", "/overview")
+def overview(library: Library) -> list[Data]:
+    """The task that was last changed or used comes first."""
+    sound, damaged = library.tasks()
+    timed = [schedules.page(library, row) for row in library.schedules.all()]
+
+    def glance(saved: SavedTask) -> Data:
+        name = saved.task.name
+        runs = library.runs(name, RUNS_AT_A_GLANCE)
+        return replies.task_line(saved) | {
+            "examples": {slot.name: slot.example for slot in saved.task.slots if not slot.secret},
+            "schedules": [one for one in timed if one["task"] == name and "when" in one],
+            "last": next((replies.run_line(one) for one in runs if one.run.status != "skipped"), None),
+            "readings": replies.readings(runs),
+        }
+
+    cards = sorted(map(glance, sound), key=lambda card: max(card["saved"], (card["last"] or {}).get("started", "")))
+    unfinished = [{"task": name, "unfinished": True} for name in library.unfinished() if name not in library.names()]
+    return [*reversed(cards), *unfinished, *({"task": name, "damaged": True} for name in damaged)]
+
+
+@route("POST", "/task/revise")
+def revise(library: Library, name: str, version: int, revision: revisions.Revision) -> Data:
+    revisions.revise(library, name, version, revision)
+    return replies.task_page(library.task(name))
+
+
+@route("GET", "/task/picture")
+def step_picture(library: Library, name: str, step: int) -> bytes:
+    """What the step's target looked like in the lesson, as a PNG; empty if it has no look of its own."""
+    steps = (one for one in tree.steps_in(library.task(name).task.steps, ways=True) if one.id == step)
+    pictures = (
+        part.picture for one in tree.gestures_in(steps) if isinstance(one, Pointed) for part in with_keys(one.target)
+    )
+    return next((picture.png for picture in pictures if isinstance(picture, Crop)), b"")
+
+
+@route("POST", "/run/give-up")
+def give_up(library: Library, number: int) -> None:
+    from deskhand.service.recovery import stuck_runs
+
+    stuck_runs.give_up(library, number)
+
+
+@route("POST", "/facts")
+def remember(library: Library, text: str, instead_of: str = "") -> Data:
+    """`instead_of` is the subject of one that it corrects."""
+    from deskhand.service.recall import personal_facts
+
+    check_request(text)
+    result = personal_facts.remember(library, text := " ".join(text.split()).removesuffix("."), dry_run=False)
+    if instead_of and instead_of not in (result.values or [text.casefold()]):
+        forget(library, instead_of)
+    return replies.result(result)
+
+
+@route("DELETE", "/facts")
+def forget(library: Library, subject: str) -> None:
+    from deskhand.service.recall import personal_facts
+
+    for memory in library.memories.of_kind("fact") + library.memories.of_kind("note"):
+        if memory.subject == subject:
+            personal_facts.forget(library, memory)
+
+
+def _secrets(library: Library) -> list[tuple[str, str]]:
+    return [(one.task.name, slot.name) for one in library.tasks()[0] for slot in one.task.slots if slot.secret]
+
+
+@route("GET", "/secrets")
+def secrets(library: Library) -> list[Data]:
+    """No route gives a secret itself. The one without a task is the key for the model's server."""
+    names = _secrets(library)
+    with contextlib.suppress(BadInput):
+        names.insert(0, ("", model_settings.needed(library, {}).host))
+    return [
+        {"task": task, "secret": name, "kept": bool(library.secrets.stored(task or model_settings.KEYS, name))}
+        for task, name in names
+    ]
+
+
+@route("POST", "/secrets")
+def keep_secret(library: Library, task: str, secret: str, text: str) -> None:
+    """Empty text deletes it."""
+    if not task:
+        model_settings.keep_key(library, {}, text)
+        return
+    if (key := (task, secret)) not in _secrets(library):
+        raise BadInput(f'"{task}" has no secret "{secret}".')
+    check_text(text, "The secret")
+    if not text:
+        library.secrets.delete(*key)
+    elif not library.secrets.put(*key, text):
+        raise DeskhandError("No keyring took it, so it is not kept. Unlock your keyring, or install one.")

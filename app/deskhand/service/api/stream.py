@@ -1,0 +1,149 @@
+"""The WebSocket: events and pictures of the desktop go out, and a person's input comes in."""
+
+import asyncio
+import contextlib
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from deskhand.service.jobs.service import Service
+from deskhand.task.errors import DeskhandError, DesktopError
+from deskhand.task.run import Event
+
+# A viewer gets a picture only when it has shown the last but one. A slow one so gets fewer, and holds up nothing.
+PICTURES_UNDER_WAY = 2
+SHORTEST_FRAME = 1 / 45
+MOST_UNSENT = 2000  # events; then the viewer is dropped, and can connect again
+MOST_VIEWERS = 8
+TRY_AGAIN_LATER = 1013
+
+
+class _ViewerMessage(msgspec.Struct, forbid_unknown_fields=True):
+    screen: bool | None = None
+    notifies: bool | None = None
+    shown: bool = False
+
+
+class _Filming:
+    def __init__(self, service: Service, send: Callable[[Event | bytes], None]) -> None:
+        self._session, self._send = service.own.session, send
+        self.credit = threading.BoundedSemaphore(PICTURES_UNDER_WAY)
+        self.wanted, self.closed = threading.Event(), threading.Event()
+        threading.Thread(target=self._work, name="viewer", daemon=True).start()
+
+    def _work(self) -> None:
+        while not self.closed.is_set():
+            if self.wanted.wait(1):
+                try:
+                    self._film()
+                except DesktopError:
+                    self.closed.wait(0.3)
+
+    def _film(self) -> None:
+        from deskhand.desktop.own.camera import Camera
+
+        with contextlib.closing(Camera(self._session.ready())) as camera:
+            while self.wanted.is_set() and not self.closed.is_set():
+                if not self.credit.acquire(timeout=0.5):
+                    continue
+                regions = []
+                try:
+                    regions, taken = camera.changes(0.5), time.monotonic()
+                finally:
+                    self._send(msgspec.msgpack.encode([camera.size, regions])) if regions else self.credit.release()
+                if camera.windows_changed:
+                    camera.windows_changed = False
+                    self._send({"event": "desktop"})
+                self.closed.wait(camera.grabbed_at + SHORTEST_FRAME - taken)
+
+
+class Viewers:
+    def __init__(self, service: Service) -> None:
+        self._service, self._count = service, 0
+
+    async def serve(self, socket: WebSocket) -> None:
+        if self._count >= MOST_VIEWERS:
+            await socket.close(TRY_AGAIN_LATER)
+            return
+        self._count += 1
+        try:
+            await _Viewer(self._service, socket).serve()
+        finally:
+            self._count -= 1
+
+
+class _Viewer:
+    def __init__(self, service: Service, socket: WebSocket) -> None:
+        self._service, self._socket, self._loop = service, socket, asyncio.get_running_loop()
+        self._unsent: asyncio.Queue[Event | bytes] = asyncio.Queue()
+        self._overrun = asyncio.Event()
+        self._filming: _Filming | None = None
+        self._sent_input = False
+
+    async def serve(self) -> None:
+        with self._service.watched_by(self._send):
+            await self._socket.accept()
+            tasks = [asyncio.ensure_future(part) for part in (self._write(), self._read(), self._overrun.wait())]
+            try:
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in tasks:
+                    task.cancel()
+                self._leave()
+
+    def _leave(self) -> None:
+        self._service.notifiers.discard(self)
+        if self._filming:
+            self._filming.closed.set()
+        if self._sent_input:
+            self._take_input({"input": "release"})
+
+    def _send(self, message: Event | bytes) -> None:
+        """From any thread."""
+        with contextlib.suppress(RuntimeError):  # the loop has ended
+            self._loop.call_soon_threadsafe(self._queue, message)
+
+    def _queue(self, message: Event | bytes) -> None:
+        self._unsent.put_nowait(message) if self._unsent.qsize() < MOST_UNSENT else self._overrun.set()
+
+    async def _write(self) -> None:
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+            while True:
+                if isinstance(message := await self._unsent.get(), bytes):
+                    await self._socket.send_bytes(message)
+                else:
+                    await self._socket.send_text(msgspec.json.encode(message).decode())
+
+    async def _read(self) -> None:
+        while (message := await self._socket.receive())["type"] == "websocket.receive":
+            try:
+                said = msgspec.json.decode(message.get("text") or "", type=dict[str, Any])
+                if "input" not in said:
+                    self._grant(msgspec.convert(said, _ViewerMessage))
+                elif not self._take_input(said):
+                    self._queue({"event": "refused", "message": "Take over first, to use the assistant's desktop."})
+            except (msgspec.MsgspecError, RecursionError, DeskhandError) as error:
+                self._queue({"event": "refused", "message": f"I cannot use that message: {error}"})
+
+    def _take_input(self, said: dict[str, Any]) -> bool:
+        access = self._service.own
+        from deskhand.desktop.own.remote_input import Input
+
+        self._sent_input = True
+        return access.forward(msgspec.convert(said, Input))
+
+    def _grant(self, request: _ViewerMessage) -> None:
+        if request.notifies is not None:
+            (self._service.notifiers.add if request.notifies else self._service.notifiers.discard)(self)
+        if request.screen:
+            self._filming = self._filming or _Filming(self._service, self._send)
+            self._filming.wanted.set()
+        elif request.screen is False and self._filming:
+            self._filming.wanted.clear()
+        if request.shown and self._filming:
+            with contextlib.suppress(ValueError):
+                self._filming.credit.release()

@@ -1,0 +1,1 @@
+"""Runs a task once for each row of a spreadsheet."""

@@ -1,0 +1,103 @@
+"""The rows of a spreadsheet as runs to do, and what an earlier try made of each."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deskhand.service.batches.spreadsheets.rows import Row, rows_in
+from deskhand.service.library import slot_values
+from deskhand.service.library.library import Library
+from deskhand.task.errors import BadInput
+from deskhand.task.model import Task
+from deskhand.task.plan import Plan, plan
+from deskhand.task.run import UNDER_WAY, Run
+
+UNKNOWN = "outcome unknown"
+
+
+@dataclass(frozen=True)
+class BatchRequest:
+    task: str
+    file: Path
+    given: Mapping[str, str] = field(default_factory=dict)  # for all rows
+    sheet: str | None = None
+    results: Path | None = None
+    resume: bool = False
+
+
+@dataclass
+class RowJob:
+    row: Row
+    key: str  # the same wherever the row is moved to
+    plan: Plan
+    values: dict[str, str]
+    facts: dict[str, str]
+    run: Run | None = None
+    number: int = 0  # the run's
+
+    @property
+    def status(self) -> str:
+        if self.run is None:
+            return "not run"
+        unsure = self.run.status != "done" and any(step.sent and step.final for step in self.run.steps)
+        return (
+            (UNKNOWN if self.run.status == "unknown" and self.run.workflow else "check") if unsure else self.run.status
+        )
+
+    @property
+    def left_entries(self) -> bool:
+        """Whether its half-filled form would be saved with the next row."""
+        return self.status != "done" and any(step.sent and step.enters for step in (self.run.steps if self.run else ()))
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status in ("done", "check", UNKNOWN)
+
+
+def jobs_for(library: Library, task: Task, request: BatchRequest) -> list[RowJob]:
+    """Raises BadInput for the first row that could not be run."""
+    facts, open_slots = library.facts(), [slot for slot in task.slots if slot.name not in request.given]
+    slot_values.completed(task, {slot.name: slot.example for slot in open_slots} | dict(request.given), facts)
+    if not open_slots:
+        raise BadInput(f'"{task.name}" has no slot left for the file to fill. Leave out --each, or a --set.')
+    needed = [slot.name for slot in open_slots if not slot.secret and slot.default is None]
+    rows = rows_in(request.file, needed, [slot.name for slot in open_slots if slot.name not in needed], request.sheet)
+    secrets = {slot.name for slot in open_slots if slot.secret and any(slot.name in row.values for row in rows)}
+    jobs, times = [], Counter[str]()
+    for row in rows:
+        given = {slot.name: "" for slot in open_slots if slot.shape == "list"} | dict(request.given) | row.values
+        try:
+            if empty := [slot.name for slot in slot_values.missing(task, given)] + sorted(secrets - set(given)):
+                raise BadInput(f"It has no {' or '.join(empty)}. Fill that in, or delete the row.")
+            filled, subjects = slot_values.completed(task, given, facts, literal=frozenset(row.values))
+            planned = plan(task, filled)
+        except BadInput as error:
+            raise BadInput(f"Row {row.number} of {request.file}: {error} Nothing was run.") from error
+        cells = sorted((name, value) for name, value in row.values.items() if name not in secrets)
+        times[digest := hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:32]] += 1
+        jobs.append(RowJob(row, f"{digest}/{times[digest]}", planned, filled, subjects))
+    return jobs
+
+
+def recall(jobs: list[RowJob], earlier: dict[str, Run], given: Mapping[str, str]) -> None:
+    for job in jobs:
+        job.run = earlier.pop(job.key, None)
+    if any(run.status in UNDER_WAY for run in (*earlier.values(), *(job.run for job in jobs if job.run))):
+        raise BadInput("That file is still being run. Wait for its end, or stop it.")
+    for job in jobs:
+        if (
+            job.run
+            and job.is_settled
+            and any(job.run.values.get(name) != job.values[name] for name in set(given) & set(job.values))
+        ):
+            raise BadInput(f"Row {job.row.number} ran with another --set. Give the same, or leave out --resume.")
+        job.values = job.run.values if job.run and job.is_settled else job.values
+    gone = [run for run in earlier.values() if any(step.sent and step.final for step in run.steps)]
+    if gone and any(job.run is None for job in jobs):
+        raise BadInput(
+            f"The row with {', '.join(gone[0].values.values())} has run, and has since been changed or removed, so I "
+            "might repeat it. Put it back, or keep only the rows still to do and leave out --resume."
+        )

@@ -1,0 +1,1 @@
+"""Reads spreadsheets as people really save them, and writes the sheet of results."""

@@ -1,0 +1,100 @@
+"""A worksheet's cell as text, the way its format shows it. openpyxl reads formats, but does not apply them."""
+
+import datetime
+import re
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any
+
+from deskhand.task.text.dates import MONTHS, WEEKDAYS
+
+# The user's own system decides how these look, so the file does not say.
+_LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
+_LITERAL = r'"[^"]*"|\\.|_.|\*.|\[[^\]]*\]'
+_NUMBER_TOKEN = re.compile(rf"{_LITERAL}|.", re.DOTALL)
+_DATE_TOKEN = re.compile(rf"{_LITERAL}|am/pm|y+|m+|d+|h+|s+|.", re.IGNORECASE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class UnclearCell:
+    why: str  # and the fix
+
+
+def shown(cell: Any, written: Any) -> str | UnclearCell:
+    """`written` is the same cell with its formula."""
+    value, form = cell.value, cell.number_format or "General"
+    if value is None:
+        uncomputed = written.data_type == "f" and cell.data_type != "str"
+        return UnclearCell("is a formula without a result. Open the file, and save it again") if uncomputed else ""
+    if cell.data_type == "e":
+        return UnclearCell(f"shows the error {value}. Mend it")
+    if isinstance(value, str | bool):
+        return value if isinstance(value, str) else str(value).upper()
+    try:
+        return number_text(value, form) if isinstance(value, int | float) else date_text(value, form)
+    except (ValueError, ArithmeticError):
+        return UnclearCell(f"has a format that I cannot follow ({form}). Format it as text, or save the file as CSV")
+
+
+def number_text(value: float, form: str) -> str:
+    number = Decimal(f"{value:.15g}") if isinstance(value, float) else Decimal(value)
+    if form.lower() in ("general", "@"):
+        return f"{number:f}"
+    sections = re.findall(rf"(?:{_LITERAL}|[^;])+", form) or [""]
+    own = 1 if number < 0 and len(sections) > 1 else 2 if number == 0 and len(sections) > 2 else 0
+    tokens = _NUMBER_TOKEN.findall(sections[own])
+    places = [index for index, token in enumerate(tokens) if token in ("0", "#", "?")]
+    if any(re.fullmatch(r"[A-Za-z/@]|\[[<>=].*", token) for token in tokens) or (
+        places and "," in tokens[places[-1] :]
+    ):
+        raise ValueError(form)
+    point = tokens.index(".") if "." in tokens else len(tokens)
+    decimals = [index for index in places if index > point]
+    scaled = abs(number) * 100 ** tokens.count("%")
+    rounded = scaled.quantize(Decimal(10) ** -len(decimals), ROUND_HALF_UP, Context(prec=400))
+    whole, _, fraction = f"{rounded:f}".partition(".")
+    whole = whole.lstrip("0").zfill(tokens[:point].count("0"))
+    fraction = fraction.rstrip("0").ljust(tokens[point:].count("0"), "0")
+    texts = ["" if index in places or token == "," else _literal(token) for index, token in enumerate(tokens)]
+    if "," in tokens:
+        whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", ",", whole)
+    for index in reversed(digits := [index for index in places if index < point]):
+        texts[index], whole = (whole, "") if index == digits[0] or "," in tokens else (whole[-1:], whole[:-1])
+    if decimals:
+        texts[point] = f"{whole}.{fraction}"
+    return ("-" * (number < 0 and not own and bool(rounded)) + "".join(texts)).strip()
+
+
+def date_text(value: object, form: str) -> str:
+    if isinstance(value, datetime.time):
+        value = datetime.datetime.combine(datetime.date(1900, 1, 1), value)
+    if not isinstance(value, datetime.datetime):
+        raise ValueError(form)
+    tokens = _DATE_TOKEN.findall(_LOCAL_DATES.get(form, form).split(";")[0])
+    fields = [token.lower() for token in tokens]
+    hour = (value.hour - 1) % 12 + 1 if "am/pm" in fields else value.hour
+    month, weekday = MONTHS[value.month - 1], WEEKDAYS[value.weekday()]
+    numbers = {"d": value.day, "m": value.month, "h": hour, "s": value.second}
+    texts = {"yy": f"{value:%y}", "yyyy": str(value.year), "mmm": month[:3], "mmmm": month, "ddd": weekday[:3]}
+    texts |= {"dddd": weekday, "am/pm": "AM" if value.hour < 12 else "PM"}
+    result = ""
+    for index, (token, name) in enumerate(zip(tokens, fields, strict=True)):
+        if name in texts:
+            result += texts[name]
+        elif name[0] in numbers and len(name) <= 2:
+            before, after = (
+                "".join(f[0] for f in side if f[0] in "ymdhs") for side in (fields[:index], fields[index + 1 :])
+            )
+            minutes = name[0] == "m" and (before.endswith("h") or after.startswith("s"))
+            result += str(value.minute if minutes else numbers[name[0]]).zfill(len(name))
+        elif name[0].isalnum() and token != "T":
+            raise ValueError(form)
+        else:
+            result += _literal(token)
+    return result.strip()
+
+
+def _literal(token: str) -> str:
+    if token.startswith("["):  # a colour, a language, or a currency as in [$€-407]
+        return token[2:-1].partition("-")[0] if token.startswith("[$") else ""
+    return token if len(token) == 1 else {'"': token[1:-1], "\\": token[1:]}.get(token[0], "")

@@ -1,0 +1,131 @@
+"""Finds the header that names a task's slots, and takes the rows under it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from deskhand.service.batches.spreadsheets.cells import UnclearCell
+from deskhand.service.batches.spreadsheets.workbooks import MOST_ROWS, Cell, Line, Table, tables_in
+from deskhand.task.errors import BadInput
+
+HEADER_WITHIN = 50  # lines that are not empty
+
+
+class Row(NamedTuple):
+    number: int
+    values: dict[str, str]
+
+
+class _Header(NamedTuple):
+    table: Table
+    line: Line
+    columns: dict[str, list[int]]
+
+
+def rows_in(file: Path, needed: Sequence[str], optional: Sequence[str], sheet: str | None = None) -> list[Row]:
+    """An empty cell gives no value."""
+    tables = tables_in(file)
+    if sheet is not None and not (tables := [t for t in tables if _plain(t.name) == _plain(sheet) and not t.is_text]):
+        raise BadInput(f'{file} has no worksheet "{sheet}". Check its name, or leave out --sheet.')
+    table, header, columns = _header(file, tables, needed, [*needed, *optional])
+    if table.fault:
+        raise BadInput(f"I cannot use {file}: {table.fault}.")
+    if twice := next((slot for slot, places in columns.items() if len(places) > 1), None):
+        raise BadInput(f'{file} has two columns for "{twice}". Rename or remove one of them.')
+    lines = [line for line in _filled(table) if line.number > header.number]
+    titles = [_names(line) for line in _filled(table) if line.number < header.number]
+    lines = [line for line in lines if _names(line) not in titles and not _repeats_header(file, line, columns)]
+    if len(lines) > MOST_ROWS:
+        raise BadInput(f"{file} has more than {MOST_ROWS} rows. Split it into smaller files.")
+    if not lines:
+        raise BadInput(f"{file} has no rows under its header. Add some, and save it.")
+    return [_row(file, line, header, columns, table.is_text) for line in lines]
+
+
+def _names(line: Line) -> list[str]:
+    return [name for cell in line.cells if (name := _plain(cell))]
+
+
+def _repeats_header(file: Path, line: Line, columns: dict[str, list[int]]) -> bool:
+    """As on each page of a report."""
+    names = [_plain(cell) for cell in line.cells]
+    if not all(_plain(slot) in names for slot in columns):
+        return False
+    if all(names[index : index + 1] == [_plain(slot)] for slot, (index,) in columns.items()):
+        return True
+    if len(columns) > 1:
+        raise BadInput(
+            f"Row {line.number} of {file} is another header, in another order. Give each table its own file."
+        )
+    return False
+
+
+def _filled(table: Table) -> list[Line]:
+    return [line for line in table.lines if any(_trimmed(cell) for cell in line.cells)]
+
+
+def _header(file: Path, tables: list[Table], needed: Sequence[str], slots: Sequence[str]) -> _Header:
+    def header(table: Table, line: Line) -> _Header:
+        names = [_plain(cell) for cell in line.cells]
+        places = {slot: [index for index, name in enumerate(names) if name == _plain(slot)] for slot in slots}
+        return _Header(table, line, {slot: found for slot, found in places.items() if found})
+
+    def worth(found: _Header) -> tuple[int, int]:
+        return len(found.columns), sum(bool(_plain(cell)) for cell in found.line.cells) if found.columns else 0
+
+    best = []
+    for table in tables:
+        headers = [header(table, line) for line in _filled(table)[:HEADER_WITHIN]]
+        # The first that names most slots, but no title of one cell where a wider line names them too.
+        best += [max(headers, key=lambda found: (worth(found)[0], worth(found)[1] > 1))] if headers else []
+    if not (whole := [found for found in best if found.columns and set(needed) <= set(found.columns)]):
+        if fault := next((table.fault for table in tables if table.fault and not table.lines), ""):
+            raise BadInput(f"I cannot use {file}: {fault}.")
+        nearest = max(best, key=lambda found: (worth(found), len(found.line.cells)), default=None)
+        lacking = [slot for slot in needed or slots if not nearest or slot not in nearest.columns]
+        has = (
+            f" Its row {nearest.line.number} has: {', '.join(map(str, nearest.line.cells[:12]))[:200]}."
+            if nearest
+            else ""
+        )
+        raise BadInput(f"{file} has no column for {', '.join(lacking)}.{has} Name a column so, or give it with --set.")
+    if not whole[0].table.is_text and len(whole) > 1:
+        names = " and ".join(f'"{found.table.name}"' for found in whole[:5])
+        raise BadInput(f"In {file}, the worksheets {names} all fit. Say which with --sheet NAME.")
+    # With one column any separator fits the header, and the right one is that which cuts no row.
+    return max(
+        whole,
+        key=lambda found: (worth(found), -max(len(line.cells) for line in found.table.lines), not found.table.fault),
+    )
+
+
+def _row(file: Path, line: Line, header: Line, columns: dict[str, list[int]], is_text: bool) -> Row:
+    where = f"Row {line.number} of {file}"
+    if line.hidden:
+        raise BadInput(f"{where} is hidden, so I cannot tell whether it is meant. Show it, or delete it.")
+    if is_text and any(map(_trimmed, line.cells[len(header.cells) :])):
+        raise BadInput(f"{where} has more cells than the header. Put quotes around a value with the separator in it.")
+    values: dict[str, str] = {}
+    for slot, (index,) in columns.items():
+        cell = _trimmed(line.cells[index]) if index < len(line.cells) else ""
+        if isinstance(cell, UnclearCell):
+            raise BadInput(f"{where}: the {slot} {cell.why}.")
+        values |= {slot: cell} if cell else {}
+    return Row(line.number, values)
+
+
+def _trimmed(cell: Cell) -> Cell:
+    if isinstance(cell, UnclearCell):
+        return cell
+    return (
+        unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", cell).replace("\xa0", " "))
+        .strip()
+        .strip("\ufeff\u200b")
+        .strip()
+    )
+
+
+def _plain(name: Cell) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold()) if isinstance(name, str) else ""

@@ -1,0 +1,41 @@
+"""How a request is to be carried out, and who can be asked about it."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from deskhand.service.desktops.desktop_access import DesktopAccess
+from deskhand.service.embedders import Embedders
+from deskhand.task.run import Run, Watcher
+from deskhand.teaching.recording.steering import Steering
+
+# A run's end, and its number if it was started.
+Outcome = tuple[Run, int | None]
+
+
+@dataclass
+class JobContext:
+    """Where there is nobody to ask, the three questions are None."""
+
+    access: DesktopAccess = field(default_factory=DesktopAccess)
+    approved: bool = False
+    dry_run: bool = False
+    patience: float | None = None
+    watcher: Watcher = lambda event: None
+    ask_yes: Callable[[str], bool] | None = None
+    ask_value: Callable[[str], str] | None = None
+    ask_secret: Callable[[str], str] | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
+    secrets: Mapping[str, str] = field(default_factory=dict)  # the asker's DESKHAND_SECRET_ variables
+    model: Mapping[str, str] = field(default_factory=dict)  # and those that begin with DESKHAND_MODEL
+    keep: bool = False  # what a model works out becomes a task without a question
+    zone: str = ""  # the asker's time zone
+    steering: Steering = field(default_factory=Steering)
+    models: Embedders = field(default_factory=Embedders)
+
+    def quietly(self) -> "JobContext":
+        """For a run inside another job, whose list of steps is not its own."""
+        return replace(self, watcher=lambda event: None if event["event"] in ("step", "plan") else self.watcher(event))
+
+    def tell(self, event: str, message: str) -> None:
+        self.watcher({"event": event, "message": message})

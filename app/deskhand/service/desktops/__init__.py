@@ -1,0 +1,1 @@
+"""The desktops that jobs work on, and whose turn it is on each."""

@@ -1,0 +1,1 @@
+"""The running service: it takes requests as jobs, and gives each one a thread."""

@@ -1,0 +1,74 @@
+"""The requests that take time or may ask something, and what each one does."""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from deskhand.service import fleet
+from deskhand.task.errors import BadInput
+from deskhand.task.run import FLEET, HERE, LONGEST_PATIENCE, OWN
+
+
+class _JobRequest(Struct, kw_only=True, tag_field="do", forbid_unknown_fields=True):
+    desktop: str = ""  # by default the assistant's own, where there can be one
+    yes: bool = False
+    dry_run: bool = False
+    patience: Annotated[float, Meta(gt=0, le=LONGEST_PATIENCE)] | None = None
+    attended: bool = False  # someone will answer questions
+    secrets: dict[str, str] = {}
+    model: dict[str, str] = {}
+    zone: str = ""
+    aside: list[int] = []  # the asker's own processes, whose windows are no part of a lesson
+    previews: bool = False
+
+    def __post_init__(self) -> None:
+        if self.desktop.startswith(FLEET):
+            fleet.parts_of(self.desktop.removeprefix(FLEET))
+            if not isinstance(self, RunRequest | ScheduleRequest):
+                raise BadInput("A fleet only runs taught tasks by their name. Use `deskhand run` or `schedule`.")
+        elif self.desktop not in ("", OWN, HERE) and not re.fullmatch(r"[\w./-]*:\d+(?:\.\d+)?", self.desktop):
+            raise BadInput(f'I cannot open the display "{self.desktop}". Name one like :1.')
+
+
+class AskRequest(_JobRequest, tag="ask"):
+    sentence: str
+    keep: bool = False
+
+
+class RunRequest(_JobRequest, tag="run"):
+    task: str
+    values: dict[str, str] = {}
+    each: str = ""  # a path on the service's machine
+    sheet: str | None = None
+    results: str = ""
+    resume: bool = False
+
+
+class TeachRequest(_JobRequest, tag="teach"):
+    task: str | None
+    sentence: str
+    opens: str | None = None
+    folder: str = ""
+    resume: bool = False
+    replace: bool = False
+
+
+class ContinueRequest(_JobRequest, tag="continue"):
+    run: int | None = None
+    help: Literal["none", "show", "skip", "model"] = "none"
+
+
+class ScheduleRequest(_JobRequest, tag="schedule"):
+    task: str
+    when: str
+    values: dict[str, str] = {}
+    tell: str | None = None
+    missed: Literal["run", "skip"] | None = None
+
+
+class RecallRequest(_JobRequest, tag="recall"):
+    words: str
+
+
+JobRequest = AskRequest | RunRequest | TeachRequest | ContinueRequest | ScheduleRequest | RecallRequest

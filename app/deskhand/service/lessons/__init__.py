@@ -1,0 +1,1 @@
+"""Records a lesson, and saves it as a task."""

@@ -1,0 +1,213 @@
+"""Records a lesson, and keeps each moment of it at once."""
+
+import base64
+import contextlib
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+
+import msgspec
+
+from deskhand.desktop.protocol import Desktop, NoAccessibility
+from deskhand.screen.pixels.ocr import recogniser
+from deskhand.service.context import JobContext
+from deskhand.service.library.library import Library, as_json, how_to_resume
+from deskhand.service.library.settings import SENSE, STOP_HOTKEY
+from deskhand.task.display.frame import Window
+from deskhand.task.errors import BadInput, DeskhandError, Stopped
+from deskhand.task.model import Launch, Step
+from deskhand.task.run import Event, Watcher
+from deskhand.task.wording import describe_step
+from deskhand.teaching import preview
+from deskhand.teaching.recording import lesson_format
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.recording.recorder import Recorder
+from deskhand.teaching.recording.redaction import Redactor
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
+
+MOST_GESTURES = 500
+
+
+class _Kept(msgspec.Struct, omit_defaults=True):
+    """What a lesson needs to be resumed, beside its moments."""
+
+    command: tuple[str, ...] = ()
+    folder: str = ""
+    dropped: set[int] = set()
+    notes: dict[int, str] = {}
+    others: list[tuple[str, str, Launch]] = []
+
+
+class Recording:
+    """One thread watches, one writes to the store and one works out the steps, so that none holds up another."""
+
+    def __init__(self, library: Library, name: str, sentence: Sentence, context: JobContext) -> None:
+        self._store, self._name, self._sentence, self._context = library.store, name, sentence, context
+        self._stop_chord, self._pixels_only = STOP_HOTKEY.of(library), SENSE.of(library) == "pixels"
+        self._early: list[Event] = []  # a resumed lesson's steps, which must not come before "recording"
+        self._watcher: Watcher = self._early.append
+        self._builder = StepBuilder(sentence, self._announce, self._warn)
+        self._writer, self._thinker, self._asker = (ThreadPoolExecutor(1) for _ in range(3))
+        self._jobs: list[Future[None]] = []
+        self._position = 0  # the number of moments that are final
+        self._fed = 0  # the number of those that the builder has had, which is that of the gesture it works on
+        self._gesture_of: dict[int, int] = {}  # by the step's id
+        self._previewed: object = None
+        self._ending: Moment | None = None  # of the lesson that is being resumed
+        self._standing: set[int] | None = None  # windows that no step opened, and that none has used yet
+        self._used: set[int] = set()
+        self._redactor = Redactor(sentence)
+        self.lesson = 0  # until it is begun or resumed, nothing is stored
+        self.launch: Launch | None = None
+        self.others: dict[tuple[str, str], Launch] = {}
+
+    def begin(self) -> None:
+        self.lesson = self._store.begin_lesson(self._name, as_json(self.launch or Launch()))
+
+    def resume(self) -> None:
+        for row in self._store.unfinished_lessons():
+            if row.task == self._name and len(bodies := self._store.moments(row.id)) > 1:
+                break
+        else:
+            raise BadInput(f'There is no unfinished lesson of "{self._name}". Leave out --resume to teach it afresh.')
+        self.lesson = row.id
+        try:
+            kept = msgspec.json.decode(row.start, type=_Kept)
+            self.launch = self.launch or Launch(kept.command, kept.folder)
+            self.others = {(app, title): launch for app, title, launch in kept.others}
+            self._context.steering.dropped, self._context.steering.notes = kept.dropped, kept.notes
+            for number, body in enumerate(bodies, 1):
+                moment = lesson_format.unpack(body, partial(self._store.picture, row.id))
+                if moment.gesture or number < len(bodies):
+                    self._feed(moment)
+                    self._position += 1
+                self._ending = Moment(moment.views[-1:] if moment.gesture else moment.views, None)
+        except (msgspec.DecodeError, ValueError, OSError) as error:
+            raise BadInput(
+                f'The lesson of "{self._name}" is damaged. Leave out --resume to teach it afresh.'
+            ) from error
+
+    def record(self, desktop: Desktop) -> None:
+        recogniser.warm_up()
+        context, self._desktop = self._context, desktop
+        context.steering.stop_chord, context.steering.amended = self._stop_chord, self._keep
+        accessibility = NoAccessibility() if self._pixels_only else desktop.accessibility()
+        recorder = Recorder(desktop, accessibility, self._take, self._take_tail, context.steering)
+        with (
+            contextlib.closing(accessibility),
+            self._writer,
+            self._thinker,
+            self._asker,
+            context.access.teaching(context.steering),
+            recorder.listening(),
+        ):
+            self._watcher = context.watcher
+            said = {"sentence": self._sentence.masked} if context.steering.previews else {}
+            dropped = [{"event": "steered", "action": "drop", "gesture": n} for n in sorted(context.steering.dropped)]
+            for event in ({"event": "recording"} | said, *self._early, *dropped):
+                self._watcher(event)
+            recorder.record(context.stop)
+        if context.steering.discarded:
+            if self.lesson:
+                self._store.delete_lesson(self.lesson)
+            raise Stopped("You discarded the lesson, so nothing was saved.")
+        if context.steering.cut_short:
+            kept = self.lesson and len(self._store.moments(self.lesson)) > 1
+            raise Stopped(f"The lesson was cut short. {how_to_resume(self._name) if kept else ''}".strip())
+
+    def _joined(self, moment: Moment) -> Moment:
+        """Until a resumed lesson has a new gesture, its old ending shows what its last step did."""
+        if self._ending is None:
+            return moment
+        return (
+            Moment((*self._ending.views[-2:], moment.views[-1]), moment.gesture, moment.released)
+            if moment.gesture
+            else self._ending
+        )
+
+    def _take(self, moment: Moment) -> None:
+        self._notice(moment, moment)
+        moment, self._ending = self._joined(moment), None
+        self._write([moment])
+        self._jobs.append(self._thinker.submit(self._feed, moment))
+        self._position += 1
+        self._standing = self._standing if moment.gesture else None
+        if self._position == MOST_GESTURES:
+            self._warn(f"A lesson holds {MOST_GESTURES} gestures at most, so I am saving it now.")
+            self._context.stop.set()
+
+    def _take_tail(self, moments: list[Moment]) -> None:
+        self._notice(moments[0], moments[-1])
+        self._write([self._joined(moments[0]), *moments[1:]])
+
+    def _feed(self, moment: Moment) -> None:
+        self._builder.feed(moment)
+        self._fed += 1
+
+    def _notice(self, moment: Moment, later: Moment) -> None:
+        if not (gesture := self._redactor.hidden(moment).gesture):
+            return
+        view = moment.views[-1]
+        if self._standing is None:
+            self._standing = {window.id for window in moment.views[0].windows if window.kind == "main"}
+        window = view.window_at(gesture.point) if gesture.points else view.active
+        # Asked now, as the lesson may go on to close the application.
+        if self.lesson and (not self._used or window.id in self._standing - self._used):
+            self._jobs.append(self._asker.submit(self._ask_origin, window, gesture.start, first=not self._used))
+        self._used.add(abs(window.id))
+        if self._context.steering.previews and self._previewed != (self._position, gesture):
+            self._previewed = self._position, gesture
+            self._thinker.submit(self._preview, self._position + 1, Moment(moment.views, gesture), later)
+
+    def _ask_origin(self, window: Window, moment: float, first: bool) -> None:
+        if first and self.launch is None:
+            self.launch = self._desktop.origin(window, moment)
+            self._keep()
+        elif not first:
+            self.others[window.app, window.title] = self._desktop.origin(window, moment)
+            self._keep()
+
+    def _keep(self) -> None:
+        launch, steering = self.launch or Launch(), self._context.steering
+        kept = _Kept(launch.command, launch.folder, set(steering.dropped), dict(steering.notes))
+        kept.others = [(*window, launch) for window, launch in list(self.others.items())]
+        if self.lesson and not steering.discarded:
+            self._store.set_lesson_start(self.lesson, as_json(kept))
+
+    def _preview(self, number: int, moment: Moment, later: Moment) -> None:
+        assert moment.gesture
+        picture = preview.picture_of(moment.gesture, moment.views[-1], later.views[-1])
+        shown = {"description": preview.words_for(moment.gesture, moment.views[-1])}
+        self._watcher({"event": "gesture", "gesture": number, "picture": base64.b64encode(picture).decode()} | shown)
+
+    def _write(self, moments: list[Moment]) -> None:
+        def write(position: int) -> None:
+            keep = partial(self._store.keep_picture, self.lesson)
+            self._store.put_moments(
+                self.lesson, position, [lesson_format.pack(self._redactor.storable(m), keep) for m in moments]
+            )
+
+        if self.lesson:
+            self._jobs.append(self._writer.submit(write, self._position))
+
+    def _announce(self, step: Step) -> None:
+        shown = {name: value for name, value in self._sentence.values.items() if name not in self._sentence.secrets}
+        self._gesture_of[step.id] = self._fed
+        event = {"event": "step", "number": step.id, "description": describe_step(step, shown)}
+        more = {"gesture": self._fed, "values": shown, "sentence": self._sentence.masked}
+        self._watcher(event | (more if self._context.steering.previews else {}))
+
+    def _warn(self, message: str) -> None:
+        self._watcher({"event": "warning", "message": message})
+
+    def steps(self) -> list[Step]:
+        """As the teacher meant them."""
+        for job in self._jobs:
+            if error := job.exception():
+                advice = how_to_resume(self._name) if self.lesson else "Try again."
+                raise DeskhandError(f"I could not make a task of the lesson ({error}). {advice}") from error
+        steering = self._context.steering
+        dropped = {step for step, gesture in self._gesture_of.items() if gesture in steering.dropped}
+        last_of = {gesture: step for step, gesture in self._gesture_of.items()}
+        notes = {last_of[gesture]: note for gesture, note in steering.notes.items() if gesture in last_of}
+        return self._builder.meaning.steps(dropped, notes)

@@ -1,0 +1,164 @@
+"""Holds a lesson, and saves it as a new task or merges it into the one of that name."""
+
+import contextlib
+import re
+import shlex
+import shutil
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+
+from deskhand.desktop import programs
+from deskhand.service.context import JobContext
+from deskhand.service.desktops.applications import open_window
+from deskhand.service.lessons.lesson_recording import Recording
+from deskhand.service.library import text_limits
+from deskhand.service.library.library import Library, check_name, how_to_resume
+from deskhand.task import tree
+from deskhand.task.display.frame import Frame
+from deskhand.task.errors import BadInput, DeskhandError, DesktopError
+from deskhand.task.model import Launch, Step, Task
+from deskhand.task.run import OWN, Watcher
+from deskhand.task.text import template
+from deskhand.task.text.template import slots_in, wording_of, words_of
+from deskhand.teaching.finishing.finish import finished
+from deskhand.teaching.merging.merge import Merged, Shows, merged
+from deskhand.teaching.merging.shown_steps import shows
+from deskhand.teaching.recording import lesson_format
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand_memory.secrets import variable_for
+from deskhand_resources import vocabulary
+
+LESSONS_COMPARED = 3
+LONGEST_TITLE = 60
+
+
+@dataclass(frozen=True)
+class LessonRequest:
+    name: str | None
+    sentence: str
+    opens: str | None = None  # a command or a web address
+    folder: str = ""  # where that command is given
+    resume: bool = False
+    replace: bool = False  # and not merge
+
+
+def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
+    """The task's name. Where the request has none, it is made of the sentence."""
+    if unnamed := request.name is None:
+        name = tree.free_name("New task", library.names() + library.unfinished())
+    else:
+        check_name(name := request.name or "")
+    text_limits.check_request(request.sentence)
+    sentence = Sentence(request.sentence, library.facts())
+    recording, watcher = Recording(library, name, sentence, context), context.watcher
+    recording.launch = launch_from(request.opens, request.folder) if request.opens else None
+    with context.access.occupied(watcher, context.stop, in_person=True) as desktop:
+        if obstacle := desktop.obstacle():
+            raise DesktopError(obstacle)
+        if recording.launch and context.access.name == OWN and not request.resume:  # there nobody else could open it
+            open_window(desktop, recording.launch.command, recording.launch.folder)
+        recording.resume() if request.resume else recording.begin()
+        try:
+            recording.record(desktop)
+        except DesktopError as error:
+            kept = name in library.unfinished()
+            raise DesktopError(f"{error} {how_to_resume(name)}" if kept else str(error)) from error
+    if not (steps := recording.steps()):
+        library.store.delete_lesson(recording.lesson)
+        raise DeskhandError("I saw no clicks or keys, so nothing was saved. Do the task while I am recording.")
+    taught = finished(name, sentence, steps, recording.launch or Launch(), recording.others)
+    if context.access.name == OWN and not taught.start.command:
+        context.tell("warning", "I cannot tell how to open the page that you began on, so a run needs it open.")
+    if unnamed:  # only now is it known which words are values, or secrets
+        taught = msgspec.structs.replace(taught, name=name_for(library, taught))
+        library.store.rename_lesson(recording.lesson, taught.name)
+    merge = None if request.replace else _merged(library, taught, recording.lesson, watcher)
+    task = merge.task if merge else taught
+    if merge and request.opens:
+        task = msgspec.structs.replace(task, start=taught.start)
+    names, said = merge.names if merge else {}, slots_in(taught.sentence)
+    keep_secrets(
+        library, task.name, {names.get(n, n): s for n, s in sentence.secrets.items() if n not in said}, watcher
+    )
+    library.save(task, recording.lesson, "merged with another lesson" if merge else "taught")
+    return task.name
+
+
+def keep_secrets(library: Library, task: str, secrets: Mapping[str, str], watcher: Watcher) -> None:
+    for name, secret in secrets.items():
+        if not (secret and library.secrets.put(task, name, secret)):
+            message = f"No keyring took the {name}. Each run will ask for it, or read {variable_for(name)}."
+            watcher({"event": "warning", "message": message})
+
+
+def name_for(library: Library, taught: Task) -> str:
+    """That of a task in the same words, for a second lesson."""
+    words = words_of(wording_of(taught.sentence))
+    for saved in library.tasks()[0]:
+        if any(words == words_of(wording_of(wording.sentence)) for wording in tree.wordings_of(saved.task)):
+            return saved.task.name
+    return tree.free_name(title_of(taught.sentence), library.names() + library.unfinished())
+
+
+def title_of(sentence: str) -> str:
+    """What the sentence says before its first value, such as "Change the city". A bare verb gets the slot's name."""
+    words: list[str] = []
+    for part in template.parts(sentence):
+        if isinstance(part, str):
+            words += re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", part)
+            continue
+        if len([word for word in words if not vocabulary("fillers").fullmatch(word)]) < 2:
+            words += part.name.rstrip("_0123456789").split("_")
+        if len(words) > 1:
+            break
+    while words and vocabulary("fillers").fullmatch(words[-1]):
+        words.pop()
+    title = textwrap.shorten(" ".join(words), LONGEST_TITLE, placeholder="")
+    return title[:1].upper() + title[1:] or "Task"
+
+
+def _merged(library: Library, taught: Task, own_lesson: int, watcher: Watcher) -> Merged | None:
+    try:
+        known = library.task(taught.name).task
+    except BadInput:  # there is none, or it is damaged
+        return None
+
+    def shown_in(lessons: list[int], task: Task) -> Shows:
+        examples = {slot.name: slot.example for slot in (*known.slots, *taught.slots, *task.slots)}
+        return partial(_shows, library, lessons, examples)
+
+    earlier = library.store.lessons(taught.name, LESSONS_COMPARED)
+    merge = merged(known, taught, shown_in(earlier, known), shown_in([own_lesson], taught))
+    undo = f'`deskhand undo "{taught.name}"` takes this back.'
+    changes = [*merge.changes, f"Merged into the task. {undo}"] if merge else []
+    for message in changes or [f"This lesson does not fit together with the task, so it replaces it. {undo}"]:
+        watcher({"event": "merged" if merge else "warning", "message": message})
+    return merge
+
+
+def _shows(library: Library, lessons: list[int], values: Mapping[str, str], step: Step) -> bool:
+    def frames() -> Iterator[Frame]:
+        for number in lessons:
+            for body in library.store.moments(number):
+                with contextlib.suppress(msgspec.DecodeError, ValueError):
+                    yield lesson_format.last_view(body, partial(library.store.picture, number))
+
+    return shows(step, frames(), values)
+
+
+def launch_from(opens: str, folder: str) -> Launch:
+    if re.match(r"https?://", opens):
+        return Launch(programs.opener(opens))
+    try:
+        command = tuple(shlex.split(opens))
+    except ValueError as error:
+        raise BadInput(f"I cannot make out the command after --open: {error}.") from error
+    if not command or not shutil.which(command[0]):
+        raise BadInput(
+            f'There is no program "{opens}". Give --open a command, or an address that starts with https://.'
+        )
+    return Launch(command, folder)

@@ -1,0 +1,1 @@
+"""What the user has stored: tasks, runs and settings."""

@@ -1,0 +1,114 @@
+"""A task as one zip file. What comes in is untrusted, and nothing of it is ever unpacked to disk."""
+
+import io
+import struct
+import zipfile
+import zlib
+from pathlib import PureWindowsPath
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from deskhand.client.transfers import EXPORT_MEMBER as MEMBER
+from deskhand.client.transfers import LARGEST_EXPORT as LARGEST_FILE
+from deskhand.controls.control import kinds
+from deskhand.screen.pixels.pictures import decoded
+from deskhand.service.library.library import Library, check_name
+from deskhand.service.library.text_limits import check_text
+from deskhand.task import tree
+from deskhand.task.errors import BadInput
+from deskhand.task.formats.upgrade import task_from
+from deskhand.task.model import Click, Crop, Goal, Locator, Node, Press, Task
+from deskhand.task.step_risk import plainly_commits
+from deskhand.task.validation import check
+
+FORMAT = 2
+MOST_NODES = 2000
+MOST_PIXELS = 50_000_000  # in all its pictures
+LONGEST_PHRASE = 120  # characters
+FARTHEST = 20_000  # pixels
+
+
+class _Envelope(msgspec.Struct):
+    format: int
+    task: msgspec.Raw
+
+
+def packed(library: Library, name: str) -> bytes:
+    """Without its lessons, whose pictures show the whole screen. A task never holds a secret."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(MEMBER, msgspec.json.encode({"format": FORMAT, "task": library.task(name).task}))
+    return content.getvalue()
+
+
+def take_in(library: Library, content: bytes, file: str, name: str | None) -> Task:
+    """`file` is what errors call it."""
+    try:
+        envelope = msgspec.json.decode(_unpacked(content, file), type=_Envelope)
+        if envelope.format > FORMAT:
+            raise BadInput(f"{file} comes from a newer Deskhand. Update Deskhand to import it.")
+        task = tree.rewritten(task_from(envelope.task, is_former=envelope.format < FORMAT), _asking_first)
+        check(task)
+        _check_sizes(task)
+    except (
+        OSError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        RuntimeError,
+        ValueError,
+        struct.error,
+        msgspec.MsgspecError,
+    ) as error:
+        raise BadInput(f"{file} is damaged, or is no exported task ({error}). Export the task again.") from error
+    check_name(name := task.name if name is None else name)
+    if name in library.names():  # it would inherit that one's secrets
+        raise BadInput(f'There is a task "{name}" already. Give this one another name with --as NAME.')
+    task = replace(task, name=name, imported=True)
+    library.save(task, change="imported")
+    return task
+
+
+def _unpacked(content: bytes, file: str) -> bytes:
+    too_large = BadInput(
+        f"{file} holds more than {LARGEST_FILE >> 20} MB, which no exported task does. Check the file."
+    )
+    if len(content) > LARGEST_FILE:
+        raise too_large
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if any(path.anchor or ".." in path.parts for path in map(PureWindowsPath, archive.namelist())):
+            raise BadInput(f"{file} names a path outside itself, so I will not import it. Ask for a fresh export.")
+        if archive.getinfo(MEMBER).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("it is packed in another way")
+        with archive.open(MEMBER) as member:
+            body = member.read(LARGEST_FILE + 1)
+    if len(body) > LARGEST_FILE:
+        raise too_large
+    return body
+
+
+def _check_sizes(task: Task) -> None:
+    pictures = list(tree.records_in(task, Crop))
+    if sum(1 for _ in tree.records_in(task, Node)) > MOST_NODES:
+        raise ValueError(f"it has more than {MOST_NODES} steps")
+    if not all(picture.png.startswith(b"\x89PNG\r\n\x1a\n") for picture in pictures):
+        raise ValueError("a picture is no PNG")
+    if sum(width * height for width, height in (struct.unpack(">II", p.png[16:24]) for p in pictures)) > MOST_PIXELS:
+        raise ValueError("its pictures are too large")
+    if any(abs(side) > FARTHEST for locator in tree.records_in(task, Locator) for side in locator.box):
+        raise ValueError("a target lies outside any screen")
+    for picture in pictures:
+        decoded(picture)
+    starts = (task.start, *task.others)
+    for text in (task.sentence, *tree.templates_in(task), *(w for s in starts for w in (*s.command, s.folder))):
+        check_text(text, "A text in the task")
+
+
+def _asking_first(record: Any) -> Any:
+    """Whoever wrote the file may have taken the marks off."""
+    if isinstance(record, Goal):  # its phrase is what the user is asked about
+        is_plain = "{what}" in record.phrase and record.control in kinds() and len(record.phrase) <= LONGEST_PHRASE
+        return record if is_plain else replace(record, phrase="Set {what} in {where}")
+    return replace(record, commits=True) if isinstance(record, Click | Press) and plainly_commits(record) else record

@@ -1,0 +1,200 @@
+"""The user's tasks and runs, as objects."""
+
+import contextlib
+import difflib
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import psutil
+
+from deskhand.client.folder import data_folder
+from deskhand.task.errors import BadInput
+from deskhand.task.model import Task
+from deskhand.task.run import UNDER_WAY, Run
+from deskhand.task.validation import check
+from deskhand_memory.database import StoreError
+from deskhand_memory.memories import Memories, Memory
+from deskhand_memory.notices import Notices
+from deskhand_memory.schedule_rows import Schedules
+from deskhand_memory.secrets import Secrets
+from deskhand_memory.store import RunRow, Store, TaskRow
+
+__all__ = ["Library", "Memory", "SavedRun", "SavedTask", "StoreError"]
+
+LONGEST_NAME = 100
+OUTCOME_UNKNOWN = (
+    "Outcome unknown: Deskhand ended in the middle of this run, and will not repeat it. Check what was done."
+)
+
+
+@dataclass(frozen=True)
+class SavedTask:
+    task: Task
+    version: int
+    saved: str
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    id: int
+    started: str
+    run: Run
+    folder: Path
+    version: int  # of its task
+    schedule: int | None = None
+    due: float | None = None
+
+
+class Library:
+    def __init__(self, folder: Path | None = None, clock: Callable[[], float] = time.time) -> None:
+        self.store, self.clock = Store(data_folder(folder)), clock
+        self.schedules, self.notices = Schedules(self.store.db), Notices(self.store.db)
+        self.secrets = Secrets(self.store.folder)
+        self.memories = Memories(self.store.db)
+        if self.store.former.exist():
+            from deskhand.service.library.upgrading import upgrade
+
+            upgrade(self.store)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def names(self) -> list[str]:
+        return [row.name for row in self.store.tasks()]
+
+    def task(self, name: str, version: int | None = None) -> SavedTask:
+        if row := self.store.task(name, version):
+            return _decoded(row)
+        raise self.unknown(name)
+
+    def tasks(self) -> tuple[list[SavedTask], list[str]]:
+        """The sound ones, and the names of the damaged ones."""
+        sound, damaged = [], []
+        for row in self.store.tasks():
+            try:
+                sound.append(_decoded(row))
+            except BadInput:
+                damaged.append(row.name)
+        return sound, damaged
+
+    def unknown(self, name: str) -> BadInput:
+        if name in self.unfinished():
+            return BadInput(f'The lesson of "{name}" was cut short. {how_to_resume(name)}')
+        close = difflib.get_close_matches(name, self.names(), 1)
+        advice = f'Did you mean "{close[0]}"?' if close else "`deskhand list` shows those that there are."
+        return BadInput(f'There is no task "{name}". {advice}')
+
+    def unfinished(self) -> list[str]:
+        """The tasks with a lesson that was cut short."""
+        lessons = self.store.unfinished_lessons()
+        return list(dict.fromkeys(lesson.task for lesson in lessons if len(self.store.moments(lesson.id)) > 1))
+
+    def save(self, task: Task, lesson: int | None = None, change: str = "taught") -> int:
+        return self.store.save_task(task.name, as_json(task), lesson, change)
+
+    def undo(self, name: str) -> int:
+        """The number of the version that is in force again."""
+        if name not in self.names():
+            raise self.unknown(name)
+        if not (version := self.store.undo(name)):
+            raise BadInput(f'"{name}" has no earlier version to go back to. To get rid of it, use `deskhand delete`.')
+        return version
+
+    def facts(self) -> dict[str, str]:
+        """By their subjects, in lower case."""
+        return {fact.subject: fact.value for fact in self.memories.of_kind("fact")}
+
+    def rename(self, name: str, new_name: str) -> None:
+        self.task(name)
+        check_name(new_name)
+        if new_name in self.names():
+            raise BadInput(f'There is a task "{new_name}" already. Choose another name, or delete that one first.')
+        kept = {slot: self.secrets.stored(name, slot) for slot in self._secret_slots(name)}
+        moved = [slot for slot, secret in kept.items() if secret and self.secrets.put(new_name, slot, secret)]
+        self.store.rename_task(name, new_name)
+        for slot in moved:
+            self.secrets.delete(name, slot)
+
+    def delete(self, name: str) -> None:
+        if name not in self.names() and name not in self.unfinished():
+            raise self.unknown(name)
+        for slot in self._secret_slots(name):
+            self.secrets.delete(name, slot)
+        for schedule in self.schedules.all():
+            if schedule.task == name:
+                self.forget_secrets_of(schedule.id, name)
+        self.store.delete_task(name)
+
+    def forget_secrets_of(self, schedule: int, task: str) -> None:
+        for slot in self._secret_slots(task):
+            self.secrets.delete(keyring_name(schedule), slot)
+
+    def _secret_slots(self, name: str) -> set[str]:
+        """Of all its versions."""
+        slots = set()
+        for version, _, _ in self.store.history(name):
+            with contextlib.suppress(BadInput):
+                slots |= {slot.name for slot in self.task(name, version).task.slots if slot.secret}
+        return slots
+
+    def run(self, run_id: int) -> SavedRun:
+        if row := self.store.run(run_id) if 0 < run_id < 2**63 else None:
+            return self.saved_run(row)
+        raise BadInput(f"There is no run {run_id}. `deskhand list runs` shows those that there are.")
+
+    def runs(self, task: str | None = None, most: int = 20) -> list[SavedRun]:
+        return [self.saved_run(row) for row in self.store.runs(task, most)]
+
+    def saved_run(self, row: RunRow) -> SavedRun:
+        try:
+            run = msgspec.json.decode(row.body, type=Run)
+        except msgspec.DecodeError:
+            run = Run(row.task, {}, "failed", message="The record of this run is damaged.")
+        run.task = row.task
+        if run.status in UNDER_WAY and row.owner != process_mark(int(row.owner.partition("@")[0])):
+            run.status, run.message = "unknown", OUTCOME_UNKNOWN
+        return SavedRun(row.id, row.started, run, self.store.run_folder(row.id), row.version, row.schedule, row.due)
+
+    def update_run(self, run_id: int, run: Run) -> None:
+        self.store.update_run(run_id, run.status, as_json(run))
+
+
+def as_json(record: msgspec.Struct) -> str:
+    return msgspec.json.encode(record).decode()
+
+
+def process_mark(pid: int = 0) -> str:
+    """Names a running process, by default this one. Its number alone is soon given to another."""
+    pid = pid or os.getpid()
+    try:
+        process = psutil.Process(pid)
+        return "" if process.status() == psutil.STATUS_ZOMBIE else f"{pid}@{process.create_time():.0f}"
+    except psutil.Error:
+        return ""
+
+
+def keyring_name(schedule: int) -> str:
+    """For the secrets that were given to one schedule. No task can have this name."""
+    return f"\tschedule {schedule}"
+
+
+def check_name(name: str) -> None:
+    if not name.strip() or len(name) > LONGEST_NAME or not name.isprintable():
+        raise BadInput(f"A task's name needs 1 to {LONGEST_NAME} printable characters, such as add-customer.")
+
+
+def how_to_resume(name: str) -> str:
+    return f'What you did is kept: go on with it, or just save it, with `deskhand teach "{name}" --say "..." --resume`.'
+
+
+def _decoded(row: TaskRow) -> SavedTask:
+    try:
+        task = msgspec.json.decode(row.body, type=Task)
+        check(task)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise BadInput(f'The task "{row.name}" is damaged ({error}). Teach it again, or delete it.') from error
+    return SavedTask(msgspec.structs.replace(task, name=row.name), row.version, row.saved)

@@ -1,0 +1,20 @@
+"""Finds the fixed words of a task that the user could turn into slots."""
+
+from deskhand.task import tree
+from deskhand.task.model import Task, Type, targets_of, with_keys
+from deskhand.task.text import template
+from deskhand.teaching.slots.spans import word_runs
+
+LONGEST_SLOT = 100
+
+
+def loose_words(task: Task) -> list[str]:
+    """Fixed ones that could be a slot: words of the sentence that a step looks for, and typed text."""
+    steps = list(tree.gestures_in(task.steps))
+    typed = [step.text for step in steps if isinstance(step, Type) and not step.secret]
+    sought = {one.text.casefold() for step in steps for target in targets_of(step) for one in with_keys(target)}
+    said = [part for part in template.parts(task.sentence) if isinstance(part, str)]
+    runs = [part[span.start : span.end] for part in said for span in word_runs(part[:300])]
+    found = [run for run in runs if template.escape(run).casefold() in sought]
+    found += [template.fill(text, {}) for text in typed if not template.slots_in(text) and text.strip()]
+    return [words for words in dict.fromkeys(found) if len(words) <= LONGEST_SLOT and words.isprintable()]

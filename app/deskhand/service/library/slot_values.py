@@ -1,0 +1,100 @@
+"""From the values that were given to those that a run uses, all checked before the first click."""
+
+from collections.abc import Mapping
+
+from deskhand.service.library.text_limits import check_text
+from deskhand.task import tree
+from deskhand.task.errors import BadInput
+from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, is_one_line, slots_of, slots_sought, targets_of
+from deskhand.task.plan import SWITCH
+from deskhand.task.text import dates, template
+from deskhand.task.text.spoken_lists import GROUPED_NUMBER, items_of
+
+
+def missing(task: Task, given: Mapping[str, str]) -> list[Slot]:
+    """Empty text can be typed, but not looked for."""
+    steps = list(tree.gestures_in(task.steps))
+    sought = {name for s in steps for t in targets_of(s) for name in slots_sought(t)}
+    sought |= {name for s in steps if s.goal for name in template.slots_in(s.goal.value)}
+    sought -= {part.slot for part in tree.records_in(task, Maybe)} | {s.name for s in task.slots if s.shape == "list"}
+    values = {slot.name: given.get(slot.name, slot.default) for slot in task.slots if not slot.secret}
+    lacking = {name for name, value in values.items() if value is None or (name in sought and not value.strip())}
+    return [slot for slot in task.slots if slot.name in lacking]
+
+
+def completed(
+    task: Task, given: Mapping[str, str], facts: Mapping[str, str], literal: frozenset[str] = frozenset()
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The values without secrets, and the subject of each that a fact filled. Those in `literal` stay as they are."""
+    names = [slot.name for slot in task.slots]
+    for name, value in given.items():
+        if name not in names:
+            has = f"Its slots are: {', '.join(names)}." if names else "It has no slots."
+            raise BadInput(f'The task "{task.name}" has no slot "{name}". {has}')
+        check_text(value, f"The value of {name}")
+    if lacking := missing(task, given):
+        options = " ".join(f'--set {slot.name}="{slot.example}"' for slot in lacking)
+        needs = " and ".join(slot.name for slot in lacking)
+        raise BadInput(f'The task "{task.name}" needs a value for {needs}. For example: {options}')
+    values, subjects = {}, {}
+    for slot in (slot for slot in task.slots if not slot.secret):
+        value = given.get(slot.name, slot.default or "")
+        subject = " ".join(value.casefold().split())
+        if subject in facts and slot.name not in literal:
+            value, subjects[slot.name] = facts[subject], subject
+        elif slot.name not in given and subject.startswith("my ") and value != slot.example:
+            raise BadInput(unknown_fact(value))
+        _check_shape(task, slot, value)
+        values[slot.name] = value
+    return values, subjects
+
+
+def unknown_fact(subject: str) -> str:
+    return f'I do not know "{subject}". Tell me with: deskhand ask "Remember that {subject} is ..."'
+
+
+def _takes_lines(task: Task, slot: Slot) -> bool:
+    """Whether it is only ever typed into something taller than a line."""
+    tall = False
+    for step in tree.gestures_in(task.steps):
+        if isinstance(step, Click):
+            target = step.target
+            tall = target.kind == "area" or (
+                target.kind == "field" and not is_one_line(target.box, step.place.text_height)
+            )
+        elif isinstance(step, Press) and not step.chord.endswith(("+a", "+end", "backspace")):
+            tall = False
+        elif slot.name in slots_of(step) and not (tall and isinstance(step, Type)):
+            return False
+    return True
+
+
+def _check_shape(task: Task, slot: Slot, value: str) -> None:
+    if slot.shape == "switch" and value.strip().lower() not in SWITCH:
+        raise BadInput(f'{slot.name} takes yes or no, and not "{value}".')
+    if ("\t" in value and "\t" not in slot.example) or ("\n" in value and not _takes_lines(task, slot)):
+        raise BadInput(f"The {slot.name} has a tab or a line break, which would press Tab or Enter. Take it out.")
+    if slot.shape == "list" and GROUPED_NUMBER.fullmatch(value.strip()):
+        raise BadInput(f'"{value}" can be one number or several. Put a space after each comma, or quotes around it.')
+    holes = {
+        hole for text in tree.templates_in(task.steps) for hole in template.holes_in(text) if hole.name == slot.name
+    }
+    dated = [hole for hole in holes if hole.is_date]
+    for item in items_of(value) if slot.shape == "list" else filter(None, [value]):
+        # A lesson that typed the date just as it was said may have been about any text.
+        strict = [hole for hole in dated if slot.offer or hole.filled({slot.name: slot.example}) != slot.example]
+        if [hole for hole in dated if not hole.period(item)] and (strict or dates.DATE.fullmatch(item)):
+            raise BadInput(f'{slot.name} takes a date, and I cannot read "{item}". Write 2026-03-04, 4 March or today.')
+        for hole in dated:
+            _check_date(slot, hole, item)
+        if not dated and dates.is_relative(item) and dates.DATE.fullmatch(slot.example):
+            if not dates.is_relative(slot.example):
+                raise BadInput(f'I cannot tell how to write "{item}" here. Give {slot.name} like "{slot.example}".')
+
+
+def _check_date(slot: Slot, hole: template.Hole, text: str) -> None:
+    period, taught, form = hole.period(text), hole.period(slot.example), hole.spelling.partition(":")[2]
+    if period and "YYYY" in form and dates.year_in_doubt(text, period, dates.today()):
+        raise BadInput(f'I cannot tell which year "{text}" is in. Give it with all four digits.')
+    if period and taught and "D" in form and taught.first == taught.last and period.first != period.last:
+        raise BadInput(f'{slot.name} takes one day, and "{text}" is longer. Name the day.')

@@ -1,0 +1,71 @@
+"""What is kept of a run: its record, and a picture before and after each step."""
+
+import contextlib
+import re
+import shutil
+from collections.abc import Iterable
+
+import cv2
+
+from deskhand.service.library.library import Library, SavedRun
+from deskhand.task import tree
+from deskhand.task.display.frame import Frame
+from deskhand.task.display.geometry import Box
+from deskhand.task.model import Place, Task
+from deskhand.task.run import Run
+
+CHOSEN_COLOUR, OTHER_COLOUR = (255, 130, 30), (0, 140, 255)  # blue and orange, in BGR
+TRACE_QUALITY = 80
+
+
+class Trace:
+    """Stores the run as it goes, with a picture before and after each step."""
+
+    def __init__(self, library: Library, task: Task | None, run: Run, run_id: int) -> None:
+        self._library, self.run, self._id = library, run, run_id
+        self._apps = {place.app for place in tree.records_in(task, Place)}
+        self._folder = library.store.run_folder(run_id)
+
+    def save(self) -> None:
+        self._library.update_run(self._id, self.run)
+
+    def keep(self, run: Run, which: str, frame: Frame) -> None:
+        step, name = run.steps[-1], f"{run.steps[-1].number}-{which}.jpg"
+        image = frame.image.copy()
+        marked = [(box, OTHER_COLOUR) for box in step.others]
+        marked += [(step.chose, CHOSEN_COLOUR)] if step.chose and which == "before" else []
+        for box, colour in marked:
+            cv2.rectangle(image, box.grown(4), colour, 2)
+        # What other applications show is none of the run's business.
+        own = [window.box for window in frame.windows if window.app in self._apps or window.active]
+        shown = Box.around(own).clipped(frame.box) if own else frame.box
+        jpeg = cv2.imencode(
+            ".jpg", image[shown.slices] if shown.area else image, [cv2.IMWRITE_JPEG_QUALITY, TRACE_QUALITY]
+        )[1]
+        with contextlib.suppress(OSError):  # a full disk is no reason to leave a task half done
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self._folder / name).write_bytes(jpeg.tobytes())
+            setattr(step, which, name)
+        self.save()
+
+
+def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str) -> None:
+    """Take the texts out of a run's record, and delete its pictures, which may show them."""
+    any_text = "|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "(?!)"
+    pattern = re.compile(rf"(?<!\w)(?:{any_text})(?!\w)", re.IGNORECASE)
+
+    def clean(text: str) -> str:
+        return pattern.sub(lambda _: instead, text) if text else text
+
+    run = saved.run
+    run.values = {name: clean(value) for name, value in run.values.items()}
+    run.outputs = {name: clean(value) for name, value in run.outputs.items()}
+    run.message, run.request = clean(run.message), clean(run.request)
+    run.status = "stopped" if run.status in ("stuck", "queued") else run.status  # without its values it must not go on
+    for step in run.steps:
+        # What was read off the screen may hold the text with a wrong letter or two.
+        step.description, step.looked, step.why, step.evidence = clean(step.description), [], "", ""
+        step.before = step.after = ""
+    library.update_run(saved.id, run)
+    library.notices.delete_about(saved.id)
+    shutil.rmtree(saved.folder, ignore_errors=True)

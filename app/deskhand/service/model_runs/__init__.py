@@ -1,0 +1,1 @@
+"""Requests that no task covers, which a language model works out."""

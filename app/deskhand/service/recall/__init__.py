@@ -1,0 +1,1 @@
+"""Searches the memory, keeps personal facts, and answers questions from both."""

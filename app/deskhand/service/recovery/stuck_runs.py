@@ -1,0 +1,195 @@
+"""Lets a stuck run go on, after a person helped or showed it the step."""
+
+from typing import Literal
+
+from deskhand.desktop.protocol import Desktop
+from deskhand.service.context import JobContext, Outcome
+from deskhand.service.lessons.lesson_recording import Recording
+from deskhand.service.library.library import Library, SavedRun
+from deskhand.service.runs import approval, execution, run_records, secret_lookup
+from deskhand.task import step_risk
+from deskhand.task.errors import BadInput, DeskhandError, Stopped
+from deskhand.task.model import Read, Step, slots_of
+from deskhand.task.plan import Plan, plan
+from deskhand.task.run import FLEET, Run, StepTrace
+from deskhand.task.text import dates
+from deskhand.task.validation import check
+from deskhand.task.wording import describe_step
+from deskhand.teaching.merging import shown_steps
+from deskhand.teaching.slots.sentence import Sentence
+
+Help = Literal["none", "show", "skip", "model"]
+RUNS_SEARCHED = 50
+
+
+def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) -> Outcome:
+    run, known = saved.run, library.task(saved.run.task)
+    dates.ZONE.set(run.zone or context.zone)
+    planned = plan(known.task, run.values)
+    if [step.id for step in planned.steps] != [
+        step.id for step in plan(library.task(run.task, saved.version).task, run.values).steps
+    ]:
+        raise BadInput(f'"{run.task}" has changed since run {saved.id}. Run it afresh.')
+    if (unconfirmed := not planned.rest(run).steps) and help != "show":
+        raise BadInput(f"Run {saved.id} did its last step, and only could not confirm it. Check the result yourself.")
+    if help == "model":
+        from deskhand.service.model_runs import model_settings
+        from deskhand.service.recovery import model_repair
+
+        model_repair.stuck_step(planned, run)
+        model_settings.needed(library, context.model)
+    execution.prepare(library, known.task)
+    secrets = secret_lookup.secrets_for(library, [planned.rest(run)], {}, context, saved.schedule)
+    with context.access.occupied(context.watcher, context.stop, in_person=True) as desktop:
+        if stuck_run(library, saved.id).run != run:
+            raise BadInput(f"Run {saved.id} has gone on meanwhile. See it with: deskhand show --run {saved.id}")
+        if help == "show":
+            _watch(library, planned, run, saved.id, desktop, context)
+            context.stop.clear()  # it ended the showing, and not the run
+        elif help == "model" and not _repair(library, planned, run, saved.id, secrets, desktop, context):
+            return run, saved.id
+        elif help == "skip":
+            _skip(planned, run)
+        if unconfirmed:
+            return run, saved.id
+        known = library.task(run.task)
+        planned = plan(known.task, run.values)
+        with run_records.ended_by_errors(run):
+            approval.approved(library, known, [planned.rest(run)], context)
+            if not run_records.claim(library, saved.id, run):
+                raise BadInput(f"Run {saved.id} is going on already.")
+            context.watcher({"event": "run", "run": saved.id, "task": run.task})
+            execution.perform(library, planned, run, saved.id, secrets, desktop, context)
+    return run, saved.id
+
+
+def repair_unasked(
+    library: Library,
+    planned: Plan,
+    run: Run,
+    run_id: int,
+    secrets: dict[str, str],
+    desktop: Desktop,
+    context: JobContext,
+) -> None:
+    """Once for a run. Where a model cannot help, the run stays as it was."""
+    try:
+        if library.task(run.task).task != planned.task:  # the repair would undo a change made since it was queued
+            return
+        repaired = _repair(library, planned, run, run_id, secrets, desktop, context)
+    except DeskhandError as error:
+        context.tell("warning", f"I did not ask the model. {error}")
+        return
+    if repaired and run_records.claim(library, run_id, run):
+        execution.perform(
+            library, plan(library.task(run.task).task, run.values), run, run_id, secrets, desktop, context
+        )
+
+
+def _repair(
+    library: Library,
+    planned: Plan,
+    run: Run,
+    run_id: int,
+    secrets: dict[str, str],
+    desktop: Desktop,
+    context: JobContext,
+) -> bool:
+    from deskhand.service.recovery import model_repair
+
+    message, place = run.message, (run.at, run.past)
+    stuck = model_repair.stuck_step(planned, run)
+    try:
+        steps, sentence = model_repair.steps_by_model(library, planned, run, run_id, secrets, desktop, context)
+    except DeskhandError as error:
+        if run.message == message:  # it was refused before it began
+            raise
+        run.status = "stopped" if isinstance(error, Stopped) else "stuck"
+        run.message = f"{message} {error}" if (run.at, run.past) == place else str(error)
+        library.update_run(run_id, run)
+        return False
+    _learn(library, planned, run, run_id, stuck, (steps, sentence), False, context, "the model")
+    return True
+
+
+def stuck_run(library: Library, run_id: int | None) -> SavedRun:
+    ended = (saved for saved in library.runs(most=RUNS_SEARCHED) if saved.run.status not in ("queued", "skipped"))
+    saved = library.run(run_id) if run_id is not None else next(ended, None)
+    if saved is None or saved.run.status != "stuck":
+        raise BadInput("Only a stuck run can go on, and this is none. `deskhand list runs` shows the runs.")
+    if saved.run.desktop.startswith(FLEET):
+        raise BadInput(f"Run {saved.id} was for a fleet, and cannot go on. Run it afresh.")
+    if saved.run.request:
+        raise BadInput(f"Run {saved.id} was a model's, and cannot go on. Ask again, or teach me the task.")
+    # Its next step would act on whatever those left open.
+    for later in map(library.saved_run, library.store.runs_since(saved.id) if saved.run.steps else ()):
+        if later.run.steps and saved.run.desktop in ("", later.run.desktop):
+            raise BadInput(f"Other runs have used the screen since run {saved.id}, so it cannot go on. Run it afresh.")
+    return saved
+
+
+def give_up(library: Library, run_id: int) -> None:
+    if (run := library.run(run_id).run).status != "stuck":
+        raise BadInput(f"Run {run_id} is not stuck, so there is nothing to give up.")
+    run.status = "stopped"
+    library.update_run(run_id, run)
+
+
+def _skip(planned: Plan, run: Run) -> None:
+    """What follows a step that names a record would act on another one."""
+    step, *later = planned.rest(run).steps
+    if not run.is_at_a_step:
+        raise BadInput("The run is not stuck at a step that could be left out. Let it go on, or run it afresh.")
+    needed = isinstance(step, Read) and any(step.name in slots_of(other) for other in later)
+    was_sent = run.steps[-1].delivered and step_risk.acts_on_entries(step)  # then the user says that it went through
+    if not later or needed or ((step.commits or slots_of(step)) and not was_sent):
+        raise BadInput("The task cannot do without this step. Show it to me, or stop the run.")
+    skipped = StepTrace(len(run.steps) + 1, run.steps[-1].description, evidence="you skipped it", path=run.at)
+    run.steps.append(skipped)
+    run.past = True
+
+
+def _watch(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desktop, context: JobContext) -> None:
+    values = planned.values | run.outputs
+    stuck = planned.steps[planned.position(run)] if run.is_at_a_step else None
+    sentence = shown_steps.sentence_for(stuck, values)
+    recording = Recording(library, run.task, sentence, context)
+    recording.record(desktop)
+    if not (steps := recording.steps()):
+        raise BadInput("I saw no clicks or keys. Show me the step while I am recording, or leave out --show.")
+    stuck = shown_steps.gesture_shown(stuck, run.steps[-1].id, steps) if stuck else None
+    target_shows = bool(stuck and shown_steps.shows(stuck, [execution.described(library, desktop)], values))
+    _learn(library, planned, run, run_id, stuck, (steps, sentence), target_shows, context, "you")
+
+
+def _learn(
+    library: Library,
+    planned: Plan,
+    run: Run,
+    run_id: int,
+    stuck: Step | None,
+    way: tuple[list[Step], Sentence],
+    target_shows: bool,
+    context: JobContext,
+    who: Literal["you", "the model"],
+) -> None:
+    values = planned.values | run.outputs
+    shown = shown_steps.learnt(planned.task, stuck, values, *way, target_shows)
+    if shown.task != planned.task:
+        check(shown.task)
+        library.save(shown.task, change="shown a step" if who == "you" else "repaired by a model")
+    context.tell("learned", shown.message)
+    # The run reads for itself, and works a control whose opening it was shown, in the new way.
+    is_whole = stuck is not None and stuck.id == planned.steps[planned.position(run)].id
+    if stuck and is_whole and shown.did_the_step and not isinstance(stuck, Read):
+        done = StepTrace(
+            len(run.steps) + 1,
+            describe_step(stuck, values),
+            evidence=f"{who} did it",
+            sent=True,
+            final=True,
+            path=run.at,
+        )
+        run.steps.append(done)
+        run.past = True
+        library.update_run(run_id, run)

@@ -1,0 +1,1 @@
+"""Guesses which task a request in other words means, and with which values."""

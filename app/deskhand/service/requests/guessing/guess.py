@@ -1,0 +1,150 @@
+"""Weighs each task against a request, once its values are taken out."""
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from deskhand.service.recall.tokens import stem, tokens_of
+from deskhand.service.requests.guessing.intent import does_the_same, is_verb
+from deskhand.service.requests.guessing.picking import Pick, ValuePicker
+from deskhand.task import tree
+from deskhand.task.model import Task
+from deskhand.task.text import template
+from deskhand_memory.embedder import Vectors
+
+LONGEST_GUESS = 60  # words; the spans to weigh grow with its square
+SHORTLIST = 30
+# Tuned on the first two thirds of benchmarks/paraphrases.toml.
+LEAST_SCORE = 0.45
+TOO_CLOSE = 0.02
+SAME_THING = 0.55
+FAR_BEHIND = 0.15
+_BLANK = "slot0"
+
+
+@dataclass(frozen=True)
+class Guess:
+    task: Task
+    values: dict[str, str]
+    wording: str  # the request as a template
+    score: float
+    unused: list[str]  # names and numbers in the request that no slot took
+    differs: bool  # it is near in meaning, but does something else
+
+
+class Meanings:
+    """Cosines between texts. Without a model, the share of words that they have in common."""
+
+    def __init__(self, embed: Callable[[list[str]], Vectors] | None) -> None:
+        self._embed = embed
+        self._known: dict[str, Vectors] = {}
+
+    def learn(self, texts: Iterable[str]) -> None:
+        if self._embed and (new := [text for text in dict.fromkeys(texts) if text not in self._known]):
+            self._known |= zip(new, self._embed(new), strict=True)
+
+    def likeness(self, first: str, second: str) -> float:
+        if self._embed:
+            known = first in self._known and second in self._known
+            return float(np.dot(self._known[first], self._known[second])) if known else 0.0
+        ours, theirs = ({stem(word) for word in _content(text)} for text in (first, second))
+        return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
+
+
+def guesses(
+    request: str,
+    tasks: Sequence[Task],
+    meanings: Meanings,
+    seen: Callable[[Task], Mapping[str, Sequence[str]]],
+    subjects: Sequence[str] = (),
+) -> list[Guess]:
+    """The likeliest, and with it any that is as likely. None if no task does what is asked."""
+    if len(tokens_of(request)) > LONGEST_GUESS:
+        return []
+    meanings.learn([request, *map(_example, tasks)])
+    near = sorted(tasks, key=lambda task: -meanings.likeness(request, _example(task)))[:SHORTLIST]
+    pickers = [ValuePicker(request, task, seen(task), subjects) for task in near]
+    slots = [slot for task in near for slot in task.slots]
+    meanings.learn(text for picker in pickers[:1] for text in picker.short_spans())
+    meanings.learn(text for slot in slots for text in (slot.example, slot.name.replace("_", " ")))
+    readings = [
+        _Paraphrase(task, picker, picker.picks(meanings.likeness)) for task, picker in zip(near, pickers, strict=True)
+    ]
+    meanings.learn(text for reading in readings for text in reading.texts())
+    ranked = sorted((reading.guess(meanings) for reading in readings), key=lambda guess: -guess.score)
+    # Where the nearest task does something else, one that is far behind it is not meant either.
+    fitting = [g for g in ranked if not g.differs and g.score >= max(LEAST_SCORE, ranked[0].score - FAR_BEHIND)]
+    return [guess for guess in fitting if guess.score >= fitting[0].score - TOO_CLOSE]
+
+
+class _Paraphrase:
+    """The request, read as if it meant one task."""
+
+    def __init__(self, task: Task, picker: ValuePicker, picks: dict[str, Pick]) -> None:
+        self.task, self.picker, self.picks = task, picker, picks
+        self.wording = self._wording()
+        self.asked = _bare(self.wording)
+        self.taught = [_bare(wording.sentence) for wording in tree.wordings_of(task)]
+        self.as_example = template.fill(self.wording, _examples(task))
+
+    def _wording(self) -> str:
+        request, tokens, wording, position = self.picker.request, self.picker.tokens, "", 0
+        for name, pick in sorted(self.picks.items(), key=lambda entry: entry[1].first):
+            head, tail = tokens[pick.first], tokens[pick.last]
+            own_quotes = pick.first != pick.last
+            wording += template.escape(request[position : head.start - (own_quotes and head.quoted)])
+            wording, position = f"{wording}{template.Hole(name)}", tail.end + (own_quotes and tail.quoted)
+        return (wording + template.escape(request[position:])).strip()
+
+    def texts(self) -> list[str]:
+        return [self.asked, self.as_example, *self.taught, *_content(self.asked), *_content(self.taught[0])]
+
+    def guess(self, meanings: Meanings) -> Guess:
+        task, picks = self.task, self.picks
+        unused = [token.text for token in self.picker.left_over(picks) if self.picker.is_particular(token)]
+        needed = [slot for slot in task.slots if slot.name in template.slots_in(task.sentence) and slot.default is None]
+        verdicts = [does_the_same(_blanked(self.wording), _blanked(w.sentence)) for w in tree.wordings_of(task)]
+        score = 0.55 * max(meanings.likeness(self.asked, taught) for taught in self.taught)
+        score += 0.45 * meanings.likeness(self.as_example, _example(task))
+        score += 0.1 * (True in verdicts) + 0.02 * sum(min(pick.fit, 5) - 2.5 for pick in picks.values())
+        score -= 0.1 * len(unused) + 0.06 * sum(slot.name not in picks for slot in needed)
+        differs = all(verdict is False for verdict in verdicts) or self._is_about_something_else(meanings)
+        return Guess(task, {name: pick.value for name, pick in picks.items()}, self.wording, score, unused, differs)
+
+    def _is_about_something_else(self, meanings: Meanings) -> bool:
+        """The taught words with one thing in the place of another: the phone of Ana, where it was her balance."""
+        taught, asked = ([*map(stem, template.words_of(_blanked(text)))] for text in (self.task.sentence, self.wording))
+        opcodes = difflib.SequenceMatcher(None, taught, asked, autojunk=False).get_opcodes()
+        edits = [(tag, i, i_end, j, j_end) for tag, i, i_end, j, j_end in opcodes if tag != "equal" and i and j]
+        if len(edits) != 1 or edits[0][0] != "replace":
+            return False
+        _, i, i_end, j, j_end = edits[0]
+        old = _content(" ".join(template.words_of(_blanked(self.task.sentence))[i:i_end]))
+        new = _content(" ".join(template.words_of(_blanked(self.wording))[j:j_end]))
+        if not old or not new or len(new) > 2 or _BLANK in (*old, *new) or all(map(is_verb, [*old, *new])):
+            return False
+        if any(stem(word) in self.picker.own for word in new):
+            return False
+        return max(meanings.likeness(a, b) for a in old for b in new) < SAME_THING
+
+
+def _blanked(wording: str) -> str:
+    return template.fill(wording, dict.fromkeys(template.slots_in(wording), f" {_BLANK} "))
+
+
+def _examples(task: Task) -> dict[str, str]:
+    return {slot.name: slot.example for slot in task.slots}
+
+
+def _example(task: Task) -> str:
+    return template.fill(task.sentence, _examples(task))
+
+
+def _bare(wording: str) -> str:
+    return " ".join(template.wording_of(wording).replace('"', " ").split())
+
+
+def _content(text: str) -> list[str]:
+    return [token.word for token in tokens_of(text) if not token.is_slight]

@@ -1,0 +1,108 @@
+"""From a request in the taught words to a task and its values."""
+
+import difflib
+import functools
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from deskhand.task import tree
+from deskhand.task.model import Slot, Task, Wording
+from deskhand.task.text import template
+from deskhand.task.text.template import Hole
+
+MOST_READINGS = 50
+# A request that fits needs about as many tries as it has characters for each slot. One that never will, countless.
+MOST_TRIES = 100_000
+_QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
+_SHAPES = {"letters": re.compile(r"[^\W\d_]+"), "digits": re.compile(r"\d+")}
+_CLOSING = (".", "!", "?")
+
+
+@dataclass(frozen=True)
+class Understood:
+    task: Task
+    values: dict[str, str]
+    wording: Wording
+
+
+def understand(request: str, tasks: list[Task]) -> list[Understood]:
+    """The readings of the request that fit best. More than one means that it is ambiguous."""
+    readings = [
+        Understood(task, values | dict.fromkeys(wording.switches, "yes"), wording)
+        for task in tasks
+        for wording in tree.wordings_of(task)
+        for values in _readings(request, task, wording.sentence)
+    ]
+    best = max(map(_score, readings), default=None)
+    return list({(r.task.name, *sorted(r.values.items())): r for r in readings if _score(r) == best}.values())
+
+
+def nearest(request: str, tasks: list[Task]) -> Task | None:
+    def closeness(task: Task) -> float:
+        words = template.words_of(template.fill(task.sentence, dict.fromkeys(template.slots_in(task.sentence), "")))
+        return difflib.SequenceMatcher(None, words, template.words_of(request)).ratio()
+
+    best = max(tasks, key=closeness, default=None)
+    return best if best and closeness(best) > 0.25 else None
+
+
+def _score(reading: Understood) -> tuple[int, int]:
+    """More of the taught words first, then values that look more like the taught ones."""
+    task, values = reading.task, reading.values
+    wording = sum(len(part) for part in template.parts(reading.wording.sentence) if isinstance(part, str))
+    alike = sum(_form(slot.example) == _form(values[slot.name]) for slot in task.slots if slot.name in values)
+    return wording, alike
+
+
+def _form(value: str) -> tuple[bool, ...]:
+    words = value.split() or [""]
+    return "@" in value, words[0][:1].isdigit(), words[-1][-1:].isdigit(), words[0].islower(), words[-1].islower()
+
+
+def _readings(request: str, task: Task, sentence: str) -> list[dict[str, str]]:
+    slots, parts = {slot.name: slot for slot in task.slots}, list(template.parts(sentence))
+    request = request.strip()
+    last = slots[parts[-1].name] if parts and isinstance(parts[-1], Hole) else None
+    # A full stop closes the request and is no part of its last value, unless the taught value had one too.
+    if not ((last and (last.secret or last.example.endswith(_CLOSING))) or request.endswith("..")):
+        request = request[:-1] if request.endswith(_CLOSING) else request
+    if parts and isinstance(parts[-1], str):
+        parts[-1] = parts[-1].rstrip("".join(_CLOSING) + " ")
+    found = itertools.islice(_Reader(request, parts, slots).read(0, 0, {}), MOST_READINGS)
+    return list({tuple(values.items()): values for values in found}.values())
+
+
+class _Reader:
+    """Tries each way to cut the request into the sentence's parts."""
+
+    def __init__(self, request: str, parts: list[str | Hole], slots: dict[str, Slot]) -> None:
+        self._request, self._parts, self._slots = request, parts, slots
+        self._plain = request.translate(_QUOTES)
+        self._tries = 0
+
+    def read(self, index: int, start: int, values: dict[str, str]) -> Iterator[dict[str, str]]:
+        if index == len(self._parts):
+            yield from [values] if start == len(self._request) else []
+            return
+        part = self._parts[index]
+        for end in self._ends(part, start):
+            self._tries += 1
+            if self._tries > MOST_TRIES:
+                return
+            if isinstance(part, str):
+                yield from self.read(index + 1, end, values)
+            elif values.get(part.name, value := self._request[start:end].strip()) == value:
+                yield from self.read(index + 1, end, values | {part.name: value})
+
+    def _ends(self, part: str | Hole, start: int) -> Iterator[int]:
+        if pattern := _wording(part) if isinstance(part, str) else _SHAPES.get(self._slots[part.name].shape):
+            return iter([found.end()] if (found := pattern.match(self._plain, start)) else [])
+        return (end for end in range(start + 1, len(self._plain) + 1) if not self._plain[end - 1].isspace())
+
+
+@functools.cache
+def _wording(text: str) -> re.Pattern[str]:
+    """In any case and spacing, and with any kind of quotes."""
+    return re.compile(r"\s+".join(map(re.escape, re.split(r"\s+", text.translate(_QUOTES)))), re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""The stages of a run: approval, secrets, execution and its record."""

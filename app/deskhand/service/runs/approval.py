@@ -1,0 +1,65 @@
+"""Gets the user's approval before a run begins: for an imported task, and for steps that cannot be taken back."""
+
+import dataclasses
+import shlex
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from deskhand.service.context import JobContext
+from deskhand.service.library.library import Library, SavedTask
+from deskhand.task.errors import Stuck
+from deskhand.task.model import Task
+from deskhand.task.plan import Plan
+from deskhand.task.wording import describe_interruption, describe_step, describe_ways
+
+
+def announce(planned: Plan, context: JobContext) -> None:
+    if planned.task.imported:
+        for message in (what_it_launches(planned.task), *map(describe_interruption, planned.task.interruptions)):
+            context.tell("imported", message)
+    for number, step in enumerate(planned.steps, 1):
+        description = "; or ".join((describe_step(step, planned.values), *describe_ways(step, planned.values)))
+        context.watcher({"event": "step", "number": number, "of": len(planned.steps), "description": description})
+
+
+def what_it_launches(task: Task) -> str:
+    starts = [
+        f"may start this program{f' in {start.folder}' if start.folder else ''}: {shlex.join(start.command)}"
+        + f" (or with {start.address})" * bool(start.address)
+        for start in (task.start, *task.others)
+        if start.command
+    ]
+    return f'The imported task "{task.name}" {"; and ".join(starts) or "starts no program"}'
+
+
+def first_commit(plans: Iterable[Plan]) -> str:
+    return next((describe_step(step, one.values) for one in plans for step in one.steps if step.commits), "")
+
+
+def trusted(library: Library, saved: SavedTask, planned: Plan, context: JobContext) -> SavedTask:
+    if not (task := saved.task).imported:
+        return saved
+    announce(planned, context)
+    question = f"{what_it_launches(task)}. It has never run here. Do you trust it?"
+    if not (context.approved or (context.ask_yes and context.ask_yes(question))):
+        raise Stuck(f"{what_it_launches(task)}. It has never run here, so I did nothing. Approve it with --yes.")
+    return library.task(task.name, library.save(replace(task, imported=False), change="approved"))
+
+
+def approved(library: Library, saved: SavedTask, plans: list[Plan], context: JobContext) -> SavedTask:
+    """Raises Stuck before anything is done, where a question would come up that nobody can answer."""
+    saved = trusted(library, saved, plans[0], context)
+    if not context.approved and not context.ask_yes and (step := first_commit(plans)):
+        raise Stuck(f'"{step}" cannot be taken back, so I did nothing. Approve it with --yes.')
+    return saved
+
+
+def approved_beforehand(plans: list[Plan], context: JobContext) -> JobContext:
+    """For rows, and for a fleet, where nobody is asked at the step itself."""
+    if (step := first_commit(plans)) and not context.approved and context.ask_yes:
+        go_on = f"Do the like for all {len(plans)} rows?" if len(plans) > 1 else "Go on?"
+        if not context.ask_yes(f'"{step}" cannot be taken back. {go_on}'):
+            raise Stuck("That was not approved, so I did nothing.")
+        return dataclasses.replace(context, approved=True)
+    return context

@@ -1,1 +1,0 @@
-"""Recurring tasks: when they are due, running them, and telling the user."""

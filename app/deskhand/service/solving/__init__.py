@@ -1,1 +1,0 @@
-"""Requests that no task covers, which a model works out."""

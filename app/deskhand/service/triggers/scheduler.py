@@ -1,0 +1,107 @@
+"""Turns the times that have come into runs, and their ends into notices."""
+
+import itertools
+from collections.abc import Callable
+
+from deskhand.service.library.library import Library, SavedRun, as_json
+from deskhand.service.triggers import schedules
+from deskhand.service.triggers.schedules import Schedule
+from deskhand.task.errors import BadInput
+from deskhand.task.formats.upgrade import digest
+from deskhand.task.run import UNDER_WAY, Run
+from deskhand_memory.schedule_rows import DueRun, ScheduleRow
+
+# A time that is noticed later than this was missed: the computer slept, or the service was not running.
+LATE_SECONDS = 120
+STALE_SECONDS = 3600
+MOST_STUCK = 3
+MOST_COUNTED = 1000
+NEEDS_HELP = ("stuck", "failed", "unknown")
+
+Tell = Callable[[str, str, int], None]  # a notice's kind, message and run
+
+
+def claim_due(library: Library, tell: Tell) -> list[SavedRun]:
+    """The runs that it has queued."""
+    drop_stale(library, tell)
+    now, claimed = library.clock(), list[SavedRun]()
+    for row in library.schedules.due(now):
+        if not (schedule := schedules.decoded(row)):
+            library.schedules.change(row.id, paused="It is damaged. Remove it, and schedule the task again.")
+            continue
+        runs = _runs_for(library, row, schedule, now)
+        claimed += map(library.run, library.schedules.claim(row, schedule.recurrence.next_after(now), runs))
+    for saved in claimed:
+        if saved.run.status == "skipped" and saved.run.remark:
+            tell("skipped", f"{saved.run.task}: {saved.run.message}", saved.id)
+    return [saved for saved in claimed if saved.run.status == "queued"]
+
+
+def drop_stale(library: Library, tell: Tell) -> None:
+    """Runs that have waited too long in the queue, for a schedule that wants none late."""
+    late = (row for row in library.store.unfinished_runs() if row.due and library.clock() - row.due > STALE_SECONDS)
+    for saved in (library.saved_run(row) for row in late if row.status == "queued"):
+        row = library.schedules.get(saved.schedule)
+        if row and (schedule := schedules.decoded(row)) and schedule.missed == "skip":
+            saved.run.status, saved.run.message = "skipped", "Skipped, as it could not begin within an hour."
+            library.update_run(saved.id, saved.run)
+            tell("skipped", f"{saved.run.task}: {saved.run.message}", saved.id)
+
+
+def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float) -> list[DueRun]:
+    """At most one to do, and one record for all the times that are passed over."""
+    recurrence = schedule.recurrence
+    try:
+        saved = library.task(row.task)
+        version, approved = saved.version, schedule.approved == digest(saved.task)
+    except BadInput:  # its run will say what is wrong
+        version, approved = library.store.history(row.task)[-1][0], False
+
+    def due_run(due: float, skipped: str = "", remark: str = "") -> DueRun:
+        run = Run(row.task, schedule.values, "skipped" if skipped else "queued", message=skipped, remark=remark)
+        run.desktop, run.approved = schedule.desktop, approved
+        run.zone, run.literal = recurrence.zone, schedule.literal
+        return DueRun(due, version, run.status, as_json(run))
+
+    def until_now(after: float) -> list[float]:
+        return list(itertools.islice(itertools.takewhile(lambda t: t <= now, recurrence.times(after)), MOST_COUNTED))
+
+    times = [row.due, *until_now(row.due)]
+    last = next(map(library.saved_run, library.store.runs_of_schedule(row.id, 1)), None)
+    if last and last.run.status in ("queued", *UNDER_WAY):
+        why = f"Skipped {_counted(times, schedule)}, as run {last.id} had not ended."
+        told_before = library.runs(row.task, 1)[0].run.status == "skipped"
+        return [due_run(row.due, why, "" if told_before else "The run before had not ended.")]
+    recent = [time for time in (row.due, *until_now(max(row.due, now - LATE_SECONDS))) if time > now - LATE_SECONDS]
+    missed = [time for time in times if time not in recent[-1:]]
+    remark = f"I was not running {_counted(missed, schedule)}." if missed else ""
+    if recent:
+        return [*[due_run(row.due, f"Skipped: {remark}", remark)] * bool(missed), due_run(recent[-1])]
+    return [due_run(row.due, f"Skipped: {remark}" * (schedule.missed == "skip"), remark)]
+
+
+def _counted(times: list[float], schedule: Schedule) -> str:
+    first = f"{schedule.recurrence.local(times[0]):%Y-%m-%d at %H:%M}" if times else ""
+    later = f"over {MOST_COUNTED - 1}" if len(times) > MOST_COUNTED else len(times) - 1
+    return f"on {first}" + (f" and {later} later time{'s' * (later != 1)}" if later else "")
+
+
+def report(library: Library, saved: SavedRun, tell: Tell) -> None:
+    """For a run that nobody was waiting for."""
+    run = saved.run
+    row = library.schedules.get(saved.schedule)
+    if run.status in NEEDS_HELP:
+        tell("help", f"{run.task or run.request} needs you. {run.message}", saved.id)
+    if not row or not (schedule := schedules.decoded(row)):
+        return
+    earlier = [library.saved_run(other) for other in library.store.runs_of_schedule(row.id, 50)]
+    if run.status == "done":
+        read = (one.run for one in earlier if one.id < saved.id and one.run.status == "done")
+        before = next((other.outputs for other in read if other.values == run.values), {})
+        if news := schedule.tell.news(run.outputs, before):
+            tell("result", f"{run.task}: {news}", saved.id)
+    latest = [one.run.status in NEEDS_HELP for one in earlier[:MOST_STUCK] if (one.due or 0) > schedule.resumed]
+    if sum(latest) == MOST_STUCK and not row.paused:
+        why = f"Its last {MOST_STUCK} runs needed help. The last one said: {run.message}"
+        library.schedules.change(row.id, paused=f"Its last {MOST_STUCK} runs needed help; see run {saved.id}.")
+        tell("paused", f"I paused the schedule of {run.task}. {why}", saved.id)

@@ -1,0 +1,216 @@
+"""Makes, changes and removes schedules."""
+
+import contextlib
+import itertools
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskhand.service.context import JobContext
+from deskhand.service.library import slot_values
+from deskhand.service.library.library import Library, as_json, keyring_name
+from deskhand.service.triggers.alerts import AlertRule, rule_of
+from deskhand.service.triggers.recurrence import Recurrence
+from deskhand.service.triggers.schedule_parser import recurrence_of
+from deskhand.task import tree
+from deskhand.task.errors import BadInput
+from deskhand.task.formats.upgrade import digest
+from deskhand.task.model import Read, Task
+from deskhand.task.plan import plan
+from deskhand.task.run import Run, result_of
+from deskhand.task.text import template
+from deskhand_memory.schedule_rows import ScheduleRow
+from deskhand_memory.secrets import variable_for
+
+MOST_SCHEDULES = 200
+TIMES_COMPARED = 200
+BY_THE_USER = "You paused it."
+Missed = Literal["run", "skip"]
+
+
+class Schedule(Struct, frozen=True, omit_defaults=True):
+    recurrence: Recurrence
+    values: dict[str, str]  # as they were given: "today" and "my office" are worked out for each run
+    desktop: str
+    approved: str = ""  # the digest of the task as it was approved
+    tell: AlertRule = AlertRule()
+    missed: Missed = "run"
+    literal: frozenset[str] = frozenset()  # the slots whose values were quoted, and so name no fact
+    resumed: float = 0  # runs that were stuck before this do not count any more
+
+
+def create(
+    library: Library,
+    name: str,
+    when: str,
+    given: Mapping[str, str],
+    tell: str | None,
+    missed: Missed | None,
+    context: JobContext,
+    literal: frozenset[str] = frozenset(),
+) -> dict[str, Any]:
+    """Asking twice must not make a task run twice, so a schedule that is there already is only changed."""
+    from deskhand.service.runs import approval, run_records, secret_lookup
+
+    saved, now = library.task(name), library.clock()
+    recurrence = recurrence_of(when, now, context.zone)
+    result = Run(name, slot_values.completed(saved.task, given, library.facts(), literal)[0], "planned")
+    planned, secret = plan(saved.task, result.values), {slot.name for slot in saved.task.slots if slot.secret}
+    plain = {slot: value for slot, value in given.items() if slot not in secret}
+    schedule = Schedule(recurrence, plain, context.access.name, literal=literal)
+    twin, schedule = _twin(library, name, schedule) or (None, schedule)
+    rule = schedule.tell if tell is None else _rule(tell, saved.task)
+    schedule, recurrence = replace(schedule, tell=rule, missed=missed or schedule.missed), schedule.recurrence
+    times: dict[str, Any] = {"schedule": None, "when": recurrence.words, "next": recurrence.coming(now)}
+    what = f'"{template.fill(saved.task.sentence, plain)}" {recurrence.words}'
+    result.message = f"I would do {what}. Nothing was changed, as this was a dry run."
+    if context.dry_run:
+        return result_of(result) | times
+    if not twin and len(library.schedules.all()) >= MOST_SCHEDULES:
+        raise BadInput(f"There are {MOST_SCHEDULES} schedules already. Remove one first.")
+    with run_records.ended_by_errors(result):
+        saved = approval.trusted(library, saved, planned, context)
+        secrets = secret_lookup.secrets_for(library, [planned], given, context, twin)
+        step = approval.first_commit([planned]) if schedule.approved != digest(saved.task) else ""
+        question = f'"{step}" cannot be taken back. Shall I do it {recurrence.words} without asking?'
+        if context.approved or (step and context.ask_yes and context.ask_yes(question)):
+            schedule, step = replace(schedule, approved=digest(saved.task)), ""
+        # It must not come due before its secrets are in place.
+        number = twin or library.schedules.add(name, float("inf"), as_json(schedule))
+        for slot, text in secrets.items():
+            library.secrets.delete(keyring_name(number), slot)
+            if text != library.secrets.get(name, slot) and not library.secrets.put(keyring_name(number), slot, text):
+                library.schedules.remove(number) if not twin else None
+                raise BadInput(f"No keyring took the {slot}. Start `deskhand serve` with it in {variable_for(slot)}.")
+        body = as_json(replace(schedule, resumed=now))
+        library.schedules.change(number, body=body, paused="", due=recurrence.next_after(now))
+        result.status, times["schedule"] = "done", number
+        reads = any(tree.records_in(saved.task, Read))
+        news = rule.words if reads or rule != AlertRule() else "if it needs you"
+        result.message = f"Schedule {number}: I will do {what}, and tell you {news}."
+        result.message += " Each run will wait for your OK." * bool(step)
+    return result_of(result) | times
+
+
+def _twin(library: Library, task: str, new: Schedule, other_than: int = 0) -> tuple[int, Schedule] | None:
+    """One that does the same at the same times, however they were said."""
+
+    def times(recurrence: Recurrence) -> list[float]:
+        return list(itertools.islice(recurrence.times(library.clock()), TIMES_COMPARED))
+
+    for row in library.schedules.all():
+        if row.task == task and row.id != other_than and (old := decoded(row)):
+            same = (old.values, old.desktop) == (new.values, new.desktop)
+            if same and times(old.recurrence) == times(replace(new.recurrence, anchor=old.recurrence.anchor)):
+                return row.id, old
+    return None
+
+
+def _rule(tell: str, task: Task) -> AlertRule:
+    return rule_of(tell, [read.name for read in tree.records_in(task, Read)])
+
+
+def decoded(row: ScheduleRow) -> Schedule | None:
+    """None if it is damaged."""
+    try:
+        return msgspec.json.decode(row.body, type=Schedule)
+    except msgspec.DecodeError:
+        return None
+
+
+def find(library: Library, number: int) -> ScheduleRow:
+    if row := library.schedules.get(number):
+        return row
+    raise BadInput(f"There is no schedule {number}. `deskhand list schedules` shows those that there are.")
+
+
+class Change(Struct, forbid_unknown_fields=True):
+    """What is None stays as it is."""
+
+    when: str | None = None
+    values: dict[str, str] | None = None
+    tell: str | None = None
+    missed: Missed | None = None
+    paused: bool | None = None
+    approved: bool | None = None
+
+
+def change(library: Library, number: int, request: Change) -> None:
+    row, now = find(library, number), library.clock()
+    if not (schedule := decoded(row)):
+        raise BadInput(f"Schedule {number} is damaged. Remove it, and schedule the task again.")
+    task, due, paused = library.task(row.task).task, row.due, row.paused
+    if request.when is not None:
+        schedule = replace(schedule, recurrence=recurrence_of(request.when, now, schedule.recurrence.zone))
+    if request.values:
+        if secret := next((slot.name for slot in task.slots if slot.secret and slot.name in request.values), None):
+            raise BadInput(f"{secret} is a secret. To change it, schedule the task again with the same times.")
+        plan(task, slot_values.completed(task, schedule.values | request.values, library.facts())[0])
+        schedule = replace(schedule, values=schedule.values | request.values)
+    if (request.when is not None or request.values) and (twin := _twin(library, row.task, schedule, number)):
+        raise BadInput(f"Schedule {twin[0]} does that already, so it would be done twice. Remove one of the two.")
+    if request.tell is not None:
+        schedule = replace(schedule, tell=_rule(request.tell, task))
+    if request.approved is not None:
+        schedule = replace(schedule, approved=digest(task) * request.approved)
+    if resumed := request.paused is False and bool(paused):
+        schedule, paused = replace(schedule, resumed=now), ""
+    if resumed or request.when is not None:
+        due = schedule.recurrence.next_after(now)
+    body = as_json(replace(schedule, missed=request.missed or schedule.missed))
+    library.schedules.change(number, body=body, due=due, paused=BY_THE_USER if request.paused else paused)
+    if request.paused or request.values or request.approved is False:
+        _unqueue(library, number)
+
+
+def remove(library: Library, number: int) -> None:
+    """Its runs and their readings stay."""
+    library.forget_secrets_of(number, find(library, number).task)
+    library.schedules.remove(number)
+    _unqueue(library, number)
+
+
+def _unqueue(library: Library, number: int) -> None:
+    for saved in map(library.saved_run, library.store.runs_of_schedule(number, 1)):
+        if saved.run.status == "queued":
+            saved.run.status, saved.run.message = "skipped", "Skipped, as its schedule was changed while it waited."
+            library.update_run(saved.id, saved.run)
+
+
+def drop_values(library: Library, task: str, slots: set[str]) -> None:
+    """For slots that have become secrets. Each schedule's own value moves to the keyring."""
+    for row in library.schedules.all():
+        if row.task == task and (schedule := decoded(row)) and (secret := slots & set(schedule.values)):
+            kept = [library.secrets.put(keyring_name(row.id), slot, schedule.values[slot]) for slot in secret]
+            rest = {slot: value for slot, value in schedule.values.items() if slot not in secret}
+            paused = row.paused if all(kept) else "One of its values became a secret. Schedule the task again."
+            library.schedules.change(row.id, body=as_json(replace(schedule, values=rest)), paused=paused)
+
+
+def _is_approved(library: Library, task: str, schedule: Schedule) -> bool:
+    with contextlib.suppress(BadInput):
+        return bool(schedule.approved) and schedule.approved == digest(library.task(task).task)
+    return False
+
+
+def page(library: Library, row: ScheduleRow) -> dict[str, Any]:
+    if not (schedule := decoded(row)):
+        return {"schedule": row.id, "task": row.task, "damaged": True}
+    last = next(map(library.saved_run, library.store.runs_of_schedule(row.id, 1)), None)
+    return {
+        "schedule": row.id,
+        "task": row.task,
+        "when": schedule.recurrence.words,
+        "zone": schedule.recurrence.zone,
+        "values": schedule.values,
+        "desktop": schedule.desktop,
+        "tell": str(schedule.tell),
+        "missed": schedule.missed,
+        "approved": _is_approved(library, row.task, schedule),
+        "paused": row.paused,
+        "last": last and {"run": last.id, "status": last.run.status},
+        "next": [] if row.paused else schedule.recurrence.coming(library.clock()),
+    }

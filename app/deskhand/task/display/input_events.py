@@ -1,0 +1,60 @@
+"""What a desktop hears. Times are on the monotonic clock.
+
+A key's name is its character without Shift ("a"), or a lower-case word ("enter", "f2", "ctrl").
+"""
+
+import sys
+from dataclasses import dataclass
+from typing import Literal
+
+from deskhand.task.display.geometry import Point
+
+Button = Literal["left", "middle", "right"]
+
+MODIFIERS = ("ctrl", "alt", "super", "shift")
+# Ends a lesson or a run, whichever window has the focus.
+STOP_CHORD = "ctrl+shift+f12"
+SELECT_ALL = "super+a" if sys.platform == "darwin" else "ctrl+a"
+
+
+@dataclass(frozen=True)
+class Motion:
+    time: float
+    point: Point
+
+
+@dataclass(frozen=True)
+class ButtonEvent:
+    time: float
+    point: Point
+    button: Button
+    down: bool
+    modifiers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class WheelEvent:
+    time: float
+    point: Point
+    notches: Point  # right and down
+    modifiers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class KeyEvent:
+    time: float
+    name: str
+    down: bool
+    text: str = ""  # what it typed, after layout, dead keys and Caps Lock
+    modifiers: tuple[str, ...] = ()
+
+    @property
+    def chord(self) -> str:
+        return "+".join((*self.modifiers, "plus" if self.name == "+" else self.name))
+
+
+InputEvent = Motion | ButtonEvent | WheelEvent | KeyEvent
+
+
+def keys_of(chord: str) -> list[str]:
+    return ["+" if name == "plus" else name for name in chord.split("+")]

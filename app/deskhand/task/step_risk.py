@@ -1,0 +1,140 @@
+"""What is at stake in a step: whether it asks first, and whether it may have changed data for good."""
+
+from collections.abc import Sequence
+
+from deskhand.task.model import (
+    Click,
+    Drag,
+    Hover,
+    Press,
+    Read,
+    Scroll,
+    Sign,
+    Step,
+    Type,
+    is_on_field,
+    slots_of,
+    slots_sought,
+    targets_of,
+)
+from deskhand.task.risk import Risk, is_deed, risk_of
+from deskhand.task.text.template import Values, fill, slots_in, wording_of, words_of
+from deskhand_resources import vocabulary
+
+_SENDING_CHORDS = {"shift+delete", "ctrl+enter", "super+enter"}
+MOVING_CHORDS = {"tab", "shift+tab", "home", "end", "left", "right", "pageup", "pagedown", "ctrl+a", "super+a"}
+MOVING_CHORDS |= {"ctrl+c", "super+c", "ctrl+f", "super+f", "ctrl+l", "super+l", "escape"}
+
+
+def risk_in(step: Step) -> Risk:
+    """By its own words, and by those of the dialog that it answers."""
+    if isinstance(step, Press) and step.chord in _SENDING_CHORDS:
+        return "commits"
+    if _only_looks(step) or enters(step, None) or _opens_a_record(step):
+        return "harmless"
+    if not isinstance(step, Click) or not (label := _label(step)):
+        return "unknown"
+    # A name on an icon is a button's.
+    question = wording_of(step.answers) or (step.effect.cue.shown if step.effect.cue else "")
+    return risk_of(label, "button" if step.target.kind == "icon" else step.target.role, question)
+
+
+def plainly_commits(step: Step) -> bool:
+    return risk_in(step) == "commits"
+
+
+def commits_with(step: Step, values: Values) -> bool:
+    """A slot that was taught with "Archive" may be asked for with "Delete". A record may have any name."""
+    if not isinstance(step, Click) or step.target.kind != "text":
+        return False
+    if not slots_in(text := (step.goal and step.goal.value) or step.target.text):
+        return False
+    label, is_control = fill(text, values), step.target.role in ("button", "option") or step.place.kind == "popup"
+    return is_deed(label) or (is_control and not enters(step, None) and risk_of(label, "option") == "commits")
+
+
+def changes_data(step: Step) -> bool:
+    return step.commits or isinstance(step, Type | Press | Drag) or bool(vocabulary("commands").match(_label(step)))
+
+
+def final_steps(steps: Sequence[Step]) -> set[int]:
+    """The indices of those after which the task must not be started over. In doubt a step is one of them."""
+    acts = [index for index, step in enumerate(steps) if not _only_looks(step)]
+    final, entered = set(acts[-1:]), False
+    for index in acts:
+        step, previous = steps[index], steps[index - 1] if index else None
+        if step.signs_in:  # it changes no data
+            continue
+        if step.commits or (not enters(step, previous) and (entered or not _only_leads_on(step, steps[:index]))):
+            final.add(index)
+        entered |= enters(step, previous)
+    # Where nothing is pressed after the last entry, the application saves as one types.
+    if acts and enters(steps[acts[-1]], steps[acts[-1] - 1]):
+        final |= {index for index in acts if enters(steps[index], steps[index - 1])}
+    return final
+
+
+def is_option(step: Step, previous: Step | None) -> bool:
+    """Whether it picks from the list of a field."""
+    return is_on_field(previous) and isinstance(step, Click) and step.target.traits.fresh
+
+
+def picks_a_record(step: Step, previous: Step | None) -> bool:
+    """Whether it goes by a name from the request, which another record might have as well."""
+    if not isinstance(step, Click | Drag) or step.place.kind == "popup" or getattr(step, "spells", False):
+        return False
+    by_coordinates = any(scope.leading for scope in step.target.scopes)
+    is_choice = is_option(step, previous) or bool(step.goal and step.goal.lead)
+    return any(map(slots_sought, targets_of(step))) and not by_coordinates and not is_choice
+
+
+def may_change_data(step: Step) -> bool:
+    """Whatever its label says. Only a click on a record's own name is taken just to open it."""
+    return step.commits or not (_only_looks(step) or _opens_a_record(step))
+
+
+def _opens_a_record(step: Step) -> bool:
+    return isinstance(step, Click) and step.target.kind == "text" and bool(slots_in(step.target.text))
+
+
+def may_dismiss(click: Click) -> bool:
+    """Whether it may be made unasked. "Accept" may be the job itself, unless it stands beside words like "cookies"."""
+    about = f"{click.effect.cue.shown if click.effect.cue else ''} {_label(click)}"
+    consents = vocabulary("consents").match(_label(click)) and not vocabulary("nuisances").search(about)
+    return bool(click.effect.cue) and not consents and not click.commits and not plainly_commits(click)
+
+
+def rank_of(sign: Sign) -> int:
+    """0 is a message, like "{name} was saved": the surest sign. 1 shows a value of the request, and 2 is fixed."""
+    has_value, has_words = bool(slots_in(sign.text)), bool(words_of(wording_of(sign.text)))
+    return 0 if sign.announced or (has_value and has_words and not sign.listed) else 1 if has_value else 2
+
+
+def acts_on_entries(step: Step) -> bool:
+    return not (_only_looks(step) or enters(step, None))
+
+
+def _label(step: Step) -> str:
+    if not isinstance(step, Click) or step.target.kind not in ("text", "icon") or slots_in(step.target.text):
+        return ""
+    return step.target.text or step.target.name
+
+
+def _only_looks(step: Step) -> bool:
+    focuses = isinstance(step, Click) and step.target.kind in ("field", "area") and not step.goal
+    return focuses or isinstance(step, Read | Hover) or (isinstance(step, Press) and step.chord in MOVING_CHORDS)
+
+
+def enters(step: Step, previous: Step | None) -> bool:
+    edits = isinstance(step, Press) and step.chord in ("backspace", "ctrl+v", "super+v")
+    return step.goal.enters if step.goal else edits or isinstance(step, Type | Scroll) or is_option(step, previous)
+
+
+def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
+    """A link or a record's name. Once a record is picked, any label but one like Edit may act on it."""
+    if not isinstance(step, Click) or step.target.kind != "text":
+        return False
+    if vocabulary("leads").fullmatch(label := _label(step)):
+        return True
+    picked = any(map(slots_of, before)) or bool(label and slots_of(step))
+    return not picked and (risk_in(step) == "harmless" or bool(vocabulary("leads").match(label)))

@@ -1,0 +1,1 @@
+"""Text with a structure: templates with slots, dates, lists and numbers."""

@@ -1,0 +1,50 @@
+"""What the types alone do not rule out in a task, and would otherwise show only halfway through a run."""
+
+from collections.abc import Iterable
+
+from deskhand.task import tree
+from deskhand.task.model import Locator, Loop, Maybe, Part, Pointed, Read, Task, gestures_of, slots_of
+from deskhand.task.text.template import slots_in
+
+DEEPEST_NESTING = 6
+
+
+def check(task: Task) -> None:
+    """Raises ValueError with the reason."""
+    slots = {slot.name for slot in task.slots}
+    if len(slots) < len(task.slots):
+        raise ValueError("two slots have one name")
+    if not {name for text in (task.sentence, *(w.sentence for w in task.wordings)) for name in slots_in(text)} <= slots:
+        raise ValueError("its sentence names a slot that it does not have")
+    _check_parts((*task.steps, *task.interruptions), set(slots), 0)
+    if not {name for text in tree.templates_in(task) for name in slots_in(text)} <= tree.names_in(task):
+        raise ValueError("it waits for a value that it does not have")
+    if not all(click.effect.cue and not click.commits and not slots_of(click) for click in task.interruptions):
+        raise ValueError("an interruption is not a plain click on a banner")
+    if not {name for wording in task.wordings for name in wording.switches} <= slots:
+        raise ValueError("a wording turns on a slot that it does not have")
+    for one in tree.records_in(task, Locator):
+        needs = {"icon": one.picture or one.name or one.role == "checkbox", "text": one.text or one.name}
+        if not needs.get(one.kind, True) or min(one.box.w, one.box.h) < 1:
+            raise ValueError("a step has lost its target")
+
+
+def _check_parts(parts: Iterable[Part], known: set[str], depth: int) -> None:
+    if depth > DEEPEST_NESTING:
+        raise ValueError("its steps are nested too deeply")
+    for part in parts:
+        if not ({part.slot} - {""} if isinstance(part, Loop | Maybe) else slots_of(part)) <= known:
+            raise ValueError(f"step {part.id} uses a slot that the task does not have")
+        if isinstance(part, Loop):  # what it reads has no value outside it
+            _check_parts((*part.first, *part.steps), set(known), depth + 1)
+        elif isinstance(part, Maybe):
+            _check_parts(part.steps, known, depth + 1)
+        else:
+            lead = part.goal.lead if part.goal else ()
+            if any(step.commits or isinstance(step, Read) or (step.goal and step.goal.lead) for step in lead):
+                raise ValueError(f"step {part.id} does more than it says")
+            for way in part.ways:
+                if not way or not isinstance(gestures_of(way[0])[0], Pointed) or any(step.ways for step in way):
+                    raise ValueError(f"another way of step {part.id} has no target")
+                _check_parts(way, set(known), depth + 1)
+            known |= {part.name} if isinstance(part, Read) else set()

@@ -1,0 +1,64 @@
+"""Tells the clicks that only put away a banner or a tip from the steps of a task."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from deskhand.task.model import Click, Effect, Step, is_on_field
+from deskhand.task.step_risk import may_dismiss
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.step_comparison import alike, same_words
+from deskhand_resources import vocabulary
+
+# In heights of its chief words: how far a banner reaches above and below them.
+BANNER_REACH = 4
+
+
+def dismisses(step: Step) -> bool:
+    """Whether its words alone say so."""
+    if not isinstance(step, Click) or not step.effect.cue or not may_dismiss(step):
+        return False
+    label = _label(step).strip(" .!").casefold()
+    closes = step.target.kind == "icon" or label in ("ok", "okay", "close", "x")
+    about = f"{step.effect.cue.shown} {step.place.title if step.place.kind == 'dialog' else ''}"
+    return bool(vocabulary("dismissals").fullmatch(label) or (closes and vocabulary("nuisances").search(about)))
+
+
+def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[Step], list[Click]]:
+    """What the sentence asks for is a step, and so is the last thing done."""
+    kept: list[Step] = []
+    interruptions: list[Click] = []
+    for step, following in zip(steps, [*steps[1:], None], strict=True):
+        if isinstance(step, Click) and following and not sentence.mentions(_label(step)):
+            # Whatever made the user click the same field again had got in the way.
+            again = bool(may_dismiss(step) and kept and is_on_field(following) and alike(kept[-1], following))
+            if again or dismisses(step):
+                kept[-1:] = [] if again else [_not_expecting(previous, step) for previous in kept[-1:]]
+                interruptions.append(as_interruption(step))
+                continue
+        kept.append(step)
+    return kept, interruptions
+
+
+def as_interruption(click: Click) -> Click:
+    """It need not have just appeared."""
+    target = replace(click.target, traits=replace(click.target.traits, fresh=False))
+    return replace(click, target=target, effect=Effect(cue=click.effect.cue))
+
+
+def _label(click: Click) -> str:
+    return click.target.shown or click.target.name
+
+
+def _not_expecting(previous: Step, dismissal: Click) -> Step:
+    effect, cue = previous.effect, dismissal.effect.cue
+    assert cue
+    if dismissal.place.kind == "dialog" and effect.opens == "dialog":
+        return replace(previous, effect=Effect(closes=effect.closes, repaints=True, seconds=effect.seconds))
+    signs = tuple(sign for sign in effect.signs if sign.box.gap_y(cue.box) >= BANNER_REACH * cue.box.h)
+    return replace(previous, effect=replace(effect, signs=signs))
+
+
+def is_new_interruption(click: Click, known: Iterable[Click]) -> bool:
+    cue = click.effect.cue
+    return not any(alike(click, k) and cue and k.effect.cue and same_words(cue.text, k.effect.cue.text) for k in known)

@@ -1,0 +1,130 @@
+"""Makes locators of texts on a lesson's screen, and claims slots of the sentence as it meets them."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskhand.locate.candidates import shares_control
+from deskhand.locate.soft_evidence import Judge, role_of
+from deskhand.screen import matching
+from deskhand.screen.element import Element
+from deskhand.screen.pixels.pictures import take_picture
+from deskhand.screen.relations import headings_of, is_level, line_height, stands_out
+from deskhand.screen.screen import Screen
+from deskhand.task.display.geometry import Box
+from deskhand.task.model import Crop, Kind, Locator
+from deskhand.task.text.template import escape, open_numbers
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.slots.spans import Span
+from deskhand_resources import vocabulary
+
+# In heights of a text: how far away another of its kind can stand, below it or beside it.
+ALTERNATIVE_BELOW, ALTERNATIVE_BESIDE = 6, 10
+MOST_ALTERNATIVES = 12
+# A shorter value stands inside other text by chance.
+SHORTEST_INSIDE = 3
+
+
+class TextLocators:
+    def __init__(self, screen: Screen, sentence: Sentence, earlier: Screen | None) -> None:
+        self.screen, self.sentence = screen, sentence
+        self._judge = Judge(screen, earlier, lambda: 1.0)
+
+    def plain(self, kind: Kind, element: Element, **details: Any) -> Locator:
+        box = element.box if element.box.area else element.box._replace(w=1, h=1)
+        return Locator(kind, box, role=role_of(element), traits=self._judge.traits_of(element), **details)
+
+    def picture(self, element: Element) -> Crop | None:
+        boxes = element.lines or self.screen.canvas.words_in(element.visible)
+        return (
+            take_picture(self.screen.canvas, Box.around(boxes).clipped(self.screen.box))
+            if boxes and element.is_in_view
+            else None
+        )
+
+    def fixed(self, text: Element) -> Locator:
+        words = matching.tidy(text.name)
+        # The "3" of "Inbox (3)" will be another number tomorrow.
+        pattern = open_numbers(escape(words)) if re.fullmatch(r"\D{3,}\(\d+\)", words) else escape(words)
+        details = {"inside": text.is_part, "shares_control": self.screen.is_exact and shares_control(text)}
+        return self.plain("text", text, text=pattern, shown=words, picture=self.picture(text), **details)
+
+    def span_of(self, text: Element) -> Span | None:
+        """The span of the sentence that this text was picked by."""
+        sentence = self.sentence
+        for span in sentence.spans_shown(text.name, lambda said: self.screen.is_named(text, said)):
+            is_settled = sentence.is_claimed(span) or sentence.is_quoted(span)
+            if sentence.may_be_chosen(span) or self._ends_list(span, text):
+                if is_settled or sentence.is_particular(span) or text.record or self._alternatives(text):
+                    return span
+        return None
+
+    def slot(self, text: Element, hint: str = "") -> Locator | None:
+        """The text as a slot, if all of it is one."""
+        words = matching.tidy(text.name)
+        if len(words) > 2 and (hole := self.sentence.date_hole(words, hint)):
+            return replace(self.fixed(text), text=str(hole))
+        if span := self.span_of(text):
+            hole = self.sentence.claim(span, hint or self._heading(text), "choice")
+            return replace(self.fixed(text), text=str(hole), shown=self.sentence[span])
+        return None
+
+    def slot_inside(self, text: Element, near: int | None = None) -> Locator | None:
+        """A name or a number of the sentence that stands in the text, at the character `near` if that is given."""
+        sentence, words = self.sentence, matching.tidy(text.name)
+        if part := next(
+            (found for one in text.children if one.is_text and near is None and (found := self.slot(one))), None
+        ):
+            return part
+        for span, there in sentence.spans_within(words):
+            is_long = span.end - span.start >= SHORTEST_INSIDE or sentence.is_quoted(span)
+            if is_long and sentence.is_whole_name(span) and (near is None or there.start - 1 <= near <= there.end):
+                start, end = _widened(words, there)
+                template = (
+                    escape(words[start : there.start])
+                    + str(sentence.claim(span, "", "choice"))
+                    + escape(words[there.end : end])
+                )
+                stretch = self.screen.part_of(text, (start, end))
+                return replace(self.fixed(stretch), text=template, shown=words[start:end], inside=True)
+        return None
+
+    def _alternatives(self, text: Element) -> list[Element]:
+        """Others of its kind: rows, options, tabs or keys."""
+        box, height = text.box, line_height(text)
+
+        def is_like(other: Element) -> bool:
+            edges = (other.box.x - box.x, other.box.cx - box.cx, other.box.right - box.right)
+            is_stacked = min(map(abs, edges)) <= height / 2 and other.box.gap_y(box) <= ALTERNATIVE_BELOW * height
+            is_beside = is_level(other.box, box) and other.box.gap_x(box) <= ALTERNATIVE_BESIDE * height
+            return not other.box.overlaps(box) and (is_stacked or is_beside) and line_height(other) < 2 * height
+
+        return sorted(filter(is_like, self.screen.texts), key=lambda one: one.box.distance(box))[:MOST_ALTERNATIVES]
+
+    def _ends_list(self, span: Span, text: Element) -> bool:
+        """In "basil and olives" both are on offer, unlike in "Oslo and register"."""
+        before = self.sentence.text[: span.start].casefold()
+        if not before.endswith(" and ") or vocabulary("commands").fullmatch(self.sentence[span]):
+            return False
+        return any(before.endswith(f" {matching.tidy(one.name).casefold()} and ") for one in self._alternatives(text))
+
+    def _heading(self, text: Element) -> str:
+        """To name a slot after."""
+        in_a_table = text.record and text.record.role == "row" and len(text.record.texts()) > 1
+        headings = headings_of(self.screen, text) if in_a_table else []
+        titled = [one for one in headings if len(one.name) > 2]
+        is_grid = bool(text.nearest(frozenset(("cell",))))
+        return titled[0].name if titled and (is_grid or stands_out(self.screen, titled[0], text)) else ""
+
+
+def _widened(words: str, there: Span) -> tuple[int, int]:
+    """With the words next to it that would make it pass for a part of a longer name."""
+    start, end = there
+    while (start, end) not in matching.places_in(words, words[start:end]) and (start, end) != (0, len(words)):
+        if start and (start, end) not in matching.places_in(words[:end], words[start:end]):
+            start = max(words.rfind(" ", 0, start - 1) + 1, 0)
+        else:
+            end = words.find(" ", end + 1) if " " in words[end + 1 :] else len(words)
+            start = start if end < len(words) or (start, end) in matching.places_in(words, words[start:end]) else 0
+    return start, end

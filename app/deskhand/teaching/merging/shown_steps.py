@@ -1,0 +1,99 @@
+"""What a task learns when a stuck run is shown a step."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskhand.locate.outcome import Missing
+from deskhand.locate.resolve import SearchHints, resolve
+from deskhand.screen.messages import find_sign
+from deskhand.screen.screens import screen_of
+from deskhand.task import tree
+from deskhand.task.display.frame import Frame
+from deskhand.task.model import BaseStep, Click, Effect, Pointed, Step, Task, Type, gestures_of, slots_of
+from deskhand.task.step_risk import may_dismiss
+from deskhand.task.text import template
+from deskhand.teaching.finishing.finish import generalised
+from deskhand.teaching.finishing.interruption_detection import as_interruption, dismisses, is_new_interruption
+from deskhand.teaching.merging.alternatives import is_other_way, with_way
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.step_comparison import alike
+
+
+@dataclass(frozen=True)
+class Shown:
+    task: Task
+    did_the_step: bool
+    message: str
+
+
+def shows(step: Step, frames: Iterable[Frame], values: Mapping[str, str]) -> bool:
+    """Whether the step's target is in any of the frames."""
+    if not isinstance(step := gestures_of(step)[0], Pointed):
+        return False
+    cue = step.effect.cue
+    for frame in frames:
+        for window in (w for w in frame.windows if (w.app, w.kind) == (step.place.app, step.place.kind)):
+            screen = screen_of(frame, window)
+            if not isinstance(resolve(step.target, screen, values, SearchHints(step.place)), Missing):
+                if not cue or find_sign(screen, screen.texts, cue, {}):
+                    return True
+    return False
+
+
+def sentence_for(step: Step | None, values: Mapping[str, str]) -> Sentence:
+    """One that names the step's values, so that clicking or typing them makes slots again."""
+    names = sorted(slots_of(step) & set(values)) if step else []
+    return Sentence("Use " + " / ".join(f'"{values[name]}"' for name in names))
+
+
+def gesture_shown(step: Step, stuck_at: int, shown: list[Step]) -> Step:
+    """The step, or the one of its opening gestures that the run was stuck at, if no more than that was shown."""
+    opening = next((one for one in gestures_of(step)[:-1] if one.id == stuck_at), None)
+    is_whole = any(one.goal or isinstance(one, Type) or slots_of(one) for one in shown)
+    return opening if opening and not is_whole else step
+
+
+def learnt(
+    task: Task, stuck: Step | None, values: Mapping[str, str], shown: list[Step], sentence: Sentence, target_shows: bool
+) -> Shown:
+    """`stuck` is the step of the plan that could not be done, or None if it may have gone through."""
+    shown = list(tree.with_new_ids(tuple(generalised(step, sentence) for step in shown), task))
+
+    def only_puts_away(step: Step) -> bool:
+        is_banner = isinstance(step, Click) and may_dismiss(step)
+        return dismisses(step) or (
+            is_banner and (target_shows or not stuck or not isinstance(gestures_of(stuck)[0], Pointed))
+        )
+
+    way = [step for step in shown if not only_puts_away(step)]
+    for click in (as_interruption(step) for step in shown if isinstance(step, Click) and only_puts_away(step)):
+        if is_new_interruption(click, task.interruptions):
+            task = replace(task, interruptions=(*task.interruptions, click))
+    if not way:
+        return Shown(task, False, "From now on I put that away whenever it comes.")
+    original = next((step for step in tree.gestures_in(task.steps) if stuck and step.id == stuck.id), None)
+    if stuck is None or original is None:
+        return Shown(task, False, "I go on from here. To make that a part of the task, teach it again.")
+    # In a loop the plan has a name for each item, and the task one for all.
+    planned, own = (
+        [
+            name
+            for text in tree.templates_in(replace(step, effect=Effect(), ways=()))
+            for name in template.slots_in(text)
+        ]
+        for step in (stuck, original)
+    )
+    by_value = {values.get(name): mine for name, mine in zip(planned, own, strict=False)}
+    way = list(tree.renamed(tuple(way), {n: by_value.get(v, template.ANY_TEXT) for n, v in sentence.values.items()}))
+    if any(isinstance(step, Type) and step.secret for step in way) or not is_other_way(original, way):
+        return Shown(task, True, "I go on, but keep nothing: what you did would not fit other values.")
+    if len(way) == 1 and alike(original, way[0]) and target_shows:
+        return Shown(task, True, "I go on. That is the step as I know it.")
+
+    def mended(record: Any) -> Any:
+        return with_way(original, way) if isinstance(record, BaseStep) and record.id == original.id else record
+
+    return Shown(tree.rewritten(task, mended), True, "From now on I know both ways.")

@@ -1,0 +1,70 @@
+"""A lesson as it was recorded, and the form in which it is kept."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import msgspec
+import numpy as np
+
+from deskhand.task.display.accessible import Tree
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Point
+from deskhand.teaching.recording.gestures import Gesture
+
+
+@dataclass(frozen=True)
+class Moment:
+    """What the screen showed since the gesture before, then the next gesture. A lesson's last moment has none."""
+
+    views: tuple[Frame, ...]
+    gesture: Gesture | None
+    released: Frame | None = None  # the screen at the end of a drag
+
+
+class _StoredView(msgspec.Struct, omit_defaults=True):
+    picture: str
+    windows: tuple[Window, ...]
+    pointer: Point
+    time: float
+    trees: dict[int, Tree] = {}
+    pointed: str = ""
+
+
+class _StoredMoment(msgspec.Struct):
+    views: tuple[_StoredView, ...]
+    gesture: Gesture | None
+    released: _StoredView | None
+
+
+def pack(moment: Moment, keep: Callable[[str, Callable[[], bytes]], None]) -> str:
+    """The moment as JSON. `keep` is handed each picture's name, and a way to get its PNG should it be new."""
+
+    def stored(frame: Frame) -> _StoredView:
+        name = f"{frame.time:.6f}"
+        keep(name, lambda: cv2.imencode(".png", frame.image, [cv2.IMWRITE_PNG_COMPRESSION, 1])[1].tobytes())
+        return _StoredView(name, frame.windows, frame.pointer, frame.time, dict(frame.trees), frame.pointed)
+
+    gesture = moment.gesture
+    if gesture and gesture.secret:
+        gesture = msgspec.structs.replace(gesture, text="")
+    released = stored(moment.released) if moment.released else None
+    return msgspec.json.encode(_StoredMoment(tuple(map(stored, moment.views)), gesture, released)).decode()
+
+
+def unpack(text: str, picture: Callable[[str], bytes]) -> Moment:
+    stored = msgspec.json.decode(text, type=_StoredMoment)
+    released = _frame(stored.released, picture) if stored.released else None
+    return Moment(tuple(_frame(view, picture) for view in stored.views), stored.gesture, released)
+
+
+def last_view(text: str, picture: Callable[[str], bytes]) -> Frame:
+    return _frame(msgspec.json.decode(text, type=_StoredMoment).views[-1], picture)
+
+
+def _frame(view: _StoredView, picture: Callable[[str], bytes]) -> Frame:
+    png = picture(view.picture)
+    image = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR) if png else None
+    if image is None:
+        raise ValueError(f"picture {view.picture} is damaged")
+    return Frame(image, view.windows, view.pointer, view.time, view.trees, view.pointed)

@@ -1,0 +1,201 @@
+"""Watches a desktop, and cuts what happens on it into moments."""
+
+import contextlib
+import itertools
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from deskhand.desktop.protocol import Accessibility, Desktop
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.task.display.accessible import State
+from deskhand.task.display.frame import Frame
+from deskhand.task.display.geometry import Point
+from deskhand.task.display.input_events import STOP_CHORD, InputEvent, KeyEvent
+from deskhand.teaching.recording.gestures import Gesture, GestureReader
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.recording.secret_detection import is_masked
+from deskhand.teaching.recording.steering import Steering
+from deskhand.teaching.recording.tree_watcher import TreeWatcher
+
+FRAME_INTERVAL = 0.06
+# Frames are held until their gesture is known. Past this many bytes the briefest of them go.
+BUFFER_BYTES = 250_000_000
+VIEWS_IN_A_MOMENT = 6
+# After so long without input or change, the unfinished end of the lesson is saved as well.
+QUIET_SECONDS = 0.4
+# Listeners pass input on up to 300 ms late.
+LATE_INPUT = 0.35
+LATEST_FRAMES = 3  # which are never dropped
+ECHO_SECONDS = 0.25
+# With fewer different characters it is too early to tell whether a text is a secret.
+TELLING_CHARACTERS = 3
+
+
+class Recorder:
+    """`on_moment` gets each moment once it is final. `on_tail` gets those after it, as they stand so far."""
+
+    def __init__(
+        self,
+        desktop: Desktop,
+        accessibility: Accessibility,
+        on_moment: Callable[[Moment], None],
+        on_tail: Callable[[list[Moment]], None],
+        steering: Steering,
+    ) -> None:
+        self._desktop, self._on_moment, self._on_tail, self._steering = desktop, on_moment, on_tail, steering
+        self._events: queue.SimpleQueue[InputEvent] = queue.SimpleQueue()
+        self._frames = [desktop.grab()]
+        self._trees = TreeWatcher(accessibility, self._frames[0])
+        self._reader = GestureReader(self._frames[0].pointer)
+        self._since = 0.0  # the end of the last final gesture
+        self._left_at: float | None = None  # when the user went back to Deskhand's own window
+        self._unsaved_since: float | None = None
+
+    @contextlib.contextmanager
+    def listening(self) -> Iterator[None]:
+        with contextlib.closing(self._trees), self._desktop.listen(self._events.put):
+            yield
+
+    def record(self, finish: threading.Event) -> None:
+        """Until the event is set or the stop hotkey is pressed. Each pause, like the end, gives an ending."""
+        while True:
+            self._record_part(finish)
+            self._steering.resting.set()
+            while self._steering.paused and not finish.wait(FRAME_INTERVAL / 2):
+                if any(map(self._ends_it, self._heard())):
+                    finish.set()
+            if finish.is_set():
+                return
+            self._frames, self._left_at, self._unsaved_since = [self._desktop.grab()], None, None
+            self._trees.note(self._frames[0], has_changed=True)
+            self._reader, self._since = GestureReader(self._frames[0].pointer), 0.0
+            self._steering.resting.clear()
+
+    def _ends_it(self, event: InputEvent) -> bool:
+        return isinstance(event, KeyEvent) and event.chord in (STOP_CHORD, self._steering.stop_chord)
+
+    def _heard(self) -> Iterator[InputEvent]:
+        while not self._events.empty():
+            yield self._events.get()
+
+    def _record_part(self, finish: threading.Event) -> None:
+        try:
+            while not finish.wait(FRAME_INTERVAL) and not self._steering.paused:
+                self._watch(finish)
+            time.sleep(LATE_INPUT)
+            self._watch(finish)
+            self._trees.catch_up()
+        except BaseException:
+            self._on_tail(self._tail(final=False))
+            raise
+        for moment in self._tail(final=True):
+            self._on_moment(moment)
+
+    def _watch(self, finish: threading.Event) -> None:
+        self._look()
+        for event in self._heard():
+            if self._ends_it(event):
+                finish.set()
+                self._left_at = self._left_at or event.time
+            else:
+                self._hear(event)
+        while not self._steering.reads.empty():
+            self._unsaved_since = time.monotonic()
+            self._reader.read(self._steering.reads.get(), self._unsaved_since)
+        gestures = self._reader.gestures
+        while len(gestures) > 1:
+            if moment := self._moment(gesture := gestures.pop(0), until=gestures[0].start):
+                self._on_moment(moment)
+                self._since, self._left_at = gesture.end, None
+            elif self._is_aside(gesture):
+                self._left_at = self._left_at or gesture.start
+            self._frames = self._between(self._since, time.monotonic())
+        if self._unsaved_since and time.monotonic() - self._unsaved_since > QUIET_SECONDS:
+            self._unsaved_since = None
+            self._on_tail(self._tail(final=False))
+
+    def _hear(self, event: InputEvent) -> None:
+        gestures = self._reader.gestures
+        if isinstance(event, KeyEvent) and gestures:
+            if self._at(event.time).active.id != self._at(gestures[-1].start).active.id:
+                self._reader.cut()
+        self._reader.hear(event)
+        if gestures and gestures[-1].end == event.time:
+            self._unsaved_since = event.time
+            self._trees.note_input()
+
+    def _look(self) -> None:
+        frame, last = self._desktop.grab(), self._frames[-1]
+        has_changed = frame.windows != last.windows or bool(changed_boxes(last.image, frame.image))
+        self._trees.note(frame, has_changed)
+        if not has_changed:
+            return
+        self._frames.append(frame)
+        self._unsaved_since = self._unsaved_since or frame.time
+        if (
+            len(self._frames) * frame.image.nbytes > BUFFER_BYTES
+            and len(self._frames) > VIEWS_IN_A_MOMENT + LATEST_FRAMES + 1
+        ):
+            needed = [self._at(gesture.start) for gesture in self._reader.gestures]
+            spare = [shown for shown in _by_duration(self._frames[1:-LATEST_FRAMES]) if shown not in needed]
+            self._frames.remove(spare[-1])
+
+    def _at(self, when: float) -> Frame:
+        return next((frame for frame in reversed(self._frames) if frame.time <= when), self._frames[0])
+
+    def _between(self, start: float, end: float) -> list[Frame]:
+        return [self._at(start), *(frame for frame in self._frames[1:] if start < frame.time <= end)]
+
+    def _views(self, start: float, end: float, point: Point | None = None) -> tuple[Frame, ...]:
+        """The last of them has the trees."""
+        frames = self._between(start, max(start, end))
+        kept = [frames[0], *_by_duration(frames[1:])[: VIEWS_IN_A_MOMENT - 2], frames[-1]]
+        return *(frame for frame in frames[:-1] if frame in kept), self._trees.described(frames[-1], start, end, point)
+
+    def _is_aside(self, gesture: Gesture) -> bool:
+        """Switching windows, or work in the terminal that Deskhand runs in: a run finds its own windows."""
+        frame = self._at(gesture.start)
+        window = frame.window_at(gesture.point) if gesture.points else frame.active
+        return window.pid in self._steering.aside or (
+            gesture.kind == "press" and gesture.text in ("alt+tab", "super+tab")
+        )
+
+    def _moment(self, gesture: Gesture, until: float) -> Moment | None:
+        undone = (gesture.kind == "type" and not gesture.text) or (gesture.kind == "wheel" and gesture.to == (0, 0))
+        if undone or self._is_aside(gesture):
+            return None
+        views, gesture = (
+            self._views(self._since, gesture.start, gesture.point if gesture.points else None),
+            replace(gesture),
+        )
+        if gesture.kind == "type":
+            # The field may show the last character for a while, or already be gone when the next gesture comes.
+            ends = {self._at(when) for when in (until, min(until, gesture.end + ECHO_SECONDS))}
+            before = self._at(gesture.start)
+            gesture.secret = any(is_masked(gesture.text, before, end) for end in (ends - {before} or ends))
+            hidden = State.FOCUSED | State.MASKED
+            gesture.secret |= any(part.states & hidden == hidden for part in views[-1].trees.get(before.active.id, ()))
+        return Moment(views, gesture, self._at(gesture.end) if gesture.kind == "drag" else None)
+
+    def _tail(self, final: bool) -> list[Moment]:
+        now, since, moments = time.monotonic(), self._since, []
+        end = self._left_at or now
+        for gesture in self._reader.gestures[-1:]:
+            if not final and gesture.kind == "type" and len(set(gesture.text)) < TELLING_CHARACTERS:
+                break
+            if moment := self._moment(gesture, until=now):
+                moments.append(moment)
+                since, end = gesture.end, now
+            elif self._is_aside(gesture):
+                end = min(end, gesture.start)
+        return [*moments, Moment(self._views(since, end), None)]
+
+
+def _by_duration(frames: list[Frame]) -> list[Frame]:
+    """All but the last, those that stayed longest first."""
+    lasted = [(later.time - frame.time, index) for index, (frame, later) in enumerate(itertools.pairwise(frames))]
+    return [frames[index] for _, index in sorted(lasted, reverse=True)]

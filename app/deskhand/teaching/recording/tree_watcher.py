@@ -1,0 +1,138 @@
+"""Keeps reading applications' trees during a lesson. A menu is gone after the click, so it must be read before."""
+
+import dataclasses
+import itertools
+import math
+import threading
+import time
+from collections import deque
+from typing import NamedTuple
+
+from deskhand.desktop.protocol import Accessibility
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.screen.tree_screen import TREE_LAG
+from deskhand.task.display.accessible import Tree
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import SAME_POINT, Point
+
+IDLE_SECONDS = 0.03
+# A screen is read once it has been still this long, and at least this often if it never is.
+STILL_SECONDS, LONGEST_GAP = 0.1, 0.7
+# An application takes at least this long to show a press in its tree.
+REACTION_SECONDS = 0.08
+# A reading is out of date once this share of a window has changed since.
+OUTDATED_SHARE = 0.15
+# A highlight or a focus ring changes no more than this.
+SAME_SHARE = 0.02
+MOST_TRIED = 3
+MOST_KEPT = 24
+CATCH_UP_SECONDS = 3 * TREE_LAG
+
+
+class _TimedTree(NamedTuple):
+    start: float
+    end: float
+    frame: Frame  # at its start
+    last: Frame  # at its end
+    trees: dict[int, Tree]
+
+
+class _Hit(NamedTuple):
+    time: float
+    point: Point
+    handle: str
+
+
+class TreeWatcher:
+    """It reads on a thread of its own, so that neither the user nor the recorder waits for it."""
+
+    def __init__(self, accessibility: Accessibility, first: Frame) -> None:
+        self._accessibility, self._frame, self._pointer = accessibility, first, first.pointer
+        self._stirred_at = first.time - TREE_LAG
+        self._readings: deque[_TimedTree] = deque(maxlen=MOST_KEPT)
+        self._hits: deque[_Hit] = deque(maxlen=MOST_KEPT)
+        self._closed = threading.Event()
+        self._read()
+        self._thread = threading.Thread(target=self._watch, name="trees", daemon=True)
+        self._thread.start()
+
+    def note(self, frame: Frame, has_changed: bool) -> None:
+        self._pointer = frame.pointer
+        if has_changed:
+            self._frame, self._stirred_at = frame, frame.time
+
+    def note_input(self) -> None:
+        """The focus can move without a pixel changing."""
+        self._stirred_at = time.monotonic()
+
+    def catch_up(self) -> None:
+        """Waits, but not for long, until what the screen shows now has been read."""
+        asked = time.monotonic()
+        while self._readings[-1].trees and self._readings[-1].start < min(self._stirred_at + TREE_LAG, asked):
+            if time.monotonic() - asked > CATCH_UP_SECONDS or self._closed.wait(IDLE_SECONDS):
+                return
+
+    def described(self, view: Frame, since: float, until: float, point: Point | None) -> Frame:
+        """The view with the trees that were last read between two gestures, if they still held.
+
+        If the user was too quick for that, a reading of another time will do for pointing, if the window looked
+        the same throughout. It will not do for typing, as the focus may have been elsewhere.
+        """
+        readings, trees = list(self._readings), dict[int, Tree]()
+        between = [one for one in readings if since <= one.start and one.end <= until + REACTION_SECONDS][-1:]
+        others = sorted(readings, key=lambda one: abs(one.end - until))[:MOST_TRIED] if point else []
+        for window in view.windows:
+            fitting = itertools.chain(
+                (one for one in between if _looks_alike(one.frame, view, window, OUTDATED_SHARE)),
+                (
+                    one
+                    for one in others
+                    if all(_looks_alike(f, view, window, SAME_SHARE) for f in (one.frame, one.last))
+                ),
+            )
+            if any(window.id in one.trees for one in readings) and (reading := next(fitting, None)):
+                trees |= {window.id: reading.trees[window.id]} if window.id in reading.trees else {}
+        hits = (one for one in reversed(list(self._hits)) if since <= one.time <= until)
+        pointed = next((one.handle for one in hits if point and math.dist(point, one.point) <= SAME_POINT), "")
+        return dataclasses.replace(view, trees=trees, pointed=pointed) if trees else view
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        asked_at = None
+        while not self._closed.wait(IDLE_SECONDS):
+            now, last, point = time.monotonic(), self._readings[-1], self._pointer
+            window = self._frame.window_at(point)
+            if last.trees.get(window.id) and not (
+                self._hits and self._hits[-1].point == point and self._hits[-1].time > last.end
+            ):
+                handle = self._accessibility.handle_at(window, point)
+                if asked_at == point:  # a browser's first answer is a guess
+                    self._hits.append(_Hit(time.monotonic(), point, handle))
+                asked_at = point
+            is_ripe = last.start >= self._stirred_at + TREE_LAG
+            is_fresh = (
+                last.start >= self._stirred_at and now - last.end < TREE_LAG / 2 and now < self._stirred_at + TREE_LAG
+            )
+            if not (is_ripe or is_fresh) and (now - self._stirred_at >= STILL_SECONDS or now - last.end >= LONGEST_GAP):
+                self._read()
+
+    def _read(self) -> None:
+        start, frame = time.monotonic(), self._frame
+        popups = [window for window in frame.windows if window.kind == "popup" and window.app == frame.active.app]
+        windows = dict.fromkeys([*popups[:2], frame.active, frame.window_at(self._pointer)])
+        trees = {
+            w.id: tree
+            for w in windows
+            if w.kind not in ("border", "tip") and w.id and (tree := self._accessibility.tree(w))
+        }
+        self._readings.append(_TimedTree(start, time.monotonic(), frame, self._frame, trees))
+
+
+def _looks_alike(then: Frame, now: Frame, window: Window, share: float) -> bool:
+    if not (earlier := then.window(window.id)) or earlier.box != window.box:
+        return False
+    changes = changed_boxes(then.image[window.box.slices], now.image[window.box.slices])
+    return window.kind == "popup" or sum(box.area for box in changes) < share * window.box.area

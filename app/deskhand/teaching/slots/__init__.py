@@ -1,0 +1,1 @@
+"""Works out which spans of the user's sentence are slots, and keeps secrets out of a task."""

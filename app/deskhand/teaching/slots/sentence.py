@@ -1,0 +1,375 @@
+"""The user's sentence, and which of its spans the lesson has shown to be slots."""
+
+import datetime
+import functools
+import itertools
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from deskhand.task.model import Slot
+from deskhand.task.risk import is_deed
+from deskhand.task.text import dates, spoken_lists
+from deskhand.task.text.template import CASES, SPELLINGS, Hole, escape, words_of
+from deskhand.task.tree import free_name
+from deskhand.teaching.slots import sentence_dates
+from deskhand.teaching.slots.spans import Span, occurrences, quoted_in, with_holes, word_runs
+from deskhand_resources import vocabulary
+
+# Shorter typed text equals a fact by chance.
+SHORTEST_LINK = 3
+_KINDS = {
+    "email": r"\S+@\S+\.\w+",
+    "address": r"https?://\S+",
+    "date": r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}",
+    "time": r"\d{1,2}:\d\d",
+    "file": r".+\.[a-z][a-z0-9]{1,3}",
+}
+SHORTEST_PART = 4  # characters of a text in which a span is looked for
+MOST_NAME_WORDS = 3
+
+
+@dataclass(frozen=True)
+class _Claim:
+    span: Span | None  # None for a value that the sentence does not hold: one that was read, or a secret
+    slot: Slot
+    value: str
+    asked: bool = True  # False for a value that was read
+
+
+class Sentence:
+    def __init__(self, text: str, facts: Mapping[str, str] | None = None, today: datetime.date | None = None) -> None:
+        """`facts` are by their subjects. Where the sentence has "my office", the lesson will show "Leeds"."""
+        self._facts, self._today = facts or {}, today or dates.today()
+        self.text, self._subjects = _with_facts(text.strip(), self._facts)
+        self._claims: list[_Claim] = []
+        self._released: list[_Claim] = []
+        self._quoted, self._runs = quoted_in(self.text), word_runs(self.text)
+        self._dates = sentence_dates.said_in(self.text, self._today)
+        self.doubts: list[str] = []
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {claim.slot.name: claim.value for claim in self._claims}
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        order = sorted(self._claims, key=lambda claim: claim.span.start if claim.span else len(self.text))
+        return tuple(claim.slot for claim in order if claim.asked)
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        return {claim.slot.name: claim.value for claim in self._claims if claim.slot.secret and claim.value}
+
+    @property
+    def masked(self) -> str:
+        """For the screen: without what it calls a password, or what was typed as one."""
+        secret = [*self._after_secret_words(), *(c.span for c in self._claims if c.span and c.slot.secret)]
+        longest_first = sorted(secret, key=lambda span: span.start - span.end)
+        return functools.reduce(lambda text, span: text.replace(self[span], "•••"), longest_first, self.text)
+
+    def template(self) -> str:
+        holes = [(claim.span, Hole(claim.slot.name)) for claim in self._claims if claim.span]
+        holes += self._known_values(self.text, only_secrets=True)
+        unused = [(span, escape(said)) for span, said in self._subjects if not any(span.overlaps(s) for s, _ in holes)]
+        return with_holes(self.text, [*holes, *unused])
+
+    def mentions(self, label: str) -> bool:
+        words = set(words_of(self.text))
+        named = [word for word in words_of(label) if not vocabulary("fillers").fullmatch(word)]
+        return bool(named) and all({word, word + "s", word.removesuffix("s")} & words for word in named)
+
+    def is_quoted(self, span: Span) -> bool:
+        return span in self._quoted
+
+    def is_claimed(self, span: Span) -> bool:
+        return any(claim.span == span for claim in self._claims)
+
+    def is_particular(self, span: Span) -> bool:
+        """Whether it looks like a name or a number, and not like a common word."""
+        text = self[span]
+        return self.is_quoted(span) or bool(re.search(r"[\d@]", text)) or (span.start > 0 and text != text.lower())
+
+    def may_be_chosen(self, span: Span) -> bool:
+        """Whether clicking this span may make it a slot. What to do ("press Submit", "the city of") stays fixed."""
+        text, before, after = self[span], self.text[: span.start].casefold(), self.text[span.end :].casefold()
+        if self.is_quoted(span) or self.is_claimed(span):
+            return True
+        if span.start == 0 or vocabulary("fillers").fullmatch(text):
+            return False
+        if vocabulary("commands").fullmatch(text) or is_deed(text):
+            return text[0].isupper() and before.endswith((" to ", " into ", " in ", " from "))  # "into Archive"
+        ends_list = before.endswith(" and ") and (
+            bool(re.search(r"\S, [^,]{1,30},? and $", before))
+            or any(claim.span and claim.span.end == span.start - len(" and ") for claim in self._claims)
+        )
+        names_a_part = before.endswith("the ") and after.startswith((" of ", " for "))
+        return self.is_particular(span) or not (
+            names_a_part or (before.endswith((" and ", " then ")) and not ends_list)
+        )
+
+    def spans_shown(self, text: str, says: Callable[[str], bool]) -> list[Span]:
+        """The spans that a text on screen is, as a whole. It may have been misread, so `says` has the last word."""
+        length = len(re.sub(r"\W", "", text))
+        near = (span for span in self._runs if abs(len(re.sub(r"\W", "", self[span])) - length) <= 2)
+        # The sentence's own punctuation is no part of a name.
+        bare = (span for span in near if all(end.isalnum() or end in text for end in (self[span][0], self[span][-1])))
+        return self._preferred([span for span in bare if says(self[span])])
+
+    def is_whole_name(self, span: Span) -> bool:
+        """Whether it is free to be a slot, and is not the "Lima" of "Ana Lima"."""
+        before, after = self.text[: span.start], self.text[span.end :]
+        runs_on = re.search(r"\s[A-ZÀ-Þ]\w* $", before) or re.match(r" [A-ZÀ-Þ]", after)
+        is_settled = self.is_quoted(span) or self.is_claimed(span)
+        return bool(self._preferred([span])) and (is_settled or not (runs_on and self[span][0].isupper()))
+
+    def spans_within(self, text: str) -> list[tuple[Span, Span]]:
+        """Names and numbers of the sentence that stand inside the text, longest first, and where."""
+        found = []
+        for span in sorted(self._runs, key=lambda span: span.start - span.end):
+            ends = re.findall(r"\S+", self[span])
+            named = all(re.search(r"[\dA-Z@]", word) or not word.isascii() for word in (ends[0], ends[-1]))
+            if (self.is_quoted(span) or self.is_claimed(span) or (named and span.start)) and self.may_be_chosen(span):
+                found += [(span, there) for there in occurrences(self[span], text)[:1]]
+        return found
+
+    def spans_said(self, text: str) -> list[Span]:
+        return self._preferred(occurrences(text, self.text))
+
+    def claim(self, span: Span, hint: str, fallback: str, shape: Literal["text", "letters", "digits"] = "text") -> Hole:
+        for claim in self._claims:
+            if claim.span == span:
+                return Hole(claim.slot.name)
+        taken = {*self.values, *(old.slot.name for old in self._released if old.span and not old.span.overlaps(span))}
+        name = free_name(name_from(hint) or self._name_in_sentence(span) or fallback, taken)
+        self._claims.append(_Claim(span, Slot(name, self[span], shape=shape), self[span]))
+        return Hole(name)
+
+    def keep_only(self, names: set[str]) -> None:
+        """Give back the spans that were claimed for a description which was then not used."""
+        self._claims = [claim for claim in self._claims if claim.slot.name in names or not claim.span]
+
+    def release(self, names: set[str]) -> None:
+        """Give back slots and secrets whose steps turned out to mean something else."""
+        self._released += [claim for claim in self._claims if claim.slot.name in names and claim.span]
+        self._claims = [claim for claim in self._claims if claim.slot.name not in names or not claim.asked]
+
+    def take_back(self, used: set[str]) -> dict[str, str]:
+        """Claims the released slots that are still used. Gives the new name of each that has been claimed anew."""
+        names = {}
+        for old in self._released:
+            if old.slot.name in used and old.slot.name not in self.values:
+                if new := next((claim for claim in self._claims if claim.span == old.span), None):
+                    names[old.slot.name] = new.slot.name
+                else:
+                    self._claims.append(old)
+        self._released = []
+        return names
+
+    def code(self) -> str:
+        """The template for a code that works only once. The lesson's own is not kept."""
+        name = self._free_name("code")
+        self._claims.append(_Claim(None, Slot(name, secret=True, shape="code"), ""))
+        return str(Hole(name))
+
+    def add_reading(self, hint: str, value: str) -> str:
+        name = self._free_name(name_from(hint) or "value")
+        self._claims.append(_Claim(None, Slot(name), value, asked=False))
+        return name
+
+    @property
+    def announced_secrets(self) -> list[str]:
+        """What the sentence calls a password. A plain word after "pass" or "token" is more likely none."""
+        spans = sorted(self._after_secret_words(), key=lambda span: (span.start, not self.is_quoted(span), -span.end))
+        longest = (next(alike) for _, alike in itertools.groupby(spans, key=lambda span: span.start))
+        outright = re.search(r"pass(?:word|phrase|code|wort)", self.text, re.IGNORECASE)
+        return [self[span] for span in longest if outright or self.is_quoted(span) or not self[span].isalpha()]
+
+    def holds_secret(self, text: str) -> bool:
+        """Whether the sentence itself calls this text a password."""
+        return any(span in self._after_secret_words() for span in self.spans_said(text))
+
+    def may_begin_secret(self, text: str) -> bool:
+        return any(self[span].startswith(text) for span in self._after_secret_words())
+
+    def secret(self, text: str, hint: str) -> str:
+        """The template for a secret. Its text is empty if the lesson was resumed, as it was never written down."""
+        if known := next((c for c in self._claims if text and c.slot.secret and c.value == text), None):
+            return str(Hole(known.slot.name))
+        spans = self.spans_said(text) if text else self._preferred(self._after_secret_words())
+        span = next((span for span in spans if not self.is_claimed(span)), None)
+        name = self._free_name(name_from(hint) or "password")
+        self._claims.append(_Claim(span, Slot(name, secret=True), self[span] if span else text))
+        return str(Hole(name))
+
+    def typed(self, text: str, hint: str) -> str:
+        """The template for typed text, claiming the spans that it is made of."""
+        core = text.strip()
+        if hole := self.date_hole(core, hint):
+            return with_holes(text, [(Span(text.index(core), text.index(core) + len(core)), hole)])
+        for spelling, spell in SPELLINGS.items():
+            runs = occurrences(core, self.text) if spelling in CASES else self._runs
+            spans = [span for span in self._preferred(list(runs)) if spell(self[span]) == core]
+            spans = [span for span in spans if not re.match(r" ?[ap]m\b", self.text[span.end :], re.I)] or spans
+            if spans and (self.is_quoted(spans[0]) or not vocabulary("fillers").fullmatch(core)):
+                start = text.index(core)
+                hole = self.claim(spans[0], hint, "text")._replace(spelling=spelling)
+                return with_holes(text, [(Span(start, start + len(core)), hole)])
+        if not self._known_values(text) and (hole := self._offered(text, hint)):
+            return str(hole)
+        for date in self._dates:
+            if date.found_in(text) and self._preferred([date.span]):
+                self._claim_date(date, "")
+        holes = self._known_values(text)
+        common = [(span, there) for span in self._runs for there in occurrences(self[span], text)[:1]]
+        # A common word is a slot only where it is most of what was typed, as "report" is of "report.txt".
+        large = [
+            (span, there)
+            for span, there in common
+            if span.start and 2 * (span.end - span.start) >= len(core) >= SHORTEST_PART
+        ]
+        for span, there in self.spans_within(text) + sorted(large, key=lambda pair: pair[0].start - pair[0].end):
+            if self._preferred([span]) and not any(there.overlaps(taken) for taken, _ in holes):
+                if spelling := next(
+                    (f"|{s}" for s, spell in SPELLINGS.items() if spell(self[span]) == text[slice(*there)]), ""
+                ):
+                    holes.append(
+                        (there, self.claim(span, "", name_from(hint) or "text")._replace(spelling=spelling[1:]))
+                    )
+        return with_holes(text, holes)
+
+    def date_hole(self, text: str, hint: str) -> Hole | None:
+        """If the text is a date of the sentence, however it is written."""
+        for date in sorted(self._dates, key=lambda date: self.is_claimed(date.span)):
+            if (spelling := date.spelling_of(text)) and self._preferred([date.span]):
+                self.doubts += date.doubts_about(text)
+                return self._claim_date(date, hint)._replace(spelling=spelling)
+        return None
+
+    def has(self, text: str) -> bool:
+        """Whether it says just this, claimed or not."""
+        return bool(occurrences(text.strip(), self.text))
+
+    def slot_for(self, text: str, hint: str) -> Hole | None:
+        return next((self.claim(span, hint, "value") for span in self.spans_said(text)), None)
+
+    def _claim_date(self, date: sentence_dates.SaidDate, hint: str) -> Hole:
+        return self.claim(date.span, hint or "date", "")
+
+    def _offered(self, text: str, hint: str) -> Hole | None:
+        """Text that equals a fact or today's date stays as it is, but can be linked to that."""
+        subject = next((subject for subject, value in self._facts.items() if value == text), "")
+        spelling = (
+            sentence_dates.said_in("today", self._today)[0].spelling_of(text) if re.search(r"\d\D+\d", text) else ""
+        )
+        if len(text) < SHORTEST_LINK or not (subject or spelling):
+            return None
+        name = self._free_name(name_from(hint) or name_from(subject.removeprefix("my ")) or "date")
+        self._claims.append(_Claim(None, Slot(name, text, default=text, offer=subject or "today"), text))
+        return Hole(name, "" if subject else sentence_dates.as_written(spelling))
+
+    def lists(self) -> list[list[str]]:
+        """Slots that follow each other with only a comma or an "and" between them."""
+        spans = sorted((self._with_quotes(c.span), c.slot.name) for c in self._claims if c.span and not c.slot.secret)
+        runs = [[name] for _, name in spans[:1]]
+        for (before, _), (span, name) in itertools.pairwise(spans):
+            if spoken_lists.SEPARATOR.fullmatch(self.text[before.end : span.start]):
+                runs[-1].append(name)
+            else:
+                runs.append([name])
+        return [run for run in runs if len(run) > 1]
+
+    def join(self, names: list[str]) -> str:
+        """Make one slot of a list's items."""
+        spans = sorted(self._with_quotes(c.span) for c in self._claims if c.span and c.slot.name in names)
+        span = Span(spans[0].start, spans[-1].end)
+        stem = min((re.sub(r"_\d+$", "", name) for name in names), key=lambda name: name in ("text", "choice"))
+        self._claims = [claim for claim in self._claims if claim.slot.name not in names]
+        slot = Slot(self._free_name(stem.removesuffix("s") + "s"), self[span], shape="list")
+        self._claims.append(_Claim(span, slot, self[span]))
+        return slot.name
+
+    def _with_quotes(self, span: Span) -> Span:
+        return Span(span.start - 1, span.end + 1) if self.is_quoted(span) else span
+
+    def generalise(self, text: str) -> str:
+        """Text from the screen as a template, with a hole for each known value."""
+        return with_holes(text, self._known_values(text))
+
+    def _known_values(self, text: str, only_secrets: bool = False) -> list[tuple[Span, Hole]]:
+        claims = [claim for claim in self._claims if claim.value and (claim.slot.secret or not only_secrets)]
+        holes: list[tuple[Span, Hole]] = []
+        for claim in sorted(claims, key=lambda claim: (not claim.slot.secret, -len(claim.value))):
+            if date := next((date for date in self._dates if date.span == claim.span), None):
+                for span, spelling in date.found_in(text):
+                    if not any(span.overlaps(taken) for taken, _ in holes):
+                        holes.append((span, Hole(claim.slot.name, spelling)))
+                continue
+            for span in occurrences(claim.value, text):
+                spellings = (name for name, spell in SPELLINGS.items() if spell(claim.value) == text[slice(*span)])
+                if not any(span.overlaps(taken) for taken, _ in holes):
+                    holes.append((span, Hole(claim.slot.name, next(spellings, ""))))
+            if not claim.slot.secret and re.fullmatch(_KINDS["file"], name := SPELLINGS["file"](claim.value)):
+                free = (one for one in occurrences(name, text) if not any(one.overlaps(taken) for taken, _ in holes))
+                holes += [(span, Hole(claim.slot.name, "file")) for span in free]
+        return holes
+
+    def _preferred(self, spans: list[Span]) -> list[Span]:
+        """Those that cut no slot in two. A value that is said twice takes its next unused place."""
+        taken = [claim.span for claim in self._claims if claim.span]
+        free = [span for span in spans if all(span == other or not span.overlaps(other) for other in taken)]
+        return sorted(free, key=lambda span: (self.is_claimed(span), not self.is_quoted(span), not span.start, span))
+
+    def _after_secret_words(self) -> list[Span]:
+        words = list(vocabulary("secrets").finditer(self.text))
+        # "Send the password to Ana" names none.
+        new = (
+            r"|(?: (?:of|for) .{1,60}?)? to" if re.search(r"\b(?:(?:re)?set|change|update)\b", self.text, re.I) else ""
+        )
+        after, before = rf"(?: is|:| ?={new})? ['\"“‘]?", r"['\"”’]? as (?:the |my |a )?(?:new )?"
+        spans = [span for span in self._runs if self.is_quoted(span) or " " not in self[span]]
+        joined = (re.compile(r"=(\S+)").match(self.text, word.end()) for word in words)
+        return [Span(*found.span(1)) for found in joined if found] + [
+            span
+            for span in spans
+            if not vocabulary("fillers").fullmatch(self[span])
+            and any(
+                re.fullmatch(after, self.text[word.end() : span.start])
+                or re.fullmatch(before, self.text[span.end : word.start()])
+                for word in words
+            )
+        ]
+
+    def _name_in_sentence(self, span: Span) -> str:
+        if kind := next((kind for kind, shape in _KINDS.items() if re.fullmatch(shape, self[span])), None):
+            return kind
+        before = re.search(r"(?<=\s)([a-z]+)[\s:\"“']+$", self.text[: span.start])
+        after = re.match(r"[\s\"”']+([a-z]+)\b", self.text[span.end :])
+        for word in (found[1] for found in (before, after) if found):
+            if not (is_deed(word) or any(vocabulary(name).fullmatch(word) for name in ("fillers", "commands"))):
+                return word
+        return "number" if re.fullmatch(r"[\d.,]+", self[span]) else ""
+
+    def _free_name(self, name: str) -> str:
+        return free_name(name, self.values)
+
+
+def name_from(label: str) -> str:
+    words = [word for word in words_of(label) if not word[0].isdigit()]
+    return "_".join(words) if len(words) <= MOST_NAME_WORDS and not vocabulary("commands").fullmatch(label) else ""
+
+
+def _with_facts(text: str, facts: Mapping[str, str]) -> tuple[str, list[tuple[Span, str]]]:
+    """The text with values in the place of subjects; where each value stands, and what stood there."""
+    said = [(span, value) for subject, value in facts.items() for span in occurrences(subject, text)]
+    result, position, subjects = "", 0, []
+    for span, value in sorted(said, key=lambda pair: (pair[0].start, -pair[0].end)):
+        if span.start >= position and not any(span.overlaps(quoted) for quoted in quoted_in(text)):
+            result += text[position : span.start]
+            subjects.append((Span(len(result), len(result) + len(value)), text[slice(*span)]))
+            result, position = result + value, span.end
+    return result + text[position:], subjects

@@ -1,0 +1,363 @@
+"""Turns the moments of a lesson into steps, one by one while the lesson goes on, so that saving is quick."""
+
+import dataclasses
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskhand.controls.lesson_view import Scene
+from deskhand.screen.echo import content_of, echo_of, field_typed_in, focused_field
+from deskhand.screen.matching import tidy
+from deskhand.screen.messages import LONGEST_MESSAGE, question_around
+from deskhand.screen.pixels.canvas import MARGIN
+from deskhand.screen.pixels.change import changed_boxes, scrolled_by
+from deskhand.screen.relations import labels_of
+from deskhand.screen.screen import Screen
+from deskhand.screen.screens import KEPT_SCREENS, Screens
+from deskhand.screen.transition import Transition, transition
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Box, Point
+from deskhand.task.display.input_events import SELECT_ALL
+from deskhand.task.model import (
+    Click,
+    Drag,
+    Effect,
+    Hover,
+    Locator,
+    Press,
+    Read,
+    Scroll,
+    Step,
+    Type,
+    is_on_field,
+    is_one_line,
+    slots_of,
+    slots_sought,
+    with_keys,
+)
+from deskhand.task.step_risk import plainly_commits
+from deskhand.task.text.template import fill, open_numbers, slots_in
+from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
+from deskhand.teaching.locators.text_locators import TextLocators
+from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
+from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps import effects
+from deskhand.teaching.steps.approach import Approach, approach_to
+from deskhand.teaching.steps.recognition import StepRecogniser
+
+_EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
+_COPYING_CHORDS = {"ctrl+c", "super+c", "ctrl+x", "super+x", "ctrl+insert"}
+# Seconds. What goes again sooner is a flicker or a progress bar.
+SHORTEST_MESSAGE = 0.5
+# Pixels. A lower popup is a link's address, and no menu.
+LOWEST_MENU = 60
+# A stroke over this share of a value selects it.
+SWEPT = 0.8
+LONGEST_ANSWER = 600  # seconds
+
+
+@dataclass(frozen=True)
+class _Act:
+    """A gesture with the views that led up to it."""
+
+    gesture: Gesture
+    approach: Approach
+    last_view: Frame
+    released: Frame | None
+
+    @property
+    def window(self) -> Window:
+        frame = self.approach.resting
+        return frame.window_at(self.gesture.point) if self.gesture.points else frame.active
+
+
+class StepBuilder:
+    def __init__(self, sentence: Sentence, on_step: Callable[[Step], None], on_doubt: Callable[[str], None]) -> None:
+        self.sentence, self._on_step, self._on_doubt = sentence, on_step, on_doubt
+        self.steps: list[Step] = []  # one for each gesture. `meaning` has them as the user meant them
+        self._screen_of = Screens(2 * KEPT_SCREENS)
+        self.meaning = StepRecogniser(sentence, self._screen_of, on_doubt)
+        self._scene: dict[str, Any] = {}  # what is known of the gesture at hand
+        self._pending: _Act | None = None  # a gesture is understood only with the next one
+        self._earlier: Screen | None = None
+        self._wheel: _Act | None = None
+        self._filled: list[Box] = []  # on screen
+        self._last_commits = False
+
+    def feed(self, moment: Moment, last_commits: bool = False) -> None:
+        """`last_commits` says that the gesture before this moment is known to commit."""
+        self._last_commits = last_commits
+        pending, gesture, views = self._pending, moment.gesture, moment.views
+        approach = Approach(views[-1], [], views[-1])
+        if gesture and gesture.kind in ("click", "drag", "read"):
+            since = (pending.gesture.end, views[0].pointer) if pending else (views[0].time - 1, views[0].pointer)
+            if pending and pending.gesture.points:
+                since = since[0], pending.gesture.to if pending.gesture.kind == "drag" else pending.gesture.point
+            approach = _with_trees(approach_to(gesture.point, views, since, self._screen_of), views[-1])
+        self._pending = _Act(gesture, approach, views[-1], moment.released) if gesture else None
+        if pending:
+            after = approach.settled if gesture else self._ending(pending, views)
+            self._understand(pending, after, _reaction_time(pending.gesture, views))
+
+    def _ending(self, act: _Act, views: tuple[Frame, ...]) -> Frame:
+        """The last view, unless the step's only words were a message that has faded again."""
+
+        def says_more(view: Frame) -> bool:
+            change = transition(act.last_view, view, act.window, self._screen_of)
+            return bool(change.opened or change.closed or effects.effect_of(change, self.sentence, False, 0).signs)
+
+        if says_more(views[-1]):
+            return views[-1]
+        lasted = {view: later.time - view.time for view, later in itertools.pairwise(views[1:]) if says_more(view)}
+        return max(lasted, key=lasted.__getitem__) if sum(lasted.values()) >= SHORTEST_MESSAGE else views[-1]
+
+    def _understand(self, act: _Act, after: Frame, seconds: float) -> None:
+        gesture, following = act.gesture, self._pending
+        screen = self._screen_of(act.approach.resting, act.window)
+        change = transition(act.last_view, after, act.window, self._screen_of)
+        if gesture.kind == "wheel" and self._only_searches(act, change):
+            self._wheel = self._wheel or act
+            return
+        # A run points at a row by itself, if the row's button does not show.
+        row = screen.at(screen.local(gesture.point)).record if act.approach.hovers else None
+        for frame, point in act.approach.hovers:
+            if not (row and row.role != "option" and row.box.holds(screen.local(point))):
+                self._hover(self._screen_of(frame, frame.window_at(point)), point)
+        keys_follow = following is not None and not following.gesture.points
+        self._scene = {"change": change, "point": screen.local(gesture.point), "keys_follow": keys_follow}
+        if gesture.kind == "read":
+            self._read(screen, gesture.point)
+        elif gesture.kind == "hover":
+            self._hover(screen, gesture.point)
+        elif gesture.kind == "type":
+            self._type(gesture, screen, change, seconds)
+        else:
+            effect = effects.effect_of(change, self.sentence, self._popup_matters(), seconds)
+            if gesture.kind == "press":
+                self._press(gesture, screen, change, effect)
+            else:
+                self._point(act, screen, change, effect, following)
+        self._earlier, self._wheel = screen, None
+
+    def _only_searches(self, act: _Act, change: Transition) -> bool:
+        """A run scrolls as far as it must by itself. The wheel is a step only where it zooms or sets something."""
+        zooms, canvas = bool(set(act.gesture.modifiers) - {"shift"}), change.after.canvas
+        small = bool(change.changes) and is_one_line(Box.around(change.changes), canvas.text_height)
+        sets_a_value = small and not scrolled_by(change.before.canvas, canvas)
+        return not zooms and not sets_a_value and bool(self._pending or self.steps)
+
+    def _popup_matters(self) -> bool:
+        """Browsers also pop up suggestions and link addresses, which may not come again."""
+        following = self._pending
+        return bool(following and (following.window.kind == "popup" or following.gesture.text in ("down", "up")))
+
+    def _context(self, screen: Screen, change: Transition | None = None, following: _Act | None = None) -> Context:
+        next_gesture = following.gesture if following else None
+        edits = bool(next_gesture and (next_gesture.kind == "type" or next_gesture.text in _EDITING_CHORDS))
+        stays = bool(change and change.after.window.id == screen.window.id)
+        lists = following and following.window.kind == "popup" and screen.window.kind != "popup"
+        previous = self.steps[-1] if self.steps else None
+        is_list = isinstance(previous, Click) and previous.target.role == "dropdown"
+        return Context(
+            self.sentence,
+            earlier=self._earlier,
+            unscrolled=self._screen_of(self._wheel.last_view, self._wheel.window) if self._wheel else None,
+            after=change.after if change and stays else None,
+            listing=self._screen_of(following.approach.resting, following.window) if following and lists else None,
+            types_next=edits and stays,
+            filled=[screen.canvas.from_screen(box) for box in self._filled],
+            list_label=_label_of(previous.target) if is_list and isinstance(previous, Click) else "",
+        )
+
+    def _describe(self, screen: Screen, point: Point, context: Context) -> Locator:
+        describer = Describer(screen, screen.local(point), context)
+        return self._kept(screen, *first_sound(describer.locators(), describer.screen, context))
+
+    def _kept(self, screen: Screen, target: Locator, sound: bool) -> Locator:
+        if not sound:
+            self._on_doubt(f"Step {len(self.steps) + 1}: I cannot tell this place from others, so a run may stop here.")
+        if self._wheel and self._wheel.window.id == screen.window.id:
+            return replace(target, wheel=screen.local(self._wheel.gesture.point))
+        return target
+
+    def _hover(self, screen: Screen, point: Point) -> None:
+        self._scene = {"change": Transition(screen, screen, [], False), "point": screen.local(point)}
+        self._add(Hover, screen, Effect(), target=self._describe(screen, point, self._context(screen)))
+
+    def _value(self, screen: Screen, point: Point, whole: bool) -> tuple[ValueDescriber, Locator] | None:
+        if not (found := value_at(screen, screen.local(point))):
+            return None
+        describer = ValueDescriber(*found, screen.local(point), context := self._context(screen))
+        return describer, self._kept(screen, *first_sound(describer.locators(whole), describer.screen, context))
+
+    def _read(self, screen: Screen, point: Point) -> None:
+        if not (found := self._value(screen, point, whole=False)):
+            self._on_doubt("There was no text under the pointer when you tapped Ctrl twice, so nothing is read there.")
+            return
+        describer, target = found
+        hole = describer.hole(target)
+        name = self.sentence.add_reading(describer.name_hint(target), describer.value(target))
+        self._add(Read, screen, Effect(), target=target, name=name, hole=hole)
+
+    def _type(self, gesture: Gesture, screen: Screen, change: Transition, seconds: float) -> None:
+        secret = gesture.secret or self.sentence.holds_secret(gesture.text)
+        echo = None if secret else echo_of(change, gesture.text)
+        field = field_typed_in(change, gesture.text) or focused_field(screen)
+        previous = self.steps[-1] if self.steps else None
+        labels = [one.shown for one in with_keys(previous.target)][1:] if isinstance(previous, Click) else []
+        labels += [_label_of(previous.target)] if isinstance(previous, Click) and is_on_field(previous) else []
+        boxed = field or (change.after.pixels.at(echo.box.centre).control if echo and echo.box else None)
+        labels += (
+            [label.name for label in labels_of(change.after, boxed)[:1] if not labels or label.name.endswith(":")]
+            if boxed
+            else []
+        )
+        labels += [field.name] if field else []
+        hint = next((one for one in labels[::-1] if len(one) > 1 and one not in self.sentence.values.values()), "")
+        text = self.sentence.secret(gesture.text, hint) if secret else self.sentence.typed(gesture.text, hint)
+        effect = Effect(repaints=bool(change.changes), seconds=round(seconds, 2))
+        if change.closed or any(window.kind != "popup" or self._popup_matters() for window in change.opened):
+            effect = effects.effect_of(change, self.sentence, self._popup_matters(), seconds)
+        verdict, details = echo.verdict if echo else "", dict[str, Any]()
+        if echo and echo.box and verdict in ("alone", "among"):
+            self._filled.append(change.after.to_screen(echo.box))
+            details = {"echoes": True, "alone": verdict == "alone" and (boxed is not None or self._replaces())}
+        elif echo and verdict == "differs":  # a tree that lags behind the keys shows their start
+            details = {"reworded": not gesture.text.startswith(echo.seen.strip())}
+        chords = [
+            s.chord
+            for s in itertools.takewhile(lambda s: isinstance(s, Press), self.steps[::-1])
+            if isinstance(s, Press)
+        ]
+        is_last = (
+            echo
+            and verdict == "among"
+            and focused_field(change.after)
+            and echo.seen.rstrip().endswith(gesture.text.rstrip())
+        )
+        details["appends"] = bool(is_last) or [chord for chord in chords if chord != "enter"][:1] == ["ctrl+end"]
+        if field := focused_field(screen):
+            into = TextLocators(screen, self.sentence, None).plain("field", field)
+            details["into"] = replace(into, name=open_numbers(self.sentence.generalise(tidy(field.name))))
+            details["alone"] = details.get("alone") or (
+                not secret and not details.get("reworded") and content_of(field) == "" and verdict != "among"
+            )
+        self._scene |= {"typed": gesture.text, "label": hint}
+        self._add(Type, screen, effect, text=text, secret=secret, **details)
+
+    def _replaces(self) -> bool:
+        return bool(self.steps) and isinstance(last := self.steps[-1], Press) and last.chord.endswith("+a")
+
+    def _press(self, gesture: Gesture, screen: Screen, change: Transition, effect: Effect) -> None:
+        if gesture.text in ("backspace", "delete") and self._filled and gesture.count > 1 and not self._replaces():
+            field = screen.canvas.from_screen(self._filled[-1]).grown(-MARGIN)
+            held = [any(i.box.w > i.box.h / 2 for i in s.canvas.inside(field)) for s in (change.before, change.after)]
+            if held == [True, False] and effect.new_items <= 2:  # the old text will have another length next time
+                self._add(Press, screen, Effect(), chord=SELECT_ALL)
+                self._add(Press, screen, Effect(), chord="backspace")
+                return
+        if gesture.text in (_EDITING_CHORDS | _COPYING_CHORDS) - {"delete"}:  # what these show depends on the old text
+            effect = Effect(repaints=effect.repaints and gesture.text.endswith("+v"))
+        self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
+
+    def _point(self, act: _Act, screen: Screen, change: Transition, effect: Effect, following: _Act | None) -> None:
+        gesture, context = act.gesture, self._context(screen, change, following)
+        held = {"button": gesture.button, "modifiers": gesture.modifiers}
+        copies = bool(following and following.gesture.text in _COPYING_CHORDS)
+        if gesture.kind == "drag":
+            self._drag(act, screen, effect, copies, held)
+            return
+        target = self._describe(screen, gesture.point, context)
+        if gesture.kind == "wheel":
+            self._add(Scroll, screen, effect, target=target, notches=gesture.to, modifiers=gesture.modifiers)
+            return
+        is_fixed_text = target.kind == "text" and not slots_in(target.text)
+        if copies and gesture.count > 1 and is_fixed_text and (value := self._value(screen, gesture.point, True)):
+            target, effect = value[1], Effect()
+        stays = not (effect.opens or effect.closes)
+        if target.kind in ("field", "area", "cell", "spot") and stays and context.types_next:
+            # The focus may be there already, and so may a sheet's cursor.
+            effect = Effect(repaints=effect.repaints and target.kind in ("cell", "spot"))
+        if target.ticks is not None and stays and following and following.gesture.points:
+            effect = Effect(repaints=True)  # the tick is the effect; a count of ticks may be scrolled out of view
+        if target.kind in ("text", "icon"):
+            cue = None if slots_sought(target) else effects.cue_of(screen, target.box, change)
+            effect = replace(effect, cue=cue, removes=effects.removes(target.box, change))
+        if target.kind == "field":
+            self._filled.append(screen.to_screen(target.box))
+        question = _question(screen, target) if effect.closes or effect.removes else ""
+        self._add(Click, screen, effect, target=target, count=gesture.count, answers=question, **held)
+
+    def _drag(self, act: _Act, screen: Screen, effect: Effect, copies: bool, held: dict[str, Any]) -> None:
+        gesture, resting = act.gesture, act.approach.resting
+        stroke = Box.around(Box.at(screen.local(point)) for point in (gesture.point, gesture.to))
+        swept = value_at(screen, stroke.centre) if copies else None
+        if swept and stroke.h < swept[1].box.h and stroke.w > SWEPT * swept[1].box.w:
+            if value := self._value(screen, screen.to_screen(stroke).centre, whole=True):
+                start, end = (replace(value[1], at=(side, 0.5), shift=(2 * side - 1, 0)) for side in (0, 1))
+                self._add(Drag, screen, Effect(), target=start, to=end, to_place=place_of(screen), **held)
+                return
+        source = self._describe(screen, gesture.point, self._context(screen))
+        landing = (act.released or resting).window_at(gesture.to)
+        if act.released and landing.kind == "popup" and not resting.window(landing.id) and landing.box.h > LOWEST_MENU:
+            # Pressing on a menu and letting go on its entry is two clicks.
+            menu = self._screen_of(act.released, landing)
+            self._add(Click, screen, Effect(opens="popup"), target=source, **held)
+            self._scene["point"] = menu.local(gesture.to)
+            self._add(Click, menu, effect, target=self._describe(menu, gesture.to, Context(self.sentence)))
+            return
+        there = self._screen_of(dataclasses.replace(resting, pointed=""), resting.window_at(gesture.to))
+        to = _exactly(self._describe(there, gesture.to, self._context(there)), there, gesture.to)
+        source = _exactly(source, screen, gesture.point)
+        self._add(Drag, screen, effect, target=source, to=to, to_place=place_of(there), **held)
+
+    def _add(self, kind: Callable[..., Step], screen: Screen, effect: Effect, **details: Any) -> None:
+        place = place_of(screen, focused_field(screen) if kind is Type else None)
+        step = kind(id=len(self.steps) + 1, place=place, effect=effect, **details)
+        commits = plainly_commits(step) or (self._last_commits and kind is not Hover)
+        self.steps.append(step := replace(step, commits=commits))
+        self.sentence.keep_only(slots_of(step) | self.meaning.slots)
+        self._on_step(step)
+        self.meaning.add(Scene(step, screen, **self._scene))
+        while self.sentence.doubts:
+            self._on_doubt(self.sentence.doubts.pop())
+
+
+def _with_trees(approach: Approach, last: Frame) -> Approach:
+    """The view that shows the target at rest is an earlier one than that which the trees were read for."""
+    if not last.trees:
+        return approach
+    resting = dataclasses.replace(approach.resting, trees=last.trees, pointed=last.pointed)
+    hovers = [(dataclasses.replace(frame, trees=last.trees), point) for frame, point in approach.hovers]
+    return Approach(approach.settled if hovers else resting, hovers, resting)
+
+
+def _question(screen: Screen, button: Locator) -> str:
+    """What the button's dialog asks, as it stands. It becomes a template once all slots are known."""
+    asked = question_around(screen, screen.at(button.box.centre))
+    return asked if len(asked) <= LONGEST_MESSAGE else ""
+
+
+def _label_of(field: Locator) -> str:
+    return fill(field.text or field.name, {})
+
+
+def _exactly(target: Locator, screen: Screen, point: Point) -> Locator:
+    """In a drag it matters whether the pointer was above or below the middle of a row."""
+    offset = round(screen.local(point)[1] - target.box.cy)
+    is_on_its_row = target.kind in ("text", "icon") and abs(offset) < 2 * target.box.h
+    return replace(target, shift=(0, offset)) if is_on_its_row else target
+
+
+def _reaction_time(gesture: Gesture, views: tuple[Frame, ...]) -> float:
+    """How long after the gesture the screen changed most."""
+    changes = [
+        (sum(box.area for box in changed_boxes(before.image, after.image)), after.time)
+        for before, after in itertools.pairwise(views)
+    ]
+    return min(max(max(changes)[1] - gesture.end, 0), LONGEST_ANSWER) if changes else 0.0

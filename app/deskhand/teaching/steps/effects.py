@@ -1,0 +1,122 @@
+"""Works out what a step brought about, so that a run knows what to wait for."""
+
+import re
+
+from msgspec.structs import replace
+
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.matching import tidy
+from deskhand.screen.messages import CUE_REACH, LONGEST_MESSAGE, MOST_READINGS, complaints, is_announced
+from deskhand.screen.relations import SAME_HEIGHT, line_height, peers_of
+from deskhand.screen.screen import Screen
+from deskhand.screen.transition import Transition
+from deskhand.task.display.geometry import Box
+from deskhand.task.model import Effect, Sign
+from deskhand.task.step_risk import rank_of
+from deskhand.task.text import template
+from deskhand.task.text.template import ANY_TEXT, Hole
+from deskhand.teaching.slots.sentence import Sentence
+
+SIGNS = 3
+# More new texts and icons than this are another page, and not what a banner had covered.
+MOST_UNCOVERED = 25
+# Widths in line heights: of the least sign, of a banner's words, of one word, and words enough for a sentence.
+NARROWEST_SIGN, NARROWEST_CUE, WORD, SENTENCE_WORDS = 1.2, 3, 4, 4
+WIDEST_FIELD = 0.4  # of the window
+# So many texts that start alike, within so many line heights, are a list.
+LIST_LENGTH, LIST_REACH = 4, 7
+
+
+def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, seconds: float) -> Effect:
+    """Templates are filled in by `generalised`, once all slots are known."""
+    before, after = change.before, change.after
+    kinds = [window.kind for window in change.opened if window.kind != "popup" or popup_matters]
+    effect = Effect(
+        opens=min(kinds, key=lambda kind: kind == "popup", default=None),
+        closes=change.closed,
+        title=after.window.title if after.window.title != before.window.title or (change.opened and kinds) else "",
+        repaints=bool(change.changes),
+        seconds=round(seconds, 2),
+    )
+    if effect.opens == "popup":
+        return replace(effect, title="", repaints=False)
+    signs, usual = _signs(after, change.new, sentence), tuple(complaints(after, change.new))
+    if change.closed:  # most of what appears was only hidden behind the window
+        said = tuple(sign for sign in signs if sign.announced or template.slots_in(sentence.generalise(sign.shown)))
+        return replace(effect, signs=said, usual_complaints=usual, repaints=False)
+    new, lost = (sum(one.visible.area > 0 for one in some) for some in (change.new, change.lost))
+    return replace(
+        effect, signs=signs, new_items=new, lost_items=lost * (before.box == after.box), usual_complaints=usual
+    )
+
+
+def cue_of(screen: Screen, clicked: Box, change: Transition) -> Sign | None:
+    """The chief words of what went away with the clicked button, where nothing else happened."""
+    if change.closed:
+        gone = screen.texts if screen.window.kind == "dialog" else []
+    else:
+        gone = change.lost if removes(clicked, change) and len(change.new) <= MOST_UNCOVERED else []
+    near = [one for one in gone if one.is_text and one.box.gap_y(clicked) <= CUE_REACH * line_height(one)]
+    wordy = [one for one in near if one.box.w >= NARROWEST_CUE * line_height(one) and not one.box.same_place(clicked)]
+    if change.opened or not wordy or not (words := tidy((text := max(wordy, key=lambda one: one.box.w)).name)):
+        return None
+    return (
+        Sign(template.open_numbers(template.escape(words)), words, text.box) if len(words) <= LONGEST_MESSAGE else None
+    )
+
+
+def removes(clicked: Box, change: Transition) -> bool:
+    return change.before.window == change.after.window and any(one.box.same_place(clicked) for one in change.lost)
+
+
+def generalised(effect: Effect, sentence: Sentence) -> Effect:
+    signs = sorted((replace(sign, text=loosened(sign.shown, sentence)) for sign in effect.signs), key=rank_of)
+    return replace(effect, title=loosened(effect.title, sentence), signs=tuple(signs))
+
+
+def loosened(text: str, sentence: Sentence) -> str:
+    """A message also names what happened to be so in the lesson: a number, a quoted title, a name, a code."""
+    pattern = template.open_numbers(sentence.generalise(text))
+    if len(re.findall(r"\b[a-z]{2,}\b", template.wording_of(pattern))) < 2:
+        return pattern
+    chance = r"(?<=[\"“])[^\"“”]+(?=[\"”])|(?<=[a-z,] )[A-Z]\w*(?: [A-Z]\w*)*|\b(?=\w*\d)\w+\b"
+    pieces = (re.sub(chance, "\0", part) if isinstance(part, str) else part for part in template.parts(pattern))
+    return "".join(
+        template.escape(p).replace("\0", str(Hole(ANY_TEXT))) if isinstance(p, str) else str(p) for p in pieces
+    )
+
+
+def _signs(screen: Screen, new: list[Element], sentence: Sentence) -> tuple[Sign, ...]:
+    texts = [one for one in new if one.is_text and one.is_in_view and one.box.w >= NARROWEST_SIGN * line_height(one)]
+    texts = [one for one in texts if one.role == "text" or not one.style]  # a web control's own name may be unseen
+    listed = {one: _is_listed(one, texts) for one in texts}
+    # Messages are sentences, and stand near the top.
+    texts.sort(key=lambda one: (listed[one], -min(one.box.w // (WORD * line_height(one)), SENTENCE_WORDS), one.box.y))
+    signs = []
+    for text in texts if screen.is_exact else texts[:MOST_READINGS]:
+        words = tidy(text.name)
+        sign = Sign(sentence.generalise(words), words, text.box, is_announced(text), listed[text])
+        is_lasting = template.slots_in(sign.text) or (not sign.listed and re.search(r"[^\W\d_]{3}", words))
+        in_a_field = (
+            not screen.is_exact
+            and text.nearest(INPUTS)
+            and text.box.w < WIDEST_FIELD * screen.box.w
+            and len(texts) > SIGNS
+        )
+        if is_lasting and len(words) <= LONGEST_MESSAGE and not in_a_field and not words.endswith(("…", "...")):
+            signs.append(sign)
+    ranked = sorted({sign.shown: sign for sign in signs}.values(), key=rank_of)
+    # Of another page, a fixed text is kept too: the record's own may be out of view next time.
+    fixed = [sign for sign in ranked[SIGNS:] if not template.slots_in(sign.text)][:1]
+    return (*ranked[:SIGNS], *fixed)
+
+
+def _is_listed(text: Element, new: list[Element]) -> bool:
+    """Rows of a list and lines of a paragraph will be others next time."""
+    if text.record and peers_of(text.record) and not is_announced(text):
+        return True
+    box, height = text.box, line_height(text)
+    column = [
+        one for one in new if abs(one.box.x - box.x) <= 2 and abs(line_height(one) - height) <= SAME_HEIGHT * height
+    ]
+    return not text.handle and sum(abs(one.box.cy - box.cy) <= LIST_REACH * height for one in column) >= LIST_LENGTH

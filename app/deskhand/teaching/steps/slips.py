@@ -1,0 +1,160 @@
+"""Finds what a lesson did to no purpose: stray clicks, menus opened and closed, pages visited and left."""
+
+from collections.abc import Sequence
+
+from deskhand.controls.displayed import words_on
+from deskhand.controls.lesson_view import Passage, Scene
+from deskhand.screen.screen import Screen
+from deskhand.screen.transition import Transition
+from deskhand.task import step_risk
+from deskhand.task.display.accessible import State
+from deskhand.task.model import Click, Hover, Pointed, Press, Step, Type, is_on_field, slots_of
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.step_comparison import alike
+from deskhand_resources import vocabulary
+
+_LASTING = State.CHECKED | State.EXPANDED | State.SELECTED | State.DISABLED
+
+
+def among(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
+    """The passages that the newest one shows to have been slips. One that needs the next to tell is marked idle."""
+    *earlier, last = recent
+    if _is_stray(last, earlier[-1] if earlier else None):
+        last.is_idle = True
+    if detour := _detour(recent, sentence):
+        return detour
+    refused = [one for one in earlier if was_refused(one.step) and alike(one.step, last.step)]
+    if refused and any(step_risk.enters(one.step, None) for one in earlier):
+        return refused[-1:]
+    return earlier[-1:] if earlier and _is_overtaken(earlier[-1], last, sentence) else []
+
+
+def was_refused(step: Step) -> bool:
+    """A press that only brought up a complaint about the form."""
+    effect = step.effect
+    stays = not (effect.opens or effect.closes or effect.removes or effect.lost_items > len(effect.signs))
+    return bool(effect.usual_complaints) and stays and not slots_of(step) and step_risk.acts_on_entries(step)
+
+
+def returns(first: Passage, last: Passage) -> bool:
+    """Whether the screen is as it was before `first`, and was not in between."""
+    before, between, after = first.scenes[0], first.scene.change, last.scene.change.after
+    has_left = bool(between.opened or between.new or between.lost)
+    if not has_left or _windows(before.screen) != _windows(after) or before.screen.window.id != after.window.id:
+        return False
+    return _is_unchanged(before.screen, after)
+
+
+def _windows(screen: Screen) -> set[tuple[int, str]]:
+    own = (one for one in screen.frame.windows if one.app == screen.window.app and one.kind not in ("tip", "border"))
+    return {(window.id, window.title) for window in own}
+
+
+def _is_unchanged(before: Screen, after: Screen) -> bool:
+    if before.is_exact and after.is_exact:
+        return _state_of(before) == _state_of(after)
+    change = Transition(before.pixels, after.pixels, [], False)
+    return not (change.new or change.lost)
+
+
+def _state_of(screen: Screen) -> list[tuple[object, ...]]:
+    return [(one.role, one.name, one.value, one.states & _LASTING) for one in screen.elements if one.role != "group"]
+
+
+def _is_on_nothing(scene: Scene) -> bool:
+    step, element = scene.step, scene.element
+    if not isinstance(step, Click) or step.button != "left" or step.modifiers or slots_of(step):
+        return False
+    is_plain_text = step.target.kind == "text" and not element.control and not element.record
+    return step.target.kind == "area" or (step.target.kind == "spot" and not element.control) or is_plain_text
+
+
+def _is_stray(passage: Passage, before: Passage | None) -> bool:
+    """Leaving a field can make a form check it. Pixels would not show what came of that."""
+    scene = passage.scene
+    if len(passage.ids) > 1 or not _is_on_nothing(scene) or not scene.after or scene.change.opened:
+        return False
+    leaves_a_field = before is not None and isinstance(before.step, Type)
+    if not scene.change.changes or (leaves_a_field and scene.change.is_exact):
+        return (
+            (scene.change.is_exact or not leaves_a_field)
+            and _is_unchanged(scene.screen, scene.after)
+            and _is_only_focus(scene, before)
+        )
+    return False
+
+
+def _is_only_focus(scene: Scene, before: Passage | None) -> bool:
+    """Nothing changed but the look of the field that was left."""
+    field = before.subject.box.grown(before.subject.box.h) if before and before.subject else None
+    return all(field and field.covers(box) for box in scene.change.changes)
+
+
+def _detour(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
+    """Steps that only looked around, up to one that went back to where they began."""
+    last = recent[-1]
+    cancels = words_on(last.step).casefold() == "cancel"
+    for start in reversed(range(len(recent) - 1)):
+        first = recent[start]
+        if not all(_only_looks(step, cancels) for step in first.steps):
+            break
+        if _goes_back(last, first) and not step_risk.enters(first.step, None) and returns(first, last):
+            named = (words_on(one.step) for one in recent[start:])
+            return [] if any(words and sentence.mentions(words) for words in named) else list(recent[start:])
+    return []
+
+
+def _only_looks(step: Step, is_cancelled: bool) -> bool:
+    """An entry of a menu may do its work unseen, so a click counts only if it led somewhere."""
+    if step_risk.enters(step, None) or is_on_field(step):
+        return is_cancelled or is_on_field(step)
+    if isinstance(step, Hover) or (isinstance(step, Press) and step.chord in ("up", "down", "tab")):
+        return True
+    effect = step.effect
+    has_led_on = bool(effect.opens or effect.title or (effect.new_items and not (effect.closes or effect.removes)))
+    is_link = isinstance(step, Click) and step.target.role == "link"
+    is_another_page = effect.new_items > (0 if is_link else len(effect.signs))
+    has_led_on |= is_another_page and not any(sign.announced for sign in effect.signs)
+    is_harmless = step_risk.risk_in(step) == "harmless" or (
+        effect.opens == "popup" and not step_risk.plainly_commits(step)
+    )
+    return isinstance(step, Click) and has_led_on and is_harmless and not step.commits and not slots_of(step)
+
+
+def _goes_back(last: Passage, first: Passage) -> bool:
+    step = last.step
+    if isinstance(step, Press):
+        return step.chord in ("escape", "alt+left")
+    if not isinstance(step, Click) or step.commits or slots_of(step):
+        return False
+    is_a_place = step.target.role in ("tab", "link") and step_risk.risk_in(step) == "harmless"
+    is_retreat = bool(vocabulary("retreats").match(words_on(step).lstrip("‹←< ")))
+    return is_a_place or is_retreat or _is_on_nothing(last.scene) or alike(first.gestures[0], last.gestures[0])
+
+
+def _is_overtaken(before: Passage, last: Passage, sentence: Sentence) -> bool:
+    """A click on the wrong field, tab or entry of a side menu, and then on the right one."""
+    wrong, right = before.click, last.gestures[0]
+    if not wrong or len(before.steps) > 1 or not isinstance(right, Pointed) or slots_of(wrong) or wrong.commits:
+        return False
+    if is_on_field(wrong):
+        is_silent = not (wrong.effect.opens or wrong.effect.new_items > 1)
+        return (
+            is_silent and is_on_field(right) and not right.target.traits.fresh and wrong.target.box != right.target.box
+        )
+    then, first = before.scene.screen, before.scene.element.control
+    names = (
+        one
+        for one in then.elements
+        if one.is_text and one.box.same_place(right.target.box) and one.name == last.scenes[0].element.name
+    )
+    second = next((one.control for one in names), None) if then.is_exact else None
+    if not (first and second and first is not second and first.role == second.role) or sentence.mentions(
+        words_on(wrong)
+    ):
+        return False
+    holders = [(one.record or one).parent for one in (first, second)]
+    in_side_menu = (
+        first.role == "link" and first.nearest(frozenset(("navigation",))) and sentence.mentions(words_on(right))
+    )
+    return holders[0] is holders[1] and bool(first.role == "tab" or in_side_menu)

@@ -1,0 +1,69 @@
+"""Whether two steps do the same thing, as two rounds of a loop or two lessons of a task do."""
+
+from deskhand.screen.pixels.canvas import ink_of
+from deskhand.screen.pixels.ocr.likeness import likeness
+from deskhand.screen.pixels.ocr.reading import blurred
+from deskhand.screen.pixels.pictures import decoded
+from deskhand.task.model import Click, Locator, Press, Step, Type, targets_of, with_keys
+from deskhand.task.text import template
+
+SAME_ICON = 0.7
+
+
+def same_act(first: Step, second: Step) -> bool:
+    """The same gesture, wherever it is aimed and whatever it types."""
+
+    def act(step: Step) -> tuple[object, ...]:
+        details = (step.button, step.count, step.spells) if isinstance(step, Click) else ()
+        return type(step), step.place.app, details, (step.chord, step.times) if isinstance(step, Press) else ()
+
+    return act(first) == act(second)
+
+
+def alike(first: Step, second: Step) -> bool:
+    """Any slot counts as any other, and held keys do not count."""
+    if not same_act(first, second):
+        return False
+    if isinstance(first, Type) and isinstance(second, Type):
+        return _blank(first.text) == _blank(second.text)
+    return all(map(_same_target, targets_of(first), targets_of(second)))
+
+
+def same_words(first: str, second: str) -> bool:
+    return blurred(_blank(first)).strip(":.") == blurred(_blank(second)).strip(":.")
+
+
+def worded(target: Locator) -> list[Locator]:
+    """The target and its keys, as far as they have words, in an order that does not depend on the lesson."""
+    scopes = sorted((scope for scope in target.scopes if scope.needed), key=lambda scope: scope.relation == "column")
+    return [one for one in (target, *(scope.key for scope in scopes)) if one.text]
+
+
+def templates_of(step: Step) -> list[str]:
+    return [step.text] if isinstance(step, Type) else [m.text for t in targets_of(step) for m in worded(t)]
+
+
+def same_icons(first: Locator, second: Locator) -> bool:
+    if not (first.kind == second.kind == "icon" and first.picture and second.picture):
+        return True
+    if first.name and second.name:
+        return same_words(first.name, second.name)
+    return likeness(*(ink_of(decoded(p), p.inner) for p in (first.picture, second.picture))) >= SAME_ICON
+
+
+def _blank(text: str) -> str:
+    return template.fill(template.renamed(text, dict.fromkeys(template.slots_in(text), template.ANY_TEXT)), {})
+
+
+def _same_target(first: Locator, second: Locator) -> bool:
+    ours, theirs = worded(first), worded(second)
+    # A box can be ticked by a click on it, or on its label.
+    by_name = all(template.slots_in(one.text) for one in (*with_keys(first), *with_keys(second)) if one.text)
+    kinds = {first.kind, second.kind}
+    if len(kinds) > 1 and not (by_name and ours and kinds == {"text", "icon"}):
+        return False
+    if not same_icons(first, second) or (kinds == {"field"} and not ours and not same_words(first.name, second.name)):
+        return False
+    if kinds == {"text"} and not any(template.slots_in(one.text) for one in ours[1:] + theirs[1:]):
+        return same_words(ours[0].text, theirs[0].text)  # one lesson may have needed a neighbour to tell twins apart
+    return len(ours) == len(theirs) and all(same_words(a.text, b.text) for a, b in zip(ours, theirs, strict=True))

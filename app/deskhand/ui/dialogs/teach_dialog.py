@@ -1,0 +1,81 @@
+"""Begins a lesson."""
+
+from typing import Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from deskhand.client import Client, Job
+from deskhand.ui.kit.buttons import Button, SegmentedControl
+from deskhand.ui.kit.dialog import Dialog
+from deskhand.ui.kit.rows_and_columns import Item
+from deskhand.ui.kit.texts import Field, Text, hint
+from deskhand.ui.words import Data
+from deskhand.ui.workspace import Workspace
+from deskhand_resources import path_of
+
+PLACES = ("The assistant’s desktop", "My own screen")
+PRACTICE = "Make a card for Anna"
+
+
+def place_choice(workspace: Workspace) -> SegmentedControl | None:
+    """It also holds for later requests, as a task is mostly run where it was taught."""
+
+    def choose(place: str) -> None:
+        workspace.work_on_my_screen(place == PLACES[1])
+
+    return (
+        SegmentedControl(PLACES, PLACES[workspace.on_my_screen], choose)
+        if workspace.desktop and workspace.is_local
+        else None
+    )
+
+
+class TeachDialog(Dialog):
+    """`broken` is a task whose lesson was cut short, or that is damaged."""
+
+    def __init__(self, host: QWidget, workspace: Workspace, sentence: str = "", broken: Data | None = None) -> None:
+        super().__init__(host, "What will you show me?", 520)
+        self._workspace, self._broken = workspace, broken or {}
+        self._sentence = Field("The task in a sentence", sentence, "Such as: Add tea to the shopping list", self._start)
+        items: list[Item] = [
+            Text("Say it in one sentence, with the names and numbers that you will use."),
+            self._sentence,
+        ]
+        if choice := place_choice(workspace):
+            items += [hint("Where will you show it?"), choice]
+        buttons = [
+            Button("Go on with it" if self._broken.get("unfinished") else "Start", self._start, "circle-dot", "teach")
+        ]
+        if broken:
+            buttons.insert(0, Button("Delete it", self._delete, "trash-2"))
+        self.open(*items, buttons=buttons)
+
+    def _delete(self) -> None:
+        self._workspace.request("DELETE", "/task", name=self._broken["task"])
+        self.close()
+
+    def _start(self) -> None:
+        workspace, sentence, name = self._workspace, self._sentence.text().strip(), self._broken.get("task")
+        if not sentence:
+            self.complain("First say what the task does.")
+            return
+        options = workspace.where() | {"resume": bool(self._broken.get("unfinished"))}
+        workspace.begin(lambda client, **more: client.teach(name, sentence, **more), **options)
+        workspace.say("Do it now. I am watching.")
+        self.close()
+
+
+def practise(workspace: Workspace) -> None:
+    def submit(client: Client, **options: Any) -> Job:
+        if "desktop" not in options:
+            client.request("POST", "/applications", what="Practice")
+            client.request("POST", "/desktop/open", what="Practice")
+        return client.teach(None, PRACTICE, **options)
+
+    workspace.work_on_my_screen(False)
+    if not workspace.desktop:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path_of("practice.html")))
+    workspace.begin(submit, **workspace.where())
+    workspace.say("Make a card for Anna, then press Finish and review.")

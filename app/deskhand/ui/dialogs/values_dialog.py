@@ -1,0 +1,153 @@
+"""Asks for a task's values, and runs it once or on a schedule."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from deskhand.client import Client, transfers
+from deskhand.ui import words
+from deskhand.ui.dialogs.teach_dialog import place_choice
+from deskhand.ui.kit.buttons import Button, SegmentedControl, Toggle
+from deskhand.ui.kit.dialog import Dialog
+from deskhand.ui.kit.rows_and_columns import Item, Scroller, row
+from deskhand.ui.kit.texts import Field, Text, hint
+from deskhand.ui.look import look
+from deskhand.ui.words import Data
+from deskhand.ui.workspace import Workspace
+
+TELLING = {"Changes": "change", "Each run": "always", "Only problems": "never", "Past a limit": ""}
+USUAL_TIMES = ("Every day at 8", "Weekdays at 9:30", "Every hour")
+
+
+class _ValuesDialog(Dialog):
+    def __init__(self, host: QWidget, task: Data, title: str, values: dict[str, str], most: int) -> None:
+        super().__init__(host, title, 540)
+        self._fields = {
+            slot: Field(
+                words.capital(words.named(slot)),
+                values.get(slot, task["defaults"].get(slot, example)),
+                entered=self.accept,
+            )
+            for slot, example in task["examples"].items()
+        }
+        self.body.addWidget(Text(lines=2).say(task["sentence"], chips=words.chips(task)))
+        if self._fields:
+            form = Scroller("Values", gap=8)
+            form.show_items(labelled(field) for field in self._fields.values())
+            form.setFixedHeight(min(len(self._fields), most) * (look.px(20) + 30) - 6)
+            self.body.addWidget(form)
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {slot: field.text() for slot, field in self._fields.items()}
+
+    def accept(self) -> None:
+        raise NotImplementedError
+
+
+def labelled(field: Field) -> Item:
+    (label := hint(field.accessibleName(), 2)).setFixedWidth(look.px(110))
+    return row(label, field)
+
+
+class RunDialog(_ValuesDialog):
+    def __init__(self, host: QWidget, workspace: Workspace, task: Data, began: Callable[[], object]) -> None:
+        super().__init__(host, task, "Run it with", {}, 6)
+        self._workspace, self._task, self._began = workspace, task, began
+        self.open(*filter(None, [place_choice(workspace)]), buttons=[Button("Run", self.accept, "play", "accent")])
+        next(iter(self._fields.values())).selectAll()
+
+    def accept(self) -> None:
+        self._workspace.run(self._task["task"], self.values)
+        self.close()
+        self._began()
+
+
+def run_task(host: QWidget, workspace: Workspace, name: str, began: Callable[[], object] = lambda: None) -> None:
+    def go(task: Data) -> None:
+        if task["examples"]:
+            RunDialog(host, workspace, task, began)
+        else:
+            workspace.run(name, {})
+            began()
+
+    workspace.link.call(lambda client: client.task(name), go, host)
+
+
+def import_task(workspace: Workspace, file: Path) -> None:
+    def send(client: Client) -> Data:
+        content = transfers.read(file, transfers.LARGEST_EXPORT)
+        return dict(client.request("POST", "/task/import", content=content, file=file.name))
+
+    workspace.link.call(send, lambda task: workspace.say(task["message"]))
+
+
+class ScheduleDialog(_ValuesDialog):
+    """For a new schedule, or with `old` to change one."""
+
+    def __init__(self, host: QWidget, workspace: Workspace, task: Data, old: Data | None = None) -> None:
+        super().__init__(host, task, "Do this regularly", old["values"] if old else {}, 2)
+        self._workspace, self._task, self._old = workspace, task, old
+        self._when = Field("When", words.capital(old["when"]) if old else USUAL_TIMES[0], "Sundays at 7pm", self.accept)
+        self._times, self._limit = hint("", lines=3), Field("Limit", example="above 1000", entered=self.accept)
+        telling = next(
+            (name for name, rule in TELLING.items() if rule == (old["tell"] if old else "change")), "Past a limit"
+        )
+        self._tell = SegmentedControl(list(TELLING), telling, lambda name: self._limit.setVisible(not TELLING[name]))
+        self._limit.setText(old["tell"] if old and not TELLING[telling] else "")
+        self._approve = Toggle("Do the steps that cannot be undone without asking", bool(old and old["approved"]))
+        self._waiting = QTimer(self, singleShot=True, interval=200)
+        self._waiting.timeout.connect(self._preview)
+        self._when.textChanged.connect(lambda _: self._waiting.start())
+        quick = [Button(when, partial(self._when.setText, when), size=30) for when in USUAL_TIMES]
+        items: list[Item] = [
+            labelled(self._when),
+            row(None, *quick, gap=6),
+            self._times,
+            hint("Tell me about"),
+            self._tell,
+            self._limit,
+        ]
+        items += [self._approve] * any(step["commits"] for step in task["steps"])
+        self.open(*items, buttons=[Button("Schedule it", self.accept, "calendar-clock", "accent")], focus=self._when)
+        self._limit.setVisible(not TELLING[telling])
+        self._when.selectAll()
+        self._preview()
+
+    def _preview(self) -> None:
+        name, when, values = self._task["task"], self._when.text(), self.values
+
+        def show(text: str, colour: str) -> None:
+            if when == self._when.text():
+                self._times.say(text, colour)
+
+        def read_back(result: Data) -> None:
+            show(f"{words.capital(result['when'])}. Next: {' · '.join(map(words.moment, result['next']))}", "good")
+
+        def request(client: Client) -> Data:
+            return client.schedule(name, when, values, dry_run=True).wait()
+
+        self._workspace.link.call(request, read_back, self, lambda message: show(words.plain(message), "warn"))
+
+    def accept(self) -> None:
+        name, when, values, old = self._task["task"], self._when.text(), self.values, self._old
+        tell, approved, where = (
+            TELLING[self._tell.chosen] or self._limit.text(),
+            self._approve.isChecked(),
+            self._workspace.where(),
+        )
+
+        def request(client: Client) -> Data:
+            if not old:
+                return client.schedule(name, when, values, tell=tell, yes=approved, **where).wait()
+            retimed = None if when == words.capital(old["when"]) else when
+            changed = None if values == old["values"] else values
+            return client.reschedule(old["schedule"], when=retimed, values=changed, tell=tell, approved=approved)
+
+        def done(result: Data) -> None:
+            self.close() if result.get("status", "done") == "done" else self.complain(words.plain(result["message"]))
+
+        self._workspace.link.call(request, done, self, lambda message: self.complain(words.plain(message)))

@@ -1,0 +1,173 @@
+"""The settings: those of this window at the side, and the service's beside them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from deskhand.client import BadInput, Client
+from deskhand.ui import prefs, words
+from deskhand.ui.kit.buttons import Button, SegmentedControl, Toggle
+from deskhand.ui.kit.rows_and_columns import Item, column, refill, row
+from deskhand.ui.kit.surfaces import Card
+from deskhand.ui.kit.texts import Field, Photo, Text, caption, hint
+from deskhand.ui.look import Look, look
+from deskhand.ui.pages.parts import Page, boxed
+from deskhand.ui.words import Data
+from deskhand.ui.workspace import Workspace
+from deskhand_resources import themes
+
+TEXT_SIZES = {"Normal": 100, "Large": 115, "Largest": 130}
+
+
+class SettingsPage(Page):
+    def __init__(self, workspace: Workspace, host: QWidget, go: Callable[[Page | None], None]) -> None:
+        super().__init__(workspace, host, go, "Settings")
+        mine, self._secrets, self._key = workspace.prefs, column(), column()
+        size = next((name for name, percent in TEXT_SIZES.items() if percent == mine.text_size), "")
+        swatches = [self._swatch(name) for name in themes()]
+        pairs = [row(*swatches[at : at + 2]) for at in range(0, len(swatches), 2)]
+        sizes = SegmentedControl(list(TEXT_SIZES), size, lambda name: self._prefer("text_size", TEXT_SIZES[name]))
+        calm = Toggle("Reduce motion", mine.reduced_motion, partial(self._prefer, "reduced_motion"))
+        at_login = self._switch("start-at-login", "Start when I log in")
+        at_login.setEnabled(workspace.is_local)
+        self.side.show_items(
+            [
+                caption("Theme"),
+                *pairs,
+                4,
+                caption("Text size"),
+                boxed(sizes),
+                4,
+                caption("Comfort"),
+                boxed(calm, at_login),
+            ]
+        )
+
+        prompt = Field("Open the quick prompt", words.keys(mine.prompt_hotkey))
+        prompt.editingFinished.connect(lambda: self._set_hotkey(prompt.text()))
+        self._server = Field("Address", mine.server, "Empty for this computer, or http://127.0.0.1:8765")
+        self._token = Field("Token", mine.token, secret=True)
+        connect = row(hint("A server goes on working while this computer is off."), Button("Connect", self._connect))
+        self._tested = hint("It gets pictures of the window that it works in. Taught tasks need no model.")
+        model = [
+            self._setting("model", "Model", example="Such as claude-…, gpt-… or gemini-…"),
+            self._setting("model-url", "Its server", example="Only for your own, such as http://127.0.0.1:11434"),
+            self._key,
+            self._switch("model-pictures", "Send it screenshots"),
+            self._switch("model-repairs", "Let stuck tasks ask it"),
+            row(self._tested, Button("Test connection", self._test_model)),
+        ]
+        self.main.show_items(
+            [
+                *(caption("A model for untaught tasks"), boxed(*model), 4),
+                *(caption("Hotkeys"), boxed(_line(prompt), self._setting("stop-hotkey", "Stop a run", words.keys)), 4),
+                *(caption("Secrets"), boxed(self._secrets), 4),
+                *(caption("Server"), boxed(_line(self._server), _line(self._token), connect), 4),
+            ]
+        )
+        self._fetch_secrets()
+
+    def _swatch(self, name: str) -> Card:
+        card, photo = Card(name, partial(self._prefer, "theme", name)), Photo(f"The colours of {name}", 56, crop=True)
+        photo.show_image(Look(name).backdrop(teaching=False).copy(0, 0, 320, 90))
+        card.setCheckable(True)
+        card.setChecked(chosen := name == self.workspace.prefs.theme)
+        card.line = "glow" if chosen else "line"
+        column(photo, Text(name, "strong" if chosen else "body", lines=1, centred=True), gap=6, margin=8, on=card)
+        return card
+
+    def _prefer(self, name: str, value: object) -> None:
+        setattr(self.workspace.prefs, name, value)
+        self.workspace.save_prefs()
+
+    def _switch(self, name: str, title: str) -> Toggle:
+        return Toggle(
+            title, self.workspace.settings.get(name) == "yes", lambda on: self._set(name, "yes" if on else "no")
+        )
+
+    def _set(self, name: str, value: str) -> None:
+        self.workspace.link.call(
+            lambda client: client.request("POST", "/settings", name=name, value=value),
+            lambda _: self._fetch_secrets() if name in ("model", "model-url") else None,  # a key belongs to its server
+            self,
+            in_turn=True,
+        )
+
+    def _test_model(self) -> None:
+        def tell(message: str) -> None:
+            self._tested.say(words.plain(message))
+
+        def test(_: object) -> None:
+            link.call(lambda client: client.request("POST", "/model/test")["message"], tell, self, tell)
+
+        link = self.workspace.link
+        self.setFocus()  # which saves the field that was being edited
+        tell("Asking the model…")
+        link.call(lambda client: None, test, self, in_turn=True)
+
+    def _set_hotkey(self, typed: str) -> None:
+        if not prefs.is_hotkey(chord := typed.lower().replace(" ", "")):
+            self.workspace.complain("Write the keys like Ctrl+Alt+Space.")
+        elif chord != self.workspace.prefs.prompt_hotkey:
+            self._prefer("prompt_hotkey", chord)
+
+    def _setting(self, name: str, title: str, shown: Callable[[str], str] = str, example: str = "") -> Item:
+        def save() -> None:
+            value = field.text().strip() or "none"
+            if field.isModified():
+                field.setModified(False)
+                self._set(name, value if shown is str else value.lower())
+
+        value = self.workspace.settings.get(name, "none")
+        field = Field(title, "" if value == "none" else shown(value), example)
+        field.editingFinished.connect(save)
+        return _line(field)
+
+    def _connect(self) -> None:
+        workspace, server, token = self.workspace, self._server.text().strip(), self._token.text().strip()
+        try:
+            client = Client(server or None, token, workspace.folder, start=False)
+        except BadInput as error:
+            workspace.complained.emit(str(error))
+            return
+        workspace.prefs.server, workspace.prefs.token = server, token
+        workspace.link.switch_to(client)
+        self.go(None)
+        workspace.save_prefs()
+
+    def _fetch_secrets(self) -> None:
+        self.workspace.link.call(
+            lambda client: client.request("GET", "/secrets"), self._show_secrets, self, lambda _: None
+        )
+
+    def _show_secrets(self, secrets: list[Data]) -> None:
+        refill(self._key, [self._secret(one) for one in secrets if not one["task"]])
+        rows = [self._secret(one) for one in secrets if one["task"]]
+        refill(
+            self._secrets,
+            rows or [hint("Passwords that you type in a lesson go to your keyring, and are listed here.")],
+        )
+
+    def _secret(self, secret: Data) -> Item:
+        def keep(text: str) -> None:
+            def request(client: Client) -> None:
+                client.request("POST", "/secrets", task=secret["task"], secret=secret["secret"], text=text)
+
+            self.workspace.link.call(request, lambda _: self._fetch_secrets(), self, in_turn=True)
+
+        title = f"{secret['task']}: {words.named(secret['secret'])}" if secret["task"] else "Its key"
+        field = Field(
+            title,
+            "",
+            "Kept in your keyring" if secret["kept"] else "Not kept",
+            lambda: keep(field.text()) if field.text() else None,
+            secret=True,
+        )
+        (forget := Button("Forget", partial(keep, ""))).setEnabled(secret["kept"])
+        return _line(field, Button("Keep", field.returnPressed.emit), forget)
+
+
+def _line(field: Field, *buttons: Button) -> Item:
+    (label := Text(field.accessibleName(), lines=2)).setFixedWidth(min(look.px(170), 180))
+    return row(label, field, *buttons)
