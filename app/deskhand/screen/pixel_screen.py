@@ -28,6 +28,7 @@ class PixelScreen(Screen):
         super().__init__(canvas)
         self._misses: dict[str, list[Element]] = {}
         self._stretches: dict[tuple[Box, ...], Element] = {}
+        self._found: dict[tuple[str, Element, bool, bool], list[Element]] = {}
 
     @cached_property
     def root(self) -> Element:
@@ -41,6 +42,12 @@ class PixelScreen(Screen):
         return self if frame is self.frame else PixelScreen(Canvas(frame, window))
 
     def find_text(self, wanted: str, within: Element, is_value: bool, inside: bool = False) -> list[Element]:
+        """A run that waits asks the same question of a still screen many times, so the answers are kept."""
+        if (question := (wanted, within, is_value, inside)) not in self._found:
+            self._found[question] = self._search(*question)
+        return list(self._found[question])
+
+    def _search(self, wanted: str, within: Element, is_value: bool, inside: bool) -> list[Element]:
         search, texts = TextSearch(self.canvas, wanted, is_value), within.texts()
         found = [self._element(hit) for hit in search.among(texts, inside)]
         self._misses.setdefault(wanted, []).extend(search.misses)

@@ -24,7 +24,8 @@ _LETTERS = str.maketrans("łøı’", "loi'")
 def risk_of(label: str, role: Role, question: str = "") -> Risk:
     """`question` is the text of the dialog that the control is in. A button must be known to be harmless."""
     verdict, words = by_rules(label, role, question), " ".join(plain(label).split()[:LONGEST_ORDER])
-    if verdict == "commits" or _is_cleared(words):
+    is_consent = _has("accepting", words) and vocabulary("nuisances").search(f"{label} {question}")
+    if verdict == "commits" or is_consent or _is_cleared(words):
         return verdict
     weights = risk_weights()
     odds = weights[""] + sum(weights.get(feature, 0) for feature in features(words))
@@ -111,10 +112,10 @@ def _commits(words: str) -> bool:
 
 def _is_negated(words: str) -> bool:
     """As "Don't delete" is, and "Delete and don't ask again" is not. Swedish puts its "inte" after the verb."""
-    negation, log = risk_words("negations").search(words), list(risk_words("deeds").finditer(words))
-    if not negation or len(log) != 1:
+    negation, deeds = risk_words("negations").search(words), list(risk_words("deeds").finditer(words))
+    if not negation or len(deeds) != 1:
         return False
-    return negation.start() == 0 or (negation[0] == "inte" and negation.start() == log[0].end() + 1)
+    return negation.start() == 0 or (negation[0] == "inte" and negation.start() == deeds[0].end() + 1)
 
 
 def _has(table: str, words: str) -> bool:
