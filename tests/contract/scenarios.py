@@ -48,7 +48,6 @@ def names(s):
 @scenario
 def route_table(s):
     """The service publishes no list of its routes, so this is the one place that reads an internal module."""
-    from typing import get_type_hints
 
     from msgspec import inspect as shapes
 
@@ -62,8 +61,7 @@ def route_table(s):
                 yield from within(".".join(filter(None, [name, one.tag, field.encode_name])), field.type)
 
     for (method, path), route in sorted(routing.ROUTES.items()):
-        hints, (_, *parameters) = get_type_hints(route.handler), inspect.signature(route.handler).parameters
-        found = [name for one in parameters for name in within(one, shapes.type_info(hints[one]))]
+        found = [name for one in shapes.type_info(route.request_model).fields for name in within(one.name, one.type)]
         s.note(f"parameters of {method} {path}", {AT_LEAST: found})
 
 

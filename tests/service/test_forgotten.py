@@ -21,14 +21,14 @@ def test_a_forgotten_take_over_or_lesson_does_not_hold_the_desktop_for_good(tmp_
     (tmp_path / "service.lock").touch()
     with contextlib.closing(Service(Library(tmp_path))) as service:
         service.open()
-        service.own.take_over()
+        service.desktops.own.take_over()
         pass_minutes(11)
-        wait_for(lambda: not service.own.taken_over, "the desktop to be handed back")
+        wait_for(lambda: not service.desktops.own.taken_over, "the desktop to be handed back")
 
-        lesson = service.submit(job_requests.TeachRequest("greet", "Greet Ana"))
-        wait_for(lambda: service.own.taken_over, "the lesson")
+        lesson = service.jobs.submit(job_requests.TeachRequest("greet", "Greet Ana"))
+        wait_for(lambda: service.desktops.own.taken_over, "the lesson")
         assert not lesson.ended.wait(1.5)
         pass_minutes(31)
         assert lesson.ended.wait(30)
-        assert lesson.since(0, 0)["events"][-1]["error"]["message"] == "The lesson was cut short."
-        assert not service.own.taken_over
+        assert lesson.since(0, 0)[0][-1]["error"]["message"] == "The lesson was cut short."
+        assert not service.desktops.own.taken_over

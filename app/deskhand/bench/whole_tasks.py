@@ -107,7 +107,7 @@ class Rig:
             return Run("", {}, "stuck", message="The lesson gave no task for these words.")
         task = readings[0].task
         self.library.save(replace(task, start=Start(task.start.place)))  # it is to use the window that was staged
-        return run_request.run(self.library, task.name, readings[0].values, self.context)[0]
+        return run_request.run_task(self.library, task.name, readings[0].values, self.context)[0]
 
     def _solve(self, request: str, model: "Model", command: str) -> Run:
         """It is told nothing of the user, nor of the lesson."""

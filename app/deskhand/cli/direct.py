@@ -32,12 +32,12 @@ class DirectClient(Client):
 
     def request(self, method: str, path: str, /, **arguments: Any) -> Any:
         from deskhand.service.api import routing
-        from deskhand.service.api.routes import library_routes, model_routes
+        from deskhand.service.api.routes import library_routes, model_routes  # noqa: F401 (they fill the table)
 
         route = routing.ROUTES.get((method, path))
-        if not route or route.handler.__module__ not in (library_routes.__name__, model_routes.__name__):
+        if not route or route.needs_service:
             return super().request(method, path, **arguments)
-        result = route.call(self.library, arguments)
+        result = route.call({"library": self.library}, arguments)
         return result if isinstance(result, bytes) else _as_json(result)
 
     def _submit(self, fields: Data) -> Job:
@@ -75,18 +75,17 @@ class _DirectJob(Job):
             listener({"event": "question", "question": 0, "kind": kind, "message": message})
             return self._answer
 
-        def tell(event: Event) -> None:
-            listener(event)
-
         context = self._context
-        context.watcher = tell
+        context.watcher = lambda event: listener(dict(event))
         if self._request.attended:
             context.ask_yes = lambda question: ask("yes", question) is True
             context.ask_value, context.ask_secret = (
                 lambda q: str(ask("value", q)),
                 lambda name: str(ask("secret", name)),
             )
-        with contextlib.closing(Embedders(keep=True)) as context.models:  # a guess and a model's briefing both need it
+        with contextlib.closing(
+            Embedders(keep=True)
+        ) as context.embedders:  # a guess and a model's briefing both need it
             result: Data = _as_json(dispatch.carry_out(self._client.library, self._request, context))
         if result.get("schedule"):
             self._client._introduce_screen()  # which starts the service, as someone must be there when it is due

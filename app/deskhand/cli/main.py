@@ -53,7 +53,7 @@ def _dispatch(arguments: Sequence[str], output: Output) -> int:
     if not options.command:
         from deskhand.ui import app
 
-        return app.main(options.home, options.server, options.request)
+        return app.main(options.home, options.server, options.start_as)
     if any(character in "".join(arguments) for character in map(chr, range(0xDC80, 0xDD00))):
         raise BadInput("The command line is not valid text. Set your terminal to UTF-8, and type it again.")
     from deskhand.cli.commands import job_commands, library_commands, machine_commands, model_commands, service_commands

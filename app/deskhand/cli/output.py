@@ -4,9 +4,10 @@ import json
 import re
 import sys
 import threading
+from collections.abc import Mapping
 from typing import Any
 
-from deskhand.task.run import Event
+from deskhand.task.events import Event, ProgressEvent
 
 _RECORDING = (
     "Recording. Do the task now, then press Ctrl+Shift+F12, or Ctrl+C here.",
@@ -20,7 +21,7 @@ class Output:
         self._lock = threading.Lock()
         self._bar: Any = None
 
-    def show(self, data: dict[str, Any], *lines: str) -> None:
+    def show(self, data: Mapping[str, object], *lines: str) -> None:
         with self._lock:
             for line in [json.dumps(data)] if self.as_json else map(harmless, lines):
                 if self._bar is not None:
@@ -43,9 +44,9 @@ class Output:
             why = f" {event['message']}" if event["status"] not in ("done", "planned") else ""
             self.show(event, f"Row {event['row']} ({shown}): {event['status']}.{why}")
         else:
-            self.show(event, f"   {event['message']}")
+            self.show(event, f"   {event.get('message', '')}")
 
-    def _progress(self, event: Event) -> None:
+    def _progress(self, event: ProgressEvent) -> None:
         if self.as_json:
             self.show(event)
             return

@@ -5,7 +5,7 @@ import json
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from deskhand.task.errors import BadInput, DeskhandError, Stopped
+from deskhand.task.errors import BadInput, DeskhandError, ErrorCode, Stopped
 
 # Opening an application on a cold disk takes longest.
 PATIENCE = 120
@@ -14,9 +14,13 @@ PATIENCE = 120
 class Unreachable(DeskhandError):
     """The service does not answer."""
 
+    code: ErrorCode = "unreachable"
 
-def error_from(told: dict[str, str]) -> DeskhandError:
-    return {"input": BadInput, "stopped": Stopped}.get(told["kind"], DeskhandError)(told["message"])
+
+def error_from(told: dict[str, Any]) -> DeskhandError:
+    """The service of an earlier release sends no code."""
+    kind = {"input": BadInput, "stopped": Stopped}.get(told["kind"], DeskhandError)
+    return kind(told["message"], code=told.get("code"))
 
 
 class Transport:

@@ -44,20 +44,18 @@ class NoAccessibility:
         return None
 
 
-class Desktop(Protocol):
-    """Each method raises DesktopError once the desktop is gone."""
-
-    def accessibility(self) -> Accessibility:
-        """A connection of the caller's own, which it closes."""
+class Display(Protocol):
+    """Shows what is on a desktop."""
 
     def grab(self) -> Frame:
         """All monitors as one picture, with the windows on it."""
 
-    def hidden_windows(self) -> list[Window]:
-        """Those that are minimised or on another workspace."""
+    def accessibility(self) -> Accessibility:
+        """A connection of the caller's own, which it closes."""
 
-    def focus(self) -> object:
-        """A token that changes when the keyboard focus does. Cheap enough to ask before each key."""
+
+class Input(Protocol):
+    """Sends mouse and keyboard input, and hears all input."""
 
     def obstacle(self) -> str | None:
         """Why no input may be sent just now, such as a locked screen."""
@@ -78,7 +76,24 @@ class Desktop(Protocol):
     def release_all(self) -> None:
         """Let go of every key and button that this desktop pressed. Never raises."""
 
+    def listen(self, listener: Listener) -> AbstractContextManager[None]:
+        """Call the listener, from another thread, for all input. It is being heard once the context is entered."""
+
+
+class Windows(Protocol):
+    """Knows the windows of a desktop, and brings one to the front."""
+
+    def hidden_windows(self) -> list[Window]:
+        """Those that are minimised or on another workspace."""
+
+    def focus(self) -> object:
+        """A token that changes when the keyboard focus does. Cheap enough to ask before each key."""
+
     def activate(self, window: Window) -> None: ...
+
+
+class Launcher(Protocol):
+    """Starts programs, and knows how each window was opened."""
 
     def launch(self, command: Sequence[str], folder: str) -> None:
         """Start a program on this desktop, and leave it running."""
@@ -98,8 +113,9 @@ class Desktop(Protocol):
     def keep_only(self, windows: set[int]) -> None:
         """Of the windows that runs have opened afresh, close all but these."""
 
-    def listen(self, listener: Listener) -> AbstractContextManager[None]:
-        """Call the listener, from another thread, for all input. It is being heard once the context is entered."""
+
+class Desktop(Display, Input, Windows, Launcher, Protocol):
+    """All four jobs on one desktop. Each method raises DesktopError once the desktop is gone."""
 
     def lease(self) -> AbstractContextManager[None]:
         """Keep other lessons and runs off this desktop, in any process."""

@@ -44,6 +44,7 @@ class _Burst:
 class Executor(Observer):
     def __init__(self, desktop: Desktop, controls: Supervision) -> None:
         super().__init__(desktop, controls)
+        self.desktop = desktop
         self.caret_moved = False  # by a person, since our own last input
         self._own_input: deque[_Burst] = deque(maxlen=REMEMBERED_INPUTS)
         self._pointer = self.frame.pointer

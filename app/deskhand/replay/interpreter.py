@@ -66,7 +66,7 @@ def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, opti
         if run.steps:
             step = run.steps[-1]
             untouched = "" if step.sent else " Nothing was clicked or typed in this step."
-            run.message = f"Step {step.number} ({step.description}): {error}{untouched}"
+            run.message = f"{step.heading}{error}{untouched}"
         run.message = hidden.hidden(run.message)
     else:
         run.status, run.message = "done", "Done."

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import psutil
 
-from deskhand.desktop.protocol import Accessibility, Desktop, NoAccessibility
+from deskhand.desktop.protocol import Accessibility, Display, NoAccessibility
 from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import changed_boxes
@@ -22,7 +22,7 @@ from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import STOP_CHORD
 from deskhand.task.errors import Stopped
-from deskhand.task.run import Watcher
+from deskhand.task.events import Watcher
 
 POLL = 0.025
 # A change smaller than this, such as a clock or a block caret, does not count as movement.
@@ -89,12 +89,12 @@ class _Look(NamedTuple):
 
 
 class Observer:
-    def __init__(self, desktop: Desktop, controls: Supervision) -> None:
-        self.desktop, self.controls, self.tell, self.clock = desktop, controls, controls.watcher, controls.clock
-        self.accessibility: Accessibility = NoAccessibility() if controls.pixels_only else desktop.accessibility()
+    def __init__(self, display: Display, controls: Supervision) -> None:
+        self.display, self.controls, self.tell, self.clock = display, controls, controls.watcher, controls.clock
+        self.accessibility: Accessibility = NoAccessibility() if controls.pixels_only else display.accessibility()
         self.pauses = 0
         self.strangers: set[int] = set()  # windows that came while a person was at work
-        self.frame = desktop.grab()
+        self.frame = display.grab()
         self.glimpses: deque[Frame] = deque(maxlen=MOST_GLIMPSES)
         self._paused, self._prepared = 0.0, self.frame
         self._moved_at = self._input_at = self.now() - 1
@@ -122,7 +122,7 @@ class Observer:
         """The same object as long as nothing has changed, so that what was worked out from it still holds."""
         self.wait(0)
         self.give_way()
-        return self._take(self.desktop.grab())
+        return self._take(self.display.grab())
 
     def _take(self, frame: Frame) -> Frame:
         now, other_windows = self.now(), frame.windows != self.frame.windows
@@ -144,7 +144,7 @@ class Observer:
 
     def look_afresh(self) -> None:
         """Also where only a caret has blinked, which can make the word beside it unreadable."""
-        self.frame = self.desktop.grab()
+        self.frame = self.display.grab()
 
     def settle(self, quiet: float, limit: float) -> Frame:
         """Look until nothing has moved for `quiet` seconds, or for `limit` at most."""
@@ -206,7 +206,7 @@ class Observer:
         """Reading a tree takes time, in which a message can come and go."""
         self.wait(0)
         if self.now() - self._input_at < ANIMATION_SECONDS:
-            self._take(self.desktop.grab())
+            self._take(self.display.grab())
 
     def is_current(self, screen: Screen, boxes: list[Box]) -> bool:
         """Whether the tree was read so long after these places last changed that it must know of the change."""
@@ -230,7 +230,7 @@ class Observer:
             self.wait(0)
             self.pauses += 1
             self._paused += self.clock.now() - started
-            self.strangers |= {w.id for w in self.desktop.grab().windows if not self.frame.window(w.id)}
+            self.strangers |= {w.id for w in self.display.grab().windows if not self.frame.window(w.id)}
         return paused
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from deskhand.service.desktops.desktop_access import DesktopAccess
 from deskhand.service.embedders import Embedders
-from deskhand.task.run import Run, Watcher
+from deskhand.task.events import MessageKind, Watcher
+from deskhand.task.run import Run
 from deskhand.teaching.recording.steering import Steering
 
 # A run's end, and its number if it was started.
@@ -31,11 +32,11 @@ class JobContext:
     keep: bool = False  # what a model works out becomes a task without a question
     zone: str = ""  # the asker's time zone
     steering: Steering = field(default_factory=Steering)
-    models: Embedders = field(default_factory=Embedders)
+    embedders: Embedders = field(default_factory=Embedders)
 
     def quietly(self) -> "JobContext":
         """For a run inside another job, whose list of steps is not its own."""
         return replace(self, watcher=lambda event: None if event["event"] in ("step", "plan") else self.watcher(event))
 
-    def tell(self, event: str, message: str) -> None:
+    def tell(self, event: MessageKind, message: str) -> None:
         self.watcher({"event": event, "message": message})

@@ -1,21 +1,26 @@
 """Turns an exception into the error that a client gets."""
 
-from typing import TYPE_CHECKING
+import logging
 
 from deskhand.service.library.library import StoreError
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
-
-if TYPE_CHECKING:
-    pass
-import logging
+from deskhand.task.reply_models import Failure
 
 log = logging.getLogger("deskhand")
 
 
-def explained(error: Exception) -> dict[str, str]:
-    """An error as a client gets it."""
-    if isinstance(error, DeskhandError | StoreError):
-        kind = "input" if isinstance(error, BadInput | StoreError) else "stopped" if isinstance(error, Stopped) else ""
-        return {"kind": kind or "failed", "message": str(error)}
+def explained(error: Exception) -> Failure:
+    """An unexpected error also goes to the log, with its traceback."""
+    if isinstance(error, StoreError):
+        return {"kind": "input", "code": "storage", "message": str(error)}
+    if isinstance(error, BadInput):
+        return {"kind": "input", "code": error.code, "message": str(error)}
+    if isinstance(error, DeskhandError):
+        return {
+            "kind": "stopped" if isinstance(error, Stopped) else "failed",
+            "code": error.code,
+            "message": str(error),
+        }
     log.error("A fault in Deskhand itself", exc_info=error)
-    return {"kind": "failed", "message": f"Deskhand failed by a fault of its own ({error!r}). Its log has details."}
+    message = f"Deskhand failed by a fault of its own ({error!r}). Its log has details."
+    return {"kind": "failed", "code": "internal", "message": message}

@@ -1,38 +1,70 @@
-"""Tasks, runs and memories as the JSON that the command line prints and the service sends."""
+"""Turns tasks, runs and memories into the replies that the service sends and the command line prints."""
 
 import datetime
-from typing import Any
-
-import msgspec
 
 from deskhand.service.library.library import Memory, SavedRun, SavedTask
 from deskhand.service.library.loose_words import loose_words
 from deskhand.service.library.slot_kinds import kind_of
 from deskhand.task import tree
 from deskhand.task.model import Step, Type
-from deskhand.task.run import Run, result_of
+from deskhand.task.reply_models import (
+    MemoryEntry,
+    NoticeEntry,
+    ReadingEntry,
+    RunDetails,
+    RunResult,
+    RunSummary,
+    TaskDetails,
+    TaskStep,
+    TaskSummary,
+    TracedStep,
+)
+from deskhand.task.run import Run, StepTrace
 from deskhand.task.step_risk import changes_data, risk_in
 from deskhand.task.text.numbers import number_in
 from deskhand.task.text.template import fill
 from deskhand.task.wording import describe_interruption, describe_step, describe_ways, outline
 from deskhand_memory.notices import Notice
 
-Data = dict[str, Any]
+
+def result(run: Run, run_id: int | None = None) -> RunResult:
+    reply = RunResult(
+        status=run.status,
+        task=run.task,
+        values=run.values,
+        outputs=run.outputs,
+        message=run.message,
+        seconds=run.seconds,
+    )
+    if run_id:
+        reply["run"] = run_id
+    if run.workflow:
+        reply["fleet"] = True
+    if run.code:
+        reply["code"] = run.code
+    return reply
 
 
-def result(run: Run, run_id: int | None = None) -> Data:
-    return result_of(run) | ({"run": run_id} if run_id else {}) | ({"fleet": True} if run.workflow else {})
-
-
-def task_line(saved: SavedTask) -> Data:
+def task_summary(saved: SavedTask) -> TaskSummary:
     task = saved.task
-    data = {"task": task.name, "sentence": fill(task.sentence, {}), "version": saved.version, "saved": saved.saved}
-    return data | {"slots": [slot.name for slot in task.slots]}
+    return {
+        "task": task.name,
+        "sentence": fill(task.sentence, {}),
+        "version": saved.version,
+        "saved": saved.saved,
+        "slots": [slot.name for slot in task.slots],
+    }
 
 
-def task_page(saved: SavedTask) -> Data:
+def task_details(saved: SavedTask) -> TaskDetails:
     task = saved.task
-    return task_line(saved) | {
+    summary = task_summary(saved)
+    return {
+        "task": summary["task"],
+        "sentence": summary["sentence"],
+        "version": saved.version,
+        "saved": saved.saved,
+        "slots": summary["slots"],
         "examples": {slot.name: slot.example for slot in task.slots if not slot.secret},
         "shapes": {slot.name: "secret" if slot.secret else slot.shape for slot in task.slots},
         "kinds": {slot.name: kind_of(slot) for slot in task.slots if not slot.secret},
@@ -41,60 +73,107 @@ def task_page(saved: SavedTask) -> Data:
         "start": {
             "app": task.start.place.app,
             "title": fill(task.start.place.title, {}),
-            "command": task.start.command,
+            "command": list(task.start.command),
         },
         "imported": task.imported,
         "changes_data": any(map(changes_data, tree.steps_in(task.steps, ways=True))),
         "loose": loose_words(task),
-        "steps": [_step(step, condition) for step, condition in outline(task.steps)],
+        "steps": [_task_step(step, condition) for step, condition in outline(task.steps)],
         "wordings": [fill(wording.sentence, {}) for wording in task.wordings if wording.sentence != task.sentence],
         "interruptions": [describe_interruption(click) for click in task.interruptions],
     }
 
 
-def _step(step: Step, condition: str) -> Data:
-    data = {
+def _task_step(step: Step, condition: str) -> TaskStep:
+    is_harmless = risk_in(step) == "harmless" or step.signs_in
+    reply: TaskStep = {
+        "id": step.id,
+        "action": type(step).__name__.lower(),
         "description": condition + describe_step(step, {}),
         "commits": step.commits,
-        "risk": "commits"
-        if step.commits
-        else "harmless"
-        if risk_in(step) == "harmless" or step.signs_in
-        else "unknown",
+        "risk": "commits" if step.commits else "harmless" if is_harmless else "unknown",
         "control": step.goal.control if step.goal else "",
         "ways": describe_ways(step, {}),
+        "label": step.label,
+        "note": step.note,
     }
-    typed = {"text": step.text, "secret": step.secret} if isinstance(step, Type) else {}
-    return data | typed | {"id": step.id, "action": type(step).__name__.lower(), "label": step.label, "note": step.note}
+    if isinstance(step, Type):
+        reply["text"], reply["secret"] = step.text, step.secret
+    return reply
 
 
-def memory_line(memory: Memory) -> Data:
-    return {name: getattr(memory, name) for name in ("kind", "text", "subject", "value", "created", "task", "run")}
+def memory_entry(memory: Memory) -> MemoryEntry:
+    return {
+        "kind": memory.kind,
+        "text": memory.text,
+        "subject": memory.subject,
+        "value": memory.value,
+        "created": memory.created,
+        "task": memory.task,
+        "run": memory.run,
+    }
 
 
-def notice(told: Notice) -> Data:
-    return {"notice" if key == "id" else key: value for key, value in told._asdict().items()}
+def notice_entry(notice: Notice) -> NoticeEntry:
+    return {
+        "notice": notice.id,
+        "created": notice.created,
+        "kind": notice.kind,
+        "message": notice.message,
+        "run": notice.run,
+        "task": notice.task,
+        "seen": notice.seen,
+    }
 
 
-def run_line(saved: SavedRun) -> Data:
-    due = saved.due and datetime.datetime.fromtimestamp(saved.due).astimezone().isoformat(timespec="seconds")
-    more = {"started": saved.started, "desktop": saved.run.desktop, "schedule": saved.schedule, "due": due}
-    return result(saved.run, saved.id) | more | {"remark": saved.run.remark, "request": saved.run.request}
+def run_summary(saved: SavedRun) -> RunSummary:
+    due = None if saved.due is None else datetime.datetime.fromtimestamp(saved.due).astimezone()
+    return {
+        **result(saved.run, saved.id),
+        "started": saved.started,
+        "desktop": saved.run.desktop,
+        "schedule": saved.schedule,
+        "due": due.isoformat(timespec="seconds") if due else None,
+        "remark": saved.run.remark,
+        "request": saved.run.request,
+        "reason": saved.run.reason,
+    }
 
 
-def run_page(saved: SavedRun) -> Data:
-    steps = [msgspec.structs.asdict(step) for step in saved.run.steps]
-    steps = [
-        {key: value for key, value in step.items() if key not in ("path", "enters", "delivered")} for step in steps
-    ]
-    return run_line(saved) | {"steps": steps, "folder": str(saved.folder), "has_pictures": saved.folder.is_dir()}
+def run_details(saved: SavedRun) -> RunDetails:
+    steps = [_traced_step(step) for step in saved.run.steps]
+    return {**run_summary(saved), "steps": steps, "folder": str(saved.folder), "has_pictures": saved.folder.is_dir()}
 
 
-def readings(newest_first: list[SavedRun]) -> list[Data]:
-    """The oldest first."""
+def _traced_step(step: StepTrace) -> TracedStep:
+    return {
+        "number": step.number,
+        "id": step.id,
+        "description": step.description,
+        "looked": step.looked,
+        "chose": step.chose,
+        "why": step.why,
+        "others": list(step.others),
+        "evidence": step.evidence,
+        "sent": step.sent,
+        "final": step.final,
+        "seconds": step.seconds,
+        "before": step.before,
+        "after": step.after,
+    }
+
+
+def readings(newest_first: list[SavedRun]) -> list[ReadingEntry]:
+    """The values that the runs read, with the oldest first."""
     return [
-        {"time": saved.started, "run": saved.id, "values": saved.run.values, "name": name, "value": value}
-        | {"number": None if (number := number_in(value)) is None else float(number)}
+        {
+            "time": saved.started,
+            "run": saved.id,
+            "values": saved.run.values,
+            "name": name,
+            "value": value,
+            "number": None if (number := number_in(value)) is None else float(number),
+        }
         for saved in reversed(newest_first)
         for name, value in saved.run.outputs.items()
     ]

@@ -1,7 +1,6 @@
-"""A run, the trace that it leaves, and the events that it sends to whoever watches."""
+"""A run, and the trace that it leaves."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 
@@ -9,13 +8,11 @@ from deskhand.task.display.geometry import Box
 
 Status = Literal["queued", "running", "waiting", "done", "stuck", "stopped", "failed", "unknown", "skipped", "planned"]
 UNDER_WAY = ("running", "waiting")
+UNKNOWN_HEADING = "Outcome unknown: "
 LONGEST_PATIENCE = 3600
 # A desktop is one of these, or the name of an X display.
 OWN, HERE = "own", "here"
 FLEET = "fleet:"  # or this, and the address of a fleet
-# An event is a JSON object with the key "event".
-Event = dict[str, Any]
-Watcher = Callable[[Event], None]
 # A step's place in a run: for each loop around it the loop's id with the item, and then its own id.
 Path = tuple[str, ...]
 
@@ -37,6 +34,11 @@ class StepTrace(Struct, omit_defaults=True):
     id: int = 0  # of the task's step
     enters: bool = False  # it fills something in, which a later Save would keep
     delivered: bool = False  # its last gesture was sent, and not only those that open its control
+
+    @property
+    def heading(self) -> str:
+        """What a message about this step begins with."""
+        return f"Step {self.number} ({self.description}): "
 
 
 class Run(Struct):
@@ -60,12 +62,14 @@ class Run(Struct):
     request: str = ""  # of a run that a model worked out, which has no task
     tokens: int = 0
     workflow: str = ""  # its name in a fleet
+    code: str = ""  # the code of the error that ended it before its first step
 
     @property
     def is_at_a_step(self) -> bool:
         """Whether it began the step that it has come to, and has yet to get it done."""
         return bool(self.steps) and not self.past and self.steps[-1].path == self.at
 
-
-def result_of(run: Run) -> dict[str, Any]:
-    return {name: getattr(run, name) for name in ("status", "task", "values", "outputs", "message", "seconds")}
+    @property
+    def reason(self) -> str:
+        """Its message, without the step or the status that the message begins with."""
+        return self.message.removeprefix(self.steps[-1].heading if self.steps else "").removeprefix(UNKNOWN_HEADING)

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from deskhand.task.run import HERE, OWN, Event
+from deskhand.task.events import Event, QuestionEvent, SendingEvent, SteeredEvent, StepEvent
+from deskhand.task.run import HERE, OWN
 
 
 @dataclass
 class RecordedGesture:
     description: str = ""
     picture: str = ""  # base64
+    typed: str = ""
     note: str = ""
     dropped: bool = False
     understood: bool = False  # the description is that of its step
@@ -26,8 +28,8 @@ class Activity:
     plan: list[str] = field(default_factory=list)
     step: int = 0
     rows: tuple[int, int] | None = None
-    question: Event | None = None
-    sending: Event | None = None  # where the screen goes to, while a model is at work
+    question: QuestionEvent | None = None
+    sending: SendingEvent | None = None  # where the screen goes to, while a model is at work
     recording: bool = False
     paused: bool = False
     saving: bool = False
@@ -82,19 +84,24 @@ class Activity:
                 gesture = self.gestures.setdefault(event["gesture"], RecordedGesture())
                 gesture.picture = event["picture"] or gesture.picture
                 gesture.description = gesture.description if gesture.understood else event["description"]
-            case "question" | "answered":
-                self.question = event if event["event"] == "question" else None
-            case "sending" | "sent":
-                self.sending = event if event["event"] == "sending" else None
+                gesture.typed = event.get("typed", "")
+            case "question":
+                self.question = event
+            case "answered":
+                self.question = None
+            case "sending":
+                self.sending = event
+            case "sent":
+                self.sending = None
             case "steered":
                 self._steered(event)
 
-    def _understood(self, event: Event) -> None:
+    def _understood(self, event: StepEvent) -> None:
         gesture = self.gestures.setdefault(event.get("gesture") or event["number"], RecordedGesture())
         gesture.description, gesture.understood = event["description"], True
         self.values, self.sentence = event.get("values", self.values), event.get("sentence", self.sentence)
 
-    def _steered(self, event: Event) -> None:
+    def _steered(self, event: SteeredEvent) -> None:
         action, gesture = event["action"], self.gestures.get(event["gesture"], RecordedGesture())
         self.paused = action == "pause" or (self.paused and action != "resume")
         self.saving |= action in ("finish", "discard")

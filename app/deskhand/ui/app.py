@@ -12,6 +12,7 @@ from shiboken6 import isValid
 
 from deskhand.client import BadInput, Client
 from deskhand.client.folder import data_folder
+from deskhand.task.events import PointingEvent
 from deskhand.ui import prefs, words
 from deskhand.ui.activity import Activity
 from deskhand.ui.connection import ServiceConnection
@@ -105,7 +106,7 @@ class Shell(QObject):
             if QApplication.platformName() in ("xcb", "windows", "cocoa"):
                 self._hotkeys.start(sys.executable, ["-P", "-m", "deskhand.desktop.hotkeys", *chords])
 
-    def _point(self, activity: Activity, event: Data) -> None:
+    def _point(self, activity: Activity, event: PointingEvent) -> None:
         if self._workspace.is_local:
             self._overlay.point(activity, event)
 

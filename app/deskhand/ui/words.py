@@ -4,6 +4,8 @@ import datetime
 import re
 from typing import Any
 
+from deskhand.task.events import SendingEvent
+
 Data = dict[str, Any]
 STATUSES = {"done": "Done", "stuck": "Needs you", "unknown": "Outcome unknown", "waiting": "Waiting for your OK"}
 TONES = {"done": "good", "stuck": "warn", "failed": "warn", "unknown": "warn", "waiting": "warn"}
@@ -35,7 +37,7 @@ def status(run: Data) -> str:
 
 
 def reason(run: Data) -> str:
-    return plain(re.sub(r"^Step \d+ \(.*?\): |^Outcome unknown: ", "", run["message"]))
+    return plain(run.get("reason") or run["message"])
 
 
 def start_of(command: list[str]) -> str:
@@ -70,7 +72,7 @@ def title(run: Data, task: Data) -> str:
     return str(run.get("request") or filled(task, run["values"]))
 
 
-def sending(event: Data) -> str:
+def sending(event: SendingEvent) -> str:
     what = "Screenshots" if event["pictures"] else "Screen texts"
     return f"{what} go to {event['host'][-32:]}" if event["leaves"] else f"{what} stay on this computer"
 
@@ -80,9 +82,10 @@ def readings(run: Data) -> str:
 
 
 def outcome(result: Data) -> str:
-    if result["status"] == "done" and result["message"] == "Done." and result["outputs"]:
+    is_replay = "run" in result and "tokens" not in result
+    if result["status"] == "done" and is_replay and result["outputs"]:
         return f"Done. {readings(result)}"
-    return plain(re.sub(r"^Schedule \d+: ", "", result["message"]))
+    return plain(result["message"].removeprefix(f"Schedule {result.get('schedule')}: "))
 
 
 def moment(timestamp: str, now: datetime.datetime | None = None) -> str:

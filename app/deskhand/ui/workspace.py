@@ -10,7 +10,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from deskhand.client import Client, Job
-from deskhand.task.run import HERE, Event
+from deskhand.task.events import EndEvent, Event
+from deskhand.task.run import HERE
 from deskhand.ui import words
 from deskhand.ui.activity import Activities, Activity
 from deskhand.ui.connection import ServiceConnection
@@ -150,41 +151,42 @@ class Workspace(QObject):
             self.link.call(lambda client: client.request("GET", "/desktop"), take, failed=lambda _: None)
 
     def _hear(self, event: Event) -> None:
-        kind = event["event"]
         if "job" in event:
             if activity := self.activities.hear(event):
                 self._progress(activity, event)
-        elif kind == "desktop":
+        elif event["event"] == "desktop":
             self._look_at_desktop.start()
-        elif kind == "changed" and (event["asked"] or not any(one.has_desktop for one in self.activities.all.values())):
+        elif event["event"] == "changed" and (
+            event["asked"] or not any(one.has_desktop for one in self.activities.all.values())
+        ):
             # A run writes at each step, which is not worth a new list.
             self._refresh.start()
-        elif kind == "notice":
+        elif event["event"] == "notice":
             self.say(message := words.plain(event["message"]))
             self.notified.emit(message)
             self.request("POST", "/notices/seen", up_to=event["notice"])
 
     def _progress(self, activity: Activity, event: Event) -> None:
-        kind, live = event["event"], not event.get("past")
-        if kind == "pointing":
+        live = not event.get("past")
+        if event["event"] == "pointing":
             if live:
                 self.pointed.emit(activity, event)
             return
-        if kind in _SAID and live:
-            self.say(words.plain(event["message"]))
-            if kind == "countdown" and event["first"]:
+        if event["event"] in _SAID and live:
+            self.say(words.plain(str(event.get("message", ""))))
+            if event["event"] == "countdown" and event["first"]:
                 self.notified.emit(event["message"])
-        if kind == "sending" and live and event["leaves"]:
+        if event["event"] == "sending" and live and event["leaves"]:
             self.notified.emit(event["message"])
-        elif kind == "question" and activity.is_ours:
+        elif event["event"] == "question" and activity.is_ours:
             self.wanted.emit()
-        elif kind == "run" and self.stuck and self.stuck["run"] == event["run"]:
+        elif event["event"] == "run" and self.stuck and self.stuck["run"] == event["run"]:
             self.stuck = None
-        elif kind == "end":
+        elif event["event"] == "end":
             self._ended(activity, event)
         self.stirred.emit()
 
-    def _ended(self, activity: Activity, event: Event) -> None:
+    def _ended(self, activity: Activity, event: EndEvent) -> None:
         self._refresh.start()
         self._look_at_desktop.start()
         if "error" in event:
@@ -193,7 +195,7 @@ class Workspace(QObject):
                     words.plain(event["error"]["message"])
                 )
             return
-        result = event["result"]
+        result: Data = dict(event["result"])
         if activity.about["do"] == "teach":
             self.say("Got it. Try it, or have me do it regularly.")
             if activity.is_ours:

@@ -15,7 +15,7 @@ from deskhand.agent import reply
 from deskhand.agent.models.exchanges import Answer, Question, Refusal, Trouble
 from deskhand.agent.models.model_choice import ModelChoice
 from deskhand.task.errors import DeskhandError, Stopped
-from deskhand.task.run import Watcher
+from deskhand.task.events import Watcher
 
 TRIES = 3
 FIRST_REST, LONGEST_REST = 1.0, 30.0

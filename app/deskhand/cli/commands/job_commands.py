@@ -5,14 +5,14 @@ import os
 import threading
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from deskhand.cli import terminal, views
 from deskhand.cli.commands.library_commands import values_of
 from deskhand.cli.output import Output
 from deskhand.client import BadInput, Client, DeskhandError, Job, local, transfers
 from deskhand.client.client import Data
-from deskhand.client.job import Event
+from deskhand.task.events import Event
 from deskhand.task.run import FLEET, HERE
 
 # These are for a window to draw.
@@ -133,7 +133,8 @@ def _follow(job: Job, interrupt: threading.Event, output: Output, lesson: bool =
             with contextlib.suppress(DeskhandError):
                 job.finish()
 
-    def hear(event: Event) -> None:
+    def hear(received: Data) -> None:
+        event = cast(Event, received)
         if event["event"] == "question":
             answer = _ASKERS[event["kind"]](event["message"])
             with contextlib.suppress(BadInput):  # it was answered in the window meanwhile

@@ -30,7 +30,7 @@ def practice(options: Namespace, client: Client, output: Output) -> int:
 
     details = options.attempts, options.safe_copy, options.expect, options.name
     request = PracticeRequest(options.sentence, options.open, str(Path.cwd()), *details)
-    return job_commands.report(practise(own_library(options, client), request, own_context(output)), output)
+    return job_commands.report(dict(practise(own_library(options, client), request, own_context(output))), output)
 
 
 def dataset(options: Namespace, client: Client, output: Output) -> int:

@@ -52,7 +52,7 @@ class ReleaseInput(_Input, frozen=True, tag="release"):
     """Of all keys and buttons."""
 
 
-Input = MoveInput | ButtonInput | WheelInput | KeyInput | TextInput | ReleaseInput
+ViewerInput = MoveInput | ButtonInput | WheelInput | KeyInput | TextInput | ReleaseInput
 
 
 class RemoteInput:
@@ -60,14 +60,14 @@ class RemoteInput:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._waiting: queue.Queue[Input | None] = queue.Queue()
+        self._waiting: queue.Queue[ViewerInput | None] = queue.Queue()
         self._desktop: OwnDesktop | None = None
         self._closing = False
         self.last_input = time.monotonic()
         self._thread = threading.Thread(target=self._work, name="hands", daemon=True)
         self._thread.start()
 
-    def send(self, what: Input) -> None:
+    def send(self, what: ViewerInput) -> None:
         self.last_input = time.monotonic()
         if self._waiting.qsize() < MOST_WAITING or isinstance(what, ReleaseInput):
             self._waiting.put(what)
@@ -95,7 +95,7 @@ class RemoteInput:
             self._desktop.close()
         self._desktop = None
 
-    def _do(self, desktop: OwnDesktop, what: Input) -> None:
+    def _do(self, desktop: OwnDesktop, what: ViewerInput) -> None:
         match what:
             case MoveInput():
                 desktop.move((what.x, what.y))

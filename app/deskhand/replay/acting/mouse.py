@@ -36,7 +36,8 @@ class MouseSteps:
     def aim(self, step: Pointed, found: Found, patience: float, trace: StepTrace) -> tuple[Found, Point]:
         """Ends with the pointer on the target, and with a fresh look that shows the target still under it."""
         executor, search, target = self._executor, self._search, found.locator
-        executor.tell({"event": "pointing", "point": found.point, "box": trace.chose, "label": trace.description})
+        box = found.screen.to_screen(found.element.box)
+        executor.tell({"event": "pointing", "point": found.point, "box": box, "label": trace.description})
         executor.wait(executor.controls.glide())
         deadline, covered = executor.now() + patience, 0
         while not (isinstance(step, Read) or found.is_set):

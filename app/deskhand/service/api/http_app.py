@@ -13,12 +13,13 @@ from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from deskhand.service.api import openapi  # noqa: F401 (it adds its route to the table)
 from deskhand.service.api.routes import desktop_routes, job_routes, library_routes, model_routes, review_routes  # noqa: F401 (they fill the table)
-from deskhand.service.api.routing import ROUTES, Route
+from deskhand.service.api.routing import PARTS, ROUTES, Route
 from deskhand.service.api.stream import Viewers
 from deskhand.service.failures import explained
 from deskhand.service.jobs.service import Service
-from deskhand.task.errors import BadInput
+from deskhand.task.errors import BadInput, ErrorCode
 
 
 def build(service: Service, token: str, threads: Executor) -> ASGIApp:
@@ -34,7 +35,7 @@ def build(service: Service, token: str, threads: Executor) -> ASGIApp:
     )
     for (method, path), route in ROUTES.items():
         app.add_api_route(path, _endpoint(service, route, threads), methods=[method])
-    app.add_api_websocket_route("/live", Viewers(service).serve)
+    app.add_api_websocket_route("/live", Viewers(service.events, service.desktops).serve)
     return _Guard(app, token)
 
 
@@ -48,10 +49,12 @@ class _Guard:
         headers = Headers(scope=scope)
         # Browsers add these by themselves. No page may drive the service, even one that has got hold of the token.
         if "origin" in headers or "sec-fetch-site" in headers:
-            refusal = _error(403, "Web pages cannot use Deskhand's service.")
+            refusal = _error(403, "forbidden", "Web pages cannot use Deskhand's service.")
         elif not hmac.compare_digest(headers.get("authorization", "").encode("latin-1"), self._expected):
             refusal = _error(
-                401, "The token is wrong. Put what `deskhand serve --token` prints there in DESKHAND_TOKEN."
+                401,
+                "unauthorized",
+                "The token is wrong. Put what `deskhand serve --token` prints there in DESKHAND_TOKEN.",
             )
         else:
             await self._app(scope, receive, send)
@@ -60,16 +63,16 @@ class _Guard:
 
 
 def _endpoint(service: Service, route: Route, threads: Executor) -> Callable[[Request], Awaitable[Response]]:
-    owner, takes_upload = service if route.needs_service else service.library, route.takes_upload
+    parts, takes_upload = {name: getattr(service, name) for name in PARTS}, route.takes_upload
 
     def answer(method: str, query: dict[str, str], body: bytes) -> Response:
         try:
             if method == "POST" and not takes_upload:
-                result = route.call(owner, _decoded(body))
+                result = route.call(parts, _decoded(body))
             else:
-                result = route.call(owner, query | ({"content": body} if takes_upload else {}), from_text=True)
-            if method != "GET" and owner is service.library:
-                service.announce_changes(asked=True)
+                result = route.call(parts, query | ({"content": body} if takes_upload else {}), from_text=True)
+            if method != "GET" and not route.needs_service:
+                service.events.announce_changes(asked=True)
             if isinstance(result, bytes):
                 return Response(result, media_type="application/octet-stream")
             return _json(200, result)
@@ -78,7 +81,9 @@ def _endpoint(service: Service, route: Route, threads: Executor) -> Callable[[Re
 
     async def endpoint(request: Request) -> Response:
         if (body := await _body(request, route.largest)) is None:
-            return _error(413, f"That is more than {route.largest >> 20} MB, which is too much for this request.")
+            return _error(
+                413, "too_large", f"That is more than {route.largest >> 20} MB, which is too much for this request."
+            )
         arguments = request.method, dict(request.query_params), body
         return await asyncio.get_running_loop().run_in_executor(threads, answer, *arguments)
 
@@ -109,5 +114,5 @@ def _json(status: int, content: object) -> Response:
     return Response(msgspec.json.encode(content), status, media_type="application/json")
 
 
-def _error(status: int, message: str) -> Response:
-    return _json(status, {"error": {"kind": "input", "message": message}})
+def _error(status: int, code: ErrorCode, message: str) -> Response:
+    return _json(status, {"error": {"kind": "input", "code": code, "message": message}})

@@ -1,39 +1,68 @@
-"""The table of routes. The server answers from it, and so does the command line where it needs no service."""
+"""The table of routes. The server answers from it, and so does the command line where it needs no service.
 
-import functools
+A route is a function. Its parameters that are named in PARTS are handed that part of the service. All others are the
+request's arguments, and their types check the request. The parameter `content` gets an upload.
+"""
+
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar, get_type_hints
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 
 from deskhand.task.errors import BadInput
 
 LARGEST_BODY = 2**20
+PARTS = ("library", "jobs", "desktops", "events", "ending")
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
-class Route(NamedTuple):
-    """Its handler takes the library or the service, then named arguments. `content` is an upload, as it came."""
-
+@dataclass
+class Route:
     handler: Callable[..., Any]
-    largest: int
+    largest: int  # bytes of the request's body
+
+    @cached_property
+    def _parameters(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.handler).parameters
+
+    @property
+    def needs(self) -> list[str]:
+        """The parts of the service that it is handed."""
+        return [name for name in self._parameters if name in PARTS]
 
     @property
     def needs_service(self) -> bool:
-        return "service" in inspect.signature(self.handler).parameters
+        return self.needs != ["library"]
 
     @property
     def takes_upload(self) -> bool:
-        return "content" in inspect.signature(self.handler).parameters
+        return "content" in self._parameters
 
-    def call(self, owner: object, arguments: Mapping[str, Any], from_text: bool = False) -> Any:
+    @cached_property
+    def request_model(self) -> type[msgspec.Struct]:
+        hints = get_type_hints(self.handler, include_extras=True)
+        fields = [
+            (name, hints[name], msgspec.NODEFAULT if parameter.default is parameter.empty else parameter.default)
+            for name, parameter in self._parameters.items()
+            if name not in PARTS
+        ]
+        model_name = f"{self.handler.__name__.title().replace('_', '')}Arguments"
+        return msgspec.defstruct(model_name, fields, kw_only=True, forbid_unknown_fields=True)
+
+    @property
+    def reply_model(self) -> Any:
+        return get_type_hints(self.handler)["return"]
+
+    def call(self, parts: Mapping[str, object], arguments: Mapping[str, Any], from_text: bool = False) -> Any:
         """`from_text` is for a query string, in which numbers are text too."""
         try:
-            checked = msgspec.convert(arguments, _shape_of(self.handler), strict=not from_text)
+            checked = msgspec.convert(arguments, self.request_model, strict=not from_text)
         except (msgspec.ValidationError, UnicodeError) as error:
             raise BadInput(f"The request does not fit its route: {error}.") from error
-        return self.handler(owner, **msgspec.structs.asdict(checked))
+        return self.handler(**{name: parts[name] for name in self.needs}, **msgspec.structs.asdict(checked))
 
 
 ROUTES: dict[tuple[str, str], Route] = {}
@@ -45,10 +74,3 @@ def route(method: str, path: str, largest: int = LARGEST_BODY) -> Callable[[Hand
         return handler
 
     return register
-
-
-@functools.cache
-def _shape_of(handler: Callable[..., Any]) -> type[msgspec.Struct]:
-    hints, (_, *named) = get_type_hints(handler, include_extras=True), inspect.signature(handler).parameters.values()
-    fields = [(p.name, hints[p.name], msgspec.NODEFAULT if p.default is p.empty else p.default) for p in named]
-    return msgspec.defstruct("Arguments", fields, kw_only=True, forbid_unknown_fields=True)

@@ -17,10 +17,11 @@ from pathlib import Path
 import filelock
 
 from deskhand.client.folder import ADDRESS, LOCK, TOKEN
-from deskhand.service.jobs.service import MOST_JOBS, Service
+from deskhand.service.jobs.job_runner import MOST_JOBS
+from deskhand.service.jobs.service import Service
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
-from deskhand.task.run import Watcher
+from deskhand.task.events import Watcher
 
 LARGEST_MESSAGE = 2**17
 _M_ARENA_MAX = -8

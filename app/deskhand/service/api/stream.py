@@ -10,9 +10,10 @@ from typing import Any
 import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from deskhand.service.jobs.service import Service
+from deskhand.service.desktops.desktop_registry import DesktopRegistry
+from deskhand.service.jobs.event_bus import EventBus
 from deskhand.task.errors import DeskhandError, DesktopError
-from deskhand.task.run import Event
+from deskhand.task.events import Event
 
 # A viewer gets a picture only when it has shown the last but one. A slow one so gets fewer, and holds up nothing.
 PICTURES_UNDER_WAY = 2
@@ -29,8 +30,8 @@ class _ViewerMessage(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _Filming:
-    def __init__(self, service: Service, send: Callable[[Event | bytes], None]) -> None:
-        self._session, self._send = service.own.session, send
+    def __init__(self, desktops: DesktopRegistry, send: Callable[[Event | bytes], None]) -> None:
+        self._session, self._send = desktops.own.session, send
         self.credit = threading.BoundedSemaphore(PICTURES_UNDER_WAY)
         self.wanted, self.closed = threading.Event(), threading.Event()
         threading.Thread(target=self._work, name="viewer", daemon=True).start()
@@ -62,8 +63,8 @@ class _Filming:
 
 
 class Viewers:
-    def __init__(self, service: Service) -> None:
-        self._service, self._count = service, 0
+    def __init__(self, events: EventBus, desktops: DesktopRegistry) -> None:
+        self._events, self._desktops, self._count = events, desktops, 0
 
     async def serve(self, socket: WebSocket) -> None:
         if self._count >= MOST_VIEWERS:
@@ -71,21 +72,22 @@ class Viewers:
             return
         self._count += 1
         try:
-            await _Viewer(self._service, socket).serve()
+            await _Viewer(self._events, self._desktops, socket).serve()
         finally:
             self._count -= 1
 
 
 class _Viewer:
-    def __init__(self, service: Service, socket: WebSocket) -> None:
-        self._service, self._socket, self._loop = service, socket, asyncio.get_running_loop()
+    def __init__(self, events: EventBus, desktops: DesktopRegistry, socket: WebSocket) -> None:
+        self._events, self._desktops, self._socket = events, desktops, socket
+        self._loop = asyncio.get_running_loop()
         self._unsent: asyncio.Queue[Event | bytes] = asyncio.Queue()
         self._overrun = asyncio.Event()
         self._filming: _Filming | None = None
         self._sent_input = False
 
     async def serve(self) -> None:
-        with self._service.watched_by(self._send):
+        with self._events.watched_by(self._send):
             await self._socket.accept()
             tasks = [asyncio.ensure_future(part) for part in (self._write(), self._read(), self._overrun.wait())]
             try:
@@ -96,7 +98,7 @@ class _Viewer:
                 self._leave()
 
     def _leave(self) -> None:
-        self._service.notifiers.discard(self)
+        self._events.notifiers.discard(self)
         if self._filming:
             self._filming.closed.set()
         if self._sent_input:
@@ -130,17 +132,17 @@ class _Viewer:
                 self._queue({"event": "refused", "message": f"I cannot use that message: {error}"})
 
     def _take_input(self, said: dict[str, Any]) -> bool:
-        access = self._service.own
-        from deskhand.desktop.own.remote_input import Input
+        access = self._desktops.own
+        from deskhand.desktop.own.remote_input import ViewerInput
 
         self._sent_input = True
-        return access.forward(msgspec.convert(said, Input))
+        return access.forward(msgspec.convert(said, ViewerInput))
 
     def _grant(self, request: _ViewerMessage) -> None:
         if request.notifies is not None:
-            (self._service.notifiers.add if request.notifies else self._service.notifiers.discard)(self)
+            (self._events.notifiers.add if request.notifies else self._events.notifiers.discard)(self)
         if request.screen:
-            self._filming = self._filming or _Filming(self._service, self._send)
+            self._filming = self._filming or _Filming(self._desktops, self._send)
             self._filming.wanted.set()
         elif request.screen is False and self._filming:
             self._filming.wanted.clear()

@@ -16,8 +16,9 @@ from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, SavedTask
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.task.errors import BadInput
+from deskhand.task.events import RowEvent
 from deskhand.task.model import Task
-from deskhand.task.run import Event, Run
+from deskhand.task.run import Run
 
 if TYPE_CHECKING:
     from deskhand.service.fleet.sending import Sender
@@ -40,7 +41,8 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Su
     batch = library.store.last_batch(request.task, source) if request.resume else None
     if request.resume and not batch:
         raise BadInput(
-            f"I have not run {request.file} with this task, so there is nothing to resume. Leave out --resume."
+            f"I have not run {request.file} with this task, so there is nothing to resume. Leave out --resume.",
+            code="nothing_to_resume",
         )
     earlier = library.store.batch_runs(batch.id) if batch else {}
     recall(jobs, {key: library.saved_run(row).run for key, row in earlier.items()}, request.given)
@@ -163,7 +165,7 @@ def _spread(fleet: "Sender", batch: _Batch) -> None:
     batch.tell_progress()
 
 
-def _event(job: RowJob) -> Event:
+def _event(job: RowJob) -> RowEvent:
     return {"event": "row", "row": job.row.number, "status": job.status, "values": job.values}
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from deskhand.task.errors import Stopped
-from deskhand.task.run import FLEET, HERE, Watcher
+from deskhand.task.events import Watcher
+from deskhand.task.run import FLEET, HERE
 from deskhand.teaching.recording.steering import Steering
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from deskhand.task.display.cursor_and_hotkeys import OVERLAY_MARGIN, OVERLAY_SECONDS
 from deskhand.task.errors import Busy, Stopped
-from deskhand.task.run import HERE, Watcher
+from deskhand.task.events import Watcher
+from deskhand.task.run import HERE
 
 if TYPE_CHECKING:
     from deskhand.desktop.protocol import Desktop

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from deskhand.desktop.own.own_desktop import OwnDesktop
-from deskhand.desktop.own.remote_input import Input, RemoteInput
+from deskhand.desktop.own.remote_input import RemoteInput, ViewerInput
 from deskhand.desktop.own.session import Session
 from deskhand.service.desktops.desktop_queue import DesktopQueue
 from deskhand.task.errors import Busy
@@ -59,7 +59,7 @@ class OwnDesktopQueue(DesktopQueue):
             self.hand_back()
         return self._lesson if idle > IDLE_LESSON_SECONDS else None
 
-    def forward(self, what: Input) -> bool:
+    def forward(self, what: ViewerInput) -> bool:
         """False unless a person has the desktop."""
         if hands := self._hands:
             hands.send(what)

@@ -3,16 +3,16 @@
 import contextlib
 import re
 from pathlib import Path
-from typing import Any
 
 from deskhand.client.transfers import LARGEST_FILE
 from deskhand.task.errors import BadInput
+from deskhand.task.reply_models import SharedFile
 
 MOST_LISTED = 1000
 
 
-def listing(folder: Path) -> list[dict[str, Any]]:
-    found = []
+def listing(folder: Path) -> list[SharedFile]:
+    found: list[SharedFile] = []
     for file in sorted(folder.glob("[!.]*"))[:MOST_LISTED]:
         with contextlib.suppress(OSError):
             if file.is_file() and not file.is_symlink():

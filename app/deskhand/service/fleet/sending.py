@@ -16,12 +16,12 @@ from deskhand.service.fleet.workflow import FORMAT, LOST_SECONDS, NOT_BEGUN, Ass
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model import Task
-from deskhand.task.run import Run, StepTrace
+from deskhand.task.run import UNKNOWN_HEADING, Run, StepTrace
 
 # Temporal takes 2 MB.
 LARGEST_ASSIGNMENT = 1_500_000
 FIRST_WORKER_SECONDS = 10
-LOST = "Outcome unknown: I lost the worker in the middle of this run, and will not repeat it. Check what was done."
+LOST = f"{UNKNOWN_HEADING}I lost the worker in the middle of this run, and will not repeat it. Check what was done."
 
 
 class Sender:

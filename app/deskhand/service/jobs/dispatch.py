@@ -2,7 +2,6 @@
 
 import contextlib
 from pathlib import Path
-from typing import Any
 
 from deskhand.service import replies
 from deskhand.service.context import JobContext
@@ -17,74 +16,79 @@ from deskhand.service.jobs.job_requests import (
 )
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
+from deskhand.task.reply_models import JobResult, RecallResult, RunResult
 from deskhand.task.run import HERE
 from deskhand.task.text import dates
 
 MOST_RECALLED = 10
 
 
-def desktop_for(library: Library, work: JobRequest) -> str:
+def desktop_for(library: Library, request: JobRequest) -> str:
     """A stuck run goes on where it stopped."""
-    if isinstance(work, ContinueRequest) and not work.desktop:
+    if isinstance(request, ContinueRequest) and not request.desktop:
         from deskhand.service.recovery import stuck_runs
 
-        return stuck_runs.stuck_run(library, work.run).run.desktop or HERE
-    return work.desktop
+        return stuck_runs.stuck_run(library, request.run).run.desktop or HERE
+    return request.desktop
 
 
-def carry_out(library: Library, work: JobRequest, context: JobContext) -> dict[str, Any]:
+def carry_out(library: Library, request: JobRequest, context: JobContext) -> JobResult:
     """The heavy packages are imported only by the work that needs them."""
-    context.approved, context.dry_run, context.patience = work.yes, work.dry_run, work.patience
-    context.secrets, context.model, context.zone = work.secrets, work.model, work.zone
-    dates.ZONE.set(work.zone)
-    context.steering.aside, context.steering.previews = set(work.aside), work.previews
-    if work.dry_run and isinstance(work, TeachRequest | ContinueRequest):
+    context.approved, context.dry_run, context.patience = request.yes, request.dry_run, request.patience
+    context.secrets, context.model, context.zone = request.secrets, request.model, request.zone
+    dates.ZONE.set(request.zone)
+    context.steering.aside, context.steering.previews = set(request.aside), request.previews
+    if request.dry_run and isinstance(request, TeachRequest | ContinueRequest):
         raise BadInput("A lesson or a stuck run has no dry run. Leave that out.")
-    match work:
+    match request:
         case AskRequest():
             from deskhand.service.requests import sentence_request
 
-            context.keep = work.keep
-            return sentence_request.ask(library, work.sentence, context)
+            context.keep = request.keep
+            return sentence_request.ask(library, request.sentence, context)
         case RunRequest():
-            return _run(library, work, context)
+            return _run(library, request, context)
         case TeachRequest():
             from deskhand.service.lessons import lesson_request
 
-            request = lesson_request.LessonRequest(
-                work.task, work.sentence, work.opens, work.folder, work.resume, work.replace
+            details = lesson_request.LessonRequest(
+                request.task, request.sentence, request.opens, request.folder, request.resume, request.replace
             )
-            return replies.task_page(library.task(lesson_request.teach(library, request, context)))
+            return replies.task_details(library.task(lesson_request.teach(library, details, context)))
         case ContinueRequest():
             from deskhand.service.recovery import stuck_runs
 
             return replies.result(
-                *stuck_runs.go_on(library, stuck_runs.stuck_run(library, work.run), work.help, context)
+                *stuck_runs.go_on(library, stuck_runs.stuck_run(library, request.run), request.help, context)
             )
         case ScheduleRequest():
             from deskhand.service.triggers import schedules
 
-            return schedules.create(library, work.task, work.when, work.values, work.tell, work.missed, context)
+            return schedules.create(
+                library, request.task, request.when, request.values, request.tell, request.missed, context
+            )
         case RecallRequest():
-            return _recall(library, work.words, context)
+            return _recall(library, request.words, context)
 
 
-def _run(library: Library, work: RunRequest, context: JobContext) -> dict[str, Any]:
-    if not work.each:
+def _run(library: Library, request: RunRequest, context: JobContext) -> RunResult:
+    if not request.each:
         from deskhand.service.requests import run_request
 
-        if work.resume or work.sheet or work.results:
+        if request.resume or request.sheet or request.results:
             raise BadInput("--resume, --sheet and --results go with --each FILE. Add that, or leave them out.")
-        return replies.result(*run_request.run(library, work.task, work.values, context))
+        return replies.result(*run_request.run_task(library, request.task, request.values, context))
     from deskhand.service.batches import batch, batch_rows
 
-    results = Path(work.results) if work.results else None
-    request = batch_rows.BatchRequest(work.task, Path(work.each), work.values, work.sheet, results, work.resume)
-    summary = batch.run_each(library, request, context)
-    return replies.result(summary.run) | {"rows": summary.rows, "results": str(summary.results or "")}
+    results = Path(request.results) if request.results else None
+    details = batch_rows.BatchRequest(
+        request.task, Path(request.each), request.values, request.sheet, results, request.resume
+    )
+    summary = batch.run_each(library, details, context)
+    return replies.result(summary.run) | {"rows": dict(summary.rows), "results": str(summary.results or "")}
 
 
-def _recall(library: Library, words: str, context: JobContext) -> dict[str, Any]:
+def _recall(library: Library, words: str, context: JobContext) -> RecallResult:
     from deskhand.service.library import text_limits
     from deskhand.service.recall import memory_search
 
@@ -92,4 +96,4 @@ def _recall(library: Library, words: str, context: JobContext) -> dict[str, Any]
     memory_search.catch_up(library)
     with contextlib.closing(memory_search.Recaller(library, context)) as recaller:
         hits = recaller.search(words)[:MOST_RECALLED]
-    return {"memories": [replies.memory_line(hit.memory) for hit in hits], "message": recaller.words_only}
+    return {"memories": [replies.memory_entry(hit.memory) for hit in hits], "message": recaller.words_only}

@@ -6,12 +6,12 @@ import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from deskhand.service.context import JobContext
 from deskhand.service.desktops.desktop_queue import DesktopQueue
 from deskhand.task.errors import BadInput
-from deskhand.task.run import Event
+from deskhand.task.events import Event, QuestionKind
+from deskhand.task.reply_models import JobDescription
 
 # A question holds up the desktop, so one that nobody answers counts as a no.
 ANSWER_SECONDS = 600
@@ -20,7 +20,7 @@ EVENTS_KEPT = 3000
 
 class ServiceJob:
     def __init__(
-        self, number: int, about: dict[str, Any], access: DesktopQueue, attended: bool, publish: Callable[[Event], None]
+        self, number: int, about: JobDescription, access: DesktopQueue, attended: bool, publish: Callable[[Event], None]
     ) -> None:
         self.number, self.about, self._access, self._publish = number, about, access, publish
         self.context = JobContext(access, watcher=self.tell)
@@ -42,7 +42,9 @@ class ServiceJob:
             if event["event"] == "run":
                 self.about |= {"run": event["run"], "task": event["task"]}
             self._events.append(event)
-            self._publish(event | {"job": self.number, "index": self._count})
+            numbered = event.copy()
+            numbered["job"], numbered["index"] = self.number, self._count
+            self._publish(numbered)
             self._count += 1
             self._news.notify_all()
         if event["event"] in ("queued", "turn", "end"):
@@ -51,17 +53,17 @@ class ServiceJob:
             self.context.secrets = self.context.model = {}
             self.ended.set()
 
-    def since(self, index: int, patience: float) -> dict[str, Any]:
-        """The events from that one on. It waits so long for the first."""
+    def since(self, index: int, patience: float) -> tuple[list[Event], int]:
+        """The events from that index on, and the next index. It waits up to `patience` seconds for the first."""
         with self._news:
             self._news.wait_for(lambda: self._count > index or self.ended.is_set(), patience)
             skipped = max(index - (self._count - len(self._events)), 0)
-            return {"events": list(itertools.islice(self._events, skipped, None)), "next": self._count}
+            return list(itertools.islice(self._events, skipped, None)), self._count
 
-    def _text(self, kind: str, question: str) -> str:
+    def _text(self, kind: QuestionKind, question: str) -> str:
         return answer if isinstance(answer := self._ask(kind, question), str) else ""
 
-    def _ask(self, kind: str, question: str) -> bool | str | None:
+    def _ask(self, kind: QuestionKind, question: str) -> bool | str | None:
         deadline = time.monotonic() + ANSWER_SECONDS
         with self._access.resting(), self._news:
             self._question = number = self._count

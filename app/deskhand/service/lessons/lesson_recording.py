@@ -14,8 +14,8 @@ from deskhand.service.library.library import Library, as_json, how_to_resume
 from deskhand.service.library.settings import SENSE, STOP_HOTKEY
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
+from deskhand.task.events import Event, RecordingEvent, StepEvent, Watcher
 from deskhand.task.model import Launch, Step
-from deskhand.task.run import Event, Watcher
 from deskhand.task.wording import describe_step
 from deskhand.teaching import preview
 from deskhand.teaching.recording import lesson_format
@@ -92,7 +92,7 @@ class Recording:
         context, self._desktop = self._context, desktop
         context.steering.stop_chord, context.steering.amended = self._stop_chord, self._keep
         accessibility = NoAccessibility() if self._pixels_only else desktop.accessibility()
-        recorder = Recorder(desktop, accessibility, self._take, self._take_tail, context.steering)
+        recorder = Recorder(desktop, desktop, accessibility, self._take, self._take_tail, context.steering)
         with (
             contextlib.closing(accessibility),
             self._writer,
@@ -102,10 +102,12 @@ class Recording:
             recorder.listening(),
         ):
             self._watcher = context.watcher
-            said = {"sentence": self._sentence.masked} if context.steering.previews else {}
-            dropped = [{"event": "steered", "action": "drop", "gesture": n} for n in sorted(context.steering.dropped)]
-            for event in ({"event": "recording"} | said, *self._early, *dropped):
+            began: RecordingEvent = {"event": "recording"}
+            self._watcher(began | {"sentence": self._sentence.masked} if context.steering.previews else began)
+            for event in self._early:
                 self._watcher(event)
+            for number in sorted(context.steering.dropped):
+                self._watcher({"event": "steered", "action": "drop", "gesture": number})
             recorder.record(context.stop)
         if context.steering.discarded:
             if self.lesson:
@@ -177,8 +179,16 @@ class Recording:
     def _preview(self, number: int, moment: Moment, later: Moment) -> None:
         assert moment.gesture
         picture = preview.picture_of(moment.gesture, moment.views[-1], later.views[-1])
-        shown = {"description": preview.words_for(moment.gesture, moment.views[-1])}
-        self._watcher({"event": "gesture", "gesture": number, "picture": base64.b64encode(picture).decode()} | shown)
+        typed = moment.gesture.text if moment.gesture.kind == "type" and not moment.gesture.secret else ""
+        self._watcher(
+            {
+                "event": "gesture",
+                "gesture": number,
+                "description": preview.words_for(moment.gesture, moment.views[-1]),
+                "picture": base64.b64encode(picture).decode(),
+                "typed": typed,
+            }
+        )
 
     def _write(self, moments: list[Moment]) -> None:
         def write(position: int) -> None:
@@ -193,9 +203,10 @@ class Recording:
     def _announce(self, step: Step) -> None:
         shown = {name: value for name, value in self._sentence.values.items() if name not in self._sentence.secrets}
         self._gesture_of[step.id] = self._fed
-        event = {"event": "step", "number": step.id, "description": describe_step(step, shown)}
-        more = {"gesture": self._fed, "values": shown, "sentence": self._sentence.masked}
-        self._watcher(event | (more if self._context.steering.previews else {}))
+        event: StepEvent = {"event": "step", "number": step.id, "description": describe_step(step, shown)}
+        if self._context.steering.previews:
+            event |= {"gesture": self._fed, "values": shown, "sentence": self._sentence.masked}
+        self._watcher(event)
 
     def _warn(self, message: str) -> None:
         self._watcher({"event": "warning", "message": message})

@@ -20,8 +20,9 @@ from deskhand.service.library.library import Library, check_name, how_to_resume
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
+from deskhand.task.events import Watcher
 from deskhand.task.model import Launch, Step, Task
-from deskhand.task.run import OWN, Watcher
+from deskhand.task.run import OWN
 from deskhand.task.text import template
 from deskhand.task.text.template import slots_in, wording_of, words_of
 from deskhand.teaching.finishing.finish import finished

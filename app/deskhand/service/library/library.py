@@ -14,7 +14,7 @@ import psutil
 from deskhand.client.folder import data_folder
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task
-from deskhand.task.run import UNDER_WAY, Run
+from deskhand.task.run import UNDER_WAY, UNKNOWN_HEADING, Run
 from deskhand.task.validation import check
 from deskhand_memory.database import StoreError
 from deskhand_memory.memories import Memories, Memory
@@ -27,7 +27,7 @@ __all__ = ["Library", "Memory", "SavedRun", "SavedTask", "StoreError"]
 
 LONGEST_NAME = 100
 OUTCOME_UNKNOWN = (
-    "Outcome unknown: Deskhand ended in the middle of this run, and will not repeat it. Check what was done."
+    f"{UNKNOWN_HEADING}Deskhand ended in the middle of this run, and will not repeat it. Check what was done."
 )
 
 

@@ -15,9 +15,9 @@ from deskhand.service.lessons import lesson_request
 from deskhand.service.library.library import Library, as_json, check_name
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DesktopError
+from deskhand.task.events import Watcher
 from deskhand.task.formats.upgrade import FORMAT, task_from
 from deskhand.task.model import Launch, Task
-from deskhand.task.run import Watcher
 from deskhand.task.text import template
 from deskhand.task.validation import check
 from deskhand.task.wording import describe_step

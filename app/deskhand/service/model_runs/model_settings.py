@@ -6,13 +6,14 @@ import re
 import threading
 import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from deskhand.agent.models.model_choice import ModelChoice, chosen
 from deskhand.client.local import MODEL_VARIABLES
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput, DeskhandError
+from deskhand.task.reply_models import ModelTest
 
 if TYPE_CHECKING:
     from deskhand.agent.limits import Limits
@@ -83,8 +84,15 @@ def model_for(library: Library, context: "JobContext") -> "Model":
 def announce(choice: ModelChoice, context: "JobContext") -> None:
     what = "Screenshots and the screen's text" if choice.sees else "The screen's words"
     where = "on this computer" if choice.is_local else f"at {choice.host}"
-    details = {"host": choice.host, "leaves": not choice.is_local, "pictures": choice.sees}
-    context.watcher({"event": "sending", "message": f"{what} go to {choice.name} {where}."} | details)
+    context.watcher(
+        {
+            "event": "sending",
+            "message": f"{what} go to {choice.name} {where}.",
+            "host": choice.host,
+            "leaves": not choice.is_local,
+            "pictures": choice.sees,
+        }
+    )
 
 
 def limits(library: Library) -> "Limits":
@@ -95,7 +103,7 @@ def limits(library: Library) -> "Limits":
     )
 
 
-def test(library: Library, variables: Mapping[str, str]) -> dict[str, Any]:
+def test(library: Library, variables: Mapping[str, str]) -> ModelTest:
     """One real request, with a drawn picture and nothing of the user's."""
     import cv2
     import numpy as np
@@ -117,5 +125,12 @@ def test(library: Library, variables: Mapping[str, str]) -> dict[str, Any]:
         raise DeskhandError(f"{choice.name} answers, but not as I need. {mistake} Choose another model.") from mistake
     takes = "pictures" if choice.sees else "text only"
     message = f"{choice.name} at {choice.host} answered in {seconds} s, and takes {takes}."
-    found = {name: getattr(choice, name) for name in ("provider", "url", "coordinates")}
-    return {"model": choice.name, "pictures": choice.sees, "seconds": seconds, "message": message} | found
+    return {
+        "model": choice.name,
+        "pictures": choice.sees,
+        "seconds": seconds,
+        "message": message,
+        "provider": choice.provider,
+        "url": choice.url,
+        "coordinates": choice.coordinates,
+    }

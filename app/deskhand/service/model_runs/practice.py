@@ -3,7 +3,6 @@
 import dataclasses
 import time
 from dataclasses import dataclass
-from typing import Any
 
 from deskhand.agent.models.language_model import Model
 from deskhand.agent.prompt import screen_lines
@@ -19,6 +18,7 @@ from deskhand.service.library.library import Library, check_name
 from deskhand.service.model_runs import briefings, drafts, model_settings, solve
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Launch
+from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
 
 MOST_ATTEMPTS = 20
@@ -51,7 +51,7 @@ class Tried:
         return self.run.status != "done", not self.held, self.errors, self.actions
 
 
-def practise(library: Library, request: PracticeRequest, context: JobContext) -> dict[str, Any]:
+def practise(library: Library, request: PracticeRequest, context: JobContext) -> RunResult:
     text_limits.check_request(request.sentence)
     if not 1 <= request.attempts <= MOST_ATTEMPTS:
         raise BadInput(f"Give --attempts a number from 1 to {MOST_ATTEMPTS}.")
@@ -62,10 +62,18 @@ def practise(library: Library, request: PracticeRequest, context: JobContext) ->
     known = briefings.background(library, solve.masked(request.sentence)[0], context)
     while len(tries) < request.attempts and not (tries and tries[-1].run.status in ("stopped", "failed")):
         tries.append(tried := _try(library, request, launch, known, model, context))
-        counts = {"errors": tried.errors, "actions": tried.actions, "tokens": tried.run.tokens}
         summary = f"Attempt {len(tries)}: {tried.run.status}, {tried.actions} actions, {tried.errors} errors."
-        line = {"event": "attempt", "run": tried.number, "status": tried.run.status} | counts
-        context.watcher(line | {"message": f"{summary} {tried.run.message}"})
+        context.watcher(
+            {
+                "event": "attempt",
+                "run": tried.number,
+                "status": tried.run.status,
+                "errors": tried.errors,
+                "actions": tried.actions,
+                "tokens": tried.run.tokens,
+                "message": f"{summary} {tried.run.message}",
+            }
+        )
     for tried in tries:
         drafts.set_rank(library, tried.number, tries[0].number, 1 + sum(t.merit < tried.merit for t in tries))
     ranked = sorted(tries, key=lambda tried: tried.merit)

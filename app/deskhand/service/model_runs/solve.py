@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
-from typing import Any
 
 from deskhand.agent.limits import Budget, Limits
 from deskhand.agent.loop import Agent
@@ -23,6 +22,7 @@ from deskhand.service.model_runs import briefings, drafts, model_settings
 from deskhand.service.model_runs.library_toolbox import LibraryToolbox
 from deskhand.service.runs import execution, run_records
 from deskhand.task.errors import DeskhandError
+from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
 from deskhand.teaching.slots.sentence import Sentence
 
@@ -38,7 +38,7 @@ class Attempt:
     held: bool = False  # by the guard
 
 
-def ask(library: Library, request: str, context: JobContext) -> dict[str, Any]:
+def ask(library: Library, request: str, context: JobContext) -> RunResult:
     if context.dry_run:
         name = model_settings.needed(library, context.model).name
         message = f"No task does this, so {name} would work it out. Nothing was done, as this was a dry run."
@@ -57,7 +57,7 @@ def ask(library: Library, request: str, context: JobContext) -> dict[str, Any]:
         )
     result = replies.result(tried.run, tried.number) | {"tokens": tried.run.tokens}
     if not draft:
-        return result | ({} if tried.run.status in ("done", "stopped") else {"untaught": True})
+        return result if tried.run.status in ("done", "stopped") else result | {"untaught": True}
     if context.keep or (context.ask_yes and context.ask_yes(drafts.offer(draft))):
         task = drafts.keep(library, tried.number, None, context.watcher, draft.secrets)
         return result | {"task": task, "kept": True}

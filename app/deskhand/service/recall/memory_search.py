@@ -25,7 +25,7 @@ class Recaller:
     def __init__(self, library: Library, context: JobContext, warm: Embedder | None = None) -> None:
         self._library, self._context = library, context
         self._model = settings.EMBEDDING_MODEL.of(library)
-        self._embedder = warm or context.models.borrow(self._model)
+        self._embedder = warm or context.embedders.borrow(self._model)
         self._embedder.tell, self._embedder.stop = lambda message: context.tell("model", message), context.stop
         self.words_only = ""  # says why, once that is known
 
@@ -60,7 +60,7 @@ class Recaller:
         return self._recall.search(text, words, kinds, by_meaning and self.has_model)
 
     def close(self) -> None:
-        self._context.models.give_back(self._embedder)
+        self._context.embedders.give_back(self._embedder)
 
 
 def catch_up(library: Library) -> None:

@@ -2,15 +2,14 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from deskhand.desktop.protocol import Desktop
 from deskhand.service.context import JobContext, Outcome
 from deskhand.service.desktops.desktop_access import Postponed
 from deskhand.service.library import settings, slot_values
-from deskhand.service.library.library import Library, SavedRun
-from deskhand.service.runs.approval import announce, approved, approved_beforehand, first_commit
-from deskhand.service.runs.execution import perform, prepare
-from deskhand.service.runs.run_records import begin, claim, end, ended_by_errors
+from deskhand.service.library.library import Library, SavedRun, SavedTask
+from deskhand.service.runs import approval, execution, run_records
 from deskhand.service.runs.secret_lookup import secrets_for
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.plan import Plan, plan
@@ -18,113 +17,144 @@ from deskhand.task.run import Run
 from deskhand.task.text import dates
 
 
-def run(
+def run_task(
     library: Library, name: str, given: Mapping[str, str], context: JobContext, literal: frozenset[str] = frozenset()
 ) -> Outcome:
-    """No fact takes the place of a value in `literal`."""
-    saved, result = (
-        library.task(name),
-        Run(name, {}, approved=context.approved, patience=context.patience, zone=context.zone),
-    )
-    result.values, result.facts = slot_values.completed(saved.task, given, library.facts(), literal)
-    planned = plan(saved.task, result.values)
+    """A value such as "my office" is replaced by the user's fact, unless its slot is in `literal`."""
+    pending = _PendingRun.understand(library, name, given, literal, context)
     if context.dry_run:
-        announce(planned, context)
-        result.status, result.message = "planned", "Nothing was done, as this was a dry run."
-        return result, None
-    prepare(library, saved.task)
-    secrets, run_id = secrets_for(library, [planned], given, context), None
-    with ended_by_errors(result):
-        saved = approved(library, saved, [planned], context)
-        if context.access.fleet:
-            context = approved_beforehand([planned], context)
-        if context.access.queues or context.access.fleet:
-            result.status = "queued"
-            run_id = begin(library, saved, result, context)
-            with _kept(library, run_id, result):
-                _take_turn(library, planned, result, run_id, secrets, context)
-        else:
-            with context.access.occupied(context.watcher, context.stop) as desktop:
-                run_id = begin(library, saved, result, context)
-                _perform_with_repair(library, planned, result, run_id, secrets, desktop, context)
-    return result, run_id
+        return pending.preview(), None
+    secrets = pending.prepare(given)
+    with run_records.ended_by_errors(pending.run):
+        pending.approve()
+        pending.enqueue()
+        with pending.recording_errors():
+            pending.carry_out(secrets)
+    return pending.run, pending.number
 
 
 def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outcome:
-    """One that a schedule queued, or that an earlier service left in the queue."""
-    result = queued.run
-    context.approved, context.patience = result.approved, result.patience
-    dates.ZONE.set(result.zone)
-    context.watcher({"event": "run", "run": queued.id, "task": result.task})
-    with contextlib.suppress(DeskhandError), _kept(library, queued.id, result):
-        saved = library.task(result.task, queued.version)
-        if queued.schedule:  # facts count as they are now
-            result.values, facts = slot_values.completed(saved.task, result.values, library.facts(), result.literal)
-            result.facts |= facts
-        planned = plan(saved.task, result.values)
-        prepare(library, saved.task)
-        secrets = secrets_for(library, [planned], {}, context, queued.schedule)
-        if not context.approved and (step := first_commit([planned])):
-            raise Stuck(f'"{step}" cannot be taken back, so I need your OK: deskhand continue --run {queued.id} --yes')
-        _take_turn(library, planned, result, queued.id, secrets, context)
-    return result, queued.id
+    """Carries out a run that a schedule queued, or that an earlier service left in the queue."""
+    run = queued.run
+    context.approved, context.patience = run.approved, run.patience
+    dates.ZONE.set(run.zone)
+    context.watcher({"event": "run", "run": queued.id, "task": run.task})
+    with contextlib.suppress(DeskhandError), _recording_errors(library, queued.id, run):
+        saved = library.task(run.task, queued.version)
+        if queued.schedule:  # a fact may have changed since the schedule was made
+            run.values, facts = slot_values.completed(saved.task, run.values, library.facts(), run.literal)
+            run.facts |= facts
+        pending = _PendingRun(library, context, saved, plan(saved.task, run.values), run, queued.id)
+        secrets = pending.prepare({}, queued.schedule)
+        if not context.approved and (step := approval.first_commit([pending.plan])):
+            message = f'"{step}" cannot be taken back, so I need your OK: deskhand continue --run {queued.id} --yes'
+            raise Stuck(message, code="needs_approval")
+        pending.carry_out(secrets)
+    return run, queued.id
 
 
-@contextlib.contextmanager
-def _kept(library: Library, run_id: int, result: Run) -> Iterator[None]:
-    """Whatever ends a run in the queue is put on its record."""
-    try:
-        yield
-    except Postponed as error:
-        raise Stopped(f"The service was ended. Run {run_id} stays queued, and goes on when it starts again.") from error
-    except Exception as error:
-        end(result, error)
-        if (row := library.store.run(run_id)) and row.status == "queued":
-            library.update_run(run_id, result)
-        raise
+@dataclass
+class _PendingRun:
+    """A run on its way through the stages. It has a number once it is on record."""
 
+    library: Library
+    context: JobContext
+    saved: SavedTask
+    plan: Plan
+    run: Run
+    number: int | None = None
 
-def _take_turn(
-    library: Library, planned: Plan, result: Run, run_id: int, secrets: dict[str, str], context: JobContext
-) -> None:
-    def begin_it() -> None:
-        if not claim(library, run_id, result):
+    @classmethod
+    def understand(
+        cls, library: Library, name: str, given: Mapping[str, str], literal: frozenset[str], context: JobContext
+    ) -> "_PendingRun":
+        """Finds the task, checks the values and works out the steps."""
+        saved = library.task(name)
+        run = Run(name, {}, approved=context.approved, patience=context.patience, zone=context.zone)
+        run.values, run.facts = slot_values.completed(saved.task, given, library.facts(), literal)
+        return cls(library, context, saved, plan(saved.task, run.values), run)
+
+    def preview(self) -> Run:
+        approval.announce(self.plan, self.context)
+        self.run.status, self.run.message = "planned", "Nothing was done, as this was a dry run."
+        return self.run
+
+    def prepare(self, given: Mapping[str, str], schedule: int | None = None) -> dict[str, str]:
+        """Loads all that could fail halfway through the run, and returns the secrets that it will type."""
+        execution.prepare(self.library, self.saved.task)
+        return secrets_for(self.library, [self.plan], given, self.context, schedule)
+
+    def approve(self) -> None:
+        self.saved = approval.approved(self.library, self.saved, [self.plan], self.context)
+        if self.context.access.fleet:
+            self.context = approval.approved_beforehand([self.plan], self.context)
+
+    def enqueue(self) -> None:
+        """A command that works in its own process has no queue. Its run goes on record once it has the desktop."""
+        if self.context.access.queues or self.context.access.fleet:
+            self.run.status = "queued"
+            self.number = run_records.begin(self.library, self.saved, self.run, self.context)
+
+    def recording_errors(self) -> contextlib.AbstractContextManager[None]:
+        if self.number is None:
+            return contextlib.nullcontext()
+        return _recording_errors(self.library, self.number, self.run)
+
+    def carry_out(self, secrets: dict[str, str]) -> None:
+        """Waits for the desktop or for a worker of a fleet, and takes the run to its end."""
+        if self.context.access.fleet:
+            self._send_to_fleet()
+            return
+        with self.context.access.occupied(self.context.watcher, self.context.stop) as desktop:
+            number = self._start()
+            self._replay(number, secrets, desktop)
+        if self.run.status == "stopped" and self.context.access.is_ending:
+            self._record_shutdown(number)
+
+    def _start(self) -> int:
+        if self.number is None:
+            self.number = run_records.begin(self.library, self.saved, self.run, self.context)
+        elif not run_records.claim(self.library, self.number, self.run):
             raise Stopped("It was taken out of the queue before it began.")
+        return self.number
 
-    if context.access.fleet:
-        from deskhand.service.fleet.sending import sender
+    def _replay(self, number: int, secrets: dict[str, str], desktop: Desktop) -> None:
+        execution.perform(self.library, self.plan, self.run, number, secrets, desktop, self.context)
+        if self.run.status == "stuck" and settings.MODEL_REPAIRS.of(self.library) == "yes":
+            from deskhand.service.recovery import stuck_runs  # it takes long to import, and most runs do not need it
 
-        with sender(library, planned.task, context) as fleet:
-            begin_it()
-            fleet.send(result, run_id)
+            stuck_runs.repair_unasked(self.library, self.plan, self.run, number, secrets, desktop, self.context)
+
+    def _send_to_fleet(self) -> None:
+        from deskhand.service.fleet.sending import sender  # it needs an optional package
+
+        with sender(self.library, self.plan.task, self.context) as fleet:
+            fleet.send(self.run, self._start())
             while fleet.under_way:
                 fleet.collect()
-        return
-    with context.access.occupied(context.watcher, context.stop) as desktop:
-        begin_it()
-        _perform_with_repair(library, planned, result, run_id, secrets, desktop, context)
-    if result.status == "stopped" and context.access.is_ending:
-        if untouched := not any(step.sent for step in result.steps):
-            result.status, result.steps, result.message = "queued", [], ""
-            result.at, result.past = (), False
+
+    def _record_shutdown(self, number: int) -> None:
+        """The service was ended during the run. If nothing was clicked or typed yet, the run goes back in the queue."""
+        run = self.run
+        if untouched := not any(step.sent for step in run.steps):
+            run.status, run.steps, run.message = "queued", [], ""
+            run.at, run.past = (), False
         else:
-            result.status, result.message = "failed", "The service was ended in the middle. Check what was done."
-        library.update_run(run_id, result)
+            run.status, run.message = "failed", "The service was ended in the middle. Check what was done."
+        self.library.update_run(number, run)
         if untouched:
             raise Postponed
 
 
-def _perform_with_repair(
-    library: Library,
-    planned: Plan,
-    result: Run,
-    run_id: int,
-    secrets: dict[str, str],
-    desktop: Desktop,
-    context: JobContext,
-) -> None:
-    perform(library, planned, result, run_id, secrets, desktop, context)
-    if result.status == "stuck" and settings.MODEL_REPAIRS.of(library) == "yes":
-        from deskhand.service.recovery import stuck_runs
-
-        stuck_runs.repair_unasked(library, planned, result, run_id, secrets, desktop, context)
+@contextlib.contextmanager
+def _recording_errors(library: Library, number: int, run: Run) -> Iterator[None]:
+    """Puts an error on the record of a run that is still in the queue."""
+    try:
+        yield
+    except Postponed as error:
+        raise Stopped(f"The service was ended. Run {number} stays queued, and goes on when it starts again.") from error
+    except Exception as error:
+        run_records.end(run, error)
+        if (row := library.store.run(number)) and row.status == "queued":
+            library.update_run(number, run)
+        raise

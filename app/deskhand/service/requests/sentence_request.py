@@ -4,7 +4,6 @@ import contextlib
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,18 +18,18 @@ from deskhand.service.triggers.schedule_parser import UnclearSchedule
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task, Wording
+from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
 from deskhand.task.text import dates, template
 from deskhand_resources import vocabulary
 
 MOST_WORDINGS = 50
 
-Result = dict[str, Any]
 # Given a task, its values, and the slots whose values were quoted.
-Do = Callable[[str, Mapping[str, str], frozenset[str]], Result]
+Do = Callable[[str, Mapping[str, str], frozenset[str]], RunResult]
 
 
-def ask(library: Library, request: str, context: JobContext) -> Result:
+def ask(library: Library, request: str, context: JobContext) -> RunResult:
     text_limits.check_request(request)
     saved, damaged = library.tasks()
     tasks = [one.task for one in saved]
@@ -114,8 +113,10 @@ def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bo
     )
 
 
-def _run(library: Library, context: JobContext, name: str, given: Mapping[str, str], quoted: frozenset[str]) -> Result:
-    return replies.result(*run_request.run(library, name, given, context, quoted))
+def _run(
+    library: Library, context: JobContext, name: str, given: Mapping[str, str], quoted: frozenset[str]
+) -> RunResult:
+    return replies.result(*run_request.run_task(library, name, given, context, quoted))
 
 
 def _schedule(
@@ -125,7 +126,7 @@ def _schedule(
     name: str,
     given: Mapping[str, str],
     quoted: frozenset[str],
-) -> Result:
+) -> RunResult:
     return schedules.create(library, name, again.when, given, again.tell, None, context, quoted)
 
 
@@ -171,7 +172,7 @@ def _is_no_order(request: str, tasks: list[Task]) -> bool:
 
 def _guessed(
     library: Library, guesses: list[taught_words.Understood], remark: str, context: JobContext, do: Do, when: str
-) -> Result | None:
+) -> RunResult | None:
     """None if the user meant none of them."""
     guess = guesses[0]
     if len(guesses) > 1 and (context.dry_run or not context.ask_yes):
@@ -201,7 +202,7 @@ def _keep_wording(library: Library, guess: taught_words.Understood) -> None:
         library.save(replace(task, wordings=wordings), change="another wording")
 
 
-def _carry_out(library: Library, reading: taught_words.Understood, context: JobContext, do: Do) -> Result:
+def _carry_out(library: Library, reading: taught_words.Understood, context: JobContext, do: Do) -> RunResult:
     task, given, facts = reading.task, dict(reading.values), library.facts()
     quoted = _quoted(reading)
     for slot in task.slots:
@@ -253,6 +254,6 @@ def _spelt_out(reading: taught_words.Understood) -> str:
     return f"{reading.task.name} ({shown})" if shown else reading.task.name
 
 
-def _stuck(message: str, reading: taught_words.Understood | None = None) -> Result:
+def _stuck(message: str, reading: taught_words.Understood | None = None) -> RunResult:
     name, shown = (reading.task.name, _shown(reading)) if reading else ("", {})
     return replies.result(Run(name, shown, "stuck", message=message.strip()))

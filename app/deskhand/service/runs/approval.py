@@ -43,7 +43,10 @@ def trusted(library: Library, saved: SavedTask, planned: Plan, context: JobConte
     announce(planned, context)
     question = f"{what_it_launches(task)}. It has never run here. Do you trust it?"
     if not (context.approved or (context.ask_yes and context.ask_yes(question))):
-        raise Stuck(f"{what_it_launches(task)}. It has never run here, so I did nothing. Approve it with --yes.")
+        raise Stuck(
+            f"{what_it_launches(task)}. It has never run here, so I did nothing. Approve it with --yes.",
+            code="needs_approval",
+        )
     return library.task(task.name, library.save(replace(task, imported=False), change="approved"))
 
 
@@ -51,7 +54,7 @@ def approved(library: Library, saved: SavedTask, plans: list[Plan], context: Job
     """Raises Stuck before anything is done, where a question would come up that nobody can answer."""
     saved = trusted(library, saved, plans[0], context)
     if not context.approved and not context.ask_yes and (step := first_commit(plans)):
-        raise Stuck(f'"{step}" cannot be taken back, so I did nothing. Approve it with --yes.')
+        raise Stuck(f'"{step}" cannot be taken back, so I did nothing. Approve it with --yes.', code="needs_approval")
     return saved
 
 

@@ -12,7 +12,8 @@ OWN_FAULT = "Deskhand failed by a fault of its own. Check what was done."
 
 
 def claim(library: Library, run_id: int, result: Run) -> bool:
-    status, result.status = result.status, "running"
+    """Marks a queued or stuck run as running. False if another process has taken or removed it meanwhile."""
+    status, result.status, result.code = result.status, "running", ""
     return library.store.claim_run(run_id, status, process_mark(), as_json(result))
 
 
@@ -29,6 +30,8 @@ def ended_by_errors(result: Run) -> Iterator[None]:
 def end(result: Run, error: Exception) -> None:
     result.status = "stuck" if isinstance(error, Stuck) else "stopped" if isinstance(error, Stopped) else "failed"
     result.message = str(error) if isinstance(error, DeskhandError) else OWN_FAULT
+    if not result.steps:
+        result.code = error.code if isinstance(error, DeskhandError) else "internal"
 
 
 def begin(library: Library, saved: SavedTask, result: Run, context: JobContext, **batch: str | int) -> int:

@@ -3,12 +3,13 @@
 import contextlib
 import itertools
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskhand.service import replies
 from deskhand.service.context import JobContext
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library, as_json, keyring_name
@@ -20,7 +21,8 @@ from deskhand.task.errors import BadInput
 from deskhand.task.formats.upgrade import digest
 from deskhand.task.model import Read, Task
 from deskhand.task.plan import plan
-from deskhand.task.run import Run, result_of
+from deskhand.task.reply_models import DamagedSchedule, RunResult, ScheduleDetails
+from deskhand.task.run import Run
 from deskhand.task.text import template
 from deskhand_memory.schedule_rows import ScheduleRow
 from deskhand_memory.secrets import variable_for
@@ -51,7 +53,7 @@ def create(
     missed: Missed | None,
     context: JobContext,
     literal: frozenset[str] = frozenset(),
-) -> dict[str, Any]:
+) -> RunResult:
     """Asking twice must not make a task run twice, so a schedule that is there already is only changed."""
     from deskhand.service.runs import approval, run_records, secret_lookup
 
@@ -64,11 +66,14 @@ def create(
     twin, schedule = _twin(library, name, schedule) or (None, schedule)
     rule = schedule.tell if tell is None else _rule(tell, saved.task)
     schedule, recurrence = replace(schedule, tell=rule, missed=missed or schedule.missed), schedule.recurrence
-    times: dict[str, Any] = {"schedule": None, "when": recurrence.words, "next": recurrence.coming(now)}
+
+    def reply(number: int | None) -> RunResult:
+        return {**replies.result(result), "schedule": number, "when": recurrence.words, "next": recurrence.coming(now)}
+
     what = f'"{template.fill(saved.task.sentence, plain)}" {recurrence.words}'
     result.message = f"I would do {what}. Nothing was changed, as this was a dry run."
     if context.dry_run:
-        return result_of(result) | times
+        return reply(None)
     if not twin and len(library.schedules.all()) >= MOST_SCHEDULES:
         raise BadInput(f"There are {MOST_SCHEDULES} schedules already. Remove one first.")
     with run_records.ended_by_errors(result):
@@ -87,12 +92,13 @@ def create(
                 raise BadInput(f"No keyring took the {slot}. Start `deskhand serve` with it in {variable_for(slot)}.")
         body = as_json(replace(schedule, resumed=now))
         library.schedules.change(number, body=body, paused="", due=recurrence.next_after(now))
-        result.status, times["schedule"] = "done", number
+        result.status = "done"
         reads = any(tree.records_in(saved.task, Read))
         news = rule.words if reads or rule != AlertRule() else "if it needs you"
         result.message = f"Schedule {number}: I will do {what}, and tell you {news}."
         result.message += " Each run will wait for your OK." * bool(step)
-    return result_of(result) | times
+        return reply(number)
+    return reply(None)
 
 
 def _twin(library: Library, task: str, new: Schedule, other_than: int = 0) -> tuple[int, Schedule] | None:
@@ -196,7 +202,7 @@ def _is_approved(library: Library, task: str, schedule: Schedule) -> bool:
     return False
 
 
-def page(library: Library, row: ScheduleRow) -> dict[str, Any]:
+def page(library: Library, row: ScheduleRow) -> ScheduleDetails | DamagedSchedule:
     if not (schedule := decoded(row)):
         return {"schedule": row.id, "task": row.task, "damaged": True}
     last = next(map(library.saved_run, library.store.runs_of_schedule(row.id, 1)), None)
@@ -211,6 +217,6 @@ def page(library: Library, row: ScheduleRow) -> dict[str, Any]:
         "missed": schedule.missed,
         "approved": _is_approved(library, row.task, schedule),
         "paused": row.paused,
-        "last": last and {"run": last.id, "status": last.run.status},
+        "last": {"run": last.id, "status": last.run.status} if last else None,
         "next": [] if row.paused else schedule.recurrence.coming(library.clock()),
     }

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from deskhand.desktop.protocol import Accessibility, Desktop
+from deskhand.desktop.protocol import Accessibility, Display, Input
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame
@@ -40,15 +40,17 @@ class Recorder:
 
     def __init__(
         self,
-        desktop: Desktop,
+        display: Display,
+        input_source: Input,
         accessibility: Accessibility,
         on_moment: Callable[[Moment], None],
         on_tail: Callable[[list[Moment]], None],
         steering: Steering,
     ) -> None:
-        self._desktop, self._on_moment, self._on_tail, self._steering = desktop, on_moment, on_tail, steering
+        self._display, self._input = display, input_source
+        self._on_moment, self._on_tail, self._steering = on_moment, on_tail, steering
         self._events: queue.SimpleQueue[InputEvent] = queue.SimpleQueue()
-        self._frames = [desktop.grab()]
+        self._frames = [display.grab()]
         self._trees = TreeWatcher(accessibility, self._frames[0])
         self._reader = GestureReader(self._frames[0].pointer)
         self._since = 0.0  # the end of the last final gesture
@@ -57,7 +59,7 @@ class Recorder:
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[None]:
-        with contextlib.closing(self._trees), self._desktop.listen(self._events.put):
+        with contextlib.closing(self._trees), self._input.listen(self._events.put):
             yield
 
     def record(self, finish: threading.Event) -> None:
@@ -70,7 +72,7 @@ class Recorder:
                     finish.set()
             if finish.is_set():
                 return
-            self._frames, self._left_at, self._unsaved_since = [self._desktop.grab()], None, None
+            self._frames, self._left_at, self._unsaved_since = [self._display.grab()], None, None
             self._trees.note(self._frames[0], has_changed=True)
             self._reader, self._since = GestureReader(self._frames[0].pointer), 0.0
             self._steering.resting.clear()
@@ -129,7 +131,7 @@ class Recorder:
             self._trees.note_input()
 
     def _look(self) -> None:
-        frame, last = self._desktop.grab(), self._frames[-1]
+        frame, last = self._display.grab(), self._frames[-1]
         has_changed = frame.windows != last.windows or bool(changed_boxes(last.image, frame.image))
         self._trees.note(frame, has_changed)
         if not has_changed:

@@ -42,7 +42,7 @@ class SpreadsheetDialog(Dialog):
         try:
             return whole, self._submit(client, dry_run=True, resume=True).wait()
         except BadInput as error:
-            return whole, "" if "nothing to resume" in str(error) else str(error)
+            return whole, "" if error.code == "nothing_to_resume" else str(error)
 
     def _checked(self, found: tuple[Data, Data | str]) -> None:
         count, rest = found[0]["rows"].get("planned", 0), found[1]

@@ -111,11 +111,11 @@ def _reading_order(first: QWidget, second: QWidget) -> int:
 
 def confirm(host: QWidget, title: str, words: str, button: str, action: Callable[[], object]) -> None:
     """For what cannot be taken back. The focus begins on the safe answer."""
-    sheet = Dialog(host, title, 420)
+    dialog = Dialog(host, title, 420)
 
     def go_ahead() -> None:
-        sheet.close()
+        dialog.close()
         action()
 
-    keep = Button("Cancel", sheet.close)
-    sheet.open(Text(words), buttons=[keep, Button(button, go_ahead, kind="danger")], focus=keep)
+    keep = Button("Cancel", dialog.close)
+    dialog.open(Text(words), buttons=[keep, Button(button, go_ahead, kind="danger")], focus=keep)

@@ -1,32 +1,33 @@
 """Text, which is never taken for markup, and pictures."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from typing import cast
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QImage, QPaintEvent, QTransform
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QImage, QPaintEvent, QTextLayout, QTextLine, QTextOption, QTransform
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
-from deskhand.ui.kit.painting import CENTRE, line_height, painting, rounded, width_of, write
+from deskhand.ui.kit.painting import line_height, painting, rounded, width_of, write
 from deskhand.ui.look import look
 
 LONGEST_SHOWN = 1500
-CHIP_PADDING = 7
+NO_BREAK = "\N{NO-BREAK SPACE}"
+CHIP_PADDING = 2 * NO_BREAK
 
 
 class Text(QWidget):
-    """It wraps, up to so many lines. Each key of `chips` that stands in it is shown as a chip with that value."""
+    """Plain text that wraps, up to so many lines. Each key of `chips` in it is shown as a chip with its value."""
 
     def __init__(
         self, text: str = "", role: str = "body", colour: str = "text", lines: int = 12, centred: bool = False
     ) -> None:
         super().__init__()
         self._role, self._colour, self._lines, self._centred = role, colour, lines, centred
-        self._words: list[tuple[str, bool, int]] = []
-        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setSizePolicy(policy)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.text, self._chips = "", dict[str, str]()
+        self._layout, self._chip_spans = QTextLayout(), list[tuple[int, int]]()
         self.say(text)
 
     def say(self, text: str, colour: str = "", chips: Mapping[str, str] | None = None) -> "Text":
@@ -35,58 +36,69 @@ class Text(QWidget):
         self.text, self._colour, self._chips = text, colour or self._colour, dict(chips or {})
         self.setAccessibleName(text)
         keys = "|".join(map(re.escape, sorted(filter(None, self._chips), key=len, reverse=True))) or "(?!)"
-        self._words = []
+        shown, self._chip_spans = "", []
         for piece in re.split(rf"((?<!\w)(?:{keys})(?!\w))", text[:LONGEST_SHOWN]):
             if piece in self._chips:
-                self._words.append(
-                    (self._chips[piece], True, width_of(self._chips[piece], self._role) + 2 * CHIP_PADDING)
-                )
-            else:  # scripts without spaces, and long addresses, must wrap too
-                words = re.findall(r"\s+|[^\s\u2e80-\u9fff]{1,24}|\S", piece)
-                self._words += [(w, False, width_of(" " if w.isspace() else w, self._role) - 2) for w in words]
-        self._fit()
+                chip = CHIP_PADDING + re.sub(r"\s", NO_BREAK, self._chips[piece]) + CHIP_PADDING
+                self._chip_spans.append((_qt_length(shown), _qt_length(shown + chip)))
+                shown += chip
+            else:
+                shown += re.sub(r"\s+", " ", piece)
+        self._layout.setText(shown)
+        self._wrap()
         self.update()
         return self
-
-    def _placed(self, width: int) -> Iterator[tuple[str, bool, int, int, int]]:
-        x = line = 0
-        for word, is_chip, room in self._words:
-            if x and x + room > width and not word.isspace():
-                x, line = 0, line + 1
-            yield word, is_chip, x, line, min(room, width)
-            x += room
 
     def _pitch(self) -> int:
         return line_height(self._role) + (6 if self._chips else 2)
 
-    def _fit(self) -> None:
-        lines = max((line + 1 for *_, line, _ in self._placed(self.width())), default=0)
-        self.setFixedHeight(min(lines, self._lines) * self._pitch())
+    def _wrap(self) -> None:
+        layout, pitch = self._layout, self._pitch()
+        option = QTextOption(Qt.AlignmentFlag.AlignHCenter if self._centred else Qt.AlignmentFlag.AlignLeft)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout.setTextOption(option)
+        layout.setFont(look.font(self._role))
+        layout.beginLayout()
+        while layout.text() and layout.lineCount() < self._lines and (line := layout.createLine()).isValid():
+            line.setLineWidth(self.width())
+            line.setPosition(QPointF(0, line.lineNumber() * pitch + (pitch - line.height()) / 2))
+        layout.endLayout()
+        self.setFixedHeight(layout.lineCount() * pitch)
 
     def sizeHint(self) -> QSize:
-        return QSize(min(sum(room for *_, room in self._words) + 2, 200), self.height())
+        return QSize(min(width_of(self._layout.text(), self._role), 200), self.height())
 
     def resizeEvent(self, _: object) -> None:
-        self._fit()
+        self._wrap()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        placed, pitch, ink = list(self._placed(self.width())), self._pitch(), look.colour(self._colour)
-        ends = {line: x + room for word, _, x, line, room in placed if not word.isspace()}
+        text, pitch, ink = self._layout.text(), self._pitch(), look.colour(self._colour)
+        tone = "amber" if look.teaching else "glow"
         with painting(self) as painter:
-            for index, (word, is_chip, x, line, room) in enumerate(placed):
-                box = QRectF(x + (self.width() - ends.get(line, 0)) / 2 * self._centred, line * pitch, room + 2, pitch)
-                if line == self._lines - 1 and placed[-1][3] > line and not is_chip:
-                    if not any(chip and at == line for _, chip, _, at, _ in placed[index:]):
-                        rest = "".join(later[0] for later in placed[index:])
-                        left = box.x() + (room if word.isspace() else 0)
-                        write(painter, QRectF(left, box.y(), self.width() - left, pitch), rest, self._role, ink)
-                        return
-                if is_chip:
-                    tone = "amber" if look.teaching else "glow"
-                    rounded(painter, box.adjusted(0, 1, -2, -1), 8, look.colour(tone, 0.14), look.colour(tone, 0.85))
-                    write(painter, box.adjusted(3, 0, -5, 0), word, self._role, ink, CENTRE)
-                elif not word.isspace():
-                    write(painter, box, word, self._role, ink)
+            for number in range(self._layout.lineCount()):
+                line = self._layout.lineAt(number)
+                start, end = line.textStart(), line.textStart() + line.textLength()
+                for first, last in self._chip_spans:
+                    if first < end and last > start:
+                        left, right = (_x_at(line, position) for position in (max(first, start), min(last, end)))
+                        box = QRectF(left + 1, number * pitch + 1, right - left - 2, pitch - 2).normalized()
+                        rounded(painter, box, 8, look.colour(tone, 0.14), look.colour(tone, 0.85))
+                painter.setPen(ink)
+                if number == self._lines - 1 and end < _qt_length(text):  # `write` ends what is too long with "…"
+                    rest = text.encode("utf-16-le", "surrogatepass")[2 * start :].decode("utf-16-le", "replace")
+                    left = _x_at(line, start)
+                    write(painter, QRectF(left, number * pitch, self.width() - left, pitch), rest, self._role, ink)
+                else:
+                    line.draw(painter, QPointF())
+
+
+def _qt_length(text: str) -> int:
+    """Qt counts positions in UTF-16, where an emoji takes two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _x_at(line: QTextLine, position: int) -> float:
+    return cast(tuple[float, int], line.cursorToX(position))[0]
 
 
 def caption(text: str) -> Text:

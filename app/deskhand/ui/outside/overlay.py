@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication, QPainterPath, QPainterPathStroker, QP
 from PySide6.QtWidgets import QWidget
 
 from deskhand.task.display.cursor_and_hotkeys import OVERLAY_SECONDS, OVERLAY_TITLE
-from deskhand.task.run import Event
+from deskhand.task.events import PointingEvent
 from deskhand.ui import words
 from deskhand.ui.activity import Activity
 from deskhand.ui.cursor import GLIDE, arrow_at, draw_cursor, label_box
@@ -31,7 +31,7 @@ class Overlay(QWidget):
         )
         self._timer.timeout.connect(self.hide)
 
-    def point(self, activity: Activity, event: Event) -> None:
+    def point(self, activity: Activity, event: PointingEvent) -> None:
         if activity.is_here:
             screen = QGuiApplication.primaryScreen()
             self._label, self._room = words.doing(event["label"]), QRectF(screen.virtualGeometry())

@@ -16,7 +16,7 @@ from deskhand.ui.dialogs.values_dialog import ScheduleDialog, run_task
 from deskhand.ui.kit.buttons import Button, Entry, Toggle, icon_button, pop_up
 from deskhand.ui.kit.chart import Chart
 from deskhand.ui.kit.dialog import Dialog, confirm
-from deskhand.ui.kit.picker import Picker
+from deskhand.ui.kit.file_dialog import choose_file
 from deskhand.ui.kit.rows_and_columns import Item, column, fill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Field, Photo, Text, caption, hint
@@ -226,7 +226,7 @@ class TaskPage(Page):
             self.workspace.link.call(fetch, lambda _: self.workspace.complain(f"Saved as {file}"))
 
         stem = "-".join("".join(c if c.isalnum() else " " for c in self._name).split())
-        Picker(self.host, "Save as", save, [Path(ending).suffix], f"{stem}-{ending}")
+        choose_file(self.host, "Save as", save, [Path(ending).suffix], f"{stem}-{ending}")
 
     def _rename(self) -> None:
         def rename() -> None:
@@ -255,7 +255,7 @@ class TaskPage(Page):
         self.go(None)
 
     def _choose_sheet(self) -> None:
-        Picker(self.host, "Choose a spreadsheet", self._check_sheet, ENDINGS)
+        choose_file(self.host, "Choose a spreadsheet", self._check_sheet, ENDINGS)
 
     def _check_sheet(self, file: Path) -> None:
         SpreadsheetDialog(self.host, self.workspace, self._name, partial(self.go, None), file)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.client import Client, transfers
 from deskhand.ui.kit.buttons import Button, Entry, icon_button, pop_up
-from deskhand.ui.kit.picker import Picker
+from deskhand.ui.kit.file_dialog import choose_file
 from deskhand.ui.kit.rows_and_columns import refill, row
 from deskhand.ui.workspace import Workspace
 
@@ -64,7 +64,9 @@ class Dock(QWidget):
         close = partial(workspace.request, "DELETE", "/desktop/window", window=front.get("window"))
         entries += [("Close this window", close if front else None), None]
         entries += [("Send it my clipboard", self._paste), ("Fetch its clipboard", self._copy)]
-        entries.append(("Send it a file…", lambda: Picker(self._host, "Send a file to the shared folder", self._send)))
+        entries.append(
+            ("Send it a file…", lambda: choose_file(self._host, "Send a file to the shared folder", self._send))
+        )
         if workspace.is_local:
             entries.append(
                 ("Open the shared folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(desktop["shared"])))

@@ -43,7 +43,7 @@ class HelpCard(Glass):
         items.append(Text(words.reason(run), lines=3))
         stop = Button("Stop", self._give_up, "square")
         if not step:
-            needs_ok = "your OK" in run["message"]
+            needs_ok = run.get("code") == "needs_approval"
             go = Button(
                 "Go ahead" if needs_ok else "Try again", partial(self._go_on, "none", yes=needs_ok), kind="accent"
             )

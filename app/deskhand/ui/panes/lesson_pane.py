@@ -1,7 +1,6 @@
 """The user's pane during a lesson: the steps as they are done."""
 
 import base64
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -71,7 +70,7 @@ class LessonPane(QWidget):
         if not (lesson := self._workspace.activities.lesson):
             return
         kept = lesson.kept  # a typed value is highlighted at once, before its step is understood
-        typed = (found[1] for one in kept.values() if (found := re.fullmatch(r'Type "(.+)"', one.description)))
+        typed = (one.typed for one in kept.values() if one.typed)
         values = (*lesson.values.values(), *(text for text in typed if text in lesson.title))
         chips = {value: value for value in values if len(value) < 40}
         self._sentence.say(lesson.title, chips=chips)

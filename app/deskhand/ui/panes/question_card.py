@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from deskhand.task.run import Event
+from deskhand.task.events import QuestionEvent
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button
 from deskhand.ui.kit.rows_and_columns import column, refill, row
@@ -36,7 +36,7 @@ class QuestionCard(Glass):
             other = row(None, Button(model, self._settings, kind="bare", size=30))
             refill(self._items, [caption("That is new to me"), ask, offer, other])
 
-    def _ask(self, job: int, question: Event) -> None:
+    def _ask(self, job: int, question: QuestionEvent) -> None:
         answer, text = partial(self._workspace.answer, job, question["question"]), question["message"]
         if question["kind"] == "yes":  # it takes no focus, so that a stray Enter approves nothing
             buttons = row(

@@ -15,7 +15,7 @@ from deskhand.ui import words
 from deskhand.ui.dialogs.teach_dialog import TeachDialog
 from deskhand.ui.dialogs.values_dialog import import_task, run_task
 from deskhand.ui.kit.buttons import Button, icon_button
-from deskhand.ui.kit.picker import Picker
+from deskhand.ui.kit.file_dialog import choose_file
 from deskhand.ui.kit.rows_and_columns import Scroller, column, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Field, Text, caption, hint
@@ -50,7 +50,9 @@ class TasksPane(QWidget):
         self._list.show_items([empty := hint("None yet. Teach me one, or begin with the practice page.")])
         self._empty = empty
         bring_in = icon_button(
-            "Import a task", "upload", lambda: Picker(host, "Import a task", partial(import_task, workspace), [".zip"])
+            "Import a task",
+            "upload",
+            lambda: choose_file(host, "Import a task", partial(import_task, workspace), [".zip"]),
         )
         teach = Button("Teach me a task", lambda: TeachDialog(host, workspace), "circle-dot", size=44).wide()
         column(

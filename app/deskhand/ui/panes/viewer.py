@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from deskhand.task.run import Event
+from deskhand.task.events import PointingEvent
 from deskhand.ui import words
 from deskhand.ui.activity import Activity
 from deskhand.ui.cursor import GLIDE, draw_cursor
@@ -67,7 +67,7 @@ class Viewer(QWidget):
         self._picture.setDevicePixelRatio(self.devicePixelRatioF())
         self.update()
 
-    def _point(self, activity: Activity, event: Event) -> None:
+    def _point(self, activity: Activity, event: PointingEvent) -> None:
         if activity.is_on_own:
             self._label, self._target = event["label"], QRectF(*event["box"]) if event["box"] else None
             self._cursor.to(QPointF(*event["point"]))

@@ -1,46 +1,69 @@
 """The routes for the service itself, and for its jobs."""
 
 import os
+import threading
 from importlib import metadata
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from typing_extensions import TypedDict
 
 from deskhand.client.local import SESSION_VARIABLES
 from deskhand.service.api.routing import route
+from deskhand.service.desktops.desktop_registry import DesktopRegistry
 from deskhand.service.jobs import job_requests
-from deskhand.service.jobs.service import Service
+from deskhand.service.jobs.job_runner import JobRunner
 from deskhand.service.library.text_limits import check_text
-from deskhand.service.replies import Data
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
+from deskhand.task.events import Event
+from deskhand.task.reply_models import JobDescription
 
 LONGEST_POLL = 30
 
 
+class ActiveJob(JobDescription):
+    job: int
+
+
+class ServiceStatus(TypedDict):
+    version: str
+    pid: int
+    has_desktop: bool
+    jobs: list[ActiveJob]
+
+
+class SubmittedJob(TypedDict):
+    job: int
+
+
+class JobEvents(TypedDict):
+    events: list[Event]
+    next: int
+
+
 @route("GET", "/status")
-def status(service: Service) -> Data:
-    jobs = [{"job": job.number} | job.about for job in service.jobs()]
+def status(jobs: JobRunner, desktops: DesktopRegistry) -> ServiceStatus:
     return {
         "version": metadata.version("deskhand"),
         "pid": os.getpid(),
-        "has_desktop": service.has_desktop,
-        "jobs": jobs,
+        "has_desktop": desktops.has_own,
+        "jobs": [{"job": job.number, **job.about} for job in jobs.under_way()],
     }
 
 
 @route("POST", "/end")
-def end(service: Service) -> None:
-    service.ending.set()
+def end(ending: threading.Event) -> None:
+    ending.set()
 
 
 @route("POST", "/session")
-def adopt_session(service: Service, variables: dict[str, str]) -> None:
+def adopt_session(desktops: DesktopRegistry, variables: dict[str, str]) -> None:
     """The service may have begun before the user's present login, and must find the screen that they now sit at."""
     for name in SESSION_VARIABLES:
         check_text(value := variables.get(name, ""), name)
-        if name == "XAUTHORITY" and service.has_desktop:
-            service.own.session.keys.adopt(value)
+        if name == "XAUTHORITY" and desktops.has_own:
+            desktops.own.session.keys.adopt(value)
         elif value:
             os.environ[name] = value
         else:
@@ -48,40 +71,41 @@ def adopt_session(service: Service, variables: dict[str, str]) -> None:
 
 
 @route("POST", "/jobs")
-def submit(service: Service, work: job_requests.JobRequest) -> Data:
-    return {"job": service.submit(work).number}
+def submit(jobs: JobRunner, work: job_requests.JobRequest) -> SubmittedJob:
+    return {"job": jobs.submit(work).number}
 
 
 @route("GET", "/job")
-def events(
-    service: Service,
+def job_events(
+    jobs: JobRunner,
     job: int,
     since: Annotated[int, Meta(ge=0, le=2**31)] = 0,
     wait: Annotated[float, Meta(ge=0, le=LONGEST_POLL)] = 0,
-) -> Data:
-    return service.job(job).since(since, wait)
+) -> JobEvents:
+    events, next_index = jobs.find(job).since(since, wait)
+    return {"events": events, "next": next_index}
 
 
 @route("POST", "/job/answer")
-def answer(service: Service, job: int, question: int, answer: bool | str) -> None:
-    service.job(job).answer(question, answer)
+def answer(jobs: JobRunner, job: int, question: int, answer: bool | str) -> None:
+    jobs.find(job).answer(question, answer)
 
 
 @route("POST", "/job/stop")
-def stop(service: Service, job: int) -> None:
-    service.job(job).stop()
+def stop(jobs: JobRunner, job: int) -> None:
+    jobs.find(job).stop()
 
 
 @route("POST", "/job/steer")
 def steer(
-    service: Service,
+    jobs: JobRunner,
     job: int,
     action: Literal["finish", "discard", "pause", "resume", "read", "drop", "note"],
     point: Point = (0, 0),
     gesture: int = 0,
     text: str = "",
 ) -> None:
-    found = service.job(job)
+    found = jobs.find(job)
     steering = found.context.steering
     if action in ("finish", "discard"):
         steering.discarded = action == "discard"

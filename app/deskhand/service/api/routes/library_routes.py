@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta
+from typing_extensions import TypedDict
 
 from deskhand.client.transfers import LARGEST_EXPORT
 from deskhand.service import replies
@@ -10,30 +11,54 @@ from deskhand.service.api.routing import route
 from deskhand.service.batches.spreadsheets.result_sheet import as_csv
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library
-from deskhand.service.replies import Data
 from deskhand.service.triggers import schedules
 from deskhand.task.errors import BadInput
+from deskhand.task.reply_models import (
+    DamagedSchedule,
+    MemoryEntry,
+    NoticeEntry,
+    ReadingEntry,
+    RunDetails,
+    RunSummary,
+    ScheduleDetails,
+    TaskDetails,
+    TaskSummary,
+    UnusableTask,
+)
 from deskhand.task.run import UNDER_WAY
 
 Number = Annotated[int, Meta(ge=-(2**63) + 1, le=2**63 - 1)]
 Most = Annotated[int, Meta(ge=1, le=100_000)]
 
 
+class SettingEntry(TypedDict):
+    setting: str
+    value: str
+    help: str
+
+
 @route("GET", "/tasks")
-def tasks(library: Library) -> list[Data]:
+def tasks(library: Library) -> list[TaskSummary | UnusableTask]:
     sound, damaged = library.tasks()
-    unfinished = [{"task": name, "unfinished": True} for name in library.unfinished()]
-    return [*map(replies.task_line, sound), *({"task": name, "damaged": True} for name in damaged), *unfinished]
+    unfinished = [UnusableTask(task=name, unfinished=True) for name in library.unfinished()]
+    return [
+        *map(replies.task_summary, sound),
+        *(UnusableTask(task=name, damaged=True) for name in damaged),
+        *unfinished,
+    ]
 
 
 @route("GET", "/task")
-def task(library: Library, name: str) -> Data:
-    history = [dict(zip(("version", "saved", "change"), row, strict=True)) for row in library.store.history(name)]
-    return replies.task_page(library.task(name)) | {"history": history}
+def task(library: Library, name: str) -> TaskDetails:
+    details = replies.task_details(library.task(name))
+    details["history"] = [
+        {"version": version, "saved": saved, "change": change} for version, saved, change in library.store.history(name)
+    ]
+    return details
 
 
-def _changed(library: Library, name: str, message: str) -> Data:
-    return {"message": message} | replies.task_page(library.task(name))
+def _changed(library: Library, name: str, message: str) -> TaskDetails:
+    return {**replies.task_details(library.task(name)), "message": message}
 
 
 @route("POST", "/task/rename")
@@ -42,7 +67,7 @@ def rename(library: Library, name: str, new_name: str) -> None:
 
 
 @route("POST", "/task/defaults")
-def set_defaults(library: Library, name: str, defaults: dict[str, str]) -> Data:
+def set_defaults(library: Library, name: str, defaults: dict[str, str]) -> TaskDetails:
     from deskhand.service.editing import task_edits
 
     task_edits.set_defaults(library, name, defaults)
@@ -50,14 +75,14 @@ def set_defaults(library: Library, name: str, defaults: dict[str, str]) -> Data:
 
 
 @route("POST", "/task/secret")
-def make_secret(library: Library, name: str, step: Number) -> Data:
+def make_secret(library: Library, name: str, step: Number) -> TaskDetails:
     from deskhand.service.editing import task_edits
 
     return _changed(library, name, task_edits.make_secret(library, name, step))
 
 
 @route("POST", "/task/undo")
-def undo(library: Library, name: str) -> Data:
+def undo(library: Library, name: str) -> TaskDetails:
     return _changed(library, name, f"Back to version {library.undo(name)}.")
 
 
@@ -74,7 +99,7 @@ def export(library: Library, name: str) -> bytes:
 
 
 @route("POST", "/task/import", LARGEST_EXPORT)
-def take_in(library: Library, content: bytes, file: str = "The file", name: str | None = None) -> Data:
+def take_in(library: Library, content: bytes, file: str = "The file", name: str | None = None) -> TaskDetails:
     from deskhand.service.library import exchange
     from deskhand.service.runs import approval
 
@@ -83,13 +108,13 @@ def take_in(library: Library, content: bytes, file: str = "The file", name: str 
 
 
 @route("GET", "/runs")
-def runs(library: Library, task: str | None = None, most: Most = 20) -> list[Data]:
-    return [*map(replies.run_line, library.runs(task, most))]
+def runs(library: Library, task: str | None = None, most: Most = 20) -> list[RunSummary]:
+    return [*map(replies.run_summary, library.runs(task, most))]
 
 
 @route("GET", "/run")
-def run(library: Library, number: int) -> Data:
-    return replies.run_page(library.run(number))
+def run(library: Library, number: int) -> RunDetails:
+    return replies.run_details(library.run(number))
 
 
 @route("DELETE", "/run")
@@ -111,7 +136,7 @@ def run_picture(library: Library, number: int, name: str) -> bytes:
 
 
 @route("GET", "/readings")
-def readings(library: Library, task: str, most: Most = 100_000) -> list[Data]:
+def readings(library: Library, task: str, most: Most = 100_000) -> list[ReadingEntry]:
     if task not in library.names():
         raise library.unknown(task)
     return replies.readings(library.runs(task, most))
@@ -131,12 +156,12 @@ def readings_as_csv(library: Library, task: str) -> bytes:
 
 
 @route("GET", "/schedules")
-def list_schedules(library: Library) -> list[Data]:
+def list_schedules(library: Library) -> list[ScheduleDetails | DamagedSchedule]:
     return [schedules.page(library, row) for row in library.schedules.all()]
 
 
 @route("POST", "/schedule")
-def change_schedule(library: Library, number: int, change: schedules.Change) -> Data:
+def change_schedule(library: Library, number: int, change: schedules.Change) -> ScheduleDetails | DamagedSchedule:
     schedules.change(library, number, change)
     return schedules.page(library, schedules.find(library, number))
 
@@ -147,8 +172,8 @@ def remove_schedule(library: Library, number: int) -> None:
 
 
 @route("GET", "/notices")
-def notices(library: Library, most: Most = 20) -> list[Data]:
-    return [*map(replies.notice, library.notices.latest(most))]
+def notices(library: Library, most: Most = 20) -> list[NoticeEntry]:
+    return [*map(replies.notice_entry, library.notices.latest(most))]
 
 
 @route("POST", "/notices/seen")
@@ -157,12 +182,12 @@ def mark_seen(library: Library, up_to: Number) -> None:
 
 
 @route("GET", "/facts")
-def facts(library: Library) -> list[Data]:
-    return [*map(replies.memory_line, library.memories.of_kind("fact") + library.memories.of_kind("note"))]
+def facts(library: Library) -> list[MemoryEntry]:
+    return [*map(replies.memory_entry, library.memories.of_kind("fact") + library.memories.of_kind("note"))]
 
 
 @route("GET", "/settings")
-def list_settings(library: Library, name: str | None = None) -> list[Data]:
+def list_settings(library: Library, name: str | None = None) -> list[SettingEntry]:
     chosen = settings.SETTINGS.values() if name is None else [settings.named(name)]
     return [{"setting": setting.name, "value": setting.of(library), "help": setting.help} for setting in chosen]
 

@@ -4,12 +4,12 @@ from deskhand.service import replies
 from deskhand.service.api.routing import route
 from deskhand.service.library.library import Library
 from deskhand.service.model_runs import model_settings
-from deskhand.service.replies import Data
-from deskhand.task.run import Event
+from deskhand.task.events import Event
+from deskhand.task.reply_models import ModelTest, TaskDetails
 
 
 @route("POST", "/model/test")
-def test(library: Library, model: dict[str, str] | None = None) -> Data:
+def test(library: Library, model: dict[str, str] | None = None) -> ModelTest:
     return model_settings.test(library, model or {})
 
 
@@ -19,10 +19,15 @@ def keep_key(library: Library, key: str, model: dict[str, str] | None = None) ->
 
 
 @route("POST", "/run/keep")
-def keep(library: Library, number: int | None = None, name: str | None = None) -> Data:
+def keep(library: Library, number: int | None = None, name: str | None = None) -> TaskDetails:
     from deskhand.service.model_runs import drafts
 
     warnings: list[Event] = []
     task = library.task(drafts.keep(library, number, name, warnings.append))
-    message = " ".join([*(event["message"] for event in warnings), "Kept. From now on this needs no model."])
-    return replies.task_page(task) | {"message": message}
+    message = " ".join(
+        [
+            *(event["message"] for event in warnings if event["event"] == "warning"),
+            "Kept. From now on this needs no model.",
+        ]
+    )
+    return {**replies.task_details(task), "message": message}

@@ -2,46 +2,59 @@
 
 import contextlib
 
+from typing_extensions import TypedDict
+
 from deskhand.service import replies
 from deskhand.service.api.routing import route
 from deskhand.service.editing import revisions
 from deskhand.service.library.library import Library, SavedTask
 from deskhand.service.library.text_limits import check_request, check_text
 from deskhand.service.model_runs import model_settings
-from deskhand.service.replies import Data
 from deskhand.service.triggers import schedules
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError
 from deskhand.task.model import Crop, Pointed, with_keys
+from deskhand.task.reply_models import RunResult, TaskDetails, TaskOverview, UnusableTask
 
 RUNS_AT_A_GLANCE = 14
 
 
+class SecretEntry(TypedDict):
+    task: str
+    secret: str
+    kept: bool
+
+
 @route("GET", "/overview")
-def overview(library: Library) -> list[Data]:
+def overview(library: Library) -> list[TaskOverview | UnusableTask]:
     """The task that was last changed or used comes first."""
     sound, damaged = library.tasks()
     timed = [schedules.page(library, row) for row in library.schedules.all()]
 
-    def glance(saved: SavedTask) -> Data:
+    def glance(saved: SavedTask) -> TaskOverview:
         name = saved.task.name
         runs = library.runs(name, RUNS_AT_A_GLANCE)
-        return replies.task_line(saved) | {
+        return {
+            **replies.task_summary(saved),
             "examples": {slot.name: slot.example for slot in saved.task.slots if not slot.secret},
             "schedules": [one for one in timed if one["task"] == name and "when" in one],
-            "last": next((replies.run_line(one) for one in runs if one.run.status != "skipped"), None),
+            "last": next((replies.run_summary(one) for one in runs if one.run.status != "skipped"), None),
             "readings": replies.readings(runs),
         }
 
-    cards = sorted(map(glance, sound), key=lambda card: max(card["saved"], (card["last"] or {}).get("started", "")))
-    unfinished = [{"task": name, "unfinished": True} for name in library.unfinished() if name not in library.names()]
-    return [*reversed(cards), *unfinished, *({"task": name, "damaged": True} for name in damaged)]
+    cards = sorted(
+        map(glance, sound), key=lambda card: max(card["saved"], card["last"]["started"] if card["last"] else "")
+    )
+    unfinished = [
+        UnusableTask(task=name, unfinished=True) for name in library.unfinished() if name not in library.names()
+    ]
+    return [*reversed(cards), *unfinished, *(UnusableTask(task=name, damaged=True) for name in damaged)]
 
 
 @route("POST", "/task/revise")
-def revise(library: Library, name: str, version: int, revision: revisions.Revision) -> Data:
+def revise(library: Library, name: str, version: int, revision: revisions.Revision) -> TaskDetails:
     revisions.revise(library, name, version, revision)
-    return replies.task_page(library.task(name))
+    return replies.task_details(library.task(name))
 
 
 @route("GET", "/task/picture")
@@ -62,7 +75,7 @@ def give_up(library: Library, number: int) -> None:
 
 
 @route("POST", "/facts")
-def remember(library: Library, text: str, instead_of: str = "") -> Data:
+def remember(library: Library, text: str, instead_of: str = "") -> RunResult:
     """`instead_of` is the subject of one that it corrects."""
     from deskhand.service.recall import personal_facts
 
@@ -87,7 +100,7 @@ def _secrets(library: Library) -> list[tuple[str, str]]:
 
 
 @route("GET", "/secrets")
-def secrets(library: Library) -> list[Data]:
+def secrets(library: Library) -> list[SecretEntry]:
     """No route gives a secret itself. The one without a task is the key for the model's server."""
     names = _secrets(library)
     with contextlib.suppress(BadInput):

@@ -1,0 +1,62 @@
+"""Starts a job for each run that a trigger has queued, and tells the user how it ended."""
+
+import contextlib
+from typing import cast
+
+from deskhand.service import replies
+from deskhand.service.context import JobContext
+from deskhand.service.jobs.event_bus import EventBus
+from deskhand.service.jobs.job_runner import JobRunner
+from deskhand.service.library.library import Library, SavedRun
+from deskhand.service.triggers import scheduler
+from deskhand.task.errors import BadInput, Stopped
+from deskhand.task.events import NoticeEvent
+from deskhand.task.reply_models import RunResult
+from deskhand.task.run import HERE, OWN
+
+PLACING_SECONDS = 10
+
+
+class TriggeredRuns:
+    def __init__(self, library: Library, jobs: JobRunner, events: EventBus, has_own_desktop: bool) -> None:
+        self._library, self._jobs, self._events, self._has_own_desktop = library, jobs, events, has_own_desktop
+        self._left_over = [row.id for row in library.store.unfinished_runs()]
+
+    def start_due(self) -> None:
+        """The service calls this every second."""
+        for queued in scheduler.claim_due(self._library, self._notice):
+            self._start(queued)
+
+    def recover(self) -> None:
+        """Takes up the runs that the last service left. A run of another process that is still alive is left alone."""
+        library = self._library
+        scheduler.drop_stale(library, self._notice)
+        for saved in map(library.saved_run, filter(None, map(library.store.run, self._left_over))):
+            if saved.run.status == "unknown":
+                library.update_run(saved.id, saved.run)
+                scheduler.report(library, saved, self._notice)
+            elif saved.run.status == "queued" and all(
+                job.about.get("run") != saved.id for job in self._jobs.under_way()
+            ):
+                self._start(saved)
+
+    def _start(self, queued: SavedRun) -> None:
+        def do(context: JobContext) -> RunResult:
+            from deskhand.service.requests import run_request  # an idle service need not load all that a run does
+
+            outcome = run_request.run_queued(self._library, queued, context)
+            with contextlib.suppress(BadInput):  # the run was deleted with its task
+                scheduler.report(self._library, self._library.run(queued.id), self._notice)
+            return replies.result(*outcome)
+
+        desktop = queued.run.desktop if self._has_own_desktop or queued.run.desktop != OWN else HERE
+        with contextlib.suppress(Stopped):
+            job = self._jobs.start(
+                {"do": "run", "task": queued.run.task, "run": queued.id, "desktop": desktop}, False, do
+            )
+            job.placed.wait(PLACING_SECONDS)  # so that the runs keep their order
+
+    def _notice(self, kind: str, message: str, run: int) -> None:
+        if notice := self._library.notices.add(kind, message, run):
+            self._events.publish(cast(NoticeEvent, {"event": "notice", **replies.notice_entry(notice)}))
+            self._events.notify_without_window(message)

@@ -1,0 +1,232 @@
+"""The shape of each JSON reply, which the service sends and `deskhand --json` prints.
+
+The OpenAPI schema is made from these. Released keys keep their meaning, so add keys, and never change or remove one.
+"""
+
+from typing import Literal, NotRequired
+
+# Pydantic, which makes the schema, needs this TypedDict on Python 3.11.
+from typing_extensions import TypedDict
+
+from deskhand.task.errors import ErrorCode
+from deskhand.task.run import Status
+
+
+class Failure(TypedDict):
+    kind: Literal["input", "stopped", "failed"]
+    code: ErrorCode
+    message: str
+
+
+class ErrorReply(TypedDict):
+    error: Failure
+
+
+class RunResult(TypedDict):
+    """How a request to run or to schedule something ended."""
+
+    status: Status
+    task: str
+    values: dict[str, str]
+    outputs: dict[str, str]
+    message: str
+    seconds: float
+    code: NotRequired[str]  # an error's code, if one ended the run before its first step
+    run: NotRequired[int]
+    fleet: NotRequired[bool]
+    # For a batch: how many rows have each status, and the path of the sheet of results.
+    rows: NotRequired[dict[str, int]]
+    results: NotRequired[str]
+    # For a request that no task covers.
+    untaught: NotRequired[bool]
+    tokens: NotRequired[int]
+    kept: NotRequired[bool]
+    ranking: NotRequired[list[int]]
+    # For a schedule.
+    schedule: NotRequired[int | None]
+    when: NotRequired[str]
+    next: NotRequired[list[str]]
+
+
+class RunSummary(RunResult):
+    started: str
+    desktop: str
+    due: str | None
+    remark: str
+    request: str
+    reason: str  # the message without the step or the status that it begins with
+
+
+class TracedStep(TypedDict):
+    number: int
+    id: int
+    description: str
+    looked: list[str]
+    chose: tuple[int, int, int, int] | None
+    why: str
+    others: list[tuple[int, int, int, int]]
+    evidence: str
+    sent: bool
+    final: bool
+    seconds: float
+    before: str
+    after: str
+
+
+class RunDetails(RunSummary):
+    steps: list[TracedStep]
+    folder: str
+    has_pictures: bool
+
+
+class ReadingEntry(TypedDict):
+    time: str
+    run: int
+    values: dict[str, str]
+    name: str
+    value: str
+    number: float | None
+
+
+class TaskSummary(TypedDict):
+    task: str
+    sentence: str
+    version: int
+    saved: str
+    slots: list[str]
+
+
+class UnusableTask(TypedDict):
+    """A task that cannot be read, or whose lesson was never finished."""
+
+    task: str
+    damaged: NotRequired[bool]
+    unfinished: NotRequired[bool]
+
+
+class TaskStep(TypedDict):
+    id: int
+    action: str
+    description: str
+    commits: bool
+    risk: Literal["harmless", "commits", "unknown"]
+    control: str
+    ways: list[str]
+    label: str
+    note: str
+    text: NotRequired[str]
+    secret: NotRequired[bool]
+
+
+class TaskStart(TypedDict):
+    app: str
+    title: str
+    command: list[str]
+
+
+class TaskVersion(TypedDict):
+    version: int
+    saved: str
+    change: str
+
+
+class TaskDetails(TaskSummary):
+    examples: dict[str, str]
+    shapes: dict[str, str]
+    kinds: dict[str, str]
+    defaults: dict[str, str]
+    offers: dict[str, str]
+    start: TaskStart
+    imported: bool
+    changes_data: bool
+    loose: list[str]
+    steps: list[TaskStep]
+    wordings: list[str]
+    interruptions: list[str]
+    history: NotRequired[list[TaskVersion]]
+    message: NotRequired[str]  # what a change did
+
+
+class LastRun(TypedDict):
+    run: int
+    status: Status
+
+
+class ScheduleDetails(TypedDict):
+    schedule: int
+    task: str
+    when: str
+    zone: str
+    values: dict[str, str]
+    desktop: str
+    tell: str
+    missed: Literal["run", "skip"]
+    approved: bool
+    paused: str  # why it is paused, or empty
+    last: LastRun | None
+    next: list[str]
+
+
+class DamagedSchedule(TypedDict):
+    schedule: int
+    task: str
+    damaged: bool
+
+
+class TaskOverview(TaskSummary):
+    examples: dict[str, str]
+    schedules: list[ScheduleDetails | DamagedSchedule]
+    last: RunSummary | None
+    readings: list[ReadingEntry]
+
+
+class NoticeEntry(TypedDict):
+    notice: int
+    created: str
+    kind: str
+    message: str
+    run: int
+    task: str
+    seen: bool
+
+
+class MemoryEntry(TypedDict):
+    kind: str
+    text: str
+    subject: str
+    value: str
+    created: str
+    task: str | None
+    run: int | None
+
+
+class RecallResult(TypedDict):
+    memories: list[MemoryEntry]
+    message: str
+
+
+JobResult = RunResult | TaskDetails | RecallResult
+
+
+class JobDescription(TypedDict):
+    do: str
+    task: str
+    desktop: str
+    run: NotRequired[int]
+    dry_run: NotRequired[bool]
+    previews: NotRequired[bool]
+
+
+class ModelTest(TypedDict):
+    model: str
+    provider: str
+    url: str
+    coordinates: str
+    pictures: bool
+    seconds: float
+    message: str
+
+
+class SharedFile(TypedDict):
+    file: str
+    bytes: int
