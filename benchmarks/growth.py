@@ -9,10 +9,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
+from support.apps.web import Browser
 from support.command import Deskhand
 from support.display import Screen
 from support.person import Person
-from support.web import Browser
 
 RUNS, ROWS = 3, 40
 SETTINGS = (

@@ -15,9 +15,9 @@ from pathlib import Path
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support.apps.studio import taught_to_post
 from support.display import wait_for
 from support.service import MORNING
-from support.studio import taught_to_post
 
 KILL_EVERY = 7
 

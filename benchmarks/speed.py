@@ -22,10 +22,10 @@ from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.screens import screen_of
 from deskhand.service.library.library import Library
+from support.apps.web import Browser
 from support.command import Deskhand
 from support.display import Screen
 from support.person import Person
-from support.web import Browser
 
 REPEATS, RUNS = 40, 5
 SENTENCE = "Enter {} from {} for the {} room"

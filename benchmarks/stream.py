@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support.apps.studio import FIELD, taught_to_post
 from support.service import Viewer
-from support.studio import FIELD, taught_to_post
 
 
 def share_of_a_core(groups, seconds):

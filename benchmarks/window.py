@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support.apps.studio import taught_to_post
 from support.command import PROGRAM
 from support.display import Screen, end, wait_for
-from support.studio import taught_to_post
 from support.window import Window
 
 

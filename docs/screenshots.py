@@ -15,10 +15,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from deskhand.ui.prefs import Prefs
+from support.apps.studio import Studio, teach_count
 from support.display import Screen, wait_for
 from support.person import Person
 from support.service import DAY, Served
-from support.studio import Studio, teach_count
 from support.window import Window
 
 NAME_FIELD, MAKE_BUTTON = (260, 204), (150, 286)
@@ -88,9 +88,6 @@ def tour(window, served, shot):
     window.click("Check the subscriber count")
     window.wait_for("Readings")
     shot("task")
-    window.click("More about this task")
-    window.click("Export…")
-    shot("files")
     for page in ("Memory", "Settings", "History"):
         window.click(page)
         shot(page.lower())

@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Sets up all that the checks need, and runs them: installers/test.sh [--quick] [pytest's arguments]
-# With --quick, the tests that need an X server are left out.
+# With --quick, the tests that start an X server, another process or a model are left out.
 set -euo pipefail
 # shellcheck source=installers/setup.sh
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
+quick=false
 if [[ ${1:-} == --quick ]]; then
-  set -- -m "not display" "${@:2}"
+  quick=true
+  set -- -m "not slow" --numprocesses 2 "${@:2}"
 fi
 
 # Debian has no Temporal. Without it the fleet's test is skipped, and says so.
@@ -29,7 +31,7 @@ export PATH=$venv/bin:$PATH:$venv/temporal/bin
 DESKHAND_HOME=$(mktemp -d) && export DESKHAND_HOME
 trap 'rm -r "$DESKHAND_HOME"' EXIT
 # The tests themselves stay on loopback, so the embedding model is fetched now.
-deskhand recall "the model" >&2 &
+{ $quick || deskhand recall "the model"; } >&2 &
 ruff check .
 ruff format --check .
 shellcheck --external-sources installers/*.sh .ci/run

@@ -6,25 +6,27 @@ from hypothesis import settings
 
 from deskhand.service.library.settings import EMBEDDING_MODEL
 from deskhand_memory.embedder import Embedder
+from support.apps.depot import Depot
+from support.apps.studio import Studio
+from support.apps.web import Browser
 from support.command import Deskhand
-from support.depot import Depot
 from support.display import Screen
-from support.model import ScriptedModel
+from support.fakes.model import ScriptedModel
 from support.person import Person
 from support.service import Served, Viewer
-from support.studio import Studio
-from support.web import Browser
 
 os.environ["HF_HUB_OFFLINE"] = "1"  # installers/test.sh has fetched the model
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
 
+SLOW_FIXTURES = {"screen", "served", "studio", "embedder"}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"screen", "served", "studio"} & set(item.fixturenames) or item.path.parent.name in ("bench", "service"):
-            item.add_marker("display")
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture

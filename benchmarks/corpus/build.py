@@ -30,7 +30,7 @@ from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import DeskhandError
 from deskhand_resources import path_of
-from support.stored_screens import TAUGHT, save
+from support.fakes.stored_screens import TAUGHT, save
 
 SERVER_SECONDS, TREE_SECONDS = 40, 20
 MOVED_TO, RESIZED_BY = (523, 311), (1.17, 1.1)

@@ -21,7 +21,7 @@ from senses import compare
 from tally import Tally, locator_table, sense_table
 
 from deskhand.screen.pixels.ocr import recogniser
-from support.stored_screens import TAUGHT, load, stored_applications, twins_of
+from support.fakes.stored_screens import TAUGHT, load, stored_applications, twins_of
 
 SENSES = ("tree", "pixels")
 

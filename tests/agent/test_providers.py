@@ -14,7 +14,9 @@ from deskhand.agent.models.language_model import Model, ModelError
 from deskhand.agent.models.model_choice import chosen
 from deskhand.task.errors import Stopped
 from support.command import Deskhand
-from support.model import TOKENS, Failure, do
+from support.fakes.model import TOKENS, Failure, do
+
+pytestmark = pytest.mark.slow
 
 PNG = cv2.imencode(".png", np.zeros((8, 8, 3), np.uint8))[1].tobytes()
 QUESTION = Question("The rules.", "# Request\nDo it.", PNG)

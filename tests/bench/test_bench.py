@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from deskhand.bench import cases
 from deskhand.desktop.own.browser import PROGRAMS
 from deskhand.task.errors import BadInput
+from support.apps.web import ONLY_LOOPBACK
 from support.command import Deskhand
-from support.model import at, do
-from support.web import ONLY_LOOPBACK
+from support.fakes.model import at, do
+
+pytestmark = pytest.mark.slow
 
 OWN_CASE = """
 open = "chromium --app={site}/shop.html"

@@ -15,6 +15,7 @@ from contract.rule import breaches, masked
 RECORDED = json.loads(RELEASED.read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not sys.platform.startswith("linux"), reason="The replies were recorded on Linux.")
 def test_every_released_reply_still_holds():
     """It is one test, so that the scenarios are played once however many processes share the tests."""

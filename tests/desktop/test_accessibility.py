@@ -7,8 +7,8 @@ import pytest
 
 from deskhand.screen.screens import screen_of
 from deskhand.task.display.accessible import State
+from support.apps.depot import Depot
 from support.command import Deskhand
-from support.depot import Depot
 from support.display import Screen, wait_for
 
 

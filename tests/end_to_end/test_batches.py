@@ -1,7 +1,7 @@
 import csv
 
+from support.apps.orders import teach_order
 from support.display import wait_for
-from support.orders import teach_order
 
 
 def test_a_batch_is_checked_first_resumed_without_repeats_and_run_anew_in_full(deskhand, browser, person, tmp_path):

@@ -3,7 +3,7 @@ import time
 
 import pyotp
 
-from support.web import Browser
+from support.apps.web import Browser
 
 KEY, PASSWORD = "JBSWY3DPEHPK3PXP", "tr0ub4dor&3"
 

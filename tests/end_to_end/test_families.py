@@ -2,7 +2,7 @@
 
 import datetime
 
-from support.orders import fill, teach_order
+from support.apps.orders import fill, teach_order
 
 
 def test_a_list_of_any_length_and_a_date_in_any_words(deskhand, browser, person):

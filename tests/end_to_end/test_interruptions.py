@@ -6,7 +6,7 @@ import signal
 import pytest
 from Xlib import X
 
-from support.depot import Depot
+from support.apps.depot import Depot
 from support.display import end, wait_for
 
 LONG = "all work and no play " * 150

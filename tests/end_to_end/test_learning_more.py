@@ -3,7 +3,7 @@
 import json
 import signal
 
-from support.orders import fill, teach_order
+from support.apps.orders import fill, teach_order
 
 
 def show(deskhand, screen, act):

@@ -2,9 +2,9 @@ import zipfile
 
 import pytest
 
+from support.apps.orders import teach_order
 from support.command import Deskhand
 from support.display import wait_for
-from support.orders import teach_order
 
 PASSWORD = "tr0ub4dor&3"
 

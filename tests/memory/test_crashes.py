@@ -6,9 +6,12 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from deskhand.service.library.library import Library
 from deskhand_memory.vectors import VectorIndex
+
+pytestmark = pytest.mark.slow
 
 SAVER = Path(__file__).parents[1] / "support/saver.py"
 

@@ -13,7 +13,7 @@ from deskhand.task.model import Slot
 from deskhand.task.run import Run
 from deskhand_memory.database import INDEX_FILE
 from deskhand_memory.memories import Memory
-from support.steps import task, typing
+from support.fakes.steps import task, typing
 
 NOTES = ["The printer on the second floor jams", "Ana is allergic to peanuts", "The gate code is kept at desk QX7"]
 TASKS = [

@@ -8,9 +8,9 @@ from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import KeyEvent, Motion
 from deskhand.task.model import Maybe, Traits
 from deskhand.task.wording import describe_step
-from support.fake_desktop import FakeDesktop, perform, teach
-from support.paper import Paper, Part, box, button, entry, text
-from support.paper_apps import NAMES, accounts, bank
+from support.fakes.fake_desktop import FakeDesktop, perform, teach
+from support.fakes.paper import Paper, Part, box, button, entry, text
+from support.fakes.paper_apps import NAMES, accounts, bank
 
 
 @pytest.fixture(params=[True, False], ids=["tree", "pixels"])

@@ -8,8 +8,8 @@ from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.screens import screen_of
 from deskhand.task.wording import describe_step
-from support.fake_desktop import Slides, perform, teach
-from support.stored_screens import load, stored_applications, twins_of
+from support.fakes.fake_desktop import Slides, perform, teach
+from support.fakes.stored_screens import load, stored_applications, twins_of
 
 
 def place_of(frame, name, role="link"):

@@ -22,7 +22,7 @@ from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.recording.secret_detection import is_masked
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.builder import StepBuilder
-from support.drawing import frame, rows, screen
+from support.fakes.drawing import frame, rows, screen
 
 LOOKS = [{"size": 11}, {"size": 14, "dark": True}, {"size": 21, "font": "DejaVuSans.ttf"}, {"size": 28}]
 

@@ -20,7 +20,7 @@ from deskhand.service.library.library import Library
 from deskhand_memory.database import now
 from deskhand_memory.memories import Memory
 from deskhand_memory.vectors import VectorIndex
-from support.steps import task, typing
+from support.fakes.steps import task, typing
 
 FOLDER = Path(sys.argv[1])
 VECTOR = np.load(FOLDER / "vector.npy")

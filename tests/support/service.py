@@ -17,9 +17,9 @@ import psutil
 
 from deskhand.client import Client, DeskhandError, Picture
 from deskhand.desktop.own.browser import PROGRAMS
+from support.apps.web import ONLY_LOOPBACK
 from support.command import Deskhand
 from support.display import wait_for
-from support.web import ONLY_LOOPBACK
 
 MORNING = datetime.datetime(2027, 3, 1, 7, tzinfo=datetime.UTC).timestamp()  # a Monday
 DAY = 86_400

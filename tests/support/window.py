@@ -64,6 +64,13 @@ class Window:
         if text.endswith("\n"):  # xdotool would send Linefeed
             self.press("Return")
 
+    def choose_file(self, path):
+        def has_keyboard():
+            return any(widget["kind"] == "QFileDialogLineEdit" and widget["focused"] for widget in self.probe())
+
+        self._until(has_keyboard, "the file dialog")
+        self.type(f"{path}\n")
+
     def press(self, *chords):
         self.screen.xdo("key", "--delay", 40, *chords)
 

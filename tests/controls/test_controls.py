@@ -1,0 +1,232 @@
+"""A step says what is to become true, and a run gets there from whatever state it meets."""
+
+import datetime
+import random
+
+import pytest
+
+from deskhand.task.display.accessible import State
+from deskhand.task.wording import describe_step, outline
+from support.fakes.fake_desktop import perform, teach
+from support.fakes.paper import Paper, box, button, entry, text
+from support.fakes.paper_apps import NAMES, bank
+from support.fakes.paper_controls import hotel, setting
+
+
+def steps(task):
+    return [condition + describe_step(step, {}) for step, condition in outline(task.steps)]
+
+
+def clicks(app, *names):
+    return [("click", app.middle_of(name, -1)) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("month", "day"),
+    [((2027, 3), "2027-03-01"), ((2027, 3), "2027-06-30"), ((2028, 1), "2026-12-29")],
+    ids=["beside a greyed first", "months on", "a year back"],
+)
+def test_a_date_is_picked_from_whichever_month_shows(month, day):
+    app = hotel()
+    task = teach(app, "Arrive on 14 April 2027", *clicks(app, "Arrival", ">", "14", "Save"))
+    assert steps(task) == ['Pick {arrival} in "Arrival"', 'Press "Save"']
+    run = perform(task, app := hotel(month=datetime.date(*month, 1)), arrival=day)
+    assert (run.status, [saved["Arrival"] for saved in app.log]) == ("done", [day]), run.message
+
+
+def test_a_list_is_found_by_its_label_whatever_it_shows():
+    app = hotel()
+    task = teach(app, "Take the Family room", *clicks(app, "Room", "Family", "Save"))
+    assert steps(task) == ['Choose {room} in "Room"', 'Press "Save"']
+    for room, saved in (("Suite", ["Suite"]), ("Attic", [])):
+        run = perform(task, app := hotel(room="Double"), room=room)
+        assert (run.status, [one["Room"] for one in app.log]) == ("done" if saved else "stuck", saved)
+
+
+def test_a_suggestion_is_taken_whole_where_it_is_the_start_of_another():
+    app = hotel()
+    task = teach(app, "Stay in Graz", *clicks(app, "Town"), ("type", "Gra"), *clicks(app, "Graz", "Save"))
+    assert steps(task) == ['Choose {town} in "Town"', 'Press "Save"']
+    run = perform(task, app := hotel(), town="Leeds")
+    assert (run.status, app.log[0]["Town"]) == ("done", "Leeds")
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_a_switch_that_is_on_is_left_alone(is_on):
+    app = hotel()
+    task = teach(app, "Order the morning meal", *clicks(app, "Breakfast", "Save"))
+    run = perform(task, app := hotel(breakfast=is_on))
+    assert (run.status, app.log[0]["Breakfast"]) == ("done", True)
+
+
+@pytest.mark.parametrize(
+    ("cover", "answers"),
+    [
+        (("Join our newsletter", "Subscribe", "No thanks"), ["No thanks"]),
+        (("Our terms have changed", "I agree"), []),
+        (("The last booking failed", "Close"), []),
+    ],
+    ids=["a nuisance", "no way to refuse", "an error"],
+)
+def test_a_cover_is_put_away_only_if_that_is_safe(cover, answers):
+    app = hotel()
+    task = teach(app, "Order the morning meal", *clicks(app, "Breakfast", "Save"))
+    run = perform(task, app := hotel(cover=cover))
+    assert (app.answers, len(app.log)) == (answers, len(answers)), run.message
+    assert run.status == "done" if answers else cover[0] in run.message
+
+
+def paged(app):
+    def row(number, name):
+        close = button("Close", 420, 80 + 44 * number, app.does(name, "Account closed"))
+        return box("row", (200, 66 + 44 * number, 400, 44), text(name, 215, 80 + 44 * number), close)
+
+    def turner(label, x, page):
+        is_there = 0 <= 2 * page < len(app.names)
+        return button(label, x, 200, setting(app, at=page), State.NONE if is_there else State.DISABLED)
+
+    rows = [row(number, name) for number, name in enumerate(app.names[2 * app.at :][:2])]
+    pager = turner("Previous", 200, app.at - 1), text(f"Page {app.at + 1}", 320, 200), turner("Next", 400, app.at + 1)
+    return [box("table", (200, 66, 400, 88), *rows), *pager]
+
+
+@pytest.mark.parametrize(
+    ("names", "at", "closed"),
+    [(NAMES, 0, ["Mia Kern"]), (NAMES[::-1], 2, ["Mia Kern"]), (["Mia Kern", *NAMES], 0, []), (NAMES[:4], 0, [])],
+    ids=["further on", "further back", "on two pages", "on none"],
+)
+def test_a_record_is_found_on_whichever_page_it_stands(names, at, closed):
+    app = Paper(paged, names=NAMES, at=0)
+    task = teach(app, "Close the account of Omar Novak", *clicks(app, "Next", "Close"))
+    assert len(task.steps) == 1
+    run = perform(task, app := Paper(paged, names=names, at=at), **{task.slots[0].name: "Mia Kern"})
+    assert (run.status, app.log) == ("done" if closed else "stuck", closed), run.message
+
+
+def basket(app):
+    def step(by):
+        return setting(app, count=min(max(app.count + by, 1), 9))
+
+    stepper = button("−", 110, 80, step(-1)), text(str(app.count), 160, 80), button("+", 185, 80, step(1))
+    return [text("Tickets:", 20, 80), *stepper, button("Save", 20, 140, app.does(lambda: app.count, "It was saved"))]
+
+
+@pytest.mark.parametrize(("start", "wanted", "saved"), [(1, "6", [6]), (8, "2", [2]), (1, "12", [])])
+def test_a_stepper_goes_to_the_number_from_wherever_it_stands(start, wanted, saved):
+    app = Paper(basket, count=1)
+    task = teach(app, "Take 3 of them", *clicks(app, "+", "+", "Save"))
+    run = perform(task, app := Paper(basket, count=start), **{task.slots[0].name: wanted})
+    assert (run.status, app.log) == ("done" if saved else "stuck", saved), run.message
+
+
+def portal(app):
+    def sign_in():
+        app.is_in = app.fields.pop("Login", "") == "desk"
+
+    if not app.is_in:
+        return [text("Login", 20, 80), entry("Login", 110, 80), button("Sign in", 110, 130, sign_in)]
+    return [text("Payroll of March", 20, 80), button("Run payroll", 20, 200, app.does("paid", app.answer))]
+
+
+def paying():
+    app = Paper(portal, is_in=False, answer="All wages are paid")
+    return teach(app, "Do the wages", *clicks(app, "Login"), ("type", "desk"), *clicks(app, "Sign in", "Run payroll"))
+
+
+@pytest.mark.parametrize("is_in", [False, True])
+def test_a_sign_in_is_done_only_if_it_is_asked_for(is_in):
+    run = perform(paying(), app := Paper(portal, is_in=is_in, answer="All wages are paid"))
+    assert (run.status, app.log, len(run.steps)) == ("done", ["paid"], 1 if is_in else 3), run.message
+
+
+def test_a_sign_in_of_another_task_is_used_when_the_session_has_ended():
+    app = Paper(portal, is_in=True, answer="All wages are paid")
+    task, app.is_in = teach(app, "Do the wages", *clicks(app, "Run payroll")), False
+    app.said, stages = "", [paying().steps[0].steps]
+    run = perform(task, app, options={"sign_ins": lambda: stages})
+    assert (run.status, app.log) == ("done", ["paid", "paid"]), run.message
+
+
+@pytest.mark.parametrize("is_allowed", [False, True])
+def test_a_press_that_may_have_gone_through_is_repeated_only_for_a_person(is_allowed):
+    def page(app):
+        link = text("Monthly wages", 20, 80, "link", app.does("paid", lambda: app.answer))
+        return [link, *[button("Carry on", 20, 200, app.does("left", "All is done"))] * bool(app.said)]
+
+    app = Paper(page, answer="All wages are paid")
+    task, app = teach(app, "Do it", *clicks(app, "Monthly wages", "Carry on")), Paper(page, answer="")
+    run = perform(task, app)
+    assert (run.status, app.log) == ("stuck", ["paid"])
+    app.answer = "All wages are paid"
+    perform(task, app, run=run, options={"may_repeat": lambda step: is_allowed})
+    assert (run.status, app.log) == (("done", ["paid", "paid", "left"]) if is_allowed else ("stuck", ["paid"]))
+
+
+@pytest.mark.parametrize(("question", "log"), [("Close this account?", ["Wei Sato"]), ("Close all accounts?", [])])
+def test_another_question_with_the_same_buttons_is_not_answered(question, log):
+    def asking(words):
+        app = bank(asked=None)
+        page, does = app.page, app.does
+
+        def yes():
+            does(app.asked, "Account closed")()
+            app.asked = None
+
+        dialog = box("dialog", (190, 280, 420, 120), text(words, 220, 300), button("Yes", 220, 350, yes))
+        app.does = lambda name, message: setting(app, asked=name)
+        app.page = lambda app: [*page(app), *[dialog] * bool(app.asked)]
+        return app
+
+    app = asking("Close this account?")
+    task = teach(app, "Close the account of Omar Novak", *clicks(app, "Close", "Yes"))
+    run = perform(task, app := asking(question), **{task.slots[0].name: "Wei Sato"})
+    assert app.log == log, run.message
+
+
+def booking_lesson(app, slips):
+    """Each slip is put in with the chance that `slips` gives."""
+
+    def sometimes(*gestures):
+        return list(gestures) if slips() else []
+
+    def noise():
+        return [
+            *sometimes(("click", (600, 420))),
+            *sometimes(*clicks(app, "Room", "Room")),
+            *sometimes(*clicks(app, "House rules", "Back")),
+        ]
+
+    has_typo = slips()
+    mending = [*clicks(app, "Guest"), ("press", "ctrl+a"), ("type", "Ana Lima")] * has_typo
+    return [
+        *noise(),
+        *sometimes(*clicks(app, "Remark")),
+        *clicks(app, "Guest"),
+        ("type", "Ana Lmia" if has_typo else "Ana Lima"),
+        *sometimes(*clicks(app, "Room", "Double")),
+        *clicks(app, "Room", "Family"),
+        *noise(),
+        *sometimes(*clicks(app, "Breakfast", "Breakfast")),
+        *clicks(app, "Remark"),
+        ("type", "Late"),
+        *mending,
+        *noise(),
+        *clicks(app, "Save"),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_slips_put_into_a_clean_lesson_give_the_same_task(seed):
+    chance, app = random.Random(seed), hotel()
+    script = booking_lesson(app, lambda: seed and chance.random() < 0.35)
+    task = teach(app, "Enter Ana Lima for the Family room as Late", *script)
+    assert task.sentence == "Enter {guest} for the {room} room as {remark}"
+    assert steps(task) == [
+        'Fill "Guest" with "{guest}"',
+        'Choose {room} in "Room"',
+        'Fill "Remark" with "{remark}"',
+        'Press "Save"',
+    ]
+    run = perform(task, app := hotel(), guest="Jon Berg", room="Suite", remark="Early")
+    saved = {"Guest": "Jon Berg", "Remark": "Early", "Town": "", "Room": "Suite", "Breakfast": False}
+    assert (run.status, app.log) == ("done", [saved]), run.message

@@ -1,0 +1,1 @@
+"""Real applications for the tests to teach and run tasks in."""

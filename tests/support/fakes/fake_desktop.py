@@ -1,0 +1,165 @@
+"""A desktop and a clock that play screens, so that teaching and replay can be tested in milliseconds.
+
+An application here is anything with `frame()`, `tree()`, `move(point)`, `click(point)`, `type(character)` and
+`press(chord)`. `Slides` plays stored screens, and `support.fakes.paper.Paper` draws its own.
+"""
+
+import contextlib
+import dataclasses
+
+from deskhand.replay.interpreter import Options, replay
+from deskhand.task.display.input_events import MODIFIERS
+from deskhand.task.model import Launch
+from deskhand.task.plan import plan
+from deskhand.task.run import Run
+from deskhand.teaching.finishing.finish import finished
+from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
+
+
+class FakeClock:
+    def __init__(self):
+        self.time, self._due = 100.0, []
+
+    def now(self):
+        return self.time
+
+    def after(self, seconds, action):
+        self._due.append((self.time + seconds, action))
+
+    def sleep(self, seconds, stop=None):
+        self.time += max(seconds, 0.001)
+        assert self.time < 400, "the run never ends"
+        for entry in [entry for entry in self._due if entry[0] <= self.time]:
+            self._due.remove(entry)
+            entry[1]()
+        return bool(stop and stop.is_set())
+
+    def is_busy(self):
+        return False
+
+
+class Slides:
+    """Each click shows the next stored frame."""
+
+    def __init__(self, *frames):
+        self.frames, self.clicks, self.clock = list(frames), [], FakeClock()
+
+    def frame(self):
+        return self.frames[min(len(self.clicks), len(self.frames) - 1)]
+
+    def tree(self):
+        return self.frame().trees[self.frame().active.id]
+
+    def move(self, point):
+        pass
+
+    def click(self, point):
+        self.clicks.append(point)
+
+
+class FakeDesktop:
+    """It is its own `Accessibility` as well."""
+
+    def __init__(self, app, accessible=True):
+        self.app, self.accessible, self.clock = app, accessible, app.clock
+        self.pointer, self.hear, self._held = (0, 0), lambda event: None, []
+
+    def grab(self):
+        return dataclasses.replace(self.app.frame(), trees={}, pointer=self.pointer, time=self.clock.time)
+
+    def described(self):
+        frame = self.grab()
+        return dataclasses.replace(frame, trees={frame.active.id: self.tree(frame.active)})
+
+    def accessibility(self):
+        return self
+
+    def tree(self, window, meanwhile=None):
+        return self.app.tree() if self.accessible else ()
+
+    def handle_at(self, window, point):
+        return next((part.handle for part in self.tree(window)[::-1] if part.box.holds(point)), "")
+
+    def scroll_to(self, handle):
+        return False
+
+    def move(self, point):
+        self.pointer = point
+        self.app.move(point)
+
+    def click(self, button, count):
+        self.app.click(self.pointer)
+
+    def key(self, name, down):
+        self._held.append(name)
+        if name not in MODIFIERS:
+            self.app.press("+".join(self._held))
+
+    def write(self, text):
+        for character in text:
+            yield
+            self.clock.sleep(0.01)
+            self.app.type(character)
+
+    def release_all(self):
+        self._held = []
+
+    @contextlib.contextmanager
+    def listen(self, listener):
+        self.hear = listener
+        yield
+
+    def wheel(self, notches):
+        pass
+
+    def hidden_windows(self):
+        return []
+
+    def _nothing(self, *_):
+        return None
+
+    close = focus = obstacle = opens_afresh = keep_only = _nothing
+
+
+def teach(app, said, *script, **options):
+    sentence = Sentence(said)
+    return finished("task", sentence, show(app, sentence, *script, **options), Launch(), {})
+
+
+def show(app, sentence, *script, accessible=True, doubts=None):
+    """Each entry of the script is ("click", where), ("read", where), ("type", text) or ("press", chord).
+
+    A place is a point, or a function that gives one when its turn has come.
+    """
+    desktop = FakeDesktop(app, accessible)
+    builder = StepBuilder(sentence, lambda step: None, (doubts if doubts is not None else []).append)
+    views = [desktop.described()]
+    for kind, what in script:
+        now, what = app.clock.time, what() if callable(what) else what
+        gesture = Gesture(kind, now, now, **{"point" if kind in ("click", "read") else "text": what})
+        builder.feed(Moment(tuple(views), gesture))
+        if kind == "click":
+            app.click(what)
+        elif kind == "press":
+            app.press(what)
+        for character in what if kind == "type" else ():
+            app.type(character)
+        views = [views[-1]]
+        for _ in range(5):
+            app.clock.sleep(0.3)
+            views.append(desktop.grab())
+        views.append(desktop.described())
+    builder.feed(Moment(tuple(views), None))
+    return builder.meaning.steps()
+
+
+def perform(task, app, accessible=True, run=None, desktop=None, options=None, **values):
+    """Its `seconds` are those of the fake clock."""
+    run, started = run or Run(task.name, values), app.clock.time
+    options = Options(clock=app.clock, approve=lambda step: True, **options or {})
+    replay(plan(task, run.values), run, {}, desktop or FakeDesktop(app, accessible), options)
+    run.seconds = app.clock.time - started
+    return run
