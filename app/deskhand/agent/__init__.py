@@ -1,1 +1,1 @@
-"""A request, a model and a desktop to a run."""
+"""Lets a language model carry out a request on a desktop, and records what it did as a run."""

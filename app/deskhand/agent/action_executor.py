@@ -1,4 +1,4 @@
-"""Carries out one action of a model on the desktop, through the guard and the executor of a replay."""
+"""Carries out one action of a model: the guard checks it, and the replay's `Executor` sends the input."""
 
 import re
 import time
@@ -30,7 +30,7 @@ from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.secret_detection import is_masked
 
 REACTION_SECONDS, STILL_SECONDS, LONGEST_SETTLING = 1.0, 0.4, 5.0
-# Typed before a secret, to see that the field hides it.
+# This text is typed before a secret, to check that the field masks its contents.
 PROBE = "qW3rtZ"
 CHANGED = "The screen changed before I could do that, so I did nothing."
 
@@ -38,7 +38,7 @@ CHANGED = "The screen changed before I could do that, so I did nothing."
 class ActionExecutor:
     def __init__(self, executor: Executor, guard: Guard, acts: list[Act]) -> None:
         self.executor, self._guard, self._acts = executor, guard, acts
-        # Told what is about to be done, and then that it is being sent.
+        # `announce` is called with what is about to be done, and `sending` just before the input goes out.
         self.announce: Callable[[str, Box | None], None] = lambda deed, box: None
         self.sending: Callable[[], None] = lambda: None
         self._clicked_at, self._pauses = 0.0, 0
@@ -49,7 +49,7 @@ class ActionExecutor:
         return frame
 
     def _at_rest(self) -> Frame:
-        """With the trees of what the model may see, once they have caught up with the picture."""
+        """Wait until the screen and its trees settle, and return a frame with the trees that the model may see."""
         executor = self.executor
         executor.settle(TREE_LAG, LONGEST_SETTLING)
         return executor.described(frame := executor.desktop.grab(), shown_windows(frame, self._guard.may_see))
@@ -141,7 +141,7 @@ class ActionExecutor:
     def press(self, view: ScreenView, reply: Reply) -> None:
         chord, count = chord_of(reply.keys or reply.text), max(reply.count, 1)
         window = self._keyboard_window(view, deed := f"Press {describe_keys(chord)}" + f" {count} times" * (count > 1))
-        # Enter does what the window's chief button does.
+        # Enter triggers the window's default button, so look for a button that would commit something.
         labels = (one.text for one in view.elements if one.kind != "field" and len(one.text.split()) <= 3)
         button = next((one for one in labels if chord.endswith("enter") and risk_of(one, "button") == "commits"), "")
         self._guard.press(deed + f' in a window with "{button}"' * bool(button), chord, reply.commits)
@@ -168,7 +168,7 @@ class ActionExecutor:
         self.executor.wait(self.executor.controls.glide())
 
     def _check_unchanged(self, screen: Screen, box: Box, point: Point, hovered: bool = True) -> None:
-        """A model takes seconds, and a person who is asked minutes."""
+        """Raise Mistake if the target has changed. A model takes seconds to answer, and a person may take minutes."""
         frame = self.executor.look()
         under = frame.window_at(point)
         if under.kind != "tip" and (under.id, under.box) != (screen.window.id, screen.window.box):
@@ -218,7 +218,7 @@ class ActionExecutor:
 
 
 def _words_in(canvas: Canvas, box: Box) -> list[str]:
-    """The same button may by now stand in another record's row."""
+    """Read the words in the box, to notice when the same button now stands in another record's row."""
     inside = sorted(item.box for item in canvas.phrases if box.holds(canvas.to_screen(item.box).centre))
     return [re.sub(r"\W", "", reading.text) for reading in canvas.read_all(inside[:12]) if reading.is_text]
 

@@ -1,4 +1,4 @@
-"""Each action that a model can name, and what it is told of the result."""
+"""Performs each action that a model can choose, and describes the result for the model."""
 
 import re
 import time
@@ -39,9 +39,9 @@ class Actions:
     ) -> None:
         self._hands, self._guard, self._toolbox, self._log, self._outputs = hands, guard, toolbox, log, outputs
         self._executor = hands.executor
-        self.complaint = ""  # words of error that the last step with anything at stake brought up
+        self.complaint = ""  # the error message that appeared after the last step that may have changed data
         self.request, self._seen = "", set[str]()
-        self.fresh: set[int] = set()  # the windows that it opened
+        self.fresh: set[int] = set()  # ids of the new windows that this run opened
 
     def do(self, reply: Reply, view: ScreenView, choice: ModelChoice) -> str:
         hands, typing = self._hands, reply.action in ("type", "secret")
@@ -76,7 +76,7 @@ class Actions:
 
     def _result(self, act: Act, window: Window) -> str:
         change = transition(act.before, act.after, window, screen_of)
-        # A page that a link led to may speak of errors for reasons of its own.
+        # Only risky steps are checked, because a page that a link opens may mention errors for its own reasons.
         if act.at_stake and self._guard.may_see(change.after.window):
             said = next(iter(complaints(change.after, change.new).values()), "")
             if said or act.kind != "type":
@@ -86,7 +86,7 @@ class Actions:
         return "the screen changed" if has_changed(act.before, act.after) else "nothing changed"
 
     def has_answered(self, act: Act) -> bool:
-        """By more than the pointer's highlight."""
+        """Whether the screen reacted to the action with more than a hover highlight."""
         window = act.before.window_at(act.gesture.point) if act.gesture and act.gesture.points else act.before.active
         change = transition(act.before, act.after, window, screen_of)
         retitled = change.before.window.title != change.after.window.title
@@ -115,7 +115,7 @@ class Actions:
             self._hands.press(view, Reply(action="press", keys="enter", commits=reply.commits))
 
     def _read_if_copied(self, text: str, view: ScreenView) -> None:
-        """An amount or an address off the screen will be another next time, so a task must read it."""
+        """Record a read step if the text was copied from the screen, because the value will differ next time."""
         known = [self.request, *self._log.answers.values(), *self._outputs.values()]
         if len(text) < 3 or not re.search(r"[\d@]", text) or any(occurrences(text, said) for said in known):
             return
@@ -137,7 +137,7 @@ class Actions:
             value = read_value(screen, element, words)
         except Stuck as error:
             raise Mistake(str(error)) from error
-        # As a person would, it points at the number in a sentence that has just one.
+        # If the line holds exactly one number, point at that number, as a person would.
         seen = subject_at(screen.pixels, screen.local(point))[1]
         reading = screen.canvas.read(seen.box) if len(seen.lines) == 1 else None
         if reading and len(numbers := list(re.finditer(rf"(?<!\w){NUMBER}(?!\w)", reading.text))) == 1:
@@ -176,7 +176,7 @@ class Actions:
         desktop.launch(launch.command, launch.folder)
 
         def came(frame: Frame) -> bool:
-            """The user's own browser may only add a tab."""
+            """Whether a new window is active, or a new tab: the user's own browser may only add a tab."""
             old = before.window(frame.active.id)
             is_tab = not afresh and old and old.title != frame.active.title and vocabulary("browsers").search(old.app)
             return bool(frame.active.id and (not old or is_tab))
@@ -196,7 +196,7 @@ class Actions:
         given = {name.strip(): value for name, _, value in (value.partition("=") for value in reply.values)}
         done = self._toolbox.run_task(reply.text, given, self._guard)
         self._guard.forget_caret()
-        self._executor.caret_moved, self.complaint = False, ""  # the input that it heard was the task's
+        self._executor.caret_moved, self.complaint = False, ""  # any input heard came from the task, not the user
         self._log.secrets |= {f"{done.task.name}/{name}": text for name, text in done.secrets.items()}
         for name, value in done.outputs.items():
             self._outputs[tree.free_name(name, self._outputs)] = value

@@ -1,4 +1,4 @@
-"""Keys as a model names them, in the one spelling that the guard goes by."""
+"""Normalises a model's key names to the one spelling that the guard checks."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""When a model has had enough tries."""
+"""Stops a model that has used up its steps, time or tokens, or that makes no progress."""
 
 import contextlib
 import time
@@ -12,7 +12,7 @@ from deskhand.task.errors import Stuck
 
 MOST_MISTAKES = 3  # in a row
 SAME_AGAIN = 3  # the same action on the same screen
-SAME_BUT_FOR_NUMBERS = 6  # a clock makes each screen a new one
+SAME_BUT_FOR_NUMBERS = 6  # ignores digits, because a clock makes every screen look new
 TURNS_WITHOUT_NEWS = 8
 
 
@@ -34,7 +34,7 @@ class Budget:
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
-        """While a person makes up their mind."""
+        """Stop the clock, for example while a person decides how to answer."""
         left = self.seconds_left()
         try:
             yield

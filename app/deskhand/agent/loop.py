@@ -1,4 +1,4 @@
-"""Works a request out with a model: observe, ask it, act, until it finishes or a limit is reached."""
+"""The agent loop: observe the screen, ask the model and act, until the model finishes or a limit is reached."""
 
 import contextlib
 import re
@@ -45,13 +45,13 @@ class Agent:
         self._hands.announce, self._hands.sending = self._announce, self._sending
         self._actions = Actions(self._hands, guard, toolbox, self.log, run.outputs)
         self._briefing, self._doing, self._why, self._started = Briefing(""), 1, "", 0.0
-        # No input is sent in it, so a person can take the desktop over meanwhile.
+        # This context wraps each wait for the model. No input is sent then, so a person can take over the desktop.
         self.thinking: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
-        self.hidden: set[str] = set()  # secrets that it has not used, but that a page may show
-        self.vet: Callable[[Reply], None] = lambda reply: None  # raises Mistake
+        self.hidden: set[str] = set()  # secrets that this run has not used, but that a page may show
+        self.vet: Callable[[Reply], None] = lambda reply: None  # raises Mistake to reject a reply
 
     def solve(self, briefing: Briefing, is_reached: Callable[[], bool] = lambda: False) -> str:
-        """The model's answer. The caller holds the desktop's lease."""
+        """Run the loop and return the model's final answer. The caller must hold the desktop's lease."""
         self._briefing, self._actions.request = briefing, briefing.request
         with self.executor.desktop.listen(self.executor.hear), contextlib.closing(self):
             while not is_reached():
@@ -77,7 +77,7 @@ class Agent:
         if obstacle := self.executor.desktop.obstacle():
             raise Stuck(obstacle)
         frame = self._hands.begin_turn()
-        if self.log.acts:  # it may have gone on loading
+        if self.log.acts:  # the page may have gone on loading since the last action
             self.log.acts[-1].after = frame
         return view_of(
             frame, self.guard.may_see, {*self.log.secrets.values(), *self.hidden}, lambda: self.executor.wait(0)
@@ -102,7 +102,7 @@ class Agent:
                 self._close_step(result)
 
     def _conclude(self, reply: Reply) -> str:
-        """A model's word is not enough for "done"."""
+        """Return the model's final answer, but only if the screen supports its claim to be done."""
         answer, acts = " ".join(reply.text.split()), self.log.acts
         if reply.action == "give_up":
             raise Stuck(f"The model gave up: {answer or 'it did not say why'}")

@@ -1,4 +1,4 @@
-"""What a model answers with each turn: one flat JSON object, which is what every kind of server can be held to."""
+"""The format of a model's reply: one flat JSON object, which every kind of server can enforce."""
 
 import json
 import re
@@ -34,11 +34,11 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 
 
 class Mistake(Exception):
-    """The model is told, and can try again."""
+    """An error that is reported to the model, which can then try again."""
 
 
 class Reply(Struct, kw_only=True, omit_defaults=True):
-    """The order matters: a model that is held to it thinks before it acts."""
+    """One reply of a model. The field order matters: it makes a model that follows the schema reason before it acts."""
 
     observation: str = ""
     reasoning: str = ""
@@ -64,7 +64,7 @@ class Reply(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def deed(self) -> dict[str, Any]:
-        """Without the thinking."""
+        """The action and its arguments, without the model's reasoning and plan."""
         fields: dict[str, Any] = msgspec.to_builtins(self)
         return {name: value for name, value in fields.items() if name not in _THINKING}
 
@@ -79,7 +79,7 @@ def schema() -> dict[str, Any]:
         | ({"type": "string"} if "enum" in field else {})
         for name, field in shape["properties"].items()
     }
-    # A small model would ramble on until its tokens run out.
+    # Without a length limit, a small model rambles on until its tokens run out.
     for name in ("observation", "reasoning"):
         fields[name]["maxLength"] = 400
     fields["plan"] = {"type": "array", "items": {"type": "string", "maxLength": 100}, "maxItems": MOST_PLANNED}
@@ -88,7 +88,7 @@ def schema() -> dict[str, Any]:
 
 
 def parse(text: str) -> Reply:
-    """The object may stand in a code fence, in prose, or after a model's thinking aloud."""
+    """Extract the reply's JSON object, which may be in a code fence, in prose, or after a <think> block."""
     if len(text) > LONGEST_REPLY:
         raise Mistake("The reply is too long.")
     text = text.rpartition("</think>")[2]

@@ -19,28 +19,28 @@ from deskhand.screen.screens import screen_of
 from deskhand.task.display.frame import Frame, Image, Window
 from deskhand.task.display.geometry import Box, Point
 
-# A line takes some 40 ms to read the first time, and 12 tokens each time.
+# These limit the cost: a line takes about 40 ms to read the first time, and 12 tokens in every request.
 MOST_PHRASES, MOST_ICONS, MOST_FIELDS = 200, 60, 40
 SMALLEST_ICON = 8  # pixels
 LONGEST_TEXT = 400  # characters
 HIDDEN = "•••"
-# Of a secret's characters, in a line that may have been misread or cut off.
+# A line is hidden if it has more than this share of a secret's characters, since it may be misread or cut off.
 SECRET_SHARE = 0.6
 
 
 @dataclass(frozen=True)
 class ListedElement:
-    """An element as the model is told of it."""
+    """One element of the numbered list that the model gets."""
 
     kind: str  # text, field or icon; or a role that the application gave
-    text: str  # of a field or an icon, the label beside it
+    text: str  # for a field or an icon, this is the label beside it
     box: Box  # on screen
 
 
 @dataclass(frozen=True)
 class ScreenView:
     frame: Frame
-    screens: list[Screen]  # of the windows that are shown, the topmost first
+    screens: list[Screen]  # one for each window that is shown, the topmost first
     box: Box
     image: Image
     title: str
@@ -56,7 +56,7 @@ class ScreenView:
         raise Mistake("That point is outside the window that you see.")
 
     def named(self, label: str, prefer_fields: bool) -> ListedElement:
-        """One match or none, as in a replay."""
+        """Find the one element with this label. As in a replay, several matches are an error."""
         wanted = blurred(label).rstrip(":")
         found = [one for one in self.elements if wanted and blurred(one.text).rstrip(":") == wanted]
         fields = [one for one in found if one.kind == "field"]
@@ -84,7 +84,7 @@ class ScreenView:
 
 
 def shown_windows(frame: Frame, may_see: Callable[[Window], bool]) -> list[Window]:
-    """The one in front with its menus, the topmost first."""
+    """The front window and its open menus, the topmost first."""
     front = _front(frame)
     popups = [window for window in frame.windows if window.kind == "popup" and window.app == front.app]
     return [*popups, front] if front.id and may_see(front) else []
@@ -101,7 +101,7 @@ def _front(frame: Frame) -> Window:
 def view_of(
     frame: Frame, may_see: Callable[[Window], bool], secrets: Collection[str], heed_stop: Callable[[], object]
 ) -> ScreenView:
-    """Other windows stay out of the picture, and so does any line that shows a secret."""
+    """Build the model's view of the frame, with other windows and any line that shows a secret blacked out."""
     real = [window for window in frame.windows if window.kind in ("main", "dialog")]
     front, shown = _front(frame), shown_windows(frame, may_see)
     screens = [screen for window in shown if (screen := screen_of(frame, window)).box.area]
@@ -148,7 +148,7 @@ def holds_secret(text: str, secrets: Collection[str]) -> bool:
 
 
 def label_of(screen: Screen, field: Element) -> str:
-    """What the application calls it, or else the words beside it or in it."""
+    """The field's accessible name, or else the text beside it or inside it."""
     own = field.name if screen.is_exact else ""
     return tidy(own or next((text.name for text in (*labels_of(screen, field), *field.texts())), ""))
 
@@ -161,7 +161,7 @@ def words_beside(screen: Screen, icon: Element) -> str:
 
 
 def _shown_texts(screen: Screen) -> list[Element]:
-    """A sentence's links come after it. What another window covers is left out."""
+    """List the visible texts, each followed by the links inside it. Text under another window is left out."""
     texts = [
         one
         for text in screen.texts

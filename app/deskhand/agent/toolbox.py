@@ -1,4 +1,4 @@
-"""What a model's run can call on beside the screen, and what it leaves."""
+"""The tools that a model can use besides the screen, and the log of what it did."""
 
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -21,18 +21,18 @@ class Openable:
 class TaskDone:
     task: Task
     steps: list[Step]
-    values: dict[str, str]  # with what it read
+    values: dict[str, str]  # including the values that the task read
     outputs: dict[str, str]
     secrets: dict[str, str]
 
 
 class Toolbox(Protocol):
-    """Each raises Mistake for what the model can mend, and Stuck for what it cannot."""
+    """The model's tools. Each method raises Mistake for an error that the model can correct, and Stuck otherwise."""
 
     def opening(self, what: str) -> Openable: ...
 
     def secret(self, name: str, window: Window, guard: Guard) -> str:
-        """Only if the window is the one that it was saved for."""
+        """Return the secret, but only if it is meant for this window."""
 
     def run_task(self, name: str, values: dict[str, str], guard: Guard) -> TaskDone: ...
 
@@ -45,7 +45,7 @@ class Toolbox(Protocol):
 
 @dataclass
 class Act:
-    """Something that was done on the desktop: a gesture, or else a window opened or a taught task."""
+    """One thing that was done on the desktop: making a gesture, opening a window or running a taught task."""
 
     before: Frame
     after: Frame
@@ -64,6 +64,6 @@ class Act:
 @dataclass
 class ActionLog:
     acts: list[Act] = field(default_factory=list)
-    answers: dict[str, str] = field(default_factory=dict)  # the user's, by their question
-    secrets: dict[str, str] = field(default_factory=dict)  # those that may be on the screen, by their name
-    copied: list[str] = field(default_factory=list)  # text that it typed off an earlier screen, without reading it
+    answers: dict[str, str] = field(default_factory=dict)  # the user's answers, by question
+    secrets: dict[str, str] = field(default_factory=dict)  # the secrets that may be on the screen, by name
+    copied: list[str] = field(default_factory=list)  # text copied from the screen without a read step

@@ -1,4 +1,7 @@
-"""Takes out of a model's run what led nowhere. In doubt an action stays: leaving one out could change the result."""
+"""Removes the actions of a model's run that led nowhere.
+
+When in doubt, an action is kept, because leaving it out could change the result.
+"""
 
 import itertools
 
@@ -10,9 +13,9 @@ from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
 from deskhand_resources import vocabulary
 
-# Pixels around the pointer in which it lights things up by itself.
+# Hovering alone can change the screen within this many pixels of the pointer.
 POINTER_REACH = 40
-# More new phrases and icons than this are another page.
+# If more phrases and icons than this appear, the click is taken to have opened another page.
 ANOTHER_PAGE = 8
 
 
@@ -23,7 +26,7 @@ def without_detours(acts: list[Act]) -> list[Act]:
             continue
         kept.append(act)
         earlier = range(len(kept) - 2, -1, -1)
-        if act.opened:  # the site or program before was the wrong one, if it was only looked at
+        if act.opened:  # the previous site or program was the wrong one if it was only looked at
             start = next((n for n in earlier if kept[n].kind not in ("hover", "wheel")), None)
             if start is not None and kept[start].opened:
                 del kept[start:-1]
@@ -36,7 +39,10 @@ def without_detours(acts: list[Act]) -> list[Act]:
 
 
 def _did_nothing(act: Act, following: Act | None) -> bool:
-    """A click into a field that had the caret already shows nothing either, and nor does a copy."""
+    """Whether a click or a scroll had no effect.
+
+    Key presses and the click before them never count, because copying or clicking a focused field shows no change.
+    """
     if not act.gesture or act.gesture.kind not in ("click", "wheel") or act.at_stake:
         return False
     if following and following.gesture and not following.gesture.points and act.gesture.kind == "click":
@@ -50,7 +56,10 @@ def _is_way_back(act: Act) -> bool:
 
 
 def _only_leads_on(act: Act) -> bool:
-    """To another page, window or menu. A click that changes little may have ticked or chosen something."""
+    """Whether the action only navigated to another page, window or menu.
+
+    A click that changes little does not count, because it may have ticked or selected something.
+    """
     if act.kind in ("hover", "wheel"):
         return True
     if not act.gesture or act.at_stake or not (act.gesture.kind == "click" or _is_way_back(act)):
@@ -65,7 +74,7 @@ def _only_leads_on(act: Act) -> bool:
 def _is_same(before: Frame, after: Frame) -> bool:
     change = transition(before, after, before.active, screen_of).in_pixels
     pointers = [change.after.canvas.from_screen(Box.at(frame.pointer)) for frame in (before, after)]
-    # The address of the link under the pointer shows in a bubble.
+    # A browser shows the address of a hovered link in a bubble, which is not a change of the page.
     bubbles = [box.grown(3) for box in (*change.before.canvas.covered, *change.after.canvas.covered)]
     others = [
         item.box

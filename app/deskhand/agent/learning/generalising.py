@@ -1,4 +1,7 @@
-"""Unlike a teacher, a model opens addresses, completes names and asks questions. This makes its task hold for those."""
+"""Makes a task that was learnt from a model work for other values.
+
+Unlike a human teacher, a model opens addresses directly, completes names and asks questions.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +20,7 @@ _ANSWERS = " ‖ "
 
 
 def with_answers(request: str, answers: Mapping[str, str]) -> str:
-    """As a part of the sentence, an answer becomes a slot whether it is typed or picks a row."""
+    """Append the user's answers to the request, so that each becomes a slot, whether it is typed or picks a row."""
     said = []
     for question, answer in answers.items():
         words = (word for word in words_of(question) if word.isalpha())
@@ -27,7 +30,10 @@ def with_answers(request: str, answers: Mapping[str, str]) -> str:
 
 
 def settled(task: Task) -> tuple[Task, list[str]]:
-    """With what the user should know. A slot that cannot be followed everywhere becomes a fixed word of the task."""
+    """Return the finished task and remarks for the user.
+
+    A slot that cannot be traced to every place where it is used becomes fixed text in the task.
+    """
     sentence, *answers = task.sentence.split(_ANSWERS)
     remarks = [
         f"It will not ask again, and goes by your answer: {text}." for text in answers if not template.slots_in(text)
@@ -60,7 +66,7 @@ def _addressed(start: Start, examples: Mapping[str, str]) -> Start:
 
 
 def _completed(text: str) -> list[str]:
-    """The slots that stand inside a longer name or address: "{name} Lima" for another name is nobody."""
+    """Find the slots inside a longer name or e-mail address. "{name} Lima" would be wrong for any other name."""
     hole = r"\{(\w+)(?:\|[^}]*)?\}"
     patterns = rf"{hole} [A-ZÀ-Þ][^\W\d]+", rf"^[A-ZÀ-Þ]\w+ {hole}$", rf"{hole}[\w.+-]*@", rf"@[\w.-]*{hole}"
     return [name for pattern in patterns for name in re.findall(pattern, text)]

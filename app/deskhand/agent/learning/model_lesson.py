@@ -62,7 +62,7 @@ def lesson_of(log: ActionLog, sentence: Sentence, origin: Callable[[Window, floa
 
 
 def _splice(done: TaskDone, builder: StepBuilder, lesson: ModelLesson) -> None:
-    """A taught task's steps, with this request's slots in the place of its own."""
+    """Add a taught task's steps to the lesson, replacing the task's slots with those of this request."""
     sentence, values = builder.sentence, done.values
     used = {name for text in tree.templates_in(tuple(done.steps)) for name in template.slots_in(text)}
     read = {
@@ -84,7 +84,7 @@ def _splice(done: TaskDone, builder: StepBuilder, lesson: ModelLesson) -> None:
         return template.fill(text, values, open_as="0")
 
     def changed(record: Any) -> Any:
-        """Titles and signs are made templates when the lesson is finished, from how they stood on the screen."""
+        """Put titles and signs back to their text on screen. They become templates when the lesson is finished."""
         if isinstance(record, Place):
             return replace(record, title=as_now(record.title))
         if isinstance(record, Effect):

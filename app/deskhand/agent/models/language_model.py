@@ -1,4 +1,4 @@
-"""Asks the chosen model: with bounded retries, and so that Stop works in the middle of a request."""
+"""Sends questions to the chosen model, with a limited number of retries. Stop works in the middle of a request."""
 
 import asyncio
 import concurrent.futures
@@ -22,7 +22,7 @@ FIRST_REST, LONGEST_REST = 1.0, 30.0
 # A small model on a laptop's processor takes a minute or two for one picture.
 REQUEST_SECONDS = 180.0
 KNOCK_SECONDS = 3.0
-# For servers that count nothing.
+# These estimates are used when a server reports no token counts.
 CHARACTERS_A_TOKEN, TOKENS_A_PICTURE = 3, 1500
 _MESSAGES: dict[Trouble, str] = {
     "down": "The model's server at {host} does not answer. Start it, or check its address.",
@@ -45,7 +45,7 @@ class Model:
         self._takes_schema = True
 
     def knock(self) -> None:
-        """Tells at once that nothing listens there, before anything slow is loaded."""
+        """Check that the server accepts connections, to fail fast before the slow libraries are loaded."""
         parts = urlsplit(self.choice.url)
         if self.choice.is_local or not urllib.request.getproxies():
             try:
@@ -78,7 +78,7 @@ class Model:
                 return answer.text
 
     def _does_without(self, refusal: Refusal, question: Question) -> bool:
-        """Not every model takes pictures, nor every server a schema."""
+        """Drop the picture or the schema if the server refused it, and return whether to try again."""
         if refusal.trouble not in ("rejected", "busy"):
             return False
         if question.picture and re.search(r"image|vision|multimodal|mmproj", refusal.said, re.IGNORECASE):
@@ -91,7 +91,7 @@ class Model:
         return False
 
     def _once(self, question: Question, seconds: float) -> Answer:
-        """On a thread of its own, as not even the import of the libraries may hold up Stop."""
+        """Make one request on a separate thread, so that not even importing the libraries can delay Stop."""
         deadline, given_up = time.monotonic() + seconds, threading.Event()
         result: concurrent.futures.Future[Answer] = concurrent.futures.Future()
 
@@ -101,7 +101,7 @@ class Model:
             shape = reply.schema() if self._takes_schema else None
             task = asyncio.ensure_future(providers.request(self.choice, question, shape, seconds))
             while not task.done():
-                task.cancel() if given_up.is_set() else None  # which hangs up, so that the server stops too
+                task.cancel() if given_up.is_set() else None  # this disconnects, so the server stops too
                 await asyncio.wait([task], timeout=0.05)
             return task.result()
 

@@ -18,7 +18,7 @@ _HOSTED: dict[Provider, tuple[str, str]] = {
     "google": (r"gemini", "https://generativelanguage.googleapis.com"),
 }
 _FAMILIES = {"patches": r"qwen-?2(\.5)?[-_]?vl|ui[-_]?tars", "thousandths": r"qwen-?3|gemini"}
-# A server shrinks a larger picture by itself, and the pixels that the model then names are not ours.
+# A server would shrink a larger picture itself, and the model's coordinates would then not match ours.
 LONGEST_SIDE, MOST_PIXELS, OPENAI_SHORT_SIDE, PATCH = 1568, 1_150_000, 768, 28
 
 
@@ -49,7 +49,7 @@ class ModelChoice:
         return max(int(shown.w * scale / unit), 1) * unit, max(int(shown.h * scale / unit), 1) * unit
 
     def extent(self, shown: Box) -> Point:
-        """The width and height that the model counts in."""
+        """The width and height of the model's coordinate space."""
         return (1000, 1000) if self.coordinates == "thousandths" else self.picture_size(shown)
 
     def on_screen(self, x: float, y: float, shown: Box) -> Point:
@@ -62,7 +62,7 @@ class ModelChoice:
 
 
 def chosen(name: str, url: str = "", coordinates: str = "auto", sees: bool = True) -> ModelChoice:
-    """With an address and no provider before the name, it is an OpenAI-compatible server."""
+    """Build the choice from the settings. A URL with no provider before the name means an OpenAI-compatible server."""
     prefix, _, rest = name.partition(":")
     provider: Provider = "compatible"
     for known, (names, address) in _HOSTED.items():

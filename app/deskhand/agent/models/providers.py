@@ -1,4 +1,4 @@
-"""One request to a model, through pydantic-ai. This takes seconds to import."""
+"""Sends one request to a model through pydantic-ai. This module takes seconds to import."""
 
 from typing import Any
 
@@ -12,12 +12,12 @@ from deskhand.agent.models.exchanges import Answer, Question, Refusal
 from deskhand.agent.models.model_choice import ModelChoice
 
 CONNECT_SECONDS = 5.0
-# Models that think first count that too.
+# This limit is in tokens, and includes those that a reasoning model spends on thinking.
 LONGEST_ANSWER = 4096
 
 
 async def request(choice: ModelChoice, question: Question, shape: dict[str, Any] | None, seconds: float) -> Answer:
-    """Each request stands alone, with the earlier steps as text: old pictures would cost the most and tell little."""
+    """Send a self-contained request. Earlier steps go as text, because old pictures cost the most and add little."""
     pictures = [BinaryContent(question.picture, media_type="image/png")] if question.picture else []
     message = ModelRequest([UserPromptPart([*pictures, question.text])], instructions=question.instructions)
     limits = httpx2.Timeout(seconds, connect=min(CONNECT_SECONDS, seconds))
@@ -41,7 +41,7 @@ async def request(choice: ModelChoice, question: Question, shape: dict[str, Any]
 
 
 def _model(choice: ModelChoice, http: httpx2.AsyncClient) -> Model:
-    """Key and address are always given, or the libraries would take them from variables meant for other programs."""
+    """Always pass the key and URL, or the libraries would read environment variables meant for other programs."""
     key = choice.key or "none"
     if choice.provider == "anthropic":
         from anthropic import AsyncAnthropic

@@ -1,4 +1,4 @@
-"""What the screen itself says about an action of a model: what it hits, and what its keys do."""
+"""Works out what a model's action would do: what a click hits on the screen, and what a key press means."""
 
 import re
 from dataclasses import dataclass
@@ -17,13 +17,13 @@ from deskhand_resources import vocabulary
 
 _LOOKING = {"up", "down", "alt+left", "alt+right", "ctrl+home", "ctrl+end", "ctrl+tab", "ctrl+o", "ctrl+plus", "ctrl+-"}
 _EDITING = r"backspace|delete|(?:ctrl|super)\+[vx]|(?:ctrl\+)?shift\+(?:left|right|up|down|home|end)"
-# Launchers, consoles and a browser's developer tools.
+# These shortcuts open launchers, consoles or a browser's developer tools.
 _STARTING = (
     r"super(?:\+(?:space|r|t))?|alt\+(?:f2|space)|(?:ctrl\+)?(?:shift\+)?f12|ctrl\+`|(?:ctrl\+alt|alt\+super)\+.+"
 )
 _STARTING += r"|ctrl\+shift\+[ijkcp]"
 _ADDRESS = re.compile(r"((?:[\w-]+\.)+[^\W\d]{2,}|(?:\d{1,3}\.){3}\d{1,3}|localhost)(:\d+)?(?![\w@.])", re.I)
-# In text heights: a button without a border reaches this far around its words.
+# A button without a border is taken to extend this many text heights around its label.
 BORDERLESS = 2.5
 
 
@@ -32,8 +32,8 @@ class ActionTarget:
     kind: Literal["button", "text", "field", "icon", "room"]
     label: str
     box: Box  # on screen
-    holds: str = ""  # the words in a field, which may be a wide button after all
-    question: str = ""  # that of its dialog
+    holds: str = ""  # the text in a field, which matters if the field is really a wide button
+    question: str = ""  # the question that its dialog asks
 
     def __str__(self) -> str:
         named = f'"{self.label}"' if self.label else ""
@@ -48,7 +48,7 @@ class ActionTarget:
 
     @property
     def is_harmless(self) -> bool:
-        """Of a click on it."""
+        """Whether a click on this target is harmless."""
         return self.kind != "icon" and self._risk == "harmless"
 
     @property

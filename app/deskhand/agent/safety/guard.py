@@ -1,4 +1,4 @@
-"""Stands between a model and the desktop. It goes by the screen and the user, never by the model's words."""
+"""Checks each action of a model before it is sent. It trusts the screen and the user, never the model's claims."""
 
 import contextlib
 import re
@@ -14,12 +14,12 @@ from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
 from deskhand_resources import vocabulary
 
-# Pixels from the top of a browser's window within which its address bar lies, up to a zoom of 200%.
+# A browser's address bar lies within this many pixels of the top of its window, up to a zoom of 200%.
 TOOLBARS_HEIGHT = 160
 
 
 class NotAllowed(Stuck):
-    """An action was not allowed. The run ends, or the model would look for a way round."""
+    """An action was not allowed. This ends the run, because the model would otherwise look for a way round."""
 
 
 @dataclass
@@ -30,8 +30,8 @@ class Permissions:
     programs: set[str] = field(default_factory=set)  # by their window's class, in lower case
     approved: bool = False  # steps that may change data need no question
     ask: Callable[[str], bool] | None = None
-    advice: str = "Approve such steps with --yes."  # for when they are not
-    aside: set[int] = field(default_factory=set)  # the asker's own processes
+    advice: str = "Approve such steps with --yes."  # shown when such a step is not approved
+    aside: set[int] = field(default_factory=set)  # ids of the requesting client's processes, which are off limits
 
     def admit(self, windows: Iterable[Window]) -> None:
         self.programs |= {window.app.casefold() for window in windows if not is_terminal(window)}
@@ -52,11 +52,11 @@ class Guard:
         )
 
     def _is_ours(self, window: Window) -> bool:
-        """In Deskhand's own window a model could change the settings."""
+        """Whether the window is Deskhand's own, where a model could change the settings."""
         return window.app.casefold() == "deskhand" or window.pid in self.permissions.aside
 
     def enter(self, window: Window, deed: str) -> None:
-        """Before any input to the window."""
+        """Check that the model may use this window. Call this before sending it any input."""
         if self._is_ours(window):
             raise NotAllowed(f"The model wanted to use Deskhand's own window ({deed}), which it never may.")
         if window.kind != "popup" and window.id != self._window:
@@ -78,27 +78,27 @@ class Guard:
             self.permissions.programs.add(window_class.casefold())
 
     def site(self, host: str, on_screen: bool = False) -> None:
-        """`on_screen` is for a name that was read off pixels, where l and 1 look the same."""
+        """Ask before visiting a new site. `on_screen` means the host was read from pixels, where l looks like 1."""
         same = blurred if on_screen else str
         if not any(f".{same(host)}".endswith(f".{same(known)}") for known in self.permissions.sites):
             self._needs_a_person(f"Go to {host}, which is new to me")
             self.permissions.sites.add(host)
 
     def click(self, deed: str, spot: ActionTarget, bubble: str, window: Window, flagged: bool) -> None:
-        """`bubble` is what came up under the pointer: a link's address, or a tooltip."""
+        """Check a click. `bubble` is the text that appeared under the pointer: a link's address, or a tooltip."""
         suggested = window.kind == "popup" and self._typed and self._has_address_bar
         if host := consequences.site_of(bubble) or (consequences.site_of(spot.label) if suggested else ""):
             self.site(host, on_screen=True)
         named = bubble and not host and ActionTarget("button", bubble, spot.box)
         harmless = named.is_harmless if named and spot.kind == "icon" else spot.is_harmless
         self.step(deed, flagged or not harmless)
-        # Empty room is an editor's page, but on a web page it is nothing, and keys there are the site's shortcuts.
+        # Empty space takes text in an editor. On a web page it does not, and keys there trigger the site's shortcuts.
         takes_text = spot.kind == "field" or (spot.kind == "room" and not vocabulary("browsers").search(window.app))
         self._field, self._typed = spot if takes_text else None, ""
         self._is_in_page = takes_text and spot.box.y - window.box.y > TOOLBARS_HEIGHT
 
     def type(self, deed: str, text: str, flagged: bool) -> None:
-        """Outside a field letters are shortcuts, and a space presses a button."""
+        """Check typed text. It is risky outside a field, where letters are shortcuts and a space presses a button."""
         self._typed += text
         if "\n" in text:
             self._check_address()
@@ -136,7 +136,7 @@ class Guard:
             self._ask(f"{deed}: this may not be taken back. Go on?", deed)
 
     def _needs_a_person(self, deed: str) -> None:
-        """An approval that was given beforehand cannot have meant what the screen has since put forward."""
+        """Ask the user even if the run was approved in advance, which cannot cover what the screen has shown since."""
         if not self.permissions.ask:
             raise NotAllowed(
                 f"The model's next step needs a person's OK, so I stopped before it: {deed}. "
@@ -150,7 +150,7 @@ class Guard:
 
 
 def is_terminal(window: Window) -> bool:
-    """By its name, or by a shell on a terminal of its own, as in a programmer's editor."""
+    """Whether the window is a terminal by name, or runs a shell on its own terminal, as a code editor may."""
     if vocabulary("terminals").search(window.app.replace("_", " ")):
         return True
     with contextlib.suppress(psutil.Error, AttributeError):  # Windows has no terminals of that kind

@@ -1,4 +1,4 @@
-"""What an application says of the thing under the pointer: a link's address, or an icon's tooltip."""
+"""Reads the hint that an application shows for what is under the pointer: a link's address, or an icon's tooltip."""
 
 from collections.abc import Callable
 
@@ -12,9 +12,9 @@ from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
 from deskhand_resources import vocabulary
 
-# Chromium shows a link's address after 80 ms and fades it in for 120. Toolkits show a tooltip after 500 to 700.
+# Chromium shows a link's address after 80 ms and fades it in for 120 ms. Toolkits show a tooltip after 500 to 700 ms.
 LINK_SECONDS, FADE_SECONDS, TOOLTIP_SECONDS = 0.5, 0.2, 0.9
-# Pixels at the foot of a browser's window, up to a zoom of 200%.
+# A link's address appears within this many pixels of the bottom of a browser's window, up to a zoom of 200%.
 STATUS_HEIGHT = 50
 
 
@@ -26,7 +26,7 @@ def hint_under_pointer(executor: Executor, before: Frame, window: Window, spot: 
 
 
 def _address(executor: Executor, before: Frame, window: Window) -> str:
-    """Browsers show it in a lower corner. It may stand there already, if the pointer did."""
+    """Read a link's address from the browser's lower corner. It may show already, if the pointer was on the link."""
     foot = Box(window.box.x, window.box.bottom - STATUS_HEIGHT, window.box.w, STATUS_HEIGHT).clipped(before.box)
     if _came(executor, lambda now: changed_boxes(before.image[foot.slices], now.image[foot.slices]), LINK_SECONDS):
         executor.wait(FADE_SECONDS)
@@ -50,7 +50,7 @@ def _tooltip(executor: Executor, before: Frame) -> str:
 
 
 def _came(executor: Executor, happened: Callable[[Frame], object], seconds: float) -> bool:
-    executor.clock.is_busy()  # the next call tells of the time since
+    executor.clock.is_busy()  # this starts the interval that the next call measures
     if executor.until(happened, seconds):
         return True
     return executor.clock.is_busy() and executor.until(happened, BUSY_REACTION)
