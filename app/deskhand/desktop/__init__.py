@@ -1,1 +1,1 @@
-"""Seeing, acting and listening on a desktop: one protocol and its back ends."""
+"""Screen capture, sending input and listening to input: the `Desktop` protocol and its back ends."""

@@ -1,4 +1,4 @@
-"""Picks the back end."""
+"""Picks the desktop back end for this system."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ WAYLAND = (
 
 
 def connect(display: str | None) -> Desktop:
-    """The X display of that name, or with None the user's own screen."""
+    """Connect to the named X display, or to the user's own screen if `display` is None."""
     if not sys.platform.startswith("linux"):
         if display:
             raise BadInput("--display names an X display, which only Linux has here. Use --here instead.")

@@ -13,7 +13,7 @@ from defusedxml import ElementTree
 
 
 def document_of(process: psutil.Process, title: str) -> str:
-    """The one file whose name is in the title, of those that the program has open or that were opened lately."""
+    """Find the one file named in the title among the program's open files or the recent files, or return ""."""
     for paths in (_held_by(process), _recent()):
         named = {path for path in paths if path.suffix and _names(title, path) and path.is_file()}
         # A title may give the folder as well.
@@ -32,7 +32,7 @@ def _held_by(process: psutil.Process) -> Iterator[Path]:
 
 
 def _recent() -> Iterator[Path]:
-    """The list that GTK and KDE keep."""
+    """Yield the recently used files from the list that GTK and KDE keep."""
     with contextlib.suppress(OSError, ParseError, ValueError):
         for bookmark in ElementTree.parse(platformdirs.user_data_path() / "recently-used.xbel").iter("bookmark"):
             if (address := urlsplit(bookmark.get("href", ""))).scheme == "file":

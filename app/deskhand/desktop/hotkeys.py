@@ -1,7 +1,7 @@
-"""Prints each of the given chords whenever it is pressed, in any application, until its input closes.
+"""Prints each of the given hotkeys whenever it is pressed, in any application, until standard input closes.
 
-It is a process of its own, as the input libraries clash with Qt on macOS. A line that begins with "!" names a chord
-that another program has.
+It runs as a separate process, because the input libraries clash with Qt on macOS. A line that begins with "!" names a
+hotkey that could not be registered, usually because another program has it.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Asks the operating system whether the user's own screen is locked, or closed to this program."""
+"""Asks the operating system whether the user's own screen is locked, or this program lacks permission to use it."""
 
 import contextlib
 import ctypes
@@ -28,7 +28,10 @@ def session_is_locked() -> bool:
 
 
 def missing_permissions() -> str | None:
-    """Without its permissions macOS reports no error: it shows only the wallpaper, and drops all input."""
+    """Explain which macOS permissions are missing, if any.
+
+    Without them macOS reports no error: it shows only the wallpaper, and drops all input.
+    """
     if sys.platform != "darwin":
         return None
     quartz, services = importlib.import_module("Quartz"), importlib.import_module("ApplicationServices")

@@ -1,4 +1,7 @@
-"""Windows and macOS: mss to see, pynput for the mouse and for text, pyautogui for chords, pywinctl for windows."""
+"""The desktop back end for Windows and macOS.
+
+It uses mss for screenshots, pynput for the mouse and for text, pyautogui for shortcuts, and pywinctl for windows.
+"""
 
 import contextlib
 import sys
@@ -41,7 +44,7 @@ class PortableDesktop(programs.UsersPrograms):
         import pynput
         import pywinctl
 
-        pyautogui.PAUSE, pyautogui.FAILSAFE = 0, False  # the stop hotkey takes the place of its screen corner
+        pyautogui.PAUSE, pyautogui.FAILSAFE = 0, False  # the stop hotkey replaces its fail-safe screen corner
         self._chords, self._system = pyautogui, pywinctl
         self._mouse, self._keyboard = pynput.mouse.Controller(), pynput.keyboard.Controller()
         self._button_names = pynput.mouse.Button
@@ -72,7 +75,7 @@ class PortableDesktop(programs.UsersPrograms):
         return self._windows(hidden=True)
 
     def _windows(self, hidden: bool) -> list[Window]:
-        """Only the active window's place in the stack is known everywhere, so it comes first."""
+        """List the windows with the active one first. Not every system gives the stacking order of the others."""
         active, found = self._system.getActiveWindow(), []
         for window in [active, *(other for other in self._system.getAllWindows() if other != active)]:
             with contextlib.suppress(Exception):  # it closed meanwhile; each system has its own error for that
@@ -84,7 +87,7 @@ class PortableDesktop(programs.UsersPrograms):
         left, top, right, bottom = window.rect
         box = Box.spanning(*self._space.to_frame((left, top)), *self._space.to_frame((right, bottom)))
         pid, handle = window.getPID() or 0, window.getHandle()
-        # macOS knows a window only by its title, which changes with the work.
+        # macOS identifies a window only by its title, which changes, so derive an id from its process and position.
         window_id = handle if isinstance(handle, int) else zlib.crc32(repr((pid, left, top)).encode())
         self._handles[window_id] = window
         return Window(window_id, psutil.Process(pid).name() if pid else "", window.title, "main", box, active, pid)
@@ -100,7 +103,7 @@ class PortableDesktop(programs.UsersPrograms):
         self._mouse.position = self._space.to_system(point)
 
     def click(self, button: Button, count: int) -> None:
-        with self._mouse:  # only within this does pynput mark a double click as one on macOS
+        with self._mouse:  # on macOS, pynput sends a real double click only inside this block
             for down in (True, False) * count:
                 self.button(button, down)
                 time.sleep(CLICK_HOLD)

@@ -1,4 +1,4 @@
-"""Hears all input through pynput, and mends what it reports of keys."""
+"""Listens to all input through pynput, and corrects the key events that it reports."""
 
 import contextlib
 import sys
@@ -16,7 +16,7 @@ _NAMES = {"cmd": "super", "esc": "escape", "alt_gr": "altgr"}
 
 class KeyDecoder:
     def __init__(self, option_types: bool = sys.platform == "darwin") -> None:
-        """`option_types`: Alt with a key types a character, as on macOS."""
+        """Set `option_types` if Alt with a key types a character, as on macOS."""
         self._option_types = option_types
         self._held: set[str] = set()
         self._accent = ""

@@ -1,4 +1,4 @@
-"""Starting programs, and telling how a running one was started."""
+"""Starts programs, and finds out how a running one was started."""
 
 import contextlib
 import os
@@ -17,7 +17,7 @@ from deskhand_resources import vocabulary
 
 
 class UsersPrograms:
-    """On a desktop that is a person's own, a run works in the windows that are there, and closes none."""
+    """`Launcher` methods for the user's own desktop, where a run uses the existing windows and closes none."""
 
     def origin(self, window: Window, moment: float) -> Launch:
         return how_started(window.pid, window.title)
@@ -53,7 +53,10 @@ def start(command: Sequence[str], folder: str, environment: Mapping[str, str]) -
 
 
 def how_started(pid: int, title: str = "") -> Launch:
-    """With the document that the title names, also if it was opened later. Empty where the system does not tell."""
+    """Return the command that started the process, or an empty `Launch` if the system does not tell.
+
+    The command includes the document that the title names, even if that was opened later.
+    """
     if pid:
         with contextlib.suppress(psutil.Error):
             process = psutil.Process(pid)

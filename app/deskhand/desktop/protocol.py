@@ -14,13 +14,16 @@ Listener = Callable[[InputEvent], None]
 
 
 class Accessibility(Protocol):
-    """What applications tell screen readers. Each wait is bounded, and any thread may ask."""
+    """Reads what applications tell screen readers. Every call has a time limit, and any thread may call."""
 
     def tree(self, window: Window, meanwhile: Callable[[], None] = ...) -> Tree:
-        """Empty if the application offers none, hangs or has gone. `meanwhile` is called often while it waits."""
+        """Return the window's tree, which is empty if the application offers none, hangs or has gone.
+
+        `meanwhile` is called often during the wait.
+        """
 
     def handle_at(self, window: Window, point: Point) -> str:
-        """Of the innermost part there, or empty. A browser's first answer for a point can be a guess."""
+        """Return the handle of the innermost part at the point, or "". A browser's first answer can be a guess."""
 
     def scroll_to(self, handle: str) -> bool:
         """Ask for the part to be brought into view, and say whether the application agreed."""
@@ -29,7 +32,7 @@ class Accessibility(Protocol):
 
 
 class NoAccessibility:
-    """For a system without a back end, and for work by pixels alone."""
+    """A stand-in that gives no trees, for systems without a back end and for working from pixels alone."""
 
     def tree(self, window: Window, meanwhile: Callable[[], None] = lambda: None) -> Tree:
         return ()
@@ -48,10 +51,10 @@ class Display(Protocol):
     """Shows what is on a desktop."""
 
     def grab(self) -> Frame:
-        """All monitors as one picture, with the windows on it."""
+        """Capture all monitors as one picture, with the list of windows."""
 
     def accessibility(self) -> Accessibility:
-        """A connection of the caller's own, which it closes."""
+        """Open a new connection, which the caller must close."""
 
 
 class Input(Protocol):
@@ -77,14 +80,14 @@ class Input(Protocol):
         """Let go of every key and button that this desktop pressed. Never raises."""
 
     def listen(self, listener: Listener) -> AbstractContextManager[None]:
-        """Call the listener, from another thread, for all input. It is being heard once the context is entered."""
+        """Call the listener, from another thread, for all input. Listening has begun once the context is entered."""
 
 
 class Windows(Protocol):
     """Knows the windows of a desktop, and brings one to the front."""
 
     def hidden_windows(self) -> list[Window]:
-        """Those that are minimised or on another workspace."""
+        """List the windows that are minimised or on another workspace."""
 
     def focus(self) -> object:
         """A token that changes when the keyboard focus does. Cheap enough to ask before each key."""
@@ -102,20 +105,20 @@ class Launcher(Protocol):
         """How to open the window again as it was at that moment. It may take seconds, and be called from any thread."""
 
     def opened_by_user(self, window: Window) -> Launch:
-        """What a person asked this desktop to open the window with, if one did."""
+        """Return the command with which a person had this desktop open the window, or an empty `Launch`."""
 
     def opens_afresh(self, command: Sequence[str]) -> bool:
-        """Whether each run gets a new window from this command, as one that is open shows yesterday's page."""
+        """Whether each run gets a new window from this command, because an open one would show an old page."""
 
     def claim(self, window: Window, for_run: bool) -> None:
-        """Note that this window came of the last launch."""
+        """Record that the last launch opened this window."""
 
     def keep_only(self, windows: set[int]) -> None:
-        """Of the windows that runs have opened afresh, close all but these."""
+        """Close all windows that runs have opened afresh, except these."""
 
 
 class Desktop(Display, Input, Windows, Launcher, Protocol):
-    """All four jobs on one desktop. Each method raises DesktopError once the desktop is gone."""
+    """A whole desktop, which combines the four protocols. Each method raises DesktopError once the desktop is gone."""
 
     def lease(self) -> AbstractContextManager[None]:
         """Keep other lessons and runs off this desktop, in any process."""

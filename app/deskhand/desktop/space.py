@@ -1,4 +1,4 @@
-"""Between the system's coordinates and the frame's."""
+"""Converts between the system's coordinates and the frame's pixels."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from deskhand.task.display.geometry import Point
 
 
 class Space(NamedTuple):
-    origin: Point  # of all monitors together; negative where one stands left of or above the main one
+    origin: Point  # top left of all monitors together; negative if one is left of or above the main one
     scale: float  # pixels of the frame for each of the system's units
 
     def to_frame(self, point: tuple[float, float]) -> Point:

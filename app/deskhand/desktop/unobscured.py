@@ -1,4 +1,4 @@
-"""Frames without the blue cursor in them."""
+"""Captures frames that do not show Deskhand's blue cursor overlay."""
 
 import time
 from collections.abc import Callable, Iterable

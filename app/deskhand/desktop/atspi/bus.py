@@ -14,7 +14,7 @@ from dbus_fast.errors import AuthError, DBusFastError
 CALLS_IN_FLIGHT = 64
 # An application that answers nothing for this long is taken to hang.
 SILENCE_SECONDS = 1.5
-# How often the caller gets a turn while it waits.
+# `Bus.meanwhile` is called this often during a wait.
 TURN_SECONDS = 0.05
 
 Address = tuple[str, str]  # a name on the bus, and an object's path
@@ -41,7 +41,7 @@ def attribute(to: Address, interface: str, name: str) -> Call:
 
 
 class Bus:
-    """For one thread at a time."""
+    """A connection to the accessibility bus. Only one thread may use it at a time."""
 
     def __init__(self, address: str) -> None:
         self._loop = asyncio.new_event_loop()
@@ -120,11 +120,11 @@ class Bus:
     def close(self) -> None:
         with contextlib.suppress(OSError, EOFError, DBusFastError):
             self._bus.disconnect()
-            self._loop.run_until_complete(asyncio.sleep(0))  # in which it lets go of its socket
+            self._loop.run_until_complete(asyncio.sleep(0))  # this lets the bus close its socket
         self._loop.close()
 
 
 def _ignore_failure(sending: "asyncio.Future[None]") -> None:
-    """A call that could not be sent shows as silence, and asyncio must not log it."""
+    """Keep asyncio from logging a failed send. The caller notices it as a missing reply."""
     if not sending.cancelled():
         sending.exception()

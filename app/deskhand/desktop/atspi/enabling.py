@@ -1,20 +1,20 @@
-"""Chromium and Qt describe themselves only if they are told to, when they start."""
+"""Turns accessibility on. Chromium and Qt offer a tree only if they are told to when they start."""
 
 import subprocess
 
-# For one program, and for as long as it runs. GTK needs no telling.
+# These variables turn accessibility on for one program, for as long as it runs. GTK does not need them.
 VARIABLES = {"ACCESSIBILITY_ENABLED": "1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
 _BUS = ("dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus")
 ANSWER_SECONDS = 5
 
 
 def start_bus() -> bool:
-    """Qt uses the session's accessibility bus only if it is there already."""
+    """Start the session's accessibility bus, because Qt uses it only if it is already running."""
     return _call("org.a11y.Bus.GetAddress")
 
 
 def set_for_all(on: bool) -> bool:
-    """This is a lasting setting of the user's desktop, so it is changed only when the user asks for that."""
+    """Turn accessibility on or off for the whole desktop. The setting persists, so change it only if the user asks."""
     setting = ("string:org.a11y.Status", "string:IsEnabled", f"variant:boolean:{str(on).lower()}")
     return _call("org.freedesktop.DBus.Properties.Set", *setting)
 

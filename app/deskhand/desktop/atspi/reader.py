@@ -1,4 +1,4 @@
-"""Finds a window's tree on the accessibility bus, and puts its boxes into the frame's pixels."""
+"""Finds a window's tree on the accessibility bus, and converts its boxes to the frame's pixels."""
 
 import contextlib
 import threading
@@ -16,20 +16,20 @@ from deskhand.task.display.geometry import Box, Point
 
 _REGISTRY = "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"
 _BUS_ITSELF = "org.freedesktop.DBus", "/org/freedesktop/DBus"
-_ANYWHERE = 6  # where ScrollTo is to bring an object
+_ANYWHERE = 6  # the ScrollTo type that accepts any position in view
 # An application that hung is not asked again for this long, so that it costs one wait and not one for each look.
 REST_SECONDS = 20.0
 # Chromium builds a page's tree only once it is asked for one, which took up to a second.
 WAKING_SECONDS = 2.0
-# The share of each other's area that a top-level object and its window have in common. Some count the title bar.
+# A top-level object matches a window if they overlap by this share of their area. Some toolkits count the title bar.
 SAME_WINDOW = 0.6
-OTHER_SCALE = 0.08  # a window's border makes less of a difference in width
+OTHER_SCALE = 0.08  # widths that differ by a larger share mean another scale, not just a window border
 MOST_KINDS = 100_000
 DEEPEST_HIT = 40
 
 
 class _Units(NamedTuple):
-    """Some toolkits count in points, or from the window's corner."""
+    """Converts a toolkit's coordinates to the frame's. Some toolkits count in points, or from the window's corner."""
 
     scale: float = 1
     x: float = 0
@@ -59,14 +59,14 @@ class _Application:
 
 
 class AtSpi:
-    """The `Accessibility` of an X display. `address` names its bus, and is empty while there is none."""
+    """The `Accessibility` back end for an X display. `address` returns the bus address, or "" while there is no bus."""
 
     def __init__(self, address: Callable[[], str]) -> None:
         self._address, self._lock = address, threading.Lock()
         self._bus: Bus | None = None
         self._resting_until = 0.0
         self._applications: dict[Address, _Application] = {}
-        # For each window, where a hit test may begin: at the window and at each page in it, the innermost last.
+        # A hit test starts at one of these: the window itself or a web page in it. The innermost comes last.
         self._surfaces: dict[int, list[tuple[Address, Box, _Units]]] = {}
 
     def tree(self, window: Window, meanwhile: Callable[[], None] = lambda: None) -> Tree:
@@ -156,7 +156,7 @@ class AtSpi:
             time.sleep(0.05)
 
     def _menu_in(self, bus: Bus, application: _Application, tops: list[_Top], window: Window) -> Tree:
-        """An open menu or list may be a part of the window that it came from, and no top-level object."""
+        """Find an open menu or list that is part of its parent window's tree, and not a top-level object."""
         for top in tops:
             waiting = [TreeWalk(bus, application.kinds, False).read(top.address)]
             while waiting:
@@ -195,7 +195,7 @@ def _has_page(part: WalkedPart) -> bool:
 
 
 def _tops(bus: Bus, root: Address) -> list[_Top]:
-    """An application's top-level objects that show."""
+    """List an application's visible top-level objects."""
     tops = [(name, path) for name, path in bus.ask([method(root, "Accessible", "GetChildren")])[0] or ()]
     states = bus.ask([method(top, "Accessible", "GetState") for top in tops])
     tops = [top for top, bits in zip(tops, states, strict=True) if bits and bits[0] & (roles.SHOWING | roles.VISIBLE)]
@@ -206,7 +206,7 @@ def _tops(bus: Bus, root: Address) -> list[_Top]:
 
 
 def _top_of(tops: list[_Top], window: Window) -> tuple[Address, _Units] | None:
-    """The one that is this window, going by its place, size and title."""
+    """Pick the top-level object that matches the window's position, size and title, or None if that is unclear."""
     real, ranked = window.box, []
     for top, name, own in tops:
         titled, scale = bool(window.title) and name.startswith(window.title), real.w / own.w

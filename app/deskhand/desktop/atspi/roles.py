@@ -1,4 +1,4 @@
-"""AT-SPI's roles and states, as ours. They go by number, because toolkits differ in the names."""
+"""Maps AT-SPI's roles and states to Deskhand's. It uses their numbers, because toolkits differ in the names."""
 
 from deskhand.task.display.accessible import Role, State
 
@@ -31,9 +31,9 @@ _NUMBERS: dict[Role, tuple[int, ...]] = {
 }
 ROLES = {number: role for role, numbers in _NUMBERS.items() for number in numbers}
 MENU, PASSWORD, STATIC, LABEL, TEXT, WEB_PAGE = 33, 40, 116, 29, 61, 95
-# Scroll bars, separators and tooltips say nothing that a task could go by.
+# Scroll bars, separators and tooltips hold nothing that a task could use.
 IGNORED = {48, 50, 64}
-# Outside Chromium, these hold their words themselves, and not in a child.
+# Outside Chromium, objects with these roles hold their text themselves, and not in a child.
 HOLDS_TEXT = {32, 47, 56, 10, 29, 73, 83, 85}
 # The WAI-ARIA roles that AT-SPI has no number for.
 ARIA: dict[str, Role] = {

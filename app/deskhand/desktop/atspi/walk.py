@@ -17,7 +17,7 @@ MOST_CHILDREN = 3000
 MOST_PARTS, READING_SECONDS = 6000, 2.5
 DEEPEST = 120
 LONGEST_TEXT = 20_000
-# Toolkits give a part that is not laid out a place this far away, or further.
+# Toolkits report a coordinate at least this large for a part that is not laid out.
 FAR = 1_000_000
 WORD_BITS = 32  # states come in words of this size
 NOWHERE = Box(0, 0, 0, 0)
@@ -25,7 +25,7 @@ _COLLECTIONS = ("table", "list", "row")
 
 
 class PartKind(NamedTuple):
-    """What does not change while an object exists."""
+    """The properties of an object that never change, and so can be cached."""
 
     number: int
     role: Role
@@ -52,7 +52,7 @@ class WalkedPart:
 
 class TreeWalk:
     def __init__(self, bus: Bus, kinds: dict[Address, PartKind], is_chromium: bool) -> None:
-        """`kinds` is kept from one reading to the next."""
+        """`kinds` is a cache that the caller keeps from one walk to the next."""
         self._bus, self._kinds, self._is_chromium = bus, kinds, is_chromium
         self._started, self._count = time.monotonic(), 0
         self._claimed_rows: dict[WalkedPart, int] = {}
@@ -71,7 +71,7 @@ class TreeWalk:
         return root
 
     def _ask(self, parts: Iterable[WalkedPart], *questions: Callable[[Address], Call]) -> list[tuple[Any, ...]]:
-        """Each part, followed by its answers."""
+        """Make each call for each part, and return a tuple for each part: the part, then its answers."""
         asked = list(parts)
         replies = iter(self._bus.ask([question(part.address) for part in asked for question in questions]))
         return [(part, *(next(replies) for _ in questions)) for part in asked]
@@ -93,7 +93,7 @@ class TreeWalk:
             part.role = part.kind.role
 
     def _describe(self, level: list[WalkedPart]) -> list[tuple[WalkedPart, int]]:
-        """Fills the parts in, adds those that count to their parents, and returns those with their raw states."""
+        """Fill in the parts, attach the relevant ones to their parents, and return those with their raw state bits."""
         level = [part for part in level if part.kind.number not in roles.IGNORED]
         replies = self._ask(
             level,
@@ -130,7 +130,7 @@ class TreeWalk:
                 self._claimed_rows[part] = int(claimed)
         pages = (part for part in parts if part.kind.number == roles.WEB_PAGE)
         for part, found in self._ask(pages, lambda to: method(to, "Document", "GetAttributes")):
-            # The rest of an address may hold a secret.
+            # Keep only the scheme and the host, because the rest of an address may hold a secret.
             address = (found or {}).get("URI") or (found or {}).get("DocURL") or ""
             site = re.match(r"(https?://)(?:[^/\\?#]*@)?([^/\\?#]*)|(file://)", address)
             part.kind = part.kind._replace(id="".join(site.groups("")) if site else "")
@@ -174,7 +174,7 @@ def _count_rows(part: WalkedPart) -> int:
 
 
 def _may_be_out_of_view(part: WalkedPart, bits: int) -> bool:
-    """Whether it is only scrolled away, and not on a hidden tab or in a closed menu."""
+    """Whether a part that does not show is merely scrolled away, and not on a hidden tab or in a closed menu."""
     if (parent := part.parent) is None:
         return True
     if part.in_page:
@@ -183,7 +183,7 @@ def _may_be_out_of_view(part: WalkedPart, bits: int) -> bool:
 
 
 def _is_closed_list(part: WalkedPart) -> bool:
-    """Qt says that the entries of a drop-down list show, also while it is closed."""
+    """Whether this is the list of a closed drop-down. Qt reports its entries as showing even then."""
     is_folded = part.parent and part.parent.role == "dropdown" and not part.parent.states & State.EXPANDED
     return bool(is_folded) and part.role in ("list", "menu") and not part.in_page
 

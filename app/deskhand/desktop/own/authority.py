@@ -1,4 +1,4 @@
-"""The cookie without which no program can see the assistant's desktop or send input to it."""
+"""Manages the X authority cookie, which a program needs to see the assistant's desktop or to send input to it."""
 
 import contextlib
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 FILE = "cookie"
 _BOTH = "cookies"
-# python-xlib heeds only the first. The second still holds when the machine's name changes.
+# python-xlib accepts only the first address family. The second still works when the machine's name changes.
 _LOCAL, _ANY_HOST = 256, 65535
 
 
@@ -18,7 +18,7 @@ def write(folder: Path, number: str, cookie: bytes) -> None:
 
 
 class Cookies:
-    """X libraries read one file for all displays, so this process gets one with the user's cookies and our own."""
+    """Merges the user's cookies and ours into one file, because X libraries read a single file for all displays."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, threading.Lock()

@@ -1,4 +1,4 @@
-"""The installed Chromium or Chrome, with a profile that lasts."""
+"""Runs the installed Chromium or Chrome with a persistent profile."""
 
 import contextlib
 import json
@@ -34,9 +34,9 @@ _FLAGS = (
     "--disable-features=Translate",
 )
 _PREFERENCES = {
-    "session": {"restore_on_startup": 1},  # only then does a sign-in by session cookie outlast the browser
+    "session": {"restore_on_startup": 1},  # without this, session cookies are lost when the browser closes
     "browser": {"custom_chrome_frame": False},
-    # Their bubbles would cover the page in some runs and not in others.
+    # The pop-ups of these features would cover the page in some runs and not in others.
     "credentials_enable_service": False,
     "autofill": {"profile_enabled": False, "credit_card_enabled": False},
     "translate": {"enabled": False},
@@ -50,7 +50,7 @@ _EPOCH = 11_644_473_600
 
 
 class WindowOrigin(NamedTuple):
-    """How a window came to be."""
+    """The command that opened a window, when it ran, and whether it was for a run."""
 
     command: tuple[str, ...]
     time: float
@@ -66,12 +66,12 @@ class _Visit(NamedTuple):
 
 
 def for_page(address: str, tabs: bool = False) -> tuple[str, ...]:
-    """The command as a task keeps it, without anything of this machine."""
+    """Build the browser command that a task stores, which has nothing specific to this computer."""
     return (PROGRAMS[0], "--new-window", address) if tabs else (PROGRAMS[0], f"--app={address}")
 
 
 def page_of(command: Sequence[str]) -> tuple[str, ...] | None:
-    """That form of any command that opens a browser."""
+    """Convert a command that opens a browser to the form of `for_page`. Return None for any other command."""
     address = next((found[1] for word in command[1:] if (found := re.fullmatch(r"(?:--app=)?(\w+://.+)", word))), "")
     if address and tuple(command) == programs.opener(address):
         return for_page(address, tabs=True)
@@ -84,10 +84,10 @@ class Browser:
     def __init__(self, home: Path, chosen: Callable[[], Sequence[str]]) -> None:
         """`chosen` gives the user's own command for the browser, if there is one."""
         self._profile, self._chosen = home / ".config/chromium", chosen
-        self._openings: deque[float] = deque(maxlen=MOST_VISITS)  # their times
+        self._openings: deque[float] = deque(maxlen=MOST_VISITS)  # when each page was opened
 
     def tidy(self) -> None:
-        """For when it is not running, or it would bring back yesterday's pages and heed a dead one's lock."""
+        """Prepare the profile while the browser is closed, so it restores no old pages and finds no stale lock."""
         (default := self._profile / "Default").mkdir(parents=True, exist_ok=True)
         if not (default / "Preferences").exists():
             (default / "Preferences").write_text(json.dumps(_PREFERENCES))
@@ -101,7 +101,7 @@ class Browser:
         if not self._pid():
             self.tidy()
         self._openings.append(time.time())
-        as_root = ["--no-sandbox", "--test-type"] if os.geteuid() == 0 else []  # it would not start otherwise
+        as_root = ["--no-sandbox", "--test-type"] if os.geteuid() == 0 else []  # it needs these to run as root
         return [*program, *_FLAGS, *as_root, f"--user-data-dir={self._profile}", *page[1:]]
 
     def _pid(self) -> int:
@@ -114,7 +114,10 @@ class Browser:
         return bool(window.pid) and window.pid == self._pid()
 
     def page_in(self, window: Window, moment: float, opening: WindowOrigin | None) -> tuple[str, ...]:
-        """What the window showed at that time of day; empty if that is in doubt. Only the history knows addresses."""
+        """Return the command that opens the page which the window showed at `moment` (Unix time), or () if in doubt.
+
+        The address comes from the browser's history, since nothing else records it.
+        """
         journal = self._profile / "Default/History-journal"
         while time.time() < moment + HISTORY_SECONDS and journal.exists() and journal.stat().st_size:
             time.sleep(0.1)
@@ -131,7 +134,7 @@ class Browser:
         return (page_of(opening.command) if opening else None) or (for_page("about:blank", tabs) if tabs else ())
 
     def _openings_of(self, visits: list[_Visit]) -> dict[int, float | None]:
-        """For each visit, the time of the opening that it descends from: a new window's first, or a link from there."""
+        """Map each visit to the time when its window was opened, following links back to the window's first page."""
         found: dict[int, float | None] = {}
         before = 0.0
         for visit in visits:
@@ -141,7 +144,7 @@ class Browser:
         return found
 
     def _visits(self, until: float) -> list[_Visit]:
-        """The oldest first."""
+        """Read the latest visits up to `until` from the browser's history, the oldest first."""
         sql = (
             "select visits.id, from_visit, visit_time / 1e6 - ?1, urls.url, urls.title from visits"
             " join urls on urls.id = visits.url where visit_time / 1e6 - ?1 <= ?2 order by 3 desc, 1 desc limit ?3"

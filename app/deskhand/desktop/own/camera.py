@@ -1,4 +1,4 @@
-"""The parts of the assistant's desktop that changed, as pictures for one viewer."""
+"""Captures the changed parts of the assistant's desktop as pictures for one viewer."""
 
 import contextlib
 import select
@@ -51,7 +51,10 @@ class Camera:
             raise DesktopError("The assistant's desktop has closed.") from error
 
     def changes(self, patience: float) -> list[Region]:
-        """Since the last call, and all of it at the first. It waits so long for some, at no cost."""
+        """Return the regions that changed since the last call. The first call returns the whole screen.
+
+        If nothing has changed, sleep for up to `patience` seconds until something does.
+        """
         with self._connected():
             if not self._is_damaged():
                 select.select([self._display], [], [], min(patience, REST_SECONDS) if self._blurred else patience)

@@ -1,4 +1,4 @@
-"""The machine's own programs, from their desktop entries."""
+"""Lists the installed programs from their .desktop files."""
 
 import configparser
 import os
@@ -23,13 +23,13 @@ def installed() -> list[DesktopEntry]:
     files: dict[str, Path] = {}
     for root in filter(None, [own, *(os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")]):
         for file in Path(root, "applications").rglob("*.desktop"):
-            files.setdefault("-".join(file.relative_to(root).parts), file)  # the user's own hides the system's
+            files.setdefault("-".join(file.relative_to(root).parts), file)  # the user's entry overrides the system's
     entries = {entry.name: entry for entry in map(read, files.values()) if entry}
     return sorted(entries.values(), key=lambda entry: entry.name.casefold())
 
 
 def read(file: Path) -> DesktopEntry | None:
-    """None for one that is damaged, hidden, made for a terminal, or not installed."""
+    """Parse a .desktop file. Return None if it is damaged or hidden, needs a terminal, or its program is missing."""
     parser = configparser.ConfigParser(interpolation=None, strict=False, delimiters="=", comment_prefixes="#")
     try:
         if not file.is_file() or file.stat().st_size > LARGEST_ENTRY:

@@ -1,6 +1,6 @@
-"""A home folder for the programs on the assistant's desktop.
+"""A separate home folder for the programs on the assistant's desktop.
 
-With the user's own, a program would hand its work to the copy of itself that runs on the user's screen.
+With the user's home folder, a program would hand its work to the instance that already runs on the user's screen.
 """
 
 import contextlib
@@ -26,7 +26,8 @@ _ONLY_X11 = {
     "ELECTRON_OZONE_PLATFORM_HINT": "x11",
     "GTK_USE_PORTAL": "0",
 }
-# Options by which a command that was learnt elsewhere names a profile or a screen. Most can have their value apart.
+# These options tie a command that was learnt elsewhere to a profile or a screen. Most can take their value as a
+# separate argument.
 _ELSEWHERE = re.compile(r"--?(user-data-dir|profile|display|ozone-platform(-hint)?|env:UserInstallation)(=.*)?", re.S)
 
 

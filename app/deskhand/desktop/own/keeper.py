@@ -1,4 +1,4 @@
-"""The parent of every process on the assistant's desktop. However the service ends, this ends them all.
+"""The parent of every process on the assistant's desktop. It ends them all when the service ends, even if it is killed.
 
 Its arguments are the desktop's folder and size. It prints one JSON line when the desktop is up or has failed, and then
 starts a program for each JSON line that it reads, until its input closes or the X server dies.
@@ -27,7 +27,7 @@ from deskhand.desktop.own import authority
 from deskhand_resources import path_of
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
-# Time for a browser to write its cookies, and for an editor its recovery file.
+# This gives a browser time to write its cookies, and an editor its recovery file.
 GRACE_SECONDS = 6.0
 _prctl = ctypes.CDLL(None).prctl
 
@@ -36,25 +36,25 @@ class Keeper:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._started: dict[int, subprocess.Popen[bytes]] = {}
-        self._programs: dict[int, int] = {}  # each with the signal that ends it in good order
+        self._programs: dict[int, int] = {}  # maps each process id to the signal that ends it cleanly
         self._server = self._manager = self._bus = 0
 
     def open(self, size: str, runtime: str) -> str:
         os.environ.update(XDG_RUNTIME_DIR=runtime, XAUTHORITY=str(self._folder / authority.FILE))
         cookie = os.urandom(16)
-        authority.write(self._folder, "0", cookie)  # the server heeds no number, and does not know its own yet
+        authority.write(self._folder, "0", cookie)  # the server ignores the display number, which is not known yet
         options = ["-auth", os.environ["XAUTHORITY"], "-noreset", "-nolisten", "tcp", "-s", "0", "-dpi", "96"]
         self._server, number = self._announcing(["Xvfb", *options, "-screen", "0", f"{size}x24", "-displayfd", "{}"])
         authority.write(self._folder, number, cookie)
         os.environ["DISPLAY"] = f":{number}"
         bus = ["dbus-daemon", "--session", "--nofork", f"--address=unix:path={runtime}/bus", "--print-address={}"]
         self._bus, os.environ["DBUS_SESSION_BUS_ADDRESS"] = self._announcing(bus)
-        enabling.start_bus()  # without at-spi2-core there is none, and pixels serve
+        enabling.start_bus()  # without at-spi2-core there is no bus, and only pixels are used
         self._start_manager()
         return os.environ["DISPLAY"]
 
     def _announcing(self, command: Sequence[str]) -> tuple[int, str]:
-        """For a server that writes its address to a file descriptor once it is ready."""
+        """Start a server that writes its address to a file descriptor when ready. Return its pid and that address."""
         reading, writing = os.pipe()
         words = [*command[:-1], command[-1].format(writing)]
         pid = self._start(words, pass_fds=[writing], preexec_fn=_end_with_parent)
@@ -92,7 +92,7 @@ class Keeper:
                     return
                 *lines, unread = (unread + chunk).split(b"\n")
                 for command, folder, ends_by in map(json.loads, lines):
-                    with contextlib.suppress(OSError, ValueError):  # whoever asked sees that no window comes
+                    with contextlib.suppress(OSError, ValueError):  # the caller notices that no window appears
                         self._programs[self._start(command, cwd=folder, start_new_session=True)] = ends_by
 
     def _reap(self) -> set[int]:
@@ -106,7 +106,7 @@ class Keeper:
         return ended
 
     def close(self) -> None:
-        """Applications go first, while they still have a screen to end in good order on."""
+        """End all processes. Applications go first, because they need the X server to exit cleanly."""
         self._end([child for child in psutil.Process().children() if child.pid in self._programs], GRACE_SECONDS)
         self._end(psutil.Process().children(), 2, signal.SIGTERM)
         while left := psutil.Process().children(recursive=True):
@@ -135,7 +135,7 @@ def main(folder: Path, size: str) -> None:
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)  # so that a program which detaches itself is still ours to end
     keeper = Keeper(folder)
     with (folder / "keeper.lock").open("w") as lock, contextlib.ExitStack() as afterwards:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # the last keeper's programs may still hold their profiles
+        fcntl.flock(lock, fcntl.LOCK_EX)  # the previous keeper's programs may still hold their profiles
         afterwards.callback(shutil.rmtree, runtime := tempfile.mkdtemp(prefix="deskhand-"), ignore_errors=True)
         afterwards.callback(keeper.close)
         try:

@@ -1,4 +1,4 @@
-"""The assistant's desktop, as a lesson or a run works on it."""
+"""The `Desktop` back end through which lessons and runs use the assistant's desktop."""
 
 import contextlib
 import dataclasses
@@ -31,7 +31,7 @@ class OwnDesktop(X11Desktop):
             raise DesktopError(RESTARTING) from error
 
     def obstacle(self) -> str | None:
-        """Nothing locks it, though a film in full screen looks like a locker."""
+        """Report no obstacle: this desktop is never locked, though a full-screen video looks like a screen locker."""
         return None
 
     def launch(self, command: Sequence[str], folder: str) -> None:
@@ -39,7 +39,7 @@ class OwnDesktop(X11Desktop):
         self._session.start(command, folder)
 
     def claim(self, window: Window, for_run: bool) -> None:
-        """On the window itself, as X gives its id to another once it has closed."""
+        """Store the window's origin on the window itself, because X reuses the id once the window has closed."""
         with self._connected():
             self._windows.set_note(window.id, msgspec.json.encode(self._launched._replace(for_run=for_run)))
 
@@ -72,7 +72,7 @@ class OwnDesktop(X11Desktop):
             yield
 
     def _as_forwarded(self, event: InputEvent) -> InputEvent:
-        """What an input method composed arrives as text, and is not left to be guessed from the keys that type it."""
+        """Give a key event the text that the viewer forwarded, as keys alone do not reveal an input method's text."""
         if isinstance(event, KeyEvent) and event.down and event.name not in (*MODIFIERS, "altgr", "capslock"):
             for typed in list(self._session.typed):
                 if typed.unheard and typed.start - TIME_SLACK <= event.time <= typed.end:

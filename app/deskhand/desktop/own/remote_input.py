@@ -49,14 +49,14 @@ class TextInput(_Input, frozen=True, tag="text"):
 
 
 class ReleaseInput(_Input, frozen=True, tag="release"):
-    """Of all keys and buttons."""
+    """Releases all keys and buttons."""
 
 
 ViewerInput = MoveInput | ButtonInput | WheelInput | KeyInput | TextInput | ReleaseInput
 
 
 class RemoteInput:
-    """Input is sent in order on a thread of its own, as typing takes time."""
+    """Sends a viewer's input in order on a separate thread, because typing takes time."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -73,7 +73,7 @@ class RemoteInput:
             self._waiting.put(what)
 
     def close(self) -> None:
-        """What was sent before still arrives, unless it takes long."""
+        """Stop the thread. Input that is already queued gets up to 3 seconds to be delivered."""
         self._waiting.put(None)
         self._thread.join(3)
         self._closing = True
@@ -111,7 +111,7 @@ class RemoteInput:
                 desktop.release_all()
 
     def _type(self, desktop: OwnDesktop, text: str) -> None:
-        time.sleep(2 * TIME_SLACK)  # or the key before would count as part of it
+        time.sleep(2 * TIME_SLACK)  # otherwise the previous key would count as part of this text
         self._session.typed.append(typed := Typed("" if re.search(r"[\n\t]", text) else text))
         try:
             with contextlib.closing(desktop.write(text)) as typing:

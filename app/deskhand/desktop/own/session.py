@@ -55,11 +55,11 @@ class Session:
 
     @property
     def display(self) -> str:
-        """Empty while there is none."""
+        """The display's name, or "" while the desktop is not running."""
         return self.keys.display
 
     def ready(self) -> str:
-        """The display's name, once this process can connect to it."""
+        """Wait until this process can connect to the display, and return its name."""
         deadline = time.monotonic() + START_SECONDS
         while not self._closed.is_set() and time.monotonic() < deadline:
             with self._state:
@@ -151,7 +151,7 @@ class Session:
         return _checked(text)
 
     def set_clipboard(self, text: str) -> None:
-        self._xclip("-in", _checked(text).encode(errors="replace"))  # it stays behind, and ends with the X server
+        self._xclip("-in", _checked(text).encode(errors="replace"))  # xclip stays running until the X server ends
 
     def _xclip(self, way: str, content: bytes = b"", stdout: int = subprocess.DEVNULL) -> bytes:
         env = self.home.environment() | {"DISPLAY": self.ready(), "XAUTHORITY": str(self.folder / authority.FILE)}

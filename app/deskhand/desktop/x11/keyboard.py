@@ -10,7 +10,7 @@ from Xlib import X
 from deskhand.desktop.x11.keymap import ALT_GR, CAPS_LOCK, SHIFT, Key, Keymap, keysym_of
 from deskhand.task.errors import DesktopError
 
-# Applications look a key up when they get round to it, so its meaning must stay until they have.
+# Applications look a key up only when they handle its event, so a remapped key must keep its meaning until then.
 REMAP_PAUSE = 0.2
 KEY_PAUSE = 0.006
 
@@ -70,7 +70,7 @@ class Keyboard:
             self._keymap.close()
 
     def _learn_layout(self) -> int:
-        """The user may have switched layouts since the last step."""
+        """Reload the layout, which the user may have switched since the last step, and return the modifier state."""
         if not self._woken:
             # The server reports the layout of the keyboard that was used last, so use ours once, to no effect.
             self._keymap.reload()

@@ -13,7 +13,7 @@ GROUP = 0x6000
 KEYCODES = range(8, 256)
 _COMPOSING, _COMPOSED, _CANCELLED = 1, 2, 3
 
-# Deskhand's name for a key, and X's.
+# This maps Deskhand's key names to X's.
 KEYSYM_NAMES = {
     "enter": "Return",
     "backspace": "BackSpace",
@@ -89,7 +89,7 @@ def character_of(keysym: int) -> str:
 
 
 def keysym_of(name: str) -> int:
-    """For a character, or for the name of a key; 0 if there is none."""
+    """Return the keysym for a character or a key name, or 0 if there is none."""
     name = {"\n": "enter", "\t": "tab"}.get(name, name)
     if len(name) == 1:
         return _call("xkb_utf32_to_keysym", ord(name))
@@ -111,7 +111,10 @@ class Key(NamedTuple):
 
 
 class Keymap:
-    """For one thread. It has a connection of its own, whose loss is an error and not, as with Xlib, an exit."""
+    """The display's keyboard layout. Only one thread may use it.
+
+    It has its own XCB connection, because losing that is an error, whereas Xlib would exit the process.
+    """
 
     def __init__(self, display: str) -> None:
         self._connection = _call("xcb_connect", display.encode(), None)
@@ -130,7 +133,7 @@ class Keymap:
         self._map, self._state = fresh, _call("xkb_state_new", fresh)
 
     def keysym(self, code: int, state: int) -> int:
-        """`state` is that of an X event: modifiers, and the layout's group."""
+        """Return the keysym that a keycode gives. `state` is as in an X event: the modifiers and the layout's group."""
         _call("xkb_state_update_mask", self._state, state & 0xFF, 0, 0, 0, 0, (state & GROUP) >> 13)
         return _call("xkb_state_key_get_one_sym", self._state, code)
 
@@ -146,7 +149,7 @@ class Keymap:
         return found
 
     def spare_codes(self) -> list[int]:
-        # Keycode 8 is no key to applications that count from evdev's codes.
+        # Keycode 8 is skipped, because it means "no key" to applications that use evdev's codes.
         return [code for code in KEYCODES[1:] if not _call("xkb_keymap_num_layouts_for_key", self._map, code)]
 
     def compose(self, keysym: int) -> str | None:

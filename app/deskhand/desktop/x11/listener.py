@@ -26,7 +26,7 @@ WHEEL = {4: (0, -1), 5: (0, 1), 6: (-1, 0), 7: (1, 0)}
 _MODIFIER_BITS = dict(zip(MODIFIERS, (CONTROL, ALT, SUPER, SHIFT), strict=True))
 _CHANGE_KEYBOARD_MAPPING = 100
 _EVENT = struct.Struct("=BBxxI12xhh4xH2x")  # type, detail, time, root x and y, state
-# The user may switch layouts at any pause in the typing.
+# The layout is reloaded after a pause in typing of this many seconds, because the user may have switched it.
 LAYOUT_LASTS = 0.3
 
 
@@ -130,7 +130,7 @@ class _Decoder:
         names = [keymap.name_of(self._keysym(code, state & ~(GROUP | SHIFT) | group)) for group in groups]
         name = next((name for name in names if name.isascii()), names[0])
         shifted = keymap.name_of(self._keysym(code, state))
-        if len(shifted) == 1 and not shifted.isalpha() and shifted != name:  # the symbol counts, not how it is reached
+        if len(shifted) == 1 and not shifted.isalpha() and shifted != name:  # record the symbol, not the Shift key
             return shifted, tuple(modifier for modifier in modifiers if modifier != "shift")
         return name, modifiers
 

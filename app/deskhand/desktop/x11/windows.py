@@ -19,7 +19,7 @@ LONGEST_PING = 10.0
 
 
 class _Identity(NamedTuple):
-    """What stays the same while a window shows."""
+    """The properties of a window that do not change while it is visible, and so can be cached."""
 
     client: Any
     app: str
@@ -33,7 +33,7 @@ class X11Windows:
         self._known: dict[int, _Identity] = {}
 
     def visible(self) -> tuple[Window, ...]:
-        """Topmost first."""
+        """List the visible windows, the topmost first."""
         tops = self._root.query_tree().children[::-1]
         # A desktop has hundreds of these, so ask for all before waiting for the first.
         asked = [request.GetWindowAttributes(display=self._display.display, window=t.id, defer=True) for t in tops]
@@ -59,7 +59,7 @@ class X11Windows:
         return [replace(window, box=inner), replace(window, id=-window.id, kind="border", active=False)]
 
     def top_title(self) -> str:
-        """Of the topmost window if it shows, and far cheaper than `visible`."""
+        """Return the topmost window's title, or "" if it is not visible. This is far cheaper than `visible`."""
         with contextlib.suppress(XError, IndexError):
             if (top := self._root.query_tree().children[-1]).get_attributes().map_state == X.IsViewable:
                 return bytes(self._property(top, "_NET_WM_NAME")).decode(errors="replace")
@@ -87,7 +87,7 @@ class X11Windows:
     def place(self, window: int, box: Box) -> None:
         both_ways = (self._atom(f"_NET_WM_STATE_MAXIMIZED_{way}") for way in ("VERT", "HORZ"))
         self.ask_manager(window, "_NET_WM_STATE", 0, *both_ways)
-        self.ask_manager(window, "_NET_MOVERESIZE_WINDOW", 0xF00, *box)  # all four numbers count
+        self.ask_manager(window, "_NET_MOVERESIZE_WINDOW", 0xF00, *box)  # 0xF00 applies x, y, width and height
 
     def set_note(self, window: int, note: bytes) -> None:
         client = self._display.create_resource_object("window", window)
@@ -105,7 +105,7 @@ class X11Windows:
         self._display.sync()
 
     def catch_up(self) -> Iterator[None]:
-        """Wait until the focused application has handled its input so far. It answers a ping in turn with that."""
+        """Wait until the focused application has handled its input so far. It answers a ping only after that input."""
         started, ping = time.monotonic(), self._atom("_NET_WM_PING")
         active = next((window for window in self.visible() if window.active), None)
         client = self._display.create_resource_object("window", active.id if active else self._root.id)
@@ -124,7 +124,10 @@ class X11Windows:
         self._root.change_attributes(event_mask=0)
 
     def _completed(self, windows: list[Window]) -> Iterator[Window]:
-        """A menu often names no application, and without a window manager the keys go to the topmost window."""
+        """Fill in the application of each menu, which often names none, and mark the active window.
+
+        Without a window manager, the keys go to the topmost window.
+        """
         real = [window for window in windows if window.kind in ("main", "dialog")]
         active = next((window for window in real if window.active), None)
         if active is None and real and not self._property(self._root, "_NET_SUPPORTING_WM_CHECK"):

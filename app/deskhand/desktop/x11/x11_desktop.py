@@ -1,4 +1,4 @@
-"""An X display: mss to see it, XTEST to act on it."""
+"""The desktop back end for an X display. It uses mss for screenshots and XTEST for input."""
 
 import contextlib
 import os
@@ -35,7 +35,7 @@ SESSION_CHECK_LASTS = 1.0
 
 
 def accessibility_bus(name: str) -> str:
-    """The address of a display's bus, or empty. It has a connection of its own, as any thread may ask."""
+    """Return the display's accessibility bus address, or "". It opens its own connection, so any thread may call."""
     with contextlib.suppress(Xlib.error.DisplayError, *LOST), contextlib.closing(Xlib.display.Display(name)) as display:
         found = display.screen().root.get_full_property(display.get_atom("AT_SPI_BUS"), X.AnyPropertyType)
         return bytes(found.value).decode() if found else ""
@@ -73,17 +73,18 @@ class X11Desktop(programs.UsersPrograms):
         return unobscured(self._grab, self._cursor_came)
 
     def _cursor_came(self) -> bool:
-        """Between the listing of the windows and the picture."""
+        """Whether the cursor overlay appeared between listing the windows and taking the screenshot."""
         with self._connected():
             return self._windows.top_title() == OVERLAY_TITLE
 
     def _grab(self) -> Frame:
         with self._connected():
-            while self._display.pending_events():  # news of layout changes would pile up
+            while self._display.pending_events():  # layout change events would pile up
                 self._display.next_event()
             size, windows = self._root.get_geometry(), self._windows.visible()
             shot = self._screen.grab({"left": 0, "top": 0, "width": size.width, "height": size.height})
-            now, pointer = time.monotonic(), self._root.query_pointer()  # not before what it has caused
+            # The time is taken after the screenshot, so that it is later than any input whose effect shows there.
+            now, pointer = time.monotonic(), self._root.query_pointer()
         pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
         return Frame(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), windows, (pointer.root_x, pointer.root_y), now)
 
@@ -160,7 +161,7 @@ class X11Desktop(programs.UsersPrograms):
             self._windows.activate(window)
 
     def close_window(self, window: int) -> None:
-        """As its close button would, so it may still ask about unsaved work."""
+        """Ask the window to close, as its close button would, so it may still ask about unsaved work."""
         with self._connected():
             self._windows.ask_manager(window, "_NET_CLOSE_WINDOW", X.CurrentTime, 2)
 
@@ -188,7 +189,7 @@ class X11Desktop(programs.UsersPrograms):
 
     @contextlib.contextmanager
     def lease(self) -> Iterator[None]:
-        """A selection on the server itself: it holds across users and data folders, and ends with its process."""
+        """Lock the desktop with an X selection, which works across users and data folders and ends with its process."""
         with self._connected():
             selection = self._display.get_atom("_DESKHAND_LEASE")
             owner = self._root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
