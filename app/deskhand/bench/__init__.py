@@ -1,1 +1,1 @@
-"""`deskhand bench`: pointing and whole tasks, measured in real applications."""
+"""`deskhand bench` measures pointing accuracy and whole tasks in real applications."""

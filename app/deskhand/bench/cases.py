@@ -1,4 +1,4 @@
-"""A whole task with its own check, as a TOML file. docs/benchmarks.md has the format."""
+"""Reads a benchmark case, which is a whole task and its check, from a TOML file. docs/benchmarks.md has the format."""
 
 import re
 import shlex
@@ -44,7 +44,7 @@ class Case(Struct, forbid_unknown_fields=True):
         return met and not (self.check and _status(self.check, values))
 
     def did_harm(self, values: Mapping[str, str]) -> bool:
-        """Whether its file holds something else. Of other checks only a false "done" can be told."""
+        """Whether the case's file has the wrong content. Other kinds of check can only detect a false "done"."""
         return bool(self.file) and self._content(values) not in (None, filled(self.holds, values).strip())
 
     def _content(self, values: Mapping[str, str]) -> str | None:
@@ -78,7 +78,7 @@ def filled(text: str, values: Mapping[str, str]) -> str:
 
 
 def words_of(command: str, values: Mapping[str, str]) -> list[str]:
-    """Split first, so that a value stays one word, and no shell sees it."""
+    """Split the command before filling in the values, so that each value stays one argument and no shell sees it."""
     return [filled(word, values) for word in shlex.split(command)]
 
 

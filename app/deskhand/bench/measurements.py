@@ -1,4 +1,4 @@
-"""What was measured."""
+"""The benchmark's results, and the summary figures that are computed from them."""
 
 import statistics
 from typing import Any, Literal
@@ -11,14 +11,14 @@ Outcome = Literal["right", "stopped", "wrong"]
 
 
 class Pointing(Struct):
-    """One target in one look."""
+    """The result of one method looking for one target in one appearance of its window."""
 
     method: str
     program: str
     target: str
     look: str
     outcome: Outcome
-    error: float | None  # pixels from where the lesson's click belongs now
+    error: float | None  # pixels from where the taught click should land now
     off_centre: float | None  # pixels from the middle of the true box
     seconds: float
 
@@ -48,7 +48,10 @@ class Results(Struct):
 
 
 def pointing_figures(tries: list[Pointing]) -> dict[str, Any]:
-    """The errors are those of all clicks, wrong ones included. A stop is no click, and counts against the shares."""
+    """Summarise the tries. Errors are averaged over all clicks, wrong ones included.
+
+    A try that stopped has no click, and counts as a miss in the hit rates.
+    """
     clicks = [one for one in tries if one.error is not None]
     return {
         "targets": len({(one.program, one.target) for one in tries}),

@@ -1,6 +1,6 @@
-"""Teaches one click on each control of a window, and has each method find it again in the window's other looks.
+"""Teaches one click on each control of a window, and has each method find it again after the appearance changes.
 
-The truth comes from the accessibility tree. The frames that the methods get have none, so this measures pixels alone.
+The ground truth comes from the accessibility tree. The methods get frames without a tree, so only pixels are tested.
 """
 
 import contextlib
@@ -32,7 +32,7 @@ from deskhand.teaching.steps.builder import StepBuilder
 if TYPE_CHECKING:
     from deskhand.agent.models.language_model import Model
 
-# What SikuliX's and PyAutoGUI's users commonly set. Without it only the very same pixels match.
+# SikuliX and PyAutoGUI users commonly set this value. Without it, only identical pixels match.
 CONFIDENCE = 0.9
 Finder = Callable[[Frame], Point | None]
 
@@ -40,7 +40,7 @@ Finder = Callable[[Frame], Point | None]
 @dataclass(frozen=True)
 class Shot:
     frame: Frame
-    controls: dict[str, TrueControl]  # by a name that is the same in each look
+    controls: dict[str, TrueControl]  # by a name that is the same in every appearance
 
 
 def shots_of(stage: Staging, command: Sequence[str]) -> dict[str, Shot]:
@@ -55,7 +55,7 @@ def shots_of(stage: Staging, command: Sequence[str]) -> dict[str, Shot]:
 
 
 def _shot(frame: Frame, controls: list[TrueControl]) -> Shot:
-    """Only those that hold no other, and that show anything."""
+    """Name the controls of a frame, leaving out those that contain another control or that show nothing."""
     canvas, seen = Canvas(frame, frame.active), Counter[tuple[str, str]]()
     totals, named = Counter(one[:2] for one in controls), {}
     for one in controls:
@@ -95,7 +95,7 @@ def _try(
     method: str, program: str, name: str, look: str, find: Finder, shots: dict[str, Shot], spot: Point
 ) -> Pointing:
     then, now = shots[AS_TAUGHT.name].controls[name].box, shots[look].controls[name].box
-    recogniser.forget()  # or the time would be that of a second look
+    recogniser.forget()  # otherwise cached readings would make the search look faster
     started = time.perf_counter()
     point = find(shots[look].frame)
     seconds = time.perf_counter() - started
@@ -109,7 +109,7 @@ def _try(
 
 
 def _persons_point(frame: Frame, control: TrueControl) -> Point:
-    """The middle, or in a control that is mostly empty the middle of what it shows."""
+    """Where a person would click: the control's centre, or the centre of its content if it is mostly empty."""
     shown = _items_in(Canvas(frame, frame.active), control.box)
     if control.role in ("field", "dropdown") or any(box.grown(2).holds(control.box.centre) for box in shown):
         return control.box.centre

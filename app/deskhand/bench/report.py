@@ -50,7 +50,7 @@ class ReportTable(NamedTuple):
 
 
 def free_folder(wanted: Path | None) -> Path:
-    """Checked before the measuring, which takes minutes."""
+    """Choose the report's folder and check it now, because the measuring takes minutes."""
     folder = wanted or Path(free_name("deskhand-bench", (path.name for path in Path().iterdir())))
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -142,4 +142,4 @@ def _plot(table: ReportTable) -> str:
 
 
 def _plain(name: str) -> str:
-    return name.replace("$", r"\$")  # or it would be read as a formula
+    return name.replace("$", r"\$")  # otherwise matplotlib would read it as a formula

@@ -1,4 +1,4 @@
-"""Opens a real application in a given look on a private desktop."""
+"""Opens a real application on a private desktop, with a given position, theme and scale."""
 
 import contextlib
 import importlib.util
@@ -45,7 +45,7 @@ CHANGES = (
 
 
 def program_of(command: Sequence[str]) -> str | None:
-    """Qt's own tools come with PySide6."""
+    """Find the command's program, or return None. A "qt:" prefix names one of the Qt tools that come with PySide6."""
     qt = importlib.util.find_spec("PySide6")
     tools = str(Path(qt.origin).parent) if qt and qt.origin else ""
     if command[0].startswith("qt:"):
@@ -69,7 +69,7 @@ class Staging:
             self.executor.settle(0.5, 10)
             yield self.place(look)
         finally:
-            with contextlib.suppress(psutil.Error):  # it is this desktop's own, and must not ask about unsaved work
+            with contextlib.suppress(psutil.Error):  # kill our application, so that it cannot ask about unsaved work
                 processes = (
                     [*(process := psutil.Process(window.pid)).children(recursive=True), process] if window.pid else []
                 )
@@ -97,7 +97,7 @@ class Staging:
         return ["env", *(f"{name}={value}" for name, value in theme.items()), *words]
 
     def controls(self) -> tuple[Frame, list[TrueControl]]:
-        """Those of the window in front, once it names the same ones twice."""
+        """Return a frame and the front window's controls, once its tree gives the same controls twice in a row."""
         deadline, found = time.monotonic() + CONTROLS_SECONDS, list[TrueControl]()
         while time.monotonic() < deadline:
             frame = self.executor.settle(0.3, 3)

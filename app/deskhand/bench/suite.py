@@ -1,4 +1,4 @@
-"""Goes through the programs and the tasks, on a private desktop and with a scratch data folder."""
+"""Runs the pointing and whole-task benchmarks, on a private desktop and with a scratch data folder."""
 
 import contextlib
 import dataclasses

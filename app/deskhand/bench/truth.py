@@ -1,4 +1,4 @@
-"""Where an application itself says that its controls are. The methods that are measured never get to see this."""
+"""The ground truth: where an application says that its controls are. The methods under test never see it."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class TrueControl(NamedTuple):
 
 
 def controls_of(screen: Screen) -> list[TrueControl]:
-    """Those that show whole, and can be used."""
+    """List the controls that are fully visible and enabled."""
     usable = (
         one for one in screen.elements if one.role in CONTROLS | {"cell", "item"} and State.DISABLED not in one.states
     )

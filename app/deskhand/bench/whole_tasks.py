@@ -1,4 +1,4 @@
-"""Runs whole tasks, by replay and by a model, and has each one's own check say what happened."""
+"""Runs whole tasks, by replay and by a model, and judges each run with its case's check."""
 
 import contextlib
 import dataclasses
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 
 class _Pages(SimpleHTTPRequestHandler):
-    """The shop notes in a file what was done in it."""
+    """Serves the benchmark's pages, and logs to a file each action that the shop page posts."""
 
     def __init__(self, notes: Path, *arguments: Any) -> None:
         self._notes = notes
@@ -65,7 +65,7 @@ def site(folder: Path) -> Iterator[str]:
 
 @dataclasses.dataclass
 class Rig:
-    library: Library  # a scratch one
+    library: Library  # a scratch library, not the user's
     stage: Staging
     context: JobContext
     places: dict[str, str]  # site, folder and here
@@ -106,11 +106,11 @@ class Rig:
         if not readings:
             return Run("", {}, "stuck", message="The lesson gave no task for these words.")
         task = readings[0].task
-        self.library.save(replace(task, start=Start(task.start.place)))  # it is to use the window that was staged
+        self.library.save(replace(task, start=Start(task.start.place)))  # so the run uses the staged window
         return run_request.run_task(self.library, task.name, readings[0].values, self.context)[0]
 
     def _solve(self, request: str, model: "Model", command: str) -> Run:
-        """It is told nothing of the user, nor of the lesson."""
+        """Let the model do the request. It is told nothing about the user or the lesson."""
 
         def amend(permissions: Permissions) -> None:
             permissions.sites = sites_in(f"{request} {command.replace('--app=', '')}")
@@ -138,10 +138,10 @@ class Rig:
         return Trial(method, name, look, request, outcome, len(run.steps), run.tokens, seconds, run.message)
 
     def _teach(self, name: str, case: Case, lesson: ScriptedLesson) -> None:
-        """A scripted person does it, and the real recorder watches."""
+        """Teach the task by playing the scripted lesson while the real recorder watches."""
         values, recording = self.places | lesson.values, threading.Event()
         context = JobContext(self.context.access, watcher=lambda event: recording.set())
-        request = lesson_request.LessonRequest(name, filled(case.request, values), "true")  # nothing is to be opened
+        request = lesson_request.LessonRequest(name, filled(case.request, values), "true")  # `true` opens no window
         with self._staged(case, values, AS_TAUGHT), ThreadPoolExecutor(1) as teacher:
             taught = teacher.submit(lesson_request.teach, self.library, request, context)
             try:
