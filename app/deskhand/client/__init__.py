@@ -1,4 +1,4 @@
-"""Deskhand's service as a program sees it. What is named here is public; see docs/service.md."""
+"""The Python client for Deskhand's service. The names exported here are public; see docs/service.md."""
 
 from deskhand.client.client import Client
 from deskhand.client.job import Job

@@ -19,7 +19,10 @@ Values = Mapping[str, str] | None
 
 
 class Client:
-    """Of the service at that address, or else of this machine's, which a request starts. Threads can share it."""
+    """A client of the service at `server`, or else of the local service, which a request starts if need be.
+
+    Threads can share one client.
+    """
 
     def __init__(
         self, server: str | None = None, token: str | None = None, home: Path | str | None = None, start: bool = True
@@ -35,7 +38,7 @@ class Client:
     def _transport(self) -> Transport:
         if self._remote:
             return self._remote
-        # Looking for it takes a moment, which a burst of requests need not each spend.
+        # Finding the local service takes a moment, so a burst of requests reuses the result for a second.
         if not self._near or time.monotonic() - self._near[1] > 1:
             if not (transport := local.started(self.home) if self._start else local.found(self.home)):
                 raise Unreachable("The service has been ended.")
@@ -43,7 +46,7 @@ class Client:
         return self._near[0]
 
     def request(self, method: str, path: str, /, **arguments: Any) -> Any:
-        """Any route. `content` is an upload."""
+        """Call any route of the service. An argument named `content` is sent as an upload."""
         try:
             return self._transport().call(method, path, arguments)
         except Unreachable:
@@ -113,7 +116,10 @@ class Client:
         self.request("DELETE", "/schedule", number=number)
 
     def run_each(self, task: str, file: Path, values: Values = None, **options: Any) -> Job:
-        """A service elsewhere gets a copy of the sheet in its shared folder, and writes the results beside that."""
+        """Run the task for each row of a spreadsheet.
+
+        A remote service gets a copy of the file in its shared folder, and writes the results beside that copy.
+        """
         path = str(file.absolute())
         if self._remote:
             content = transfers.read(file, transfers.LARGEST_FILE)
@@ -121,7 +127,7 @@ class Client:
         return self.run(task, values, each=path, **options)
 
     def end_service(self) -> bool:
-        """Whether there was one."""
+        """Stop the service, and return whether it was running."""
         if self._remote:
             self.request("POST", "/end")
             return True

@@ -10,7 +10,7 @@ Event = dict[str, Any]
 
 
 class Job:
-    """It goes on whether or not anyone waits for it."""
+    """A handle to a job in the service. The job goes on whether or not anyone waits for it."""
 
     def __init__(self, transport: Transport, number: int) -> None:
         self._transport, self.number = transport, number
@@ -19,11 +19,11 @@ class Job:
         return self._transport.call(method, path, {"job": self.number} | arguments)
 
     def events(self) -> list[Event]:
-        """Those so far."""
+        """Return the job's events so far."""
         return list(self._call("GET", "/job")["events"])
 
     def wait(self, listener: Callable[[Event], object] = lambda event: None) -> dict[str, Any]:
-        """Its result. The listener gets each event from the first on, on this thread."""
+        """Wait for the job and return its result. The listener gets every event from the start, on this thread."""
         since = 0
         while True:
             try:
@@ -49,7 +49,7 @@ class Job:
         self._call("POST", "/job/stop")
 
     def finish(self) -> None:
-        """Ends a lesson, which is then saved. It stops a run."""
+        """End a lesson and save it. If the job is a run, stop it."""
         self.steer("finish")
 
     def steer(self, action: str, **details: Any) -> None:

@@ -1,4 +1,4 @@
-"""The service's events and the assistant's desktop as they happen, and a person's input on its way there."""
+"""A WebSocket that streams the service's events and the assistant's desktop, and carries a person's input back."""
 
 import contextlib
 import json
@@ -13,14 +13,14 @@ LARGEST_PICTURE = 64 * 2**20
 
 
 class Picture(NamedTuple):
-    """What changed on a screen of this size: PNG or JPEG images, each with its x and y, to be drawn in order."""
+    """An update to a screen of this size: PNG or JPEG images, each with its x and y, to be drawn in order."""
 
     size: tuple[int, int]
     regions: list[tuple[int, int, bytes]]
 
 
 class Live:
-    """One thread reads from it. Any may send."""
+    """A live connection to the service. Only one thread may receive, but any thread may send."""
 
     def __init__(self, transport: Transport) -> None:
         from websockets.sync.client import connect

@@ -18,7 +18,7 @@ START_SECONDS = 60.0
 LARGEST_LOG = 2**20
 SECRET_PREFIX = "DESKHAND_SECRET_"
 MODEL_VARIABLES = ("DESKHAND_MODEL", "DESKHAND_MODEL_URL", "DESKHAND_MODEL_KEY")
-# What tells one login's screen from another's.
+# These variables identify the screen of one login session.
 SESSION_VARIABLES = (
     "DISPLAY",
     "XAUTHORITY",
@@ -30,7 +30,7 @@ SESSION_VARIABLES = (
 
 
 def time_zone() -> str:
-    """Empty if the system does not name it."""
+    """Return the name of the local time zone, or "" if the system does not give one."""
     import tzlocal
 
     with contextlib.suppress(LookupError, ValueError, OSError), warnings.catch_warnings(action="ignore"):
@@ -39,11 +39,11 @@ def time_zone() -> str:
 
 
 def is_running(folder: Path) -> bool:
-    import filelock  # it takes a tenth of a second, which a run on a named display is spared
+    import filelock  # imported late, as it takes 0.1 s and a run on a named display does not need it
 
     try:
         if (folder / LOCK).exists():
-            with filelock.FileLock(folder / LOCK, timeout=0.05, poll_interval=0.02):  # another client may be trying it
+            with filelock.FileLock(folder / LOCK, timeout=0.05, poll_interval=0.02):  # another client may be testing it
                 pass
     except filelock.Timeout:
         return True
@@ -53,7 +53,10 @@ def is_running(folder: Path) -> bool:
 
 
 def found(folder: Path) -> Transport | None:
-    """A dead service's port may be anybody's by now, so the token goes there only while the lock is held."""
+    """Return a transport to the running service, or None.
+
+    Another program may have a dead service's port by now, so the token is sent only while the service holds its lock.
+    """
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         if is_running(folder):
             return Transport(json.loads((folder / ADDRESS).read_text())["url"], (folder / TOKEN).read_text())
@@ -64,7 +67,7 @@ def started(folder: Path) -> Transport:
     deadline = time.monotonic() + START_SECONDS
     process: subprocess.Popen[bytes] | None = None
     while not (transport := found(folder)):
-        if not is_running(folder):  # if it is, a service is just starting or ending
+        if not is_running(folder):  # a lock without an address means that a service is starting or ending
             if process and process.returncode is not None:
                 last = (folder / LOG).read_text(errors="replace").strip().rpartition("\n")[2]
                 raise (BadInput if process.returncode == 2 else Unreachable)(last or "The service did not start.")

@@ -1,4 +1,4 @@
-"""The user's files on their way to and from the service."""
+"""Reads and writes the user's files that are sent to the service or received from it."""
 
 import hashlib
 import re
@@ -34,7 +34,7 @@ def write(file: Path, content: bytes, replace: bool = False) -> None:
 
 
 def write_export(file: Path, content: bytes) -> None:
-    """It may take the place of an earlier export, but of no other file."""
+    """Write an exported task. It may overwrite an earlier export, but no other file."""
     if file.is_file() and file.stat().st_size and not _is_export(file):
         raise BadInput(f"{file} is there already, and is no exported task. Choose another name.")
     write(file, content, replace=True)
@@ -49,6 +49,6 @@ def _is_export(file: Path) -> bool:
 
 
 def name_there(file: Path) -> str:
-    """The same for the same file, so that a batch can be resumed, and another for any other."""
+    """Name an upload after its path, so that a batch can be resumed and different files do not clash."""
     mark = hashlib.sha256(bytes(file.absolute())).hexdigest()[:8]
     return f"{re.sub(r'[^A-Za-z0-9 _-]', '_', file.stem)[:80]}-{mark}{file.suffix}"

@@ -1,4 +1,4 @@
-"""One request to the service, and its answer or its error."""
+"""Sends one HTTP request to the service, and returns its answer or raises its error."""
 
 import contextlib
 import json
@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 from deskhand.task.errors import BadInput, DeskhandError, ErrorCode, Stopped
 
-# Opening an application on a cold disk takes longest.
+# This time-out, in seconds, allows for the slowest request: opening an application from a cold disk.
 PATIENCE = 120
 
 
@@ -18,13 +18,13 @@ class Unreachable(DeskhandError):
 
 
 def error_from(told: dict[str, Any]) -> DeskhandError:
-    """The service of an earlier release sends no code."""
+    """Build the exception for an error reply. A service of an earlier release sends no `code`."""
     kind = {"input": BadInput, "stopped": Stopped}.get(told["kind"], DeskhandError)
     return kind(told["message"], code=told.get("code"))
 
 
 class Transport:
-    """It follows no redirect and uses no proxy, so the token goes to this address alone."""
+    """Calls the service over HTTP. It follows no redirect and uses no proxy, so the token goes only to this URL."""
 
     def __init__(self, url: str, token: str) -> None:
         self.url, self.token = url.rstrip("/"), token.strip()
@@ -50,7 +50,7 @@ class Transport:
         kind = http.client.HTTPSConnection if self._parts.scheme == "https" else http.client.HTTPConnection
         try:
             with contextlib.closing(kind(self._parts.netloc, timeout=PATIENCE)) as connection:
-                with contextlib.suppress(BrokenPipeError, ConnectionResetError):  # it may have refused before the end
+                with contextlib.suppress(BrokenPipeError, ConnectionResetError):  # the service may refuse mid-upload
                     headers = {"Authorization": f"Bearer {self.token}"}
                     connection.request(method, f"{self._parts.path}{path}?{query}", body, headers)
                 response = connection.getresponse()
