@@ -1,1 +1,1 @@
-"""What Deskhand keeps: one SQLite file, and secrets in the system keyring. Knows nothing of screens."""
+"""Deskhand's storage: one SQLite file, and secrets in the system keyring. This package knows nothing of screens."""

@@ -20,11 +20,11 @@ BUSY_SECONDS = 30
 
 
 class StoreError(Exception):
-    """The message is for the user."""
+    """The store cannot be used as asked. The message is written for the user."""
 
 
 class Connection:
-    """Safe to share between threads, and for several processes to open at once."""
+    """The database connection. Threads can share it, and several processes can open the file at once."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -82,7 +82,7 @@ class Connection:
             return self._db.execute(sql, arguments).fetchall()
 
     def revision(self) -> tuple[int, int]:
-        """Changes with each write, by this process or another."""
+        """Return a value that changes with each write, by this process or another."""
         return self.rows("pragma data_version")[0][0], self._db.conn.total_changes
 
     def close(self) -> None:
@@ -90,14 +90,14 @@ class Connection:
             self._db.close()
 
     def table(self, name: str) -> Table:
-        """For use inside `writing`."""
+        """Return a table, which must be used only inside `writing`."""
         return self._db.table(name)
 
     def index_lock(self) -> filelock.BaseFileLock:
         return filelock.FileLock(self.folder / "index.lock")
 
     def wipe(self) -> None:
-        """Leave no trace on disk of what was deleted: the word index, the log and the vector index all keep some."""
+        """Erase deleted data from the disk. The word index, write-ahead log and vector index all keep traces."""
         with self.writing():
             self.rows("insert into words (words) values ('optimize')")
         with self._explained(), self.index_lock():

@@ -17,11 +17,11 @@ Vectors = NDArray[np.float32]
 
 
 class NoModel(Exception):
-    """The message says why, for the user."""
+    """The embedding model is not available. The message tells the user why."""
 
 
 class Embedder:
-    """The child starts at the first `embed`, and stays warm until `close`."""
+    """Embeds texts in a child process, which starts at the first `embed` and keeps the model loaded until `close`."""
 
     def __init__(
         self, model: str, tell: Callable[[str], None] = lambda message: None, stop: threading.Event | None = None
@@ -36,9 +36,9 @@ class Embedder:
         return self._child is not None and self._child.poll() is None and not self._failure
 
     def embed(self, texts: list[str]) -> Vectors:
-        """One row of length 1 for each text."""
+        """Return one unit vector for each text, as the rows of an array."""
         self._child = self._child or self._start()
-        with contextlib.suppress(OSError):  # if it has ended, its last line says why
+        with contextlib.suppress(OSError):  # if the child has ended, its last line says why
             print(json.dumps(texts), file=self._child.stdin, flush=True)
         while not self._failure:
             try:

@@ -1,4 +1,7 @@
-"""Answers each line of JSON texts with their vectors. The model comes from the disk if it can, and else is fetched."""
+"""The embedder's child process. It reads a JSON list of texts from each line, and answers with their vectors.
+
+The model is loaded from the disk if it is there, and downloaded otherwise.
+"""
 
 import base64
 import json

@@ -1,4 +1,4 @@
-"""Rows whose JSON an earlier release wrote. The caller knows their shape, and rewrites them in one transaction."""
+"""Gives access to rows whose JSON an earlier release wrote, so that the caller can upgrade them in one transaction."""
 
 from deskhand_memory.database import Connection
 
@@ -11,7 +11,7 @@ class Former:
         return bool(self._db.rows("select 1 from tasks where body = '' and former_body != '' limit 1"))
 
     def tasks(self) -> list[tuple[str, int, str]]:
-        """The name, version and former body of each version that has no body of today yet."""
+        """Return the name, version and old body of each task version that has not been upgraded yet."""
         return self._db.rows("select name, version, former_body from tasks where body = '' and former_body != ''")
 
     def replace_task(self, name: str, version: int, body: str) -> None:

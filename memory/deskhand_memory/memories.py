@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from deskhand_memory.database import Connection
 
 Kind = Literal["task", "run", "reading", "fact", "note"]
-# Ranking all that hold a word more common than this takes long, and the word says little.
+# Ranking skips a word that is in this many memories or more, because it would take long and the word says little.
 COMMON = 2000
 MOST_WORDS = 12
 
@@ -20,7 +20,7 @@ class Memory(NamedTuple):
     created: str
     task: str | None = None
     run: int | None = None
-    meaning: str = ""  # what is searched by meaning, if not the text. The readings of one series share it.
+    meaning: str = ""  # the text to embed, if not `text`; the readings of one series share it
 
 
 _FIELDS = "m.kind, m.subject, m.value, m.text, m.created, m.task, m.run, g.text"
@@ -36,13 +36,13 @@ class Memories:
             self._insert(memories)
 
     def replace(self, kind: Kind, subject: str, memories: Iterable[Memory] = ()) -> None:
-        """Put these in the place of all of that kind and subject."""
+        """Replace all memories of this kind and subject with the given ones."""
         with self._db.writing():
             self._db.rows("delete from memories where kind = ? and subject = ?", kind, subject)
             self._insert(memories)
 
     def add_for_runs(self, memories: dict[int, list[Memory]]) -> None:
-        """Once for each run, also where two processes try."""
+        """Add each run's memories only once, even if two processes try at the same time."""
         claim = "update runs set remembered = 1 where id = ? and remembered = 0 returning id"
         with self._db.writing():
             self._insert(memory for run, some in memories.items() if self._db.rows(claim, run) for memory in some)
@@ -62,7 +62,7 @@ class Memories:
         return self._found("where m.kind = ? order by m.id", kind)
 
     def series(self, meaning: str, first_day: str = "", last_day: str = "9", most: int = 1) -> list[Memory]:
-        """Those of one meaning between two ISO dates, the newest first."""
+        """Return the memories with this meaning between two ISO dates, inclusive, the newest first."""
         where = "where g.text = ? and m.created >= ? and m.created < ? || 'U' order by m.created desc, m.id desc"
         return self._found(f"{where} limit ?", meaning, first_day, last_day, most)
 
@@ -70,7 +70,7 @@ class Memories:
         return next(iter(self._found("where m.meaning = ? order by m.created desc, m.id desc limit 1", meaning)), None)
 
     def by_words(self, words: Iterable[str], kinds: Collection[Kind], most: int) -> list[list[Memory]]:
-        """Two rankings: the newest that hold all the words, and the best of those that hold a rare one."""
+        """Return up to two rankings: the newest memories with all the words, and the best matches for a rare word."""
         plain = (" ".join(re.findall(r"[^\W_]+", word)) for word in words)
         terms = [f'"{word}"' for word in dict.fromkeys(plain) if word][:MOST_WORDS]
         count = "select count(*) from (select 1 from words where words match ? limit ?)"

@@ -54,7 +54,7 @@ def m002_memories_versions_and_batches(db: Database) -> None:
         " begin insert into words (words, rowid, text) values ('delete', old.id, old.text);"
         " delete from meanings where id = old.meaning"
         " and not exists (select 1 from memories where meaning = old.meaning); end",
-        # The epoch changes whenever a vector goes, which makes every index of the old one stale.
+        # The epoch changes whenever a vector is deleted, which marks every index built before then as stale.
         "create table embedding (model text not null, epoch integer not null)",
         "insert into embedding values ('', random())",
         "create trigger meaning_deleted after delete on meanings when old.vector is not null"
@@ -83,7 +83,7 @@ def m003_schedules_notices_and_applications(db: Database) -> None:
 
 @migrations()
 def m004_tasks_with_locators(db: Database) -> None:
-    """The application fills each body in again from the former one, which is kept."""
+    """Move each task's body to `former_body`, which is kept. The application rebuilds `body` from it."""
     for statement in (
         "alter table tasks add column former_body text",
         "update tasks set former_body = body, body = ''",

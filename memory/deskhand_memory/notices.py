@@ -22,7 +22,7 @@ class Notices:
         self._db = db
 
     def add(self, kind: str, message: str, run: int) -> Notice | None:
-        """None if the run was deleted meanwhile."""
+        """Add a notice about a run and return it, or return None if the run was deleted meanwhile."""
         add = "insert into notices (created, kind, message, run) select ?, ?, ?, id from runs where id = ? returning id"
         with self._db.writing():
             if not (added := self._db.rows(add, now(), kind, message, run)):

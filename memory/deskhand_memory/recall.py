@@ -1,4 +1,4 @@
-"""Recall by meaning and by words together."""
+"""Searches the memories by meaning and by words, and merges the rankings."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -12,7 +12,7 @@ from deskhand_memory.vectors import VectorIndex
 CANDIDATES = 60
 # With all-MiniLM-L6-v2, "food intolerance" has a cosine of 0.24 with a note on an allergy, and 0.02 with others.
 RELATED = 0.2
-# In reciprocal rank fusion: the smaller, the more a first place counts.
+# This is the constant of reciprocal rank fusion. The smaller it is, the more a first place counts.
 RANK_DAMPING = 10
 
 
@@ -29,7 +29,7 @@ class Recall:
     def search(
         self, text: str, words: Iterable[str], kinds: Collection[Kind] = get_args(Kind), by_meaning: bool = True
     ) -> list[Recalled]:
-        """The best first, and one of each series. With `by_meaning` it may raise NoModel."""
+        """Return the matching memories, the best first and one for each series. `by_meaning` may raise NoModel."""
         rankings = self._memories.by_words(words, kinds, CANDIDATES)
         cosines: dict[str, float] = {}
         if by_meaning:
@@ -38,7 +38,8 @@ class Recall:
                 if cosine >= RELATED and (memory := self._memories.newest_meaning(meaning)) and memory.kind in kinds:
                     rankings[-1].append(memory)
                     cosines[memory.meaning] = cosine
-        # Among many near neighbours, one that was found by its words alone may be only just past the last of them.
+        # A memory found only by its words may have just missed the nearest neighbours, so it starts at their lowest
+        # cosine.
         farthest = min(cosines.values(), default=0.0)
         scores: dict[str, float] = defaultdict(lambda: farthest, cosines)
         chosen: dict[str, Memory] = {}

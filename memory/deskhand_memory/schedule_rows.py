@@ -1,4 +1,4 @@
-"""Schedules, and the runs that come of them."""
+"""Stores schedules, and adds their runs when they are due."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ class ScheduleRow(NamedTuple):
     id: int
     task: str
     due: float  # in seconds since 1970
-    paused: str  # why, if it is
+    paused: str  # why the schedule is paused, or "" if it is not
     body: str
 
 
@@ -53,7 +53,7 @@ class Schedules:
             self._db.rows("delete from schedules where id = ?", schedule)
 
     def claim(self, schedule: ScheduleRow, next_due: float, runs: Sequence[DueRun]) -> list[int]:
-        """Moves its time on and adds the runs, both or neither. So no time is lost, and none comes twice."""
+        """Advance the schedule and add its runs in one transaction, so that no due time is lost or run twice."""
         advance = "update schedules set due = ? where id = ? and due = ? and paused = '' and body = ? returning task"
         add = (
             "insert or ignore into runs (task, started, owner, schedule, due, version, status, body)"

@@ -26,7 +26,7 @@ class Secrets:
         return _ask(lambda keyring: keyring.get_password(self._service, f"{task}/{name}"))
 
     def put(self, task: str, name: str, secret: str) -> bool:
-        """Whether it was kept. Some back ends drop a write silently, so it is read back."""
+        """Store a secret and return whether that worked. Some back ends drop a write silently, so it is read back."""
         _ask(lambda keyring: keyring.set_password(self._service, f"{task}/{name}", secret))
         return self.stored(task, name) == secret
 

@@ -55,7 +55,7 @@ class Store:
         self.db.close()
 
     def tasks(self) -> list[TaskRow]:
-        """The newest version of each."""
+        """Return the newest version of each task."""
         newest = _TASK.replace("version", "max(version)")
         return [TaskRow(*row) for row in self.db.rows(f"select {newest} from tasks group by name")]
 
@@ -68,7 +68,7 @@ class Store:
         return self.db.rows("select version, saved, change from tasks where name = ? order by version", name)
 
     def save_task(self, name: str, body: str, lesson: int | None = None, change: str = "taught") -> int:
-        """Add a version, and finish its lesson. Other unfinished lessons of the task have then served their turn."""
+        """Add a version of the task. If it came from a lesson, finish that lesson and delete the unfinished ones."""
         with self.db.writing():
             version = self._add_version(name, body, change, lesson=lesson)
             if lesson is not None:
@@ -77,7 +77,7 @@ class Store:
         return version
 
     def undo(self, name: str) -> int | None:
-        """Add a copy of the version before the last change, and return that one's number."""
+        """Undo the last change by adding a copy of the version before it. Return the copied version's number."""
         with self.db.writing():
             current = self.task(name)
             earlier = self.task(name, current.parent) if current and current.parent else None
@@ -110,7 +110,7 @@ class Store:
                 self.db.rows(f"update {table} set task = ? where task = ?", new_name, name)
 
     def delete_task(self, name: str) -> None:
-        """With its versions, lessons, runs, schedules and memories."""
+        """Delete the task with its versions, lessons, runs, schedules and memories."""
         with self.db.writing():
             runs = self.db.rows("delete from runs where task = ? returning id", name)
             self.db.rows("delete from tasks where name = ?", name)
@@ -137,12 +137,12 @@ class Store:
                 self.db.rows("insert into applications values (?, ?)", name, body)
 
     def lessons(self, task: str, most: int) -> list[int]:
-        """The finished ones, the newest first."""
+        """Return the ids of the task's finished lessons, the newest first."""
         sql = "select id from lessons where task = ? and finished is not null order by id desc limit ?"
         return [lesson for (lesson,) in self.db.rows(sql, task, most)]
 
     def taught_versions(self, task: str) -> list[tuple[int, int, str]]:
-        """Each lesson, with the version that it made and that one's change."""
+        """Return the lesson, version number and change of each version that came from a lesson."""
         sql = "select lesson, version, change from tasks where name = ? and lesson is not null order by version"
         return self.db.rows(sql, task)
 
@@ -190,7 +190,7 @@ class Store:
     def begin_run(
         self, task: str, version: int, owner: str, body: str, status: str = "running", **more: str | int
     ) -> int:
-        """A batch's run also has `batch` and `batch_row`."""
+        """Add a run and return its id. For a run in a batch, also pass `batch` and `batch_row`."""
         run = {"task": task, "version": version, "started": now(), "status": status, "owner": owner, "body": body}
         with self.db.writing():
             return int(self.db.table("runs").insert(run | more).last_pk or 0)
@@ -201,7 +201,7 @@ class Store:
             self.db.rows("update runs set status = ?, body = ?, remembered = 0 where id = ?", status, body, run)
 
     def adopt_run(self, run: int, task: str, version: int) -> None:
-        """One that had no task, and has become one."""
+        """Attach a run that had no task to the task that was made from it."""
         with self.db.writing():
             self.db.rows("delete from memories where run = ?", run)
             self.db.rows("update runs set task = ?, version = ?, remembered = 0 where id = ?", task, version, run)
@@ -214,7 +214,7 @@ class Store:
         self.db.wipe()
 
     def claim_run(self, run: int, status: str, owner: str, body: str) -> bool:
-        """Set a queued or stuck run running, unless it has another status by now."""
+        """Mark a queued or stuck run as running, and return False if its status is no longer `status`."""
         sql = (
             "update runs set status = 'running', owner = ?, body = ?, started = iif(status = 'queued', ?, started)"
             " where id = ? and status = ? returning id"
@@ -236,7 +236,7 @@ class Store:
         return self._runs("id > ? order by id", run)
 
     def runs_of_schedule(self, schedule: int, most: int) -> list[RunRow]:
-        """The newest first, without those that were skipped."""
+        """Return the schedule's runs, the newest first, without those that were skipped."""
         return self._runs("schedule = ? and status != 'skipped' order by due desc limit ?", schedule, most)
 
     def runs_holding(self, text: str) -> list[RunRow]:
@@ -249,7 +249,7 @@ class Store:
         return [RunRow(*row) for row in self.db.rows(f"select {_RUN} from runs where {condition}", *arguments)]
 
     def expire_pictures(self, days: int) -> None:
-        """Those of runs that began more than so many days ago."""
+        """Delete the pictures of runs that began more than `days` days ago."""
         folders = [folder for folder in (self.folder / "runs").glob("*") if folder.name.isdecimal()]
         young = "select 1 from runs where id = ? and julianday(?) - julianday(started) <= ?"
         for folder in sorted(folders, key=lambda folder: int(folder.name)):
@@ -267,7 +267,7 @@ class Store:
         return next((BatchRow(*row) for row in self.db.rows(sql, task, file)), None)
 
     def batch_runs(self, batch: int) -> dict[str, RunRow]:
-        """The latest run of each row, by its key."""
+        """Return the latest run of each row of the batch, by the row's key."""
         rows = self.db.rows(f"select batch_row, {_RUN} from runs where batch = ? order by id", batch)
         return {key: RunRow(*run) for key, *run in rows}
 

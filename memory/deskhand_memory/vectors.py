@@ -15,7 +15,7 @@ from deskhand_memory.embedder import Embedder, Vectors
 
 EMBEDDED_AT_ONCE = 256
 READ_AT_ONCE = 5000
-# Fewer new vectors than this are read from the database again sooner than the file is written.
+# With fewer new vectors than this, reading them from the database again is quicker than writing the index file.
 WORTH_SAVING = 500
 _HEADER = struct.Struct("<qqI")  # the epoch, the last meaning in it, and a checksum of these and the rest
 
@@ -29,7 +29,7 @@ class VectorIndex:
         self._last = 0
 
     def nearest(self, vector: Vectors, most: int) -> list[tuple[int, float]]:
-        """Meanings with their cosines, the nearest first."""
+        """Return the ids of the nearest meanings with their cosines, the nearest first."""
         self.embed_new()
         self._catch_up()
         if self._index is None:
@@ -38,7 +38,7 @@ class VectorIndex:
         return [(found, score) for found, score in zip(ids[0].tolist(), scores[0].tolist(), strict=True) if found >= 0]
 
     def embed_new(self) -> None:
-        """In the order of their ids, so that an index only ever lacks the last ones."""
+        """Embed the meanings that have no vector, in order of id, so that an index only ever lacks the last ones."""
         db = self._db
         if db.rows("select model from embedding")[0][0] != self._embedder.model:
             with db.writing():
@@ -72,11 +72,11 @@ class VectorIndex:
             self._index.add_with_ids(vectors, np.array([meaning for meaning, _ in rows], np.int64))
             self._last, added = rows[-1][0], added + len(rows)
         if added >= (1 if rebuilt else WORTH_SAVING):
-            with contextlib.suppress(OSError):  # it can be built again
+            with contextlib.suppress(OSError):  # the index can be rebuilt
                 self._save()
 
     def _load(self) -> bool:
-        """FAISS trusts what it reads, so the checksum comes first."""
+        """Load the saved index if it is current. FAISS does not validate its input, so the checksum comes first."""
         try:
             with self._file.open("rb") as file:
                 epoch, last, checksum = _HEADER.unpack(file.read(_HEADER.size))
@@ -93,7 +93,7 @@ class VectorIndex:
         assert self._epoch is not None
         draft = self._file.with_suffix(".index-new")
         with self._db.index_lock():
-            if self._current_epoch() != self._epoch:  # it would bring back what has just been forgotten
+            if self._current_epoch() != self._epoch:  # saving now would bring back what was just deleted
                 return
             with open(draft, "w+b", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
                 file.seek(_HEADER.size)
