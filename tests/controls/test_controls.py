@@ -1,13 +1,16 @@
 """A step says what is to become true, and a run gets there from whatever state it meets."""
 
+import dataclasses
 import datetime
 import random
 
 import pytest
 
+from deskhand.screen.relations import labels_of
+from deskhand.screen.screens import screen_of
 from deskhand.task.display.accessible import State
 from deskhand.task.wording import describe_step, outline
-from support.fakes.fake_desktop import perform, teach
+from support.fakes.fake_desktop import FakeDesktop, perform, teach
 from support.fakes.paper import Paper, box, button, entry, text
 from support.fakes.paper_apps import NAMES, bank
 from support.fakes.paper_controls import hotel, setting
@@ -230,3 +233,46 @@ def test_slips_put_into_a_clean_lesson_give_the_same_task(seed):
     run = perform(task, app := hotel(), guest="Jon Berg", room="Suite", remark="Early")
     saved = {"Guest": "Jon Berg", "Remark": "Early", "Town": "", "Room": "Suite", "Breakfast": False}
     assert (run.status, app.log) == ("done", [saved]), run.message
+
+
+def labelled_from_below(app):
+    fields = [(entry("", 110, 60 + 62 * n), text(name, 110, 84 + 62 * n)) for n, name in enumerate(app.order)]
+    return [part for pair in fields for part in pair]
+
+
+@pytest.mark.parametrize("accessible", [True, False], ids=["tree", "pixels"])
+def test_a_label_under_its_field_is_not_taken_for_that_of_the_next(accessible):
+    app = Paper(labelled_from_below, order=["Director", "Genre", "Year"])
+    frame = FakeDesktop(app, accessible).described()
+    screen = screen_of(frame, frame.active)
+    fields = sorted((one for one in screen.elements if one.role == "field"), key=lambda one: one.box.y)
+    assert [[label.name for label in labels_of(screen, one)] for one in fields] == [[name] for name in app.order]
+
+
+@pytest.mark.parametrize("town", ["Leeds East", "Lerwick"])
+def test_both_ends_of_a_suggestion_can_be_slots(town):
+    app, said = hotel(), 'Stay in a town that starts with "Gra" and ends with "da"'
+    task = teach(app, said, *clicks(app, "Town"), ("type", "Gra"), *clicks(app, "Granada", "Save"))
+    start, end = (slot.name for slot in task.slots)
+    run = perform(task, app := hotel(), **{start: "Le", end: town[-2:]})
+    assert (run.status, app.log[0]["Town"]) == ("done", town), run.message
+
+
+def test_suggestions_that_come_while_the_pointer_leaves_the_field_are_no_hover_menu():
+    app = hotel(pointer=(240, 108))
+
+    def typed_with_a_slow_list():
+        app.town = "Gra"  # the list stays away while the field holds the chosen town
+        app.clock.after(0.5, setting(app, pointer=(200, 118)))
+        app.clock.after(0.8, setting(app, town=""))
+        return "Gra"
+
+    page = app.page
+    app.page = lambda app: [moved_up(part) if part.role == "list" else part for part in page(app)]
+    task = teach(app, "Stay in Graz", *clicks(app, "Town"), ("type", typed_with_a_slow_list), *clicks(app, "Graz"))
+    assert steps(task) == ['Choose {town} in "Town"']
+
+
+def moved_up(part):
+    """From under the form to right under the field "Town"."""
+    return dataclasses.replace(part, box=part.box.moved(260, -195), children=[*map(moved_up, part.children)])

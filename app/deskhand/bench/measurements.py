@@ -66,6 +66,6 @@ def pointing_figures(tries: list[Pointing]) -> dict[str, Any]:
 
 
 def task_figures(trials: list[Trial]) -> dict[str, Any]:
-    toolbox = {name: statistics.mean(getattr(one, name) for one in trials) for name in ("actions", "tokens", "seconds")}
+    means = {name: statistics.mean(getattr(one, name) for one in trials) for name in ("actions", "tokens", "seconds")}
     right, wrong = (sum(one.outcome == outcome for one in trials) for outcome in ("right", "wrong"))
-    return {"trials": len(trials), "success": right / len(trials), "wrong": wrong} | toolbox
+    return {"trials": len(trials), "success": right / len(trials), "wrong": wrong} | means

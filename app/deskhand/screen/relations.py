@@ -31,6 +31,9 @@ HEADING_PAPER, BOLD = 3, 1.25
 MOST_NEIGHBOURS = 3
 # The share by which two lines in one font may differ in height.
 SAME_HEIGHT = 0.4
+# A text between two fields belongs to the upper one if the lower one is this many times as far away.
+NEARER = 3
+HANGING = 0.75  # in heights of the text: how far under its field it may stand
 
 
 def line_height(text: Element) -> int:
@@ -99,7 +102,7 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
             if any(between.overlaps(field) and not field.covers(own) for field in fields):
                 continue
         elif own.gap_x(box) < 0 and own.gap_y(box) <= LABEL_ABOVE * height and (own.cy < box.y or below_too):
-            if _is_other_record(text, element):
+            if _is_other_record(text, element) or any(_hangs_under(text, field, [box]) for field in fields):
                 continue
             astray = min(abs(own.x - box.x), abs(own.cx - box.cx)) / height
             side, cost = (
@@ -110,9 +113,19 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
             continue
         if side not in costs or own.distance(box) < costs[side][1].box.distance(box):
             costs[side] = cost, text
+    if not costs and element.role in INPUTS:
+        costs = {"below": (0, text) for text in screen.texts if _hangs_under(text, box, fields)}
     usable = [(cost, text) for cost, text in costs.values() if _may_be_label(screen, text)]
     usable = [(cost, text) for cost, text in usable if not _is_another_panes(screen, text, element)]
     return [text for _, text in sorted(usable, key=lambda pair: _label_cost(pair[0], pair[1], element))]
+
+
+def _hangs_under(text: Element, field: Box, others: list[Box]) -> bool:
+    """Whether the text is right under the field and much nearer to it than to the next one, and so belongs to it."""
+    own, gap = text.box, max(text.box.y - field.bottom, 1)
+    if own.cy < field.bottom or own.gap_x(field) >= 0 or gap > HANGING * line_height(text) or text.name.endswith(":"):
+        return False
+    return all(other.y - own.bottom > NEARER * gap for other in others if other.y > own.cy and own.gap_x(other) < 0)
 
 
 def label_in_phrase(text: Element) -> Element | None:

@@ -149,6 +149,7 @@ def show(app, sentence, *script, accessible=True, doubts=None):
             app.type(character)
         views = [views[-1]]
         for _ in range(5):
+            desktop.pointer = getattr(app, "pointer", desktop.pointer)
             app.clock.sleep(0.3)
             views.append(desktop.grab())
         views.append(desktop.described())

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from deskhand.controls.lesson_view import Scene
 from deskhand.screen.echo import content_of, echo_of, field_typed_in, focused_field
+from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.pixels.canvas import MARGIN
@@ -126,8 +127,10 @@ class StepBuilder:
         # A run points at a row by itself, if the row's button does not show.
         row = screen.at(screen.local(gesture.point)).record if act.approach.hovers else None
         for frame, point in act.approach.hovers:
-            if not (row and row.role != "option" and row.box.holds(screen.local(point))):
-                self._hover(self._screen_of(frame, frame.window_at(point)), point)
+            hovered = self._screen_of(frame, frame.window_at(point))
+            is_on_row = row and row.role != "option" and row.box.holds(screen.local(point))
+            if not is_on_row and not self._came_of_typing(hovered.at(hovered.local(point))):
+                self._hover(hovered, point)
         keys_follow = following is not None and not following.gesture.points
         self._scene = {"change": change, "point": screen.local(gesture.point), "keys_follow": keys_follow}
         if gesture.kind == "read":
@@ -143,6 +146,12 @@ class StepBuilder:
             else:
                 self._point(act, screen, change, effect, following)
         self._earlier, self._wheel = screen, None
+
+    def _came_of_typing(self, under_pointer: Element) -> bool:
+        """Suggestions can come late, while the pointer is leaving the field. Pointing there did not bring them."""
+        may_open_a_menu = under_pointer.is_text or under_pointer.control or under_pointer.role == "image"
+        has_typed = bool(self.steps) and isinstance(self.steps[-1], Type)
+        return has_typed and bool(under_pointer.nearest(INPUTS) or not may_open_a_menu)
 
     def _only_searches(self, act: _Act, change: Transition) -> bool:
         """A run scrolls as far as it must by itself. The wheel is a step only where it zooms or sets something."""
