@@ -52,6 +52,33 @@ SHARED_FOLDER = Setting(
 COUNTDOWN = Setting("countdown", "5", r"[0-9]{1,2}", "the seconds before the service starts a run on your own screen")
 START_AT_LOGIN = Setting("start-at-login", "no", "yes|no", "yes or no, for whether Deskhand starts when you log in")
 STOP_HOTKEY = Setting("stop-hotkey", STOP_CHORD, HOTKEY, "further keys that stop a run, such as ctrl+alt+s")
+MODEL = Setting(
+    "embedding-model",
+    "sentence-transformers/all-MiniLM-L6-v2",
+    r"[^\s-].{0,499}",
+    "a sentence-transformers model on Hugging Face, the full path of a folder with one, or none",
+)
+PICTURE_DAYS = Setting(
+    "picture-days", "30", r"[0-9]{1,5}", "the number of days for which the pictures of a run are kept"
+)
+BROWSER = Setting(
+    "browser", "auto", r"[^\s-].{0,999}", "the command for Chromium or Chrome on the assistant's desktop, or auto"
+)
+DESKTOP_SIZE = Setting(
+    "desktop-size",
+    "1280x800",
+    r"(?:[89]\d\d|[1-3]\d{3})x(?:[6-9]\d\d|[12]\d{3})",
+    "the size of the assistant's desktop from the service's next start, from 800x600 to 3999x2999",
+)
+SHARED_FOLDER = Setting(
+    "shared-folder",
+    "shared",
+    r"[^\s].{0,999}",
+    "the folder that you share with the assistant's desktop from the service's next start",
+)
+COUNTDOWN = Setting("countdown", "5", r"[0-9]{1,2}", "the seconds before the service starts a run on your own screen")
+START_AT_LOGIN = Setting("start-at-login", "no", "yes|no", "yes or no, for whether Deskhand starts when you log in")
+STOP_HOTKEY = Setting("stop-hotkey", STOP_CHORD, HOTKEY, "further keys that stop a run, such as ctrl+alt+s")
 SENSE = Setting(
     "sense", "auto", "auto|pixels", "auto, or pixels to ask no application what it shows, and go by the picture alone"
 )
@@ -68,29 +95,8 @@ MODEL_REPAIRS = Setting("model-repairs", "no", "yes|no", "yes or no, for whether
 MODEL_STEPS = Setting("model-steps", "40", r"[1-9]\d{0,2}", "the most steps of a model's run, up to 999")
 MODEL_SECONDS = Setting("model-seconds", "900", r"[1-9]\d{0,4}", "the most seconds of a model's run")
 MODEL_TOKENS = Setting("model-tokens", "200000", r"[1-9]\d{0,7}", "the most tokens of a model's run")
-SETTINGS = {
-    setting.name: setting
-    for setting in (
-        EMBEDDING_MODEL,
-        PICTURE_DAYS,
-        BROWSER,
-        DESKTOP_SIZE,
-        SHARED_FOLDER,
-        COUNTDOWN,
-        START_AT_LOGIN,
-        STOP_HOTKEY,
-        MODEL,
-        MODEL_URL,
-        MODEL_COORDINATES,
-        MODEL_PICTURES,
-        MODEL_REPAIRS,
-        MODEL_STEPS,
-        MODEL_SECONDS,
-        MODEL_TOKENS,
-        SENSE,
-        ACCESSIBILITY,
-    )
-}
+# Each setting above, in that order.
+SETTINGS = {one.name: one for one in list(globals().values()) if isinstance(one, Setting)}
 
 
 def named(name: str) -> Setting:
