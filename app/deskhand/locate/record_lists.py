@@ -45,3 +45,19 @@ def is_whole(record: Element, screen: Screen) -> bool:
     filled, room, shown = Box.around(rows), holder.box, holder.visible
     beyond = max(min(filled.y, shown.y) - room.y, room.bottom - max(filled.bottom, shown.bottom)) if shown.area else 0
     return beyond <= SPARE_ROWS * max(record.box.h, 1)
+
+
+def has_same_neighbours(first: Element, second: Element) -> bool:
+    """Whether two looks at a list show the same record. A virtual list makes its rows anew, so handles cannot tell."""
+    before, after = _rows_around(first), _rows_around(second)
+    pairs = [(one, other) for one, other in zip(before, after, strict=True) if one and other]
+    return len(pairs) > 1 and all(one == other for one, other in pairs)
+
+
+def _rows_around(element: Element) -> list[list[str]]:
+    """The texts of the row above its record, of the record, and of the row below. A missing row has none."""
+    if not (record := element.record) or not record.parent or not record.box.area:
+        return [[], [], []]
+    rows = sorted((one for one in record.parent.children if one.is_record and one.box.area), key=lambda one: one.box.y)
+    texts = [[], *([text.name for text in row.texts()] for row in rows), []]
+    return texts[rows.index(record) :][:3]

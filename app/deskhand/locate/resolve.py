@@ -187,7 +187,8 @@ class _Resolver:
             # It may keep its distance from either edge of the window, or anything in between.
             places = (taught, taught * zoom, taught * size / max(old, 1), size - (old - taught) * zoom)
             strays.append(max(min(places) - now, now - max(places)))
-        if max(strays) <= ICON_STRAY * icon.box.h:
+        slides = screen.is_exact and icon.role == "slider"  # its value moves it along its track
+        if (min(strays) if slides else max(strays)) <= ICON_STRAY * icon.box.h:
             return True
         neighbour = neighbour_of(screen, icon)
         return neighbour is not None and screen.is_named(neighbour, locator.traits.neighbour)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
 from deskhand.locate.outcome import Ambiguous, Found, Outcome
+from deskhand.locate.record_lists import has_same_neighbours
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.scrolling import DOWN, LEFT, RIGHT, UP, Pane, wheel_points
 from deskhand.replay.observer import in_background
@@ -12,7 +13,7 @@ from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import is_same_row, scrolled_by
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.model import Locator, Place
+from deskhand.task.model import Locator, Place, slots_sought
 
 # In text heights: a pane that did not move is taken to reach this far around the pointer.
 STILL_PANE = 8
@@ -37,7 +38,7 @@ class Lists:
         for point in wheel_points(target, place, canvas):
             if any(box.holds(point) for box in tried):
                 continue
-            pane, known = Pane(self._executor, canvas, point), set(lanes)
+            pane, known = Pane(self._executor, canvas, point, thorough=bool(slots_sought(target))), set(lanes)
             for turn, way in enumerate((DOWN, UP, DOWN, RIGHT, LEFT)):
                 # Rows can be judged only with their column's heading, which may have been above the view.
                 if (turn == 2 and set(lanes) == known) or (way[0] and tried):
@@ -78,6 +79,8 @@ class Lists:
             if isinstance(outcome, Ambiguous):
                 return page, tuple(one.box for one in outcome.elements)
             if not isinstance(outcome, Found) or not outcome.element.is_in_view:
+                return None
+            if page.is_exact and found.screen.is_exact and has_same_neighbours(found.element, outcome.element):
                 return None
             box = outcome.element.box
             shift = box.x - found.element.box.x, box.y - found.element.box.y

@@ -41,7 +41,7 @@ class Pane:
     """Whatever scrolls under one point of a window."""
 
     def __init__(self, executor: Executor, canvas: Canvas, point: Point, thorough: bool = False) -> None:
-        """`thorough` is for where a missed row would mean a wrong click, and not only a stop."""
+        """`thorough` makes it wait longer on a busy machine, so that no row of a list is missed."""
         self._executor, self._point, self._thorough = executor, point, thorough
         self.canvas = canvas
         self.box: Box | None = None  # known once it has moved
