@@ -22,7 +22,7 @@ from support.service import DAY, Served
 from support.window import Window
 
 NAME_FIELD, MAKE_BUTTON = (260, 204), (150, 286)
-KEPT = ("working", "teaching", "review")
+KEPT = ("first-start", "teaching", "review", "working", "stuck", "trace", "schedule", "task")
 
 
 def read_a_week_of_counts(served, studio):
