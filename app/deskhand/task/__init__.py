@@ -1,1 +1,1 @@
-"""What a task is: steps, targets, slots, runs and their events. Data only."""
+"""The data that all packages share: steps, targets, slots, runs and their events."""

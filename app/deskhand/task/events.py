@@ -1,4 +1,4 @@
-"""The events that tell whoever watches what is going on. Each is a JSON object, and its key "event" names its kind."""
+"""The events that tell clients what is going on. Each is a JSON object, and its key "event" names its kind."""
 
 from collections.abc import Callable
 from typing import Literal, NotRequired
@@ -107,7 +107,7 @@ class StepEvent(_Event):
     number: int
     description: str
     of: NotRequired[int]
-    # Only in a lesson with previews.
+    # The keys below are sent only in a lesson with previews.
     gesture: NotRequired[int]
     values: NotRequired[dict[str, str]]
     sentence: NotRequired[str]
@@ -171,7 +171,7 @@ class SendingEvent(_Event):
     event: Literal["sending"]
     message: str
     host: str
-    leaves: bool  # whether it leaves this computer
+    leaves: bool  # whether the data leaves this computer
     pictures: bool
 
 
@@ -215,7 +215,7 @@ class ChangedEvent(_Event):
     """Something stored has changed."""
 
     event: Literal["changed"]
-    asked: bool  # whether a request changed it
+    asked: bool  # whether a request made the change
 
 
 class NoticeEvent(_Event, NoticeEntry):

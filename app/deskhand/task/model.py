@@ -1,4 +1,4 @@
-"""A task as it is stored. Boxes are relative to the window of their step, in the pixels of the lesson."""
+"""The stored form of a task. Boxes are relative to the window of their step, in the pixels of the lesson."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -12,19 +12,19 @@ from deskhand.task.display.input_events import Button
 from deskhand.task.text.template import slots_in
 
 Kind = Literal[
-    "text",  # what bears these words
-    "icon",  # what has this name or picture, and no words
-    "field",  # a field or a drop-down list, whatever it holds. Its text is its label
-    "value",  # whatever text stands there
+    "text",  # an element that shows these words
+    "icon",  # an element that has this name or picture, and shows no words
+    "field",  # a field or a drop-down list, whatever it holds; the locator's text is its label
+    "value",  # whatever text is shown at that place
     "cell",  # where a row and a column meet
     "spot",  # a place that is known only by the text near it
-    "area",  # empty room in a large pane
+    "area",  # empty space in a large pane
 ]
 Relation = Literal[
     "in",  # in the same row, card, section or dialog as the key
     "column",  # under the heading
     "label",  # the next thing after the label
-    "near",  # as far from the key as in the lesson
+    "near",  # at the same offset from the key as in the lesson
 ]
 Notches = Annotated[int, Meta(ge=-1000, le=1000)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
@@ -35,31 +35,31 @@ class Record(Struct, frozen=True, omit_defaults=True):
 
 
 class Crop(Record, frozen=True):
-    png: bytes  # grey
-    inner: Box  # the thing itself; the rest is its surroundings
+    png: bytes  # in greyscale
+    inner: Box  # the element's box within the picture; the rest is its surroundings
 
 
 class Traits(Record, frozen=True):
-    """What else the lesson knew of an element. It decides between matches, and never makes one."""
+    """Extra facts about an element from the lesson. They decide between matches, but never make a match."""
 
-    exact: bool = False  # the application itself described it
+    exact: bool = False  # the description came from the accessibility tree
     region: Role | None = None  # the table, list, menu, dialog or side panel that it was in
     trail: tuple[str, ...] = ()  # the kinds of its containers, the innermost first
     id: str = ""
-    neighbour: str = ""  # the nearest words
-    fresh: bool = False  # the step before brought it up
+    neighbour: str = ""  # the nearest text
+    fresh: bool = False  # the previous step made it appear
 
 
 class Scope(Record, frozen=True):
-    """Says where an element is, by a text: the key."""
+    """Says where an element is, relative to another element that is called the key."""
 
     relation: Relation
     key: "Locator"
-    needed: bool = True  # if not, it rules elements out only while its key is found
-    role: Role = "row"  # of the container
-    height: float = 0  # of the container, in heights of the key; 0 is any
-    nested: int = 0  # how many smaller records stood between the container and the two
-    place: int | None = None  # how many texts on from the key the element stood; back, if it is negative
+    needed: bool = True  # if false, the scope rules elements out only when its key is found
+    role: Role = "row"  # the container's role
+    height: float = 0  # the container's height, in heights of the key; 0 allows any
+    nested: int = 0  # how many smaller records may lie between the container and the key or the element
+    place: int | None = None  # how many texts after the key the element stood; negative if it stood before
     leading: bool = False  # the key is the first text of its row, as a spreadsheet's row number is
 
 
@@ -68,37 +68,38 @@ class Locator(Record, frozen=True):
 
     kind: Kind
     box: Box
-    text: str = ""  # a template of the words that are seen
-    shown: str = ""  # those words in the lesson. For a field, "…" says that it held something
-    name: str = ""  # a template of what the application calls it, where that is not the text
+    text: str = ""  # a template of the visible words
+    shown: str = ""  # those words as the lesson showed them; for a field, "…" means that it was not empty
+    name: str = ""  # a template of the accessible name, if that differs from the text
     role: Role = "text"
     inside: bool = False  # the text may be a part of a longer one
     shares_control: bool = False  # its button or link had other words as well
     scopes: tuple[Scope, ...] = ()
     after_last: bool = False  # a cell of the first empty row below a sheet's data
-    # For twins that no text tells apart, and that are no records: which one of how many. Any other count is a stop.
+    # Which one of how many, for identical elements that are not records and that no text tells apart.
+    # A run stops if it finds a different number of them.
     among: tuple[int, int] | None = None
     traits: Traits = Traits()
     picture: Crop | None = None
-    rivals: tuple[Crop, ...] = ()  # the icons of the lesson that came closest without being the same
-    at: tuple[float, float] = (0.5, 0.5)  # where to point, as shares of the box
-    shift: Point = (0, 0)  # and from there, in pixels
+    rivals: tuple[Crop, ...] = ()  # the other icons in the lesson that looked most like this one
+    at: tuple[float, float] = (0.5, 0.5)  # where to point, as fractions of the box's width and height
+    shift: Point = (0, 0)  # a further offset from that point, in pixels
     ticks: bool | None = None  # whether the lesson left this check box ticked
-    clicked: Crop | None = None  # how it looked then
+    clicked: Crop | None = None  # how the check box looked after the click
     wheel: Point | None = None  # where the lesson turned the wheel to bring it into view
-    pager: "Locator | None" = None  # what the lesson turned its list's pages with
+    pager: "Locator | None" = None  # the control that the lesson used to turn the pages of its list
     doors: "tuple[Locator, ...]" = ()  # the tabs or folders that the lesson opened in search of it
     roams: bool = False  # it may be behind any tab or folder
 
 
 class Sign(Record, frozen=True):
-    """Words that a step brought up, or took away."""
+    """A text that a step made appear or disappear."""
 
     text: str  # a template
     shown: str
     box: Box
-    announced: bool = False  # the application marked them as a message
-    listed: bool = False  # they stood in a row of a list, which another run may not get to see
+    announced: bool = False  # the application marked the text as a status message
+    listed: bool = False  # the text was in a row of a list, which another run may not get to see
 
 
 class Place(Record, frozen=True):
@@ -108,8 +109,8 @@ class Place(Record, frozen=True):
     kind: WindowKind
     title: str  # a template
     size: Point
-    text_height: float = 0  # the median, from which the zoom is first guessed
-    site: str = ""  # of a web page, such as https://example.org
+    text_height: float = 0  # the median text height, which gives the first guess at the zoom
+    site: str = ""  # a web page's site, such as https://example.org
 
 
 class Effect(Record, frozen=True):
@@ -118,42 +119,42 @@ class Effect(Record, frozen=True):
     opens: WindowKind | None = None
     closes: bool = False
     title: str = ""  # a template of the window's new title
-    signs: tuple[Sign, ...] = ()  # text that appeared, the most telling first
+    signs: tuple[Sign, ...] = ()  # the texts that appeared, the strongest evidence first
     new_items: int = 0  # how many phrases and icons appeared
     lost_items: int = 0
     repaints: bool = False  # pixels changed, by more than a caret
-    usual_complaints: tuple[str, ...] = ()  # words of error that the lesson showed too, and so mean nothing
+    usual_complaints: tuple[str, ...] = ()  # error words that the lesson showed too, so they do not mean failure
     seconds: Annotated[float, Meta(ge=0, le=600)] = 0
     removes: bool = False  # the step's own target went away
-    cue: Sign | None = None  # the words of what a click made go away, such as a banner
+    cue: Sign | None = None  # the text of something that a click dismissed, such as a banner
 
 
 class Goal(Record, frozen=True):
     """What a step is to make true. The step itself is the gesture that did so in the lesson."""
 
     control: str  # the kind of control, which works out the gestures of each run
-    phrase: str  # says it in words, with {what} and {where}
+    phrase: str  # a description of the goal, with the placeholders {what} and {where}
     lead: "tuple[Step, ...]" = ()  # the gestures that open the control
-    value: str = ""  # a template, where the step's own text or target does not say it
+    value: str = ""  # a template of the value, if the step's own text or target does not give it
     shows: Locator | None = None  # where the control shows its value
-    parts: tuple[Locator, ...] = ()  # its other parts that the lesson used
-    enters: bool = True  # it fills something in, which only a later step saves
+    parts: tuple[Locator, ...] = ()  # the other parts of the control that the lesson used
+    enters: bool = True  # the step fills something in, which only a later step saves
 
 
 class Node(Record, frozen=True, kw_only=True, tag_field="action", tag=str.lower):
-    id: int  # it stays the same from version to version
+    id: int  # stays the same in every version of the task
 
 
 class BaseStep(Node, frozen=True, kw_only=True):
     place: Place
     effect: Effect = Effect()
-    other_effects: tuple[Effect, ...] = ()  # what it brought about in other lessons, which counts as well
+    other_effects: tuple[Effect, ...] = ()  # the step's effects in other lessons, which also count as success
     commits: bool = False
     goal: Goal | None = None
-    signs_in: bool = False  # it is a part of signing in, which is done only when the application asks for it
-    label: str = ""  # the user's own name for it. A question about it still says what it really does
-    note: str = ""  # what the teacher said about it
-    # What to do instead where the step's target is not there. Each way begins by pointing.
+    signs_in: bool = False  # the step is part of signing in, which is done only when the application asks for it
+    label: str = ""  # the user's own name for the step; a question about the step still says what it really does
+    note: str = ""  # what the user said about the step while teaching
+    # These alternatives are tried when the step's target is missing. Each begins with a gesture that has a target.
     ways: "tuple[tuple[Step, ...], ...]" = ()
 
 
@@ -163,7 +164,7 @@ class Click(BaseStep, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=1, le=3)] = 1
     modifiers: tuple[str, ...] = ()
     spells: bool = False  # the target's text is keyed in on screen, one click for each character
-    answers: str = ""  # a template of the words of the dialog that it answers
+    answers: str = ""  # a template of the text of the dialog that the click answers
 
 
 class Drag(BaseStep, frozen=True, kw_only=True):
@@ -180,7 +181,7 @@ class Hover(BaseStep, frozen=True, kw_only=True):
 
 class Scroll(BaseStep, frozen=True, kw_only=True):
     target: Locator
-    notches: tuple[Notches, Notches]  # right and down
+    notches: tuple[Notches, Notches]  # positive values scroll right and down
     modifiers: tuple[str, ...] = ()
 
 
@@ -194,9 +195,9 @@ class Type(BaseStep, frozen=True, kw_only=True):
     text: str  # a template
     secret: bool = False
     echoes: bool = False  # the text could be read back from the screen
-    alone: bool = False  # and it was all that its field or line held
-    appends: bool = False  # it went to the end of what its field held
-    reworded: bool = False  # the field made something else of it, which cannot be checked
+    alone: bool = False  # the text that was read back was all that its field or line held
+    appends: bool = False  # the text was added to the end of what the field held
+    reworded: bool = False  # the field changed the text into something else, so it cannot be checked
     into: Locator | None = None  # the field that had the focus, if the application said so
 
 
@@ -210,15 +211,15 @@ Step = Pointed | Type | Press
 
 
 class Loop(Node, frozen=True, kw_only=True):
-    """Inside it, the list's slot stands for one item."""
+    """Repeats its steps for each item of a list. Inside the loop, the list's slot stands for the current item."""
 
     slot: str
     steps: "Annotated[tuple[Part, ...], Meta(min_length=1)]"
-    first: "tuple[Part, ...]" = ()  # for the first item, if it is done another way
+    first: "tuple[Part, ...]" = ()  # the steps for the first item, if it is handled differently
 
 
 class Maybe(Node, frozen=True, kw_only=True):
-    """Steps for when the slot has a value or, without a slot, for when their first target shows."""
+    """Steps that run only if the slot has a value or, when there is no slot, only if their first target shows."""
 
     steps: "Annotated[tuple[Part, ...], Meta(min_length=1)]"
     slot: str = ""
@@ -242,7 +243,7 @@ class Wording(Record, frozen=True):
     """Another sentence for the task, from a later lesson or a confirmed guess."""
 
     sentence: str  # a template
-    switches: tuple[str, ...] = ()  # those that it turns on
+    switches: tuple[str, ...] = ()  # the switch slots that this sentence turns on
 
 
 class Launch(Record, frozen=True):
@@ -258,7 +259,7 @@ class Start(Record, frozen=True):
     place: Place
     command: tuple[str, ...] = ()
     folder: str = ""
-    address: str = ""  # a template of the command's last word, where the page depends on a slot
+    address: str = ""  # a template of the command's last argument, if the page depends on a slot
 
     def is_for(self, place: Place) -> bool:
         return (place.app, place.kind, place.title) == (self.place.app, self.place.kind, self.place.title)
@@ -271,9 +272,9 @@ class Task(Record, frozen=True):
     start: Start
     steps: Annotated[tuple[Part, ...], Meta(min_length=1)]
     wordings: tuple[Wording, ...] = ()
-    interruptions: tuple[Click, ...] = ()  # each is clicked away whenever its effect's cue shows
-    imported: bool = False  # and not yet approved
-    others: tuple[Start, ...] = ()  # further windows that it works in, and that none of its steps opens
+    interruptions: tuple[Click, ...] = ()  # clicks that dismiss a banner; each is made whenever its cue shows
+    imported: bool = False  # the task was imported, and is not yet approved
+    others: tuple[Start, ...] = ()  # other windows that the task works in, and that none of its steps opens
 
 
 def is_on_field(step: Step | None) -> bool:
@@ -281,12 +282,12 @@ def is_on_field(step: Step | None) -> bool:
 
 
 def is_one_line(box: Box, text_height: float) -> bool:
-    """Of a field, with its padding."""
+    """Return whether a field with this box, padding included, has room for only one line of text."""
     return box.h < 4 * text_height
 
 
 def gestures_of(step: Step) -> list[Step]:
-    """The step itself is the last."""
+    """Return the gestures that open the step's control, followed by the step itself."""
     return [*step.goal.lead, step] if step.goal else [step]
 
 
@@ -297,7 +298,7 @@ def targets_of(step: Step) -> list[Locator]:
 
 
 def with_keys(target: Locator) -> Iterator[Locator]:
-    """The target, and the texts that it cannot be found without."""
+    """Yield the target, and then the keys of its needed scopes, recursively."""
     yield target
     for scope in target.scopes:
         yield from with_keys(scope.key) if scope.needed else ()
@@ -308,7 +309,7 @@ def slots_sought(target: Locator) -> set[str]:
 
 
 def slots_of(step: Step) -> set[str]:
-    """The slots, and the values read before, that the step cannot be done without."""
+    """Return the names of the slots and earlier readings that the step needs."""
     slots = {slot for target in targets_of(step) for slot in slots_sought(target)}
     slots |= set(slots_in(step.text)) if isinstance(step, Type) else set()
     if goal := step.goal:

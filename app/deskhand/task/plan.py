@@ -1,7 +1,7 @@
-"""Walks a task's tree with a request's values put in.
+"""Walks a task's tree of steps with a request's values filled in.
 
-A run decides each condition as it gets there. A plan is the same walk made beforehand, with each condition on the
-screen taken to hold. It serves for dry runs, approvals and looking ahead.
+A run decides each condition when it gets there. A plan is the same walk made beforehand, which assumes that every
+condition on the screen holds. Plans are used for dry runs, approvals and looking ahead.
 """
 
 from collections import Counter
@@ -28,7 +28,7 @@ class Visit(NamedTuple):
     path: Path
 
 
-# Given the steps of a part that depends on the screen, whether to do them.
+# This callback gets the steps of a part that depends on the screen, and returns whether to do them.
 Decide = Callable[[list[Visit]], bool]
 
 
@@ -83,7 +83,7 @@ class Walk:
         return self._names[path, wanted]
 
     def _marked(self, step: Step) -> Step:
-        """A slot that was taught with "Archive" may be asked for with "Delete"."""
+        """Mark the step as committing if its values make it so, as when "Delete" fills a slot taught with "Archive"."""
         return replace(step, commits=True) if step_risk.commits_with(step, self.values) else step
 
 
@@ -92,7 +92,7 @@ class Plan:
     task: Task
     steps: list[Step]
     paths: list[Path]
-    optional: dict[int, int]  # steps from this index up to that one are done only if the first one's target shows
+    optional: dict[int, int]  # start index to end index of steps that are done only if the first one's target shows
     values: dict[str, str]
 
     @cached_property
@@ -108,7 +108,10 @@ class Plan:
         return Plan(self.task, self.steps[start:], self.paths[start:], {}, self.values)
 
     def following(self, index: int) -> list[Step | None]:
-        """Each gesture that may come after this step, the one that is sure to come last. None is the end."""
+        """Return each gesture that may come right after this step.
+
+        Those of optional steps come first, and None stands for the end of the task.
+        """
         steps: list[Step | None] = []
         start: int | None = index + 1
         while start is not None:

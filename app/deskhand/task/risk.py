@@ -1,4 +1,4 @@
-"""The one judge of what a press puts at stake. Taught steps and a model's actions both go by it."""
+"""Judges from its label whether pressing a control commits. Taught steps and a model's actions both use this."""
 
 import itertools
 import re
@@ -10,11 +10,11 @@ from deskhand_resources import risk_weights, risk_words, vocabulary
 
 Risk = Literal["harmless", "commits", "unknown"]
 
-# A longer text that is no button is a subject or a title, and no order.
+# Only this many words of a label are judged. A longer text that is not a button is a title, not a command.
 LONGEST_ORDER = 8  # words
-# A word that is a noun as well counts as the verb at the end of a label only up to this length.
+# A last word that could also be a noun counts as the verb only in a label of up to this many words.
 LONGEST_INVERTED = 4
-# The learnt log-odds above which a label commits, and above which it is not called harmless.
+# These are thresholds on the learnt log-odds. Above LIKELY a label commits, and above POSSIBLE it is not harmless.
 LIKELY, POSSIBLE = -1.0, -2.5
 STEM, ENDING = 5, 2  # letters
 _PLACES: frozenset[Role] = frozenset(("text", "link", "option", "tab", "cell", "item", "heading"))
@@ -22,7 +22,10 @@ _LETTERS = str.maketrans("łøı’", "loi'")
 
 
 def risk_of(label: str, role: Role, question: str = "") -> Risk:
-    """`question` is the text of the dialog that the control is in. A button must be known to be harmless."""
+    """Judge a label by the rules and then by the learnt weights.
+
+    `question` is the text of the dialog that the control is in. A button is "unknown" unless known to be harmless.
+    """
     verdict, words = by_rules(label, role, question), " ".join(plain(label).split()[:LONGEST_ORDER])
     is_consent = _has("accepting", words) and vocabulary("nuisances").search(f"{label} {question}")
     if verdict == "commits" or is_consent or _is_cleared(words):
@@ -33,7 +36,7 @@ def risk_of(label: str, role: Role, question: str = "") -> Risk:
 
 
 def features(words: str) -> set[str]:
-    """What `tools/train_risk.py` gives weights to: words, stems, endings and pairs of stems."""
+    """Return the features that `tools/train_risk.py` gives weights to: words, stems, endings and pairs of stems."""
     if not (parts := words.split()):
         return set()
     stems = sorted({word[:STEM] for word in parts if len(word) > 2})
@@ -44,7 +47,7 @@ def features(words: str) -> set[str]:
 
 
 def _is_cleared(words: str) -> bool:
-    """Whether the rules know better than the weights."""
+    """Return whether the rules are sure enough of these words that the weights must not overrule them."""
     if risk_words("looking_alone").fullmatch(words) or risk_words("agreeing").fullmatch(words):
         return True
     return (
@@ -85,12 +88,12 @@ def by_rules(label: str, role: Role, question: str = "") -> Risk:
 
 
 def is_deed(word: str) -> bool:
-    """Whether it is just a verb that commits."""
+    """Return whether the text is nothing but a verb that commits."""
     return any(risk_words(table).fullmatch(plain(word)) for table in ("deeds", "leading_deeds"))
 
 
 def orders_a_deed(clause: str) -> bool:
-    """Whether it begins with such a verb, as "Sign the form" does and "Sign in" does not."""
+    """Return whether the clause begins with a verb that commits, as "Sign the form" does and "Sign in" does not."""
     return any(risk_words(table).match(plain(clause)) for table in ("deeds", "leading_deeds"))
 
 
@@ -111,7 +114,10 @@ def _commits(words: str) -> bool:
 
 
 def _is_negated(words: str) -> bool:
-    """As "Don't delete" is, and "Delete and don't ask again" is not. Swedish puts its "inte" after the verb."""
+    """Return whether the verb is negated, as in "Don't delete" but not in "Delete and don't ask again".
+
+    Swedish puts its negation, "inte", after the verb.
+    """
     negation, deeds = risk_words("negations").search(words), list(risk_words("deeds").finditer(words))
     if not negation or len(deeds) != 1:
         return False
@@ -123,6 +129,6 @@ def _has(table: str, words: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """In lower case, without accents and marks."""
+    """Return the text in lower case, without accents or punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
     return " ".join(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))

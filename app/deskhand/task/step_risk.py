@@ -1,4 +1,4 @@
-"""What is at stake in a step: whether it asks first, and whether it may have changed data for good."""
+"""Judges the risk of a step: whether it needs approval, and whether it may have changed data for good."""
 
 from collections.abc import Sequence
 
@@ -27,14 +27,14 @@ MOVING_CHORDS |= {"ctrl+c", "super+c", "ctrl+f", "super+f", "ctrl+l", "super+l",
 
 
 def risk_in(step: Step) -> Risk:
-    """By its own words, and by those of the dialog that it answers."""
+    """Judge a step by its own label, and by the text of the dialog that it answers."""
     if isinstance(step, Press) and step.chord in _SENDING_CHORDS:
         return "commits"
     if _only_looks(step) or enters(step, None) or _opens_a_record(step):
         return "harmless"
     if not isinstance(step, Click) or not (label := _label(step)):
         return "unknown"
-    # A name on an icon is a button's.
+    # An icon's name is judged like a button's label.
     question = wording_of(step.answers) or (step.effect.cue.shown if step.effect.cue else "")
     return risk_of(label, "button" if step.target.kind == "icon" else step.target.role, question)
 
@@ -44,7 +44,10 @@ def plainly_commits(step: Step) -> bool:
 
 
 def commits_with(step: Step, values: Values) -> bool:
-    """A slot that was taught with "Archive" may be asked for with "Delete". A record may have any name."""
+    """Return whether the values make a click commit, as when "Delete" fills a slot taught with "Archive".
+
+    A record may have any name, so outside buttons and menus only a bare verb counts.
+    """
     if not isinstance(step, Click) or step.target.kind != "text":
         return False
     if not slots_in(text := (step.goal and step.goal.value) or step.target.text):
@@ -58,29 +61,29 @@ def changes_data(step: Step) -> bool:
 
 
 def final_steps(steps: Sequence[Step]) -> set[int]:
-    """The indices of those after which the task must not be started over. In doubt a step is one of them."""
+    """Return the indices of the steps after which the task must not be started over. Doubtful steps are included."""
     acts = [index for index, step in enumerate(steps) if not _only_looks(step)]
     final, entered = set(acts[-1:]), False
     for index in acts:
         step, previous = steps[index], steps[index - 1] if index else None
-        if step.signs_in:  # it changes no data
+        if step.signs_in:  # signing in changes no data
             continue
         if step.commits or (not enters(step, previous) and (entered or not _only_leads_on(step, steps[:index]))):
             final.add(index)
         entered |= enters(step, previous)
-    # Where nothing is pressed after the last entry, the application saves as one types.
+    # If nothing is pressed after the last entry, the application must be saving as the user types.
     if acts and enters(steps[acts[-1]], steps[acts[-1] - 1]):
         final |= {index for index in acts if enters(steps[index], steps[index - 1])}
     return final
 
 
 def is_option(step: Step, previous: Step | None) -> bool:
-    """Whether it picks from the list of a field."""
+    """Return whether the step picks an option from the list that the previous click opened on a field."""
     return is_on_field(previous) and isinstance(step, Click) and step.target.traits.fresh
 
 
 def picks_a_record(step: Step, previous: Step | None) -> bool:
-    """Whether it goes by a name from the request, which another record might have as well."""
+    """Return whether the step finds its target by a name from the request, which another record might share."""
     if not isinstance(step, Click | Drag) or step.place.kind == "popup" or getattr(step, "spells", False):
         return False
     by_coordinates = any(scope.leading for scope in step.target.scopes)
@@ -89,7 +92,10 @@ def picks_a_record(step: Step, previous: Step | None) -> bool:
 
 
 def may_change_data(step: Step) -> bool:
-    """Whatever its label says. Only a click on a record's own name is taken just to open it."""
+    """Return whether the step could change data, whatever its label says.
+
+    A click on a record's own name is assumed only to open the record.
+    """
     return step.commits or not (_only_looks(step) or _opens_a_record(step))
 
 
@@ -98,14 +104,20 @@ def _opens_a_record(step: Step) -> bool:
 
 
 def may_dismiss(click: Click) -> bool:
-    """Whether it may be made unasked. "Accept" may be the job itself, unless it stands beside words like "cookies"."""
+    """Return whether a run may make this click without asking, to dismiss a banner.
+
+    "Accept" may be the real work of a task, so it qualifies only beside words like "cookies".
+    """
     about = f"{click.effect.cue.shown if click.effect.cue else ''} {_label(click)}"
     consents = vocabulary("consents").match(_label(click)) and not vocabulary("nuisances").search(about)
     return bool(click.effect.cue) and not consents and not click.commits and not plainly_commits(click)
 
 
 def rank_of(sign: Sign) -> int:
-    """0 is a message, like "{name} was saved": the surest sign. 1 shows a value of the request, and 2 is fixed."""
+    """Rank a sign as evidence that its step worked, with 0 as the surest.
+
+    0 is a message such as "{name} was saved", 1 shows a value from the request, and 2 is a fixed text.
+    """
     has_value, has_words = bool(slots_in(sign.text)), bool(words_of(wording_of(sign.text)))
     return 0 if sign.announced or (has_value and has_words and not sign.listed) else 1 if has_value else 2
 
@@ -131,7 +143,10 @@ def enters(step: Step, previous: Step | None) -> bool:
 
 
 def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
-    """A link or a record's name. Once a record is picked, any label but one like Edit may act on it."""
+    """Return whether the step only navigates, as a click on a link or on a record's name does.
+
+    Once a record is picked, any label except one like "Edit" may act on that record.
+    """
     if not isinstance(step, Click) or step.target.kind != "text":
         return False
     if vocabulary("leads").fullmatch(label := _label(step)):

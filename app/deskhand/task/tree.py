@@ -44,7 +44,7 @@ _TEMPLATES: dict[type, tuple[str, ...]] = {
 
 
 def steps_in(parts: Iterable[Part], ways: bool = False) -> Iterator[Step]:
-    """In order, and those of a loop once."""
+    """Yield all steps in order. A loop's steps are yielded once, not once for each item."""
     for part in parts:
         if isinstance(part, Loop | Maybe):
             yield from steps_in((*(part.first if isinstance(part, Loop) else ()), *part.steps), ways)
@@ -54,12 +54,12 @@ def steps_in(parts: Iterable[Part], ways: bool = False) -> Iterator[Step]:
 
 
 def gestures_in(parts: Iterable[Part]) -> Iterator[Step]:
-    """The steps, each after the gestures that open its control."""
+    """Yield all steps, each after the gestures that open its control."""
     return (gesture for step in steps_in(parts) for gesture in gestures_of(step))
 
 
 def sign_ins_of(task: Task) -> list[list[Step]]:
-    """The steps of each stage of signing in, such as the password and then a code."""
+    """Return the steps of each stage of signing in, such as the password and then a code."""
     stages = (list(steps_in(part.steps)) for part in task.steps if isinstance(part, Maybe))
     return [steps for steps in stages if steps[0].signs_in]
 
@@ -74,7 +74,7 @@ def records_in(value: object, kind: type[T]) -> Iterator[T]:
 
 
 def rewritten(value: T, change: Callable[[Any], Any]) -> T:
-    """`change` is given each record, the innermost first, and returns it or another."""
+    """Return a copy in which `change` has been applied to every record, the innermost first."""
     if type(value) is tuple:
         return cast(T, tuple(rewritten(member, change) for member in cast(tuple[Any, ...], value)))
     if not isinstance(value, Struct) or isinstance(value, Crop):
@@ -95,7 +95,7 @@ def with_templates(value: T, change: Callable[[str], str]) -> T:
 
 
 def renamed(value: T, names: Mapping[str, str]) -> T:
-    """With slots and readings under other names."""
+    """Return a copy in which slots and readings are renamed as `names` says."""
 
     def changed(record: Any) -> Any:
         if isinstance(record, Read):
@@ -106,7 +106,7 @@ def renamed(value: T, names: Mapping[str, str]) -> T:
 
 
 def with_new_ids(value: T, task: Task) -> T:
-    """For what is to be added to the task."""
+    """Return a copy whose steps have ids that the task does not use yet, so that they can be added to it."""
     ids = itertools.count(max(node.id for node in records_in(task, Node)) + 1)
     return rewritten(value, lambda record: replace(record, id=next(ids)) if isinstance(record, Node) else record)
 
@@ -121,5 +121,5 @@ def names_in(task: Task) -> set[str]:
 
 
 def wordings_of(task: Task) -> list[Wording]:
-    """Its own sentence first."""
+    """Return the task's distinct wordings, with its own sentence first."""
     return list({wording.sentence: wording for wording in (Wording(task.sentence), *task.wordings)}.values())

@@ -1,4 +1,4 @@
-"""What the types alone do not rule out in a task, and would otherwise show only halfway through a run."""
+"""Checks a task for faults that its types allow, and that would otherwise show only halfway through a run."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ DEEPEST_NESTING = 6
 
 
 def check(task: Task) -> None:
-    """Raises ValueError with the reason."""
+    """Raise ValueError with the reason if the task is not valid."""
     slots = {slot.name for slot in task.slots}
     if len(slots) < len(task.slots):
         raise ValueError("two slots have one name")
@@ -35,7 +35,7 @@ def _check_parts(parts: Iterable[Part], known: set[str], depth: int) -> None:
     for part in parts:
         if not ({part.slot} - {""} if isinstance(part, Loop | Maybe) else slots_of(part)) <= known:
             raise ValueError(f"step {part.id} uses a slot that the task does not have")
-        if isinstance(part, Loop):  # what it reads has no value outside it
+        if isinstance(part, Loop):  # a value that is read inside a loop cannot be used outside it
             _check_parts((*part.first, *part.steps), set(known), depth + 1)
         elif isinstance(part, Maybe):
             _check_parts(part.steps, known, depth + 1)

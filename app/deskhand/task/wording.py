@@ -1,4 +1,4 @@
-"""Steps and targets in plain words."""
+"""Describes steps and targets in plain words."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -28,7 +28,7 @@ _CHORDS = {"c": "Copy", "x": "Cut", "v": "Paste", "a": "Select all"}
 
 
 def describe_step(step: Step, values: Values) -> str:
-    """A slot without a value shows as `{name}`, so leave secrets out of the values."""
+    """Describe a step. A slot without a value shows as `{name}`, so leave secrets out of `values`."""
     if step.goal:
         return _describe_goal(step, step.goal, values)
     match step:
@@ -76,7 +76,7 @@ def _describe_goal(step: Step, goal: Goal, values: Values) -> str:
     places = [*(target for gesture in goal.lead for target in targets_of(gesture)), goal.shows]
     place = next(filter(None, [*places, step.into if isinstance(step, Type) else None]), None)
     where = describe_target(place, values).removeprefix("the field ") if place else ""
-    # Without a place, the word that would lead to it goes too.
+    # If there is no place to name, drop the preposition before it too.
     phrase = goal.phrase if where else re.sub(r" \w+ \{where\}$", "", goal.phrase)
     return re.sub(r"\{(what|where)\}", lambda hole: what if hole[1] == "what" else where or "the field", phrase)
 
@@ -124,7 +124,7 @@ def _held(modifiers: tuple[str, ...], action: str) -> str:
 
 
 def outline(parts: Iterable[Part], condition: str = "") -> Iterator[tuple[Step, str]]:
-    """Each step of a task, with when it is done."""
+    """Yield each step with a prefix that says when it is done, such as "If it shows: "."""
     for part in parts:
         if isinstance(part, Loop):
             yield from outline(part.first, f"{condition}For the first of {{{part.slot}}}: ")

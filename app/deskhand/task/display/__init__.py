@@ -1,1 +1,1 @@
-"""What a desktop shows and hears: frames, windows, accessibility trees and input events."""
+"""The data that comes from a desktop: frames, windows, accessibility trees and input events."""

@@ -1,4 +1,4 @@
-"""What an application tells screen readers about one of its parts, in terms that are the same on each system."""
+"""The nodes of an accessibility tree, described in terms that are the same on every system."""
 
 import enum
 from typing import Literal
@@ -17,13 +17,13 @@ Role = Literal[
     "table",
     "list",
     "status",  # a message that is meant to be noticed
-    "pane",  # it scrolls
+    "pane",  # an area that scrolls
     "group",
     "section",  # a heading with what follows it
     "row",
     "item",  # an entry of a list, or a card
     "cell",
-    "header",  # of a column
+    "header",  # a column's header
     "heading",
     "text",
     "image",
@@ -50,23 +50,23 @@ class State(enum.IntFlag):
     MODAL = enum.auto()
     BUSY = enum.auto()
     OUT_OF_VIEW = enum.auto()
-    PARTIAL = enum.auto()  # it has more children than were read
+    PARTIAL = enum.auto()  # the node has more children than were read
     HAS_SELECTION = enum.auto()  # some of a field's text is selected
     ALL_SELECTED = enum.auto()
-    FOLDED = enum.auto()  # it can be expanded, and is not
+    FOLDED = enum.auto()  # the node can be expanded, but is collapsed
 
 
 class Accessible(Struct, frozen=True, array_like=True):
-    handle: str  # names it to the application for as long as it exists
-    parent: int  # an index into the tree, or -1
+    handle: str  # identifies the node to the application for as long as the node exists
+    parent: int  # the parent's index in the tree, or -1 for the root
     role: Role
     name: str
-    box: Box  # on screen
+    box: Box  # in screen coordinates
     states: int = 0
-    value: str | None = None  # a field's text, or a slider's number. That of a masked field is never read
-    id: str = ""  # given by the application's programmer. That of a web page is its site
-    style: str = ""  # its tag and first class, which things of one kind share
+    value: str | None = None  # a field's text or a slider's number; a masked field is never read
+    id: str = ""  # the id that the application's programmer gave it; for a web page, its site
+    style: str = ""  # the HTML tag and first class, which elements of one kind share
 
 
-# One window's parts, each after its parent, and siblings in their order.
+# A tree lists the nodes of one window. Each node comes after its parent, and siblings keep their order.
 Tree = tuple[Accessible, ...]

@@ -1,9 +1,9 @@
-"""What the window and a run agree on for the blue cursor on the user's own screen, and for hotkeys."""
+"""Constants that the window and a run share, for the blue cursor on the user's own screen and for hotkeys."""
 
 # The cursor's window has this title. No frame is taken while it shows, so it is neither searched nor recorded.
 OVERLAY_TITLE = "Deskhand's cursor"
 OVERLAY_SECONDS = 0.65
-# For the event to reach the window, and for what was under the cursor to be painted again.
+# These extra seconds let the event reach the window, and let the screen under the cursor be repainted.
 OVERLAY_MARGIN = 0.15
-# Shift alone would take a character away from every application.
+# A hotkey needs Ctrl, Alt or Super, because Shift alone would take a character away from every application.
 HOTKEY = r"(?=ctrl|alt|super)(?:ctrl\+)?(?:alt\+)?(?:super\+)?(?:shift\+)?(?:[a-z0-9]|f[1-9]|f1[0-2]|space|pause)"

@@ -1,4 +1,4 @@
-"""What a desktop shows at one moment."""
+"""A frame is a picture of the desktop at one moment, with its windows and their accessibility trees."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,7 +16,8 @@ WindowKind = Literal[
     "dialog",
     "popup",  # a menu or a drop-down list
     "tip",  # a tooltip or a notification, which no step relies on
-    "border",  # another window's title bar, whose id is the negative of that window's; its buttons are a world apart
+    # A title bar, kept apart so that its buttons are not taken for the page's; its id is minus its window's id.
+    "border",
 ]
 
 
@@ -33,11 +34,11 @@ class Window(msgspec.Struct, frozen=True, omit_defaults=True):
 @dataclass(frozen=True, eq=False)
 class Frame:
     image: Image
-    windows: tuple[Window, ...]  # visible ones, topmost first
+    windows: tuple[Window, ...]  # the visible windows, topmost first
     pointer: Point
     time: float  # on the monotonic clock
-    trees: Mapping[int, Tree] = field(default_factory=dict)  # by the window's id, for those that were asked
-    pointed: str = ""  # the handle of what the application said was under the pointer
+    trees: Mapping[int, Tree] = field(default_factory=dict)  # by window id, for the windows whose tree was read
+    pointed: str = ""  # the handle of the node that the application said was under the pointer
 
     @property
     def box(self) -> Box:
@@ -45,7 +46,7 @@ class Frame:
 
     @property
     def whole(self) -> Window:
-        """Stands in for a window where the system names none."""
+        """A stand-in window that covers the whole frame, for when the system reports no window."""
         return Window(0, "", "", "main", self.box)
 
     @property

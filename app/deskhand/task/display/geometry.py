@@ -53,7 +53,7 @@ class Box(NamedTuple):
 
     @property
     def slices(self) -> tuple[slice, slice]:
-        """Index for an image. Parts outside it are cut off."""
+        """The slices that crop an image to this box. Parts outside the image are cut off."""
         return slice(max(self.y, 0), max(self.bottom, 0)), slice(max(self.x, 0), max(self.right, 0))
 
     def moved(self, dx: float, dy: float) -> "Box":
@@ -75,11 +75,11 @@ class Box(NamedTuple):
         return self.x <= other.x and self.y <= other.y and self.right >= other.right and self.bottom >= other.bottom
 
     def gap_x(self, other: "Box") -> int:
-        """Empty width between the two; negative where they share columns."""
+        """Return the horizontal gap between the boxes, which is negative if they overlap horizontally."""
         return max(self.x, other.x) - min(self.right, other.right)
 
     def gap_y(self, other: "Box") -> int:
-        """Empty height between the two; negative where they share rows."""
+        """Return the vertical gap between the boxes, which is negative if they overlap vertically."""
         return max(self.y, other.y) - min(self.bottom, other.bottom)
 
     def distance(self, other: "Box") -> float:
@@ -89,7 +89,7 @@ class Box(NamedTuple):
         return self.gap_x(other) < 0 and self.gap_y(other) < 0
 
     def same_place(self, other: "Box") -> bool:
-        """Whether these are two outlines of one thing."""
+        """Return whether the boxes outline the same thing: they share more than half of the smaller one."""
         return 2 * self.clipped(other).area > min(self.area, other.area)
 
     def same_row(self, other: "Box") -> bool:

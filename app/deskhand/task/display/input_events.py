@@ -1,4 +1,4 @@
-"""What a desktop hears. Times are on the monotonic clock.
+"""The mouse and keyboard events that a desktop reports. Times are on the monotonic clock.
 
 A key's name is its character without Shift ("a"), or a lower-case word ("enter", "f2", "ctrl").
 """
@@ -12,7 +12,7 @@ from deskhand.task.display.geometry import Point
 Button = Literal["left", "middle", "right"]
 
 MODIFIERS = ("ctrl", "alt", "super", "shift")
-# Ends a lesson or a run, whichever window has the focus.
+# This chord ends a lesson or a run, whichever window has the focus.
 STOP_CHORD = "ctrl+shift+f12"
 SELECT_ALL = "super+a" if sys.platform == "darwin" else "ctrl+a"
 
@@ -36,7 +36,7 @@ class ButtonEvent:
 class WheelEvent:
     time: float
     point: Point
-    notches: Point  # right and down
+    notches: Point  # positive values scroll right and down
     modifiers: tuple[str, ...] = ()
 
 
@@ -45,7 +45,7 @@ class KeyEvent:
     time: float
     name: str
     down: bool
-    text: str = ""  # what it typed, after layout, dead keys and Caps Lock
+    text: str = ""  # the text that the key typed, after the layout, dead keys and Caps Lock are applied
     modifiers: tuple[str, ...] = ()
 
     @property

@@ -1,4 +1,7 @@
-"""A task as databases 1 to 3 and export 1 hold it. This is frozen: an approval is a hash of this very encoding."""
+"""The task format of database versions 1 to 3 and export version 1.
+
+Never change it, because a stored approval is a hash of exactly this encoding.
+"""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""Turns a task of format 3 into one of today's. It needs no frames, and keeps slot names and step ids."""
+"""Converts a task from format 3 to the current format. This needs no frames, and keeps slot names and step ids."""
 
 import hashlib
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from deskhand.task.model import Crop, Kind, Locator, Relation, Scope, Sign, Task
 
 FORMAT = 4
 _RELATIONS: dict[str, Relation] = {"row": "in", "with": "in", "column": "column", "label": "label", "near": "near"}
-# Format 3 did not know how tall a row was. This many heights of its text take in any row of one or two lines.
+# Format 3 did not store a row's height. This many text heights are enough for any row of one or two lines.
 ROW_HEIGHT = 3.0
 
 
@@ -30,7 +30,10 @@ def task_from(body: msgspec.Raw, is_former: bool, decode: Callable[..., Any] = m
 
 
 def digest(task: Task | format3.TaskV3) -> str:
-    """Of all that decides what a run does, so not of its name or its wordings. An approval is given to this."""
+    """Hash everything that decides what a run does, which leaves out the task's name and sentences.
+
+    An approval is valid only for the hash that it was given to.
+    """
     return hashlib.sha256(msgspec.json.encode(replace(task, name="", sentence="", wordings=()))).hexdigest()
 
 
@@ -52,7 +55,8 @@ def _locator(target: format3.TargetV3) -> Locator:
     if own.kind == "field" and (label := next((a for a in anchors if a.relation == "label" and a.needed), None)):
         own = replace(own, text=label.mark.text, picture=_converted(label.mark.picture))
         anchors.remove(label)
-        # Format 3 took any text nearby for the label. If it is none, the field's place beside it is all that is known.
+        # Format 3 took any nearby text for the label. In case it is not a real label, also keep the field's position
+        # relative to it.
         places = [Scope("near", _described(label.mark), needed=False)]
     hints = [anchor for anchor in anchors if not anchor.needed and anchor.relation != "column"]
     lettered = any(anchor.lettered for anchor in anchors)

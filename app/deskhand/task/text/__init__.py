@@ -1,1 +1,1 @@
-"""Text with a structure: templates with slots, dates, lists and numbers."""
+"""Parses and writes structured text: templates with slots, dates, lists and numbers."""

@@ -1,4 +1,4 @@
-"""Dates as people say them, and as applications want them typed."""
+"""Reads dates as people say them, and writes them as applications want them typed."""
 
 import contextlib
 import datetime
@@ -12,10 +12,10 @@ from deskhand.task.errors import BadInput
 
 Order = Literal["date", "dmy", "mdy"]  # how to read 03/04/2026; "date" refuses it
 
-# Not the calendar module's, which follow the locale.
+# The calendar module's names are not used, because they follow the locale.
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
-YEARS_AHEAD = 15  # up to which a year of two digits is in this century
+YEARS_AHEAD = 15  # a two-digit year is in this century if it is at most this many years ahead
 _COUNTS = {word: n for n, word in enumerate("zero one two three four five six seven eight nine ten".split())}  # noqa: SIM905
 _DAYS = {"today": 0, "tomorrow": 1, "yesterday": -1, "the day after tomorrow": 2, "the day before yesterday": -2}
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|sept"
@@ -34,7 +34,7 @@ _FIELD = re.compile(r"YYYY|YY|MMMM|MMM|MM|M|DD|D|WWWW|WWW")
 FORM = r"(?:end )?[YMDW ./,-]+"
 
 
-# That of whoever the work on this thread is for. A server's own day may be another.
+# This is the time zone of the user that the current thread works for. The server's own date may differ from theirs.
 ZONE = ContextVar("zone", default="")
 
 
@@ -54,7 +54,7 @@ def is_relative(text: str) -> bool:
 
 
 def period_of(text: str, today: datetime.date, order: Order = "date") -> Period | None:
-    """None if it is no date. One that can be two dates is bad input."""
+    """Return the days that the text names, or None if it is not a date. An ambiguous date raises BadInput."""
     text = " ".join(text.lower().split())
     if not DATE.fullmatch(text):
         return None
@@ -118,7 +118,10 @@ def has_year(text: str) -> bool:
 
 
 def year_in_doubt(text: str, period: Period, today: datetime.date) -> bool:
-    """In December, 4 January may be past or to come; and 14.03.85 may be of either century."""
+    """Return whether the year is a guess.
+
+    In December, "4 January" may be past or future, and "14.03.85" may be in either century.
+    """
     if is_relative(text) or has_year(text):
         return False
     return period.first.year < 2000 if re.fullmatch(NUMERIC, text) else period.first.year != today.year
@@ -134,7 +137,7 @@ def written(period: Period, form: str) -> str:
 
 
 def _forms() -> Iterator[str]:
-    """The likelier first, for where a lesson's date fits several."""
+    """Yield every date form, the likelier ones first, because a lesson's date may fit several."""
     for day, month in (("DD", "MM"), ("D", "M")):
         for mark in ("-", ".", "/", *[""] * (day == "DD")):
             yield mark.join(("YYYY", month, day))
@@ -149,7 +152,7 @@ def _forms() -> Iterator[str]:
 
 
 def forms_of(period: Period) -> dict[str, list[str]]:
-    """Each text that the period can be written as, with the forms that give it."""
+    """Map each text that the period can be written as to the forms that produce it."""
     texts: dict[str, list[str]] = {}
     for form in _forms():
         texts.setdefault(written(period, form), []).append(form)
@@ -160,14 +163,14 @@ def forms_of(period: Period) -> dict[str, list[str]]:
 
 
 def order_in(form: str) -> Order:
-    """How a request in this form is read."""
+    """Return the order of day and month in which to read a requested date, for a slot with this form."""
     if "MMM" in form or form.startswith("YYYY") or "D" not in form:
         return "date"
     return "dmy" if form.index("D") < form.index("M") else "mdy"
 
 
 def time_written(text: str, form: str) -> str:
-    """A time of day in another form. Any other text stays as it is."""
+    """Rewrite a time of day in the given form. Any other text is returned unchanged."""
     found = re.fullmatch(r"([01]?\d|2[0-3])(?:[:.]([0-5]\d))? ?([ap]m)?", text, re.IGNORECASE)
     if not found or not (found[2] or found[3]):
         return text

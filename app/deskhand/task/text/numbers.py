@@ -14,7 +14,7 @@ NUMBER = re.compile(
 
 
 def number_in(text: str) -> Decimal | None:
-    """The one number in a text. A lone comma or point before three digits groups thousands."""
+    """Return the only number in a text, or None. A lone comma or point before three digits groups thousands."""
     if len(numbers := list(NUMBER.finditer(text))) != 1:
         return None
     found = numbers[0]

@@ -1,17 +1,20 @@
-"""Lists as they stand in a sentence: `red, green and "black and white"`."""
+"""Parses a list that is written in a sentence, such as `red, green and "black and white"`."""
 
 import re
 
 MOST_ITEMS = 200
 _EMPTY = re.compile(r"|nothing|none|no ?one|nobody|none of them", re.IGNORECASE)
 SEPARATOR = re.compile(r"\s*[,;]\s*(?:and\s+)?|\s+and\s+", re.IGNORECASE)
-# Such commas belong to their number, as in 1,200. By itself it could be a list as well.
+# The comma in a number like 1,200 does not separate items, although such a text by itself could also be a list.
 GROUPED_NUMBER = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?!,?\d)")
 _TOKEN = re.compile(rf"\"[^\"]*\"|“[^”]*”|{GROUPED_NUMBER.pattern}|({SEPARATOR.pattern})", re.IGNORECASE)
 
 
 def items_of(text: str) -> list[str]:
-    """An "and" parts only the last two items. Quotes keep an item whole."""
+    """Split a list into items.
+
+    If it has commas, a bare "and" separates only the last two. Quotes keep an item whole.
+    """
     text = text.strip()
     if _EMPTY.fullmatch(text):
         return []

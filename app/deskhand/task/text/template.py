@@ -1,7 +1,7 @@
-"""Text with holes: `{city}` is a slot, `{city|upper}` the same in another spelling, `{{` a plain brace.
+"""Templates are text with holes: `{city}` is a slot, `{city|upper}` is its value respelt, and `{{` is a plain brace.
 
-A date's spelling says how a request is read, and how to write it: `{due|date:DD.MM.YYYY}`.
-Two more holes match what happens to be on screen: `{#}` any number and `{*}` any text.
+A date's spelling says how to read the requested date and how to write it: `{due|date:DD.MM.YYYY}`. Two open holes match
+whatever is on screen: `{#}` matches any number, and `{*}` any text.
 """
 
 import re
@@ -63,7 +63,7 @@ def escape(text: str) -> str:
 
 
 def parts(template: str) -> Iterator[str | Hole]:
-    """Plain text and holes, in order."""
+    """Yield the template's plain text and holes, in order."""
     text, position = "", 0
     for token in _TOKEN.finditer(template):
         text += template[position : token.start()]
@@ -80,7 +80,7 @@ def parts(template: str) -> Iterator[str | Hole]:
 
 
 def holes_in(template: str) -> list[Hole]:
-    """Those of slots."""
+    """Return the holes that stand for slots, without the open holes."""
     return [part for part in parts(template) if isinstance(part, Hole) and not part.is_open]
 
 
@@ -89,7 +89,7 @@ def slots_in(template: str) -> list[str]:
 
 
 def wording_of(template: str) -> str:
-    """The text around the holes."""
+    """Return the template's text without its holes."""
     return " ".join(part for part in parts(template) if isinstance(part, str))
 
 
@@ -120,7 +120,7 @@ def fill(template: str, values: Values, open_as: str = "…") -> str:
 
 
 def open_numbers(template: str) -> str:
-    """Leave open each number that is not a slot's."""
+    """Replace each number in the template's plain text with the open hole `{#}`."""
     return "".join(
         re.sub(rf"(?<!\w){NUMBER}(?!\w)", str(Hole(ANY_NUMBER)), escape(part)) if isinstance(part, str) else str(part)
         for part in parts(template)
