@@ -1,1 +1,1 @@
-"""What is on the screen: a window's elements, from its accessibility tree or from its pixels."""
+"""Turns a window into a tree of elements, from its accessibility tree or from its pixels."""

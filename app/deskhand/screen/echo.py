@@ -18,22 +18,22 @@ from deskhand.task.display.geometry import Box
 MOST_LINES = 6
 # A text that fills this share of its field may have scrolled within it.
 FULL_FIELD = 0.75
-_CARET = ("", "l", "j")  # what it is read as
+_CARET = ("", "l", "j")  # what the recogniser may read a caret as
 _AMOUNT = re.compile(r"\s*([-−+]?)\s*[$€£¥]?\s*(\d[\d.,'\s]*|[.,]\d+)\s*(?:[$€£¥%]|[A-Z]{3})?\s*")
 LETTERS_IN_A_HEIGHT = 1.8
-# In its heights: a line that ends this close to the window's edge may go on beyond it.
+# A line that ends within this many of its own heights from the window's edge may continue beyond it.
 AT_THE_EDGE = 4
-# Characters. A text of the first length may be wrapped, and a line of the second is enough to know it by.
+# In characters: a text longer than LONG_TEXT may be wrapped, and a line longer than TELLING_PART identifies it.
 LONG_TEXT, TELLING_PART = 60, 20
 
 
 class Echo(NamedTuple):
     verdict: Literal[
-        "alone",  # it is all that the field holds
-        "among",  # it stands there whole, with other text
+        "alone",  # the typed text is all that the field holds
+        "among",  # the typed text is there in full, with other text
         "completed",  # the application added letters to it, and selected them
         "differs",
-        "unreadable",  # something came, but no sense can read it
+        "unreadable",  # something appeared, but neither sense can read it
         "absent",
     ]
     seen: str = ""
@@ -46,14 +46,14 @@ def focused_field(screen: Screen) -> Element | None:
 
 
 def content_of(field: Element) -> str | None:
-    """None if the application does not say."""
+    """Return the field's text, or None if the application does not report it."""
     if field.value is None and field.children and State.MASKED not in field.states:
         return "\n".join(text.name for text in field.texts())
     return field.value
 
 
 def field_typed_in(change: Transition, typed: str) -> Element | None:
-    """The focus may have moved on by the time that the tree was read."""
+    """Return the field that got the typed text. The focus may have moved on before the tree was read."""
     before = focused_field(change.before)
     same = change.after.by_handle.get(before.handle) if before else None
     content = content_of(same) if same else None
@@ -62,7 +62,7 @@ def field_typed_in(change: Transition, typed: str) -> Element | None:
 
 
 def echo_of(change: Transition, typed: str, trimmed: bool = False) -> Echo:
-    """`trimmed` says that a completion has been taken out, so that a last thin stroke is the caret."""
+    """Check how typed text shows. `trimmed` means that a completion was deleted, so a last thin stroke is the caret."""
     if field := field_typed_in(change, typed):
         if State.MASKED in field.states:
             return Echo("unreadable", box=field.box)
@@ -85,7 +85,10 @@ def _spaced(text: str) -> str:
 
 
 def is_formatted(shown: str, typed: str) -> bool:
-    """Whether `shown` is the typed text, but for case and the marks that a mask adds. A number must keep its value."""
+    """Return whether `shown` is the typed text, apart from case and the punctuation that an input mask adds.
+
+    A number must keep its value.
+    """
     shown, typed = _spaced(shown), _spaced(typed)
     if shown.casefold() == typed.casefold():
         return True
@@ -103,7 +106,7 @@ def is_formatted(shown: str, typed: str) -> bool:
 
 
 def _amounts(text: str) -> set[Decimal]:
-    """Each number that it can be read as, with a point or with a comma before its decimals."""
+    """Return each number that the text can mean, with either a point or a comma as its decimal mark."""
     if not (found := _AMOUNT.fullmatch(text)):
         return set()
     digits, amounts = re.sub(r"['\s]", "", found[2]), set()
@@ -135,7 +138,7 @@ def _seen(change: Transition, typed: str, trimmed: bool) -> Echo:
     echoes = [_judged(change.after, line, typed) for line in lines]
     in_order = " ".join(canvas.read(line).text for line in sorted(lines, key=lambda box: (box.y, box.x)))
     echoes += [Echo("among", in_order, lines[0])] if wanted in blurred(in_order) else []
-    # An icon that changed as well says nothing against a text that is seen to differ.
+    # An icon that also changed must not hide that a readable text differs.
     verdicts = {echo.verdict for echo in echoes}
     echoes = [echo for echo in echoes if echo.seen or echo.verdict != "unreadable" or "differs" not in verdicts]
     order = ("alone", "among", "unreadable", "differs", "absent")
@@ -143,7 +146,10 @@ def _seen(change: Transition, typed: str, trimmed: bool) -> Echo:
 
 
 def _has_grown(change: Transition, line: Box, typed: str, trimmed: bool) -> bool:
-    """Whether it goes on with new letters. A sheet's formula bar shows one that is too thin to see as selected."""
+    """Return whether the line continues the typed text with new letters.
+
+    A spreadsheet's formula bar reveals a completed letter that is too thin to be seen as selected.
+    """
     before, canvas = change.before.canvas, change.after.canvas
     found = re.fullmatch(rf"{re.escape(typed)}([^\W\d_]+).*", canvas.read(line).text, re.IGNORECASE)
     if not found or (trimmed and blurred(found[1]) in _CARET) or before.box != canvas.box:

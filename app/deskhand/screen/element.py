@@ -1,4 +1,4 @@
-"""One thing on the screen. Both senses give these, with boxes relative to the window."""
+"""An element is one thing in a window. Both senses produce elements, with boxes relative to the window."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -9,9 +9,9 @@ from deskhand.task.display.geometry import Box
 ACTIONS: frozenset[Role] = frozenset(("button", "link", "option", "tab", "checkbox", "slider"))
 INPUTS: frozenset[Role] = frozenset(("field", "dropdown"))
 CONTROLS = ACTIONS | INPUTS
-# The name of such a text is drawn in its box, where that of a control may be for screen readers alone.
+# An element with one of these roles has its name drawn in its box. A control's name may be for screen readers only.
 DRAWN: frozenset[Role] = frozenset(("text", "cell", "item"))
-# The same name means another thing in each of these.
+# The same name means a different thing in each of these regions.
 REGIONS: frozenset[Role] = frozenset(("table", "list", "menu", "dialog", "navigation"))
 
 
@@ -24,9 +24,9 @@ class Element:
         self.states = State.NONE
         self.value: str | None = None  # a field's text, if it is known
         self.handle = self.id = self.style = ""  # as in `Accessible`
-        self.is_text = False  # its name is words of its own, and not those of its children
+        self.is_text = False  # its name is its own text, not the text of its children
         self.is_record = False  # it is one of several rows, cards or entries
-        self.is_guess = False  # nothing shows that it is a row, but that its parts stand level
+        self.is_guess = False  # it is assumed to be a row only because its parts are level with each other
         self.lines: tuple[Box, ...] = ()  # where the pixel sense sees its words
 
     def __repr__(self) -> str:
@@ -52,21 +52,21 @@ class Element:
         yield from self.ancestors()
 
     def walk(self) -> Iterator["Element"]:
-        """Itself and all inside it, in reading order."""
+        """Yield this element and all its descendants, in reading order."""
         waiting = [self]
         while waiting:
             yield (element := waiting.pop())
             waiting += element.children[::-1]
 
     def holds(self, other: "Element") -> bool:
-        if self.is_guess:  # its members keep their true parents
+        if self.is_guess:  # the children of a guessed row keep their real parents
             return any(one in self.children for one in other.lineage()) or (
                 other.parent is self.parent and self.box.covers(other.box)
             )
         return self in other.lineage()
 
     def texts(self) -> list["Element"]:
-        """The whole phrases inside it, without their parts."""
+        """Return the whole phrases inside this element, without their parts."""
         found, waiting = [], [self]
         while waiting:
             if (element := waiting.pop()).is_text:
@@ -76,7 +76,7 @@ class Element:
         return found
 
     def parts(self) -> list["Element"]:
-        """The stretches of a phrase, with the words of the links in it."""
+        """Return the parts of this phrase, including the text of any links in it."""
         return [text for child in self.children for text in child.texts()] if self.is_text else []
 
     def nearest(self, roles: frozenset[Role]) -> "Element | None":
@@ -84,14 +84,15 @@ class Element:
 
     @property
     def is_part(self) -> bool:
-        """Whether it is a stretch of a longer phrase, such as a word in bold."""
+        """Whether this is a part of a longer phrase, such as a word in bold."""
         return bool(self.parent and self.parent.is_text and self.role == "text")
 
     @property
     def control(self) -> "Element | None":
-        """The button, link or field that a click on it would go to."""
+        """The button, link or field that a click on this element would go to."""
         control = self.nearest(CONTROLS)
-        # A menu's title holds its entries, and a drop-down list its options, but they lie outside it.
+        # A menu's title is the parent of its entries, and a drop-down list of its options, but they lie outside its
+        # box.
         return control if control and (control.box.overlaps(self.box) or not self.box.area) else None
 
     @property
@@ -100,7 +101,10 @@ class Element:
 
     @property
     def entry(self) -> "Element | None":
-        """The only words of its record. A click anywhere on such an entry of a list is a click on them."""
+        """The text of this element's record, if it has only one.
+
+        A click anywhere on such a list entry means that text.
+        """
         record = self.record
         texts = record.texts() if record and record.role != "row" and record.box.covers(self.box.grown(-2)) else []
         return texts[0] if len(texts) == 1 else None
@@ -115,10 +119,10 @@ class Element:
 
     @property
     def is_in_view(self) -> bool:
-        """Whole lines of it are, or at least so much that it can be pointed at."""
+        """Whether the element is visible in full, or at least enough of it to point at."""
         shown, box = self.visible, self.box
         return bool(shown.area) and shown.h >= min(box.h - 2, TALL_ENOUGH) and shown.w >= min(box.w - 2, TALL_ENOUGH)
 
 
-# Pixels of a larger thing that must show: about one line of text.
+# This many pixels of a large element must be visible, which is about one line of text.
 TALL_ENOUGH = 24

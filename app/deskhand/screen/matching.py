@@ -1,4 +1,4 @@
-"""Whether a text on the screen is a wanted one. Text matches whole: "Delete all" is not "Delete"."""
+"""Decides whether a text on the screen is the wanted one. Only whole texts match: "Delete all" is not "Delete"."""
 
 import functools
 import re
@@ -9,13 +9,13 @@ from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole, Values
 
-# Icon fonts draw with private characters, and some marks have no width.
+# Icon fonts use private-use characters, and some other characters have no width.
 _UNSEEN = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufffc\xad]")
 _SAME_SHAPE = dict.fromkeys("Il|", "[Il|]") | dict.fromkeys("'‘’", "['‘’]") | dict.fromkeys('"“”', '["“”]')
 _SAME_SHAPE |= dict.fromkeys("-–—−", "[-–—−]")
-_CJK = 0x2E80  # the font may lack all from here on
+_CJK = 0x2E80  # the font may lack every character from this code point on
 _MARKS = str.maketrans("‘’“”–—−", "''\"\"---")
-# Characters of the screen's text that a message or a trace repeats.
+# A message or a trace quotes at most this many characters of the screen's text.
 LONGEST_QUOTE = 80
 SHORTEST_STEM = 3
 REMEMBERED_TEXTS = 20_000
@@ -27,7 +27,10 @@ def tidy(text: str) -> str:
 
 @functools.lru_cache(REMEMBERED_TEXTS)
 def bare(text: str, is_value: bool) -> str:
-    """Without the ornaments that cannot change its meaning. A value has fewer: "-5" is not "5", nor "Ana…" "Ana"."""
+    """Strip the punctuation around a text that cannot change its meaning.
+
+    Less is stripped from a value, because "-5" is not "5" and "Ana…" is not "Ana".
+    """
     text = unicodedata.normalize("NFKC", tidy(text)).translate(_MARKS)
     ornaments = r"^(?:[^\w\s] |[\"'(#])|(?: [^\w\s]|[:,;*\"')]|(?<!\.)\.)$" if is_value else r"^[^\w(]+|[\s:.*…>›»▾▼]+$"
     return re.sub(ornaments, "", text) or text
@@ -38,7 +41,7 @@ def is_same(seen: str, wanted: str, is_value: bool) -> bool:
 
 
 def places_in(seen: str, wanted: str) -> Iterator[tuple[int, int]]:
-    """Where a name stands in a longer text, and is not the start or the end of a longer name."""
+    """Yield the spans where a name occurs in a longer text, unless it is only part of a longer name there."""
     for found in re.finditer(rf"(?<!\w)(?<!\w[-.,/@_']){_literal(wanted)}(?!\w|[-.,/@_']\w|…|\.\.)", seen, re.I):
         before, after = re.search(r"(\w+) $", seen[: found.start()]), re.match(r" (\w+)", seen[found.end() :])
         words = [neighbour[1] for neighbour in (before, after) if neighbour]
@@ -47,7 +50,7 @@ def places_in(seen: str, wanted: str) -> Iterator[tuple[int, int]]:
 
 
 def match_pattern(pattern: str, values: Values, seen: str) -> re.Match[str] | None:
-    """A match of the whole text, with a group for each open hole."""
+    """Match the whole text against a template. The match has a group for each open hole."""
     expression, parts = "", list(template.parts(pattern))
     is_open = [isinstance(part, Hole) and part.name == ANY_TEXT for part in parts]
     for index, part in enumerate(parts):
@@ -60,7 +63,7 @@ def match_pattern(pattern: str, values: Values, seen: str) -> re.Match[str] | No
                 else rf"(.{'*' if _touches_value(parts, index) else '+'}?)\s*"
             )
         else:
-            # A value that touches any text is the start or the end of a word.
+            # A value next to a `{*}` hole may be only the start or the end of a word.
             start = "" if any(is_open[index - 1 : index]) else r"(?<!\w)"
             end = "" if any(is_open[index + 1 : index + 2]) else r"(?!\w)"
             expression += rf"{start}{_literal(part.filled(values))}{end}\s*"
@@ -76,10 +79,10 @@ def _literal(text: str) -> str:
 
 
 def says(pattern: str, values: Values, seen: str, legible: Callable[[str], bool] | None = None) -> bool:
-    """Whether a message is the taught one, word for word, with this run's values in it.
+    """Return whether a message is the taught one, word for word, with this run's values in it.
 
-    Look-alike letters count as the same, as either side may have been read off pixels. `legible` is given where
-    `seen` was. Whatever stands in the place of a character that cannot be read will then do.
+    Look-alike letters count as equal, because either side may have been read from pixels. Pass `legible` if `seen` was
+    read from pixels. Anything then matches in place of a character that the recogniser cannot read.
     """
 
     def letters(text: str) -> str:
@@ -89,7 +92,7 @@ def says(pattern: str, values: Values, seen: str, legible: Callable[[str], bool]
     def spelt(text: str) -> str:
         return re.sub(r"(?:\\\?)+", ".*", re.escape(letters(text)))
 
-    # An open hole begins and ends with a word, which the mark between the words of `text` shows.
+    # An open hole matches whole words only, so `text` marks each word boundary with "¦".
     expression, text = "", "¦" + "".join(f"{letters(word)}¦" for word in re.findall(r"[^\W_]+", tidy(seen)))
     for part in template.parts(pattern):
         if isinstance(part, Hole) and part.is_open:
@@ -106,7 +109,10 @@ def says(pattern: str, values: Values, seen: str, legible: Callable[[str], bool]
 
 
 def same_title(pattern: str, values: Values, title: str) -> bool:
-    """Titles come from the system and are exact, so only their numbers are left open."""
+    """Compare a window's title with a template.
+
+    Titles come from the system and are exact, so only numbers may differ.
+    """
     return template.open_numbers(template.escape(title)) == template.open_numbers(
         template.escape(template.fill(pattern, values, open_as="0"))
     )

@@ -1,4 +1,4 @@
-"""Looks among the texts that have just appeared for the words that a lesson promised, and for complaints."""
+"""Searches the texts that have just appeared for the signs that the lesson showed, and for error messages."""
 
 import numpy as np
 
@@ -13,16 +13,17 @@ from deskhand.task.model import Sign
 from deskhand.task.text import template
 from deskhand_resources import vocabulary
 
-# A few new phrases are all read. Of a whole new page, only the likeliest are.
+# If more phrases than this are new, as on a whole new page, only the likeliest ones are read.
 MOST_READINGS = 6
 LONGEST_MESSAGE = 300  # characters
 LONGEST_QUESTION = 12  # texts
-# How much redder than green and blue a complaint's ink or its background is.
+# An error message's text or background is at least this much more red than it is green or blue.
 RED_INK, RED_PAPER = 45, 18
-# In heights of its words: how far from its button a banner's text can stand.
+# A banner's text may be this many text heights away from its button.
 CUE_REACH = 10
 _ANNOUNCED: frozenset[Role] = frozenset(("status",))
-# The share of a message at each end that is compared, and a sentence's least width in its heights.
+# COMPARED_END is the share of a message that is compared at each end.
+# SENTENCE_WIDTH is the least width of a sentence, in its own heights.
 COMPARED_END, SENTENCE_WIDTH = 0.25, 8
 
 
@@ -31,7 +32,7 @@ def is_announced(text: Element) -> bool:
 
 
 def question_around(screen: Screen, control: Element) -> str:
-    """The words of the dialog that the control answers, without those of its buttons. A long one asks none."""
+    """Return the text of the dialog around the control, without its buttons. A long dialog is not a question."""
     dialog = control.nearest(frozenset(("dialog",))) or (screen.root if screen.window.kind == "dialog" else None)
     if dialog is None or len(texts := dialog.texts()) > LONGEST_QUESTION:
         return ""
@@ -39,7 +40,7 @@ def question_around(screen: Screen, control: Element) -> str:
 
 
 def find_sign(screen: Screen, elements: list[Element], sign: Sign, values: template.Values) -> str | None:
-    """The text in which the sign shows."""
+    """Return the text that shows the sign, or None."""
     texts = [element for element in elements if element.is_text]
     if exact := [inner for text in texts if not text.lines for inner in text.walk() if inner.is_text]:
         lines = (
@@ -63,9 +64,9 @@ def find_sign(screen: Screen, elements: list[Element], sign: Sign, values: templ
 
 
 def complaints(screen: Screen, elements: list[Element]) -> dict[str, str]:
-    """Words of error in the elements, each with the phrase that it stands in."""
+    """Map each error word in the elements to the phrase that contains it."""
     texts = [element for element in elements if element.is_text and element.box.area]
-    if len(texts) > MOST_READINGS:  # a whole page may speak of errors for reasons of its own
+    if len(texts) > MOST_READINGS:  # a whole page may mention errors that have nothing to do with the step
         shown = [text for text in texts if text.is_in_view and text.box.w >= 2 * text.box.h]
         marked = [text for text in shown if is_announced(text) or _is_red(screen, text)]
         sentences = [

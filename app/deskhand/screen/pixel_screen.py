@@ -14,9 +14,9 @@ from deskhand.screen.screen import NEAR_MISS, Screen
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
 
-# A line takes some 40 ms to read.
+# The number of lines is limited because each takes about 40 ms to read.
 MOST_LINES = 40
-# Against a text's sketch: a line that is shorter than this cannot hold it.
+# A line cannot contain a text if it is shorter than this share of the text's sketch.
 SHORTEST_HOLDER = 0.7
 MISFIT_WEIGHT = 1 / 3
 
@@ -42,7 +42,7 @@ class PixelScreen(Screen):
         return self if frame is self.frame else PixelScreen(Canvas(frame, window))
 
     def find_text(self, wanted: str, within: Element, is_value: bool, inside: bool = False) -> list[Element]:
-        """A run that waits asks the same question of a still screen many times, so the answers are kept."""
+        """Results are cached, because a waiting run searches the same still screen many times."""
         if (question := (wanted, within, is_value, inside)) not in self._found:
             self._found[question] = self._search(*question)
         return list(self._found[question])
@@ -90,7 +90,7 @@ class PixelScreen(Screen):
         model = sketch(like)
 
         def promise(text: Element) -> float:
-            """A value of another length shifts all that follows it, so the ends are compared."""
+            """Score a line by its ends, because a value of another length shifts all the text after it."""
             return likeness_of_ends(model, self.canvas.ink(text.lines[0]), 1 / 2) - MISFIT_WEIGHT * misfit(
                 model, text.lines[0]
             )
@@ -103,7 +103,10 @@ class PixelScreen(Screen):
 
 
 def _differs_in_case(seen: str, wanted: str) -> bool:
-    """By a letter whose two cases have different shapes. The recogniser guesses at the others."""
+    """Return whether the texts differ in the case of a letter whose two cases have different shapes.
+
+    The recogniser only guesses the case of other letters.
+    """
     return any(
         a != b and a.lower() == b.lower() and a.lower() in "abdefghnqrt" for a, b in zip(seen, wanted, strict=False)
     )

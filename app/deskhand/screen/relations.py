@@ -1,4 +1,4 @@
-"""How elements belong together: a text's containers, a field's label, a cell's heading. Both senses share it."""
+"""Works out how elements belong together, for both senses: a text's containers, a field's label, a cell's heading."""
 
 import re
 from collections.abc import Iterator
@@ -11,29 +11,29 @@ from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role
 from deskhand.task.display.geometry import Box
 
-# In heights of a text: a container up to this tall is a single line with its padding.
+# A container up to this many text heights tall is a single line with its padding.
 ONE_LINE = 4.0
-# In heights of a label: how far it may stand above its field, and to the left of it.
+# A label may be this many of its own heights above its field, and this many to the left of it.
 LABEL_ABOVE, LABEL_LEFT = 1.8, 30
-# What it costs a label to be in another pane than its field, and what a colon saves, against a gap of one height.
+# A label's cost is about its gap in heights. Being in another pane adds OTHER_PANE, and a colon multiplies it by COLON.
 OTHER_PANE, COLON = 20, 0.3
-# In heights of a text: the most room between two rows of a table that has no rules.
+# The rows of a table that has no rules are at most this many text heights apart.
 ROW_GAP = 4.0
 RULE = 6  # the most pixels between two rows that touch
-EMPTY_ROWS = 2  # so many end a sheet's data
+EMPTY_ROWS = 2  # this many empty rows mark the end of a sheet's data
 LONGEST_LABEL = 80  # characters
 _TABLE: frozenset[Role] = frozenset(("table",))
 _CELLS: frozenset[Role] = frozenset(("cell", "header"))
-FIRST_LINE = 40  # pixels of a tall field, beside which its label stands
+FIRST_LINE = 40  # a tall field's label is beside this many pixels at its top
 GAP_ABOVE_COST = 1.5
-# A heading stands out by so many grey levels of its paper, or by strokes that are so much thicker.
+# A heading stands out if its background differs by this many grey levels, or its strokes are this many times as thick.
 HEADING_PAPER, BOLD = 3, 1.25
 MOST_NEIGHBOURS = 3
-# The share by which two lines in one font may differ in height.
+# Two lines in one font may differ in height by this share.
 SAME_HEIGHT = 0.4
 # A text between two fields belongs to the upper one if the lower one is this many times as far away.
 NEARER = 3
-HANGING = 0.75  # in heights of the text: how far under its field it may stand
+HANGING = 0.75  # a label may be this many of its own heights below its field
 
 
 def line_height(text: Element) -> int:
@@ -41,7 +41,10 @@ def line_height(text: Element) -> int:
 
 
 def containers_of(text: Element) -> Iterator[Element]:
-    """From the innermost outwards. Where nothing marks its row off, what stands level with it is a guess at one."""
+    """Yield the text's containers, the innermost first.
+
+    If nothing marks off its row, a row is guessed from the elements that are level with it.
+    """
     in_a_row = False
     for container in text.ancestors():
         if not in_a_row and not container.is_record and container.box.h > ONE_LINE * line_height(text):
@@ -63,7 +66,7 @@ def _level_with(text: Element, container: Element) -> Element:
 
 
 def _is_whole_record(element: Element) -> bool:
-    """It has several parts, unlike an entry that is a single link."""
+    """Return whether the element is a record with several parts, unlike an entry that is a single link."""
     return element.is_record and sum(not leaf.children for leaf in element.walk()) > 1
 
 
@@ -77,7 +80,7 @@ def is_level(first: Box, second: Box) -> bool:
 
 
 def place_from(key: Element, element: Element, container: Element) -> int:
-    """How many texts on from the key the element stands, counting itself; back, if it is negative."""
+    """Return how many texts after the key the element is: 1 if it is the next, and negative if it comes before."""
 
     def order(one: Element) -> tuple[float, float]:
         return 0 if is_level(one.box, key.box) else one.box.cy - key.box.cy, one.box.cx
@@ -88,7 +91,7 @@ def place_from(key: Element, element: Element, container: Element) -> int:
 
 
 def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list[Element]:
-    """The nearest text on each side where a label can stand, the likeliest first."""
+    """Return the nearest text on each side where a label can be, the likeliest first."""
     box, costs = element.box, dict[str, tuple[float, Element]]()
     first_line = box._replace(h=min(box.h, FIRST_LINE))
     fields = [one.box for one in screen.elements if one.role in INPUTS and not one.holds(element) and one.box.area]
@@ -121,7 +124,7 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
 
 
 def _hangs_under(text: Element, field: Box, others: list[Box]) -> bool:
-    """Whether the text is right under the field and much nearer to it than to the next one, and so belongs to it."""
+    """Return whether the text belongs to the field above it, being right under it and much nearer than to the next."""
     own, gap = text.box, max(text.box.y - field.bottom, 1)
     if own.cy < field.bottom or own.gap_x(field) >= 0 or gap > HANGING * line_height(text) or text.name.endswith(":"):
         return False
@@ -129,7 +132,7 @@ def _hangs_under(text: Element, field: Box, others: list[Box]) -> bool:
 
 
 def label_in_phrase(text: Element) -> Element | None:
-    """The "Phone:" of a phrase in which only the number follows."""
+    """Return the label in the text's own phrase, such as "Phone:" when only the number follows it."""
     phrase = next((one for one in text.ancestors() if one.is_text), None)
     if phrase and len(phrase.children) == 2 and phrase.children[1].holds(text):
         return phrase.children[0] if phrase.children[0].name.rstrip().endswith(":") else None
@@ -160,14 +163,17 @@ def _is_elsewhere(text: Element, element: Element) -> bool:
 
 
 def _is_another_panes(screen: Screen, text: Element, element: Element) -> bool:
-    """A tree's panes can be trusted. Text in one that has fields of its own is no label for the next."""
+    """Return whether the text is in another pane with fields of its own, and so cannot be this element's label.
+
+    Only the panes of an accessibility tree are reliable enough for this.
+    """
     apart = [one for one in text.ancestors() if not one.holds(element)]
     has_fields = bool(apart) and any(one.role in INPUTS for one in apart[-1].walk())
     return screen.is_exact and has_fields and _is_elsewhere(text, element) and is_level(text.box, element.box)
 
 
 def lane_of(heading: Element) -> Box:
-    """The width of a heading's column. Without borders, it reaches halfway to the headings beside it."""
+    """Return a box as wide as the heading's column. Without borders, it reaches halfway to the headings beside it."""
     box, parent = heading.box, heading.parent
     if cell := heading.nearest(_CELLS) or _own_box(heading):
         return cell.box
@@ -180,7 +186,7 @@ def lane_of(heading: Element) -> Box:
 
 
 def _own_box(text: Element) -> Element | None:
-    """A box that pixels show around this text and no other words. A mark for sorting is no word."""
+    """Return the box that the pixels show around this text and no other words. A sort arrow is not a word."""
     if not (text.lines and (box := text.parent) and box.role in ("button", "field")):
         return None
     return None if any(one.box.w > 2 * one.box.h and not one.box.overlaps(text.box) for one in box.texts()) else box
@@ -191,7 +197,7 @@ def is_under(box: Box, lane: Box) -> bool:
 
 
 def headings_of(screen: Screen, element: Element) -> list[Element]:
-    """The texts at the top of its column, the topmost first."""
+    """Return the texts at the top of the element's column, the topmost first."""
     cell = element.nearest(_CELLS)
     box = cell.box if cell else element.box
     if table := element.nearest(_TABLE):
@@ -219,7 +225,7 @@ def headings_of(screen: Screen, element: Element) -> list[Element]:
 
 
 def cell_after_last(screen: Screen, lane: Box) -> Element | None:
-    """The column's cell in the row after the last one that holds anything, if empty rows show below that."""
+    """Return the column's cell in the row after the last filled one, if more empty rows show below it."""
     grid = {one.record for one in screen.elements if one.role == "cell" and one.box.cy > lane.y}
     rows = sorted((row for row in grid if row and row.box.gap_x(lane) < 0), key=lambda row: row.box.y)
     filled = [index for index, row in enumerate(rows) if not _is_empty(row, lane)]
@@ -231,13 +237,13 @@ def cell_after_last(screen: Screen, lane: Box) -> Element | None:
 
 
 def _is_empty(row: Element, lane: Box) -> bool:
-    """But for its number."""
+    """Return whether the row holds nothing but its row number."""
     marks = [one for one in row.walk() if one.is_text or one.value or (one.role == "image" and one.box.h > RULE)]
     return len(marks) <= 1 and all(one.box.right <= lane.x and one.name.strip().isdigit() for one in marks)
 
 
 def stands_out(screen: Screen, heading: Element, element: Element) -> bool:
-    """Whether the text is set off from the element below it as a heading is, and so is not just the first row."""
+    """Return whether the text is styled as a heading of the element below it, and so is not just the first row."""
     if heading.nearest(frozenset(("header",))):
         return True
     below = [text for text in screen.texts if text.box.y > heading.box.bottom and is_under(text.box, lane_of(heading))]
@@ -257,7 +263,7 @@ def stands_out(screen: Screen, heading: Element, element: Element) -> bool:
 
 
 def _stroke(screen: Screen, text: Element) -> float:
-    """The mean width of its strokes."""
+    """Return the mean width of the text's strokes."""
     ink = screen.canvas.ink(text.visible)
     share = ink / max(int(ink.max()), 1)
     return float(share.sum() / max(np.abs(np.diff(share, axis=1)).sum() / 2, 1))
@@ -269,7 +275,7 @@ def peers_of(record: Element) -> list[Element]:
 
 
 def neighbour_of(screen: Screen, element: Element) -> Element | None:
-    """The nearest other words."""
+    """Return the nearest other text of more than one character."""
     others = [text for text in screen.texts if text.box.area and not text.box.overlaps(element.box)]
     nearest = sorted(others, key=lambda text: text.box.distance(element.box) + 2 * max(text.box.gap_y(element.box), 0))
     return next((text for text in nearest[:MOST_NEIGHBOURS] if len(text.name) > 1), None)

@@ -1,4 +1,4 @@
-"""A window of a frame with its elements. Code above this package asks it, and not one of the senses."""
+"""A screen is one window of a frame, with its elements. Other packages ask it, and never one of the senses."""
 
 import abc
 import difflib
@@ -14,12 +14,12 @@ from deskhand.task.display.accessible import Role
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 
-# What the pixels must bear out of an element's words for it to be there at all. Cut-off text gets more than this.
+# An element counts as visible if `Screen.shows` scores at least this. Text that is cut off still scores more.
 BORNE_OUT = 0.45
 MOST_LINES = 4
 _FLOATING: frozenset[Role] = frozenset(("dialog", "menu"))
-NEAR_MISS = 0.7  # how like a missing text another must be to be named as the nearest
-NEARLY = 0.99  # only the very words count as 1
+NEAR_MISS = 0.7  # a text must be this similar to a missing one to be named as the nearest
+NEARLY = 0.99  # the highest score of an inexact match; only the exact words score 1
 
 
 class Screen(abc.ABC):
@@ -39,31 +39,37 @@ class Screen(abc.ABC):
     @property
     @abc.abstractmethod
     def pixels(self) -> "Screen":
-        """The same window as its pixels alone show it."""
+        """The same window, read from its pixels alone."""
 
     @abc.abstractmethod
     def at_frame(self, frame: Frame, window: Window) -> "Screen":
-        """With the pixels of another frame, and the same tree."""
+        """Return this screen with the pixels of another frame, and the same tree."""
 
     @abc.abstractmethod
     def find_text(self, wanted: str, within: Element, is_value: bool, inside: bool = False) -> list[Element]:
-        """The texts that say just this. `is_value` is for a slot's value; with `inside`, a part of a text will do."""
+        """Return the texts that equal `wanted`.
+
+        Set `is_value` for a slot's value, and `inside` to accept a part of a longer text.
+        """
 
     @abc.abstractmethod
     def is_named(self, element: Element, wanted: str) -> bool:
-        """Whether its words can be these."""
+        """Return whether the element's text can be `wanted`."""
 
     @abc.abstractmethod
     def lines_of(self, within: Element, like: str) -> list[Element]:
-        """The lines of text to try a pattern on. Where reading costs time, only those most like the example."""
+        """Return the lines of text to try a pattern on.
+
+        From pixels, only those most like `like`, as reading is slow.
+        """
 
     @abc.abstractmethod
     def part_of(self, text: Element, span: tuple[int, int]) -> Element:
-        """The smallest element that holds these characters of the text's name."""
+        """Return the smallest element that holds this span of the text's name."""
 
     @abc.abstractmethod
     def nearest_text(self, wanted: str) -> Element | None:
-        """What came closest in a search for it that failed."""
+        """Return the text that came closest in a failed search for `wanted`."""
 
     @cached_property
     def elements(self) -> list[Element]:
@@ -81,7 +87,7 @@ class Screen(abc.ABC):
         return self.all_at(point)[0]
 
     def all_at(self, point: Point) -> list[Element]:
-        """The innermost elements there, the one that is likeliest to be on top first."""
+        """Return the innermost elements at the point, starting with the one that is likeliest to be on top."""
         there = [element for element in self.elements if element.visible.holds(point)]
         outer = {ancestor for element in there for ancestor in element.ancestors()}
         hit = self.by_handle.get(self.frame.pointed)
@@ -89,14 +95,14 @@ class Screen(abc.ABC):
         def height(leaf: Element) -> tuple[int, ...]:
             is_solid = leaf.is_text or leaf.control is not None or leaf.role == "image" or leaf.entry is not None
             floats = leaf.nearest(_FLOATING) is not None
-            # The box of a stretch that wraps takes in the other stretches of those lines.
+            # The box of a wrapped part of a phrase also covers the other parts on those lines.
             phrase = next((one for one in leaf.ancestors() if one.is_text and one in there), leaf)
             return bool(hit and hit.holds(leaf)), floats, is_solid, is_solid * there.index(phrase), -leaf.box.area
 
         return sorted((element for element in there if element not in outer), key=height, reverse=True) or [self.root]
 
     def shows(self, element: Element, canvas: Canvas | None = None) -> float:
-        """How well the pixels bear out an element's words, from 0 to 1. They have the last word on what is visible."""
+        """Score from 0 to 1 how well the pixels show an element's text. The pixels decide what is really visible."""
         canvas, wanted = canvas or self.canvas, blurred(matching.bare(element.name, False))
         area = element.visible
         if element.role == "cell" and element.parent and element.parent.children[0] is element:
@@ -110,7 +116,7 @@ class Screen(abc.ABC):
         return min(difflib.SequenceMatcher(None, wanted[: len(seen) + 2], seen).ratio(), NEARLY) if seen else 0.0
 
     def site_of(self, element: Element | None = None) -> str:
-        """Of the web page or frame that the element is in, or else of the window's page. Empty if it is not known."""
+        """Return the site of the page or frame around the element, or of the window's page. It is empty if unknown."""
         around = element.lineage() if element else self.elements if self.is_exact else ()
         return next((one.id for one in around if one.role == "document" and "://" in one.id), "")
 

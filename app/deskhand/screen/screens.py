@@ -1,4 +1,4 @@
-"""Gives each window of a frame its screen, by the best sense that the frame has for it."""
+"""Builds the screen of a window from the best sense that the frame has for it."""
 
 from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import Canvas
@@ -15,7 +15,7 @@ def screen_of(frame: Frame, window: Window) -> Screen:
 
 
 class Screens:
-    """Keeps the last few, as working one out takes time."""
+    """A cache of the last few screens, because building one takes time."""
 
     def __init__(self, most: int = KEPT_SCREENS) -> None:
         self._most = most

@@ -1,4 +1,4 @@
-"""What a person or a model means by pointing somewhere."""
+"""Works out which element a person or a model means by pointing somewhere."""
 
 import difflib
 import re
@@ -14,21 +14,24 @@ from deskhand.screen.relations import is_level
 from deskhand.screen.screen import BORNE_OUT, Screen
 from deskhand.task.display.geometry import Box, Point
 
-# In text heights: a click this close to a text or an icon was meant for it. A reading may be further off.
+# A click within this many text heights of a text or an icon was meant for it. A value to read may be further off.
 REACH = 0.7
-# In text heights: a lone mark that is lower than this, like = or an arrow, reads as anything.
+# A lone mark lower than this many text heights, such as = or an arrow, can be misread as anything.
 LOWEST_LETTER = 0.62
 MOST_LAYERS = 3
-# In text heights: an icon above a caption, and a row of a toolbar's icons.
+# In text heights: the least height of an icon above a caption, and of a row of toolbar icons.
 LARGE_ICON, TOOLBAR_ICONS = 1.5, 1.4
 SCRAP = 3  # pixels
 LONGEST_CHECKED = 60  # characters
-# How well the pixels must bear out a control's name for it to count as shown in words.
+# A control shows its name in words if `Screen.shows` scores at least this.
 SHOWN_IN_WORDS = 0.7
 
 
 def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Screen, Element]:
-    """With the sense that knows it: pixels, where the tree says nothing or is out of date."""
+    """Return the element that is meant, and the screen that it belongs to.
+
+    That is the pixel screen where the tree says nothing or is out of date.
+    """
     here = Box.at(point)
     if screen.is_exact:
         for element in screen.all_at(point)[:MOST_LAYERS]:
@@ -69,7 +72,7 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
 
 
 def _label_in(screen: Screen, phrase: Element, point: Point) -> Element:
-    """Two labels that stand close pass for one phrase, and a round first letter passes for an icon."""
+    """Return the label at the point. Two close labels can pass for one phrase, and a round first letter for an icon."""
     canvas, box = screen.canvas, phrase.box
     if (run := canvas.run_through(box, WORD_GAP)) != box and canvas.read(run).weakest > SURE_LETTER:
         return text_element(canvas, (run,), phrase.parent)
@@ -82,7 +85,7 @@ def _label_in(screen: Screen, phrase: Element, point: Point) -> Element:
 
 
 def entry_left_of(pane: Element, point: Point) -> Element | None:
-    """The text in the point's line, if the pane holds just one column of texts."""
+    """Return the text to the left of the point in its line, if the pane holds just one column of texts."""
     texts, here = [one for one in pane.children if one.is_text], Box.at(point)
     level = [text for text in texts if text.box.gap_y(here) <= text.box.h / 2]
     if len(level) != 1 or level[0].box.right > here.x:
@@ -92,7 +95,10 @@ def entry_left_of(pane: Element, point: Point) -> Element | None:
 
 
 def _is_borne_out(screen: Screen, text: Element, point: Point) -> bool:
-    """Text for screen readers alone, in an unknown script, or of many lines cannot be checked."""
+    """Return whether the pixels confirm the text, or cannot check it.
+
+    They cannot check text that is for screen readers only, in an unknown script, or many lines long.
+    """
     words = matching.tidy(text.name)
     is_checked = (
         text.is_in_view and recogniser.can_read(words) and 2 < len(words) < LONGEST_CHECKED and text.box.w > text.box.h
@@ -101,7 +107,7 @@ def _is_borne_out(screen: Screen, text: Element, point: Point) -> bool:
 
 
 def is_worded(screen: Screen, element: Element) -> bool:
-    """Whether it shows its name as words, and is not an icon."""
+    """Return whether the element shows its name as words, and is not an icon."""
     words = matching.tidy(element.name) if element.is_text else ""
     if not screen.is_exact:
         em, is_key = screen.canvas.text_height, element.parent is not None and element.parent.role == "button"
@@ -119,7 +125,7 @@ def is_worded(screen: Screen, element: Element) -> bool:
 
 
 def character_at(screen: Screen, text: Element, point: Point) -> int | None:
-    """The index, in the text's tidied name, of the character under the point."""
+    """Return the index, in the text's tidied name, of the character under the point."""
     seen = text if text.lines else subject_at(screen.pixels, point)[1]
     if len(seen.lines) != 1 or not (reading := screen.canvas.read(seen.box)).text:
         return None

@@ -1,4 +1,4 @@
-"""What differs between a window before a step and after it. Teaching and replay must agree on that."""
+"""Finds what differs in a window before and after a step. Teaching and replay share this code, as they must agree."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -24,9 +24,10 @@ class Transition:
 
     @cached_property
     def new(self) -> list[Element]:
-        """The texts and icons that stand there now and did not before. What only moved is not new."""
+        """The texts and icons that have appeared. An element that only moved is not new."""
         told = _only_in(self.after, self.before)
-        # A tree leaves out what is behind a dialog, and has it again when that closes.
+        # A tree leaves out what is behind a dialog until that closes, so a visible text is new only if its pixels
+        # changed.
         return [one for one in told if one.lines or not one.is_in_view or any(map(one.visible.overlaps, self.changes))]
 
     @cached_property
@@ -53,7 +54,7 @@ def transition(before: Frame, after: Frame, window: Window, screen_of: ScreenOf)
 
 
 def window_of_effect(before: Frame, after: Frame, window: Window) -> Window:
-    """The one that shows what a step in `window` did."""
+    """Return the window that shows the effect of a step in `window`."""
     still_there = after.window(window.id) if window.kind not in ("popup", "border") else None
     return (
         next((one for one in opened_since(before, after) if one.kind != "popup"), None) or still_there or after.active
@@ -67,7 +68,7 @@ def opened_since(before: Frame, after: Frame) -> list[Window]:
 def _only_in(screen: Screen, other: Screen) -> list[Element]:
     if screen.is_exact and (other.is_exact or not other.frame.window(screen.window.id)):
         known = Counter(tidy(text.name) for text in _lasting(other)) if other.is_exact else Counter()
-        # Of several equal texts, those that the application had before are the old ones.
+        # Among equal texts, those whose handles were there before count as the old ones.
         texts = sorted(_lasting(screen), key=lambda text: not (other.is_exact and text.handle in other.by_handle))
         new = set()
         for text in texts:

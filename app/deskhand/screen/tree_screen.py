@@ -1,4 +1,4 @@
-"""The tree sense: elements from what an application says of itself."""
+"""The tree sense, which makes elements from an application's accessibility tree."""
 
 import difflib
 import itertools
@@ -16,22 +16,23 @@ from deskhand.task.display.accessible import Role, State, Tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
 
-# These bear their name as words, unless a child does.
+# An element with one of these roles shows its name as text, unless one of its children does.
 _WORDED: frozenset[Role] = ACTIONS | {"text", "cell", "header", "heading", "item", "group", "status"}
 _CLIPPING: frozenset[Role] = frozenset(("document", "pane"))
 _CLIPPING_OUTSIDE_PAGES: frozenset[Role] = frozenset(("group", "list", "table"))
 _INLINE: frozenset[Role] = frozenset(("text", "link"))
-# Stretches of one phrase touch, as a space belongs to one of them. This share of a line's height allows for rounding.
+# The parts of one phrase touch, as each space belongs to one of them. This share of a line's height allows for
+# rounding.
 TOUCHING = 0.15
-# Chromium tells of a change up to half a second after it has drawn it.
+# Chromium reports a change up to half a second after it has drawn it.
 TREE_LAG = 0.55
 NOTHING = Box(0, 0, 0, 0)
 LONGEST_NAME = 200  # characters
 WRAPPED = 1.8  # in heights of a line
 UNSEEN = 2  # pixels across and down
-# So many boxes that touch, each so much taller than its one line of text, are the entries of a home-made list.
+# LEAST_ENTRIES touching boxes, each PADDED times as tall as its one line of text, are the entries of a custom list.
 LEAST_ENTRIES, PADDED = 3, 1.4
-WIDTH_STEP = 4  # pixels by which the widths of cards that are alike may differ
+WIDTH_STEP = 4  # the widths of similar cards may differ by this many pixels
 
 
 class TreeScreen(Screen):
@@ -48,7 +49,7 @@ class TreeScreen(Screen):
     @cached_property
     def root(self) -> Element:
         elements: list[Element] = []
-        views: list[Box] = []  # what each lets its children show
+        views: list[Box] = []  # for each element, the area in which its children are visible
         scrolled = {part.parent for part in self.tree if part.states & State.OUT_OF_VIEW and part.box.area}
         for index, part in enumerate(self.tree):
             box = self.canvas.from_screen(part.box) if part.box.area else NOTHING
@@ -101,16 +102,16 @@ _FIELD: frozenset[Role] = frozenset(("field",))
 
 
 def _settle(element: Element) -> None:
-    """Called for children before their parent."""
+    """Correct an element's role and structure. This must be called for children before their parent."""
     if element.role == "table" or (element.role == "list" and any(one.role == "cell" for one in element.children)):
         element.role = "table"
         _gather_rows(element)
     if element.role == "cell" and element.parent and element.parent.role == "cell" and not element.name:
         element.role = "group" if element.children else "image"  # GTK gives a row's icon a cell of its own
     if element.role == "status" and element.style and 0 < max(element.box[2:]) <= UNSEEN:
-        element.children = []  # it talks to screen readers, and repeats what shows elsewhere
+        element.children = []  # this message is only for screen readers, and repeats what shows elsewhere
     if element.role == "dropdown" and (shown := " ".join(text.name for text in element.texts())):
-        element.name = element.name.removesuffix(f" {shown}")  # its name is the same whatever is chosen
+        element.name = element.name.removesuffix(f" {shown}")  # so that the name does not depend on the choice
     _join_phrases(element)
     _gather_sections(element)
     _mark_records(element.children)
@@ -124,7 +125,7 @@ def _settle(element: Element) -> None:
 
 
 def _unwrap(wrapper: Element) -> None:
-    """A span or an emphasis around one text is that text. Around anything else it is a container, or an icon."""
+    """Replace a span or an emphasis around one text with that text. Any other wrapper becomes a group or an icon."""
     if len(wrapper.children) != 1 or (only := wrapper.children[0]).role != "text":
         wrapper.role = "group" if wrapper.children else "image"
         return
@@ -135,7 +136,10 @@ def _unwrap(wrapper: Element) -> None:
 
 
 def _is_menu(element: Element) -> bool:
-    """An open menu's title and a tab with its page hold things that lie outside them. Their name gets a child."""
+    """Return whether this is an open menu's title or a tab with its page, whose children lie outside it.
+
+    If so, also give it a text child that carries its name.
+    """
     if element.role in ("option", "tab") and element.children:
         if not all(element.box.covers(child.box) for child in element.children):
             words = Element("text", element.box, element.name, element)
@@ -146,7 +150,7 @@ def _is_menu(element: Element) -> bool:
 
 
 def _join_phrases(parent: Element) -> None:
-    """Stretches that run on, like a sentence with a link in it, become the parts of one text."""
+    """Join the texts that run on, like a sentence with a link in it, into one text with parts."""
     runs: list[list[Element]] = []
     for child in parent.children:
         if runs and _runs_on(runs[-1][-1], child):
@@ -169,7 +173,7 @@ def _join_phrases(parent: Element) -> None:
 def _runs_on(first: Element, second: Element) -> bool:
     if not (first.role in _INLINE and second.role in _INLINE and first.box.area and second.box.area):
         return False
-    if not first.handle or not (first.parent and first.parent.style):  # only a web page lays text out in stretches
+    if not first.handle or not (first.parent and first.parent.style):  # only web pages split a phrase into parts
         return False
     line = min(first.box.h, second.box.h)
     is_wrapped = max(first.box.h, second.box.h) > WRAPPED * line and first.box.overlaps(second.box)
@@ -177,7 +181,7 @@ def _runs_on(first: Element, second: Element) -> bool:
 
 
 def _gather_rows(table: Element) -> None:
-    """GTK and Qt list a table's cells one after the other."""
+    """Group a table's cells into rows, because GTK and Qt list the cells without rows."""
     if any(child.role == "row" for child in table.children) or not table.children:
         return
     levels = [list(run) for _, run in itertools.groupby(table.children, lambda cell: cell.box.area and cell.box.y)]
@@ -193,7 +197,7 @@ def _gather_rows(table: Element) -> None:
 
 
 def _gather_sections(parent: Element) -> None:
-    """A heading opens a section that lasts until the next one, whether or not the page has a container for it."""
+    """Make a section from each heading to the next one, whether or not the page has a container for it."""
     starts = [index for index, child in enumerate(parent.children) if child.role == "heading" and child.box.area]
     if len(starts) < 2:
         return
@@ -215,7 +219,7 @@ def _around(boxes: Iterable[Box]) -> Box:
 
 
 def _mark_records(siblings: list[Element]) -> None:
-    """Rows and entries say that they are. Other containers are records if they repeat."""
+    """Mark the records among the siblings. Rows and entries always count, and other containers do if they repeat."""
 
     def build(element: Element) -> tuple[object, ...]:
         first = element.children[0] if element.children else element
@@ -245,7 +249,7 @@ def _are_stacked(upper: Element, lower: Element) -> bool:
 
 
 def _lines(text: Element) -> list[Element]:
-    """Their boxes are estimates, as a line may be wrapped."""
+    """Split a text at its line breaks. The boxes are estimates, because a line may be wrapped."""
     lines = re.split(r"\n", text.name.strip("\n"))
     if len(lines) == 1:
         return [text]

@@ -1,4 +1,4 @@
-"""Reads a value off the screen. The recogniser errs silently, so for pixels one reading is never enough."""
+"""Reads a value from the screen. The recogniser can be wrong without warning, so pixels are read more than once."""
 
 import re
 from collections import Counter
@@ -14,14 +14,14 @@ from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
 from deskhand.task.text.template import NUMBER
 
-# Neighbours that leave it open whether a stroke is I, l or 1, and a ring O or 0.
+# Next to these characters it is unclear whether a stroke is I, l or 1, or whether a ring is O or 0.
 _DOUBTFUL_LETTER = re.compile(r"[a-z]I|[A-Z]{2}l|l[A-Z]|\d[IlO]|[IlO]\d")
-# The recogniser's confidence.
+# These are thresholds on the recogniser's confidence.
 CERTAIN, LEGIBLE = 0.99, 0.6
 
 
 def read_value(screen: Screen, element: Element, example: str, cut: Callable[[str], str] = tidy) -> str:
-    """`cut` takes the value out of the element's text, and `example` is the value that the lesson read."""
+    """Read the element's value. `cut` extracts it from the element's text, and `example` is what the lesson read."""
     if State.MASKED in element.states:
         raise Stuck("That is a masked field, which I never read.")
     if lines := [line for text in element.texts() for line in text.lines]:
@@ -56,7 +56,7 @@ def _read_line(canvas: Canvas, box: Box, example: str, cut: Callable[[str], str]
 
 
 def _is_amount(text: str) -> bool:
-    """Groups of digits with one mark between them, and decimals after the other."""
+    """Return whether the text is a proper number, with one mark between groups and the other before decimals."""
     return any(
         re.fullmatch(rf"\D*(?:\d+|\d{{1,3}}(?:[{a}]\d{{2,3}})*[{a}]\d{{3}})(?:[{b}]\d+)?\D*", text)
         for a, b in ((",", "."), (".", ","))

@@ -1,1 +1,1 @@
-"""The pixel sense: elements from a picture alone."""
+"""The pixel sense, which finds elements in a picture alone."""

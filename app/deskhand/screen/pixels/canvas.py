@@ -1,4 +1,4 @@
-"""The pixels of one window in one frame, examined only as far as it is asked about."""
+"""The pixels of one window in one frame. Each part is analysed only when it is needed."""
 
 import statistics
 from collections import Counter
@@ -13,23 +13,23 @@ from deskhand.screen.pixels.ocr.reading import Reading
 from deskhand.task.display.frame import Frame, Image, Window
 from deskhand.task.display.geometry import Box, Point
 
-# The pictures are small, and the other core is better spent on reading.
+# The pictures are small, and the other core is better spent on text recognition.
 cv2.setNumThreads(1)
 
 USUAL_TEXT_HEIGHT = 13.0
-# In text heights: anything taller is a pane, not a button, field or row.
+# A surface taller than this many text heights is a pane, not a button, field or row.
 TALLEST_CONTROL = 4.5
 MID_GREY = 127
-# Pixels around a part of the window, so that its edges are whole.
+# A crop includes this many pixels around its box, so that its edges are not cut.
 MARGIN = 3
-# In a line's heights: the tallest thing that goes on with it, and how far down its tails may reach.
+# In line heights: the tallest item that can continue a line, and how far down its descenders may reach.
 TALLEST_IN_LINE, WITH_TAILS = 1.2, 1.4
-# A row of pixels with more ink than this is an underline, and no tail.
+# A row of pixels with a greater share of ink than this is an underline, not a descender.
 UNDERLINE = 0.4
 
 
 class Canvas:
-    """Boxes are relative to the window."""
+    """All boxes are relative to the window, unless they are converted with `to_screen`."""
 
     def __init__(self, frame: Frame, window: Window) -> None:
         self.frame, self.window = frame, window
@@ -82,7 +82,7 @@ class Canvas:
         return self._words.get(phrase, (phrase,))
 
     def run_through(self, box: Box, widest_gap: float) -> Box:
-        """With what goes on beside it. A short word or a round letter may have been taken for an icon."""
+        """Extend the box over the items beside it. A short word or a round letter may have been taken for an icon."""
         level = (
             item.box for item in self.items if item.box.same_row(box) and item.box.h <= TALLEST_IN_LINE * box.h + 2
         )
@@ -93,7 +93,7 @@ class Canvas:
         return run
 
     def words_in(self, box: Box) -> list[Box]:
-        """The phrases in a small part of the window, found without cutting all of it up."""
+        """Return the phrases in a small part of the window, without analysing the whole window."""
         region = box.grown(MARGIN).clipped(self.box)
         if min(region.w, region.h) < LOWEST_TEXT:
             return []
@@ -106,12 +106,12 @@ class Canvas:
         return statistics.median(heights) if heights else USUAL_TEXT_HEIGHT
 
     def enclosure(self, box: Box) -> Box | None:
-        """The smallest bordered surface around the box."""
+        """Return the smallest bordered surface around the box."""
         inner = box.grown(-min(2, (min(box.w, box.h) - 1) // 2))
         return next((s for s in self.surfaces if s.covers(inner) and s.area > box.area), None)
 
     def control_around(self, box: Box) -> Box | None:
-        """The button, field, cell or row around the box, if it has a border."""
+        """Return the button, field, cell or row around the box, if it has a border."""
         surface = self.enclosure(box)
         return surface if surface and surface.h <= TALLEST_CONTROL * max(box.h, self.text_height) else None
 
@@ -127,7 +127,11 @@ class Canvas:
         return recogniser.read(self.ink(self._with_tails(box)), view)
 
     def _with_tails(self, box: Box) -> Box:
-        """An underline or a row of digits can pass for a border, and the box end there. Then a comma is a full stop."""
+        """Extend the box down over its descenders.
+
+        An underline or a row of digits can pass for a border and end the box early, and a comma then reads as a full
+        stop.
+        """
         ink = self.ink(box._replace(h=round(WITH_TAILS * box.h)))
         inked = ink > INKED * ink.max()
         last = box.h  # the ink begins one row above its box
@@ -139,7 +143,7 @@ class Canvas:
         return [self.read(box) for box in boxes]
 
     def fingerprint(self, item: Item) -> int:
-        """Equal for the same pixels anywhere."""
+        """Return a hash of the item's pixels, which does not depend on its position."""
         return hash(self.grey[item.box.slices].tobytes())
 
     @cached_property
@@ -148,7 +152,7 @@ class Canvas:
 
 
 def ink_of(grey: Image, box: Box) -> Image:
-    """The box's pixels as their distance from the background: the same in a light and in a dark theme."""
+    """Return each pixel's difference from the background, which is the same in a light and in a dark theme."""
     # An edge is marked on the pixel after it, so the ink ends one pixel before the box does.
     crop = grey[Box(box.x - 1, box.y - 1, box.w + 1, box.h + 1).slices]
     if not crop.size:
@@ -156,6 +160,6 @@ def ink_of(grey: Image, box: Box) -> Image:
     rim = np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]])
     ink = cv2.absdiff(crop, np.full_like(crop, np.bincount(rim).argmax()))
     for side in (ink[:, 0], ink[:, -1]):
-        if side.all():  # the line of a tight cell would be read as an l
+        if side.all():  # the border of a tight cell would be read as the letter l
             side[:] = 0
     return ink

@@ -1,4 +1,4 @@
-"""What differs between two looks at a window."""
+"""Finds what differs between two pictures of a window."""
 
 from collections import Counter, defaultdict
 
@@ -10,19 +10,19 @@ from deskhand.screen.pixels.ocr.likeness import likeness
 from deskhand.task.display.frame import Image
 from deskhand.task.display.geometry import Box, Point
 
-# In any colour channel. Fading scroll bars and dithering stay below it.
+# A pixel has changed if any colour channel differs by more than this. Fading scroll bars and dithering stay below it.
 CHANGED_LEVEL = 14
 WIDEST_CARET = 3
-# Pixels, across and down: changes that come this close to touching are one region.
+# Changes within this many pixels of each other, across and down, are joined into one region.
 JOINED_X, JOINED_Y = 5, 3
-SAME_SHAPES = 0.93  # their likeness
+SAME_SHAPES = 0.93  # the likeness above which two shapes are the same
 LEAST_VOTES = 3
-# In text heights, across and down: a row's neighbours. This share of them must have moved with it.
+# A row's neighbours lie within NEIGHBOURS text heights, across and down. The share CAME_ALONG must move with the row.
 NEIGHBOURS, CAME_ALONG = (12, 5), 0.7
 
 
 def changed_boxes(before: Image, after: Image) -> list[Box]:
-    """The regions that changed, but for a blinking caret."""
+    """Return the regions that changed, ignoring a blinking caret."""
     if before.shape != after.shape:
         return [Box(0, 0, after.shape[1], after.shape[0])]
     if not before.size or cv2.norm(before, after, cv2.NORM_INF) <= CHANGED_LEVEL:
@@ -45,13 +45,13 @@ def changed_boxes(before: Image, after: Image) -> list[Box]:
 
 
 def differs(before: Canvas, after: Canvas, box: Box) -> bool:
-    """Whether this part of the window changed. It goes by the screen, as the two may be different windows."""
+    """Return whether this box changed. Screen coordinates are compared, as the two may be different windows."""
     region = after.to_screen(box).slices
     return bool(changed_boxes(before.frame.image[region], after.frame.image[region]))
 
 
 def new_items(before: Canvas, after: Canvas) -> list[Item]:
-    """What stands in the window now and did not before. Things that only moved or were highlighted are not new."""
+    """Return the items that have appeared in the window. Items that only moved or were highlighted are not new."""
     if before.window.id == after.window.id and not changed_boxes(before.image, after.image):
         return []
     old = before.fingerprints.copy()
@@ -71,12 +71,12 @@ def new_items(before: Canvas, after: Canvas) -> list[Item]:
 
 
 def is_restyled(before: Canvas, after: Canvas, box: Box) -> bool:
-    """Whether the box shows the same shapes in other colours, as under the pointer."""
+    """Return whether the box shows the same shapes in other colours, as it may under the pointer."""
     then = before.from_screen(after.to_screen(box))
     if not before.box.covers(then):
         return False
     old, new = before.ink(then), after.ink(box)
-    # A changed digit hardly lowers the likeness of a long phrase, so each stretch must be alike by itself.
+    # A changed digit hardly lowers the likeness of a long phrase, so each short stretch is compared separately.
     stretches = [slice(x, x + 2 * box.h) for x in range(0, max(box.w - box.h, 1), box.h)]
     return old.shape == new.shape and all(
         likeness(old[:, part], new[:, part]) > SAME_SHAPES
@@ -86,7 +86,7 @@ def is_restyled(before: Canvas, after: Canvas, box: Box) -> bool:
 
 
 def scrolled_by(before: Canvas, after: Canvas) -> Point | None:
-    """How far the content moved, if it did as a whole."""
+    """Return how far the content moved, or None if it did not move as a whole."""
     for key in (Canvas.fingerprint, _outline):
         places: dict[int, list[Box]] = defaultdict(list)
         for item in before.items:
@@ -103,7 +103,7 @@ def scrolled_by(before: Canvas, after: Canvas) -> Point | None:
 
 
 def is_same_row(before: Canvas, row: Box, after: Canvas, shift: Point, pane: Box) -> bool:
-    """Whether a match after scrolling is the row from before, which it is if its neighbours came along."""
+    """Return whether a match after scrolling is the same row as before. It is if its neighbours moved with it."""
     if shift == (0, 0) and not differs(before, after, row):
         return True
     reach = row.grown(*(reach * before.text_height for reach in NEIGHBOURS)).clipped(pane)
@@ -119,5 +119,5 @@ def _is_near(first: Box, second: Box) -> bool:
 
 
 def _outline(canvas: Canvas, item: Item) -> int:
-    """Text that scrolls by fractions of a pixel keeps only its shape."""
+    """Hash the widths of an item and its words, as text that scrolls by a fraction of a pixel keeps only its shape."""
     return hash((item.box.w, tuple(word.w for word in item.words)))

@@ -1,4 +1,4 @@
-"""Sees that an application has completed typed text, which it shows as selected letters right after it."""
+"""Detects that an application has auto-completed typed text, which it shows as selected letters right after it."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,12 +10,12 @@ from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.task.display.frame import Image
 from deskhand.task.display.geometry import Box
 
-# Grey levels. Chromium's pale blue selection is 45 from white.
+# A selection differs from the background by more grey levels than this. Chromium's pale blue is 45 from white.
 OTHER_PAPER = 30
-NARROWEST = 3  # pixels: an "l". A caret has two at most.
-# A selection is at least this share of its line's height, and has between these shares of ink.
+NARROWEST = 3  # pixels: the width of a selected "l"; a caret is at most two wide
+# A selection is at least LOWEST_BAND of its line's height, and its share of ink is between LEAST_INK and MOST_INK.
 LOWEST_BAND, LEAST_INK, MOST_INK = 0.9, 0.05, 0.75
-# As shares of its height: how close before it the letters end, and how tall they are at most.
+# As shares of a selection's height: the widest gap to the letters before it, and the greatest height of those letters.
 TOUCHING, TALLEST_LETTERS = 0.25, 0.9
 
 
@@ -39,7 +39,7 @@ def is_completed(before: Canvas, canvas: Canvas, lines: list[Box], typed: str) -
 
 
 def _bands(grey: Image, paper: int, height: int) -> Iterator[Box]:
-    """Patches of one other colour with ink on them. A block cursor has no ink."""
+    """Yield the patches that have another background colour and ink on them. A block cursor has no ink."""
     tops: dict[tuple[int, int], tuple[int, int]] = {}
     bottoms = {}
     for y, row in enumerate(grey):
@@ -59,7 +59,7 @@ def _bands(grey: Image, paper: int, height: int) -> Iterator[Box]:
 
 
 def _follows_letters(grey: Image, paper: int, band: Box) -> bool:
-    """The band touches the letters before it and is taller than they, as an "E" or a button is not."""
+    """Return whether the band touches the letters before it and is taller than they are, unlike an "E" or a button."""
     inked = np.abs(grey[band.y : band.bottom, : band.x] - paper) > OTHER_PAPER
     return bool(
         inked[:, -max(int(TOUCHING * band.h), NARROWEST) :].any()

@@ -15,14 +15,14 @@ from deskhand.screen.pixels.wrapping import stack_from
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Box
 
-# Pixels by which the edges of two things may differ that are meant to line up.
+# Edges that are meant to line up may differ by this many pixels.
 SLACK = 4
-# In text heights: how tall a row between two rules can be, and how long the rules must be.
+# In text heights: the least and greatest height of a row between two rules, and the least length of those rules.
 LOWEST_ROW, TALLEST_ROW, SHORTEST_ROW = 1.15, 12, 8
 # In text heights: a button's words stand this close to its middle, and a field is at least this wide.
 CENTRED, NARROWEST_FIELD = 1.0, 2.5
 MOST_IN_A_CONTROL = 3
-# In text heights: a narrower surface is a part of a control, like the arrow of a drop-down list.
+# A surface narrower than this many text heights is part of a control, like the arrow of a drop-down list.
 WIDEST_PART = 3
 
 
@@ -38,7 +38,7 @@ def _words(canvas: Canvas, lines: tuple[Box, ...]) -> str:
 
 def grouped(canvas: Canvas) -> Element:
     root, surfaces = Element("window", canvas.box), [box for box in canvas.surfaces if box != canvas.box]
-    # The hole in a large letter or in a check box is nothing of its own.
+    # The hole in a large letter or in a check box is not a surface.
     surfaces = [box for box in surfaces if box.w > 2 * box.h or not any(item.box.covers(box) for item in canvas.items)]
     rows = [row for band in _rows(canvas, surfaces) for row in _split(band, surfaces)]
     containers = [Element("row", box) for box in rows]
@@ -62,7 +62,7 @@ def grouped(canvas: Canvas) -> Element:
 
 
 def _attach_headings(containers: list[Element]) -> None:
-    """A grid's headings have borders of their own. They sit right on its top cells, and right beside its rows."""
+    """Attach a grid's headings, which have borders of their own and touch its top cells or the start of its rows."""
     cells = [one for one in containers if one.role == "cell" and one.parent]
     for box in (one for one in containers if one.role in ("button", "field") and one.texts() and cells):
         own, parent = box.box, box.parent
@@ -76,7 +76,7 @@ def _attach_headings(containers: list[Element]) -> None:
 
 
 def _leaves(canvas: Canvas) -> tuple[list[Element], list[Element]]:
-    """The phrases and icons, and apart from them the large icons with their captions, as in a file manager."""
+    """Return two lists: the loose phrases and icons, and the large icons with captions, as in a file manager."""
     items: list[Element] = []
     for phrase in canvas.phrases:
         if any(item.box.holds(phrase.box.centre) for item in items):
@@ -95,13 +95,13 @@ def _leaves(canvas: Canvas) -> tuple[list[Element], list[Element]]:
 
 
 def _rows(canvas: Canvas, surfaces: list[Box]) -> list[Box]:
-    """The bands between rules of one length. The first and the last row may lack their outer rule."""
+    """Return the bands between rules of equal length. The first and the last row may lack their outer rule."""
     em = canvas.text_height
     small = [box for box in surfaces if box.h <= TALLEST_CONTROL * em and len(canvas.inside(box)) <= 1]
     stacks: list[list[Box]] = []
     for rule in sorted((rule for rule in canvas.rules if rule.w >= SHORTEST_ROW * em), key=lambda rule: rule.y):
         if any(_lines_up(rule, box, 2 * SLACK) and rule.gap_y(box) <= SLACK for box in small):
-            continue  # it is the border of a field
+            continue  # this rule is the border of a field
         if stack := next((stack for stack in stacks if _lines_up(rule, stack[-1], 2 * SLACK)), None):
             stack.append(rule)
         else:
@@ -122,7 +122,7 @@ def _rows(canvas: Canvas, surfaces: list[Box]) -> list[Box]:
 
 
 def _split(band: Box, surfaces: list[Box]) -> list[Box]:
-    """A sheet's cursor breaks the rules that it lies on. The cells still show that the band is several rows."""
+    """Split a band into the rows that its cells show, because a spreadsheet's cursor breaks the rules under it."""
     levels = Counter[tuple[int, int]]()
     for box in surfaces:
         if band.holds(box.centre) and box.w < band.w / 2:
@@ -145,7 +145,7 @@ def _is_same_box(first: Box, second: Box) -> bool:
 
 
 def _nest(root: Element, containers: list[Element], leaves: list[Element]) -> None:
-    """Each goes into the smallest container around it. They come sorted by size."""
+    """Put each element into the smallest container around it. `containers` must be sorted smallest first."""
     sides = np.array([(c.box.x, c.box.y, c.box.right, c.box.bottom, c.box.area) for c in containers]).reshape(-1, 5)
     left, top, right, bottom, area = sides.T
     for element in (*leaves, *containers):

@@ -12,18 +12,19 @@ from deskhand.task.display.geometry import Box
 from deskhand.task.model import Crop
 
 ZOOMS = (0.5, 0.57, 0.67, 0.75, 0.8, 0.9, 1.0, 1.1, 1.25, 1.38, 1.5, 1.75, 2.0, 2.5)
-# Correlations of edge pictures. A threshold alone cannot tell similar icons apart, hence the rivals.
+# These are correlations of edge images. A threshold alone cannot tell similar icons apart, so rivals are compared too.
 WORTH_A_LOOK = 0.55
 SAME_ICON = 0.8
 SURE = 0.93
-# Matches this close to the best one are as good as it.
+# A match that scores this close to the best one counts as equally good.
 AS_GOOD = 0.07
 OTHER_SIZE = 1.3
 MOST_RIVALS = 4
-# Grey levels.
+# In grey levels: the difference at which a background is another one, and that within which a pixel is background.
 OTHER_PAPER, _NEARLY_PAPER = 60, 14
 _COMPARED_AT = 22
-# Pixels of an icon's shorter side while candidates are sought, and how many are kept: in a run, and as rivals.
+# While candidates are sought, an icon's shorter side is scaled down to _SOUGHT_AT pixels.
+# A run keeps MOST_PLACES candidates, and a search for rivals keeps MOST_RIVAL_PLACES.
 _SOUGHT_AT, MOST_PLACES, MOST_RIVAL_PLACES = 12, 40, 80
 # The text's zoom is tried before the taught size, unless they are this close.
 _ZOOM_FIRST = 0.12
@@ -31,12 +32,13 @@ _SAMPLED, _BLUR = 3, (3, 3)
 
 
 def find_icon(canvas: Canvas, picture: Crop, others: tuple[Crop, ...], within: Box, zoom: float) -> list[Box]:
-    """Each place that shows the picture, and is more like it than like any of the others."""
+    """Return each place that shows the picture, and looks more like it than like any of `others`."""
     scored: list[tuple[float, Box]] = []
     paper = _paper_of(canvas.grey[within.clipped(canvas.box).slices])
     looks = list(dict.fromkeys([(picture, *others), tuple(_on(paper, p) for p in (picture, *others))]))
     for size in sorted(ZOOMS, key=lambda size: min(abs(size - zoom), abs(size - 1) + _ZOOM_FIRST)):
-        # Icons grow with the text, or stay as they were. Shrunk far enough, any letter looks like one.
+        # Icons either grow with the text or keep their size. Other sizes need a surer match, because any letter looks
+        # like an icon that is shrunk far enough.
         least = SAME_ICON if min(zoom, 1) / OTHER_SIZE <= size <= max(zoom, 1) * OTHER_SIZE else SURE
         for look, *rivals in looks:
             for box in places_like(canvas, look, within, size):
@@ -53,7 +55,7 @@ def find_icon(canvas: Canvas, picture: Crop, others: tuple[Crop, ...], within: B
 
 
 def rivals_of(canvas: Canvas, box: Box, picture: Crop) -> list[Box]:
-    """The icons that come closest to the one in the box without being the same."""
+    """Return the icons that look most like the one in the box without being the same."""
     places = (
         place for place in places_like(canvas, picture, canvas.box, 1.0, MOST_RIVAL_PLACES) if not place.same_place(box)
     )
@@ -77,7 +79,10 @@ def _paper_of(grey: Image) -> int:
 
 
 def _on(paper: int, picture: Crop) -> Crop:
-    """A theme turns a plain icon's ink over, but leaves a coloured one as it is, whose dark lines then vanish."""
+    """Return the picture as it would look on a background of this grey level.
+
+    A theme inverts a plain icon but leaves a coloured one unchanged, so its dark lines vanish on a dark background.
+    """
     whole = decoded(picture)
     own = int(np.median(np.concatenate([whole[0], whole[-1], whole[:, 0], whole[:, -1]])))
     if abs(paper - own) < OTHER_PAPER:
@@ -104,7 +109,7 @@ def places_like(canvas: Canvas, picture: Crop, within: Box, zoom: float, most: i
 
 
 def resemblance(canvas: Canvas, box: Box, picture: Crop) -> float:
-    """How well the box shows the picture, allowing for an outline that is a pixel or two off."""
+    """Score how well the box shows the picture, allowing for an outline that is a pixel or two off."""
     whole, inner = decoded(picture), picture.inner
     rim = 2 * box.h / inner.h
     core = whole[inner.grown(2).slices]

@@ -13,55 +13,61 @@ import numpy as np
 from deskhand.task.display.frame import Image
 from deskhand.task.display.geometry import Box
 
-# Grey levels. Ink: disabled text still passes, zebra stripes do not. Faint: the palest field border seen.
+# These are differences in grey level. Disabled text passes INK_EDGE, and zebra stripes do not.
+# FAINT_EDGE lets through the palest field border that was seen.
 INK_EDGE = 24
 FAINT_EDGE = 7
-# Pixels. Longer straight runs are rules and borders: no letter has one, up to headings at 200%.
+# A straight run of more pixels than this is a rule or a border. No letter has one, even in a heading at 200%.
 RULE_WIDTH = 35
 RULE_HEIGHT = 41
 _POST = np.ones((RULE_HEIGHT, 1), np.uint8)
 TALLEST_TEXT = 72
-# Gaps as shares of the line's height. A space is about 0.35, and up to 0.85 in a fixed-width font.
+# These gaps are shares of the line's height. A space is about 0.35, and up to 0.85 in a fixed-width font.
 WORD_GAP = 0.14
 PHRASE_GAP = 0.9
-# Difference in the mix of the colour channels, from 0 to 2. Words of one ink stay under 0.15.
+# Hues differ by 0 to 2, measured on the mix of the colour channels. Words of one colour stay under 0.15.
 OTHER_HUE = 0.25
-# Pixels. Nothing lower is a line of text, and boxes that start this close together are in line.
+# In pixels: the least height of a line of text, and how far apart two boxes may start and still be aligned.
 LOWEST_TEXT, ALIGNED = 6, 3
 # Boxes whose tops fall in one band of so many pixels are read from left to right.
 READING_BAND = 8
-# Of the strongest pixel: from here on a pixel is inked.
+# A pixel counts as ink from this share of the strongest pixel upwards.
 INKED = 0.25
-# Pixels. A rule may come in pieces with breaks between them.
+# A rule may come in pieces. In pixels: the shortest piece, the widest break between pieces, and the thickest rule.
 RULE_PIECE, RULE_BREAK, THICKEST_RULE = 15, 5, 6
-# Pixels. A straight edge of the first length is drawn on to the second.
+# A straight edge of STRAIGHT pixels is extended to SEALED pixels, to close the gaps at corners.
 STRAIGHT, SEALED = 21, 25
-# Grey levels out of 255: how much of a run must be edge, for a rule and for a post.
+# How much of a run, out of 255, must be edge for it to be a rule (a horizontal line) or a post (a vertical one).
 RULE_LEVEL, POST_LEVEL = 200, 150
-# The least width and height of a surface, and the share of its box that it fills.
+# A surface has at least this width and height in pixels, and fills at least this share of its box.
 SURFACE_WIDTH, SURFACE_HEIGHT, SURFACE_FILL = 12, 10, 0.3
-# A surface is no check box if it is this wide, in pixels and in its heights; or else this tall and not narrow.
+# A surface is not a check box if it is BUTTON_WIDTH pixels wide and BUTTON_SHAPE times as wide as it is tall, or if it
+# is at least KEY_HEIGHT by KEY_WIDTH pixels.
 BUTTON_WIDTH, BUTTON_SHAPE, KEY_HEIGHT, KEY_WIDTH = 24, 1.15, 28, 18
 LOPSIDED = 3  # pixels
-# Pixels. The smallest speck that is ink, the largest side of a blob, and the smallest and widest outline.
+# In pixels: the smallest area that counts as ink, the tallest blob, and the smallest and the widest outline.
 SPECK, TALLEST_BLOB, SMALLEST_OUTLINE, WIDEST_OUTLINE = 3, 3 * TALLEST_TEXT, 11, 3 * RULE_WIDTH
-# A border's scrap: its thickness, its most width in heights, that between two rules, and a lone side's height.
+# A scrap is a leftover piece of a border. These are its thickness in pixels, its greatest width in its own heights, the
+# same for a scrap between two rules, and the least height in pixels of a lone side.
 SCRAP_STROKE, SCRAP_SHAPE, SCRAP_BETWEEN, LONE_SIDE = 3, 1.3, 0.7, 18
-# An outline: its least width in heights, the ink in its middle, and how much of each side is drawn.
+# These describe an outline: its least width in its own heights, the greatest share of ink in its middle, and the least
+# share of each side that is drawn.
 OUTLINE_SHAPE, OUTLINE_INK, OUTLINE_SIDE = 0.9, 0.1, 0.72
-# Letters of one phrase differ in height by no more than this factor, unless they are as close as the second share.
+# Letters of one phrase differ in height by at most LETTER_HEIGHTS times, unless the gap between them is within
+# CLOSE_LETTERS of the taller one's height.
 LETTER_HEIGHTS, CLOSE_LETTERS = 2.2, 0.55
-# A dot or an accent, as shares of its letter's height: its own height, its gap, and its distance off the line.
+# These limit a dot or an accent: its height, its gap and its distance off the line, as shares of its letter's height,
+# and then its height in pixels.
 MARK_HEIGHT, MARK_GAP, MARK_OFF, TALLEST_MARK = 0.45, 0.25, 0.17, 8
-# A line with tall letters against one with only small ones.
+# A line with tall letters is up to this many times as tall as one with only small letters.
 ASCENDERS = 1.8
-# Width in heights: an icon is between the first two, and a word is wider.
+# An icon's width is between these multiples of its height, and a word is wider.
 NARROWEST_ICON, WIDEST_ICON = 0.55, 1.5
-# Against its neighbour's height: an icon that is surely one, the lowest one, and the lowest square one.
+# As multiples of its neighbour's height: a shape that is surely an icon, the lowest icon, and the lowest square icon.
 TALL_ICON, LOWEST_ICON, LOWEST_SQUARE = 1.2, 0.55, 0.8
-# A square icon: its least gap in heights, and how far it may differ from its mirror image.
+# A square icon is at least SQUARE_GAP of its height from its neighbour, and within ASYMMETRY of its mirror image.
 SQUARE_GAP, ASYMMETRY = 0.22, 0.35
-# Pixels. A phrase is this wide, or a thin letter of this width and height.
+# In pixels: the least width of a phrase, and the least width and height of a thin letter that stands alone.
 NARROWEST_PHRASE, THIN_LETTER = 5, (3, 8)
 
 
@@ -81,7 +87,7 @@ class Item:
 class Layout:
     items: list[Item]  # top to bottom
     surfaces: list[Box]  # flat areas with a border all round: fields, buttons, cells and panes; smallest first
-    rules: list[Box]  # long level lines, with the faintest among them
+    rules: list[Box]  # long horizontal lines, including the faintest ones
 
 
 def find_layout(image: Image, grey: Image) -> Layout:
@@ -104,7 +110,7 @@ def find_layout(image: Image, grey: Image) -> Layout:
 
 
 def ink_and_paper(image: Image, box: Box) -> tuple[Image, Image]:
-    """The colour of what stands in the box, and of its background."""
+    """Return the colour of the box's content, and the colour of its background."""
     crop = image[box.grown(1).slices].astype(np.int16)
     rim = np.concatenate([crop[0], crop[-1]])
     paper = np.sort(rim, axis=0)[len(rim) // 2]
@@ -119,8 +125,8 @@ def _over(levels: Image, least: int) -> Image:
 
 
 def _components(mask: Image, connectivity: int) -> tuple[Image, Image]:
-    """Labels, and for each from 1 on: x, y, width, height and area."""
-    try:  # twice as fast, but only for up to 65,535 labels
+    """Return the image of component labels, and the x, y, width, height and area of each label from 1 on."""
+    try:  # 16-bit labels are twice as fast, but allow only 65,535 components
         _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity, ltype=cv2.CV_16U)
     except cv2.error:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=connectivity)
@@ -128,7 +134,7 @@ def _components(mask: Image, connectivity: int) -> tuple[Image, Image]:
 
 
 def _rule_boxes(down: Image) -> list[Box]:
-    """Where two lines of a grid cross, neither has an edge, so small gaps are closed first."""
+    """Return the long horizontal lines. Small gaps are closed first, as grid lines have no edge where they cross."""
     lines = cv2.morphologyEx(
         cv2.morphologyEx(down, cv2.MORPH_OPEN, np.ones((1, RULE_PIECE), np.uint8)),
         cv2.MORPH_CLOSE,
@@ -142,14 +148,14 @@ def _rule_boxes(down: Image) -> list[Box]:
 
 
 def _sealed(across: Image, down: Image) -> Image:
-    """All edges, with the straight ones drawn on a little: a barely rounded corner is a gap in its border."""
+    """Return all edges, with straight ones extended a little, as a slightly rounded corner leaves a gap in a border."""
     least, longer = np.ones((1, STRAIGHT), np.uint8), np.ones((1, SEALED), np.uint8)
     level, upright = cv2.dilate(cv2.erode(down, least), longer), cv2.dilate(cv2.erode(across, least.T), longer.T)
     return cv2.max(cv2.max(across, down), cv2.max(level, upright))
 
 
 def _surfaces(edges: Image) -> tuple[list[Box], list[Box]]:
-    """The surfaces, and the sides of those that are too short for a rule and yet no check box."""
+    """Return the surfaces, and the sides of those larger than a check box, which may be too short to count as rules."""
     labels, stats = _components(~edges, 4)
     _, _, widths, heights, areas = stats.T
     flat = (widths >= SURFACE_WIDTH) & (heights >= SURFACE_HEIGHT) & (areas >= SURFACE_FILL * widths * heights)
@@ -164,7 +170,10 @@ def _surfaces(edges: Image) -> tuple[list[Box], list[Box]]:
 
 
 def _sides(box: Box, labels: Image, label: int) -> Iterator[Box]:
-    """Those that are borders, unlike the far sides of an L-shaped area, which may run through text."""
+    """Yield the surface's sides that are borders.
+
+    The far sides of an L-shaped area are not, and may run through text.
+    """
     x, y, w, h = box
     for edge, side in ((labels[0], Box(x - 1, y - 2, w + 2, 3)), (labels[-1], Box(x - 1, y + h, w + 2, 2))):
         if h <= TALLEST_TEXT or np.count_nonzero(edge == label) >= w / 2:
@@ -177,9 +186,9 @@ def _sides(box: Box, labels: Image, label: int) -> Iterator[Box]:
 
 
 def _borders(across: Image, down: Image, sides: list[Box]) -> tuple[Image, Image]:
-    """Masks of the horizontal and of the vertical lines that are no part of any text.
+    """Return masks of the horizontal and of the vertical lines that are not part of any text.
 
-    Where two lines of a grid cross, neither has an edge, so both must be allowed small gaps.
+    Grid lines have no edge where they cross, so both kinds may have small gaps.
     """
     # A line of text also has long runs of vertical change, but it is full of horizontal change as well.
     level = _over(cv2.blur(cv2.subtract(down, across), (RULE_WIDTH, 1)), RULE_LEVEL)
@@ -193,7 +202,7 @@ def _borders(across: Image, down: Image, sides: list[Box]) -> tuple[Image, Image
 
 
 def _blobs(edges: Image, rules: Image, posts: Image) -> tuple[list[Box], list[Box]]:
-    """Connected ink without the scraps of borders, and apart from it the small outlines that hold something."""
+    """Return two lists: the connected pieces of ink, without scraps of borders, and the outlines around things."""
     labels, stats = _components(edges, 8)
     blobs: list[Box] = []
     frames: list[Box] = []
@@ -211,7 +220,7 @@ def _blobs(edges: Image, rules: Image, posts: Image) -> tuple[list[Box], list[Bo
 
 
 def _is_scrap(box: Box, area: int, rules: Image, posts: Image) -> bool:
-    """Whether this is the side or the corner of a border whose long edges were taken out."""
+    """Return whether the blob is the side or the corner of a border whose long edges were removed."""
     x, y, w, h = box
     if w > SCRAP_SHAPE * h + SCRAP_STROKE + 1 and h > SCRAP_STROKE:
         return False
@@ -227,7 +236,7 @@ def _is_scrap(box: Box, area: int, rules: Image, posts: Image) -> bool:
 
 
 def _is_outline(mask: Image) -> bool:
-    """A rectangle with an empty inside, like a check box or a key."""
+    """Return whether the mask is a rectangle with an empty inside, like a check box or a key."""
     h, w = mask.shape
     middle = mask[h // 4 + 1 : h - h // 4, max(h // 4, 3) + 1 : w - max(h // 4, 3)]
     if w < OUTLINE_SHAPE * h or np.count_nonzero(middle) >= OUTLINE_INK * middle.size:
@@ -237,7 +246,7 @@ def _is_outline(mask: Image) -> bool:
 
 
 def _lines(blobs: list[Box], rules: Image, posts: Image) -> list[list[Box]]:
-    """Blobs that stand side by side with at most a space between them."""
+    """Group the blobs that stand side by side with at most a space between them."""
     if not blobs:
         return []
     blobs = sorted(blobs, key=lambda box: box.x)
@@ -263,7 +272,7 @@ def _lines(blobs: list[Box], rules: Image, posts: Image) -> list[list[Box]]:
 
 
 def _neighbours(blobs: Image) -> list[tuple[int, int]]:
-    """Pairs of blobs in one phrase, the left one first. The blobs come sorted by x."""
+    """Return the index pairs of blobs that are in one phrase, the left one first. `blobs` must be sorted by x."""
     x, y, w, h = blobs.T
     counts = np.searchsorted(x, x + w + 2 * h + 4) - np.arange(len(x)) - 1
     a = np.repeat(np.arange(len(x)), counts)
@@ -313,17 +322,18 @@ def _words(line: list[Box]) -> list[Box]:
 
 
 def _split_at_icons(words: list[Box], usual_height: float, image: Image, grey: Image) -> list[Item]:
-    """Take out the icons, like a check box before its label, and part what only they held together."""
+    """Separate the icons from a line, such as a check box before its label, and split the phrases that they joined."""
     items: list[Item] = []
     runs: list[list[Box]] = [[]]
     wide = [word for word in words if word.w > WIDEST_ICON * word.h] or words
     height = max(word.h for word in wide)
     top, baseline = min(word.y for word in wide), max(word.bottom for word in wide)
-    words = [word for word in words if word.y < baseline]  # not the arrow that hangs below a toolbar button
+    words = [word for word in words if word.y < baseline]  # drop the arrow that hangs below a toolbar button
     for index, word in enumerate(words):
         others = [other for other in wide if other != word]
         at_end = not runs[-1] or index == len(words) - 1
-        tall = word.h >= TALL_ICON * max(height, usual_height) and word.y < top - 1  # a J only hangs lower
+        # A J is tall too, but only downwards.
+        tall = word.h >= TALL_ICON * max(height, usual_height) and word.y < top - 1
         if others and _is_icon(word, min(others, key=word.gap_x), tall, at_end, image, grey):
             items.append(Item(word))
             runs.append([])
@@ -343,7 +353,7 @@ def _is_icon(word: Box, neighbour: Box, tall: bool, at_end: bool, image: Image, 
         return False
     if tall:
         return True
-    if not at_end:  # a short word in another colour, or an O
+    if not at_end:  # inside a line it is more likely a short word in another colour, or an O
         return False
     if other_hue(ink_and_paper(image, word), ink_and_paper(image, neighbour)):
         return True

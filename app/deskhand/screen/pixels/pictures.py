@@ -1,4 +1,4 @@
-"""The small pictures that a task keeps of what it points at."""
+"""Crops, decodes and helps to find the small pictures that a task keeps of its targets."""
 
 import functools
 
@@ -11,7 +11,7 @@ from deskhand.task.display.geometry import Box, Point
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Crop
 
-# Of a picture's size: matches that are closer together are one.
+# Matches that are closer together than this share of the picture's size count as one.
 SAME_PEAK = 0.6
 REMEMBERED_PICTURES = 256
 
@@ -30,7 +30,7 @@ def decoded(picture: Crop) -> Image:
 
 
 def peaks(scores: Image, least: float, size: Point, most: int) -> list[tuple[float, Point]]:
-    """The best places of a score map that do not overlap. Uses the map up."""
+    """Return the best places in a score map that do not overlap. This overwrites `scores`."""
     found: list[tuple[float, Point]] = []
     while len(found) < most:
         _, score, _, (x, y) = cv2.minMaxLoc(scores)

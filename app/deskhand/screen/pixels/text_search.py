@@ -16,33 +16,33 @@ from deskhand.task.display.geometry import Box
 # Over some 500 phrases in tables, menus and forms, the right box ranked tenth at worst, its proportions were
 # off by 0.26 at worst, and its likeness to the sketch was above 0.45 unless it was a single character.
 MOST_READINGS, WORST_MISFIT, LEAST_LIKENESS = 14, 0.5, 0.25
-# From here on a box may be a namesake of one that was found, and is read too.
+# A box with this likeness to a match, and at most this misfit, may be a namesake, so it is read too.
 TWIN_LIKENESS, TWIN_MISFIT = 0.75, 0.25
-# In line heights: a gap that parts two labels which were taken for one phrase, and a plain space.
+# In line heights: a gap that separates two labels which were taken for one phrase, and a plain space.
 WIDE_GAP, SPACE = 0.55, 0.45
-# A value is parted from its line only by this many of its own letters, as a fixed-width font has wide spaces.
+# A value is split from its line only at a gap of this many letter widths, as a fixed-width font has wide spaces.
 VALUE_GAP = 1.6
 # More doubt is allowed for each O read as 0, or 0 as O: a true one mostly measured under 4 nats, a false one 8 or more.
 RING_DOUBT = 2.5
 HARD_READINGS = 3 * MOST_READINGS
-# Nats. With less doubt than this, the wanted text is the recogniser's own best reading.
+# With fewer nats of doubt than this, the wanted text is the recogniser's own best reading.
 NO_DOUBT = 0.05
-# Width in heights of a word that may be an icon, and the share by which the widths of twins may differ.
+# A word may be an icon if its width, in heights, is within ICON_SHAPE. Twins differ in width by at most SAME_WIDTH.
 ICON_SHAPE, SAME_WIDTH = (0.75, 1.4), 0.05
 
 
 class Stretch(NamedTuple):
-    """Something that may be a whole text: a phrase, a run of its words, or several lines."""
+    """A candidate for a whole text: a phrase, a run of its words, or several lines."""
 
     of: Element
     lines: tuple[Box, ...]
-    dropped: Box | None = None  # left out as an icon. If it reads as text, this is only a part of the phrase
+    dropped: Box | None = None  # a word left out as an icon; if it reads as text, the stretch is only part of a phrase
 
 
 class TextSearch:
     def __init__(self, canvas: Canvas, wanted: str, is_value: bool) -> None:
         self._canvas, self._wanted, self._is_value = canvas, wanted, is_value
-        self._is_hard = len(wanted) <= SHORT_TEXT or not wanted.isascii()  # its sketch says little
+        self._is_hard = len(wanted) <= SHORT_TEXT or not wanted.isascii()  # the sketch of such a text is a poor guide
         self.misses: list[Element] = []
 
     def among(self, texts: list[Element], parts_too: bool) -> list[Stretch]:
@@ -70,12 +70,12 @@ class TextSearch:
         spelling = self._with_ornaments(reading := readings[0])
         pairs = zip(plain(reading.text).upper(), plain(spelling).upper(), strict=False)
         limit, doubt = SAME_TEXT + RING_DOUBT * sum({a, b} == {"O", "0"} for a, b in pairs), reading.doubt(spelling)
-        if NO_DOUBT < doubt <= 2 * limit:  # it is not the best reading, so ask again
+        if NO_DOUBT < doubt <= 2 * limit:  # the wanted text is not the best reading, so get a second opinion
             doubt = (doubt + canvas.read(stretch.lines[0], recogniser.OTHER_VIEWS[0]).doubt(spelling)) / 2
         return doubt <= limit and not self._has_more_words(stretch)
 
     def _with_ornaments(self, reading: Reading) -> str:
-        """The wanted text with the marks that this box has around it, where they cannot change the meaning."""
+        """Return the wanted text with the punctuation that the reading has around it, if that keeps the meaning."""
         if reading.doubt(self._wanted) <= SAME_TEXT:
             return self._wanted
         core, lead, trail = (
@@ -89,7 +89,7 @@ class TextSearch:
         return (before[0] if before else "") + core + (after[0] if after else "")
 
     def _has_more_words(self, stretch: Stretch) -> bool:
-        """A short word at its end may have been taken for an icon."""
+        """Return whether the text goes on past the stretch. A short word at its end may have been taken for an icon."""
         canvas, line = self._canvas, stretch.lines[0]
         if stretch.dropped:
             return canvas.read(stretch.dropped).is_text or canvas.read(stretch.of.box).text.endswith(("..", "…"))

@@ -1,4 +1,4 @@
-"""Text that runs over several lines."""
+"""Finds text that runs over several lines."""
 
 import bisect
 import functools
@@ -8,9 +8,9 @@ from deskhand.screen.pixels.layout import ALIGNED
 from deskhand.task.display.geometry import Box
 
 MOST_LINES = 4
-# The widest gap between two lines of one text, as a share of their height.
+# The gap between two lines of one text is at most this share of their height.
 LEADING = 0.75
-# As a share of their height: how far the starts of two lines of one text may differ.
+# The starts of two lines of one text may differ by this share of their height.
 INDENT = 0.2
 
 
@@ -20,7 +20,7 @@ def _follows(line: Box, last: Box) -> bool:
 
 
 def stack_from(canvas: Canvas, first: Box) -> tuple[Box, ...]:
-    """The line and those centred right below it, as in a wrapped caption or button."""
+    """Return the line and those centred right below it, as in a wrapped caption or button."""
     stack = [first]
     for item in canvas.phrases[bisect.bisect(canvas.phrases, first.y, key=lambda item: item.box.y) :]:
         if (line := item.box).y > stack[-1].bottom + 2 * stack[-1].h:
@@ -32,7 +32,7 @@ def stack_from(canvas: Canvas, first: Box) -> tuple[Box, ...]:
 
 @functools.lru_cache(2)
 def blocks_in(canvas: Canvas) -> list[tuple[Box, ...]]:
-    """A few lines that start alike, with room above and below them, as in a narrow column of a table."""
+    """Return the groups of a few left-aligned lines with space above and below, as in a narrow column of a table."""
     blocks: list[list[Box]] = []
     for line in (item.box for item in canvas.phrases):
         near = (block for block in reversed(blocks) if abs(block[-1].x - line.x) <= INDENT * line.h + 1)
@@ -44,5 +44,5 @@ def blocks_in(canvas: Canvas) -> list[tuple[Box, ...]]:
 
 
 def lines_of(canvas: Canvas, line: Box) -> tuple[Box, ...]:
-    """The block that the line belongs to, or the line alone."""
+    """Return the block that the line belongs to, or the line alone."""
     return next((block for block in blocks_in(canvas) if line in block), (line,))

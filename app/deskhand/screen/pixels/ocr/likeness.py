@@ -1,4 +1,4 @@
-"""How alike two pieces of ink look. It costs a thousandth of a reading, so it decides what is read first."""
+"""Measures how alike two pieces of ink look. This costs a thousandth of a reading, so it decides what to read first."""
 
 import functools
 import math
@@ -13,19 +13,23 @@ from deskhand.task.display.geometry import Box
 _HEIGHT = 12
 _NARROWEST, _WIDEST, _BLUR = 6, 240, (5, 3)
 _TINY = 1e-6
-# The page on which a text is sketched: its height, the room for a letter and to spare, the pen's start and size.
+# These lay out the page that a text is sketched on: its height, the width for each letter and the spare width, all in
+# pixels, and then the text's origin and font scale.
 _PAGE, _LETTER, _SPARE, _START, _FONT_SIZE = 56, 30, 20, (4, 38), 0.9
 LONGEST_SKETCH, REMEMBERED_SKETCHES = 300, 256
 
 
 def likeness(first: Image, second: Image) -> float:
-    """From -1 to 1, whatever their sizes. The same words in the same font come to 0.75 or more."""
+    """Return a likeness from -1 to 1, whatever the sizes. The same words in the same font score 0.75 or more."""
     width = min(max(round(_HEIGHT * first.shape[1] / first.shape[0]), _NARROWEST), _WIDEST)
     return float(np.vdot(_outline(first, width), _outline(second, width)))
 
 
 def likeness_of_ends(model: Image, ink: Image, share: float) -> float:
-    """That of their starts or of their ends, whichever is more. A value of another length shifts all the rest."""
+    """Return the likeness of the starts or of the ends, whichever is greater.
+
+    Only the ends are compared, because a value of another length shifts the rest of the text.
+    """
     length = min(share * model.shape[1] / model.shape[0], ink.shape[1] / ink.shape[0])
     a, b = max(round(length * model.shape[0]), 2), max(round(length * ink.shape[0]), 2)
     return max(likeness(model[:, :a], ink[:, :b]), likeness(model[:, -a:], ink[:, -b:]))
@@ -39,13 +43,13 @@ def _outline(ink: Image, width: int) -> Image:
 
 
 def misfit(model: Image, box: Box) -> float:
-    """How far the box's proportions are from the model's, as a log ratio."""
+    """Return how far the box's aspect ratio is from the model's, as a log ratio."""
     return abs(math.log((box.w + 1) / (box.h + 1) * model.shape[0] / model.shape[1]))
 
 
 @functools.lru_cache(REMEMBERED_SKETCHES)
 def sketch(text: str) -> Image:
-    """Roughly the ink that this text makes in some interface font."""
+    """Draw roughly how this text looks in a typical interface font."""
     letters = "".join(
         c if c.isascii() else "EB" if unicodedata.east_asian_width(c) in "WF" else "o"
         for c in unicodedata.normalize("NFKD", text[:LONGEST_SKETCH])

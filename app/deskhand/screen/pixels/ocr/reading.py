@@ -1,31 +1,31 @@
-"""What the recogniser made of one line, and whether that can be a wanted text."""
+"""Holds the recogniser's result for one line, and scores whether that line can be a wanted text."""
 
 import math
 import re
 import unicodedata
 from dataclasses import dataclass
 
-# How much less likely than the best reading a wanted text may be, in nats. On screens full of look-alikes
-# ("Berg" and "Borg", "Ctrl+O" and "Ctrl+Q") the nearest other text measured above 7.
+# A wanted text may be this many nats less likely than the best reading. On screens full of look-alikes ("Berg" and
+# "Borg", "Ctrl+O" and "Ctrl+Q") the nearest other text measured above 7.
 SAME_TEXT = 3.0
 UNLIKELY = 1e-6
 # In most interface fonts these are the very same pixels, and the recogniser only guesses from the language.
 _SAME_SHAPE = str.maketrans("I|‘’“”–—−", "ll''\"\"---")
 _CHARACTER_DOUBTS = str.maketrans("i1o", "ll0")
-# The confidence from which a letter is sure, and from which a line is text at all.
+# From the first confidence on a letter is sure, and from the second a line counts as text.
 SURE_LETTER, LIKELY_TEXT = 0.9, 0.8
-# A text of no more characters is as easily an icon or a chance likeness.
+# A text of up to this many characters could just as well be an icon or a chance likeness.
 SHORT_TEXT = 3
 LATIN_ENDS = 0x250  # the first code point past the Latin letters
 
 
 def plain(text: str) -> str:
-    """The text without what a screen does not show reliably: spaces, and the form of quotes and dashes."""
+    """Normalise away what a screen does not show reliably: spaces, and the form of quotes and dashes."""
     return "".join(unicodedata.normalize("NFKC", text).split()).translate(_SAME_SHAPE)
 
 
 def blurred(text: str) -> str:
-    """For comparing messages and titles, where a look-alike character does no harm."""
+    """Also fold case, accents and look-alike characters, which do no harm when messages and titles are compared."""
     letters = (c for c in unicodedata.normalize("NFKD", plain(text)) if not unicodedata.combining(c))
     return "".join(letters).casefold().translate(_CHARACTER_DOUBTS)
 
@@ -34,14 +34,14 @@ def blurred(text: str) -> str:
 class Reading:
     text: str
     confidence: float  # the mean over its characters
-    weakest: float  # that of the least certain character
-    centres: tuple[float, ...]  # of each character, in pixels from the box's left edge
-    # For each slice of the line, the likeliest characters; "" is none.
+    weakest: float  # the confidence of the least certain character
+    centres: tuple[float, ...]  # each character's centre, in pixels from the box's left edge
+    # Each vertical slice of the line has the probabilities of its likeliest characters; "" means no character.
     slices: tuple[dict[str, float], ...]
 
     @property
     def is_text(self) -> bool:
-        """An icon reads as nothing, or as one doubtful symbol."""
+        """Whether the line is text. An icon reads as nothing, or as one doubtful symbol."""
         letters = re.sub(r"[\W_]", "", self.text)
         if len(letters) < 2:
             return (
@@ -50,7 +50,7 @@ class Reading:
         return self.confidence >= LIKELY_TEXT
 
     def doubt(self, wanted: str, any_case: bool = True) -> float:
-        """How much less likely `wanted` is than the best reading, in nats; 0 if it is the best reading."""
+        """Return how much less likely `wanted` is than the best reading, in nats, or 0 if it is the best reading."""
         if not any_case:
             return self._cost([{c} for c in plain(wanted)])
         # I and l change case only with the whole word: letter by letter, "mail" would match "mall".
@@ -60,7 +60,7 @@ class Reading:
     def _cost(self, forms: list[set[str]]) -> float:
         if not forms or abs(len(forms) - len(plain(self.text))) > 2:
             return math.inf
-        # Viterbi over the states blank, first character, blank, second character and so on.
+        # This is the Viterbi algorithm, over the states blank, first character, blank, second character and so on.
         costs = [0.0] + [math.inf] * (2 * len(forms))
         for options in self.slices:
             best = max(options.values())

@@ -18,7 +18,7 @@ from deskhand.task.errors import DeskhandError
 MODEL = "models/PP-OCRv6_rec_small.onnx"
 MODEL_HEIGHT = 48
 NARROWEST_INPUT, WIDEST_INPUT = 24, 3200
-# Room at the ends of a line: as a share of its height, and at least in pixels.
+# Each end of a line is padded by this share of its height, and by at least this many pixels.
 SIDE_ROOM, LEAST_SIDE_ROOM = 0.3, 3
 LEAST_CHANCE = 1e-4
 LOG_ERRORS_ONLY = 3
@@ -28,7 +28,7 @@ REMEMBERED_LINES = 4000
 
 
 class LineView(NamedTuple):
-    """How a line is shown to the model. Another view is a second opinion."""
+    """How a line is padded and stretched for the model. Reading it in another view gives a second opinion."""
 
     margin: float = 0.22  # above and below, as a share of the height
     stretch: float = 1.0
@@ -44,14 +44,14 @@ def warm_up() -> None:
     """Load the model in the background, so that the first reading need not wait for it."""
 
     def load() -> None:
-        with contextlib.suppress(DeskhandError):  # the first reading reports it
+        with contextlib.suppress(DeskhandError):  # the first reading reports the error
             _model()
 
     threading.Thread(target=load, name="recogniser").start()
 
 
 def read(line: Image, view: LineView = PLAIN_VIEW) -> Reading:
-    """`line` is a tight crop in which ink is bright and paper is 0."""
+    """Read one line. `line` is a tight crop in which the ink is bright and the background is 0."""
     return _read(line.tobytes(), line.shape[0], view)
 
 
@@ -64,7 +64,7 @@ def forget() -> None:
 
 
 def can_read(text: str) -> bool:
-    """Whether the model knows every character of it."""
+    """Return whether the model knows every character of the text."""
     return set(plain(text)) <= _known_characters()
 
 
@@ -80,7 +80,7 @@ def _model() -> tuple[Any, list[str]]:
 
 @functools.cache
 def _load() -> tuple[Any, list[str]]:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # only heeded before the import
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # this has an effect only if it is set before the import
     import onnxruntime
 
     package = importlib.util.find_spec("rapidocr")  # importing it would take a second
