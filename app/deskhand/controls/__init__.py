@@ -1,1 +1,1 @@
-"""One module for each kind of control: recognise its gestures in a lesson, operate it, and check the result."""
+"""Each kind of control has a module here, which recognises its gestures in a lesson, operates it and checks it."""

@@ -1,4 +1,4 @@
-"""What every kind of control provides. A new kind is a new module in this package with a subclass in it."""
+"""The base classes of all controls. To add a kind, add a module with a subclass to this package."""
 
 import functools
 import importlib
@@ -13,35 +13,35 @@ from deskhand.task.model import Locator, Place, Step, gestures_of
 
 
 class Control:
-    name: ClassVar[str]  # it is stored in tasks
-    # Kinds look at a new gesture in this order. The more particular ones come first.
+    name: ClassVar[str]  # stored in tasks, so it must not change
+    # The kinds look at a new gesture in this order, with the more specific ones first.
     order: ClassVar[int]
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
-        """What the lesson's last passages meant, if they worked a control of this kind."""
+        """Return what the lesson's last passages meant, or None if they did not work a control of this kind."""
         return None
 
     def operate(self, step: Step, hands: Hands) -> str:
-        """Makes the step's goal true, and says what showed it. By default the lesson's gestures do."""
+        """Make the step's goal true, and return the evidence. By default this repeats the lesson's gestures."""
         gestures = gestures_of(step)
         for gesture, following in itertools.pairwise(gestures):
             hands.do(gesture, then=following)
         return hands.do(step)
 
     def check(self, step: Step, hands: Hands) -> str:
-        """Raises Stuck if the control does not show the goal. Empty if there is nothing more to say."""
+        """Raise Stuck if the control does not show the goal. Otherwise return any further evidence, or ""."""
         return ""
 
 
 class Container(Control):
-    """A control that shows only some of its records at a time. Any step that misses its record may use it."""
+    """A control that shows only some of its records at a time. Any step that cannot find its record may use it."""
 
     def may_hide(self, target: Locator, place: Place, hands: Hands, is_found: bool) -> bool:
-        """Whether it may hide the record or, if that is found, a namesake."""
+        """Return whether this container may be hiding the record or, if that was found, a namesake."""
         raise NotImplementedError
 
     def reveal(self, target: Locator, place: Place, hands: Hands, is_found: bool, minds_namesakes: bool) -> bool:
-        """Leaves the record showing, or says that it is nowhere."""
+        """Bring the record onto the screen and return True, or return False if it is nowhere."""
         raise NotImplementedError
 
 

@@ -11,21 +11,21 @@ from deskhand.task.display.geometry import Box
 from deskhand.task.model import Click, Locator, Step
 from deskhand.task.text.template import fill
 
-# In text heights: a taller border around a control is that of its form.
+# A border taller than this many text heights belongs to the form, not to the control.
 TALLEST_FRAME = 8
-# A value that its control cuts short is known by so many letters.
+# Only this many letters of a value are compared, because its control may cut it short.
 TELLING_START = 12
 MOST_LINES = 8
 
 
 def label_of(target: Locator) -> str:
-    """The words by which a field is known."""
+    """Return the label that identifies a field, or ""."""
     keys = [scope.key.shown for scope in target.scopes if scope.relation == "label"]
     return next(iter(keys), fill(target.text or target.name, {}) if target.kind == "field" else "")
 
 
 def words_on(step: Step) -> str:
-    """Those of what it clicks."""
+    """Return the text or name of what the step clicks, or ""."""
     is_named = isinstance(step, Click) and step.target.kind in ("text", "icon")
     return tidy(step.target.shown or step.target.name) if isinstance(step, Click) and is_named else ""
 
@@ -36,19 +36,19 @@ def name_of(element: Element) -> str:
 
 
 def frame_of(screen: Screen, box: Box) -> Box:
-    """The border around a control. Its text or its input may be only a small part of it."""
+    """Return the border around a control, whose text or input area may be only a small part of it."""
     border = screen.canvas.enclosure(box)
     return border if border and border.h <= TALLEST_FRAME * screen.canvas.text_height else box
 
 
 def read_in(screen: Screen, box: Box) -> str:
-    """From the pixels."""
+    """Read the text in the box from the pixels."""
     lines = screen.canvas.words_in(box)[:MOST_LINES]
     return " ".join(reading.text for reading in screen.canvas.read_all(lines) if reading.is_text)
 
 
 def told_in(screen: Screen, box: Box) -> list[str]:
-    """The texts and the fields' contents that the application says are there."""
+    """Return the texts and field contents that the accessibility tree has in the box."""
     there = [one for one in screen.elements if screen.is_exact and one.visible.area and box.holds(one.visible.centre)]
     return [
         tidy(one.name if one.is_text else content_of(one) or "") for one in there if one.is_text or one.role in INPUTS
@@ -56,7 +56,7 @@ def told_in(screen: Screen, box: Box) -> list[str]:
 
 
 def shows(screen: Screen, box: Box, text: str) -> bool:
-    """Whether the control in this box shows the text."""
+    """Return whether the control in this box shows the text."""
 
     def is_told(area: Box) -> bool:
         return any(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", one, re.IGNORECASE) for one in told_in(screen, area))

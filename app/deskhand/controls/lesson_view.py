@@ -1,4 +1,4 @@
-"""What a control can know of a lesson while it goes on."""
+"""The interface through which a control sees a lesson while it is being recorded."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -24,24 +24,24 @@ class Scene:
     step: Step
     screen: Screen
     change: Transition
-    point: Point = (0, 0)  # in the window
+    point: Point = (0, 0)  # relative to the window
     typed: str = ""
-    label: str = ""  # of the field that was typed into
+    label: str = ""  # the label of the field that was typed into
     keys_follow: bool = False
 
     @cached_property
     def element(self) -> Element:
-        """What was pointed at."""
+        """The element that was pointed at."""
         return subject_at(self.screen, self.point)[1]
 
     @property
     def after(self) -> Screen | None:
-        """The same window afterwards, if nothing has taken its place."""
+        """The same window after the gesture, or None if another window has taken its place."""
         return self.change.after if self.change.after.window.id == self.screen.window.id else None
 
 
 class Subject(NamedTuple):
-    """Tells one control of a lesson from another."""
+    """Identifies one control in a lesson, so that it can be told from the others."""
 
     window: int
     box: Box
@@ -66,14 +66,14 @@ class Subject(NamedTuple):
 
 @dataclass(eq=False)
 class Passage:
-    """A stretch of a lesson: one gesture, the same one several times, or all those that worked one control."""
+    """A part of a lesson: one gesture, one gesture repeated, or all the gestures that worked one control."""
 
     steps: list[Step]
-    ids: list[int]  # of its gestures
-    scenes: list[Scene]  # the first and the last. They are dropped once the lesson has moved on
+    ids: list[int]  # the ids of its gestures
+    scenes: list[Scene]  # the first and the last; they are dropped once the lesson has moved on
     subject: Subject | None = None  # the control that it sets
-    state: Any = None  # what that control's kind needs to go on with it
-    is_idle: bool = False  # it only moved the focus, and is a step only if keys follow
+    state: Any = None  # whatever that kind of control needs to continue the passage
+    is_idle: bool = False  # it only moved the focus, and becomes a step only if keys follow
 
     @property
     def step(self) -> Step:
@@ -85,31 +85,31 @@ class Passage:
 
     @property
     def click(self) -> Click | None:
-        """Its step, if that is an ordinary click to which no kind has given a meaning."""
+        """The passage's step, if it is a plain left click that no control has given a goal."""
         step = self.step
         return step if isinstance(step, Click) and step.button == "left" and not (step.goal or step.modifiers) else None
 
     @property
     def gestures(self) -> list[Step]:
-        """To be the lead of another step."""
+        """The passage's gestures without their goals, for use as the lead of another step."""
         return [replace(gesture, goal=None) for step in self.steps for gesture in gestures_of(step)]
 
 
 @dataclass
 class Interpretation:
-    """The last `count` passages mean these steps."""
+    """A control's finding that the last `count` passages mean these steps."""
 
     count: int
     steps: list[Step]
     subject: Subject | None = None
     state: Any = None
-    corrects: Passage | None = None  # an earlier passage, whose place they take
+    corrects: Passage | None = None  # an earlier passage that these steps replace
     is_idle: bool = False
-    drops: list[Passage] = field(default_factory=list)  # earlier passages that they undo
+    drops: list[Passage] = field(default_factory=list)  # earlier passages that these steps undo
 
 
 class Said(Protocol):
-    """The user's sentence. Those methods that give a template claim a part of it as a slot."""
+    """The user's sentence. The methods that return a template or a hole also claim a part of it as a slot."""
 
     text: str
 
@@ -139,21 +139,21 @@ class LessonView(Protocol):
 
     @property
     def recent(self) -> Sequence[Passage]:
-        """Those that still have their scenes. The last is the new gesture."""
+        """The passages that still have their scenes. The last one is the new gesture."""
 
     def unsaved(self) -> list[Passage]:
-        """Those before the last one that nothing has acted on since, the latest first."""
+        """Return the earlier passages that no step has saved or acted on yet, the latest first."""
 
     def release(self, *passages: Passage) -> None:
-        """Gives back the slots that only these passages use. Their steps must then be replaced."""
+        """Give back the slots that only these passages use. The caller must then replace their steps."""
 
     def screens_of(self, frame: Frame, place: Place) -> list[Screen]:
-        """The application's windows, topmost first."""
+        """Return the application's windows, topmost first."""
 
     def click_at(self, screen: Screen, point: Point, label: str = "", after: Screen | None = None) -> Click:
-        """The step that a click there would have made. A slot that it claims is named after `label`."""
+        """Return the step that a click at the point would have made. A slot that it claims is named after `label`."""
 
     def value_at(self, screen: Screen, point: Point) -> Locator | None:
-        """Describes the text there by where it stands, and not by what it says."""
+        """Describe the text at the point by where it is, and not by what it says."""
 
     def doubt(self, message: str) -> None: ...

@@ -1,4 +1,4 @@
-"""A file is attached through the system's chooser, by its path and whichever folder that opens at."""
+"""Attaches a file by typing its path into the system's file chooser, whichever folder that opens at."""
 
 import itertools
 import re
@@ -15,9 +15,10 @@ from deskhand.task.model import Click, Effect, Goal, Press, Step, Type, gestures
 from deskhand.task.text.template import fill
 from deskhand_resources import vocabulary
 
-# GTK's, Qt's and Windows' choosers all take a typed path. This shows the field for it in GTK's, and harms no other.
+# The file choosers of GTK, Qt and Windows all take a typed path. This chord shows GTK's path field, and does no harm in
+# the others.
 PATH_CHORD = "ctrl+l"
-_IN_THE_CHOOSER = 3  # gestures: that chord, the path and the button
+_IN_THE_CHOOSER = 3  # gestures: the chord, the path and the button
 _PATH = re.compile(r"""(?<=["“'])(?:~?/|[A-Z]:\\)[^"”']+(?=["”'])|(?<!\S)(?:~?/|[A-Z]:\\)\S*[^\s.,;]""")
 
 
@@ -40,7 +41,7 @@ class Attachment(Control):
         names = {words_on(one.step) for one in inside} | {PureWindowsPath(text).name for text in typed}
         paths = [path for path in _PATH.findall(lesson.sentence.text) if PureWindowsPath(path).name in names]
         if not (path := next(iter(paths or [text for text in typed if _PATH.match(text)]), "")):
-            return None  # the lesson's clicks find a file by its name in a fixed folder
+            return None  # without a path, the lesson's own clicks find the file by its name in a fixed folder
         lesson.release(*inside)
         template, number = lesson.sentence.typed(path, "file"), last.step.id
         lead = (
@@ -59,12 +60,13 @@ class Attachment(Control):
     def operate(self, step: Step, hands: Hands) -> str:
         assert step.goal
         path = fill(step.goal.value, hands.values)
-        # A chooser would complete the path to another file's. The desktop's own home may be another than ours.
+        # A chooser would complete a missing file's path to that of another file. Paths with "~" are not checked,
+        # because the desktop may have a different home folder from ours.
         if not path.startswith("~") and Path(path).is_absolute() and not Path(path).is_file():
             raise Stuck(f"There is no file {path}.")
         gestures = gestures_of(step)
         if any(screen.window.title == fill(step.place.title, hands.values) for screen in hands.screens(step.place)):
-            gestures = gestures[-_IN_THE_CHOOSER:]  # a stopped run left it open
+            gestures = gestures[-_IN_THE_CHOOSER:]  # a stopped run left the chooser open
         for gesture, following in itertools.pairwise(gestures):
             hands.do(gesture, then=following)
         return hands.do(step)
@@ -76,7 +78,10 @@ def _is_in(passage: Passage, last: Passage) -> bool:
 
 
 def _closing(lesson: LessonView, last: Passage) -> Step:
-    """The chooser's button takes the place of a double click on the file. In Chromium's, Enter would cancel."""
+    """Return the gesture that confirms the chooser.
+
+    A double click on the file is replaced by the chooser's button, because Enter would cancel Chromium's chooser.
+    """
     screen = last.scene.screen
     if not (isinstance(last.step, Click) and last.step.count > 1):
         return last.step

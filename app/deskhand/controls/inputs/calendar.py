@@ -1,4 +1,4 @@
-"""A date is picked in a calendar, whichever month that opens at."""
+"""Picks a date in a calendar, whichever month the calendar opens at."""
 
 import datetime
 import itertools
@@ -27,10 +27,10 @@ from deskhand.task.text.template import fill
 from deskhand_resources import vocabulary
 
 MOST_TURNS = 150
-# Months. A date that is further off is typed first, if a field takes it, so that the calendar opens near it.
+# A date more than this many months away is typed first, if a field takes it, so that the calendar opens near it.
 FAR = 24
 YEAR = 12
-# In a day's width: anything wider in the header is a title, and no arrow.
+# Anything in the header that is wider than this many day cells is a title, not an arrow.
 WIDEST_ARROW = 1.6
 
 
@@ -95,7 +95,7 @@ class Calendar(Control):
         place = step.goal.lead[0].place
 
         def is_shown() -> bool:
-            """A field that was known by its placeholder cannot be found any more."""
+            """A field that was found by its placeholder cannot be found once filled, so its old box is used then."""
             found = hands.sees(where, place)
             boxes = [(found.screen, found.element.box)] if found else [(one, where.box) for one in hands.screens(place)]
             return any(_shows_date(screen, box, day) for screen, box in boxes)
@@ -108,11 +108,11 @@ class Calendar(Control):
 
 
 class _Leafing:
-    """Turns a calendar's pages. What each arrow does is learnt by trying it, the likeliest first."""
+    """Turns a calendar's pages. It learns what each arrow does by trying it, the likeliest first."""
 
     def __init__(self, hands: Hands, place: Place, opener: Found | None) -> None:
         self._hands, self._place, self._opener = hands, place, opener
-        self._moves: dict[int, int] = {}  # months, by an arrow's place from the left
+        self._moves: dict[int, int] = {}  # how many months each arrow moves, by its index from the left
 
     def _own_pages(self) -> list[CalendarPage]:
         pages = _pages(self._hands, self._place)
@@ -129,7 +129,7 @@ class _Leafing:
         return Spot(pages[0].screen, element) if element else None
 
     def type_in(self, day: datetime.date, field: Locator | None, field_place: Place) -> None:
-        """Into the calendar's own year, or else into the field, in the form that its placeholder or its text has."""
+        """Type the year into the calendar's year field, or else the date into the date field, in that field's form."""
         hands, page = self._hands, self.page()
         years = [one for one in page.screen.elements if one.role == "field" and page.header.holds(one.box.centre)]
         if years := [one for one in years if one.value == str(page.year)]:
@@ -196,7 +196,7 @@ def _pages(hands: Hands, place: Place, thorough: bool = True) -> list[CalendarPa
 
 
 def _belongs(page: CalendarPage, opener: Found) -> bool:
-    """Whether the calendar hangs from this field, and not from another one."""
+    """Return whether the calendar was opened from this field, and not from another one."""
     whole = page.screen.to_screen(Box.around([page.grid, page.header]))
     field = opener.screen.to_screen((opener.element.control or opener.element).box)
     return whole.distance(field) <= page.step[1] and (
@@ -206,7 +206,7 @@ def _belongs(page: CalendarPage, opener: Found) -> bool:
 
 
 def _arrows(pages: list[CalendarPage]) -> list[Element]:
-    """The small things in line with the title, from left to right."""
+    """Return the possible arrows, which are the small elements in line with the title, from left to right."""
     if not pages:
         return []
     page, header = pages[0], Box.around(one.header for one in pages)
@@ -249,7 +249,7 @@ def _picked(passage: Passage) -> tuple[CalendarPage, datetime.date] | None:
 
 
 def _is_within(passage: Passage, area: Box, place: Place) -> bool:
-    """Whether the gesture only leafed through the calendar, by its arrows or its lists of months and years."""
+    """Return whether the gesture only moved through the calendar, by its arrows or its lists of months and years."""
     scene, step = passage.scenes[0], passage.gestures[0]
     if passage.state == Calendar.name or step.commits:
         return False
@@ -260,7 +260,7 @@ def _is_within(passage: Passage, area: Box, place: Place) -> bool:
 
 
 def _opens(passage: Passage, area: Box) -> bool:
-    """The field may lie within the room that a calendar's header could take."""
+    """Return whether the gesture opened the calendar. Its field may lie inside the area assumed for the header."""
     step = passage.gestures[0]
     is_field = isinstance(step, Click) and (step.target.kind == "field" or not step.effect.lost_items)
     return is_field and step.place.kind != "popup" and not _has_calendar(passage, area)
@@ -272,7 +272,7 @@ def _has_calendar(passage: Passage, area: Box) -> bool:
 
 
 def _field_with(lesson: LessonView, day: datetime.date, opener: Passage, after: Screen) -> Locator | None:
-    """The field that shows the date now. Its `shown` is the form that it writes dates in."""
+    """Return the field that now shows the date. The locator's `shown` holds the field's date form, if that is known."""
     before, click = opener.scenes[0].screen, opener.gestures[-1]
     assert isinstance(click, Click)
     if after.window.id != before.window.id:
@@ -295,7 +295,7 @@ def _field_with(lesson: LessonView, day: datetime.date, opener: Passage, after: 
 
 
 def _shows_date(screen: Screen, box: Box, day: datetime.date) -> bool:
-    """In any usual form that has the day and the month."""
+    """Return whether the box shows the date, in any usual form that has the day and the month."""
     forms = dates.forms_of(dates.Period(day, day))
     texts = [text for text, ways in forms.items() if "D" in ways[0] and "M" in ways[0]]
 

@@ -1,4 +1,4 @@
-"""Reads a month of a calendar off the screen, by how its days are laid out and not by any markup."""
+"""Reads one month of a calendar from the screen, by the layout of its days and not by any markup."""
 
 import contextlib
 import datetime
@@ -13,24 +13,24 @@ from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
 from deskhand_resources import month_names
 
-# The days of the neighbouring months never reach the 15th, so a page has it just once.
+# The days shown from the neighbouring months never include the 15th, so a page has it only once.
 MIDDLE, WEEK, MOST_WEEKS = 15, 7, 6
-# In rows: how far above the first week the title can stand, and the most room between two rows in a text's heights.
+# The title is at most HEADER_ROWS rows above the first week. Rows are at most WIDEST_STEP text heights apart.
 HEADER_ROWS, WIDEST_STEP = 3.5, 12
 
 
 @dataclass(frozen=True)
 class CalendarPage:
     screen: Screen
-    middle: Box  # of the 15th
-    step: tuple[float, float]  # from one day to the next, and from one week to the next
-    column: int  # of the 15th
+    middle: Box  # the box of the 15th
+    step: tuple[float, float]  # pixels from one day to the next, and from one week to the next
+    column: int  # the column of the 15th, counted from 0
     year: int = 0
     month: int = 0
 
     @property
     def number(self) -> int:
-        """Months are counted on through the years."""
+        """The month's number counted across years, so that two pages can be subtracted."""
         return 12 * self.year + self.month
 
     def cell(self, day: int) -> Box:
@@ -49,7 +49,7 @@ class CalendarPage:
         return Box.spanning(grid.x, grid.y - HEADER_ROWS * self.step[1], grid.right, grid.y).clipped(self.screen.box)
 
     def day_at(self, point: tuple[int, int]) -> datetime.date | None:
-        """A greyed day counts for its own month."""
+        """Return the date at the point. A greyed day belongs to the previous or the next month."""
         days = range(MIDDLE - self.column - 3 * WEEK, MIDDLE + 4 * WEEK)
         day = next((day for day in days if self.cell(day).holds(point)), None)
         first = datetime.date(self.year, self.month, 1)
@@ -61,12 +61,12 @@ class CalendarPage:
             one for one in self.screen.elements if (one.is_text or one.role == "image") and cell.holds(one.box.centre)
         ]
         named = [one for one in there if _number(one) == day]
-        # From pixels, a lone digit or a ringed day can read as anything. Its place says which day it is.
+        # From pixels, a lone digit or a circled day can be misread as anything, so its position decides.
         return next(iter(named or ([] if self.screen.is_exact else there)), None)
 
 
 def pages_in(screen: Screen, thorough: bool = True) -> list[CalendarPage]:
-    """With `thorough`, pixels answer where the tree has no days."""
+    """Return the calendar pages on the screen. With `thorough`, try the pixels if the tree has none."""
     pages = list(_pages(screen))
     return pages or (list(_pages(screen.pixels)) if thorough and screen.is_exact else [])
 
@@ -77,7 +77,7 @@ def _pages(screen: Screen) -> Iterator[CalendarPage]:
             return [text for text in screen.texts if text.visible.area and _number(text) == day]
         return screen.find_text(str(day), screen.root, True)
 
-    # From pixels the 15th may be unreadable, as today or as the chosen day. Then the 16th or the 17th stands in.
+    # From pixels the 15th may be unreadable when it is marked as today or as chosen. The 16th or 17th is used then.
     for anchor in (MIDDLE,) if screen.is_exact else (MIDDLE, MIDDLE + 1, MIDDLE + 2):
         pages = [page for middle in places(anchor) if (page := _page_around(screen, middle, anchor))]
         if pages:
@@ -114,7 +114,7 @@ def _page_around(screen: Screen, anchor: Element, day: int) -> CalendarPage | No
 
 
 def _titles(page: CalendarPage) -> Iterator[str]:
-    """The month may be in a drop-down list, and the year in a field."""
+    """Yield readings of the calendar's title. The month may be in a drop-down list, and the year in a field."""
     screen, header = page.screen, page.header
     there = [one for one in screen.elements if one.visible.area and header.holds(one.box.centre)]
     there = sorted((one for one in there if not holds_a_date(one)), key=lambda one: -one.box.cy)
@@ -128,12 +128,12 @@ def _titles(page: CalendarPage) -> Iterator[str]:
 
 
 def holds_a_date(element: Element) -> bool:
-    """The field that a calendar hangs from may lie just above its title."""
+    """Return whether the element holds a date, as the calendar's own field does, which may lie just above the title."""
     return len(re.findall(r"\d+", element.value or "")) > 1
 
 
 def _month_in(title: str) -> tuple[int, int] | None:
-    """The first of each, which is the nearest to the days."""
+    """Return the first year and the first month in the title, as those are the nearest to the days."""
     year = re.search(r"(?<!\d)(?:19|20|21)\d\d(?!\d)", title)
     months = (month_names().get(word.casefold()) for word in re.findall(r"[^\W\d_]{3,}", title))
     month = next(filter(None, months), None)

@@ -1,4 +1,4 @@
-"""An option is chosen from a list that a click opens: a drop-down list of any make, or a tag picker."""
+"""Chooses an option from a list that a click opens, such as any kind of drop-down list or a tag picker."""
 
 import itertools
 
@@ -58,7 +58,7 @@ class Choice(Control):
         if len(lead) == 1 and is_open and (option := hands.sees(step.target, step.place)):
             if option.screen.window.kind == "popup" or not option.element.box.overlaps(control.box):
                 return self._pick(step, hands, options_outside(opener, None), option if keeps_several else None)
-        # Where several can be chosen, a second click would take it out again.
+        # In a list that allows several choices, a second click would deselect the option.
         if keeps_several and step.goal.shows and opener.screen.is_exact and shows(opener.screen, control.box, wanted):
             return "it was chosen already"
         return self._choose(step, hands, options_outside(opener, opener.screen))
@@ -80,7 +80,7 @@ class Choice(Control):
         place, wanted = step.goal.lead[0].place, fill(step.target.text, hands.values)
 
         def is_settled() -> bool:
-            """A control that was known by its placeholder cannot be found once it holds something."""
+            """A control that was found by its placeholder cannot be found once it holds a value."""
             if found := hands.sees(where, place):
                 return shows(found.screen, (found.element.control or found.element).box, wanted)
             return not hands.sees(step.target, step.place) or not step.effect.removes
@@ -91,7 +91,7 @@ class Choice(Control):
 
 
 def option_clicked(passage: Passage) -> Click | None:
-    """The click, if it may have taken an option and did nothing more."""
+    """Return the passage's click, if it may have picked an option and did nothing else."""
     click = passage.click
     if not click or click.count > 1 or click.target.kind != "text" or click.commits:
         return None
@@ -103,28 +103,31 @@ def is_option(scene: Scene) -> bool:
 
 
 def has_come(scene: Scene, opening: Scene) -> bool:
-    """Whether what was clicked came with the opening gesture."""
+    """Return whether the clicked element appeared as a result of the opening gesture."""
     if scene.screen.window.id != opening.screen.window.id:
         return scene.screen.window.kind == "popup"
     return _has_come(scene.screen, opening.screen, scene.element)
 
 
 def _has_come(screen: Screen, before: Screen, element: Element) -> bool:
-    """A closed list may be in the tree all along."""
+    """Return whether the element has appeared. Pixels count too, as a closed list may be in the tree all along."""
     return is_fresh(screen, before, element) or bool(
         element.visible.area and differs(before.canvas, screen.canvas, element.visible)
     )
 
 
 def shows_choice(scene: Scene, opening: Scene, box: Box, words: str) -> bool:
-    """A button that came in the opener's place shows its words there too, but did so before it was clicked."""
+    """Return whether the control now shows the choice.
+
+    A button that replaced the opener does not count, because it showed its words there before it was clicked.
+    """
     after = scene.change.after
     has_taken_its_place = not is_option(scene) and scene.element.box.overlaps(box)
     return after.window.id == opening.screen.window.id and not has_taken_its_place and shows(after, box, words)
 
 
 def _is_in_open_list(before: Passage, last: Passage) -> bool:
-    """A list from which several can be chosen stays open."""
+    """Return whether the last click picked one more option from a multiple-choice list, which stays open."""
     stayed = not before.step.effect.removes and not before.step.effect.closes
     is_peer = isinstance(before.step, Click) and last.click and before.step.target.role == last.click.target.role
     after = last.scene.after
@@ -132,7 +135,10 @@ def _is_in_open_list(before: Passage, last: Passage) -> bool:
 
 
 def by_its_label(lesson: LessonView, opener: Click, scene: Scene) -> Click:
-    """A home-made list shows its value, which will be another one next time. The words on what it opens may be too."""
+    """Describe the opening click by the control's label, not by its text.
+
+    A custom list shows its current value, which will differ next time, and so may the options that it opens.
+    """
     opener = replace(opener, effect=Effect(opens=opener.effect.opens, repaints=opener.effect.repaints))
     if opener.target.kind != "text":
         return opener
@@ -147,7 +153,7 @@ def with_slot_named(lesson: LessonView, click: Click, scene: Scene, label: str) 
 
 
 def chosen(lesson: LessonView, count: int, step: Click, opening: Scene, box: Box) -> Interpretation:
-    """It takes the place of an earlier choice in the same control, unless that still shows beside it."""
+    """Return the choice, which replaces an earlier choice in the same control unless that one still shows."""
     after, first = lesson.recent[-1].scene.change.after, gestures_of(step)[0]
     field = opening.element.nearest(INPUTS) if isinstance(first, Click) else None
     subject = Subject.of(opening.screen, box, field, first.target if isinstance(first, Click) else None)
@@ -165,7 +171,7 @@ def _stays(earlier: Passage, step: Click, after: Screen, box: Box) -> bool:
 
 
 def options_outside(opener: Found | None, before: Screen | None) -> Admits:
-    """The same words in the field itself, or elsewhere on the page, are no option."""
+    """Return a filter for options, which rejects the same words in the field itself or elsewhere on the page."""
 
     def admits(screen: Screen, element: Element) -> bool:
         if screen.window.kind == "popup" or element.nearest(frozenset(("option",))):

@@ -1,4 +1,4 @@
-"""A field is filled with a text, by whatever mix of typing and mending the lesson used."""
+"""Recognises the filling of a field, whatever mix of typing and correcting the lesson used."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ from deskhand.task.model import Click, Drag, Effect, Goal, Press, Step, Type
 from deskhand_resources import vocabulary
 
 _EDITS = {"backspace", "delete", "left", "right", "home", "end", "shift+home", "shift+end", "ctrl+a", "super+a"}
-# Stands for text that the field held before, which no edit may touch.
+# This character stands for the text that the field held before, which no edit may touch.
 _FOREIGN = "\0"
 TRIPLE_CLICK = 3
 FIELD_BORDER = 3  # pixels
@@ -29,7 +29,7 @@ class _Draft:
     step: Type
     label: str
     text: str
-    selection: tuple[int, int] | None  # a caret has both ends alike. None if nothing shows where it is
+    selection: tuple[int, int] | None  # both ends are equal for a caret; None if the position is not known
     last: int  # the id of the latest gesture in the field
     was_empty: bool
 
@@ -39,7 +39,7 @@ class _Draft:
 
 
 class Fill(Control):
-    """Typing reads its text back by itself, so there is nothing more to check."""
+    """This control needs no check of its own, because typing already reads its text back."""
 
     name, order = "fill", 30
 
@@ -61,7 +61,7 @@ def _edits(step: Step) -> bool:
 
 
 def _focuses(passage: Passage) -> bool:
-    """A stroke within a field selects its text."""
+    """Return whether the passage put the focus in a field. A drag within a field counts, as it selects the text."""
     step = passage.step
     if isinstance(step, Drag):
         return step.target.kind == "field" and step.target.box == step.to.box
@@ -70,7 +70,7 @@ def _focuses(passage: Passage) -> bool:
 
 
 def _run_before(lesson: LessonView) -> list[Passage]:
-    """The click into the field, and the keys since."""
+    """Return the click into the field, and the editing keys that were pressed since."""
     run: list[Passage] = []
     for passage in lesson.recent[-2::-1]:
         is_key = isinstance(passage.step, Press) and _edits(passage.step)
@@ -89,7 +89,7 @@ def _box_of(passage: Passage) -> Box:
 
 def _subject(scene: Scene, run: list[Passage]) -> Subject | None:
     if run and isinstance(first := run[0].step, Click | Drag):
-        # A sheet has one editor for all its cells.
+        # A spreadsheet has one editor for all its cells, so the editor cannot identify a cell.
         field = run[0].scenes[0].element.nearest(INPUTS) if first.target.kind == "field" else None
         return Subject.of(scene.screen, first.target.box, field if scene.screen.is_exact else None, first.target)
     if field := field_typed_in(scene.change, scene.typed) or focused_field(scene.screen):
@@ -105,8 +105,9 @@ def _begun(lesson: LessonView, step: Type, run: list[Passage], subject: Subject 
     selects_all = any(isinstance(key, Press) and key.chord.endswith("+a") for key in lead)
     is_whole = step.alone or was_empty or selects_all
     if field and field.kind == "field" and is_whole:
-        # However the old text went, the next one may be longer.
-        # Several lines that were empty in the lesson may hold someone's notes, which go only if the sentence says so.
+        # However the lesson cleared the old text, a run selects all, because its old text may be longer.
+        # A multi-line field that was empty in the lesson may hold someone's notes, so it is cleared only if the
+        # sentence says so.
         has_lines = any(State.MULTILINE in one.states for one in run[0].scenes[0].element.lineage())
         replaces = not was_empty or (has_lines and vocabulary("replacing").match(lesson.sentence.text))
         clears = [] if not replaces else [Press(id=lead[-1].id, place=step.place, chord=SELECT_ALL)]
@@ -123,7 +124,7 @@ def _begun(lesson: LessonView, step: Type, run: list[Passage], subject: Subject 
 
 
 def _effect_of(click: Step) -> Effect:
-    """Only a window that it opens matters. The keys that follow show whether the focus came."""
+    """Keep the click's effect only if it opens a window. The keys that follow show whether the field got the focus."""
     return click.effect if click.effect.opens else Effect()
 
 
@@ -134,7 +135,8 @@ def _mended(lesson: LessonView, earlier: Passage, return_click: Passage | None) 
         selection = _selection_on_return(draft, scene, return_click)
     text, selection = _after(scene, draft.text, selection)
     seen = _content(scene, earlier.subject) if draft.is_whole and not draft.step.secret else None
-    # A mask moves the caret by itself, and a tree can be a few keys behind. The sentence tells which one is right.
+    # An input mask moves the caret by itself, and a tree can be a few keys behind. So the sentence decides between the
+    # text that was worked out and the text that was seen.
     if seen is not None and (text is None or (lesson.sentence.has(seen) and not lesson.sentence.has(text))):
         text, selection = seen, None
         if not (scene.change.after.is_exact or scene.keys_follow or lesson.sentence.has(seen)):
@@ -173,7 +175,7 @@ def _selection_on_return(draft: _Draft, scene: Scene, return_click: Passage | No
 
 
 def _after(scene: Scene, text: str, selection: tuple[int, int] | None) -> tuple[str | None, tuple[int, int] | None]:
-    """The text and the selection after the gesture, as far as they can be worked out."""
+    """Return the text and the selection after the gesture. Each is None if it cannot be worked out."""
     step, is_whole = scene.step, _FOREIGN not in text
     chord, times = (step.chord, step.times) if isinstance(step, Press) else ("", 1)
     ends = {"home": (0, 0), "end": (len(text), len(text)), "ctrl+a": (0, len(text)), "super+a": (0, len(text))}

@@ -1,4 +1,4 @@
-"""A stepper or a slider is brought to the number that the sentence names, from wherever it stands."""
+"""Sets a stepper or a slider to the number that the sentence names, from whatever value it has."""
 
 import re
 from collections.abc import Callable
@@ -25,14 +25,14 @@ from deskhand.task.risk import risk_of
 from deskhand.task.text.template import fill
 
 _ARROW_KEYS = ("up", "down", "left", "right", "pageup", "pagedown")
-# In heights of the number: how far it can stand from a stepper's arrow, and above or below a slider.
+# A number is at most this many of its own heights from a stepper's arrow, and this many above or below a slider.
 ARROW_REACH, SLIDER_REACH = 8, 3
 MOST_CLICKS, MOST_KEYS = 100, 1000
-# A slider that does not land on the number in so many rounds of keys never will.
+# A slider that has not reached the number after this many rounds of keys never will.
 MOST_ROUNDS = 4
-# The texts that may change with the number, such as a total. More are another page.
+# This many texts, such as a total, may change with the number. More than that means another page.
 MOST_NEW = 6
-# The share by which a stepper's two arrows may differ in size.
+# A stepper's two arrows may differ in size by this share.
 SAME_SIZE = 0.35
 TYPING_SECONDS = 1.0
 _PHRASE = "Set {where} to {what}"
@@ -80,7 +80,7 @@ class Stepper(Control):
         dial = _Dial(step, hands)
         if dial.gap() and dial.found().element.role == "field" and not dial.type_it():
             dial.key_it("up", "down")
-        moves: dict[bool, Decimal] = {}  # by whether it is the lesson's arrow
+        moves: dict[bool, Decimal] = {}  # how far each arrow moves the number; True is the lesson's arrow
         for _ in range(MOST_CLICKS):
             if not (gap := dial.gap()):
                 return ""
@@ -109,12 +109,12 @@ class Stepper(Control):
 
 
 class Slider(Stepper):
-    """Every toolkit's slider takes the arrow keys, which are exact where a drag is not."""
+    """A slider is set with the arrow keys, which work in every toolkit and, unlike a drag, are exact."""
 
     name, order = "slider", 16
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
-        return None  # it is told from a stepper only at the end of that one's recognition
+        return None  # `Stepper.recognise` recognises sliders too
 
     def operate(self, step: Step, hands: Hands) -> str:
         assert isinstance(step, Click)
@@ -128,7 +128,7 @@ class Slider(Stepper):
 
 
 class _Dial:
-    """The number that a control shows, in a run."""
+    """Reads and changes the number that a control shows during a run."""
 
     def __init__(self, step: Step, hands: Hands) -> None:
         assert step.goal and step.goal.shows
@@ -157,7 +157,7 @@ class _Dial:
         return before - self.gap()
 
     def key_it(self, up: str, down: str) -> bool:
-        """Whether the arrow keys of the control that has the focus brought it to the number."""
+        """Press the arrow keys in the focused control, and return whether it reached the number."""
         hands = self._hands
         for _ in range(MOST_ROUNDS):
             if not (gap := self.gap()):
@@ -171,7 +171,10 @@ class _Dial:
         return not self.gap()
 
     def type_it(self) -> bool:
-        """The field may refuse keys, or bring the number within its limits when it is left."""
+        """Type the number, and return whether the field changed.
+
+        The field may refuse keys, or clamp the number to its limits when it loses the focus.
+        """
         hands, before = self._hands, self.gap()
         hands.click(lambda: Spot((found := self.found()).screen, found.element), "the field")
         hands.press(SELECT_ALL, self._place)
@@ -188,7 +191,7 @@ def _is_key(passage: Passage, *chords: str) -> bool:
 
 
 def _parsed(text: str) -> Decimal | None:
-    """A number with at most a unit or a currency beside it."""
+    """Parse a number that has at most a unit or a currency beside it."""
     found = re.fullmatch(r"[^\d\n-]{0,24}?(-?\d+(?:,\d{3})*(?:[.,]\d+)?)[^\d\n]{0,12}", text.strip().replace("−", "-"))
     return Decimal(re.sub(r",(?=\d{3}(?!\d))", "", found[1]).replace(",", ".")) if found else None
 
@@ -205,7 +208,7 @@ def _as_said(sentence: str, number: Decimal | None) -> str:
 
 
 def _gauge(scene: Scene) -> Element | None:
-    """The number that the gesture changed, as it is afterwards."""
+    """Return the element whose number the gesture changed, from the screen after the gesture."""
     step, after = scene.step, scene.after
     is_arrow = isinstance(step, Click) and not step.commits and not re.search(r"\w", step.target.shown)
     if not (is_arrow or isinstance(step, Drag) or (isinstance(step, Press) and step.chord in _ARROW_KEYS)):
@@ -237,7 +240,7 @@ def _is_near(gauge: Element, scene: Scene) -> bool:
 
 
 def _works(passage: Passage, gauge: Box, following: Passage) -> bool:
-    """Whether it moved the same number, or gave its control the focus for the keys that did."""
+    """Return whether the passage changed the same number, or focused its control for the keys that did."""
     if isinstance(passage.state, Box):
         return (
             passage.step.goal is not None
@@ -264,7 +267,7 @@ def _locator_of(lesson: LessonView, before: Screen, gauge: Element) -> Locator |
 
 
 def _twin(screen: Screen, arrow: Element, gauge: Box) -> Element | None:
-    """The opposite arrow: one of the same size that touches it, or stands as far off on the number's other side."""
+    """Return the opposite arrow, which has the same size and touches this one or mirrors it across the number."""
     own = arrow.control if arrow.control and arrow.control.role != "field" else arrow
     box = own.box
     for one in screen.elements:
@@ -283,7 +286,7 @@ def _twin(screen: Screen, arrow: Element, gauge: Box) -> Element | None:
 
 
 def _thumb(target: Locator, gauge: Found, hands: Hands) -> Spot | None:
-    """It stands elsewhere for each value, so it is the nearest one to the number."""
+    """Find the slider's thumb. It moves with the value, so the candidate nearest to the number is taken."""
     screen = gauge.screen
     if gauge.element.role == "slider":
         return Spot(screen, gauge.element)

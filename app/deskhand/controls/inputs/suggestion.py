@@ -1,4 +1,4 @@
-"""A suggestion is chosen from a list that typing brings up or narrows down."""
+"""Chooses a suggestion from a list that typing brings up or narrows down."""
 
 import re
 
@@ -59,12 +59,12 @@ class Suggestion(choice.Choice):
 
 
 class AnySuggestion(choice.Choice):
-    """The sentence asks for any entry that fits, and so it is no guess to take the first."""
+    """Takes the first suggestion that fits. That is not a guess, because the sentence asks for any that fits."""
 
     name, order = "any suggestion", 36
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
-        return None  # it is told from other suggestions only at the end of their recognition
+        return None  # `Suggestion.recognise` recognises this kind too
 
     def _pick(self, step: Click, hands: Hands, admits: Admits, option: Found | None) -> str:
         hands.until(lambda: isinstance(hands.glance(step.target, step.place), Found | Ambiguous))
@@ -86,7 +86,7 @@ def _is_key(passage: Passage, *chords: str) -> bool:
 
 
 def _opens_search(opener: Passage, typing: Passage) -> bool:
-    """Whether the text went into the search field of a list that this click opened."""
+    """Return whether the text went into the search field of a list that this click opened."""
     click, first = opener.gestures[-1], typing.gestures[0]
     if not isinstance(click, Click) or opener.state or click.effect.title or click.effect.opens in ("dialog", "main"):
         return False
@@ -104,7 +104,7 @@ def _box_of(passage: Passage) -> Box | None:
 
 
 def _as_click(lesson: LessonView, enter: Scene, box: Box) -> Scene | None:
-    """The arrow keys and Enter took a suggestion, which another list will have in another place."""
+    """Turn a choice made with the arrow keys and Enter into a click, as the option's position will differ next time."""
     if not (after := enter.after):
         return None
     field = focused_field(after)
@@ -120,7 +120,10 @@ def _as_click(lesson: LessonView, enter: Scene, box: Box) -> Scene | None:
 
 
 def _typed_for(lesson: LessonView, text: str, click: Click, label: str) -> tuple[str, Click]:
-    """The template to type. A few letters of a value stand for all of it, and a value may be an entry's start."""
+    """Return the template to type, and the click that goes with it.
+
+    A few typed letters of a value stand for the whole value, and a value may be only the start of an entry.
+    """
     said, words = lesson.sentence, words_on(click)
     for hole in holes_in(click.target.text):
         if text.strip().casefold() in hole.filled(said.values).casefold():

@@ -1,4 +1,4 @@
-"""A check box, a radio button or a toggle is set on or off. One that is so already is left alone."""
+"""Turns a check box, a radio button or a toggle on or off. One that is already in that state is left alone."""
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from deskhand.task.display.accessible import State
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Click, Goal, Step
 
-# In heights of its label: how far off a box can be drawn, and how wide a toggle can be.
+# In heights of the label: how far from it a check box can be drawn, and how wide a toggle can be.
 LABEL_GAP, WIDEST_SWITCH = 3, 5
 
 
@@ -39,7 +39,7 @@ class Switch(Control):
         subject = Subject.of(scene.screen, switch.box if switch else click.target.box, switch)
         earlier = [one for one in lesson.unsaved() if one.state == self.name and one.subject]
         if same := next((one for one in earlier if one.subject and one.subject.is_same(subject)), None):
-            return Interpretation(1, [], drops=[same])  # it is as it was
+            return Interpretation(1, [], drops=[same])  # the second click undid the first
         # Of two radio buttons, the later one turns the earlier one off.
         undone = next((one for one in earlier if _is_undone(one, scene)), None)
         return Interpretation(1, [step], subject, self.name, corrects=undone)
@@ -48,7 +48,7 @@ class Switch(Control):
         assert isinstance(step, Click)
         found = hands.find(step.target, step.place)
         if _is_right(step, found) is not False and found.screen.is_exact:
-            hands.settle()  # the tree may not know yet of what the last step did
+            hands.settle()  # the tree may not show the last step's effect yet
             found = hands.find(step.target, step.place)
         is_right = _is_right(step, found)
         return "it was so already" if is_right else hands.do(step, checked=is_right is not None)
@@ -57,7 +57,7 @@ class Switch(Control):
         assert isinstance(step, Click)
 
         def is_not_wrong() -> bool:
-            """A row may leave its list once it is ticked."""
+            """A missing target is not an error, because a row may leave its list once it is ticked."""
             found = hands.sees(step.target, step.place)
             return found is None or _is_right(step, found) is not False
 
@@ -67,7 +67,7 @@ class Switch(Control):
 
 
 def switch_of(screen: Screen, element: Element) -> Element | None:
-    """What a click on the element would turn. That may be a box beside it, or one that is hidden under it."""
+    """Return the switch that a click on the element would toggle, which may be beside it or hidden under it."""
     if not screen.is_exact:
         return None
     if control := element.control:
@@ -88,7 +88,7 @@ def _is_on(switch: Element) -> bool:
 
 
 def _is_right(step: Click, found: Found) -> bool | None:
-    """None if nothing shows its state."""
+    """Return whether the switch is in the wanted state, or None if nothing shows its state."""
     switch = switch_of(found.screen, found.element)
     if switch and (switch.role == "checkbox" or step.target.traits.exact):
         return _is_on(switch) == step.target.ticks
@@ -96,7 +96,7 @@ def _is_right(step: Click, found: Found) -> bool | None:
 
 
 def _box_beside(lesson: LessonView, click: Click, scene: Scene) -> Click | None:
-    """A click on a label shows its state only in the box beside it, so the box is what a run looks for."""
+    """Retarget a click on a label to the check box beside it, because only the box shows the state."""
     label, height = click.target.box, click.target.box.h
     boxes = [box for box in scene.change.changes if is_level(box, label) and not box.overlaps(label)]
     boxes = [box for box in boxes if box.gap_x(label) <= LABEL_GAP * height and box.w <= WIDEST_SWITCH * height]

@@ -1,4 +1,4 @@
-"""Gets past a banner or a dialog that no lesson showed, if it can be put away without agreeing to anything."""
+"""Dismisses a banner or a dialog that no lesson showed, if that can be done without agreeing to anything."""
 
 import re
 
@@ -16,13 +16,16 @@ from deskhand.task.risk import risk_of
 from deskhand_resources import vocabulary, vocabulary_entries
 
 _DIALOG: frozenset[Role] = frozenset(("dialog",))
-# From pixels nothing shows what a button belongs to, so only words that no form has are taken.
+# Pixels do not show what a button belongs to, so only labels that no ordinary form has are used.
 _READ = ("No thanks", "Not now", "Maybe later", "Reject all")
-MOST_FIELDS = 1  # that of a newsletter. With more it is a form, which may hold someone's work
+MOST_FIELDS = 1  # a newsletter box has one; a cover with more is a form, which may hold someone's work
 
 
 def dismiss(target: Locator, place: Place, hands: Hands, earlier: Screen | None, may_be_answer: bool) -> bool:
-    """Whether there was one. With `may_be_answer`, the last press may have brought it up, to ask about itself."""
+    """Dismiss whatever covers the target, and return whether there was such a cover.
+
+    `may_be_answer` means that the last press may have brought the cover up, to ask a question about that press.
+    """
 
     def pick() -> Spot | None:
         outcome = hands.glance(target, place)
@@ -58,7 +61,7 @@ def _refuses(button: Element) -> bool:
 
 
 def _cover_of(button: Element, target: Element | None) -> Element | None:
-    """Its dialog, or else the smallest thing around it that has words of its own."""
+    """Return the button's dialog, or else the smallest element around it that has text of its own."""
     worded = (one for one in button.ancestors() if any(not text.control for text in one.texts()))
     cover = button.nearest(_DIALOG) or next(worded, None)
     is_page = cover is None or cover.role in ("document", "window") or cover.is_record
@@ -68,7 +71,7 @@ def _cover_of(button: Element, target: Element | None) -> Element | None:
 def _is_in_the_way(
     cover: Element, element: Element | None, target: Locator, screen: Screen, earlier: Screen | None
 ) -> bool:
-    if element is None:  # a modal dialog hides the page from the tree. The step's own dialog is no cover
+    if element is None:  # a modal dialog hides the page from the tree; the step's own dialog is not a cover
         return (
             cover.role == "dialog"
             and target.traits.region != "dialog"
@@ -87,7 +90,7 @@ def _is_nuisance(cover: Element) -> bool:
 
 
 def _is_safe(cover: Element, may_be_answer: bool) -> bool:
-    """An error, a warning or a question about the user's data is for a person to read."""
+    """Return whether the cover may be dismissed. A person must read an error, a warning or a question about data."""
     words = _words(cover)
     if sum(one.role == "field" for one in cover.walk()) > MOST_FIELDS:
         return False

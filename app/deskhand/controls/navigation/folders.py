@@ -1,4 +1,4 @@
-"""A record is found behind whichever tab or folder it stands."""
+"""Finds a record behind whichever tab or folder holds it."""
 
 import itertools
 
@@ -22,7 +22,10 @@ _ENTRIES = ("item", "cell", "row")
 
 
 class Folders(Container):
-    """Tabs are looked through only if the sentence says to look for the record. It needs a tree."""
+    """This control needs an accessibility tree.
+
+    It looks through tabs only if the sentence says to look for the record.
+    """
 
     name, order = "folders", 25
 
@@ -63,9 +66,9 @@ class Folders(Container):
             hands.click(lambda: spot(door.handle), "the folder")  # noqa: B023
             hands.settle()
             if (now := spot(door.handle)) and State.FOLDED in now.element.states and door.role != "tab":
-                hands.press("right", place)  # a click only selects it
+                hands.press("right", place)  # a click only selects this kind of folder
                 hands.settle()
-            elif count() < before and not door.nearest(_TAB):  # it was open
+            elif count() < before and not door.nearest(_TAB):  # the folder was open, and the click closed it
                 hands.click(lambda: spot(door.handle), "the folder")  # noqa: B023
                 hands.settle()
             if hands.has(target, place):
@@ -76,7 +79,10 @@ class Folders(Container):
 
 
 def _is_door(lesson: LessonView, passage: Passage, record: Passage, seeks: bool) -> bool:
-    """A tab, or a folder of the tree that the record is in. One that the sentence names is a step."""
+    """Return whether the passage opened a tab, or a folder of the tree that the record is in.
+
+    A tab or folder that the sentence names stays a step of its own.
+    """
     click, element = passage.step, passage.scene.element
     if not isinstance(click, Click) or click.commits or slots_of(click) or click.effect.opens or click.effect.title:
         return False
@@ -90,7 +96,7 @@ def _is_door(lesson: LessonView, passage: Passage, record: Passage, seeks: bool)
 
 
 def _doors(target: Locator, screen: Screen) -> list[Element]:
-    """The tabs, the folded entries, and whatever is built like a folder of the lesson."""
+    """Return the tabs, the collapsed entries, and the elements that are built like a folder of the lesson."""
     if not screen.is_exact or not (target.doors or target.roams):
         return []
     taught = {door.traits.trail[:2] for door in target.doors if door.role != "tab"}

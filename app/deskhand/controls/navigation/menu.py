@@ -1,4 +1,4 @@
-"""An entry of a menu is chosen by its path. The path is a slot if the sentence spells it out, as in "File > Print"."""
+"""Chooses a menu entry by its path. The path is a slot if the sentence spells it out, as in "File > Print"."""
 
 import itertools
 import re
@@ -90,7 +90,7 @@ def _opens_menu(passage: Passage) -> bool:
 
 
 def _said_path(sentence: str, last: str) -> str:
-    """Each entry but the last is taken to be one word, or words with capitals."""
+    """Return the menu path in the sentence. Each entry but the last must be one word, or capitalised words."""
     entry = r"(?:[A-Z][\w'-]* )*?[\w'-]+"
     found = re.search(rf"(?<=\s)(?:{entry}{_SEPARATOR})+{re.escape(last.rstrip('.…'))}(?!\w)", sentence)
     return found[0] if found else ""

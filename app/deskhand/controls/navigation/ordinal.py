@@ -1,4 +1,4 @@
-"""An entry of a list is picked by its place, as in "the 5th result", on whichever page that is."""
+"""Picks an entry of a list by its position, as in "the 5th result", on whichever page that is."""
 
 import itertools
 import re
@@ -21,7 +21,7 @@ _ORDINAL = re.compile(rf"(?<=the )(?:(\d{{1,3}})(?:st|nd|rd|th)|{'|'.join(_WORDS
 
 
 class Ordinal(Control):
-    """It needs a tree, as pixels cannot count the entries that are out of view."""
+    """This control needs an accessibility tree, as pixels cannot count the entries that are out of view."""
 
     name, order = "ordinal", 18
 
@@ -30,7 +30,7 @@ class Ordinal(Control):
         if not said or not (click := last.click) or click.target.kind != "text":
             return None
         if click.target.scopes and click.target.scopes[0].key.text != click.target.scopes[0].key.shown:
-            return None  # the sentence names its record
+            return None  # the sentence names the record itself
         entry = Locator(
             "text", click.target.box, str(Hole(ANY_TEXT)), role=click.target.role, traits=click.target.traits
         )
@@ -46,7 +46,7 @@ class Ordinal(Control):
         lesson.release(last)
         hole = lesson.sentence.slot_for(said[0], "place")
         goal = Goal(self.name, "Click the {what} entry", value=str(hole or said[0]), enters=False)
-        # What it brings up is named after an entry that no request names.
+        # The new title and texts depend on the entry, which no request names, so a run cannot expect them.
         effect = replace(click.effect, title="", signs=tuple(sign for sign in click.effect.signs if sign.announced))
         return Interpretation(len(turns) + 1, [replace(click, target=entry, goal=goal, effect=effect)])
 

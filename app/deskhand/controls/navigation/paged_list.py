@@ -1,4 +1,4 @@
-"""A record is found on whichever page of its list it stands, or behind "Load more"."""
+"""Finds a record on whichever page of its list holds it, or behind "Load more"."""
 
 import itertools
 import re
@@ -15,7 +15,7 @@ from deskhand.task.model import Click, Locator, Place, Pointed, slots_sought
 from deskhand.task.wording import describe_target
 from deskhand_resources import vocabulary
 
-# How many pages are looked through for a record, and for a namesake once it is found.
+# At most this many pages are searched for a record, and this many for a namesake once the record is found.
 MOST_PAGES, NAMESAKE_PAGES = 100, 10
 
 
@@ -68,7 +68,7 @@ class PagedList(Container):
 
     @staticmethod
     def _load(pager: Pager, target: Locator, place: Place, hands: Hands, is_found: bool, minds_namesakes: bool) -> bool:
-        """The rows add up, so a namesake shows beside the record."""
+        """Load more rows until the record shows. The earlier rows stay, so a namesake shows along with the record."""
         loads = 0
         while (minds_namesakes or not is_found) and loads < (NAMESAKE_PAGES if is_found else MOST_PAGES):
             if not pager.turn(MORE):

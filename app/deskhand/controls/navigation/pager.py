@@ -1,4 +1,4 @@
-"""Finds the buttons that turn a list's pages, and turns them."""
+"""Finds and presses the buttons that turn a list's pages."""
 
 import re
 from typing import Literal
@@ -24,14 +24,14 @@ BACK: Way = "previous_page"
 MORE: Way = "more_rows"
 # Reading every text off the pixels would take seconds, so only these words are looked for there.
 _READ: dict[Way, tuple[str, ...]] = {ON: ("Next",), BACK: ("Previous", "Prev"), MORE: ("Load more", "Show more")}
-# In heights of a text: how far from its list a pager stands, and from its page numbers.
+# A pager's button is at most this many text heights from its list, and this many from its page numbers.
 LIST_REACH, NUMBER_REACH = 12, 25
 
 
 class Pager:
     def __init__(self, hands: Hands, target: Locator, place: Place) -> None:
         self._hands, self._target, self._place = hands, target, place
-        self.at = 0  # pages on from where it began
+        self.at = 0  # the current page, relative to the one that the search began on
 
     def button(self, way: Way) -> Spot | None:
         screen = next(iter(self._hands.screens(self._place)), None)
@@ -59,7 +59,7 @@ class Pager:
             return []
         region, records = rows[0].region, {text.record for text in rows if text.record}
         if not (self._target.pager or records_like(self._target, screen) or len(_controls_of(rows)) > 1):
-            return []  # it is in no list
+            return []  # the target is not in a list
         whole = Box.around(
             [
                 *((text.record or text).box for text in rows),
@@ -71,7 +71,7 @@ class Pager:
         return [one for one in solid if not one.nearest(INPUTS) and not records.intersection(one.lineage())]
 
     def turn(self, way: Way) -> bool:
-        """Whether other rows came."""
+        """Turn the page, and return whether other rows appeared."""
         hands = self._hands
         if not (spot := self.button(way)):
             return False
@@ -94,7 +94,7 @@ class Pager:
 
 
 def turns_a_page(passage: Passage, record: Locator) -> bool:
-    """Whether the click only brought other rows into a list that was there already."""
+    """Return whether the click only brought other rows into a list that was there already."""
     click, scene = passage.click, passage.scene
     if not click or click.commits or click.effect.opens or click.effect.closes or slots_of(click):
         return False
@@ -123,7 +123,7 @@ def _beside(screen: Screen, element: Element) -> list[Element]:
 
 
 def _counts_pages(screen: Screen, button: Element) -> bool:
-    """A form's "Next" goes on with the form. A pager says that it is one, or has numbers beside it."""
+    """Return whether the button is a pager's, and not a form's "Next". A pager says so, or has numbers beside it."""
     if vocabulary("pages").search(name_of(button)):
         return True
     numbers = [text.name for text in _beside(screen, button) if re.search(r"\d", text.name)]
@@ -131,7 +131,10 @@ def _counts_pages(screen: Screen, button: Element) -> bool:
 
 
 def _is_page_number(screen: Screen, text: Element) -> bool:
-    """It stands in a line with the number before or after it. A keypad has several such lines."""
+    """Return whether the number is in line with the one before or after it.
+
+    A keypad, which has several lines, is not.
+    """
     number, others = int(text.name), {one.name.strip() for one in _beside(screen, text)}
     keys = (one for one in screen.texts if one.name.strip().isdigit() and trail_of(one) == trail_of(text))
     is_one_line = all(is_level(key.box, text.box) or key.box.gap_y(text.box) > 2 * text.box.h for key in keys)

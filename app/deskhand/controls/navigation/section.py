@@ -1,4 +1,4 @@
-"""A folded section is opened. One that is open is left alone, as a click would fold it."""
+"""Opens a collapsed section. One that is open is left alone, as a click would collapse it."""
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from deskhand_resources import vocabulary
 
 _FOLDS = State.EXPANDED | State.FOLDED
 _GOAL = Goal("section", "Open {what}", enters=False)
-# The texts and icons that opening a section may take away: its arrow, and a hint.
+# Opening a section may remove this many texts and icons: its arrow, and a hint.
 MOST_LOST = 2
 
 
@@ -31,7 +31,7 @@ class Section(Control):
             and (fold := fold_of(last.scene.element))
         ):
             now = last.scene.after.by_handle.get(fold.handle)
-            # A click that selects an entry of a tree as well is needed even where the entry is open.
+            # A click that also selects an entry of a tree is needed even if the entry is open, so it gets no goal.
             if now and State.FOLDED in fold.states and now.states & (_FOLDS | State.SELECTED) == State.EXPANDED:
                 return Interpretation(1, [replace(click, goal=_GOAL)])
         if len(lesson.recent) > 1 and _has_unfolded(before := lesson.recent[-2], last):
@@ -60,7 +60,7 @@ class Section(Control):
 
 
 def fold_of(element: Element) -> Element | None:
-    """The control or entry that says whether it is open."""
+    """Return the control or entry around the element that reports whether it is expanded, or None."""
     own = element.control or element.record or element
     return own if own.states & _FOLDS else None
 
@@ -72,7 +72,10 @@ def _only_unfolds(click: Click) -> bool:
 
 
 def _has_unfolded(before: Passage, last: Passage) -> bool:
-    """Without a state to go by: a title that stayed, with a labelled field under it that took nothing's place."""
+    """Return whether `before` opened a section that reports no state.
+
+    The evidence is a title that stayed, with a new labelled field under it that replaced nothing.
+    """
     title, inner = before.click, last.gestures[0]
     if not (title and len(before.steps) == 1 and _only_unfolds(title) and isinstance(inner, Click)):
         return False

@@ -1,4 +1,4 @@
-"""The steps of signing in are done only when the application asks for them."""
+"""Recognises the steps of signing in, so that a run does them only when the application asks for them."""
 
 import itertools
 import re
@@ -17,12 +17,12 @@ from deskhand.task.model import Click, Press, Step, Type, gestures_of, slots_of
 from deskhand.task.text.template import slots_in
 from deskhand_resources import vocabulary
 
-# From pixels only these are looked for, as reading every text would take seconds.
+# From pixels only these words are looked for, as reading every text would take seconds.
 _READ = ("Sign in", "Log in", "Login")
 
 
 class SignIn(Control):
-    """It marks steps, and gives them no goal. The interpreter asks `is_asked_for` before it does them."""
+    """This control marks steps without giving them a goal. The interpreter calls `is_asked_for` before it does them."""
 
     name, order = "sign in", 70
 
@@ -44,7 +44,7 @@ class SignIn(Control):
         form = list(itertools.takewhile(_is_entry, lesson.recent[-2::-1]))
         steps = [one for passage in (*form[::-1], last) for one in passage.steps]
         typed = [one for one in steps if isinstance(one, Type)]
-        # Someone else may be signed in than the one whom the sentence names.
+        # A sign-in that the sentence names is never skipped, because someone else may be signed in.
         is_said = set(slots_in(lesson.sentence.template())) & {name for one in steps for name in slots_of(one)}
         is_labelled = bool(vocabulary("sign_ins").fullmatch(words_on(step)))
         is_form = bool(typed) and (any(one.signs_in for one in typed) or _is_titled(scene.screen))
@@ -65,7 +65,7 @@ def _is_entry(passage: Passage) -> bool:
 
 
 def _is_titled(screen: Screen) -> bool:
-    """A link with such words stands on many pages, so only a title or a heading counts."""
+    """Return whether this is a sign-in page. Many pages have a sign-in link, so links do not count."""
     if vocabulary("sign_ins").search(screen.window.title):
         return True
     if not screen.is_exact:
@@ -75,7 +75,10 @@ def _is_titled(screen: Screen) -> bool:
 
 
 def is_asked_for(steps: Sequence[Step], hands: Hands) -> bool:
-    """Whether this stage of a sign-in shows. A form of the application may have a field "Email" too."""
+    """Return whether this stage of signing in shows.
+
+    Its fields alone do not prove it, because an ordinary form may have an "Email" field too.
+    """
     gestures = [gesture for step in steps for gesture in gestures_of(step)]
     targets = [(one.target, one.place) for one in gestures if isinstance(one, Click)]
     targets = targets or [(one.into, one.place) for one in gestures if isinstance(one, Type) and one.into]
