@@ -1,1 +1,1 @@
-"""From input events to gestures, and from gestures to a task."""
+"""Turns a lesson's input events into gestures, and its gestures into a task."""

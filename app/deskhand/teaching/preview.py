@@ -1,4 +1,4 @@
-"""A gesture in words and a picture, at once. What it means as a step is known only after the next one."""
+"""Previews a gesture at once, in words and a picture. Its meaning as a step is known only after the next gesture."""
 
 import cv2
 
@@ -35,7 +35,7 @@ def words_for(gesture: Gesture, before: Frame) -> str:
 
 
 def picture_of(gesture: Gesture, before: Frame, after: Frame) -> bytes:
-    """A JPEG of where it happened; empty if nothing shows that."""
+    """Return a JPEG of where the gesture happened, or empty bytes if there is nothing to show."""
     if gesture.points:
         frame, (x, y) = before, gesture.point
     elif gesture.kind == "type" and not gesture.secret and (changes := changed_boxes(before.image, after.image)):

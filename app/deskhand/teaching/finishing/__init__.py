@@ -1,1 +1,1 @@
-"""Settles what needs the whole lesson: loops, interruptions, and the steps that commit."""
+"""Works out what needs the whole lesson: loops, interruptions, and the steps that commit."""

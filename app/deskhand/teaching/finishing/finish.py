@@ -1,4 +1,4 @@
-"""What can only be settled once a lesson is whole: keyed-in numbers, commitments, loops, secrets, templates."""
+"""Makes a task of a whole lesson, and settles its keyed-in numbers, commits, loops, secrets and templates."""
 
 import itertools
 import re
@@ -37,7 +37,7 @@ from deskhand.teaching.steps import effects
 def finished(
     name: str, sentence: Sentence, steps: list[Step], launch: Launch, others: Mapping[tuple[str, str], Launch]
 ) -> Task:
-    """`others` opens further windows, by their application and title."""
+    """Make a task of the lesson's steps. `others` says how to open further windows, by application and title."""
     steps = list(folding.numbered(tuple(_marked_commits(steps, sentence))))
     leads = folding.leads_of(steps)
     steps, interruptions = without_interruptions(_joined_keys(folding.unfolded(steps), sentence), sentence)
@@ -55,7 +55,7 @@ def finished(
 
 
 def _with_optional_sign_in(parts: Sequence[Part]) -> list[Part]:
-    """Each stage of it is done only if it is asked for. Where nothing follows, signing in is the task."""
+    """Make each stage of signing in optional. If no step follows it, signing in is the task itself, and always runs."""
     found: list[Part] = []
     stage: list[Step] = []
     for index, part in enumerate(parts):
@@ -71,14 +71,14 @@ def _with_optional_sign_in(parts: Sequence[Part]) -> list[Part]:
 
 
 def _key_of(step: Step) -> str:
-    """The characters that a click on an on-screen key enters."""
+    """Return the characters that a click on an on-screen key enters, or ""."""
     if isinstance(step, Click) and step.target.kind == "text" and step.button == "left" and not step.goal:
         return step.target.shown * step.count if len(step.target.shown) == 1 else ""
     return ""
 
 
 def _joined_keys(steps: list[Step], sentence: Sentence) -> list[Step]:
-    """Clicks on keys that spell a word or number of the sentence become one step, for any length of it."""
+    """Join clicks on keys that spell a word or number of the sentence into one step, which works for any length."""
     joined: list[Step] = []
     while steps:
         run = list(itertools.takewhile(_key_of, steps))
@@ -102,7 +102,7 @@ def _joined_keys(steps: list[Step], sentence: Sentence) -> list[Step]:
 
 
 def _is_keypad(click: Click) -> bool:
-    """A key has a border and changes little, unlike a day in a calendar or a page number."""
+    """Return whether the click is on a key, which has a border and changes little, unlike a day or a page number."""
     effect = click.effect
     return click.target.role == "button" and effect.new_items <= 2 and not effect.closes and not effect.signs
 
@@ -112,7 +112,7 @@ def _marked_commits(steps: list[Step], sentence: Sentence) -> list[Step]:
         index for index, step in enumerate(steps) if (step.commits or plainly_commits(step)) and not step.signs_in
     ]
     wording = template.fill(sentence.template(), {})
-    # "Delete the message" may be done with an icon, a key or an OK button: then its last act is what commits.
+    # "Delete the message" may be done with an icon, a key or an OK button. In that case the last action commits.
     clauses = re.split(r"\b(?:and|then|to|please) |, ", wording, flags=re.IGNORECASE)
     if not marked and any(map(orders_a_deed, clauses)):
         marked = [i for i, step in enumerate(steps) if not isinstance(step, Read | Hover | Scroll | Type)][-1:]

@@ -1,6 +1,6 @@
-"""Lays a step's opening gestures out as steps of their own, and puts them back.
+"""Unfolds the gestures that open a step's control into steps of their own, and folds them back.
 
-Loops, banners and second lessons are all made out gesture by gesture.
+Loops, banners and later lessons are all analysed gesture by gesture, so they need the unfolded form.
 """
 
 import itertools
@@ -14,11 +14,11 @@ from deskhand.task.model import BaseStep, Loop, Maybe, Node, Part, Step
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
-Leads = dict[int, set[int]]  # the ids of each step's lead, by its own
+Leads = dict[int, set[int]]  # maps a step's id to the ids of the gestures in its lead
 
 
 def numbered(value: T) -> T:
-    """With a new id for each step and gesture, in the order in which they are done."""
+    """Return a copy with a new id for each step and gesture, in the order in which they are done."""
     ids = itertools.count(1)
     return tree.rewritten(value, lambda record: replace(record, id=next(ids)) if isinstance(record, Node) else record)
 
@@ -42,7 +42,7 @@ def unfolded(parts: Sequence[P]) -> list[P]:
 
 
 def folded(parts: Sequence[Part], leads: Leads) -> tuple[Part, ...]:
-    """A gesture that no longer stands right before its step, or that now commits, stays a step of its own."""
+    """Put each lead back into its step. A gesture that now commits, or is no longer right before it, stays separate."""
     found: list[Part] = []
     for part in parts:
         if isinstance(part, Loop):

@@ -1,4 +1,4 @@
-"""Tells the clicks that only put away a banner or a tip from the steps of a task."""
+"""Separates the clicks that only dismiss a banner or a tip from the steps of a task."""
 
 from collections.abc import Iterable
 
@@ -10,12 +10,12 @@ from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.step_comparison import alike, same_words
 from deskhand_resources import vocabulary
 
-# In heights of its chief words: how far a banner reaches above and below them.
+# A banner reaches this many text heights above and below its main text.
 BANNER_REACH = 4
 
 
 def dismisses(step: Step) -> bool:
-    """Whether its words alone say so."""
+    """Return whether the wording alone shows that the step dismisses a banner."""
     if not isinstance(step, Click) or not step.effect.cue or not may_dismiss(step):
         return False
     label = _label(step).strip(" .!").casefold()
@@ -25,12 +25,12 @@ def dismisses(step: Step) -> bool:
 
 
 def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[Step], list[Click]]:
-    """What the sentence asks for is a step, and so is the last thing done."""
+    """Split the steps from the interruptions. A click that the sentence names is always a step, and so is the last."""
     kept: list[Step] = []
     interruptions: list[Click] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         if isinstance(step, Click) and following and not sentence.mentions(_label(step)):
-            # Whatever made the user click the same field again had got in the way.
+            # If the user had to click the same field again, what was clicked in between had got in the way.
             again = bool(may_dismiss(step) and kept and is_on_field(following) and alike(kept[-1], following))
             if again or dismisses(step):
                 kept[-1:] = [] if again else [_not_expecting(previous, step) for previous in kept[-1:]]
@@ -41,7 +41,7 @@ def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[S
 
 
 def as_interruption(click: Click) -> Click:
-    """It need not have just appeared."""
+    """Turn the click into an interruption, whose target need not have just appeared."""
     target = replace(click.target, traits=replace(click.target.traits, fresh=False))
     return replace(click, target=target, effect=Effect(cue=click.effect.cue))
 

@@ -1,4 +1,4 @@
-"""Steps that repeat over the items of a list in the sentence become a loop."""
+"""Turns steps that repeat for the items of a list in the sentence into a loop."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from deskhand.teaching.steps.step_comparison import alike
 class _Rounds(NamedTuple):
     start: int
     blocks: list[list[Step]]
-    items: list[str]  # the slot of each
+    items: list[str]  # the slot of each block
 
 
 def with_loops(steps: Sequence[Step], sentence: Sentence) -> list[Part]:
     parts: list[Part] = list(steps)
     for run in sentence.lists():
-        # The run may begin or end with a slot of another kind: "Send it to Ana, Jon and Wei, Monday".
+        # The run of slots may begin or end with one of another kind, as in "Send it to Ana, Jon and Wei, Monday".
         sublists = (run[i : i + size] for size in range(len(run), 1, -1) for i in range(len(run) - size + 1))
         if rounds := next((rounds for names in sublists for rounds in _rounds(parts, names)), None):
             parts = _looped(parts, rounds, sentence)
@@ -32,7 +32,8 @@ def _rounds(parts: list[Part], names: list[str]) -> Iterator[_Rounds]:
     }
     if not all(uses.values()):
         return
-    items = sorted(names, key=lambda name: uses[name][0])  # people tick in the order of the screen
+    # People tick items in the order of the screen, not of the sentence.
+    items = sorted(names, key=lambda name: uses[name][0])
     firsts = [uses[name][0] for name in items]
     size = firsts[1] - firsts[0]
     if not size or firsts != list(range(firsts[0], firsts[-1] + 1, size)):
@@ -49,7 +50,7 @@ def _rounds(parts: list[Part], names: list[str]) -> Iterator[_Rounds]:
 
 
 def _repeat(blocks: list[list[Step]], items: list[str]) -> bool:
-    # Typing with only Tab in between fills different fields.
+    # Typing with only Tab in between fills different fields, so it is not a loop.
     if not any(isinstance(step, Pointed) or (isinstance(step, Press) and step.chord != "tab") for step in blocks[0]):
         return False
     others = [
@@ -67,7 +68,7 @@ def _looped(parts: list[Part], rounds: _Rounds, sentence: Sentence) -> list[Part
     before, after = parts[:start], parts[start + sum(map(len, blocks)) :]
     name = sentence.join(items)
     reads = [[read.name for read in tree.records_in(tuple(block), Read)] for block in blocks]
-    # What other rounds left on the screen will be something else.
+    # The values that other rounds left on the screen will differ in a run, so they become open holes.
     gone = dict.fromkeys([*items, *(read for some in reads for read in some)], ANY_TEXT)
     bodies = [
         tree.renamed(tuple(block), gone | {item: name} | dict(zip(own, reads[0], strict=True)))

@@ -1,6 +1,6 @@
 """Describes the element that the user pointed at, in the terms that will last longest.
 
-Locators come best first, and the first that leads back to the element on the lesson's own screen is kept.
+Locators are offered best first. The first that finds the element again on the lesson's own screen is kept.
 """
 
 import re
@@ -31,16 +31,17 @@ from deskhand_resources import vocabulary
 
 # A field that takes up this share of its window is the page of an editor.
 EDITOR_SHARE = 0.3
-# An icon that is less like itself than this after the click has changed, as a check box does.
+# An icon has changed, as a check box does, if its resemblance to itself after the click is below this.
 SAME_LOOK = 0.9
 # A placeholder has less than this share of the contrast that its background allows.
 PALE = 0.62
-# A pane that takes up this share of it is empty room.
+# A pane must take up this share of its window to count as an empty area.
 PANE_SHARE = 0.1
 MOST_RETRIED, MOST_READ, FIRST_LABELS = 3, 6, 4
 BORDER = 4  # pixels
 PAST_THE_MIDDLE = 0.51
-# Widths in heights: of a control that is named as a whole, of one that is a single icon, and of icons in a row.
+# These are widths as multiples of the height. A control narrower than NAMED_WHOLE is named as a whole, and one narrower
+# than ONE_ICON is a single icon. A shape wider than SEVERAL_ICONS is a row of icons.
 NAMED_WHOLE, ONE_ICON, SEVERAL_ICONS = 6, 3, 1.6
 
 
@@ -49,13 +50,13 @@ class Context:
     """What the rest of the lesson says about a gesture."""
 
     sentence: Sentence
-    earlier: Screen | None = None  # the window before the step before
+    earlier: Screen | None = None  # the window as it was before the previous step
     unscrolled: Screen | None = None  # the window before the wheel was turned
     after: Screen | None = None  # the same window after this step
-    listing: Screen | None = None  # a list that this step opened, in which the next click is
+    listing: Screen | None = None  # a list that this step opened, and that the next click goes to
     types_next: bool = False
     filled: list[Box] = field(default_factory=list)
-    list_label: str = ""  # of the field that the step before clicked
+    list_label: str = ""  # the label of the drop-down list that the previous step clicked
 
 
 def place_of(screen: Screen, element: Element | None = None) -> Place:
@@ -64,13 +65,16 @@ def place_of(screen: Screen, element: Element | None = None) -> Place:
 
 
 def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -> tuple[Locator, bool]:
-    """The first locator that finds its own element again; or else one that makes a run stop. And which it is."""
+    """Return the first locator that finds its own element again, and True.
+
+    If none does, return a locator that makes a run stop, and False.
+    """
     tried = []
     for locator in locators:
         tried.append(locator)
-        # It must not owe that to its neighbour, which may be a record that happened to stand there.
+        # The match must not depend on the neighbour, which may be a record that only happened to be there.
         found = _found_by(replace(locator, traits=replace(locator.traits, neighbour="")), screen, context)
-        # Nor to the borders that pixels happen to show in this look.
+        # Nor may it depend on borders that the pixels happen to show this time.
         is_firm = screen.is_exact or locator.traits.fresh or slots_sought(locator) or locator.kind == "field"
         if found and _is_itself(found, locator) and (is_firm or not found.rivals):
             return locator, True
@@ -106,23 +110,23 @@ class Describer:
             yield from self._cell(cell)
         if box := self._field():
             yield from self._fields(box)
-        # What a field holds is no name for it: it will hold something else next time.
+        # A field's content cannot identify it, because it will hold something else next time.
         if (owner := self._owner()) and not (box and self.context.types_next and box.role == "field"):
             yield from self._texts(owner) if is_worded(self.screen, owner) else self._icons(owner)
-        # A place is no stand-in for an element: it would be clicked wherever the element has gone.
+        # A position must not stand in for an element, because it would be clicked even if the element had moved.
         yield from () if owner or box else self._blanks()
-        yield Locator("spot", element.box.grown(1))  # it cannot be found, and a run stops here
+        yield Locator("spot", element.box.grown(1))  # this one can never be found, so a run stops here
 
     def _owner(self) -> Element | None:
-        """The text or icon that the click was meant for, also if it went to the padding of a button or a row."""
+        """Return the text or icon that the click was meant for, even if it hit the padding of a button or a row."""
         element, here = self.element, Box.at(self.point)
         holder = element.control or (element.record if not (element.is_text or element.role == "image") else None)
         if holder and holder.is_record and self.context.types_next and not self.screen.is_exact:
-            return None  # it is a field without a border
+            return None  # the supposed record is a field without a border
         if holder and holder.role in INPUTS and not element.is_text:
             holder = holder if holder.role == "dropdown" or not self.screen.is_exact else None
         texts = [text for text in holder.texts() if text.box.overlaps(holder.box)] if holder else []
-        # In a list without rules, a longer entry of another line may be nearer than that of the click's own.
+        # In a list without rules, a longer entry on another line may be nearer than the one on the click's line.
         texts.sort(key=lambda text: (text.box.gap_y(here) > text.box.h / 2, text.box.distance(here)))
         texts = [text for text in texts[: None if self.screen.is_exact else MOST_READ] if is_worded(self.screen, text)]
         is_own_control = element.role == "image" and not self._decorates(element)
@@ -136,22 +140,25 @@ class Describer:
         return element.control if element.control and element.control.role not in INPUTS else self._entry_beside()
 
     def _entry_beside(self) -> Element | None:
-        """An entry of a plain list reaches across its pane, though pixels show only its words."""
+        """Return the list entry on the click's line. An entry spans its pane, though pixels show only its words."""
         pane = self.element
         if self.screen.is_exact or self.context.types_next or not (entry := entry_left_of(pane, self.point)):
             return None
-        # Without a border, the list may as well be a menu beside an empty page.
+        # Without a border, the list could just as well be a menu beside an empty page.
         return entry if pane.parent or self.naming.span_of(entry) else None
 
     def _decorates(self, icon: Element) -> bool:
-        """Whether it goes with the words of its control. What pixels take for one control may be a whole bar."""
+        """Return whether the icon belongs to its control's text.
+
+        What pixels take for one control may be a whole bar.
+        """
         if not icon.control or len(texts := icon.control.texts()) > 2:
             return False
         close = (text for text in texts if text.box.distance(icon.box) <= 2 * max(text.box.h, icon.box.h))
         return self.screen.is_exact or any(is_worded(self.screen, text) for text in close)
 
     def _field(self) -> Element | None:
-        """The box, if the click was meant for it whatever it holds."""
+        """Return the field, if the click was meant for the field and not for what it holds."""
         element, context = self.element, self.context
         if self.screen.is_exact:
             control = element.control
@@ -163,7 +170,7 @@ class Describer:
         if not box or box.role not in ("field", "button", "group", "item") or any(one.children for one in box.children):
             return None
         texts = [text for text in box.texts() if text.name]
-        if box.role in ("group", "item"):  # a panel is no text area: it holds the labels of fields without borders
+        if box.role in ("group", "item"):  # a panel with the labels of borderless fields in it is not a text area
             return (
                 box
                 if context.types_next
@@ -177,13 +184,13 @@ class Describer:
         if context.listing:
             is_offered = context.listing.find_text(texts[0].name, context.listing.root, False)
             return box if is_offered or is_labelled else None
-        # A text that fills its field stands in the middle as a button's does, but closer to the edge.
+        # A text that fills its field is centred like a button's label, but starts closer to the edge.
         is_full = texts[0].box.x - box.box.x < texts[0].box.h and bool(labels_of(self.screen, box))
         is_field = (box.role == "field" or is_full) and (is_labelled or self._is_boxed(box))
         return box if context.types_next and is_field else None
 
     def _is_boxed(self, box: Element) -> bool:
-        """A menu's entry that lights up under the pointer is not, and is gone after the click."""
+        """Return whether the box still has its border after the click, unlike a highlighted menu entry."""
         after = self.context.after
         return after is None or any(
             surface.grown(BORDER).covers(box.box) and surface.h < 2 * box.box.h for surface in after.canvas.surfaces
@@ -196,7 +203,7 @@ class Describer:
         held = [text.box for text in field.texts() if text.box.w > text.box.h]
         is_full = bool(field.value.strip() if field.value is not None else held)
         across = (self.point[0] - box.x) / box.w
-        # A click after the text must stay after it, however long it is next time.
+        # A click after the text must stay after it, however long the text is next time.
         across = (
             max(across, PAST_THE_MIDDLE)
             if held and self.point[0] > held[0].right and self.context.types_next
@@ -234,7 +241,7 @@ class Describer:
         yield from self._last_resorts(named[0] if named else plain, field)
 
     def _labelled(self, plain: Locator, field: Element, label: Element) -> Locator:
-        """A form's label is a slot only if the user put it in quotes."""
+        """Describe a field by its label. The label becomes a slot only if the user put it in quotes."""
         span = self.naming.span_of(label)
         key = (
             self.naming.slot(label, "label") if span and self.sentence.is_quoted(span) else None
@@ -242,7 +249,10 @@ class Describer:
         return replace(plain, text=key.text, picture=key.picture)
 
     def _is_label(self, label: Element, field: Element) -> bool:
-        """Text above a field may as well be the end of a table or of a paragraph."""
+        """Return whether the text is the field's label.
+
+        Text above a field may also be the end of a table or paragraph.
+        """
         words = label.name.strip()
         if self.screen.is_exact and field.name and not _is_named_by_value(field, [label]):
             return matching.bare(words, False).casefold() in field.name.casefold() or words.endswith(":")
@@ -250,7 +260,7 @@ class Describer:
         return words.endswith((":", "*")) or is_level(label.box, field.box) or not (in_a_table or words.endswith("."))
 
     def _cell(self, cell: Element) -> Iterator[Locator]:
-        """Whatever stands where a row and a column meet."""
+        """Yield locators that describe a cell by its row and column, whatever it holds."""
         plain = self.naming.plain("cell", cell)
         if coordinates := self.scoping.coordinates(cell):
             yield replace(plain, scopes=coordinates)
@@ -272,7 +282,7 @@ class Describer:
             yield scoping.picked(own, text)
             if row := scoping.record(text):
                 yield replace(own, scopes=(row,))
-            # Its place does not tell a name from its namesake, unless the sentence names that place.
+            # A position does not tell a record from its namesake, unless the sentence names that position.
             named = (
                 scope
                 for scope in scoping.fixed(text)
@@ -301,7 +311,7 @@ class Describer:
             yield replace(own, scopes=(row,))
             if column := self.scoping.column(element):
                 yield replace(own, scopes=(row, column))
-            return  # without its row it would be the same record for every request
+            return  # without its row, the locator would find the same record for every request
         if dialog := self.scoping.dialog(element):
             yield replace(own, scopes=(dialog,))
         if own.ticks is None or own.kind == "text":  # one check box looks like any other
@@ -324,7 +334,7 @@ class Describer:
         yield from (replace(own, scopes=(scope,)) for scope in self.scoping.near(element))
 
     def _on_its_word(self, locator: Locator, text: Element) -> Locator:
-        """What pixels take for one phrase may be two cells or two links."""
+        """Aim at the word that was clicked, because what pixels take for one phrase may be two cells or two links."""
         if len(words := self.screen.canvas.words_of(text.box) if text.lines else ()) < 2:
             return locator
         return replace(locator, at=((min(words, key=Box.at(self.point).distance).cx - text.box.x) / text.box.w, 0.5))
@@ -341,7 +351,7 @@ class Describer:
         named = control if control and control.name.strip() and control.box.w < NAMED_WHOLE * control.box.h else element
         box = self._ink_of(named)
         if min(box[2:]) <= SPOT and not (named.name and self.screen.is_exact):
-            return  # a scrap of a border is like any other
+            return  # a scrap of a border looks like any other
         picture = take_picture(canvas, box)
         rivals = tuple(take_picture(canvas, rival) for rival in icons.rivals_of(canvas, box, picture))
         row = self.scoping.record(named)
@@ -356,11 +366,11 @@ class Describer:
         if after and after.box == self.screen.box and (own.ticks is not None or self._has_toggled(box, own, after)):
             own = replace(own, role="checkbox", ticks=own.ticks is not False, clicked=take_picture(after.canvas, box))
         yield from self._scoped(own, named, row)
-        if name:  # the name may hold something of the record, or be that of other controls too
+        if name:  # the name may include part of the record's data, or be shared with other controls
             yield from self._scoped(replace(own, name=""), named, row)
 
     def _ink_of(self, element: Element) -> Box:
-        """Icons that stand close together look like one phrase."""
+        """Return the box of the icon that was clicked. Icons that are close together look like one phrase."""
         here, canvas = Box.at(self.point), self.screen.canvas
         inside = [item for item in canvas.items if element.visible.grown(2).holds(item.box.centre)]
         if not (item := min(inside, key=lambda one: (one.box.distance(here), -one.box.area), default=None)):
@@ -372,7 +382,7 @@ class Describer:
         )
 
     def _has_toggled(self, box: Box, own: Locator, after: Screen) -> bool:
-        """Whether it looks otherwise now, and still stands there with its neighbour."""
+        """Return whether the icon looks different after the click, while it and its neighbour stayed in place."""
         beside = [
             text.box for text in self.screen.pixels.texts if is_level(text.box, box) and not text.box.overlaps(box)
         ]
@@ -407,12 +417,12 @@ class Describer:
 
 
 def _is_named_by_value(field: Element, labels: list[Element]) -> bool:
-    """A home-made drop-down list may give what it shows as its name."""
+    """Return whether the field's name is just the value that it shows, as it may be for a custom drop-down list."""
     shown = [one.value or one.name for one in field.walk() if one is not field]
     return bool(labels) and any(matching.is_same(field.name, words, False) for words in shown if words)
 
 
 def _is_pale(screen: Screen, text: Element) -> bool:
-    """As a placeholder is."""
+    """Return whether the text is as pale as a placeholder."""
     paper = ink_and_paper(screen.canvas.image, text.box)[1]
     return bool(text.name) and int(screen.canvas.ink(text.box).max()) < PALE * max(*paper, *(255 - paper), 1)

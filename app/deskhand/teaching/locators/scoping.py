@@ -28,29 +28,29 @@ from deskhand.task.text.template import NUMBER, slots_in
 from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.slots.spans import Span
 
-# From pixels each text costs a reading, so only this many of a container are tried as its key.
+# From pixels each text costs a reading, so only this many texts of a container are tried as its key.
 MOST_KEYS = 12
-# In heights of its key: a container that does not repeat is one record only up to this height.
+# A container that does not repeat counts as a record only up to this many heights of its key.
 TALLEST_LONE_RECORD = 7
-# In its own heights. Anything wider is called a row.
+# A record that is wider than this many of its own heights is called a row, not a card.
 WIDEST_CARD = 6
 MOST_PANEL_KEYS, MOST_PEERS, MOST_TOLD_KEYS = 3, 4, 3 * MOST_KEYS
-# In heights: how far from a check box its label starts.
+# A check box's label starts within this many of the box's heights from it.
 LABEL_GAP = 3
 _NAMED_UNSEEN = ("checkbox", "button", "slider")
 
 
 class Scoping:
     def __init__(self, naming: TextLocators, filled: list[Box], unscrolled: Screen | None) -> None:
-        """`filled` are the fields that the lesson put values in, and `unscrolled` is the window before the wheel."""
+        """`filled` lists the fields that the lesson put values in. `unscrolled` is the window before any scrolling."""
         self._naming, self._filled, self._unscrolled = naming, filled, unscrolled
         self._screen, self._sentence = naming.screen, naming.sentence
 
     def record(self, element: Element, particular: bool = False) -> Scope | None:
-        """The row or card, by the value of the sentence that it holds."""
+        """Return a scope for the element's row or card, whose key is a value from the sentence."""
         naming, sentence = self._naming, self._sentence
         for container in self._records_around(element):
-            # A row is known by its name sooner than by a number in it.
+            # A name identifies a row better than a number does.
             texts = sorted(self._keys_in(container, element), key=lambda one: bool(re.fullmatch(NUMBER, one.name)))
             texts = [one for one in texts if not self._is_alternative(one, element)]
             is_lone = not (container.is_record or container.is_guess)
@@ -67,23 +67,26 @@ class Scoping:
         return None
 
     def _labels_a_field(self, text: Element) -> bool:
-        """A sentence names the fields of a form too, as in "set the end date"."""
+        """Return whether the text is a field's label. A sentence names those too, as in "set the end date"."""
         fields = (one for one in self._screen.elements if one.role in INPUTS and one.name and self._screen.is_exact)
         return any(self._screen.is_named(field, text.name) for field in fields)
 
     def _is_alternative(self, text: Element, element: Element) -> bool:
-        """Another option of the same list says nothing about this one."""
+        """Return whether the text is another option of the same list, which says nothing about this one."""
         ours, theirs = element.record, text.record
         is_peer = ours is not None and theirs in peers_of(ours)
         return is_peer and self._screen.is_exact and trail_of(text) == trail_of(element)
 
     def _title(self, text: Element) -> str:
-        """Of its column, if that has been scrolled away. A slot is named after it."""
+        """Return the heading of the text's column if it was scrolled away, so that a slot can be named after it."""
         column = self.column(text, needed=False) if self._unscrolled and self._naming.span_of(text) else None
         return column.key.shown if column else ""
 
     def own_label(self, box: Element) -> Scope | None:
-        """A browser names a check box after the label that is drawn beside it, and leaves that out of the tree."""
+        """Return a scope for a check box's label, found from pixels.
+
+        A browser names the box after its label, and leaves the label itself out of the tree.
+        """
         pixels = self._screen.pixels
         drawn = pixels.find_text(tidy(box.name), pixels.root, False) if self._screen.is_exact and box.is_text else []
         label = next(
@@ -97,7 +100,7 @@ class Scoping:
         return Scope("in", key, role="item", height=ONE_LINE / 2, place=-1 if label.box.cx > box.box.cx else 1)
 
     def dialog(self, element: Element) -> Scope | None:
-        """A question about a record is the right one only if it names this run's."""
+        """Return a scope for a dialog that names a record. A run then answers it only if it names that run's record."""
         dialog = element.nearest(frozenset(("dialog",)))
         for text in self._keys_in(dialog, element) if dialog else ():
             spans = [span for span, _ in self._sentence.spans_within(text.name) if self._sentence.is_claimed(span)]
@@ -106,7 +109,7 @@ class Scoping:
         return None
 
     def fixed(self, element: Element) -> Iterator[Scope]:
-        """Texts that may tell the element from its twins, the most lasting first."""
+        """Yield scopes with fixed texts that may tell the element from its twins, the most lasting first."""
         tried: set[Element] = set()
         for container in containers_of(element):
             texts = [text for text in self._keys_in(container, element) if text not in tried]
@@ -123,7 +126,7 @@ class Scoping:
             yield Scope("near", self._naming.fixed(text))
 
     def _lasting(self, texts: list[Element], element: Element) -> list[Element]:
-        """Without those that show a value of this request, as the next one will have another."""
+        """Sort the texts, the most lasting first. Drop those that show a value of this request, as that will change."""
         fixed = (text for text in texts if not slots_in(self._sentence.generalise(text.name)))
         return sorted(fixed, key=lambda text: self._cost(text, element))
 
@@ -150,7 +153,7 @@ class Scoping:
             probes = [(self._unscrolled, probe) for probe in below[-2:-1]]
         for screen, probe in probes:
             tops = [text for text in headings_of(screen, probe) if text.name.strip()]
-            # Under a spreadsheet's letters, the user's own headings last longer.
+            # In a spreadsheet, the user's own headings are more lasting than the column letters above them.
             is_lettered = len(tops) > 1 and tops[0].name.isupper() and len(tops[0].name) <= 2
             for top in tops[::-1] if is_lettered else tops[:1]:
                 if (len(top.name) > 2 and self._sentence.mentions(top.name)) or stands_out(screen, top, probe):
@@ -161,13 +164,13 @@ class Scoping:
         return None
 
     def in_its_column(self, locator: Locator, text: Element) -> Locator:
-        """The same name in another column is not the record's."""
+        """Add the text's column as a scope, because the same name in another column is not this record's name."""
         in_a_row = text.record and text.record.role == "row" and len(text.record.texts()) > 1
         column = self.column(text, needed=False) if in_a_row else None
         return replace(locator, scopes=(*locator.scopes, column)) if column else locator
 
     def coordinates(self, cell: Element) -> tuple[Scope, Scope] | None:
-        """The row and column headings of a spreadsheet's cell, if the sentence names it as in "C7"."""
+        """Return scopes for the row and column of a spreadsheet's cell, if the sentence names it as in "C7"."""
         row = next((one for one in containers_of(cell) if one.is_record or one.is_guess), None)
         for left in sorted(row.texts(), key=lambda one: one.box.x)[:1] if row else ():
             for top in headings_of(self._screen, cell) if left.name.isdigit() else ():
@@ -182,7 +185,7 @@ class Scoping:
         return None
 
     def is_data(self, text: Element) -> bool:
-        """Whether other rows have other words in its place, unlike the "Edit" that each of them has."""
+        """Return whether other rows have different words in this place, unlike an "Edit" that every row has."""
         record, same = text.record, []
         for peer in peers_of(record)[:MOST_PEERS] if record else ():
             there = text.box.moved(peer.box.x - record.box.x, peer.box.y - record.box.y) if record else text.box
@@ -190,7 +193,7 @@ class Scoping:
         return 2 * sum(same) < len(same) if same else not text.control and self._screen.is_exact
 
     def _records_around(self, element: Element) -> Iterator[Element]:
-        """The small containers, up to the second record. A dialog or a table is the end."""
+        """Yield the element's small containers, up to the second record. Stop at a dialog, a table or the like."""
         records = 0
         for container in containers_of(element):
             if container.parent is None or container.role in ("dialog", "table", "navigation", "document", "menu"):
@@ -200,7 +203,7 @@ class Scoping:
                 and container.role != "row"
             ):
                 if len((element.record or element).texts()) > 1:
-                    return  # it is the list itself
+                    return  # this container is the list itself
             yield container
             if (records := records + container.is_record) == 2:
                 return
@@ -217,7 +220,7 @@ class Scoping:
             is_unseen |= not text.visible.area and container.visible.covers(text.box)
             return bool(text.box.area) and not (is_own or is_entered or is_unseen)
 
-        # Of a phrase that the element is a part of, the other parts count.
+        # If the element is a part of a phrase, the other parts of that phrase can be keys.
         is_part = self._screen.is_exact and element.is_part
         parts = (text.children if is_part and text is element.parent else [text] for text in container.texts())
         texts = sorted(
@@ -251,7 +254,7 @@ class Scoping:
         )
 
     def _with_rest_of_name(self, key: Locator, text: Element) -> Locator:
-        """A first name and a surname may stand in two columns."""
+        """Add the rest of the name as a scope, because a first name and a surname may be in two columns."""
         own = self._naming.span_of(text)
         for other in self._keys_in(text.record, text) if text.record and own else ():
             span = self._naming.span_of(other)
@@ -266,5 +269,5 @@ class Scoping:
         return key
 
     def picked(self, locator: Locator, text: Element) -> Locator:
-        """For a click on a record's own name."""
+        """Add the scopes for a click on a record's own name: the rest of the name, and its column."""
         return self.in_its_column(self._with_rest_of_name(locator, text), text)

@@ -1,4 +1,4 @@
-"""Makes locators of texts on a lesson's screen, and claims slots of the sentence as it meets them."""
+"""Makes locators for the texts on a lesson's screen, and claims slots of the sentence as it meets them."""
 
 import re
 from typing import Any
@@ -19,10 +19,10 @@ from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.slots.spans import Span
 from deskhand_resources import vocabulary
 
-# In heights of a text: how far away another of its kind can stand, below it or beside it.
+# Another text of the same kind is at most this many text heights above or below, and this many to the side.
 ALTERNATIVE_BELOW, ALTERNATIVE_BESIDE = 6, 10
 MOST_ALTERNATIVES = 12
-# A shorter value stands inside other text by chance.
+# A shorter value could occur inside other text by chance.
 SHORTEST_INSIDE = 3
 
 
@@ -51,7 +51,7 @@ class TextLocators:
         return self.plain("text", text, text=pattern, shown=words, picture=self.picture(text), **details)
 
     def span_of(self, text: Element) -> Span | None:
-        """The span of the sentence that this text was picked by."""
+        """Return the span of the sentence that made the user pick this text, or None."""
         sentence = self.sentence
         for span in sentence.spans_shown(text.name, lambda said: self.screen.is_named(text, said)):
             is_settled = sentence.is_claimed(span) or sentence.is_quoted(span)
@@ -61,7 +61,7 @@ class TextLocators:
         return None
 
     def slot(self, text: Element, hint: str = "") -> Locator | None:
-        """The text as a slot, if all of it is one."""
+        """Return a locator with a slot for the text, if the whole text is a value from the sentence."""
         words = matching.tidy(text.name)
         if len(words) > 2 and (hole := self.sentence.date_hole(words, hint)):
             return replace(self.fixed(text), text=str(hole))
@@ -71,7 +71,7 @@ class TextLocators:
         return None
 
     def slot_inside(self, text: Element, near: int | None = None) -> Locator | None:
-        """A name or a number of the sentence that stands in the text, at the character `near` if that is given."""
+        """Return a locator for a name or number of the sentence inside the text, at the character `near` if given."""
         sentence, words = self.sentence, matching.tidy(text.name)
         if part := next(
             (found for one in text.children if one.is_text and near is None and (found := self.slot(one))), None
@@ -91,7 +91,7 @@ class TextLocators:
         return None
 
     def _alternatives(self, text: Element) -> list[Element]:
-        """Others of its kind: rows, options, tabs or keys."""
+        """Return the nearby texts of the same kind, such as other rows, options, tabs or keys."""
         box, height = text.box, line_height(text)
 
         def is_like(other: Element) -> bool:
@@ -103,14 +103,14 @@ class TextLocators:
         return sorted(filter(is_like, self.screen.texts), key=lambda one: one.box.distance(box))[:MOST_ALTERNATIVES]
 
     def _ends_list(self, span: Span, text: Element) -> bool:
-        """In "basil and olives" both are on offer, unlike in "Oslo and register"."""
+        """Return whether the span ends a list of options, as in "basil and olives" but not in "Oslo and register"."""
         before = self.sentence.text[: span.start].casefold()
         if not before.endswith(" and ") or vocabulary("commands").fullmatch(self.sentence[span]):
             return False
         return any(before.endswith(f" {matching.tidy(one.name).casefold()} and ") for one in self._alternatives(text))
 
     def _heading(self, text: Element) -> str:
-        """To name a slot after."""
+        """Return the heading of the text's column, to name a slot after."""
         in_a_table = text.record and text.record.role == "row" and len(text.record.texts()) > 1
         headings = headings_of(self.screen, text) if in_a_table else []
         titled = [one for one in headings if len(one.name) > 2]
@@ -119,7 +119,7 @@ class TextLocators:
 
 
 def _widened(words: str, there: Span) -> tuple[int, int]:
-    """With the words next to it that would make it pass for a part of a longer name."""
+    """Widen the span over the neighbouring words that would make it look like part of a longer name."""
     start, end = there
     while (start, end) not in matching.places_in(words, words[start:end]) and (start, end) != (0, len(words)):
         if start and (start, end) not in matching.places_in(words[:end], words[start:end]):

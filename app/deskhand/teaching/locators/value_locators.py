@@ -1,4 +1,4 @@
-"""Describes a value that the user pointed at: not by its text, which will change, but by where it stands."""
+"""Describes a value that the user pointed at by where it is, because its text will change."""
 
 import re
 from collections.abc import Iterator
@@ -19,9 +19,9 @@ from deskhand.teaching.locators.scoping import Scoping
 from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand_resources import vocabulary
 
-# In text heights: how far from the pointer a value may be.
+# A value may be this many text heights from the pointer.
 REACH = 1.5
-# Of a long sentence, so many words on each side of the value are kept.
+# In a long sentence, this many words are kept on each side of the value.
 WORDS_AROUND = 6
 
 
@@ -39,7 +39,7 @@ class ValueDescriber:
         self._naming = TextLocators(screen, context.sentence, None)
         self._scoping = Scoping(self._naming, [], context.unscrolled)
         self.text = matching.tidy(element.name if element.value is None else element.value)
-        # The line of the whole phrase that the pointer is on, and where in it.
+        # Find the line of the whole phrase that the pointer is on, and the pointer's index in that line.
         phrase = element.parent if element.is_part and element.parent else element
         self._line, self._index = phrase, character_at(screen, phrase, point) if phrase.is_text else None
         for line in screen.lines_of(phrase, "") if screen.is_exact else ():
@@ -49,7 +49,7 @@ class ValueDescriber:
             self._index -= length + 1
 
     def locators(self, whole: bool = False) -> Iterator[Locator]:
-        """With `whole`, never a pattern for a part of the phrase."""
+        """Yield locators for the value, the best first. With `whole`, none is a pattern for a part of the phrase."""
         element, scoping = self.element, self._scoping
         plain = self._naming.plain("value", element, shown=self.text, inside=element.is_part)
         if (cell := element.nearest(frozenset(("cell",)))) and (coordinates := scoping.coordinates(cell)):
@@ -77,7 +77,7 @@ class ValueDescriber:
         for scope in scoping.fixed(element) if column and not row else ():
             if column and scope.height and self.sentence.mentions(scope.key.shown):
                 yield replace(plain, scopes=(scope, column))
-        for label in (one for one in labels if not re.search(r"\w \w+ \w.*\.$", one.name)):  # a sentence is no label
+        for label in (one for one in labels if not re.search(r"\w \w+ \w.*\.$", one.name)):  # a sentence is not a label
             if (key := self._naming.slot(label, "label")) or not re.fullmatch(NUMBER, label.name.strip()):
                 yield replace(plain, scopes=(Scope("label", key or self._naming.fixed(label)),))
         if plain.traits.id:
@@ -86,7 +86,7 @@ class ValueDescriber:
         yield plain
 
     def hole(self, locator: Locator) -> int | None:
-        """Which open hole of the locator's text the pointer was on."""
+        """Return the index of the open hole in the locator's text that the pointer was on."""
         match = (
             matching.match_pattern(locator.text, self.sentence.values, self._line.name)
             if locator.kind == "text"
@@ -112,7 +112,7 @@ class ValueDescriber:
         return next((key.shown for key in keys if not template.slots_in(key.text)), "")
 
     def _pattern(self) -> str:
-        """The line with its value left open, if the value is only a part of it."""
+        """Return the line as a template with an open hole for the value, if the value is only a part of it."""
         line, index = matching.tidy(self._line.name), self._index
 
         def opened(text: str) -> str:

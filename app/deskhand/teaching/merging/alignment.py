@@ -9,11 +9,11 @@ Pairs = list[tuple[int, int]]
 
 
 def aligned(old: Sequence[Step], new: Sequence[Step], varies: Callable[[Step, Step], bool]) -> Pairs:
-    """Indices of the steps that are the same, or that differ only in a value."""
+    """Return the index pairs of the steps that are the same, or that differ only in a value."""
 
     def worth(i: int, j: int) -> float:
         base = 2 if alike(old[i], new[j]) else 1 if varies(old[i], new[j]) else 0
-        # All typing looks alike, so its slot's name and the step before it decide.
+        # All typing looks alike, so the slot's name and the previous step decide which steps pair up.
         same_name = bool(slots_of(old[i]) & slots_of(new[j]))
         return base and base + 0.5 * same_name + 0.5 * bool(i and j and alike(old[i - 1], new[j - 1]))
 
@@ -34,7 +34,7 @@ def aligned(old: Sequence[Step], new: Sequence[Step], varies: Callable[[Step, St
 
 
 def _in_other_fields(old: Sequence[Step], new: Sequence[Step], i: int, j: int, pairs: Pairs) -> bool:
-    """Typing belongs with the click and the Tabs that chose its field."""
+    """Return whether two typing steps went into different fields, judging by the click and the Tabs before each."""
     if not isinstance(old[i], Type):
         return False
     (ours, our_tabs), (theirs, their_tabs) = route_to(old, i), route_to(new, j)
@@ -46,7 +46,7 @@ def _in_other_fields(old: Sequence[Step], new: Sequence[Step], i: int, j: int, p
 
 
 def route_to(steps: Sequence[Step], index: int) -> tuple[int | None, int]:
-    """The index of the last click before the step, and how many fields Tab has moved on since."""
+    """Return the index of the last click before the step, and how many fields Tab has moved on since."""
     tabs = 0
     for earlier in reversed(range(index)):
         if isinstance(step := steps[earlier], Click):

@@ -1,4 +1,4 @@
-"""Other ways to do a step."""
+"""Adds alternative ways of doing a step."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,10 @@ from deskhand.task.model import Pointed, Read, Step, gestures_of, slots_of
 
 
 def is_other_way(step: Step, way: Sequence[Step]) -> bool:
-    """A way that lacks one of the step's slots would pick the same record for every request."""
+    """Return whether `way` can stand in for the step.
+
+    It must use the same slots, or it would pick the same record for every request.
+    """
     used = {name for other in way for name in slots_of(other)}
     same_kind = isinstance(step, Read) == isinstance(way[-1], Read)
     both_point = all(isinstance(gestures_of(one)[0], Pointed) for one in (step, way[0]))

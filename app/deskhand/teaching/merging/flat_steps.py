@@ -1,4 +1,4 @@
-"""A task's steps in a row, each with the loops and optional parts around it, and the way back to a tree."""
+"""Flattens a task's steps into a list, each with the loops and optional parts around it, and nests them again."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ def is_tab(step: Step) -> bool:
 
 
 def leaves_of(parts: Iterable[Part], within: tuple[Loop | Maybe, ...] = ()) -> Iterator[Leaf]:
-    """Tabs come one by one, as another lesson may have typed between them."""
+    """Flatten the steps. Repeated Tabs are yielded one by one, as another lesson may have typed between them."""
     for part in parts:
         if isinstance(part, Loop | Maybe):
             yield from leaves_of(part.steps, (*within, part))
@@ -30,7 +30,7 @@ def leaves_of(parts: Iterable[Part], within: tuple[Loop | Maybe, ...] = ()) -> I
 
 
 def nested(leaves: list[Leaf]) -> tuple[Part, ...]:
-    """What stands between two steps of a loop is in the loop."""
+    """Rebuild the tree. A step that lies between two steps of a loop goes into that loop."""
     leaves = list(leaves)
     for loop in dict.fromkeys(part for leaf in leaves for part in leaf.within if isinstance(part, Loop)):
         inside = [index for index, leaf in enumerate(leaves) if loop in leaf.within]

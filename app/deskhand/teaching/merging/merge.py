@@ -46,7 +46,7 @@ from deskhand.teaching.steps.step_comparison import alike, same_act, same_icons,
 from deskhand_resources import vocabulary
 
 MOST_OTHER_EFFECTS = 3
-# Whether a step's target was on the screen at some time in a lesson.
+# This callback returns whether a step's target was on the screen at any time in a lesson.
 Shows = Callable[[Step], bool]
 
 
@@ -58,7 +58,7 @@ class Merged:
 
 
 def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | None:
-    """None if the lesson has too little in common with the task, or the two do not make one sound task."""
+    """Merge the lesson into the task. Return None if they have too little in common, or the result is not valid."""
     lesson = tree.with_new_ids(lesson, task)
     leads = folding.leads_of((*task.steps, *lesson.steps))
     task, lesson = (replace(one, steps=tuple(folding.unfolded(one.steps))) for one in (task, lesson))
@@ -94,7 +94,7 @@ class _Merger:
         self.wordings = tree.wordings_of(task)
         self.wording = Wording(template.renamed(lesson.sentence, self.names))
         self.interruptions = list(task.interruptions)
-        self.opened: list[tuple[str, Hole]] = []  # texts of either lesson that have become a slot
+        self.opened: list[tuple[str, Hole]] = []  # fixed texts of either lesson that have become a slot
         self.changes: list[str] = []
 
     def _varies(self, old: Step, new: Step) -> bool:
@@ -112,7 +112,7 @@ class _Merger:
         )
 
     def _is_choice(self, old: str, new: str) -> bool:
-        """Whether the user named the one where the other stood."""
+        """Return whether the two texts are different values for the same choice, each named by the user."""
         if slots_in(old) or slots_in(new):
             plain = new if slots_in(old) else old
             acts = vocabulary("commands").match(plain) or risk_of(plain, "button") == "commits"
@@ -167,7 +167,7 @@ class _Merger:
 
     def _joined(self, old: Leaf, new: Leaf) -> Leaf:
         step, other = old.step, new.step
-        if other.goal and not step.goal and not isinstance(step, Type):  # the task is from before steps had goals
+        if other.goal and not step.goal and not isinstance(step, Type):  # the task was stored before steps had goals
             step = replace(other, id=step.id, commits=step.commits, label=step.label, note=step.note, ways=step.ways)
         if isinstance(step, Type) and isinstance(other, Type):
             step = self._typed(step, other)
@@ -236,7 +236,7 @@ class _Merger:
             self.changes.append(f'{{{hole.name}}} is "{value}" unless you say otherwise.')
 
     def _gap(self, old: list[Leaf], new: list[Leaf]) -> list[Leaf]:
-        """What only one of the lessons did at this point."""
+        """Merge the steps that only one of the lessons did at this point."""
         if len(old) == 1 and new:
             *others, last = self._groups(new)
             step, way = old[0].step, [leaf.step for leaf in last]
@@ -259,7 +259,7 @@ class _Merger:
         return sorted(name for name in slots_of(step) - shared if name in self.slots)
 
     def _groups(self, leaves: list[Leaf]) -> Iterator[list[Leaf]]:
-        """Each ends with the keys after a slot of its own: click the field, type the value, press Enter."""
+        """Group the steps by the slot that only they use, such as: click the field, type the value, press Enter."""
         group: list[Leaf] = []
         for leaf in leaves:
             own = {name for other in group for name in self._own_slots(other.step)}
@@ -306,7 +306,7 @@ class _Merger:
         return [] if is_old else group
 
     def _switch(self, group: list[Leaf], is_old: bool) -> str:
-        """A slot that is on in the wording which asks for these steps."""
+        """Add a switch slot that is on in the wording which asks for these steps. Return its name, or ""."""
         mine, theirs = (self.task.sentence, self.wording.sentence)[:: 1 if is_old else -1]
         extra = set(words_of(template.wording_of(mine))) - set(words_of(template.wording_of(theirs)))
         labels = [word for leaf in group for text in templates_of(leaf.step) for word in words_of(_label(text))]
@@ -326,14 +326,14 @@ class _Merger:
 
 
 def _reworded(texts: dict[tuple[Box, str], str], record: Any) -> Any:
-    """What the application called the old text would still find only that one."""
+    """Give a locator its new text, and clear its accessible name, which would still match only the old text."""
     if isinstance(record, Locator) and (text := texts.get((record.box, record.text))):
         return replace(record, text=text, name="")
     return replace(record, into=None) if isinstance(record, Type) else record
 
 
 def _differ_in_numbers(first: str, second: str) -> bool:
-    """As "Inbox 3" and "Inbox 12" do."""
+    """Return whether the texts differ only in their numbers, as "Inbox 3" and "Inbox 12" do."""
     opened = template.open_numbers(first)
     return bool(words_of(template.wording_of(opened))) and opened == template.open_numbers(second)
 
@@ -347,7 +347,10 @@ def _says(sentence: str, text: str) -> bool:
 
 
 def _effects(step: Step, new: Effect) -> tuple[Effect, ...]:
-    """A lesson that showed less must not make "done" easier to say."""
+    """Return the step's other effects, with the new one added unless it is known or weaker.
+
+    A lesson that showed less evidence must not make it easier for a run to report "done".
+    """
 
     def gist(effect: Effect) -> tuple[object, ...]:
         return effect.opens, effect.closes, effect.title, [sign.text for sign in effect.signs[:1]]
@@ -362,7 +365,7 @@ def _effects(step: Step, new: Effect) -> tuple[Effect, ...]:
 
 
 def _expecting(record: Any, text: str, hole: Hole) -> Any:
-    """Messages and titles that had the fixed text now have the slot."""
+    """Replace the fixed text with the slot in an effect's messages and title."""
     return (
         tree.with_templates(record, partial(with_slot, text=text, hole=hole)) if isinstance(record, Effect) else record
     )

@@ -1,4 +1,4 @@
-"""Whether a merged task can still do what each of its lessons did."""
+"""Checks that a merged task can still do what each of its lessons did."""
 
 from deskhand.task import tree
 from deskhand.task.model import Loop, Maybe, Task, Type, slots_of
@@ -8,7 +8,7 @@ from deskhand.teaching.merging.flat_steps import Leaf
 
 
 def holds_together(task: Task, lessons: list[list[Leaf]]) -> bool:
-    """Whether every slot is used, no loop came apart, and each text still lands in its field."""
+    """Return whether every slot is used, no loop came apart, and each text still lands in its field."""
     loops = list(tree.records_in(task, Loop))
     used = {name for step in tree.steps_in(task.steps) for name in slots_of(step)}
     if len({loop.id for loop in loops}) < len(loops) or any(

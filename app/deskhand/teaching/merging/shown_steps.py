@@ -1,4 +1,4 @@
-"""What a task learns when a stuck run is shown a step."""
+"""Updates a task with the step that the user showed to a stuck run."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Shown:
 
 
 def shows(step: Step, frames: Iterable[Frame], values: Mapping[str, str]) -> bool:
-    """Whether the step's target is in any of the frames."""
+    """Return whether the step's target is in any of the frames."""
     if not isinstance(step := gestures_of(step)[0], Pointed):
         return False
     cue = step.effect.cue
@@ -44,13 +44,13 @@ def shows(step: Step, frames: Iterable[Frame], values: Mapping[str, str]) -> boo
 
 
 def sentence_for(step: Step | None, values: Mapping[str, str]) -> Sentence:
-    """One that names the step's values, so that clicking or typing them makes slots again."""
+    """Make a sentence that names the step's values, so that clicking or typing them makes slots again."""
     names = sorted(slots_of(step) & set(values)) if step else []
     return Sentence("Use " + " / ".join(f'"{values[name]}"' for name in names))
 
 
 def gesture_shown(step: Step, stuck_at: int, shown: list[Step]) -> Step:
-    """The step, or the one of its opening gestures that the run was stuck at, if no more than that was shown."""
+    """Return the opening gesture that the run was stuck at, if the user showed no more than that, or else the step."""
     opening = next((one for one in gestures_of(step)[:-1] if one.id == stuck_at), None)
     is_whole = any(one.goal or isinstance(one, Type) or slots_of(one) for one in shown)
     return opening if opening and not is_whole else step
@@ -59,7 +59,10 @@ def gesture_shown(step: Step, stuck_at: int, shown: list[Step]) -> Step:
 def learnt(
     task: Task, stuck: Step | None, values: Mapping[str, str], shown: list[Step], sentence: Sentence, target_shows: bool
 ) -> Shown:
-    """`stuck` is the step of the plan that could not be done, or None if it may have gone through."""
+    """Add what the user showed to the task.
+
+    `stuck` is the step of the plan that could not be done, or None if that step may have gone through.
+    """
     shown = list(tree.with_new_ids(tuple(generalised(step, sentence) for step in shown), task))
 
     def only_puts_away(step: Step) -> bool:
@@ -77,7 +80,7 @@ def learnt(
     original = next((step for step in tree.gestures_in(task.steps) if stuck and step.id == stuck.id), None)
     if stuck is None or original is None:
         return Shown(task, False, "I go on from here. To make that a part of the task, teach it again.")
-    # In a loop the plan has a name for each item, and the task one for all.
+    # In a loop, the plan has a slot name for each item, but the task has one name for all items.
     planned, own = (
         [
             name

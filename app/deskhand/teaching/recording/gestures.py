@@ -1,4 +1,4 @@
-"""Turns input events into what a person would say they did."""
+"""Groups input events into gestures, which are what a person would say they did."""
 
 import math
 from typing import Literal
@@ -18,7 +18,8 @@ MOST_CLICKS = 3
 
 
 class Gesture(Struct, omit_defaults=True):
-    kind: Literal["click", "drag", "wheel", "read", "type", "press", "hover"]  # a person's hovering is no gesture
+    # A person's hovering is not recorded as a gesture.
+    kind: Literal["click", "drag", "wheel", "read", "type", "press", "hover"]
     start: float
     end: float
     point: Point = (0, 0)
@@ -35,7 +36,7 @@ class Gesture(Struct, omit_defaults=True):
 
 
 class GestureReader:
-    """`gestures` grows as events come in. All but the last one are final."""
+    """Appends to `gestures` as events come in. All gestures but the last are final."""
 
     def __init__(self, pointer: Point) -> None:
         self.gestures: list[Gesture] = []
@@ -47,11 +48,11 @@ class GestureReader:
         self._ctrl_tapped: float | None = None
 
     def cut(self) -> None:
-        """What comes next is a new gesture."""
+        """End the current gesture, so that the next event begins a new one."""
         self._open = False
 
     def read(self, point: Point, when: float) -> None:
-        """As if Ctrl had been tapped twice there."""
+        """Add a read gesture, as if Ctrl had been tapped twice at the point."""
         self._begin(Gesture("read", when, when, point))
 
     def hear(self, event: InputEvent) -> None:
@@ -128,7 +129,7 @@ class GestureReader:
             self._begin(Gesture("press", event.time, event.time, text=event.chord))
 
     def _edit(self, typing: Gesture, event: KeyEvent) -> bool:
-        """Apply the key to the text typed so far, if it stays within that text."""
+        """Apply the key to the text typed so far, if it stays within that text. Return whether it did."""
         head, tail = typing.text[: self._caret], typing.text[self._caret :]
         if event.text:
             head += event.text

@@ -1,4 +1,4 @@
-"""A lesson as it was recorded, and the form in which it is kept."""
+"""Defines the moments of a recorded lesson, and the form in which they are stored."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from deskhand.teaching.recording.gestures import Gesture
 
 @dataclass(frozen=True)
 class Moment:
-    """What the screen showed since the gesture before, then the next gesture. A lesson's last moment has none."""
+    """A gesture with the frames that were shown since the previous one. A lesson's last moment has no gesture."""
 
     views: tuple[Frame, ...]
     gesture: Gesture | None
@@ -38,7 +38,7 @@ class _StoredMoment(msgspec.Struct):
 
 
 def pack(moment: Moment, keep: Callable[[str, Callable[[], bytes]], None]) -> str:
-    """The moment as JSON. `keep` is handed each picture's name, and a way to get its PNG should it be new."""
+    """Return the moment as JSON. `keep` gets each picture's name, and a function that makes its PNG if it is new."""
 
     def stored(frame: Frame) -> _StoredView:
         name = f"{frame.time:.6f}"

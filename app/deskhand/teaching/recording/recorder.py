@@ -22,21 +22,21 @@ from deskhand.teaching.recording.steering import Steering
 from deskhand.teaching.recording.tree_watcher import TreeWatcher
 
 FRAME_INTERVAL = 0.06
-# Frames are held until their gesture is known. Past this many bytes the briefest of them go.
+# Frames are held until their gesture is known. Past this many bytes, those that showed most briefly are dropped.
 BUFFER_BYTES = 250_000_000
 VIEWS_IN_A_MOMENT = 6
-# After so long without input or change, the unfinished end of the lesson is saved as well.
+# After this long without input or change, the unfinished end of the lesson is saved as well.
 QUIET_SECONDS = 0.4
 # Listeners pass input on up to 300 ms late.
 LATE_INPUT = 0.35
-LATEST_FRAMES = 3  # which are never dropped
+LATEST_FRAMES = 3  # this many of the newest frames are never dropped
 ECHO_SECONDS = 0.25
-# With fewer different characters it is too early to tell whether a text is a secret.
+# With fewer different characters than this, it is too early to tell whether a text is a secret.
 TELLING_CHARACTERS = 3
 
 
 class Recorder:
-    """`on_moment` gets each moment once it is final. `on_tail` gets those after it, as they stand so far."""
+    """Calls `on_moment` with each moment once it is final, and `on_tail` with the later ones as they stand so far."""
 
     def __init__(
         self,
@@ -63,7 +63,10 @@ class Recorder:
             yield
 
     def record(self, finish: threading.Event) -> None:
-        """Until the event is set or the stop hotkey is pressed. Each pause, like the end, gives an ending."""
+        """Record until `finish` is set or the stop hotkey is pressed.
+
+        Each pause, like the end, gives a last moment that has no gesture.
+        """
         while True:
             self._record_part(finish)
             self._steering.resting.set()
@@ -153,13 +156,16 @@ class Recorder:
         return [self._at(start), *(frame for frame in self._frames[1:] if start < frame.time <= end)]
 
     def _views(self, start: float, end: float, point: Point | None = None) -> tuple[Frame, ...]:
-        """The last of them has the trees."""
+        """Return the frames to keep from between two times. Only the last one has the accessibility trees."""
         frames = self._between(start, max(start, end))
         kept = [frames[0], *_by_duration(frames[1:])[: VIEWS_IN_A_MOMENT - 2], frames[-1]]
         return *(frame for frame in frames[:-1] if frame in kept), self._trees.described(frames[-1], start, end, point)
 
     def _is_aside(self, gesture: Gesture) -> bool:
-        """Switching windows, or work in the terminal that Deskhand runs in: a run finds its own windows."""
+        """Return whether the gesture only switches windows, or goes to the terminal that Deskhand runs in.
+
+        Neither is part of the task, as a run finds its own windows.
+        """
         frame = self._at(gesture.start)
         window = frame.window_at(gesture.point) if gesture.points else frame.active
         return window.pid in self._steering.aside or (
@@ -198,6 +204,6 @@ class Recorder:
 
 
 def _by_duration(frames: list[Frame]) -> list[Frame]:
-    """All but the last, those that stayed longest first."""
+    """Return all frames but the last, sorted by how long they showed, the longest first."""
     lasted = [(later.time - frame.time, index) for index, (frame, later) in enumerate(itertools.pairwise(frames))]
     return [frames[index] for _, index in sorted(lasted, reverse=True)]

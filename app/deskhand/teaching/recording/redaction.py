@@ -18,7 +18,7 @@ class Redactor:
         self._entered: set[str] = set()
 
     def storable(self, moment: Moment) -> Moment:
-        """A page may put what was typed into its address, and so into its window's title."""
+        """Return the moment without secrets. A page may put typed text into its address, and so into its title."""
         if (gesture := (moment := self.hidden(moment)).gesture) and gesture.secret and len(gesture.text) >= SHORTEST:
             self._secrets |= {gesture.text, quote(gesture.text), quote_plus(gesture.text)}
         # A rich text field has its text in its children.
@@ -35,7 +35,10 @@ class Redactor:
         return Moment(tuple(map(cleaned, moment.views)), gesture, moment.released and cleaned(moment.released))
 
     def _cleaned(self, part: Accessible) -> Accessible:
-        """What a field holds is never stored: it may be the start of a secret that is only later known to be one."""
+        """Strip a node of secrets.
+
+        A field's content is never stored, as it may be the start of a secret that is only later known to be one.
+        """
         secrets = (*self._secrets, *self._sentence.announced_secrets, *self._sentence.secrets.values())
         is_telling = any(secret.casefold() in f"{part.name} {part.id}".casefold() for secret in secrets)
         if is_telling or part.handle in self._entered:
@@ -43,7 +46,7 @@ class Redactor:
         return part if part.value is None else replace(part, value=None)
 
     def hidden(self, moment: Moment) -> Moment:
-        """A password that the sentence announces is a secret even where its field shows it."""
+        """Mark typing as secret if the sentence calls the text a password, even where its field shows it."""
         gesture = moment.gesture
         if gesture and gesture.kind == "type" and self._sentence.may_begin_secret(gesture.text):
             return Moment(moment.views, replace(gesture, secret=True))

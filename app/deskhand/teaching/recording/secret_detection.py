@@ -1,4 +1,4 @@
-"""Tells from the screen whether typed text was a secret."""
+"""Detects from the screen whether typed text was a secret."""
 
 import re
 
@@ -14,27 +14,28 @@ from deskhand.screen.pixels.ocr.reading import SAME_TEXT, blurred
 from deskhand.task.display.frame import Frame, Image
 from deskhand.task.display.geometry import Box
 
-# Shorter text without an echo is taken for a shortcut.
+# A shorter text that does not show on the screen is taken for a shortcut.
 SHORTEST_UNSEEN_SECRET = 4
-# Likeness of a phrase to itself one character on. Stars measured 0.84 or more, and words at most 0.76.
+# This is the likeness of a phrase to itself shifted by one character. Stars measured 0.84 or more, and words at most
+# 0.76.
 SAME_SHAPE = 0.8
 MOST_LINES = 12
-# More dots than the first are no chance, and no more than the second are asked for.
+# More dots than CHANCE_DOTS cannot be chance, and no more than ENOUGH_DOTS are ever required.
 CHANCE_DOTS, ENOUGH_DOTS = 3, 6
-# Pixels: the largest dot, the lowest star, its least width, and the widest gap in a line of changes.
+# In pixels: the largest dot, a star's least height and least width, and the widest gap in a line of changes.
 LARGEST_DOT, LOWEST_STAR, NARROWEST_STAR, LINE_GAP = 24, 4, 3, 30
-# Pixels that are looked at beside the changes.
+# Up to this many pixels on each side of the changes are searched too.
 ROOM_BESIDE = 40
 LAGGING_KEYS = 1.5
-# Of the strongest ink. Dots that touch come apart at the higher level.
+# These thresholds are shares of the strongest ink. Dots that touch come apart at the higher one.
 INK_LEVELS = 0.45, 0.8
-# A dot fills this share of its box, and the next one starts within so many of its widths.
+# A dot fills at least DOT_FILL of its box, and the next dot starts within DOT_STEP of its widths.
 DOT_FILL, DOT_STEP = 0.35, 2.6
 MOST_MARKS = 40
 
 
 def is_masked(text: str, before: Frame, after: Frame) -> bool:
-    """Whether it came up as a row of dots or stars, or, as in a terminal, not at all."""
+    """Return whether the typed text showed as a row of dots or stars or, as in a terminal, not at all."""
     changes = changed_boxes(before.image, after.image)
     if not changes:
         return len(text.strip()) >= SHORTEST_UNSEEN_SECRET
@@ -49,7 +50,7 @@ def is_masked(text: str, before: Frame, after: Frame) -> bool:
     dotted = dots >= least and dots > own_repeats
     if dotted and dots > CHANCE_DOTS:
         return True
-    # A few dots or a repeating shape can be chance, and then the text itself is there to be read.
+    # A few dots or a repeating shape can be chance, but in that case the text itself can be read on the screen.
     unrepeating = len(text) >= SHORTEST_UNSEEN_SECRET and len(set(text)) > 2
     crops = [after.image[line.grown(2 * MARGIN).slices] for line in lines[:MOST_LINES]]
     suspect = (dotted and dots >= len(text) - 1) or (unrepeating and any(_repeats(crop, text) for crop in crops))
@@ -65,9 +66,12 @@ def _shows(image: Image, text: str) -> bool:
 
 
 def _repeats(image: Image, text: str) -> bool:
-    """Whether a phrase is one shape about so many times over. Stars run into each other, and cannot be counted."""
+    """Return whether a phrase repeats one shape about once for each character of the text.
+
+    Stars run into each other, so they cannot be counted.
+    """
     grey, count = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), len(text)
-    whole = Box(0, 0, grey.shape[1], grey.shape[0]).grown(-1)  # what the crop cuts through is a scrap
+    whole = Box(0, 0, grey.shape[1], grey.shape[0]).grown(-1)  # ignore the items that the crop cuts through
     for box in (
         item.box for item in find_layout(image, grey).items if whole.covers(item.box) and item.box.h >= LOWEST_STAR
     ):
@@ -99,7 +103,7 @@ def _lines(changes: list[Box]) -> list[Box]:
 
 
 def _dots_in(grey: Image) -> int:
-    """The longest row of equal, round, evenly spaced marks."""
+    """Return the length of the longest row of equal, round, evenly spaced marks."""
     ink = cv2.absdiff(grey, np.full_like(grey, np.bincount(grey.ravel()).argmax()))
     longest = 0
     for share in INK_LEVELS:
@@ -122,6 +126,6 @@ def _dots_in(grey: Image) -> int:
 
 
 def _is_solid(ink: Image, mark: Box) -> bool:
-    """Letters such as o, e and a are the size of a dot, but have paper in their middle."""
+    """Return whether the mark is filled. Letters such as o, e and a are the size of a dot, but are hollow."""
     middle = ink[mark.grown(-((mark.w - 1) // 3), -((mark.h - 1) // 3)).slices]
     return bool(middle.min() > INK_LEVELS[0] * ink[mark.slices].max())

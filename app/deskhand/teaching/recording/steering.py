@@ -1,4 +1,4 @@
-"""What a teacher can ask of a lesson while it goes on. Any thread may."""
+"""The controls that the user has over a lesson while it is being recorded. Any thread may use them."""
 
 import contextlib
 import queue
@@ -16,28 +16,28 @@ class Steering:
     def __init__(self) -> None:
         self.paused = False
         self.discarded = False
-        self.cut_short = False  # to be kept as it is, and resumed
-        self.resting = threading.Event()  # the recorder has heeded the pause
+        self.cut_short = False  # the lesson is to be kept unfinished, so that it can be resumed
+        self.resting = threading.Event()  # set once the recorder has paused
         self.reads: queue.SimpleQueue[Point] = queue.SimpleQueue()
-        # By the number of the gesture.
+        # `dropped` and `notes` refer to gestures by their numbers.
         self.dropped: set[int] = set()
         self.notes: dict[int, str] = {}
-        self.amended: Callable[[], None] = lambda: None  # to be called after either has changed
-        # Processes whose windows are no part of it, such as the terminal that it was asked for in.
+        self.amended: Callable[[], None] = lambda: None  # call this after changing `dropped` or `notes`
+        # The windows of these processes are not part of the lesson, such as the terminal that it was started from.
         self.aside: set[int] = set()
         self.stop_chord = STOP_CHORD
         self.previews = False  # whether each gesture is shown at once, with a picture
 
     @contextlib.contextmanager
     def aside_from_it(self) -> Iterator[None]:
-        """For a change of the screen that no step brought about."""
+        """Pause the recording during a change of the screen that no step causes."""
         was_paused, self.paused = self.paused, True
         try:
             self.resting.wait(PAUSING_SECONDS)
             yield
         finally:
             self.paused = was_paused
-            for _ in range(RESUMING_LOOKS):  # what the teacher does next must be heard
+            for _ in range(RESUMING_LOOKS):  # wait for the recorder to resume, so that it hears the user's next input
                 if was_paused or not self.resting.is_set():
                     break
                 threading.Event().wait(LOOK_SECONDS)

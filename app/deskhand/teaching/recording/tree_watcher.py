@@ -1,4 +1,4 @@
-"""Keeps reading applications' trees during a lesson. A menu is gone after the click, so it must be read before."""
+"""Keeps reading accessibility trees during a lesson, because a menu is gone after its click and must be read before."""
 
 import dataclasses
 import itertools
@@ -16,13 +16,13 @@ from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import SAME_POINT, Point
 
 IDLE_SECONDS = 0.03
-# A screen is read once it has been still this long, and at least this often if it never is.
+# A screen is read once it has been still for STILL_SECONDS, and every LONGEST_GAP seconds if it never is.
 STILL_SECONDS, LONGEST_GAP = 0.1, 0.7
 # An application takes at least this long to show a press in its tree.
 REACTION_SECONDS = 0.08
 # A reading is out of date once this share of a window has changed since.
 OUTDATED_SHARE = 0.15
-# A highlight or a focus ring changes no more than this.
+# A highlight or a focus ring changes no more than this share of a window.
 SAME_SHARE = 0.02
 MOST_TRIED = 3
 MOST_KEPT = 24
@@ -32,8 +32,8 @@ CATCH_UP_SECONDS = 3 * TREE_LAG
 class _TimedTree(NamedTuple):
     start: float
     end: float
-    frame: Frame  # at its start
-    last: Frame  # at its end
+    frame: Frame  # the frame when the reading started
+    last: Frame  # the frame when the reading ended
     trees: dict[int, Tree]
 
 
@@ -44,7 +44,7 @@ class _Hit(NamedTuple):
 
 
 class TreeWatcher:
-    """It reads on a thread of its own, so that neither the user nor the recorder waits for it."""
+    """Reads trees on its own thread, so that neither the user nor the recorder has to wait."""
 
     def __init__(self, accessibility: Accessibility, first: Frame) -> None:
         self._accessibility, self._frame, self._pointer = accessibility, first, first.pointer
@@ -62,21 +62,21 @@ class TreeWatcher:
             self._frame, self._stirred_at = frame, frame.time
 
     def note_input(self) -> None:
-        """The focus can move without a pixel changing."""
+        """Note that there was input, because the focus can move without any pixel changing."""
         self._stirred_at = time.monotonic()
 
     def catch_up(self) -> None:
-        """Waits, but not for long, until what the screen shows now has been read."""
+        """Wait, for at most CATCH_UP_SECONDS, until the tree of the current screen has been read."""
         asked = time.monotonic()
         while self._readings[-1].trees and self._readings[-1].start < min(self._stirred_at + TREE_LAG, asked):
             if time.monotonic() - asked > CATCH_UP_SECONDS or self._closed.wait(IDLE_SECONDS):
                 return
 
     def described(self, view: Frame, since: float, until: float, point: Point | None) -> Frame:
-        """The view with the trees that were last read between two gestures, if they still held.
+        """Return the view with the trees that were last read between two gestures, if they were still up to date.
 
-        If the user was too quick for that, a reading of another time will do for pointing, if the window looked
-        the same throughout. It will not do for typing, as the focus may have been elsewhere.
+        If the user was too quick for that, a pointing gesture can use a reading from another time, provided that the
+        window looked the same throughout. Typing cannot, as the focus may have been elsewhere.
         """
         readings, trees = list(self._readings), dict[int, Tree]()
         between = [one for one in readings if since <= one.start and one.end <= until + REACTION_SECONDS][-1:]

@@ -1,4 +1,4 @@
-"""Takes secrets out of a task. A page may show one in plain text, and so have put it in a locator or a title."""
+"""Removes secrets from a task. A page may show a secret in plain text, which then ends up in a locator or a title."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -12,7 +12,7 @@ from deskhand.task.model import Locator, Sign, Start, Task, Traits
 from deskhand.task.text.template import Hole, parts
 from deskhand.teaching.slots.spans import occurrences, with_holes
 
-# A shorter one stands in other text by chance.
+# A shorter secret could occur in other text by chance.
 SHORTEST = 4
 
 
@@ -39,7 +39,7 @@ def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:
 
 
 def with_slot(template: str, text: str, hole: Hole | str) -> str:
-    """The template with a hole wherever its wording has the text."""
+    """Return the template with the hole in place of each occurrence of the text."""
     return "".join(
         with_holes(part, [(span, hole) for span in occurrences(text, part)]) if isinstance(part, str) else str(part)
         for part in parts(template)

@@ -1,4 +1,4 @@
-"""The user's sentence, and which of its spans the lesson has shown to be slots."""
+"""Holds the user's sentence, and tracks which of its spans the lesson has shown to be slots."""
 
 import datetime
 import functools
@@ -17,7 +17,7 @@ from deskhand.teaching.slots import sentence_dates
 from deskhand.teaching.slots.spans import Span, occurrences, quoted_in, with_holes, word_runs
 from deskhand_resources import vocabulary
 
-# Shorter typed text equals a fact by chance.
+# A shorter typed text could equal a fact by chance.
 SHORTEST_LINK = 3
 _KINDS = {
     "email": r"\S+@\S+\.\w+",
@@ -26,13 +26,13 @@ _KINDS = {
     "time": r"\d{1,2}:\d\d",
     "file": r".+\.[a-z][a-z0-9]{1,3}",
 }
-SHORTEST_PART = 4  # characters of a text in which a span is looked for
+SHORTEST_PART = 4  # spans are looked for only inside typed text of at least this many characters
 MOST_NAME_WORDS = 3
 
 
 @dataclass(frozen=True)
 class _Claim:
-    span: Span | None  # None for a value that the sentence does not hold: one that was read, or a secret
+    span: Span | None  # None for a value that is not in the sentence, such as a reading or a secret
     slot: Slot
     value: str
     asked: bool = True  # False for a value that was read
@@ -40,7 +40,7 @@ class _Claim:
 
 class Sentence:
     def __init__(self, text: str, facts: Mapping[str, str] | None = None, today: datetime.date | None = None) -> None:
-        """`facts` are by their subjects. Where the sentence has "my office", the lesson will show "Leeds"."""
+        """`facts` maps subjects to values. Where the sentence has "my office", the lesson will show "Leeds"."""
         self._facts, self._today = facts or {}, today or dates.today()
         self.text, self._subjects = _with_facts(text.strip(), self._facts)
         self._claims: list[_Claim] = []
@@ -67,7 +67,7 @@ class Sentence:
 
     @property
     def masked(self) -> str:
-        """For the screen: without what it calls a password, or what was typed as one."""
+        """The sentence for display, with anything hidden that it calls a password or that was typed as one."""
         secret = [*self._after_secret_words(), *(c.span for c in self._claims if c.span and c.slot.secret)]
         longest_first = sorted(secret, key=lambda span: span.start - span.end)
         return functools.reduce(lambda text, span: text.replace(self[span], "•••"), longest_first, self.text)
@@ -90,12 +90,15 @@ class Sentence:
         return any(claim.span == span for claim in self._claims)
 
     def is_particular(self, span: Span) -> bool:
-        """Whether it looks like a name or a number, and not like a common word."""
+        """Return whether the span looks like a name or a number, and not like a common word."""
         text = self[span]
         return self.is_quoted(span) or bool(re.search(r"[\d@]", text)) or (span.start > 0 and text != text.lower())
 
     def may_be_chosen(self, span: Span) -> bool:
-        """Whether clicking this span may make it a slot. What to do ("press Submit", "the city of") stays fixed."""
+        """Return whether clicking this span may make it a slot.
+
+        Words that say what to do, as in "press Submit" or "the city of", stay fixed.
+        """
         text, before, after = self[span], self.text[: span.start].casefold(), self.text[span.end :].casefold()
         if self.is_quoted(span) or self.is_claimed(span):
             return True
@@ -113,22 +116,25 @@ class Sentence:
         )
 
     def spans_shown(self, text: str, says: Callable[[str], bool]) -> list[Span]:
-        """The spans that a text on screen is, as a whole. It may have been misread, so `says` has the last word."""
+        """Return the spans that equal a whole text on screen. The text may have been misread, so `says` decides."""
         length = len(re.sub(r"\W", "", text))
         near = (span for span in self._runs if abs(len(re.sub(r"\W", "", self[span])) - length) <= 2)
-        # The sentence's own punctuation is no part of a name.
+        # The sentence's own punctuation is not part of a name.
         bare = (span for span in near if all(end.isalnum() or end in text for end in (self[span][0], self[span][-1])))
         return self._preferred([span for span in bare if says(self[span])])
 
     def is_whole_name(self, span: Span) -> bool:
-        """Whether it is free to be a slot, and is not the "Lima" of "Ana Lima"."""
+        """Return whether the span is free to be a slot, and is not part of a longer name, like "Lima" in "Ana Lima"."""
         before, after = self.text[: span.start], self.text[span.end :]
         runs_on = re.search(r"\s[A-ZÀ-Þ]\w* $", before) or re.match(r" [A-ZÀ-Þ]", after)
         is_settled = self.is_quoted(span) or self.is_claimed(span)
         return bool(self._preferred([span])) and (is_settled or not (runs_on and self[span][0].isupper()))
 
     def spans_within(self, text: str) -> list[tuple[Span, Span]]:
-        """Names and numbers of the sentence that stand inside the text, longest first, and where."""
+        """Find the sentence's names and numbers in the text, the longest first.
+
+        Each result pairs a span of the sentence with its span in the text.
+        """
         found = []
         for span in sorted(self._runs, key=lambda span: span.start - span.end):
             ends = re.findall(r"\S+", self[span])
@@ -150,7 +156,7 @@ class Sentence:
         return Hole(name)
 
     def keep_only(self, names: set[str]) -> None:
-        """Give back the spans that were claimed for a description which was then not used."""
+        """Give back the spans that were claimed for a locator which was then not used."""
         self._claims = [claim for claim in self._claims if claim.slot.name in names or not claim.span]
 
     def release(self, names: set[str]) -> None:
@@ -159,7 +165,10 @@ class Sentence:
         self._claims = [claim for claim in self._claims if claim.slot.name not in names or not claim.asked]
 
     def take_back(self, used: set[str]) -> dict[str, str]:
-        """Claims the released slots that are still used. Gives the new name of each that has been claimed anew."""
+        """Claim again the released slots that are still used.
+
+        Return a map from old to new names for those whose span has been claimed under another name meanwhile.
+        """
         names = {}
         for old in self._released:
             if old.slot.name in used and old.slot.name not in self.values:
@@ -171,7 +180,7 @@ class Sentence:
         return names
 
     def code(self) -> str:
-        """The template for a code that works only once. The lesson's own is not kept."""
+        """Return the template for a one-time code. The code that was typed in the lesson is not kept."""
         name = self._free_name("code")
         self._claims.append(_Claim(None, Slot(name, secret=True, shape="code"), ""))
         return str(Hole(name))
@@ -183,21 +192,21 @@ class Sentence:
 
     @property
     def announced_secrets(self) -> list[str]:
-        """What the sentence calls a password. A plain word after "pass" or "token" is more likely none."""
+        """The texts that the sentence calls a password. A plain word after "pass" or "token" is probably not one."""
         spans = sorted(self._after_secret_words(), key=lambda span: (span.start, not self.is_quoted(span), -span.end))
         longest = (next(alike) for _, alike in itertools.groupby(spans, key=lambda span: span.start))
         outright = re.search(r"pass(?:word|phrase|code|wort)", self.text, re.IGNORECASE)
         return [self[span] for span in longest if outright or self.is_quoted(span) or not self[span].isalpha()]
 
     def holds_secret(self, text: str) -> bool:
-        """Whether the sentence itself calls this text a password."""
+        """Return whether the sentence itself calls this text a password."""
         return any(span in self._after_secret_words() for span in self.spans_said(text))
 
     def may_begin_secret(self, text: str) -> bool:
         return any(self[span].startswith(text) for span in self._after_secret_words())
 
     def secret(self, text: str, hint: str) -> str:
-        """The template for a secret. Its text is empty if the lesson was resumed, as it was never written down."""
+        """Return the template for a secret. `text` is empty in a resumed lesson, because secrets are never stored."""
         if known := next((c for c in self._claims if text and c.slot.secret and c.value == text), None):
             return str(Hole(known.slot.name))
         spans = self.spans_said(text) if text else self._preferred(self._after_secret_words())
@@ -207,7 +216,7 @@ class Sentence:
         return str(Hole(name))
 
     def typed(self, text: str, hint: str) -> str:
-        """The template for typed text, claiming the spans that it is made of."""
+        """Return the template for typed text, and claim the spans that it is made of."""
         core = text.strip()
         if hole := self.date_hole(core, hint):
             return with_holes(text, [(Span(text.index(core), text.index(core) + len(core)), hole)])
@@ -243,7 +252,7 @@ class Sentence:
         return with_holes(text, holes)
 
     def date_hole(self, text: str, hint: str) -> Hole | None:
-        """If the text is a date of the sentence, however it is written."""
+        """Claim a date of the sentence and return its hole, if the text is that date in any form."""
         for date in sorted(self._dates, key=lambda date: self.is_claimed(date.span)):
             if (spelling := date.spelling_of(text)) and self._preferred([date.span]):
                 self.doubts += date.doubts_about(text)
@@ -251,7 +260,7 @@ class Sentence:
         return None
 
     def has(self, text: str) -> bool:
-        """Whether it says just this, claimed or not."""
+        """Return whether the sentence contains this text, whether or not it is claimed."""
         return bool(occurrences(text.strip(), self.text))
 
     def slot_for(self, text: str, hint: str) -> Hole | None:
@@ -261,7 +270,10 @@ class Sentence:
         return self.claim(date.span, hint or "date", "")
 
     def _offered(self, text: str, hint: str) -> Hole | None:
-        """Text that equals a fact or today's date stays as it is, but can be linked to that."""
+        """Make a slot of text that equals a fact or today's date.
+
+        The text stays its default, and the user is offered a link to the fact or the date.
+        """
         subject = next((subject for subject, value in self._facts.items() if value == text), "")
         spelling = (
             sentence_dates.said_in("today", self._today)[0].spelling_of(text) if re.search(r"\d\D+\d", text) else ""
@@ -273,7 +285,7 @@ class Sentence:
         return Hole(name, "" if subject else sentence_dates.as_written(spelling))
 
     def lists(self) -> list[list[str]]:
-        """Slots that follow each other with only a comma or an "and" between them."""
+        """Return the runs of slots that have only a comma or an "and" between them."""
         spans = sorted((self._with_quotes(c.span), c.slot.name) for c in self._claims if c.span and not c.slot.secret)
         runs = [[name] for _, name in spans[:1]]
         for (before, _), (span, name) in itertools.pairwise(spans):
@@ -284,7 +296,7 @@ class Sentence:
         return [run for run in runs if len(run) > 1]
 
     def join(self, names: list[str]) -> str:
-        """Make one slot of a list's items."""
+        """Replace the slots of a list's items with one list slot, and return its name."""
         spans = sorted(self._with_quotes(c.span) for c in self._claims if c.span and c.slot.name in names)
         span = Span(spans[0].start, spans[-1].end)
         stem = min((re.sub(r"_\d+$", "", name) for name in names), key=lambda name: name in ("text", "choice"))
@@ -297,7 +309,7 @@ class Sentence:
         return Span(span.start - 1, span.end + 1) if self.is_quoted(span) else span
 
     def generalise(self, text: str) -> str:
-        """Text from the screen as a template, with a hole for each known value."""
+        """Turn text from the screen into a template, with a hole for each known value."""
         return with_holes(text, self._known_values(text))
 
     def _known_values(self, text: str, only_secrets: bool = False) -> list[tuple[Span, Hole]]:
@@ -319,14 +331,17 @@ class Sentence:
         return holes
 
     def _preferred(self, spans: list[Span]) -> list[Span]:
-        """Those that cut no slot in two. A value that is said twice takes its next unused place."""
+        """Return the spans that cut no slot in two, the best first.
+
+        A value that is said twice takes its unused span.
+        """
         taken = [claim.span for claim in self._claims if claim.span]
         free = [span for span in spans if all(span == other or not span.overlaps(other) for other in taken)]
         return sorted(free, key=lambda span: (self.is_claimed(span), not self.is_quoted(span), not span.start, span))
 
     def _after_secret_words(self) -> list[Span]:
         words = list(vocabulary("secrets").finditer(self.text))
-        # "Send the password to Ana" names none.
+        # "Send the password to Ana" gives no password, so "to" counts only with a verb such as "set" or "change".
         new = (
             r"|(?: (?:of|for) .{1,60}?)? to" if re.search(r"\b(?:(?:re)?set|change|update)\b", self.text, re.I) else ""
         )
@@ -364,7 +379,7 @@ def name_from(label: str) -> str:
 
 
 def _with_facts(text: str, facts: Mapping[str, str]) -> tuple[str, list[tuple[Span, str]]]:
-    """The text with values in the place of subjects; where each value stands, and what stood there."""
+    """Replace the subjects of facts with their values. Also return each value's span and the subject it replaced."""
     said = [(span, value) for subject, value in facts.items() for span in occurrences(subject, text)]
     result, position, subjects = "", 0, []
     for span, value in sorted(said, key=lambda pair: (pair[0].start, -pair[0].end)):

@@ -1,4 +1,4 @@
-"""The dates in a lesson's sentence, and how the lesson wrote them."""
+"""Finds the dates in a lesson's sentence, and works out how the lesson wrote them."""
 
 import datetime
 import re
@@ -9,7 +9,7 @@ from deskhand.task.text import dates
 from deskhand.task.text.dates import Order, Period
 from deskhand.teaching.slots.spans import Span, occurrences
 
-# Inside other text, anything shorter is a year or a word like "May".
+# Inside other text, a shorter match would be only a year or a word like "May".
 SHORTEST_INSIDE = 6
 
 
@@ -19,10 +19,13 @@ class SaidDate:
     said: str
     period: Period
     order: Order
-    ambiguous: bool  # it is one of two readings, as of 03/04/2026
+    ambiguous: bool  # this is one of two readings of a date such as 03/04/2026
 
     def spelling_of(self, text: str) -> str:
-        """Empty if the text is not this date, or is the same words, like "today", and so shows no way to write it."""
+        """Return the spelling that writes this date as `text`.
+
+        It is empty if the text is not this date, or only repeats words like "today" and so shows no date form.
+        """
         if text == self.said and (self.ambiguous or dates.is_relative(text)):
             return ""
         if (
@@ -42,7 +45,7 @@ class SaidDate:
         return []
 
     def found_in(self, text: str) -> list[tuple[Span, str]]:
-        """Each place where it stands, with its spelling, the longest first."""
+        """Return each span where the date occurs in the text, with its spelling, the longest first."""
         long = sorted((w for w in dates.forms_of(self.period) if len(w) >= SHORTEST_INSIDE and w in text), key=len)
         return [(span, self.spelling_of(written)) for written in long[::-1] for span in occurrences(written, text)]
 
@@ -66,6 +69,6 @@ def said_in(sentence: str, today: datetime.date) -> list[SaidDate]:
 
 
 def as_written(spelling: str) -> str:
-    """The spelling that also reads a request in its own form."""
+    """Return the spelling that also reads a requested date in the order in which it writes one."""
     form = spelling.partition(":")[2]
     return f"{dates.order_in(form)}:{form}"

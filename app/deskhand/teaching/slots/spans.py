@@ -1,4 +1,4 @@
-"""Stretches of text: where they stand, and text with some of them replaced."""
+"""Finds spans of a text, and replaces spans with holes."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ def quoted_in(text: str) -> list[Span]:
 
 
 def word_runs(sentence: str) -> list[Span]:
-    """Each run of words, with and without the punctuation at its ends."""
+    """Return the span of each run of words, with and without the punctuation at its ends."""
     words = list(re.finditer(r"\S+", sentence))
     runs = set(quoted_in(sentence))
     for index, first in enumerate(words):
@@ -36,7 +36,7 @@ def word_runs(sentence: str) -> list[Span]:
 
 
 def occurrences(part: str, text: str) -> list[Span]:
-    """As whole words, in any case. "12" does not occur in "12.50"."""
+    """Return the spans where `part` occurs as whole words, in any case. "12" does not occur in "12.50"."""
     if not part:
         return []
     pattern = rf"(?<![^\W_])(?<!\d[.,]){re.escape(part)}(?![^\W_])(?![.,]\d)"
@@ -44,7 +44,7 @@ def occurrences(part: str, text: str) -> list[Span]:
 
 
 def with_holes(text: str, holes: Iterable[tuple[Span, Hole | str]]) -> str:
-    """The text as a template. Of two holes that overlap, the first in the text stays."""
+    """Return the text as a template with these holes. If two holes overlap, the earlier one is kept."""
     result, position = "", 0
     for span, hole in sorted(holes, key=lambda pair: pair[0]):
         if span.start >= position:

@@ -1,4 +1,4 @@
-"""Sorts out the views that lead up to a gesture: the last step's result, hover menus, the target at rest."""
+"""Sorts the views before a gesture into the last step's result, hover menus, and the target before it was hovered."""
 
 import math
 from typing import NamedTuple
@@ -13,22 +13,22 @@ from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point
 
 SAME_THING = 0.6
-# Pixels around a control within which the pointer may light it up.
+# The pointer may highlight a control from within this many pixels of it.
 HOVER_REACH = 22
-# Shares of the window. More change than this is a new page, which no hovering brings.
+# These are shares of the window. A larger change is a new page, which hovering does not cause.
 HIGHLIGHT_AREA = 0.15
 MENU_AREA = 0.4
-# What appears sooner than this after a gesture is that gesture's doing.
+# Anything that appears within this time of a gesture was caused by that gesture.
 REACTION_SECONDS = 0.3
 DEEPEST_MENU = 3
-# In text heights: how far along its row the thing that was meant may be.
+# The element that was meant may be this many text heights along its row from the pointer.
 ROW_REACH = 8
-# Of its later contrast: paler than this, it was still fading in.
+# An element with less than this share of its later contrast was still fading in.
 FADED = 0.3
 
 
 class Approach(NamedTuple):
-    settled: Frame  # after the gesture before, and before any hovering
+    settled: Frame  # the view after the previous gesture, and before any hovering
     hovers: list[tuple[Frame, Point]]
     resting: Frame
 
@@ -36,7 +36,10 @@ class Approach(NamedTuple):
 def approach_to(
     point: Point, views: tuple[Frame, ...], since: tuple[float, Point | None], screen_of: ScreenOf, depth: int = 0
 ) -> Approach:
-    """`since` is when the gesture before ended, and where it left the pointer."""
+    """Sort out the views before a gesture.
+
+    `since` is when the previous gesture ended, and where it left the pointer.
+    """
     last = views[-1]
     window = last.window_at(point)
     canvas = screen_of(last, window).canvas
@@ -83,7 +86,7 @@ def _came_by_hovering(before: Frame, after: Frame, since: tuple[float, Point | N
     opened = [
         window for window in after.windows if not before.window(window.id) and window.kind not in ("tip", "border")
     ]
-    if opened:  # a submenu, and not a dialog or a list that was slow to come
+    if opened:  # only a submenu counts, not a dialog or a list that was slow to open
         return opened[0].kind == "popup" and before.window_at(after.pointer).kind == "popup"
     near = any(box.distance(pointer) <= 2 * HOVER_REACH or box.gap_y(pointer) < HOVER_REACH / 2 for box in changes)
     return near and _changed_share(before, after, after.window_at(after.pointer).box) < MENU_AREA

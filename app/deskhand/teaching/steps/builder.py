@@ -53,11 +53,11 @@ from deskhand.teaching.steps.recognition import StepRecogniser
 
 _EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
 _COPYING_CHORDS = {"ctrl+c", "super+c", "ctrl+x", "super+x", "ctrl+insert"}
-# Seconds. What goes again sooner is a flicker or a progress bar.
+# Anything that disappears within this many seconds is a flicker or a progress bar, not a message.
 SHORTEST_MESSAGE = 0.5
-# Pixels. A lower popup is a link's address, and no menu.
+# A popup that is less than this many pixels tall shows a link's address, and is not a menu.
 LOWEST_MENU = 60
-# A stroke over this share of a value selects it.
+# A drag over this share of a value's width selects the value.
 SWEPT = 0.8
 LONGEST_ANSWER = 600  # seconds
 
@@ -80,18 +80,18 @@ class _Act:
 class StepBuilder:
     def __init__(self, sentence: Sentence, on_step: Callable[[Step], None], on_doubt: Callable[[str], None]) -> None:
         self.sentence, self._on_step, self._on_doubt = sentence, on_step, on_doubt
-        self.steps: list[Step] = []  # one for each gesture. `meaning` has them as the user meant them
+        self.steps: list[Step] = []  # one for each gesture; `meaning` has them as the user meant them
         self._screen_of = Screens(2 * KEPT_SCREENS)
         self.meaning = StepRecogniser(sentence, self._screen_of, on_doubt)
-        self._scene: dict[str, Any] = {}  # what is known of the gesture at hand
-        self._pending: _Act | None = None  # a gesture is understood only with the next one
+        self._scene: dict[str, Any] = {}  # what is known so far of the current gesture
+        self._pending: _Act | None = None  # a gesture can be understood only once the next one has come
         self._earlier: Screen | None = None
         self._wheel: _Act | None = None
-        self._filled: list[Box] = []  # on screen
+        self._filled: list[Box] = []  # in screen coordinates
         self._last_commits = False
 
     def feed(self, moment: Moment, last_commits: bool = False) -> None:
-        """`last_commits` says that the gesture before this moment is known to commit."""
+        """Take the next moment. `last_commits` says that the gesture before this moment is known to commit."""
         self._last_commits = last_commits
         pending, gesture, views = self._pending, moment.gesture, moment.views
         approach = Approach(views[-1], [], views[-1])
@@ -106,7 +106,10 @@ class StepBuilder:
             self._understand(pending, after, _reaction_time(pending.gesture, views))
 
     def _ending(self, act: _Act, views: tuple[Frame, ...]) -> Frame:
-        """The last view, unless the step's only words were a message that has faded again."""
+        """Return the view that shows the last step's result.
+
+        That is the last view, unless the only evidence was a message that has faded since.
+        """
 
         def says_more(view: Frame) -> bool:
             change = transition(act.last_view, view, act.window, self._screen_of)
@@ -124,7 +127,7 @@ class StepBuilder:
         if gesture.kind == "wheel" and self._only_searches(act, change):
             self._wheel = self._wheel or act
             return
-        # A run points at a row by itself, if the row's button does not show.
+        # A run hovers over a row by itself if the row's button does not show, so that needs no step.
         row = screen.at(screen.local(gesture.point)).record if act.approach.hovers else None
         for frame, point in act.approach.hovers:
             hovered = self._screen_of(frame, frame.window_at(point))
@@ -148,20 +151,29 @@ class StepBuilder:
         self._earlier, self._wheel = screen, None
 
     def _came_of_typing(self, under_pointer: Element) -> bool:
-        """Suggestions can come late, while the pointer is leaving the field. Pointing there did not bring them."""
+        """Return whether typing, not hovering, caused the change.
+
+        Suggestions can come late, while the pointer is leaving the field.
+        """
         may_open_a_menu = under_pointer.is_text or under_pointer.control or under_pointer.role == "image"
         has_typed = bool(self.steps) and isinstance(self.steps[-1], Type)
         return has_typed and bool(under_pointer.nearest(INPUTS) or not may_open_a_menu)
 
     def _only_searches(self, act: _Act, change: Transition) -> bool:
-        """A run scrolls as far as it must by itself. The wheel is a step only where it zooms or sets something."""
+        """Return whether the wheel only scrolled, which a run does by itself as far as it must.
+
+        The wheel is a step only where it zooms or sets a value.
+        """
         zooms, canvas = bool(set(act.gesture.modifiers) - {"shift"}), change.after.canvas
         small = bool(change.changes) and is_one_line(Box.around(change.changes), canvas.text_height)
         sets_a_value = small and not scrolled_by(change.before.canvas, canvas)
         return not zooms and not sets_a_value and bool(self._pending or self.steps)
 
     def _popup_matters(self) -> bool:
-        """Browsers also pop up suggestions and link addresses, which may not come again."""
+        """Return whether the next gesture uses the popup.
+
+        Browsers also pop up suggestions and link addresses, which may not come again.
+        """
         following = self._pending
         return bool(following and (following.window.kind == "popup" or following.gesture.text in ("down", "up")))
 
@@ -236,7 +248,7 @@ class StepBuilder:
         if echo and echo.box and verdict in ("alone", "among"):
             self._filled.append(change.after.to_screen(echo.box))
             details = {"echoes": True, "alone": verdict == "alone" and (boxed is not None or self._replaces())}
-        elif echo and verdict == "differs":  # a tree that lags behind the keys shows their start
+        elif echo and verdict == "differs":  # a tree that lags behind the keys shows only the start of the text
             details = {"reworded": not gesture.text.startswith(echo.seen.strip())}
         chords = [
             s.chord
@@ -290,7 +302,7 @@ class StepBuilder:
             target, effect = value[1], Effect()
         stays = not (effect.opens or effect.closes)
         if target.kind in ("field", "area", "cell", "spot") and stays and context.types_next:
-            # The focus may be there already, and so may a sheet's cursor.
+            # In a run the focus, or a spreadsheet's cursor, may be there already, so the click may change little.
             effect = Effect(repaints=effect.repaints and target.kind in ("cell", "spot"))
         if target.ticks is not None and stays and following and following.gesture.points:
             effect = Effect(repaints=True)  # the tick is the effect; a count of ticks may be scrolled out of view
@@ -314,7 +326,7 @@ class StepBuilder:
         source = self._describe(screen, gesture.point, self._context(screen))
         landing = (act.released or resting).window_at(gesture.to)
         if act.released and landing.kind == "popup" and not resting.window(landing.id) and landing.box.h > LOWEST_MENU:
-            # Pressing on a menu and letting go on its entry is two clicks.
+            # Pressing on a menu and releasing on one of its entries is stored as two clicks.
             menu = self._screen_of(act.released, landing)
             self._add(Click, screen, Effect(opens="popup"), target=source, **held)
             self._scene["point"] = menu.local(gesture.to)
@@ -338,7 +350,7 @@ class StepBuilder:
 
 
 def _with_trees(approach: Approach, last: Frame) -> Approach:
-    """The view that shows the target at rest is an earlier one than that which the trees were read for."""
+    """Copy the last view's trees to the earlier views that show the target, because only the last view has trees."""
     if not last.trees:
         return approach
     resting = dataclasses.replace(approach.resting, trees=last.trees, pointed=last.pointed)
@@ -347,7 +359,7 @@ def _with_trees(approach: Approach, last: Frame) -> Approach:
 
 
 def _question(screen: Screen, button: Locator) -> str:
-    """What the button's dialog asks, as it stands. It becomes a template once all slots are known."""
+    """Return the question in the button's dialog as plain text. It becomes a template once all slots are known."""
     asked = question_around(screen, screen.at(button.box.centre))
     return asked if len(asked) <= LONGEST_MESSAGE else ""
 
@@ -357,14 +369,14 @@ def _label_of(field: Locator) -> str:
 
 
 def _exactly(target: Locator, screen: Screen, point: Point) -> Locator:
-    """In a drag it matters whether the pointer was above or below the middle of a row."""
+    """Keep the pointer's vertical offset, because in a drag it matters which half of a row the pointer was in."""
     offset = round(screen.local(point)[1] - target.box.cy)
     is_on_its_row = target.kind in ("text", "icon") and abs(offset) < 2 * target.box.h
     return replace(target, shift=(0, offset)) if is_on_its_row else target
 
 
 def _reaction_time(gesture: Gesture, views: tuple[Frame, ...]) -> float:
-    """How long after the gesture the screen changed most."""
+    """Return how many seconds after the gesture the screen changed most."""
     changes = [
         (sum(box.area for box in changed_boxes(before.image, after.image)), after.time)
         for before, after in itertools.pairwise(views)

@@ -18,17 +18,18 @@ from deskhand.task.text.template import ANY_TEXT, Hole
 from deskhand.teaching.slots.sentence import Sentence
 
 SIGNS = 3
-# More new texts and icons than this are another page, and not what a banner had covered.
+# More new texts and icons than this mean another page, and not just what a banner had covered.
 MOST_UNCOVERED = 25
-# Widths in line heights: of the least sign, of a banner's words, of one word, and words enough for a sentence.
+# The first three are widths in line heights: the narrowest sign, the narrowest text of a banner, and one word.
+# A text of SENTENCE_WORDS words counts as a sentence.
 NARROWEST_SIGN, NARROWEST_CUE, WORD, SENTENCE_WORDS = 1.2, 3, 4, 4
-WIDEST_FIELD = 0.4  # of the window
-# So many texts that start alike, within so many line heights, are a list.
+WIDEST_FIELD = 0.4  # as a share of the window's width
+# LIST_LENGTH left-aligned texts within LIST_REACH line heights are a list.
 LIST_LENGTH, LIST_REACH = 4, 7
 
 
 def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, seconds: float) -> Effect:
-    """Templates are filled in by `generalised`, once all slots are known."""
+    """Return the effect that the change shows. `generalised` makes its templates later, once all slots are known."""
     before, after = change.before, change.after
     kinds = [window.kind for window in change.opened if window.kind != "popup" or popup_matters]
     effect = Effect(
@@ -51,7 +52,7 @@ def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, secon
 
 
 def cue_of(screen: Screen, clicked: Box, change: Transition) -> Sign | None:
-    """The chief words of what went away with the clicked button, where nothing else happened."""
+    """Return the main text of what disappeared with the clicked button, if nothing else happened."""
     if change.closed:
         gone = screen.texts if screen.window.kind == "dialog" else []
     else:
@@ -75,7 +76,7 @@ def generalised(effect: Effect, sentence: Sentence) -> Effect:
 
 
 def loosened(text: str, sentence: Sentence) -> str:
-    """A message also names what happened to be so in the lesson: a number, a quoted title, a name, a code."""
+    """Make a template of a message, with open holes for what may differ: numbers, quoted titles, names and codes."""
     pattern = template.open_numbers(sentence.generalise(text))
     if len(re.findall(r"\b[a-z]{2,}\b", template.wording_of(pattern))) < 2:
         return pattern
@@ -88,9 +89,9 @@ def loosened(text: str, sentence: Sentence) -> str:
 
 def _signs(screen: Screen, new: list[Element], sentence: Sentence) -> tuple[Sign, ...]:
     texts = [one for one in new if one.is_text and one.is_in_view and one.box.w >= NARROWEST_SIGN * line_height(one)]
-    texts = [one for one in texts if one.role == "text" or not one.style]  # a web control's own name may be unseen
+    texts = [one for one in texts if one.role == "text" or not one.style]  # a web control's own name may not be drawn
     listed = {one: _is_listed(one, texts) for one in texts}
-    # Messages are sentences, and stand near the top.
+    # Messages tend to be sentences near the top, so those come first.
     texts.sort(key=lambda one: (listed[one], -min(one.box.w // (WORD * line_height(one)), SENTENCE_WORDS), one.box.y))
     signs = []
     for text in texts if screen.is_exact else texts[:MOST_READINGS]:
@@ -106,13 +107,13 @@ def _signs(screen: Screen, new: list[Element], sentence: Sentence) -> tuple[Sign
         if is_lasting and len(words) <= LONGEST_MESSAGE and not in_a_field and not words.endswith(("…", "...")):
             signs.append(sign)
     ranked = sorted({sign.shown: sign for sign in signs}.values(), key=rank_of)
-    # Of another page, a fixed text is kept too: the record's own may be out of view next time.
+    # On a new page, keep a fixed text too, because the record's own text may be out of view next time.
     fixed = [sign for sign in ranked[SIGNS:] if not template.slots_in(sign.text)][:1]
     return (*ranked[:SIGNS], *fixed)
 
 
 def _is_listed(text: Element, new: list[Element]) -> bool:
-    """Rows of a list and lines of a paragraph will be others next time."""
+    """Return whether the text is a row of a list or a line of a paragraph, which will be different next time."""
     if text.record and peers_of(text.record) and not is_announced(text):
         return True
     box, height = text.box, line_height(text)

@@ -1,4 +1,4 @@
-"""Reads a lesson's gestures as what the user meant by them, one by one while the lesson goes on."""
+"""Interprets a lesson's gestures as what the user meant by them, one by one while the lesson goes on."""
 
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -18,14 +18,14 @@ from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps import slips
 
-# Each keeps two screens of some 10 MB.
+# Few passages keep their scenes, because each holds two screens of about 10 MB.
 MOST_RECENT = 12
-# Pixels. Clicks this close together are on the same arrow.
+# Clicks within this many pixels of each other are on the same arrow.
 SAME_SPOT = 14
 
 
 class StepRecogniser:
-    """It is the `Lesson` that each kind of control is shown."""
+    """Lets each kind of control interpret each new gesture. This class is the `LessonView` that the controls see."""
 
     def __init__(self, sentence: Sentence, screen_of: ScreenOf, on_doubt: Callable[[str], None]) -> None:
         self.sentence, self._screen_of, self.doubt = sentence, screen_of, on_doubt
@@ -46,7 +46,7 @@ class StepRecogniser:
         self.sentence.keep_only(self.slots)
 
     def add_whole(self, steps: list[Step]) -> None:
-        """Steps of another task, which have their meaning already."""
+        """Add the steps of another task, which need no interpreting."""
         for old in self.passages:
             old.scenes = []
         self.passages += [Passage([step], [step.id], []) for step in steps]
@@ -66,7 +66,8 @@ class StepRecogniser:
         )
         self.passages = [one for one in self.passages if one not in reading.drops]
         if earlier := reading.corrects:
-            # Tab goes on from where the focus really is, so a control that was returned to stays last then.
+            # Tab moves on from where the focus really is. So a correction stays last if the user went back to the
+            # control and keys follow.
             stays = not scenes[-1].keys_follow or not isinstance(scenes[-1].step, Pointed)
             index = self.passages.index(earlier)
             del self.passages[index]
@@ -76,7 +77,7 @@ class StepRecogniser:
             self.passages.append(new)
 
     def _join_repeat(self, new: Passage) -> None:
-        """Twenty clicks on a calendar's arrow must not push its opening out of the recent passages."""
+        """Join repeated clicks, so that many clicks on a calendar's arrow do not push its opening out of `recent`."""
         before = self.recent[-2] if len(self.recent) > 1 else None
         if before and before.click and new.click and not before.state and before.click.target.kind != "field":
             is_same = (before.click.target.text, before.click.target.name) == (
@@ -93,7 +94,7 @@ class StepRecogniser:
                 self.passages.pop()
 
     def steps(self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None) -> list[Step]:
-        """Without the gestures that the teacher took back, but for a reading that another step needs."""
+        """Return the steps without the gestures that the user took back. A reading that another step needs is kept."""
         kept: list[Step] = []
         for passage in reversed(self.passages):
             if passage.is_idle and not (kept and not isinstance(gestures_of(kept[-1])[0], Pointed)):
@@ -152,7 +153,7 @@ class StepRecogniser:
 
 
 def _leaves_entries_open(step: Step) -> bool:
-    """Whether what was entered before it can still be changed without a trace."""
+    """Return whether what was entered before this step can still be changed without a trace."""
     if isinstance(step, Press) and not step.goal:
         return step.chord in step_risk.MOVING_CHORDS - {"escape", "ctrl+c", "super+c"} or slips.was_refused(step)
     if isinstance(step, Click) and step.target.ticks is not None and slots_of(step):

@@ -1,4 +1,4 @@
-"""Finds what a lesson did to no purpose: stray clicks, menus opened and closed, pages visited and left."""
+"""Finds a lesson's slips: stray clicks, menus that were opened and closed, and pages that were visited and left."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,10 @@ _LASTING = State.CHECKED | State.EXPANDED | State.SELECTED | State.DISABLED
 
 
 def among(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
-    """The passages that the newest one shows to have been slips. One that needs the next to tell is marked idle."""
+    """Return the passages that the newest one shows to be slips.
+
+    If only the next gesture can tell whether the newest one is a slip itself, mark it as idle.
+    """
     *earlier, last = recent
     if _is_stray(last, earlier[-1] if earlier else None):
         last.is_idle = True
@@ -30,14 +33,14 @@ def among(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
 
 
 def was_refused(step: Step) -> bool:
-    """A press that only brought up a complaint about the form."""
+    """Return whether the step did nothing but bring up an error message about the form."""
     effect = step.effect
     stays = not (effect.opens or effect.closes or effect.removes or effect.lost_items > len(effect.signs))
     return bool(effect.usual_complaints) and stays and not slots_of(step) and step_risk.acts_on_entries(step)
 
 
 def returns(first: Passage, last: Passage) -> bool:
-    """Whether the screen is as it was before `first`, and was not in between."""
+    """Return whether the screen changed with `first`, and is back to how it was after `last`."""
     before, between, after = first.scenes[0], first.scene.change, last.scene.change.after
     has_left = bool(between.opened or between.new or between.lost)
     if not has_left or _windows(before.screen) != _windows(after) or before.screen.window.id != after.window.id:
@@ -70,7 +73,10 @@ def _is_on_nothing(scene: Scene) -> bool:
 
 
 def _is_stray(passage: Passage, before: Passage | None) -> bool:
-    """Leaving a field can make a form check it. Pixels would not show what came of that."""
+    """Return whether the passage is a click on nothing that had no effect.
+
+    Leaving a field can make a form validate it, which pixels would not show, so that case needs a tree.
+    """
     scene = passage.scene
     if len(passage.ids) > 1 or not _is_on_nothing(scene) or not scene.after or scene.change.opened:
         return False
@@ -85,13 +91,13 @@ def _is_stray(passage: Passage, before: Passage | None) -> bool:
 
 
 def _is_only_focus(scene: Scene, before: Passage | None) -> bool:
-    """Nothing changed but the look of the field that was left."""
+    """Return whether nothing changed but the look of the field that lost the focus."""
     field = before.subject.box.grown(before.subject.box.h) if before and before.subject else None
     return all(field and field.covers(box) for box in scene.change.changes)
 
 
 def _detour(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
-    """Steps that only looked around, up to one that went back to where they began."""
+    """Return the passages that only looked around, including the last one, which went back to where they began."""
     last = recent[-1]
     cancels = words_on(last.step).casefold() == "cancel"
     for start in reversed(range(len(recent) - 1)):
@@ -105,7 +111,10 @@ def _detour(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
 
 
 def _only_looks(step: Step, is_cancelled: bool) -> bool:
-    """An entry of a menu may do its work unseen, so a click counts only if it led somewhere."""
+    """Return whether the step only looked around.
+
+    A menu entry may do its work invisibly, so a click counts only if it led somewhere.
+    """
     if step_risk.enters(step, None) or is_on_field(step):
         return is_cancelled or is_on_field(step)
     if isinstance(step, Hover) or (isinstance(step, Press) and step.chord in ("up", "down", "tab")):
@@ -133,7 +142,7 @@ def _goes_back(last: Passage, first: Passage) -> bool:
 
 
 def _is_overtaken(before: Passage, last: Passage, sentence: Sentence) -> bool:
-    """A click on the wrong field, tab or entry of a side menu, and then on the right one."""
+    """Return whether the user clicked the wrong field, tab or side menu entry, and then the right one."""
     wrong, right = before.click, last.gestures[0]
     if not wrong or len(before.steps) > 1 or not isinstance(right, Pointed) or slots_of(wrong) or wrong.commits:
         return False

@@ -1,4 +1,4 @@
-"""Whether two steps do the same thing, as two rounds of a loop or two lessons of a task do."""
+"""Decides whether two steps do the same thing, as they do in two rounds of a loop or two lessons of a task."""
 
 from deskhand.screen.pixels.canvas import ink_of
 from deskhand.screen.pixels.ocr.likeness import likeness
@@ -11,7 +11,7 @@ SAME_ICON = 0.7
 
 
 def same_act(first: Step, second: Step) -> bool:
-    """The same gesture, wherever it is aimed and whatever it types."""
+    """Return whether the steps are the same gesture, wherever it is aimed and whatever it types."""
 
     def act(step: Step) -> tuple[object, ...]:
         details = (step.button, step.count, step.spells) if isinstance(step, Click) else ()
@@ -21,7 +21,7 @@ def same_act(first: Step, second: Step) -> bool:
 
 
 def alike(first: Step, second: Step) -> bool:
-    """Any slot counts as any other, and held keys do not count."""
+    """Return whether the steps do the same thing. All slots count as equal, and modifier keys are ignored."""
     if not same_act(first, second):
         return False
     if isinstance(first, Type) and isinstance(second, Type):
@@ -34,7 +34,7 @@ def same_words(first: str, second: str) -> bool:
 
 
 def worded(target: Locator) -> list[Locator]:
-    """The target and its keys, as far as they have words, in an order that does not depend on the lesson."""
+    """Return the target and its needed keys that have text, in an order that does not depend on the lesson."""
     scopes = sorted((scope for scope in target.scopes if scope.needed), key=lambda scope: scope.relation == "column")
     return [one for one in (target, *(scope.key for scope in scopes)) if one.text]
 
