@@ -22,6 +22,10 @@ settings.load_profile("seeded")
 SLOW_FIXTURES = {"screen", "served", "studio", "embedder"}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all-senses", action="store_true", help="run every end-to-end test from pixels as well")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

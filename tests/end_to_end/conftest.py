@@ -5,9 +5,14 @@ import pytest
 from support.display import Screen
 
 
-@pytest.fixture(params=["tree", "pixels"])
+def pytest_generate_tests(metafunc):
+    """Each test runs with accessibility trees. It also runs from pixels if it is marked so, or with --all-senses."""
+    from_pixels = metafunc.config.getoption("--all-senses") or metafunc.definition.get_closest_marker("both_senses")
+    metafunc.parametrize("screen", ["tree", "pixels"] if from_pixels else ["tree"], indirect=True)
+
+
+@pytest.fixture
 def screen(tmp_path, request):
-    """Both senses are held to the same tests."""
     (home := tmp_path / "home").mkdir()
     with contextlib.closing(Screen(home, accessible=request.param == "tree")) as screen:
         yield screen

@@ -5,7 +5,7 @@ import pyotp
 
 from support.apps.web import Browser
 
-KEY, PASSWORD = "JBSWY3DPEHPK3PXP", "tr0ub4dor&3"
+KEY, PASSWORD = "JBSWY3DPEHPK3PXP" * 2, "tr0ub4dor&3"
 
 
 def test_a_page_a_switch_and_a_calendar_are_worked_from_another_state(deskhand, browser, person):
@@ -48,7 +48,7 @@ def test_a_sign_in_makes_its_own_code_and_gives_its_secrets_to_no_other_site(des
     result = deskhand.ask("Open the visit of Jon Berg", **secrets)
     assert result.status == "done", result.message
     [sent] = browser.log
-    assert sent["password"] == PASSWORD and pyotp.TOTP(KEY).verify(sent["code"], time.time(), valid_window=2)
+    assert sent["password"] == PASSWORD and pyotp.TOTP(KEY).verify(sent["code"], for_time=time.time(), valid_window=2)
 
     browser.quit()
     with contextlib.closing(Browser(screen)) as elsewhere:

@@ -2,6 +2,8 @@
 
 import datetime
 
+import pytest
+
 from support.apps.orders import fill, teach_order
 
 
@@ -23,6 +25,7 @@ def test_a_list_of_any_length_and_a_date_in_any_words(deskhand, browser, person)
     assert browser.log == [f"Jon Berg|{tomorrow:%d.%m.%Y}|Garlic|Onions|Peppers", "Jon Berg|05.01.2028"]
 
 
+@pytest.mark.both_senses
 def test_a_day_in_a_calendar_is_clicked_only_under_its_month(deskhand, browser, person):
     browser.open("order", month="March 2027")
     with deskhand.lesson("order", "Deliver to Ana Lima on 2027-03-17"):

@@ -21,6 +21,7 @@ def booking(deskhand, browser, person):
     assert browser.log == [{"guest": "Ana Lima", "town": "Leeds", "code": "", "room": "Family"}]
 
 
+@pytest.mark.both_senses
 def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, browser):
     assert deskhand.taught.sentence == "Enter {guest} from {town} for the {room} room"
     assert deskhand.steps == [
@@ -69,6 +70,7 @@ def test_a_run_waits_for_evidence_and_says_done_only_when_it_saw_it(booking, des
 
 
 @pytest.mark.parametrize("said", [True, False], ids=["in the sentence", "only typed"])
+@pytest.mark.both_senses
 def test_a_password_is_written_nowhere(deskhand, browser, person, said):
     password, other = "tr0ub4dor&3", "c0rrect-h0rse"
     browser.open("form")

@@ -1,8 +1,10 @@
 import psutil
+import pytest
 
 from support.display import end, wait_for
 
 
+@pytest.mark.both_senses
 def test_a_cell_of_a_qt_grid_by_row_and_column(deskhand, depot, person):
     depot.open("grid")
     with deskhand.lesson("stock", "Set the South stock of Boots to 812"):
@@ -18,6 +20,7 @@ def test_a_cell_of_a_qt_grid_by_row_and_column(deskhand, depot, person):
     assert depot("log") == [["set", "Bolts", "West", "5090"]]
 
 
+@pytest.mark.both_senses
 def test_an_icon_view_with_a_context_menu_and_its_submenu(deskhand, depot, person):
     depot.open("shelf")
     with deskhand.lesson("share", "Share budget.txt with Support"):

@@ -1,3 +1,7 @@
+import pytest
+
+
+@pytest.mark.both_senses
 def test_a_row_is_found_by_its_name_or_not_at_all(deskhand, browser, person):
     browser.open("table", rows="3:Ana Lima")
     with deskhand.lesson("close", "Delete the account of Ana Lima"):
@@ -27,6 +31,7 @@ def test_a_row_is_found_by_its_name_or_not_at_all(deskhand, browser, person):
     assert browser.log == [["delete", "Omar Lind"]]
 
 
+@pytest.mark.both_senses
 def test_values_are_read_by_row_and_heading_also_when_taught_at_200_percent(deskhand, browser, person):
     browser.open("table", rows="2:Ana Lima", zoom=2, size=(1420, 860))
     with deskhand.lesson("debit", "Look up the debit of Ana Lima"):

@@ -66,7 +66,7 @@ class Window:
 
     def choose_file(self, path):
         def has_keyboard():
-            return any(widget["kind"] == "QFileDialogLineEdit" and widget["focused"] for widget in self.probe())
+            return any(widget["kind"] == "QLineEdit" and widget["focused"] for widget in self.probe())
 
         self._until(has_keyboard, "the file dialog")
         self.type(f"{path}\n")

@@ -32,3 +32,13 @@ def test_the_fixed_text_around_a_slot_is_kept(pattern):
 
     run = perform(task, app := form("Subject"), **{slot: "2315"})
     assert (run.status, app.log) == ("done", [pattern.format(2315)]), run.message
+
+
+def test_a_click_alone_does_not_count_as_filling_a_field():
+    app = form("Reference")
+    task = teach(app, "File number 1008", ("click", app.middle_of("Reference", -1)), ("type", "1008"))
+    values = {task.slots[0].name: "77"}
+    stuck = plan(task, values).steps[0]
+    sentence = sentence_for(stuck, values)
+    shown = learnt(task, stuck, values, show(app, sentence, ("click", app.middle_of("Save"))), sentence, True)
+    assert (shown.did_the_step, shown.task) == (False, task)

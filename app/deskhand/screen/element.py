@@ -107,7 +107,8 @@ class Element:
         """
         record = self.record
         texts = record.texts() if record and record.role != "row" and record.box.covers(self.box.grown(-2)) else []
-        return texts[0] if len(texts) == 1 else None
+        is_form_line = record is not None and any(one.role in INPUTS for one in record.walk())
+        return texts[0] if len(texts) == 1 and not is_form_line else None
 
     @property
     def region(self) -> "Element | None":

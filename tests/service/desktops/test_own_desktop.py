@@ -126,6 +126,7 @@ def test_a_lesson_can_pause_take_a_step_back_and_change_applications(served, vie
         lesson.steer("pause")
         viewer.settle(0.8)
         viewer.type("not part of it")
+        viewer.settle(0.8)  # the keys are sent one by one, and must all be in before the pause ends
         lesson.steer("resume")
         viewer.settle()
         viewer.click(*SEND)

@@ -12,7 +12,7 @@ from deskhand.screen.messages import find_sign
 from deskhand.screen.screens import screen_of
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
-from deskhand.task.model import BaseStep, Click, Effect, Pointed, Step, Task, Type, gestures_of, slots_of
+from deskhand.task.model import BaseStep, Click, Effect, Pointed, Press, Step, Task, Type, gestures_of, slots_of
 from deskhand.task.step_risk import may_dismiss
 from deskhand.task.text import template
 from deskhand.teaching.finishing.finish import generalised
@@ -77,6 +77,10 @@ def learnt(
             task = replace(task, interruptions=(*task.interruptions, click))
     if not way:
         return Shown(task, False, "From now on I put that away whenever it comes.")
+    if isinstance(stuck, Type) and not any(
+        isinstance(step, Type | Press) or step.goal or slots_of(step) for step in way
+    ):
+        return Shown(task, False, "You typed nothing, so I try this step again.")
     original = next((step for step in tree.gestures_in(task.steps) if stuck and step.id == stuck.id), None)
     if stuck is None or original is None:
         return Shown(task, False, "I go on from here. To make that a part of the task, teach it again.")

@@ -1,14 +1,17 @@
 """Sorts the views before a gesture into the last step's result, hover menus, and the target before it was hovered."""
 
+import dataclasses
 import math
 from typing import NamedTuple
 
 import cv2
+from msgspec.structs import replace
 
 from deskhand.screen.pixels.canvas import ink_of
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.screen.pixels.ocr.likeness import likeness
 from deskhand.screen.transition import ScreenOf
+from deskhand.task.display.accessible import Accessible
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point
 
@@ -59,6 +62,18 @@ def approach_to(
         outer = approach_to(trigger, views[:first], since, screen_of, depth + 1)
         return Approach(outer.settled, [*outer.hovers, (outer.resting, trigger)], resting)
     return Approach(resting, [], resting)
+
+
+def with_earlier_trees(view: Frame, last: Frame) -> Frame:
+    """Give the view the last view's trees, without the words that have appeared since, such as a hover menu's."""
+    changes = changed_boxes(view.image, last.image)
+
+    def as_it_was(part: Accessible) -> Accessible:
+        box = part.box.clipped(last.box)
+        is_new = part.role == "text" and any(map(box.overlaps, changes)) and not _shows(view, last, box)
+        return replace(part, name="") if is_new else part
+
+    return dataclasses.replace(view, trees={window: tuple(map(as_it_was, tree)) for window, tree in last.trees.items()})
 
 
 def _shows(view: Frame, last: Frame, subject: Box | None) -> bool:

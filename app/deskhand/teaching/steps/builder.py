@@ -28,6 +28,7 @@ from deskhand.task.model import (
     Effect,
     Hover,
     Locator,
+    Place,
     Press,
     Read,
     Scroll,
@@ -48,7 +49,7 @@ from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps import effects
-from deskhand.teaching.steps.approach import Approach, approach_to
+from deskhand.teaching.steps.approach import Approach, approach_to, with_earlier_trees
 from deskhand.teaching.steps.recognition import StepRecogniser
 
 _EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
@@ -84,6 +85,7 @@ class StepBuilder:
         self._screen_of = Screens(2 * KEPT_SCREENS)
         self.meaning = StepRecogniser(sentence, self._screen_of, on_doubt)
         self._scene: dict[str, Any] = {}  # what is known so far of the current gesture
+        self._clicked_in: Place | None = None
         self._pending: _Act | None = None  # a gesture can be understood only once the next one has come
         self._earlier: Screen | None = None
         self._wheel: _Act | None = None
@@ -339,6 +341,11 @@ class StepBuilder:
 
     def _add(self, kind: Callable[..., Step], screen: Screen, effect: Effect, **details: Any) -> None:
         place = place_of(screen, focused_field(screen) if kind is Type else None)
+        if kind is Click and screen.is_exact:
+            self._clicked_in = place_of(screen, screen.at(details["target"].box.centre))
+        elif kind is Type and not place.site and (clicked := self._clicked_in) and clicked.title == place.title:
+            # Typing that follows its click at once has no tree, and a secret must still know its site.
+            place = replace(place, site=clicked.site)
         step = kind(id=len(self.steps) + 1, place=place, effect=effect, **details)
         commits = plainly_commits(step) or (self._last_commits and kind is not Hover)
         self.steps.append(step := replace(step, commits=commits))
@@ -354,7 +361,7 @@ def _with_trees(approach: Approach, last: Frame) -> Approach:
     if not last.trees:
         return approach
     resting = dataclasses.replace(approach.resting, trees=last.trees, pointed=last.pointed)
-    hovers = [(dataclasses.replace(frame, trees=last.trees), point) for frame, point in approach.hovers]
+    hovers = [(with_earlier_trees(frame, last), point) for frame, point in approach.hovers]
     return Approach(approach.settled if hovers else resting, hovers, resting)
 
 
