@@ -115,6 +115,8 @@ class TextLocators:
         headings = headings_of(self.screen, text) if in_a_table else []
         titled = [one for one in headings if len(one.name) > 2]
         is_grid = bool(text.nearest(frozenset(("cell",))))
+        if is_grid and self.screen.is_exact:  # a table without headings begins with a record
+            is_grid = any(one.role == "header" for one in self.screen.elements)
         return titled[0].name if titled and (is_grid or stands_out(self.screen, titled[0], text)) else ""
 
 

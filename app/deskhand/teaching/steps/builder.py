@@ -232,6 +232,9 @@ class StepBuilder:
         echo = None if secret else echo_of(change, gesture.text)
         field = field_typed_in(change, gesture.text) or focused_field(screen)
         previous = self.steps[-1] if self.steps else None
+        is_elsewhere = field and isinstance(previous, Click) and not field.box.overlaps(previous.target.box)
+        if field and is_elsewhere and is_on_field(previous) and not content_of(field):
+            field = focused_field(screen)  # the tree was read after the next click had moved the focus on
         labels = [one.shown for one in with_keys(previous.target)][1:] if isinstance(previous, Click) else []
         labels += [_label_of(previous.target)] if isinstance(previous, Click) and is_on_field(previous) else []
         boxed = field or (change.after.pixels.at(echo.box.centre).control if echo and echo.box else None)
