@@ -52,39 +52,6 @@ SHARED_FOLDER = Setting(
 COUNTDOWN = Setting("countdown", "5", r"[0-9]{1,2}", "the seconds before the service starts a run on your own screen")
 START_AT_LOGIN = Setting("start-at-login", "no", "yes|no", "yes or no, for whether Deskhand starts when you log in")
 STOP_HOTKEY = Setting("stop-hotkey", STOP_CHORD, HOTKEY, "further keys that stop a run, such as ctrl+alt+s")
-MODEL = Setting(
-    "embedding-model",
-    "sentence-transformers/all-MiniLM-L6-v2",
-    r"[^\s-].{0,499}",
-    "a sentence-transformers model on Hugging Face, the full path of a folder with one, or none",
-)
-PICTURE_DAYS = Setting(
-    "picture-days", "30", r"[0-9]{1,5}", "the number of days for which the pictures of a run are kept"
-)
-BROWSER = Setting(
-    "browser", "auto", r"[^\s-].{0,999}", "the command for Chromium or Chrome on the assistant's desktop, or auto"
-)
-DESKTOP_SIZE = Setting(
-    "desktop-size",
-    "1280x800",
-    r"(?:[89]\d\d|[1-3]\d{3})x(?:[6-9]\d\d|[12]\d{3})",
-    "the size of the assistant's desktop from the service's next start, from 800x600 to 3999x2999",
-)
-SHARED_FOLDER = Setting(
-    "shared-folder",
-    "shared",
-    r"[^\s].{0,999}",
-    "the folder that you share with the assistant's desktop from the service's next start",
-)
-COUNTDOWN = Setting("countdown", "5", r"[0-9]{1,2}", "the seconds before the service starts a run on your own screen")
-START_AT_LOGIN = Setting("start-at-login", "no", "yes|no", "yes or no, for whether Deskhand starts when you log in")
-STOP_HOTKEY = Setting("stop-hotkey", STOP_CHORD, HOTKEY, "further keys that stop a run, such as ctrl+alt+s")
-SENSE = Setting(
-    "sense", "auto", "auto|pixels", "auto, or pixels to ask no application what it shows, and go by the picture alone"
-)
-ACCESSIBILITY = Setting(
-    "accessibility", "no", "yes|no", "yes or no, to turn your desktop's lasting support for screen readers on or off"
-)
 MODEL = Setting("model", "none", r"\S{1,200}", "the name of a model for untaught tasks, or none")
 MODEL_URL = Setting("model-url", "none", r"none|https?://\S{1,500}", "the address of that model's server, or none")
 MODEL_COORDINATES = Setting(
