@@ -62,6 +62,12 @@ MODEL_REPAIRS = Setting("model-repairs", "no", "yes|no", "yes or no, for whether
 MODEL_STEPS = Setting("model-steps", "40", r"[1-9]\d{0,2}", "the most steps of a model's run, up to 999")
 MODEL_SECONDS = Setting("model-seconds", "900", r"[1-9]\d{0,4}", "the most seconds of a model's run")
 MODEL_TOKENS = Setting("model-tokens", "200000", r"[1-9]\d{0,7}", "the most tokens of a model's run")
+SENSE = Setting(
+    "sense", "auto", "auto|pixels", "auto, or pixels to ask no application what it shows, and go by the picture alone"
+)
+ACCESSIBILITY = Setting(
+    "accessibility", "no", "yes|no", "yes or no, to turn your desktop's lasting support for screen readers on or off"
+)
 # Each setting above, in that order.
 SETTINGS = {one.name: one for one in list(globals().values()) if isinstance(one, Setting)}
 
