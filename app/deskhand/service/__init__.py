@@ -1,1 +1,1 @@
-"""What a user can ask for: teach, run, look up. Joins the store to teaching and replay."""
+"""The service: everything that a user can ask for. It connects the store to teaching and replay."""

@@ -10,13 +10,13 @@ from deskhand.task.events import MessageKind, Watcher
 from deskhand.task.run import Run
 from deskhand.teaching.recording.steering import Steering
 
-# A run's end, and its number if it was started.
+# A finished run, and its number if it was started.
 Outcome = tuple[Run, int | None]
 
 
 @dataclass
 class JobContext:
-    """Where there is nobody to ask, the three questions are None."""
+    """Holds a job's desktop, options and callbacks. The three `ask_` callbacks are None if there is nobody to ask."""
 
     access: DesktopAccess = field(default_factory=DesktopAccess)
     approved: bool = False
@@ -27,15 +27,15 @@ class JobContext:
     ask_value: Callable[[str], str] | None = None
     ask_secret: Callable[[str], str] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
-    secrets: Mapping[str, str] = field(default_factory=dict)  # the asker's DESKHAND_SECRET_ variables
-    model: Mapping[str, str] = field(default_factory=dict)  # and those that begin with DESKHAND_MODEL
-    keep: bool = False  # what a model works out becomes a task without a question
-    zone: str = ""  # the asker's time zone
+    secrets: Mapping[str, str] = field(default_factory=dict)  # the client's DESKHAND_SECRET_ variables
+    model: Mapping[str, str] = field(default_factory=dict)  # the client's DESKHAND_MODEL variables
+    keep: bool = False  # save what a model works out as a task, without asking
+    zone: str = ""  # the client's time zone
     steering: Steering = field(default_factory=Steering)
     embedders: Embedders = field(default_factory=Embedders)
 
     def quietly(self) -> "JobContext":
-        """For a run inside another job, whose list of steps is not its own."""
+        """Returns a copy without step and plan events, for a run inside a job that shows its own list of steps."""
         return replace(self, watcher=lambda event: None if event["event"] in ("step", "plan") else self.watcher(event))
 
     def tell(self, event: MessageKind, message: str) -> None:

@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
 
 def examine(home: Path, variables: Mapping[str, str]) -> Iterator[tuple[str, Finding]]:
-    """A check that goes wrong is a finding, and never the end of the others."""
+    """Yields each check's name and finding. A check that raises is reported as broken, and the others still run."""
     with contextlib.ExitStack() as stack:
         try:
             library = stack.enter_context(contextlib.closing(Library(home)))
@@ -81,7 +81,7 @@ def _screen() -> Finding:
 
 
 def _senses(library: Library) -> Finding:
-    """Which of the open applications describe themselves."""
+    """Reports which of the open applications offer an accessibility tree."""
     from deskhand.desktop.connect import connect
 
     if settings.SENSE.of(library) == "pixels":
@@ -174,7 +174,7 @@ def _embedding_model(library: Library) -> Finding:
 
 
 def _language_model(library: Library, variables: Mapping[str, str]) -> Finding:
-    """It sends nothing, as a request may cost money."""
+    """Checks that the model's server answers. It sends no prompt, because that may cost money."""
     from deskhand.service.model_runs import model_settings
 
     if not model_settings.choice_for(library, variables):

@@ -1,4 +1,4 @@
-"""Where a request gets the embedding model from."""
+"""Lends the embedding model to requests."""
 
 import threading
 from typing import TYPE_CHECKING
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 class Embedders:
-    """The service keeps one warm between requests, as it takes seconds to load."""
+    """Lends out embedders. With `keep`, one stays loaded between requests, because loading takes seconds."""
 
     def __init__(self, keep: bool = False) -> None:
         self._keep, self._lock = keep, threading.Lock()

@@ -10,7 +10,7 @@ log = logging.getLogger("deskhand")
 
 
 def explained(error: Exception) -> Failure:
-    """An unexpected error also goes to the log, with its traceback."""
+    """Describes an error for a client. An unexpected error is also logged, with its traceback."""
     if isinstance(error, StoreError):
         return {"kind": "input", "code": "storage", "message": str(error)}
     if isinstance(error, BadInput):

@@ -1,4 +1,4 @@
-"""The routes over HTTP, behind the token."""
+"""Serves the routes over HTTP to clients that have the token."""
 
 import asyncio
 import contextlib
@@ -40,14 +40,14 @@ def build(service: Service, token: str, threads: Executor) -> ASGIApp:
 
 
 class _Guard:
-    """It stands before everything, so no route can be forgotten."""
+    """Checks the token and refuses browsers. It wraps the whole app, so no route can be left unguarded."""
 
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._expected = app, f"Bearer {token}".encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
-        # Browsers add these by themselves. No page may drive the service, even one that has got hold of the token.
+        # Browsers add these headers themselves. No web page may drive the service, even if it has the token.
         if "origin" in headers or "sec-fetch-site" in headers:
             refusal = _error(403, "forbidden", "Web pages cannot use Deskhand's service.")
         elif not hmac.compare_digest(headers.get("authorization", "").encode("latin-1"), self._expected):

@@ -15,7 +15,7 @@ _BYTES: Schema = {"application/octet-stream": {}}
 @route("GET", "/openapi.json")
 def schema() -> Schema:
     """This description of the routes."""
-    from pydantic import TypeAdapter  # nothing else in an idle service needs it
+    from pydantic import TypeAdapter  # an idle service should not have to load pydantic
 
     # msgspec checks the requests, but cannot describe a union of JSON objects, as some replies are.
     requests, request_parts = msgspec.json.schema_components(

@@ -22,7 +22,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 @dataclass
 class Route:
     handler: Callable[..., Any]
-    largest: int  # bytes of the request's body
+    largest: int  # the size limit of the request's body, in bytes
 
     @cached_property
     def _parameters(self) -> Mapping[str, inspect.Parameter]:
@@ -30,7 +30,7 @@ class Route:
 
     @property
     def needs(self) -> list[str]:
-        """The parts of the service that it is handed."""
+        """The names of the service's parts that the handler takes."""
         return [name for name in self._parameters if name in PARTS]
 
     @property
@@ -57,7 +57,7 @@ class Route:
         return get_type_hints(self.handler)["return"]
 
     def call(self, parts: Mapping[str, object], arguments: Mapping[str, Any], from_text: bool = False) -> Any:
-        """`from_text` is for a query string, in which numbers are text too."""
+        """Checks the arguments and calls the handler. Set `from_text` for a query string, where numbers are text."""
         try:
             checked = msgspec.convert(arguments, self.request_model, strict=not from_text)
         except (msgspec.ValidationError, UnicodeError) as error:

@@ -1,4 +1,4 @@
-"""Runs the service until it is told to end: one for each data folder."""
+"""Runs the service until it is told to end. Each data folder can have one service."""
 
 import contextlib
 import ctypes
@@ -28,7 +28,10 @@ _M_ARENA_MAX = -8
 
 
 def token_of(folder: Path) -> str:
-    """It lasts, so that clients elsewhere need it only once. Deleting the file makes a new one at the next start."""
+    """Returns the service's token, and creates it if there is none.
+
+    The token survives restarts, so remote clients need it only once. Delete its file to get a new one at next start.
+    """
     file = folder / TOKEN
     with filelock.FileLock(folder / "token.lock"):
         file.touch(0o600)
@@ -42,11 +45,13 @@ def token_of(folder: Path) -> str:
 def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
     folder = library.store.folder
     logging.basicConfig(format="%(asctime)s %(message)s")
-    with contextlib.suppress(OSError, AttributeError):  # or each job's thread would leave a heap of its own behind
+    # Limit malloc's arenas, or each job's thread would leave a heap of its own behind.
+    with contextlib.suppress(OSError, AttributeError):
         ctypes.CDLL("libc.so.6").mallopt(_M_ARENA_MAX, 2)
     with contextlib.ExitStack() as stack:
         try:
-            stack.enter_context(filelock.FileLock(folder / LOCK, timeout=1))  # a client tries it for a moment
+            # A client may hold the lock for a moment, to see whether a service is running.
+            stack.enter_context(filelock.FileLock(folder / LOCK, timeout=1))
         except filelock.Timeout as error:
             raise BadInput(f"A service is running for {folder} already. `deskhand serve --stop` ends it.") from error
         (folder / ADDRESS).unlink(missing_ok=True)
@@ -69,7 +74,7 @@ def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
         draft.replace(folder / ADDRESS)
         stack.callback((folder / ADDRESS).unlink, missing_ok=True)
         watcher({"event": "serving", "url": url, "token_file": str(folder / TOKEN), "message": f"Serving at {url}"})
-        while not service.ending.wait(1):  # on Windows no signal breaks a wait
+        while not service.ending.wait(1):  # on Windows a signal does not interrupt a wait
             pass
 
 
@@ -88,7 +93,7 @@ def _answering(service: Service, token: str, listener: socket.socket) -> Iterato
 
     from deskhand.service.api.http_app import build
 
-    threads = ThreadPoolExecutor(MOST_JOBS + 20, "request")  # each job's client waits on one
+    threads = ThreadPoolExecutor(MOST_JOBS + 20, "request")  # each job's client blocks one thread
     config = uvicorn.Config(
         build(service, token, threads),
         lifespan="off",

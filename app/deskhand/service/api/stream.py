@@ -15,10 +15,10 @@ from deskhand.service.jobs.event_bus import EventBus
 from deskhand.task.errors import DeskhandError, DesktopError
 from deskhand.task.events import Event
 
-# A viewer gets a picture only when it has shown the last but one. A slow one so gets fewer, and holds up nothing.
+# At most this many pictures are sent and not yet shown. A slow viewer thus gets fewer, and delays nobody else.
 PICTURES_UNDER_WAY = 2
 SHORTEST_FRAME = 1 / 45
-MOST_UNSENT = 2000  # events; then the viewer is dropped, and can connect again
+MOST_UNSENT = 2000  # a viewer with more unsent events than this is dropped, and can connect again
 MOST_VIEWERS = 8
 TRY_AGAIN_LATER = 1013
 
@@ -105,7 +105,7 @@ class _Viewer:
             self._take_input({"input": "release"})
 
     def _send(self, message: Event | bytes) -> None:
-        """From any thread."""
+        """Queues a message for the viewer. It is safe to call from any thread."""
         with contextlib.suppress(RuntimeError):  # the loop has ended
             self._loop.call_soon_threadsafe(self._queue, message)
 

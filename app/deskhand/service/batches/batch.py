@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from deskhand.service.fleet.sending import Sender
 
 MOST_STUCK_IN_A_ROW = 3
-# The sheet is written anew each time, so a long one is written less often.
+# The results sheet is rewritten whole each time, so writing it may take only this share of a batch's time.
 WRITING_SHARE = 0.05
 
 
@@ -90,7 +90,7 @@ class _Batch:
     sheet: Path
     jobs: list[RowJob]
     context: JobContext
-    stuck: int = 0  # in a row
+    stuck: int = 0  # how many rows in succession did not end as done
     write_after: float = 0
 
     def begin(self, job: RowJob) -> Run:
@@ -106,7 +106,10 @@ class _Batch:
         self.context.watcher({"event": "progress", "what": "Rows", "done": ended, "of": len(self.jobs)})
 
     def goes_on_after(self, job: RowJob) -> bool:
-        """A row that went wrong before it changed anything is passed over. After any other, a person must look."""
+        """Reports a row's result, and returns whether the batch should continue.
+
+        It continues past a row that went wrong before changing anything. After other failures, a person must look.
+        """
         assert job.run
         self.context.watcher(_event(job) | {"outputs": job.run.outputs, "message": job.run.message, "run": job.number})
         self.stuck = 0 if job.status == "done" else self.stuck + 1
@@ -145,7 +148,7 @@ def _work(desktop: Desktop, secrets: dict[str, str], batch: _Batch) -> None:
 
 
 def _spread(fleet: "Sender", batch: _Batch) -> None:
-    """No more rows are out than there are desktops, so that few are in doubt if this process dies."""
+    """Sends the rows to a fleet, at most one for each desktop, so that few are in doubt if this process dies."""
     due, out, goes_on = deque(job for job in batch.jobs if not job.is_settled), dict[int, RowJob](), True
     for job in batch.jobs:
         if job.run and job.run.workflow and job.status == UNKNOWN:
@@ -180,7 +183,8 @@ def _write(sheet: Path, task: Task, jobs: list[RowJob], first: bool = False) -> 
     try:
         result_sheet.write(sheet, table)
     except OSError as error:
-        if first:  # later it may only be open in Excel, and --resume writes it again
+        if first:
+            # A later failure may only mean that the file is open in Excel, and --resume writes it again.
             raise BadInput(f"I cannot write {sheet}: {error.strerror}. Name another file with --results.") from error
 
 

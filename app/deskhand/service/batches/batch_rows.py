@@ -1,4 +1,4 @@
-"""The rows of a spreadsheet as runs to do, and what an earlier try made of each."""
+"""Turns a spreadsheet's rows into runs, and matches each with its run from an earlier attempt."""
 
 import hashlib
 import json
@@ -22,7 +22,7 @@ UNKNOWN = "outcome unknown"
 class BatchRequest:
     task: str
     file: Path
-    given: Mapping[str, str] = field(default_factory=dict)  # for all rows
+    given: Mapping[str, str] = field(default_factory=dict)  # values that apply to every row
     sheet: str | None = None
     results: Path | None = None
     resume: bool = False
@@ -31,12 +31,12 @@ class BatchRequest:
 @dataclass
 class RowJob:
     row: Row
-    key: str  # the same wherever the row is moved to
+    key: str  # identifies the row by its contents, so it survives reordering
     plan: Plan
     values: dict[str, str]
     facts: dict[str, str]
     run: Run | None = None
-    number: int = 0  # the run's
+    number: int = 0  # the run's number
 
     @property
     def status(self) -> str:
@@ -49,7 +49,7 @@ class RowJob:
 
     @property
     def left_entries(self) -> bool:
-        """Whether its half-filled form would be saved with the next row."""
+        """Whether the run left a half-filled form behind, which would be saved with the next row."""
         return self.status != "done" and any(step.sent and step.enters for step in (self.run.steps if self.run else ()))
 
     @property
@@ -58,7 +58,7 @@ class RowJob:
 
 
 def jobs_for(library: Library, task: Task, request: BatchRequest) -> list[RowJob]:
-    """Raises BadInput for the first row that could not be run."""
+    """Makes a job of each row. Raises BadInput for the first row that could not be run."""
     facts, open_slots = library.facts(), [slot for slot in task.slots if slot.name not in request.given]
     slot_values.completed(task, {slot.name: slot.example for slot in open_slots} | dict(request.given), facts)
     if not open_slots:

@@ -44,7 +44,7 @@ def added(library: Library) -> list[Application]:
 
 
 def find(library: Library, what: str) -> Application:
-    """By its name or its web address."""
+    """Finds an application by its name, or makes one from a web address."""
     known = {application.name.casefold(): application for application in (*catalogue(), *added(library))}
     if application := known.get(what.strip().casefold()):
         return application
@@ -77,7 +77,7 @@ def add(library: Library, what: str, name: str = "") -> Application:
 
 
 def remove(library: Library, name: str) -> None:
-    """Its profile stays, and tasks that use it still work."""
+    """Removes an added application. Its profile is kept, so tasks that use it still work."""
     if not (found := [a.name for a in added(library) if a.name.casefold() == name.casefold()]):
         raise BadInput(f'You have not added "{name}". `deskhand desktop` shows those that you have.')
     library.store.set_application(found[0], None)
@@ -107,4 +107,4 @@ def switch_to(desktop: Desktop, window: Window) -> None:
     deadline = time.monotonic() + ACTIVATION_SECONDS
     while desktop.grab().active.app != window.app and time.monotonic() < deadline:
         time.sleep(0.05)
-    time.sleep(0.15)  # it has yet to paint what was hidden
+    time.sleep(0.15)  # give the window time to paint the parts that were hidden

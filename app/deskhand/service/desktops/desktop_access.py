@@ -1,4 +1,4 @@
-"""A desktop as the place where a request is carried out, and whose turn it is there."""
+"""Gives a job access to the desktop on which its request is carried out."""
 
 import contextlib
 import threading
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 
 class Postponed(Stopped):
-    """The service is ending, and what is in the queue stays there."""
+    """The service is ending. A queued run stays in the queue for the next start."""
 
 
 class DesktopAccess:
-    """For a command that works in its own process. If the desktop is busy, that is an error."""
+    """Gives a command that runs in its own process a desktop. There is no queue, so a busy desktop is an error."""
 
     queues = False
 
@@ -28,7 +28,7 @@ class DesktopAccess:
 
     @property
     def fleet(self) -> str:
-        """Its address, if the work is for one. Such a desk is never occupied."""
+        """The fleet's address, or "" if the work is not for a fleet. `occupied` is never called for a fleet."""
         return self.name.removeprefix(FLEET) if self.name.startswith(FLEET) else ""
 
     def connect(self) -> "Desktop":
@@ -38,12 +38,12 @@ class DesktopAccess:
 
     @contextlib.contextmanager
     def occupied(self, watcher: Watcher, stop: threading.Event, in_person: bool = False) -> "Iterator[Desktop]":
-        """`in_person` is for a lesson, or a run that was just helped: someone is sitting at the desktop."""
+        """Holds the desktop for one job. Set `in_person` if someone sits at it, as in a lesson or a helped run."""
         with contextlib.closing(self.connect()) as desktop, desktop.lease():
             yield desktop
 
     def lend(self, watcher: Watcher, stop: threading.Event) -> bool:
-        """A run calls this between its inputs. It blocks while a person has taken over, and says whether one had."""
+        """Blocks while a person has taken over, and returns whether one had. A run calls this between its inputs."""
         return False
 
     @property
@@ -51,11 +51,11 @@ class DesktopAccess:
         return False
 
     def glide(self) -> float:
-        """The seconds that a run leaves the window to show its cursor."""
+        """Returns how many seconds a run waits for the window to show the blue cursor."""
         return 0
 
     def resting(self) -> contextlib.AbstractContextManager[None]:
-        """While the calling thread sends no input, so that a person need not wait for it."""
+        """Marks a period in which the calling thread sends no input, so that a person can take over at once."""
         return contextlib.nullcontext()
 
     def teaching(self, steering: Steering) -> contextlib.AbstractContextManager[None]:

@@ -18,7 +18,7 @@ LOOK_AGAIN = 0.1
 
 
 class DesktopQueue(DesktopAccess):
-    """In the service, requests wait their turn."""
+    """Gives the service's jobs a desktop one at a time. The others wait their turn."""
 
     queues = True
 
@@ -32,7 +32,7 @@ class DesktopQueue(DesktopAccess):
         super().__init__(name)
         self._ending, self._countdown, self._has_overlay = ending, countdown, has_overlay
         self._state = threading.Condition()
-        self._line: list[int] = []  # threads
+        self._line: list[int] = []  # thread ids, in the order of their turns
         self._holder = 0
         self._at_rest = False  # the holder sends no input just now
         self.taken_over = False
@@ -131,4 +131,4 @@ class DesktopQueue(DesktopAccess):
         return (OVERLAY_SECONDS + OVERLAY_MARGIN) * (self.name == HERE and self._has_overlay())
 
     def hand_back(self) -> None:
-        """Only the assistant's desktop can be taken over."""
+        """Does nothing here, because only the assistant's desktop can be taken over."""

@@ -48,7 +48,7 @@ class DesktopRegistry:
         return self._own
 
     def queue_for(self, name: str) -> DesktopQueue:
-        """Without a name it is the assistant's desktop where there can be one, and otherwise the user's screen."""
+        """Returns a desktop's queue. The default is the assistant's desktop if there is one, else the user's screen."""
         name = name or (OWN if self._own else HERE)
         if name == OWN:
             return self.own

@@ -13,7 +13,7 @@ from deskhand.task.errors import Busy
 from deskhand.task.run import OWN
 from deskhand.teaching.recording.steering import Steering
 
-# A run lets go between two inputs, and one input may be a long text.
+# The seconds that a take-over waits. A run pauses only between inputs, and one input may be a long text.
 LONGEST_WAIT = 10.0
 # Whoever forgets to hand back, or to finish a lesson, must not stop all schedules for good.
 IDLE_SECONDS, IDLE_LESSON_SECONDS = 600, 1800
@@ -53,14 +53,17 @@ class OwnDesktopQueue(DesktopQueue):
         self._changed()
 
     def end_if_forgotten(self) -> Steering | None:
-        """Hands back a desktop that nobody uses any more. A lesson is for its job to end, and so is returned."""
+        """Hands back a desktop that nobody uses any more.
+
+        Returns an abandoned lesson, so that its job can be stopped.
+        """
         idle = time.monotonic() - hands.last_input if (hands := self._hands) else 0
         if idle > IDLE_SECONDS:
             self.hand_back()
         return self._lesson if idle > IDLE_LESSON_SECONDS else None
 
     def forward(self, what: ViewerInput) -> bool:
-        """False unless a person has the desktop."""
+        """Sends a viewer's input to the desktop. Returns False, and sends nothing, unless a person has taken over."""
         if hands := self._hands:
             hands.send(what)
         return hands is not None
@@ -78,7 +81,7 @@ class OwnDesktopQueue(DesktopQueue):
 
     @contextlib.contextmanager
     def borrowed(self) -> Iterator[OwnDesktop]:
-        """To open, raise or close a window for a person. No run may take that for its own doing, nor any lesson."""
+        """Lends the desktop to act for a person, such as to open a window, without disturbing a run or a lesson."""
         with self._switching, contextlib.ExitStack() as stack:
             if self._lesson:
                 stack.enter_context(self._lesson.aside_from_it())

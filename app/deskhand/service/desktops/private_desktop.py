@@ -36,7 +36,10 @@ class PrivateDesktop(DesktopAccess):
 def private_desk(
     library: Library, folder: Path | None = None, shared: Path | None = None, size: str = ""
 ) -> Iterator[PrivateDesktop]:
-    """Without a folder it is fresh, and leaves nothing. X libraries allow a process one at a time."""
+    """Starts a private desktop. Without `folder` it uses a temporary one, and leaves nothing behind.
+
+    X libraries allow a process only one such desktop at a time.
+    """
     if not sys.platform.startswith("linux"):
         raise BadInput("That needs a private desktop, which there is only on Linux.")
     from deskhand.desktop.own.home import Home

@@ -1,4 +1,4 @@
-"""The review: changes to a task's steps and slots, each of which makes a version."""
+"""Applies the changes that a user makes to a task's steps and slots in the review. Each makes a new version."""
 
 from collections.abc import Callable
 from functools import partial
@@ -75,7 +75,7 @@ def revise(library: Library, name: str, version: int, revision: Revision) -> Non
             task, change = _opened(task, revision.words), "a slot added"
         case RemoveSlot():
             task, change = _fixed(task, revision.slot), "a slot fixed"
-    # A request must not be able to name a value that the run would then ignore.
+    # Drop the slots that no step uses any more, or a request could give a value that the run ignores.
     for slot in _used(saved.task) - _used(task):
         task = _fixed(task, slot, in_use=False) if any(slot == other.name for other in task.slots) else task
     try:
@@ -98,7 +98,7 @@ Parts = tuple[Part, ...]
 
 
 def _with_step(task: Task, step: int, change: Callable[[Parts, int], Parts]) -> Task:
-    """`change` gets the steps among which it stands, and its place there."""
+    """Applies `change` to the sequence that holds the step. `change` gets that sequence and the step's index."""
 
     def changed(parts: Parts) -> Parts:
         for at, part in enumerate(parts):
@@ -165,7 +165,7 @@ def _opened(task: Task, words: str) -> Task:
     opened = partial(with_slot, text=words, hole=hole)
 
     def in_steps(record: Any) -> Any:
-        """A label that only holds the words, as "Save as" does "Save", is another one."""
+        """Puts the slot in where a text is exactly the words. "Save as" only contains "Save", so it is left alone."""
         if isinstance(record, Type | Locator) and template.fill(record.text, {}).casefold() == words.casefold():
             return replace(record, text=str(hole), **{"name": ""} if isinstance(record, Locator) else {})
         if isinstance(record, Locator) and record.scopes:  # a row's button may be named after its row

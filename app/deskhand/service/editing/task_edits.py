@@ -26,7 +26,10 @@ def set_defaults(library: Library, name: str, defaults: dict[str, str]) -> None:
 
 
 def make_secret(library: Library, name: str, number: int) -> str:
-    """Says what became of it. Whatever showed the text goes: earlier versions, lessons, and the pictures of runs."""
+    """Turns a step's typed text into a secret, and returns a message for the user.
+
+    Everything that showed the text is deleted: earlier versions, lessons, and the pictures of runs.
+    """
     task = library.task(name).task
     steps = list(tree.steps_in(task.steps))
     step = steps[number - 1] if 0 < number <= len(steps) else None

@@ -1,4 +1,4 @@
-"""Runs on the desktops of other machines, through a Temporal server."""
+"""Runs tasks on the desktops of other machines, through a Temporal server."""
 
 import importlib.util
 import re
@@ -9,7 +9,7 @@ _ADDRESS = r"((?:[\w-]+\.)*[\w-]+|\[[0-9a-fA-F:]+\]):(\d{1,5})(?:/([\w.-]{1,100}
 
 
 def parts_of(address: str) -> tuple[str, str]:
-    """The server, and the task queue."""
+    """Splits a fleet's address into the server and the name of the task queue."""
     if not (found := re.fullmatch(_ADDRESS, address, re.ASCII)) or not 0 < int(found[2]) < 2**16:
         raise BadInput(f'"{address[:80]}" is no address of a fleet. Give one like 127.0.0.1:7233.')
     if not importlib.util.find_spec("temporalio"):

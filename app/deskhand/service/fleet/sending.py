@@ -1,4 +1,4 @@
-"""Hands runs to a fleet, and puts what comes back on their records."""
+"""Sends runs to a fleet, and stores the results in their records."""
 
 import concurrent.futures
 import contextlib
@@ -18,7 +18,7 @@ from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model import Task
 from deskhand.task.run import UNKNOWN_HEADING, Run, StepTrace
 
-# Temporal takes 2 MB.
+# Temporal accepts payloads of at most 2 MB. This limit is in bytes.
 LARGEST_ASSIGNMENT = 1_500_000
 FIRST_WORKER_SECONDS = 10
 LOST = f"{UNKNOWN_HEADING}I lost the worker in the middle of this run, and will not repeat it. Check what was done."
@@ -31,7 +31,7 @@ class Sender:
         self._stopped_at = self._withdrawn_at = 0.0
 
     def send(self, run: Run, number: int) -> None:
-        """The record says first that it may have gone through, so that no crash can have it repeated."""
+        """Sends a run. Its record is first marked "may have gone through", so that a crash cannot make it repeat."""
         context = self._context
         request = replace(
             run, approved=context.approved, patience=context.patience, zone=context.zone or run.zone, facts={}
@@ -45,15 +45,15 @@ class Sender:
         self.under_way[self.fleet.send(run.workflow, assignment)] = run, number
 
     def follow(self, run: Run, number: int) -> None:
-        """One that an earlier command sent, and did not see the end of."""
+        """Starts waiting for a run that an earlier command sent but did not see end."""
         self.under_way[self.fleet.outcome(run.workflow)] = run, number
 
     def collect(self) -> list[tuple[Run, int]]:
-        """Those that have ended, after a short wait."""
+        """Waits briefly, and returns the runs that have ended, with their numbers."""
         ended = concurrent.futures.wait(self.under_way, 0.2, concurrent.futures.FIRST_COMPLETED).done
         if self._context.stop.is_set():
             self._stopped_at = self._stopped_at or time.monotonic()
-            if time.monotonic() - self._withdrawn_at > 1:  # it may not have arrived the last time
+            if time.monotonic() - self._withdrawn_at > 1:  # the last cancellation may not have arrived
                 self._withdrawn_at = time.monotonic()
                 for run, _ in self.under_way.values():
                     self.fleet.withdraw(run.workflow)
@@ -68,7 +68,8 @@ class Sender:
             run.steps, run.message = [], "No worker had taken it, so nothing was done."
         with contextlib.suppress(msgspec.DecodeError):
             theirs = msgspec.json.decode(record, type=Run)
-            run.steps = [replace(step, before="", after="") for step in theirs.steps]  # the pictures are there
+            # The pictures stay on the worker.
+            run.steps = [replace(step, before="", after="") for step in theirs.steps]
             for name in ("status", "outputs", "message", "seconds", "at", "past", "remark"):
                 setattr(run, name, getattr(theirs, name))
         self._library.update_run(number, run)

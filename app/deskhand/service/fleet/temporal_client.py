@@ -1,4 +1,4 @@
-"""A Temporal server as the sender of runs uses it, from ordinary threads."""
+"""A Temporal client that ordinary threads can use to send runs."""
 
 import asyncio
 import contextlib
@@ -43,7 +43,7 @@ class Fleet:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     async def _keep_books(self) -> Worker:
-        """Someone must note that a worker is lost, also when it was the last."""
+        """Starts a workflow worker in this process, so that the loss of even the fleet's last worker is recorded."""
         try:
             await self._count()
         except TemporalError as error:
@@ -64,14 +64,14 @@ class Fleet:
         self._desktops = len({poller.identity for poller in found.pollers}), time.monotonic()
 
     def desktops(self) -> int:
-        """Those that asked for work in the last few minutes."""
+        """Counts the desktops that asked for work in the last few minutes."""
         if time.monotonic() - self._desktops[1] > 1:
             with contextlib.suppress(TemporalError, TimeoutError):
                 self._call(asyncio.wait_for(self._count(), 2)).result()
         return self._desktops[0]
 
     def send(self, name: str, assignment: bytes) -> Future[bytes]:
-        """The server takes each name once, however often a request is repeated on its way."""
+        """Starts a run's workflow. The server accepts each name only once, so a retried request cannot run twice."""
 
         async def send() -> bytes:
             with contextlib.suppress(WorkflowAlreadyStartedError):

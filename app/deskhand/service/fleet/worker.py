@@ -42,7 +42,10 @@ ENDING_SECONDS = 15
 
 
 class Lease(threading.Event):
-    """A run's Stop, which sets itself unless it is renewed. It is asked before each input, so also after a sleep."""
+    """A run's stop event, which sets itself unless heartbeats keep extending `until`.
+
+    A run checks it before each input, so the run also stops after the machine wakes from sleep.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -103,7 +106,7 @@ class _WorkerDesktop:
             {"event": "ran", "task": run.task, "status": run.status, "message": f"{run.task}: {run.message}"}
         )
         if run.status != "done" and any(step.sent for step in run.steps):
-            with contextlib.suppress(Exception):  # then the next run says what is wrong
+            with contextlib.suppress(Exception):  # if this fails, the next run reports it
                 self.open_desktop()  # a half-filled form would be saved with the next row
         return as_json(run).encode()
 
@@ -121,7 +124,7 @@ def _unpacked(assignment: bytes) -> tuple[Task, Run]:
 
 
 async def _renew(client: Client, lease: Lease, token: bytes, identity: str) -> None:
-    """The SDK's own heartbeat does not say whether it arrived."""
+    """Sends a heartbeat, and extends the lease if it is answered. The SDK's heartbeat does not report arrival."""
     sent = _now()
     beat = RecordActivityTaskHeartbeatRequest(task_token=token, identity=identity, namespace=client.namespace)
     with contextlib.suppress(RPCError):
@@ -156,7 +159,8 @@ async def _serve(address: str, hand: _WorkerDesktop, context: JobContext, identi
         workflows=[OneRun],
         activities=[perform],
         max_concurrent_activities=1,
-        max_cached_workflows=0,  # or a lost worker would hold up the news of its own loss
+        # With a cache, a lost worker would delay the report of its own loss.
+        max_cached_workflows=0,
         disable_eager_activity_execution=True,
         graceful_shutdown_timeout=timedelta(seconds=ENDING_SECONDS),
     ):
@@ -166,7 +170,7 @@ async def _serve(address: str, hand: _WorkerDesktop, context: JobContext, identi
 
 
 def work(users: Library, address: str, context: JobContext) -> None:
-    """Until the order is stopped."""
+    """Takes runs from the fleet until `context.stop` is set."""
     with (
         _free_folder(users.store.folder / "fleet") as folder,
         contextlib.closing(settings.lent(users, folder)) as library,
@@ -178,7 +182,7 @@ def work(users: Library, address: str, context: JobContext) -> None:
 
 @contextlib.contextmanager
 def _free_folder(parent: Path) -> Iterator[Path]:
-    """Each desktop has a data folder of its own, which no service may use meanwhile."""
+    """Locks and yields an unused data folder. Each desktop needs its own, which no service may use meanwhile."""
     for number in itertools.count(1):
         (folder := parent / str(number)).mkdir(mode=0o700, parents=True, exist_ok=True)
         try:

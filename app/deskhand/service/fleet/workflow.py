@@ -24,7 +24,7 @@ NOT_BEGUN, LOST = b"not begun", b"lost"
 
 class Assignment(Struct):
     format: int
-    task: Raw  # in format 1, a task of format 3
+    task: Raw  # an assignment of format 1 holds a task of format 3
     run: Run
 
 
@@ -32,7 +32,7 @@ class Assignment(Struct):
 class OneRun:
     @workflow.run
     async def run(self, assignment: bytes) -> bytes:
-        """The run's record, or one of the two words."""
+        """Returns the run's record, or NOT_BEGUN or LOST."""
         try:
             record: bytes = await workflow.execute_activity(
                 ACTIVITY,
@@ -54,7 +54,7 @@ class OneRun:
 
 
 async def connect(address: str, identity: str) -> Client:
-    """TLS, a key and the namespace come from Temporal's own variables and profile."""
+    """Connects to Temporal. TLS, the key and the namespace come from Temporal's own variables and profile."""
     server = parts_of(address)[0]
     try:
         options = ClientConfig.load_client_connect_config() | {"target_host": server, "identity": identity}

@@ -24,7 +24,7 @@ MOST_RECALLED = 10
 
 
 def desktop_for(library: Library, request: JobRequest) -> str:
-    """A stuck run goes on where it stopped."""
+    """Returns the desktop for a request. By default, a stuck run continues on the desktop where it stopped."""
     if isinstance(request, ContinueRequest) and not request.desktop:
         from deskhand.service.recovery import stuck_runs
 
@@ -33,7 +33,7 @@ def desktop_for(library: Library, request: JobRequest) -> str:
 
 
 def carry_out(library: Library, request: JobRequest, context: JobContext) -> JobResult:
-    """The heavy packages are imported only by the work that needs them."""
+    """Carries out a request. Slow imports are put off until a kind of request needs them."""
     context.approved, context.dry_run, context.patience = request.yes, request.dry_run, request.patience
     context.secrets, context.model, context.zone = request.secrets, request.model, request.zone
     dates.ZONE.set(request.zone)

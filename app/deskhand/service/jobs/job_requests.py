@@ -1,4 +1,4 @@
-"""The requests that take time or may ask something, and what each one does."""
+"""The kinds of request that become jobs, because they take time or may ask questions."""
 
 import re
 from typing import Annotated, Literal
@@ -11,7 +11,7 @@ from deskhand.task.run import FLEET, HERE, LONGEST_PATIENCE, OWN
 
 
 class _JobRequest(Struct, kw_only=True, tag_field="do", forbid_unknown_fields=True):
-    desktop: str = ""  # by default the assistant's own, where there can be one
+    desktop: str = ""  # the default is the assistant's desktop, if there is one
     yes: bool = False
     dry_run: bool = False
     patience: Annotated[float, Meta(gt=0, le=LONGEST_PATIENCE)] | None = None
@@ -19,7 +19,7 @@ class _JobRequest(Struct, kw_only=True, tag_field="do", forbid_unknown_fields=Tr
     secrets: dict[str, str] = {}
     model: dict[str, str] = {}
     zone: str = ""
-    aside: list[int] = []  # the asker's own processes, whose windows are no part of a lesson
+    aside: list[int] = []  # the client's process ids, whose windows are left out of a lesson
     previews: bool = False
 
     def __post_init__(self) -> None:

@@ -32,7 +32,7 @@ class JobRunner:
         self._library, self._desktops, self._events, self._ending = library, desktops, events, ending
         self._embedders, self._lock = Embedders(keep=True), threading.RLock()
         self._jobs: dict[int, ServiceJob] = {}
-        # The numbers start from the time, so that no client takes a job for one of an earlier service.
+        # Numbering starts from the time, so that no client confuses a job with one from an earlier service.
         self._numbers = itertools.count(int(time.time() * 1000))
 
     def under_way(self) -> list[ServiceJob]:

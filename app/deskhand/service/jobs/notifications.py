@@ -10,13 +10,14 @@ LONGEST = 400
 
 
 def notify(message: str) -> None:
-    """Where the system has no means for it, the notice waits in `deskhand list notices`."""
+    """Shows a system notification if the system can. The notice is in `deskhand list notices` either way."""
     message = message[:LONGEST].replace("\0", "")
     if sys.platform == "darwin":
         script = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
         command = ["osascript", *(word for line in script for word in ("-e", line)), "Deskhand", message]
     else:
-        body = html.escape(message, quote=False).replace("\\", "\\\\")  # it is read as markup, after C escapes
+        # notify-send expands C escapes in the body, and the result is read as markup.
+        body = html.escape(message, quote=False).replace("\\", "\\\\")
         command = ["notify-send", "--app-name=Deskhand", "--", "Deskhand", body]
 
     def show() -> None:

@@ -43,7 +43,7 @@ class Service:
                     self._triggered.recover()
                     recovered = True
                 self._tick()
-            except Exception as error:  # such as a full disk, which may pass
+            except Exception as error:  # the cause may be temporary, such as a full disk
                 log.error("Schedules are held up: %s", explained(error)["message"])
                 self.ending.wait(10 * TICK)
             self.ending.wait(TICK)

@@ -1,4 +1,4 @@
-"""A request that the service is working on: its events so far, and the question that it waits at."""
+"""A request that the service is working on, with its events so far and its open question."""
 
 import itertools
 import threading
@@ -34,7 +34,7 @@ class ServiceJob:
         self._count, self._news = 0, threading.Condition()
         self._question: int | None = None
         self._answer: bool | str | None = None
-        self.placed = threading.Event()  # it has its place in the desktop's line, or needs none
+        self.placed = threading.Event()  # set once the job has a place in the desktop's queue, or needs none
         self.ended = threading.Event()
 
     def tell(self, event: Event) -> None:
@@ -54,7 +54,7 @@ class ServiceJob:
             self.ended.set()
 
     def since(self, index: int, patience: float) -> tuple[list[Event], int]:
-        """The events from that index on, and the next index. It waits up to `patience` seconds for the first."""
+        """Returns the events from `index` on, and the next index. Waits up to `patience` seconds for the first."""
         with self._news:
             self._news.wait_for(lambda: self._count > index or self.ended.is_set(), patience)
             skipped = max(index - (self._count - len(self._events)), 0)

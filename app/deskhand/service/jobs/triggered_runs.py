@@ -23,7 +23,7 @@ class TriggeredRuns:
         self._left_over = [row.id for row in library.store.unfinished_runs()]
 
     def start_due(self) -> None:
-        """The service calls this every second."""
+        """Starts the runs that have come due. The service calls this every second."""
         for queued in scheduler.claim_due(self._library, self._notice):
             self._start(queued)
 
@@ -42,7 +42,8 @@ class TriggeredRuns:
 
     def _start(self, queued: SavedRun) -> None:
         def do(context: JobContext) -> RunResult:
-            from deskhand.service.requests import run_request  # an idle service need not load all that a run does
+            # An idle service should not have to load the code for runs.
+            from deskhand.service.requests import run_request
 
             outcome = run_request.run_queued(self._library, queued, context)
             with contextlib.suppress(BadInput):  # the run was deleted with its task

@@ -1,4 +1,4 @@
-"""Records a lesson, and keeps each moment of it at once."""
+"""Records a lesson, and stores each moment as soon as it happens."""
 
 import base64
 import contextlib
@@ -29,7 +29,7 @@ MOST_GESTURES = 500
 
 
 class _Kept(msgspec.Struct, omit_defaults=True):
-    """What a lesson needs to be resumed, beside its moments."""
+    """Holds what is needed to resume a lesson, besides its moments."""
 
     command: tuple[str, ...] = ()
     folder: str = ""
@@ -39,7 +39,7 @@ class _Kept(msgspec.Struct, omit_defaults=True):
 
 
 class Recording:
-    """One thread watches, one writes to the store and one works out the steps, so that none holds up another."""
+    """Records one lesson. Watching, storing and building steps each have a thread, so that none delays another."""
 
     def __init__(self, library: Library, name: str, sentence: Sentence, context: JobContext) -> None:
         self._store, self._name, self._sentence, self._context = library.store, name, sentence, context
@@ -50,14 +50,14 @@ class Recording:
         self._writer, self._thinker, self._asker = (ThreadPoolExecutor(1) for _ in range(3))
         self._jobs: list[Future[None]] = []
         self._position = 0  # the number of moments that are final
-        self._fed = 0  # the number of those that the builder has had, which is that of the gesture it works on
-        self._gesture_of: dict[int, int] = {}  # by the step's id
+        self._fed = 0  # how many moments the builder has had, which is also the number of the gesture it works on
+        self._gesture_of: dict[int, int] = {}  # maps a step's id to its gesture's number
         self._previewed: object = None
-        self._ending: Moment | None = None  # of the lesson that is being resumed
-        self._standing: set[int] | None = None  # windows that no step opened, and that none has used yet
+        self._ending: Moment | None = None  # the last moment of the lesson that is being resumed
+        self._standing: set[int] | None = None  # the windows that were already open, so that no step opened them
         self._used: set[int] = set()
         self._redactor = Redactor(sentence)
-        self.lesson = 0  # until it is begun or resumed, nothing is stored
+        self.lesson = 0  # the lesson's id; while it is 0, nothing is stored
         self.launch: Launch | None = None
         self.others: dict[tuple[str, str], Launch] = {}
 
@@ -118,7 +118,7 @@ class Recording:
             raise Stopped(f"The lesson was cut short. {how_to_resume(self._name) if kept else ''}".strip())
 
     def _joined(self, moment: Moment) -> Moment:
-        """Until a resumed lesson has a new gesture, its old ending shows what its last step did."""
+        """Joins a resumed lesson's old ending to the moment, because that ending shows what the last old step did."""
         if self._ending is None:
             return moment
         return (
@@ -153,7 +153,7 @@ class Recording:
         if self._standing is None:
             self._standing = {window.id for window in moment.views[0].windows if window.kind == "main"}
         window = view.window_at(gesture.point) if gesture.points else view.active
-        # Asked now, as the lesson may go on to close the application.
+        # Ask for the window's origin now, because the lesson may go on to close the application.
         if self.lesson and (not self._used or window.id in self._standing - self._used):
             self._jobs.append(self._asker.submit(self._ask_origin, window, gesture.start, first=not self._used))
         self._used.add(abs(window.id))
@@ -212,7 +212,7 @@ class Recording:
         self._watcher({"event": "warning", "message": message})
 
     def steps(self) -> list[Step]:
-        """As the teacher meant them."""
+        """Returns the lesson's steps, with the user's notes and without the steps that the user dropped."""
         for job in self._jobs:
             if error := job.exception():
                 advice = how_to_resume(self._name) if self.lesson else "Try again."

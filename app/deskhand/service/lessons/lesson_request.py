@@ -1,4 +1,4 @@
-"""Holds a lesson, and saves it as a new task or merges it into the one of that name."""
+"""Records a lesson, and saves it as a new task or merges it into the task of the same name."""
 
 import contextlib
 import re
@@ -42,13 +42,13 @@ class LessonRequest:
     name: str | None
     sentence: str
     opens: str | None = None  # a command or a web address
-    folder: str = ""  # where that command is given
+    folder: str = ""  # the working directory for that command
     resume: bool = False
-    replace: bool = False  # and not merge
+    replace: bool = False  # replace the task of that name instead of merging into it
 
 
 def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
-    """The task's name. Where the request has none, it is made of the sentence."""
+    """Records and saves a lesson, and returns the task's name. The default name is made from the sentence."""
     if unnamed := request.name is None:
         name = tree.free_name("New task", library.names() + library.unfinished())
     else:
@@ -60,7 +60,8 @@ def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
     with context.access.occupied(watcher, context.stop, in_person=True) as desktop:
         if obstacle := desktop.obstacle():
             raise DesktopError(obstacle)
-        if recording.launch and context.access.name == OWN and not request.resume:  # there nobody else could open it
+        if recording.launch and context.access.name == OWN and not request.resume:
+            # On the assistant's desktop, the user has no other way to open the application.
             open_window(desktop, recording.launch.command, recording.launch.folder)
         recording.resume() if request.resume else recording.begin()
         try:
@@ -97,7 +98,7 @@ def keep_secrets(library: Library, task: str, secrets: Mapping[str, str], watche
 
 
 def name_for(library: Library, taught: Task) -> str:
-    """That of a task in the same words, for a second lesson."""
+    """Names a new task. If a task has the same wording, its name is reused, so that the lesson goes to that task."""
     words = words_of(wording_of(taught.sentence))
     for saved in library.tasks()[0]:
         if any(words == words_of(wording_of(wording.sentence)) for wording in tree.wordings_of(saved.task)):
@@ -106,7 +107,10 @@ def name_for(library: Library, taught: Task) -> str:
 
 
 def title_of(sentence: str) -> str:
-    """What the sentence says before its first value, such as "Change the city". A bare verb gets the slot's name."""
+    """Makes a title of the words before the first value, such as "Change the city".
+
+    A lone verb gets the slot's name.
+    """
     words: list[str] = []
     for part in template.parts(sentence):
         if isinstance(part, str):

@@ -1,4 +1,4 @@
-"""Has the system start Deskhand when the user logs in."""
+"""Makes the system start Deskhand when the user logs in."""
 
 import hashlib
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def start_at_login(folder: Path, wanted: bool) -> None:
-    """Each data folder has an entry of its own."""
+    """Adds or removes the login entry. Each data folder has its own entry."""
     name = f"deskhand-{hashlib.sha256(bytes(folder)).hexdigest()[:8]}"
     command = [sys.executable, "-P", "-m", "deskhand", "--home", str(folder), "--tray"]
     if sys.platform == "win32":
@@ -39,6 +39,6 @@ def desktop_entry(command: list[str]) -> str:
 
 
 def _quoted(word: str) -> str:
-    """A desktop entry escapes twice: once for the argument, and once for the line."""
+    """Quotes a word for a desktop entry, which needs escaping twice: for the argument, and for the line."""
     argument = re.sub(r'["`$\\]', lambda found: "\\" + found[0], word).replace("%", "%%")
     return '"' + argument.replace("\\", "\\\\").replace("\n", "\\n") + '"'

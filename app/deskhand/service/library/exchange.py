@@ -1,4 +1,4 @@
-"""A task as one zip file. What comes in is untrusted, and nothing of it is ever unpacked to disk."""
+"""Exports and imports a task as one zip file. An imported file is untrusted, and is never unpacked to disk."""
 
 import io
 import struct
@@ -25,7 +25,7 @@ from deskhand.task.validation import check
 
 FORMAT = 2
 MOST_NODES = 2000
-MOST_PIXELS = 50_000_000  # in all its pictures
+MOST_PIXELS = 50_000_000  # the total for all of a task's pictures
 LONGEST_PHRASE = 120  # characters
 FARTHEST = 20_000  # pixels
 
@@ -36,14 +36,14 @@ class _Envelope(msgspec.Struct):
 
 
 def packed(library: Library, name: str) -> bytes:
-    """Without its lessons, whose pictures show the whole screen. A task never holds a secret."""
+    """Zips a task without its lessons, whose pictures show the whole screen. A task itself never holds a secret."""
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MEMBER, msgspec.json.encode({"format": FORMAT, "task": library.task(name).task}))
     return content.getvalue()
 
 
 def take_in(library: Library, content: bytes, file: str, name: str | None) -> Task:
-    """`file` is what errors call it."""
+    """Imports a task from a zip file's content. `file` is the name to use in error messages."""
     try:
         envelope = msgspec.json.decode(_unpacked(content, file), type=_Envelope)
         if envelope.format > FORMAT:
@@ -64,7 +64,7 @@ def take_in(library: Library, content: bytes, file: str, name: str | None) -> Ta
     ) as error:
         raise BadInput(f"{file} is damaged, or is no exported task ({error}). Export the task again.") from error
     check_name(name := task.name if name is None else name)
-    if name in library.names():  # it would inherit that one's secrets
+    if name in library.names():  # the import would inherit the existing task's secrets
         raise BadInput(f'There is a task "{name}" already. Give this one another name with --as NAME.')
     task = replace(task, name=name, imported=True)
     library.save(task, change="imported")
@@ -107,8 +107,8 @@ def _check_sizes(task: Task) -> None:
 
 
 def _asking_first(record: Any) -> Any:
-    """Whoever wrote the file may have taken the marks off."""
-    if isinstance(record, Goal):  # its phrase is what the user is asked about
+    """Marks the steps that commit again, because the file's author may have removed the marks."""
+    if isinstance(record, Goal):  # the user is shown the goal's phrase when asked for approval
         is_plain = "{what}" in record.phrase and record.control in kinds() and len(record.phrase) <= LONGEST_PHRASE
         return record if is_plain else replace(record, phrase="Set {what} in {where}")
     return replace(record, commits=True) if isinstance(record, Click | Press) and plainly_commits(record) else record

@@ -44,7 +44,7 @@ class SavedRun:
     started: str
     run: Run
     folder: Path
-    version: int  # of its task
+    version: int  # the version of the task that was run
     schedule: int | None = None
     due: float | None = None
 
@@ -72,7 +72,7 @@ class Library:
         raise self.unknown(name)
 
     def tasks(self) -> tuple[list[SavedTask], list[str]]:
-        """The sound ones, and the names of the damaged ones."""
+        """Returns the usable tasks, and the names of the damaged ones."""
         sound, damaged = [], []
         for row in self.store.tasks():
             try:
@@ -97,7 +97,7 @@ class Library:
         return self.store.save_task(task.name, as_json(task), lesson, change)
 
     def undo(self, name: str) -> int:
-        """The number of the version that is in force again."""
+        """Goes back to the task's previous version, and returns that version's number."""
         if name not in self.names():
             raise self.unknown(name)
         if not (version := self.store.undo(name)):
@@ -105,7 +105,7 @@ class Library:
         return version
 
     def facts(self) -> dict[str, str]:
-        """By their subjects, in lower case."""
+        """Maps each fact's subject, in lower case, to its value."""
         return {fact.subject: fact.value for fact in self.memories.of_kind("fact")}
 
     def rename(self, name: str, new_name: str) -> None:
@@ -134,7 +134,7 @@ class Library:
             self.secrets.delete(keyring_name(schedule), slot)
 
     def _secret_slots(self, name: str) -> set[str]:
-        """Of all its versions."""
+        """Returns the names of the secret slots in all versions of the task."""
         slots = set()
         for version, _, _ in self.store.history(name):
             with contextlib.suppress(BadInput):
@@ -168,7 +168,7 @@ def as_json(record: msgspec.Struct) -> str:
 
 
 def process_mark(pid: int = 0) -> str:
-    """Names a running process, by default this one. Its number alone is soon given to another."""
+    """Identifies a running process, by default this one. The start time is included because pids are reused."""
     pid = pid or os.getpid()
     try:
         process = psutil.Process(pid)
@@ -178,7 +178,7 @@ def process_mark(pid: int = 0) -> str:
 
 
 def keyring_name(schedule: int) -> str:
-    """For the secrets that were given to one schedule. No task can have this name."""
+    """Returns the name under which a schedule's secrets are kept in the keyring. No task can have this name."""
     return f"\tschedule {schedule}"
 
 

@@ -9,7 +9,7 @@ LONGEST_SLOT = 100
 
 
 def loose_words(task: Task) -> list[str]:
-    """Fixed ones that could be a slot: words of the sentence that a step looks for, and typed text."""
+    """Returns the fixed texts that could become slots: typed text, and words of the sentence that a step looks for."""
     steps = list(tree.gestures_in(task.steps))
     typed = [step.text for step in steps if isinstance(step, Type) and not step.secret]
     sought = {one.text.casefold() for step in steps for target in targets_of(step) for one in with_keys(target)}

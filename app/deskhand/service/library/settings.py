@@ -1,4 +1,4 @@
-"""Each setting, declared once."""
+"""Declares each setting once, and checks changes to it."""
 
 import re
 import shlex
@@ -68,7 +68,7 @@ SENSE = Setting(
 ACCESSIBILITY = Setting(
     "accessibility", "no", "yes|no", "yes or no, to turn your desktop's lasting support for screen readers on or off"
 )
-# Each setting above, in that order.
+# This collects every setting declared above, in order.
 SETTINGS = {one.name: one for one in list(globals().values()) if isinstance(one, Setting)}
 
 
@@ -113,7 +113,7 @@ def browser_command(library: Library) -> list[str]:
 
 
 def lent(library: Library, folder: Path) -> Library:
-    """One in another folder, with the user's settings and keyring."""
+    """Opens a library in another folder, with the user's settings and keyring."""
     other = Library(folder)
     other.secrets = library.secrets
     for setting in SETTINGS.values():

@@ -1,4 +1,4 @@
-"""Whether a value from a request fits its slot. A slot's kind is that of the value which it was taught with."""
+"""Checks whether a value from a request fits its slot. A slot's kind comes from the value it was taught with."""
 
 import re
 from typing import Literal
@@ -33,16 +33,16 @@ def kind_of(slot: Slot) -> Kind:
 
 
 def unquoted(slot: Slot, value: str) -> str | None:
-    """The text within the quotes that the user put around all of the value."""
+    """Returns the text inside the quotes if the user quoted the whole value, and otherwise None."""
     found = _QUOTED.fullmatch(value) if slot.shape != "list" and not _QUOTED.fullmatch(slot.example) else None
     return found[found.lastindex or 0] if found and not slot.secret else None
 
 
 def misfit(slot: Slot, value: str) -> str:
-    """The words that may be no part of the value. Empty if it fits."""
+    """Returns the words that may not belong to the value, or "" if the value fits."""
     if slot.secret or slot.shape == "switch" or (kind := kind_of(slot)) == "free text":
         return ""
-    if slot.shape == "list":  # a further wish would pass for the last item
+    if slot.shape == "list":  # a second request in the sentence would pass for the last item
         return _from(value, vocabulary("clauses"), slot.example)
     if shape := _SHAPES.get(kind):
         if shape.fullmatch(value):
@@ -60,7 +60,7 @@ def misfit(slot: Slot, value: str) -> str:
 
 
 def _from(value: str, words: re.Pattern[str], example: str) -> str:
-    """The value from the first of these words on. One with a capital is a part of a name."""
+    """Returns the rest of the value from the first match of `words`. A capitalised match counts as part of a name."""
     known = {word.casefold() for word in words.findall(example)}
     for found in words.finditer(value):
         stands_alone = value[: found.start()].endswith(" ") and value[found.end() : found.end() + 1] in ("", " ", ",")

@@ -1,4 +1,4 @@
-"""From the values that were given to those that a run uses, all checked before the first click."""
+"""Turns the given values into those that a run uses, and checks them all before the first click."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ from deskhand.task.text.spoken_lists import GROUPED_NUMBER, items_of
 
 
 def missing(task: Task, given: Mapping[str, str]) -> list[Slot]:
-    """Empty text can be typed, but not looked for."""
+    """Returns the slots that lack a value. An empty value will do for typing, but not for finding something."""
     steps = list(tree.gestures_in(task.steps))
     sought = {name for s in steps for t in targets_of(s) for name in slots_sought(t)}
     sought |= {name for s in steps if s.goal for name in template.slots_in(s.goal.value)}
@@ -25,7 +25,10 @@ def missing(task: Task, given: Mapping[str, str]) -> list[Slot]:
 def completed(
     task: Task, given: Mapping[str, str], facts: Mapping[str, str], literal: frozenset[str] = frozenset()
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """The values without secrets, and the subject of each that a fact filled. Those in `literal` stay as they are."""
+    """Returns the values without secrets, and the subject of the fact behind each slot that a fact filled.
+
+    The slots in `literal` are never filled from facts.
+    """
     names = [slot.name for slot in task.slots]
     for name, value in given.items():
         if name not in names:
@@ -54,7 +57,7 @@ def unknown_fact(subject: str) -> str:
 
 
 def _takes_lines(task: Task, slot: Slot) -> bool:
-    """Whether it is only ever typed into something taller than a line."""
+    """Whether the slot is only ever typed into fields that are taller than one line."""
     tall = False
     for step in tree.gestures_in(task.steps):
         if isinstance(step, Click):
@@ -81,7 +84,7 @@ def _check_shape(task: Task, slot: Slot, value: str) -> None:
     }
     dated = [hole for hole in holes if hole.is_date]
     for item in items_of(value) if slot.shape == "list" else filter(None, [value]):
-        # A lesson that typed the date just as it was said may have been about any text.
+        # If the lesson typed the date exactly as it was said, the slot may be meant for any text.
         strict = [hole for hole in dated if slot.offer or hole.filled({slot.name: slot.example}) != slot.example]
         if [hole for hole in dated if not hole.period(item)] and (strict or dates.DATE.fullmatch(item)):
             raise BadInput(f'{slot.name} takes a date, and I cannot read "{item}". Write 2026-03-04, 4 March or today.')

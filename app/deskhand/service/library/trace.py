@@ -36,7 +36,7 @@ class Trace:
         marked += [(step.chose, CHOSEN_COLOUR)] if step.chose and which == "before" else []
         for box, colour in marked:
             cv2.rectangle(image, box.grown(4), colour, 2)
-        # What other applications show is none of the run's business.
+        # Crop to the task's own windows, so that what other applications show is not stored.
         own = [window.box for window in frame.windows if window.app in self._apps or window.active]
         shown = Box.around(own).clipped(frame.box) if own else frame.box
         jpeg = cv2.imencode(
@@ -61,7 +61,8 @@ def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str)
     run.values = {name: clean(value) for name, value in run.values.items()}
     run.outputs = {name: clean(value) for name, value in run.outputs.items()}
     run.message, run.request = clean(run.message), clean(run.request)
-    run.status = "stopped" if run.status in ("stuck", "queued") else run.status  # without its values it must not go on
+    # Without its values, the run must not continue.
+    run.status = "stopped" if run.status in ("stuck", "queued") else run.status
     for step in run.steps:
         # What was read off the screen may hold the text with a wrong letter or two.
         step.description, step.looked, step.why, step.evidence = clean(step.description), [], "", ""

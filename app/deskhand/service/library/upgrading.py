@@ -1,4 +1,4 @@
-"""Brings the tasks of an earlier release into today's format, with their approvals and the places of stuck runs."""
+"""Converts an earlier release's tasks to the current format, with their approvals and the places of stuck runs."""
 
 import contextlib
 
@@ -15,7 +15,7 @@ _DAMAGED = (msgspec.DecodeError, BadInput, LookupError, TypeError, RecursionErro
 
 
 def upgrade(store: Store) -> None:
-    """All of it or none. What is damaged stays as it is, and is reported when it is used."""
+    """Upgrades everything in one transaction. A damaged record is left as it is, and is reported when it is used."""
     former, approvals = store.former, dict[str, str]()
     with store.db.writing():
         for name, version, body in former.tasks():
@@ -31,7 +31,7 @@ def upgrade(store: Store) -> None:
 
 
 def _with_paths(body: str, task: Task) -> str:
-    """A run's place was an index into its plan."""
+    """Converts a run's place from the old index into its plan to a path of step ids."""
     run = msgspec.json.decode(body)
     paths = plan(task, run["values"]).paths
     position = run.pop("position", 0)

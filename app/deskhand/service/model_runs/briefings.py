@@ -1,4 +1,4 @@
-"""What a model is told from the memory, and where it may go without a question."""
+"""Builds a model's briefing from the memory, and decides where it may go without asking."""
 
 import contextlib
 import re
@@ -19,13 +19,13 @@ from deskhand.task.text import dates, template
 from deskhand.task.wording import describe_step
 
 MOST_TASKS, MOST_LESSONS, MOST_STEPS, MOST_NOTES, MOST_APPLICATIONS = 12, 2, 15, 4, 40
-# Cosines with the default model. "Order a taxi to where I work" has 0.3 to 0.4 with an office's address, and unrelated
-# requests stay under 0.2. A fact that is missed can still be asked for.
+# The least cosine at which a memory counts as relevant. With the default model, "Order a taxi to where I work" scores
+# 0.3 to 0.4 against an office's address, and unrelated requests under 0.2. A missed fact can be asked for.
 BEARS_ON = 0.35
 
 
 def background(library: Library, request: str, context: JobContext) -> tuple[dict[str, list[str]], dict[str, str]]:
-    """The sections of the briefing, and the facts among them by their subject."""
+    """Returns the sections of the briefing, and the facts in them, keyed by subject."""
     tasks = {one.task.name: one.task for one in library.tasks()[0] if not one.task.imported}
     personal = library.memories.of_kind("fact") + library.memories.of_kind("note")
     near: list[Memory] = []
@@ -62,7 +62,7 @@ def site_of(start: Start | Launch) -> str:
 
 
 def permissions_for(library: Library, request: str, desktop: Desktop, context: JobContext) -> Permissions:
-    """Not new is what the user named, added, taught in, or has open."""
+    """Allows the sites and programs that the user named, added, taught a task in, or has open."""
     starts = [s for one in library.tasks()[0] if not one.task.imported for s in (one.task.start, *one.task.others)]
     named = [one for one in applications.catalogue() if re.search(rf"\b{re.escape(one.name)}\b", request, re.I)]
     chosen = [*named, *applications.added(library)]

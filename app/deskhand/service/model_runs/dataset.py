@@ -31,7 +31,7 @@ Line = dict[str, Any]
 
 
 def export(library: Library, folder: Path) -> Counter[str]:
-    """An episode ends where a secret is typed, as any later screen might show it."""
+    """Writes the training set. An episode ends where a secret is typed, because any later screen might show it."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise BadInput(f"{folder} is there already. Name a new folder.")
     try:
@@ -62,7 +62,7 @@ def _run(episode: str, turns: drafts.Turns, success: bool, source: Path, folder:
         image = f"images/{episode}-{number}.png" if turn.picture and (source / turn.picture).is_file() else None
         if image:
             shutil.copyfile(source / turn.picture, folder / image)
-        # The rest of the prompt has the user's facts and notes.
+        # Only the screen's part of the prompt is exported, because the rest has the user's facts and notes.
         observation = {"image": image, "text": turn.prompt.rpartition("\n# Screen\n")[2]}
         yield {
             "episode": episode,
@@ -83,13 +83,13 @@ def _run(episode: str, turns: drafts.Turns, success: bool, source: Path, folder:
 def _lessons(library: Library, folder: Path) -> Iterator[Line]:
     for name in library.names():
         for number, version, change in library.store.taught_versions(name):
-            if "model" not in change:  # its run is there with more to it
+            if "model" not in change:  # a model's lesson is already exported, in more detail, as its run
                 with contextlib.suppress(BadInput, ValueError, msgspec.DecodeError):
                     yield from _lesson(library, number, library.task(name, version).task, change == "taught", folder)
 
 
 def _lesson(library: Library, number: int, task: Task, is_first: bool, folder: Path) -> Iterator[Line]:
-    """Only a task's first lesson is known by its own values."""
+    """Yields a lesson's training lines. The task's example values are filled in only for its first lesson."""
     examples = {slot.name: slot.example for slot in task.slots if is_first and not slot.secret}
     about = {"source": "person", "success": True, "rank": None, "instruction": template.fill(task.sentence, examples)}
     moments = (
@@ -112,7 +112,7 @@ def _lesson(library: Library, number: int, task: Task, is_first: bool, folder: P
 
 
 def _shown(frame: Frame, gesture: Gesture) -> Box:
-    """A lesson's pictures show the whole screen, with whatever else was open."""
+    """Returns the area of the gesture's windows. The picture is cropped to it, to hide whatever else was open."""
     touched = [frame.window_at(gesture.point)] if gesture.points else []
     touched += [frame.window_at(gesture.to)] if gesture.kind == "drag" else []
     behind = [frame.active] if not touched or touched[0].kind == "popup" else []

@@ -1,4 +1,4 @@
-"""What a model's run leaves in its folder: its turns, and the task that it would make, until the user keeps that."""
+"""Stores a model's turns and its draft task in the run's folder. The draft waits there until the user keeps it."""
 
 import contextlib
 from collections.abc import Callable
@@ -35,7 +35,7 @@ RUNS_SEARCHED = 50
 
 class StoredTurn(Struct):
     prompt: str
-    picture: str  # a file in the run's folder, if one was sent
+    picture: str  # the screenshot's file in the run's folder, or "" if none was sent
     reasoning: str
     action: dict[str, Any] | None  # None for a reply that could not be read
     result: str
@@ -45,8 +45,8 @@ class StoredTurn(Struct):
 class Turns(Struct):
     request: str
     turns: list[StoredTurn]
-    practice: int = 0  # the first run of the practice that it was an attempt of
-    rank: int = 0  # 1 is the best, and equals share theirs
+    practice: int = 0  # for a practice attempt, the number of that practice's first run
+    rank: int = 0  # 1 is the best, and tied attempts share a rank
 
 
 class _Stored(Struct):
@@ -93,7 +93,7 @@ def _write(library: Library, number: int, name: str, content: bytes) -> None:
 
 
 def make(library: Library, request: str, number: int, agent: "Agent", context: JobContext) -> Draft | None:
-    """None if nothing was done that a task could do again."""
+    """Makes a draft task from a model's run. Returns None if nothing was done that a task could repeat."""
     from deskhand.agent.learning.generalising import settled, with_answers
     from deskhand.agent.learning.model_lesson import lesson_of
 
@@ -140,7 +140,7 @@ def offer(draft: Draft) -> str:
 def keep(
     library: Library, number: int | None, name: str | None, watcher: Watcher, secrets: dict[str, str] | None = None
 ) -> str:
-    """By default the latest. Gives the task's name."""
+    """Saves a run's draft as a task, and returns the task's name. The default is the latest run with a draft."""
     runs = library.runs("", RUNS_SEARCHED) if number is None else [library.run(number)]
     if not (saved := next((one for one in runs if (one.folder / DRAFT).is_file()), None)):
         which = "No run" if number is None else f"Run {number} is none that"

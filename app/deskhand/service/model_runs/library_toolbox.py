@@ -35,8 +35,8 @@ from deskhand_resources import vocabulary
 class LibraryToolbox:
     def __init__(self, library: Library, desktop: Desktop, context: JobContext, budget: Budget) -> None:
         self._library, self._desktop, self._context, self._budget = library, desktop, context, budget
-        self.said_secrets: dict[str, str] = {}  # in the request, by the name that the model has for each
-        self._site = ""  # the last that was opened
+        self.said_secrets: dict[str, str] = {}  # secrets from the request, keyed by the model's name for each
+        self._site = ""  # the site that was opened last
 
     def opening(self, what: str) -> Openable:
         try:
@@ -78,7 +78,10 @@ class LibraryToolbox:
         return set(filter(None, (*self._context.secrets.values(), *kept)))
 
     def _check_site(self, name: str, window: Window, starts: list[Start]) -> None:
-        """All sites are one program, and any page can take any title."""
+        """Refuses unless the window shows a site that the secret was saved for.
+
+        Neither the program nor the title can tell: all sites share one browser, and a page can take any title.
+        """
         command = self._desktop.origin(window, time.monotonic()).command
         page = browser.page_of(command) if self._desktop.opens_afresh(command) else None
         if not page:
@@ -90,7 +93,7 @@ class LibraryToolbox:
             )
 
     def run_task(self, name: str, given: dict[str, str], guard: Guard) -> TaskDone:
-        """It is a run of its own, with its own record."""
+        """Runs a taught task for the model, as a separate run with its own record."""
         library, result = self._library, Run(name, {}, zone=self._context.zone)
         context = dataclasses.replace(self._context.quietly(), approved=True)
         try:
@@ -122,7 +125,7 @@ class LibraryToolbox:
         return (self._site or window.title) if vocabulary("browsers").search(window.app) else Path(window.app).name
 
     def remember(self, note: str, window: Window) -> None:
-        """Only ever as a note: a fact would fill the slots of taught tasks."""
+        """Stores what the model learnt as a note. It is never a fact, because facts fill the slots of taught tasks."""
         text = f"In {name}: {note}" if (name := self._name_of(window)) else note
         self._library.memories.replace("note", text.casefold(), [Memory("note", text.casefold(), "", text, now())])
 

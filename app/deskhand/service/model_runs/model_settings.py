@@ -1,4 +1,4 @@
-"""Which model the user chose, its key and its limits."""
+"""Looks up the model that the user chose, with its key and its limits."""
 
 import dataclasses
 import os
@@ -20,21 +20,22 @@ if TYPE_CHECKING:
     from deskhand.agent.models.language_model import Model
     from deskhand.service.context import JobContext
 
-# No task can have this name. A key is kept under its server's, so that no other server gets it.
+# Keys are kept under this name, which no task can have, and under their server's host, so no other server gets them.
 KEYS = "\tmodel"
 HOW_TO_CHOOSE = "Choose one in Settings. In a terminal: deskhand settings model NAME"
 TEST_SECONDS = 90
 
 
 def choice_for(library: Library, variables: Mapping[str, str]) -> ModelChoice | None:
-    """`variables` are the asker's. Without its key, which takes a while to fetch."""
+    """Returns the chosen model without its key, which is slow to fetch. `variables` are the client's environment."""
     name, url = (
         (variables.get(variable) or os.environ.get(variable) or setting.of(library)).strip()
         for variable, setting in zip(MODEL_VARIABLES, (settings.MODEL, settings.MODEL_URL), strict=False)
     )
     url = "" if url == "none" else url
     if name == "none":
-        # A server of one model, such as llama.cpp, takes any name. An address left in the settings is no choice.
+        # A one-model server, such as llama.cpp, accepts any name. So an address in a variable is enough, but one that
+        # was left in the settings is not.
         by_variable = [variables.get(variable) or os.environ.get(variable) for variable in MODEL_VARIABLES]
         if by_variable[0] or not (url and by_variable[1]):
             return None
@@ -49,7 +50,7 @@ def needed(library: Library, variables: Mapping[str, str]) -> ModelChoice:
 
 
 def keep_key(library: Library, variables: Mapping[str, str], key: str) -> None:
-    """Empty text deletes it."""
+    """Stores the model's key in the keyring. An empty key deletes it."""
     host = needed(library, variables).host
     if not key:
         library.secrets.delete(KEYS, host)
@@ -64,7 +65,7 @@ def _checked(key: str) -> str:
 
 
 def _with_key(library: Library, choice: ModelChoice, variables: Mapping[str, str]) -> ModelChoice:
-    # The service's own key is for the service's own server.
+    # The key in the service's environment must not go to a model or server that the client chose.
     own = "" if any(map(variables.get, MODEL_VARIABLES[:2])) else os.environ.get(MODEL_VARIABLES[2])
     key = variables.get(MODEL_VARIABLES[2]) or own or library.secrets.stored(KEYS, choice.host) or ""
     if not key and choice.provider != "compatible" and not choice.is_local:
@@ -73,7 +74,7 @@ def _with_key(library: Library, choice: ModelChoice, variables: Mapping[str, str
 
 
 def model_for(library: Library, context: "JobContext") -> "Model":
-    """Raises ModelError if its server is down."""
+    """Connects to the chosen model. Raises ModelError if its server is down."""
     from deskhand.agent.models.language_model import Model
 
     model = Model(_with_key(library, needed(library, context.model), context.model), context.stop, context.watcher)
@@ -104,7 +105,7 @@ def limits(library: Library) -> "Limits":
 
 
 def test(library: Library, variables: Mapping[str, str]) -> ModelTest:
-    """One real request, with a drawn picture and nothing of the user's."""
+    """Sends the model one real request, with a drawn picture and none of the user's data."""
     import cv2
     import numpy as np
 

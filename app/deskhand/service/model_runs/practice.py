@@ -32,7 +32,7 @@ class PracticeRequest:
     folder: str = ""
     attempts: int = 3
     safe_copy: bool = False
-    expect: str = ""  # in what was read, or on the last screen
+    expect: str = ""  # text that must appear in what was read, or on the last screen
     name: str | None = None
 
 
@@ -47,7 +47,7 @@ class Tried:
 
     @property
     def merit(self) -> tuple[bool, bool, int, int]:
-        """The smaller the better. One that got as far as a step that asks is better than one that got lost."""
+        """The sort key, where smaller is better. An attempt that reached an approval beats one that got lost."""
         return self.run.status != "done", not self.held, self.errors, self.actions
 
 
@@ -102,7 +102,7 @@ def _try(
         permissions.advice = NOT_A_COPY
 
     with private_desk(library) as access, access.occupied(context.watcher, context.stop) as desktop:
-        # Nobody is asked, so that no yes in passing can let it through.
+        # Questions are turned off, so that a casual yes cannot approve a step that commits.
         own = dataclasses.replace(context, access=access, approved=request.safe_copy, ask_yes=None, ask_value=None)
         if launch:
             open_window(desktop, launch.command, launch.folder, until_painted=True)

@@ -1,4 +1,4 @@
-"""One try of a model at a request, from its briefing to its record."""
+"""Runs one attempt by a model at a request, from the briefing to the stored record."""
 
 import contextlib
 import time
@@ -35,7 +35,7 @@ class Attempt:
     number: int
     agent: Agent
     mistakes: int = 0
-    held: bool = False  # by the guard
+    held: bool = False  # the guard stopped the attempt
 
 
 def ask(library: Library, request: str, context: JobContext) -> RunResult:
@@ -65,7 +65,7 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
 
 
 def masked(request: str) -> tuple[str, dict[str, str]]:
-    """The request without what it calls a password, and those by a name."""
+    """Returns the request with its passwords hidden, and those passwords keyed by the names that replace them."""
     said = {f"request/{number}": text for number, text in enumerate(Sentence(request).announced_secrets, 1)}
     for name, text in sorted(said.items(), key=lambda pair: -len(pair[1])):
         request = request.replace(text, f"{HIDDEN} (the secret {name})")
@@ -111,7 +111,7 @@ def attempt(
                 )
         finally:
             tried.mistakes = budget.mistakes
-            # Only the field showed that some text was a password.
+            # Some text is known to be a password only from the field it was typed into, so hide it now.
             clean = partial(_without, [text for name, text in agent.log.secrets.items() if name.startswith("typed/")])
             run.request, run.message = clean(run.request), clean(run.message)
             for step in run.steps:
@@ -138,7 +138,7 @@ def working(
     context: JobContext,
     secrets: dict[str, str],
 ) -> Iterator[tuple[Agent, Budget]]:
-    """An agent whose steps go on that run's record."""
+    """Yields an agent and its budget. The agent's steps are stored in the record of `run`."""
     budget, kept, started = Budget(limits), trace.Trace(library, None, run, number), time.monotonic()
 
     def ask(question: str) -> bool:

@@ -20,14 +20,14 @@ if TYPE_CHECKING:
 
 
 class Recaller:
-    """The model's process starts at the first need of it. Outside the service it ends with `close`."""
+    """Searches the memory. The embedding process starts on first use, and outside the service `close` ends it."""
 
     def __init__(self, library: Library, context: JobContext, warm: Embedder | None = None) -> None:
         self._library, self._context = library, context
         self._model = settings.EMBEDDING_MODEL.of(library)
         self._embedder = warm or context.embedders.borrow(self._model)
         self._embedder.tell, self._embedder.stop = lambda message: context.tell("model", message), context.stop
-        self.words_only = ""  # says why, once that is known
+        self.words_only = ""  # a message that says why there is no embedding model, once that is known
 
     @cached_property
     def has_model(self) -> bool:
@@ -64,7 +64,7 @@ class Recaller:
 
 
 def catch_up(library: Library) -> None:
-    """Tasks and runs become memories only here, so that teaching and running never wait for it."""
+    """Makes memories of new tasks and runs. This happens only here, so that teaching and running never wait for it."""
     saved = {one.task.name: one for one in library.tasks()[0]}
     known = {memory.subject: memory.text for memory in library.memories.of_kind("task")}
     for name, one in saved.items():

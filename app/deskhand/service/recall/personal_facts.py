@@ -23,7 +23,7 @@ _FACT = re.compile(
 
 
 def told(library: Library, request: str, dry_run: bool) -> Run | None:
-    """None if the request is neither."""
+    """Handles a request to remember or forget something. Returns None for any other request."""
     if found := _REMEMBER.fullmatch(request := _trimmed(request)):
         return remember(library, found[1], dry_run)
     return _forget(library, found[1], dry_run) if (found := _FORGET.fullmatch(request)) else None
@@ -62,7 +62,7 @@ def _forget(library: Library, text: str, dry_run: bool) -> Run:
     subjects = {said, f"my {said}", *([fact[1]] if (fact := _FACT.fullmatch(said)) else [])}
     words = stems_of(text) - {"note", "not", "fact"}
     meant = [memory for memory in known if memory.subject in subjects]
-    # "My office" must not take "my office phone" with it, once the office itself is forgotten.
+    # Forgetting "my office" must not delete "my office phone" when the office itself is already forgotten.
     only_notes = said.startswith(("my ", "our ")) or "note" in said.split()
     notes = [memory for memory in known if memory.kind == "note" or not only_notes]
     meant = meant or [memory for memory in notes if words and words <= stems_of(memory.text)]

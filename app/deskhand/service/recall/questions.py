@@ -12,7 +12,7 @@ from deskhand.task.text import dates
 from deskhand.task.text.template import words_of
 from deskhand_memory.memories import Memory
 
-# With a subscriber count, "how many followers did I have" has a cosine of 0.35, and the same with "views" 0.25.
+# Against a subscriber count, "how many followers did I have" has a cosine of 0.35, and "views" instead has 0.25.
 SAME_SUBJECT = 0.3
 MOST_READINGS = 7
 _QUESTION = re.compile(
@@ -57,7 +57,7 @@ def about_the_past(library: Library, recaller: Recaller, request: str, today: da
 
 
 def _period_in(request: str, today: datetime.date) -> tuple[dates.Period | None, str]:
-    """What lies ahead is taken for the like before today: "on Monday", "on 3 March"."""
+    """Returns the period in the request, and the rest of it. "On Monday" or "on 3 March" means the latest past one."""
     if month := _MONTH.search(request):
         past = dates.MONTHS.index(month[1].title()) < today.month
         request = f"{request[: month.end()]} {today.year - (not past)}{request[month.end() :]}"
@@ -72,7 +72,10 @@ def _period_in(request: str, today: datetime.date) -> tuple[dates.Period | None,
 
 
 def _series(library: Library, recaller: Recaller, subject: str) -> list[Memory]:
-    """One of each series that the question can mean. Every name in it must be the series' own."""
+    """Returns one reading from each series that the question can mean.
+
+    A series must have every name in the question.
+    """
     tokens = [token for token in tokens_of(subject) if not token.is_slight]
     wanted = {stem(word) for token in tokens for word in words_of(token.text)}
     names = {stem(w) for t in tokens if t.start and kind_of(t.text) != "text" for w in words_of(t.text)}
@@ -92,7 +95,7 @@ def _series(library: Library, recaller: Recaller, subject: str) -> list[Memory]:
         return [memory for memory in memories if worth(memory) == max(map(worth, memories))]
 
     def is_other_record(memory: Memory) -> bool:
-        """Ana Limas is not Ana Lima, though the two have the same stems."""
+        """Whether the reading is about another record with the same stems, as Ana Limas is to Ana Lima."""
         exact = {word for value in library.run(memory.run or 0).run.values.values() for word in words_of(value)}
         said = {word for token in tokens for word in words_of(token.text)}
         return any(word not in exact and stem(word) in values(memory) for word in said)

@@ -1,4 +1,4 @@
-"""Cuts a request into words, keeping quotes, dates and times whole, and tells values by their shape."""
+"""Splits a request into words, keeping quotes, dates and times whole, and classifies values by their shape."""
 
 import re
 from typing import Literal, NamedTuple
@@ -39,7 +39,7 @@ class Token(NamedTuple):
 
     @property
     def is_mark(self) -> bool:
-        """Punctuation, or the 's of an owner."""
+        """Whether the token is punctuation or a possessive 's."""
         return not self.quoted and (self.word in ("'s", "’s") or not re.search(r"[\w&]", self.text))
 
     @property
@@ -74,7 +74,7 @@ def kind_of(text: str) -> Kind:
 
 
 def stem(word: str) -> str:
-    """Enough to see that two forms are one word."""
+    """Strips common endings, which is just enough to match two forms of one word."""
     word = word.casefold()
     return re.sub(r"(?:ies|ing|ed|es|[sey])$", "", word) if len(word) > 3 else word
 

@@ -27,7 +27,7 @@ EFFECT_SECONDS = 3.0
 
 
 def stuck_step(planned: Plan, run: Run) -> Step:
-    """Raises BadInput where a model must not be asked."""
+    """Returns the step that the run is stuck at. Raises BadInput if a model must not be asked about it."""
     is_untouched = run.is_at_a_step and not run.steps[-1].sent
     if not is_untouched or not isinstance(step := gestures_of(planned.steps[planned.position(run)])[0], Pointed):
         raise BadInput("A model can only look for a target that I did not find. Check what was done, or show me.")
@@ -45,7 +45,7 @@ def steps_by_model(
     desktop: Desktop,
     context: JobContext,
 ) -> tuple[list[Step], Sentence]:
-    """The way that it found, once the step's taught effect has come of it. Otherwise it raises Stuck."""
+    """Has the model do the stuck step, and returns the steps it took. Raises Stuck unless the taught effect follows."""
     stuck, values, before = (
         stuck_step(planned, run),
         planned.values | run.outputs,
@@ -61,7 +61,7 @@ def steps_by_model(
     )
     permissions = briefings.permissions_for(library, "", desktop, context)
     unprovable = isinstance(stuck, Read) or expects_nothing(stuck.effect)
-    if unprovable:  # only a person can say whether it chose well
+    if unprovable:  # only a person can say whether the model chose well
         permissions.approved, permissions.advice = (
             False,
             "Nothing on the screen would show whether it is the right one.",

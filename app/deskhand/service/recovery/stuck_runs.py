@@ -45,7 +45,7 @@ def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) ->
             raise BadInput(f"Run {saved.id} has gone on meanwhile. See it with: deskhand show --run {saved.id}")
         if help == "show":
             _watch(library, planned, run, saved.id, desktop, context)
-            context.stop.clear()  # it ended the showing, and not the run
+            context.stop.clear()  # the stop ended the user's demonstration, not the run
         elif help == "model" and not _repair(library, planned, run, saved.id, secrets, desktop, context):
             return run, saved.id
         elif help == "skip":
@@ -72,7 +72,7 @@ def repair_unasked(
     desktop: Desktop,
     context: JobContext,
 ) -> None:
-    """Once for a run. Where a model cannot help, the run stays as it was."""
+    """Asks the model to repair a stuck run, once for each run. If the model cannot help, the run stays stuck."""
     try:
         if library.task(run.task).task != planned.task:  # the repair would undo a change made since it was queued
             return
@@ -102,7 +102,7 @@ def _repair(
     try:
         steps, sentence = model_repair.steps_by_model(library, planned, run, run_id, secrets, desktop, context)
     except DeskhandError as error:
-        if run.message == message:  # it was refused before it began
+        if run.message == message:  # the repair was refused before it began
             raise
         run.status = "stopped" if isinstance(error, Stopped) else "stuck"
         run.message = f"{message} {error}" if (run.at, run.past) == place else str(error)
@@ -121,7 +121,7 @@ def stuck_run(library: Library, run_id: int | None) -> SavedRun:
         raise BadInput(f"Run {saved.id} was for a fleet, and cannot go on. Run it afresh.")
     if saved.run.request:
         raise BadInput(f"Run {saved.id} was a model's, and cannot go on. Ask again, or teach me the task.")
-    # Its next step would act on whatever those left open.
+    # If other runs came since, this run's next step would act on whatever they left open.
     for later in map(library.saved_run, library.store.runs_since(saved.id) if saved.run.steps else ()):
         if later.run.steps and saved.run.desktop in ("", later.run.desktop):
             raise BadInput(f"Other runs have used the screen since run {saved.id}, so it cannot go on. Run it afresh.")
@@ -136,12 +136,13 @@ def give_up(library: Library, run_id: int) -> None:
 
 
 def _skip(planned: Plan, run: Run) -> None:
-    """What follows a step that names a record would act on another one."""
+    """Skips the stuck step, unless it is needed. If it picks a record, later steps would act on the wrong one."""
     step, *later = planned.rest(run).steps
     if not run.is_at_a_step:
         raise BadInput("The run is not stuck at a step that could be left out. Let it go on, or run it afresh.")
     needed = isinstance(step, Read) and any(step.name in slots_of(other) for other in later)
-    was_sent = run.steps[-1].delivered and step_risk.acts_on_entries(step)  # then the user says that it went through
+    # Skipping a step that was already sent is the user's word that it went through.
+    was_sent = run.steps[-1].delivered and step_risk.acts_on_entries(step)
     if not later or needed or ((step.commits or slots_of(step)) and not was_sent):
         raise BadInput("The task cannot do without this step. Show it to me, or stop the run.")
     skipped = StepTrace(len(run.steps) + 1, run.steps[-1].description, evidence="you skipped it", path=run.at)
@@ -179,7 +180,8 @@ def _learn(
         check(shown.task)
         library.save(shown.task, change="shown a step" if who == "you" else "repaired by a model")
     context.tell("learned", shown.message)
-    # The run reads for itself, and works a control whose opening it was shown, in the new way.
+    # The step is not marked as done if it is a read, or if only a control's opening was shown. The run then does the
+    # step itself, in the new way.
     is_whole = stuck is not None and stuck.id == planned.steps[planned.position(run)].id
     if stuck and is_whole and shown.did_the_step and not isinstance(stuck, Read):
         done = StepTrace(

@@ -55,7 +55,7 @@ def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outco
 
 @dataclass
 class _PendingRun:
-    """A run on its way through the stages. It has a number once it is on record."""
+    """Carries a run through its stages. `number` is set once the run has been stored."""
 
     library: Library
     context: JobContext
@@ -80,7 +80,7 @@ class _PendingRun:
         return self.run
 
     def prepare(self, given: Mapping[str, str], schedule: int | None = None) -> dict[str, str]:
-        """Loads all that could fail halfway through the run, and returns the secrets that it will type."""
+        """Loads everything that could fail halfway through the run, and returns the secrets that it will type."""
         execution.prepare(self.library, self.saved.task)
         return secrets_for(self.library, [self.plan], given, self.context, schedule)
 
@@ -90,7 +90,7 @@ class _PendingRun:
             self.context = approval.approved_beforehand([self.plan], self.context)
 
     def enqueue(self) -> None:
-        """A command that works in its own process has no queue. Its run goes on record once it has the desktop."""
+        """Stores the run as queued. Without a queue, as in a direct command, it is stored once it has the desktop."""
         if self.context.access.queues or self.context.access.fleet:
             self.run.status = "queued"
             self.number = run_records.begin(self.library, self.saved, self.run, self.context)
@@ -121,7 +121,8 @@ class _PendingRun:
     def _replay(self, number: int, secrets: dict[str, str], desktop: Desktop) -> None:
         execution.perform(self.library, self.plan, self.run, number, secrets, desktop, self.context)
         if self.run.status == "stuck" and settings.MODEL_REPAIRS.of(self.library) == "yes":
-            from deskhand.service.recovery import stuck_runs  # it takes long to import, and most runs do not need it
+            # This is slow to import, and most runs do not need it.
+            from deskhand.service.recovery import stuck_runs
 
             stuck_runs.repair_unasked(self.library, self.plan, self.run, number, secrets, desktop, self.context)
 
@@ -134,7 +135,7 @@ class _PendingRun:
                 fleet.collect()
 
     def _record_shutdown(self, number: int) -> None:
-        """The service was ended during the run. If nothing was clicked or typed yet, the run goes back in the queue."""
+        """Records that the service ended mid-run. If nothing was clicked or typed yet, the run is queued again."""
         run = self.run
         if untouched := not any(step.sent for step in run.steps):
             run.status, run.steps, run.message = "queued", [], ""

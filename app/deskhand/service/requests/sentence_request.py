@@ -25,7 +25,7 @@ from deskhand_resources import vocabulary
 
 MOST_WORDINGS = 50
 
-# Given a task, its values, and the slots whose values were quoted.
+# Runs or schedules a task, given its name, its values, and the slots whose values were quoted.
 Do = Callable[[str, Mapping[str, str], frozenset[str]], RunResult]
 
 
@@ -56,7 +56,7 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
         ways = " or ".join(map(_spelt_out, readings[:3]))
         return _stuck(f"That can mean {ways}. Say which with `deskhand run NAME --set SLOT=VALUE`.")
 
-    # A request in the taught words must not wait for these to load.
+    # These imports are slow, and a request in the taught words must not wait for them.
     from deskhand.service.recall import personal_facts, questions
     from deskhand.service.recall.memory_search import Recaller
     from deskhand.service.requests.guessing.proposals import proposals
@@ -94,7 +94,7 @@ def _is_negated(request: str) -> bool:
 
 
 def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bool:
-    """Whether it can be answered without any desktop."""
+    """Whether the request can be answered without any desktop."""
     from deskhand.service.recall import personal_facts, questions
 
     text_limits.check_request(request)
@@ -133,7 +133,7 @@ def _schedule(
 def _recurring(
     library: Library, request: str, tasks: list[Task], readings: list[taught_words.Understood]
 ) -> recurring_phrases.Recurring | None:
-    """None also where the phrase is among the task's own words, as in "Water the plants every day"."""
+    """Finds the request's schedule phrase, unless it is in the task's own words, as in "Water the plants every day"."""
     if _is_no_order(request, tasks) or (
         readings and not any(map(recurring_phrases.recurs, readings[0].values.values()))
     ):
@@ -151,7 +151,7 @@ def _quoted(reading: taught_words.Understood) -> frozenset[str]:
 
 
 def _times_in_values(reading: taught_words.Understood) -> str:
-    """But for a slot that was taught with such words."""
+    """Returns a schedule phrase found in the values, or "". Slots that were taught with such a phrase are skipped."""
     slots = (slot for slot in reading.task.slots if not slot.secret and not recurring_phrases.recurs(slot.example))
     said = (reading.values.get(slot.name, "") for slot in slots if slot.name not in _quoted(reading))
     return next(filter(None, map(recurring_phrases.times_in, said)), "")
@@ -163,7 +163,10 @@ def _may_be_text(whole: taught_words.Understood, shorter: list[taught_words.Unde
 
 
 def _is_no_order(request: str, tasks: list[Task]) -> bool:
-    """A sentence that begins with a slot would also swallow "Remember that" or "Don't"."""
+    """Whether the request begins with "Remember", "Don't" or the like, and does not ask for a task.
+
+    A task whose sentence begins with a slot would otherwise take those words as part of a value.
+    """
     if not re.match(r"\s*(?:remember|forget|don['’]t|do not|what was)\b", request, re.IGNORECASE):
         return False
     wordings = (reading.wording.sentence for reading in taught_words.understand(request, tasks))
@@ -173,7 +176,7 @@ def _is_no_order(request: str, tasks: list[Task]) -> bool:
 def _guessed(
     library: Library, guesses: list[taught_words.Understood], remark: str, context: JobContext, do: Do, when: str
 ) -> RunResult | None:
-    """None if the user meant none of them."""
+    """Asks the user to confirm a guess, and carries it out. Returns None if the user meant none of the guesses."""
     guess = guesses[0]
     if len(guesses) > 1 and (context.dry_run or not context.ask_yes):
         return _stuck(f"That can mean {' or '.join(map(_said, guesses[:3]))}. Ask in those words. {remark}")
@@ -195,7 +198,7 @@ def _guessed(
 def _keep_wording(library: Library, guess: taught_words.Understood) -> None:
     task, wording = guess.task, guess.wording
     said = template.slots_in(task.sentence)
-    # A secret that was not picked out would be kept among the words.
+    # A secret that was not recognised as a value would be stored as part of the wording.
     risky = any(slot.secret and slot.name in said and slot.name not in guess.values for slot in task.slots)
     if template.words_of(template.wording_of(wording.sentence)) and not risky:
         wordings = (*task.wordings, wording)[-MOST_WORDINGS:]
@@ -240,7 +243,7 @@ def _shown(reading: taught_words.Understood) -> dict[str, str]:
 
 
 def _said(reading: taught_words.Understood) -> str:
-    """In the taught words that have room for most of its values."""
+    """Puts the reading into the taught wording whose slots best fit its values."""
     shown = _shown(reading)
 
     def fit(wording: Wording) -> int:

@@ -1,4 +1,4 @@
-"""From a request in the taught words to a task and its values."""
+"""Matches a request in the taught words to a task and its values."""
 
 import difflib
 import functools
@@ -13,7 +13,7 @@ from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 
 MOST_READINGS = 50
-# A request that fits needs about as many tries as it has characters for each slot. One that never will, countless.
+# A request that fits takes about one try for each character and slot. One that does not fit could take countless.
 MOST_TRIES = 100_000
 _QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
 _SHAPES = {"letters": re.compile(r"[^\W\d_]+"), "digits": re.compile(r"\d+")}
@@ -49,7 +49,7 @@ def nearest(request: str, tasks: list[Task]) -> Task | None:
 
 
 def _score(reading: Understood) -> tuple[int, int]:
-    """More of the taught words first, then values that look more like the taught ones."""
+    """Ranks a reading by how many of the taught words it has, then by how much its values look like the taught ones."""
     task, values = reading.task, reading.values
     wording = sum(len(part) for part in template.parts(reading.wording.sentence) if isinstance(part, str))
     alike = sum(_form(slot.example) == _form(values[slot.name]) for slot in task.slots if slot.name in values)
@@ -104,5 +104,5 @@ class _Reader:
 
 @functools.cache
 def _wording(text: str) -> re.Pattern[str]:
-    """In any case and spacing, and with any kind of quotes."""
+    """Compiles a pattern that matches the text in any case and spacing, and with any kind of quotes."""
     return re.compile(r"\s+".join(map(re.escape, re.split(r"\s+", text.translate(_QUOTES)))), re.IGNORECASE)

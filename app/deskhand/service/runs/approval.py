@@ -51,7 +51,7 @@ def trusted(library: Library, saved: SavedTask, planned: Plan, context: JobConte
 
 
 def approved(library: Library, saved: SavedTask, plans: list[Plan], context: JobContext) -> SavedTask:
-    """Raises Stuck before anything is done, where a question would come up that nobody can answer."""
+    """Checks approval before anything is done. Raises Stuck if the run would ask a question with nobody to answer."""
     saved = trusted(library, saved, plans[0], context)
     if not context.approved and not context.ask_yes and (step := first_commit(plans)):
         raise Stuck(f'"{step}" cannot be taken back, so I did nothing. Approve it with --yes.', code="needs_approval")
@@ -59,7 +59,7 @@ def approved(library: Library, saved: SavedTask, plans: list[Plan], context: Job
 
 
 def approved_beforehand(plans: list[Plan], context: JobContext) -> JobContext:
-    """For rows, and for a fleet, where nobody is asked at the step itself."""
+    """Asks for approval up front. Batches and fleets need this, because nobody is asked at the step itself."""
     if (step := first_commit(plans)) and not context.approved and context.ask_yes:
         go_on = f"Do the like for all {len(plans)} rows?" if len(plans) > 1 else "Go on?"
         if not context.ask_yes(f'"{step}" cannot be taken back. {go_on}'):

@@ -25,7 +25,7 @@ from deskhand.task.wording import describe_step
 def prepare(library: Library, task: Task) -> None:
     recogniser.warm_up()
     for picture in tree.records_in(task, Crop):
-        decoded(picture)  # a damaged one must show before the first click
+        decoded(picture)  # a damaged picture must fail before the first click
     settings.expire_pictures(library)
 
 
@@ -38,7 +38,7 @@ def perform(
     desktop: Desktop,
     context: JobContext,
 ) -> None:
-    """Takes the run from its place to its end."""
+    """Replays the run from its current step to its end."""
 
     def approve(step: str) -> bool:
         return context.approved or wait_for_yes(f"{step}: this cannot be taken back. Go on?", kept, context)
@@ -53,7 +53,7 @@ def perform(
     context.watcher({"event": "plan", "steps": [s.label or describe_step(s, planned.values) for s in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)
-    except Exception as error:  # the service lives on, and so would the run's "running"
+    except Exception as error:  # the service goes on, so the run would otherwise stay "running" for good
         end(result, error)
         raise
     finally:
@@ -70,7 +70,7 @@ def options_for(library: Library, kept: trace.Trace, context: JobContext) -> Opt
 
 
 def described(library: Library, desktop: Desktop) -> Frame:
-    """The screen as it is now, with the tree of the window in front."""
+    """Returns the current frame, with the accessibility tree of the active window."""
     with contextlib.closing(
         Observer(desktop, Supervision(pixels_only=settings.SENSE.of(library) == "pixels"))
     ) as observer:

@@ -27,7 +27,7 @@ def secrets_for(
         secret = given.get(slot) or context.secrets.get(variable_for(slot))
         secret = secret or (library.secrets.stored(keyring_name(schedule), slot) if schedule else None)
         secret = secret or library.secrets.get(task.name, slot)
-        if not secret and slot not in needed:  # it is asked for if the application does
+        if not secret and slot not in needed:  # a sign-in's secret is asked for only if the application wants it
             continue
         if not (secret := secret or (context.ask_secret and context.ask_secret(slot))):
             raise BadInput(f'The task "{task.name}" needs the secret {slot}. Put it in {variable_for(slot)}.')

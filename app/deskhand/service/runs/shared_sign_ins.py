@@ -22,7 +22,10 @@ class SignIns:
         self._owners = {slot.name: (task.name, slot) for slot in task.slots if slot.secret}
 
     def of_other_tasks(self) -> list[Sequence[Step]]:
-        """Their secrets get names of their own. In a browser, only a sign-in whose site is known is lent."""
+        """Returns other tasks' sign-ins, with their secrets renamed.
+
+        A sign-in in a browser is shared only if its site is known.
+        """
         stages: list[Sequence[Step]] = []
         for other in (saved.task for saved in self._library.tasks()[0]):
             if other.name == self._task.name or other.imported or self._task.imported:
@@ -38,7 +41,7 @@ class SignIns:
 
     def secret(self, name: str) -> str:
         (task, slot), context = self._owners[name], self._context
-        # The environment's secrets are meant for the task that was asked for, and so for its sites.
+        # Secrets from the environment are only for the requested task, so that they reach only its sites.
         is_own = task == self._task.name
         kept = (
             context.secrets.get(variable_for(slot.name)) or self._library.secrets.get(task, slot.name)
@@ -53,7 +56,7 @@ class SignIns:
         raise Stuck(f"To sign in I need the {slot.name}. Sign in yourself, or put it in {variable_for(slot.name)}.")
 
     def _from_answer(self, task: str, slot: Slot, answer: str) -> str:
-        """A person who is asked for a code may give the key that makes codes. That is kept."""
+        """Turns the user's answer into text to type. If they gave a TOTP key instead of a code, the key is stored."""
         if slot.shape != "code":
             return answer
         code = code_from(answer)
@@ -63,7 +66,7 @@ class SignIns:
 
 
 def code_from(key: str) -> str:
-    """The code of this moment. `key` is a TOTP key, its otpauth:// address, or just a code."""
+    """Returns the current one-time code. `key` is a TOTP key, its otpauth:// address, or just a code."""
     import pyotp
 
     if _CODE.fullmatch(key):
@@ -78,7 +81,7 @@ def code_from(key: str) -> str:
 
 
 def _with_defaults(stage: tuple[Step, ...], task: Task) -> tuple[Step, ...]:
-    """The other task's values mean nothing in this run."""
+    """Fills in the other task's slots with their defaults or examples, because this run has no values for them."""
     values = {slot.name: slot.default or slot.example for slot in task.slots if not slot.secret}
 
     def put_in(text: str) -> str:

@@ -1,4 +1,4 @@
-"""When a reading is worth telling the user."""
+"""Decides when a reading is worth telling the user about."""
 
 import re
 from collections.abc import Mapping
@@ -16,11 +16,11 @@ LONGEST_RULE = 100
 
 
 class AlertRule(Struct, frozen=True, omit_defaults=True):
-    """The user is told whenever help is needed, whatever the rule."""
+    """Says when to report a schedule's readings. A run that needs help is always reported, whatever the rule."""
 
     on: Literal["always", "change", "above", "below", "never"] = "change"
     limit: Decimal = Decimal(0)
-    reading: str = ""  # by default any
+    reading: str = ""  # the reading that the rule watches, or "" for any
 
     def __str__(self) -> str:
         return f"{self.reading} {self.on} {self.limit:f}".strip() if self.on in ("above", "below") else self.on
@@ -31,7 +31,7 @@ class AlertRule(Struct, frozen=True, omit_defaults=True):
         return plain.get(self.on) or f"when {self.reading or 'a reading'} goes {self.on} {self.limit:f}"
 
     def news(self, outputs: Mapping[str, str], before: Mapping[str, str]) -> str:
-        """A threshold counts when it is crossed, and not for as long as the value stays past it."""
+        """Returns what to tell the user, or "". A limit is reported when it is crossed, not while it stays exceeded."""
         lines = []
         for name, value in outputs.items():
             line, old = f"{name.replace('_', ' ')}: {value}", before.get(name)

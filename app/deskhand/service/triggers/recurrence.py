@@ -1,4 +1,4 @@
-"""When something is due again."""
+"""Works out when a schedule is next due."""
 
 import datetime
 import heapq
@@ -14,7 +14,10 @@ Unit = Literal["minute", "day", "week", "month"]
 
 
 class Recurrence(Struct, frozen=True, omit_defaults=True):
-    """The times of any of its cron lines, on each `stride`-th unit from the anchor. With no line, plain minutes."""
+    """Recurs at the times of its cron lines, in every `stride`-th unit counted from `anchor`.
+
+    Without cron lines, it recurs every `stride` minutes.
+    """
 
     words: str
     zone: str
@@ -24,7 +27,10 @@ class Recurrence(Struct, frozen=True, omit_defaults=True):
     anchor: float = 0
 
     def times(self, after: float) -> Iterator[float]:
-        """In seconds since 1970. A time that a clock change skips comes just after it; one that it repeats, once."""
+        """Yields the due times after `after`, in seconds since 1970.
+
+        A time that a clock change skips comes just after the change. A time that it repeats comes only once.
+        """
         if not self.crons:
             period = 60 * self.stride
             yield from itertools.count(self.anchor + ((after - self.anchor) // period + 1) * period, period)

@@ -10,7 +10,7 @@ from deskhand.task.errors import BadInput
 _DAY = "|".join(f"{day[:3]}(?:{day[3:]})?" for day in DAYS)
 _OFTEN = r"(?:dai|hour|night|week|month|year|fortnight)ly|everyday|annually|weekdays|weekends|workdays"
 _OFTEN += f"|(?:{'|'.join(DAYS)})s"
-# These words say "again and again" wherever they stand. Those in _OFTEN may as well be part of a name.
+# These phrases always mean repetition. The words in _OFTEN may also be part of a name.
 _SURELY = (
     r"(?:every|each|(?:once|twice|\w+ times) (?:an?|per))(?: [\w-]+){0,3}? (?:second|min(?:ute)?|hour|(?:week|work)?day"
     rf"|week(?:end)?|month|year|morning|afternoon|evening|night|{_DAY})s?"
@@ -36,19 +36,19 @@ _TELL = re.compile(
 
 
 class Recurring(NamedTuple):
-    request: str  # without the rest
+    request: str  # the request without its schedule and alert phrases
     when: str
     tell: str | None
     is_vague: bool = False
 
     @property
     def is_plain(self) -> bool:
-        """Whether it has a number or a time of day, as text seldom does that only happens to end in "daily"."""
+        """Whether the phrase has a number or a time of day. Text that merely ends in "daily" seldom does."""
         return bool(re.search(r"\d|noon|midnight|every (?:hour|minute)", self.when, re.IGNORECASE))
 
 
 def recurring(request: str, now: float) -> Iterator[Recurring]:
-    """Each way to take a phrase off the request, the longest first. One that is too vague to schedule comes last."""
+    """Yields each way to cut a schedule phrase off the request, longest first. Vague phrases come last."""
     request, tell = re.sub(r",? please$", "", request.strip().removesuffix(".")), None
     if not _RECURS.search(request):
         return
@@ -65,7 +65,8 @@ def recurring(request: str, now: float) -> Iterator[Recurring]:
         if (
             len(when) <= LONGEST_PHRASE
             and _RECURS.search(when)
-            and not (when.istitle() and " " not in when and request.endswith(when))  # "China Daily"
+            # Skip names such as "China Daily".
+            and not (when.istitle() and " " not in when and request.endswith(when))
             and not _LEFT_OVER.search(rest)
             and not re.match(r"(?i)(and|of|in|the) (?!morn|even)", when)
         ):
@@ -74,7 +75,7 @@ def recurring(request: str, now: float) -> Iterator[Recurring]:
             except UnclearSchedule:
                 vague += [Recurring(rest, when, tell, is_vague=True)] if _VAGUE.fullmatch(when) else []
                 continue
-            except BadInput:  # such as "at 25:00", which scheduling it will say
+            except BadInput:  # a bad time, such as "at 25:00", is reported when the schedule is made
                 pass
             yield Recurring(rest, when, tell)
     yield from vague
@@ -85,6 +86,6 @@ def recurs(text: str) -> bool:
 
 
 def times_in(text: str) -> str:
-    """From the first words outside quotes that surely speak of doing something again and again; empty if none do."""
+    """Returns the text from the first unquoted phrase that surely means repetition, or "" if there is none."""
     unquoted = re.sub(r'"[^"]*"|“[^”]*”', "", text)
     return unquoted[found.start() :] if (found := re.search(rf"\b(?:{_SURELY})\b", unquoted, re.IGNORECASE)) else ""

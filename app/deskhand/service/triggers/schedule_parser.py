@@ -1,4 +1,4 @@
-"""From "every weekday at 9:30", or a cron line, to a recurrence. Every word must be understood, or none is."""
+"""Parses "every weekday at 9:30", or a cron line, into a recurrence. A phrase with any unknown word is refused."""
 
 import re
 import zoneinfo
@@ -72,7 +72,7 @@ def recurrence_of(phrase: str, now: float, zone: str = "") -> Recurrence:
     try:
         is_cron = re.fullmatch(r"[\d*][\d*/,-]* [\d*][\d*/,-]* [\d*lL][\w*/,-]* [\w*/,-]+ [\w*/,#-]+", text, re.ASCII)
         made = _from_cron(text, zone, now) if is_cron else _Phrase(phrase, text).recurrence(zone)
-        # What comes every so many days or weeks counts from its first time.
+        # A schedule for every so many days or weeks is counted from its first time.
         first = replace(made, stride=1).next_after(now) if made.crons else now // 60 * 60
     except CronSimError as error:
         raise BadInput(f'"{phrase}" names no real time ({str(error).lower()}). Say it like {EXAMPLES}.') from error
@@ -87,7 +87,7 @@ def _from_cron(line: str, zone: str, now: float) -> Recurrence:
 
 
 class _Phrase:
-    """Takes out each part that it knows. Only small words may be left."""
+    """Parses a phrase by removing each part that it recognises. Only filler words may be left over."""
 
     def __init__(self, said: str, text: str) -> None:
         self._unclear = UnclearSchedule(said)
@@ -95,7 +95,7 @@ class _Phrase:
         for pattern, same in _SAME.items():
             text = re.sub(pattern, same, text)
         self._text = text
-        # "Monday at 9" may well mean once.
+        # Require a word that means repetition, because "Monday at 9" may well mean once.
         if not text.isascii() or not re.search(rf"\bevery\b|days\b|\bweekends\b|{_DAY} ?(-|to|through) ?{_DAY}", text):
             raise self._unclear
 

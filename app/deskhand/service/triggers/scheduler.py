@@ -1,4 +1,4 @@
-"""Turns the times that have come into runs, and their ends into notices."""
+"""Queues a run for each schedule that is due, and makes notices of the results."""
 
 import itertools
 from collections.abc import Callable
@@ -22,7 +22,7 @@ Tell = Callable[[str, str, int], None]  # a notice's kind, message and run
 
 
 def claim_due(library: Library, tell: Tell) -> list[SavedRun]:
-    """The runs that it has queued."""
+    """Queues the runs that have come due, and returns them."""
     drop_stale(library, tell)
     now, claimed = library.clock(), list[SavedRun]()
     for row in library.schedules.due(now):
@@ -38,7 +38,7 @@ def claim_due(library: Library, tell: Tell) -> list[SavedRun]:
 
 
 def drop_stale(library: Library, tell: Tell) -> None:
-    """Runs that have waited too long in the queue, for a schedule that wants none late."""
+    """Skips the runs that have been queued too long, if their schedule says to skip missed times."""
     late = (row for row in library.store.unfinished_runs() if row.due and library.clock() - row.due > STALE_SECONDS)
     for saved in (library.saved_run(row) for row in late if row.status == "queued"):
         row = library.schedules.get(saved.schedule)
@@ -49,7 +49,7 @@ def drop_stale(library: Library, tell: Tell) -> None:
 
 
 def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float) -> list[DueRun]:
-    """At most one to do, and one record for all the times that are passed over."""
+    """Returns at most one run to do, and one skipped record for all the times that are passed over."""
     recurrence = schedule.recurrence
     try:
         saved = library.task(row.task)
@@ -87,7 +87,7 @@ def _counted(times: list[float], schedule: Schedule) -> str:
 
 
 def report(library: Library, saved: SavedRun, tell: Tell) -> None:
-    """For a run that nobody was waiting for."""
+    """Sends the notices for a run that nobody was waiting for, and pauses a schedule that keeps needing help."""
     run = saved.run
     row = library.schedules.get(saved.schedule)
     if run.status in NEEDS_HELP:

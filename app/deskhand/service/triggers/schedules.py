@@ -54,7 +54,10 @@ def create(
     context: JobContext,
     literal: frozenset[str] = frozenset(),
 ) -> RunResult:
-    """Asking twice must not make a task run twice, so a schedule that is there already is only changed."""
+    """Creates a schedule.
+
+    If an equal one exists it is updated instead, so that asking twice never runs a task twice.
+    """
     from deskhand.service.runs import approval, run_records, secret_lookup
 
     saved, now = library.task(name), library.clock()
@@ -102,7 +105,7 @@ def create(
 
 
 def _twin(library: Library, task: str, new: Schedule, other_than: int = 0) -> tuple[int, Schedule] | None:
-    """One that does the same at the same times, however they were said."""
+    """Finds a schedule that does the same thing at the same times, however those were worded."""
 
     def times(recurrence: Recurrence) -> list[float]:
         return list(itertools.islice(recurrence.times(library.clock()), TIMES_COMPARED))
@@ -120,7 +123,7 @@ def _rule(tell: str, task: Task) -> AlertRule:
 
 
 def decoded(row: ScheduleRow) -> Schedule | None:
-    """None if it is damaged."""
+    """Decodes a stored schedule. Returns None if it is damaged."""
     try:
         return msgspec.json.decode(row.body, type=Schedule)
     except msgspec.DecodeError:
@@ -173,7 +176,7 @@ def change(library: Library, number: int, request: Change) -> None:
 
 
 def remove(library: Library, number: int) -> None:
-    """Its runs and their readings stay."""
+    """Removes a schedule. Its past runs and their readings are kept."""
     library.forget_secrets_of(number, find(library, number).task)
     library.schedules.remove(number)
     _unqueue(library, number)
@@ -187,7 +190,7 @@ def _unqueue(library: Library, number: int) -> None:
 
 
 def drop_values(library: Library, task: str, slots: set[str]) -> None:
-    """For slots that have become secrets. Each schedule's own value moves to the keyring."""
+    """Moves each schedule's values for `slots`, which have become secrets, into the keyring."""
     for row in library.schedules.all():
         if row.task == task and (schedule := decoded(row)) and (secret := slots & set(schedule.values)):
             kept = [library.secrets.put(keyring_name(row.id), slot, schedule.values[slot]) for slot in secret]

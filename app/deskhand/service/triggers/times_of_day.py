@@ -14,7 +14,10 @@ _PARTS = re.compile(r"(?:(?:a )?(half|quarter) (past|to) )?(\d+)(?:[:.h](\d+))?(
 
 
 def times_of(said: list[str], part_of_day: str = "") -> list[Time]:
-    """A last "pm" holds for those before it as far as they stay in order: "2 and 4pm", but not "9 and 5pm"."""
+    """Parses a list of times.
+
+    A final "pm" also covers earlier ones if they stay in order: "2 and 4pm", not "9 and 5pm".
+    """
     times = [_time_of(text, part_of_day) for text in said]
     for index in reversed(range(len(said) - 1)) if said[-1].endswith("pm") and not part_of_day else ():
         later = _time_of(said[index], "afternoon")
@@ -25,7 +28,7 @@ def times_of(said: list[str], part_of_day: str = "") -> list[Time]:
 
 
 def _time_of(text: str, part_of_day: str = "") -> Time:
-    """Without am, pm or a part of the day, it goes by the 24-hour clock."""
+    """Parses one time. Without am, pm or a part of the day, it uses the 24-hour clock."""
     if not (found := _PARTS.fullmatch(text)):
         return (0 if text == "midnight" else 12), 0
     share, side, hour, minute, half = found[1], found[2], int(found[3]), int(found[4] or 0), found[5]
@@ -40,7 +43,7 @@ def _time_of(text: str, part_of_day: str = "") -> Time:
 
 
 def spoken(time: Time) -> str:
-    """Always with am or pm, so that a 5 that was meant for the afternoon shows."""
+    """Formats a time with am or pm, so that the user notices a 5 that was meant for the afternoon."""
     hour, minute = time
     return {(0, 0): "midnight", (12, 0): "noon"}.get(time, f"{hour % 12 or 12}:{minute:02} {'ap'[hour // 12]}m")
 

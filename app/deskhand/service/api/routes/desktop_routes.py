@@ -80,7 +80,7 @@ def describe(library: Library, desktops: DesktopRegistry) -> DesktopState:
 
 
 def _windows(desktops: DesktopRegistry) -> dict[Window, tuple[str, ...]]:
-    """Each with the command that opened it, if that is known."""
+    """Maps each main window to the command that opened it, or to () if that is unknown."""
     with contextlib.closing(desktops.own.connect()) as desktop:
         openings = {window: desktop.opening_of(window) for window in desktop.all_windows() if window.kind == "main"}
     return {window: opening.command if opening else () for window, opening in openings.items()}

@@ -1,4 +1,4 @@
-"""A worksheet's cell as text, the way its format shows it. openpyxl reads formats, but does not apply them."""
+"""Formats a worksheet's cell as the text that Excel shows. openpyxl reads formats, but does not apply them."""
 
 import datetime
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 from deskhand.task.text.dates import MONTHS, WEEKDAYS
 
-# The user's own system decides how these look, so the file does not say.
+# These formats follow the user's locale, which the file does not record, so ISO dates stand in for them.
 _LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
 _LITERAL = r'"[^"]*"|\\.|_.|\*.|\[[^\]]*\]'
 _NUMBER_TOKEN = re.compile(rf"{_LITERAL}|.", re.DOTALL)
@@ -17,11 +17,11 @@ _DATE_TOKEN = re.compile(rf"{_LITERAL}|am/pm|y+|m+|d+|h+|s+|.", re.IGNORECASE | 
 
 @dataclass(frozen=True)
 class UnclearCell:
-    why: str  # and the fix
+    why: str  # what is wrong, and how to fix it
 
 
 def shown(cell: Any, written: Any) -> str | UnclearCell:
-    """`written` is the same cell with its formula."""
+    """Returns the text that the cell displays. `written` is the same cell, loaded with its formula."""
     value, form = cell.value, cell.number_format or "General"
     if value is None:
         uncomputed = written.data_type == "f" and cell.data_type != "str"

@@ -13,7 +13,7 @@ KINDS = (".csv", ".tsv", ".xlsx")
 
 
 def place_for(source: Path, wanted: Path | None) -> Path:
-    """By default beside the source, under a name that is free."""
+    """Returns the path for the results. The default is an unused name beside the source file."""
     if wanted is None:
         kind = source.suffix.lower() if source.suffix.lower() in KINDS else ".csv"
         names = (f"{source.stem}-results{f'-{n}' * (n > 1)}{kind}" for n in itertools.count(1))
@@ -24,7 +24,7 @@ def place_for(source: Path, wanted: Path | None) -> Path:
 
 
 def write(file: Path, table: Sequence[Sequence[str]]) -> None:
-    """All or nothing, so that a crash leaves the sheet as it last was."""
+    """Writes the file atomically, so that a crash leaves the previous version whole."""
     draft = file.with_name(f".{file.name}.new")
     if file.suffix.lower() == ".xlsx":
         _write_workbook(draft, table)
@@ -34,7 +34,7 @@ def write(file: Path, table: Sequence[Sequence[str]]) -> None:
 
 
 def as_csv(table: Sequence[Sequence[str]], dialect: str = "excel") -> bytes:
-    # Where the separator is taken to be ";", only quotes keep what follows one from starting a cell.
+    # Quote every cell: a program that splits at ";" could otherwise start a new cell, and a formula, inside one.
     csv.writer(text := io.StringIO(), dialect, quoting=csv.QUOTE_ALL).writerows(map(_defused, row) for row in table)
     return text.getvalue().encode("utf-8-sig")
 

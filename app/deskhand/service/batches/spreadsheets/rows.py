@@ -10,7 +10,7 @@ from deskhand.service.batches.spreadsheets.cells import UnclearCell
 from deskhand.service.batches.spreadsheets.workbooks import MOST_ROWS, Cell, Line, Table, tables_in
 from deskhand.task.errors import BadInput
 
-HEADER_WITHIN = 50  # lines that are not empty
+HEADER_WITHIN = 50  # the header must be among this many first non-empty lines
 
 
 class Row(NamedTuple):
@@ -25,7 +25,7 @@ class _Header(NamedTuple):
 
 
 def rows_in(file: Path, needed: Sequence[str], optional: Sequence[str], sheet: str | None = None) -> list[Row]:
-    """An empty cell gives no value."""
+    """Reads each row's slot values. A slot whose cell is empty is left out of the row."""
     tables = tables_in(file)
     if sheet is not None and not (tables := [t for t in tables if _plain(t.name) == _plain(sheet) and not t.is_text]):
         raise BadInput(f'{file} has no worksheet "{sheet}". Check its name, or leave out --sheet.')
@@ -49,7 +49,7 @@ def _names(line: Line) -> list[str]:
 
 
 def _repeats_header(file: Path, line: Line, columns: dict[str, list[int]]) -> bool:
-    """As on each page of a report."""
+    """Whether the line repeats the header, as happens on each page of a report."""
     names = [_plain(cell) for cell in line.cells]
     if not all(_plain(slot) in names for slot in columns):
         return False
@@ -78,7 +78,7 @@ def _header(file: Path, tables: list[Table], needed: Sequence[str], slots: Seque
     best = []
     for table in tables:
         headers = [header(table, line) for line in _filled(table)[:HEADER_WITHIN]]
-        # The first that names most slots, but no title of one cell where a wider line names them too.
+        # Take the first line that names the most slots, but prefer a wider line to a title of one cell.
         best += [max(headers, key=lambda found: (worth(found)[0], worth(found)[1] > 1))] if headers else []
     if not (whole := [found for found in best if found.columns and set(needed) <= set(found.columns)]):
         if fault := next((table.fault for table in tables if table.fault and not table.lines), ""):
@@ -94,7 +94,7 @@ def _header(file: Path, tables: list[Table], needed: Sequence[str], slots: Seque
     if not whole[0].table.is_text and len(whole) > 1:
         names = " and ".join(f'"{found.table.name}"' for found in whole[:5])
         raise BadInput(f"In {file}, the worksheets {names} all fit. Say which with --sheet NAME.")
-    # With one column any separator fits the header, and the right one is that which cuts no row.
+    # With one column, every separator fits the header. The right one is the one that splits no row.
     return max(
         whole,
         key=lambda found: (worth(found), -max(len(line.cells) for line in found.table.lines), not found.table.fault),

@@ -16,7 +16,7 @@ from deskhand.task.errors import BadInput
 LARGEST_FILE = 10 * 2**20
 LARGEST_UNPACKED = 30 * 2**20
 MOST_ROWS = 10_000
-MOST_LINES = 100_000  # with the empty ones
+MOST_LINES = 100_000  # this includes empty lines
 MOST_COLUMNS = 500
 SEPARATORS = ",;\t|"
 
@@ -24,13 +24,13 @@ Cell = str | UnclearCell  # an unclear cell matters only in a column that is use
 
 
 class Line(NamedTuple):
-    number: int  # as the user's program shows it
+    number: int  # the row number that the user's spreadsheet program shows
     cells: list[Cell]
     hidden: bool = False
 
 
 class Table(NamedTuple):
-    name: str  # a worksheet's, or the separator
+    name: str  # the worksheet's name, or the separator of a text file
     lines: list[Line]
     is_text: bool
     fault: str = ""  # why it could not be read to its end
@@ -54,7 +54,8 @@ def _text(file: Path, data: bytes) -> str:
         encodings = ["utf-16"]
     elif b"\0" in data:
         encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    else:  # Windows-1252 takes nearly any bytes, so it is not tried on what has UTF-8 in it
+    else:
+        # Windows-1252 decodes nearly any bytes, so it is not tried on data that contains UTF-8.
         mixed = re.search(rb"\xc3[\x80-\xbf]|\xe2\x80|^\xef\xbb\xbf", data)
         encodings = ["utf-8-sig"] if mixed else ["utf-8", "cp1252"]
     for encoding in encodings:
@@ -96,7 +97,7 @@ def _worksheets(file: Path, data: bytes) -> list[Table]:
     tables = []
     for sheet in (sheet for sheet in values.worksheets if sheet.sheet_state == "visible"):
         rows: dict[int, dict[int, Cell]] = {}
-        # Its own iterators would make a cell for each gap, up to the last one that was ever formatted.
+        # openpyxl's iterators would create every empty cell, up to the last one that was ever formatted.
         for (row, column), cell in sorted(sheet._cells.items()):
             if column <= MOST_COLUMNS and (text := shown(cell, formulas[sheet.title].cell(row, column))):
                 rows.setdefault(row, {})[column] = text

@@ -1,4 +1,4 @@
-"""Weighs each task against a request, once its values are taken out."""
+"""Scores each task against a request, after taking the values out of the request."""
 
 import difflib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,7 +14,7 @@ from deskhand.task.model import Task
 from deskhand.task.text import template
 from deskhand_memory.embedder import Vectors
 
-LONGEST_GUESS = 60  # words; the spans to weigh grow with its square
+LONGEST_GUESS = 60  # in words; the number of spans to score grows with its square
 SHORTLIST = 30
 # Tuned on the first two thirds of benchmarks/paraphrases.toml.
 LEAST_SCORE = 0.45
@@ -31,11 +31,11 @@ class Guess:
     wording: str  # the request as a template
     score: float
     unused: list[str]  # names and numbers in the request that no slot took
-    differs: bool  # it is near in meaning, but does something else
+    differs: bool  # the task is close in meaning, but does something else
 
 
 class Meanings:
-    """Cosines between texts. Without a model, the share of words that they have in common."""
+    """Compares texts by the cosine of their embeddings or, without a model, by their share of common words."""
 
     def __init__(self, embed: Callable[[list[str]], Vectors] | None) -> None:
         self._embed = embed
@@ -60,7 +60,7 @@ def guesses(
     seen: Callable[[Task], Mapping[str, Sequence[str]]],
     subjects: Sequence[str] = (),
 ) -> list[Guess]:
-    """The likeliest, and with it any that is as likely. None if no task does what is asked."""
+    """Returns the likeliest guess, and any that are about as likely. The list is empty if no task fits."""
     if len(tokens_of(request)) > LONGEST_GUESS:
         return []
     meanings.learn([request, *map(_example, tasks)])
@@ -74,7 +74,7 @@ def guesses(
     ]
     meanings.learn(text for reading in readings for text in reading.texts())
     ranked = sorted((reading.guess(meanings) for reading in readings), key=lambda guess: -guess.score)
-    # Where the nearest task does something else, one that is far behind it is not meant either.
+    # If the nearest task does something else, a task that scores far below it is not meant either.
     fitting = [g for g in ranked if not g.differs and g.score >= max(LEAST_SCORE, ranked[0].score - FAR_BEHIND)]
     return [guess for guess in fitting if guess.score >= fitting[0].score - TOO_CLOSE]
 
@@ -114,7 +114,7 @@ class _Paraphrase:
         return Guess(task, {name: pick.value for name, pick in picks.items()}, self.wording, score, unused, differs)
 
     def _is_about_something_else(self, meanings: Meanings) -> bool:
-        """The taught words with one thing in the place of another: the phone of Ana, where it was her balance."""
+        """Whether the request swaps one thing in the taught words for another, such as Ana's phone for her balance."""
         taught, asked = ([*map(stem, template.words_of(_blanked(text)))] for text in (self.task.sentence, self.wording))
         opcodes = difflib.SequenceMatcher(None, taught, asked, autojunk=False).get_opcodes()
         edits = [(tag, i, i_end, j, j_end) for tag, i, i_end, j, j_end in opcodes if tag != "equal" and i and j]

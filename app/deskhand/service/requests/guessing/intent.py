@@ -1,17 +1,17 @@
-"""Embeddings put "cancel the room" next to "book the room". What a request does is told by its verbs."""
+"""Compares requests by their verbs, because embeddings put "cancel the room" next to "book the room"."""
 
 import re
 
 from deskhand_resources import request_words
 
-# A request with one of these never means a task without it, wherever in the sentence it stands.
+# A request with one of these actions anywhere in it never means a task that lacks the action.
 _UNDOING = {"remove", "off", "reject", "leave", "less"}
 _ARTICLE = re.compile(r"\b(?:the|an?|my|our|his|her|their)\s+$", re.IGNORECASE)
 _UN = re.compile(r"^(?:un|de|dis)(?=\w{3})", re.IGNORECASE)
 
 
 def actions_in(text: str) -> list[set[str]]:
-    """What each verb may do, in the order of the verbs. "Sign up" and "sign out" go before "sign"."""
+    """Returns each verb's possible actions, in order. A phrase such as "sign up" or "sign out" wins over "sign"."""
     longest: dict[int, tuple[int, set[str]]] = {}
     for action, pattern in request_words("actions").items():
         for found in pattern.finditer(text):
@@ -30,7 +30,7 @@ def is_verb(word: str) -> bool:
 
 
 def does_the_same(request: str, taught: str) -> bool | None:
-    """Both come without their values. None where their verbs do not tell."""
+    """Whether two sentences, with their values removed, do the same thing. Returns None if the verbs do not tell."""
     negation = request_words("words")["negations"]
     if bool(negation.search(request)) != bool(negation.search(taught)):
         return False

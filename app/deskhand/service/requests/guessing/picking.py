@@ -37,9 +37,9 @@ class _Hints:
 
     slot: Slot
     kind: Kind
-    seen: Mapping[str, str]  # earlier values, by their lower case
-    leads: set[str] = field(default_factory=set)  # small words right before it
-    before: set[str] = field(default_factory=set)  # stems that name it, standing before it
+    seen: Mapping[str, str]  # earlier values, keyed by their lower-case form
+    leads: set[str] = field(default_factory=set)  # the small words that come right before the slot
+    before: set[str] = field(default_factory=set)  # the stems that name the slot and come before it
     after: set[str] = field(default_factory=set)
     quoted: bool = False
 
@@ -50,7 +50,7 @@ class _Hints:
 
 class ValuePicker:
     def __init__(self, request: str, task: Task, seen: Mapping[str, Sequence[str]], subjects: Sequence[str]) -> None:
-        """`subjects` are those of the user's facts, each of which may stand for a value."""
+        """`subjects` are the subjects of the user's facts. Each of them may stand for a value."""
         self.request, self.tokens, self._subjects = request, tokens_of(request), subjects
         sentences = [wording.sentence for wording in tree.wordings_of(task)]
         self.own = {stem(word) for text in sentences for word in template.words_of(template.wording_of(text))}
@@ -62,7 +62,7 @@ class ValuePicker:
         )
 
     def short_spans(self) -> Iterator[str]:
-        """Those whose meaning may decide between slots."""
+        """Yields the spans of up to three words whose meaning may decide between slots."""
         for first, last in itertools.combinations_with_replacement(range(len(self.tokens)), 2):
             if last - first < 3 and not any(token.is_slight for token in self.tokens[first : last + 1]):
                 yield self._text(first, last)
@@ -81,13 +81,13 @@ class ValuePicker:
         return self._with_cells(beam[0][1])
 
     def _are_apart(self, first: Pick, second: Pick) -> bool:
-        """Two values are not cut out of one name."""
+        """Whether two picks can both stand: they must not overlap, or be two halves of one name."""
         gap = max(first.first, second.first) - min(first.last, second.last)
         one_name = all(kind_of(pick.value) == "name" and not self.tokens[pick.first].quoted for pick in (first, second))
         return gap > 1 or (gap == 1 and not one_name)
 
     def _with_cells(self, picks: dict[str, Pick]) -> dict[str, Pick]:
-        """One word, like "C7", holds two slots."""
+        """Splits a word such as "C7" between a slot for letters and a slot for digits."""
         for first, second in itertools.pairwise(hints.slot for hints in self._hints):
             if (first.shape, second.shape) == ("letters", "digits") and (cell := picks.get(first.name)):
                 letters = cell.value.rstrip("0123456789")
@@ -102,7 +102,7 @@ class ValuePicker:
         return [token for index, token in enumerate(self.tokens) if index not in used]
 
     def is_particular(self, token: Token) -> bool:
-        """A name, a number or the like, which is not one of the task's own words."""
+        """Whether the token is a name, a number or the like, and not one of the task's own words."""
         if token.is_slight or (stem(token.word) in self.own and not token.quoted):
             return False
         kind = kind_of(token.text)
@@ -113,7 +113,7 @@ class ValuePicker:
 
     def _text(self, first: int, last: int) -> str:
         head, tail = self.tokens[first], self.tokens[last]
-        keep = first != last  # the quotes around the items of a list
+        keep = first != last  # a span of several tokens keeps its quotes, which set off the items of a list
         return self.request[head.start - (keep and head.quoted) : tail.end + (keep and tail.quoted)]
 
     def _options(self, hints: _Hints, likeness: Likeness) -> Iterator[Pick]:
@@ -178,7 +178,7 @@ class ValuePicker:
         return is_verb(opener.word) or (last == 0 and (not goes_on or self.tokens[1].word in ("the", "a")))
 
     def _names_beside(self, first: int, last: int) -> int:
-        """A span with a capitalised neighbour is likely only a part of a name."""
+        """Counts the names next to a name. A span with a capitalised neighbour is likely only part of a name."""
         neighbours = [self.tokens[i] for i in (first - 1, last + 1) if 0 <= i < len(self.tokens)]
         named = kind_of(self._text(first, last)) == "name"
         return named * sum(self.is_particular(token) and kind_of(token.text) == "name" for token in neighbours)
@@ -279,5 +279,5 @@ def _outline(text: str) -> str:
 
 
 def _in_order(pick: Pick, earlier: Mapping[str, Pick]) -> float:
-    """Where nothing else decides, values come as in the taught sentence."""
+    """Gives a small bonus to values that come in the taught order, to break ties."""
     return 0.15 * all(other.first < pick.first for other in earlier.values())

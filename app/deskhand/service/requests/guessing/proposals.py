@@ -1,4 +1,4 @@
-"""Guesses at a request with all that the memory knows."""
+"""Guesses what a request means, using the stored tasks, runs and facts."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ RUNS_RECALLED = 200
 
 
 def proposals(library: Library, recaller: Recaller, request: str, tasks: list[Task]) -> tuple[list[Understood], str]:
-    """The likeliest readings, and what the user should know about them."""
+    """Returns the likeliest readings of the request, and a remark about them for the user."""
     if not tasks:
         return [], ""
     if politely := _in_polite_words(request, tasks):
@@ -33,14 +33,14 @@ def proposals(library: Library, recaller: Recaller, request: str, tasks: list[Ta
     found = guesses(request, tasks, meanings, seen, list(library.facts()))
     unused = found[0].unused if found and not any(slot.secret for slot in found[0].task.slots) else []
     remark = f"It has no place for {', '.join(unused)}. " if unused else ""
-    # Words with a value that no slot took are no wording for other requests.
+    # A wording is not kept if it holds a value that no slot took, because it would not fit other requests.
     wordings = [Wording("" if guess.unused else guess.wording) for guess in found]
     readings = [Understood(guess.task, guess.values, wording) for guess, wording in zip(found, wordings, strict=True)]
     return readings, (remark + recaller.words_only).strip()
 
 
 def _in_polite_words(request: str, tasks: list[Task]) -> list[Understood]:
-    """The taught words with a "please" around them need no model."""
+    """Matches the taught words with a "please" or the like around them, which needs no embedding model."""
     polite = request_words("words")["polite"].pattern
     pattern = rf"((?:[\s,]*{polite}){{0,4}}[\s,]*)(.*?)((?:[\s,]+{polite}){{0,3}}[\s.!?]*)"
     if not (found := re.fullmatch(pattern, " ".join(request.split()), re.IGNORECASE)):
