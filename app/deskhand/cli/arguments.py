@@ -8,7 +8,7 @@ from typing import NoReturn
 from deskhand.task.errors import BadInput
 from deskhand.task.run import LONGEST_PATIENCE
 
-# Each with what it needs after it, if anything.
+# Maps each action to a description of its argument, or to "" if it takes none.
 DESKTOP_ACTIONS = {
     "catalogue": "",
     "add": "an application's name or a web address",

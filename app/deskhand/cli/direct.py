@@ -1,4 +1,4 @@
-"""The command line as a client that starts no service where it needs none: it runs the service's code itself."""
+"""The command line's client. Where no service is needed, it runs the service's code in its own process."""
 
 import contextlib
 import sys
@@ -85,10 +85,11 @@ class _DirectJob(Job):
             )
         with contextlib.closing(
             Embedders(keep=True)
-        ) as context.embedders:  # a guess and a model's briefing both need it
+        ) as context.embedders:  # keep it loaded, as a guess and a model's briefing both need it
             result: Data = _as_json(dispatch.carry_out(self._client.library, self._request, context))
         if result.get("schedule"):
-            self._client._introduce_screen()  # which starts the service, as someone must be there when it is due
+            # This starts the service, which must be running when the schedule is due.
+            self._client._introduce_screen()
         return result
 
     def answer(self, question: int, answer: bool | str) -> None:

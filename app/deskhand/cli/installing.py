@@ -1,4 +1,4 @@
-"""Makes an installed Deskhand known to the system, and takes that back. The scripts in installers/ call it."""
+"""Registers an installed Deskhand with the system, or removes it. The scripts in installers/ call this."""
 
 import argparse
 import contextlib
@@ -22,7 +22,7 @@ from deskhand_resources import path_of
 
 # Only a folder with this file in it was made by an installer, and may be removed.
 MARK = "installed-by-deskhand"
-# Whatever else is in the data folder is not Deskhand's: the user may have named a folder of their own.
+# Only these are deleted from the data folder, because the user may have chosen a folder that holds other files.
 _DATA = (
     "deskhand.db*",
     "meanings.index*",
@@ -41,7 +41,7 @@ def _links(prefix: Path) -> dict[Path, Path]:
 
 
 def _entries(prefix: Path, system: str) -> dict[Path, bytes]:
-    """The files of the menu entry or the bundle."""
+    """Returns the files of the menu entry or the macOS bundle, with their contents."""
     program = prefix / "bin/deskhand"
     if system == "darwin":
         contents = Path.home() / "Applications/Deskhand.app/Contents"
@@ -110,7 +110,7 @@ def remove(prefix: Path, system: str, delete_data: bool) -> list[str]:
     for link, target in _links(prefix).items():
         if link.is_symlink() and link.resolve() == target.resolve():
             link.unlink()
-    if system != "win32":  # there a running program cannot be deleted
+    if system != "win32":  # Windows cannot delete a running program
         shutil.rmtree(prefix)
     left = f"Your {'shared files' if delete_data else 'tasks and files'} are still in {folder}"
     return ["Deskhand is removed.", *[left] * folder.exists()]
@@ -119,7 +119,7 @@ def remove(prefix: Path, system: str, delete_data: bool) -> list[str]:
 def _delete_data(folder: Path) -> None:
     with contextlib.suppress(StoreError, DeskhandError), contextlib.closing(Library(folder)) as library:
         for name in library.names():
-            library.delete(name)  # with its secrets
+            library.delete(name)  # this also deletes its secrets
         if choice := choice_for(library, {}):
             library.secrets.delete(KEYS, choice.host)
     for path in (path for pattern in _DATA for path in folder.glob(pattern)):

@@ -30,7 +30,7 @@ _RESULT = {
 
 
 def serve(client: Client, fields: Data) -> None:
-    """`fields` are those of each run. No argument of a tool can approve a step or give a secret."""
+    """Serves the tasks over stdio. `fields` go with every run, and no tool argument can approve or give a secret."""
 
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         tasks = await anyio.to_thread.run_sync(_tasks, client)
@@ -67,7 +67,10 @@ async def _outcome(job: Job) -> Data:
 
 
 def _tasks(client: Client) -> dict[str, Data]:
-    """By their tool's name, which stays the same whatever other tasks there are. Imported ones need a first run."""
+    """Maps tool names to tasks. A tool's name does not depend on which other tasks exist.
+
+    An imported task is left out until its first run has been approved.
+    """
     found: dict[str, Data] = {}
     for task in (client.task(line["task"]) for line in client.tasks() if "sentence" in line):
         name = task["task"]

@@ -66,5 +66,5 @@ class Output:
 
 
 def harmless(text: str) -> str:
-    """Text from a screen or a title must not be able to steer the terminal."""
+    """Escapes control characters, so that text from a screen or a title cannot control the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)

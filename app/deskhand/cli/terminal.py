@@ -1,4 +1,4 @@
-"""Questions to the person at the terminal, and their Ctrl+C."""
+"""Asks the person at the terminal questions, and handles Ctrl+C."""
 
 import getpass
 import signal
@@ -27,17 +27,17 @@ def ask_secret(name: str) -> str:
 
 
 def read_secret(name: str) -> str:
-    """From a person, or else from a pipe: never from the command line, which others can see."""
+    """Reads a secret from a prompt or a pipe. It never comes from the command line, which other users can see."""
     if not (text := ask_secret(name) if has_person() else sys.stdin.readline(10_000).rstrip("\r\n")).strip():
         raise BadInput(f"I got no {name}. Type or paste it, and press Enter.")
     return text
 
 
 def on_interrupt() -> threading.Event:
-    """An exception could strike between a key's press and its release, so a signal only sets a flag."""
+    """Returns an event that SIGINT and SIGTERM set. An exception could strike between a key's press and release."""
     event = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
-        # The handler may run while the main thread holds the event's own lock.
+        # Set the event from a new thread, because the handler may run while the main thread holds the event's lock.
         signal.signal(number, lambda *_: threading.Thread(target=event.set).start())
     return event
 
@@ -48,7 +48,7 @@ def _line(question: str) -> str:
 
 
 def _prompt(read: Callable[[str], str], question: str) -> str:
-    """Ctrl+C at a question is a no."""
+    """Asks a question. Ctrl+C or end of input gives an empty answer, which counts as no."""
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         return read(harmless(question))

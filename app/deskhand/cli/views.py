@@ -1,4 +1,4 @@
-"""The service's data as lines for a person."""
+"""Formats the service's replies as lines for a person to read."""
 
 import datetime
 import shlex

@@ -15,7 +15,7 @@ from deskhand.client.client import Data
 from deskhand.task.events import Event
 from deskhand.task.run import FLEET, HERE
 
-# These are for a window to draw.
+# These events are only for the window to draw.
 _UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered", "sent"}
 _ASKERS = {"yes": terminal.ask_yes, "value": terminal.ask_value, "secret": terminal.ask_secret}
 
@@ -65,7 +65,7 @@ def run(options: Namespace, client: Client, output: Output) -> int:
 def _run_elsewhere(
     options: Namespace, client: Client, fields: Data, interrupt: threading.Event, output: Output
 ) -> Data:
-    """The results are fetched, into a new file each time."""
+    """Runs a batch on a remote service, and downloads the results into a new file."""
     from deskhand.service.batches.spreadsheets.result_sheet import place_for
 
     here = place_for(options.each.absolute(), options.results)
@@ -137,9 +137,10 @@ def _follow(job: Job, interrupt: threading.Event, output: Output, lesson: bool =
         event = cast(Event, received)
         if event["event"] == "question":
             answer = _ASKERS[event["kind"]](event["message"])
-            with contextlib.suppress(BadInput):  # it was answered in the window meanwhile
+            with contextlib.suppress(BadInput):  # the question was answered in the window meanwhile
                 job.answer(event["question"], answer)  # type: ignore[arg-type]
-        elif event["event"] == "queued" and lesson:  # a lesson's first line says that it is recording
+        elif event["event"] == "queued" and lesson:
+            # A lesson's first line on standard output must say that it is recording, so this goes to standard error.
             output.error(event["message"])
         else:
             print_event(event, output)

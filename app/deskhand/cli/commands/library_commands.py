@@ -136,7 +136,7 @@ def reschedule(options: Namespace, client: Client, output: Output) -> int:
         output.show({"event": "removed", "schedule": options.number}, f"Removed schedule {options.number}.")
         return 0
     if not (page := client.reschedule(options.number, **change))["paused"]:
-        client.status()  # it starts the service, as someone must be there when it is due
+        client.status()  # this starts the service, which must be running when the schedule is due
     output.show(page, views.schedule_line(page), *views.coming(page))
     return 0
 

@@ -1,4 +1,4 @@
-"""The commands about this machine: what it lacks, how well it does, and its part in a fleet."""
+"""The commands that check this machine, benchmark it, and make it a worker of a fleet."""
 
 import contextlib
 import ctypes
@@ -47,7 +47,7 @@ def worker(options: Namespace, client: Client, output: Output) -> int:
         raise BadInput(f"A worker needs Linux, and --desktops from 1 to {MOST_DESKTOPS}.")
     command = [sys.executable, "-P", "-m", "deskhand", "--home", str(client.home), "worker", "--fleet", options.fleet]
     with contextlib.ExitStack() as stack:
-        for _ in range(options.desktops - 1):  # a process can have one desktop
+        for _ in range(options.desktops - 1):  # each desktop needs its own process
             other = stack.enter_context(
                 subprocess.Popen(command + ["--json"] * output.as_json, preexec_fn=_end_with_parent)
             )

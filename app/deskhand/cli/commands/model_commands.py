@@ -1,4 +1,4 @@
-"""The commands around models: the one that works out untaught tasks, and other agents."""
+"""The commands for the model that works out untaught tasks, and the MCP server for other agents."""
 
 import os
 from argparse import Namespace
@@ -61,7 +61,7 @@ def own_library(options: Namespace, client: Client) -> "Library":
 
 
 def own_context(output: Output) -> "JobContext":
-    """For work in this process, on desktops of its own."""
+    """Makes the context for work that runs in this process, on private desktops."""
     from deskhand.service.context import JobContext
 
     context = JobContext(watcher=partial(job_commands.print_event, output=output), stop=terminal.on_interrupt())

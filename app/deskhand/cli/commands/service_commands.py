@@ -32,7 +32,7 @@ def stop(options: Namespace, client: Client, output: Output) -> int:
     jobs = [job for job in jobs if options.run in (None, job.get("run"))]
     if options.run is not None and not jobs:
         raise BadInput(f"The service is not working on run {options.run}. `deskhand list runs` shows the runs.")
-    for job in reversed(jobs):  # the queue first, or its next would begin
+    for job in reversed(jobs):  # stop queued jobs first, or the next one would start
         client.job(job["job"]).stop()
     output.show({"event": "stopped", "jobs": len(jobs)}, "Stopped." if jobs else "Nothing was going on.")
     return 0
