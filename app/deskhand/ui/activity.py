@@ -1,4 +1,4 @@
-"""What the service is doing, as its events tell it. It knows no Qt."""
+"""Tracks what the service is doing, from its events. It does not use Qt."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,12 +14,12 @@ class RecordedGesture:
     typed: str = ""
     note: str = ""
     dropped: bool = False
-    understood: bool = False  # the description is that of its step
+    understood: bool = False  # the gesture has become a step, and has that step's description
 
 
 @dataclass
 class Activity:
-    """One job."""
+    """Holds what the window knows about one job."""
 
     job: int
     about: dict[str, Any]
@@ -29,7 +29,7 @@ class Activity:
     step: int = 0
     rows: tuple[int, int] | None = None
     question: QuestionEvent | None = None
-    sending: SendingEvent | None = None  # where the screen goes to, while a model is at work
+    sending: SendingEvent | None = None  # says where screenshots are sent, while a model is working
     recording: bool = False
     paused: bool = False
     saving: bool = False
@@ -39,7 +39,7 @@ class Activity:
 
     @property
     def is_ours(self) -> bool:
-        """Asked for in a window, and not in a terminal or by a schedule."""
+        """Whether the job was started from a window, and not from a terminal or by a schedule."""
         return bool(self.about.get("previews"))
 
     @property
@@ -48,7 +48,7 @@ class Activity:
 
     @property
     def uses_my_screen(self) -> bool:
-        """Just now, and does not only wait to."""
+        """Whether the job is using the user's screen right now, and not just waiting for it."""
         return self.is_here and bool(self.plan or self.recording or self.sending)
 
     @property
@@ -57,7 +57,7 @@ class Activity:
 
     @property
     def title(self) -> str:
-        """Of a lesson."""
+        """The heading to show during a lesson."""
         return "Only the step that I was stuck at." if self.about["do"] == "continue" else self.sentence
 
     @property
@@ -114,7 +114,7 @@ class Activities:
         self.all: dict[int, Activity] = {}
 
     def hear(self, event: Event) -> Activity | None:
-        """The one that it is news of. Searches and dry runs are none."""
+        """Applies an event, and returns the activity that it changed, if any. Searches and dry runs are not tracked."""
         if event["event"] == "job" and event["do"] != "recall" and not event.get("dry_run"):
             self.all.setdefault(event["job"], Activity(event["job"], dict(event)))
         activity = self.all.get(event["job"])

@@ -98,7 +98,7 @@ class Shell(QObject):
             self._bar = None
             self.window.come_forward() if not workspace.activities.all else self.window.showMinimized()
         if any(one.uses_my_screen for one in workspace.activities.all.values()):
-            self._tray.put_away()  # it might cover a target
+            self._tray.put_away()  # a notification might cover a target
         chords = workspace.prefs.prompt_hotkey, workspace.settings.get("stop-hotkey", "")
         if all(chords) and chords != self._chords:
             self._chords = chords
@@ -122,7 +122,7 @@ class Shell(QObject):
                 workspace.say(f"Another program has the keys {words.keys(line[1:])}. Choose others in Settings.")
             elif line == self._chords[0]:
                 self._open_prompt()
-            elif activity and not activity.uses_my_screen:  # there it hears the keys itself
+            elif activity and not activity.uses_my_screen:  # on the user's screen, the job hears the keys itself
                 workspace.steer("finish") if activity.recording else workspace.stop()
 
     def _notify(self, message: str) -> None:
@@ -182,14 +182,17 @@ def main(home: str | None, server: str | None, start_as: str) -> int:
 
 
 def _collecting_garbage() -> QTimer:
-    """Python would on any thread, and a widget must end on the UI's. The tick also lets signals in."""
+    """Collects garbage on a timer, because Python would do it on any thread and widgets must be destroyed on the UI's.
+
+    The timer also gives Python a chance to run signal handlers.
+    """
 
     def collect() -> None:
         if due := [age for age, count in enumerate(gc.get_count()) if count > gc.get_threshold()[age]]:
             gc.collect(due[-1])
 
     gc.disable()
-    gc.freeze()  # what the imports made would only slow each collection
+    gc.freeze()  # objects made by imports would only slow down each collection
     (timer := QTimer(interval=500)).timeout.connect(collect)
     timer.start()
     return timer

@@ -1,4 +1,4 @@
-"""The window's line to the service. All waiting happens on other threads, and all answers arrive on the UI's."""
+"""The window's connection to the service. It waits on other threads, and delivers answers on the UI thread."""
 
 import contextlib
 import threading
@@ -19,9 +19,9 @@ Request = Callable[[Client], Any]
 
 class ServiceConnection(QObject):
     heard = Signal(object)  # an event
-    connection = Signal(bool, str)  # whether there is one, and why not
+    connection = Signal(bool, str)  # whether the service is connected, and if not, why
     pictured = Signal()
-    refused = Signal(str)  # an error that nobody else took
+    refused = Signal(str)  # an error that no callback handled
     _answered = Signal(object)
 
     def __init__(self, client: Client) -> None:
@@ -57,7 +57,10 @@ class ServiceConnection(QObject):
         failed: Callable[[str], object] | None = None,
         in_turn: bool = False,
     ) -> None:
-        """Neither callback is called once the owner is gone. `in_turn` keeps its order with forwarded input."""
+        """Runs `request` on another thread, then calls `done` or `failed`, unless `owner` has been destroyed.
+
+        With `in_turn`, the request stays in order with forwarded input.
+        """
 
         def deliver(callback: Callable[[Any], object] | None, value: Any) -> None:
             if not self._closed.is_set():
@@ -83,7 +86,7 @@ class ServiceConnection(QObject):
         self._inputs.submit(work)
 
     def watch(self, size: QSize | None) -> None:
-        """The desktop is scaled to that many pixels before it reaches the UI's thread. None stops the stream."""
+        """Streams the desktop, scaled to `size` pixels before it reaches the UI thread. None stops the stream."""
         self._wanted = size or self._wanted
         if self._watching != (size is not None):
             self._watching = size is not None
@@ -97,7 +100,8 @@ class ServiceConnection(QObject):
         while not self._closed.is_set():
             client = self.client
             try:
-                # After a crash its address is still there. One that was ended on purpose is left alone.
+                # A crashed service leaves its address file behind. A service that was ended on purpose is not
+                # restarted.
                 crashed = (client.home / ADDRESS).exists() and not local.is_running(client.home)
                 if client.server is None and (self._may_start or crashed):
                     local.started(client.home)
@@ -114,7 +118,7 @@ class ServiceConnection(QObject):
         self._live, self.is_up, self._may_start = live, True, False
         live.send(screen=self._watching and status["has_desktop"], notifies=client.server is None)
         self.connection.emit(True, "")
-        for job in status["jobs"]:  # what it did before we came
+        for job in status["jobs"]:  # catch up on the events from before this connection
             news = client.request("GET", "/job", job=job["job"])
             first = news["next"] - len(news["events"])
             self.heard.emit(job | {"event": "job", "index": 0})

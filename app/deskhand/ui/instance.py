@@ -20,7 +20,7 @@ class Instance:
             raise BadInput(f"I cannot use the data folder {folder}: {error.strerror}. {advice}") from error
         self._name = f"deskhand-{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]}"
         self._lock, self._listener = QLockFile(str(folder / "window.lock")), QLocalServer()
-        self._lock.setStaleLockTime(0)  # it is stale only once its process has gone
+        self._lock.setStaleLockTime(0)  # the lock is stale only once its process has ended
         self.is_first = self._lock.tryLock(0)
 
     def listen(self, obey: Callable[[str], None]) -> None:
@@ -29,13 +29,13 @@ class Instance:
             socket.readyRead.connect(lambda: obey(bytes(socket.read(16).data()).decode(errors="replace")))
             socket.disconnected.connect(socket.deleteLater)
 
-        QLocalServer.removeServer(self._name)  # what a crash left
+        QLocalServer.removeServer(self._name)  # remove the socket that a crash may have left
         self._listener.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
         self._listener.newConnection.connect(welcome)
         self._listener.listen(self._name)
 
     def hand_over(self, start_as: str) -> None:
-        for _ in range(50):  # the first may be just starting
+        for _ in range(50):  # the first instance may still be starting
             (socket := QLocalSocket()).connectToServer(self._name)
             if socket.waitForConnected(100):
                 socket.write(start_as.encode())

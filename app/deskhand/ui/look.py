@@ -1,4 +1,4 @@
-"""The theme in force. Widgets ask it each time they paint, so a change needs only a repaint."""
+"""The current theme. Widgets read it each time they paint, so a change needs only a repaint."""
 
 import functools
 
@@ -48,14 +48,14 @@ class Look:
 
     @property
     def side_width(self) -> int:
-        """It grows less than the text, or the smallest window would have no room beside it."""
+        """The side pane's width. It grows less than the text, or the smallest window would have no room beside it."""
         return round(364 + 80 * (self.scale - 1))
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
 
     def backdrop(self, teaching: bool) -> QImage:
-        """Small, as it is blurred by being scaled up."""
+        """Draws the backdrop as a small image, because scaling it up is what blurs it."""
         image = QImage(320, 200, QImage.Format.Format_RGB32)
         image.fill(self.colour("teaching_base" if teaching else "base"))
         with QPainter(image) as painter:

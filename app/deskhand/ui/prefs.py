@@ -1,4 +1,4 @@
-"""How the window looks and where it connects. It is this device's own, so it is not kept by the service."""
+"""Stores how the window looks and where it connects. These belong to this device, so the service does not keep them."""
 
 import contextlib
 import re
@@ -18,7 +18,7 @@ class Prefs(msgspec.Struct, omit_defaults=True):
     text_size: Annotated[int, msgspec.Meta(ge=100, le=130)] = 100
     reduced_motion: bool = False
     prompt_hotkey: Annotated[str, msgspec.Meta(pattern=rf"\A(?:{HOTKEY})\Z")] = "ctrl+alt+space"
-    on_my_screen: bool = False  # where requests are carried out
+    on_my_screen: bool = False  # carry out requests on the user's screen, not the assistant's desktop
     server: str = ""
     token: str = ""
 
@@ -30,7 +30,7 @@ class Prefs(msgspec.Struct, omit_defaults=True):
 
 
 def load(folder: Path) -> tuple[Prefs, str]:
-    """With what is wrong, if anything. A damaged file is no reason to stay shut, and is put aside."""
+    """Returns the preferences, and a message or "". A damaged file is put aside, so that the window still opens."""
     try:
         with (folder / FILE).open("rb") as file:
             return msgspec.json.decode(file.read(LARGEST_FILE).decode("utf-8-sig"), type=Prefs), ""

@@ -1,4 +1,4 @@
-"""The main window: the two panes or a page, under a bar with the ways to the pages."""
+"""The main window. It shows the two panes or a page, under a bar of buttons that open the pages."""
 
 from collections.abc import Callable
 from functools import partial
@@ -100,7 +100,7 @@ class MainWindow(Backdrop):
         self._prompt.field.setFocus()
 
     def restyle(self) -> None:
-        """Text is measured as it is made, so all is made anew."""
+        """Rebuilds all widgets after a change of style, because text is measured when its widget is created."""
         was_on_settings, focused = isinstance(self._page, SettingsPage), self.focusWidget()
         name, self._page = focused.accessibleName() if focused else "", None
         self._build()
@@ -168,7 +168,8 @@ class MainWindow(Backdrop):
             button.update()
 
     def eventFilter(self, _: object, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.ChildAdded, QEvent.Type.ChildRemoved):  # a sheet covers the pane's own Stop
+        if event.type() in (QEvent.Type.ChildAdded, QEvent.Type.ChildRemoved):
+            # An open dialog covers the pane's Stop button, so the bar must show its own.
             QTimer.singleShot(0, self, self._follow)
         return False
 

@@ -1,4 +1,4 @@
-"""The service's data in the words of the window. It knows no Qt."""
+"""Formats the service's replies as text for the window. It does not use Qt."""
 
 import datetime
 import re
@@ -15,7 +15,7 @@ _DOING |= {"Double-click": "Double-clicking", "Right-click": "Right-clicking", "
 
 
 def plain(message: str) -> str:
-    """Without the advice that is meant for a terminal: the window has buttons for that."""
+    """Removes the advice that is meant for a terminal, because the window has buttons for that."""
     message = re.sub(r" In a terminal: deskhand [a-z].*?(?= Or |$)", "", message)
     message = re.sub(r": deskhand [a-z].*$", ".", message)
     sentences = re.split(r"(?<=[.?!]) (?=[A-Z`])", message)
@@ -41,7 +41,7 @@ def reason(run: Data) -> str:
 
 
 def start_of(command: list[str]) -> str:
-    """The web address, or else the bare name of the file or program."""
+    """Returns the web address that a command opens, or else the bare name of its file or program."""
     last = command[-1].removeprefix("--app=")
     return last if last.startswith("http") else re.split(r"[/\\]", last if "://" in last else command[0])[-1]
 
@@ -59,7 +59,7 @@ def chips(task: Data) -> dict[str, str]:
 
 
 def suggestion_for(task: Data) -> tuple[str, int, int]:
-    """Its sentence with the taught values, and the start and length of the first, which is there to be typed over."""
+    """Returns the sentence with its taught values, and the start and length of the first value, to be typed over."""
     text, found = filled(task, task["examples"]), re.search(r"\{(\w+)\}", task["sentence"])
     return (text, found.start(), len(task["examples"].get(found[1], "…"))) if found else (text, len(text), 0)
 
@@ -105,7 +105,7 @@ def keys(chord: str) -> str:
 
 
 def series(found: list[Data]) -> list[tuple[float, float, str, str]]:
-    """The numbers of the latest reading's own series: the same name, read with the same values."""
+    """Returns chart points for the readings that have the latest reading's name and slot values."""
     last = next((one for one in reversed(found) if one["number"] is not None), None)
     own = [
         r
@@ -117,7 +117,7 @@ def series(found: list[Data]) -> list[tuple[float, float, str, str]]:
 
 
 def suggestions(tasks: list[Data], typed: str, most: int = 5) -> list[Data]:
-    """The tasks whose sentence shares most beginnings of words with what was typed."""
+    """Returns the tasks that best match the typed words, each of which may be just the start of a word."""
     begun = re.findall(r"\w+", typed.casefold())
 
     def shared(task: Data) -> int:

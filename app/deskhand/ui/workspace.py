@@ -1,4 +1,4 @@
-"""What the window knows and can ask for. Widgets only show it."""
+"""Holds the window's state, and sends its requests to the service. Widgets only show that state."""
 
 import os
 import time
@@ -19,7 +19,7 @@ from deskhand.ui.prefs import Prefs
 from deskhand.ui.words import Data
 
 MESSAGES_KEPT = 40
-SAME_PRESS_SECONDS = 1.5  # a slow double click
+SAME_PRESS_SECONDS = 1.5  # a repeat within this time counts as a slow double click
 _SAID = (
     "warning",
     "merged",
@@ -38,10 +38,10 @@ _SAID = (
 
 class Workspace(QObject):
     stored = Signal()  # tasks, runs, facts or settings have changed
-    stirred = Signal()  # the activities, the desktop or the connection have
+    stirred = Signal()  # the activities, the desktop or the connection have changed
     said = Signal(str)
     complained = Signal(str)
-    notified = Signal(str)  # it is worth showing also where the window is not
+    notified = Signal(str)  # a message that is also worth showing outside the window
     pointed = Signal(object, object)  # the activity, and its event
     taught = Signal(str)  # a task to review
     wanted = Signal()  # a question needs the window
@@ -54,7 +54,7 @@ class Workspace(QObject):
         self.tasks: list[Data] = []
         self.facts: list[Data] = []
         self.settings: dict[str, str] = {}
-        self.desktop: Data | None = None  # the assistant's own, if it has one
+        self.desktop: Data | None = None  # the state of the assistant's desktop, if there is one
         self.news: list[Data] = []  # notices from while the window was closed
         self.messages: deque[str] = deque(maxlen=MESSAGES_KEPT)
         self.stuck: Data | None = None  # the trace of the run that help is offered for
@@ -159,7 +159,7 @@ class Workspace(QObject):
         elif event["event"] == "changed" and (
             event["asked"] or not any(one.has_desktop for one in self.activities.all.values())
         ):
-            # A run writes at each step, which is not worth a new list.
+            # A run writes to the store at each step, so changes during a run do not reload the lists.
             self._refresh.start()
         elif event["event"] == "notice":
             self.say(message := words.plain(event["message"]))
@@ -211,7 +211,7 @@ class Workspace(QObject):
             self.offer_help(result["run"])
 
     def offer_help(self, run: int, otherwise: Callable[[], object] = lambda: None) -> None:
-        """The run may have gone on since the window last heard of it."""
+        """Offers help with a run, or calls `otherwise` if it has gone on since the window last heard of it."""
 
         def take(trace: Data) -> None:
             self.stuck = trace if trace["status"] == "stuck" and trace["task"] else None
@@ -225,12 +225,12 @@ class Workspace(QObject):
         self.link.call(lambda client: client.request(method, path, **arguments))
 
     def begin(self, submit: Callable[..., Job], **options: Any) -> None:
-        """`submit` gets the client, and the options that every request of the window has."""
+        """Starts a job. `submit` is called with the client and the options that all of the window's requests have."""
         options = {"attended": True, "previews": True, "aside": [os.getpid()] * self.is_local} | options
         self.untaught, give_back = "", self.taken_over
 
         def request(client: Client) -> None:
-            if give_back:  # or it would wait for the person who asked for it
+            if give_back:  # otherwise the job would wait for the very person who asked for it
                 client.request("POST", "/desktop/hand-back")
             submit(client, **options)
 
@@ -271,7 +271,7 @@ class Workspace(QObject):
         self.link.call(lambda client: client.job(job).answer(question, answer))
 
     def stop(self) -> None:
-        """The queue first, or its next would begin."""
+        """Stops all jobs. Queued ones go first, or the next one would start."""
         jobs = [one.job for one in sorted(self.activities.all.values(), key=lambda one: one.has_desktop)]
 
         def stop_all(client: Client) -> None:
@@ -285,7 +285,10 @@ class Workspace(QObject):
         self.link.call(lambda client: client.request("POST", path), in_turn=True)
 
     def leave(self, then: Callable[[], object] = lambda: None) -> None:
-        """Nobody could finish a lesson now, so it is kept to be resumed. Runs and schedules go on."""
+        """Hands back the desktop as the window closes.
+
+        A lesson is stopped and kept to resume; runs and schedules go on.
+        """
         lesson, taken_over = self.activities.lesson, self.taken_over
 
         def let_go(client: Client) -> None:

@@ -19,7 +19,7 @@ ENDINGS = (".csv", ".tsv", ".xlsx")
 
 
 class SpreadsheetDialog(Dialog):
-    """A file that has run before is taken up where it was left, unless the user says otherwise."""
+    """Runs a task for each row of a file. A file that has run before is resumed, unless the user says otherwise."""
 
     def __init__(self, host: QWidget, workspace: Workspace, task: str, began: Callable[[], object], file: Path) -> None:
         super().__init__(host, file.name)

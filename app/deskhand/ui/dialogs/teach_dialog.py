@@ -20,7 +20,7 @@ PRACTICE = "Make a card for Anna"
 
 
 def place_choice(workspace: Workspace) -> SegmentedControl | None:
-    """It also holds for later requests, as a task is mostly run where it was taught."""
+    """Makes the choice of desktop. It also applies to later requests, as a task mostly runs where it was taught."""
 
     def choose(place: str) -> None:
         workspace.work_on_my_screen(place == PLACES[1])
@@ -33,7 +33,7 @@ def place_choice(workspace: Workspace) -> SegmentedControl | None:
 
 
 class TeachDialog(Dialog):
-    """`broken` is a task whose lesson was cut short, or that is damaged."""
+    """Asks for a lesson's sentence. `broken` is a task to teach again, as it is damaged or its lesson was cut short."""
 
     def __init__(self, host: QWidget, workspace: Workspace, sentence: str = "", broken: Data | None = None) -> None:
         super().__init__(host, "What will you show me?", 520)

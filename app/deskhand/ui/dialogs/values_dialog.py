@@ -86,7 +86,7 @@ def import_task(workspace: Workspace, file: Path) -> None:
 
 
 class ScheduleDialog(_ValuesDialog):
-    """For a new schedule, or with `old` to change one."""
+    """Creates a schedule, or changes the one given as `old`."""
 
     def __init__(self, host: QWidget, workspace: Workspace, task: Data, old: Data | None = None) -> None:
         super().__init__(host, task, "Do this regularly", old["values"] if old else {}, 2)

@@ -1,4 +1,4 @@
-"""What can be pressed."""
+"""Buttons, toggles and menus."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from deskhand.ui.kit.rows_and_columns import row
 from deskhand.ui.look import WHITE, draw_icon, look
 
 Action = Callable[[], object]
-# Each kind's fill and ink.
+# Maps each kind of button to the names of its fill colour and text colour.
 KINDS = {
     "plain": ("card", "text"),
     "bare": ("", "muted"),
@@ -23,7 +23,7 @@ KINDS = {
 
 
 class Pressable(QAbstractButton):
-    """It lights up under the pointer, takes Enter as well as Space, and shows a ring when reached by keyboard."""
+    """The base of all buttons. It lights up on hover, takes Enter and Space, and shows a ring on keyboard focus."""
 
     def __init__(self, name: str, action: Action | None) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class Pressable(QAbstractButton):
         super().focusInEvent(event)
 
     def mouseDoubleClickEvent(self, _: object) -> None:
-        """Many people click everything twice. That must not run a task twice, or delete two steps."""
+        """Ignores the second click. Many people double-click everything, which must not run or delete twice."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -60,7 +60,7 @@ class Pressable(QAbstractButton):
 
 
 class Button(Pressable):
-    """Without `shows_name` it is a round one with only its icon."""
+    """A button with a name and an optional icon. With `shows_name` off, it is round and shows only the icon."""
 
     def __init__(
         self,
@@ -111,7 +111,10 @@ class Button(Pressable):
 
 
 def icon_button(name: str, icon: str, action: Action, kind: str = "bare", size: int = 30) -> Button:
-    """Its name is also its tooltip, so it must not hold the user's text."""
+    """Makes a round icon button.
+
+    `name` is also the tooltip, which Qt may read as markup, so keep user text out of it.
+    """
     button = Button(name, action, icon, kind, shows_name=False, size=size)
     button.setToolTip(name)
     return button
@@ -141,7 +144,7 @@ class Toggle(Pressable):
 
 
 class SegmentedControl(QWidget):
-    """One of a few, side by side."""
+    """A row of buttons, of which one is selected."""
 
     def __init__(
         self, options: Sequence[str], chosen: str, changed: Callable[[str], object] = lambda option: None

@@ -1,4 +1,4 @@
-"""A series of numbers as a line: small on a card, or large with its scale."""
+"""Draws a series of numbers as a line chart: small on a card, or large with a scale."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from deskhand.ui.kit.painting import line_height, painting, width_of, write
 from deskhand.ui.look import look
 
-# Its place in time from 0 to 1, its number, and how both are written.
+# A point holds its position in time from 0 to 1, its number, and the labels for both.
 Point = tuple[float, float, str, str]
 
 

@@ -19,13 +19,13 @@ BLUR = 20
 
 
 class Dialog(QWidget):
-    """It covers `host`. Escape closes it, and Tab stays inside it."""
+    """A dialog that covers `host`. Escape closes it, and Tab stays inside it."""
 
     def __init__(self, host: QWidget, title: str, width: int = 480) -> None:
         smooth = Qt.TransformationMode.SmoothTransformation
         behind = host.window().grab(host.geometry())
         super().__init__(host)
-        for share in (BLUR, BLUR * 0.7, 4):  # two small sizes, or the first one's grid would show
+        for share in (BLUR, BLUR * 0.7, 4):  # shrink twice, or the first size's pixel grid would show
             behind = behind.scaled(host.size() / share, mode=smooth)
         self._behind = behind
         self.setAccessibleName(title)
@@ -81,7 +81,7 @@ class Dialog(QWidget):
 
 
 def move_focus(within: QWidget, forward: bool) -> bool:
-    """In reading order. Qt's own is that of creation, which a refilled list upsets."""
+    """Moves the focus in reading order. Qt's tab order is the order of creation, which refilling a list upsets."""
     stops = [widget for widget in _in_order(within) if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value]
     if not stops:
         return False
@@ -110,7 +110,7 @@ def _reading_order(first: QWidget, second: QWidget) -> int:
 
 
 def confirm(host: QWidget, title: str, words: str, button: str, action: Callable[[], object]) -> None:
-    """For what cannot be taken back. The focus begins on the safe answer."""
+    """Asks before an action that cannot be undone. The focus starts on Cancel."""
     dialog = Dialog(host, title, 420)
 
     def go_ahead() -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 def choose_file(
     host: QWidget, title: str, chosen: Callable[[Path], object], endings: Sequence[str] = (), save_as: str = ""
 ) -> None:
-    """With a name in `save_as`, the file is one to write. It returns at once, and calls `chosen` later."""
+    """Opens a file dialog, returns at once, and calls `chosen` later. A name in `save_as` makes it a save dialog."""
     dialog = QFileDialog(host.window(), title, str(Path.home()), " ".join(f"*{ending}" for ending in endings))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as:

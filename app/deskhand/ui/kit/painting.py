@@ -1,4 +1,4 @@
-"""Strokes and motion that many widgets share."""
+"""Drawing and animation helpers that many widgets share."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -37,7 +37,7 @@ def rounded(
 
 
 def write(painter: QPainter, box: QRectF, text: str, role: str, colour: QColor, align: Qt.AlignmentFlag = LEFT) -> None:
-    """One line, cut off with an ellipsis."""
+    """Draws one line of text, cut off with an ellipsis if it does not fit."""
     painter.setFont(font := look.font(role))
     painter.setPen(colour)
     line = QFontMetrics(font).elidedText(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
-# None is room that stretches, and a number room that does not.
+# None is a space that stretches, and a number is a fixed space in pixels.
 Item = QWidget | QLayout | int | None
 
 

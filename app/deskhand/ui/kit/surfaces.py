@@ -43,7 +43,7 @@ class Backdrop(QWidget):
 
 
 class Glass(QWidget):
-    """`fill` is "glass" on the backdrop, "card" on glass, and "solid" over anything that could be bright."""
+    """A glass panel. Use the fill "glass" on the backdrop, "card" on glass, and "solid" over anything bright."""
 
     def __init__(
         self, fill: str = "glass", radius: int = 22, line: str = "line", parent: QWidget | None = None

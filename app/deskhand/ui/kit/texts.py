@@ -1,4 +1,4 @@
-"""Text, which is never taken for markup, and pictures."""
+"""Widgets for text and pictures. Text is never read as markup."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -17,7 +17,7 @@ CHIP_PADDING = 2 * NO_BREAK
 
 
 class Text(QWidget):
-    """Plain text that wraps, up to so many lines. Each key of `chips` in it is shown as a chip with its value."""
+    """Shows plain text, wrapped to at most `lines` lines. Each key of `chips` is drawn as a chip with its value."""
 
     def __init__(
         self, text: str = "", role: str = "body", colour: str = "text", lines: int = 12, centred: bool = False
@@ -93,7 +93,7 @@ class Text(QWidget):
 
 
 def _qt_length(text: str) -> int:
-    """Qt counts positions in UTF-16, where an emoji takes two."""
+    """Returns the length in UTF-16 units, which is how Qt counts positions. An emoji takes two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
@@ -130,7 +130,7 @@ class Field(QLineEdit):
 
 
 class Photo(QWidget):
-    """An image at no more than its own size, with round corners. With `crop` it is cut to fit, and not shrunk."""
+    """Shows an image with round corners, at most at its own size. With `crop` it fills the widget and is cut to fit."""
 
     def __init__(self, name: str, height: int = 0, crop: bool = False) -> None:
         super().__init__()

@@ -16,7 +16,7 @@ def region_of(path: QPainterPath) -> QRegion:
 
 
 class Floating(QWidget):
-    """A mask gives it round corners, as there may be no compositor."""
+    """A frameless window that stays on top. A mask rounds its corners, because there may be no compositor."""
 
     def __init__(self, title: str, kind: Qt.WindowType, line: str = "glow") -> None:
         super().__init__(None, kind | Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint)

@@ -1,4 +1,4 @@
-"""What the window shrinks to during a lesson on the user's own screen. Nothing done on it is part of the lesson."""
+"""The bar that replaces the window during a lesson on the user's own screen. Clicks on it are not recorded."""
 
 from functools import partial
 
@@ -71,7 +71,7 @@ class LessonBar(Floating):
             self._finish.setEnabled(not lesson.saving)
 
     def _count_down(self, left: int) -> None:
-        """A click on the value would reach its application, so the pointer only has to rest there."""
+        """Counts down, then reads the value under the pointer. A click would reach the application, so none is used."""
         self._left = left
         if left:
             self._timer.start()

@@ -17,7 +17,7 @@ _W = Qt.WindowType
 
 
 class Overlay(QWidget):
-    """It is only as large as the cursor with its label, and moves. A mask cuts it to their shape."""
+    """A small window that moves with the blue cursor. A mask cuts it to the shape of the cursor and its label."""
 
     def __init__(self) -> None:
         on_top = _W.ToolTip | _W.FramelessWindowHint | _W.WindowStaysOnTopHint | _W.NoDropShadowWindowHint

@@ -60,7 +60,7 @@ class PromptBar(Floating):
         elif event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             self.focusNextPrevChild(down := event.key() == Qt.Key.Key_Down)
             if self.focusWidget().parent() is self._prompt and self.focusWidget() is not self._prompt.field:
-                self.focusNextPrevChild(down)  # past the round button
+                self.focusNextPrevChild(down)  # skip the round Ask button
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange:

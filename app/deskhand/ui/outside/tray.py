@@ -16,7 +16,7 @@ from deskhand.ui.outside.floating import Floating
 from deskhand.ui.panes.orb import Orb, draw_orb
 
 TOAST_SECONDS = 8
-# So that the states differ by more than their colour.
+# Each state has an icon, so that the states differ by more than their colour.
 _SIGNS = {"working": "play", "teaching": "circle-dot", "needs you": "hand"}
 
 
@@ -30,7 +30,7 @@ def icon_for(mood: str) -> QIcon:
 
 
 class Toast(Floating):
-    """On Linux, where Qt's own balloon is a stock one, and a notification daemon would read the text as markup."""
+    """A notification for Linux, where Qt's balloon has a stock look and a daemon would read the text as markup."""
 
     def __init__(self, message: str, mood: str, chosen: Callable[[], None]) -> None:
         super().__init__("Deskhand's message", Qt.WindowType.ToolTip)

@@ -1,1 +1,1 @@
-"""The outer layer: pages that take the place of the two panes."""
+"""The pages that open in place of the two panes."""

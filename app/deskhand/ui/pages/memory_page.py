@@ -1,4 +1,4 @@
-"""What the assistant remembers: search it, change it, have it forgotten."""
+"""The page on which the user searches, changes and deletes what the assistant remembers."""
 
 from collections.abc import Callable
 from functools import partial

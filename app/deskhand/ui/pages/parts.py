@@ -15,7 +15,7 @@ from deskhand.ui.workspace import Workspace
 
 
 class Page(QWidget):
-    """A narrow pane and a wide one, as in the workspace. `go` shows another page, or with None the workspace."""
+    """A page with a narrow pane and a wide one. `go` shows another page, or the workspace if it is given None."""
 
     def __init__(self, workspace: Workspace, host: QWidget, go: Callable[["Page | None"], None], title: str) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The settings: those of this window at the side, and the service's beside them."""
+"""The settings page, with the window's own settings in the narrow pane and the service's in the wide one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -89,7 +89,7 @@ class SettingsPage(Page):
     def _set(self, name: str, value: str) -> None:
         self.workspace.link.call(
             lambda client: client.request("POST", "/settings", name=name, value=value),
-            lambda _: self._fetch_secrets() if name in ("model", "model-url") else None,  # a key belongs to its server
+            lambda _: self._fetch_secrets() if name in ("model", "model-url") else None,  # each server has its own key
             self,
             in_turn=True,
         )
@@ -102,7 +102,7 @@ class SettingsPage(Page):
             link.call(lambda client: client.request("POST", "/model/test")["message"], tell, self, tell)
 
         link = self.workspace.link
-        self.setFocus()  # which saves the field that was being edited
+        self.setFocus()  # taking the focus saves the field that was being edited
         tell("Asking the model…")
         link.call(lambda client: None, test, self, in_turn=True)
 

@@ -1,4 +1,4 @@
-"""A task's page. Straight after a lesson it is the review."""
+"""A task's page. Straight after a lesson, it serves as the review."""
 
 from collections.abc import Callable
 from functools import partial
@@ -108,7 +108,7 @@ class TaskPage(Page):
             main += [6, caption("Versions"), boxed(row(column(*lines, gap=4), undo))]
         self.main.show_items(main)
         for widget in (w for w in self.findChildren(QWidget) if name and w.accessibleName() == name):
-            widget.setFocus()  # the last is the new one
+            widget.setFocus()  # the last match is the new widget, so it keeps the focus
 
     def _chart(self, readings: list[Data]) -> list[Item]:
         if len(points := words.series(readings)) < 2:
@@ -178,7 +178,7 @@ class TaskPage(Page):
     def _revise(self, sheet: Dialog | None = None, **revision: Any) -> None:
         def failed(message: str) -> None:
             sheet.complain(message) if sheet else self.workspace.complain(message)
-            self._shown = None  # a switch may have been flipped in vain
+            self._shown = None  # redraw, as a toggle may show a change that was refused
             self._fetch()
 
         arguments = {"name": self._name, "version": self._task["version"], "revision": revision}

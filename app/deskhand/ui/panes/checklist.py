@@ -1,4 +1,4 @@
-"""The steps of the run under way, ticking off."""
+"""Shows the steps of the current run, and ticks them off."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPaintEvent
@@ -19,7 +19,7 @@ class Checklist(Glass):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def follow(self, activity: Activity, room: int) -> None:
-        """It covers no more than a third of that height."""
+        """Shows the activity's current steps, in at most a third of `room`, the available height in pixels."""
         shown = min(max(int((room / 3 - look.px(42)) / look.px(30)), 1), MOST_SHOWN)
         step, plan = max(activity.step, 1), activity.plan
         if activity.rows:

@@ -1,4 +1,4 @@
-"""The assistant's applications, and what else a person does with its desktop."""
+"""The dock, with the assistant's applications and a menu for its windows, clipboard and files."""
 
 from collections.abc import Callable
 from functools import partial

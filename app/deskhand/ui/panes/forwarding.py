@@ -1,4 +1,4 @@
-"""Qt's key events as the input that the assistant's desktop takes."""
+"""Converts Qt's key events to input for the assistant's desktop."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ _NAMES |= {
 
 
 class KeyForwarder:
-    """Characters go as text, so that this computer's layout decides. Shift goes only with keys that type nothing."""
+    """Forwards keys. Characters go as text, so the local layout applies, and Shift only with keys that type nothing."""
 
     def __init__(self, send: Callable[..., None]) -> None:
         self._send, self._held = send, set[str]()
@@ -36,7 +36,7 @@ class KeyForwarder:
         chord = modifiers & (_M.ControlModifier | _M.AltModifier | _M.MetaModifier)
         # Windows reports AltGr as Ctrl+Alt, and on macOS Alt types characters.
         composed = chord & _M.AltModifier and not (text.isascii() and text.isalnum())
-        if key == _K.Key_Control:  # by itself, as two taps mean "read this"
+        if key == _K.Key_Control:  # Ctrl is sent by itself, because two taps mean "read this"
             self.hold(_M.ControlModifier)
         elif text and text.isprintable() and (not chord or composed):
             self.type(text)

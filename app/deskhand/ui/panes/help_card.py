@@ -1,4 +1,4 @@
-"""A stuck run: what it looked for beside what it saw, and the ways to help."""
+"""The card for a stuck run. It shows what the run looked for, what it saw, and the ways to help."""
 
 from functools import partial
 

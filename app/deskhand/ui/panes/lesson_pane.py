@@ -1,4 +1,4 @@
-"""The user's pane during a lesson: the steps as they are done."""
+"""The user's pane during a lesson, which lists the steps as they are done."""
 
 import base64
 from collections.abc import Callable

@@ -25,7 +25,7 @@ def draw_orb(painter: QPainter, box: QRectF, mood: str) -> None:
 
 
 class Orb(QWidget):
-    """With `halo` pixels around it, it sends out rings while it shows."""
+    """Shows the orb. Given a `halo` margin in pixels, it sends out rings while it is visible."""
 
     def __init__(self, size: int, halo: int = 0) -> None:
         super().__init__()

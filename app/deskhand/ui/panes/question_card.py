@@ -1,4 +1,4 @@
-"""A guess to confirm, a value that is missing, a step to approve, or the offer to be taught."""
+"""The card that asks the user to confirm a guess, give a value, approve a step or teach a new task."""
 
 from collections.abc import Callable
 from functools import partial
@@ -38,7 +38,7 @@ class QuestionCard(Glass):
 
     def _ask(self, job: int, question: QuestionEvent) -> None:
         answer, text = partial(self._workspace.answer, job, question["question"]), question["message"]
-        if question["kind"] == "yes":  # it takes no focus, so that a stray Enter approves nothing
+        if question["kind"] == "yes":  # the card takes no focus, so that a stray Enter approves nothing
             buttons = row(
                 None, Button("No", partial(answer, False)), Button("Yes", partial(answer, True), kind="accent")
             )

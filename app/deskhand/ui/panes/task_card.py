@@ -1,4 +1,4 @@
-"""A task at a glance."""
+"""The card that sums up one task in the list."""
 
 from collections.abc import Callable
 

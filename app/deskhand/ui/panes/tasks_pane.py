@@ -22,7 +22,7 @@ from deskhand.ui.kit.texts import Field, Text, caption, hint
 from deskhand.ui.panes.task_card import TaskCard
 from deskhand.ui.workspace import Workspace
 
-# More are made a moment later, so that a long list never holds up the window.
+# Further cards are made a moment later, so that a long list never blocks the window.
 CARDS_AT_ONCE = 12
 
 

@@ -1,4 +1,4 @@
-"""The assistant's desktop as it is now, and a person's way to use it."""
+"""Shows the assistant's desktop live, and forwards the user's mouse and keys to it."""
 
 from typing import Any
 
@@ -73,7 +73,7 @@ class Viewer(QWidget):
             self._cursor.to(QPointF(*event["point"]))
 
     def pick(self, on: bool) -> None:
-        """The next click names a value to read, and is not passed on."""
+        """Turns picking on or off. While it is on, the next click chooses a value to read and is not forwarded."""
         self.picking = on
         self._follow()
         self.picking_changed.emit()
@@ -127,7 +127,7 @@ class Viewer(QWidget):
         return {"x": min(max(int(x), 0), size.width() - 1), "y": min(max(int(y), 0), size.height() - 1)}
 
     def _reach_for_it(self) -> bool:
-        """An idle desktop is the user's at the first click. A run is interrupted only on purpose."""
+        """Takes over an idle desktop, and returns whether the user has it. A stray click never interrupts a run."""
         workspace = self._workspace
         if self._is_ours:
             return True
@@ -135,7 +135,8 @@ class Viewer(QWidget):
             workspace.complain("I am working there just now. Press Take over first.")
         elif workspace.desktop:
             workspace.take_over(True)
-            workspace.desktop["taken_over"] = True  # input keeps its order with that request
+            # Input is queued behind the take-over request, so it can be sent at once.
+            workspace.desktop["taken_over"] = True
         return self._is_ours
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -157,7 +158,7 @@ class Viewer(QWidget):
             self._send(input="mouse", button=_BUTTONS[event.button()], down=False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A touchpad sends fractions of a notch."""
+        """Adds up the fractions of a notch that a touchpad sends, and forwards whole notches."""
         turned = self._wheel[0] - event.angleDelta().x(), self._wheel[1] - event.angleDelta().y()
         right, down = (max(min(int(part / 120), 50), -50) for part in turned)
         self._wheel = [turned[0] - 120 * right, turned[1] - 120 * down]
@@ -172,7 +173,7 @@ class Viewer(QWidget):
                 self.pick(False) if self.picking and event.key() == Qt.Key.Key_Escape else self._keys.press(event)
             elif event.type() == QEvent.Type.KeyRelease:
                 self._keys.release(event)
-            event.accept()  # also from the window's own shortcuts
+            event.accept()  # this also keeps the key from the window's own shortcuts
             return True
         return super().event(event)
 
@@ -189,7 +190,7 @@ class Viewer(QWidget):
             self._keys.type(event.commitString())
 
     def inputMethodQuery(self, query: Qt.InputMethodQuery) -> Any:
-        if query == Qt.InputMethodQuery.ImCursorRectangle:  # where the candidates pop up
+        if query == Qt.InputMethodQuery.ImCursorRectangle:  # the input method shows its candidates here
             return QRectF(self._pointer.x(), self._pointer.y(), 1, 16)
         return super().inputMethodQuery(query)
 
