@@ -24,7 +24,7 @@ from deskhand.bench.truth import controls_of
 from deskhand.desktop.own import browser
 from deskhand.screen.screens import screen_of
 from deskhand.service.context import JobContext
-from deskhand.service.desktops.private_desktop import private_desk
+from deskhand.service.desktops.private_desktop import open_private_desktop
 from deskhand.service.library.library import Library
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
@@ -74,7 +74,7 @@ def frames_of(application: Application) -> dict[str, Frame]:
     with contextlib.ExitStack() as stack:
         top = Path(stack.enter_context(tempfile.TemporaryDirectory("", "corpus-", ignore_cleanup_errors=True)))
         library = stack.enter_context(contextlib.closing(Library(top / "data")))
-        desk = stack.enter_context(private_desk(library, top / "desktop", top / "shared", SCREEN))
+        desk = stack.enter_context(open_private_desktop(library, top / "desktop", top / "shared", SCREEN))
         stage = stack.enter_context(contextlib.closing(CorpusStage(desk, JobContext())))
         scratch = content.Scratch(top / "shared", desk.session.home.folder, installed, _free_port())
         if application.serve:

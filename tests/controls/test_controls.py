@@ -276,3 +276,18 @@ def test_suggestions_that_come_while_the_pointer_leaves_the_field_are_no_hover_m
 def moved_up(part):
     """From under the form to right under the field "Town"."""
     return dataclasses.replace(part, box=part.box.moved(260, -195), children=[*map(moved_up, part.children)])
+
+
+def test_a_click_into_a_field_is_no_stepper_though_a_late_tree_shows_the_typed_number():
+    def page(app):
+        field = entry("Hours", 110, 60)
+        field.action = lambda: app.clock.after(1.4, lambda: app.fields.update(app.early))
+        return [text("Hours", 20, 60), field, button("Log", 110, 120, app.does(lambda: app.fields["Hours"], "Logged"))]
+
+    def typed():
+        app.fields.clear()
+        return "5"
+
+    app = Paper(page, early={"Hours": "5"})
+    task = teach(app, "Log 5 hours", *clicks(app, "Hours"), ("type", typed), *clicks(app, "Log"))
+    assert "stepper" not in [step.goal.control for step in task.steps if step.goal]

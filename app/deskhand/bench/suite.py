@@ -16,7 +16,7 @@ from deskhand.bench import cases, pointing, whole_tasks
 from deskhand.bench.measurements import Results
 from deskhand.bench.staging import SCREEN, Staging, program_of
 from deskhand.service.context import JobContext
-from deskhand.service.desktops.private_desktop import private_desk
+from deskhand.service.desktops.private_desktop import open_private_desktop
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library
 from deskhand.service.model_runs import model_settings
@@ -59,7 +59,9 @@ def measure(users: Library, options: BenchOptions, context: JobContext) -> Resul
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory("", "deskhand-", ignore_cleanup_errors=True)))
         library = stack.enter_context(contextlib.closing(settings.lent(users, scratch / "data")))
         library.store.set_setting(settings.MODEL_REPAIRS.name, "no")
-        access = stack.enter_context(private_desk(library, scratch / "desktop", folder := scratch / "shared", SCREEN))
+        access = stack.enter_context(
+            open_private_desktop(library, scratch / "desktop", folder := scratch / "shared", SCREEN)
+        )
         stage = stack.enter_context(contextlib.closing(Staging(access, context)))
         places = {"site": stack.enter_context(whole_tasks.site(folder)), "folder": str(folder), "here": str(here)}
         quiet = dataclasses.replace(context, access=access, approved=True, watcher=lambda event: None)

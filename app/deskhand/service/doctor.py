@@ -144,9 +144,9 @@ def _programs(library: Library) -> Finding:
 def _own_desktop(library: Library) -> Finding:
     if not IS_LINUX:
         return Finding("limited", "There is one only on Linux. Use your own screen, or a Linux machine with --server.")
-    from deskhand.service.desktops.private_desktop import private_desk
+    from deskhand.service.desktops.private_desktop import open_private_desktop
 
-    with private_desk(library) as access, contextlib.closing(access.connect()) as desktop:
+    with open_private_desktop(library) as access, contextlib.closing(access.connect()) as desktop:
         desktop.grab()
     return Finding("ok", "It starts.")
 

@@ -112,8 +112,8 @@ class MainWindow(Backdrop):
         self.update()
 
     def go(self, page: Page | None) -> None:
-        for sheet in self.host.findChildren(Dialog):
-            sheet.close()
+        for dialog in self.host.findChildren(Dialog):
+            dialog.close()
         if self._page:
             self._page.deleteLater()
         self._page = page

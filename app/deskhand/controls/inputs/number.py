@@ -20,7 +20,7 @@ from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Drag, Effect, Goal, Hover, Locator, Press, Step
+from deskhand.task.model import Click, Drag, Effect, Goal, Hover, Locator, Press, Step, is_on_field
 from deskhand.task.risk import risk_of
 from deskhand.task.text.template import fill
 
@@ -143,7 +143,8 @@ class _Dial:
 
     def _now(self) -> Decimal | None:
         found = self.found()
-        return _number(found.screen, found.element) if (found.element.value or "0").strip() else Decimal(0)
+        is_empty = found.element.value is not None and not found.element.value.strip()
+        return Decimal(0) if is_empty else _number(found.screen, found.element)
 
     def gap(self) -> Decimal:
         if not self._hands.until(lambda: self._now() is not None, ANSWER_SECONDS) or (now := self._now()) is None:
@@ -211,6 +212,8 @@ def _gauge(scene: Scene) -> Element | None:
     """Return the element whose number the gesture changed, from the screen after the gesture."""
     step, after = scene.step, scene.after
     is_arrow = isinstance(step, Click) and not step.commits and not re.search(r"\w", step.target.shown)
+    if is_on_field(step) and scene.keys_follow:
+        return None  # the click only gave it the focus, and a tree that was read late shows what was typed next
     if not (is_arrow or isinstance(step, Drag) or (isinstance(step, Press) and step.chord in _ARROW_KEYS)):
         return None
     if not after or step.effect.new_items > MOST_NEW or step.effect.title or len(scene.change.changes) > 3 * MOST_NEW:

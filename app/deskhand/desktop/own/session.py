@@ -42,7 +42,7 @@ class Session:
         changed: Callable[[], None],
     ) -> None:
         self.folder, self.home, self.size, self._changed = folder, home, size, changed
-        self.keys = authority.Cookies(folder)
+        self.cookies = authority.Cookies(folder)
         self.browser = browser.Browser(home.folder, chosen_browser)
         self.problem = ""
         self.typed: deque[Typed] = deque(maxlen=256)
@@ -56,7 +56,7 @@ class Session:
     @property
     def display(self) -> str:
         """The display's name, or "" while the desktop is not running."""
-        return self.keys.display
+        return self.cookies.display
 
     def ready(self) -> str:
         """Wait until this process can connect to the display, and return its name."""
@@ -75,7 +75,7 @@ class Session:
 
     def _is_managed(self, display: str) -> bool:
         with contextlib.suppress(Xlib.error.DisplayError, Xlib.error.ConnectionClosedError, OSError):
-            self.keys.refresh()
+            self.cookies.refresh()
             with contextlib.closing(Xlib.display.Display(f"unix/{display}")) as server:
                 root, mark = server.screen().root, server.get_atom("_DESKHAND_DESKTOP")
                 # Another X server may have been given the number since.
@@ -121,7 +121,7 @@ class Session:
                 keeper.stdout.read()
 
     def _mark(self, display: str) -> None:
-        self.keys.refresh()
+        self.cookies.refresh()
         with contextlib.closing(Xlib.display.Display(f"unix/{display}")) as server:
             root = server.screen().root
             root.change_attributes(background_pixel=BACKGROUND)
@@ -131,7 +131,7 @@ class Session:
 
     def _announce(self, display: str, problem: str) -> None:
         with self._state:
-            self.keys.display, self.problem = display, problem
+            self.cookies.display, self.problem = display, problem
             self._state.notify_all()
         self._changed()
 

@@ -33,7 +33,7 @@ class PrivateDesktop(DesktopAccess):
 
 
 @contextlib.contextmanager
-def private_desk(
+def open_private_desktop(
     library: Library, folder: Path | None = None, shared: Path | None = None, size: str = ""
 ) -> Iterator[PrivateDesktop]:
     """Starts a private desktop. Without `folder` it uses a temporary one, and leaves nothing behind.

@@ -25,7 +25,7 @@ class _Revision(Struct, tag_field="change", forbid_unknown_fields=True):
 
 
 class EditStep(_Revision, tag="step"):
-    """What is None stays as it is."""
+    """Changes a step. A field that is left out stays as it is."""
 
     id: int
     label: Annotated[str, Meta(max_length=200)] | None = None
@@ -44,7 +44,7 @@ class MoveStep(_Revision, tag="move"):
 
 
 class AddSlot(_Revision, tag="open"):
-    """Words of the task become a slot."""
+    """Turns fixed words of the task into a slot."""
 
     words: str
 
@@ -118,9 +118,9 @@ def _with_step(task: Task, step: int, change: Callable[[Parts, int], Parts]) -> 
 def _moved(by: int, parts: Parts, at: int) -> Parts:
     if not 0 <= at + by < len(parts):
         raise BadInput("That step can go no further, as it stays in the part of the task that it belongs to.")
-    context = list(parts)
-    context[at], context[at + by] = context[at + by], context[at]
-    return tuple(context)
+    order = list(parts)
+    order[at], order[at + by] = order[at + by], order[at]
+    return tuple(order)
 
 
 def _edited(task: Task, request: EditStep, parts: Parts, at: int) -> Parts:

@@ -22,7 +22,7 @@ from temporalio.worker import Worker
 
 from deskhand.client.folder import LOCK
 from deskhand.service.context import JobContext
-from deskhand.service.desktops.private_desktop import private_desk
+from deskhand.service.desktops.private_desktop import open_private_desktop
 from deskhand.service.failures import explained
 from deskhand.service.fleet import parts_of
 from deskhand.service.fleet.workflow import ACTIVITY, FORMAT, LEASE_SECONDS, Assignment, OneRun, connect
@@ -68,18 +68,18 @@ def _now() -> float:
 class _WorkerDesktop:
     def __init__(self, users: Library, library: Library, context: JobContext) -> None:
         self._users, self._library, self._context = users, library, context
-        self._queues = contextlib.ExitStack()
+        self._open_desktops = contextlib.ExitStack()
 
     def open_desktop(self) -> None:
-        self._queues.close()
+        self._open_desktops.close()
         shared = settings.shared_folder(self._users)
-        self._access = self._queues.enter_context(
-            private_desk(self._library, self._library.store.folder / "desktop", shared)
+        self._access = self._open_desktops.enter_context(
+            open_private_desktop(self._library, self._library.store.folder / "desktop", shared)
         )
         self._access.session.ready()
 
     def close(self) -> None:
-        self._queues.close()
+        self._open_desktops.close()
 
     def perform(self, assignment: bytes, lease: Lease) -> bytes:
         library, run = self._library, Run("", {})

@@ -76,7 +76,7 @@ class JobRunner:
     def _work(self, job: ServiceJob, do: Callable[[JobContext], JobResult]) -> None:
         try:
             if self._desktops.has_own:
-                self._desktops.own.session.keys.refresh()
+                self._desktops.own.session.cookies.refresh()
             end: EndEvent = {"event": "end", "result": do(job.context)}
         except Exception as error:
             end = {"event": "end", "error": explained(error)}

@@ -11,7 +11,7 @@ from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.service import replies
 from deskhand.service.context import JobContext
 from deskhand.service.desktops.applications import open_window
-from deskhand.service.desktops.private_desktop import private_desk
+from deskhand.service.desktops.private_desktop import open_private_desktop
 from deskhand.service.lessons import lesson_request
 from deskhand.service.library import text_limits
 from deskhand.service.library.library import Library, check_name
@@ -101,7 +101,7 @@ def _try(
     def amend(permissions: Permissions) -> None:
         permissions.advice = NOT_A_COPY
 
-    with private_desk(library) as access, access.occupied(context.watcher, context.stop) as desktop:
+    with open_private_desktop(library) as access, access.occupied(context.watcher, context.stop) as desktop:
         # Questions are turned off, so that a casual yes cannot approve a step that commits.
         own = dataclasses.replace(context, access=access, approved=request.safe_copy, ask_yes=None, ask_value=None)
         if launch:

@@ -33,7 +33,7 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     text_limits.check_request(request)
     saved, damaged = library.tasks()
     tasks = [one.task for one in saved]
-    readings = [] if _is_no_order(request, tasks) else taught_words.understand(request, tasks)
+    readings = [] if _is_no_task_request(request, tasks) else taught_words.understand(request, tasks)
     do: Do = partial(_run, library, context)
     again = _recurring(library, request, tasks, readings)
     shorter = taught_words.understand(again.request, tasks) if again else []
@@ -99,7 +99,7 @@ def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bo
 
     text_limits.check_request(request)
     tasks = [one.task for one in library.tasks()[0]]
-    if not _is_no_order(request, tasks):
+    if not _is_no_task_request(request, tasks):
         readings = taught_words.understand(request, tasks)
         if readings or any(
             taught_words.understand(cut.request, tasks) for cut in recurring_phrases.recurring(request, 0)
@@ -134,7 +134,7 @@ def _recurring(
     library: Library, request: str, tasks: list[Task], readings: list[taught_words.Understood]
 ) -> recurring_phrases.Recurring | None:
     """Finds the request's schedule phrase, unless it is in the task's own words, as in "Water the plants every day"."""
-    if _is_no_order(request, tasks) or (
+    if _is_no_task_request(request, tasks) or (
         readings and not any(map(recurring_phrases.recurs, readings[0].values.values()))
     ):
         return None
@@ -162,7 +162,7 @@ def _may_be_text(whole: taught_words.Understood, shorter: list[taught_words.Unde
     return any(recurring_phrases.recurs(slot.example) or slot_kinds.kind_of(slot) == "free text" for slot in longer)
 
 
-def _is_no_order(request: str, tasks: list[Task]) -> bool:
+def _is_no_task_request(request: str, tasks: list[Task]) -> bool:
     """Whether the request begins with "Remember", "Don't" or the like, and does not ask for a task.
 
     A task whose sentence begins with a slot would otherwise take those words as part of a value.

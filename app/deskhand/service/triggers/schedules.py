@@ -137,7 +137,7 @@ def find(library: Library, number: int) -> ScheduleRow:
 
 
 class Change(Struct, forbid_unknown_fields=True):
-    """What is None stays as it is."""
+    """Changes a schedule. A field that is left out stays as it is."""
 
     when: str | None = None
     values: dict[str, str] | None = None

@@ -31,7 +31,7 @@ class StepDialog(Dialog):
 
     def _accept(self) -> None:
         texts = {name: field.text() for name, field in self._fields.items() if field.text() != self._first[name]}
-        self._revise(sheet=self, change="step", id=self._step["id"], commits=self._commits.isChecked(), **texts)
+        self._revise(dialog=self, change="step", id=self._step["id"], commits=self._commits.isChecked(), **texts)
 
     def _hide(self) -> None:
         self.close()

@@ -102,7 +102,7 @@ class MemoryPage(Page):
             def replace(client: Client) -> None:
                 client.request("POST", "/facts", text=text, instead_of=memory["subject"])
 
-            self.workspace.link.call(replace, lambda _: sheet.close(), sheet, sheet.complain)
+            self.workspace.link.call(replace, lambda _: dialog.close(), dialog, dialog.complain)
 
-        sheet, field = Dialog(self.host, "Remember that…"), Field("What to remember", memory["text"], entered=save)
-        sheet.open(field, buttons=[Button("Save", save, kind="accent")])
+        dialog, field = Dialog(self.host, "Remember that…"), Field("What to remember", memory["text"], entered=save)
+        dialog.open(field, buttons=[Button("Save", save, kind="accent")])

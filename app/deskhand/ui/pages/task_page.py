@@ -175,17 +175,17 @@ class TaskPage(Page):
         delete = icon_button(f"Delete step {number}", "trash-2", partial(self._revise, change="delete", id=step["id"]))
         return boxed(row(column(*lines, gap=2), photo, 8, up, down, edit, delete, gap=2))
 
-    def _revise(self, sheet: Dialog | None = None, **revision: Any) -> None:
+    def _revise(self, dialog: Dialog | None = None, **revision: Any) -> None:
         def failed(message: str) -> None:
-            sheet.complain(message) if sheet else self.workspace.complain(message)
+            dialog.complain(message) if dialog else self.workspace.complain(message)
             self._shown = None  # redraw, as a toggle may show a change that was refused
             self._fetch()
 
         arguments = {"name": self._name, "version": self._task["version"], "revision": revision}
         self.workspace.link.call(
             lambda client: client.request("POST", "/task/revise", **arguments),
-            lambda _: sheet and sheet.close(),
-            sheet or self,
+            lambda _: dialog and dialog.close(),
+            dialog or self,
             failed,
         )
 
@@ -234,17 +234,17 @@ class TaskPage(Page):
             self.workspace.link.call(
                 lambda client: client.request("POST", "/task/rename", name=old, new_name=new),
                 lambda _: renamed(new),
-                sheet,
-                sheet.complain,
+                dialog,
+                dialog.complain,
             )
 
         def renamed(name: str) -> None:
             self._name = name
-            sheet.close()
+            dialog.close()
             self._fetch()
 
-        sheet, field = Dialog(self.host, "Rename the task"), Field("Name", self._name, entered=rename)
-        sheet.open(
+        dialog, field = Dialog(self.host, "Rename the task"), Field("Name", self._name, entered=rename)
+        dialog.open(
             hint("Messages and the command line call it by this name."),
             field,
             buttons=[Button("Rename", rename, kind="accent")],

@@ -98,13 +98,13 @@ class LessonPane(QWidget):
     def _add_note(self) -> None:
         if not (lesson := self._workspace.activities.lesson) or not lesson.kept:
             return
-        number, sheet = max(lesson.kept), Dialog(self._host, "Add a note")
+        number, dialog = max(lesson.kept), Dialog(self._host, "Add a note")
 
         def keep() -> None:
             self._workspace.steer("note", gesture=number, text=field.text())
-            sheet.close()
+            dialog.close()
 
         field = Field("Note", lesson.kept[number].note, "Why this step is needed", keep)
-        sheet.open(
+        dialog.open(
             hint(f"About: {lesson.kept[number].description}", 2), field, buttons=[Button("Keep it", keep, kind="teach")]
         )

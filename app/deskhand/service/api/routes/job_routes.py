@@ -59,11 +59,11 @@ def end(ending: threading.Event) -> None:
 
 @route("POST", "/session")
 def adopt_session(desktops: DesktopRegistry, variables: dict[str, str]) -> None:
-    """The service may have begun before the user's present login, and must find the screen that they now sit at."""
+    """Tells the service which screen the user now sits at, as it may have begun before their present login."""
     for name in SESSION_VARIABLES:
         check_text(value := variables.get(name, ""), name)
         if name == "XAUTHORITY" and desktops.has_own:
-            desktops.own.session.keys.adopt(value)
+            desktops.own.session.cookies.adopt(value)
         elif value:
             os.environ[name] = value
         else:

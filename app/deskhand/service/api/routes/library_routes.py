@@ -144,7 +144,7 @@ def readings(library: Library, task: str, most: Most = 100_000) -> list[ReadingE
 
 @route("GET", "/readings.csv")
 def readings_as_csv(library: Library, task: str) -> bytes:
-    """A row for each run, with a column for each slot and each reading."""
+    """Returns a row for each run, with a column for each slot and each reading."""
     rows: dict[int, dict[str, str]] = {}
     for one in readings(library, task):
         row = rows.setdefault(one["run"], {"(time)": one["time"], "(run)": str(one["run"])} | one["values"])

@@ -27,7 +27,7 @@ class SecretEntry(TypedDict):
 
 @route("GET", "/overview")
 def overview(library: Library) -> list[TaskOverview | UnusableTask]:
-    """The task that was last changed or used comes first."""
+    """Lists the tasks at a glance. The one that was last changed or used comes first."""
     sound, damaged = library.tasks()
     timed = [schedules.page(library, row) for row in library.schedules.all()]
 
@@ -59,7 +59,7 @@ def revise(library: Library, name: str, version: int, revision: revisions.Revisi
 
 @route("GET", "/task/picture")
 def step_picture(library: Library, name: str, step: int) -> bytes:
-    """What the step's target looked like in the lesson, as a PNG; empty if it has no look of its own."""
+    """Returns a PNG of the step's target in the lesson. It is empty if the step has no picture."""
     steps = (one for one in tree.steps_in(library.task(name).task.steps, ways=True) if one.id == step)
     pictures = (
         part.picture for one in tree.gestures_in(steps) if isinstance(one, Pointed) for part in with_keys(one.target)
@@ -76,7 +76,7 @@ def give_up(library: Library, number: int) -> None:
 
 @route("POST", "/facts")
 def remember(library: Library, text: str, instead_of: str = "") -> RunResult:
-    """`instead_of` is the subject of one that it corrects."""
+    """Remembers a fact or a note. `instead_of` is the subject of an earlier one that it corrects."""
     from deskhand.service.recall import personal_facts
 
     check_request(text)
@@ -101,7 +101,7 @@ def _secrets(library: Library) -> list[tuple[str, str]]:
 
 @route("GET", "/secrets")
 def secrets(library: Library) -> list[SecretEntry]:
-    """No route gives a secret itself. The one without a task is the key for the model's server."""
+    """Says which secrets are kept, but never their text. The one without a task is the model's key."""
     names = _secrets(library)
     with contextlib.suppress(BadInput):
         names.insert(0, ("", model_settings.needed(library, {}).host))
@@ -113,7 +113,7 @@ def secrets(library: Library) -> list[SecretEntry]:
 
 @route("POST", "/secrets")
 def keep_secret(library: Library, task: str, secret: str, text: str) -> None:
-    """Empty text deletes it."""
+    """Puts a secret in the keyring, or deletes it if the text is empty."""
     if not task:
         model_settings.keep_key(library, {}, text)
         return
