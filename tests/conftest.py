@@ -29,7 +29,8 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SLOW_FIXTURES & set(item.fixturenames):
+        replays_from_pixels = item.path.parent.name == "replay" and "[pixels" in item.name
+        if replays_from_pixels or SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker("slow")
 
 

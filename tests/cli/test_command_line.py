@@ -17,6 +17,8 @@ from deskhand.task.model import Place, Slot, Start, Task, Type
 from deskhand.task.wording import describe_step
 from support.command import Deskhand
 
+pytestmark = pytest.mark.slow
+
 PLACE = Place("Editor", "main", "Notes", (800, 600))
 TASK = Task("greet", "Greet {name}", (Slot("name", "Ana"),), Start(PLACE), (Type(id=1, place=PLACE, text="Hi {name}"),))
 

@@ -11,6 +11,8 @@ from deskhand.task.wording import describe_step
 from support.fakes.fake_desktop import Slides, perform, teach
 from support.fakes.stored_screens import load, stored_applications, twins_of
 
+pytestmark = pytest.mark.slow
+
 
 def place_of(frame, name, role="link"):
     screen = screen_of(frame, frame.active)

@@ -14,6 +14,8 @@ from deskhand.task.model import Crop, Locator, Start
 from support.command import Deskhand
 from support.fakes.steps import BOX, PLACE, click, task, typing
 
+pytestmark = pytest.mark.slow
+
 replace = msgspec.structs.replace
 TASK = replace(task("Greet {who}", typing("{who}"), click("Send"), who="Ana"), start=Start(PLACE, ("editor", "a b")))
 

@@ -23,6 +23,8 @@ from support.command import Deskhand
 from support.fakes.fake_desktop import perform
 from support.fakes.paper_apps import bank
 
+pytestmark = pytest.mark.slow
+
 FORMATS = Path(__file__).parents[2] / "formats"
 
 
