@@ -33,6 +33,7 @@ def test_a_menu_that_opens_on_hover(deskhand, browser, person):
     browser.open("board")
     with deskhand.lesson("report", "Make the Monthly report"):
         person.point(browser.box("#reports"))
+        person.screen.settle()  # a person sees the menu before moving on to it
         person.click(browser.box("li", "Monthly"))
     assert deskhand.steps == ["Point at Reports", "Click {report}"]
 

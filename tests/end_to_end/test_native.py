@@ -20,12 +20,13 @@ def test_a_cell_of_a_qt_grid_by_row_and_column(deskhand, depot, person):
     assert depot("log") == [["set", "Bolts", "West", "5090"]]
 
 
-@pytest.mark.both_senses
 def test_an_icon_view_with_a_context_menu_and_its_submenu(deskhand, depot, person):
     depot.open("shelf")
     with deskhand.lesson("share", "Share budget.txt with Support"):
         person.click(depot.box("icon('budget.txt')"), button=3)
         person.point(depot.box("entry('Share with')"))
+        depot.box("entry('Support')")
+        person.screen.settle()  # a person sees the submenu before moving on to it
         person.click(depot.box("entry('Support')"))
     assert deskhand.steps == ["Right-click {file}", "Choose Share with > {choice}"]
 
