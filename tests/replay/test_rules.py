@@ -258,3 +258,17 @@ def test_a_name_in_a_script_that_pixels_cannot_read_is_found_by_the_tree_or_said
         if accessible
         else (app.log, "cannot read that script" in run.message) == ([], True)
     )
+
+
+def test_a_button_under_another_gets_no_click_when_the_application_does_not_say_which_is_on_top():
+    def page(app):
+        return [
+            button("Keep", 100, 100, app.does("kept", "It was kept")),
+            button("Drop", app.x, 101, app.does("dropped", "It was kept")),
+        ]
+
+    app = Paper(page, x=300)
+    task = teach(app, "Hold on to it", ("click", app.middle_of("Keep")))
+    desktop = FakeDesktop(app := Paper(page, x=101))
+    desktop.handle_at = lambda window, point: ""
+    assert (perform(task, app, desktop=desktop).status, app.log) == ("stuck", [])

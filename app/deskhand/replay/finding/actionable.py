@@ -60,6 +60,8 @@ def free_point(executor: Executor, found: Found) -> tuple[Point | None, str]:
 
 def _cover_at(executor: Executor, found: Found, point: Point) -> Element | None:
     screen, element = found.screen, found.element
+    if rival := _overlapping_peer(found, point):
+        return None if _is_surely_on_top(executor, found, point) else rival
     for _ in range(HIT_TESTS) if screen.is_exact else ():
         hit = screen.by_handle.get(executor.accessibility.handle_at(screen.window, point))
         own = element.record if element.record and not element.control else element.control or element
@@ -74,6 +76,25 @@ def _cover_at(executor: Executor, found: Found, point: Point) -> Element | None:
             return None
         executor.wait(BETWEEN_HIT_TESTS)
     return hit if screen.is_exact else None
+
+
+def _overlapping_peer(found: Found, point: Point) -> Element | None:
+    """Return a later button beside the element's own that lies at the same point. It is usually drawn on top."""
+    own = found.element.control
+    peers = own.parent.children if found.screen.is_exact and own and own.parent else []
+    later = peers[peers.index(own) + 1 :] if own and own in peers else []
+    return next((one for one in later if one.role == "button" and one.visible.holds(found.screen.local(point))), None)
+
+
+def _is_surely_on_top(executor: Executor, found: Found, point: Point) -> bool:
+    """Return whether the application names the element each time it is asked. A vague answer or none is not enough."""
+    screen, own = found.screen, found.element.control or found.element
+    for _ in range(HIT_TESTS):
+        hit = screen.by_handle.get(executor.accessibility.handle_at(screen.window, point))
+        if hit is None or not own.holds(hit):
+            return False
+        executor.wait(BETWEEN_HIT_TESTS)
+    return True
 
 
 def _is_modal(element: Element) -> bool:
