@@ -291,3 +291,23 @@ def test_a_click_into_a_field_is_no_stepper_though_a_late_tree_shows_the_typed_n
     app = Paper(page, early={"Hours": "5"})
     task = teach(app, "Log 5 hours", *clicks(app, "Hours"), ("type", typed), *clicks(app, "Log"))
     assert "stepper" not in [step.goal.control for step in task.steps if step.goal]
+
+
+@pytest.mark.parametrize(
+    ("line", "pressed"),
+    [(("Watch", "1", "Star", "0"), []), (("Watch", "1", "Star", "2"), []), (("Page", "1", "2", "3"), ["2"])],
+    ids=["a count of none", "counts in order", "page numbers"],
+)
+def test_only_numbers_that_follow_each_other_are_taken_for_pages(line, pressed):
+    def page(app):
+        links = [
+            text(name, 200 + 70 * n, 200, "link", lambda name=name: app.pressed.append(name))
+            for n, name in enumerate(app.line)
+        ]
+        return [paged(app)[0], *links]
+
+    app = Paper(page, names=NAMES, at=0, line=(), pressed=[])
+    task = teach(app, f"Close the account of {NAMES[1]}", *clicks(app, "Close"))
+    app = Paper(page, names=NAMES, at=0, line=line, pressed=[])
+    run = perform(task, app, **{task.slots[0].name: NAMES[0]})
+    assert (run.status, app.pressed) == ("done", pressed), run.message

@@ -135,10 +135,13 @@ def _is_page_number(screen: Screen, text: Element) -> bool:
 
     A keypad, which has several lines, is not.
     """
-    number, others = int(text.name), {one.name.strip() for one in _beside(screen, text)}
+    number, line = int(text.name), sorted([text, *_beside(screen, text)], key=lambda one: one.box.x)
+    names, at = ["", *(one.name.strip() for one in line), ""], line.index(text) + 1
+    # Counters such as "Watch 1, Star 2" have words between their numbers.
+    is_in_sequence = number > 0 and (names[at - 1] == str(number - 1) or names[at + 1] == str(number + 1))
     keys = (one for one in screen.texts if one.name.strip().isdigit() and trail_of(one) == trail_of(text))
     is_one_line = all(is_level(key.box, text.box) or key.box.gap_y(text.box) > 2 * text.box.h for key in keys)
-    return text.control is not None and is_one_line and bool({str(number - 1), str(number + 1)} & others)
+    return text.control is not None and is_one_line and is_in_sequence
 
 
 def _controls_of(texts: list[Element]) -> set[Element]:
