@@ -51,9 +51,8 @@ class DirectClient(Client):
         if not local.is_running(self.home):
             if request.dry_run or self._needs_no_desktop(request):
                 return _DirectJob(self, request, USUAL_DESKTOP)
-            if isinstance(
-                request, job_requests.RunRequest | job_requests.ScheduleRequest
-            ):  # bad input is refused without starting anything
+            if isinstance(request, job_requests.RunRequest | job_requests.ScheduleRequest):
+                # A dry run refuses bad input without starting the service.
                 dispatch.carry_out(self.library, msgspec.structs.replace(request, dry_run=True), JobContext())
         return super()._submit(fields)
 
@@ -83,9 +82,8 @@ class _DirectJob(Job):
                 lambda q: str(ask("value", q)),
                 lambda name: str(ask("secret", name)),
             )
-        with contextlib.closing(
-            Embedders(keep=True)
-        ) as context.embedders:  # keep it loaded, as a guess and a model's briefing both need it
+        # The embedding model stays loaded, as a guess and a model's briefing both need it.
+        with contextlib.closing(Embedders(keep=True)) as context.embedders:
             result: Data = _as_json(dispatch.carry_out(self._client.library, self._request, context))
         if result.get("schedule"):
             # This starts the service, which must be running when the schedule is due.
