@@ -38,4 +38,5 @@ shellcheck --external-sources installers/*.sh .ci/run
 mypy
 lint-imports --no-cache
 wait $!
-pytest --numprocesses 3 --dist worksteal -rs "$@"
+# More workers than cores would starve the applications that the tests drive.
+pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rs "$@"

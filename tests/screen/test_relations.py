@@ -6,6 +6,7 @@ from deskhand.screen.tree_screen import TreeScreen
 from deskhand.task.display.accessible import Accessible
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
+from support.fakes.paper import WINDOW, Paper
 
 
 def labels_of_the_last(*parts):
@@ -21,3 +22,14 @@ def test_a_label_may_stand_in_a_pane_of_labels_but_not_in_one_with_fields_of_its
     its_field, ours = (1, "field", "", Box(10, 60, 280, 200)), (0, "dropdown", "", Box(340, 18, 200, 20))
     assert labels_of_the_last(pane, words, ours) == ["Preview"]
     assert labels_of_the_last(pane, words, its_field, ours) == []
+
+
+def test_a_showing_text_without_a_box_takes_that_of_its_paragraph():
+    paragraph = Box(20, 100, 400, 16)
+    tree = (
+        Accessible("window", -1, "window", "", WINDOW.box, 0),
+        Accessible("p", 0, "group", "", paragraph, 0, style="p"),
+        Accessible("text", 1, "text", "We use cookies", Box(0, 0, 0, 0), 0),
+    )
+    screen = TreeScreen(Canvas(Paper(lambda app: []).frame(), WINDOW), tree)
+    assert [(text.name, text.box) for text in screen.texts] == [("We use cookies", paragraph)]

@@ -110,6 +110,8 @@ def _settle(element: Element) -> None:
         element.role = "group" if element.children else "image"  # GTK gives a row's icon a cell of its own
     if element.role == "status" and element.style and 0 < max(element.box[2:]) <= UNSEEN:
         element.children = []  # this message is only for screen readers, and repeats what shows elsewhere
+    if element.style and len(element.children) == 1 and _has_lost_its_box(only := element.children[0]):
+        only.box, only.visible = element.box, element.visible
     if element.role == "dropdown" and (shown := " ".join(text.name for text in element.texts())):
         element.name = element.name.removesuffix(f" {shown}")  # so that the name does not depend on the choice
     _join_phrases(element)
@@ -122,6 +124,11 @@ def _settle(element: Element) -> None:
     elif element.role in _WORDED and matching.tidy(element.name) and not has_words:
         is_container = element.role in ("group", "status", "cell", "header") and inner
         element.is_text = not is_container and not (element.role == "group" and element.style) and not _is_menu(element)
+
+
+def _has_lost_its_box(text: Element) -> bool:
+    """Chromium may give no box for a text that a script wrote, although it says that the text shows."""
+    return text.role == "text" and text.is_text and not text.box.area and State.OUT_OF_VIEW not in text.states
 
 
 def _unwrap(wrapper: Element) -> None:

@@ -86,6 +86,8 @@ class Pager:
         hands.click(lambda: self.button(way), "the button that turns the page")
         if not hands.until(has_turned, None if way == MORE else ANSWER_SECONDS):
             return False
+        # A tree that was read in the middle of the change would make the next turn look successful too.
+        hands.settle()
         self.at += {ON: 1, BACK: -1}.get(way, 0)
         return True
 
