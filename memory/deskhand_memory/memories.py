@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from deskhand_memory.database import Connection
 
-Kind = Literal["task", "run", "reading", "fact", "note"]
+Kind = Literal["task", "run", "reading", "row", "fact", "note"]
 # Ranking skips a word that is in this many memories or more, because it would take long and the word says little.
 COMMON = 2000
 MOST_WORDS = 12

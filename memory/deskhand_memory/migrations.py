@@ -91,3 +91,12 @@ def m004_tasks_with_locators(db: Database) -> None:
         "drop table looks",  # it was only a cache
     ):
         db.execute(statement)
+
+
+@migrations()
+def m005_arrivals(db: Database) -> None:
+    """Add the marks by which a trigger knows the files, runs and calls that it has dealt with."""
+    db.execute(
+        "create table arrivals (schedule integer not null references schedules on delete cascade,"
+        " mark text not null, primary key (schedule, mark)) without rowid"
+    )

@@ -22,6 +22,10 @@ class DueRun(NamedTuple):
 
 
 _SELECT = "select id, task, due, paused, body from schedules"
+_ADD_RUN = (
+    "insert or ignore into runs (task, started, owner, schedule, due, version, status, body)"
+    " values (?, ?, '', ?, ?, ?, ?, ?) returning id"
+)
 
 
 class Schedules:
@@ -55,11 +59,30 @@ class Schedules:
     def claim(self, schedule: ScheduleRow, next_due: float, runs: Sequence[DueRun]) -> list[int]:
         """Advance the schedule and add its runs in one transaction, so that no due time is lost or run twice."""
         advance = "update schedules set due = ? where id = ? and due = ? and paused = '' and body = ? returning task"
-        add = (
-            "insert or ignore into runs (task, started, owner, schedule, due, version, status, body)"
-            " values (?, ?, '', ?, ?, ?, ?, ?) returning id"
-        )
         with self._db.writing():
             claimed = self._db.rows(advance, next_due, schedule.id, schedule.due, schedule.body)
-            added = [self._db.rows(add, task, now(), schedule.id, *run) for (task,) in claimed for run in runs]
+            added = [self._db.rows(_ADD_RUN, task, now(), schedule.id, *run) for (task,) in claimed for run in runs]
         return [rows[0][0] for rows in added if rows]
+
+    def has_seen(self, schedule: int, mark: str) -> bool:
+        return bool(self._db.rows("select 1 from arrivals where schedule = ? and mark = ?", schedule, mark))
+
+    def arrive(self, schedule: ScheduleRow, marks: Sequence[str], run: DueRun | None) -> int | None:
+        """Store an event's marks and add its run in one transaction. No run is added if a mark was there already."""
+        mark = "insert or ignore into arrivals select id, ? from schedules where id = ? returning 1"
+        with self._db.writing():
+            is_new = [bool(self._db.rows(mark, one, schedule.id)) for one in marks]
+            if not run or not all(is_new):
+                return None
+            # No two runs of a schedule can be due at the same moment.
+            latest = self._db.rows("select max(due) from runs where schedule = ?", schedule.id)[0][0] or 0
+            run = run._replace(due=max(run.due, latest + 0.001))
+            return int(self._db.rows(_ADD_RUN, schedule.task, now(), schedule.id, *run)[0][0])
+
+    def runs_to_follow(self, schedule: int, task: str, after: int) -> list[int]:
+        """Return the ids of the task's later runs that are done, and that the schedule has no mark for."""
+        sql = (
+            "select id from runs where task = ? and id > ? and status = 'done'"
+            " and not exists (select 1 from arrivals where schedule = ? and mark = 'run ' || runs.id) order by id"
+        )
+        return [run for (run,) in self._db.rows(sql, task, after, schedule)]

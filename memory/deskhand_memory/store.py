@@ -108,6 +108,10 @@ class Store:
             self.db.rows("update runs set remembered = 0 where task = ?", name)
             for table in ("lessons", "runs", "batches", "schedules"):
                 self.db.rows(f"update {table} set task = ? where task = ?", new_name, name)
+            follows = "json_valid(body) and json_extract(body, '$.event.task') = ?2"
+            self.db.rows(
+                f"update schedules set body = json_set(body, '$.event.task', ?1) where {follows}", new_name, name
+            )
 
     def delete_task(self, name: str) -> None:
         """Delete the task with its versions, lessons, runs, schedules and memories."""
@@ -240,7 +244,7 @@ class Store:
         return self._runs("schedule = ? and status != 'skipped' order by due desc limit ?", schedule, most)
 
     def runs_holding(self, text: str) -> list[RunRow]:
-        return self._runs("instr(body, ?)", text)
+        return self._runs("instr(body, ?) order by id", text)
 
     def runs_to_remember(self) -> list[RunRow]:
         return self._runs("remembered = 0 order by id")

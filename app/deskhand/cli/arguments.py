@@ -55,7 +55,10 @@ def build_parser() -> argparse.ArgumentParser:
 
     teach = command("teach", "teach", "watch you do a task, and save it", on_desktop=True)
     teach.add_argument("name", metavar="NAME")
-    teach.add_argument("--say", required=True, metavar="SENTENCE", help="the task in words, with the values you use")
+    teach.add_argument("--say", metavar="SENTENCE", help="the task in words, with the values you use")
+    teach.add_argument(
+        "--after", type=int, metavar="STEP", help="run the task up to this step, and add what you do then"
+    )
     teach.add_argument("--open", metavar="COMMAND", help="the command or web address that opens the task's start")
     teach.add_argument("--resume", action="store_true", help="go on with a lesson that was cut short")
     teach.add_argument("--replace", action="store_true", help="replace the task of this name, and do not merge into it")
@@ -69,15 +72,19 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument("--sheet", metavar="NAME", help="with --each: the worksheet, if several fit")
     run.add_argument("--results", type=Path, metavar="FILE", help="with --each: where to write each row's result")
     run.add_argument("--resume", action="store_true", help="with --each: do the rows that the last try left")
-    go_on = command("continue", "go_on", "let a stuck run go on; by default the latest", on_desktop=True)
+    go_on = command(
+        "continue", "go_on", "let a stuck run or a stopped loop go on; by default the latest", on_desktop=True
+    )
     go_on.add_argument("--run", type=int, metavar="NUMBER", help="this run")
     helped = go_on.add_mutually_exclusive_group()
     helped.add_argument("--show", action="store_true", help="first watch you do the step, and learn it")
-    helped.add_argument("--skip", action="store_true", help="leave the step out, this once")
+    helped.add_argument("--skip", action="store_true", help="leave the step out this once, or in a loop the row")
     helped.add_argument("--model", action="store_true", help="ask the model for the step, and learn it")
-    schedule = command("schedule", "schedule", "do a task again and again", on_desktop=True)
+    schedule = command("schedule", "schedule", "do a task regularly, once, or on an event", on_desktop=True)
     schedule.add_argument("name", metavar="NAME")
-    schedule.add_argument("when", metavar="WHEN", help='such as "every weekday at 9:30", or a cron line')
+    schedule.add_argument(
+        "when", metavar="WHEN", help='such as "every weekday at 9:30", "in 20 minutes" or "after TASK"'
+    )
     again = command("reschedule", "reschedule", "change, pause, resume or remove a schedule")
     again.add_argument("number", type=int, metavar="NUMBER")
     again.add_argument("when", nargs="?", metavar="WHEN")
@@ -87,11 +94,16 @@ def build_parser() -> argparse.ArgumentParser:
     for sub in (schedule, again):
         sub.add_argument("--tell", metavar="RULE", help='when to tell you: always, change, never, "above 1000"')
         sub.add_argument("--missed", choices=("run", "skip"), help="catch up once on missed times, or skip them")
-    for sub in (run, schedule, again):
+        sub.add_argument("--post", metavar="URL", help="send each result to this address, as JSON")
+    chain = command("chain", "chain", "make a task that does one task and then another")
+    for name in ("NAME", "FIRST", "THEN"):
+        chain.add_argument(name.lower(), metavar=name)
+    chain.add_argument("--each-row", action="store_true", help="do THEN for each row of the table that FIRST collects")
+    for sub in (run, schedule, again, teach, chain):
         sub.add_argument("--set", action="append", default=[], metavar="SLOT=VALUE", help="a value for a slot")
     for sub in (ask, run, schedule):
         sub.add_argument("--dry-run", action="store_true", help="only say what would be done")
-    for sub in (ask, run, go_on, schedule, again):
+    for sub in (ask, run, go_on, schedule, again, teach):
         sub.add_argument("--yes", action="store_true", help="approve the steps that cannot be taken back")
     for sub in (ask, run, go_on):
         sub.add_argument("--patience", type=_seconds, metavar="SECONDS", help="how long to wait for a screen (15)")
@@ -104,11 +116,20 @@ def build_parser() -> argparse.ArgumentParser:
     command("recall", "recall", "search tasks, runs, values read, facts and notes").add_argument(
         "words", metavar="WORDS"
     )
-    edit = command("edit", "edit", "give a slot a default, or make a step secret")
+    edit = command("edit", "edit", "change a task without teaching it again")
     edit.add_argument("name", metavar="NAME")
     change = edit.add_mutually_exclusive_group(required=True)
     change.add_argument("--default", action="append", metavar="SLOT=VALUE", help="the value where none is given")
     change.add_argument("--secret", type=int, metavar="STEP", help="keep what this step types out of all files")
+    change.add_argument("--only", metavar="CONDITION", help='which rows to take, such as "Status is Open", or "all"')
+    change.add_argument("--save-as", metavar="PATH", help='where its download goes, such as "~/Bills/{number}.pdf"')
+    change.add_argument("--table", metavar="FILE", help='the workbook that each run adds its table to, or ""')
+    table = command("table", "table", "save a run's table as a file; by default the latest")
+    table.add_argument("file", type=Path, metavar="FILE", help="a name that ends in .xlsx, .csv or .tsv")
+    table.add_argument("--run", type=int, metavar="NUMBER", help="this run")
+    table.add_argument("--add", action="store_true", help="add the rows to the file, if it exists")
+    for sub in (edit, table):
+        sub.add_argument("--key", default="", metavar="COLUMN", help="add only the rows that are new in this column")
     command("undo", "undo", "take back the last change to a task").add_argument("name", metavar="NAME")
     export = command("export", "export", "write a task to a zip file, without its secrets")
     export.add_argument("name", metavar="NAME")
@@ -167,6 +188,7 @@ def _add_model_commands(command: Callable[..., argparse.ArgumentParser]) -> None
     dataset = command("dataset", "dataset", "write lessons and a model's runs as a training set")
     dataset.add_argument("folder", type=Path, metavar="FOLDER")
     mcp = command("mcp", "mcp", "offer the taught tasks as tools to other agents, over standard input and output", True)
+    mcp.add_argument("--manage", action="store_true", help="also offer tools for tables, filters, chains and schedules")
     mcp.add_argument("--yes", action="store_true", help="approve the steps that cannot be taken back")
 
 

@@ -32,8 +32,10 @@ class DirectClient(Client):
 
     def request(self, method: str, path: str, /, **arguments: Any) -> Any:
         from deskhand.service.api import routing
-        from deskhand.service.api.routes import library_routes, model_routes  # noqa: F401 (they fill the table)
+        from deskhand.service.api.routes import library_routes, model_routes, table_routes  # noqa: F401 (they fill the table)
 
+        if path == "/task/revise":  # this one is slow to import
+            from deskhand.service.api.routes import review_routes  # noqa: F401
         route = routing.ROUTES.get((method, path))
         if not route or route.needs_service:
             return super().request(method, path, **arguments)

@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import json
 import re
-from functools import partial
 from importlib import metadata
 from typing import Any
 
@@ -13,6 +12,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
+from deskhand.cli import mcp_management
 from deskhand.client import BadInput, Client, DeskhandError, Job
 from deskhand.client.client import Data
 
@@ -24,24 +24,37 @@ _SHAPES: dict[str, Data] = {
 _TEXTS = {"type": "object", "additionalProperties": {"type": "string"}}
 _RESULT = {
     "type": "object",
-    "properties": {"status": {"type": "string"}, "message": {"type": "string"}, "outputs": _TEXTS, "values": _TEXTS},
+    "properties": {
+        "status": {"type": "string"},
+        "message": {"type": "string"},
+        "outputs": _TEXTS,
+        "values": _TEXTS,
+        "table": {"type": "array", "items": _TEXTS},
+        "files": {"type": "array", "items": {"type": "string"}},
+    },
     "required": ["status", "message"],
 }
 
 
-def serve(client: Client, fields: Data) -> None:
+def serve(client: Client, fields: Data, manages: bool = False) -> None:
     """Serves the tasks over stdio. `fields` go with every run, and no tool argument can approve or give a secret."""
 
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         tasks = await anyio.to_thread.run_sync(_tasks, client)
-        return types.ListToolsResult(tools=[_tool(name, task, fields["yes"]) for name, task in tasks.items()])
+        tools = [_tool(name, task, fields["yes"]) for name, task in tasks.items()]
+        return types.ListToolsResult(tools=tools + (mcp_management.tools(_RESULT) if manages else []))
+
+    def begin(name: str, arguments: Data) -> Job | Data:
+        if manages and (call := mcp_management.caller(name, arguments)):
+            return call(client, fields)
+        if not (task := _tasks(client).get(name)):
+            raise BadInput(f'There is no tool "{name}". List the tools again.')
+        return client.run(task["task"], _values(task, arguments), **fields)
 
     async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            if not (task := (await anyio.to_thread.run_sync(_tasks, client)).get(call.name)):
-                raise BadInput(f'There is no tool "{call.name}". List the tools again.')
-            values = _values(task, call.arguments or {})
-            result = await _outcome(await anyio.to_thread.run_sync(partial(client.run, task["task"], values, **fields)))
+            begun = await anyio.to_thread.run_sync(begin, call.name, call.arguments or {})
+            result = await _outcome(begun) if isinstance(begun, Job) else begun
         except DeskhandError as error:
             result = {"status": "failed", "message": str(error)}
         text = types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))

@@ -4,13 +4,18 @@ import datetime
 import shlex
 
 from deskhand.client.client import Data
+from deskhand.task.reply_models import single_outputs
 from deskhand.task.run import HERE, OWN
 
 _RISKS = {"commits": " (asks first)", "unknown": " (may change data, and does not ask)"}
+MOST_PRINTED = 50  # rows of a table
 
 
 def result(data: Data) -> list[str]:
-    lines = [*(f"{name}: {value}" for name, value in data["outputs"].items()), data["message"], *coming(data)]
+    read = (f"{name}: {value}" for name, value in single_outputs(data).items())
+    lines = [*read, *table_lines(data.get("table", [])), data["message"], *coming(data)]
+    if data.get("table") and data.get("run"):
+        lines.append(f"To save the table: deskhand table FILE.xlsx --run {data['run']}")
     if data.get("run") and data["status"] != "done":
         lines.append(f"To see what I saw: deskhand show --run {data['run']}")
     if "kept" in data:
@@ -18,9 +23,17 @@ def result(data: Data) -> list[str]:
         lines.append(
             f'I kept it as "{data["task"]}".' if data["kept"] else f"To do it without the model next time: {how}"
         )
-    if data.get("run") and data["status"] == "stuck" and data["task"] and not data.get("fleet"):
+    if data.get("run") and data["status"] == "stuck" and data["task"] and not (data.get("fleet") or "handled" in data):
         lines.append("To do the step yourself, so that I learn it and go on: deskhand continue --show")
     return lines
+
+
+def table_lines(table: list[dict[str, str]]) -> list[str]:
+    columns = list(dict.fromkeys(name for row in table for name in row))
+    lines = [columns, *([row.get(name, "") for name in columns] for row in table[:MOST_PRINTED])]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    printed = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines if line]
+    return printed + [f"… and {len(table) - MOST_PRINTED} more rows"] * (len(table) > MOST_PRINTED)
 
 
 def coming(data: Data) -> list[str]:
@@ -44,7 +57,14 @@ def task_page(task: Data) -> list[str]:
     for number, step in enumerate(task["steps"], 1):
         lines.append(f"{number}. {step['description']}{_RISKS.get(step.get('risk', ''), '')}")
         lines += [*(f"   or: {way}" for way in step["ways"]), *[f"   Note: {step['note']}"] * bool(step["note"])]
+    lines += [block["description"] + ": I tell you." for block in task["blocks"] if is_inquiry(block, task)]
+    lines += [f"Question: {block['doubt']}" for block in task["blocks"] if block["doubt"]]
+    lines += ["Adds its table to {file}".format(**task["table_file"])] if task["table_file"] else []
     return [*lines, *task["interruptions"]]
+
+
+def is_inquiry(block: Data, task: Data) -> bool:
+    return not any(block["description"] in step["description"] for step in task["steps"])
 
 
 def _slot_line(task: Data, slot: str) -> str:
@@ -75,12 +95,15 @@ def schedule_line(schedule: Data) -> str:
     if schedule.get("damaged"):
         return f"{start}, damaged. Remove it, and schedule the task again."
     where = {OWN: "", HERE: ", on your screen"}.get(schedule["desktop"], f", on {schedule['desktop']}")
-    state = f"Paused: {schedule['paused']}" if schedule["paused"] else f"Next: {''.join(coming(schedule)[:1]).strip()}"
-    return f"{start}{_with(schedule['values'])}, {schedule['when']}{where}. {state}"
+    state = f"Next: {coming(schedule)[0].strip()}" if schedule["next"] else schedule.get("url", "")
+    state = f"Paused: {schedule['paused']}" if schedule["paused"] else state
+    posts = f", with each result sent to {schedule['posts_to']}" if schedule.get("posts_to") else ""
+    return f"{start}{_with(schedule['values'])}, {schedule['when']}{where}{posts}. {state}".rstrip()
 
 
 def run_line(run: Data) -> str:
-    read = "".join(f", {name}: {value}" for name, value in run["outputs"].items())
+    read = "".join(f", {name}: {value}" for name, value in single_outputs(run).items())
+    read += f", {len(run['table'])} rows" if "table" in run and "handled" in run else ""
     status = "outcome unknown" if run["status"] == "unknown" else run["status"]
     why = run["message"] if status == "skipped" else run["remark"]
     what = run["task"] or run["request"]
@@ -97,6 +120,7 @@ def run_page(run: Data) -> list[str]:
         lines += ["   Chose ({}, {}) by: {}.".format(*step["chose"][:2], step["why"])] if step["chose"] else []
         lines += [f"   Result: {step['evidence']}."] if step["evidence"] else []
         lines += [f"   Pictures: {step['before']} {step['after']}"] if step["after"] and kept else []
+    lines += [f"Row of {row['row']}: {row['status']}" for row in run.get("handled", ())]
     return [*lines, run["message"], f"The pictures are in {run['folder']}" if kept else "It has no pictures any more."]
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from deskhand.locate.candidates import Candidates
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
+from deskhand.locate.rows.row_cells import ShownRow
 from deskhand.locate.soft_evidence import Judge, are_peers, is_fresh, trail_of
 from deskhand.screen.element import CONTROLS, INPUTS, Element
 from deskhand.screen.matching import LONGEST_QUOTE
@@ -46,6 +47,7 @@ EMPTY_ROOM, ROOM_SEARCHED = 1.5, 12
 ROOM_STEP = 3
 # In heights of what pixels saw in it: a taller control is a canvas or the like.
 HOLLOW = 4
+TELLING = 6  # a text of this many characters is long enough to tell a row by
 
 
 # Says whether an element may be the target at all, by what a control knows of this moment.
@@ -60,6 +62,7 @@ class SearchHints:
     earlier: Screen | None = None  # the window before the last step, which tells what has just appeared
     lanes: dict[Locator, Box] = field(default_factory=dict)  # of column headings, which may since have scrolled away
     admits: Admits | None = None
+    row: Callable[[Screen], ShownRow | None] | None = None  # finds the row that a loop has come to
 
 
 def resolve(
@@ -67,7 +70,9 @@ def resolve(
 ) -> Outcome:
     """If `thorough`, pixels answer for what the tree leaves out, as on a canvas. That takes longer."""
     outcome = _Resolver(screen, values, hints).resolve(locator)
-    if not (isinstance(outcome, Missing) and screen.is_exact and (thorough or not locator.traits.exact)):
+    if locator.in_row or not (
+        isinstance(outcome, Missing) and screen.is_exact and (thorough or not locator.traits.exact)
+    ):
         return outcome
     seen = _Resolver(screen.pixels, values, hints).resolve(locator)
     if isinstance(seen, Missing):
@@ -162,6 +167,8 @@ class _Resolver:
         return best[:1] if len(owners) == 1 else best
 
     def matches(self, locator: Locator) -> list[_Match]:
+        if locator.in_row:
+            return self._in_current_row(locator)
         if place := next((one for one in locator.scopes if one.relation == "near" and not one.needed), None):
             others = tuple(scope for scope in locator.scopes if scope is not place)
             by_place = replace(locator, text="", scopes=(*others, replace(place, needed=True)))
@@ -176,6 +183,17 @@ class _Resolver:
             self._missing = Missing(self._screen, template.fill(locator.text or locator.name, self._values))
         is_only_a_shape = locator.kind == "icon" and not locator.scopes and not (locator.name and self._screen.is_exact)
         return [match for match in matches if not is_only_a_shape or self._is_at_home(locator, match.element)]
+
+    def _in_current_row(self, locator: Locator) -> list[_Match]:
+        if not (row := self._hints.row(self._screen) if self._hints.row else None):
+            return []
+        self._missing = Missing(self._screen, container=row.element)
+        # The row's own words are watched until the click, in case another row moves into its place.
+        shown = (cell.element for cell in row.cells if cell.element.is_text and cell.element.is_in_view)
+        keys = tuple(sorted(shown, key=lambda text: (text.control is not None, -min(len(text.name), TELLING)))[:2])
+        if locator.column:
+            return [_Match(cell.element, keys)] if (cell := row.cell(locator.column)) else []
+        return [_Match(match.element, keys) for match in self._within(locator, row.element)]
 
     def _is_at_home(self, locator: Locator, icon: Element) -> bool:
         """Many things look like a small icon. So it must be about where it was, or have its neighbour, or be new."""

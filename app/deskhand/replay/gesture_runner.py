@@ -7,14 +7,15 @@ from functools import partial
 from deskhand.locate.outcome import Found
 from deskhand.replay.acting.confirm import Confirmation, Watch
 from deskhand.replay.acting.effect_check import is_marked
-from deskhand.replay.acting.mouse import MouseSteps
+from deskhand.replay.acting.file_arrival import Arrival
+from deskhand.replay.acting.mouse import MouseSteps, value_of
 from deskhand.replay.acting.text_entry import TextEntry
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.places import Places
 from deskhand.replay.finding.search import Search
 from deskhand.replay.interruptions import Interruptions
 from deskhand.replay.run_secrets import RunSecrets
-from deskhand.screen.echo import focused_field
+from deskhand.screen.echo import focused_field, text_in_cell
 from deskhand.screen.matching import LONGEST_QUOTE, same_title, says
 from deskhand.screen.messages import question_around
 from deskhand.task import step_risk
@@ -98,10 +99,12 @@ class GestureRunner:
             self._keep(self._run, "before", found.screen.frame)
             if not isinstance(step, Read):
                 return "it was so already"
-            self._values[step.name] = self._run.outputs[step.name] = self.acts.read(step, found)
+            self._values[step.name] = self._run.outputs[step.name] = value_of(step, found, self._values)
             return f'read "{self._values[step.name]}"'
         if isinstance(step, Click) and step.answers:
             self._check_question(step, found)
+        self._check_cell(step, found, turn)
+        arrival = Arrival(self.executor, found.screen.window) if step.download else None
         send, was_sent = self.acts.prepare(step, found, point, self.patience, trace), trace.sent
         watch = self.begin(turn, found.screen.window, is_press=True)
         # Keeping the record takes time, so the very last look comes after it.
@@ -111,7 +114,26 @@ class GestureRunner:
             return ()
         send()
         self._clicked = found
-        return self._confirm(step, turn, watch)
+        return self._download(step, arrival) if arrival else self._confirm(step, turn, watch)
+
+    def _download(self, step: Step, arrival: Arrival) -> str:
+        assert step.download
+        file = arrival.wait(step.download, self._values, self.patience)
+        self._values[step.download.name] = self._run.outputs[step.download.name] = str(file)
+        self._run.files.append(str(file))
+        return f"{file.name} arrived whole"
+
+    @staticmethod
+    def _check_cell(step: Pointed, found: Found, turn: StepContext) -> None:
+        """Typing replaces what a spreadsheet's cell holds, so a cell that was empty in the lesson must be empty now."""
+        if (
+            step.target.vacant
+            and isinstance(turn.following[0], Type)
+            and (held := text_in_cell(found.screen, found.element))
+        ):
+            raise Stuck(
+                f'That cell was empty in the lesson, and now holds "{held[:LONGEST_QUOTE]}". I will not type over it.'
+            )
 
     def _check_question(self, step: Click, found: Found) -> None:
         """Another question may have the same buttons."""
@@ -145,10 +167,11 @@ class GestureRunner:
             effect = step.effect
             if is_marked(effect) or effect.new_items or effect.lost_items or turn.following[-1] is None:
                 executor.screen(window)  # to compare its effect with
+            arrival = Arrival(executor, window) if step.download else None
             watch = self.begin(turn, window, is_press=True)
             for _ in range(step.times):
                 executor.press(step.chord)
-            seen = self._confirm(step, turn, watch)
+            seen = self._download(step, arrival) if arrival else self._confirm(step, turn, watch)
         self._clicked = None
         return seen
 

@@ -2,16 +2,22 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from deskhand.controls.control import Control, kinds
 from deskhand.controls.navigation.sign_in import is_asked_for
 from deskhand.desktop.protocol import Desktop
+from deskhand.replay.acting.effect_check import is_marked
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.search import NotThere
 from deskhand.replay.gesture_runner import GestureRunner
+from deskhand.replay.jobs import row_reports
+from deskhand.replay.jobs.row_loop import LoopOptions
+from deskhand.replay.jobs.run_guide import RunGuide
 from deskhand.replay.observer import PAINT_SECONDS, Supervision
 from deskhand.replay.resuming import resumed_at
 from deskhand.replay.run_hands import CurrentStep, RunHands
@@ -20,10 +26,10 @@ from deskhand.replay.start import Starts
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
-from deskhand.task.model import Hover, Pointed, Read, Step, gestures_of
+from deskhand.task.model import Hover, Pointed, Read, Step, gestures_of, is_in_row
 from deskhand.task.plan import Plan, Visit, Walk
-from deskhand.task.run import Run, StepTrace
-from deskhand.task.wording import describe_step
+from deskhand.task.run import Path, Run, StepTrace
+from deskhand.task.wording import describe_step, open_question
 
 PATIENCE = 15.0
 # An optional step is left out once the screen is this still and shows what comes after it, or after so long.
@@ -48,6 +54,16 @@ class Options(Supervision):
     # The stages of signing in that other tasks know, and a secret that only signing in needs.
     sign_ins: Callable[[], Sequence[Sequence[Step]]] = lambda: ()
     secret: Callable[[str], str] = _no_secret
+    until: int | None = None  # the id of a step after which the run is to end; 0 ends it before the first
+    # Asks whether to go on with the other rows, after one has failed.
+    may_go_on: Callable[[str], bool] = lambda question: False
+    save: Callable[[], None] = lambda: None  # stores the run's record
+    forget: Callable[[list[StepTrace]], None] = lambda steps: None  # deletes the pictures of these steps
+    earlier_outputs: Callable[[], Mapping[str, str]] = dict  # those of the task's last run with the same values
+
+
+class Reached(Exception):
+    """The run has done the step that it was to end at."""
 
 
 class _StartOver(Exception):
@@ -60,6 +76,8 @@ def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, opti
     try:
         with contextlib.closing(Executor(desktop, options)) as executor:
             _Interpreter(plan, run, hidden, executor, options).go()
+    except Reached:
+        run.status, run.message, run.code = "stopped", "I stopped here, to be shown more steps.", "reached"
     except DeskhandError as error:
         run.status = "stuck" if isinstance(error, Stuck) else "stopped" if isinstance(error, Stopped) else "failed"
         run.message = str(error)
@@ -67,63 +85,135 @@ def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, opti
             step = run.steps[-1]
             untouched = "" if step.sent else " Nothing was clicked or typed in this step."
             run.message = f"{step.heading}{error}{untouched}"
-        run.message = hidden.hidden(run.message)
+        run.message = hidden.hidden(run.message + row_reports.rest_of(run))
     else:
-        run.status, run.message = "done", "Done."
+        is_sure = not any(row.status == "unsure" for loop in run.loops.values() for row in loop.rows)
+        run.status, run.message = "done" if is_sure else "stuck", hidden.hidden(" ".join(run.notes)) or "Done."
+    run.table = plan.table_of(run)
 
 
 class _Interpreter:
     def __init__(self, plan: Plan, run: Run, secrets: RunSecrets, executor: Executor, options: Options) -> None:
         self.plan, self.run, self.executor, self.options = plan, run, executor, options
-        self.values = plan.values | run.outputs  # and what is read on the way; never a secret
+        self.values = plan.values | run.row | run.outputs  # and what is read on the way; never a secret
+        interruptions = tree.interruptions_of(plan.task)
         self.gestures = GestureRunner(
-            executor, run, self.values, secrets, plan.task.interruptions, options.keep, options.patience
+            executor, run, self.values, secrets, interruptions, options.keep, options.patience
         )
         self.hands, self.search = RunHands(self.gestures, self.values), self.gestures.search
         self.starts = Starts(plan, executor, self.gestures.places, self.search, options.patience)
         self.starts.is_way_in = lambda: bool(self._stage_asked_for())
-        self._final = step_risk.final_steps(plan.steps)
-        self._first = 0  # the index in the plan of the first step that is still to be done
+        self._guide = RunGuide(
+            self, LoopOptions(options.approve, options.save, options.forget), options.earlier_outputs
+        )
+        self._final = {n for end in (*plan.ends, len(plan.steps)) for n in step_risk.final_steps(plan.steps[: end + 1])}
+        self.first = 0  # the index in the plan of the first step that is still to be done
         self._stages_done = 0
 
     def go(self) -> None:
         executor, run, plan = self.executor, self.run, self.plan
-        if obstacle := executor.desktop.obstacle():
+        if obstacle := executor.desktop.obstacle() or open_question(plan.task):
             raise Stuck(obstacle)
         with executor.desktop.listen(executor.hear), contextlib.closing(self.starts):
-            self._first = plan.position(run)
+            self.first = plan.position(run)
             if plan.steps and not run.steps:
                 self.starts.reach_first()
-            elif run.is_at_a_step and (last := run.steps[-1]).sent:
-                self._first = resumed_at(
-                    plan.steps,
-                    self._first,
-                    last,
-                    lambda step: self.search.shows([step]),
-                    lambda: self.options.may_repeat(last.description),
-                )
-            self.gestures.previous = plan.steps[self._first - 1] if self._first else None
+            elif run.is_at_a_step and run.steps[-1].sent:
+                self._take_up(run.steps[-1])
+            if self.options.until == 0:
+                raise Reached
+            self.gestures.previous = plan.steps[self.first - 1] if self.first else None
             while not self._walk():
-                self._first = 0
+                self.first, run.branches = 0, {}
                 self.starts.reach_first()
+
+    def _take_up(self, last: StepTrace) -> None:
+        def shows(step: Step) -> bool:  # a row's target is looked for only once the loop has found its row
+            return is_in_row(step) or self.search.shows([step])
+
+        if last.evidence and last.delivered:  # the process was killed between two steps
+            self.first += 1
+        else:
+            self.first = resumed_at(
+                self.plan.steps, self.first, last, shows, lambda: self.options.may_repeat(last.description)
+            )
 
     def _walk(self) -> bool:
         """Whether it got to the end."""
-        with contextlib.suppress(_StartOver):
-            for step, path in Walk(self.plan.task, self.run.values, self._is_called_for):
-                if (index := self.plan.index[path]) >= self._first:
-                    self.run.at, self.run.past = path, False
-                    self.starts.reach_other(index)
-                    self._step(step, index, self.plan.following(index))
-                    self.run.past = True
-            return True
-        return False
+        visits = iter(Walk(self.plan.task, self.run.values, self._guide))
+        while True:
+            try:
+                for step, path in visits:
+                    if (index := self.plan.index[path]) >= self.first:
+                        self._visit(step, index)
+            except _StartOver:
+                return False
+            except Stuck as error:
+                if not self._leaves_row_out(error):
+                    raise
+                visits = iter(Walk(self.plan.task, self.run.values, self._guide))
+            else:
+                return True
 
-    def _is_called_for(self, optional: list[Visit]) -> bool:
+    def _visit(self, step: Step, index: int) -> None:
+        loops = self._guide.loops
+        self.move_to(index)
+        if not (isinstance(step, Read) and loops and step.name in self.run.row):  # the survey may have read it
+            self._do(step, index)
+        self.run.past = True
+        if step.id == self.options.until:
+            raise Reached
+
+    def _do(self, step: Step, index: int) -> None:
+        loops = self._guide.loops
+        if loops and loops[-1].is_at_first_row and is_marked(step.effect):
+            # A later row may show no message, if the same one still stands. The first row must.
+            step = replace(step, other_effects=tuple(filter(is_marked, step.other_effects)))
+        self.starts.reach_other(index)
+        self._step(step, index, self.plan.following(index))
+        if loops and self.run.steps[-1].sent:
+            loops[-1].note_input()
+
+    def _leaves_row_out(self, error: Stuck) -> bool:
+        """Ask whether the other rows are to go on without the one that failed."""
+        state = self.run.current_loop
+        if not state or not (row := state.current) or error.code == "needs_approval":
+            return False
+        others = sum(one.status == "waiting" for one in state.rows)
+        if not others or not self.options.may_go_on(f"{row.title}: {error} Shall I go on with the other {others}?"):
+            return False
+        self.run.leave_row_out()
+        return True
+
+    def move_to(self, index: int) -> None:
+        paths = self.plan.paths
+        self.first = index
+        self.run.at, self.run.past = (paths[index], False) if index < len(paths) else (paths[-1] if paths else (), True)
+
+    @contextlib.contextmanager
+    def traced(self, description: str, path: Path) -> Iterator[StepTrace]:
+        started = self.executor.clock.now()
+        self.run.steps.append(trace := StepTrace(self.run.next_number, description, path=path))
+        self.hands.begin(CurrentStep(trace, [None]))
+        try:
+            yield trace
+        finally:
+            trace.seconds = round(self.executor.clock.now() - started, 2)
+            if not trace.evidence or not self.run.row:
+                self.options.keep(self.run, "after", self.executor.frame)
+
+    def do_aside(self, step: Step) -> None:
+        self.hands.do(step, checked=True)
+
+    def sign_in_if_asked(self) -> bool:
+        if not self._stage_asked_for():
+            return False
+        self._sign_in_stages(self.plan.steps[self.first], self.first)
+        return True
+
+    def target_shows(self, optional: list[Visit]) -> bool:
         """Whether an optional step's target shows before the one after it does, or before the screen comes to rest."""
         executor, started, steps = self.executor, self.executor.now(), [visit.step for visit in optional]
-        if self.plan.index[optional[0].path] < self._first:  # it was decided before the run stopped
-            return True
         following = self.plan.following(self.plan.index[optional[-1].path])
         while not (is_asked_for(steps, self.hands) if steps[0].signs_in else self.search.shows(steps[:1])):
             waited, is_still = executor.now() - started, executor.still_for >= OPTIONAL_STILL
@@ -153,14 +243,15 @@ class _Interpreter:
 
     def _traced(self, step: Step, index: int, following: Sequence[Step | None], ends_step: bool) -> None:
         steps, run, started = self.plan.steps, self.run, self.executor.clock.now()
-        trace = StepTrace(len(run.steps) + 1, describe_step(step, self.values), id=gestures_of(step)[0].id, path=run.at)
+        trace = StepTrace(run.next_number, describe_step(step, self.values), id=gestures_of(step)[0].id, path=run.at)
         trace.final = step.commits or (index in self._final and not step.signs_in)
         trace.enters = step_risk.enters(step, steps[index - 1] if index else None) and not step.signs_in
         job = self._job(step, index, trace, following, ends_step)
         run.steps.append(trace)
         self.options.watcher({"event": "step", "number": index + 1, "of": len(steps), "description": trace.description})
         try:
-            if step.commits and not self.options.approve(trace.description):
+            is_approved = any(loop.is_approved for loop in self._guide.loops)
+            if step.commits and not is_approved and not self.options.approve(trace.description):
                 raise Stuck("This step cannot be taken back, and was not approved.")
             if not (control := kinds().get(step.goal.control) if step.goal else Control()):
                 raise Stuck("This step is from a newer Deskhand. Update Deskhand, or teach the task again.")
@@ -212,17 +303,20 @@ class _Interpreter:
         done = list(itertools.takewhile(lambda one: not one.final or not one.sent, reversed(self.run.steps)))
         has_entries, has_saved = any(one.enters and one.sent for one in done), len(done) < len(self.run.steps)
         first = gestures_of(step)[0]
+        self._sign_in_stages(step, index)
+        is_first = not any(not one.signs_in for one in self.plan.steps[:index])
+        if not has_entries and (is_first or self.search.shows([first])):
+            return
+        if has_saved or self.run.loops:
+            raise Stuck("I had to sign in again halfway, and lost my place. Check what was saved, and do the rest.")
+        raise _StartOver
+
+    def _sign_in_stages(self, step: Step, index: int) -> None:
         while stage := self._stage_asked_for():
             self._stages_done += 1
             for one, later in zip(stage, [*stage[1:], step], strict=True):
                 self._step(one, index, [gestures_of(later)[0]], ends_step=False)
-            self.hands.until(lambda: self._stage_asked_for() or self.search.shows([first]), LONGEST_OPTIONAL)
-        is_first = not any(not one.signs_in for one in self.plan.steps[:index])
-        if not has_entries and (is_first or self.search.shows([first])):
-            return
-        if has_saved:
-            raise Stuck("I had to sign in again halfway, and lost my place. Check what was saved, and do the rest.")
-        raise _StartOver
+            self.hands.until(lambda: self._stage_asked_for() or self.search.shows([step]), LONGEST_OPTIONAL)
 
     def _send_sign_in(self, step: Step, following: Sequence[Step | None]) -> None:
         """What comes after it depends on where the session ended, so it is enough that the form goes."""

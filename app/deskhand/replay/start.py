@@ -1,7 +1,7 @@
 """Gets the desktop to where the task begins, whatever was left on it."""
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import quote
 
 from deskhand.replay.executor import Executor
@@ -27,10 +27,22 @@ class Starts:
         self._plan, self._executor, self._places, self._search = plan, executor, places, search
         self._patience, self._desktop = patience, executor.desktop
         self._fresh: set[int] = set()
+        self._others: Sequence[Start] = plan.task.others
+        self._span, self._opened = range(len(plan.steps)), set[Start]()
         self.is_way_in: Callable[[], bool] = lambda: False  # whether a sign-in shows that leads to the start
 
     def reach_first(self) -> None:
-        start, first = self._plan.task.start, gestures_of(self._plan.steps[0])[0]
+        self._reach(self._plan.task.start, gestures_of(self._plan.steps[0])[0])
+
+    def begin_task(self, starts: Sequence[Start], span: range) -> None:
+        """Get to the start of a called task, whose steps have these indices in the plan."""
+        self._others, self._span, self._opened = starts[1:], span, set()
+        self._fresh.clear()
+        self._places.forget()
+        for start in starts[:1] if span else ():
+            self._reach(start, gestures_of(self._plan.steps[span.start])[0])
+
+    def _reach(self, start: Start, first: Step) -> None:
         if not start.place.app or start.place.kind == "popup":
             return
         if not self._is_afresh(start) and self._take_open_one(start.place, first):
@@ -41,9 +53,11 @@ class Starts:
     def reach_other(self, index: int) -> None:
         """Before the first step in another of the task's windows."""
         steps = self._plan.steps
-        for start in self._plan.task.others:
-            if next((n for n, step in enumerate(steps) if start.is_for(gestures_of(step)[0].place)), None) != index:
+        for start in self._others:
+            first_index = next((n for n in self._span if start.is_for(gestures_of(steps[n])[0].place)), None)
+            if first_index != index or start in self._opened:
                 continue
+            self._opened.add(start)
             windows, first = self._executor.look().windows, gestures_of(steps[index])[0]
             if self._is_afresh(start) or (
                 not self._places.of_app(start.place, windows) and not self._take_open_one(start.place, first)
@@ -119,5 +133,5 @@ class Starts:
 
 def _names_its_target(step: Step) -> bool:
     if isinstance(step, Pointed):
-        return any(one.text or one.name for one in with_keys(step.target))
+        return not step.target.in_row and any(one.text or one.name for one in with_keys(step.target))
     return isinstance(step, Press) and step.chord in OPENING_CHORDS

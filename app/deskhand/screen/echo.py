@@ -52,6 +52,12 @@ def content_of(field: Element) -> str | None:
     return field.value
 
 
+def text_in_cell(screen: Screen, place: Element) -> str:
+    """Return what the cell at this place holds."""
+    cell = place if place.children or place.is_text else screen.at(place.box.centre).nearest(frozenset(("cell",)))
+    return " ".join(text.name for text in cell.texts() if re.search(r"\w", text.name)) if cell else ""
+
+
 def field_typed_in(change: Transition, typed: str) -> Element | None:
     """Return the field that got the typed text. The focus may have moved on before the tree was read."""
     before = focused_field(change.before)

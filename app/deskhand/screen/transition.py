@@ -1,5 +1,6 @@
 """Finds what differs in a window before and after a step. Teaching and replay share this code, as they must agree."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,10 +26,23 @@ class Transition:
     @cached_property
     def new(self) -> list[Element]:
         """The texts and icons that have appeared. An element that only moved is not new."""
-        told = _only_in(self.after, self.before)
+        told = [one for one in _only_in(self.after, self.before) if not any(map(one.box.overlaps, self._uncovered))]
         # A tree leaves out what is behind a dialog until that closes, so a visible text is new only if its pixels
         # changed.
         return [one for one in told if one.lines or not one.is_in_view or any(map(one.visible.overlaps, self.changes))]
+
+    @cached_property
+    def _uncovered(self) -> list[Box]:
+        """The parts that another main window hid before. They come into view when a click raises the window."""
+        window, frame = self.before.window, self.before.frame
+        above = itertools.takewhile(lambda one: one.id != window.id, frame.windows)
+        is_raised = (
+            window.id == self.after.window.id
+            and self.after.window.active
+            and not window.active
+            and frame.window(window.id)
+        )
+        return [self.before.canvas.from_screen(one.box) for one in above if is_raised and one.kind == "main"]
 
     @cached_property
     def lost(self) -> list[Element]:

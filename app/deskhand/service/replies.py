@@ -3,10 +3,13 @@
 import datetime
 
 from deskhand.service.library.library import Memory, SavedRun, SavedTask
+from deskhand.service.library.linking import calls_of, unlinked
 from deskhand.service.library.loose_words import loose_words
+from deskhand.service.library.output_binding import columns_of
 from deskhand.service.library.slot_kinds import kind_of
 from deskhand.task import tree
-from deskhand.task.model import Step, Type
+from deskhand.task.conditions import describe_conditions, name_of_column
+from deskhand.task.model import Each, If, Step, Type
 from deskhand.task.reply_models import (
     MemoryEntry,
     NoticeEntry,
@@ -14,6 +17,7 @@ from deskhand.task.reply_models import (
     RunDetails,
     RunResult,
     RunSummary,
+    TaskBlock,
     TaskDetails,
     TaskStep,
     TaskSummary,
@@ -23,7 +27,7 @@ from deskhand.task.run import Run, StepTrace
 from deskhand.task.step_risk import changes_data, risk_in
 from deskhand.task.text.numbers import number_in
 from deskhand.task.text.template import fill
-from deskhand.task.wording import describe_interruption, describe_step, describe_ways, outline
+from deskhand.task.wording import describe_block, describe_interruption, describe_step, describe_ways, outline
 from deskhand_memory.notices import Notice
 
 
@@ -38,6 +42,13 @@ def result(run: Run, run_id: int | None = None) -> RunResult:
     )
     if run_id:
         reply["run"] = run_id
+    if run.table is not None:
+        reply["table"] = run.table
+    if run.files:
+        reply["files"] = run.files
+    if run.loops:
+        rows = (row for loop in run.loops.values() for row in loop.rows)
+        reply["handled"] = [{"row": row.title, "status": row.status} for row in rows]
     if run.workflow:
         reply["fleet"] = True
     if run.code:
@@ -81,6 +92,27 @@ def task_details(saved: SavedTask) -> TaskDetails:
         "steps": [_task_step(step, condition) for step, condition in outline(task.steps)],
         "wordings": [fill(wording.sentence, {}) for wording in task.wordings if wording.sentence != task.sentence],
         "interruptions": [describe_interruption(click) for click in task.interruptions],
+        "blocks": [
+            _task_block(block)
+            for block in tree.tested_blocks(unlinked(task))
+            if not isinstance(block, Each) or block.rows
+        ],
+        "calls": calls_of(task),
+        "outputs": tree.outputs_in(task.steps),
+        "columns": columns_of(task.steps),
+        "table_file": {"file": task.table_file.file, "key": task.table_file.key} if task.table_file else None,
+    }
+
+
+def _task_block(block: Each | If) -> TaskBlock:
+    columns = block.rows.columns if isinstance(block, Each) and block.rows else ()
+    return {
+        "id": block.id,
+        "kind": "each" if isinstance(block, Each) else "if",
+        "description": describe_block(block, {}),
+        "conditions": describe_conditions(block.conditions, {}),
+        "subjects": list(dict.fromkeys(name_of_column(one) for one in columns if " button" not in one.group)),
+        "doubt": block.doubt,
     }
 
 
@@ -97,6 +129,8 @@ def _task_step(step: Step, condition: str) -> TaskStep:
         "label": step.label,
         "note": step.note,
     }
+    if step.download:
+        reply["move_to"] = step.download.move_to
     if isinstance(step, Type):
         reply["text"], reply["secret"] = step.text, step.secret
     return reply
@@ -137,6 +171,7 @@ def run_summary(saved: SavedRun) -> RunSummary:
         "remark": saved.run.remark,
         "request": saved.run.request,
         "reason": saved.run.reason,
+        "can_go_on": saved.run.is_in_a_loop and saved.run.status in ("stuck", "stopped", "failed", "unknown"),
     }
 
 
@@ -175,5 +210,5 @@ def readings(newest_first: list[SavedRun]) -> list[ReadingEntry]:
             "number": None if (number := number_in(value)) is None else float(number),
         }
         for saved in reversed(newest_first)
-        for name, value in saved.run.outputs.items()
+        for name, value in saved.run.single_outputs.items()
     ]

@@ -21,6 +21,7 @@ MessageKind = Literal[
     "queued",
     "measuring",
     "refused",
+    "rows",
 ]
 QuestionKind = Literal["yes", "value", "secret"]
 
@@ -127,6 +128,7 @@ class ProgressEvent(_Event):
     what: Literal["Rows", "Indexing memories"]
     done: int
     of: int
+    message: NotRequired[str]  # for a loop over rows, such as "9 of 14: Ana Lima"
 
 
 class RowEvent(_Event):

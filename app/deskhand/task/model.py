@@ -50,6 +50,17 @@ class Traits(Record, frozen=True):
     fresh: bool = False  # the previous step made it appear
 
 
+class Column(Record, frozen=True):
+    """One of the texts that each row of a list shows. Cards and mail rows have columns too, without headings."""
+
+    group: str  # the column's heading, or else the kinds of the containers between the row and the text
+    loose: str = ""  # the same without classes, which may depend on a row's status
+    index: int = 0  # which of the group's texts it is
+    count: int = 1  # how many texts the group had in the lesson
+    label: str = ""  # what the user would call it
+    example: str = ""
+
+
 class Scope(Record, frozen=True):
     """Says where an element is, relative to another element that is called the key."""
 
@@ -76,6 +87,7 @@ class Locator(Record, frozen=True):
     shares_control: bool = False  # its button or link had other words as well
     scopes: tuple[Scope, ...] = ()
     after_last: bool = False  # a cell of the first empty row below a sheet's data
+    vacant: bool = False  # a cell that was empty in the lesson
     # Which one of how many, for identical elements that are not records and that no text tells apart.
     # A run stops if it finds a different number of them.
     among: tuple[int, int] | None = None
@@ -90,6 +102,8 @@ class Locator(Record, frozen=True):
     pager: "Locator | None" = None  # the control that the lesson used to turn the pages of its list
     doors: "tuple[Locator, ...]" = ()  # the tabs or folders that the lesson opened in search of it
     roams: bool = False  # it may be behind any tab or folder
+    in_row: bool = False  # it is in the row that a loop has come to
+    column: Column | None = None  # it is whatever that row shows in this column
 
 
 class Sign(Record, frozen=True):
@@ -111,6 +125,14 @@ class Place(Record, frozen=True):
     size: Point
     text_height: float = 0  # the median text height, which gives the first guess at the zoom
     site: str = ""  # a web page's site, such as https://example.org
+
+
+class Download(Record, frozen=True):
+    """A file that a step downloads."""
+
+    name: str  # the name of the output that holds the file's path
+    file: str  # a template of the file's own name
+    move_to: str = ""  # a template of the path that it is moved to
 
 
 class Effect(Record, frozen=True):
@@ -151,6 +173,7 @@ class BaseStep(Node, frozen=True, kw_only=True):
     other_effects: tuple[Effect, ...] = ()  # the step's effects in other lessons, which also count as success
     commits: bool = False
     goal: Goal | None = None
+    download: Download | None = None
     signs_in: bool = False  # the step is part of signing in, which is done only when the application asks for it
     label: str = ""  # the user's own name for the step; a question about the step still says what it really does
     note: str = ""  # what the user said about the step while teaching
@@ -223,9 +246,86 @@ class Maybe(Node, frozen=True, kw_only=True):
 
     steps: "Annotated[tuple[Part, ...], Meta(min_length=1)]"
     slot: str = ""
+    first_row: bool = False  # instead, the steps run only for the first row of a loop
 
 
-Part = Step | Loop | Maybe
+Comparison = Literal[
+    "is", "contains", "starts with", "ends with", "under", "at most", "over", "at least", "between", "before", "after",
+    "changed",  # since the task's last run
+    "shows",  # something is on the screen
+]  # fmt: skip
+
+
+class Condition(Record, frozen=True):
+    """A test of a row's column, of a value that was read, or of the screen. With neither, any column will do."""
+
+    comparison: Comparison
+    values: tuple[str, ...] = ()  # templates of what to compare with
+    negated: bool = False
+    column: Column | None = None
+    reading: str = ""
+    example: str = (
+        ""  # what the reading was in the lesson, which shows its format; or the word that the lesson left out
+    )
+    sought: tuple[Locator, ...] = ()  # for "shows": any of these will do
+
+
+class RowList(Record, frozen=True):
+    """Describes a table, a list or a set of cards, whichever rows it holds."""
+
+    place: Place
+    sample: Locator  # the text that names a row, with an open hole for its words, and with the list's pager
+    build: tuple[str, ...]  # the kinds of a row and of its containers
+    shape: tuple[str, ...]  # the loose groups that most rows have
+    columns: tuple[Column, ...] = ()  # all columns that the lesson saw, so that a filter can be corrected
+    title: str = ""  # a template of the heading above the list
+    on_hover: bool = False  # a row shows its buttons only under the pointer
+    # Other lists of the same build are either "others", which are told apart by the title, or "parts" of this one.
+    twins: Literal["none", "others", "parts"] = "none"
+
+
+class RowChange(Record, frozen=True):
+    """What became of a row in the lesson. Without a column, the row left the list."""
+
+    column: Column | None = None
+    text: str = ""  # a template of what the column then showed
+
+
+class Each(Node, frozen=True, kw_only=True):
+    """Repeats its steps for each row that meets all the conditions."""
+
+    steps: "Annotated[tuple[Part, ...], Meta(min_length=1)]"
+    rows: RowList | None = None  # None stands for the table that the run has collected
+    conditions: tuple[Condition, ...] = ()
+    named: tuple[tuple[str, Column], ...] = ()  # the columns that the steps use as values, by the name of each
+    change: RowChange | None = None
+    selects: bool = False  # the steps only tick the row, for a later step that acts on all ticked rows
+    doubt: str = ""  # why the filter may be wrong; the task does not run until the user has settled that
+
+
+class If(Node, frozen=True, kw_only=True):
+    """Does its steps if all the conditions hold, and the other ones if not."""
+
+    conditions: tuple[Condition, ...]
+    place: Place
+    steps: "tuple[Part, ...]" = ()
+    otherwise: "tuple[Part, ...]" = ()
+    untaught: Literal["", "steps", "otherwise"] = ""  # a branch that the sentence has, but that no lesson showed
+    doubt: str = ""  # as for `Each`
+
+
+class Do(Node, frozen=True, kw_only=True):
+    """Does another task. Only the first two fields are stored. The others are filled in from that task."""
+
+    task: str  # empty if the other task's steps are stored here, as in an export
+    names: tuple[tuple[str, str], ...] = ()  # each slot of the other task, with the name of the value that fills it
+    steps: "tuple[Part, ...]" = ()
+    starts: "tuple[Start, ...]" = ()  # where it begins, and then its other windows
+    interruptions: tuple[Click, ...] = ()
+
+
+Block = Loop | Maybe | Each | If | Do
+Part = Step | Block
 
 
 class Slot(Record, frozen=True):
@@ -237,6 +337,7 @@ class Slot(Record, frozen=True):
     shape: Literal["text", "letters", "digits", "list", "switch", "code"] = "text"
     default: str | None = None
     offer: str = ""  # a default that the lesson suggests, such as "today" or "my office"
+    origin: tuple[str, str] | None = None  # the called task that it comes from, and its name there
 
 
 class Wording(Record, frozen=True):
@@ -265,6 +366,13 @@ class Start(Record, frozen=True):
         return (place.app, place.kind, place.title) == (self.place.app, self.place.kind, self.place.title)
 
 
+class TableFile(Record, frozen=True):
+    """The workbook that each run adds its table to."""
+
+    file: str
+    key: str = ""  # a row is not added if the workbook has its value in this column already
+
+
 class Task(Record, frozen=True):
     name: str
     sentence: str  # a template
@@ -275,6 +383,7 @@ class Task(Record, frozen=True):
     interruptions: tuple[Click, ...] = ()  # clicks that dismiss a banner; each is made whenever its cue shows
     imported: bool = False  # the task was imported, and is not yet approved
     others: tuple[Start, ...] = ()  # other windows that the task works in, and that none of its steps opens
+    table_file: TableFile | None = None
 
 
 def is_on_field(step: Step | None) -> bool:
@@ -289,6 +398,15 @@ def is_one_line(box: Box, text_height: float) -> bool:
 def gestures_of(step: Step) -> list[Step]:
     """Return the gestures that open the step's control, followed by the step itself."""
     return [*step.goal.lead, step] if step.goal else [step]
+
+
+def is_in_row(step: Step) -> bool:
+    return any(target.in_row for gesture in gestures_of(step) for target in targets_of(gesture))
+
+
+def output_of(step: Step) -> str:
+    """Return the name of the value that the step reads or downloads, or ""."""
+    return step.name if isinstance(step, Read) else step.download.name if step.download else ""
 
 
 def targets_of(step: Step) -> list[Locator]:
@@ -312,6 +430,7 @@ def slots_of(step: Step) -> set[str]:
     """Return the names of the slots and earlier readings that the step needs."""
     slots = {slot for target in targets_of(step) for slot in slots_sought(target)}
     slots |= set(slots_in(step.text)) if isinstance(step, Type) else set()
+    slots |= set(slots_in(step.download.move_to)) if step.download else set()
     if goal := step.goal:
         slots = slots.union(slots_in(goal.value), *map(slots_of, goal.lead))
         slots |= slots_sought(goal.shows) if goal.shows else set()

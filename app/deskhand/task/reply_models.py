@@ -3,7 +3,8 @@
 The OpenAPI schema is made from these. Released keys keep their meaning, so add keys, and never change or remove one.
 """
 
-from typing import Literal, NotRequired
+from collections.abc import Mapping
+from typing import Any, Literal, NotRequired
 
 # Pydantic, which makes the schema, needs this TypedDict on Python 3.11.
 from typing_extensions import TypedDict
@@ -22,6 +23,11 @@ class ErrorReply(TypedDict):
     error: Failure
 
 
+class HandledRow(TypedDict):
+    row: str
+    status: Literal["waiting", "begun", "done", "left out", "unsure"]
+
+
 class RunResult(TypedDict):
     """How a request to run or to schedule something ended."""
 
@@ -34,6 +40,9 @@ class RunResult(TypedDict):
     code: NotRequired[str]  # an error's code, if one ended the run before its first step
     run: NotRequired[int]
     fleet: NotRequired[bool]
+    table: NotRequired[list[dict[str, str]]]  # what a loop read, with an object for each row
+    files: NotRequired[list[str]]  # the paths of the downloads
+    handled: NotRequired[list[HandledRow]]  # the rows that a loop chose, and how far it has come with each
     # For a batch: how many rows have each status, and the path of the sheet of results.
     rows: NotRequired[dict[str, int]]
     results: NotRequired[str]
@@ -46,6 +55,8 @@ class RunResult(TypedDict):
     schedule: NotRequired[int | None]
     when: NotRequired[str]
     next: NotRequired[list[str]]
+    url: NotRequired[str]  # for a webhook
+    token: NotRequired[str]  # it is shown only this once
 
 
 class RunSummary(RunResult):
@@ -55,6 +66,7 @@ class RunSummary(RunResult):
     remark: str
     request: str
     reason: str  # the message without the step or the status that it begins with
+    can_go_on: bool  # it ended in the middle of a loop over rows
 
 
 class TracedStep(TypedDict):
@@ -116,6 +128,23 @@ class TaskStep(TypedDict):
     note: str
     text: NotRequired[str]
     secret: NotRequired[bool]
+    move_to: NotRequired[str]  # for a step that downloads a file; empty if the file stays where it arrives
+
+
+class TaskBlock(TypedDict):
+    """A loop over rows, or a condition."""
+
+    id: int
+    kind: Literal["each", "if"]
+    description: str
+    conditions: str  # in words that can be corrected and sent back
+    subjects: list[str]  # the columns that a filter can test
+    doubt: str  # a question that must be settled before the task runs, or empty
+
+
+class TableFileDetails(TypedDict):
+    file: str
+    key: str
 
 
 class TaskStart(TypedDict):
@@ -143,6 +172,11 @@ class TaskDetails(TaskSummary):
     steps: list[TaskStep]
     wordings: list[str]
     interruptions: list[str]
+    blocks: list[TaskBlock]
+    calls: list[str]
+    outputs: list[str]  # the names of the values that it reads or downloads
+    columns: list[str]  # those of the table that a run collects
+    table_file: TableFileDetails | None
     history: NotRequired[list[TaskVersion]]
     message: NotRequired[str]  # what a change did
 
@@ -164,6 +198,9 @@ class ScheduleDetails(TypedDict):
     approved: bool
     paused: str  # why it is paused, or empty
     last: LastRun | None
+    trigger: Literal["times", "once", "folder", "after", "webhook"]
+    url: NotRequired[str]  # for a webhook
+    posts_to: str  # the host that gets each result, or empty
     next: list[str]
 
 
@@ -230,3 +267,9 @@ class ModelTest(TypedDict):
 class SharedFile(TypedDict):
     file: str
     bytes: int
+
+
+def single_outputs(result: Mapping[str, Any]) -> dict[str, str]:
+    """Return a result's outputs without those of loops over rows, which its table has."""
+    columns = {name for row in result.get("table", ()) for name in row} if "handled" in result else ()
+    return {name: value for name, value in result["outputs"].items() if name.rpartition("_")[0] not in columns}

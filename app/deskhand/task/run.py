@@ -41,6 +41,37 @@ class StepTrace(Struct, omit_defaults=True):
         return f"Step {self.number} ({self.description}): "
 
 
+class RowState(Struct, omit_defaults=True):
+    """A row that a loop is to handle."""
+
+    title: str
+    texts: dict[str, str] = {}  # what the row showed, by which it is found again
+    values: dict[str, str] = {}  # its named columns, and what the steps read from it
+    # A row is "unsure" if a press was sent for it, and nothing showed whether that worked.
+    status: Literal["waiting", "begun", "done", "left out", "unsure"] = "waiting"
+    twins: int = 1  # how many rows showed exactly the same
+    twin: int = 0  # which of them it is
+    is_named: bool = False  # no other row had its title
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("waiting", "begun")
+
+
+class LoopState(Struct, omit_defaults=True):
+    """The rows of a loop, which are all chosen before the first is handled."""
+
+    rows: list[RowState]
+    seen: int  # how many rows the list had
+    lacking: int = 0  # how many met the conditions, but do not offer the first step
+    is_finished: bool = False
+    since: int = 0  # the number of the first step of the current row
+
+    @property
+    def current(self) -> RowState | None:
+        return next((row for row in self.rows if row.status == "begun"), None)
+
+
 class Run(Struct):
     task: str
     values: dict[str, str]
@@ -63,6 +94,43 @@ class Run(Struct):
     tokens: int = 0
     workflow: str = ""  # the name of the run's workflow in a fleet
     code: str = ""  # the error code, if an error ended the run before its first step
+    table: list[dict[str, str]] | None = None  # what loops have read, with an entry for each row
+    files: list[str] = []  # the paths of its downloads
+    # The next two are keyed by the path of the loop or the condition, joined with spaces.
+    loops: dict[str, LoopState] = {}
+    branches: dict[str, bool] = {}
+    row: dict[str, str] = {}  # the values of the current row
+    notes: list[str] = []  # what the final message says about loops and conditions
+    called: str = ""  # the digest of a task that calls others, which can change without a new version of its own
+    sheet: str = ""  # the spreadsheet whose rows it stands for, if one arrived in a watched folder
+
+    @property
+    def next_number(self) -> int:
+        """The number of its next step. A long loop keeps only some steps, so this is not their count."""
+        return self.steps[-1].number + 1 if self.steps else 1
+
+    @property
+    def single_outputs(self) -> dict[str, str]:
+        """Its outputs without those of loops over rows, which the table has."""
+        columns = {name for row in self.table or () for name in row} if self.loops else ()
+        return {name: value for name, value in self.outputs.items() if name.rpartition("_")[0] not in columns}
+
+    @property
+    def current_loop(self) -> LoopState | None:
+        """The innermost loop that has begun a row."""
+        return next((loop for loop in reversed(self.loops.values()) if loop.current), None)
+
+    def leave_row_out(self) -> None:
+        """Give the current row up. If a press for it showed no effect, it may have been handled after all."""
+        if (loop := self.current_loop) and (row := loop.current):
+            is_unsure = any(
+                step.sent and step.final and not step.evidence for step in self.steps if step.number >= loop.since
+            )
+            row.status = "unsure" if is_unsure else "left out"
+
+    @property
+    def is_in_a_loop(self) -> bool:
+        return not all(loop.is_finished for loop in self.loops.values())
 
     @property
     def is_at_a_step(self) -> bool:

@@ -12,6 +12,7 @@ from deskhand.task.model import (
     Sign,
     Step,
     Type,
+    is_in_row,
     is_on_field,
     slots_of,
     slots_sought,
@@ -88,7 +89,7 @@ def picks_a_record(step: Step, previous: Step | None) -> bool:
         return False
     by_coordinates = any(scope.leading for scope in step.target.scopes)
     is_choice = is_option(step, previous) or bool(step.goal and step.goal.lead)
-    return any(map(slots_sought, targets_of(step))) and not by_coordinates and not is_choice
+    return any(map(slots_sought, targets_of(step))) and not (by_coordinates or is_choice or step.target.in_row)
 
 
 def may_change_data(step: Step) -> bool:
@@ -100,7 +101,19 @@ def may_change_data(step: Step) -> bool:
 
 
 def _opens_a_record(step: Step) -> bool:
-    return isinstance(step, Click) and step.target.kind == "text" and bool(slots_in(step.target.text))
+    if not isinstance(step, Click):
+        return False
+    return step.target.column is not None or (step.target.kind == "text" and bool(slots_in(step.target.text)))
+
+
+def only_goes_back(step: Step) -> bool:
+    """Return whether the step only leaves a record's page or dialog."""
+    if isinstance(step, Press):
+        return step.chord in ("escape", "alt+left")
+    if not isinstance(step, Click) or step.commits or slots_of(step) or step.target.in_row:
+        return False
+    is_a_place = step.target.role in ("tab", "link") and risk_in(step) == "harmless"
+    return is_a_place or bool(vocabulary("retreats").match(_label(step).lstrip("‹←< ")))
 
 
 def may_dismiss(click: Click) -> bool:
@@ -148,8 +161,8 @@ def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
     Once a record is picked, any label except one like "Edit" may act on that record.
     """
     if not isinstance(step, Click) or step.target.kind != "text":
-        return False
+        return _opens_a_record(step)
     if vocabulary("leads").fullmatch(label := _label(step)):
         return True
-    picked = any(map(slots_of, before)) or bool(label and slots_of(step))
+    picked = any(slots_of(one) or is_in_row(one) for one in (*before, *[step] * bool(label)))
     return not picked and (risk_in(step) == "harmless" or bool(vocabulary("leads").match(label)))

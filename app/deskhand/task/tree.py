@@ -8,10 +8,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskhand.task.model import (
+    Block,
     Click,
+    Condition,
     Crop,
+    Do,
+    Download,
+    Each,
     Effect,
     Goal,
+    If,
     Locator,
     Loop,
     Maybe,
@@ -19,6 +25,8 @@ from deskhand.task.model import (
     Part,
     Place,
     Read,
+    RowChange,
+    RowList,
     Sign,
     Start,
     Step,
@@ -26,6 +34,7 @@ from deskhand.task.model import (
     Type,
     Wording,
     gestures_of,
+    output_of,
 )
 from deskhand.task.text import template
 
@@ -40,14 +49,27 @@ _TEMPLATES: dict[type, tuple[str, ...]] = {
     Effect: ("title",),
     Wording: ("sentence",),
     Start: ("address",),
+    Download: ("file", "move_to"),
+    RowList: ("title",),
+    RowChange: ("text",),
 }
+_BRANCHES: dict[type, tuple[str, ...]] = {Loop: ("first", "steps"), If: ("steps", "otherwise")}
+
+
+def branches_of(block: Block) -> dict[str, tuple[Part, ...]]:
+    """Return each sequence of steps in the block, by the name of its field."""
+    return {name: getattr(block, name) for name in _BRANCHES.get(type(block), ("steps",))}
+
+
+def with_branches(block: Block, change: Callable[[tuple[Part, ...]], Iterable[Part]]) -> Block:
+    return replace(block, **{name: tuple(change(parts)) for name, parts in branches_of(block).items()})
 
 
 def steps_in(parts: Iterable[Part], ways: bool = False) -> Iterator[Step]:
     """Yield all steps in order. A loop's steps are yielded once, not once for each item."""
     for part in parts:
-        if isinstance(part, Loop | Maybe):
-            yield from steps_in((*(part.first if isinstance(part, Loop) else ()), *part.steps), ways)
+        if isinstance(part, Block):
+            yield from steps_in(itertools.chain(*branches_of(part).values()), ways)
         else:
             yield part
             yield from steps_in(itertools.chain(*part.ways), ways) if ways else ()
@@ -60,7 +82,7 @@ def gestures_in(parts: Iterable[Part]) -> Iterator[Step]:
 
 def sign_ins_of(task: Task) -> list[list[Step]]:
     """Return the steps of each stage of signing in, such as the password and then a code."""
-    stages = (list(steps_in(part.steps)) for part in task.steps if isinstance(part, Maybe))
+    stages = (list(steps_in(part.steps)) for part in records_in(task.steps, Maybe))
     return [steps for steps in stages if steps[0].signs_in]
 
 
@@ -84,11 +106,15 @@ def rewritten(value: T, change: Callable[[Any], Any]) -> T:
 
 
 def templates_in(value: object) -> Iterator[str]:
-    return (getattr(record, name) for record in records_in(value, Struct) for name in _TEMPLATES.get(type(record), ()))
+    for record in records_in(value, Struct):
+        yield from record.values if isinstance(record, Condition) else ()
+        yield from (getattr(record, name) for name in _TEMPLATES.get(type(record), ()))
 
 
 def with_templates(value: T, change: Callable[[str], str]) -> T:
     def changed(record: Any) -> Any:
+        if isinstance(record, Condition):
+            return replace(record, values=tuple(map(change, record.values)))
         return replace(record, **{name: change(getattr(record, name)) for name in _TEMPLATES.get(type(record), ())})
 
     return rewritten(value, changed)
@@ -97,10 +123,22 @@ def with_templates(value: T, change: Callable[[str], str]) -> T:
 def renamed(value: T, names: Mapping[str, str]) -> T:
     """Return a copy in which slots and readings are renamed as `names` says."""
 
+    def new(name: str) -> str:
+        return names.get(name, name)
+
     def changed(record: Any) -> Any:
-        if isinstance(record, Read):
-            return replace(record, name=names.get(record.name, record.name))
-        return replace(record, slot=names.get(record.slot, record.slot)) if isinstance(record, Loop | Maybe) else record
+        match record:
+            case Read() | Download():
+                return replace(record, name=new(record.name))
+            case Loop() | Maybe():
+                return replace(record, slot=new(record.slot))
+            case Condition():
+                return replace(record, reading=new(record.reading))
+            case Each():
+                return replace(record, named=tuple((new(name), column) for name, column in record.named))
+            case Do():
+                return replace(record, names=tuple((slot, new(name)) for slot, name in record.names))
+        return record
 
     return rewritten(with_templates(value, lambda text: template.renamed(text, names)), changed)
 
@@ -117,9 +155,34 @@ def free_name(name: str, taken: Iterable[str]) -> str:
 
 
 def names_in(task: Task) -> set[str]:
-    return {slot.name for slot in task.slots} | {read.name for read in records_in(task, Read)}
+    columns = {name for each in records_in(task, Each) for name, _ in each.named}
+    return {slot.name for slot in task.slots} | set(outputs_in(task.steps)) | columns
+
+
+def outputs_in(parts: Iterable[Part]) -> list[str]:
+    """Return the names of the values that the steps read or download, in order."""
+    return list(dict.fromkeys(filter(None, map(output_of, steps_in(parts, ways=True)))))
+
+
+def slots_compared(parts: Iterable[Part]) -> set[str]:
+    """Return the names of the values that conditions and the titles of lists need."""
+    parts = tuple(parts)
+    conditions = tuple(records_in(parts, Condition))
+    texts = (*templates_in(conditions), *(rows.title for rows in records_in(parts, RowList)))
+    readings = {condition.reading for condition in conditions} - {""}
+    return {name for text in texts for name in template.slots_in(text)} | readings
 
 
 def wordings_of(task: Task) -> list[Wording]:
     """Return the task's distinct wordings, with its own sentence first."""
     return list({wording.sentence: wording for wording in (Wording(task.sentence), *task.wordings)}.values())
+
+
+def tested_blocks(task: Task) -> list[Each | If]:
+    """Return the task's loops over rows and its conditions, in order."""
+    return [node for node in records_in(task, Node) if isinstance(node, Each | If)]
+
+
+def interruptions_of(task: Task) -> list[Click]:
+    """Return the task's interruptions, with those of the tasks that it calls."""
+    return [*task.interruptions, *(click for do in records_in(task, Do) for click in do.interruptions)]

@@ -3,10 +3,27 @@
 from collections.abc import Iterable
 
 from deskhand.task import tree
-from deskhand.task.model import Locator, Loop, Maybe, Part, Pointed, Read, Task, gestures_of, slots_of
+from deskhand.task.model import (
+    Block,
+    Condition,
+    Do,
+    Each,
+    If,
+    Locator,
+    Loop,
+    Maybe,
+    Part,
+    Pointed,
+    Read,
+    Task,
+    gestures_of,
+    is_in_row,
+    output_of,
+    slots_of,
+)
 from deskhand.task.text.template import slots_in
 
-DEEPEST_NESTING = 6
+DEEPEST_NESTING = 12
 
 
 def check(task: Task) -> None:
@@ -16,10 +33,14 @@ def check(task: Task) -> None:
         raise ValueError("two slots have one name")
     if not {name for text in (task.sentence, *(w.sentence for w in task.wordings)) for name in slots_in(text)} <= slots:
         raise ValueError("its sentence names a slot that it does not have")
-    _check_parts((*task.steps, *task.interruptions), set(slots), 0)
+    _check_parts((*task.steps, *task.interruptions), set(slots), 0, in_loop=False)
+    for condition in tree.records_in(task, Condition):
+        if len(condition.values) != {"between": 2, "changed": 0}.get(condition.comparison, 1):
+            raise ValueError("a condition has lost its value")
+    interruptions = tree.interruptions_of(task)
     if not {name for text in tree.templates_in(task) for name in slots_in(text)} <= tree.names_in(task):
         raise ValueError("it waits for a value that it does not have")
-    if not all(click.effect.cue and not click.commits and not slots_of(click) for click in task.interruptions):
+    if not all(click.effect.cue and not click.commits and not slots_of(click) for click in interruptions):
         raise ValueError("an interruption is not a plain click on a banner")
     if not {name for wording in task.wordings for name in wording.switches} <= slots:
         raise ValueError("a wording turns on a slot that it does not have")
@@ -29,22 +50,37 @@ def check(task: Task) -> None:
             raise ValueError("a step has lost its target")
 
 
-def _check_parts(parts: Iterable[Part], known: set[str], depth: int) -> None:
+def _needed_by(part: Part) -> set[str]:
+    if isinstance(part, Each | If):
+        return tree.slots_compared([tree.with_branches(part, lambda steps: ())])
+    return {part.slot} - {""} if isinstance(part, Loop | Maybe) else set() if isinstance(part, Do) else slots_of(part)
+
+
+def _check_parts(parts: Iterable[Part], known: set[str], depth: int, in_loop: bool) -> None:
+    """Add to `known` what the steps read. A value that is read inside a loop or a branch is not known after it."""
+    collected: set[str] = set()  # the columns of the table
     if depth > DEEPEST_NESTING:
         raise ValueError("its steps are nested too deeply")
     for part in parts:
-        if not ({part.slot} - {""} if isinstance(part, Loop | Maybe) else slots_of(part)) <= known:
+        if not _needed_by(part) <= known:
             raise ValueError(f"step {part.id} uses a slot that the task does not have")
-        if isinstance(part, Loop):  # a value that is read inside a loop cannot be used outside it
-            _check_parts((*part.first, *part.steps), set(known), depth + 1)
-        elif isinstance(part, Maybe):
-            _check_parts(part.steps, known, depth + 1)
+        if isinstance(part, Each):
+            columns = {name for name, _ in part.named} if part.rows else collected
+            _check_parts(part.steps, known | columns, depth + 1, in_loop=part.rows is not None)
+        elif isinstance(part, Loop):
+            _check_parts((*part.first, *part.steps), set(known), depth + 1, in_loop)
+        elif isinstance(part, Block):
+            for branch in tree.branches_of(part).values():
+                _check_parts(branch, set(known) if isinstance(part, If) else known, depth + 1, in_loop)
         else:
+            if is_in_row(part) and not in_loop:
+                raise ValueError(f"step {part.id} is for a row, but is in no loop over rows")
             lead = part.goal.lead if part.goal else ()
             if any(step.commits or isinstance(step, Read) or (step.goal and step.goal.lead) for step in lead):
                 raise ValueError(f"step {part.id} does more than it says")
             for way in part.ways:
                 if not way or not isinstance(gestures_of(way[0])[0], Pointed) or any(step.ways for step in way):
                     raise ValueError(f"another way of step {part.id} has no target")
-                _check_parts(way, set(known), depth + 1)
-            known |= {part.name} if isinstance(part, Read) else set()
+                _check_parts(way, set(known), depth + 1, in_loop)
+            known |= {output_of(part)} - {""}
+        collected |= set(tree.outputs_in([part]))

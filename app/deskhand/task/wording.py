@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from deskhand.task.conditions import describe_conditions, name_of_column
 from deskhand.task.model import (
     Click,
+    Do,
     Drag,
+    Each,
     Goal,
     Hover,
+    If,
     Locator,
     Loop,
     Maybe,
@@ -17,10 +21,12 @@ from deskhand.task.model import (
     Scope,
     Scroll,
     Step,
+    Task,
     Type,
     targets_of,
 )
 from deskhand.task.text.template import ANY_TEXT, Hole, Values, fill
+from deskhand.task.tree import tested_blocks
 
 _KEY_NAMES = {"pageup": "Page Up", "pagedown": "Page Down", "escape": "Esc"}
 _CONTAINERS = {"row": "in the row of", "item": "in the card of", "dialog": "in the dialog", "menu": "in the menu"}
@@ -29,8 +35,14 @@ _CHORDS = {"c": "Copy", "x": "Cut", "v": "Paste", "a": "Select all"}
 
 def describe_step(step: Step, values: Values) -> str:
     """Describe a step. A slot without a value shows as `{name}`, so leave secrets out of `values`."""
-    if step.goal:
-        return _describe_goal(step, step.goal, values)
+    described = _describe_goal(step, step.goal, values) if step.goal else _describe_gesture(step, values)
+    if not step.download:
+        return described
+    moved = f", and move it to {fill(step.download.move_to, values)}" if step.download.move_to else ""
+    return f"{described} to download a file{moved}"
+
+
+def _describe_gesture(step: Step, values: Values) -> str:
     match step:
         case Click(spells=True):
             return f"Key in {_text(step.target, values)}"
@@ -88,7 +100,9 @@ def describe_ways(step: Step, values: Values) -> list[str]:
 def describe_target(target: Locator, values: Values, quoted: bool = False) -> str:
     text, name = _text(target, values), fill(target.name, values)
     scopes = sorted((scope for scope in target.scopes if scope.needed), key=lambda scope: scope.relation)
-    if target.kind == "text":
+    if target.column:
+        what = name_of_column(target.column)
+    elif target.kind == "text":
         what = f'"{text or name}"' if quoted else text or name
     elif target.kind == "icon":
         nameless = "the box" if target.role == "checkbox" else "the icon"
@@ -99,7 +113,7 @@ def describe_target(target: Locator, values: Values, quoted: bool = False) -> st
         what = "the next empty cell"
     else:
         what = "an empty part of the window" if target.kind == "area" else f"the {target.kind}"
-    return " ".join([what, *(_where(scope, target, values) for scope in scopes)])
+    return " ".join([what, *["in the row"] * target.in_row, *(_where(scope, target, values) for scope in scopes)])
 
 
 def _where(scope: Scope, target: Locator, values: Values) -> str:
@@ -131,11 +145,40 @@ def outline(parts: Iterable[Part], condition: str = "") -> Iterator[tuple[Step, 
             yield from outline(
                 part.steps, f"{condition}For each {'further one ' * bool(part.first)}of {{{part.slot}}}: "
             )
+        elif isinstance(part, Each | Do):
+            yield from outline(part.steps, f"{condition}{describe_block(part, {})}: ")
+        elif isinstance(part, If):
+            yield from outline(part.steps, f"{condition}{describe_block(part, {})}: ")
+            yield from outline(part.otherwise, f"{condition}Otherwise: ")
         elif isinstance(part, Maybe):
             unnamed = "If asked to sign in: " if getattr(part.steps[0], "signs_in", False) else "If it shows: "
+            unnamed = "For the first row only: " if part.first_row else unnamed
             yield from outline(part.steps, condition + (f"With {{{part.slot}}}: " if part.slot else unnamed))
         else:
             yield part, condition
+
+
+def describe_block(block: Each | If | Do, values: Values) -> str:
+    if isinstance(block, Do):
+        return f'As in "{block.task}"' if block.task else "Then"
+    conditions = describe_conditions(block.conditions, values)
+    if isinstance(block, If):
+        return f"If {conditions}" if conditions else "Always"
+    title = fill(block.rows.title, values) if block.rows and block.rows.twins == "others" else ""
+    which = f' under "{title}"' if title else "" if block.rows else " of the table"
+    return f"For each row{which}{f' where {conditions}' * bool(conditions)}"
+
+
+def open_question(task: Task) -> str:
+    """Return why the task cannot run until the user has settled a filter or a condition, or ""."""
+    for block in (one for one in tested_blocks(task) if one.doubt):
+        advice = (
+            'Say which rows you mean, such as "Status is Open" or "all"'
+            if isinstance(block, Each)
+            else 'Teach it again, or say what to test, such as "total is over 100" or "always"'
+        )
+        return f'{block.doubt} {advice}: deskhand edit "{task.name}" --only "..."'
+    return ""
 
 
 def describe_interruption(click: Click) -> str:

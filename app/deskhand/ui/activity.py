@@ -28,6 +28,7 @@ class Activity:
     plan: list[str] = field(default_factory=list)
     step: int = 0
     rows: tuple[int, int] | None = None
+    row: str = ""  # the progress of a loop over rows, such as "9 of 14: Ana Lima"
     question: QuestionEvent | None = None
     sending: SendingEvent | None = None  # says where screenshots are sent, while a model is working
     recording: bool = False
@@ -79,7 +80,7 @@ class Activity:
             case "step":
                 self.step = event["number"]
             case "progress" if event["what"] == "Rows":
-                self.rows = event["done"], event["of"]
+                self.rows, self.row = (event["done"], event["of"]), event.get("message", "")
             case "gesture":
                 gesture = self.gestures.setdefault(event["gesture"], RecordedGesture())
                 gesture.picture = event["picture"] or gesture.picture

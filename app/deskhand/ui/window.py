@@ -19,11 +19,13 @@ from deskhand.ui.pages.history_page import HistoryPage
 from deskhand.ui.pages.memory_page import MemoryPage
 from deskhand.ui.pages.parts import Page
 from deskhand.ui.pages.settings_page import SettingsPage
+from deskhand.ui.pages.table_page import TablePage
 from deskhand.ui.pages.task_page import TaskPage
 from deskhand.ui.panes.assistant_pane import AssistantPane
 from deskhand.ui.panes.lesson_pane import LessonPane
 from deskhand.ui.panes.question_card import QuestionCard
 from deskhand.ui.panes.tasks_pane import Prompt, TasksPane
+from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
 SMALLEST, USUAL = (1100, 700), (1440, 900)
@@ -52,6 +54,7 @@ class MainWindow(Backdrop):
         workspace.stirred.connect(self._follow)
         workspace.complained.connect(self._show_snack)
         workspace.taught.connect(partial(self._show_task, review=True))
+        workspace.collected.connect(self._show_results)
         workspace.wanted.connect(self._come_home)
 
     def _build(self) -> None:
@@ -128,6 +131,10 @@ class MainWindow(Backdrop):
 
     def _show_task(self, name: str, review: bool = False) -> None:
         self.go(TaskPage(self._workspace, self.host, self.go, name, review))
+
+    def _show_results(self, result: Data) -> None:
+        if not (self._page or self.host.findChildren(Dialog)):  # the user may be in the middle of something else
+            self.go(TablePage(self._workspace, self.host, self.go, result))
 
     def teach(self, sentence: str = "") -> None:
         self._come_home()

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from deskhand.task.events import SendingEvent
+from deskhand.task.reply_models import single_outputs
 
 Data = dict[str, Any]
 STATUSES = {"done": "Done", "stuck": "Needs you", "unknown": "Outcome unknown", "waiting": "Waiting for your OK"}
@@ -17,6 +18,7 @@ _DOING |= {"Double-click": "Double-clicking", "Right-click": "Right-clicking", "
 def plain(message: str) -> str:
     """Removes the advice that is meant for a terminal, because the window has buttons for that."""
     message = re.sub(r" In a terminal: deskhand [a-z].*?(?= Or |$)", "", message)
+    message = re.sub(r" To (?:leave this row out and )?go on: deskhand [a-z].*$", "", message)
     message = re.sub(r": deskhand [a-z].*$", ".", message)
     sentences = re.split(r"(?<=[.?!]) (?=[A-Z`])", message)
     kept = [
@@ -78,12 +80,30 @@ def sending(event: SendingEvent) -> str:
 
 
 def readings(run: Data) -> str:
-    return ", ".join(f"{named(name)}: {value}" for name, value in run["outputs"].items())
+    table = [f"a table of {counted(len(run['table']), 'row')}"] if run.get("table") and "handled" in run else []
+    return ", ".join([*(f"{named(name)}: {value}" for name, value in single_outputs(run).items()), *table])
+
+
+def within_blocks(description: str, task: Data) -> str:
+    """Shortens the prefix of a step in a loop or a condition, because the page shows those in full above the steps."""
+    for block in task["blocks"]:
+        description = description.replace(
+            f"{block['description']}: ", "In each row: " if block["kind"] == "each" else "If so: "
+        )
+    return description.replace(" in the row as ", " as ")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def file_stem(name: str) -> str:
+    return "-".join("".join(c if c.isalnum() else " " for c in name).split())
 
 
 def outcome(result: Data) -> str:
     is_replay = "run" in result and "tokens" not in result
-    if result["status"] == "done" and is_replay and result["outputs"]:
+    if result["status"] == "done" and is_replay and result["outputs"] and result["message"] == "Done.":
         return f"Done. {readings(result)}"
     return plain(result["message"].removeprefix(f"Schedule {result.get('schedule')}: "))
 

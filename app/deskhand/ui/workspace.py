@@ -33,6 +33,7 @@ _SAID = (
     "sending",
     "queued",
     "countdown",
+    "rows",
 )
 
 
@@ -44,6 +45,7 @@ class Workspace(QObject):
     notified = Signal(str)  # a message that is also worth showing outside the window
     pointed = Signal(object, object)  # the activity, and its event
     taught = Signal(str)  # a task to review
+    collected = Signal(object)  # the result of a run with a table or files
     wanted = Signal()  # a question needs the window
     restyled = Signal()
 
@@ -205,6 +207,8 @@ class Workspace(QObject):
         if activity.is_ours:
             self.notified.emit(f"{result['task']}: {message}" if result["task"] else message)
             self.untaught = self._asked if result.get("untaught") else ""
+            if result["status"] == "done" and (result.get("table") or result.get("files")):
+                self.collected.emit(result)
             if result.get("kept"):
                 self.taught.emit(result["task"])
         if result["status"] == "stuck" and result.get("run"):

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.service.batches.spreadsheets import result_sheet
-from deskhand.service.batches.spreadsheets.cells import date_text, number_text
-from deskhand.service.batches.spreadsheets.rows import rows_in
+from deskhand.service.spreadsheets import result_sheet
+from deskhand.service.spreadsheets.cells import date_text, number_text
+from deskhand.service.spreadsheets.rows import rows_in
 from deskhand.task.errors import BadInput
 
 WANTED = [{"name": "Zoë Müller", "post_code": "007"}, {"name": "Lima, Ana; “Jr”", "post_code": "1,5"}]

@@ -12,6 +12,7 @@ from deskhand.task.display.input_events import MODIFIERS
 from deskhand.task.model import Launch
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
+from deskhand.task.validation import check
 from deskhand.teaching.finishing.finish import finished
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
@@ -21,7 +22,7 @@ from deskhand.teaching.steps.builder import StepBuilder
 
 class FakeClock:
     def __init__(self):
-        self.time, self._due = 100.0, []
+        self.time, self.limit, self._due = 100.0, 400, []
 
     def now(self):
         return self.time
@@ -31,7 +32,7 @@ class FakeClock:
 
     def sleep(self, seconds, stop=None):
         self.time += max(seconds, 0.001)
-        assert self.time < 400, "the run never ends"
+        assert self.time < self.limit, "the run never ends"
         for entry in [entry for entry in self._due if entry[0] <= self.time]:
             self._due.remove(entry)
             entry[1]()
@@ -125,11 +126,15 @@ class FakeDesktop:
 
 
 def teach(app, said, *script, **options):
-    sentence = Sentence(said)
-    return finished("task", sentence, show(app, sentence, *script, **options), Launch(), {})
+    sentence, scenes, doubts = Sentence(said), {}, options.setdefault("doubts", [])
+    task = finished(
+        "task", sentence, show(app, sentence, *script, scenes=scenes, **options), Launch(), {}, scenes, doubts.append
+    )
+    check(task)
+    return task
 
 
-def show(app, sentence, *script, accessible=True, doubts=None):
+def show(app, sentence, *script, accessible=True, doubts=None, scenes=None):
     """Each entry of the script is ("click", where), ("read", where), ("type", text) or ("press", chord).
 
     A place is a point, or a function that gives one when its turn has come.
@@ -154,13 +159,15 @@ def show(app, sentence, *script, accessible=True, doubts=None):
             views.append(desktop.grab())
         views.append(desktop.described())
     builder.feed(Moment(tuple(views), None))
-    return builder.meaning.steps()
+    if scenes is not None:
+        scenes |= builder.scenes
+    return builder.result()
 
 
 def perform(task, app, accessible=True, run=None, desktop=None, options=None, **values):
     """Its `seconds` are those of the fake clock."""
     run, started = run or Run(task.name, values), app.clock.time
-    options = Options(clock=app.clock, approve=lambda step: True, **options or {})
+    options = Options(clock=app.clock, **{"approve": lambda step: True} | (options or {}))
     replay(plan(task, run.values), run, {}, desktop or FakeDesktop(app, accessible), options)
     run.seconds = app.clock.time - started
     return run

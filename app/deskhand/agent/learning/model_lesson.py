@@ -13,6 +13,7 @@ from deskhand.task.display.frame import Window
 from deskhand.task.model import Click, Effect, Goal, Launch, Locator, Place, Read, Step, Type
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
+from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.builder import StepBuilder
@@ -24,6 +25,7 @@ _WITH_VALUES: dict[type, tuple[str, ...]] = {Locator: ("text", "name"), Type: ("
 class ModelLesson:
     steps: list[Step] = field(default_factory=list)
     moments: list[Moment] = field(default_factory=list)
+    scenes: Scenes = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     launches: dict[tuple[str, str], Launch] = field(default_factory=dict)  # by application and title, in order of use
 
@@ -57,7 +59,7 @@ def lesson_of(log: ActionLog, sentence: Sentence, origin: Callable[[Window, floa
             if act.task:
                 _splice(act.task, builder, lesson)
     feed(Moment((last.after,), None)) if last else None
-    lesson.steps = builder.meaning.steps()
+    lesson.steps, lesson.scenes = builder.result(), builder.scenes
     return lesson
 
 

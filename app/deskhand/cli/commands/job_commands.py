@@ -21,11 +21,16 @@ _ASKERS = {"yes": terminal.ask_yes, "value": terminal.ask_value, "secret": termi
 
 
 def teach(options: Namespace, client: Client, output: Output) -> int:
+    if options.after is None and (options.say is None or options.set):
+        raise BadInput('Say what the task is with --say "SENTENCE". Values given with --set go with --after STEP.')
+    if options.after is not None and (options.open or options.resume or options.replace):
+        raise BadInput("--after adds steps to a task, so it does not go with --open, --resume or --replace.")
     interrupt, fields = terminal.on_interrupt(), work_fields(options)
+    fields |= {} if options.after is None else {"after": options.after, "values": values_of(options.set)}
     fields |= {"opens": options.open, "resume": options.resume, "replace": options.replace}
     if not fields["desktop"] and not output.as_json:
         output.show({}, "To see and use the assistant's desktop, open the workspace: deskhand")
-    job = client.teach(options.name, options.say, folder="" if client.server else str(Path.cwd()), **fields)
+    job = client.teach(options.name, options.say or "", folder="" if client.server else str(Path.cwd()), **fields)
     page = _follow(job, interrupt, output, lesson=True)
     for slot, offer in page["offers"].items() if terminal.has_person() else ():
         typed = page["examples"][slot]
@@ -66,7 +71,7 @@ def _run_elsewhere(
     options: Namespace, client: Client, fields: Data, interrupt: threading.Event, output: Output
 ) -> Data:
     """Runs a batch on a remote service, and downloads the results into a new file."""
-    from deskhand.service.batches.spreadsheets.result_sheet import place_for
+    from deskhand.service.spreadsheets.result_sheet import place_for
 
     here = place_for(options.each.absolute(), options.results)
     if here.suffix.lower() != place_for(options.each, None).suffix:
@@ -90,6 +95,8 @@ def schedule(options: Namespace, client: Client, output: Output) -> int:
     fields = work_fields(options) | {
         name: given for name in ("tell", "missed") if (given := getattr(options, name)) is not None
     }
+    fields |= {} if options.post is None else {"post_to": options.post}
+    fields |= {} if client.server else {"folder": str(Path.cwd())}
     job = client.schedule(options.name, options.when, values_of(options.set), **fields)
     return report(_follow(job, interrupt, output), output)
 

@@ -1,6 +1,8 @@
 """The commands that show or change what is stored."""
 
+import os
 from argparse import Namespace
+from pathlib import Path
 
 from deskhand.cli import terminal, views
 from deskhand.cli.output import Output
@@ -57,11 +59,51 @@ def readings(options: Namespace, client: Client, output: Output) -> int:
 
 
 def edit(options: Namespace, client: Client, output: Output) -> int:
-    if options.secret is None:
+    revisions = [
+        {"change": "conditions", "text": options.only},
+        {"change": "download", "move_to": _full_path(options.save_as, client)},
+        {"change": "table", "file": _full_path(options.table, client), "key": options.key},
+    ]
+    if options.key and options.table is None:
+        raise BadInput("--key goes with --table FILE. Add that, or leave it out.")
+    if revision := next((one for one in revisions if None not in one.values()), None):
+        version = client.task(options.name)["version"]
+        page = client.request("POST", "/task/revise", name=options.name, version=version, revision=revision)
+        page["message"] = "Changed."
+    elif options.secret is None:
         page = client.request("POST", "/task/defaults", name=options.name, defaults=values_of(options.default))
     else:
         page = client.request("POST", "/task/secret", name=options.name, step=options.secret)
     return _changed(page, output)
+
+
+def _full_path(path: str | None, client: Client) -> str | None:
+    """Keeps a final slash, which says that the path is a folder."""
+    return os.path.join(Path.cwd(), os.path.expanduser(path)) if path and not client.server else path  # noqa: PTH111, PTH118
+
+
+def table(options: Namespace, client: Client, output: Output) -> int:
+    file: Path = options.file
+    if (kind := file.suffix.lower()[1:]) not in ("xlsx", "csv", "tsv"):
+        raise BadInput(f"A table's file must end in .xlsx, .csv or .tsv. Change the name {file.name}.")
+    if options.add or options.key:
+        if client.server:
+            raise BadInput(
+                "A service elsewhere cannot add to a file here. Leave out --add and --key, and name a new file."
+            )
+        added = client.request("POST", "/run/table", number=options.run, file=str(file.absolute()), key=options.key)
+    elif file.exists():
+        raise BadInput(f"{file} exists. To add the rows to it, give --add, or --key COLUMN to add only the new ones.")
+    else:
+        transfers.write(file, client.request("GET", "/run/table", number=options.run, kind=kind))
+        added = {"message": f"Wrote {file}."}
+    output.show({"event": "exported", "file": str(file)} | added, added["message"])
+    return 0
+
+
+def chain(options: Namespace, client: Client, output: Output) -> int:
+    tasks = {name: getattr(options, name) for name in ("name", "first", "then", "each_row")}
+    return _changed(client.request("POST", "/task/chain", values=values_of(options.set), **tasks), output)
 
 
 def undo(options: Namespace, client: Client, output: Output) -> int:
@@ -126,6 +168,7 @@ def reschedule(options: Namespace, client: Client, output: Output) -> int:
         "when": options.when,
         "tell": options.tell,
         "missed": options.missed,
+        "post_to": options.post,
         "values": values_of(options.set) or None,
     }
     change |= {"approved": options.yes or None, "paused": options.pause if options.pause or options.resume else None}

@@ -46,7 +46,7 @@ def dataset(options: Namespace, client: Client, output: Output) -> int:
 def mcp(options: Namespace, client: Client, output: Output) -> int:
     from deskhand.cli import mcp_server
 
-    mcp_server.serve(client, job_commands.work_fields(options) | {"attended": False})
+    mcp_server.serve(client, job_commands.work_fields(options) | {"attended": False}, options.manage)
     return 0
 
 

@@ -1,19 +1,16 @@
 """Finds a record on whichever page of its list holds it, or behind "Load more"."""
 
 import itertools
-import re
 
 from msgspec.structs import replace
 
 from deskhand.controls.control import Container
-from deskhand.controls.displayed import words_on
 from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView
-from deskhand.controls.navigation.pager import BACK, MORE, ON, Pager, turns_a_page
+from deskhand.controls.navigation.pager import BACK, MORE, ON, Pager, leads_on, turns_a_page
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Locator, Place, Pointed, slots_sought
+from deskhand.task.model import Locator, Place, Pointed, slots_sought
 from deskhand.task.wording import describe_target
-from deskhand_resources import vocabulary
 
 # At most this many pages are searched for a record, and this many for a namesake once the record is found.
 MOST_PAGES, NAMESAKE_PAGES = 100, 10
@@ -29,13 +26,7 @@ class PagedList(Container):
         turns = list(itertools.takewhile(lambda one: turns_a_page(one, step.target), lesson.recent[-2::-1]))
         if not turns:
             return None
-        onward = (
-            one.step
-            for one in turns
-            if not re.fullmatch(r"\d+", words := words_on(one.step))
-            and not vocabulary("previous_page").fullmatch(words)
-        )
-        pager = next((one.target for one in onward if isinstance(one, Click)), None)
+        pager = next((one.click.target for one in turns if one.click and leads_on(one.click)), None)
         return Interpretation(len(turns) + 1, [replace(step, target=replace(step.target, pager=pager))])
 
     def may_hide(self, target: Locator, place: Place, hands: Hands, is_found: bool) -> bool:

@@ -15,8 +15,9 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Locator, Place, slots_of
-from deskhand_resources import vocabulary
+from deskhand.task.model import Click, Locator, Place, slots_of
+from deskhand.task.text import dates
+from deskhand_resources import month_names, vocabulary
 
 Way = Literal["next_page", "previous_page", "more_rows"]
 ON: Way = "next_page"
@@ -43,14 +44,19 @@ class Pager:
                 return Spot(found.screen, found.element) if _is_usable(found.element) else None
         near = self._near(screen, way)
         worded = [one for one in near if _says(way, name_of(one)) or (one.is_text and _says(way, one.name))]
-        worded = [one for one in worded if way == MORE or taught or _counts_pages(screen, one)]
+        worded = [one for one in worded if way == MORE or taught or self._is_for_pages(screen, one)]
         if not worded and way != MORE and screen.is_exact:
-            number = str(self.at + 1 + (1 if way == ON else -1))
-            worded = [
-                one for one in near if one.is_text and one.name.strip() == number and _is_page_number(screen, one)
-            ]
+            numbers = [one for one in near if one.is_text and one.name.strip().isdecimal()]
+            number = str((_current_page(screen, numbers) or self.at + 1) + (1 if way == ON else -1))
+            worded = [one for one in numbers if one.name.strip() == number and _is_page_number(screen, one)]
         element = max(worded, key=lambda one: (one.control is not None, one.box.y), default=None)
         return Spot(screen, element) if element and _is_usable(element) else None
+
+    def _is_for_pages(self, screen: Screen, button: Element) -> bool:
+        return _counts_pages(screen, button)
+
+    def _reach(self, whole: Box, line: int) -> Box:
+        return whole.grown(LIST_REACH * line)
 
     def _near(self, screen: Screen, way: Way) -> list[Element]:
         if not screen.is_exact:
@@ -66,12 +72,12 @@ class Pager:
                 *([region.box] if region and region.role in ("table", "list") else []),
             ]
         )
-        reach = whole.grown(LIST_REACH * line_height(rows[0]))
+        reach = self._reach(whole, line_height(rows[0]))
         solid = (one for one in screen.elements if (one.is_text or one.control is one) and one.box.overlaps(reach))
         return [one for one in solid if not one.nearest(INPUTS) and not records.intersection(one.lineage())]
 
-    def turn(self, way: Way) -> bool:
-        """Turn the page, and return whether other rows appeared."""
+    def turn(self, way: Way, seconds: float = ANSWER_SECONDS) -> bool:
+        """Turn the page, and return whether other rows appeared within this time."""
         hands = self._hands
         if not (spot := self.button(way)):
             return False
@@ -84,7 +90,7 @@ class Pager:
             return len(Transition(before, now, [], False).new) > 1
 
         hands.click(lambda: self.button(way), "the button that turns the page")
-        if not hands.until(has_turned, None if way == MORE else ANSWER_SECONDS):
+        if not hands.until(has_turned, None if way == MORE else seconds):
             return False
         # A tree that was read in the middle of the change would make the next turn look successful too.
         hands.settle()
@@ -102,12 +108,21 @@ def turns_a_page(passage: Passage, record: Locator) -> bool:
         return False
     if record.traits.exact and scene.screen.is_exact and not texts_like(record, scene.screen):
         return False
-    words = words_on(click)
-    if _says(MORE, words):
+    if _says(MORE, words_on(click)):
         return True
+    return may_turn_pages(click) and click.effect.lost_items > 0 and _counts_pages(scene.screen, scene.element)
+
+
+def may_turn_pages(click: Click) -> bool:
+    """Return whether the click's target looks like a part of a pager."""
+    words = words_on(click)
     is_arrow = _says(ON, words) or _says(BACK, words) or (click.target.kind == "icon" and not click.target.name)
-    is_arrow = is_arrow or bool(re.fullmatch(r"(?:page )?\d{1,3}|[«»]", words, re.IGNORECASE))
-    return is_arrow and click.effect.lost_items > 0 and _counts_pages(scene.screen, scene.element)
+    return is_arrow or _says(MORE, words) or bool(re.fullmatch(r"(?:page )?\d{1,3}|[«»]", words, re.IGNORECASE))
+
+
+def leads_on(click: Click) -> bool:
+    """Return whether this click on a pager leads to further rows from any page, as a page's number does not."""
+    return not re.fullmatch(r"(?:page )?\d+|[«»]", words := words_on(click), re.IGNORECASE) and not _says(BACK, words)
 
 
 def _says(way: Way, words: str) -> bool:
@@ -129,7 +144,17 @@ def _counts_pages(screen: Screen, button: Element) -> bool:
     if vocabulary("pages").search(name_of(button)):
         return True
     numbers = [text.name for text in _beside(screen, button) if re.search(r"\d", text.name)]
-    return any(not vocabulary("form_steps").search(text) for text in numbers)
+    return not turns_dates(screen, button) and any(not vocabulary("form_steps").search(text) for text in numbers)
+
+
+def turns_dates(screen: Screen, button: Element) -> bool:
+    """Return whether the button leads to another day or month, whose rows are not the list's."""
+    nearest = min(
+        _beside(screen, button), key=lambda text: (len(text.name) <= 2, text.box.gap_x(button.box)), default=None
+    )
+    return nearest is not None and bool(
+        dates.DATE.search(nearest.name) or nearest.name.strip().lower() in month_names()
+    )
 
 
 def _is_page_number(screen: Screen, text: Element) -> bool:
@@ -144,6 +169,15 @@ def _is_page_number(screen: Screen, text: Element) -> bool:
     keys = (one for one in screen.texts if one.name.strip().isdigit() and trail_of(one) == trail_of(text))
     is_one_line = all(is_level(key.box, text.box) or key.box.gap_y(text.box) > 2 * text.box.h for key in keys)
     return text.control is not None and is_one_line and is_in_sequence
+
+
+def _current_page(screen: Screen, numbers: list[Element]) -> int | None:
+    """Return the number that cannot be clicked, or is selected, among page numbers that can."""
+    pages = [one for one in numbers if _is_page_number(screen, one) and _is_usable(one) and not one.is_selected]
+    links = {int(one.name) for one in pages}
+    others = {int(one.name) for one in numbers if any(is_level(one.box, page.box) for page in pages)} - links
+    current = [number for number in others if {number - 1, number + 1} & links]
+    return current[0] if len(current) == 1 else None
 
 
 def _controls_of(texts: list[Element]) -> set[Element]:

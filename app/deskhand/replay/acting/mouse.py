@@ -15,7 +15,7 @@ from deskhand.task.display.geometry import Point
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Click, Drag, Locator, Pointed, Read, Scroll, slots_sought
 from deskhand.task.run import StepTrace
-from deskhand.task.text.template import escape, fill
+from deskhand.task.text.template import Values, escape, fill
 from deskhand.task.wording import describe_target
 
 # How long an application gets to answer the pointer's arrival. Over a record it gets longer, and twice that on a
@@ -74,7 +74,7 @@ class MouseSteps:
         executor.move(point)
         is_near = max(abs(a - b) for a, b in zip(last_point, point, strict=True)) < SAME_PLACE
         executor.wait(max(HOVER_SECONDS, last_time + BETWEEN_CLICKS - executor.now() if is_near else 0))
-        if slots_sought(step.target) and step.place.kind != "popup":
+        if (slots_sought(step.target) or step.target.in_row) and step.place.kind != "popup":
             executor.wait(RECORD_HOVER_SECONDS - HOVER_SECONDS)
             executor.wait(RECORD_HOVER_SECONDS * executor.clock.is_busy())
 
@@ -112,14 +112,17 @@ class MouseSteps:
             self._executor.click(point, "left", 1, ())
             self._executor.wait(BETWEEN_KEYS)
 
-    def read(self, step: Read, found: Found) -> str:
-        def cut(text: str) -> str:
-            if step.hole is None:
-                return tidy(text)
-            match = match_pattern(step.target.text, self._values, text)
-            return match[step.hole + 1].strip() if match else ""
 
-        return read_value(found.screen, found.element, cut(step.target.shown), cut)
+def value_of(step: Read, found: Found, values: Values, may_be_empty: bool = False) -> str:
+    def cut(text: str) -> str:
+        if step.hole is None:
+            return tidy(text)
+        match = match_pattern(step.target.text, values, text)
+        return match[step.hole + 1].strip() if match else ""
+
+    if may_be_empty and found.element.value is not None and not found.element.value.strip():
+        return ""
+    return read_value(found.screen, found.element, cut(step.target.shown), cut)
 
 
 def first_target(step: Pointed, values: dict[str, str]) -> Locator:

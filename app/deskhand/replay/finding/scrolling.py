@@ -49,10 +49,10 @@ class Pane:
         self._notch_pixels: dict[bool, float] = {}
         self._slowest = 0.0  # of its reactions
 
-    def pages(self, way: Point) -> Iterator[Canvas]:
+    def pages(self, way: Point, most: int = MOST_PAGES) -> Iterator[Canvas]:
         """Each further page, until the pane stops."""
         idle = 0
-        for _ in range(MOST_PAGES):
+        for _ in range(most):
             before = self.canvas
             if not self._moved_on() and not self.turn(way, self._notches_for_a_page(way)):
                 return

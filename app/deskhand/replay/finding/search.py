@@ -94,7 +94,7 @@ class Search:
         return next((way for way in reversed(step.ways) if self.shows(way[:1])), ())
 
     def locate(self, target: Locator, place: Place, screen: Screen, thorough: bool = False) -> Outcome:
-        asked, known = (target, screen, thorough, self.hints.earlier, self.hints.admits), self._known
+        asked, known = (target, screen, thorough, self.hints.earlier, self.hints.admits, self.hints.row), self._known
         if known is None or known[0] != asked:
             self.hints.place = place
             self._known = known = asked, resolve(target, screen, self._values, self.hints, thorough)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import hmac
+import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from typing import Any
@@ -14,12 +15,15 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from deskhand.service.api import openapi  # noqa: F401 (it adds its route to the table)
-from deskhand.service.api.routes import desktop_routes, job_routes, library_routes, model_routes, review_routes  # noqa: F401 (they fill the table)
 from deskhand.service.api.routing import PARTS, ROUTES, Route
 from deskhand.service.api.stream import Viewers
 from deskhand.service.failures import explained
 from deskhand.service.jobs.service import Service
+from deskhand.service.triggers.events import webhooks
+from deskhand.service.triggers.events.webhooks import HOOKS
 from deskhand.task.errors import BadInput, ErrorCode
+
+_HOOK = re.compile(rf"{HOOKS}[0-9]{{1,9}}")
 
 
 def build(service: Service, token: str, threads: Executor) -> ASGIApp:
@@ -35,6 +39,7 @@ def build(service: Service, token: str, threads: Executor) -> ASGIApp:
     )
     for (method, path), route in ROUTES.items():
         app.add_api_route(path, _endpoint(service, route, threads), methods=[method])
+    app.add_api_route(f"{HOOKS}{{number:int}}", _webhook(service, threads), methods=["POST"])
     app.add_api_websocket_route("/live", Viewers(service.events, service.desktops).serve)
     return _Guard(app, token)
 
@@ -50,6 +55,9 @@ class _Guard:
         # Browsers add these headers themselves. No web page may drive the service, even if it has the token.
         if "origin" in headers or "sec-fetch-site" in headers:
             refusal = _error(403, "forbidden", "Web pages cannot use Deskhand's service.")
+        elif scope["type"] == "http" and _HOOK.fullmatch(scope["path"]):  # a webhook checks a token of its own
+            await self._app(scope, receive, send)
+            return
         elif not hmac.compare_digest(headers.get("authorization", "").encode("latin-1"), self._expected):
             refusal = _error(
                 401,
@@ -85,6 +93,27 @@ def _endpoint(service: Service, route: Route, threads: Executor) -> Callable[[Re
                 413, "too_large", f"That is more than {route.largest >> 20} MB, which is too much for this request."
             )
         arguments = request.method, dict(request.query_params), body
+        return await asyncio.get_running_loop().run_in_executor(threads, answer, *arguments)
+
+    return endpoint
+
+
+def _webhook(service: Service, threads: Executor) -> Callable[[Request], Awaitable[Response]]:
+    def answer(number: int, token: str, key: str, body: bytes) -> Response:
+        try:
+            if not (row := webhooks.opened_by(service.library, number, token)):
+                return _error(401, "unauthorized", "There is no such webhook, or its token is wrong.")
+            return _json(202, {"run": service.triggered.call(row, _decoded(body), key)})
+        except Exception as error:
+            return _json(400 if (told := explained(error))["kind"] == "input" else 409, {"error": told})
+
+    async def endpoint(request: Request) -> Response:
+        if (body := await _body(request, webhooks.LARGEST_CALL)) is None:
+            return _error(413, "too_large", f"A call can have {webhooks.LARGEST_CALL >> 10} kB at most.")
+        token = request.headers.get("authorization", "").removeprefix("Bearer ") or request.query_params.get(
+            "token", ""
+        )
+        arguments = request.path_params["number"], token, request.headers.get("idempotency-key", ""), body
         return await asyncio.get_running_loop().run_in_executor(threads, answer, *arguments)
 
     return endpoint

@@ -20,6 +20,7 @@ from deskhand.client.folder import ADDRESS, LOCK, TOKEN
 from deskhand.service.jobs.job_runner import MOST_JOBS
 from deskhand.service.jobs.service import Service
 from deskhand.service.library.library import Library
+from deskhand.service.triggers.events.webhooks import lasting_port
 from deskhand.task.errors import BadInput
 from deskhand.task.events import Watcher
 
@@ -55,7 +56,7 @@ def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
         except filelock.Timeout as error:
             raise BadInput(f"A service is running for {folder} already. `deskhand serve --stop` ends it.") from error
         (folder / ADDRESS).unlink(missing_ok=True)
-        listener = stack.enter_context(_listening(host, port))
+        listener = stack.enter_context(_listening(host, port) if port else _listening_for_hooks(library, host, watcher))
         service, token = Service(library), token_of(folder)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: threading.Thread(target=service.ending.set).start())
@@ -76,6 +77,19 @@ def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
         watcher({"event": "serving", "url": url, "token_file": str(folder / TOKEN), "message": f"Serving at {url}"})
         while not service.ending.wait(1):  # on Windows a signal does not interrupt a wait
             pass
+
+
+def _listening_for_hooks(library: Library, host: str, watcher: Watcher) -> socket.socket:
+    """Listens on the port that the webhooks' addresses name, or on any free one if there is no such port."""
+    try:
+        return _listening(host, port := lasting_port(library))
+    except BadInput:
+        if not port:
+            raise
+    watcher(
+        {"event": "warning", "message": f"Port {port} is taken, so webhooks have another address until the next start."}
+    )
+    return _listening(host, 0)
 
 
 def _listening(host: str, port: int) -> socket.socket:

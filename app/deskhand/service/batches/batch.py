@@ -3,18 +3,18 @@
 import contextlib
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskhand.desktop.protocol import Desktop
 from deskhand.service.batches.batch_rows import UNKNOWN, BatchRequest, RowJob, jobs_for, recall
-from deskhand.service.batches.spreadsheets import result_sheet
 from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, SavedTask
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
+from deskhand.service.spreadsheets import result_sheet
 from deskhand.task.errors import BadInput
 from deskhand.task.events import RowEvent
 from deskhand.task.model import Task
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from deskhand.service.fleet.sending import Sender
 
 MOST_STUCK_IN_A_ROW = 3
+RESULTS_FOLDER = "Results"
 # The results sheet is rewritten whole each time, so writing it may take only this share of a batch's time.
 WRITING_SHARE = 0.05
 
@@ -80,6 +81,20 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Su
             _sum_up(total, jobs, sheet, context.stop.is_set())
     total.seconds = round(time.monotonic() - started, 2)
     return Summary(total, Counter(job.status for job in jobs), sheet if began else None)
+
+
+def run_arrived(library: Library, task: str, file: Path, given: Mapping[str, str], context: JobContext) -> Summary:
+    """Runs a spreadsheet from a watched folder. If it was only edited, its old rows are not repeated."""
+    request = BatchRequest(task, file, given)
+    earlier = library.store.last_batch(task, str(file.resolve()))
+    keys = {job.key for job in jobs_for(library, library.task(task).task, request)}
+    if earlier and keys & set(library.store.batch_runs(earlier.id)):
+        return run_each(library, replace(request, resume=True), context)
+    # The results must not land in the watched folder itself.
+    with contextlib.suppress(OSError):
+        (file.parent / RESULTS_FOLDER).mkdir(exist_ok=True)
+    results = result_sheet.place_for(file.parent / RESULTS_FOLDER / file.name, None)
+    return run_each(library, replace(request, results=results), context)
 
 
 @dataclass

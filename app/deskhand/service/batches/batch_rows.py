@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from deskhand.service.batches.spreadsheets.rows import Row, rows_in
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library
+from deskhand.service.spreadsheets.rows import Row, rows_in
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task
 from deskhand.task.plan import Plan, plan

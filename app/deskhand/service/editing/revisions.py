@@ -7,12 +7,14 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from deskhand.service.editing import job_edits
 from deskhand.service.library.library import Library
+from deskhand.service.library.linking import calls_of
 from deskhand.service.library.loose_words import LONGEST_SLOT, loose_words
 from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import BaseStep, Locator, Loop, Maybe, Part, Slot, Task, Type, slots_of
+from deskhand.task.model import BaseStep, Block, Each, Locator, Loop, Maybe, Part, Slot, Task, Type, slots_of
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 from deskhand.task.validation import check
@@ -32,6 +34,7 @@ class EditStep(_Revision, tag="step"):
     note: str | None = None
     text: str | None = None
     commits: bool | None = None
+    move_to: str | None = None  # where its download goes
 
 
 class DeleteStep(_Revision, tag="delete"):
@@ -53,7 +56,24 @@ class RemoveSlot(_Revision, tag="fix"):
     slot: str
 
 
-Revision = EditStep | DeleteStep | MoveStep | AddSlot | RemoveSlot
+class SetConditions(_Revision, tag="conditions"):
+    """Corrects the filter of a loop over rows, or a condition."""
+
+    text: str
+    id: int | None = None
+
+
+class SetDestination(_Revision, tag="download"):
+    move_to: str  # empty to leave the file where it arrives
+    id: int | None = None
+
+
+class SetTableFile(_Revision, tag="table"):
+    file: str  # empty for none
+    key: str = ""
+
+
+Revision = EditStep | DeleteStep | MoveStep | AddSlot | RemoveSlot | SetConditions | SetDestination | SetTableFile
 
 
 def revise(library: Library, name: str, version: int, revision: Revision) -> None:
@@ -63,31 +83,47 @@ def revise(library: Library, name: str, version: int, revision: Revision) -> Non
     task = saved.task
     match revision:
         case EditStep():
-            task, change = _with_step(task, revision.id, partial(_edited, task, revision)), "a step changed"
+            task, change = with_step(task, revision.id, partial(_edited, task, revision)), "a step changed"
+            if revision.move_to is not None:
+                task = job_edits.with_destination(task, revision.id, revision.move_to)
         case DeleteStep():
             task, change = (
-                _with_step(task, revision.id, lambda parts, at: parts[:at] + parts[at + 1 :]),
+                with_step(task, revision.id, lambda parts, at: parts[:at] + parts[at + 1 :]),
                 "a step deleted",
             )
         case MoveStep():
-            task, change = _with_step(task, revision.id, partial(_moved, revision.by)), "a step moved"
+            task, change = with_step(task, revision.id, partial(_moved, revision.by)), "a step moved"
         case AddSlot():
             task, change = _opened(task, revision.words), "a slot added"
         case RemoveSlot():
             task, change = _fixed(task, revision.slot), "a slot fixed"
+        case SetConditions():
+            task, change = job_edits.with_conditions(task, revision.id, revision.text), "a condition changed"
+        case SetDestination():
+            task, change = job_edits.with_destination(task, revision.id, revision.move_to), "a download's place changed"
+        case SetTableFile():
+            task, change = job_edits.with_table_file(task, revision.file, revision.key), "its table's file changed"
+    if calls_of(task) and not isinstance(revision, SetTableFile):
+        raise BadInput(f'"{name}" only calls other tasks. Change those: {", ".join(calls_of(task))}.')
     # Drop the slots that no step uses any more, or a request could give a value that the run ignores.
     for slot in _used(saved.task) - _used(task):
         task = _fixed(task, slot, in_use=False) if any(slot == other.name for other in task.slots) else task
     try:
         check(task)
     except ValueError as error:
-        raise BadInput("Another step needs the value that this one reads. Change that step first.") from error
+        raise BadInput(
+            "A step would need a value that is read only later, or not at all. Change that step first."
+        ) from error
     if task != saved.task:
         library.save(task, change=change)
 
 
 def _used(task: Task) -> set[str]:
-    return _steering(task) | {name for step in tree.steps_in(task.steps, ways=True) for name in slots_of(step)}
+    return (
+        _steering(task)
+        | tree.slots_compared(task.steps)
+        | {name for step in tree.steps_in(task.steps, ways=True) for name in slots_of(step)}
+    )
 
 
 def _steering(task: Task) -> set[str]:
@@ -97,16 +133,15 @@ def _steering(task: Task) -> set[str]:
 Parts = tuple[Part, ...]
 
 
-def _with_step(task: Task, step: int, change: Callable[[Parts, int], Parts]) -> Task:
+def with_step(task: Task, step: int, change: Callable[[Parts, int], Parts]) -> Task:
     """Applies `change` to the sequence that holds the step. `change` gets that sequence and the step's index."""
 
     def changed(parts: Parts) -> Parts:
         for at, part in enumerate(parts):
             if part.id == step:
                 return change(parts, at)
-        inner = (replace(p, steps=changed(p.steps)) if isinstance(p, Loop | Maybe) else p for p in parts)
-        kept = (part for part in inner if not isinstance(part, Loop | Maybe) or part.steps)
-        return tuple(replace(p, first=changed(p.first)) if isinstance(p, Loop) else p for p in kept)
+        inner = (tree.with_branches(part, changed) if isinstance(part, Block) else part for part in parts)
+        return tuple(part for part in inner if not isinstance(part, Loop | Maybe | Each) or part.steps)
 
     if not any(other.id == step for other in tree.steps_in(task.steps)):
         raise BadInput("The task has no such step. Look at it again.")

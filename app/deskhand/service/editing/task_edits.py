@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from deskhand.service.library import slot_values, trace
 from deskhand.service.library.library import Library, as_json
+from deskhand.service.library.linking import calls_of
 from deskhand.service.triggers import schedules
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
@@ -31,6 +32,8 @@ def make_secret(library: Library, name: str, number: int) -> str:
     Everything that showed the text is deleted: earlier versions, lessons, and the pictures of runs.
     """
     task = library.task(name).task
+    if called := calls_of(task):
+        raise BadInput(f'"{name}" only calls other tasks. Make the step secret there: {", ".join(called)}.')
     steps = list(tree.steps_in(task.steps))
     step = steps[number - 1] if 0 < number <= len(steps) else None
     if not isinstance(step, Type):

@@ -48,6 +48,11 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
             return sentence_request.ask(library, request.sentence, context)
         case RunRequest():
             return _run(library, request, context)
+        case TeachRequest(after=int(after)):
+            from deskhand.service.editing import inserting
+
+            inserting.show_more(library, name := request.task or "", after, request.sentence, request.values, context)
+            return replies.task_details(library.task(name))
         case TeachRequest():
             from deskhand.service.lessons import lesson_request
 
@@ -65,7 +70,15 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
             from deskhand.service.triggers import schedules
 
             return schedules.create(
-                library, request.task, request.when, request.values, request.tell, request.missed, context
+                library,
+                request.task,
+                request.when,
+                request.values,
+                request.tell,
+                request.missed,
+                context,
+                post_to=request.post_to,
+                folder=request.folder,
             )
         case RecallRequest():
             return _recall(library, request.words, context)

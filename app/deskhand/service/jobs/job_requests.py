@@ -52,6 +52,10 @@ class TeachRequest(_JobRequest, tag="teach"):
     folder: str = ""
     resume: bool = False
     replace: bool = False
+    after: Annotated[int, Meta(ge=0)] | None = (
+        None  # run the task up to the step with this number, and record from there
+    )
+    values: dict[str, str] = {}  # for that run; by default those of the lesson
 
 
 class ContinueRequest(_JobRequest, tag="continue"):
@@ -65,6 +69,8 @@ class ScheduleRequest(_JobRequest, tag="schedule"):
     values: dict[str, str] = {}
     tell: str | None = None
     missed: Literal["run", "skip"] | None = None
+    post_to: str | None = None
+    folder: str = ""  # where a relative folder in `when` is looked for
 
 
 class RecallRequest(_JobRequest, tag="recall"):

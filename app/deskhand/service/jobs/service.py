@@ -22,7 +22,7 @@ class Service:
             library, self.ending, lambda: events.publish({"event": "desktop"}), lambda: bool(events.notifiers)
         )
         self.jobs = JobRunner(library, self.desktops, events, self.ending)
-        self._triggered = TriggeredRuns(library, self.jobs, events, self.desktops.has_own)
+        self.triggered = TriggeredRuns(library, self.jobs, events, self.desktops.has_own)
         self._ticker = threading.Thread(target=self._tick_on, name="schedules")
 
     def open(self) -> None:
@@ -33,6 +33,7 @@ class Service:
         self.ending.set()
         self.jobs.close()
         self._ticker.join()
+        self.triggered.close()
         self.desktops.close()
 
     def _tick_on(self) -> None:
@@ -40,7 +41,7 @@ class Service:
         while not self.ending.is_set():
             try:
                 if not recovered:
-                    self._triggered.recover()
+                    self.triggered.recover()
                     recovered = True
                 self._tick()
             except Exception as error:  # the cause may be temporary, such as a full disk
@@ -53,7 +54,7 @@ class Service:
             log.error("The data folder is gone, so the service ends.")
             self.ending.set()
             return
-        self._triggered.start_due()
+        self.triggered.start_due()
         forgotten = self.desktops.own.end_if_forgotten() if self.desktops.has_own else None
         for job in self.jobs.under_way():
             if job.context.steering is forgotten:

@@ -18,6 +18,7 @@ from deskhand.task.events import Event, RecordingEvent, StepEvent, Watcher
 from deskhand.task.model import Launch, Step
 from deskhand.task.wording import describe_step
 from deskhand.teaching import preview
+from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.recording import lesson_format
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.recording.recorder import Recorder
@@ -221,4 +222,8 @@ class Recording:
         dropped = {step for step, gesture in self._gesture_of.items() if gesture in steering.dropped}
         last_of = {gesture: step for step, gesture in self._gesture_of.items()}
         notes = {last_of[gesture]: note for gesture, note in steering.notes.items() if gesture in last_of}
-        return self._builder.meaning.steps(dropped, notes)
+        return self._builder.result(dropped, notes)
+
+    @property
+    def scenes(self) -> Scenes:
+        return self._builder.scenes

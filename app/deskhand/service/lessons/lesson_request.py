@@ -27,6 +27,7 @@ from deskhand.task.text import template
 from deskhand.task.text.template import slots_in, wording_of, words_of
 from deskhand.teaching.finishing.finish import finished
 from deskhand.teaching.merging.merge import Merged, Shows, merged
+from deskhand.teaching.merging.second_branch import with_second_branch
 from deskhand.teaching.merging.shown_steps import shows
 from deskhand.teaching.recording import lesson_format
 from deskhand.teaching.slots.sentence import Sentence
@@ -72,7 +73,15 @@ def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
     if not (steps := recording.steps()):
         library.store.delete_lesson(recording.lesson)
         raise DeskhandError("I saw no clicks or keys, so nothing was saved. Do the task while I am recording.")
-    taught = finished(name, sentence, steps, recording.launch or Launch(), recording.others)
+    taught = finished(
+        name,
+        sentence,
+        steps,
+        recording.launch or Launch(),
+        recording.others,
+        recording.scenes,
+        partial(context.tell, "warning"),
+    )
     if context.access.name == OWN and not taught.start.command:
         context.tell("warning", "I cannot tell how to open the page that you began on, so a run needs it open.")
     if unnamed:  # only now is it known which words are values, or secrets
@@ -137,7 +146,8 @@ def _merged(library: Library, taught: Task, own_lesson: int, watcher: Watcher) -
         return partial(_shows, library, lessons, examples)
 
     earlier = library.store.lessons(taught.name, LESSONS_COMPARED)
-    merge = merged(known, taught, shown_in(earlier, known), shown_in([own_lesson], taught))
+    merge = with_second_branch(known, taught)
+    merge = merge or merged(known, taught, shown_in(earlier, known), shown_in([own_lesson], taught))
     undo = f'`deskhand undo "{taught.name}"` takes this back.'
     changes = [*merge.changes, f"Merged into the task. {undo}"] if merge else []
     for message in changes or [f"This lesson does not fit together with the task, so it replaces it. {undo}"]:

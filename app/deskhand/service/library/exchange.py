@@ -15,11 +15,12 @@ from deskhand.client.transfers import LARGEST_EXPORT as LARGEST_FILE
 from deskhand.controls.control import kinds
 from deskhand.screen.pixels.pictures import decoded
 from deskhand.service.library.library import Library, check_name
+from deskhand.service.library.linking import self_contained
 from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.formats.upgrade import task_from
-from deskhand.task.model import Click, Crop, Goal, Locator, Node, Press, Task
+from deskhand.task.model import Click, Crop, Download, Goal, Locator, Node, Press, Start, Task
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.validation import check
 
@@ -37,8 +38,9 @@ class _Envelope(msgspec.Struct):
 
 def packed(library: Library, name: str) -> bytes:
     """Zips a task without its lessons, whose pictures show the whole screen. A task itself never holds a secret."""
+    task = tree.rewritten(self_contained(library.task(name).task), _without_paths)
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(MEMBER, msgspec.json.encode({"format": FORMAT, "task": library.task(name).task}))
+        archive.writestr(MEMBER, msgspec.json.encode({"format": FORMAT, "task": task}))
     return content.getvalue()
 
 
@@ -49,6 +51,9 @@ def take_in(library: Library, content: bytes, file: str, name: str | None) -> Ta
         if envelope.format > FORMAT:
             raise BadInput(f"{file} comes from a newer Deskhand. Update Deskhand to import it.")
         task = tree.rewritten(task_from(envelope.task, is_former=envelope.format < FORMAT), _asking_first)
+        task = tree.rewritten(task, _without_paths)
+        if self_contained(task) != task:  # it would get at a task of that name here, and at its secrets
+            raise ValueError("it calls a task that it does not hold")
         check(task)
         _check_sizes(task)
     except (
@@ -101,9 +106,16 @@ def _check_sizes(task: Task) -> None:
         raise ValueError("a target lies outside any screen")
     for picture in pictures:
         decoded(picture)
-    starts = (task.start, *task.others)
+    starts = tree.records_in(task, Start)
     for text in (task.sentence, *tree.templates_in(task), *(w for s in starts for w in (*s.command, s.folder))):
         check_text(text, "A text in the task")
+
+
+def _without_paths(record: Any) -> Any:
+    """Drops the places that a task writes files to. They are for each computer's user to choose."""
+    if isinstance(record, Task):
+        return replace(record, table_file=None)
+    return replace(record, move_to="") if isinstance(record, Download) else record
 
 
 def _asking_first(record: Any) -> Any:

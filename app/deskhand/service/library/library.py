@@ -6,14 +6,18 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import psutil
 
 from deskhand.client.folder import data_folder
+from deskhand.service.library import linking
+from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Task
+from deskhand.task.model import Do, Task
 from deskhand.task.run import UNDER_WAY, UNKNOWN_HEADING, Run
 from deskhand.task.validation import check
 from deskhand_memory.database import StoreError
@@ -68,7 +72,7 @@ class Library:
 
     def task(self, name: str, version: int | None = None) -> SavedTask:
         if row := self.store.task(name, version):
-            return _decoded(row)
+            return self._decoded(row)
         raise self.unknown(name)
 
     def tasks(self) -> tuple[list[SavedTask], list[str]]:
@@ -76,10 +80,32 @@ class Library:
         sound, damaged = [], []
         for row in self.store.tasks():
             try:
-                sound.append(_decoded(row))
+                sound.append(self._decoded(row))
             except BadInput:
                 damaged.append(row.name)
         return sound, damaged
+
+    def _decoded(self, row: TaskRow, callers: tuple[str, ...] = ()) -> SavedTask:
+        def called(name: str) -> Task:
+            if name in (chain := (*callers, row.name)):
+                raise BadInput(f"These tasks would call each other for ever: {', '.join(chain)}. Change one of them.")
+            if not (other := self.store.task(name)):
+                raise BadInput(f'"{row.name}" calls the task "{name}", which is gone. Teach that again.')
+            return self._decoded(other, chain).task
+
+        try:
+            task = msgspec.structs.replace(msgspec.json.decode(row.body, type=Task), name=row.name)
+            check(task := linking.linked(task, called))
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise BadInput(f'The task "{row.name}" is damaged ({error}). Teach it again, or delete it.') from error
+        return SavedTask(task, row.version, row.saved)
+
+    def checked(self, task: Task) -> Task:
+        """Returns the task as it would be read back, without saving it. Raises BadInput if it could not be."""
+        return self._decoded(TaskRow(task.name, 0, "", as_json(linking.unlinked(task)), "", None)).task
+
+    def callers_of(self, name: str) -> list[Task]:
+        return [saved.task for saved in self.tasks()[0] if name in linking.calls_of(saved.task)]
 
     def unknown(self, name: str) -> BadInput:
         if name in self.unfinished():
@@ -94,7 +120,7 @@ class Library:
         return list(dict.fromkeys(lesson.task for lesson in lessons if len(self.store.moments(lesson.id)) > 1))
 
     def save(self, task: Task, lesson: int | None = None, change: str = "taught") -> int:
-        return self.store.save_task(task.name, as_json(task), lesson, change)
+        return self.store.save_task(task.name, as_json(linking.unlinked(task)), lesson, change)
 
     def undo(self, name: str) -> int:
         """Goes back to the task's previous version, and returns that version's number."""
@@ -115,13 +141,18 @@ class Library:
             raise BadInput(f'There is a task "{new_name}" already. Choose another name, or delete that one first.')
         kept = {slot: self.secrets.stored(name, slot) for slot in self._secret_slots(name)}
         moved = [slot for slot, secret in kept.items() if secret and self.secrets.put(new_name, slot, secret)]
+        callers = self.callers_of(name)
         self.store.rename_task(name, new_name)
+        for caller in callers:
+            self.save(tree.rewritten(caller, partial(_calling, name, new_name)), change="a called task renamed")
         for slot in moved:
             self.secrets.delete(name, slot)
 
     def delete(self, name: str) -> None:
         if name not in self.names() and name not in self.unfinished():
             raise self.unknown(name)
+        if callers := self.callers_of(name):
+            raise BadInput(f'"{callers[0].name}" calls "{name}". Delete that one first.')
         for slot in self._secret_slots(name):
             self.secrets.delete(name, slot)
         for schedule in self.schedules.all():
@@ -163,6 +194,10 @@ class Library:
         self.store.update_run(run_id, run.status, as_json(run))
 
 
+def _calling(name: str, new_name: str, record: Any) -> Any:
+    return msgspec.structs.replace(record, task=new_name) if isinstance(record, Do) and record.task == name else record
+
+
 def as_json(record: msgspec.Struct) -> str:
     return msgspec.json.encode(record).decode()
 
@@ -189,12 +224,3 @@ def check_name(name: str) -> None:
 
 def how_to_resume(name: str) -> str:
     return f'What you did is kept: go on with it, or just save it, with `deskhand teach "{name}" --say "..." --resume`.'
-
-
-def _decoded(row: TaskRow) -> SavedTask:
-    try:
-        task = msgspec.json.decode(row.body, type=Task)
-        check(task)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise BadInput(f'The task "{row.name}" is damaged ({error}). Teach it again, or delete it.') from error
-    return SavedTask(msgspec.structs.replace(task, name=row.name), row.version, row.saved)

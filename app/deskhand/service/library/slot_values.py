@@ -16,6 +16,7 @@ def missing(task: Task, given: Mapping[str, str]) -> list[Slot]:
     steps = list(tree.gestures_in(task.steps))
     sought = {name for s in steps for t in targets_of(s) for name in slots_sought(t)}
     sought |= {name for s in steps if s.goal for name in template.slots_in(s.goal.value)}
+    sought |= tree.slots_compared(task.steps)
     sought -= {part.slot for part in tree.records_in(task, Maybe)} | {s.name for s in task.slots if s.shape == "list"}
     values = {slot.name: given.get(slot.name, slot.default) for slot in task.slots if not slot.secret}
     lacking = {name for name, value in values.items() if value is None or (name in sought and not value.strip())}
@@ -90,7 +91,8 @@ def _check_shape(task: Task, slot: Slot, value: str) -> None:
             raise BadInput(f'{slot.name} takes a date, and I cannot read "{item}". Write 2026-03-04, 4 March or today.')
         for hole in dated:
             _check_date(slot, hole, item)
-        if not dated and dates.is_relative(item) and dates.DATE.fullmatch(slot.example):
+        is_only_compared = not any(slot.name in slots_of(step) for step in tree.steps_in(task.steps))
+        if not dated and not is_only_compared and dates.is_relative(item) and dates.DATE.fullmatch(slot.example):
             if not dates.is_relative(slot.example):
                 raise BadInput(f'I cannot tell how to write "{item}" here. Give {slot.name} like "{slot.example}".')
 

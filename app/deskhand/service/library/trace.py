@@ -12,7 +12,7 @@ from deskhand.task import tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
 from deskhand.task.model import Place, Task
-from deskhand.task.run import Run
+from deskhand.task.run import Run, StepTrace
 
 CHOSEN_COLOUR, OTHER_COLOUR = (255, 130, 30), (0, 140, 255)  # blue and orange, in BGR
 TRACE_QUALITY = 80
@@ -28,6 +28,11 @@ class Trace:
 
     def save(self) -> None:
         self._library.update_run(self._id, self.run)
+
+    def forget(self, steps: Iterable[StepTrace]) -> None:
+        for name in filter(None, (name for step in steps for name in (step.before, step.after))):
+            with contextlib.suppress(OSError):
+                (self._folder / name).unlink()
 
     def keep(self, run: Run, which: str, frame: Frame) -> None:
         step, name = run.steps[-1], f"{run.steps[-1].number}-{which}.jpg"
@@ -60,6 +65,8 @@ def scrub(library: Library, saved: SavedRun, texts: Iterable[str], instead: str)
     run = saved.run
     run.values = {name: clean(value) for name, value in run.values.items()}
     run.outputs = {name: clean(value) for name, value in run.outputs.items()}
+    run.table = run.table and [{name: clean(value) for name, value in row.items()} for row in run.table]
+    run.loops, run.row, run.notes = {}, {}, []
     run.message, run.request = clean(run.message), clean(run.request)
     # Without its values, the run must not continue.
     run.status = "stopped" if run.status in ("stuck", "queued") else run.status

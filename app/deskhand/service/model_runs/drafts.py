@@ -105,7 +105,9 @@ def make(library: Library, request: str, number: int, agent: "Agent", context: J
     if not shown.steps:
         return None
     first, *others = shown.launches.items()
-    task, remarks = settled(finished("", sentence, shown.steps, first[1], dict(others)))
+    task, remarks = settled(
+        finished("", sentence, shown.steps, first[1], dict(others), shown.scenes, shown.doubts.append)
+    )
     unused = [text for text in sentence.announced_secrets if text in template.wording_of(task.sentence)]
     try:
         check(task)

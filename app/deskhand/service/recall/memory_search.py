@@ -94,6 +94,10 @@ def _memories_of(saved: SavedRun, said: str) -> Iterator[Memory]:
     if run.status == "skipped":
         return
     yield Memory("run", run.task, run.status, f"{said}: {run.status}", when, run.task, saved.id, f"Run: {said}")
-    for name, value in run.outputs.items():
+    # A table's rows share one meaning, so that a long one costs no more to index. Their words tell them apart.
+    for row in run.table or () if run.loops else ():
+        labels, text = " ".join(row).replace("_", " "), ", ".join(f"{n.replace('_', ' ')}: {v}" for n, v in row.items())
+        yield Memory("row", labels, text, f"{text} ({said})", when, run.task, saved.id, f"{labels}: {said}")
+    for name, value in run.single_outputs.items():
         label = name.replace("_", " ")
         yield Memory("reading", name, value, f"{label}: {value} ({said})", when, run.task, saved.id, f"{label}: {said}")

@@ -5,6 +5,7 @@ import re
 
 from deskhand.service.library.library import Library
 from deskhand.service.recall.memory_search import Recaller, catch_up
+from deskhand.service.recall.table_questions import about_a_table
 from deskhand.service.recall.tokens import kind_of, stem, tokens_of
 from deskhand.task.errors import BadInput
 from deskhand.task.run import Run
@@ -34,6 +35,14 @@ def about_a_fact(library: Library, request: str) -> Run | None:
             message = f"On {_day(fact)} you told me that {fact.text}."
             return Run("", {}, "done", {fact.subject: fact.value}, message)
     return None
+
+
+def about_a_row(library: Library, request: str, today: datetime.date) -> Run | None:
+    """Answers from a collected table, if the request is a question that names one of its rows."""
+    if not _QUESTION.match(request.strip()):
+        return None
+    period, subject = _period_in(request, today) if is_about_the_past(request) else (None, request)
+    return about_a_table(library, subject, period)
 
 
 def about_the_past(library: Library, recaller: Recaller, request: str, today: datetime.date) -> Run:

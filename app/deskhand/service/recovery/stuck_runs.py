@@ -1,5 +1,6 @@
 """Lets a stuck run go on, after a person helped or showed it the step."""
 
+import dataclasses
 from typing import Literal
 
 from deskhand.desktop.protocol import Desktop
@@ -7,9 +8,10 @@ from deskhand.service.context import JobContext, Outcome
 from deskhand.service.lessons.lesson_recording import Recording
 from deskhand.service.library.library import Library, SavedRun
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
-from deskhand.task import step_risk
+from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
-from deskhand.task.model import Read, Step, slots_of
+from deskhand.task.formats.upgrade import digest
+from deskhand.task.model import Do, Read, Step, slots_of
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import FLEET, Run, StepTrace
 from deskhand.task.text import dates
@@ -30,7 +32,11 @@ def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) ->
         step.id for step in plan(library.task(run.task, saved.version).task, run.values).steps
     ]:
         raise BadInput(f'"{run.task}" has changed since run {saved.id}. Run it afresh.')
-    if (unconfirmed := not planned.rest(run).steps) and help != "show":
+    if run.called and run.steps and run.called != digest(known.task):
+        raise BadInput(f'A task that "{run.task}" calls has changed since run {saved.id}. Run it afresh.')
+    if (unconfirmed := not planned.rest(run).steps) and run.loops:
+        raise BadInput(f"Run {saved.id} has been through all its rows. {' '.join(run.notes)}")
+    if unconfirmed and help != "show":
         raise BadInput(f"Run {saved.id} did its last step, and only could not confirm it. Check the result yourself.")
     if help == "model":
         from deskhand.service.model_runs import model_settings
@@ -43,6 +49,8 @@ def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) ->
     with context.access.occupied(context.watcher, context.stop, in_person=True) as desktop:
         if stuck_run(library, saved.id).run != run:
             raise BadInput(f"Run {saved.id} has gone on meanwhile. See it with: deskhand show --run {saved.id}")
+        if run.status == "unknown":  # the record still says that it is running
+            library.update_run(saved.id, run)
         if help == "show":
             _watch(library, planned, run, saved.id, desktop, context)
             context.stop.clear()  # the stop ended the user's demonstration, not the run
@@ -115,10 +123,17 @@ def _repair(
 def stuck_run(library: Library, run_id: int | None) -> SavedRun:
     ended = (saved for saved in library.runs(most=RUNS_SEARCHED) if saved.run.status not in ("queued", "skipped"))
     saved = library.run(run_id) if run_id is not None else next(ended, None)
-    if saved is None or saved.run.status != "stuck":
+    # A loop knows which rows it has done, so it can also go on after a stop or a crash.
+    was_cut_off = saved is not None and saved.run.is_in_a_loop and saved.run.status in ("stopped", "failed", "unknown")
+    if saved is None or not (saved.run.status == "stuck" or was_cut_off):
         raise BadInput("Only a stuck run can go on, and this is none. `deskhand list runs` shows the runs.")
     if saved.run.desktop.startswith(FLEET):
         raise BadInput(f"Run {saved.id} was for a fleet, and cannot go on. Run it afresh.")
+    if sheet := saved.run.sheet:
+        raise BadInput(
+            f'Run {saved.id} stands for a spreadsheet. Go on with: deskhand run "{saved.run.task}" --each'
+            f' "{sheet}" --resume'
+        )
     if saved.run.request:
         raise BadInput(f"Run {saved.id} was a model's, and cannot go on. Ask again, or teach me the task.")
     # If other runs came since, this run's next step would act on whatever they left open.
@@ -137,6 +152,9 @@ def give_up(library: Library, run_id: int) -> None:
 
 def _skip(planned: Plan, run: Run) -> None:
     """Skips the stuck step, unless it is needed. If it picks a record, later steps would act on the wrong one."""
+    if run.current_loop:
+        run.leave_row_out()
+        return
     step, *later = planned.rest(run).steps
     if not run.is_at_a_step:
         raise BadInput("The run is not stuck at a step that could be left out. Let it go on, or run it afresh.")
@@ -145,13 +163,13 @@ def _skip(planned: Plan, run: Run) -> None:
     was_sent = run.steps[-1].delivered and step_risk.acts_on_entries(step)
     if not later or needed or ((step.commits or slots_of(step)) and not was_sent):
         raise BadInput("The task cannot do without this step. Show it to me, or stop the run.")
-    skipped = StepTrace(len(run.steps) + 1, run.steps[-1].description, evidence="you skipped it", path=run.at)
+    skipped = StepTrace(run.next_number, run.steps[-1].description, evidence="you skipped it", path=run.at)
     run.steps.append(skipped)
     run.past = True
 
 
 def _watch(library: Library, planned: Plan, run: Run, run_id: int, desktop: Desktop, context: JobContext) -> None:
-    values = planned.values | run.outputs
+    values = planned.values | run.row | run.outputs
     stuck = planned.steps[planned.position(run)] if run.is_at_a_step else None
     sentence = shown_steps.sentence_for(stuck, values)
     recording = Recording(library, run.task, sentence, context)
@@ -174,8 +192,12 @@ def _learn(
     context: JobContext,
     who: Literal["you", "the model"],
 ) -> None:
-    values = planned.values | run.outputs
+    values = planned.values | run.row | run.outputs
     shown = shown_steps.learnt(planned.task, stuck, values, *way, target_shows)
+    if any(tree.records_in(planned.task, Do)):
+        shown = dataclasses.replace(
+            shown, task=planned.task, message="I go on. To keep that, teach the called task again."
+        )
     if shown.task != planned.task:
         check(shown.task)
         library.save(shown.task, change="shown a step" if who == "you" else "repaired by a model")
@@ -185,7 +207,7 @@ def _learn(
     is_whole = stuck is not None and stuck.id == planned.steps[planned.position(run)].id
     if stuck and is_whole and shown.did_the_step and not isinstance(stuck, Read):
         done = StepTrace(
-            len(run.steps) + 1,
+            run.next_number,
             describe_step(stuck, values),
             evidence=f"{who} did it",
             sent=True,

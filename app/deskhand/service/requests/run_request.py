@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from deskhand.desktop.protocol import Desktop
 from deskhand.service.context import JobContext, Outcome
@@ -12,6 +13,7 @@ from deskhand.service.library.library import Library, SavedRun, SavedTask
 from deskhand.service.runs import approval, execution, run_records
 from deskhand.service.runs.secret_lookup import secrets_for
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
+from deskhand.task.formats.upgrade import digest
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run
 from deskhand.task.text import dates
@@ -41,6 +43,11 @@ def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outco
     context.watcher({"event": "run", "run": queued.id, "task": run.task})
     with contextlib.suppress(DeskhandError), _recording_errors(library, queued.id, run):
         saved = library.task(run.task, queued.version)
+        if run.called and run.called != digest(saved.task):  # a task that it calls has changed since it was approved
+            context.approved = False
+        if run.sheet:
+            _run_sheet(library, queued, context)
+            return run, queued.id
         if queued.schedule:  # a fact may have changed since the schedule was made
             run.values, facts = slot_values.completed(saved.task, run.values, library.facts(), run.literal)
             run.facts |= facts
@@ -51,6 +58,21 @@ def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outco
             raise Stuck(message, code="needs_approval")
         pending.carry_out(secrets)
     return run, queued.id
+
+
+def _run_sheet(library: Library, queued: SavedRun, context: JobContext) -> None:
+    """Runs the rows of a spreadsheet that arrived. Each row has a run of its own, and this one sums them up."""
+    from deskhand.service.batches import batch
+
+    run = queued.run
+    if not run_records.claim(library, queued.id, run):
+        return
+    try:
+        total = batch.run_arrived(library, run.task, Path(run.sheet), run.values, context).run
+        run.status, run.message, run.seconds = total.status, total.message, total.seconds
+    except Exception as error:
+        run_records.end(run, error)
+    library.update_run(queued.id, run)
 
 
 @dataclass

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from deskhand.service import replies
 from deskhand.service.context import JobContext
+from deskhand.service.editing import chains
 from deskhand.service.library import slot_kinds, slot_values, text_limits
-from deskhand.service.library.library import Library
+from deskhand.service.library.library import LONGEST_NAME, Library
 from deskhand.service.model_runs import model_settings
 from deskhand.service.requests import run_request, taught_words
 from deskhand.service.triggers import recurring_phrases, schedules
@@ -56,12 +57,17 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
         ways = " or ".join(map(_spelt_out, readings[:3]))
         return _stuck(f"That can mean {ways}. Say which with `deskhand run NAME --set SLOT=VALUE`.")
 
+    if not again and (chain := chains.asked_for(library, request)):
+        return _do_chain(library, *chain, context, do)
+
     # These imports are slow, and a request in the taught words must not wait for them.
     from deskhand.service.recall import personal_facts, questions
     from deskhand.service.recall.memory_search import Recaller
     from deskhand.service.requests.guessing.proposals import proposals
 
     if answer := personal_facts.told(library, request, context.dry_run) or questions.about_a_fact(library, request):
+        return replies.result(answer)
+    if answer := questions.about_a_row(library, request, dates.today()):
         return replies.result(answer)
     with contextlib.closing(Recaller(library, context)) as recaller:
         if questions.is_about_the_past(request):
@@ -89,6 +95,20 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     return _stuck(f"I know no task that does this.{nearest} {advice} {remark}") | {"untaught": True}
 
 
+def _do_chain(library: Library, first: str, then: str, each_row: bool, context: JobContext, do: Do) -> RunResult:
+    """Keeps "do A, then B" as a task, so that it can go on after a stop, and runs it."""
+    name = f"{first}, then {then}{' for each row' * each_row}"[:LONGEST_NAME]
+    task = chains.chained(library, name, first, then, each_row, {})
+    if context.dry_run:
+        message = f'I would do "{template.fill(task.sentence, {})}". Nothing was done, as this was a dry run.'
+        return replies.result(Run(name, {}, "planned", message=message))
+    if name not in library.names():
+        chains.create(library, name, first, then, each_row, {})
+    return _carry_out(
+        library, taught_words.Understood(library.task(name).task, {}, Wording(task.sentence)), context, do
+    )
+
+
 def _is_negated(request: str) -> bool:
     return bool(re.match(r"\s*(?:don['’]t|do not|never)\b", request, re.IGNORECASE))
 
@@ -109,7 +129,7 @@ def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bo
     return (
         talk
         or not (tasks or model_settings.choice_for(library, model))
-        or bool(questions.about_a_fact(library, request))
+        or bool(questions.about_a_fact(library, request) or questions.about_a_row(library, request, dates.today()))
     )
 
 

@@ -8,26 +8,40 @@ from msgspec.structs import replace
 
 from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, SavedTask
+from deskhand.task import tree
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Task
+from deskhand.task.model import Each, If, Start, Step, Task
 from deskhand.task.plan import Plan
-from deskhand.task.wording import describe_interruption, describe_step, describe_ways
+from deskhand.task.wording import describe_block, describe_interruption, describe_step, describe_ways
 
 
 def announce(planned: Plan, context: JobContext) -> None:
     if planned.task.imported:
-        for message in (what_it_launches(planned.task), *map(describe_interruption, planned.task.interruptions)):
+        clicks = tree.interruptions_of(planned.task)
+        for message in (what_it_launches(planned.task), *map(describe_interruption, clicks)):
             context.tell("imported", message)
-    for number, step in enumerate(planned.steps, 1):
-        description = "; or ".join((describe_step(step, planned.values), *describe_ways(step, planned.values)))
+    for number, (step, when) in enumerate(zip(planned.steps, conditions_of(planned), strict=True), 1):
+        description = when + "; or ".join((describe_step(step, planned.values), *describe_ways(step, planned.values)))
         context.watcher({"event": "step", "number": number, "of": len(planned.steps), "description": description})
+
+
+def conditions_of(planned: Plan) -> list[str]:
+    """Returns a prefix for each step that says which loop over rows or which condition it is in."""
+    blocks = {str(block.id): block for block in tree.tested_blocks(planned.task)}
+
+    def prefix(block: Each | If, step: Step) -> str:
+        is_other = isinstance(block, If) and any(step.id == one.id for one in tree.steps_in(block.otherwise))
+        return "Otherwise: " if is_other else f"{describe_block(block, planned.values)}: "
+
+    pairs = zip(planned.steps, planned.paths, strict=True)
+    return ["".join(prefix(blocks[key], step) for key in path[:-1] if key in blocks) for step, path in pairs]
 
 
 def what_it_launches(task: Task) -> str:
     starts = [
         f"may start this program{f' in {start.folder}' if start.folder else ''}: {shlex.join(start.command)}"
         + f" (or with {start.address})" * bool(start.address)
-        for start in (task.start, *task.others)
+        for start in tree.records_in(task, Start)
         if start.command
     ]
     return f'The imported task "{task.name}" {"; and ".join(starts) or "starts no program"}'

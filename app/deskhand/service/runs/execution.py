@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from pathlib import Path
 
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.interpreter import PATIENCE, Options, replay
@@ -15,11 +16,14 @@ from deskhand.service.runs.run_records import end
 from deskhand.service.runs.shared_sign_ins import SignIns
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
-from deskhand.task.errors import Stopped
-from deskhand.task.model import Crop, Task
+from deskhand.task.errors import BadInput, Stopped
+from deskhand.task.formats.upgrade import digest
+from deskhand.task.model import Crop, Do, Task
 from deskhand.task.plan import Plan
 from deskhand.task.run import Run
 from deskhand.task.wording import describe_step
+
+RUNS_COMPARED = 200
 
 
 def prepare(library: Library, task: Task) -> None:
@@ -37,8 +41,9 @@ def perform(
     secrets: dict[str, str],
     desktop: Desktop,
     context: JobContext,
+    until: int | None = None,
 ) -> None:
-    """Replays the run from its current step to its end."""
+    """Replays the run from its current step to its end, or until it has done the step with this id."""
 
     def approve(step: str) -> bool:
         return context.approved or wait_for_yes(f"{step}: this cannot be taken back. Go on?", kept, context)
@@ -46,19 +51,41 @@ def perform(
     started = time.monotonic()
     kept = trace.Trace(library, planned.task, result, run_id)
     options = options_for(library, kept, context)
-    options.approve = approve
+    options.approve, options.until = approve, until
+    result.called = digest(planned.task) if any(tree.records_in(planned.task, Do)) else ""
     options.may_repeat = lambda step: wait_for_yes(f"{step}: this may have gone through. Do it again?", kept, context)
+    options.may_go_on = lambda question: wait_for_yes(question, kept, context)
+    options.save, options.forget = kept.save, kept.forget
+    options.earlier_outputs = lambda: _last_outputs(library, result)
     sign_ins = SignIns(library, planned.task, context)
     options.sign_ins, options.secret = sign_ins.of_other_tasks, sign_ins.secret
     context.watcher({"event": "plan", "steps": [s.label or describe_step(s, planned.values) for s in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)
+        _file_table(planned.task, result)
     except Exception as error:  # the service goes on, so the run would otherwise stay "running" for good
         end(result, error)
         raise
     finally:
         result.seconds = round(result.seconds + time.monotonic() - started, 2)
         kept.save()
+
+
+def _file_table(task: Task, run: Run) -> None:
+    if run.status != "done" or not task.table_file or not run.table:
+        return
+    from deskhand.service.spreadsheets import table_files
+
+    file = Path(task.table_file.file)
+    try:
+        run.message += f" {table_files.add_to(file, run.table, task.table_file.key).said(file)}"
+    except BadInput as error:
+        run.status, run.message = "failed", f'{run.message} {error} The table is kept: deskhand table "{file}" --add'
+
+
+def _last_outputs(library: Library, run: Run) -> dict[str, str]:
+    earlier = (saved.run for saved in library.runs(run.task, RUNS_COMPARED))
+    return next((one.outputs for one in earlier if one.status == "done" and one.values == run.values), {})
 
 
 def options_for(library: Library, kept: trace.Trace, context: JobContext) -> Options:

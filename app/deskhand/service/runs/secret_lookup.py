@@ -23,10 +23,11 @@ def secrets_for(
     steps = [step for one in plans for step in tree.steps_in(one.steps, ways=True)]
     used = {name for step in steps for name in slots_of(step)}
     needed = {name for step in steps if not step.signs_in for name in slots_of(step)}
+    origins = {slot.name: slot.origin or (task.name, slot.name) for slot in task.slots}
     for slot in (slot.name for slot in task.slots if slot.secret and slot.shape != "code" and slot.name in used):
         secret = given.get(slot) or context.secrets.get(variable_for(slot))
         secret = secret or (library.secrets.stored(keyring_name(schedule), slot) if schedule else None)
-        secret = secret or library.secrets.get(task.name, slot)
+        secret = secret or library.secrets.get(*origins[slot])
         if not secret and slot not in needed:  # a sign-in's secret is asked for only if the application wants it
             continue
         if not (secret := secret or (context.ask_secret and context.ask_secret(slot))):

@@ -16,7 +16,7 @@ Unit = Literal["minute", "day", "week", "month"]
 class Recurrence(Struct, frozen=True, omit_defaults=True):
     """Recurs at the times of its cron lines, in every `stride`-th unit counted from `anchor`.
 
-    Without cron lines, it recurs every `stride` minutes.
+    Without cron lines, it recurs every `stride` minutes. If it is `once`, its only time is `anchor`.
     """
 
     words: str
@@ -25,12 +25,16 @@ class Recurrence(Struct, frozen=True, omit_defaults=True):
     stride: int = 1
     unit: Unit = "day"
     anchor: float = 0
+    once: bool = False
 
     def times(self, after: float) -> Iterator[float]:
         """Yields the due times after `after`, in seconds since 1970.
 
         A time that a clock change skips comes just after the change. A time that it repeats comes only once.
         """
+        if self.once:
+            yield from [self.anchor] if self.anchor > after else []
+            return
         if not self.crons:
             period = 60 * self.stride
             yield from itertools.count(self.anchor + ((after - self.anchor) // period + 1) * period, period)

@@ -8,15 +8,16 @@ from cronsim import CronSim, CronSimError
 from msgspec.structs import replace
 
 from deskhand.client.local import time_zone
+from deskhand.service.triggers import single_times
 from deskhand.service.triggers.recurrence import Recurrence, Unit
+from deskhand.service.triggers.single_times import USUAL_TIME
 from deskhand.service.triggers.times_of_day import TIME, Time, listed, spoken, times_of
 from deskhand.task.errors import BadInput
 from deskhand.task.text.dates import MONTHS
 
 LONGEST_PHRASE = 200
 LONGEST_STRIDE = {"minute": 7 * 1440, "day": 366, "week": 52, "month": 24}
-USUAL_TIME = (9, 0)
-EXAMPLES = '"every weekday at 9:30", "Sundays at 7pm", "on the 1st of every month", "every 15 minutes" or "0 9 * * 1-5"'
+EXAMPLES = '"every weekday at 9:30", "Sundays at 7pm", "on the 1st of every month", "tomorrow at 9am" or "0 9 * * 1-5"'
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 _DAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
@@ -68,6 +69,8 @@ def recurrence_of(phrase: str, now: float, zone: str = "") -> Recurrence:
         zoneinfo.ZoneInfo(zone := zone or time_zone())
     except (LookupError, ValueError, OSError) as error:
         raise BadInput(f'I do not know the time zone "{zone}". End with one like Europe/Berlin or UTC.') from error
+    if single := single_times.once(text, now, zone):
+        return replace(single, words=single.words + named)
     text = _SHORTHANDS.get(text[1:].lower(), text) if text.startswith("@") else text
     try:
         is_cron = re.fullmatch(r"[\d*][\d*/,-]* [\d*][\d*/,-]* [\d*lL][\w*/,-]* [\w*/,-]+ [\w*/,#-]+", text, re.ASCII)

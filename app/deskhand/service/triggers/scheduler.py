@@ -4,10 +4,13 @@ import itertools
 from collections.abc import Callable
 
 from deskhand.service.library.library import Library, SavedRun, as_json
+from deskhand.service.library.linking import calls_of
 from deskhand.service.triggers import schedules
 from deskhand.service.triggers.schedules import Schedule
+from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.formats.upgrade import digest
+from deskhand.task.model import If
 from deskhand.task.run import UNDER_WAY, Run
 from deskhand_memory.schedule_rows import DueRun, ScheduleRow
 
@@ -48,20 +51,29 @@ def drop_stale(library: Library, tell: Tell) -> None:
             tell("skipped", f"{saved.run.task}: {saved.run.message}", saved.id)
 
 
-def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float) -> list[DueRun]:
-    """Returns at most one run to do, and one skipped record for all the times that are passed over."""
-    recurrence = schedule.recurrence
+def run_of(library: Library, row: ScheduleRow, schedule: Schedule) -> tuple[Run, int]:
+    """Returns a new run for the schedule, and the version of the task that it is for."""
+    run = Run(row.task, dict(schedule.values), "queued", desktop=schedule.desktop)
+    run.zone, run.literal = schedule.recurrence.zone, schedule.literal
     try:
         saved = library.task(row.task)
-        version, approved = saved.version, schedule.approved == digest(saved.task)
     except BadInput:  # its run will say what is wrong
-        version, approved = library.store.history(row.task)[-1][0], False
+        return run, library.store.history(row.task)[-1][0]
+    run.approved, run.called = schedule.approved == digest(saved.task), digest(saved.task) * bool(calls_of(saved.task))
+    return run, saved.version
 
-    def due_run(due: float, skipped: str = "", remark: str = "") -> DueRun:
-        run = Run(row.task, schedule.values, "skipped" if skipped else "queued", message=skipped, remark=remark)
-        run.desktop, run.approved = schedule.desktop, approved
-        run.zone, run.literal = recurrence.zone, schedule.literal
-        return DueRun(due, version, run.status, as_json(run))
+
+def due_run(run: Run, version: int, due: float) -> DueRun:
+    return DueRun(due, version, run.status, as_json(run))
+
+
+def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float) -> list[DueRun]:
+    """Returns at most one run to do, and one skipped record for all the times that are passed over."""
+    recurrence, (run, version) = schedule.recurrence, run_of(library, row, schedule)
+
+    def run_at(due: float, skipped: str = "", remark: str = "") -> DueRun:
+        run.status, run.message, run.remark = "skipped" if skipped else "queued", skipped, remark
+        return due_run(run, version, due)
 
     def until_now(after: float) -> list[float]:
         return list(itertools.islice(itertools.takewhile(lambda t: t <= now, recurrence.times(after)), MOST_COUNTED))
@@ -71,19 +83,34 @@ def _runs_for(library: Library, row: ScheduleRow, schedule: Schedule, now: float
     if last and last.run.status in ("queued", *UNDER_WAY):
         why = f"Skipped {_counted(times, schedule)}, as run {last.id} had not ended."
         told_before = library.runs(row.task, 1)[0].run.status == "skipped"
-        return [due_run(row.due, why, "" if told_before else "The run before had not ended.")]
+        return [run_at(row.due, why, "" if told_before else "The run before had not ended.")]
     recent = [time for time in (row.due, *until_now(max(row.due, now - LATE_SECONDS))) if time > now - LATE_SECONDS]
     missed = [time for time in times if time not in recent[-1:]]
     remark = f"I was not running {_counted(missed, schedule)}." if missed else ""
     if recent:
-        return [*[due_run(row.due, f"Skipped: {remark}", remark)] * bool(missed), due_run(recent[-1])]
-    return [due_run(row.due, f"Skipped: {remark}" * (schedule.missed == "skip"), remark)]
+        return [*[run_at(row.due, f"Skipped: {remark}", remark)] * bool(missed), run_at(recent[-1])]
+    return [run_at(row.due, f"Skipped: {remark}" * (schedule.missed == "skip"), remark)]
 
 
 def _counted(times: list[float], schedule: Schedule) -> str:
     first = f"{schedule.recurrence.local(times[0]):%Y-%m-%d at %H:%M}" if times else ""
     later = f"over {MOST_COUNTED - 1}" if len(times) > MOST_COUNTED else len(times) - 1
     return f"on {first}" + (f" and {later} later time{'s' * (later != 1)}" if later else "")
+
+
+def _news(library: Library, schedule: Schedule, run: Run, before: Run) -> str:
+    rule, blocks = schedule.tell, tree.tested_blocks(library.task(run.task).task)
+    if (
+        rule.on == "change"
+        and blocks
+        and all(isinstance(one, If) and not (one.steps or one.otherwise) for one in blocks)
+    ):
+        return run.message * any(run.branches.values())  # the task itself says "tell me if"
+    if (run.loops or run.sheet) and (
+        rule.on == "always" or (rule.on == "change" and before.table not in (None, run.table))
+    ):
+        return run.message
+    return rule.news(run.single_outputs if rule.on == "change" else run.outputs, before.outputs)
 
 
 def report(library: Library, saved: SavedRun, tell: Tell) -> None:
@@ -97,9 +124,11 @@ def report(library: Library, saved: SavedRun, tell: Tell) -> None:
     earlier = [library.saved_run(other) for other in library.store.runs_of_schedule(row.id, 50)]
     if run.status == "done":
         read = (one.run for one in earlier if one.id < saved.id and one.run.status == "done")
-        before = next((other.outputs for other in read if other.values == run.values), {})
-        if news := schedule.tell.news(run.outputs, before):
+        before = next((other for other in read if other.values == run.values), Run("", {}))
+        if news := _news(library, schedule, run, before):
             tell("result", f"{run.task}: {news}", saved.id)
+        if schedule.recurrence.once and not schedule.event and row.due == float("inf"):
+            schedules.remove(library, row.id)
     latest = [one.run.status in NEEDS_HELP for one in earlier[:MOST_STUCK] if (one.due or 0) > schedule.resumed]
     if sum(latest) == MOST_STUCK and not row.paused:
         why = f"Its last {MOST_STUCK} runs needed help. The last one said: {run.message}"

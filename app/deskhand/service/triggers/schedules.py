@@ -3,17 +3,21 @@
 import contextlib
 import itertools
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskhand.client.local import time_zone
 from deskhand.service import replies
 from deskhand.service.context import JobContext
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library, as_json, keyring_name
 from deskhand.service.triggers.alerts import AlertRule, rule_of
+from deskhand.service.triggers.events import event_slots, folder_watch, webhooks
+from deskhand.service.triggers.events.event_phrases import TriggerEvent, event_of
 from deskhand.service.triggers.recurrence import Recurrence
 from deskhand.service.triggers.schedule_parser import recurrence_of
 from deskhand.task import tree
@@ -28,6 +32,7 @@ from deskhand_memory.schedule_rows import ScheduleRow
 from deskhand_memory.secrets import variable_for
 
 MOST_SCHEDULES = 200
+LONGEST_EVENT = 1000  # characters
 TIMES_COMPARED = 200
 BY_THE_USER = "You paused it."
 Missed = Literal["run", "skip"]
@@ -42,6 +47,12 @@ class Schedule(Struct, frozen=True, omit_defaults=True):
     missed: Missed = "run"
     literal: frozenset[str] = frozenset()  # the slots whose values were quoted, and so name no fact
     resumed: float = 0  # runs that were stuck before this do not count any more
+    event: TriggerEvent | None = None  # what it waits for instead of a time
+    post_to: str = ""  # the address that each result is sent to
+
+    @property
+    def words(self) -> str:
+        return self.event.words if self.event else self.recurrence.words
 
 
 def create(
@@ -53,27 +64,34 @@ def create(
     missed: Missed | None,
     context: JobContext,
     literal: frozenset[str] = frozenset(),
+    post_to: str | None = None,
+    folder: str = "",
 ) -> RunResult:
     """Creates a schedule.
 
-    If an equal one exists it is updated instead, so that asking twice never runs a task twice.
+    If an equal one exists it is updated instead, so that asking twice never runs a task twice. A relative
+    folder in `when` is looked for in `folder`.
     """
     from deskhand.service.runs import approval, run_records, secret_lookup
 
     saved, now = library.task(name), library.clock()
-    recurrence = recurrence_of(when, now, context.zone)
-    result = Run(name, slot_values.completed(saved.task, given, library.facts(), literal)[0], "planned")
+    recurrence, event = _trigger(library, name, when, context.zone, folder)
+    values = event_slots.with_stand_ins(library, event, saved.task, given)
+    result = Run(name, slot_values.completed(saved.task, values, library.facts(), literal)[0], "planned")
     planned, secret = plan(saved.task, result.values), {slot.name for slot in saved.task.slots if slot.secret}
     plain = {slot: value for slot, value in given.items() if slot not in secret}
-    schedule = Schedule(recurrence, plain, context.access.name, literal=literal)
+    usual = AlertRule("always" if recurrence.once else "change")
+    schedule = Schedule(recurrence, plain, context.access.name, literal=literal, event=event, tell=usual)
     twin, schedule = _twin(library, name, schedule) or (None, schedule)
     rule = schedule.tell if tell is None else _rule(tell, saved.task)
     schedule, recurrence = replace(schedule, tell=rule, missed=missed or schedule.missed), schedule.recurrence
+    schedule, words = _posting(schedule, post_to), schedule.words
+    result.values = {slot: value for slot, value in result.values.items() if not event or slot in given}
 
     def reply(number: int | None) -> RunResult:
-        return {**replies.result(result), "schedule": number, "when": recurrence.words, "next": recurrence.coming(now)}
+        return {**replies.result(result), "schedule": number, "when": words, "next": recurrence.coming(now)}
 
-    what = f'"{template.fill(saved.task.sentence, plain)}" {recurrence.words}'
+    what = f'"{template.fill(saved.task.sentence, plain)}" {words}'
     result.message = f"I would do {what}. Nothing was changed, as this was a dry run."
     if context.dry_run:
         return reply(None)
@@ -83,11 +101,12 @@ def create(
         saved = approval.trusted(library, saved, planned, context)
         secrets = secret_lookup.secrets_for(library, [planned], given, context, twin)
         step = approval.first_commit([planned]) if schedule.approved != digest(saved.task) else ""
-        question = f'"{step}" cannot be taken back. Shall I do it {recurrence.words} without asking?'
+        question = f'"{step}" cannot be taken back. Shall I do it {words} without asking?'
         if context.approved or (step and context.ask_yes and context.ask_yes(question)):
             schedule, step = replace(schedule, approved=digest(saved.task)), ""
         # It must not come due before its secrets are in place.
-        number = twin or library.schedules.add(name, float("inf"), as_json(schedule))
+        number = twin or library.schedules.add(name, float("inf"), as_json(replace(schedule, event=None)))
+        schedule, token = _armed(library, number, schedule, is_new=not twin)
         for slot, text in secrets.items():
             library.secrets.delete(keyring_name(number), slot)
             if text != library.secrets.get(name, slot) and not library.secrets.put(keyring_name(number), slot, text):
@@ -100,8 +119,46 @@ def create(
         news = rule.words if reads or rule != AlertRule() else "if it needs you"
         result.message = f"Schedule {number}: I will do {what}, and tell you {news}."
         result.message += " Each run will wait for your OK." * bool(step)
+        if token:
+            url = webhooks.address_of(library, number)
+            result.message += f" POST its values as JSON to {url} with this token, which I show only now: {token}"
+            return reply(number) | {"url": url, "token": token}
         return reply(number)
     return reply(None)
+
+
+def _trigger(library: Library, task: str, when: str, zone: str, folder: str) -> tuple[Recurrence, TriggerEvent | None]:
+    if len(when) > LONGEST_EVENT or not (event := event_of(when, library.names(), folder)):
+        return recurrence_of(when, library.clock(), zone), None
+    awaited, follows = (
+        {event.task},
+        [(row.task, one.event.task) for row in library.schedules.all() if (one := decoded(row)) and one.event],
+    )
+    for _ in follows:
+        awaited |= {earlier for later, earlier in follows if later in awaited}
+    if task in awaited:
+        raise BadInput(f'"{task}" would set itself off again and again. Remove a schedule that closes the circle.')
+    return Recurrence(event.words, zone or time_zone(), once=True), event
+
+
+def _armed(library: Library, number: int, schedule: Schedule, is_new: bool) -> tuple[Schedule, str]:
+    """Notes what was there before the schedule, which is no event. Returns a webhook's new token too."""
+    if not (event := schedule.event):
+        return schedule, ""
+    if event.kind == "webhook":
+        token, token_digest = webhooks.new_token()
+        return replace(schedule, event=replace(event, token_digest=token_digest)), token
+    if is_new and event.folder:
+        marks = [mark for _, mark in folder_watch.files_in(Path(event.folder))]
+        library.schedules.arrive(find(library, number), marks, None)
+    latest = [saved.id for saved in library.runs(event.task, 1) if event.task and is_new]
+    return replace(schedule, event=replace(event, last_run=max(latest, default=event.last_run))), ""
+
+
+def _posting(schedule: Schedule, address: str | None) -> Schedule:
+    if address:
+        webhooks.host_of(address)
+    return schedule if address is None else replace(schedule, post_to=address)
 
 
 def _twin(library: Library, task: str, new: Schedule, other_than: int = 0) -> tuple[int, Schedule] | None:
@@ -112,8 +169,13 @@ def _twin(library: Library, task: str, new: Schedule, other_than: int = 0) -> tu
 
     for row in library.schedules.all():
         if row.task == task and row.id != other_than and (old := decoded(row)):
-            same = (old.values, old.desktop) == (new.values, new.desktop)
-            if same and times(old.recurrence) == times(replace(new.recurrence, anchor=old.recurrence.anchor)):
+            same = (old.values, old.desktop, old.event and old.words) == (
+                new.values,
+                new.desktop,
+                new.event and new.words,
+            )
+            anchor = new.recurrence.anchor if new.recurrence.once else old.recurrence.anchor
+            if same and times(old.recurrence) == times(replace(new.recurrence, anchor=anchor)):
                 return row.id, old
     return None
 
@@ -145,6 +207,7 @@ class Change(Struct, forbid_unknown_fields=True):
     missed: Missed | None = None
     paused: bool | None = None
     approved: bool | None = None
+    post_to: str | None = None  # empty for no address
 
 
 def change(library: Library, number: int, request: Change) -> None:
@@ -152,12 +215,16 @@ def change(library: Library, number: int, request: Change) -> None:
     if not (schedule := decoded(row)):
         raise BadInput(f"Schedule {number} is damaged. Remove it, and schedule the task again.")
     task, due, paused = library.task(row.task).task, row.due, row.paused
+    schedule = _posting(schedule, request.post_to)
     if request.when is not None:
+        if schedule.event or event_of(request.when[:LONGEST_EVENT], library.names(), ""):
+            raise BadInput("The event that a schedule waits for cannot be changed. Remove it, and make another.")
         schedule = replace(schedule, recurrence=recurrence_of(request.when, now, schedule.recurrence.zone))
     if request.values:
         if secret := next((slot.name for slot in task.slots if slot.secret and slot.name in request.values), None):
             raise BadInput(f"{secret} is a secret. To change it, schedule the task again with the same times.")
-        plan(task, slot_values.completed(task, schedule.values | request.values, library.facts())[0])
+        values = event_slots.with_stand_ins(library, schedule.event, task, schedule.values | request.values)
+        plan(task, slot_values.completed(task, values, library.facts())[0])
         schedule = replace(schedule, values=schedule.values | request.values)
     if (request.when is not None or request.values) and (twin := _twin(library, row.task, schedule, number)):
         raise BadInput(f"Schedule {twin[0]} does that already, so it would be done twice. Remove one of the two.")
@@ -209,10 +276,10 @@ def page(library: Library, row: ScheduleRow) -> ScheduleDetails | DamagedSchedul
     if not (schedule := decoded(row)):
         return {"schedule": row.id, "task": row.task, "damaged": True}
     last = next(map(library.saved_run, library.store.runs_of_schedule(row.id, 1)), None)
-    return {
+    details: ScheduleDetails = {
         "schedule": row.id,
         "task": row.task,
-        "when": schedule.recurrence.words,
+        "when": schedule.words,
         "zone": schedule.recurrence.zone,
         "values": schedule.values,
         "desktop": schedule.desktop,
@@ -222,4 +289,9 @@ def page(library: Library, row: ScheduleRow) -> ScheduleDetails | DamagedSchedul
         "paused": row.paused,
         "last": {"run": last.id, "status": last.run.status} if last else None,
         "next": [] if row.paused else schedule.recurrence.coming(library.clock()),
+        "trigger": schedule.event.kind if schedule.event else "once" if schedule.recurrence.once else "times",
+        "posts_to": webhooks.host_of(schedule.post_to) if schedule.post_to else "",
     }
+    if details["trigger"] == "webhook":
+        details["url"] = webhooks.address_of(library, row.id)
+    return details

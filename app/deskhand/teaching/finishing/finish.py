@@ -2,17 +2,19 @@
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.model import (
+    Block,
     Click,
     Drag,
     Hover,
+    If,
     Launch,
-    Loop,
     Maybe,
     Part,
     Place,
@@ -24,34 +26,85 @@ from deskhand.task.model import (
     Type,
 )
 from deskhand.task.risk import orders_a_deed
-from deskhand.task.step_risk import acts_on_entries, plainly_commits
+from deskhand.task.step_risk import acts_on_entries, only_goes_back, plainly_commits
 from deskhand.task.text import template
+from deskhand.task.wording import open_question
 from deskhand.teaching.finishing import folding
 from deskhand.teaching.finishing.interruption_detection import without_interruptions
 from deskhand.teaching.finishing.loops import with_loops
+from deskhand.teaching.jobs.branch_inference import BranchMaker, clause_of
+from deskhand.teaching.jobs.row_loops import UnlikeRounds, loop_in
+from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.slots.scrubbing import without_secrets
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps import effects
 
 
 def finished(
-    name: str, sentence: Sentence, steps: list[Step], launch: Launch, others: Mapping[tuple[str, str], Launch]
+    name: str,
+    sentence: Sentence,
+    steps: list[Step],
+    launch: Launch,
+    others: Mapping[tuple[str, str], Launch],
+    scenes: Scenes | None = None,
+    warn: Callable[[str], None] = lambda message: None,
 ) -> Task:
     """Make a task of the lesson's steps. `others` says how to open further windows, by application and title."""
-    steps = list(folding.numbered(tuple(_marked_commits(steps, sentence))))
+    shown, steps = steps, list(folding.numbered(tuple(_marked_commits(steps, sentence))))
+    pairs = zip(tree.gestures_in(shown), tree.gestures_in(steps), strict=True)
+    scenes = {
+        new.id: scenes[old.id]
+        for old, new in pairs
+        if scenes and old.id in scenes and isinstance(new, type(scenes[old.id].step))
+    }
     leads = folding.leads_of(steps)
     steps, interruptions = without_interruptions(_joined_keys(folding.unfolded(steps), sentence), sentence)
+    parts = _parts_of(list(tree.steps_in(folding.folded(steps, leads))), scenes, sentence, warn)
     places = {(step.place.app, step.place.title): generalised(step, sentence).place for step in steps}
     more = tuple(Start(places[key], how.command, how.folder) for key, how in others.items() if key in places)
-    steps = [generalised(step, sentence) for step in steps]
-    parts = _with_optional_sign_in(folding.folded(with_loops(steps, sentence), leads))
     interruptions = [replace(click, answers="") for click in interruptions]
     names = {slot.name for slot in sentence.slots}
     start = Start(next(tree.gestures_in(parts)).place, launch.command, launch.folder)
     start = tree.renamed(start, {n: template.ANY_TEXT for n in template.slots_in(start.place.title) if n not in names})
     task = Task(name, sentence.template(), sentence.slots, start, tuple(parts), interruptions=tuple(interruptions))
     task = replace(task, others=tuple(other for other in more if other.command and not start.is_for(other.place)))
+    task = tree.renamed(task, dict.fromkeys(set(sentence.values) - tree.names_in(task), template.ANY_TEXT))
+    if question := open_question(task):
+        warn(question)
     return without_secrets(folding.numbered(task), sentence.secrets)
+
+
+def _parts_of(steps: list[Step], scenes: Scenes, sentence: Sentence, warn: Callable[[str], None]) -> list[Part]:
+    """Nest the steps in the loops and the condition that the sentence asks for."""
+
+    def plain(some: list[Step]) -> list[Part]:
+        gestures = [generalised(step, sentence) for step in folding.unfolded(some)]
+        return list(folding.folded(with_loops(gestures, sentence), folding.leads_of(some)))
+
+    clause = clause_of(sentence)
+    try:
+        loop = loop_in(steps, scenes, sentence, partial(generalised, sentence=sentence), clause is not None, warn)
+    except UnlikeRounds:  # repeating only these steps would pass for having done every row
+        doubt = "You did not do the same on each row, so I could only repeat these very steps."
+        return [If(id=0, conditions=(), place=steps[0].place, steps=tuple(plain(steps)), doubt=doubt)]
+    if clause and loop and any(map(clause.span.overlaps, loop.spans)):
+        clause = None  # it is the loop's filter
+    brancher = BranchMaker(clause, sentence, scenes, warn) if clause else None
+    if not loop:
+        parts = _with_optional_sign_in(plain(brancher.with_reading(steps) if brancher else steps))
+        return brancher.branched(parts) if brancher else parts
+    each = loop.each
+    if brancher and any(isinstance(part, Read) for part in each.steps):
+        tail = list(itertools.takewhile(only_goes_back, reversed(list(tree.steps_in(each.steps)))))
+        body = brancher.branched(each.steps, loop.conditional, len(tail))
+        each, brancher = replace(each, steps=tuple(body), change=None), None
+    # What the rounds read is another value in each run, and is not known outside the loop.
+    gone = dict.fromkeys(
+        set(tree.outputs_in(steps)) - set(tree.outputs_in((*loop.before, *loop.after))), template.ANY_TEXT
+    )
+    before, after = (tree.renamed(tuple(plain(some)), gone) for some in (loop.before, loop.after))
+    parts = _with_optional_sign_in([*before, each, *after])
+    return brancher.branched(parts) if brancher else parts
 
 
 def _with_optional_sign_in(parts: Sequence[Part]) -> list[Part]:
@@ -59,7 +112,7 @@ def _with_optional_sign_in(parts: Sequence[Part]) -> list[Part]:
     found: list[Part] = []
     stage: list[Step] = []
     for index, part in enumerate(parts):
-        if isinstance(part, Loop | Maybe) or not part.signs_in:
+        if isinstance(part, Block) or not part.signs_in:
             found += [*([Maybe(id=0, steps=tuple(stage))] if stage else []), part]
             stage = []
         elif all(getattr(later, "signs_in", False) for later in parts[index:]):
@@ -124,6 +177,9 @@ def generalised(step: Step, sentence: Sentence) -> Step:
         return replace(place, title=template.open_numbers(sentence.generalise(place.title)))
 
     step = replace(step, place=opened(step.place), effect=effects.generalised(step.effect, sentence))
+    if step.download:
+        file = sentence.generalise(template.fill(step.download.file, {}), without=step.download.name)
+        step = replace(step, download=replace(step.download, file=file))
     if step.goal:
         step = replace(step, goal=replace(step.goal, lead=tuple(generalised(one, sentence) for one in step.goal.lead)))
     if isinstance(step, Click):

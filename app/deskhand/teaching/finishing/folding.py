@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 from msgspec.structs import replace
 
 from deskhand.task import tree
-from deskhand.task.model import BaseStep, Loop, Maybe, Node, Part, Step
+from deskhand.task.model import BaseStep, Block, Node, Part, Step
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part)
@@ -30,10 +30,8 @@ def leads_of(parts: Iterable[Part]) -> Leads:
 def unfolded(parts: Sequence[P]) -> list[P]:
     found: list[Part] = []
     for part in parts:
-        if isinstance(part, Loop):
-            found.append(replace(part, steps=tuple(unfolded(part.steps)), first=tuple(unfolded(part.first))))
-        elif isinstance(part, Maybe):
-            found.append(replace(part, steps=tuple(unfolded(part.steps))))
+        if isinstance(part, Block):
+            found.append(tree.with_branches(part, unfolded))
         elif isinstance(part, BaseStep) and part.goal:
             found += [*part.goal.lead, replace(part, goal=replace(part.goal, lead=()))]
         else:
@@ -45,13 +43,11 @@ def folded(parts: Sequence[Part], leads: Leads) -> tuple[Part, ...]:
     """Put each lead back into its step. A gesture that now commits, or is no longer right before it, stays separate."""
     found: list[Part] = []
     for part in parts:
-        if isinstance(part, Loop):
-            part = replace(part, steps=folded(part.steps, leads), first=folded(part.first, leads))
-        elif isinstance(part, Maybe):
-            part = replace(part, steps=folded(part.steps, leads))
+        if isinstance(part, Block):
+            part = tree.with_branches(part, lambda steps: folded(steps, leads))
         elif part.goal:
             lead: list[Step] = []
-            while found and not isinstance(last := found[-1], Loop | Maybe) and last.id in leads.get(part.id, ()):
+            while found and not isinstance(last := found[-1], Block) and last.id in leads.get(part.id, ()):
                 if last.commits:
                     break
                 lead.insert(0, last)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from deskhand.task import tree
-from deskhand.task.model import Click, Loop, Maybe, Part, Pointed, Press, Read, Step, slots_of
+from deskhand.task.model import Block, Click, Loop, Part, Pointed, Press, Read, Step, slots_of
 from deskhand.task.text.template import ANY_TEXT
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.step_comparison import alike
@@ -41,8 +41,7 @@ def _rounds(parts: list[Part], names: list[str]) -> Iterator[_Rounds]:
     for lead in range(size):
         starts = [first - lead for first in firsts]
         blocks = [
-            [part for part in parts[max(start, 0) : start + size] if not isinstance(part, Loop | Maybe)]
-            for start in starts
+            [part for part in parts[max(start, 0) : start + size] if not isinstance(part, Block)] for start in starts
         ]
         inside = all(uses[name][-1] < start + size for name, start in zip(items, starts, strict=True))
         if inside and all(len(block) == size for block in blocks) and _repeat(blocks, items):

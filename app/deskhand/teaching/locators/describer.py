@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import EMPTY_ROOM, SPOT, SearchHints, resolve, twins_of
 from deskhand.screen import matching
+from deskhand.screen.echo import text_in_cell
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.layout import ink_and_paper
@@ -261,7 +262,7 @@ class Describer:
 
     def _cell(self, cell: Element) -> Iterator[Locator]:
         """Yield locators that describe a cell by its row and column, whatever it holds."""
-        plain = self.naming.plain("cell", cell)
+        plain = self.naming.plain("cell", cell, vacant=not text_in_cell(self.screen, cell))
         if coordinates := self.scoping.coordinates(cell):
             yield replace(plain, scopes=coordinates)
         if column := self.scoping.column(cell):

@@ -68,6 +68,9 @@ class TextLocators:
         if span := self.span_of(text):
             hole = self.sentence.claim(span, hint or self._heading(text), "choice")
             return replace(self.fixed(text), text=str(hole), shown=self.sentence[span])
+        # In a loop, a name that was read in one list picks the record in another.
+        if self.sentence.quantifier and text.record and (read := self.sentence.reading_of(words)):
+            return replace(self.fixed(text), text=str(read))
         return None
 
     def slot_inside(self, text: Element, near: int | None = None) -> Locator | None:

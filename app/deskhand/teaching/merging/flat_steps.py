@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deskhand.task.model import Loop, Maybe, Part, Press, Step
+from deskhand.task.model import Block, Loop, Maybe, Part, Press, Step
+
+
+class NotFlat(Exception):
+    """The task has a loop over rows, a condition or a call, whose steps cannot be lined up with another lesson's."""
 
 
 class Leaf(NamedTuple):
@@ -23,6 +27,8 @@ def leaves_of(parts: Iterable[Part], within: tuple[Loop | Maybe, ...] = ()) -> I
     for part in parts:
         if isinstance(part, Loop | Maybe):
             yield from leaves_of(part.steps, (*within, part))
+        elif isinstance(part, Block):
+            raise NotFlat
         elif isinstance(part, Press) and is_tab(part):
             yield from [Leaf(replace(part, times=1), within)] * part.times
         else:

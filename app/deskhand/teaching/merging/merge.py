@@ -37,7 +37,7 @@ from deskhand.teaching.finishing import folding
 from deskhand.teaching.finishing.interruption_detection import as_interruption, is_new_interruption
 from deskhand.teaching.merging.alignment import aligned
 from deskhand.teaching.merging.alternatives import is_other_way, with_way
-from deskhand.teaching.merging.flat_steps import Leaf, is_tab, leaves_of, nested
+from deskhand.teaching.merging.flat_steps import Leaf, NotFlat, is_tab, leaves_of, nested
 from deskhand.teaching.merging.merge_validation import holds_together
 from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.sentence import name_from
@@ -62,7 +62,10 @@ def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | N
     lesson = tree.with_new_ids(lesson, task)
     leads = folding.leads_of((*task.steps, *lesson.steps))
     task, lesson = (replace(one, steps=tuple(folding.unfolded(one.steps))) for one in (task, lesson))
-    merger = _Merger(task, lesson, in_old, in_new)
+    try:
+        merger = _Merger(task, lesson, in_old, in_new)
+    except NotFlat:
+        return None
     if 2 * len(merger.pairs) < min(len(merger.old), len(merger.new)) or not merger.pairs:
         return None
     result = merger.result()

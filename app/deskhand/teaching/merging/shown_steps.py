@@ -12,7 +12,19 @@ from deskhand.screen.messages import find_sign
 from deskhand.screen.screens import screen_of
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
-from deskhand.task.model import BaseStep, Click, Effect, Pointed, Press, Step, Task, Type, gestures_of, slots_of
+from deskhand.task.model import (
+    BaseStep,
+    Click,
+    Effect,
+    Pointed,
+    Press,
+    Step,
+    Task,
+    Type,
+    gestures_of,
+    is_in_row,
+    slots_of,
+)
 from deskhand.task.step_risk import may_dismiss
 from deskhand.task.text import template
 from deskhand.teaching.finishing.finish import generalised
@@ -95,7 +107,12 @@ def learnt(
     )
     by_value = {values.get(name): mine for name, mine in zip(planned, own, strict=False)}
     way = list(tree.renamed(tuple(way), {n: by_value.get(v, template.ANY_TEXT) for n, v in sentence.values.items()}))
-    if any(isinstance(step, Type) and step.secret for step in way) or not is_other_way(original, way):
+    # Another way for a step in a row would be for the row that was shown, and not for each.
+    if (
+        is_in_row(original)
+        or any(isinstance(step, Type) and step.secret for step in way)
+        or not is_other_way(original, way)
+    ):
         return Shown(task, True, "I go on, but keep nothing: what you did would not fit other values.")
     if len(way) == 1 and alike(original, way[0]) and target_shows:
         return Shown(task, True, "I go on. That is the step as I know it.")

@@ -52,6 +52,7 @@ class TreeWatcher:
         self._readings: deque[_TimedTree] = deque(maxlen=MOST_KEPT)
         self._hits: deque[_Hit] = deque(maxlen=MOST_KEPT)
         self._closed = threading.Event()
+        self._asked: set[int] = set()  # the windows of the last reading
         self._read()
         self._thread = threading.Thread(target=self._watch, name="trees", daemon=True)
         self._thread.start()
@@ -90,8 +91,8 @@ class TreeWatcher:
                     if all(_looks_alike(f, view, window, SAME_SHARE) for f in (one.frame, one.last))
                 ),
             )
-            if any(window.id in one.trees for one in readings) and (reading := next(fitting, None)):
-                trees |= {window.id: reading.trees[window.id]} if window.id in reading.trees else {}
+            if any(window.id in one.trees for one in readings):
+                trees |= next(({window.id: one.trees[window.id]} for one in fitting if window.id in one.trees), {})
         hits = (one for one in reversed(list(self._hits)) if since <= one.time <= until)
         pointed = next((one.handle for one in hits if point and math.dist(point, one.point) <= SAME_POINT), "")
         return dataclasses.replace(view, trees=trees, pointed=pointed) if trees else view
@@ -116,13 +117,16 @@ class TreeWatcher:
             is_fresh = (
                 last.start >= self._stirred_at and now - last.end < TREE_LAG / 2 and now < self._stirred_at + TREE_LAG
             )
-            if not (is_ripe or is_fresh) and (now - self._stirred_at >= STILL_SECONDS or now - last.end >= LONGEST_GAP):
+            is_due = now - self._stirred_at >= STILL_SECONDS or now - last.end >= LONGEST_GAP
+            # Moving into another window changes no pixel, but the user may be about to read or click there.
+            if (is_due and not (is_ripe or is_fresh)) or window.id not in self._asked:
                 self._read()
 
     def _read(self) -> None:
         start, frame = time.monotonic(), self._frame
         popups = [window for window in frame.windows if window.kind == "popup" and window.app == frame.active.app]
         windows = dict.fromkeys([*popups[:2], frame.active, frame.window_at(self._pointer)])
+        self._asked = {window.id for window in windows}
         trees = {
             w.id: tree
             for w in windows

@@ -1,10 +1,11 @@
 """Holds the user's sentence, and tracks which of its spans the lesson has shown to be slots."""
 
+import contextlib
 import datetime
 import functools
 import itertools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -88,6 +89,9 @@ class Sentence:
 
     def is_claimed(self, span: Span) -> bool:
         return any(claim.span == span for claim in self._claims)
+
+    def is_claimed_text(self, text: str) -> bool:
+        return any(map(self.is_claimed, occurrences(text, self.text)))
 
     def is_particular(self, span: Span) -> bool:
         """Return whether the span looks like a name or a number, and not like a common word."""
@@ -189,6 +193,37 @@ class Sentence:
         name = self._free_name(name_from(hint) or "value")
         self._claims.append(_Claim(None, Slot(name), value, asked=False))
         return name
+
+    @contextlib.contextmanager
+    def knowing(self, values: Mapping[str, str]) -> Iterator[None]:
+        """Treat these values as if they had been read, such as the texts of one row."""
+        known = [_Claim(None, Slot(name), value, asked=False) for name, value in values.items()]
+        self._claims = known + self._claims
+        try:
+            yield
+        finally:
+            self._claims = [claim for claim in self._claims if claim not in known]
+
+    def reading_of(self, text: str) -> Hole | None:
+        """Return the hole for the latest reading that is this whole text."""
+        same = (c for c in reversed(self._claims) if not c.asked and c.value == text and len(text) >= SHORTEST_LINK)
+        return next((Hole(claim.slot.name) for claim in same), None)
+
+    @property
+    def runs(self) -> list[Span]:
+        """The span of each run of words."""
+        return self._runs
+
+    def spans_of(self, names: Collection[str] | None = None) -> list[Span]:
+        """Return the spans of these slots, or of all slots."""
+        return [c.span for c in self._claims if c.span and (names is None or c.slot.name in names)]
+
+    @property
+    def quantifier(self) -> Span | None:
+        """The word, such as "every", with which the sentence asks for many rows."""
+        found = (Span(*word.span()) for word in vocabulary("quantifiers").finditer(self.text))
+        free = (span for span in found if not any(map(span.overlaps, self._quoted)))
+        return next((span for span in free if not vocabulary("periods").match(self.text[span.end :].lstrip())), None)
 
     @property
     def announced_secrets(self) -> list[str]:
@@ -308,12 +343,12 @@ class Sentence:
     def _with_quotes(self, span: Span) -> Span:
         return Span(span.start - 1, span.end + 1) if self.is_quoted(span) else span
 
-    def generalise(self, text: str) -> str:
-        """Turn text from the screen into a template, with a hole for each known value."""
-        return with_holes(text, self._known_values(text))
+    def generalise(self, text: str, without: str = "") -> str:
+        """Turn text from the screen into a template, with a hole for each known value but the one named `without`."""
+        return with_holes(text, self._known_values(text, without=without))
 
-    def _known_values(self, text: str, only_secrets: bool = False) -> list[tuple[Span, Hole]]:
-        claims = [claim for claim in self._claims if claim.value and (claim.slot.secret or not only_secrets)]
+    def _known_values(self, text: str, only_secrets: bool = False, without: str = "") -> list[tuple[Span, Hole]]:
+        claims = [c for c in self._claims if c.value and (c.slot.secret or not only_secrets) and c.slot.name != without]
         holes: list[tuple[Span, Hole]] = []
         for claim in sorted(claims, key=lambda claim: (not claim.slot.secret, -len(claim.value))):
             if date := next((date for date in self._dates if date.span == claim.span), None):
@@ -365,7 +400,10 @@ class Sentence:
         before = re.search(r"(?<=\s)([a-z]+)[\s:\"“']+$", self.text[: span.start])
         after = re.match(r"[\s\"”']+([a-z]+)\b", self.text[span.end :])
         for word in (found[1] for found in (before, after) if found):
-            if not (is_deed(word) or any(vocabulary(name).fullmatch(word) for name in ("fillers", "commands"))):
+            if not (
+                is_deed(word)
+                or any(vocabulary(name).fullmatch(word) for name in ("fillers", "commands", "quantifiers"))
+            ):
                 return word
         return "number" if re.fullmatch(r"[\d.,]+", self[span]) else ""
 

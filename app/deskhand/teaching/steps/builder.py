@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,6 +42,8 @@ from deskhand.task.model import (
 )
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.text.template import fill, open_numbers, slots_in
+from deskhand.teaching.jobs.branch_inference import clause_of
+from deskhand.teaching.jobs.lesson_downloads import DownloadWatch
 from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
 from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
@@ -53,6 +55,7 @@ from deskhand.teaching.steps.approach import Approach, approach_to, with_earlier
 from deskhand.teaching.steps.recognition import StepRecogniser
 
 _EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
+_EDITING_CHORDS |= {"ctrl+end", "ctrl+home"}
 _COPYING_CHORDS = {"ctrl+c", "super+c", "ctrl+x", "super+x", "ctrl+insert"}
 # Anything that disappears within this many seconds is a flicker or a progress bar, not a message.
 SHORTEST_MESSAGE = 0.5
@@ -61,6 +64,7 @@ LOWEST_MENU = 60
 # A drag over this share of a value's width selects the value.
 SWEPT = 0.8
 LONGEST_ANSWER = 600  # seconds
+MOST_SCENES = 80  # each holds two screens of about 10 MB
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,12 @@ class StepBuilder:
         self._wheel: _Act | None = None
         self._filled: list[Box] = []  # in screen coordinates
         self._last_commits = False
+        self.scenes: dict[int, Scene] = {}  # by the id of each gesture, if the sentence may have a loop or a condition
+        self._downloads, self._began = DownloadWatch(), 0.0
+
+    def result(self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None) -> list[Step]:
+        """Return the steps as the user meant them, without the gestures that they took back."""
+        return self._downloads.marked(self.meaning.steps(dropped, notes), self.sentence)
 
     def feed(self, moment: Moment, last_commits: bool = False) -> None:
         """Take the next moment. `last_commits` says that the gesture before this moment is known to commit."""
@@ -136,6 +146,7 @@ class StepBuilder:
             is_on_row = row and row.role != "option" and row.box.holds(screen.local(point))
             if not is_on_row and not self._came_of_typing(hovered.at(hovered.local(point))):
                 self._hover(hovered, point)
+        self._began = gesture.start
         keys_follow = following is not None and not following.gesture.points
         self._scene = {"change": change, "point": screen.local(gesture.point), "keys_follow": keys_follow}
         if gesture.kind == "read":
@@ -354,7 +365,10 @@ class StepBuilder:
         self.steps.append(step := replace(step, commits=commits))
         self.sentence.keep_only(slots_of(step) | self.meaning.slots)
         self._on_step(step)
-        self.meaning.add(Scene(step, screen, **self._scene))
+        self.meaning.add(scene := Scene(step, screen, **self._scene))
+        self._downloads.note(step, screen.window, self._began)
+        if len(self.scenes) < MOST_SCENES and (self.sentence.quantifier or clause_of(self.sentence)):
+            self.scenes[step.id] = scene
         while self.sentence.doubts:
             self._on_doubt(self.sentence.doubts.pop())
 

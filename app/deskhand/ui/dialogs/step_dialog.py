@@ -13,12 +13,23 @@ from deskhand.ui.words import Data
 
 
 class StepDialog(Dialog):
-    def __init__(self, host: QWidget, step: Data, revise: Callable[..., None], make_secret: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        host: QWidget,
+        step: Data,
+        revise: Callable[..., None],
+        make_secret: Callable[[], None],
+        show_more: Callable[[], None],
+    ) -> None:
         super().__init__(host, step["description"], 540)
         self._step, self._revise, self._make_secret = step, revise, make_secret
         self._fields = {"label": Field("Name", step["label"], "Your own name for this step", self._accept)}
         if can_be_secret := "text" in step and not step["secret"]:
             self._fields["text"] = Field("Text to type", step["text"], entered=self._accept)
+        if "move_to" in step:
+            self._fields["move_to"] = Field(
+                "Move the file to", step["move_to"], "~/Statements/{number}.pdf", self._accept
+            )
         self._fields["note"] = Field("Note", step["note"], entered=self._accept)
         self._first = {name: field.text() for name, field in self._fields.items()}
         self._commits = Toggle("Ask me first, as this cannot be undone", step["commits"])
@@ -27,7 +38,9 @@ class StepDialog(Dialog):
             items.append(
                 row(hint("Is it a password? Then it belongs in your keyring."), Button("Make it secret", self._hide))
             )
-        self.open(*items, buttons=[Button("Save", self._accept, kind="accent")])
+        more = Button("Show more steps after this", self.close, "graduation-cap")
+        more.clicked.connect(lambda: show_more())
+        self.open(*items, buttons=[more, Button("Save", self._accept, kind="accent")])
 
     def _accept(self) -> None:
         texts = {name: field.text() for name, field in self._fields.items() if field.text() != self._first[name]}

@@ -1,5 +1,6 @@
 """Asks for a task's values, and runs it once or on a schedule."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from deskhand.client import Client, transfers
 from deskhand.ui import words
 from deskhand.ui.dialogs.teach_dialog import place_choice
-from deskhand.ui.kit.buttons import Button, SegmentedControl, Toggle
+from deskhand.ui.kit.buttons import Button, Entry, SegmentedControl, Toggle, icon_button, pop_up
 from deskhand.ui.kit.dialog import Dialog
 from deskhand.ui.kit.rows_and_columns import Item, Scroller, row
 from deskhand.ui.kit.texts import Field, Text, hint
@@ -20,6 +21,14 @@ from deskhand.ui.workspace import Workspace
 
 TELLING = {"Changes": "change", "Each run": "always", "Only problems": "never", "Past a limit": ""}
 USUAL_TIMES = ("Every day at 8", "Weekdays at 9:30", "Every hour")
+OTHER_TRIGGERS = (
+    "Tomorrow at 9am",
+    "In 20 minutes",
+    "When a spreadsheet arrives in Downloads",
+    "When its webhook is called",
+)
+MOST_FOLLOWED = 10
+_EVENT = re.compile(r"when|after", re.IGNORECASE)
 
 
 class _ValuesDialog(Dialog):
@@ -103,6 +112,11 @@ class ScheduleDialog(_ValuesDialog):
         self._waiting.timeout.connect(self._preview)
         self._when.textChanged.connect(lambda _: self._waiting.start())
         quick = [Button(when, partial(self._when.setText, when), size=30) for when in USUAL_TIMES]
+        quick.append(
+            more := icon_button("Once, or on an event", "ellipsis", lambda: pop_up(more, self._other_triggers()))
+        )
+        kept = f"It goes to {old['posts_to']}" if old and old["posts_to"] else "A webhook's address, if you have one"
+        self._post_to = Field("Send results to", example=kept, entered=self.accept)
         items: list[Item] = [
             labelled(self._when),
             row(None, *quick, gap=6),
@@ -111,11 +125,30 @@ class ScheduleDialog(_ValuesDialog):
             self._tell,
             self._limit,
         ]
+        items += [labelled(self._post_to)] * bool(old)
         items += [self._approve] * any(step["commits"] for step in task["steps"])
         self.open(*items, buttons=[Button("Schedule it", self.accept, "calendar-clock", "accent")], focus=self._when)
         self._limit.setVisible(not TELLING[telling])
         self._when.selectAll()
         self._preview()
+
+    def _other_triggers(self) -> list[Entry]:
+        others = [
+            one["task"] for one in self._workspace.tasks if "sentence" in one and one["task"] != self._task["task"]
+        ]
+        phrases = [*OTHER_TRIGGERS, *(f'After "{name}"' for name in others[:MOST_FOLLOWED])]
+        return [(when, partial(self._when.setText, when)) for when in phrases]
+
+    @property
+    def values(self) -> dict[str, str]:
+        """An event brings the values that are left empty, or as the lesson had them."""
+        if not _EVENT.match(self._when.text()):
+            return super().values
+        return {
+            slot: text
+            for slot, text in super().values.items()
+            if text and (text != self._task["examples"][slot] or self._when.text().lower().startswith("after"))
+        }
 
     def _preview(self) -> None:
         name, when, values = self._task["task"], self._when.text(), self.values
@@ -125,7 +158,8 @@ class ScheduleDialog(_ValuesDialog):
                 self._times.say(text, colour)
 
         def read_back(result: Data) -> None:
-            show(f"{words.capital(result['when'])}. Next: {' · '.join(map(words.moment, result['next']))}", "good")
+            coming = f" Next: {' · '.join(map(words.moment, result['next']))}" if result["next"] else ""
+            show(f"{words.capital(result['when'])}.{coming}", "good")
 
         def request(client: Client) -> Data:
             return client.schedule(name, when, values, dry_run=True).wait()
@@ -140,14 +174,31 @@ class ScheduleDialog(_ValuesDialog):
             self._workspace.where(),
         )
 
+        post_to = self._post_to.text().strip() or None
+
         def request(client: Client) -> Data:
             if not old:
                 return client.schedule(name, when, values, tell=tell, yes=approved, **where).wait()
             retimed = None if when == words.capital(old["when"]) else when
             changed = None if values == old["values"] else values
-            return client.reschedule(old["schedule"], when=retimed, values=changed, tell=tell, approved=approved)
+            return client.reschedule(
+                old["schedule"], when=retimed, values=changed, tell=tell, approved=approved, post_to=post_to
+            )
 
         def done(result: Data) -> None:
             self.close() if result.get("status", "done") == "done" else self.complain(words.plain(result["message"]))
+            if "token" in result:
+                _show_webhook(self._host, result)
 
         self._workspace.link.call(request, done, self, lambda message: self.complain(words.plain(message)))
+
+
+def _show_webhook(host: QWidget, result: Data) -> None:
+    dialog, fields = (
+        Dialog(host, "Your webhook", 600),
+        [Field("Address", result["url"]), Field("Token", result["token"])],
+    )
+    for field in fields:
+        field.setReadOnly(True)
+    advice = hint("Copy both into the program that is to start this task. I show the token only now.", 2)
+    dialog.open(advice, *map(labelled, fields), buttons=[Button("Done", dialog.close, kind="accent")])

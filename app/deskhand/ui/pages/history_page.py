@@ -13,6 +13,7 @@ from deskhand.ui.kit.surfaces import Card
 from deskhand.ui.kit.texts import Photo, Text, caption, hint
 from deskhand.ui.look import look
 from deskhand.ui.pages.parts import Page, boxed, run_card
+from deskhand.ui.pages.table_page import TablePage, has_results
 from deskhand.ui.panes.help_card import fetch_picture
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
@@ -82,6 +83,11 @@ class TracePage(Page):
             hint(words.outcome(run)),
         )
         self.side.show_items([summary, 4, self._details])
+        if has_results(run):
+            results = partial(TablePage, self.workspace, self.host, self.go, run)
+            fill(self.foot, [Button("See the results", lambda: self.go(results()), "file-spreadsheet").wide()])
+        if run["can_go_on"]:
+            fill(self.foot, [Button("Go on with the other rows", self._go_on, "play", "accent").wide()])
         if run["request"] and not run["task"]:
             keep = [Button("Keep it as a task", self._keep, kind="accent").wide()] if run["status"] == "done" else []
             fill(self.foot, [*keep, Button("Delete this run", self._delete, "trash-2").wide()])
@@ -100,6 +106,11 @@ class TracePage(Page):
         if not (steps and run["has_pictures"]):
             self._which.hide()
             self.body.insertWidget(0, hint("This run has no pictures, or no longer."))
+
+    def _go_on(self) -> None:
+        number = self._number
+        self.workspace.begin(lambda client, **options: client.go_on(number, **options))
+        self.go(None)
 
     def _keep(self) -> None:
         workspace, number = self.workspace, self._number

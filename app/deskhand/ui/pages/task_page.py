@@ -8,8 +8,9 @@ from typing import Any
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from deskhand.client import Client, transfers
+from deskhand.client import Client
 from deskhand.ui import words
+from deskhand.ui.dialogs.job_dialogs import ChainDialog, ConditionDialog, WorkbookDialog, save_from_service
 from deskhand.ui.dialogs.spreadsheet_dialog import ENDINGS, SpreadsheetDialog
 from deskhand.ui.dialogs.step_dialog import StepDialog
 from deskhand.ui.dialogs.values_dialog import ScheduleDialog, run_task
@@ -83,7 +84,9 @@ class TaskPage(Page):
         main += [
             hint(f"First I open {words.start_of(command)}.", 2) for command in [task["start"]["command"]] if command
         ]
+        main += map(self._block, task["blocks"])
         main += [self._step(number, step) for number, step in enumerate(task["steps"], 1)]
+        main += [6, caption("Its table"), self._table_card()] if task["columns"] and self.workspace.is_local else []
         if runs and not self._review:
             main += [
                 6,
@@ -145,8 +148,31 @@ class TaskPage(Page):
         )
         return boxed(Toggle(title, True, lambda _: self._revise(change="fix", slot=slot)), row(said, link), gap=2)
 
+    def _block(self, block: Data) -> Glass:
+        lines = [Text(role="strong", lines=3).say(block["description"], chips=words.chips(self._task))]
+        lines += [Text(block["doubt"], "small", "warn", lines=3)] if block["doubt"] else []
+        name = (
+            "Answer" if block["doubt"] else "Change the filter" if block["kind"] == "each" else "Change the condition"
+        )
+        change = Button(name, lambda: ConditionDialog(self.host, block, self._revise), "pencil", size=32)
+        return boxed(row(column(*lines, gap=2), change))
+
+    def _table_card(self) -> Glass:
+        def keep(dialog: Dialog, file: str, key: str) -> None:
+            self._revise(dialog, change="table", file=file, key=key)
+
+        old, columns = self._task["table_file"] or {}, self._task["columns"]
+        said = f"Each run adds its rows to {old['file']}." if old else "Each run can add its rows to a workbook."
+        choose = partial(WorkbookDialog, self.host, "Add each run's rows to a workbook", columns, old, keep)
+        return boxed(row(hint(said, 2), Button("Choose the workbook", choose, "file-spreadsheet")))
+
     def _step(self, number: int, step: Data) -> Glass:
-        lines = [Text(lines=3).say(f"{number}. {step['label'] or step['description']}", chips=words.chips(self._task))]
+        lines = [
+            Text(lines=3).say(
+                f"{number}. {step['label'] or words.within_blocks(step['description'], self._task)}",
+                chips=words.chips(self._task),
+            )
+        ]
         lines += [
             hint(text, 2)
             for text in (
@@ -171,7 +197,10 @@ class TaskPage(Page):
         )
         up.setEnabled(number > 1)
         down.setEnabled(number < len(self._task["steps"]))
-        edit = icon_button(f"Change step {number}", "pencil", lambda: StepDialog(self.host, step, self._revise, secret))
+        more = partial(self._show_more, number)
+        edit = icon_button(
+            f"Change step {number}", "pencil", lambda: StepDialog(self.host, step, self._revise, secret, more)
+        )
         delete = icon_button(f"Delete step {number}", "trash-2", partial(self._revise, change="delete", id=step["id"]))
         return boxed(row(column(*lines, gap=2), photo, 8, up, down, edit, delete, gap=2))
 
@@ -203,9 +232,8 @@ class TaskPage(Page):
             icon_button("Change the schedule", "pencil", partial(self._schedule, schedule)),
             icon_button("Remove the schedule", "trash-2", partial(request, "DELETE", "/schedule", number=number)),
         ]
-        state = (
-            Text(schedule["paused"], "small", "warn") if paused else hint(f"Next: {words.moment(schedule['next'][0])}")
-        )
+        coming = f"Next: {words.moment(schedule['next'][0])}" if schedule["next"] else schedule.get("url", "")
+        state = Text(schedule["paused"], "small", "warn") if paused else hint(coming)
         values = [hint(", ".join(schedule["values"].values()), 1)] * bool(schedule["values"])
         return boxed(Text(words.capital(schedule["when"]), lines=3), *values, row(state, *buttons, gap=0), gap=2)
 
@@ -216,17 +244,35 @@ class TaskPage(Page):
         export = partial(self._save, "task.zip", "/task/export", name=self._name)
         warning = "Its lessons, runs, schedules and secrets go with it. That cannot be undone."
         delete = partial(confirm, self.host, "Delete this task?", warning, "Delete it", self._delete)
-        return [("Rename…", self._rename), ("Export…", export), None, ("Delete…", delete)]
+        return [
+            ("Then do another task…", self._chain),
+            ("Rename…", self._rename),
+            ("Export…", export),
+            None,
+            ("Delete…", delete),
+        ]
 
     def _save(self, ending: str, path: str, /, **arguments: str) -> None:
-        def save(file: Path) -> None:
-            def fetch(client: Client) -> None:
-                transfers.write(file, client.request("GET", path, **arguments))
+        save_from_service(self.host, self.workspace, f"{words.file_stem(self._name)}-{ending}", path, **arguments)
 
-            self.workspace.link.call(fetch, lambda _: self.workspace.complain(f"Saved as {file}"))
+    def _chain(self) -> None:
+        def choose(name: str) -> None:
+            self.workspace.link.call(lambda client: client.task(name), ask, self)
 
-        stem = "-".join("".join(c if c.isalnum() else " " for c in self._name).split())
-        choose_file(self.host, "Save as", save, [Path(ending).suffix], f"{stem}-{ending}")
+        def ask(then: Data) -> None:
+            show = partial(TaskPage, self.workspace, self.host, self.go)
+            ChainDialog(self.host, self.workspace, self._task, then, lambda name: self.go(show(name)))
+
+        others = [one["task"] for one in self.workspace.tasks if "sentence" in one and one["task"] != self._name]
+        entries: list[Entry] = [(name, partial(choose, name)) for name in others]
+        pop_up(self._more, entries or [("Teach me another task first", None)])
+
+    def _show_more(self, after: int) -> None:
+        name = self._name
+        self.workspace.begin(
+            lambda client, **options: client.teach(name, "", after=after, **options), **self.workspace.where()
+        )
+        self.go(None)
 
     def _rename(self) -> None:
         def rename() -> None:

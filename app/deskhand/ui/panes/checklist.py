@@ -24,6 +24,7 @@ class Checklist(Glass):
         step, plan = max(activity.step, 1), activity.plan
         if activity.rows:
             self._heading, self._steps = f"Row {min(activity.rows[0] + 1, activity.rows[1])} of {activity.rows[1]}", []
+            self._steps, self._now = [activity.row.partition(": ")[2]] * bool(activity.row), 0
         else:
             first = max(min(step - max(shown - 1, 1), len(plan) - shown), 0)
             self._heading, self._steps, self._now = (

@@ -67,9 +67,8 @@ class HelpCard(Glass):
             column(caption("I saw"), seen, None, gap=6, margin=12, on=halves[1])
             for half in halves:
                 half.setFixedWidth(HALF)
-            again, skip = (
-                Button(name, partial(self._go_on, how)) for name, how in (("Try again", "none"), ("Skip", "skip"))
-            )
+            ways = ("Try again", "none"), ("Skip this row" if run["can_go_on"] else "Skip", "skip")
+            again, skip = (Button(name, partial(self._go_on, how)) for name, how in ways)
             show = Button("Show me", partial(self._go_on, "show"), "graduation-cap", "teach")
             items += [row(*halves, gap=12), row(stop, None, skip, again, show)]
             if workspace.has_model and not step["sent"]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from deskhand.service.batches.spreadsheets.cells import UnclearCell, shown
+from deskhand.service.spreadsheets.cells import UnclearCell, shown
 from deskhand.task.errors import BadInput
 
 LARGEST_FILE = 10 * 2**20
@@ -46,10 +46,10 @@ def tables_in(file: Path) -> list[Table]:
         raise BadInput(f"{file} is larger than {LARGEST_FILE >> 20} MB. Split it into smaller files.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadInput(f"{file} is an old Excel file, or has a password. Save it as .xlsx without one, or as CSV.")
-    return _worksheets(file, data) if data.startswith(b"PK\x03\x04") else list(_separated(_text(file, data)))
+    return _worksheets(file, data) if data.startswith(b"PK\x03\x04") else list(_separated(text_of(file, data)))
 
 
-def _text(file: Path, data: bytes) -> str:
+def text_of(file: Path, data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif b"\0" in data:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from deskhand.service.batches.spreadsheets.cells import UnclearCell
-from deskhand.service.batches.spreadsheets.workbooks import MOST_ROWS, Cell, Line, Table, tables_in
+from deskhand.service.spreadsheets.cells import UnclearCell
+from deskhand.service.spreadsheets.workbooks import MOST_ROWS, Cell, Line, Table, tables_in
 from deskhand.task.errors import BadInput
 
 HEADER_WITHIN = 50  # the header must be among this many first non-empty lines
@@ -27,7 +27,9 @@ class _Header(NamedTuple):
 def rows_in(file: Path, needed: Sequence[str], optional: Sequence[str], sheet: str | None = None) -> list[Row]:
     """Reads each row's slot values. A slot whose cell is empty is left out of the row."""
     tables = tables_in(file)
-    if sheet is not None and not (tables := [t for t in tables if _plain(t.name) == _plain(sheet) and not t.is_text]):
+    if sheet is not None and not (
+        tables := [t for t in tables if plain_name(t.name) == plain_name(sheet) and not t.is_text]
+    ):
         raise BadInput(f'{file} has no worksheet "{sheet}". Check its name, or leave out --sheet.')
     table, header, columns = _header(file, tables, needed, [*needed, *optional])
     if table.fault:
@@ -45,15 +47,15 @@ def rows_in(file: Path, needed: Sequence[str], optional: Sequence[str], sheet: s
 
 
 def _names(line: Line) -> list[str]:
-    return [name for cell in line.cells if (name := _plain(cell))]
+    return [name for cell in line.cells if (name := plain_name(cell))]
 
 
 def _repeats_header(file: Path, line: Line, columns: dict[str, list[int]]) -> bool:
     """Whether the line repeats the header, as happens on each page of a report."""
-    names = [_plain(cell) for cell in line.cells]
-    if not all(_plain(slot) in names for slot in columns):
+    names = [plain_name(cell) for cell in line.cells]
+    if not all(plain_name(slot) in names for slot in columns):
         return False
-    if all(names[index : index + 1] == [_plain(slot)] for slot, (index,) in columns.items()):
+    if all(names[index : index + 1] == [plain_name(slot)] for slot, (index,) in columns.items()):
         return True
     if len(columns) > 1:
         raise BadInput(
@@ -68,12 +70,12 @@ def _filled(table: Table) -> list[Line]:
 
 def _header(file: Path, tables: list[Table], needed: Sequence[str], slots: Sequence[str]) -> _Header:
     def header(table: Table, line: Line) -> _Header:
-        names = [_plain(cell) for cell in line.cells]
-        places = {slot: [index for index, name in enumerate(names) if name == _plain(slot)] for slot in slots}
+        names = [plain_name(cell) for cell in line.cells]
+        places = {slot: [index for index, name in enumerate(names) if name == plain_name(slot)] for slot in slots}
         return _Header(table, line, {slot: found for slot, found in places.items() if found})
 
     def worth(found: _Header) -> tuple[int, int]:
-        return len(found.columns), sum(bool(_plain(cell)) for cell in found.line.cells) if found.columns else 0
+        return len(found.columns), sum(bool(plain_name(cell)) for cell in found.line.cells) if found.columns else 0
 
     best = []
     for table in tables:
@@ -127,5 +129,5 @@ def _trimmed(cell: Cell) -> Cell:
     )
 
 
-def _plain(name: Cell) -> str:
+def plain_name(name: Cell) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold()) if isinstance(name, str) else ""

@@ -1,0 +1,93 @@
+"""Turns the pages of a list that must be gone through to its end.
+
+A search that misses a page only stops. A loop that misses one would say that it is done, so this pager looks further,
+and refuses a list that it knows to go on.
+"""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from deskhand.controls.displayed import name_of
+from deskhand.controls.hands import Hands
+from deskhand.controls.navigation.pager import BACK, ON, Pager, turns_dates
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.relations import is_level
+from deskhand.screen.screen import Screen
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
+from deskhand.task.errors import Stuck
+from deskhand.task.model import Locator, Place
+from deskhand_resources import vocabulary
+
+_COUNT, _OF = r"(\d[\d,.]*)", r",? ?(?:of|/|von|de|sur|total:?) ?"
+_PAGE = re.compile(rf"(?:page|seite|página) {_COUNT}{_OF}{_COUNT}", re.IGNORECASE)
+_RANGE = re.compile(rf"(?<![\d/.-])\d[\d,]* ?(?:-|–|to) ?{_COUNT}{_OF}{_COUNT}", re.IGNORECASE)
+_TOTAL = re.compile(
+    rf"^(?:total:? )?(){_COUNT} (?:rows|results|records|entries)(?: found| in total)?\.?$", re.IGNORECASE
+)
+_ADVICE = "Teach the task again, and turn a page between two rows."
+EVERYWHERE = 100_000  # pixels
+
+
+class Position(NamedTuple):
+    """What a text such as "Page 2 of 7", "11-20 of 64" or "64 results" says."""
+
+    at: int  # 0 if it gives only the total
+    of: int
+    counts_pages: bool
+
+
+class ListPager(Pager):
+    def __init__(self, hands: Hands, target: Locator, place: Place, steps: Collection[str]) -> None:
+        """`steps` are the labels that the task's own steps press. Those are not the pager's."""
+        super().__init__(hands, target, place)
+        self._steps = {label.casefold() for label in steps}
+        self._unclear = ""  # the label of a button that may turn the page, or may do something else
+
+    def position(self) -> Position | None:
+        screen = next(iter(self._hands.screens(self._place)), None)
+        texts = (
+            [t.name.strip() for t in screen.texts if not (t.record or t.nearest(INPUTS))]
+            if screen and screen.is_exact
+            else []
+        )
+        for pattern in (_PAGE, _RANGE, _TOTAL):
+            if len(found := {one.groups() for text in texts if (one := pattern.search(text))}) == 1:
+                at, of = (int(re.sub(r"\D", "", number) or 0) for number in found.pop())
+                return Position(at, of, pattern is _PAGE)
+        return None
+
+    def _reach(self, whole: Box, line: int) -> Box:
+        return whole.grown(EVERYWHERE) if self.position() else super()._reach(whole, line)
+
+    def _is_for_pages(self, screen: Screen, button: Element) -> bool:
+        label, control = name_of(button), button.control
+        if label.casefold() in self._steps or turns_dates(screen, button):
+            return False
+        if super()._is_for_pages(screen, button):
+            return True
+        is_in_page = button.nearest(frozenset(("document",))) is not None or not screen.site_of()
+        if not (control and is_in_page):
+            return False
+        level = (text for text in screen.texts if is_level(text.box, button.box) and not control.holds(text))
+        has_partner = any(vocabulary(way).fullmatch(name_of(text)) for text in level for way in (ON, BACK))
+        if self.position() or has_partner or control.role == "link":
+            return True
+        self._unclear = (
+            label if vocabulary(ON).fullmatch(label) and State.DISABLED not in control.states else self._unclear
+        )
+        return False
+
+    def check_the_end(self, rows: int) -> None:
+        """Raise Stuck if the list goes on, although its page cannot be turned. `rows` is how many were seen."""
+        if (
+            (position := self.position())
+            and position.at < position.of
+            and (position.counts_pages or rows < position.of)
+        ):
+            total = f"{position.of} {'pages' if position.counts_pages else 'rows'}"
+            raise Stuck(f"The list has {total}, but I cannot get past row {rows}. {_ADVICE}")
+        self._unclear = ""
+        if not position and not self.button(ON) and self._unclear:
+            raise Stuck(f'I cannot tell if "{self._unclear}" shows more rows. {_ADVICE}')

@@ -1,0 +1,112 @@
+"""Queues a run for each event that a schedule waits for, exactly once."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from deskhand.service.library import slot_values
+from deskhand.service.library.library import Library, SavedRun
+from deskhand.service.library.text_limits import check_text
+from deskhand.service.triggers import scheduler, schedules
+from deskhand.service.triggers.events import event_slots, folder_watch
+from deskhand.service.triggers.events.event_phrases import SHEETS, TriggerEvent
+from deskhand.service.triggers.schedules import Schedule
+from deskhand.task.errors import BadInput, Busy
+from deskhand.task.plan import plan
+from deskhand_memory.schedule_rows import ScheduleRow
+
+MOST_QUEUED = 50  # for one schedule; further files and runs wait their turn, and further calls are refused
+
+
+class EventRuns:
+    def __init__(self, library: Library) -> None:
+        self._library, self._folders = library, folder_watch.FolderWatch()
+
+    def close(self) -> None:
+        self._folders.close()
+
+    def claim(self) -> list[SavedRun]:
+        """Queues a run for each new file and each awaited run that is done, and returns them."""
+        rows = (row for row in self._library.schedules.all() if not row.paused and '"event"' in row.body)
+        waiting = [(row, one, one.event) for row in rows if (one := schedules.decoded(row)) and one.event]
+        may_have_files = self._folders.needs_a_look(
+            frozenset(Path(event.folder) for *_, event in waiting if event.folder)
+        )
+        queued: list[int | None] = []
+        for row, schedule, event in waiting:
+            with contextlib.suppress(BadInput):  # one damaged task must not hold up the other schedules
+                if event.kind == "after":
+                    queued += self._after_runs(row, schedule, event)
+                elif event.kind == "folder" and may_have_files:
+                    queued += self._for_files(row, schedule, event)
+        return [self._library.run(number) for number in queued if number]
+
+    def _has_room(self, row: ScheduleRow) -> bool:
+        return sum(run.schedule == row.id for run in self._library.store.unfinished_runs()) < MOST_QUEUED
+
+    def _queue(
+        self,
+        row: ScheduleRow,
+        schedule: Schedule,
+        marks: list[str],
+        values: Mapping[str, str],
+        remark: str,
+        sheet: str = "",
+    ) -> int | None:
+        run, version = scheduler.run_of(self._library, row, schedule)
+        # What an event brings is taken as it is, and never as the name of a fact.
+        run.values, run.literal = run.values | dict(values), run.literal | frozenset(values)
+        run.remark, run.sheet = remark, sheet
+        return self._library.schedules.arrive(row, marks, scheduler.due_run(run, version, self._library.clock()))
+
+    def _after_runs(self, row: ScheduleRow, schedule: Schedule, event: TriggerEvent) -> Iterator[int | None]:
+        library = self._library
+        for number in library.schedules.runs_to_follow(row.id, event.task, event.last_run):
+            if self._has_room(row):
+                earlier = library.run(number).run
+                names = event_slots.outputs_used(library, event, library.task(row.task).task, schedule.values)
+                if earlier.sheet or not set(names.values()) <= set(
+                    earlier.outputs
+                ):  # a sheet's rows have runs of their own
+                    library.schedules.arrive(row, [f"run {number}"], None)
+                    continue
+                values = {slot: earlier.outputs[name] for slot, name in names.items()}
+                yield self._queue(row, schedule, [f"run {number}"], values, f"Run {number} of {event.task} was done.")
+
+    def _for_files(self, row: ScheduleRow, schedule: Schedule, event: TriggerEvent) -> Iterator[int | None]:
+        library, slot = self._library, event_slots.file_slot(self._library.task(row.task).task, schedule.values)
+        for file, mark in folder_watch.files_in(Path(event.folder)):
+            ending = file.suffix.lower()
+            is_sheet = ending in SHEETS and (not slot or event.endings == SHEETS)
+            is_wanted = (
+                ending in event.endings
+                or not event.endings
+                or (event.endings == SHEETS and ending not in (".xls", ".ods"))
+            )
+            if not (is_wanted and (is_sheet or slot)) or library.schedules.has_seen(row.id, mark):
+                continue
+            if self._folders.is_whole(file, mark) and self._has_room(row):
+                with contextlib.suppress(OSError):
+                    marks, values = [mark, folder_watch.content_mark(file)], {} if is_sheet else {slot: str(file)}
+                    yield self._queue(row, schedule, marks, values, f"{file.name} arrived.", str(file) * is_sheet)
+                self._folders.forget(file)
+
+    def call(self, row: ScheduleRow, body: Mapping[str, object], key: str) -> SavedRun | None:
+        """Queues a run for a call to a webhook. Returns None if a call with this key came before."""
+        library, schedule = self._library, schedules.decoded(row)
+        if not schedule or row.paused:
+            raise Busy("This webhook is paused. Resume its schedule in Deskhand.")
+        task, values = library.task(row.task).task, {}
+        names = [slot.name for slot in event_slots.open_slots(task, schedule.values)]
+        for name, value in body.items():
+            if name not in names or not isinstance(value, str | int):
+                raise BadInput(
+                    f'A call can give only these values, as text: {", ".join(names) or "none"}. Check "{name[:50]}".'
+                )
+            values[name] = ("no", "yes")[value] if isinstance(value, bool) else str(value)
+        check_text(key, "The Idempotency-Key")
+        plan(task, slot_values.completed(task, schedule.values | values, library.facts(), frozenset(values))[0])
+        if not self._has_room(row):
+            raise Busy(f"{MOST_QUEUED} runs of this webhook are waiting already. Call again later.")
+        number = self._queue(row, schedule, [f"call {key}"] if key else [], values, "Its webhook was called.")
+        return library.run(number) if number else None

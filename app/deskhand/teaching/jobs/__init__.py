@@ -1,0 +1,1 @@
+"""Finds the loops over rows, the conditions and the downloads in a lesson."""

@@ -1,0 +1,72 @@
+"""Finds the steps of a lesson that downloaded a file, and the later ones that used it."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from deskhand.controls.displayed import words_on
+from deskhand.desktop import downloads
+from deskhand.task import step_risk, tree
+from deskhand.task.display.frame import Window
+from deskhand.task.model import Click, Download, Effect, Goal, Locator, Press, Step, Type
+from deskhand.task.text.template import Hole, escape
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand_resources import vocabulary
+
+# A file counts as a press's download if it arrives at most this many seconds later.
+LONGEST_WAIT = 600
+
+
+class _Pressed(NamedTuple):
+    step: Step
+    time: float  # by the wall clock, which files go by
+
+
+class DownloadWatch:
+    def __init__(self) -> None:
+        self._pressed: list[_Pressed] = []
+        self._folders: dict[int, list[Path]] = {}
+
+    def note(self, step: Step, window: Window, moment: float) -> None:
+        """Note a gesture. `moment` is its time on the monotonic clock."""
+        if isinstance(step, Click | Press) and window.kind != "dialog" and vocabulary("browsers").search(window.app):
+            if window.pid not in self._folders:
+                self._folders[window.pid] = downloads.folders_of(window.pid)
+            self._pressed.append(_Pressed(step, time.time() - time.monotonic() + moment))
+
+    def marked(self, steps: Sequence[Step], sentence: Sentence) -> list[Step]:
+        """Return the steps, with a `Download` on each that made a file arrive."""
+        files = downloads.files_in(folder for some in self._folders.values() for folder in some)
+        free = [
+            one
+            for one in self._pressed
+            if any(step.id == one.step.id and step_risk.acts_on_entries(step) for step in steps)
+        ]
+        steps = list(steps)
+        for file in sorted(files, key=lambda file: files[file].changed):
+            earlier = [one for one in free if 0 <= files[file].changed - one.time <= LONGEST_WAIT]
+            # The user may have gone on before a slow download ended.
+            named = [one for one in earlier if vocabulary("downloads").search(words_on(one.step))]
+            if earlier and not file.name.startswith((".", "~$")):
+                free.remove(pressed := (named or earlier)[-1])
+                index = next(n for n, step in enumerate(steps) if step.id == pressed.step.id)
+                steps[index:] = _with_download(steps[index:], file, sentence)
+        return steps
+
+
+def _with_download(steps: list[Step], file: Path, sentence: Sentence) -> list[Step]:
+    own_name = file.stem if downloads.is_unfinished(file) else file.name
+    download = Download(name := sentence.add_reading("file", str(file)), escape(own_name))
+    forms = {escape(str(file)): str(Hole(name)), escape(file.name): str(Hole(name, "file"))}
+
+    def using(record: Any) -> Any:
+        if isinstance(record, Type | Locator):
+            return replace(record, text=forms.get(record.text, record.text))
+        return replace(record, value=forms.get(record.value, record.value)) if isinstance(record, Goal) else record
+
+    # What the browser shows of a download differs from run to run. The file itself is the evidence.
+    first = replace(steps[0], download=download, effect=Effect(seconds=steps[0].effect.seconds))
+    return [first, *tree.rewritten(tuple(steps[1:]), using)]

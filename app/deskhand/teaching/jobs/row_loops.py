@@ -1,0 +1,378 @@
+"""Turns like steps on several rows into a loop over all the rows that the sentence asks for."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from deskhand.controls.displayed import words_on
+from deskhand.locate.outcome import Missing
+from deskhand.locate.resolve import SearchHints, resolve
+from deskhand.locate.rows.row_cells import ShownRow
+from deskhand.locate.rows.row_identity import identity_of, rows_showing
+from deskhand.locate.rows.shown_lists import ShownList, build_of_row, lists_like
+from deskhand.screen.screen import Screen
+from deskhand.task import step_risk, tree
+from deskhand.task.model import (
+    Column,
+    Each,
+    Maybe,
+    Part,
+    Pointed,
+    RowChange,
+    RowList,
+    Step,
+    Type,
+    gestures_of,
+    output_of,
+    slots_of,
+)
+from deskhand.task.text import comparing, template
+from deskhand.task.text.template import ANY_TEXT, Hole
+from deskhand.teaching.jobs import round_matching
+from deskhand.teaching.jobs.filter_inference import Evidence, Filter, FilterReader
+from deskhand.teaching.jobs.round_matching import Matching
+from deskhand.teaching.jobs.row_sightings import Round, Rounds, Scenes, rounds_of
+from deskhand.teaching.jobs.row_targets import NotInRow, steps_in_row, with_row_values
+from deskhand.teaching.locators.text_locators import TextLocators
+from deskhand.teaching.slots.sentence import SHORTEST_LINK, Sentence, name_from
+from deskhand.teaching.slots.spans import Span
+from deskhand.teaching.steps.step_comparison import alike, same_act
+
+Generalise = Callable[[Step], Step]
+
+
+class UnlikeRounds(Exception):
+    """The sentence asks for many rows, and the lesson worked in several, but not in the same way."""
+
+
+@dataclass
+class LoopFound:
+    before: list[Step]
+    each: Each
+    after: list[Step]
+    spans: list[Span]  # the parts of the sentence that its filter accounts for
+    conditional: list[int]  # the ids of the steps that only some rounds did
+
+
+def loop_in(
+    steps: Sequence[Step],
+    scenes: Scenes,
+    sentence: Sentence,
+    generalise: Generalise,
+    has_condition: bool,
+    warn: Callable[[str], None],
+) -> LoopFound | None:
+    """Return the lesson's loop. Its steps are generalised, but those before and after it are not yet."""
+    cuts = (
+        [cut for cut in rounds_of(steps, scenes) if not _is_picked_by_name(cut, sentence)]
+        if sentence.quantifier
+        else []
+    )
+    for cut in cuts:
+        if len(cut.rounds) == 1 and (len(cuts[0].rounds) > 1 or not _may_be_the_only_row(cut, sentence)):
+            continue
+        try:
+            if found := _LoopMaker(cut, scenes, sentence, generalise).make(has_condition, warn):
+                return found
+        except NotInRow:
+            continue
+    if cuts and (len(cuts[0].rounds) > 1 or _repeats_itself(cuts[0].rounds[0].steps)):
+        raise UnlikeRounds
+    return None
+
+
+def _is_picked_by_name(cut: Rounds, sentence: Sentence) -> bool:
+    """Return whether the sentence has words of its own for each row, as in "Tick all of Ana, Jon and Wei"."""
+    titles, asked = [one.first.title for one in cut.rounds], {slot.name for slot in sentence.slots}
+    typed = [
+        {name for step in one.steps if isinstance(step, Type) for name in slots_of(step)} & asked for one in cut.rounds
+    ]
+    is_a_form = len(typed) > 1 and all(typed) and not set.intersection(*typed)
+    return is_a_form or (len(set(titles)) == len(titles) and all(sentence.has(title) for title in titles))
+
+
+def _repeats_itself(steps: Sequence[Step]) -> bool:
+    """Return whether the steps hold a second round, which was not seen to be in a row."""
+    starts = (n for n in range(2, len(steps) - 1) if same_act(steps[0], steps[n]))
+    return any(all(map(alike, steps[1:n], steps[n + 1 : 2 * n])) and 2 * n <= len(steps) for n in starts)
+
+
+def _may_be_the_only_row(cut: Rounds, sentence: Sentence) -> bool:
+    """One row makes a loop if the steps in it are the work itself, and not a choice in a menu or a list of options."""
+    first, steps = cut.rounds[0].first, cut.rounds[0].steps
+    word = sentence[sentence.quantifier].casefold() if sentence.quantifier else ""
+    is_data = len(first.row.cells) > 1 and not first.row.element.nearest(frozenset(("menu", "navigation")))
+    is_label = any(word in template.words_of(words_on(step)) for step in (*cut.before, *steps))  # as in "Select all"
+    return is_data and not is_label and word != "any" and not _repeats_itself(steps)
+
+
+class _LoopMaker:
+    def __init__(self, cut: Rounds, scenes: Scenes, sentence: Sentence, generalise: Generalise) -> None:
+        self._cut, self._scenes, self._sentence, self._generalise = cut, scenes, sentence, generalise
+        self._rounds, self._shown = cut.rounds, cut.rounds[0].first.shown
+        self._named = dict(self._name_columns())
+
+    def _name_columns(self) -> Iterator[tuple[str, Column]]:
+        """Name each column that differs from row to row, as any step may type it or look for it."""
+        taken = set(self._sentence.values) | {slot.name for slot in self._sentence.slots}
+        rows = [*self._shown.rows, *(one.first.row for one in self._rounds)]
+        for column in self._shown.columns:
+            texts = {row.text(column) for row in rows} - {""}
+            if len(texts) > 1 and " button" not in column.group:
+                name = tree.free_name(f"row_{name_from(column.label) or 'text'}", taken)
+                taken.add(name)
+                yield name, column
+
+    def _texts_of(self, one: Round, typed: bool = False) -> dict[str, str]:
+        """Return the row's texts by name. One that all taught rows share may be chance, unless it is typed."""
+
+        def counts(column: Column) -> bool:
+            is_typed = any(
+                isinstance(s, Type) and s.text == template.escape(one.first.row.text(column)) for s in one.steps
+            )
+            shared = len({other.first.row.text(column) for other in self._rounds}) == 1 and len(self._rounds) > 1
+            return not shared or (typed and is_typed)
+
+        return {
+            name: text
+            for name, column in self._named.items()
+            if (text := one.first.row.text(column)) and counts(column)
+        }
+
+    def make(self, has_condition: bool, warn: Callable[[str], None]) -> LoopFound | None:
+        sentence, before = self._sentence, list(self._cut.before)
+        rounds = [
+            with_row_values(steps_in_row(one, self._rounds, sentence), self._texts_of(one, typed=True))
+            for one in self._rounds
+        ]
+        if not (matching := round_matching.matched(rounds, has_condition)):
+            lead = self._lead_of(before, rounds)
+            if not lead or not (
+                matching := round_matching.matched(rounds := self._rotated(before, rounds, lead), has_condition)
+            ):
+                return None
+            del before[-lead:]
+        after = self._rounds[-1].steps[len(self._rounds[-1].steps) - (len(rounds[-1]) - matching.after) :]
+        reference = rounds[matching.reference]
+        sentence.keep_only({name for step in (*before, *reference, *after) for name in slots_of(step)})
+        rows = self._row_list(reference)
+        used = sentence.spans_of({name for step in reference for name in slots_of(step)})
+        changes_data = any(map(step_risk.may_change_data, (*reference, *after)))
+        found = FilterReader(sentence, self._evidence(reference, before, rows), used).read(changes_data)
+        if has_condition and not found.spans and tree.outputs_in(reference):
+            found = Filter(found.conditions)  # the condition is about a value that each round reads
+        for remark in found.remarks:
+            warn(remark)
+        if len(self._rounds) == 1:
+            warn("I saw only one row, and take all that you did from there on as the steps for each row.")
+        body = self._body(rounds, matching)
+        change = self._change(matching, rounds)
+        needed = {name for text in tree.templates_in((*body, change)) for name in template.slots_in(text)}
+        each = Each(
+            id=0,
+            steps=tuple(body),
+            rows=rows,
+            conditions=tuple(found.conditions),
+            named=tuple((name, column) for name, column in self._named.items() if name in needed),
+            change=change,
+            selects=bool(after) and all(step.goal and step.goal.control == "switch" for step in reference),
+            doubt=found.doubt,
+        )
+        conditional = [reference[n].id for n in matching.conditional]
+        return LoopFound(before, each, after, found.spans, conditional)
+
+    @staticmethod
+    def _lead_of(before: list[Step], rounds: list[list[Step]]) -> int:
+        """Return how many steps come before the row's own in each round, such as a click on "New"."""
+        counts = range(min(len(before), len(rounds[0]) - 1), 0, -1)
+        return next((n for n in counts if all(map(alike, before[-n:], rounds[0][-n:]))), 0)
+
+    @staticmethod
+    def _rotated(before: list[Step], rounds: list[list[Step]], lead: int) -> list[list[Step]]:
+        leads = [before[-lead:], *(steps[-lead:] for steps in rounds[:-1])]
+        return [
+            [*own, *(steps if steps is rounds[-1] else steps[:-lead])] for own, steps in zip(leads, rounds, strict=True)
+        ]
+
+    def _body(self, rounds: list[list[Step]], matching: Matching) -> list[Part]:
+        reference = rounds[matching.reference]
+        all_outputs = dict.fromkeys((name for steps in rounds for name in tree.outputs_in(steps)), ANY_TEXT)
+        versions: list[list[Step]] = [[] for _ in reference]
+        for number in dict.fromkeys([matching.reference, *range(len(rounds))]):
+            steps, places = rounds[number], matching.places[number]
+            pairs = [(n, steps[own]) for n, own in enumerate(places) if own is not None]
+            # Equal values of two rounds are the same value of the body, whichever round a step took them from.
+            names = all_outputs | self._output_names(rounds, matching)
+            texts = {
+                name: text for name, text in self._texts_of(self._rounds[number]).items() if len(text) >= SHORTEST_LINK
+            }
+            own = {output_of(step) for _, step in pairs}
+            stale = {name: ANY_TEXT for name in all_outputs if name not in own}
+            with self._sentence.knowing(
+                texts | {name: self._sentence.values[name] for name in own if name in self._sentence.values}
+            ):
+                for n, step in pairs:
+                    step = self._generalise(step)
+                    versions[n].append(tree.renamed(replace(step, effect=tree.renamed(step.effect, stale)), names))
+        parts: list[Part] = []
+        for n, step in enumerate(map(round_matching.joined, versions)):
+            is_once = (
+                round_matching.is_only_a_start(step)
+                and matching.places[-1][n] is None
+                and n not in matching.conditional
+            )
+            parts.append(Maybe(id=0, steps=(step,), first_row=True) if is_once else step)
+        return parts
+
+    @staticmethod
+    def _output_names(rounds: list[list[Step]], matching: Matching) -> dict[str, str]:
+        """Give each round's outputs the names that they have in the first round that has them."""
+        names: dict[str, str] = {}
+        for n in range(len(rounds[matching.reference])):
+            same = [
+                output_of(steps[own[n] or 0])
+                for steps, own in zip(rounds, matching.places, strict=True)
+                if own[n] is not None
+            ]
+            names |= {name: next(filter(None, same)) for name in same if name}
+        return names
+
+    def _row_list(self, body: list[Step]) -> RowList:
+        first, shown, sentence = self._rounds[0].first, self._shown, self._sentence
+        build, cell = build_of_row(first.row.element), shown.name_cell(first.row, shown.naming)
+        sample = TextLocators(shown.screen, sentence, None).plain(
+            "text", cell.element, text=str(Hole(ANY_TEXT)), shown=cell.text
+        )
+        spec = RowList(
+            self._generalise(first.scene.step).place,
+            replace(sample, pager=self._cut.pager, column=first.row.column_of(cell)),
+            build,
+            tuple(sorted(shown.shape)),
+            tuple(shown.columns),
+        )
+        alike_lists = [
+            one for one in lists_like(shown.screen, build, spec) if one.rows and _have_same_columns(one, shown)
+        ]
+        titles = {one.first.shown.title for one in self._rounds}
+        if len(alike_lists) < 2 or not shown.screen.is_exact:
+            spec = replace(spec, title=self._title(shown.heading))
+        elif len(titles) > 1 or all(_is_a_divider(one.title) for one in alike_lists):
+            spec = replace(spec, twins="parts")
+        else:
+            spec = replace(spec, twins="others", title=self._title(shown.title, may_be_slot=True))
+        offering = sum(self._offers(body, row) for row in shown.rows)
+        return replace(spec, on_hover=offering < min(len(self._rounds), len(shown.rows), 2) or offering <= 1)
+
+    def _title(self, text: str, may_be_slot: bool = False) -> str:
+        hole = self._sentence.slot_for(text, "list") if may_be_slot and text else None
+        return str(hole) if hole else template.open_numbers(self._sentence.generalise(text))
+
+    def _offers(self, body: list[Step], row: ShownRow) -> bool:
+        first = next(
+            (
+                g
+                for step in body
+                for g in gestures_of(step)
+                if isinstance(g, Pointed) and g.target.in_row and not output_of(g)
+            ),
+            None,
+        )
+        values = self._sentence.values | {name: row.text(column) for name, column in self._named.items()}
+        return not first or not isinstance(
+            resolve(first.target, self._shown.screen, values, SearchHints(row=lambda screen: row)), Missing
+        )
+
+    def _evidence(self, body: list[Step], before: list[Step], spec: RowList) -> Evidence:
+        taken, titles = [one.first.row for one in self._rounds], {one.first.title for one in self._rounds}
+        left, seen = list[ShownRow](), list[ShownRow]()
+        for one in self._rounds:
+            rows = one.first.shown.rows
+            for index, row in enumerate(rows):
+                # A row that has been handled may look different by now.
+                is_handled = (
+                    one is not self._rounds[0] and titles & set(row.texts.values()) and row is not one.first.row
+                )
+                if not is_handled and not rows_showing(seen, identity_of(row)):
+                    seen.append(row)
+                is_passed_over = (
+                    index < rows.index(one.first.row)
+                    and not is_handled
+                    and not rows_showing([*taken, *left], identity_of(row))
+                )
+                if is_passed_over and (spec.on_hover or one.first.shown is not self._shown or self._offers(body, row)):
+                    left.append(row)
+        shown = self._shown
+        chosen = [
+            text.name
+            for text in shown.screen.texts
+            if shown.screen.is_exact and text.is_selected and not shown.row_of(text)
+        ]
+        labels = [words_on(g) for step in before for g in gestures_of(step)]
+        words = [
+            shown.screen.window.title,
+            shown.title,
+            shown.heading,
+            *(one.name for one in shown.headings),
+            *chosen,
+            *labels,
+        ]
+        columns = [column for column in shown.columns if " button" not in column.group]
+        return Evidence(taken, left, seen, columns, " ".join(words))
+
+    def _change(self, matching: Matching, rounds: list[list[Step]]) -> RowChange | None:
+        """Return what became of each taught row, if the lesson showed that and it was the same for all."""
+        if not any(map(step_risk.acts_on_entries, rounds[matching.reference])) or matching.conditional:
+            return None
+        changes = []
+        for one, steps, places in zip(self._rounds, rounds, matching.places, strict=True):
+            last = self._scenes.get(steps[places[-1]].id) if places[-1] is not None else None
+            if last and last.change.after.window.id == one.first.shown.screen.window.id:
+                changes.append(self._change_of(one, last.change.after))
+        common = set.intersection(*changes) if changes else set()
+        return min(common, key=lambda change: (change.column is not None, change.text), default=None)
+
+    def _change_of(self, one: Round, after: Screen) -> set[RowChange]:
+        first = one.first
+        same = [
+            shown
+            for shown in lists_like(after, build_of_row(first.row.element))
+            if shown.title == first.shown.title or shown.heading == first.shown.heading
+        ]
+        rows = [row for shown in same for row in shown.rows]
+        others = [row for row in first.shown.rows if row is not first.row]
+        if not (after.is_exact and first.shown.screen.is_exact) or (
+            others and not any(rows_showing(rows, identity_of(row)) for row in others)
+        ):
+            return set()  # this is another page
+        if len(titled := [row for row in rows if first.title in row.texts.values()]) < sum(
+            first.title in row.texts.values() for row in first.shown.rows
+        ):
+            return {RowChange()}
+        with self._sentence.knowing(self._texts_of(one)):
+            now = {
+                column: titled[0].text(column)
+                for column in self._shown.columns
+                if len(titled) == 1 and " button" not in column.group
+            }
+            # A time or a count is another in each run.
+            return {
+                RowChange(column, self._sentence.generalise(text))
+                for column, text in now.items()
+                if text
+                and text != first.row.text(column)
+                and not re.search(r"\d|\bnow\b|today", template.wording_of(self._sentence.generalise(text)), re.I)
+            }
+
+
+def _have_same_columns(first: ShownList, second: ShownList) -> bool:
+    if first.headings or second.headings:
+        return [one.name for one in first.headings] == [one.name for one in second.headings]
+    ours, theirs = ({column.group for column in one.columns} for one in (first, second))
+    return 2 * len(ours & theirs) > len(theirs)
+
+
+def _is_a_divider(title: str) -> bool:
+    """Return whether the title only divides a list, as a date or a letter does."""
+    return len(title) <= 1 or bool(comparing.days_meant(title, ())) or title.casefold() in ("earlier", "older")
