@@ -79,8 +79,8 @@ def test_a_phrase_is_read_back_with_its_times(phrase, words, times):
 @pytest.mark.parametrize(
     "phrase",
     [
-        *("", "often", "every now and then", "every morning", "every week", "monthly", "twice a day", "at 9"),
-        *("Monday at 9", "tomorrow at 9", "every 30 seconds", "every 0 minutes", "every few hours", "every day at 25"),
+        *("", "often", "every now and then", "every morning", "every week", "monthly", "twice a day"),
+        *("next week", "in a while", "every 30 seconds", "every 0 minutes", "every few hours", "every day at 25"),
         *("every day at 13pm", "every day at about 8", "every day at 8 until June", "on the 32nd of every month"),
         *("every 30 February", "0 9 30 2 *", "61 * * * *", "* * * * * *", "every day at 8 in Mars/Base", "every " * 99),
         *("every 15 minutes at 9", "every Monday except Monday", "every day in March", "not every day"),

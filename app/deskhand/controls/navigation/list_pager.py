@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from deskhand.controls.displayed import name_of
 from deskhand.controls.hands import Hands
-from deskhand.controls.navigation.pager import BACK, ON, Pager, turns_dates
+from deskhand.controls.navigation.pager import BACK, LIST_REACH, ON, Pager, Way, turns_dates
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.relations import is_level
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
-from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Locator, Place
 from deskhand_resources import vocabulary
@@ -27,7 +26,7 @@ _TOTAL = re.compile(
     rf"^(?:total:? )?(){_COUNT} (?:rows|results|records|entries)(?: found| in total)?\.?$", re.IGNORECASE
 )
 _ADVICE = "Teach the task again, and turn a page between two rows."
-EVERYWHERE = 100_000  # pixels
+EVERYWHERE = 10_000  # text heights
 
 
 class Position(NamedTuple):
@@ -47,19 +46,23 @@ class ListPager(Pager):
 
     def position(self) -> Position | None:
         screen = next(iter(self._hands.screens(self._place)), None)
-        texts = (
-            [t.name.strip() for t in screen.texts if not (t.record or t.nearest(INPUTS))]
-            if screen and screen.is_exact
-            else []
-        )
+        texts = [text.name.strip() for text in _outside_rows(screen)] if screen else []
         for pattern in (_PAGE, _RANGE, _TOTAL):
             if len(found := {one.groups() for text in texts if (one := pattern.search(text))}) == 1:
                 at, of = (int(re.sub(r"\D", "", number) or 0) for number in found.pop())
                 return Position(at, of, pattern is _PAGE)
         return None
 
-    def _reach(self, whole: Box, line: int) -> Box:
-        return whole.grown(EVERYWHERE) if self.position() else super()._reach(whole, line)
+    def _near(self, screen: Screen, way: Way, lines: int = LIST_REACH) -> list[Element]:
+        """A pager may stand far from a short page. It counts there if something says that the list has pages."""
+        if not screen.is_exact:
+            return _outside_rows(screen)
+        near = super()._near(screen, way, lines)
+        if any(one.control and vocabulary(side).fullmatch(name_of(one)) for one in near for side in (ON, BACK)):
+            return near
+        is_paged = self.at or self.position()
+        far = (one for one in super()._near(screen, way, EVERYWHERE) if one.control)
+        return [*near, *(one for one in far if is_paged or vocabulary("pages").search(name_of(one)))]
 
     def _is_for_pages(self, screen: Screen, button: Element) -> bool:
         label, control = name_of(button), button.control
@@ -88,6 +91,19 @@ class ListPager(Pager):
         ):
             total = f"{position.of} {'pages' if position.counts_pages else 'rows'}"
             raise Stuck(f"The list has {total}, but I cannot get past row {rows}. {_ADVICE}")
-        self._unclear = ""
+        self._unclear = "" if self.at else self._page_two()
         if not position and not self.button(ON) and self._unclear:
             raise Stuck(f'I cannot tell if "{self._unclear}" shows more rows. {_ADVICE}')
+
+    def _page_two(self) -> str:
+        """The pixels do not show whether a number can be clicked, so a "2" after a "1" is only a suspect."""
+        screen = next(iter(self._hands.screens(self._place)), None)
+        texts = sorted(_outside_rows(screen), key=lambda text: text.box.x) if screen and not screen.is_exact else []
+        lines = (" ".join(one.name for one in texts if is_level(one.box, text.box)) for text in texts)
+        return "2" * any(re.search(r"(?<!\S)1 ?2(?: ?3)?(?!\S)", line) for line in lines)
+
+
+def _outside_rows(screen: Screen) -> list[Element]:
+    """From pixels, a pager's like buttons may pass for a list of their own. A real row has several texts."""
+    texts = (text for text in screen.texts if not text.nearest(INPUTS) or not screen.is_exact)
+    return [text for text in texts if not text.record or not (screen.is_exact or len(text.record.texts()) > 1)]

@@ -43,7 +43,7 @@ class Pager:
             if found := self._hands.sees(taught, self._place):
                 return Spot(found.screen, found.element) if _is_usable(found.element) else None
         near = self._near(screen, way)
-        worded = [one for one in near if _says(way, name_of(one)) or (one.is_text and _says(way, one.name))]
+        worded = [one for one in near if _says(way, name_of(one)) or (_is_a_label(one) and _says(way, one.name))]
         worded = [one for one in worded if way == MORE or taught or self._is_for_pages(screen, one)]
         if not worded and way != MORE and screen.is_exact:
             numbers = [one for one in near if one.is_text and one.name.strip().isdecimal()]
@@ -55,10 +55,7 @@ class Pager:
     def _is_for_pages(self, screen: Screen, button: Element) -> bool:
         return _counts_pages(screen, button)
 
-    def _reach(self, whole: Box, line: int) -> Box:
-        return whole.grown(LIST_REACH * line)
-
-    def _near(self, screen: Screen, way: Way) -> list[Element]:
+    def _near(self, screen: Screen, way: Way, lines: int = LIST_REACH) -> list[Element]:
         if not screen.is_exact:
             return [text for words in _READ[way] for text in screen.find_text(words, screen.root, False)]
         if not (rows := [text for text in texts_like(self._target, screen) if text.box.area]):
@@ -72,7 +69,7 @@ class Pager:
                 *([region.box] if region and region.role in ("table", "list") else []),
             ]
         )
-        reach = self._reach(whole, line_height(rows[0]))
+        reach = whole.grown(lines * line_height(rows[0]))
         solid = (one for one in screen.elements if (one.is_text or one.control is one) and one.box.overlaps(reach))
         return [one for one in solid if not one.nearest(INPUTS) and not records.intersection(one.lineage())]
 
@@ -127,6 +124,11 @@ def leads_on(click: Click) -> bool:
 
 def _says(way: Way, words: str) -> bool:
     return any(vocabulary(way).fullmatch(form) for form in (words.strip(), bare(words, False).strip(" ←→‹›«»")))
+
+
+def _is_a_label(text: Element) -> bool:
+    """Return whether the text is all that its control shows, and not one arrow among other signs."""
+    return text.is_text and "".join(one.name for one in (text.control or text).texts()).strip() == text.name.strip()
 
 
 def _is_usable(element: Element) -> bool:

@@ -10,7 +10,7 @@ from deskhand.locate.rows.row_cells import Cell, Heading, ShownRow
 from deskhand.locate.soft_evidence import build_of, trail_of
 from deskhand.screen.element import Element
 from deskhand.screen.matching import bare, match_pattern, tidy
-from deskhand.screen.relations import headings_of, lane_of, stands_out
+from deskhand.screen.relations import headings_of, is_level, lane_of, stands_out
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role
 from deskhand.task.errors import Stuck
@@ -84,6 +84,25 @@ class ShownList:
         shared = len(row.shape & self.shape)
         is_sure = row.element.is_record and not row.boxes and row.element.role != "row"
         return shared > 0 and (is_sure or 2 * shared > len(self.shape))
+
+    @property
+    def has_strays(self) -> bool:
+        """Whether a line among the rows has their columns but is not one of them, as happens where a rule is broken."""
+        if self.screen.is_exact or not self.rows:
+            return False
+        last, members = self.rows[-1], set(self.members)
+        top = max((one.lane.bottom for one in self.headings), default=self.rows[0].element.box.y)
+        loose = [
+            text
+            for text in self.screen.texts
+            if top < text.box.cy < last.element.box.bottom + last.element.box.h
+            and not (text.control or members.intersection(text.lineage()))
+        ]
+        columns = [cell.element.box for cell in last.cells if not cell.is_button]
+        for line in ([one for one in loose if is_level(one.box, text.box)] for text in loose):
+            if 2 * sum(any(one.box.gap_x(box) < 0 for one in line) for box in columns) > max(len(columns), 2):
+                return not any(vocabulary("totals").fullmatch(bare(one.name, False)) for one in line)
+        return False
 
     @cached_property
     def title(self) -> str:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from deskhand.controls.displayed import words_on
 from deskhand.controls.hands import ANSWER_SECONDS
-from deskhand.locate.rows.row_identity import CurrentRow, identity_of, rows_showing
+from deskhand.locate.rows.row_identity import CurrentRow, rows_showing
 from deskhand.locate.rows.shown_lists import ListFinder, ShownList
 from deskhand.replay.gesture_runner import GestureRunner
 from deskhand.replay.jobs import row_reports
@@ -62,7 +62,6 @@ class RowLoop:
         self._search, self._executor = host.gestures.search, host.gestures.executor
         self._needs_row = any(steps_at_row(each))
         self._only_collects = bool(each.rows) and len(read_beforehand(each)) == len(steps)
-        self._order: list[dict[str, str]] = []
         self._current: CurrentRow | None = None
         self._rounds: list[list[StepTrace]] = []
         self.is_approved = False
@@ -139,7 +138,6 @@ class RowLoop:
             if not self._host.sign_in_if_asked():
                 raise
             return self._survey()
-        self._order = survey.order
         if len(survey.pages) > 1 and self.each.selects:
             raise Stuck(
                 f"The rows are on {len(survey.pages)} pages, and turning a page may lose the ticks. Show more rows"
@@ -187,20 +185,21 @@ class RowLoop:
         self._pin(state, row)
         with self._host.traced(f"Go to the row of {row.title}", self.path) as trace:
             if self._needs_row:
-                self._find(row)
+                self._find(state, row)
             trace.evidence = "it is in the list"
 
-    def _find(self, row: RowState) -> None:
+    def _find(self, state: LoopState, row: RowState) -> None:
         current, browser = self._current, self._browser
         assert current
         if not browser.showing():
             self._go_back()
 
         def is_behind(shown: ShownList) -> bool:
-            places = [
-                self._order.index(texts) for texts in (row.texts, *map(identity_of, shown.rows)) if texts in self._order
-            ]
-            return not self._order or places[0] < max(places)
+            """Rows move up when others leave, so the page may begin with one that is to come later."""
+            texts = {text for one in shown.rows for text in one.texts.values()}
+            earlier = [one for one in state.rows if not one.is_open]
+            has_later = any(one.title in texts for one in state.rows if one.status == "waiting")
+            return (has_later or not earlier) and not any(one.title in texts for one in earlier)
 
         if not browser.find(current.on, is_behind):
             equals = current.equals_on(screen) if (screen := browser.screen()) else []

@@ -57,13 +57,10 @@ class Survey:
         self._headings: list[str] = []
         self.pages: set[int] = set()  # those that hold a chosen row
 
-    @property
-    def order(self) -> list[dict[str, str]]:
-        """The texts of all rows, chosen or not."""
-        return [one.state.texts for one in self._seen]
-
     def chosen(self) -> LoopState:
         for page, shown, rows in self._browser.all_rows():
+            if shown.has_strays:
+                raise Stuck("I cannot tell the list's rows apart in the picture, so I might miss some.")
             self._headings = [heading.name for heading in shown.headings]
             self._seen += (self._note(shown, row, page) for row in rows)
             if len(self._seen) > MOST_ROWS:

@@ -15,6 +15,14 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from deskhand.service.api import openapi  # noqa: F401 (it adds its route to the table)
+from deskhand.service.api.routes import (  # noqa: F401 (they fill the table)
+    desktop_routes,
+    job_routes,
+    library_routes,
+    model_routes,
+    review_routes,
+    table_routes,
+)
 from deskhand.service.api.routing import PARTS, ROUTES, Route
 from deskhand.service.api.stream import Viewers
 from deskhand.service.failures import explained

@@ -112,7 +112,7 @@ def revise(library: Library, name: str, version: int, revision: Revision) -> Non
         check(task)
     except ValueError as error:
         raise BadInput(
-            "A step would need a value that is read only later, or not at all. Change that step first."
+            "A step or a condition needs the value, which would not be read by then. Change that step first."
         ) from error
     if task != saved.task:
         library.save(task, change=change)

@@ -31,15 +31,16 @@ def _digits(text: str) -> str:
     return re.sub(r"[^\d.,]", "", found["digits"]) if found else ""
 
 
-def _groups_thousands(mark: str, peers: Iterable[str]) -> bool | None:
-    """Return whether this mark groups thousands among the peers, or None if they do not show that."""
+def _groups_thousands(own: str, mark: str, peers: Iterable[str]) -> bool | None:
+    """Return whether the mark in these digits groups thousands, or None if the peers do not show that."""
     has_whole_number = False
     for digits in map(_digits, peers):
         if (marks := re.findall(r"[.,]", digits)) and not _TWO_WAYS.fullmatch(digits):
             groups = len(marks) > 1 and len(set(marks)) == 1
             return bool(marks[-1] == mark) == groups
         has_whole_number |= digits.isdigit()
-    return True if has_whole_number else None
+    # A format that writes 12 without decimals would not write 1.25 as "1.250", but it would write "1.255".
+    return True if has_whole_number and (mark == "," or own.endswith("0")) else None
 
 
 def numbers_meant(text: str, peers: Iterable[str]) -> set[Decimal]:
@@ -49,7 +50,7 @@ def numbers_meant(text: str, peers: Iterable[str]) -> set[Decimal]:
     found = NUMBER.search(text)
     if not (mark := _TWO_WAYS.fullmatch(_digits(text))) or (found and found["scale"]):
         return {number}
-    groups = True if mark[1] == "," and re.search(r"[$£¥]", text) else _groups_thousands(mark[1], peers)
+    groups = True if mark[1] == "," and re.search(r"[$£¥]", text) else _groups_thousands(mark[0], mark[1], peers)
     return {number, number / 1000} if groups is None else {number if groups else number / 1000}
 
 

@@ -32,9 +32,10 @@ from deskhand.task.wording import open_question
 from deskhand.teaching.finishing import folding
 from deskhand.teaching.finishing.interruption_detection import without_interruptions
 from deskhand.teaching.finishing.loops import with_loops
-from deskhand.teaching.jobs.branch_inference import BranchMaker, clause_of
+from deskhand.teaching.jobs.branch_inference import BranchMaker
 from deskhand.teaching.jobs.row_loops import UnlikeRounds, loop_in
 from deskhand.teaching.jobs.row_sightings import Scenes
+from deskhand.teaching.slots.if_clause import clause_of
 from deskhand.teaching.slots.scrubbing import without_secrets
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps import effects

@@ -1,1 +1,1 @@
-"""Finds the loops over rows, the conditions and the downloads in a lesson."""
+"""Finds the loops over rows and the conditions in a lesson."""

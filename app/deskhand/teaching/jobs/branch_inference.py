@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,11 +19,11 @@ from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.locators.describer import Context, first_sound
 from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.locators.value_locators import ValueDescriber
+from deskhand.teaching.slots.if_clause import Clause
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.slots.spans import Span, quoted_in
 from deskhand_resources import vocabulary
 
-_OPENING = re.compile(r"\b(if|unless|whether|only when|provided(?: that)?|as long as) ", re.IGNORECASE)
 _OTHERWISE = re.compile(r"\b(?:otherwise|else|if not)\b", re.IGNORECASE)
 _NOT = r"(?P<no> not| no|n['’]t)?"
 _THERE = r"there|listed|shown|showing|present|(?P<missing>missing|gone)|(?:in|on) the (?:list|table|page|screen|sheet)"
@@ -45,23 +44,6 @@ _STATE = re.compile(
     r"(?: still| already| yet)?(?: an?)? [\"“']?(?P<what>[^\"”]+?)[\"”']?$",
     re.IGNORECASE,
 )
-
-
-class Clause(NamedTuple):
-    span: Span  # the words after "if"
-    negated: bool  # it began with "unless"
-
-
-def clause_of(sentence: Sentence) -> Clause | None:
-    text, values = sentence.text, [*quoted_in(sentence.text), *sentence.spans_of()]
-    for opening in _OPENING.finditer(text):
-        ends = (end for end in re.compile(r"[,;] | (?:then|otherwise|else) |[.!?]?$").finditer(text, opening.end()))
-        end = next(one for one in ends if not any(span.start < one.start() < span.end for span in values))
-        span = Span(opening.end(), end.start())
-        is_typed = any(map(Span(*opening.span(1)).overlaps, values))
-        if not is_typed and not vocabulary("idle_conditions").fullmatch(sentence[span]) and sentence[span] != "not":
-            return Clause(span, opening[1].lower() == "unless")
-    return None
 
 
 def held_in_lesson(block: If, examples: Values) -> bool | None:

@@ -20,6 +20,7 @@ from deskhand.task.model import (
     Maybe,
     Part,
     Pointed,
+    Read,
     RowChange,
     RowList,
     Step,
@@ -167,12 +168,12 @@ class _LoopMaker:
             warn(remark)
         if len(self._rounds) == 1:
             warn("I saw only one row, and take all that you did from there on as the steps for each row.")
-        body = self._body(rounds, matching)
+        body = self._named_after_columns(self._body(rounds, matching), (*before, *after))
         change = self._change(matching, rounds)
         needed = {name for text in tree.templates_in((*body, change)) for name in template.slots_in(text)}
         each = Each(
             id=0,
-            steps=tuple(body),
+            steps=body,
             rows=rows,
             conditions=tuple(found.conditions),
             named=tuple((name, column) for name, column in self._named.items() if name in needed),
@@ -225,6 +226,17 @@ class _LoopMaker:
             )
             parts.append(Maybe(id=0, steps=(step,), first_row=True) if is_once else step)
         return parts
+
+    def _named_after_columns(self, body: list[Part], outside: Sequence[Step]) -> tuple[Part, ...]:
+        """Name each value that is read in a column after its heading, which is then the table's heading too."""
+        taken = {slot.name for slot in self._sentence.slots} | {*tree.outputs_in((*body, *outside)), *self._named}
+        names = {}
+        for read in tree.records_in(tuple(body), Read):
+            if read.target.column and (name := name_from(read.target.column.label)) and name not in taken:
+                taken.add(name)
+                names[read.name] = name
+                self._sentence.alias_reading(read.name, name)
+        return tree.renamed(tuple(body), names)
 
     @staticmethod
     def _output_names(rounds: list[list[Step]], matching: Matching) -> dict[str, str]:

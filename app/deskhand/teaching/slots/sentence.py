@@ -18,6 +18,7 @@ from deskhand.teaching.slots import sentence_dates
 from deskhand.teaching.slots.spans import Span, occurrences, quoted_in, with_holes, word_runs
 from deskhand_resources import vocabulary
 
+_BEFORE_A_BRANCH = re.compile(r"(?:^(?:if|unless|when|for (?:each|every))\b(?:[^,]|,\d)*,|\b(?:otherwise|else),?) $")
 # A shorter typed text could equal a fact by chance.
 SHORTEST_LINK = 3
 _KINDS = {
@@ -115,9 +116,8 @@ class Sentence:
             or any(claim.span and claim.span.end == span.start - len(" and ") for claim in self._claims)
         )
         names_a_part = before.endswith("the ") and after.startswith((" of ", " for "))
-        return self.is_particular(span) or not (
-            names_a_part or (before.endswith((" and ", " then ")) and not ends_list)
-        )
+        is_a_verb = (before.endswith((" and ", " then ")) and not ends_list) or bool(_BEFORE_A_BRANCH.search(before))
+        return self.is_particular(span) or not (names_a_part or is_a_verb)
 
     def spans_shown(self, text: str, says: Callable[[str], bool]) -> list[Span]:
         """Return the spans that equal a whole text on screen. The text may have been misread, so `says` decides."""
@@ -193,6 +193,10 @@ class Sentence:
         name = self._free_name(name_from(hint) or "value")
         self._claims.append(_Claim(None, Slot(name), value, asked=False))
         return name
+
+    def alias_reading(self, name: str, new_name: str) -> None:
+        """Give a reading a second name, so that a condition can still tell what the lesson read."""
+        self._claims.append(_Claim(None, Slot(new_name), self.values.get(name, ""), asked=False))
 
     @contextlib.contextmanager
     def knowing(self, values: Mapping[str, str]) -> Iterator[None]:

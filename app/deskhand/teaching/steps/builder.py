@@ -42,16 +42,16 @@ from deskhand.task.model import (
 )
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.text.template import fill, open_numbers, slots_in
-from deskhand.teaching.jobs.branch_inference import clause_of
-from deskhand.teaching.jobs.lesson_downloads import DownloadWatch
 from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
 from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.slots.if_clause import clause_of
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps import effects
 from deskhand.teaching.steps.approach import Approach, approach_to, with_earlier_trees
+from deskhand.teaching.steps.lesson_downloads import DownloadWatch
 from deskhand.teaching.steps.recognition import StepRecogniser
 
 _EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
