@@ -36,7 +36,7 @@ def test_a_loop_asks_once_goes_on_after_a_kill_and_has_its_filter_corrected(desk
 
     assert "Status" in deskhand("edit", "approve", "--only", "Colour is red").message
     deskhand("edit", "approve", "--only", "Status is {status} and Amount is over 1,000")
-    browser.open("claims", count=6, seed=3)
+    browser.open("claims", count=10, seed=2)
     large = browser.js("claims.filter((claim) => claim.amount.includes(',')).map((claim) => claim.name)")
     assert deskhand.ask("Approve every pending claim").status == "done"
     assert browser.log == [name for name in browser.js("pending") if name in large] != []
@@ -45,7 +45,7 @@ def test_a_loop_asks_once_goes_on_after_a_kill_and_has_its_filter_corrected(desk
 @pytest.mark.both_senses
 def test_every_page_of_a_table_is_gone_through(deskhand, browser, person):
     teach_approving(deskhand, browser, person)
-    browser.open("claims", count=7, size=5, seed=2)
+    browser.open("claims", count=7, rows=5, seed=2)
     result = deskhand.ask("Approve every pending claim")
     assert (result.status, browser.log) == ("done", browser.js("pending")), result.message
 
@@ -53,7 +53,7 @@ def test_every_page_of_a_table_is_gone_through(deskhand, browser, person):
 @pytest.mark.parametrize("form", ["more", "virtual"])
 def test_cards_are_found_by_loading_more_and_by_scrolling(deskhand, browser, person, form):
     teach_approving(deskhand, browser, person, form=form, count=3)
-    browser.open("claims", form=form, count=11, size=4, seed=2)
+    browser.open("claims", form=form, count=11, rows=4, seed=2)
     result = deskhand.ask("Approve every pending claim")
     assert (result.status, browser.log) == ("done", browser.js("pending")), result.message
 
@@ -83,7 +83,7 @@ def test_a_table_is_saved_asked_about_and_handed_to_another_task(deskhand, brows
         "stuck",
         [],
     )
-    result = deskhand.ask("Do collect, then approve for each row")
+    result = deskhand.ask("Collect the name and the amount of every pending claim, then approve for each row")
     assert (result.status, browser.log) == ("done", browser.js("pending")), result.message
 
 

@@ -21,6 +21,8 @@ LOWEST_LETTER = 0.62
 MOST_LAYERS = 3
 # In text heights: the least height of an icon above a caption, and of a row of toolbar icons.
 LARGE_ICON, TOOLBAR_ICONS = 1.5, 1.4
+# An empty element of the tree that is higher than this many drawn cells is a canvas, and not one of a list's rows.
+CANVAS_CELLS = 4
 SCRAP = 3  # pixels
 LONGEST_CHECKED = 60  # characters
 # A control shows its name in words if `Screen.shows` scores at least this.
@@ -46,7 +48,8 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
         near = (text for text in screen.texts if text.visible.area and text.visible.same_place(seen.box))
         if seen.is_text and (text := next((one for one in near if _is_borne_out(screen, one, point)), None)):
             return screen, text
-        is_drawn = seen.is_text or seen.role == "image" or (seen.role in ("cell", "field") and not element.record)
+        is_canvas = not element.record or (not element.children and element.box.h > CANVAS_CELLS * seen.box.h)
+        is_drawn = seen.is_text or seen.role == "image" or (seen.role in ("cell", "field") and is_canvas)
         if seen.role == "image" and not element.is_text and not element.control:
             return screen, Element("image", seen.box, parent=element)
         return (screen.pixels, seen) if is_drawn and (seen.is_text or element.role != "cell") else (screen, element)

@@ -17,6 +17,7 @@ from deskhand.task.run import FLEET, HERE
 
 # These events are only for the window to draw.
 _UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered", "sent"}
+_BEFORE_RECORDING = {"queued", "searching", "rows", "progress"}
 _ASKERS = {"yes": terminal.ask_yes, "value": terminal.ask_value, "secret": terminal.ask_secret}
 
 
@@ -146,9 +147,9 @@ def _follow(job: Job, interrupt: threading.Event, output: Output, lesson: bool =
             answer = _ASKERS[event["kind"]](event["message"])
             with contextlib.suppress(BadInput):  # the question was answered in the window meanwhile
                 job.answer(event["question"], answer)  # type: ignore[arg-type]
-        elif event["event"] == "queued" and lesson:
+        elif event["event"] in _BEFORE_RECORDING and lesson:
             # A lesson's first line on standard output must say that it is recording, so this goes to standard error.
-            output.error(event["message"])
+            output.error(received.get("message", ""))
         else:
             print_event(event, output)
 

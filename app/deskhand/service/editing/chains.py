@@ -1,6 +1,5 @@
 """Makes a task that does one task and then another, which may use what the first one found."""
 
-import re
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -66,18 +65,3 @@ def create(library: Library, name: str, first: str, then: str, each_row: bool, g
     if name in library.names() and not any(tree.records_in(library.task(name).task, Do)):
         raise BadInput(f'There is a task "{name}" already. Give the chain another name.')
     library.save(task, change="chained")
-
-
-def asked_for(library: Library, request: str) -> tuple[str, str, bool] | None:
-    """Returns the two tasks of a request such as "Do A, then B for each row", and whether it is for each row."""
-    names = {name.casefold(): name for name in library.names()}
-    text, each_row = re.subn(r",? for (?:each|every) row$", "", request.strip().removesuffix("."), flags=re.IGNORECASE)
-    for cut in re.finditer(r",? (?:and )?then ", text, re.IGNORECASE):
-        said = (text[: cut.start()], text[cut.end() :])
-        first, then = (
-            names.get(part.casefold()) or names.get(re.sub(r"^(?:do|run) ", "", part.casefold()).strip('"“”'))
-            for part in said
-        )
-        if first and then:
-            return first, then, bool(each_row)
-    return None

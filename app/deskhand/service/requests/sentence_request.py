@@ -11,9 +11,10 @@ from deskhand.service import replies
 from deskhand.service.context import JobContext
 from deskhand.service.editing import chains
 from deskhand.service.library import slot_kinds, slot_values, text_limits
-from deskhand.service.library.library import LONGEST_NAME, Library
+from deskhand.service.library.library import Library
 from deskhand.service.model_runs import model_settings
 from deskhand.service.requests import run_request, taught_words
+from deskhand.service.requests.chain_request import AskedChain, chain_in
 from deskhand.service.triggers import recurring_phrases, schedules
 from deskhand.service.triggers.schedule_parser import UnclearSchedule
 from deskhand.task import tree
@@ -51,14 +52,13 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
             raise BadInput(f"{UnclearSchedule(times)} If it is text, give it with `deskhand run NAME --set`.")
     if again:
         readings, do = shorter, partial(_schedule, library, context, again)
+    if not readings and not again and (chain := chain_in(request, tasks)):
+        return _do_chain(library, chain, context, do)
     if len(readings) == 1:
         return _carry_out(library, readings[0], context, do)
     if len(readings) > 1:
         ways = " or ".join(map(_spelt_out, readings[:3]))
         return _stuck(f"That can mean {ways}. Say which with `deskhand run NAME --set SLOT=VALUE`.")
-
-    if not again and (chain := chains.asked_for(library, request)):
-        return _do_chain(library, *chain, context, do)
 
     # These imports are slow, and a request in the taught words must not wait for them.
     from deskhand.service.recall import personal_facts, questions
@@ -95,17 +95,17 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     return _stuck(f"I know no task that does this.{nearest} {advice} {remark}") | {"untaught": True}
 
 
-def _do_chain(library: Library, first: str, then: str, each_row: bool, context: JobContext, do: Do) -> RunResult:
+def _do_chain(library: Library, chain: AskedChain, context: JobContext, do: Do) -> RunResult:
     """Keeps "do A, then B" as a task, so that it can go on after a stop, and runs it."""
-    name = f"{first}, then {then}{' for each row' * each_row}"[:LONGEST_NAME]
+    name, (first, then, each_row, values) = chain.name, chain
     task = chains.chained(library, name, first, then, each_row, {})
     if context.dry_run:
-        message = f'I would do "{template.fill(task.sentence, {})}". Nothing was done, as this was a dry run.'
-        return replies.result(Run(name, {}, "planned", message=message))
+        message = f'I would do "{template.fill(task.sentence, values)}". Nothing was done, as this was a dry run.'
+        return replies.result(Run(name, values, "planned", message=message))
     if name not in library.names():
         chains.create(library, name, first, then, each_row, {})
     return _carry_out(
-        library, taught_words.Understood(library.task(name).task, {}, Wording(task.sentence)), context, do
+        library, taught_words.Understood(library.task(name).task, values, Wording(task.sentence)), context, do
     )
 
 

@@ -27,7 +27,10 @@ def does_the_same(first: Step, second: Step) -> bool:
 
     if first.goal and second.goal:  # a calendar takes other gestures for each date
         return first.goal.control == second.goal.control and (alike(first, second) or bool(first.goal.value))
-    return alike(first, second) and columns(first) == columns(second)
+    # A spot that moves on from round to round is a line of some list, and must not become one fixed place.
+    spots = (pair for pair in zip(targets_of(first), targets_of(second), strict=False) if pair[0].kind == "spot")
+    stays = all(ours.box.gap_y(theirs.box) < first.place.text_height for ours, theirs in spots)
+    return alike(first, second) and columns(first) == columns(second) and stays
 
 
 def is_only_a_start(step: Step) -> bool:
