@@ -85,7 +85,7 @@ class Deskhand:
 
     def begin_lesson(self, name, sentence, *words):
         process = self.begin("teach", name, "--say", sentence, *words)
-        assert json.loads(process.stdout.readline()) == {"event": "recording"}
+        assert json.loads(line := process.stdout.readline()) == {"event": "recording"}, line
         return process
 
     @contextlib.contextmanager

@@ -104,7 +104,7 @@ class _Interpreter:
         self.starts = Starts(plan, executor, self.gestures.places, self.search, options.patience)
         self.starts.is_way_in = lambda: bool(self._stage_asked_for())
         self._guide = RunGuide(
-            self, LoopOptions(options.approve, options.save, options.forget), options.earlier_outputs
+            self, LoopOptions(options.approve, options.save, options.forget, options.until), options.earlier_outputs
         )
         self._final = {n for end in (*plan.ends, len(plan.steps)) for n in step_risk.final_steps(plan.steps[: end + 1])}
         self.first = 0  # the index in the plan of the first step that is still to be done

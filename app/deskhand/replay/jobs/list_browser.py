@@ -47,6 +47,8 @@ class ListBrowser:
         self.finder, self._hands, self._executor, self._places = finder, hands, executor, places
         self._place, self._patience = finder.spec.place, patience
         self._pager = ListPager(hands, finder.spec.sample, self._place, labels)
+        # Whether the list has only the rows near its view. The tree may not say so, and then scrolling shows it.
+        self._is_virtual: bool | None = None
 
     def screen(self) -> Screen | None:
         return next(iter(self._hands.screens(self._place)), None)
@@ -114,11 +116,14 @@ class ListBrowser:
             if not self._turn(BACK):
                 return
 
+    def _has_all_rows(self, shown: ShownList) -> bool:
+        return not self._is_virtual and is_whole(shown.rows[0].element, shown.screen)
+
     def _views(self) -> Iterator[tuple[ShownList, list[ShownRow]]]:
         """Yield the rows of the present page, in one view or in several."""
         if not (shown := self._loaded()):
             raise ListMissing("The list went away while I was reading it.")
-        if _has_all_rows(shown):
+        if self._has_all_rows(shown):
             yield shown, shown.rows
             return
         for _ in self._scrolled(shown, UP):
@@ -134,7 +139,7 @@ class ListBrowser:
         shown = self.wait()
         for _ in range(MOST_LOADS):
             if not (shown and self._load_more(shown)):
-                return shown
+                return self.showing() or shown
             shown = self.wait()
         raise Stuck("The list does not end. Narrow it down with a search, and teach that too.")
 
@@ -142,7 +147,12 @@ class ListBrowser:
         pager, last = self._pager, shown.rows[-1].element
         if pager.button(MORE):
             return pager.turn(MORE)
-        if last.is_in_view or not _has_all_rows(shown) or pager.button(ON) or pager.button(BACK):
+        is_paged = pager.button(ON) or pager.button(BACK)
+        if (
+            last.visible.h >= last.box.h > 0
+            or not self._has_all_rows(shown)
+            or (is_paged and self._is_virtual is False)
+        ):
             return False
 
         def has_grown() -> bool:
@@ -157,6 +167,10 @@ class ListBrowser:
         with contextlib.suppress(StopIteration):  # what sets the loading off may be just below the last row
             now = self.showing() or shown
             next(Pane(self._executor, now.screen.canvas, _middle_of(now)).pages(DOWN))
+        self._hands.settle()
+        self._is_virtual = not rows_showing((self.showing() or shown).rows, identity_of(shown.rows[0]), loosely=True)
+        if self._is_virtual or is_paged:
+            return False
         return bool(self._hands.until(has_grown, LOADING_SECONDS) or (is_loading() and self._hands.until(has_grown)))
 
     def _scrolled(self, shown: ShownList, way: Point) -> Iterator[ShownList]:
@@ -189,17 +203,14 @@ class ListBrowser:
                 return None
             if found := pick(shown.screen):
                 return found
-            for one in () if _has_all_rows(shown) else (way, UP if way == DOWN else DOWN):
+            for one in () if self._has_all_rows(shown) else (way, UP if way == DOWN else DOWN):
                 views = self._scrolled(self.showing() or shown, one)
                 if found := next(filter(None, (pick(view.screen) for view in views)), None):
                     return found
-            if not self._load_more(shown):
+            had_all_rows = self._has_all_rows(shown)
+            if not self._load_more(shown) and not (had_all_rows and self._is_virtual):
                 return None
         return None
-
-
-def _has_all_rows(shown: ShownList) -> bool:
-    return is_whole(shown.rows[0].element, shown.screen)
 
 
 def _middle_of(shown: ShownList) -> Point:

@@ -50,6 +50,7 @@ class LoopOptions:
     approve: Callable[[str], bool]
     save: Callable[[], None]
     forget: Callable[[list[StepTrace]], None]
+    until: int | None  # the id of the step that the run ends at
 
 
 class RowLoop:
@@ -60,8 +61,9 @@ class RowLoop:
         self.each, self.path, self.span, self._steps = each, path, span, steps
         self._host, self._options, self._run = host, options, host.run
         self._search, self._executor = host.gestures.search, host.gestures.executor
-        self._needs_row = any(steps_at_row(each))
-        self._only_collects = bool(each.rows) and len(read_beforehand(each)) == len(steps)
+        ends_here = any(step.id == options.until for step in steps)  # then the user goes on in the first row
+        self._needs_row = bool(each.rows) and (ends_here or any(steps_at_row(each)))
+        self._only_collects = bool(each.rows) and len(read_beforehand(each)) == len(steps) and not ends_here
         self._current: CurrentRow | None = None
         self._rounds: list[list[StepTrace]] = []
         self.is_approved = False

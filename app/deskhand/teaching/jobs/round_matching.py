@@ -88,7 +88,10 @@ def joined(versions: Sequence[Step]) -> Step:
         )
 
     effects: dict[object, Effect] = {}
-    for one in versions:
+    # The first round often changes more than the others, as when a column makes room for a longer word.
+    for one in sorted(
+        versions, key=lambda one: 0 if one.effect.signs else one.effect.new_items + one.effect.lost_items
+    ):
         effects.setdefault(gist(one.effect), one.effect)
     main, *others = sorted(effects.values(), key=strength, reverse=True)
     return replace(
