@@ -61,7 +61,9 @@ def main(*counts):
         for count in (100, 1000):
             result, seconds, memory = measured(deskhand, browser, COLLECT, count)
             assert result["table"] == browser.js("claims.map(({ name, amount }) => ({ name, amount }))")
-            print(f"Collecting {count} rows: {seconds:.1f} s, {count / seconds:.0f} a second, {memory:.0f} MB", flush=True)
+            print(
+                f"Collecting {count} rows: {seconds:.1f} s, {count / seconds:.0f} a second, {memory:.0f} MB", flush=True
+            )
         for count in counts or (100,):
             _, seconds, memory = measured(deskhand, browser, APPROVE, count)
             assert browser.log == browser.js("pending")

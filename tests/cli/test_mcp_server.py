@@ -1,8 +1,16 @@
+import contextlib
+
 import anyio
 from mcp import Client, StdioServerParameters
+from msgspec.structs import replace
 
+from deskhand.service.library.library import Library, as_json
+from deskhand.task.model import Slot
 from support.apps.studio import teach_post
 from support.command import PROGRAM
+from support.fakes.fake_desktop import perform
+from support.fakes.paper_lists import claims, claims_desk, collecting
+from support.fakes.steps import task, typing
 
 
 def test_a_real_client_runs_a_taught_task_under_the_same_approvals(served, viewer, studio):
@@ -22,3 +30,27 @@ def test_a_real_client_runs_a_taught_task_under_the_same_approvals(served, viewe
     assert forged.is_error and lacking.is_error and len(studio.posts) == 1
     [done] = anyio.run(call, ["--yes"], {"headline": "Two"})
     assert (done.structured_content["status"], studio.posts[1:]) == ("done", [{"headline": "Two"}])
+
+
+def test_tables_filters_chains_and_schedules_are_managed_only_when_that_was_allowed(served, tmp_path):
+    with contextlib.closing(Library(served.home)) as library:
+        library.save(collect := replace(collecting(), name="collect"))
+        library.save(task("Remind {name}", typing("{name}"), name="remind", who=Slot("name", "Ana Lima")))
+        library.store.begin_run("collect", 1, "", as_json(perform(collect, claims_desk(claims(3)))), "done")
+    calls = {
+        "deskhand.filter": {"task": "collect", "only": "Amount is over 500"},
+        "deskhand.table": {"run": 1, "file": str(tmp_path / "claims.csv")},
+        "deskhand.chain": {"name": "both", "first": "collect", "then": "remind", "each_row": True},
+        "deskhand.schedule": {"task": "both", "when": "tomorrow at 9am"},
+        "deskhand.continue": {"run": 1},
+    }
+
+    async def call(*options):
+        server = StdioServerParameters(command=PROGRAM, args=["mcp", *options], env=served.deskhand.env)
+        async with Client(server) as client:
+            return [(await client.call_tool(*one)).structured_content["message"] for one in calls.items()]
+
+    assert all("There is no tool" in message for message in anyio.run(call))
+    says = ["Amount is over 500", "I added 3 rows", "a new task", "on 2 March 2027", "Only a stuck run"]
+    messages = anyio.run(call, "--manage")
+    assert all(words in message for words, message in zip(says, messages, strict=True)), messages

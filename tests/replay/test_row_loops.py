@@ -1,6 +1,5 @@
 """Loops over rows on the fake desktop: which rows are taken, and that each is handled exactly once."""
 
-import functools
 import random
 
 import msgspec
@@ -10,25 +9,7 @@ from deskhand.task.conditions import describe_conditions
 from deskhand.task.run import Run
 from support.fakes import paper_lists
 from support.fakes.fake_desktop import FakeDesktop, perform, teach
-from support.fakes.paper_lists import Claim, claims, claims_desk, sinks, vanishes
-
-
-def lesson_rows():
-    return [
-        Claim("Ana Lima", "80.50", "Pending", "2027-03-02"),
-        Claim("Jon Berg", "1,240.00", "Disputed", "2027-03-20"),
-        Claim("Wei Sato", "310.25", "Pending", "2027-03-05"),
-        Claim("Mia Kern", "905.00", "Disputed", "2027-03-25"),
-    ]
-
-
-@functools.cache
-def approving(said="Approve every pending claim", afterwards=None, accessible=True):
-    app = claims_desk(lesson_rows(), **{"afterwards": afterwards} if afterwards else {})
-    clicks = ("click", app.middle_of("Approve", 0)), ("click", app.middle_of("Approve", 1))
-    task = teach(app, said, *clicks, accessible=accessible)
-    assert app.log == ["Ana Lima", "Wei Sato"]
-    return task
+from support.fakes.paper_lists import Claim, approving, claims, claims_desk, collecting, lesson_rows, sinks, vanishes
 
 
 def examples(task):
@@ -184,9 +165,7 @@ def test_the_steps_may_open_a_rows_own_page_and_read_there():
 
 
 def test_values_that_are_read_in_each_row_make_a_table():
-    app = claims_desk(lesson_rows())
-    script = [("read", app.middle_of(what)) for what in ("Ana Lima", "80.50", "Jon Berg", "1,240.00")]
-    task, rows = teach(app, "Collect the name and the amount of every claim", *script), claims(31)
+    task, rows = collecting(), claims(31)
     run = perform(task, claims_desk(rows))
     assert (run.status, run.table) == ("done", [{"name": claim.name, "amount": claim.amount} for claim in rows])
 

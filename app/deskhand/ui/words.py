@@ -90,7 +90,7 @@ def within_blocks(description: str, task: Data) -> str:
         description = description.replace(
             f"{block['description']}: ", "In each row: " if block["kind"] == "each" else "If so: "
         )
-    return description.replace(" in the row as ", " as ")
+    return description.replace(" in the row as ", " as ").removesuffix(" in the row")
 
 
 def counted(count: int, noun: str) -> str:

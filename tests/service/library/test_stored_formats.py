@@ -22,6 +22,7 @@ from deskhand.ui import prefs
 from support.command import Deskhand
 from support.fakes.fake_desktop import perform
 from support.fakes.paper_apps import bank
+from support.fakes.paper_lists import Claim, claims_desk
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +42,7 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
     assert [moment.gesture and moment.gesture.kind for moment in moments] == ["click", "type", "press", "read", None]
 
 
-@pytest.mark.parametrize("name", ["2.db", "3.db", "4.db", "export-1.zip", "export-2.zip"])
+@pytest.mark.parametrize("name", ["2.db", "3.db", "4.db", "5.db", "export-1.zip", "export-2.zip"])
 def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp_path):
     deskhand = Deskhand(tmp_path)
     if name.endswith(".db"):
@@ -135,3 +136,12 @@ def test_a_task_with_scoped_locators_replays_from_format_4(tmp_path):
     shutil.copy(FORMATS / "4.db", tmp_path / "deskhand.db")
     task = Library(tmp_path).task("close").task
     assert (perform(task, app := bank(), **{task.slots[0].name: "Wei Sato"}).status, app.log) == ("done", ["Wei Sato"])
+
+
+def test_a_loop_over_rows_a_table_a_chain_and_a_trigger_open_from_format_5(tmp_path):
+    shutil.copy(FORMATS / "5.db", tmp_path / "deskhand.db")
+    library, app = Library(tmp_path), claims_desk([Claim("Eva Holm", status="Disputed"), Claim("Tom Diaz")])
+    assert (perform(library.task("approve").task, app, status="pending").status, app.log) == ("done", ["Tom Diaz"])
+    assert library.runs("collect")[0].run.table == [{"name": "Ida Park", "amount": "120.00"}]
+    assert len(plan(library.task("both").task, {"status": "pending"}).steps) == 3
+    assert Deskhand(tmp_path)("list", "schedules").when == 'after "collect"'

@@ -260,3 +260,16 @@ def test_practice_keeps_the_best_try_and_passes_no_committing_step(tmp_path, mod
     }
     assert all((tmp_path / "set" / step["observation"]["image"]).is_file() and step["reasoning"] for step in steps)
     assert deskhand("dataset", tmp_path / "set").exit == 2
+
+
+def test_a_models_steps_on_two_rows_are_kept_as_a_loop_over_all(client, model, studio):
+    reads = [at(words, "read", by="place", text="value") for words in ("Salt", "4.20", "Pepper", "17.85")]
+    model.will(do("open", text=f"{studio.address}/spices"), *reads, do("finish", text="I read them all."))
+    request = "Collect the name and the price of every spice"
+    assert answering(client.ask(request, attended=True), True, True)[0]["kept"]
+
+    studio.spices = "<tr><td>Mace<td>9.10<tr><td>Dill<td>2.35<tr><td>Sage<td>3.00"
+    model.will()
+    result = client.ask(request).wait()
+    rows = [list(row.values()) for row in result["table"]]
+    assert (rows, model.requests) == ([["Mace", "9.10"], ["Dill", "2.35"], ["Sage", "3.00"]], []), result

@@ -27,6 +27,8 @@ PAGES = {
     "/market": '<title>Market</title><h1>Market</h1><form action="/offers"><label>Search</label>'
     '<input name="for" style="left:140px;width:300px;padding:4px" autocomplete="off"></form>'
     '<a style="top:170px" href="/about">About us</a><a style="top:210px" href="/review">Reviews</a>',
+    "/spices": "<title>Spices</title><h1>Spices</h1><table style='margin:90px 40px;width:300px'><tr><th>Spice<th>Price"
+    "{spices}</table>",
     "/about": '<title>About</title><h1>We sell spices</h1><a href="/market">Back</a>',
     "/offers": '<title>Offers</title><h1>Offers</h1><p>Best price</p><p style="left:200px">{price}</p>'
     '<form action="/posted"><label style="top:200px">Bid</label><label style="top:260px">For</label>'
@@ -73,6 +75,7 @@ class _Handler(BaseHTTPRequestHandler):
 class Studio:
     def __init__(self):
         self.count, self.button, self.visits, self.posts = "12,480", "Send", [], []
+        self.spices = "<tr><td>Salt<td>4.20<tr><td>Pepper<td>17.85"
         self.elsewhere = ""  # another site's address
         self.open = threading.Event()  # while it is not set, the held page gets no answer
         self.held = "/posted"

@@ -1,9 +1,11 @@
 """A paged table of expense claims and a stock list, for the fake desktop."""
 
+import functools
 import random
 from dataclasses import dataclass
 
 from deskhand.task.display.accessible import State
+from support.fakes.fake_desktop import teach
 from support.fakes.paper import Paper, box, button, entry, text
 
 FIRST = ["Ana", "Jon", "Wei", "Omar", "Mia", "Priya", "Eva", "Tom", "Ida", "Raj", "Noor", "Sven", "Lucy", "Hugo", "Zoe"]
@@ -139,3 +141,27 @@ def _pantry_page(app):
 
 def pantry(**stock):
     return Paper(_pantry_page, stock={"Salt": "310", "Honey": "12", "Rice": "145"} | stock)
+
+
+def lesson_rows():
+    return [
+        Claim("Ana Lima", "80.50", "Pending", "2027-03-02"),
+        Claim("Jon Berg", "1,240.00", "Disputed", "2027-03-20"),
+        Claim("Wei Sato", "310.25", "Pending", "2027-03-05"),
+        Claim("Mia Kern", "905.00", "Disputed", "2027-03-25"),
+    ]
+
+
+@functools.cache
+def approving(said="Approve every pending claim", afterwards=None, accessible=True):
+    app = claims_desk(lesson_rows(), **{"afterwards": afterwards} if afterwards else {})
+    clicks = ("click", app.middle_of("Approve", 0)), ("click", app.middle_of("Approve", 1))
+    task = teach(app, said, *clicks, accessible=accessible)
+    assert app.log == ["Ana Lima", "Wei Sato"]
+    return task
+
+
+def collecting():
+    app = claims_desk(lesson_rows())
+    script = [("read", app.middle_of(what)) for what in ("Ana Lima", "80.50", "Jon Berg", "1,240.00")]
+    return teach(app, "Collect the name and the amount of every claim", *script)

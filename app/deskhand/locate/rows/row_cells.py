@@ -68,7 +68,7 @@ class ShownRow:
         }
 
     def _in_table(self) -> Iterator[Cell]:
-        for number, box in enumerate(self.boxes or self.element.children):
+        for number, box in enumerate(self.boxes or sorted(self.element.children, key=lambda one: one.box.x)):
             heading = self._heading_of(number, box)
             for element in _contents(box):
                 place = f"column {number + 1}" + " part" * _is_inside_phrase(element)
