@@ -273,7 +273,7 @@ class ListFinder:
 
     def _has_title(self, screen: Screen) -> bool:
         lines = screen.lines_of(screen.root, fill(self.spec.title, self._values))
-        needs_heading = screen.is_exact and self.spec.twins == "none"
+        needs_heading = self.spec.twins == "none"
         return any(self._is_title(one.name) and (one.nearest(_HEADING) or not needs_heading) for one in lines)
 
     def _fits(self, shown: ShownList) -> bool:
@@ -291,6 +291,8 @@ class ListFinder:
     def is_empty_on(self, screen: Screen) -> bool:
         """Return whether the list's page shows, with its headings or its title, but without any row."""
         shown = self.on(screen)
+        if not screen.is_exact:  # the pixels also show no rows if a list has neither rules nor borders
+            return False
         if shown or not self.spec.title:
             return shown is not None and not shown.rows
         # If the page has been redesigned, the rows are still there in another form.

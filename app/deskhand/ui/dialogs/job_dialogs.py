@@ -92,7 +92,7 @@ class ChainDialog(Dialog):
     ) -> None:
         super().__init__(host, f"Then do “{then['task']}”", 600)
         self._workspace, self._tasks, self._made = workspace, (first["task"], then["task"]), made
-        self._name = Field("Name", f"{first['task']}, then {then['task']}"[:100], entered=self._accept)
+        self._name = Field("New task", f"{first['task']}, then {then['task']}"[:100], entered=self._accept)
         self._each_row = Toggle("For each row of the table", bool(first["columns"]))
         self._values = {
             slot: Field(words.capital(words.named(slot)), entered=self._accept) for slot in then["examples"]
