@@ -47,7 +47,6 @@ class _Top(NamedTuple):
     address: Address
     name: str
     box: Box
-    is_active: bool
 
 
 @dataclass
@@ -62,8 +61,8 @@ class _Application:
 class AtSpi:
     """The `Accessibility` back end for an X display. `address` returns the bus address, or "" while there is no bus."""
 
-    def __init__(self, address: Callable[[], str]) -> None:
-        self._address, self._lock = address, threading.Lock()
+    def __init__(self, address: Callable[[], str], windows: Callable[[], list[Window]]) -> None:
+        self._address, self._windows, self._lock = address, windows, threading.Lock()
         self._bus: Bus | None = None
         self._resting_until = 0.0
         self._applications: dict[Address, _Application] = {}
@@ -144,7 +143,7 @@ class AtSpi:
         if len(application.kinds) > MOST_KINDS:
             application.kinds.clear()
         is_chromium, tops = application.toolkit == "Chromium", _tops(bus, application.root)
-        if not (found := _top_of(tops, window)):
+        if not (found := _top_of(tops, window, self._windows)):
             return self._menu_in(bus, application, tops, window) if window.kind == "popup" and not is_chromium else ()
         top, units = found
         if is_new and is_chromium:
@@ -199,22 +198,17 @@ def _tops(bus: Bus, root: Address) -> list[_Top]:
     """List an application's visible top-level objects."""
     tops = [(name, path) for name, path in bus.ask([method(root, "Accessible", "GetChildren")])[0] or ()]
     states = bus.ask([method(top, "Accessible", "GetState") for top in tops])
-    bits_of = {top: bits[0] for top, bits in zip(tops, states, strict=True) if bits}
-    tops = [top for top, bits in bits_of.items() if bits & (roles.SHOWING | roles.VISIBLE)]
+    tops = [top for top, bits in zip(tops, states, strict=True) if bits and bits[0] & (roles.SHOWING | roles.VISIBLE)]
     boxes = bus.ask([method(top, "Component", "GetExtents", "u", 0) for top in tops])
     names = bus.ask([attribute(top, "Accessible", "Name") for top in tops])
     described = zip(tops, names, boxes, strict=True)
-    return [
-        _Top(top, name or "", Box(*box), bool(bits_of[top] & roles.ACTIVE))
-        for top, name, box in described
-        if box and min(box[2:]) > 0
-    ]
+    return [_Top(top, name or "", Box(*box)) for top, name, box in described if box and min(box[2:]) > 0]
 
 
-def _top_of(tops: list[_Top], window: Window) -> tuple[Address, _Units] | None:
+def _top_of(tops: list[_Top], window: Window, windows: Callable[[], list[Window]]) -> tuple[Address, _Units] | None:
     """Pick the top-level object that matches the window's position, size and title, or None if that is unclear."""
     real, ranked = window.box, []
-    for top, name, own, is_active in tops:
+    for top, name, own in tops:
         titled, scale = bool(window.title) and name.startswith(window.title), real.w / own.w
         scaled = _Units(scale, real.x - own.x * scale, real.bottom - own.bottom * scale)
         options = [(_Units(), own)]
@@ -223,14 +217,16 @@ def _top_of(tops: list[_Top], window: Window) -> tuple[Address, _Units] | None:
         if titled and own[:2] == (0, 0):  # GTK 4 counts from the window's corner
             options.append((scaled, scaled.to_frame(own)))
         ranked += [
-            ((_shared(box, real) + titled, is_active == window.active), top, units)
-            for units, box in options
-            if _shared(box, real) >= SAME_WINDOW
+            (_shared(box, real) + titled, top, units) for units, box in options if _shared(box, real) >= SAME_WINDOW
         ]
-    # Two windows of the same page can lie exactly on top of each other. Then only the focus tells them apart.
-    ranked.sort(key=lambda entry: entry[0], reverse=True)
-    is_clear = ranked and all(other[0] < ranked[0][0] or other[1] == ranked[0][1] for other in ranked[1:])
-    return ranked[0][1:] if is_clear else None
+    ranked.sort(key=lambda entry: -entry[0])
+    best = list({top: (top, units) for score, top, units in ranked if score == ranked[0][0]}.values())
+    if len(best) < 2:
+        return next(iter(best), None)
+    # A page that is open twice may fill the screen both times. A program lists its windows in the order in which it
+    # made them, and their ids rise in that order too.
+    twins = sorted(one.id for one in windows() if (one.pid, one.title, one.box) == (window.pid, window.title, real))
+    return best[twins.index(window.id)] if len(twins) == len(best) and window.id in twins else None
 
 
 def _shared(first: Box, second: Box) -> float:

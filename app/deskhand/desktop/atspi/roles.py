@@ -43,7 +43,7 @@ ARIA: dict[str, Role] = {
     "menu": "menu",
 }
 
-ACTIVE, EDITABLE, SHOWING, VISIBLE, DEFUNCT, MANAGES_CHILDREN = (1 << bit for bit in (1, 7, 25, 30, 6, 31))
+EDITABLE, SHOWING, VISIBLE, DEFUNCT, MANAGES_CHILDREN = (1 << bit for bit in (7, 25, 30, 6, 31))
 # Chromium calls a read-only field neither enabled nor sensitive, though it takes a click.
 _USABLE, _EXPANDABLE = 1 << 8 | 1 << 24 | 1 << 43, 1 << 9
 _STATES = {

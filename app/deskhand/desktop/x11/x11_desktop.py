@@ -172,7 +172,7 @@ class X11Desktop(programs.UsersPrograms):
     def accessibility(self) -> Accessibility:
         from deskhand.desktop.atspi.reader import AtSpi
 
-        return AtSpi(partial(accessibility_bus, self.name))
+        return AtSpi(partial(accessibility_bus, self.name), self.all_windows)
 
     def launch(self, command: Sequence[str], folder: str) -> None:
         variables = {"DISPLAY": self.name, "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"}
