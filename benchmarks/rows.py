@@ -1,27 +1,31 @@
 """How fast a loop collects rows and acts on them, and how its time and memory grow.
 
     .venv/bin/python benchmarks/rows.py [ROWS_TO_ACT_ON ...]
+    .venv/bin/python benchmarks/rows.py kills [SEED]
 
 The list has 50 rows a page. Each time is that of a whole `deskhand ask`, with its start.
+The second form kills a loop over 200 rows at 20 moments, and lets it go on each time.
 """
 
 import contextlib
 import json
 import os
+import random
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.apps.web import Browser
 from support.command import Deskhand
-from support.display import Screen
+from support.display import Screen, wait_for
 from support.person import Person
 
 COLLECT, APPROVE = "Collect the name and the amount of every claim", "Approve every pending claim"
-TAUGHT_ROWS = 3
+TAUGHT_ROWS, KILLS = 3, 20
 
 
 def teach(deskhand, browser, person):
@@ -50,6 +54,27 @@ def measured(deskhand, browser, request, count):
     return result, time.monotonic() - start, usage.ru_maxrss / 1024
 
 
+def has_come_to(browser, process, row):
+    return len(browser.log) >= row or process.poll() is not None
+
+
+def kill_and_go_on(deskhand, browser, seed=1):
+    browser.open("claims", count=200, rows=50, all=1)
+    dice, process = random.Random(seed), deskhand.begin("ask", APPROVE, "--yes")
+    for row in sorted(dice.sample(range(1, 190), KILLS)):
+        wait_for(partial(has_come_to, browser, process, row), f"row {row}", 600)
+        time.sleep(dice.uniform(0, 1.5))
+        if is_stuck := process.poll() is not None:
+            print(f"It had ended before its kill: {deskhand.finish(process).message}")
+        process.kill()
+        process.wait()
+        process = deskhand.begin("continue", "--yes", *["--skip"] * is_stuck)
+    message = deskhand.finish(process).message
+    log, missed = browser.log, [name for name in browser.js("pending") if name not in browser.log]
+    print(f"{len(set(log))} rows were handled, and {len(log) - len(set(log))} of them twice. {message}")
+    print(f"Left out without a word: {[name for name in missed if name not in message]}")
+
+
 def main(*counts):
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
@@ -58,13 +83,16 @@ def main(*counts):
     ):
         deskhand = Deskhand(screen.home / "data", screen)
         teacher = teach(deskhand, browser, Person(screen))
+        if counts[:1] == ("kills",):
+            kill_and_go_on(deskhand, browser, *map(int, counts[1:]))
+            return
         for count in (100, 1000):
             result, seconds, memory = measured(deskhand, browser, COLLECT, count)
             assert result["table"] == browser.js("claims.map(({ name, amount }) => ({ name, amount }))")
             print(
                 f"Collecting {count} rows: {seconds:.1f} s, {count / seconds:.0f} a second, {memory:.0f} MB", flush=True
             )
-        for count in counts or (100,):
+        for count in map(int, counts or (100,)):
             _, seconds, memory = measured(deskhand, browser, APPROVE, count)
             assert browser.log == browser.js("pending")
             share = f"{seconds / count / teacher:.2f} of the teacher's {teacher:.2f} s"
@@ -72,4 +100,4 @@ def main(*counts):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -1,6 +1,7 @@
 """Text is text and chords are chords, on any layout."""
 
 import pytest
+from Xlib import X
 
 from deskhand.teaching.recording.gestures import GestureReader
 from support.display import wait_for
@@ -65,3 +66,9 @@ def test_it_hears_characters_that_an_on_screen_keyboard_maps_for_a_moment(screen
         screen.xdo("type", "--delay", 30, "für 東京")
         screen.settle(0.4)
     assert [gesture.text for gesture in reader.gestures] == ["für 東京"]
+
+
+def test_a_button_that_a_killed_run_left_down_is_let_go_before_the_next_run(screen):
+    screen.xdo("mousedown", 1)
+    with screen.desktop.lease():
+        assert not screen.x.screen().root.query_pointer().mask & X.Button1Mask

@@ -112,3 +112,22 @@ def test_more_steps_are_shown_from_the_middle_of_a_task(deskhand, browser, perso
     browser.open("claims", count=6, seed=2)
     result = deskhand.ask("Collect the name of every pending claim and approve it")
     assert [row["name"] for row in result.table] == browser.log == browser.js("pending"), result.message
+
+
+def test_a_later_step_attaches_the_runs_own_download(deskhand, browser, person):
+    browser.open("claims", filing=1)
+    first, _, third, _ = browser.js("claims.map((claim) => claim.name)")
+    with deskhand.lesson("file", f"File the receipt of {first}"):
+        person.click(browser.box("a", first))
+        file = wait_for(lambda: next(deskhand.screen.home.glob("Downloads/*.txt"), None), "the file")
+        person.click(browser.box("h3"))
+        person.click(browser.box("input"))
+        deskhand.screen.window("Open File")
+        person.press("ctrl+l")
+        person.type(str(file))
+        chooser = deskhand.screen.window("Open File").box
+        person.click((chooser.right - 50, chooser.bottom - 22))
+    assert browser.log == [first]
+    browser.open("claims", filing=1)
+    result = deskhand.ask(f"File the receipt of {third}")
+    assert (result.status, browser.log) == ("done", [third]), (result.message, deskhand.steps)

@@ -42,6 +42,13 @@ def accessibility_bus(name: str) -> str:
     return ""
 
 
+def _windows_on(name: str) -> list[Window]:
+    """It opens its own connection, so any thread may call."""
+    with contextlib.suppress(Xlib.error.DisplayError, *LOST), contextlib.closing(Xlib.display.Display(name)) as display:
+        return [*(windows := X11Windows(display)).visible(), *windows.hidden()]
+    return []
+
+
 class X11Desktop(programs.UsersPrograms):
     def __init__(self, name: str) -> None:
         self.name = name
@@ -172,7 +179,7 @@ class X11Desktop(programs.UsersPrograms):
     def accessibility(self) -> Accessibility:
         from deskhand.desktop.atspi.reader import AtSpi
 
-        return AtSpi(partial(accessibility_bus, self.name), self.all_windows)
+        return AtSpi(partial(accessibility_bus, self.name), partial(_windows_on, self.name))
 
     def launch(self, command: Sequence[str], folder: str) -> None:
         variables = {"DISPLAY": self.name, "GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"}
@@ -201,6 +208,9 @@ class X11Desktop(programs.UsersPrograms):
         try:
             if not free:
                 raise Busy(obstacles.BUSY)
+            # A run that was killed in mid-click has left its button down. This does not touch the user's own mouse.
+            for button in _BUTTON_CODES:
+                self.button(button, down=False)
             yield
         finally:
             with contextlib.suppress(*LOST):
