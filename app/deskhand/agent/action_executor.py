@@ -165,7 +165,6 @@ class ActionExecutor:
         self.announce(deed, box)
         self._guard.enter(window, deed)
         self.executor.tell({"event": "pointing", "point": point, "box": box or Box.at(point), "label": deed})
-        self.executor.wait(self.executor.controls.glide())
 
     def _check_unchanged(self, screen: Screen, box: Box, point: Point, hovered: bool = True) -> None:
         """Raise Mistake if the target has changed. A model takes seconds to answer, and a person may take minutes."""

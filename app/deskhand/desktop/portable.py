@@ -21,7 +21,7 @@ from deskhand.desktop import obstacles, programs
 from deskhand.desktop.portable_listener import listening
 from deskhand.desktop.protocol import Accessibility, Listener, NoAccessibility
 from deskhand.desktop.space import Space
-from deskhand.desktop.unobscured import unobscured
+from deskhand.desktop.unobscured import CursorEraser
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import Button
@@ -52,10 +52,11 @@ class PortableDesktop(programs.UsersPrograms):
         self._buttons: set[Button] = set()
         self._handles: dict[int, Any] = {}
         self._space = Space((0, 0), 1.0)
+        self._eraser = CursorEraser(self._grab)
         self.grab()
 
     def grab(self) -> Frame:
-        return unobscured(self._grab)
+        return self._eraser.frame()
 
     def _grab(self) -> Frame:
         try:

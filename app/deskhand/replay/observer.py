@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psutil
 
 from deskhand.desktop.protocol import Accessibility, Display, NoAccessibility
+from deskhand.desktop.unobscured import without_cursor
 from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import changed_boxes
@@ -70,8 +71,6 @@ class Supervision:
     stop_chord: str = STOP_CHORD
     # Blocks while a person has taken the desktop over, and says whether one had.
     lend: Callable[[], bool] = lambda: False
-    # How long the blue cursor is given to show a target on the user's own screen.
-    glide: Callable[[], float] = lambda: 0
     pixels_only: bool = False
     clock: Clock = field(default_factory=Clock)
 
@@ -122,7 +121,9 @@ class Observer:
         """The same object as long as nothing has changed, so that what was worked out from it still holds."""
         self.wait(0)
         self.give_way()
-        return self._take(self.display.grab())
+        # With a tree, the run need not wait until the blue cursor has gone. From pixels it might miss what is under it.
+        from_pixels = any(not look.screen.is_exact for look in self._looks.values())
+        return self._take(without_cursor(self.display.grab) if from_pixels else self.display.grab())
 
     def _take(self, frame: Frame) -> Frame:
         now, other_windows = self.now(), frame.windows != self.frame.windows
@@ -133,7 +134,7 @@ class Observer:
         if other_windows or moving >= FLICKER_AREA:
             self._moved_at = now
             self.glimpses.append(frame)
-        if other_windows or boxes:
+        if other_windows or boxes or frame.hidden != self.frame.hidden:
             self.frame = frame
         return self.frame
 

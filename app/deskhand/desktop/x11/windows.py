@@ -16,6 +16,7 @@ from deskhand.task.display.geometry import Box
 
 _TIPS = ("TOOLTIP", "NOTIFICATION", "DND")
 LONGEST_PING = 10.0
+ICON_SIDE, LONGEST_ICONS = 48, 2**19  # pixels
 
 
 class _Identity(NamedTuple):
@@ -58,12 +59,33 @@ class X11Windows:
             return [window]
         return [replace(window, box=inner), replace(window, id=-window.id, kind="border", active=False)]
 
-    def top_title(self) -> str:
-        """Return the topmost window's title, or "" if it is not visible. This is far cheaper than `visible`."""
+    def on_top(self, title: str) -> Box | None:
+        """Return the box of the topmost window if it shows and has this title. This is far cheaper than `visible`."""
         with contextlib.suppress(XError, IndexError):
-            if (top := self._root.query_tree().children[-1]).get_attributes().map_state == X.IsViewable:
-                return bytes(self._property(top, "_NET_WM_NAME")).decode(errors="replace")
-        return ""
+            top = self._root.query_tree().children[-1]
+            if (
+                top.get_attributes().map_state == X.IsViewable
+                and bytes(self._property(top, "_NET_WM_NAME")) == title.encode()
+            ):
+                return self._box(top)
+        return None
+
+    def icon(self, window: int) -> bytes:
+        """The property holds pictures of several sizes, each as its width, its height and its ARGB pixels."""
+        import cv2
+        import numpy as np
+
+        pictures = []
+        with contextlib.suppress(XError):
+            found = self._display.create_resource_object("window", window).get_property(
+                self._atom("_NET_WM_ICON"), X.AnyPropertyType, 0, LONGEST_ICONS
+            )
+            rest = np.array(found.value if found else (), "<u4")
+            while len(rest) > 2 and 0 < (size := int(rest[0]) * int(rest[1])) <= len(rest) - 2:
+                pictures.append(rest[2 : 2 + size].view(np.uint8).reshape(rest[1], rest[0], 4))
+                rest = rest[2 + size :]
+        best = min(pictures, key=lambda picture: abs(len(picture) - ICON_SIDE), default=None)
+        return b"" if best is None else cv2.imencode(".png", best)[1].tobytes()
 
     def hidden(self) -> list[Window]:
         found = []

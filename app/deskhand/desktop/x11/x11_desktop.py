@@ -16,7 +16,7 @@ from Xlib import X
 from deskhand.desktop import obstacles, programs
 from deskhand.desktop.atspi import enabling
 from deskhand.desktop.protocol import Accessibility, Listener
-from deskhand.desktop.unobscured import unobscured
+from deskhand.desktop.unobscured import CursorEraser
 from deskhand.desktop.x11.keyboard import Keyboard
 from deskhand.desktop.x11.listener import BUTTONS, WHEEL, listening
 from deskhand.desktop.x11.windows import X11Windows
@@ -66,6 +66,7 @@ class X11Desktop(programs.UsersPrograms):
         self._keyboard = Keyboard(self._display, name, self._windows.catch_up)
         self._buttons: set[Button] = set()
         self._unlocked_at = 0.0
+        self._eraser = CursorEraser(self._grab, self._cursor_now)
 
     @contextlib.contextmanager
     def _connected(self) -> Iterator[None]:
@@ -77,12 +78,11 @@ class X11Desktop(programs.UsersPrograms):
             ) from error
 
     def grab(self) -> Frame:
-        return unobscured(self._grab, self._cursor_came)
+        return self._eraser.frame()
 
-    def _cursor_came(self) -> bool:
-        """Whether the cursor overlay appeared between listing the windows and taking the screenshot."""
+    def _cursor_now(self) -> Box | None:
         with self._connected():
-            return self._windows.top_title() == OVERLAY_TITLE
+            return self._windows.on_top(OVERLAY_TITLE)
 
     def _grab(self) -> Frame:
         with self._connected():
@@ -162,6 +162,11 @@ class X11Desktop(programs.UsersPrograms):
             for button in list(self._buttons):
                 self.button(button, down=False)
             self._keyboard.release_all()
+
+    def icon_of(self, window: int) -> bytes:
+        """Return the window's icon as a PNG, or nothing if it has none."""
+        with self._connected():
+            return self._windows.icon(window)
 
     def activate(self, window: Window) -> None:
         with self._connected():

@@ -33,12 +33,14 @@ class MouseSteps:
         self._executor, self._search, self._values = executor, search, values
         self._last_click: tuple[Point, float] = (0, 0), 0.0
 
+    def show(self, found: Found, trace: StepTrace) -> None:
+        box = found.screen.to_screen(found.element.box)
+        self._executor.tell({"event": "pointing", "point": found.point, "box": box, "label": trace.description})
+
     def aim(self, step: Pointed, found: Found, patience: float, trace: StepTrace) -> tuple[Found, Point]:
         """Ends with the pointer on the target, and with a fresh look that shows the target still under it."""
         executor, search, target = self._executor, self._search, found.locator
-        box = found.screen.to_screen(found.element.box)
-        executor.tell({"event": "pointing", "point": found.point, "box": box, "label": trace.description})
-        executor.wait(executor.controls.glide())
+        self.show(found, trace)
         deadline, covered = executor.now() + patience, 0
         while not (isinstance(step, Read) or found.is_set):
             point, problem = free_point(executor, found)

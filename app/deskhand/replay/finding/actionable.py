@@ -10,6 +10,7 @@ from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.reading import LATIN_ENDS
 from deskhand.screen.screen import BORNE_OUT, Screen
 from deskhand.task.display.accessible import State
+from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point
 
 # As shares of its box: where else to point at an element whose middle is covered.
@@ -25,6 +26,8 @@ LONGEST_READ = 80  # characters
 def hindrance(executor: Executor, found: Found) -> str:
     """Why it cannot be used yet, going by the look in which it was found. Empty if it can."""
     screen, element = found.screen, found.element
+    if _is_under_the_cursor(found, screen.frame):
+        return UNSETTLED
     if not screen.is_exact:
         return ""
     if State.DISABLED in (element.control or element).states:
@@ -120,10 +123,17 @@ def is_still_there(executor: Executor, found: Found, point: Point) -> bool:
     window, under = frame.window(screen.window.id), frame.window_at(point)
     if window is None or window.box != screen.window.box or (under.kind != "tip" and under.id != window.id):
         return False
+    if _is_under_the_cursor(found, frame):
+        return False
     if frame is screen.frame:
         return True
     now = executor.pixels(window)
     return all(_looks_the_same(screen, now, one, screen.local(point)) for one in _watched(found))
+
+
+def _is_under_the_cursor(found: Found, frame: Frame) -> bool:
+    boxes = (found.screen.to_screen(one.visible) for one in _watched(found) if one.visible.h <= TALLEST_WATCHED)
+    return any(box.overlaps(hidden) for box in (Box.at(found.point), *boxes) for hidden in frame.hidden)
 
 
 def _looks_the_same(then: Screen, now: Screen, element: Element, point: Point) -> bool:

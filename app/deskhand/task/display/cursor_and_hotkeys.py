@@ -1,9 +1,9 @@
 """Constants that the window and a run share, for the blue cursor on the user's own screen and for hotkeys."""
 
-# The cursor's window has this title. No frame is taken while it shows, so it is neither searched nor recorded.
+# The cursor's window has this title. It is taken out of each frame, so it is neither searched nor recorded.
 OVERLAY_TITLE = "Deskhand's cursor"
-OVERLAY_SECONDS = 0.65
-# These extra seconds let the event reach the window, and let the screen under the cursor be repainted.
+OVERLAY_SECONDS = 0.5
+# The screen under the cursor is repainted this many seconds after it has gone.
 OVERLAY_MARGIN = 0.15
 # A hotkey needs Ctrl, Alt or Super, because Shift alone would take a character away from every application.
 HOTKEY = r"(?=ctrl|alt|super)(?:ctrl\+)?(?:alt\+)?(?:super\+)?(?:shift\+)?(?:[a-z0-9]|f[1-9]|f1[0-2]|space|pause)"

@@ -39,6 +39,7 @@ class Frame:
     time: float  # on the monotonic clock
     trees: Mapping[int, Tree] = field(default_factory=dict)  # by window id, for the windows whose tree was read
     pointed: str = ""  # the handle of the node that the application said was under the pointer
+    hidden: tuple[Box, ...] = ()  # places under Deskhand's own cursor, whose pixels are from an earlier frame
 
     @property
     def box(self) -> Box:
