@@ -5,8 +5,11 @@ import signal
 
 import pytest
 
+from deskhand.desktop.atspi import reader
 from deskhand.screen.screens import screen_of
 from deskhand.task.display.accessible import State
+from deskhand.task.display.frame import Window
+from deskhand.task.display.geometry import Box
 from support.apps.depot import Depot
 from support.command import Deskhand
 from support.display import Screen, wait_for
@@ -99,3 +102,12 @@ def test_the_setting_for_pixels_keeps_lessons_and_runs_from_asking(screen, depot
         deskhand("settings", "sense", sense)
         assert deskhand.ask("Look up the North stock of Glue").status == "done"
         assert by in deskhand("show").steps[0]["looked"][0]
+
+
+def test_a_window_keeps_its_tree_beside_one_whose_title_begins_with_its_own():
+    box = Box(0, 0, 1280, 800)
+    windows = [
+        Window(number, "Chromium", title, "main", box, pid=7) for number, title in enumerate(("Inbox (2)", "Inbox"))
+    ]
+    tops = [reader._Top((":1", window.title), window.title, box) for window in windows]
+    assert [reader._top_of(tops, window, lambda: windows)[0][1] for window in windows] == ["Inbox (2)", "Inbox"]

@@ -7,6 +7,8 @@ from deskhand.bench.truth import controls_of
 from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.screens import screen_of
+from deskhand.task.display.geometry import Box
+from deskhand.task.model import Locator, Traits
 from deskhand.task.wording import describe_step
 from support.fakes.fake_desktop import Slides, perform, teach
 from support.fakes.stored_screens import load, stored_applications, twins_of
@@ -46,3 +48,23 @@ def test_no_control_is_taken_for_another_on_the_changed_screen(application):
         found = resolve(step.target, screen_of(twin, twin.active), {}, SearchHints(step.place))
         outcomes.append(isinstance(found, Found) and theirs[names.index(control[:2])].box.holds(found.point))
     assert outcomes and all(outcomes)
+
+
+@pytest.mark.parametrize(
+    ("application", "label"), [("django", "Users"), ("qt-linguist", "Items"), ("qt-linguist", "ID Based")]
+)
+def test_a_box_that_the_tree_knows_to_be_no_field_is_not_taken_for_one(application, label):
+    frame = load(application)
+    screen = screen_of(frame, frame.active)
+    field = Locator("field", Box(85, 415, 400, 39), label, "…", role="field", traits=Traits(exact=True))
+    assert isinstance(resolve(field, screen.pixels, {}, SearchHints()), Found)
+    assert not isinstance(resolve(field, screen, {}, SearchHints()), Found)
+
+
+def test_a_nameless_field_that_has_lost_its_tree_is_taken_only_where_it_was():
+    frame = load("django")
+    screen = screen_of(frame, frame.active)
+    search = next(one.box for one in screen.elements if one.role == "field")
+    for box, is_found in ((search, True), (Box(search.x, search.y + 300, search.w, search.h), False)):
+        field = Locator("field", box, role="field", traits=Traits(exact=True))
+        assert isinstance(resolve(field, screen.pixels, {}, SearchHints()), Found) == is_found

@@ -153,6 +153,8 @@ class Candidates:
     def _fits_nameless(self, locator: Locator, field: Element) -> bool:
         if locator.traits.exact and self._screen.is_exact:
             return field.role == locator.role
+        if locator.traits.exact and not field.box.overlaps(locator.box):
+            return False  # without its tree, nothing but its place tells it from any other box
         if field.role not in INPUTS and locator.role != "dropdown" and State.MULTILINE not in field.states:
             return role_of(field) == locator.role
         return abs(math.log(max(field.box.h, 1) / (locator.box.h * self._zoom()))) <= math.log(OTHER_SIZE)

@@ -74,6 +74,8 @@ def resolve(
         isinstance(outcome, Missing) and screen.is_exact and (thorough or not locator.traits.exact)
     ):
         return outcome
+    if locator.kind == "field" and locator.traits.exact:
+        return outcome  # the tree had it in the lesson, and to pixels any box near those words looks like the field
     seen = _Resolver(screen.pixels, values, hints).resolve(locator)
     if isinstance(seen, Missing):
         return outcome

@@ -221,6 +221,10 @@ def _top_of(tops: list[_Top], window: Window, windows: Callable[[], list[Window]
         ]
     ranked.sort(key=lambda entry: -entry[0])
     best = list({top: (top, units) for score, top, units in ranked if score == ranked[0][0]}.values())
+    if len(best) > 1:  # another window's title may begin with this one's, as "Inbox (2)" does with "Inbox"
+        longer = tuple(one.title for one in windows() if one.pid == window.pid and len(one.title) > len(window.title))
+        taken = {top for top, name, _ in tops if name.startswith(longer)}
+        best = [one for one in best if one[0] not in taken]
     if len(best) < 2:
         return next(iter(best), None)
     # A page that is open twice may fill the screen both times. A program lists its windows in the order in which it

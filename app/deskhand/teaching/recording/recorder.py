@@ -185,6 +185,11 @@ class Recorder:
             ends = {self._at(when) for when in (until, min(until, gesture.end + ECHO_SECONDS))}
             before = self._at(gesture.start)
             gesture.secret = any(is_masked(gesture.text, before, end) for end in (ends - {before} or ends))
+            if gesture.secret:  # pixels only guess, and a field that gives the text back plainly does not hide it
+                after = self._trees.described(self._at(until), gesture.end, until, None)
+                gesture.secret = _fields_with(gesture.text, after) <= _fields_with(gesture.text, views[-1]) or (
+                    before.active.id not in views[-1].trees
+                )
             hidden = State.FOCUSED | State.MASKED
             gesture.secret |= any(part.states & hidden == hidden for part in views[-1].trees.get(before.active.id, ()))
         return Moment(views, gesture, self._at(gesture.end) if gesture.kind == "drag" else None)
@@ -207,3 +212,8 @@ def _by_duration(frames: list[Frame]) -> list[Frame]:
     """Return all frames but the last, sorted by how long they showed, the longest first."""
     lasted = [(later.time - frame.time, index) for index, (frame, later) in enumerate(itertools.pairwise(frames))]
     return [frames[index] for _, index in sorted(lasted, reverse=True)]
+
+
+def _fields_with(text: str, frame: Frame) -> set[str]:
+    """Returns the handles of the fields that hold the text. A masked field never tells what it holds."""
+    return {part.handle for tree in frame.trees.values() for part in tree if text in (part.value or "")}
