@@ -100,3 +100,9 @@ def m005_arrivals(db: Database) -> None:
         "create table arrivals (schedule integer not null references schedules on delete cascade,"
         " mark text not null, primary key (schedule, mark)) without rowid"
     )
+
+
+@migrations()
+def m006_task_notes(db: Database) -> None:
+    """Add what is remembered about a task beside its versions."""
+    db.execute("create table task_notes (task text primary key, body text not null)")

@@ -106,7 +106,7 @@ class Store:
             self.db.rows("update tasks set name = ? where name = ?", new_name, name)
             self.db.rows("delete from memories where task = ?", name)
             self.db.rows("update runs set remembered = 0 where task = ?", name)
-            for table in ("lessons", "runs", "batches", "schedules"):
+            for table in ("lessons", "runs", "batches", "schedules", "task_notes"):
                 self.db.rows(f"update {table} set task = ? where task = ?", new_name, name)
             follows = "json_valid(body) and json_extract(body, '$.event.task') = ?2"
             self.db.rows(
@@ -118,7 +118,7 @@ class Store:
         with self.db.writing():
             runs = self.db.rows("delete from runs where task = ? returning id", name)
             self.db.rows("delete from tasks where name = ?", name)
-            for table in ("lessons", "batches", "memories", "schedules"):
+            for table in ("lessons", "batches", "memories", "schedules", "task_notes"):
                 self.db.rows(f"delete from {table} where task = ?", name)
         for (run,) in runs:
             shutil.rmtree(self.run_folder(run), ignore_errors=True)
@@ -130,6 +130,13 @@ class Store:
     def set_setting(self, name: str, value: str) -> None:
         with self.db.writing():
             self.db.rows("insert or replace into settings values (?, ?)", name, value)
+
+    def notes(self, task: str) -> str | None:
+        return next((body for (body,) in self.db.rows("select body from task_notes where task = ?", task)), None)
+
+    def set_notes(self, task: str, body: str) -> None:
+        with self.db.writing():
+            self.db.rows("insert or replace into task_notes values (?, ?)", task, body)
 
     def applications(self) -> dict[str, str]:
         return dict(self.db.rows("select name, body from applications order by rowid"))

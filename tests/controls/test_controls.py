@@ -17,7 +17,9 @@ from support.fakes.paper_controls import hotel, setting
 
 
 def steps(task):
-    return [condition + describe_step(step, {}) for step, condition in outline(task.steps)]
+    return [
+        ": ".join([*(title for _, title in groups), describe_step(step, {})]) for step, groups in outline(task.steps)
+    ]
 
 
 def clicks(app, *names):

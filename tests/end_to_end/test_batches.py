@@ -49,7 +49,8 @@ def test_a_row_that_is_not_found_is_passed_over_and_readings_go_into_the_sheet(d
         person.read(browser.box(".debit", "Ana Lima"))
     (file := tmp_path / "names.tsv").write_text("Holder\nJon Berg\nNo Body\nWei Sato\n", "utf-16")
     process = deskhand.start("run", "debit", "--each", file, "--patience", 1, "--display", deskhand.screen.name)
-    assert "3/3" in process.communicate(timeout=120)[1]
+    printed = process.communicate(timeout=120)
+    assert "3/3" in printed[1] and "Row 3 of the sheet (No Body) got stuck. Step 1" in "".join(printed)
     with (tmp_path / "names-results.tsv").open(encoding="utf-8-sig") as opened:
         got = [(row["status"], row["debit"]) for row in csv.DictReader(opened, dialect="excel-tab")]
     jon, wei = (browser.js(f"amounts['{name}'][1]") for name in ("Jon Berg", "Wei Sato"))

@@ -70,6 +70,11 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument("name", metavar="NAME")
     run.add_argument("--each", type=Path, metavar="FILE", help="run it for each row of a CSV, TSV or xlsx file")
     run.add_argument("--sheet", metavar="NAME", help="with --each: the worksheet, if several fit")
+    run.add_argument(
+        "--column", action="append", default=[], metavar="SLOT=HEADING", help="with --each: a slot's column"
+    )
+    run.add_argument("--first", type=int, metavar="COUNT", help="with --each: do only so many rows")
+    run.add_argument("--step", action="store_true", help="ask before each step")
     run.add_argument("--results", type=Path, metavar="FILE", help="with --each: where to write each row's result")
     run.add_argument("--resume", action="store_true", help="with --each: do the rows that the last try left")
     go_on = command(
@@ -79,6 +84,7 @@ def build_parser() -> argparse.ArgumentParser:
     helped = go_on.add_mutually_exclusive_group()
     helped.add_argument("--show", action="store_true", help="first watch you do the step, and learn it")
     helped.add_argument("--skip", action="store_true", help="leave the step out this once, or in a loop the row")
+    helped.add_argument("--done", action="store_true", help="you have done the step yourself")
     helped.add_argument("--model", action="store_true", help="ask the model for the step, and learn it")
     schedule = command("schedule", "schedule", "do a task regularly, once, or on an event", on_desktop=True)
     schedule.add_argument("name", metavar="NAME")

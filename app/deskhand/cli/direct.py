@@ -80,8 +80,9 @@ class _DirectJob(Job):
         context.watcher = lambda event: listener(dict(event))
         if self._request.attended:
             context.ask_yes = lambda question: ask("yes", question) is True
+            context.ask_step = lambda step: ask("step", step) is True
             context.ask_value, context.ask_secret = (
-                lambda q: str(ask("value", q)),
+                lambda q, expects="": str(ask("value", q)),
                 lambda name: str(ask("secret", name)),
             )
         # The embedding model stays loaded, as a guess and a model's briefing both need it.

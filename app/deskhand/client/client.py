@@ -120,10 +120,7 @@ class Client:
 
         A remote service gets a copy of the file in its shared folder, and writes the results beside that copy.
         """
-        path = str(file.absolute())
-        if self._remote:
-            content = transfers.read(file, transfers.LARGEST_FILE)
-            path = self.request("POST", "/file", name=transfers.name_there(file), content=content, replace=True)["path"]
+        path = transfers.uploaded(file, self.request) if self._remote else str(file.absolute())
         return self.run(task, values, each=path, **options)
 
     def end_service(self) -> bool:

@@ -3,7 +3,9 @@
 import hashlib
 import re
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from deskhand.task.errors import BadInput
 
@@ -48,7 +50,11 @@ def _is_export(file: Path) -> bool:
         return False
 
 
-def name_there(file: Path) -> str:
-    """Name an upload after its path, so that a batch can be resumed and different files do not clash."""
+def uploaded(file: Path, request: Callable[..., Any]) -> str:
+    """Copy a file into a remote service's shared folder, and return its path there.
+
+    The copy is named after the file's path, so that a batch can be resumed and different files do not clash.
+    """
     mark = hashlib.sha256(bytes(file.absolute())).hexdigest()[:8]
-    return f"{re.sub(r'[^A-Za-z0-9 _-]', '_', file.stem)[:80]}-{mark}{file.suffix}"
+    name = f"{re.sub(r'[^A-Za-z0-9 _-]', '_', file.stem)[:80]}-{mark}{file.suffix}"
+    return str(request("POST", "/file", name=name, content=read(file, LARGEST_FILE), replace=True)["path"])

@@ -66,6 +66,7 @@ class GestureRunner:
         self.previous: Step | None = None
         self._clicked: Found | None = None  # by the gesture before
         self._typed_at = 0.0
+        self.gate: Callable[[], None] | None = None  # waits for the user before the next gesture
 
     def do(self, step: Step, turn: StepContext, find: Callable[[Pointed], Found], detours: int = 0) -> str:
         """Says what showed that it worked. `find` gives a gesture's target."""
@@ -73,6 +74,9 @@ class GestureRunner:
             raise Stuck("Its target keeps moving, or losing the focus.")
         if isinstance(self.previous, Type) and step_risk.acts_on_entries(step):
             self.executor.wait(max(self._typed_at + VALIDATION_SECONDS - self.executor.now(), 0))
+        if self.gate and isinstance(step, Pointed):
+            self.acts.show(find(step), turn.trace)
+        self.pass_gate()
         result = self._point(step, turn, find(step)) if isinstance(step, Pointed) else self._keys(step, turn)
         if isinstance(result, str):
             self.previous = step
@@ -80,6 +84,12 @@ class GestureRunner:
         for gesture in result:
             self.do(gesture, StepContext(turn.trace, [step], ends_step=False), find, detours + 1)
         return self.do(step, turn, find, detours + 1)
+
+    def pass_gate(self) -> None:
+        gate, self.gate = self.gate, None
+        if gate:
+            gate()
+            self.executor.look()
 
     def begin(self, turn: StepContext, window: Window, is_press: bool) -> Watch:
         """Typing can be done over. Any other step that may have gone through is never repeated."""

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -26,6 +26,7 @@ from deskhand.replay.start import Starts
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
+from deskhand.task.events import StepEvent
 from deskhand.task.model import Hover, Pointed, Read, Step, gestures_of, is_in_row
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
@@ -54,6 +55,8 @@ class Options(Supervision):
     # The stages of signing in that other tasks know, and a secret that only signing in needs.
     sign_ins: Callable[[], Sequence[Sequence[Step]]] = lambda: ()
     secret: Callable[[str], str] = _no_secret
+    # Called once a step's target is found and before its first input, with its description and whether it commits.
+    before_step: Callable[[str, bool], None] | None = None
     until: int | None = None  # the id of a step after which the run is to end; 0 ends it before the first
     # Asks whether to go on with the other rows, after one has failed.
     may_go_on: Callable[[str], bool] = lambda question: False
@@ -193,7 +196,7 @@ class _Interpreter:
     @contextlib.contextmanager
     def traced(self, description: str, path: Path) -> Iterator[StepTrace]:
         started = self.executor.clock.now()
-        self.run.steps.append(trace := StepTrace(self.run.next_number, description, path=path))
+        self.run.steps.append(trace := StepTrace(self.run.next_number, description, path=path, position=0))
         self.hands.begin(CurrentStep(trace, [None]))
         try:
             yield trace
@@ -244,14 +247,18 @@ class _Interpreter:
     def _traced(self, step: Step, index: int, following: Sequence[Step | None], ends_step: bool) -> None:
         steps, run, started = self.plan.steps, self.run, self.executor.clock.now()
         trace = StepTrace(run.next_number, describe_step(step, self.values), id=gestures_of(step)[0].id, path=run.at)
+        trace.position = self.plan.numbers[index]
         trace.final = step.commits or (index in self._final and not step.signs_in)
         trace.enters = step_risk.enters(step, steps[index - 1] if index else None) and not step.signs_in
         job = self._job(step, index, trace, following, ends_step)
         run.steps.append(trace)
-        self.options.watcher({"event": "step", "number": index + 1, "of": len(steps), "description": trace.description})
+        event: StepEvent = {"event": "step", "number": index + 1, "of": len(steps), "description": trace.description}
+        self.options.watcher(event | {"step": trace.position})
         try:
             is_approved = any(loop.is_approved for loop in self._guide.loops)
-            if step.commits and not is_approved and not self.options.approve(trace.description):
+            if self.options.before_step:  # it takes the place of the approval
+                self.gestures.gate = partial(self.options.before_step, trace.description, step.commits)
+            elif step.commits and not is_approved and not self.options.approve(trace.description):
                 raise Stuck("This step cannot be taken back, and was not approved.")
             if not (control := kinds().get(step.goal.control) if step.goal else Control()):
                 raise Stuck("This step is from a newer Deskhand. Update Deskhand, or teach the task again.")

@@ -167,6 +167,7 @@ class RunHands:
 
     def click(self, pick: Callable[[], Spot | None], what: str) -> None:
         executor, problems = self._executor, ["did not show"]
+        self._gestures.pass_gate()
 
         def try_it() -> bool:
             if not (spot := pick()):

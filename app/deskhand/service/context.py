@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from deskhand.service.desktops.desktop_access import DesktopAccess
 from deskhand.service.embedders import Embedders
@@ -14,9 +15,14 @@ from deskhand.teaching.recording.steering import Steering
 Outcome = tuple[Run, int | None]
 
 
+class AskValue(Protocol):
+    def __call__(self, question: str, /, expects: str = "") -> str:
+        """`expects` is the kind of value, such as "date"."""
+
+
 @dataclass
 class JobContext:
-    """Holds a job's desktop, options and callbacks. The three `ask_` callbacks are None if there is nobody to ask."""
+    """Holds a job's desktop, options and callbacks. The `ask_` callbacks are None if there is nobody to ask."""
 
     access: DesktopAccess = field(default_factory=DesktopAccess)
     approved: bool = False
@@ -24,7 +30,9 @@ class JobContext:
     patience: float | None = None
     watcher: Watcher = lambda event: None
     ask_yes: Callable[[str], bool] | None = None
-    ask_value: Callable[[str], str] | None = None
+    ask_value: AskValue | None = None
+    ask_step: Callable[[str], bool] | None = None  # asks whether to do the next step of a run that goes step by step
+    stepwise: bool = False
     ask_secret: Callable[[str], str] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
     secrets: Mapping[str, str] = field(default_factory=dict)  # the client's DESKHAND_SECRET_ variables

@@ -9,7 +9,7 @@ from deskhand.service.library.output_binding import columns_of
 from deskhand.service.library.slot_kinds import kind_of
 from deskhand.task import tree
 from deskhand.task.conditions import describe_conditions, name_of_column
-from deskhand.task.model import Each, If, Step, Type
+from deskhand.task.model import Each, Effect, If, Read, Step, Type, output_of
 from deskhand.task.reply_models import (
     MemoryEntry,
     NoticeEntry,
@@ -24,10 +24,10 @@ from deskhand.task.reply_models import (
     TracedStep,
 )
 from deskhand.task.run import Run, StepTrace
-from deskhand.task.step_risk import changes_data, risk_in
+from deskhand.task.step_risk import can_be_pointed_anew, changes_data, risk_in
 from deskhand.task.text.numbers import number_in
 from deskhand.task.text.template import fill
-from deskhand.task.wording import describe_block, describe_interruption, describe_step, describe_ways, outline
+from deskhand.task.wording import Groups, describe_block, describe_interruption, describe_step, describe_ways, outline
 from deskhand_memory.notices import Notice
 
 
@@ -69,14 +69,14 @@ def task_summary(saved: SavedTask) -> TaskSummary:
 
 def task_details(saved: SavedTask) -> TaskDetails:
     task = saved.task
-    summary = task_summary(saved)
+    summary, examples = task_summary(saved), {slot.name: slot.example for slot in task.slots if not slot.secret}
     return {
         "task": summary["task"],
         "sentence": summary["sentence"],
         "version": saved.version,
         "saved": saved.saved,
         "slots": summary["slots"],
-        "examples": {slot.name: slot.example for slot in task.slots if not slot.secret},
+        "examples": examples,
         "shapes": {slot.name: "secret" if slot.secret else slot.shape for slot in task.slots},
         "kinds": {slot.name: kind_of(slot) for slot in task.slots if not slot.secret},
         "defaults": {slot.name: slot.default for slot in task.slots if slot.default is not None},
@@ -89,7 +89,7 @@ def task_details(saved: SavedTask) -> TaskDetails:
         "imported": task.imported,
         "changes_data": any(map(changes_data, tree.steps_in(task.steps, ways=True))),
         "loose": loose_words(task),
-        "steps": [_task_step(step, condition) for step, condition in outline(task.steps)],
+        "steps": [_task_step(step, groups, examples) for step, groups in outline(task.steps)],
         "wordings": [fill(wording.sentence, {}) for wording in task.wordings if wording.sentence != task.sentence],
         "interruptions": [describe_interruption(click) for click in task.interruptions],
         "blocks": [
@@ -116,19 +116,29 @@ def _task_block(block: Each | If) -> TaskBlock:
     }
 
 
-def _task_step(step: Step, condition: str) -> TaskStep:
+def _task_step(step: Step, groups: Groups, examples: dict[str, str]) -> TaskStep:
     is_harmless = risk_in(step) == "harmless" or step.signs_in
     reply: TaskStep = {
         "id": step.id,
         "action": type(step).__name__.lower(),
-        "description": condition + describe_step(step, {}),
+        "description": "".join(f"{title}: " for _, title in groups) + describe_step(step, {}),
         "commits": step.commits,
         "risk": "commits" if step.commits else "harmless" if is_harmless else "unknown",
         "control": step.goal.control if step.goal else "",
         "ways": describe_ways(step, {}),
         "label": step.label,
         "note": step.note,
+        "within": [{"id": block, "title": title} for block, title in groups],
+        "own_description": describe_step(step, {}),
+        "output": output_of(step),
+        "can_point": can_be_pointed_anew(step),
     }
+    if not (isinstance(step, Type | Read) or step.download):
+        effect = step.effect
+        words = next((fill(sign.text, examples).removeprefix("… ").removesuffix(" …") for sign in effect.signs), "")
+        reply["success"] = (
+            words if effect != Effect(seconds=effect.seconds, usual_complaints=effect.usual_complaints) else None
+        )
     if step.download:
         reply["move_to"] = step.download.move_to
     if isinstance(step, Type):
@@ -183,12 +193,14 @@ def run_details(saved: SavedRun) -> RunDetails:
 def _traced_step(step: StepTrace) -> TracedStep:
     return {
         "number": step.number,
+        "step": step.number if step.position is None else step.position,
         "id": step.id,
         "description": step.description,
         "looked": step.looked,
         "chose": step.chose,
         "why": step.why,
         "others": list(step.others),
+        "has_stand_in": step.has_stand_in,
         "evidence": step.evidence,
         "sent": step.sent,
         "final": step.final,

@@ -23,7 +23,7 @@ MessageKind = Literal[
     "refused",
     "rows",
 ]
-QuestionKind = Literal["yes", "value", "secret"]
+QuestionKind = Literal["yes", "value", "secret", "step"]
 
 
 class _Event(TypedDict):
@@ -65,6 +65,7 @@ class QuestionEvent(_Event):
     question: int
     kind: QuestionKind
     message: str
+    expects: NotRequired[str]  # the kind of value that is asked for, such as "date" or "file"
 
 
 class AnsweredEvent(_Event):
@@ -108,6 +109,7 @@ class StepEvent(_Event):
     number: int
     description: str
     of: NotRequired[int]
+    step: NotRequired[int]  # in a run, its number on the task's page
     # The keys below are sent only in a lesson with previews.
     gesture: NotRequired[int]
     values: NotRequired[dict[str, str]]

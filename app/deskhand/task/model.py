@@ -102,6 +102,7 @@ class Locator(Record, frozen=True):
     pager: "Locator | None" = None  # the control that the lesson used to turn the pages of its list
     doors: "tuple[Locator, ...]" = ()  # the tabs or folders that the lesson opened in search of it
     roams: bool = False  # it may be behind any tab or folder
+    shown_at: Box | None = None  # where the lesson pointed, if the user has since chosen another target
     in_row: bool = False  # it is in the row that a loop has come to
     column: Column | None = None  # it is whatever that row shows in this column
 
@@ -300,6 +301,7 @@ class Each(Node, frozen=True, kw_only=True):
     named: tuple[tuple[str, Column], ...] = ()  # the columns that the steps use as values, by the name of each
     change: RowChange | None = None
     selects: bool = False  # the steps only tick the row, for a later step that acts on all ticked rows
+    only_first: bool = False  # the steps are done for the top row alone, whichever that is
     doubt: str = ""  # why the filter may be wrong; the task does not run until the user has settled that
 
 

@@ -121,6 +121,12 @@ class Plan:
     def index(self) -> dict[Path, int]:
         return {path: number for number, path in enumerate(self.paths)}
 
+    @cached_property
+    def numbers(self) -> list[int]:
+        """The number that each step has on the task's page, where a loop's steps are listed once."""
+        numbers = {step.id: number for number, step in enumerate(tree.steps_in(self.task.steps), 1)}
+        return [numbers.get(step.id, 0) for step in self.steps]
+
     def position(self, run: Run) -> int:
         """The index of the step that the run does next."""
         return self.index[run.at] + run.past if run.at in self.index else 0

@@ -70,6 +70,7 @@ class RunSummary(RunResult):
 
 
 class TracedStep(TypedDict):
+    step: int  # its number on the task's page, or 0 if it is not one of the task's steps
     number: int
     id: int
     description: str
@@ -77,6 +78,7 @@ class TracedStep(TypedDict):
     chose: tuple[int, int, int, int] | None
     why: str
     others: list[tuple[int, int, int, int]]
+    has_stand_in: bool  # the one place in `others` may be the target itself, under another name
     evidence: str
     sent: bool
     final: bool
@@ -126,9 +128,43 @@ class TaskStep(TypedDict):
     ways: list[str]
     label: str
     note: str
+    within: "list[StepGroup]"  # the outermost first
+    own_description: str  # without the titles of those groups
+    output: str  # the name of the value that it reads or downloads, or empty
+    can_point: bool  # another target can be chosen on its taught screen
+    success: NotRequired[str | None]  # the words that show that it worked; empty for any change, and null for nothing
     text: NotRequired[str]
     secret: NotRequired[bool]
     move_to: NotRequired[str]  # for a step that downloads a file; empty if the file stays where it arrives
+
+
+class StepGroup(TypedDict):
+    """A loop, a branch or an optional part that a step is in."""
+
+    id: int
+    title: str
+
+
+class SheetPreview(TypedDict):
+    sheets: list[str]  # the worksheets; empty for a text file
+    sheet: str | None
+    headings: list[str]
+    columns: dict[str, str]  # the heading of each slot's column, for the slots that have one
+    rows: list[dict[str, str]]  # the first few, with each value as it will be typed
+    count: int
+    left: int | None  # how many rows the last batch of this file left to do, if there was one
+    problem: str  # why it cannot run like this, or empty
+
+
+class ReviewAnswer(TypedDict):
+    label: str
+    revision: dict[str, Any]  # to be sent to the route that revises a task
+
+
+class ReviewQuestion(TypedDict):
+    step: int  # its number on the task's page
+    question: str
+    answers: list[ReviewAnswer]
 
 
 class TaskBlock(TypedDict):
@@ -267,6 +303,7 @@ class ModelTest(TypedDict):
 class SharedFile(TypedDict):
     file: str
     bytes: int
+    changed: float  # in seconds since 1970
 
 
 def single_outputs(result: Mapping[str, Any]) -> dict[str, str]:

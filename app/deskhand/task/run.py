@@ -24,6 +24,7 @@ class StepTrace(Struct, omit_defaults=True):
     chose: Box | None = None
     why: str = ""
     others: list[Box] = []  # places that matched as well, or nearly
+    has_stand_in: bool = False  # the one place in `others` may be the target itself, under another name
     evidence: str = ""  # what showed that the step worked
     sent: bool = False  # input may have reached the application
     seconds: float = 0
@@ -33,12 +34,14 @@ class StepTrace(Struct, omit_defaults=True):
     final: bool = False  # if its input was sent, the step may have changed the user's data for good
     id: int = 0  # the id of the task's step
     enters: bool = False  # the step fills something in, which a later Save would keep
+    position: int | None = None  # the step's number on the task's page; 0 if it is not one of the task's steps
     delivered: bool = False  # the step's last gesture was sent, not only those that open its control
 
     @property
     def heading(self) -> str:
         """The prefix of every message about this step."""
-        return f"Step {self.number} ({self.description}): "
+        number = self.number if self.position is None else self.position
+        return f"Step {number} ({self.description}): " if number else f"{self.description}: "
 
 
 class RowState(Struct, omit_defaults=True):

@@ -166,3 +166,12 @@ def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
         return True
     picked = any(slots_of(one) or is_in_row(one) for one in (*before, *[step] * bool(label)))
     return not picked and (risk_in(step) == "harmless" or bool(vocabulary("leads").match(label)))
+
+
+def can_be_pointed_anew(step: Step) -> bool:
+    """Return whether one point says what the step acts on. A list's option or a calendar's day takes more."""
+    if isinstance(step, Type):
+        return bool(
+            step.goal and step.goal.control == "fill" and step.goal.lead[:1] and isinstance(step.goal.lead[0], Click)
+        )
+    return isinstance(step, Read | Hover) or (isinstance(step, Click) and not step.goal and not step.spells)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from deskhand.task.conditions import describe_conditions, name_of_column
 from deskhand.task.model import (
+    Block,
     Click,
     Do,
     Drag,
@@ -26,7 +27,7 @@ from deskhand.task.model import (
     targets_of,
 )
 from deskhand.task.text.template import ANY_TEXT, Hole, Values, fill
-from deskhand.task.tree import tested_blocks
+from deskhand.task.tree import branches_of, tested_blocks
 
 _KEY_NAMES = {"pageup": "Page Up", "pagedown": "Page Down", "escape": "Esc"}
 _CONTAINERS = {"row": "in the row of", "item": "in the card of", "dialog": "in the dialog", "menu": "in the menu"}
@@ -137,25 +138,28 @@ def _held(modifiers: tuple[str, ...], action: str) -> str:
     return f"Hold {describe_keys('+'.join(modifiers))} and {action}" if modifiers else action[0].upper() + action[1:]
 
 
-def outline(parts: Iterable[Part], condition: str = "") -> Iterator[tuple[Step, str]]:
-    """Yield each step with a prefix that says when it is done, such as "If it shows: "."""
+Groups = tuple[tuple[int, str], ...]
+
+
+def outline(parts: Iterable[Part], groups: Groups = ()) -> Iterator[tuple[Step, Groups]]:
+    """Yield each step with the id and the title of each block around it. A title says when the step is done."""
     for part in parts:
-        if isinstance(part, Loop):
-            yield from outline(part.first, f"{condition}For the first of {{{part.slot}}}: ")
-            yield from outline(
-                part.steps, f"{condition}For each {'further one ' * bool(part.first)}of {{{part.slot}}}: "
-            )
-        elif isinstance(part, Each | Do):
-            yield from outline(part.steps, f"{condition}{describe_block(part, {})}: ")
-        elif isinstance(part, If):
-            yield from outline(part.steps, f"{condition}{describe_block(part, {})}: ")
-            yield from outline(part.otherwise, f"{condition}Otherwise: ")
-        elif isinstance(part, Maybe):
-            unnamed = "If asked to sign in: " if getattr(part.steps[0], "signs_in", False) else "If it shows: "
-            unnamed = "For the first row only: " if part.first_row else unnamed
-            yield from outline(part.steps, condition + (f"With {{{part.slot}}}: " if part.slot else unnamed))
-        else:
-            yield part, condition
+        if not isinstance(part, Block):
+            yield part, groups
+            continue
+        for name, steps in branches_of(part).items():
+            yield from outline(steps, (*groups, (part.id, _title_of(part, name))))
+
+
+def _title_of(block: Block, branch: str) -> str:
+    if isinstance(block, Loop):
+        which = "the first " if branch == "first" else "each further one " if block.first else "each "
+        return f"For {which}of {{{block.slot}}}"
+    if not isinstance(block, Maybe):
+        return "Otherwise" if branch == "otherwise" else describe_block(block, {})
+    if block.slot or block.first_row:
+        return f"With {{{block.slot}}}" if block.slot else "For the first row only"
+    return "If asked to sign in" if getattr(block.steps[0], "signs_in", False) else "If it shows"
 
 
 def describe_block(block: Each | If | Do, values: Values) -> str:
@@ -166,7 +170,7 @@ def describe_block(block: Each | If | Do, values: Values) -> str:
         return f"If {conditions}" if conditions else "Always"
     title = fill(block.rows.title, values) if block.rows and block.rows.twins == "others" else ""
     which = f' under "{title}"' if title else "" if block.rows else " of the table"
-    return f"For each row{which}{f' where {conditions}' * bool(conditions)}"
+    return f"For {'the first' if block.only_first else 'each'} row{which}{f' where {conditions}' * bool(conditions)}"
 
 
 def open_question(task: Task) -> str:

@@ -1,12 +1,26 @@
+import msgspec
 import pytest
 from msgspec.structs import replace
 
-from deskhand.service.editing import revisions
-from deskhand.service.editing.revisions import AddSlot, DeleteStep, EditStep, MoveStep, RemoveSlot
+from deskhand.screen import matching
+from deskhand.service.editing import review_questions, revisions
+from deskhand.service.editing.revisions import (
+    AddSlot,
+    DeleteStep,
+    EditStep,
+    MoveStep,
+    RemoveSlot,
+    RenameValue,
+    Restore,
+    SetSentence,
+    SetSource,
+    SetSuccess,
+    SetTarget,
+)
 from deskhand.service.library import loose_words
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Loop, Read, Slot
+from deskhand.task.model import Effect, Loop, Read, Slot
 from support.fakes.steps import PLACE, click, field, planned, task, typing
 
 ORDER = task(
@@ -80,3 +94,59 @@ def test_what_would_break_the_task_is_refused(revise, revision, cause):
     read = Read(id=0, place=PLACE, target=click("Total").target, name="total")
     with pytest.raises(BadInput, match=cause):
         revise(task("Copy it", read, typing("{total}")), revision)
+
+
+def test_a_renamed_value_keeps_its_place_in_old_and_new_sentences(revise):
+    changed = revise(ORDER, SetSentence("Buy some tea {today}"), RenameValue("item", "Kind of food"))
+    assert changed.sentence == "Buy some {kind_of_food} {{today}}"
+    assert [one.sentence for one in changed.wordings] == ["Order {kind_of_food} in Red"]
+    assert planned(changed, kind_of_food="oil")[1] == 'Type "oil"'
+
+
+def test_going_back_to_a_version_keeps_the_later_ones(revise):
+    assert revise(ORDER, DeleteStep(5), DeleteStep(4), Restore(1)).steps == ORDER.steps
+    assert len(revise(ORDER, Restore(3)).steps) == 3
+
+
+@pytest.mark.parametrize(
+    ("revision", "advice"),
+    [
+        (SetSentence("Buy something"), 'needs "tea" in it'),
+        (SetSentence("tea"), "some words beside"),
+        (RenameValue("item", "  "), "1 to 40 letters"),
+        (RenameValue("colour", "shade"), "no value"),
+        (SetSource(4, "date"), "does not look like a date"),
+        (SetSuccess(2, "saved"), "checks its own result"),
+        (SetTarget(5, (10, 10)), "cannot be changed on a picture"),
+        (Restore(9), "version"),
+    ],
+)
+def test_an_edit_that_cannot_work_is_refused_with_its_cause(revise, revision, advice):
+    with pytest.raises(BadInput, match=advice):
+        revise(ORDER, revision)
+
+
+@pytest.mark.parametrize(("answer", "typed"), [(0, "Li"), (1, "Bob")])
+def test_a_name_that_was_said_but_not_typed_is_asked_about_once(tmp_path, answer, typed):
+    library = Library(tmp_path)
+    library.save(task("Make a card for Anna", field("Name"), typing("Bob")))
+    (question,) = review_questions.questions_about(library, library.task("task").task)
+    assert question["question"].startswith('You said "Anna", but typed "Bob".')
+    revisions.revise(library, "task", 1, msgspec.convert(question["answers"][answer]["revision"], revisions.Revision))
+    changed = library.task("task").task
+    assert planned(changed, **{slot.name: "Li" for slot in changed.slots})[-1] == f'Type "{typed}"'
+    assert review_questions.questions_about(library, changed) == []
+
+
+def test_a_message_that_quoted_a_value_fits_any_once_no_step_types_it(revise):
+    saving = replace(click("Save"), effect=Effect(title="{item} - Editor"))
+    changed = revise(task("Order {item}", typing("{item}"), saving, item="tea"), DeleteStep(1))
+    assert (changed.sentence, changed.slots) == ("Order tea", ())
+    assert matching.says(changed.steps[0].effect.title, {}, "Untitled - Editor")
+
+
+def test_a_title_that_quoted_a_part_of_the_old_text_does_not_outlast_its_correction(revise):
+    saving = replace(click("Save"), effect=Effect(title="{who|lower}.txt - Editor"))
+    start = task("Remind {who}", typing("{who}"), typing("/notes/{who|lower}.txt"), saving, who="Anna")
+    changed = revise(start, SetSource(2, "asked"))
+    assert matching.says(changed.steps[2].effect.title, {"who": "Boris"}, "monday.txt - Editor")

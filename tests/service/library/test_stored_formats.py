@@ -12,6 +12,7 @@ import pytest
 
 from deskhand.service.desktops import applications
 from deskhand.service.library.library import Library
+from deskhand.service.task_notes import notes_on
 from deskhand.task.formats import format3
 from deskhand.task.model import Node
 from deskhand.task.plan import plan
@@ -42,7 +43,7 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
     assert [moment.gesture and moment.gesture.kind for moment in moments] == ["click", "type", "press", "read", None]
 
 
-@pytest.mark.parametrize("name", ["2.db", "3.db", "4.db", "5.db", "export-1.zip", "export-2.zip"])
+@pytest.mark.parametrize("name", ["2.db", "3.db", "4.db", "5.db", "6.db", "export-1.zip", "export-2.zip"])
 def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp_path):
     deskhand = Deskhand(tmp_path)
     if name.endswith(".db"):
@@ -145,3 +146,8 @@ def test_a_loop_over_rows_a_table_a_chain_and_a_trigger_open_from_format_5(tmp_p
     assert library.runs("collect")[0].run.table == [{"name": "Ida Park", "amount": "120.00"}]
     assert len(plan(library.task("both").task, {"status": "pending"}).steps) == 3
     assert Deskhand(tmp_path)("list", "schedules").when == 'after "collect"'
+
+
+def test_the_columns_that_were_matched_open_from_format_6(tmp_path):
+    shutil.copy(FORMATS / "6.db", tmp_path / "deskhand.db")
+    assert notes_on(Library(tmp_path).store, "approve").columns == {"status": "State of the claim"}

@@ -19,13 +19,14 @@ from deskhand.task.run import FLEET, HERE
 _UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered", "sent"}
 _BEFORE_RECORDING = {"queued", "searching", "rows", "progress"}
 _ASKERS = {"yes": terminal.ask_yes, "value": terminal.ask_value, "secret": terminal.ask_secret}
+_ASKERS["step"] = terminal.ask_yes
 
 
 def teach(options: Namespace, client: Client, output: Output) -> int:
     if options.after is None and (options.say is None or options.set):
         raise BadInput('Say what the task is with --say "SENTENCE". Values given with --set go with --after STEP.')
-    if options.after is not None and (options.open or options.resume or options.replace):
-        raise BadInput("--after adds steps to a task, so it does not go with --open, --resume or --replace.")
+    if options.after is not None and (options.open or options.resume):
+        raise BadInput("--after adds steps to a task, so it does not go with --open or --resume.")
     interrupt, fields = terminal.on_interrupt(), work_fields(options)
     fields |= {} if options.after is None else {"after": options.after, "values": values_of(options.set)}
     fields |= {"opens": options.open, "resume": options.resume, "replace": options.replace}
@@ -56,6 +57,8 @@ def ask(options: Namespace, client: Client, output: Output) -> int:
 def run(options: Namespace, client: Client, output: Output) -> int:
     interrupt, given = terminal.on_interrupt(), values_of(options.set)
     fields = work_fields(options) | {"sheet": options.sheet, "resume": options.resume}
+    extras = {"columns": values_of(options.column), "most": options.first, "stepwise": options.step}
+    fields |= {name: value for name, value in extras.items() if value}  # an older service does not know them
     wanted: Path | None = options.results
     if options.each and client.server:
         return report(_run_elsewhere(options, client, fields, interrupt, output), output)
@@ -86,7 +89,7 @@ def _run_elsewhere(
 
 def go_on(options: Namespace, client: Client, output: Output) -> int:
     interrupt, help = terminal.on_interrupt(), "show" if options.show else "skip" if options.skip else "none"
-    help = "model" if options.model else help
+    help = "model" if options.model else "done" if options.done else help
     job = client.go_on(options.run, help=help, **work_fields(options))
     return report(_follow(job, interrupt, output, lesson=options.show), output)
 

@@ -315,7 +315,10 @@ class Search:
         message = f"I could not find {what}{', and scrolled to the end' * has_scrolled}."
         if (modal := modal_on(outcome.screen)) and quest.target.traits.region != "dialog":
             return NotThere(f'I could not find {what}. "{words_of_cover(modal)}" is in the way.')
-        if quest.nearest:
+        if stand_in := _in_its_place(quest.target, outcome.screen):
+            quest.trace.others, quest.trace.has_stand_in = [outcome.screen.to_screen(stand_in.box)], True
+            message += f' In its place is "{tidy(stand_in.name)}".'
+        elif quest.nearest:
             message += f' The nearest was "{quest.nearest}".'
         elif outcome.what and not outcome.screen.is_exact and not can_read(outcome.what):
             message += " I cannot read that script from pixels, and this application does not tell me its text."
@@ -341,6 +344,14 @@ class Search:
             names = filter(None, (quest.nearest, tidy(text.name)))
             quest.nearest = max(names, key=lambda name: difflib.SequenceMatcher(None, name, outcome.what).ratio())
             quest.trace.others = [outcome.screen.to_screen(text.box)] if quest.nearest == tidy(text.name) else []
+
+
+def _in_its_place(target: Locator, screen: Screen) -> Element | None:
+    """Returns what a button or a link may have been renamed to. Another record is never offered in place of one."""
+    if target.kind != "text" or slots_sought(target) or target.in_row or any(one.needed for one in target.scopes):
+        return None
+    there = screen.at(target.box.centre).control
+    return there if there and there.role == target.role and tidy(there.name) else None
 
 
 def _is_loading(element: Element) -> bool:

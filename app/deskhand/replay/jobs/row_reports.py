@@ -47,6 +47,8 @@ def summary(each: Each, state: LoopState, values: Values, only_collects: bool) -
     done, left_out, unsure = (
         [row for row in state.rows if row.status == status] for status in ("done", "left out", "unsure")
     )
+    if each.only_first and done:
+        return f"I did it for the first row, {titles_of(done)}."
     text = f"I {'read' if only_collects else 'did'} {len(done)} of {_rows(state.seen)}.{lacking}"
     text += f" Left out: {titles_of(left_out, len(left_out))}." if left_out else ""
     return text + (

@@ -68,6 +68,8 @@ class Survey:
                     f"The list has more than {MOST_ROWS} rows. Narrow it down with a search, and teach that too."
                 )
             self._tell(len(self._seen))
+            if self._each.only_first and not self._each.conditions and self._seen:
+                break
         seen, conditions = self._seen, self._each.conditions
         if not seen:
             return LoopState([], 0)
@@ -78,8 +80,11 @@ class Survey:
         # If hardly any row shows the button, it may come only under the pointer.
         is_offered = sum(one.offers_step for one in seen) > self._first_needs_pointer()
         kept = [one for one in wanted if one.offers_step or not is_offered]
+        kept = [one for one in wanted[:1] if one in kept] if self._each.only_first else kept
         self.pages = {one.page for one in kept}
-        return LoopState([one.state for one in kept], len(seen), len(wanted) - len(kept))
+        return LoopState(
+            [one.state for one in kept], len(seen), len(wanted[: 1 if self._each.only_first else None]) - len(kept)
+        )
 
     def _first_needs_pointer(self) -> int:
         """Return how many rows may show the first step's target only because the pointer or the focus is on them."""

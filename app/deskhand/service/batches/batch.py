@@ -4,7 +4,7 @@ import contextlib
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, SavedTask
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.service.spreadsheets import result_sheet
+from deskhand.service.task_notes import keep_notes, notes_on
 from deskhand.task.errors import BadInput
 from deskhand.task.events import RowEvent
 from deskhand.task.model import Task
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from deskhand.service.fleet.sending import Sender
 
 MOST_STUCK_IN_A_ROW = 3
+LONGEST_ROW_SHOWN = 60
 RESULTS_FOLDER = "Results"
 # The results sheet is rewritten whole each time, so writing it may take only this share of a batch's time.
 WRITING_SHARE = 0.05
@@ -53,13 +55,17 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Su
         sheet = Path(batch.results)
     else:
         sheet = result_sheet.place_for(request.file.absolute(), request.results)
-    due, total = [job for job in jobs if not job.is_settled], Run(request.task, {})
+    left = [job for job in jobs if not job.is_settled and not (request.skip_stuck and job.status == "stuck")]
+    due, total = left[: request.most], Run(request.task, {})
     if context.dry_run:
         for job in due:
             context.watcher(_event(job) | {"status": "planned"})
         total.status, total.message = "planned", f"{len(due)} of {len(jobs)} rows would run. Nothing was done."
         return Summary(total, Counter(planned=len(due)))
-    began = False
+    began, notes = False, notes_on(library.store, request.task)
+    if request.columns:
+        notes.columns |= request.columns
+        keep_notes(library.store, request.task, notes)
     execution.prepare(library, saved.task)
     plans = [job.plan for job in due]
     secrets = secret_lookup.secrets_for(library, plans, {**request.given, **jobs[0].row.values}, context) if due else {}
@@ -75,10 +81,12 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Su
             _write(sheet, saved.task, jobs, first=True)
             batch, began = batch or library.store.begin_batch(request.task, source, str(sheet.absolute())), True
             try:
-                work(_Batch(library, saved, batch.id, sheet, jobs, context))
+                work(_Batch(library, saved, batch.id, sheet, jobs, due, context))
             finally:
                 _write(sheet, saved.task, jobs)
             _sum_up(total, jobs, sheet, context.stop.is_set())
+            if request.most and all(job.status == "done" for job in due):
+                total.status = "done"
     total.seconds = round(time.monotonic() - started, 2)
     return Summary(total, Counter(job.status for job in jobs), sheet if began else None)
 
@@ -104,12 +112,15 @@ class _Batch:
     id: int
     sheet: Path
     jobs: list[RowJob]
+    due: list[RowJob]
     context: JobContext
     stuck: int = 0  # how many rows in succession did not end as done
     write_after: float = 0
+    begun: set[str] = field(default_factory=set)  # the keys of the rows that this batch has begun
 
     def begin(self, job: RowJob) -> Run:
         self.tell_progress()
+        self.begun.add(job.key)
         job.run = Run(self.saved.task.name, job.values, facts=job.facts)
         job.number = run_records.begin(
             self.library, self.saved, job.run, self.context, batch=self.id, batch_row=job.key
@@ -117,7 +128,8 @@ class _Batch:
         return job.run
 
     def tell_progress(self) -> None:
-        ended = sum(bool(job.run) and (job.is_settled or job.status == "stuck") for job in self.jobs)
+        coming = {job.key for job in self.due} - self.begun
+        ended = sum((job.is_settled or job.status == "stuck") and job.key not in coming for job in self.jobs)
         self.context.watcher({"event": "progress", "what": "Rows", "done": ended, "of": len(self.jobs)})
 
     def goes_on_after(self, job: RowJob) -> bool:
@@ -149,7 +161,7 @@ def _place_of_work(
 
 
 def _work(desktop: Desktop, secrets: dict[str, str], batch: _Batch) -> None:
-    for job in (job for job in batch.jobs if not job.is_settled):
+    for job in batch.due:
         if batch.context.stop.is_set():
             return
         own, run = (
@@ -164,7 +176,7 @@ def _work(desktop: Desktop, secrets: dict[str, str], batch: _Batch) -> None:
 
 def _spread(fleet: "Sender", batch: _Batch) -> None:
     """Sends the rows to a fleet, at most one for each desktop, so that few are in doubt if this process dies."""
-    due, out, goes_on = deque(job for job in batch.jobs if not job.is_settled), dict[int, RowJob](), True
+    due, out, goes_on = deque(batch.due), dict[int, RowJob](), True
     for job in batch.jobs:
         if job.run and job.run.workflow and job.status == UNKNOWN:
             fleet.follow(job.run, job.number)
@@ -212,6 +224,11 @@ def _sum_up(total: Run, jobs: list[RowJob], sheet: Path, stopped: bool) -> None:
         total.message += (
             f" Check row {', '.join(unsure[:10])} yourself: it may have gone through, so I will not repeat it."
         )
+    if stuck := [job for job in jobs if job.run and job.status == "stuck"]:
+        first = stuck[0]
+        about = ", ".join(first.values.values())[:LONGEST_ROW_SHOWN]
+        total.message += f" Row {first.row.number} of the sheet ({about}) got stuck. {first.run and first.run.message}"
+        total.message += f" The results have {len(stuck) - 1} more like it." * (len(stuck) > 1)
     if not all(job.is_settled for job in jobs):
         if any(job.left_entries and job.run and not job.run.workflow for job in jobs):
             total.message += " Clear away what was half entered."

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library
-from deskhand.service.spreadsheets.rows import Row, rows_in
+from deskhand.service.spreadsheets.rows import Headings, Row, rows_in
+from deskhand.service.task_notes import notes_on
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task
 from deskhand.task.plan import Plan, plan
@@ -26,6 +27,9 @@ class BatchRequest:
     sheet: str | None = None
     results: Path | None = None
     resume: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)  # the heading of a slot's column, or "" for none
+    most: int | None = None  # how many rows to do at most
+    skip_stuck: bool = False  # when resuming, leave out the rows that got stuck
 
 
 @dataclass
@@ -57,6 +61,14 @@ class RowJob:
         return self.status in ("done", "check", UNKNOWN)
 
 
+def headings_for(library: Library, task: Task, columns: Mapping[str, str]) -> Headings:
+    """A column that is named now counts alone. Otherwise last time's counts, and then the slot's own name."""
+    if unknown := set(columns) - {slot.name for slot in task.slots}:
+        raise BadInput(f'"{task.name}" has no slot "{min(unknown)}". It has: {", ".join(s.name for s in task.slots)}.')
+    earlier = notes_on(library.store, task.name).columns
+    return {slot: [heading, slot] for slot, heading in earlier.items()} | {slot: [one] for slot, one in columns.items()}
+
+
 def jobs_for(library: Library, task: Task, request: BatchRequest) -> list[RowJob]:
     """Makes a job of each row. Raises BadInput for the first row that could not be run."""
     facts, open_slots = library.facts(), [slot for slot in task.slots if slot.name not in request.given]
@@ -64,7 +76,8 @@ def jobs_for(library: Library, task: Task, request: BatchRequest) -> list[RowJob
     if not open_slots:
         raise BadInput(f'"{task.name}" has no slot left for the file to fill. Leave out --each, or a --set.')
     needed = [slot.name for slot in open_slots if not slot.secret and slot.default is None]
-    rows = rows_in(request.file, needed, [slot.name for slot in open_slots if slot.name not in needed], request.sheet)
+    optional = [slot.name for slot in open_slots if slot.name not in needed]
+    rows = rows_in(request.file, needed, optional, request.sheet, headings_for(library, task, request.columns))
     secrets = {slot.name for slot in open_slots if slot.secret and any(slot.name in row.values for row in rows)}
     jobs, times = [], Counter[str]()
     for row in rows:

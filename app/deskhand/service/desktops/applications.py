@@ -50,6 +50,8 @@ def find(library: Library, what: str) -> Application:
         return application
     if re.fullmatch(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?", address := what.strip(), re.IGNORECASE):
         address = f"https://{address}"
+    elif re.fullmatch(r"(?:localhost|\d{1,3}(?:\.\d{1,3}){3}|[\w-]+(?=:))(?::\d+)?(?:/\S*)?", address):
+        address = f"http://{address}"  # a machine in the house or the office seldom has a certificate
     with contextlib.suppress(ValueError):
         if re.fullmatch(r"https?://\S+", address) and address.isprintable() and len(address) <= LONGEST_ADDRESS:
             if (parts := urlsplit(address)).password:

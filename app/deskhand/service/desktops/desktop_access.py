@@ -50,10 +50,6 @@ class DesktopAccess:
     def is_ending(self) -> bool:
         return False
 
-    def glide(self) -> float:
-        """Returns how many seconds a run waits for the window to show the blue cursor."""
-        return 0
-
     def resting(self) -> contextlib.AbstractContextManager[None]:
         """Marks a period in which the calling thread sends no input, so that a person can take over at once."""
         return contextlib.nullcontext()

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from deskhand.task.display.cursor_and_hotkeys import OVERLAY_MARGIN, OVERLAY_SECONDS
 from deskhand.task.errors import Busy, Stopped
 from deskhand.task.events import Watcher
 from deskhand.task.run import HERE
@@ -27,10 +26,9 @@ class DesktopQueue(DesktopAccess):
         name: str,
         ending: threading.Event,
         countdown: Callable[[], int] = lambda: 0,
-        has_overlay: Callable[[], bool] = lambda: False,
     ) -> None:
         super().__init__(name)
-        self._ending, self._countdown, self._has_overlay = ending, countdown, has_overlay
+        self._ending, self._countdown = ending, countdown
         self._state = threading.Condition()
         self._line: list[int] = []  # thread ids, in the order of their turns
         self._holder = 0
@@ -126,9 +124,6 @@ class DesktopQueue(DesktopAccess):
     @property
     def is_ending(self) -> bool:
         return self._ending.is_set()
-
-    def glide(self) -> float:
-        return (OVERLAY_SECONDS + OVERLAY_MARGIN) * (self.name == HERE and self._has_overlay())
 
     def hand_back(self) -> None:
         """Does nothing here, because only the assistant's desktop can be taken over."""

@@ -17,11 +17,9 @@ if TYPE_CHECKING:
 
 
 class DesktopRegistry:
-    def __init__(
-        self, library: Library, ending: threading.Event, on_change: Callable[[], None], has_overlay: Callable[[], bool]
-    ) -> None:
-        """`on_change` is called when the assistant's desktop changes. `has_overlay` says if the cursor shows."""
-        self._library, self._ending, self._has_overlay = library, ending, has_overlay
+    def __init__(self, library: Library, ending: threading.Event, on_change: Callable[[], None]) -> None:
+        """`on_change` is called when the assistant's desktop changes."""
+        self._library, self._ending = library, ending
         self._own = self._make_own(on_change) if sys.platform.startswith("linux") else None
         self._others: dict[str, DesktopQueue] = {}
 
@@ -52,7 +50,7 @@ class DesktopRegistry:
         name = name or (OWN if self._own else HERE)
         if name == OWN:
             return self.own
-        return self._others.setdefault(name, DesktopQueue(name, self._ending, self._countdown, self._has_overlay))
+        return self._others.setdefault(name, DesktopQueue(name, self._ending, self._countdown))
 
     def _countdown(self) -> int:
         return int(settings.COUNTDOWN.of(self._library))

@@ -16,7 +16,8 @@ def listing(folder: Path) -> list[SharedFile]:
     for file in sorted(folder.glob("[!.]*"))[:MOST_LISTED]:
         with contextlib.suppress(OSError):
             if file.is_file() and not file.is_symlink():
-                found.append({"file": file.name, "bytes": file.stat().st_size})
+                about = file.stat()
+                found.append({"file": file.name, "bytes": about.st_size, "changed": about.st_mtime})
     return found
 
 

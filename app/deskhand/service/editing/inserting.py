@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from deskhand.service.context import JobContext
-from deskhand.service.editing.revisions import with_step
+from deskhand.service.editing.slot_removal import without_unused_slots
+from deskhand.service.editing.step_places import with_step
 from deskhand.service.lessons.lesson_recording import Recording
 from deskhand.service.lessons.lesson_request import keep_secrets
 from deskhand.service.library import slot_values, text_limits
@@ -14,6 +15,7 @@ from deskhand.service.library.linking import calls_of
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError
+from deskhand.task.model import Step, is_in_row, output_of
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run
 from deskhand.task.text import template
@@ -23,13 +25,20 @@ from deskhand.teaching.slots.sentence import Sentence
 
 
 def show_more(
-    library: Library, name: str, after: int, said: str, given: Mapping[str, str], context: JobContext
+    library: Library, name: str, after: int, said: str, given: Mapping[str, str], replaces: bool, context: JobContext
 ) -> None:
-    """`after` is the number of the last step to run, or 0. `said` is the task's new sentence, or ""."""
+    """`after` is the number of the last step to run, or 0. `said` is the task's new sentence, or "".
+
+    With `replaces`, what the user shows takes the place of the next step.
+    """
     saved = library.task(name)
     task, steps = saved.task, list(tree.steps_in(saved.task.steps))
-    if after > len(steps) or calls_of(task):
-        raise BadInput(f'"{name}" has no step {after} of its own. `deskhand show "{name}"` lists the steps.')
+    if replaces and after < len(steps) and is_in_row(steps[after]) and not (after and is_in_row(steps[after - 1])):
+        raise BadInput(
+            "The first step of a loop cannot be shown again alone. Point at its target on the picture instead."
+        )
+    if after + replaces > len(steps) or calls_of(task):
+        raise BadInput(f'"{name}" has no step {after + replaces} of its own. `deskhand show "{name}"` lists the steps.')
     if said:
         text_limits.check_request(said)
     examples = {slot.name: slot.example for slot in task.slots if not slot.secret and slot.example}
@@ -58,13 +67,23 @@ def show_more(
     if not (shown := recording.steps()):
         raise DeskhandError("I saw no clicks or keys, so the task stays as it was.")
     task, new, names = fitted(saved.task, shown, recording.scenes, sentence, values, row)
-    if after:
+    if replaces:
+        task = with_step(
+            task, steps[after].id, lambda parts, at: (*parts[:at], *_like(steps[after], new), *parts[at + 1 :])
+        )
+    elif after:
         task = with_step(task, until, lambda parts, at: (*parts[: at + 1], *new, *parts[at + 1 :]))
     else:
         task = replace(task, steps=(*new, *task.steps))
     typed = {names[slot]: secret for slot, secret in sentence.secrets.items()}
-    task = library.checked(without_secrets(task, typed))
+    task = library.checked(without_secrets(without_unused_slots(task, saved.task), typed))
     keep_secrets(
         library, name, {n: s for n, s in typed.items() if n not in template.slots_in(task.sentence)}, context.watcher
     )
-    library.save(task, change=f"steps added after step {after}")
+    library.save(task, change=f"step {after + 1} shown again" if replaces else f"steps added after step {after}")
+
+
+def _like(old: Step, new: tuple[Step, ...]) -> tuple[Step, ...]:
+    """Later steps may need the value that the old step read, under its old name."""
+    outputs = tree.outputs_in(new)
+    return tree.renamed(new, {outputs[0]: output_of(old)}) if len(outputs) == 1 and output_of(old) else new

@@ -1,25 +1,31 @@
 """Applies the changes that a user makes to a task's steps and slots in the review. Each makes a new version."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from deskhand.service.editing import job_edits
+from deskhand.service.editing import job_edits, target_edits, value_edits
+from deskhand.service.editing.slot_removal import with_fixed, without_unused_slots
+from deskhand.service.editing.step_places import Parts, step_in, with_step
 from deskhand.service.library.library import Library
 from deskhand.service.library.linking import calls_of
 from deskhand.service.library.loose_words import LONGEST_SLOT, loose_words
 from deskhand.service.library.text_limits import check_text
+from deskhand.service.task_notes import keep_notes, notes_on
+from deskhand.service.triggers import schedules
 from deskhand.task import tree
+from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
-from deskhand.task.model import BaseStep, Block, Each, Locator, Loop, Maybe, Part, Slot, Task, Type, slots_of
+from deskhand.task.model import BaseStep, Locator, Slot, Task, Type
 from deskhand.task.text import template
-from deskhand.task.text.template import Hole
+from deskhand.task.text.template import ANY_TEXT, Hole
 from deskhand.task.validation import check
 from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.spans import occurrences
+
+MOST_SETTLED = 100
 
 
 class _Revision(Struct, tag_field="change", forbid_unknown_fields=True):
@@ -73,7 +79,49 @@ class SetTableFile(_Revision, tag="table"):
     key: str = ""
 
 
-Revision = EditStep | DeleteStep | MoveStep | AddSlot | RemoveSlot | SetConditions | SetDestination | SetTableFile
+class RenameValue(_Revision, tag="name"):
+    value: str
+    name: str
+
+
+class SetSentence(_Revision, tag="sentence"):
+    text: str
+
+
+class SetSource(_Revision, tag="source"):
+    """Says where a step's typed text comes from. With `words`, it is given in their place in the sentence."""
+
+    id: int
+    source: value_edits.TextSource
+    words: str = ""
+
+
+class SetTarget(_Revision, tag="target"):
+    id: int
+    point: Point  # on the step's taught screen
+
+
+class UseFirstRow(_Revision, tag="first row"):
+    id: int
+
+
+class SetSuccess(_Revision, tag="success"):
+    id: int
+    words: str | None  # "" for any change, and null if nothing needs to show
+
+
+class Restore(_Revision, tag="version"):
+    version: int
+
+
+class Settle(_Revision, tag="settle"):
+    """Answers a question of the review with "leave it so"."""
+
+    question: Annotated[str, Meta(max_length=100)]
+
+
+_OfSteps = EditStep | DeleteStep | MoveStep | SetSource | SetTarget | UseFirstRow | SetSuccess | SetDestination
+Revision = _OfSteps | AddSlot | RemoveSlot | RenameValue | SetSentence | SetConditions | SetTableFile | Restore | Settle
 
 
 def revise(library: Library, name: str, version: int, revision: Revision) -> None:
@@ -82,6 +130,33 @@ def revise(library: Library, name: str, version: int, revision: Revision) -> Non
         raise BadInput(f'"{name}" has changed since you looked at it. Look again, and then change it.')
     task = saved.task
     match revision:
+        case Settle():
+            notes = notes_on(library.store, name)
+            notes.settled = [*notes.settled[-MOST_SETTLED:], revision.question]
+            keep_notes(library.store, name, notes)
+            return
+        case Restore():
+            if revision.version not in [number for number, *_ in library.store.history(name)]:
+                raise BadInput(f'"{name}" has no version {revision.version}.')
+            earlier = library.checked(library.task(name, revision.version).task)
+            library.save(earlier, change=f"back to version {revision.version}")
+            follow_new_names(library, task, earlier)
+            return
+        case RenameValue():
+            if callers := library.callers_of(name):
+                raise BadInput(f'"{callers[0].name}" calls this task, and goes by its names. Delete that one first.')
+            task, change = value_edits.with_name(task, revision.value, revision.name), "a value renamed"
+        case SetSentence():
+            task, change = value_edits.with_sentence(task, revision.text), "the sentence changed"
+        case SetSource():
+            task, change = _with_source(task, revision), "a typed text changed"
+        case SetTarget():
+            task, change = target_edits.with_target(library, task, revision.id, revision.point), "a target changed"
+            task = task if library.callers_of(name) else value_edits.named_after_target(task, saved.task, revision.id)
+        case UseFirstRow():
+            task, change = target_edits.for_the_first_row(library, task, revision.id), "always the first row"
+        case SetSuccess():
+            task, change = target_edits.with_success(task, revision.id, revision.words), "a check changed"
         case EditStep():
             task, change = with_step(task, revision.id, partial(_edited, task, revision)), "a step changed"
             if revision.move_to is not None:
@@ -94,20 +169,18 @@ def revise(library: Library, name: str, version: int, revision: Revision) -> Non
         case MoveStep():
             task, change = with_step(task, revision.id, partial(_moved, revision.by)), "a step moved"
         case AddSlot():
-            task, change = _opened(task, revision.words), "a slot added"
+            task, change = _opened(task, revision.words), "a value made changeable"
         case RemoveSlot():
-            task, change = _fixed(task, revision.slot), "a slot fixed"
+            task, change = with_fixed(task, revision.slot), "a value made fixed"
         case SetConditions():
             task, change = job_edits.with_conditions(task, revision.id, revision.text), "a condition changed"
         case SetDestination():
             task, change = job_edits.with_destination(task, revision.id, revision.move_to), "a download's place changed"
         case SetTableFile():
             task, change = job_edits.with_table_file(task, revision.file, revision.key), "its table's file changed"
-    if calls_of(task) and not isinstance(revision, SetTableFile):
+    if calls_of(task) and not isinstance(revision, SetTableFile | SetSentence):
         raise BadInput(f'"{name}" only calls other tasks. Change those: {", ".join(calls_of(task))}.')
-    # Drop the slots that no step uses any more, or a request could give a value that the run ignores.
-    for slot in _used(saved.task) - _used(task):
-        task = _fixed(task, slot, in_use=False) if any(slot == other.name for other in task.slots) else task
+    task = without_unused_slots(task, saved.task)
     try:
         check(task)
     except ValueError as error:
@@ -116,38 +189,27 @@ def revise(library: Library, name: str, version: int, revision: Revision) -> Non
         ) from error
     if task != saved.task:
         library.save(task, change=change)
+        follow_new_names(library, saved.task, task)
 
 
-def _used(task: Task) -> set[str]:
-    return (
-        _steering(task)
-        | tree.slots_compared(task.steps)
-        | {name for step in tree.steps_in(task.steps, ways=True) for name in slots_of(step)}
-    )
+def follow_new_names(library: Library, old: Task, new: Task) -> None:
+    """Carries the values of schedules and the matched columns over to the slots that have only changed their name."""
+    pairs = zip(old.slots, new.slots, strict=True) if len(old.slots) == len(new.slots) else ()
+    if names := {was.name: now.name for was, now in pairs if was != now and replace(was, name=now.name) == now}:
+        schedules.rename_values(library, new.name, names)
+        notes = notes_on(library.store, new.name)
+        notes.columns = {names.get(slot, slot): heading for slot, heading in notes.columns.items()}
+        keep_notes(library.store, new.name, notes)
 
 
-def _steering(task: Task) -> set[str]:
-    return {loop.slot for loop in tree.records_in(task, Loop)} | {part.slot for part in tree.records_in(task, Maybe)}
-
-
-Parts = tuple[Part, ...]
-
-
-def with_step(task: Task, step: int, change: Callable[[Parts, int], Parts]) -> Task:
-    """Applies `change` to the sequence that holds the step. `change` gets that sequence and the step's index."""
-
-    def changed(parts: Parts) -> Parts:
-        for at, part in enumerate(parts):
-            if part.id == step:
-                return change(parts, at)
-        inner = (tree.with_branches(part, changed) if isinstance(part, Block) else part for part in parts)
-        return tuple(part for part in inner if not isinstance(part, Loop | Maybe | Each) or part.steps)
-
-    if not any(other.id == step for other in tree.steps_in(task.steps)):
-        raise BadInput("The task has no such step. Look at it again.")
-    if not (steps := changed(task.steps)):
-        raise BadInput("That is the task's only step. To get rid of it, delete the task.")
-    return replace(task, steps=steps)
+def _with_source(task: Task, request: SetSource) -> Task:
+    if not isinstance(step := step_in(task, request.id), Type) or step.secret:
+        raise BadInput("That step types nothing, or a secret.")
+    if request.words:
+        task, text = value_edits.standing_for(task, step, request.words)
+    else:
+        task, text = value_edits.typed_from(task, step, request.source)
+    return with_step(task, step.id, partial(_edited, task, EditStep(step.id, text=text)))
 
 
 def _moved(by: int, parts: Parts, at: int) -> Parts:
@@ -180,7 +242,7 @@ def _edited(task: Task, request: EditStep, parts: Parts, at: int) -> Parts:
         )
     changed = replace(step, **fields)
     if isinstance(step, Type) and "text" in fields:  # later steps may wait for the old text to show
-        echo = partial(_corrected, template.fill(step.text, {}), fields["text"])
+        echo = partial(_corrected, step.text, fields["text"])
         return (*parts[:at], changed, *tree.rewritten(parts[at + 1 :], echo))
     return (*parts[:at], changed, *parts[at + 1 :])
 
@@ -188,7 +250,16 @@ def _edited(task: Task, request: EditStep, parts: Parts, at: int) -> Parts:
 def _corrected(old: str, new: str, record: Any) -> Any:
     if not isinstance(record, BaseStep):
         return record
-    return replace(record, effect=tree.with_templates(record.effect, partial(with_slot, text=old, hole=new)))
+
+    def changed(text: str) -> str:
+        if not template.holes_in(old):
+            return with_slot(text, template.fill(old, {}), new)
+        pieces = text.split(old)
+        for hole in (str(one) for one in template.holes_in(old) if str(one) not in new):  # a part was quoted
+            pieces = [piece.replace(hole, str(Hole(ANY_TEXT))) for piece in pieces]
+        return new.join(pieces)
+
+    return replace(record, effect=tree.with_templates(record.effect, changed))
 
 
 def _opened(task: Task, words: str) -> Task:
@@ -215,20 +286,3 @@ def _opened(task: Task, words: str) -> Task:
     changed = replace(changed, wordings=tree.with_templates(task.wordings, opened))
     said = all(occurrences(words, template.wording_of(wording.sentence)) for wording in tree.wordings_of(task))
     return replace(changed, slots=(*task.slots, Slot(hole.name, words, default=None if said else words)))
-
-
-def _fixed(task: Task, name: str, in_use: bool = True) -> Task:
-    slot = next((slot for slot in task.slots if slot.name == name), None)
-    if not slot or (in_use and (slot.secret or name in _steering(task))):
-        raise BadInput("A secret, a list or a value that decides about steps cannot be fixed. Teach the task afresh.")
-
-    def put_in(text: str) -> str:
-        pieces = (
-            piece.filled({name: slot.example}) if isinstance(piece, Hole) and piece.name == name else piece
-            for piece in template.parts(text)
-        )
-        return "".join(template.escape(piece) if isinstance(piece, str) else str(piece) for piece in pieces)
-
-    changed = replace(tree.with_templates(task, put_in), sentence=put_in(task.sentence))
-    wordings = tuple(wording for wording in changed.wordings if name not in wording.switches)
-    return replace(changed, slots=tuple(other for other in task.slots if other is not slot), wordings=wordings)

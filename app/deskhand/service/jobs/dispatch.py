@@ -51,7 +51,8 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
         case TeachRequest(after=int(after)):
             from deskhand.service.editing import inserting
 
-            inserting.show_more(library, name := request.task or "", after, request.sentence, request.values, context)
+            name = request.task or ""
+            inserting.show_more(library, name, after, request.sentence, request.values, request.replace, context)
             return replies.task_details(library.task(name))
         case TeachRequest():
             from deskhand.service.lessons import lesson_request
@@ -88,14 +89,27 @@ def _run(library: Library, request: RunRequest, context: JobContext) -> RunResul
     if not request.each:
         from deskhand.service.requests import run_request
 
-        if request.resume or request.sheet or request.results:
-            raise BadInput("--resume, --sheet and --results go with --each FILE. Add that, or leave them out.")
+        if request.resume or request.sheet or request.results or request.columns or request.most:
+            raise BadInput(
+                "--resume, --sheet, --column, --first and --results go with --each FILE. Add that, or leave them out."
+            )
+        if request.stepwise and not context.ask_step:
+            raise BadInput("A run can go step by step only if someone is there to answer.")
+        context.stepwise = request.stepwise
         return replies.result(*run_request.run_task(library, request.task, request.values, context))
     from deskhand.service.batches import batch, batch_rows
 
     results = Path(request.results) if request.results else None
     details = batch_rows.BatchRequest(
-        request.task, Path(request.each), request.values, request.sheet, results, request.resume
+        request.task,
+        Path(request.each),
+        request.values,
+        request.sheet,
+        results,
+        request.resume,
+        request.columns,
+        request.most,
+        request.skip_stuck,
     )
     summary = batch.run_each(library, details, context)
     return replies.result(summary.run) | {"rows": dict(summary.rows), "results": str(summary.results or "")}

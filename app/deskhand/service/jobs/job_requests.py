@@ -42,6 +42,10 @@ class RunRequest(_JobRequest, tag="run"):
     each: str = ""  # a path on the service's machine
     sheet: str | None = None
     results: str = ""
+    columns: dict[str, str] = {}  # the heading of each slot's column, where that is not the slot's name
+    most: Annotated[int, Meta(ge=1)] | None = None  # how many rows to do at most
+    skip_stuck: bool = False  # with `resume`, leave out the rows that got stuck
+    stepwise: bool = False  # ask before each step
     resume: bool = False
 
 
@@ -52,15 +56,14 @@ class TeachRequest(_JobRequest, tag="teach"):
     folder: str = ""
     resume: bool = False
     replace: bool = False
-    after: Annotated[int, Meta(ge=0)] | None = (
-        None  # run the task up to the step with this number, and record from there
-    )
+    # Run the task up to the step with this number, and record from there.
+    after: Annotated[int, Meta(ge=0)] | None = None
     values: dict[str, str] = {}  # for that run; by default those of the lesson
 
 
 class ContinueRequest(_JobRequest, tag="continue"):
     run: int | None = None
-    help: Literal["none", "show", "skip", "model"] = "none"
+    help: Literal["none", "show", "skip", "model", "done"] = "none"
 
 
 class ScheduleRequest(_JobRequest, tag="schedule"):

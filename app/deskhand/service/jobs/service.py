@@ -18,9 +18,7 @@ class Service:
     def __init__(self, library: Library) -> None:
         self.library, self.ending = library, threading.Event()
         self.events = events = EventBus(library.store.db.revision)
-        self.desktops = DesktopRegistry(
-            library, self.ending, lambda: events.publish({"event": "desktop"}), lambda: bool(events.notifiers)
-        )
+        self.desktops = DesktopRegistry(library, self.ending, lambda: events.publish({"event": "desktop"}))
         self.jobs = JobRunner(library, self.desktops, events, self.ending)
         self.triggered = TriggeredRuns(library, self.jobs, events, self.desktops.has_own)
         self._ticker = threading.Thread(target=self._tick_on, name="schedules")

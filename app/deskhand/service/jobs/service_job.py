@@ -10,7 +10,7 @@ from functools import partial
 from deskhand.service.context import JobContext
 from deskhand.service.desktops.desktop_queue import DesktopQueue
 from deskhand.task.errors import BadInput
-from deskhand.task.events import Event, QuestionKind
+from deskhand.task.events import Event, QuestionEvent, QuestionKind
 from deskhand.task.reply_models import JobDescription
 
 # A question holds up the desktop, so one that nobody answers counts as a no.
@@ -26,6 +26,7 @@ class ServiceJob:
         self.context = JobContext(access, watcher=self.tell)
         if attended:
             self.context.ask_yes = lambda question: self._ask("yes", question) is True
+            self.context.ask_step = lambda step: self._ask("step", step) is True
             self.context.ask_value, self.context.ask_secret = (
                 partial(self._text, "value"),
                 partial(self._text, "secret"),
@@ -60,14 +61,15 @@ class ServiceJob:
             skipped = max(index - (self._count - len(self._events)), 0)
             return list(itertools.islice(self._events, skipped, None)), self._count
 
-    def _text(self, kind: QuestionKind, question: str) -> str:
-        return answer if isinstance(answer := self._ask(kind, question), str) else ""
+    def _text(self, kind: QuestionKind, question: str, expects: str = "") -> str:
+        return answer if isinstance(answer := self._ask(kind, question, expects), str) else ""
 
-    def _ask(self, kind: QuestionKind, question: str) -> bool | str | None:
+    def _ask(self, kind: QuestionKind, question: str, expects: str = "") -> bool | str | None:
         deadline = time.monotonic() + ANSWER_SECONDS
         with self._access.resting(), self._news:
             self._question = number = self._count
-            self.tell({"event": "question", "question": number, "kind": kind, "message": question})
+            event: QuestionEvent = {"event": "question", "question": number, "kind": kind, "message": question}
+            self.tell(event | {"expects": expects} if expects else event)
             while self._question is not None and not self.context.stop.is_set() and time.monotonic() < deadline:
                 self._news.wait(0.1)
             answer, self._answer, self._question = self._answer, None, None

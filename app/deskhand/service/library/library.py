@@ -59,6 +59,7 @@ class Library:
         self.schedules, self.notices = Schedules(self.store.db), Notices(self.store.db)
         self.secrets = Secrets(self.store.folder)
         self.memories = Memories(self.store.db)
+        self._decoded_before: dict[str, tuple[str, Task]] = {}  # checking hundreds of tasks anew would delay each list
         if self.store.former.exist():
             from deskhand.service.library.upgrading import upgrade
 
@@ -93,11 +94,15 @@ class Library:
                 raise BadInput(f'"{row.name}" calls the task "{name}", which is gone. Teach that again.')
             return self._decoded(other, chain).task
 
+        if (known := self._decoded_before.get(row.name)) and known[0] == row.body:
+            return SavedTask(known[1], row.version, row.saved)
         try:
-            task = msgspec.structs.replace(msgspec.json.decode(row.body, type=Task), name=row.name)
-            check(task := linking.linked(task, called))
+            stored = msgspec.structs.replace(msgspec.json.decode(row.body, type=Task), name=row.name)
+            check(task := linking.linked(stored, called))
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise BadInput(f'The task "{row.name}" is damaged ({error}). Teach it again, or delete it.') from error
+        if task is stored:  # a task that calls others changes with them
+            self._decoded_before[row.name] = row.body, task
         return SavedTask(task, row.version, row.saved)
 
     def checked(self, task: Task) -> Task:

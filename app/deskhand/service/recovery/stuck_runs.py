@@ -11,16 +11,15 @@ from deskhand.service.runs import approval, execution, run_records, secret_looku
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.formats.upgrade import digest
-from deskhand.task.model import Do, Read, Step, slots_of
+from deskhand.task.model import Do, Read, Step, output_of, slots_of
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import FLEET, Run, StepTrace
 from deskhand.task.text import dates
 from deskhand.task.validation import check
-from deskhand.task.wording import describe_step
 from deskhand.teaching.merging import shown_steps
 from deskhand.teaching.slots.sentence import Sentence
 
-Help = Literal["none", "show", "skip", "model"]
+Help = Literal["none", "show", "skip", "model", "done"]
 RUNS_SEARCHED = 50
 
 
@@ -36,6 +35,8 @@ def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) ->
         raise BadInput(f'A task that "{run.task}" calls has changed since run {saved.id}. Run it afresh.')
     if (unconfirmed := not planned.rest(run).steps) and run.loops:
         raise BadInput(f"Run {saved.id} has been through all its rows. {' '.join(run.notes)}")
+    if unconfirmed and help == "done":
+        return _confirmed(library, saved), saved.id
     if unconfirmed and help != "show":
         raise BadInput(f"Run {saved.id} did its last step, and only could not confirm it. Check the result yourself.")
     if help == "model":
@@ -58,6 +59,8 @@ def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) ->
             return run, saved.id
         elif help == "skip":
             _skip(planned, run)
+        elif help == "done":
+            _take_as_done(planned, run)
         if unconfirmed:
             return run, saved.id
         known = library.task(run.task)
@@ -150,6 +153,31 @@ def give_up(library: Library, run_id: int) -> None:
     library.update_run(run_id, run)
 
 
+def _confirmed(library: Library, saved: SavedRun) -> Run:
+    """The last step was sent, and the user has seen that it worked."""
+    run = saved.run
+    run.status, run.message, run.steps[-1].evidence = "done", "Done, as you confirmed.", "you said that it worked"
+    library.update_run(saved.id, run)
+    return run
+
+
+def _take_as_done(planned: Plan, run: Run) -> None:
+    if run.past:  # it was sent, and only its result did not show
+        run.steps[-1].evidence = "you said that it worked"
+        return
+    if not run.is_at_a_step or output_of(planned.steps[planned.position(run)]):
+        raise BadInput("I need this step's result myself, so I must do it. Show it to me, or let me try again.")
+    run.steps.append(_by_hand(run, "you did it", sent=True))
+    run.past = True
+
+
+def _by_hand(run: Run, evidence: str, sent: bool) -> StepTrace:
+    last = run.steps[-1]
+    return StepTrace(
+        run.next_number, last.description, evidence=evidence, sent=sent, final=sent, path=run.at, position=last.position
+    )
+
+
 def _skip(planned: Plan, run: Run) -> None:
     """Skips the stuck step, unless it is needed. If it picks a record, later steps would act on the wrong one."""
     if run.current_loop:
@@ -163,8 +191,7 @@ def _skip(planned: Plan, run: Run) -> None:
     was_sent = run.steps[-1].delivered and step_risk.acts_on_entries(step)
     if not later or needed or ((step.commits or slots_of(step)) and not was_sent):
         raise BadInput("The task cannot do without this step. Show it to me, or stop the run.")
-    skipped = StepTrace(run.next_number, run.steps[-1].description, evidence="you skipped it", path=run.at)
-    run.steps.append(skipped)
+    run.steps.append(_by_hand(run, "you skipped it", sent=False))
     run.past = True
 
 
@@ -206,14 +233,6 @@ def _learn(
     # step itself, in the new way.
     is_whole = stuck is not None and stuck.id == planned.steps[planned.position(run)].id
     if stuck and is_whole and shown.did_the_step and not isinstance(stuck, Read):
-        done = StepTrace(
-            run.next_number,
-            describe_step(stuck, values),
-            evidence=f"{who} did it",
-            sent=True,
-            final=True,
-            path=run.at,
-        )
-        run.steps.append(done)
+        run.steps.append(_by_hand(run, f"{who} did it", sent=True))
         run.past = True
         library.update_run(run_id, run)

@@ -251,7 +251,11 @@ def _carry_out(library: Library, reading: taught_words.Understood, context: JobC
             given[slot.name] = answer
     for slot in slot_values.missing(task, given):
         question = f'What is the {slot.name.replace("_", " ")} (for example "{slot.example}")?'
-        if not (context.ask_value and not context.dry_run and (answer := context.ask_value(question))):
+        if not (
+            context.ask_value
+            and not context.dry_run
+            and (answer := context.ask_value(question, expects=slot_kinds.kind_of(slot)))
+        ):
             return _stuck(f"{question} Ask again with it: {_said(reading)}", reading)
         given[slot.name] = answer
     return do(task.name, given, quoted)

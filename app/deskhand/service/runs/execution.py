@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from deskhand.desktop.protocol import Desktop
@@ -48,10 +49,15 @@ def perform(
     def approve(step: str) -> bool:
         return context.approved or wait_for_yes(f"{step}: this cannot be taken back. Go on?", kept, context)
 
+    def before_step(step: str, commits: bool) -> None:
+        question = f"{step}: this cannot be taken back. Go on?" if commits else f"{step}. Go on?"
+        if not wait_for_yes(question, kept, context if commits else replace(context, ask_yes=context.ask_step)):
+            raise Stopped("You stopped the run.")
+
     started = time.monotonic()
     kept = trace.Trace(library, planned.task, result, run_id)
     options = options_for(library, kept, context)
-    options.approve, options.until = approve, until
+    options.approve, options.until, options.before_step = approve, until, before_step if context.stepwise else None
     result.called = digest(planned.task) if any(tree.records_in(planned.task, Do)) else ""
     options.may_repeat = lambda step: wait_for_yes(f"{step}: this may have gone through. Do it again?", kept, context)
     options.may_go_on = lambda question: wait_for_yes(question, kept, context)
@@ -91,7 +97,7 @@ def _last_outputs(library: Library, run: Run) -> dict[str, str]:
 def options_for(library: Library, kept: trace.Trace, context: JobContext) -> Options:
     options = Options(context.watcher, keep=kept.keep, stop=context.stop, patience=context.patience or PATIENCE)
     options.lend = lambda: context.access.lend(context.watcher, context.stop)
-    options.glide, options.stop_chord = context.access.glide, settings.STOP_HOTKEY.of(library)
+    options.stop_chord = settings.STOP_HOTKEY.of(library)
     options.pixels_only = settings.SENSE.of(library) == "pixels"
     return options
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,10 @@ from deskhand.service.spreadsheets.workbooks import MOST_ROWS, Cell, Line, Table
 from deskhand.task.errors import BadInput
 
 HEADER_WITHIN = 50  # the header must be among this many first non-empty lines
+
+
+# The headings that a slot's column may have, the likeliest first. By default that is the slot's own name.
+Headings = Mapping[str, Sequence[str]]
 
 
 class Row(NamedTuple):
@@ -24,21 +28,27 @@ class _Header(NamedTuple):
     columns: dict[str, list[int]]
 
 
-def rows_in(file: Path, needed: Sequence[str], optional: Sequence[str], sheet: str | None = None) -> list[Row]:
+def rows_in(
+    file: Path,
+    needed: Sequence[str],
+    optional: Sequence[str],
+    sheet: str | None = None,
+    headings: Headings | None = None,
+) -> list[Row]:
     """Reads each row's slot values. A slot whose cell is empty is left out of the row."""
     tables = tables_in(file)
     if sheet is not None and not (
         tables := [t for t in tables if plain_name(t.name) == plain_name(sheet) and not t.is_text]
     ):
         raise BadInput(f'{file} has no worksheet "{sheet}". Check its name, or leave out --sheet.')
-    table, header, columns = _header(file, tables, needed, [*needed, *optional])
+    table, header, columns = _header(file, tables, needed, [*needed, *optional], headings or {})
     if table.fault:
         raise BadInput(f"I cannot use {file}: {table.fault}.")
     if twice := next((slot for slot, places in columns.items() if len(places) > 1), None):
         raise BadInput(f'{file} has two columns for "{twice}". Rename or remove one of them.')
     lines = [line for line in _filled(table) if line.number > header.number]
     titles = [_names(line) for line in _filled(table) if line.number < header.number]
-    lines = [line for line in lines if _names(line) not in titles and not _repeats_header(file, line, columns)]
+    lines = [line for line in lines if _names(line) not in titles and not _repeats_header(file, line, header, columns)]
     if len(lines) > MOST_ROWS:
         raise BadInput(f"{file} has more than {MOST_ROWS} rows. Split it into smaller files.")
     if not lines:
@@ -46,16 +56,32 @@ def rows_in(file: Path, needed: Sequence[str], optional: Sequence[str], sheet: s
     return [_row(file, line, header, columns, table.is_text) for line in lines]
 
 
+def heading_for(slot: str, headings: Headings, names: Sequence[str]) -> str:
+    """Returns the plain name of the slot's column among these, or ""."""
+    return next((name for name in map(plain_name, headings.get(slot, [slot])) if name and name in names), "")
+
+
+def headings_in(table: Table, wanted: Sequence[str]) -> list[str]:
+    """Returns the texts of the likely header: the line with the most wanted names, or else the first wide one."""
+    lines = [
+        [cell for one in line.cells if isinstance(cell := _trimmed(one), str) and cell]
+        for line in _filled(table)[:HEADER_WITHIN]
+    ]
+    names = set(map(plain_name, wanted))
+    return max(lines, key=lambda line: (len(names.intersection(map(plain_name, line))), len(line) > 1), default=[])
+
+
 def _names(line: Line) -> list[str]:
     return [name for cell in line.cells if (name := plain_name(cell))]
 
 
-def _repeats_header(file: Path, line: Line, columns: dict[str, list[int]]) -> bool:
+def _repeats_header(file: Path, line: Line, header: Line, columns: dict[str, list[int]]) -> bool:
     """Whether the line repeats the header, as happens on each page of a report."""
     names = [plain_name(cell) for cell in line.cells]
-    if not all(plain_name(slot) in names for slot in columns):
+    own = {index: plain_name(header.cells[index]) for (index,) in columns.values()}
+    if not all(name in names for name in own.values()):
         return False
-    if all(names[index : index + 1] == [plain_name(slot)] for slot, (index,) in columns.items()):
+    if all(names[index : index + 1] == [name] for index, name in own.items()):
         return True
     if len(columns) > 1:
         raise BadInput(
@@ -68,10 +94,13 @@ def _filled(table: Table) -> list[Line]:
     return [line for line in table.lines if any(_trimmed(cell) for cell in line.cells)]
 
 
-def _header(file: Path, tables: list[Table], needed: Sequence[str], slots: Sequence[str]) -> _Header:
+def _header(
+    file: Path, tables: list[Table], needed: Sequence[str], slots: Sequence[str], headings: Headings
+) -> _Header:
     def header(table: Table, line: Line) -> _Header:
         names = [plain_name(cell) for cell in line.cells]
-        places = {slot: [index for index, name in enumerate(names) if name == plain_name(slot)] for slot in slots}
+        chosen = {slot: heading_for(slot, headings, names) for slot in slots}
+        places = {slot: [index for index, name in enumerate(names) if name and name == chosen[slot]] for slot in slots}
         return _Header(table, line, {slot: found for slot, found in places.items() if found})
 
     def worth(found: _Header) -> tuple[int, int]:
@@ -92,7 +121,9 @@ def _header(file: Path, tables: list[Table], needed: Sequence[str], slots: Seque
             if nearest
             else ""
         )
-        raise BadInput(f"{file} has no column for {', '.join(lacking)}.{has} Name a column so, or give it with --set.")
+        raise BadInput(
+            f"{file} has no column for {', '.join(lacking)}.{has} Name a column so, or give it with --set or --column."
+        )
     if not whole[0].table.is_text and len(whole) > 1:
         names = " and ".join(f'"{found.table.name}"' for found in whole[:5])
         raise BadInput(f"In {file}, the worksheets {names} all fit. Say which with --sheet NAME.")

@@ -1,1 +1,1 @@
-"""What starts a run when nobody asks for it. Schedules are the only kind of trigger so far."""
+"""What starts a run when nobody asks for it: a time or an event."""

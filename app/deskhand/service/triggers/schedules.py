@@ -295,3 +295,11 @@ def page(library: Library, row: ScheduleRow) -> ScheduleDetails | DamagedSchedul
     if details["trigger"] == "webhook":
         details["url"] = webhooks.address_of(library, row.id)
     return details
+
+
+def rename_values(library: Library, task: str, names: Mapping[str, str]) -> None:
+    for row in library.schedules.all():
+        if row.task == task and (schedule := decoded(row)):
+            values = {names.get(slot, slot): value for slot, value in schedule.values.items()}
+            literal = frozenset(names.get(slot, slot) for slot in schedule.literal)
+            library.schedules.change(row.id, body=as_json(replace(schedule, values=values, literal=literal)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -34,9 +35,10 @@ from deskhand.task.text.template import ANY_TEXT, Hole
 from deskhand.teaching.jobs import round_matching
 from deskhand.teaching.jobs.filter_inference import Evidence, Filter, FilterReader
 from deskhand.teaching.jobs.round_matching import Matching
-from deskhand.teaching.jobs.row_sightings import Round, Rounds, Scenes, rounds_of
+from deskhand.teaching.jobs.row_sightings import Round, Rounds, Scenes, Sighting, rounds_of
 from deskhand.teaching.jobs.row_targets import NotInRow, steps_in_row, with_row_values
 from deskhand.teaching.locators.text_locators import TextLocators
+from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.sentence import SHORTEST_LINK, Sentence, name_from
 from deskhand.teaching.slots.spans import Span
 from deskhand.teaching.steps.step_comparison import alike, same_act
@@ -82,6 +84,12 @@ def loop_in(
     if cuts and (len(cuts[0].rounds) > 1 or _repeats_itself(cuts[0].rounds[0].steps)):
         raise UnlikeRounds
     return None
+
+
+def first_row_loop(first: Sighting, steps: Sequence[Step], sentence: Sentence) -> Each:
+    """Make a loop that does the steps for a list's top row. The first step was taught in that row, by its name."""
+    one = Round(first, list(steps), {first.scene.step.id: first})
+    return _LoopMaker(Rounds([], [one]), {}, sentence, lambda step: step).for_first_row()
 
 
 def _is_picked_by_name(cut: Rounds, sentence: Sentence) -> bool:
@@ -183,6 +191,18 @@ class _LoopMaker:
         )
         conditional = [reference[n].id for n in matching.conditional]
         return LoopFound(before, each, after, found.spans, conditional)
+
+    def for_first_row(self) -> Each:
+        (one,) = self._rounds
+        texts = {name: text for name, text in self._texts_of(one).items() if len(text) >= SHORTEST_LINK}
+        body = tuple(with_row_values(steps_in_row(one, self._rounds, self._sentence), texts))
+        for name, text in sorted(
+            texts.items(), key=lambda pair: -len(pair[1])
+        ):  # as in the title of the row's own page
+            body = tree.with_templates(body, partial(with_slot, text=text, hole=Hole(name)))
+        needed = {name for text in tree.templates_in(body) for name in template.slots_in(text)}
+        named = tuple((name, column) for name, column in self._named.items() if name in needed)
+        return Each(id=0, steps=body, rows=self._row_list(list(body)), named=named, only_first=True)
 
     @staticmethod
     def _lead_of(before: list[Step], rounds: list[list[Step]]) -> int:

@@ -56,7 +56,7 @@ def _subject_of(scene: Scene) -> tuple[Screen, Element]:
     )
 
 
-def _sightings(scene: Scene, known: Sequence[Sighting]) -> list[Sighting]:
+def sightings_of(scene: Scene, known: Sequence[Sighting]) -> list[Sighting]:
     if not isinstance(scene.step, Pointed) or scene.step.place.kind == "popup":
         return []
     screen, element = _subject_of(scene)
@@ -81,7 +81,7 @@ def rounds_of(steps: Sequence[Step], scenes: Scenes) -> list[Rounds]:
     by_list: dict[object, dict[int, Sighting]] = defaultdict(dict)
     known: list[Sighting] = []
     for gesture in (one for step in steps for one in gestures_of(step) if one.id in scenes):
-        known += (found := _sightings(scenes[gesture.id], known))
+        known += (found := sightings_of(scenes[gesture.id], known))
         for sighting in found:
             headings = (
                 frozenset(one.name for one in sighting.shown.headings) if sighting.shown.screen.is_exact else None

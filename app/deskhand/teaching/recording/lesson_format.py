@@ -37,6 +37,21 @@ class _StoredMoment(msgspec.Struct):
     released: _StoredView | None
 
 
+class _Windows(msgspec.Struct):
+    windows: tuple[Window, ...]
+
+
+class _Outline(msgspec.Struct):
+    views: tuple[_Windows, ...]
+    gesture: Gesture | None
+
+
+def outline_of(text: str) -> tuple[Gesture | None, tuple[Window, ...]]:
+    """Return a stored moment's gesture and the windows at that time. That is much quicker than unpacking it."""
+    outline = msgspec.json.decode(text, type=_Outline)
+    return outline.gesture, outline.views[-1].windows
+
+
 def pack(moment: Moment, keep: Callable[[str, Callable[[], bytes]], None]) -> str:
     """Return the moment as JSON. `keep` gets each picture's name, and a function that makes its PNG if it is new."""
 

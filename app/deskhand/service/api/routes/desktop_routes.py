@@ -1,11 +1,14 @@
 """The routes for the assistant's desktop: its windows, applications, clipboard and shared folder."""
 
 import contextlib
+import hashlib
 from pathlib import Path
+from typing import Literal
 
 from typing_extensions import TypedDict
 
 from deskhand.client.transfers import LARGEST_FILE
+from deskhand.desktop.own import browser
 from deskhand.service.api.routing import route
 from deskhand.service.desktops import applications, shared_folder
 from deskhand.service.desktops.applications import Application
@@ -16,6 +19,8 @@ from deskhand.service.library.library import Library
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import BadInput, DesktopError
 from deskhand.task.reply_models import SharedFile
+
+_PAGE_KEYS = {"back": ("alt", "left"), "forward": ("alt", "right"), "reload": ("f5",)}
 
 
 class ApplicationEntry(TypedDict):
@@ -32,6 +37,7 @@ class WindowEntry(TypedDict):
     title: str
     active: bool
     application: str
+    address: str  # the web address that it was opened with, or empty
 
 
 class DesktopState(TypedDict):
@@ -74,7 +80,8 @@ def describe(library: Library, desktops: DesktopRegistry) -> DesktopState:
         "shared": str(session.home.shared),
         "applications": [_line(application) for application in added],
         "windows": [
-            {"window": w.id, "title": w.title, "active": w.active, "application": owners[w.id]} for w in windows
+            {"window": w.id, "title": w.title, "active": w.active, "application": owners[w.id], "address": _address(by)}
+            for w, by in windows.items()
         ],
     }
 
@@ -84,6 +91,10 @@ def _windows(desktops: DesktopRegistry) -> dict[Window, tuple[str, ...]]:
     with contextlib.closing(desktops.own.connect()) as desktop:
         openings = {window: desktop.opening_of(window) for window in desktop.all_windows() if window.kind == "main"}
     return {window: opening.command if opening else () for window, opening in openings.items()}
+
+
+def _address(command: tuple[str, ...]) -> str:
+    return page[-1].removeprefix("--app=") if (page := browser.page_of(command)) else ""
 
 
 def _belongs(window: Window, opened_by: tuple[str, ...], application: Application) -> bool:
@@ -154,6 +165,32 @@ def switch(desktops: DesktopRegistry, window: int) -> None:
 def close(desktops: DesktopRegistry, window: int) -> None:
     with desktops.own.borrowed() as desktop:
         desktop.close_window(_window(desktops, window).id)
+
+
+@route("POST", "/desktop/page")
+def turn_page(desktops: DesktopRegistry, action: Literal["back", "forward", "reload"]) -> None:
+    """Does what the browser's buttons would, for the web application in front, whose window has none."""
+    with desktops.own.borrowed() as desktop:
+        if not any(window.active and _address(command) for window, command in _windows(desktops).items()):
+            raise BadInput("No web application is in front.")
+        for key in _PAGE_KEYS[action]:
+            desktop.key(key, down=True)
+        desktop.release_all()
+
+
+@route("GET", "/desktop/icon")
+def icon(library: Library, desktops: DesktopRegistry, name: str) -> bytes:
+    """Returns an application's icon as a PNG. It is empty until the application has been open once."""
+    application = applications.find(library, name)
+    file = (
+        desktops.own.session.folder / "icons" / f"{hashlib.sha256(repr(application.command).encode()).hexdigest()}.png"
+    )
+    with contextlib.suppress(DesktopError, OSError), contextlib.closing(desktops.own.connect()) as desktop:
+        own = (window for window, by in _windows(desktops).items() if _belongs(window, by, application))
+        if png := next(filter(None, (desktop.icon_of(window.id) for window in own)), b""):
+            file.parent.mkdir(exist_ok=True)
+            file.write_bytes(png)
+    return file.read_bytes() if file.is_file() else b""
 
 
 @route("GET", "/desktop/clipboard")

@@ -83,7 +83,13 @@ def make_secret(library: Library, name: str, step: Number) -> TaskDetails:
 
 @route("POST", "/task/undo")
 def undo(library: Library, name: str) -> TaskDetails:
-    return _changed(library, name, f"Back to version {library.undo(name)}.")
+    from deskhand.service.editing.revisions import follow_new_names
+
+    before = [saved.task for saved in library.tasks()[0] if saved.task.name == name]  # it may be damaged
+    version = library.undo(name)
+    for old in before:
+        follow_new_names(library, old, library.task(name).task)
+    return _changed(library, name, f"Back to version {version}.")
 
 
 @route("DELETE", "/task")

@@ -1,0 +1,53 @@
+"""The routes with which a window shows how a task was learnt, and how a spreadsheet fits it."""
+
+import base64
+from pathlib import Path
+
+from typing_extensions import TypedDict
+
+from deskhand.service.api.routing import route
+from deskhand.service.library.library import Library
+from deskhand.task.display.geometry import Box
+from deskhand.task.reply_models import ReviewQuestion, SheetPreview
+
+PICTURE_QUALITY = 88
+
+
+class StepScreen(TypedDict):
+    picture: str  # a JPEG of the step's window in base64, or empty if no lesson has the step
+    target: Box | None
+    around: list[Box]  # the row, section or label that the target is known by
+
+
+@route("GET", "/task/screen")
+def step_screen(library: Library, name: str, step: int) -> StepScreen:
+    """Returns the screen on which a step was taught, with the places of its target and of what that is known by."""
+    import cv2
+
+    from deskhand.service.editing.step_places import step_in
+    from deskhand.service.lessons import taught_screens
+
+    task = library.task(name).task
+    if not (taught := taught_screens.taught_screen(library, task, found := step_in(task, step))):
+        return {"picture": "", "target": None, "around": []}
+    jpeg = cv2.imencode(".jpg", taught.screen.canvas.image, [cv2.IMWRITE_JPEG_QUALITY, PICTURE_QUALITY])[1]
+    target, around = taught_screens.outlines_of(found, taught.screen)
+    return {"picture": base64.b64encode(jpeg.tobytes()).decode(), "target": target, "around": around}
+
+
+@route("GET", "/task/questions")
+def questions(library: Library, name: str) -> list[ReviewQuestion]:
+    """Returns what is doubtful about a task. Each answer has the revision that carries it out."""
+    from deskhand.service.editing import review_questions
+
+    return review_questions.questions_about(library, library.task(name).task)
+
+
+@route("POST", "/task/sheet")
+def sheet_preview(
+    library: Library, name: str, file: str, sheet: str | None = None, columns: dict[str, str] | None = None
+) -> SheetPreview:
+    """Says how a spreadsheet on the service's machine would be read for the task. It runs nothing."""
+    from deskhand.service.batches import sheet_preview
+
+    return sheet_preview.preview(library, name, Path(file), sheet, columns or {})

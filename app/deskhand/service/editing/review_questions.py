@@ -1,0 +1,86 @@
+"""Finds what is doubtful about a task, and puts it as questions whose answers are revisions."""
+
+import re
+from collections.abc import Iterator
+
+from deskhand.service.editing.target_edits import sighting_of
+from deskhand.service.lessons.taught_screens import shown_gesture, taught_screen
+from deskhand.service.library.library import Library
+from deskhand.service.library.linking import calls_of
+from deskhand.service.task_notes import notes_on
+from deskhand.task import tree
+from deskhand.task.model import Locator, Pointed, Step, Task, Type, is_in_row, slots_sought, with_keys
+from deskhand.task.reply_models import ReviewAnswer, ReviewQuestion
+from deskhand.task.text import dates, template
+from deskhand.teaching.slots.spans import occurrences
+
+MOST_QUESTIONS = 5
+LONGEST_QUOTED = 60
+# Words after the sentence's first that look like a value: a quoted text, a name or a number.
+_PARTICULAR = re.compile(r"""(?<=["“])[^"”]+(?=["”])|(?<= )(?:[A-Z][a-z]+(?: [A-Z][a-z]+)*|\d[\w.,@/-]*\w|\d)\b""")
+
+
+def questions_about(library: Library, task: Task) -> list[ReviewQuestion]:
+    settled, found = notes_on(library.store, task.name).settled, list[ReviewQuestion]()
+    lesson = max(library.store.lessons(task.name, 1), default=0)  # a new lesson uses the same ids again
+    for number, step in enumerate(() if calls_of(task) else tree.steps_in(task.steps), 1):
+        if (key := f"{lesson}/{step.id}") not in settled and len(found) < MOST_QUESTIONS and not step.signs_in:
+            for text, leave, answers in _doubts(library, task, step):
+                answers.append({"label": leave, "revision": {"change": "settle", "question": key}})
+                found.append({"step": number, "question": text, "answers": answers})
+                break
+    return found
+
+
+def _doubts(library: Library, task: Task, step: Step) -> Iterator[tuple[str, str, list[ReviewAnswer]]]:
+    """Yields a question, the answer that leaves the step as it is, and the other answers."""
+    if isinstance(step, Type) and not step.secret and not template.holes_in(step.text):
+        typed = template.fill(step.text, {}).strip()
+        if words := _replaced_words(task, typed):
+            revision = {"change": "source", "id": step.id, "source": "asked", "words": words}
+            question = f'You said "{words}", but typed "{typed[:LONGEST_QUOTED]}". Shall I type whatever you say there?'
+            yield question, "Always type this", [{"label": "Yes, what I say", "revision": revision}]
+        if dates.DATE.fullmatch(typed) and re.search(r"\d", typed):
+            revision = {"change": "source", "id": step.id, "source": "date"}
+            question = f'Shall I always type "{typed}", or the day on which I do this?'
+            yield question, "Always this date", [{"label": "That day's date", "revision": revision}]
+    if isinstance(gesture := shown_gesture(step), Pointed) and not is_in_row(step):
+        if gesture.target.kind == "spot" and not gesture.target.scopes:
+            yield (
+                "I cannot tell this place from others, so I would stop here. Open the step, and point at it again.",
+                "Leave it",
+                [],
+            )
+        elif _may_be_a_fixed_row(task, gesture.target) and (title := _top_row(library, task, step)):
+            first: ReviewAnswer = {"label": "The first row", "revision": {"change": "first row", "id": step.id}}
+            yield f'Always the first row, or the row of "{title[:LONGEST_QUOTED]}"?', "That very row", [first]
+
+
+def _replaced_words(task: Task, typed: str) -> str:
+    """Returns the one value in the sentence that no step uses, if it is of the same kind as the typed text."""
+    used = " ".join(template.wording_of(text) for text in tree.templates_in(task.steps))
+    said = _PARTICULAR.findall(template.wording_of(task.sentence))
+    free = [one for one in said if not occurrences(one, used) and one[0].isdigit() == typed[:1].isdigit()]
+    return free[0] if len(free) == 1 and typed else ""
+
+
+def _may_be_a_fixed_row(task: Task, target: Locator) -> bool:
+    is_listed = target.traits.region in ("table", "list") or any(one.relation == "in" for one in target.scopes)
+    keys = [one for one in with_keys(target) if one.text and (one is not target or not target.scopes)]
+    is_said = any(occurrences(one.shown, template.wording_of(task.sentence)) for one in keys)
+    return is_listed and not slots_sought(target) and not is_said and not target.shown_at
+
+
+def _top_row(library: Library, task: Task, step: Step) -> str:
+    """Returns the title of the row that the step was taught in, if that was the first of a list of records."""
+    taught = taught_screen(library, task, step)
+    sighting = sighting_of(shown_gesture(step), taught.screen, taught.point) if taught and taught.point else None
+    if not sighting or sighting.row.element.nearest(frozenset(("menu", "navigation"))):
+        return ""
+    rows = sighting.shown.rows
+    is_data = (
+        len(rows) > 1
+        and len(sighting.row.cells) > 1
+        and not any(c.element.value is not None for c in sighting.row.cells)
+    )
+    return sighting.title if is_data and rows[0] is sighting.row else ""

@@ -1,0 +1,115 @@
+"""Changes a task's values: their names, its sentence, and where a typed text comes from."""
+
+import contextlib
+import re
+from typing import Literal
+
+from msgspec.structs import replace
+
+from deskhand.service.editing.step_places import step_in
+from deskhand.service.lessons.taught_screens import shown_gesture
+from deskhand.service.library.text_limits import check_request
+from deskhand.task import tree
+from deskhand.task.errors import BadInput
+from deskhand.task.model import Pointed, Slot, Step, Task, Type, Wording, output_of, with_keys
+from deskhand.task.text import dates, template
+from deskhand.task.text.template import Hole
+from deskhand.teaching.locators.retargeting import lesson_values
+from deskhand.teaching.slots.scrubbing import with_slot
+from deskhand.teaching.slots.sentence_dates import said_in
+
+LONGEST_NAME = 40
+TextSource = Literal["fixed", "asked", "date"]
+
+
+def with_name(task: Task, old: str, words: str) -> Task:
+    """Renames a slot or a reading."""
+    name = "_".join(template.words_of(words))
+    if old not in tree.names_in(task) or any(slot.secret and slot.name == old for slot in task.slots):
+        raise BadInput(f'The task has no value "{old}" that can be renamed. A secret keeps its name.')
+    if not 0 < len(name) <= LONGEST_NAME or name[0].isdigit():
+        raise BadInput(f"A name needs 1 to {LONGEST_NAME} letters, and cannot begin with a digit.")
+    if name != old and name in tree.names_in(task):
+        raise BadInput(f'The task has a value "{words}" already. Choose another name.')
+    task, names = tree.renamed(task, {old: name}), {old: name}
+    return replace(
+        task,
+        sentence=template.renamed(task.sentence, names),
+        slots=tuple(replace(slot, name=names.get(slot.name, slot.name)) for slot in task.slots),
+        wordings=tuple(replace(one, switches=tuple(names.get(s, s) for s in one.switches)) for one in task.wordings),
+        table_file=task.table_file
+        and replace(task.table_file, key=names.get(task.table_file.key, task.table_file.key)),
+    )
+
+
+def named_after_target(task: Task, before: Task, number: int) -> Task:
+    """A value that was named after the label of a step's old target takes the name of the new one."""
+    old, new = (_labels_of(step_in(one, number)) for one in (before, task))
+    step = step_in(task, number)
+    names = template.slots_in(step.text) if isinstance(step, Type) else [output_of(step)]
+    stale, fresh = [one for one in names if one in old and one not in new], [one for one in new if one not in old]
+    with contextlib.suppress(BadInput):  # the name may be taken, or be too long
+        return with_name(task, stale[0], fresh[0]) if stale and fresh else task
+    return task
+
+
+def _labels_of(step: Step) -> list[str]:
+    if not isinstance(gesture := shown_gesture(step), Pointed):
+        return []
+    texts = (one.text or one.name for one in with_keys(gesture.target))
+    return ["_".join(template.words_of(text)) for text in texts if text and not template.holes_in(text)]
+
+
+def with_sentence(task: Task, said: str) -> Task:
+    """A slot may be written as {name}, or as the value that it had in the lesson. The old sentence stays known."""
+    check_request(said)
+    slots = {slot.name: slot for slot in task.slots}
+    pieces = template.parts(" ".join(said.split()))
+    sentence = "".join(str(p) if isinstance(p, Hole) and p.name in slots else template.escape(str(p)) for p in pieces)
+    for slot in sorted((one for one in task.slots if one.example), key=lambda one: -len(one.example)):
+        if slot.name not in template.slots_in(sentence):
+            sentence = with_slot(sentence, slot.example, Hole(slot.name))
+    holes = template.slots_in(sentence)
+    for slot in (slots[name] for name in template.slots_in(task.sentence) if name not in holes):
+        if slot.default is None and not slot.secret:
+            raise BadInput(f'The sentence needs "{slot.example}" in it, so that I know where that value goes.')
+    if not template.words_of(template.wording_of(sentence)):
+        raise BadInput("The sentence needs some words beside its values.")
+    earlier = (one for one in tree.wordings_of(task) if one.sentence != sentence)
+    return task if sentence == task.sentence else replace(task, sentence=sentence, wordings=tuple(earlier))
+
+
+def typed_from(task: Task, step: Type, source: TextSource) -> tuple[Task, str]:
+    """Returns the task with any new slot, and the template that the step is to type."""
+    text = template.fill(step.text, lesson_values(task))
+    if source == "fixed":
+        return task, template.escape(text)
+    label = step.into.name if step.into and not template.holes_in(step.into.name) else ""
+    hint = "_".join(template.words_of(label)[:3])
+    name = tree.free_name(
+        hint if re.match(r"[^\W\d]", hint) else "date" if source == "date" else "value", tree.names_in(task)
+    )
+    hole, slot = Hole(name), Slot(name, text, default=text)
+    if source == "date":
+        spellings = (
+            f"{one.order}:{form}"
+            for one in said_in(text, dates.today())
+            for form in dates.forms_of(one.period).get(text, ())
+        )
+        if not (spelling := next(spellings, "")):
+            raise BadInput(
+                f'"{text[:50]}" does not look like a date. First correct it to one, as the application writes dates.'
+            )
+        hole, slot = Hole(name, spelling), replace(slot, default="today")
+    sentence = with_slot(task.sentence, text, Hole(name))
+    return replace(task, sentence=sentence, slots=(*task.slots, slot)), str(hole)
+
+
+def standing_for(task: Task, step: Type, words: str) -> tuple[Task, str]:
+    """Makes a slot of words in the sentence, for a step that typed something else in their place."""
+    task, hole = typed_from(task, step, "asked")
+    slot = replace(task.slots[-1], default=None)
+    if (sentence := with_slot(task.sentence, words, hole)) == task.sentence:
+        raise BadInput(f'The sentence does not have "{words[:50]}".')
+    wordings = tuple(Wording(with_slot(one.sentence, words, hole), one.switches) for one in task.wordings)
+    return replace(task, sentence=sentence, slots=(*task.slots[:-1], slot), wordings=wordings), hole

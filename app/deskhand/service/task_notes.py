@@ -1,0 +1,22 @@
+"""What is remembered about a task beside its versions. A change here makes no version, and ends no approval."""
+
+import contextlib
+
+import msgspec
+
+from deskhand_memory.store import Store
+
+
+class TaskNotes(msgspec.Struct, omit_defaults=True):
+    columns: dict[str, str] = {}  # the heading of the spreadsheet column that was last matched to each slot
+    settled: list[str] = []  # the questions of the review that were answered with "leave it so"
+
+
+def notes_on(store: Store, task: str) -> TaskNotes:
+    with contextlib.suppress(msgspec.DecodeError):
+        return msgspec.json.decode(store.notes(task) or "{}", type=TaskNotes)
+    return TaskNotes()
+
+
+def keep_notes(store: Store, task: str, notes: TaskNotes) -> None:
+    store.set_notes(task, msgspec.json.encode(notes).decode())

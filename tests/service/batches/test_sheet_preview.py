@@ -1,0 +1,70 @@
+import openpyxl
+import pytest
+
+from deskhand.service.batches.sheet_preview import preview
+from deskhand.service.library.library import Library
+from deskhand.service.task_notes import TaskNotes, keep_notes, notes_on
+from deskhand.task.model import Slot
+from support.fakes.steps import task, typing
+
+
+@pytest.fixture
+def library(tmp_path):
+    library = Library(tmp_path / "data")
+    library.save(
+        task(
+            "Add {name} from {city}",
+            typing("{name}"),
+            typing("{city|upper}"),
+            name="add",
+            city="Porto",
+            who=Slot("name", "Ana"),
+        )
+    )
+    return library
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.title = "Notes"
+    book.active.append(["Ask Jon about these"])
+    people = book.create_sheet("People")
+    for line in (
+        ["Customers, March"],
+        [],
+        ["Member", "City", "Owes"],
+        ["Li Wei", "Graz", 4],
+        ["Eva Holm", "Lund", 9],
+    ):
+        people.append(line)
+    book.save(file := tmp_path / "people.xlsx")
+    return file
+
+
+def test_the_sheet_that_fits_best_is_chosen_and_a_missing_column_is_named(library, workbook):
+    shown = preview(library, "add", workbook, None, {})
+    assert (shown["sheet"], shown["headings"]) == ("People", ["Member", "City", "Owes"])
+    assert (shown["columns"], shown["count"]) == ({"city": "City"}, 0)
+    assert "name" in shown["problem"]
+
+
+def test_matched_columns_show_the_rows_as_they_will_be_typed(library, workbook):
+    shown = preview(library, "add", workbook, None, {"name": "Member"})
+    assert shown["rows"] == [{"name": "Li Wei", "city": "GRAZ"}, {"name": "Eva Holm", "city": "LUND"}]
+    assert (shown["count"], shown["left"], shown["problem"]) == (2, None, "")
+
+
+def test_last_times_match_is_remembered_and_follows_a_renamed_task(library, workbook):
+    keep_notes(library.store, "add", TaskNotes({"name": "Member"}))
+    library.store.rename_task("add", "enter")
+    assert notes_on(library.store, "enter").columns == {"name": "Member"}
+    assert preview(library, "enter", workbook, None, {})["columns"] == {"name": "Member", "city": "City"}
+
+
+@pytest.mark.parametrize(
+    ("header", "suggested"), [("Full name,City,Owes", "Full name"), ("First name,City,Last name", None)]
+)
+def test_the_only_heading_with_a_values_name_in_it_is_suggested(library, tmp_path, header, suggested):
+    (file := tmp_path / "people.csv").write_text(f"{header}\nLi,Graz,4\n")
+    assert preview(library, "add", file, None, {})["columns"].get("name") == suggested
