@@ -5,7 +5,7 @@ import json
 import sys
 import time
 
-from PySide6.QtCore import QSocketNotifier, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QLineEdit, QMenu
 
 from deskhand.cli.main import main
@@ -73,12 +73,39 @@ def answer():
         beats.clear()
         heart.start(2)
         print("null", flush=True)
+    elif line == "watch paints":
+        last_paint.watch(app.activeWindow())
+        print("null", flush=True)
+    elif line == "painted":
+        print(json.dumps(last_paint.seconds), flush=True)
     elif line == "stalls":
         print(json.dumps([later - then for then, later in itertools.pairwise(beats)]), flush=True)
     else:
         print(json.dumps(list(widgets())), flush=True)
 
 
+class LastPaint(QObject):
+    """Measures from a click to the end of the latest paint that brought a new widget into view."""
+
+    clicked_at, seconds, known = 0.0, 0.0, frozenset()
+
+    def watch(self, window):
+        window.installEventFilter(self)
+        window.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, target, event):
+        if event.type() == QEvent.MouseButtonRelease and target.isWindowType():
+            self.clicked_at, self.known = time.monotonic(), set(app.allWidgets())
+        elif event.type() == QEvent.UpdateRequest and target.isWidgetType():
+            target.event(event)
+            seconds, new = time.monotonic() - self.clicked_at, set(app.allWidgets()) - self.known
+            if in_view := {widget for widget in new if not widget.visibleRegion().isEmpty()}:
+                self.seconds, self.known = seconds, self.known | in_view
+            return True
+        return False
+
+
+last_paint = LastPaint()
 heart = QTimer(timerType=Qt.PreciseTimer)
 heart.timeout.connect(lambda: beats.append(time.monotonic()))
 notifier = QSocketNotifier(0, QSocketNotifier.Read)

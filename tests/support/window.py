@@ -57,7 +57,22 @@ class Window:
         return Box(*first) if (find() or {}).get("box") == first else self.box(name)
 
     def click(self, name):
-        self.screen.xdo("mousemove", *self.box(name).centre, "sleep", 0.03, "click", 1)
+        x, y = self.box(name).centre
+        # A menu that opens under a resting pointer ignores its click, so the pointer always moves.
+        self.screen.xdo("mousemove", x + 4, y, "sleep", 0.02, "mousemove", x, y, "sleep", 0.03, "click", 1)
+
+    def reach(self, name):
+        """Moves the focus to a control with the Tab key, which also scrolls it into view."""
+        self.box(name)
+        for _ in range(120):
+            if any(widget.get("focused") and widget["name"] == name for widget in self.probe()):
+                return
+            self.press("Tab")
+        raise AssertionError(f'The Tab key does not reach "{name}"')
+
+    def use(self, name):
+        self.reach(name)
+        self.press("space")
 
     def type(self, text):
         self.screen.xdo("type", "--delay", 40, "--", text.removesuffix("\n"))

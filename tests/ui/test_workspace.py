@@ -42,15 +42,17 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.wait_for("Post {headline}")
     assert window.shows("Asks you first")
     window.screen.xdo("mousemove", *window.box("Move step 1 down").centre, "click", "--repeat", 2, "--delay", 250, 1)
-    window.click("Undo the last change")  # a double click made only one
+    window.use("Undo the last change")  # a double click made only one
     window.wait_for("Back to version 1")
-    window.click("Change step 2")
+    window.use("Step 2")
+    window.use("Change")
     window.type("<b>Out</b> & away\n")
     window.wait_for("2. <b>Out</b> & away")
     assert not window.faults()
     window.click("Try it")
-    window.wait_for("Run it with")
+    window.wait_for("Try it with")
     window.type("Größe/Fair?\n")
+    window.click("Do this step")
     window.wait_for("Step 2 of 2: <b>Out</b> & away")
     window.click("Yes")
     window.wait_for("Done")
@@ -78,7 +80,7 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.click("What should I do?")
     window.type("Post Changed\n")
     window.click("Yes")
-    window.wait_for("I looked for")
+    window.wait_for('I could not find "Send". In its place is "Publish".')
     assert not window.faults()
     window.click("Show me")
     window.wait_for("Teaching mode")
@@ -88,14 +90,22 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     assert (served.client.task("Post headline")["steps"][-1]["ways"], len(studio.posts)) == (['Press "Publish"'], 3)
 
     wait_for(lambda: not served.client.status()["jobs"], "the job's end")
-    (window.screen.home / "posts.csv").write_text("headline\nOne\n")
+    (window.screen.home / "posts.csv").write_text("Title,By\nOne,Ana\nTwo,Jon\n")
     window.click("Post headline")
-    window.click("Choose a spreadsheet")
+    window.use("Choose a spreadsheet")
     window.choose_file(window.screen.home / "posts.csv")
-    window.click("Do all rows")
-    window.click("Yes")
-    window.wait_for("1 of 1 rows are done")
-    assert studio.posts[3:] == [{"headline": "One"}]
+    window.click("Choose the headline")
+    window.click("Title")
+    window.wait_for("One · Two")
+    window.wait_for("do the same for every row there: By")
+    assert not window.faults()
+    for button, outcome in (("Try one row", "1 of 2 rows are done"), ("Do the rest", "2 of 2 rows are done")):
+        window.click(button)
+        window.click("Yes")
+        window.wait_for(outcome)
+        window.wait_for("Open the results")
+    assert studio.posts[3:] == [{"headline": "One"}, {"headline": "Two"}]
+    window.press("Escape")
 
     # Each page is reached and left by keyboard alone.
     for page, words in (("Memory", "Facts and notes"), ("History", "Run 2: Post Never"), ("Settings", "Hotkeys")):
@@ -116,7 +126,7 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.press("Escape")
 
     served.stop()
-    window.wait_for("I have lost the service")
+    window.wait_for("I am not running")
     served.start()
     window.wait_for("Nothing is open")
 
@@ -172,11 +182,11 @@ def test_on_the_users_screen_the_bar_is_no_part_of_a_lesson_and_the_cursor_of_no
 
         browser.open("order")
         screen.xdo("windowactivate", "--sync", screen.window("Deskhand").id)
-        window.click("Try it")
+        window.click("Run")
         window.wait_for("Run it with")
         window.type("Jon Berg\n")
         with contextlib.closing(X11Desktop(screen.name)) as eyes:
-            # The eyes of a run wait until the cursor has gone, so the test looks past them.
+            # A frame leaves the cursor out, so the test looks among all windows.
             cursor = wait_for(
                 lambda: next((w for w in eyes.all_windows() if w.title == OVERLAY_TITLE), None), "the cursor"
             )
@@ -191,7 +201,7 @@ def test_on_the_users_screen_the_bar_is_no_part_of_a_lesson_and_the_cursor_of_no
 def test_a_model_is_set_up_and_the_window_shows_where_the_screen_goes(window, served, studio, model):
     window.click("What should I do?")
     window.type("Count the subscribers\n")
-    window.click("Or set up a model")
+    window.click("Or connect an AI model")
     for field, text in (("Model", "scripted"), ("Its server", model.url)):
         window.click(field)
         window.type(text)

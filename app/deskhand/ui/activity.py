@@ -1,10 +1,12 @@
 """Tracks what the service is doing, from its events. It does not use Qt."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
 from deskhand.task.events import Event, QuestionEvent, SendingEvent, SteeredEvent, StepEvent
 from deskhand.task.run import HERE, OWN
+from deskhand.ui.language import tr
 
 
 @dataclass
@@ -29,6 +31,9 @@ class Activity:
     step: int = 0
     rows: tuple[int, int] | None = None
     row: str = ""  # the progress of a loop over rows, such as "9 of 14: Ana Lima"
+    task_step: int = 0  # the number that the current step has on the task's page
+    goes_through: bool = False  # the user wants no more pauses in this try
+    began_rows: tuple[float, int] | None = None  # when the first row of this job began, and how many were done then
     question: QuestionEvent | None = None
     sending: SendingEvent | None = None  # says where screenshots are sent, while a model is working
     recording: bool = False
@@ -59,7 +64,14 @@ class Activity:
     @property
     def title(self) -> str:
         """The heading to show during a lesson."""
-        return "Only the step that I was stuck at." if self.about["do"] == "continue" else self.sentence
+        return tr("Only the step that I was stuck at.") if self.about["do"] == "continue" else self.sentence
+
+    @property
+    def seconds_left(self) -> float | None:
+        """How long the remaining rows will take, going by those that this job has done."""
+        if not (self.rows and self.began_rows) or (done := self.rows[0] - self.began_rows[1]) < 1:
+            return None
+        return (time.monotonic() - self.began_rows[0]) / done * (self.rows[1] - self.rows[0])
 
     @property
     def kept(self) -> dict[int, RecordedGesture]:
@@ -78,9 +90,10 @@ class Activity:
             case "step" if self.recording:
                 self._understood(event)
             case "step":
-                self.step = event["number"]
+                self.step, self.task_step = event["number"], event.get("step", event["number"])
             case "progress" if event["what"] == "Rows":
                 self.rows, self.row = (event["done"], event["of"]), event.get("message", "")
+                self.began_rows = self.began_rows or (time.monotonic(), event["done"])
             case "gesture":
                 gesture = self.gestures.setdefault(event["gesture"], RecordedGesture())
                 gesture.picture = event["picture"] or gesture.picture

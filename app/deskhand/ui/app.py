@@ -18,6 +18,7 @@ from deskhand.ui.activity import Activity
 from deskhand.ui.connection import ServiceConnection
 from deskhand.ui.instance import Instance
 from deskhand.ui.kit.buttons import Entry
+from deskhand.ui.language import tr
 from deskhand.ui.look import look
 from deskhand.ui.outside.lesson_bar import LessonBar
 from deskhand.ui.outside.overlay import Overlay
@@ -72,14 +73,14 @@ class Shell(QObject):
         workspace = self._workspace
         recent = [task for task in workspace.tasks if "sentence" in task][:RECENT_TASKS]
         return [
-            ("Quick prompt", self._open_prompt),
-            ("Teach me a task", self.window.teach),
-            ("Open the workspace", self.window.come_forward),
+            (tr("Quick prompt"), self._open_prompt),
+            (tr("Teach me a task"), self.window.teach),
+            (tr("Open the workspace"), self.window.come_forward),
             None,
             *((words.filled(task, {}), partial(self._run, task["task"])) for task in recent),
             None,
-            ("Stop", workspace.stop if workspace.activities.all else None),
-            ("Quit (schedules go on)", self.quit),
+            (tr("Stop"), workspace.stop if workspace.activities.all else None),
+            (tr("Quit (schedules go on)"), self.quit),
         ]
 
     def _run(self, name: str) -> None:
@@ -119,7 +120,9 @@ class Shell(QObject):
         for line in bytes(self._hotkeys.readAllStandardOutput().data()).decode(errors="replace").split():
             activity = workspace.activities.current
             if line.startswith("!"):
-                workspace.say(f"Another program has the keys {words.keys(line[1:])}. Choose others in Settings.")
+                workspace.say(
+                    tr("Another program has the keys {line}. Choose others in Settings.", line=words.keys(line[1:]))
+                )
             elif line == self._chords[0]:
                 self._open_prompt()
             elif activity and not activity.uses_my_screen:  # on the user's screen, the job hears the keys itself

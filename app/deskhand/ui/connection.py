@@ -12,6 +12,7 @@ from shiboken6 import isValid
 
 from deskhand.client import Client, DeskhandError, Live, Picture, local
 from deskhand.client.folder import ADDRESS
+from deskhand.ui.language import tr
 
 RETRY_SECONDS = 1.0
 Request = Callable[[Client], Any]
@@ -69,7 +70,7 @@ class ServiceConnection(QObject):
         def work() -> None:
             try:
                 if not self.is_up:
-                    raise DeskhandError("I am not connected just now. Try again in a moment.")
+                    raise DeskhandError(tr("I am not connected just now. Try again in a moment."))
                 deliver(done, request(self.client))
             except (DeskhandError, OSError) as error:
                 deliver(failed or self.refused.emit, str(error))

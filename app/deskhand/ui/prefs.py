@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 
 from deskhand.task.display.cursor_and_hotkeys import HOTKEY
+from deskhand.ui.language import tr
 
 FILE = "window.json"
 LARGEST_FILE = 2**16
@@ -41,7 +42,11 @@ def load(folder: Path) -> tuple[Prefs, str]:
             (folder / FILE).replace(folder / f"{FILE}.damaged")
         return (
             Prefs(),
-            f"{FILE} was damaged ({error}), so I put it aside. Choose your theme and server again in Settings.",
+            tr(
+                "{file} was damaged ({error}), so I put it aside. Choose your theme and server again in Settings.",
+                file=FILE,
+                error=error,
+            ),
         )
 
 

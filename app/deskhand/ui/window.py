@@ -8,27 +8,31 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from deskhand.ui import words
+from deskhand.ui.assistant.assistant_pane import AssistantPane
+from deskhand.ui.dialogs.spreadsheet_dialog import SpreadsheetDialog
 from deskhand.ui.dialogs.teach_dialog import TeachDialog
 from deskhand.ui.kit.buttons import Button
 from deskhand.ui.kit.dialog import Dialog, move_focus
 from deskhand.ui.kit.rows_and_columns import column, refill, row
 from deskhand.ui.kit.surfaces import Backdrop, Glass
 from deskhand.ui.kit.texts import Text
+from deskhand.ui.language import tr
 from deskhand.ui.look import look
+from deskhand.ui.pages.help_page import HelpPage
 from deskhand.ui.pages.history_page import HistoryPage
 from deskhand.ui.pages.memory_page import MemoryPage
 from deskhand.ui.pages.parts import Page
 from deskhand.ui.pages.settings_page import SettingsPage
 from deskhand.ui.pages.table_page import TablePage
 from deskhand.ui.pages.task_page import TaskPage
-from deskhand.ui.panes.assistant_pane import AssistantPane
+from deskhand.ui.panes.help_card import HelpCard
 from deskhand.ui.panes.lesson_pane import LessonPane
 from deskhand.ui.panes.question_card import QuestionCard
 from deskhand.ui.panes.tasks_pane import Prompt, TasksPane
 from deskhand.ui.words import Data
-from deskhand.ui.workspace import Workspace
+from deskhand.ui.workspace import SheetRun, Workspace
 
-SMALLEST, USUAL = (1100, 700), (1440, 900)
+SMALLEST, USUAL = (1100, 620), (1440, 900)
 SNACK_SECONDS = 7
 
 
@@ -43,6 +47,7 @@ class MainWindow(Backdrop):
         self.resize(min(USUAL[0], room.width()), min(USUAL[1], room.height() - 40))
         self._workspace = workspace
         self._page: Page | None = None
+        self._view = ""  # how the assistant's desktop is enlarged: "large", "full", or not at all
         self._frame = column(gap=12, on=self)
         self._frame.setContentsMargins(0, 14, 0, 0)
         self._snack, self._snack_text = Glass("solid", 14, "glow", self), Text(lines=5)
@@ -55,6 +60,7 @@ class MainWindow(Backdrop):
         workspace.complained.connect(self._show_snack)
         workspace.taught.connect(partial(self._show_task, review=True))
         workspace.collected.connect(self._show_results)
+        workspace.sheet_ended.connect(self._show_sheet)
         workspace.wanted.connect(self._come_home)
 
     def _build(self) -> None:
@@ -62,21 +68,22 @@ class MainWindow(Backdrop):
         self._tabs = {
             kind: Button(name, partial(self._toggle, kind), icon)
             for kind, name, icon in (
-                (MemoryPage, "Memory", "brain"),
-                (HistoryPage, "History", "history"),
-                (SettingsPage, "Settings", "settings"),
+                (MemoryPage, tr("Memory"), "brain"),
+                (HistoryPage, tr("History"), "history"),
+                (SettingsPage, tr("Settings"), "settings"),
+                (HelpPage, tr("Help"), "life-buoy"),
             )
         }
-        self._stop = Button("Stop", workspace.stop, "square", "danger")
-        self._needed = Button("I have a question", partial(self.go, None), "circle-question-mark", "accent")
-        self._sending = Button("Sending", partial(self.go, None), "eye", "teach")
+        self._stop = Button(tr("Stop"), workspace.stop, "square", "danger")
+        self._needed = Button(tr("I have a question"), partial(self.go, None), "circle-question-mark", "accent")
+        self._sending = Button(tr("Sending"), partial(self.go, None), "eye", "teach")
         for button in (self._stop, self._needed, self._sending):
             button.hide()
-        bar = row(
-            Text("Deskhand", "heading", lines=1), self._sending, self._needed, self._stop, *self._tabs.values(), gap=10
-        )
+        self._bar, name = QWidget(), Text("Deskhand", "heading", lines=1)
+        bar = row(name, self._sending, self._needed, self._stop, *self._tabs.values(), gap=10, on=self._bar)
         bar.setContentsMargins(28, 0, 26, 0)
-        assistant, side, self._home = AssistantPane(workspace, self.host), Glass(), QWidget()
+        assistant, side, self._home = AssistantPane(workspace, self.host, self._enlarge), Glass(), QWidget()
+        self._side, self._assistant, self._help = side, assistant, HelpCard(workspace, self._show_task)
         self._tasks, self._lesson = (
             TasksPane(workspace, self.host, self._show_task),
             LessonPane(workspace, self.host, assistant.stage.viewer),
@@ -85,6 +92,7 @@ class MainWindow(Backdrop):
         column(
             self._tasks,
             self._lesson,
+            self._help,
             QuestionCard(workspace, self.teach, partial(self._toggle, SettingsPage)),
             self._prompt,
             gap=12,
@@ -92,13 +100,14 @@ class MainWindow(Backdrop):
             on=side,
         )
         self._lesson.hide()
+        self._help.hide()
         side.setFixedWidth(look.side_width)
         row(side, assistant, gap=16, on=self._home)
         self._stack = QStackedLayout()
         self._stack.addWidget(self._home)
         column(self._stack, on=self.host).setContentsMargins(24, 0, 24, 22)
         self.host.installEventFilter(self)
-        refill(self._frame, [bar, self.host])
+        refill(self._frame, [self._bar, self.host])
         self._frame.setStretch(1, 1)
         self._prompt.field.setFocus()
 
@@ -136,6 +145,15 @@ class MainWindow(Backdrop):
         if not (self._page or self.host.findChildren(Dialog)):  # the user may be in the middle of something else
             self.go(TablePage(self._workspace, self.host, self.go, result))
 
+    def _show_sheet(self, run: SheetRun) -> None:
+        if not (self._page or self.host.findChildren(Dialog)):
+            SpreadsheetDialog(self.host, self._workspace, run.task, lambda: None, run.file, run)
+
+    def _enlarge(self, view: str) -> None:
+        self._view, others = "" if view == self._view else view, self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(others | Qt.WindowState.WindowFullScreen if self._view == "full" else others)
+        self._follow()
+
     def teach(self, sentence: str = "") -> None:
         self._come_home()
         TeachDialog(self.host, self._workspace, sentence)
@@ -160,8 +178,14 @@ class MainWindow(Backdrop):
         if self._page and not workspace.link.is_up and not isinstance(self._page, SettingsPage):
             self.go(None)
         self._lesson.setVisible(teaching)
-        for widget in (self._tasks, self._prompt):
-            widget.setVisible(not teaching)
+        if workspace.stuck and workspace.needs_help:
+            self._help.offer(workspace.stuck)
+        self._help.setVisible(workspace.needs_help)
+        self._tasks.setVisible(not teaching and not workspace.needs_help)
+        self._prompt.setVisible(not teaching)
+        self._side.setVisible(not self._view or workspace.mood == "needs you")
+        self._assistant.give_room(bool(self._view))
+        self._bar.setVisible(not self._view or bool(self._page))
         self._needed.setVisible(bool(self._page and workspace.activities.asking))
         sending = next((one.sending for one in workspace.activities.all.values() if one.sending), None)
         if sending:
@@ -200,6 +224,12 @@ class MainWindow(Backdrop):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._page:
             self.go(None)
+        elif event.key() == Qt.Key.Key_Escape and self._view:
+            self._enlarge(self._view)
+        elif event.key() == Qt.Key.Key_F11:
+            self._enlarge("full")
+        elif event.key() == Qt.Key.Key_F1:
+            self._toggle(HelpPage)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)

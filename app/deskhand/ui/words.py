@@ -6,17 +6,35 @@ from typing import Any
 
 from deskhand.task.events import SendingEvent
 from deskhand.task.reply_models import single_outputs
+from deskhand.ui.language import tr
 
 Data = dict[str, Any]
-STATUSES = {"done": "Done", "stuck": "Needs you", "unknown": "Outcome unknown", "waiting": "Waiting for your OK"}
+STATUSES = {
+    "done": tr("Done"),
+    "stuck": tr("Needs you"),
+    "unknown": tr("Outcome unknown"),
+    "waiting": tr("Waiting for your OK"),
+}
 TONES = {"done": "good", "stuck": "warn", "failed": "warn", "unknown": "warn", "waiting": "warn"}
 _DOING = {"Click": "Clicking", "Read": "Reading", "Type": "Typing", "Press": "Pressing", "Drag": "Dragging"}
 _DOING |= {"Tick": "Ticking", "Point": "Pointing", "Select": "Selecting", "Key": "Keying", "Turn": "Turning"}
 _DOING |= {"Double-click": "Double-clicking", "Right-click": "Right-clicking", "Hold": "Holding"}
 
 
+_JARGON = {
+    r"\bslot": "value",
+    r"\bRun \d+ ": "That run ",
+    r"\brun \d+\b": "that run",
+    r"\bSchedule \d+ ": "Another schedule ",
+    r", by (?:its tree|pixels)(?=:)": "",
+    r"Loading the model that compares meanings": "One moment. I am working out what you mean",
+    r"\bkeyring\b": "password store",
+    r"(?: at| and) \(\d+, \d+\)|,(?= at \(\d)": "",
+}
+
+
 def plain(message: str) -> str:
-    """Removes the advice that is meant for a terminal, because the window has buttons for that."""
+    """Removes a programmer's words, and the advice that is meant for a terminal, as the window has buttons for that."""
     message = re.sub(r" In a terminal: deskhand [a-z].*?(?= Or |$)", "", message)
     message = re.sub(r" To (?:leave this row out and )?go on: deskhand [a-z].*$", "", message)
     message = re.sub(r": deskhand [a-z].*$", ".", message)
@@ -26,7 +44,17 @@ def plain(message: str) -> str:
         for one in sentences
         if not re.search(r"`deskhand|(?<!\S)--[a-z]|DESKHAND_|^Tell me with|in a terminal", one)
     ]
-    return " ".join(kept) or message
+    message = " ".join(kept) or message
+    # Quoted words are the user's or the screen's own.
+    return "".join(
+        part if index % 2 else _without_jargon(part) for index, part in enumerate(re.split(r'("[^"]*")', message))
+    )
+
+
+def _without_jargon(text: str) -> str:
+    for pattern, plain_words in _JARGON.items():
+        text = re.sub(pattern, plain_words, text)
+    return text
 
 
 def doing(description: str) -> str:
@@ -56,8 +84,19 @@ def named(name: str) -> str:
     return name.replace("_", " ")
 
 
-def chips(task: Data) -> dict[str, str]:
-    return {f"{{{slot}}}": named(slot) for slot in task.get("slots", ())}
+def hole(name: str) -> str:
+    return f"{{{name}}}"
+
+
+def chips(task: Data, text: str = "") -> dict[str, str]:
+    """Returns the label of each value's chip. A step's `text` may also have values that were read."""
+    return {hole(name): named(name) for name in (*task.get("slots", ()), *re.findall(r"\{(\w+)\}", text))}
+
+
+def step_text(step: Data) -> str:
+    """Returns a step's description for its card, whose place on the page already shows the loop that it is in."""
+    text = re.sub(r" in the row(?= as |$| to download)", "", step["own_description"])
+    return re.sub(rf" as {re.escape(step['output'])}$", f" as {hole(step['output'])}", text) if step["output"] else text
 
 
 def suggestion_for(task: Data) -> tuple[str, int, int]:
@@ -66,8 +105,12 @@ def suggestion_for(task: Data) -> tuple[str, int, int]:
     return (text, found.start(), len(task["examples"].get(found[1], "…"))) if found else (text, len(text), 0)
 
 
-def filled(task: Data, values: dict[str, str]) -> str:
-    return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "…"), task.get("sentence") or task["task"])
+def filled(task: Data, values: dict[str, str], keep_unknown: bool = False) -> str:
+    return re.sub(
+        r"\{(\w+)\}",
+        lambda found: values.get(found[1], found[0] if keep_unknown else "…"),
+        task.get("sentence") or task["task"],
+    )
 
 
 def title(run: Data, task: Data) -> str:
@@ -75,26 +118,32 @@ def title(run: Data, task: Data) -> str:
 
 
 def sending(event: SendingEvent) -> str:
-    what = "Screenshots" if event["pictures"] else "Screen texts"
-    return f"{what} go to {event['host'][-32:]}" if event["leaves"] else f"{what} stay on this computer"
+    what = tr("Screenshots") if event["pictures"] else tr("Screen texts")
+    return (
+        tr("{what} go to {host}", what=what, host=event["host"][-32:])
+        if event["leaves"]
+        else tr("{what} stay on this computer", what=what)
+    )
 
 
 def readings(run: Data) -> str:
-    table = [f"a table of {counted(len(run['table']), 'row')}"] if run.get("table") and "handled" in run else []
+    table = [tr("a table of {table}", table=rows(len(run["table"])))] if run.get("table") and "handled" in run else []
     return ", ".join([*(f"{named(name)}: {value}" for name, value in single_outputs(run).items()), *table])
 
 
-def within_blocks(description: str, task: Data) -> str:
-    """Shortens the prefix of a step in a loop or a condition, because the page shows those in full above the steps."""
-    for block in task["blocks"]:
-        description = description.replace(
-            f"{block['description']}: ", "In each row: " if block["kind"] == "each" else "If so: "
-        )
-    return description.replace(" in the row as ", " as ").removesuffix(" in the row")
+def rows(count: int) -> str:
+    return tr("1 row") if count == 1 else tr("{count} rows", count=count)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def time_left(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    return (
+        tr("about {minutes} minutes left", minutes=minutes)
+        if minutes > 1
+        else tr("about a minute left")
+        if minutes
+        else tr("nearly done")
+    )
 
 
 def file_stem(name: str) -> str:
@@ -104,20 +153,20 @@ def file_stem(name: str) -> str:
 def outcome(result: Data) -> str:
     is_replay = "run" in result and "tokens" not in result
     if result["status"] == "done" and is_replay and result["outputs"] and result["message"] == "Done.":
-        return f"Done. {readings(result)}"
+        return tr("Done. {result}", result=readings(result))
     return plain(result["message"].removeprefix(f"Schedule {result.get('schedule')}: "))
 
 
 def moment(timestamp: str, now: datetime.datetime | None = None) -> str:
     then, today = datetime.datetime.fromisoformat(timestamp).astimezone(), (now or datetime.datetime.now()).date()
-    day = {0: "Today", -1: "Yesterday", 1: "Tomorrow"}.get((then.date() - today).days)
+    day = {0: tr("Today"), -1: tr("Yesterday"), 1: tr("Tomorrow")}.get((then.date() - today).days)
     day = day or f"{then:%a} {then.day} {then:%b}" + f" {then.year}" * (then.year != today.year)
     return f"{day}, {then.hour % 12 or 12}:{then.minute:02} {'ap'[then.hour // 12]}m"
 
 
 def greeting(hour: int, name: str) -> str:
-    part = "morning" if 4 <= hour < 12 else "afternoon" if 12 <= hour < 18 else "evening"
-    return f"Good {part}" + (f", {name.split()[0]}" if name.strip() else "")
+    wish = tr("Good morning") if 4 <= hour < 12 else tr("Good afternoon") if 12 <= hour < 18 else tr("Good evening")
+    return wish + (f", {name.split()[0]}" if name.strip() else "")
 
 
 def keys(chord: str) -> str:
@@ -147,4 +196,12 @@ def suggestions(tasks: list[Data], typed: str, most: int = 5) -> list[Data]:
     sound = [task for task in tasks if "sentence" in task]
     return sorted((task for task in sound if not begun or 2 * shared(task) >= len(begun)), key=lambda t: -shared(t))[
         :most
+    ]
+
+
+def matching(tasks: list[Data], typed: str) -> list[Data]:
+    """Returns the tasks that have all the typed words in their name or their sentence."""
+    sought = typed.casefold().split()
+    return [
+        one for one in tasks if all(word in f"{one['task']} {one.get('sentence', '')}".casefold() for word in sought)
     ]

@@ -4,6 +4,8 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,8 @@ from deskhand.task.run import HERE
 from deskhand.ui import words
 from deskhand.ui.activity import Activities, Activity
 from deskhand.ui.connection import ServiceConnection
+from deskhand.ui.language import tr
+from deskhand.ui.pointing_out import PointingOut
 from deskhand.ui.prefs import Prefs
 from deskhand.ui.words import Data
 
@@ -37,6 +41,16 @@ _SAID = (
 )
 
 
+@dataclass
+class SheetRun:
+    """A batch that the window has started."""
+
+    task: str
+    file: Path
+    sheet: str | None
+    result: Data = field(default_factory=dict)
+
+
 class Workspace(QObject):
     stored = Signal()  # tasks, runs, facts or settings have changed
     stirred = Signal()  # the activities, the desktop or the connection have changed
@@ -46,6 +60,7 @@ class Workspace(QObject):
     pointed = Signal(object, object)  # the activity, and its event
     taught = Signal(str)  # a task to review
     collected = Signal(object)  # the result of a run with a table or files
+    sheet_ended = Signal(object)  # a SheetRun with its result
     wanted = Signal()  # a question needs the window
     restyled = Signal()
 
@@ -61,7 +76,11 @@ class Workspace(QObject):
         self.messages: deque[str] = deque(maxlen=MESSAGES_KEPT)
         self.stuck: Data | None = None  # the trace of the run that help is offered for
         self.untaught = ""  # the last request, if no task does it
-        self._asked = ""
+        self.pointing_out: PointingOut | None = None
+        self.lesson_goal = ""  # what the user is to show, if that is less than a whole task
+        self.asks_in_prompt = False  # the quick prompt is open, and shows questions itself
+        self._asked, self._is_practice = "", False
+        self._sheet: SheetRun | None = None
         self._last_run: tuple[object, float] = None, 0
         self.is_loaded, self.trouble = False, ""
         self._refresh, self._look_at_desktop = (self._timer(slot) for slot in (self._fetch, self._fetch_desktop))
@@ -89,6 +108,14 @@ class Workspace(QObject):
         if self.activities.asking or (self.stuck and not self.activities.all):
             return "needs you"
         return "working" if self.activities.all else "idle"
+
+    @property
+    def needs_help(self) -> bool:
+        return bool(self.stuck) and not self.activities.all and self.link.is_up
+
+    @property
+    def front_window(self) -> Data:
+        return next((window for window in (self.desktop or {}).get("windows", ()) if window["active"]), {})
 
     @property
     def has_model(self) -> bool:
@@ -181,7 +208,13 @@ class Workspace(QObject):
         if event["event"] == "sending" and live and event["leaves"]:
             self.notified.emit(event["message"])
         elif event["event"] == "question" and activity.is_ours:
-            self.wanted.emit()
+            if event["kind"] == "step" and activity.goes_through:
+                self.answer(activity.job, event["question"], True)
+                activity.question = None
+            elif not self.asks_in_prompt:
+                self.wanted.emit()
+        elif event["event"] in ("recording", "gesture") and self.pointing_out and live:
+            self.pointing_out.hear(event)
         elif event["event"] == "run" and self.stuck and self.stuck["run"] == event["run"]:
             self.stuck = None
         elif event["event"] == "end":
@@ -191,6 +224,7 @@ class Workspace(QObject):
     def _ended(self, activity: Activity, event: EndEvent) -> None:
         self._refresh.start()
         self._look_at_desktop.start()
+        self.pointing_out = None if activity.about["do"] == "continue" else self.pointing_out
         if "error" in event:
             if activity.is_ours:
                 (self.say if event["error"]["kind"] == "stopped" else self.complain)(
@@ -199,9 +233,10 @@ class Workspace(QObject):
             return
         result: Data = dict(event["result"])
         if activity.about["do"] == "teach":
-            self.say("Got it. Try it, or have me do it regularly.")
+            midway = tr("Got it. The application is still where you left it, so finish or cancel there first.")
+            self.say(midway if self.lesson_goal else tr("Got it. Try it, or have me do it regularly."))
             if activity.is_ours:
-                self.taught.emit(result["task"])
+                self._follow_practice(result) if self._is_practice else self.taught.emit(result["task"])
             return
         self.say(message := words.outcome(result))
         if activity.is_ours:
@@ -209,10 +244,28 @@ class Workspace(QObject):
             self.untaught = self._asked if result.get("untaught") else ""
             if result["status"] == "done" and (result.get("table") or result.get("files")):
                 self.collected.emit(result)
+            if self._sheet and "rows" in result:
+                self.sheet_ended.emit(replace(self._sheet, result=result))
             if result.get("kept"):
                 self.taught.emit(result["task"])
         if result["status"] == "stuck" and result.get("run"):
             self.offer_help(result["run"])
+
+    def practise(self, submit: Callable[..., Job]) -> None:
+        self.begin(submit, **self.where())
+        self._is_practice = True
+
+    def _follow_practice(self, task: Data) -> None:
+        """The practice chose the sentence, so a name that the user typed instead of its own is the one that counts."""
+
+        def adopt(client: Client) -> None:
+            for question in client.request("GET", "/task/questions", name=task["task"])[:1]:
+                if (revision := question["answers"][0]["revision"]).get("words"):
+                    client.request(
+                        "POST", "/task/revise", name=task["task"], version=task["version"], revision=revision
+                    )
+
+        self.link.call(adopt, lambda _: self.taught.emit(task["task"]))
 
     def offer_help(self, run: int, otherwise: Callable[[], object] = lambda: None) -> None:
         """Offers help with a run, or calls `otherwise` if it has gone on since the window last heard of it."""
@@ -231,7 +284,7 @@ class Workspace(QObject):
     def begin(self, submit: Callable[..., Job], **options: Any) -> None:
         """Starts a job. `submit` is called with the client and the options that all of the window's requests have."""
         options = {"attended": True, "previews": True, "aside": [os.getpid()] * self.is_local} | options
-        self.untaught, give_back = "", self.taken_over
+        self.untaught, self.lesson_goal, self._is_practice, give_back = "", "", False, self.taken_over
 
         def request(client: Client) -> None:
             if give_back:  # otherwise the job would wait for the very person who asked for it
@@ -244,11 +297,25 @@ class Workspace(QObject):
         self._asked = sentence
         self.begin(lambda client, **options: client.ask(sentence, **options), **self.where())
 
-    def run(self, task: str, values: dict[str, str]) -> None:
+    def run(self, task: str, values: dict[str, str], trying: bool = False) -> None:
         if self._last_run[0] == (task, values) and time.monotonic() - self._last_run[1] < SAME_PRESS_SECONDS:
             return
         self._last_run = (task, values), time.monotonic()
-        self.begin(lambda client, **options: client.run(task, values, **options), **self.where())
+        self.begin(lambda client, **options: client.run(task, values, stepwise=trying, **options), **self.where())
+
+    def run_sheet(self, run: SheetRun, **options: Any) -> None:
+        self._sheet = run
+        self.begin(
+            lambda client, **more: client.run_each(run.task, run.file, sheet=run.sheet, **more),
+            **options,
+            **self.where(),
+        )
+
+    def point_out(self, run: int, point: tuple[int, int] | None) -> None:
+        """Lets a stuck run go on after one click, which is made at `point` or else by the user."""
+        self.pointing_out = PointingOut(self, self.link, point, partial(self.steer, "finish"))
+        self.begin(lambda client, **options: client.go_on(run, help="show", **options))
+        self.lesson_goal = tr("Click on the one that you mean.")
 
     @property
     def on_my_screen(self) -> bool:
@@ -307,5 +374,5 @@ class Workspace(QObject):
         try:
             self.prefs.save(self.folder)
         except OSError as error:
-            self.complain(f"I could not keep that setting: {error.strerror}.")
+            self.complain(tr("I could not keep that setting: {strerror}.", strerror=error.strerror))
         self.restyled.emit()

@@ -11,6 +11,7 @@ from support.display import wait_for
 from support.service import Served, Viewer
 
 LINK, COUNT, FIELD, OTHER_FIELD, SEND = (90, 108), (220, 108), (260, 112), (260, 172), (170, 232)
+DRAFT, FOOTNOTE, TICKET, FIRST_ARCHIVE = (350, 232), (260, 292), (165, 348), (362, 146)
 _STYLE = (
     '<meta charset="utf-8"><style>body{font:16px "Liberation Sans"}'
     "h1,p,a,label,input,button{position:absolute;margin:0;left:40px;top:100px} h1{top:20px}</style>"
@@ -18,11 +19,23 @@ _STYLE = (
 PRICES = {"salt": "4.20", "pepper": "17.85"}
 PAGES = {
     "/": '<title>Studio</title><h1>Your studio</h1><a href="/stats">Channel analytics</a>',
-    "/stats": '<title>Analytics</title><h1>Analytics</h1><p>Subscribers</p><p style="left:200px">{count}</p>',
+    "/stats": '<title>Analytics</title><h1>Analytics</h1><p>{count_label}</p><p style="left:200px">{count}</p>',
     "/post": '<title>New post</title><h1>New post</h1><form action="/posted"><label>Headline</label>'
     '<input name="headline" style="left:140px;width:300px;padding:4px" autocomplete="off">'
     '<label style="top:160px">Remark</label><input name="remark" style="left:140px;top:160px;width:300px;padding:4px">'
     '<button style="left:140px;top:220px;padding:4px 14px">{button}</button></form>',
+    "/desk": '<title>Desk</title><h1>Desk</h1><form action="/posted"><label>Headline</label>'
+    '<input name="headline" style="left:140px;width:300px;padding:4px" autocomplete="off">'
+    '<label style="top:160px">Remark</label>'
+    '<input name="remark" style="left:140px;top:160px;width:300px;padding:4px" autocomplete="off">'
+    '<label style="top:280px">Footnote</label>'
+    '<input name="footnote" style="left:140px;top:280px;width:300px;padding:4px" autocomplete="off">'
+    '<button name="did" value="send" style="left:{place}px;top:220px;padding:4px 14px">{button}</button>'
+    '<button name="did" value="draft" style="left:300px;top:220px;padding:4px 14px">Save draft</button></form>'
+    '<p style="top:340px">Ticket</p><p style="left:140px;top:340px">{count}</p>',
+    "/inbox": "<title>Inbox</title><h1>Inbox</h1>"
+    "<style>td a{{position:static}} td,th{{height:36px;width:140px}}</style>"
+    "<table style='position:absolute;left:40px;top:80px' border=1><tr><th>From<th>Subject<th>Action{letters}</table>",
     "/posted": "<title>Posted</title><h1>Your post is out</h1>",
     "/market": '<title>Market</title><h1>Market</h1><form action="/offers"><label>Search</label>'
     '<input name="for" style="left:140px;width:300px;padding:4px" autocomplete="off"></form>'
@@ -66,6 +79,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         query = {name: text for name, [text] in parse_qs(address.query).items()}
         shown = vars(studio) | {"price": PRICES.get(query.get("for")), "query": query.get("word")}
+        shown["letters"] = "".join(
+            f'<tr><td>{name}<td>Invoice {len(name)}<td><a href="/posted?from={name}">Archive</a>'
+            for name in studio.senders
+        )
         return self.wfile.write((_STYLE + PAGES[address.path].format_map(shown)).encode())
 
     def log_message(self, *_):
@@ -76,6 +93,9 @@ class Studio:
     def __init__(self):
         self.count, self.button, self.visits, self.posts = "12,480", "Send", [], []
         self.spices = "<tr><td>Salt<td>4.20<tr><td>Pepper<td>17.85"
+        self.count_label = "Subscribers"
+        self.place = 140  # of the desk's first button
+        self.senders = ["Ana Lima", "Jon Berg", "Li Wei"]
         self.elsewhere = ""  # another site's address
         self.open = threading.Event()  # while it is not set, the held page gets no answer
         self.held = "/posted"

@@ -10,6 +10,7 @@ from deskhand.ui.kit.dialog import Dialog
 from deskhand.ui.kit.rows_and_columns import Scroller, row
 from deskhand.ui.kit.surfaces import Card
 from deskhand.ui.kit.texts import Field, Text, hint
+from deskhand.ui.language import tr
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
@@ -18,14 +19,14 @@ MOST_SHOWN = 30
 
 class ApplicationsDialog(Dialog):
     def __init__(self, host: QWidget, workspace: Workspace) -> None:
-        super().__init__(host, "Add an application", 520)
+        super().__init__(host, tr("Add an application"), 520)
         self._workspace, self._catalogue, self._found = workspace, list[Data](), list[Data]()
         self._added = list((workspace.desktop or {}).get("applications", ()))
-        self._search = Field("Name or web address", "", "Search, or type a web address", self._add_typed)
+        self._search = Field(tr("Name or web address"), "", tr("Search, or type a web address"), self._add_typed)
         self._search.textChanged.connect(lambda _: self._show())
-        self._list = Scroller("Applications", gap=6)
+        self._list = Scroller(tr("Applications"), gap=6)
         self._list.setFixedHeight(300)
-        self.open(self._search, self._list, buttons=[Button("Add", self._add_typed, "plus", "accent")])
+        self.open(self._search, self._list, buttons=[Button(tr("Add"), self._add_typed, "plus", "accent")])
         workspace.link.call(lambda client: client.request("GET", "/applications"), self._take, self, self.complain)
 
     def _take(self, catalogue: list[Data]) -> None:
@@ -36,23 +37,23 @@ class ApplicationsDialog(Dialog):
         typed = self._search.text().strip().casefold()
         every = [*self._added, *(one for one in self._catalogue if one not in self._added)]
         self._found = [one for one in every if typed in one["application"].casefold()][:MOST_SHOWN]
-        self._list.show_items([*map(self._card, self._found)] or [hint("Press Add to open this as a web address.")])
+        self._list.show_items([*map(self._card, self._found)] or [hint(tr("Press Add to open this as a web address."))])
 
     def _card(self, application: Data) -> Card:
         name = application["application"]
         card = Card(name, partial(self._add, name))
         kind = (
-            "In the dock"
+            tr("In the dock")
             if application in self._added
-            else "On the web"
+            else tr("On the web")
             if application["address"].startswith("http")
-            else "On this computer"
+            else tr("On this computer")
         )
         (label := hint(kind, 1)).setFixedWidth(130)
         line = row(Text(name, lines=1), label, on=card)
         line.setContentsMargins(14, 9, 8, 9)
         if application in self._added:
-            line.addWidget(icon_button("Take it out of the dock", "x", partial(self._remove, application), size=22))
+            line.addWidget(icon_button(tr("Take it out of the dock"), "x", partial(self._remove, application), size=22))
         return card
 
     def _remove(self, application: Data) -> None:
@@ -70,7 +71,7 @@ class ApplicationsDialog(Dialog):
 
         def added(name: str) -> None:
             self._workspace.request("POST", "/desktop/open", what=name)
-            self._workspace.say(f"Opening {name}. Sign in if it asks: I will stay signed in.")
+            self._workspace.say(tr("Opening {name}. Sign in if it asks: I will stay signed in.", name=name))
             self.close()
 
         self._workspace.link.call(add, added, self, self.complain)

@@ -1,65 +1,168 @@
-"""Checks a spreadsheet, and runs a task for each of its rows."""
+"""Matches a spreadsheet's columns to a task's values, shows its first rows, and runs the task for them."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from deskhand.client import BadInput, Client, Job
+from deskhand.client import Client, transfers
 from deskhand.ui import words
-from deskhand.ui.kit.buttons import Button
+from deskhand.ui.kit.buttons import Button, DropDown
 from deskhand.ui.kit.dialog import Dialog
-from deskhand.ui.kit.texts import Text
+from deskhand.ui.kit.rows_and_columns import Item, Scroller, column, refill, row
+from deskhand.ui.kit.texts import Text, hint
+from deskhand.ui.language import tr
+from deskhand.ui.look import look
 from deskhand.ui.words import Data
-from deskhand.ui.workspace import Workspace
+from deskhand.ui.workspace import SheetRun, Workspace
 
 ENDINGS = (".csv", ".tsv", ".xlsx")
+MOST_UNSCROLLED = 5  # values
 
 
 class SpreadsheetDialog(Dialog):
-    """Runs a task for each row of a file. A file that has run before is resumed, unless the user says otherwise."""
+    """A file that has run before goes on with the rows that are left, unless the user says otherwise."""
 
-    def __init__(self, host: QWidget, workspace: Workspace, task: str, began: Callable[[], object], file: Path) -> None:
-        super().__init__(host, file.name)
+    def __init__(
+        self,
+        host: QWidget,
+        workspace: Workspace,
+        task: str,
+        began: Callable[[], object],
+        file: Path,
+        last: SheetRun | None = None,
+    ) -> None:
+        """`last` is the batch of this file that has just ended, if the dialog opens to tell of that."""
+        super().__init__(host, file.name, 720)
         self._workspace, self._task, self._began, self._file = workspace, task, began, file
-        self._said = Text("Reading it…")
-        self._all, self._rest = (
-            Button("Do all rows", partial(self._run, False)),
-            Button("Do the rest", partial(self._run, True), "play", "accent"),
+        self._sheet, self._columns, self._result = (
+            last.sheet if last else None,
+            dict[str, str](),
+            last.result if last else {},
         )
-        self.open(self._said, buttons=[self._all, self._rest], focus=self)
-        for button in (self._all, self._rest):
-            button.hide()
-        workspace.link.call(self._check, self._checked, self, lambda why: self._said.say(words.plain(why), "warn"))
+        self._matching, self._said, self._buttons = column(), Text(tr("Reading it…"), lines=5), row()
+        self.open(self._matching, self._said, self._buttons, buttons=[], focus=self)
+        self._check()
 
-    def _submit(self, client: Client, **options: Any) -> Job:
-        return client.run_each(self._task, self._file, **options)
+    def _check(self) -> None:
+        workspace, file, asked = self._workspace, self._file, {"sheet": self._sheet, "columns": dict(self._columns)}
 
-    def _check(self, client: Client) -> tuple[Data, Data | str]:
-        whole = self._submit(client, dry_run=True).wait()
-        try:
-            return whole, self._submit(client, dry_run=True, resume=True).wait()
-        except BadInput as error:
-            return whole, "" if error.code == "nothing_to_resume" else str(error)
+        def check(client: Client) -> tuple[Data, Data]:
+            path = transfers.uploaded(file, client.request) if client.server else str(file.absolute())
+            return client.task(self._task), client.request("POST", "/task/sheet", name=self._task, file=path, **asked)
 
-    def _checked(self, found: tuple[Data, Data | str]) -> None:
-        count, rest = found[0]["rows"].get("planned", 0), found[1]
-        if isinstance(rest, dict):
-            left = rest["rows"].get("planned", 0)
-            self._said.say(f"I have run this file before, and {left} of its {count} rows are left.")
-            self._rest.setVisible(bool(left))
-        elif rest:
-            self._said.say(f"I have run this file before. {words.plain(rest)}", "warn")
-        else:
-            self._said.say(
-                f"I will do this for {count} row{'s' * (count != 1)}, and write the results beside the file."
+        workspace.link.call(check, self._show, self, lambda why: self._said.say(words.plain(why), "warn"))
+
+    def _choose_sheet(self, sheet: str) -> None:
+        self._sheet, self._columns = sheet, {}
+        self._check()
+
+    def _choose_column(self, slot: str, heading: str) -> None:
+        self._columns[slot] = heading
+        self._check()
+
+    def _show(self, found: tuple[Data, Data]) -> None:
+        task, sheet = found
+        self._sheet, items = sheet["sheet"], list[Item]()
+        self._columns |= sheet["columns"]  # the run must use what the user sees, suggestions included
+        if len(sheet["sheets"]) > 1:
+            sheets = DropDown(
+                tr("Which sheet"), {name: name for name in sheet["sheets"]}, sheet["sheet"], self._choose_sheet
             )
-        self._all.become(*(("Do all rows again", "", "plain") if rest else ("Do all rows", "play", "accent")))
-        self._all.show()
+            items.append(row(_cell(hint(tr("Which sheet"), 1)), sheets, None))
+        listing = Scroller(tr("Columns"), gap=6)
+        listing.show_items(self._line(task, sheet, slot) for slot in task["examples"])
+        listing.setFixedHeight(min(len(task["examples"]), MOST_UNSCROLLED) * look.px(42))
+        titles = row(
+            _cell(hint(tr("I need"), 1)),
+            _cell(hint(tr("From the column"), 1), 200),
+            hint(tr("The first rows, as I will type them"), 1),
+        )
+        refill(self._matching, [*items, titles, listing])
+        lacking = [one for one in task["examples"] if one not in sheet["columns"] and one not in task["defaults"]]
+        if sheet["problem"]:
+            wanted = (
+                tr("Choose the column that has the {lacking}.", lacking=words.named(lacking[0]))
+                if lacking and sheet["headings"]
+                else ""
+            )
+            self._said.say(wanted or words.plain(sheet["problem"].replace(str(self._file), self._file.name)), "warn")
+        else:
+            self._said.say(self._summary(sheet), "text")
+        unused = [one for one in sheet["headings"] if one not in sheet["columns"].values()]
+        if unused and not (lacking or self._result):
+            warning = tr(
+                "I do not use these columns, and do the same for every row there: {names}", names=", ".join(unused)
+            )
+            self._matching.addWidget(Text(warning, "small", "warn", lines=2))
+        refill(self._buttons, self._ways_on(sheet, bool(lacking)))
+        self.setFocus()
 
-    def _run(self, resume: bool) -> None:
-        self._workspace.begin(self._submit, resume=resume, **self._workspace.where())
+    def _line(self, task: Data, sheet: Data, slot: str) -> Item:
+        none = (
+            tr("Always {defaults}", defaults=task["defaults"][slot])
+            if slot in task["defaults"]
+            else tr("Choose the {name}", name=words.named(slot))
+        )
+        options = {"": none} | {heading: heading for heading in sheet["headings"]}
+        choice = DropDown(
+            words.named(slot), options, sheet["columns"].get(slot, ""), partial(self._choose_column, slot)
+        )
+        (holder := QWidget()).setLayout(row(choice.wide()))
+        samples = Text(" · ".join(one.get(slot, "") for one in sheet["rows"]), lines=1)
+        return row(_cell(Text(words.capital(words.named(slot)), "strong", lines=1)), _cell(holder, 200), samples)
+
+    def _summary(self, sheet: Data) -> str:
+        count, left = sheet["count"], sheet["left"]
+        if self._result:
+            return words.plain(self._result["message"].partition(" The results are in ")[0])
+        if left is None:
+            return tr("I will do this for {count}, and write the results beside the file.", count=words.rows(count))
+        return tr("I have run this file before, and {left} of its {count} rows are left.", left=left, count=count)
+
+    def _ways_on(self, sheet: Data, is_lacking: bool) -> list[Item]:
+        results, left, items = self._result.get("results"), sheet["left"], list[Item]()
+        if results and self._workspace.is_local:
+            items.append(
+                Button(
+                    tr("Open the results"),
+                    lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(results)),
+                    "file-spreadsheet",
+                )
+            )
+        items.append(None)
+        if is_lacking or not sheet["count"]:
+            return items
+        if left is None and not sheet["problem"]:
+            return [
+                *items,
+                Button(tr("Try one row"), partial(self._run, most=1)),
+                Button(tr("Do all rows"), self._run, "play", "accent"),
+            ]
+        counts = self._result.get("rows", {})
+        if counts.get("stuck") and counts.get("not run"):
+            others = partial(self._run, resume=True, skip_stuck=True)
+            again = Button(tr("Try that row again"), partial(self._run, resume=True))
+            return [*items, again, Button(tr("Leave it out, and do the rest"), others, "play", "accent")]
+        items.append(Button(tr("Do all rows again"), self._run))
+        only_failed = counts and not counts.get("not run")
+        rest = tr("Try the failed rows again") if only_failed else tr("Do the rest")
+        return [
+            *items,
+            Button(rest, partial(self._run, resume=True), "play", "accent")
+            if left
+            else Button(tr("Done"), self.close, kind="accent"),
+        ]
+
+    def _run(self, **options: object) -> None:
+        self._workspace.run_sheet(SheetRun(self._task, self._file, self._sheet), columns=self._columns, **options)
         self.close()
         self._began()
+
+
+def _cell(widget: QWidget, width: int = 130) -> QWidget:
+    widget.setFixedWidth(look.px(width))
+    return widget

@@ -1,5 +1,6 @@
 """Begins a lesson."""
 
+import itertools
 from typing import Any
 
 from PySide6.QtCore import QUrl
@@ -11,12 +12,13 @@ from deskhand.ui.kit.buttons import Button, SegmentedControl
 from deskhand.ui.kit.dialog import Dialog
 from deskhand.ui.kit.rows_and_columns import Item
 from deskhand.ui.kit.texts import Field, Text, hint
+from deskhand.ui.language import tr
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 from deskhand_resources import path_of
 
-PLACES = ("The assistant’s desktop", "My own screen")
-PRACTICE = "Make a card for Anna"
+PLACES = (tr("The assistant’s desktop"), tr("My own screen"))
+PRACTICE_NAME, PRACTICE = "Make a card", "Make a card for Anna"
 
 
 def place_choice(workspace: Workspace) -> SegmentedControl | None:
@@ -36,20 +38,27 @@ class TeachDialog(Dialog):
     """Asks for a lesson's sentence. `broken` is a task to teach again, as it is damaged or its lesson was cut short."""
 
     def __init__(self, host: QWidget, workspace: Workspace, sentence: str = "", broken: Data | None = None) -> None:
-        super().__init__(host, "What will you show me?", 520)
+        super().__init__(host, tr("What will you show me?"), 520)
         self._workspace, self._broken = workspace, broken or {}
-        self._sentence = Field("The task in a sentence", sentence, "Such as: Add tea to the shopping list", self._start)
+        self._sentence = Field(
+            tr("The task in a sentence"), sentence, "Such as: Add tea to the shopping list", self._start
+        )
         items: list[Item] = [
-            Text("Say it in one sentence, with the names and numbers that you will use."),
+            Text(tr("Say it in one sentence, with the names and numbers that you will use.")),
             self._sentence,
         ]
         if choice := place_choice(workspace):
-            items += [hint("Where will you show it?"), choice]
+            items += [hint(tr("Where will you show it?")), choice]
         buttons = [
-            Button("Go on with it" if self._broken.get("unfinished") else "Start", self._start, "circle-dot", "teach")
+            Button(
+                tr("Go on with it") if self._broken.get("unfinished") else tr("Start"),
+                self._start,
+                "circle-dot",
+                "teach",
+            )
         ]
         if broken:
-            buttons.insert(0, Button("Delete it", self._delete, "trash-2"))
+            buttons.insert(0, Button(tr("Delete it"), self._delete, "trash-2"))
         self.open(*items, buttons=buttons)
 
     def _delete(self) -> None:
@@ -59,11 +68,11 @@ class TeachDialog(Dialog):
     def _start(self) -> None:
         workspace, sentence, name = self._workspace, self._sentence.text().strip(), self._broken.get("task")
         if not sentence:
-            self.complain("First say what the task does.")
+            self.complain(tr("First say what the task does."))
             return
         options = workspace.where() | {"resume": bool(self._broken.get("unfinished"))}
         workspace.begin(lambda client, **more: client.teach(name, sentence, **more), **options)
-        workspace.say("Do it now. I am watching.")
+        workspace.say(tr("Do it now. I am watching."))
         self.close()
 
 
@@ -72,10 +81,12 @@ def practise(workspace: Workspace) -> None:
         if "desktop" not in options:
             client.request("POST", "/applications", what="Practice")
             client.request("POST", "/desktop/open", what="Practice")
-        return client.teach(None, PRACTICE, **options)
+        taken = {task["task"] for task in client.request("GET", "/overview")}
+        names = itertools.chain([PRACTICE_NAME], (f"{PRACTICE_NAME} {number}" for number in itertools.count(2)))
+        return client.teach(next(name for name in names if name not in taken), PRACTICE, **options)
 
     workspace.work_on_my_screen(False)
     if not workspace.desktop:
         QDesktopServices.openUrl(QUrl.fromLocalFile(path_of("practice.html")))
-    workspace.begin(submit, **workspace.where())
-    workspace.say("Make a card for Anna, then press Finish and review.")
+    workspace.practise(submit)
+    workspace.say(tr("Make a card for anyone you like, then press Finish and review."))

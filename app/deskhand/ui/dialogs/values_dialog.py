@@ -15,12 +15,15 @@ from deskhand.ui.kit.buttons import Button, Entry, SegmentedControl, Toggle, ico
 from deskhand.ui.kit.dialog import Dialog
 from deskhand.ui.kit.rows_and_columns import Item, Scroller, row
 from deskhand.ui.kit.texts import Field, Text, hint
+from deskhand.ui.kit.value_field import labelled
+from deskhand.ui.language import tr
 from deskhand.ui.look import look
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
-TELLING = {"Changes": "change", "Each run": "always", "Only problems": "never", "Past a limit": ""}
+TELLING = {tr("Changes"): "change", tr("Each run"): "always", tr("Only problems"): "never", tr("Past a limit"): ""}
 USUAL_TIMES = ("Every day at 8", "Weekdays at 9:30", "Every hour")
+# The service understands times in English only, so these are not translated.
 OTHER_TRIGGERS = (
     "Tomorrow at 9am",
     "In 20 minutes",
@@ -44,8 +47,8 @@ class _ValuesDialog(Dialog):
         }
         self.body.addWidget(Text(lines=2).say(task["sentence"], chips=words.chips(task)))
         if self._fields:
-            form = Scroller("Values", gap=8)
-            form.show_items(labelled(field) for field in self._fields.values())
+            form = Scroller(tr("Values"), gap=8)
+            form.show_items(labelled(field, task["kinds"][slot]) for slot, field in self._fields.items())
             form.setFixedHeight(min(len(self._fields), most) * (look.px(20) + 30) - 6)
             self.body.addWidget(form)
 
@@ -57,30 +60,34 @@ class _ValuesDialog(Dialog):
         raise NotImplementedError
 
 
-def labelled(field: Field) -> Item:
-    (label := hint(field.accessibleName(), 2)).setFixedWidth(look.px(110))
-    return row(label, field)
-
-
 class RunDialog(_ValuesDialog):
-    def __init__(self, host: QWidget, workspace: Workspace, task: Data, began: Callable[[], object]) -> None:
-        super().__init__(host, task, "Run it with", {}, 6)
-        self._workspace, self._task, self._began = workspace, task, began
-        self.open(*filter(None, [place_choice(workspace)]), buttons=[Button("Run", self.accept, "play", "accent")])
+    def __init__(
+        self, host: QWidget, workspace: Workspace, task: Data, began: Callable[[], object], trying: bool
+    ) -> None:
+        super().__init__(host, task, tr("Try it with") if trying else tr("Run it with"), {}, 6)
+        self._workspace, self._task, self._began, self._trying = workspace, task, began, trying
+        about = hint(tr("I wait for you before each step. What you let me do really happens.")) if trying else None
+        self.open(
+            *filter(None, [about, place_choice(workspace)]), buttons=[Button(tr("Run"), self.accept, "play", "accent")]
+        )
         next(iter(self._fields.values())).selectAll()
 
     def accept(self) -> None:
-        self._workspace.run(self._task["task"], self.values)
+        self._workspace.run(self._task["task"], self.values, self._trying)
         self.close()
         self._began()
 
 
-def run_task(host: QWidget, workspace: Workspace, name: str, began: Callable[[], object] = lambda: None) -> None:
+def run_task(
+    host: QWidget, workspace: Workspace, name: str, began: Callable[[], object] = lambda: None, trying: bool = False
+) -> None:
+    """A run that is only `trying` asks before each step."""
+
     def go(task: Data) -> None:
         if task["examples"]:
-            RunDialog(host, workspace, task, began)
+            RunDialog(host, workspace, task, began, trying)
         else:
-            workspace.run(name, {})
+            workspace.run(name, {}, trying)
             began()
 
     workspace.link.call(lambda client: client.task(name), go, host)
@@ -98,36 +105,44 @@ class ScheduleDialog(_ValuesDialog):
     """Creates a schedule, or changes the one given as `old`."""
 
     def __init__(self, host: QWidget, workspace: Workspace, task: Data, old: Data | None = None) -> None:
-        super().__init__(host, task, "Do this regularly", old["values"] if old else {}, 2)
+        super().__init__(host, task, tr("Do this regularly"), old["values"] if old else {}, 2)
         self._workspace, self._task, self._old = workspace, task, old
-        self._when = Field("When", words.capital(old["when"]) if old else USUAL_TIMES[0], "Sundays at 7pm", self.accept)
-        self._times, self._limit = hint("", lines=3), Field("Limit", example="above 1000", entered=self.accept)
+        self._when = Field(
+            tr("When"), words.capital(old["when"]) if old else USUAL_TIMES[0], "Sundays at 7pm", self.accept
+        )
+        self._times, self._limit = hint("", lines=3), Field(tr("Limit"), example="above 1000", entered=self.accept)
         telling = next(
-            (name for name, rule in TELLING.items() if rule == (old["tell"] if old else "change")), "Past a limit"
+            (name for name, rule in TELLING.items() if rule == (old["tell"] if old else "change")), tr("Past a limit")
         )
         self._tell = SegmentedControl(list(TELLING), telling, lambda name: self._limit.setVisible(not TELLING[name]))
         self._limit.setText(old["tell"] if old and not TELLING[telling] else "")
-        self._approve = Toggle("Do the steps that cannot be undone without asking", bool(old and old["approved"]))
+        self._approve = Toggle(tr("Do the steps that cannot be undone without asking"), bool(old and old["approved"]))
         self._waiting = QTimer(self, singleShot=True, interval=200)
         self._waiting.timeout.connect(self._preview)
         self._when.textChanged.connect(lambda _: self._waiting.start())
         quick = [Button(when, partial(self._when.setText, when), size=30) for when in USUAL_TIMES]
         quick.append(
-            more := icon_button("Once, or on an event", "ellipsis", lambda: pop_up(more, self._other_triggers()))
+            more := icon_button(tr("Once, or on an event"), "ellipsis", lambda: pop_up(more, self._other_triggers()))
         )
-        kept = f"It goes to {old['posts_to']}" if old and old["posts_to"] else "A webhook's address, if you have one"
-        self._post_to = Field("Send results to", example=kept, entered=self.accept)
+        kept = (
+            tr("It goes to {posts_to}", posts_to=old["posts_to"])
+            if old and old["posts_to"]
+            else tr("A webhook's address, if you have one")
+        )
+        self._post_to = Field(tr("Send results to"), example=kept, entered=self.accept)
         items: list[Item] = [
             labelled(self._when),
             row(None, *quick, gap=6),
             self._times,
-            hint("Tell me about"),
+            hint(tr("Tell me about")),
             self._tell,
             self._limit,
         ]
         items += [labelled(self._post_to)] * bool(old)
         items += [self._approve] * any(step["commits"] for step in task["steps"])
-        self.open(*items, buttons=[Button("Schedule it", self.accept, "calendar-clock", "accent")], focus=self._when)
+        self.open(
+            *items, buttons=[Button(tr("Schedule it"), self.accept, "calendar-clock", "accent")], focus=self._when
+        )
         self._limit.setVisible(not TELLING[telling])
         self._when.selectAll()
         self._preview()
@@ -158,7 +173,7 @@ class ScheduleDialog(_ValuesDialog):
                 self._times.say(text, colour)
 
         def read_back(result: Data) -> None:
-            coming = f" Next: {' · '.join(map(words.moment, result['next']))}" if result["next"] else ""
+            coming = tr(" Next: {next}", next=" · ".join(map(words.moment, result["next"]))) if result["next"] else ""
             show(f"{words.capital(result['when'])}.{coming}", "good")
 
         def request(client: Client) -> Data:
@@ -195,10 +210,10 @@ class ScheduleDialog(_ValuesDialog):
 
 def _show_webhook(host: QWidget, result: Data) -> None:
     dialog, fields = (
-        Dialog(host, "Your webhook", 600),
-        [Field("Address", result["url"]), Field("Token", result["token"])],
+        Dialog(host, tr("Your webhook"), 600),
+        [Field(tr("Address"), result["url"]), Field(tr("Token"), result["token"])],
     )
     for field in fields:
         field.setReadOnly(True)
-    advice = hint("Copy both into the program that is to start this task. I show the token only now.", 2)
-    dialog.open(advice, *map(labelled, fields), buttons=[Button("Done", dialog.close, kind="accent")])
+    advice = hint(tr("Copy both into the program that is to start this task. I show the token only now."), 2)
+    dialog.open(advice, *map(labelled, fields), buttons=[Button(tr("Done"), dialog.close, kind="accent")])

@@ -1,10 +1,10 @@
 """Buttons, toggles and menus."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
 from deskhand.ui.kit.painting import Eased, painting, rounded, width_of, write
@@ -73,6 +73,7 @@ class Button(Pressable):
     ) -> None:
         super().__init__(name, action)
         self._icon, self.kind, self._shows_name, self._size, self.marked = icon, kind, shows_name, size, False
+        self.picture = QPixmap()  # drawn in the place of the icon
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def wide(self) -> "Button":
@@ -104,7 +105,11 @@ class Button(Pressable):
             self.surface(painter, box, box.height(), fill, marking if self.marked else "line" * (fill == "card"))
             x, side = (box.width() - self._content_width()) / 2, look.px(16)
             if self._icon:
-                draw_icon(painter, self._icon, QRectF(x, (box.height() - side) / 2, side, side), colour)
+                place = QRectF(x, (box.height() - side) / 2, side, side)
+                if self.picture.isNull():
+                    draw_icon(painter, self._icon, place, colour)
+                else:
+                    painter.drawPixmap(place.adjusted(-3, -3, 3, 3).toRect(), self.picture)
                 x += side + 7
             if self._shows_name:
                 write(painter, box.adjusted(x, 0, -4, 0), self.accessibleName(), "button", colour)
@@ -158,20 +163,41 @@ class SegmentedControl(QWidget):
             button.setCheckable(True)
 
         row(*self._buttons, None, gap=6, on=self)
-        self._show(chosen)
+        self.show_choice(chosen)
 
-    def _show(self, chosen: str) -> None:
+    def show_choice(self, chosen: str) -> None:
         self.chosen = chosen
         for button in self._buttons:
             button.setChecked(picked := button.accessibleName() == chosen)
             button.become(button.accessibleName(), "", "accent" if picked else "plain")
 
     def _pick(self, option: str) -> None:
-        self._show(option)
+        self.show_choice(option)
         self._changed(option)
 
 
 Entry = tuple[str, Action | None] | None
+
+
+class DropDown(Button):
+    """A drop-down list. `options` has the label of each option by its key."""
+
+    def __init__(self, what: str, options: Mapping[str, str], chosen: str, changed: Callable[[str], object]) -> None:
+        super().__init__("", self._open, "chevron-down", size=34)
+        self._options, self._changed = options, changed
+        self.setAccessibleDescription(what)
+        self.show_choice(chosen)
+
+    def show_choice(self, chosen: str) -> None:
+        self.chosen = chosen
+        self.become(self._options[chosen], "chevron-down")
+
+    def _open(self) -> None:
+        pop_up(self, [(label, partial(self._pick, key)) for key, label in self._options.items()])
+
+    def _pick(self, key: str) -> None:
+        self.show_choice(key)
+        self._changed(key)
 
 
 def fill_menu(menu: QMenu, entries: Iterable[Entry]) -> None:

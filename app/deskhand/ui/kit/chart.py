@@ -7,6 +7,7 @@ from PySide6.QtGui import QLinearGradient, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.kit.painting import line_height, painting, width_of, write
+from deskhand.ui.language import tr
 from deskhand.ui.look import look
 
 # A point holds its position in time from 0 to 1, its number, and the labels for both.
@@ -21,7 +22,9 @@ class Chart(QWidget):
 
     def plot(self, points: Sequence[Point]) -> None:
         self._points = list(points)
-        self.setAccessibleName(f"Chart from {points[0][3]} to {points[-1][3]}" if points else "Chart")
+        self.setAccessibleName(
+            tr("Chart from {points} to {last}", points=points[0][3], last=points[-1][3]) if points else tr("Chart")
+        )
         self.update()
 
     def paintEvent(self, _: QPaintEvent) -> None:

@@ -13,6 +13,7 @@ from deskhand.ui.kit.painting import Eased, painting
 from deskhand.ui.kit.rows_and_columns import Item, column, fill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Text
+from deskhand.ui.language import tr
 from deskhand.ui.look import look
 
 BLUR = 20
@@ -36,7 +37,7 @@ class Dialog(QWidget):
         pane = Glass("solid")
         pane.setFixedWidth(look.px(width))
         self.body, self._foot = column(), row(None)
-        heading = row(Text(title, "heading", lines=2), icon_button("Close", "x", self.close))
+        heading = row(Text(title, "heading", lines=2), icon_button(tr("Close"), "x", self.close))
         column(heading, self.body, self._problem, self._foot, gap=12, margin=22, on=pane)
         column(None, row(None, pane, None), None, gap=0, on=self)
         host.installEventFilter(self)
@@ -117,5 +118,5 @@ def confirm(host: QWidget, title: str, words: str, button: str, action: Callable
         dialog.close()
         action()
 
-    keep = Button("Cancel", dialog.close)
+    keep = Button(tr("Cancel"), dialog.close)
     dialog.open(Text(words), buttons=[keep, Button(button, go_ahead, kind="danger")], focus=keep)

@@ -1,12 +1,16 @@
 """Rows, columns and scrolling."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Iterator
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QBoxLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 # None is a space that stretches, and a number is a fixed space in pixels.
 Item = QWidget | QLayout | int | None
+FIRST_AT_ONCE, FURTHER_AT_ONCE = 18, 4  # items of a list; the first ones fill a window
+PAUSE_BETWEEN = 30  # ms
 
 
 def fill(layout: QBoxLayout, items: Iterable[Item]) -> None:
@@ -61,12 +65,27 @@ class Scroller(QScrollArea):
         self.setAccessibleName(name)
         self.setWidgetResizable(True)
         self.setWidget(content := QWidget())
+        self._coming: Iterator[Item] = iter(())
+        self._timer = QTimer(self, interval=PAUSE_BETWEEN)
+        self._timer.timeout.connect(partial(self._add, FURTHER_AT_ONCE))
         self.items = (row if sideways else column)(gap=gap, on=content)
         off = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
         self.setVerticalScrollBarPolicy(off) if sideways else self.setHorizontalScrollBarPolicy(off)
 
     def show_items(self, items: Iterable[Item]) -> None:
-        refill(self.items, [*items, None])
+        """A long list is built a few items at a time, unless it must keep its scroll position or the focus."""
+        focused = QApplication.focusWidget()
+        is_in_use = self.verticalScrollBar().value() or (focused and self.isAncestorOf(focused))
+        self._coming = itertools.chain(items, [None])
+        _clear(self.items)
+        self._add(None if is_in_use else FIRST_AT_ONCE)
+
+    def finish(self) -> None:
+        self._add(None)
+
+    def _add(self, most: int | None) -> None:
+        fill(self.items, added := list(itertools.islice(self._coming, most)))
+        self._timer.start() if len(added) == most else self._timer.stop()
 
     def follow_the_end(self) -> None:
         self.verticalScrollBar().rangeChanged.connect(lambda _, end: self.verticalScrollBar().setValue(end))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from deskhand.ui.kit.buttons import Action, Pressable
 from deskhand.ui.kit.painting import Eased, painting, rounded
+from deskhand.ui.kit.rows_and_columns import Item, column
 from deskhand.ui.look import look
 
 SHEEN = 0.05
@@ -78,3 +79,8 @@ class Card(Pressable):
     def paintEvent(self, _: QPaintEvent) -> None:
         with painting(self) as painter:
             self.surface(painter, QRectF(self.rect()), 14, "card", self.line)
+
+
+def boxed(*items: Item, gap: int = 8) -> Glass:
+    column(*items, gap=gap, margin=14, on=(card := Glass("card", 14)))
+    return card

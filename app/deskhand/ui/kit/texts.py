@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import cast
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QBrush, QImage, QPaintEvent, QTextLayout, QTextLine, QTextOption, QTransform
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy
 
 from deskhand.ui.kit.painting import line_height, painting, rounded, width_of, write
 from deskhand.ui.look import look
@@ -16,8 +16,11 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 CHIP_PADDING = 2 * NO_BREAK
 
 
-class Text(QWidget):
-    """Shows plain text, wrapped to at most `lines` lines. Each key of `chips` is drawn as a chip with its value."""
+class Text(QLabel):
+    """Shows plain text, wrapped to at most `lines` lines. Each key of `chips` is drawn as a chip with its value.
+
+    It paints itself, and is a QLabel only so that a screen reader takes it for text.
+    """
 
     def __init__(
         self, text: str = "", role: str = "body", colour: str = "text", lines: int = 12, centred: bool = False
@@ -26,14 +29,14 @@ class Text(QWidget):
         self._role, self._colour, self._lines, self._centred = role, colour, lines, centred
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.text, self._chips = "", dict[str, str]()
+        self.words, self._chips = "", dict[str, str]()
         self._layout, self._chip_spans = QTextLayout(), list[tuple[int, int]]()
         self.say(text)
 
     def say(self, text: str, colour: str = "", chips: Mapping[str, str] | None = None) -> "Text":
-        if (text, colour or self._colour, chips or {}) == (self.text, self._colour, self._chips) and text:
+        if (text, colour or self._colour, chips or {}) == (self.words, self._colour, self._chips) and text:
             return self
-        self.text, self._colour, self._chips = text, colour or self._colour, dict(chips or {})
+        self.words, self._colour, self._chips = text, colour or self._colour, dict(chips or {})
         self.setAccessibleName(text)
         keys = "|".join(map(re.escape, sorted(filter(None, self._chips), key=len, reverse=True))) or "(?!)"
         shown, self._chip_spans = "", []
@@ -67,6 +70,9 @@ class Text(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(min(width_of(self._layout.text(), self._role), 200), self.height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.height())
 
     def resizeEvent(self, _: object) -> None:
         self._wrap()
@@ -129,7 +135,7 @@ class Field(QLineEdit):
             self.returnPressed.connect(entered)
 
 
-class Photo(QWidget):
+class Photo(QLabel):
     """Shows an image with round corners, at most at its own size. With `crop` it fills the widget and is cut to fit."""
 
     def __init__(self, name: str, height: int = 0, crop: bool = False) -> None:
@@ -146,16 +152,20 @@ class Photo(QWidget):
         self.image, self._scaled = image, QImage()
         self.update()
 
+    @property
+    def shown_at(self) -> QRectF:
+        """Where the whole image is drawn."""
+        shares = self.width() / self.image.width(), self.height() / self.image.height()
+        box = QRectF(QPointF(), QSizeF(self.image.size()) * (max(shares) if self._crop else min(*shares, 1.0)))
+        box.moveCenter(QRectF(self.rect()).center())
+        return box
+
     def paintEvent(self, _: QPaintEvent) -> None:
         if self.image.isNull():
             return
-        ratio, room = self.devicePixelRatioF(), QRectF(self.rect())
-        shares = room.width() / self.image.width(), room.height() / self.image.height()
-        zoom = max(shares) if self._crop else min(*shares, 1.0)
-        if (size := self.image.size() * zoom * ratio) != self._scaled.size():
+        ratio, room, box = self.devicePixelRatioF(), QRectF(self.rect()), self.shown_at
+        if (size := (box.size() * ratio).toSize()) != self._scaled.size():
             self._scaled = self.image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
-        box = QRectF(0, 0, size.width() / ratio, size.height() / ratio)
-        box.moveCenter(room.center())
         brush = QBrush(self._scaled)
         brush.setTransform(QTransform.fromTranslate(round(box.x()), round(box.y())).scale(1 / ratio, 1 / ratio))
         with painting(self) as painter:

@@ -6,11 +6,12 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCursor, QMouseEvent
 
 from deskhand.ui.kit.buttons import Button, icon_button
+from deskhand.ui.kit.orb import Orb
 from deskhand.ui.kit.rows_and_columns import column, row
 from deskhand.ui.kit.texts import Field, Text, hint
+from deskhand.ui.language import tr
 from deskhand.ui.look import look
 from deskhand.ui.outside.floating import Floating
-from deskhand.ui.panes.orb import Orb
 from deskhand.ui.workspace import Workspace
 
 POINTING_SECONDS = 3
@@ -18,21 +19,21 @@ POINTING_SECONDS = 3
 
 class LessonBar(Floating):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Deskhand is watching", Qt.WindowType.Tool, "amber")
+        super().__init__(tr("Deskhand is watching"), Qt.WindowType.Tool, "amber")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._workspace, self._left, self._grip, self._doubting = workspace, 0, QPoint(), False
         self._title, self._latest, orb = Text("", "strong", lines=1), hint("", lines=1), Orb(28)
         orb.feel("teaching")
-        self._note = Field("Note", example="A note on the last step", entered=self._keep_note)
-        self._pause = icon_button("Pause", "pause", workspace.toggle_pause, "plain", 36)
-        self._finish = Button("Finish", partial(workspace.steer, "finish"), kind="teach")
+        self._note = Field(tr("Note"), example=tr("A note on the last step"), entered=self._keep_note)
+        self._pause = icon_button(tr("Pause"), "pause", workspace.toggle_pause, "plain", 36)
+        self._finish = Button(tr("Finish"), partial(workspace.steer, "finish"), kind="teach")
         tools = [
             icon_button(name, icon, action, "plain", 36)
             for name, icon, action in (
-                ("Read a value", "scan-text", partial(self._count_down, POINTING_SECONDS)),
-                ("Add a note", "sticky-note", self._toggle_note),
-                ("Undo the last step", "undo-2", self._undo),
-                ("Discard", "trash-2", self._discard),
+                (tr("Read a value"), "scan-text", partial(self._count_down, POINTING_SECONDS)),
+                (tr("Add a note"), "sticky-note", self._toggle_note),
+                (tr("Undo the last step"), "undo-2", self._undo),
+                (tr("Discard"), "trash-2", self._discard),
             )
         ]
         row(
@@ -61,13 +62,13 @@ class LessonBar(Floating):
 
     def _follow(self) -> None:
         if lesson := self._workspace.activities.lesson:
-            title = "Saving…" if lesson.saving else "Paused" if lesson.paused else "Show me how"
-            self._title.say(f"Point at the value… {self._left}" if self._left else title)
+            title = tr("Saving…") if lesson.saving else tr("Paused") if lesson.paused else tr("Show me how")
+            self._title.say(tr("Point at the value… {left}", left=self._left) if self._left else title)
             latest = f"{len(lesson.kept)}. {lesson.kept[self._last()].description}" if lesson.kept else lesson.title
             self._latest.say(
-                *(("Press Discard again to forget it all.", "warn") if self._doubting else (latest, "muted"))
+                *((tr("Press Discard again to forget it all."), "warn") if self._doubting else (latest, "muted"))
             )
-            self._pause.become(*(("Go on", "play") if lesson.paused else ("Pause", "pause")))
+            self._pause.become(*((tr("Go on"), "play") if lesson.paused else (tr("Pause"), "pause")))
             self._finish.setEnabled(not lesson.saving)
 
     def _count_down(self, left: int) -> None:

@@ -8,12 +8,12 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QLayout, QMenu, QSystemTrayIcon
 
 from deskhand.ui.kit.buttons import Entry, fill_menu
+from deskhand.ui.kit.orb import Orb, draw_orb
 from deskhand.ui.kit.painting import painting
 from deskhand.ui.kit.rows_and_columns import column, row
 from deskhand.ui.kit.texts import Text
 from deskhand.ui.look import WHITE, draw_icon, look
 from deskhand.ui.outside.floating import Floating
-from deskhand.ui.panes.orb import Orb, draw_orb
 
 TOAST_SECONDS = 8
 # Each state has an icon, so that the states differ by more than their colour.

@@ -1,6 +1,6 @@
 """The page on which the user searches, changes and deletes what the assistant remembers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -10,10 +10,11 @@ from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button, icon_button
 from deskhand.ui.kit.dialog import Dialog, confirm
 from deskhand.ui.kit.rows_and_columns import Item, column, row
-from deskhand.ui.kit.surfaces import Glass
+from deskhand.ui.kit.surfaces import Glass, boxed
 from deskhand.ui.kit.texts import Field, Text, caption, hint
+from deskhand.ui.language import tr
 from deskhand.ui.pages.history_page import TracePage
-from deskhand.ui.pages.parts import Page, boxed
+from deskhand.ui.pages.parts import Page
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
@@ -22,22 +23,24 @@ MOST_SHOWN = 60
 
 class MemoryPage(Page):
     def __init__(self, workspace: Workspace, host: QWidget, go: Callable[[Page | None], None]) -> None:
-        super().__init__(workspace, host, go, "Memory")
-        self._new = Field("Something to remember", example="Such as: my office is in Leeds", entered=self._remember)
-        about = hint("Tell me facts about you, and say “my office” in any request. Passwords do not belong here.")
+        super().__init__(workspace, host, go, tr("Memory"))
+        self._new = Field(tr("Something to remember"), example="Such as: my office is in Leeds", entered=self._remember)
+        about = hint(tr("Tell me facts about you, and say “my office” in any request. Passwords do not belong here."))
         self.side.show_items(
             [
                 boxed(
-                    Text("Remember that…", "strong"),
+                    Text(tr("Remember that…"), "strong"),
                     self._new,
-                    row(None, Button("Remember", self._remember, kind="accent")),
+                    row(None, Button(tr("Remember"), self._remember, kind="accent")),
                 ),
                 about,
             ]
         )
-        self._search = Field("Search", example="Search facts, notes, tasks and what I have read", entered=self._find)
+        self._search = Field(
+            tr("Search"), example=tr("Search facts, notes, tasks and what I have read"), entered=self._find
+        )
         self._search.textChanged.connect(lambda text: None if text else self._find())
-        self.body.insertLayout(0, row(self._search, Button("Search", self._find, "search")))
+        self.body.insertLayout(0, row(self._search, Button(tr("Search"), self._find, "search")))
         self._facts: list[Data] | None = None
         workspace.stored.connect(self._follow)
         self._follow()
@@ -49,21 +52,28 @@ class MemoryPage(Page):
 
     def _find(self) -> None:
         if not (sought := self._search.text().strip()):
-            self._show("Facts and notes", self.workspace.facts[::-1], "Nothing yet.")
+            self._show(
+                tr("Facts and notes"),
+                self.workspace.facts[::-1],
+                tr("Nothing yet. Tell me something in the box at the left."),
+            )
             return
 
         def found(result: Data) -> None:
             if sought == self._search.text().strip():
-                self._show("Found", result["memories"], "I remember nothing like that.")
+                self._show(tr("Found"), result["memories"], tr("I remember nothing like that."))
 
-        self._show("Found", [], "Searching. The first time takes a little while.")
+        self._show(tr("Found"), [], tr("Searching. The first time takes a little while."))
         self.workspace.link.call(lambda client: client.recall(sought).wait(), found, self)
 
     def _show(self, title: str, memories: list[Data], if_none: str) -> None:
-        cards: list[Item] = [*map(self._card, memories[:MOST_SHOWN])] or [hint(if_none)]
-        self.main.show_items(
-            [4, caption(title), *cards, *[hint("Search to find the older ones.")] * (len(memories) > MOST_SHOWN)]
-        )
+        def items() -> Iterator[Item]:
+            yield from (4, caption(title))
+            yield from map(self._card, memories[:MOST_SHOWN]) if memories else [hint(if_none)]
+            if len(memories) > MOST_SHOWN:
+                yield hint(tr("Search to find the older ones."))
+
+        self.main.show_items(items())
 
     def _card(self, memory: Data) -> Glass:
         lines = column(
@@ -73,18 +83,22 @@ class MemoryPage(Page):
         )
         buttons = []
         if memory["kind"] in ("fact", "note"):
-            warning = f"“{memory['text']}” will be gone for good, also from the runs that used it."
+            warning = tr("“{text}” will be gone for good, also from the runs that used it.", text=memory["text"])
             forget = partial(self.workspace.request, "DELETE", "/facts", subject=memory["subject"])
-            buttons = [icon_button("Change", "pencil", partial(self._edit, memory))]
+            buttons = [icon_button(tr("Change"), "pencil", partial(self._edit, memory))]
             buttons.append(
                 icon_button(
-                    "Forget", "trash-2", partial(confirm, self.host, "Forget this?", warning, "Forget it", forget)
+                    tr("Forget"),
+                    "trash-2",
+                    partial(confirm, self.host, tr("Forget this?"), warning, tr("Forget it"), forget),
                 )
             )
         elif memory["run"]:
             buttons = [
                 icon_button(
-                    "See the run", "eye", lambda: self.go(TracePage(self.workspace, self.host, self.go, memory["run"]))
+                    tr("See the run"),
+                    "eye",
+                    lambda: self.go(TracePage(self.workspace, self.host, self.go, memory["run"])),
                 )
             ]
         return boxed(row(lines, *buttons, gap=2))
@@ -104,5 +118,8 @@ class MemoryPage(Page):
 
             self.workspace.link.call(replace, lambda _: dialog.close(), dialog, dialog.complain)
 
-        dialog, field = Dialog(self.host, "Remember that…"), Field("What to remember", memory["text"], entered=save)
-        dialog.open(field, buttons=[Button("Save", save, kind="accent")])
+        dialog, field = (
+            Dialog(self.host, tr("Remember that…")),
+            Field(tr("What to remember"), memory["text"], entered=save),
+        )
+        dialog.open(field, buttons=[Button(tr("Save"), save, kind="accent")])

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import icon_button
-from deskhand.ui.kit.rows_and_columns import Item, Scroller, column, row
+from deskhand.ui.kit.rows_and_columns import Scroller, column, row
 from deskhand.ui.kit.surfaces import Card, Glass
 from deskhand.ui.kit.texts import Text, hint
+from deskhand.ui.language import tr
 from deskhand.ui.look import look
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
@@ -21,24 +22,19 @@ class Page(QWidget):
         super().__init__()
         self.setAccessibleName(title)
         self.workspace, self.host, self.go = workspace, host, go
-        self.side, self.main = Scroller(f"{title}, at the side"), Scroller(title)
+        self.side, self.main = Scroller(tr("{title}, at the side", title=title)), Scroller(title)
         self.title, self.foot = Text(title, "title", lines=1), column(gap=8)
         narrow, self.wide = Glass(), Glass()
         narrow.setFixedWidth(look.side_width)
-        back = icon_button("Back", "arrow-left", lambda: go(None), "plain", 36)
+        back = icon_button(tr("Back"), "arrow-left", lambda: go(None), "plain", 36)
         column(row(back, self.title, gap=12), self.side, self.foot, gap=14, margin=22, on=narrow)
         self.body = column(self.main, margin=22, on=self.wide)
         row(narrow, self.wide, gap=16, on=self)
 
 
-def boxed(*items: Item, gap: int = 8) -> Glass:
-    column(*items, gap=gap, margin=14, on=(card := Glass("card", 14)))
-    return card
-
-
 def run_card(workspace: Workspace, run: Data, show: Callable[[], object]) -> Card:
     title = words.title(run, workspace.task(run["task"]))
-    card = Card(f"Run {run['run']}: {title}", show)
+    card = Card(tr("Run {run}: {title}", run=run["run"], title=title), show)
     state = Text(words.status(run), "small", words.TONES.get(run["status"], "muted"), lines=1)
     (when := hint(words.moment(run["started"]), 2)).setFixedWidth(look.px(140))
     state.setFixedWidth(look.px(140))

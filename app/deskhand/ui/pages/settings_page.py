@@ -9,67 +9,79 @@ from deskhand.client import BadInput, Client
 from deskhand.ui import prefs, words
 from deskhand.ui.kit.buttons import Button, SegmentedControl, Toggle
 from deskhand.ui.kit.rows_and_columns import Item, column, refill, row
-from deskhand.ui.kit.surfaces import Card
+from deskhand.ui.kit.surfaces import Card, boxed
 from deskhand.ui.kit.texts import Field, Photo, Text, caption, hint
+from deskhand.ui.language import tr
 from deskhand.ui.look import Look, look
-from deskhand.ui.pages.parts import Page, boxed
+from deskhand.ui.pages.parts import Page
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 from deskhand_resources import themes
 
-TEXT_SIZES = {"Normal": 100, "Large": 115, "Largest": 130}
+TEXT_SIZES = {tr("Normal"): 100, tr("Large"): 115, tr("Largest"): 130}
 
 
 class SettingsPage(Page):
     def __init__(self, workspace: Workspace, host: QWidget, go: Callable[[Page | None], None]) -> None:
-        super().__init__(workspace, host, go, "Settings")
+        super().__init__(workspace, host, go, tr("Settings"))
         mine, self._secrets, self._key = workspace.prefs, column(), column()
         size = next((name for name, percent in TEXT_SIZES.items() if percent == mine.text_size), "")
         swatches = [self._swatch(name) for name in themes()]
         pairs = [row(*swatches[at : at + 2]) for at in range(0, len(swatches), 2)]
         sizes = SegmentedControl(list(TEXT_SIZES), size, lambda name: self._prefer("text_size", TEXT_SIZES[name]))
-        calm = Toggle("Reduce motion", mine.reduced_motion, partial(self._prefer, "reduced_motion"))
-        at_login = self._switch("start-at-login", "Start when I log in")
+        calm = Toggle(tr("Reduce motion"), mine.reduced_motion, partial(self._prefer, "reduced_motion"))
+        at_login = self._switch("start-at-login", tr("Start when I log in"))
         at_login.setEnabled(workspace.is_local)
         self.side.show_items(
             [
-                caption("Theme"),
+                caption(tr("Theme")),
                 *pairs,
                 4,
-                caption("Text size"),
+                caption(tr("Text size")),
                 boxed(sizes),
                 4,
-                caption("Comfort"),
+                caption(tr("Comfort")),
                 boxed(calm, at_login),
             ]
         )
 
-        prompt = Field("Open the quick prompt", words.keys(mine.prompt_hotkey))
+        prompt = Field(tr("Open the quick prompt"), words.keys(mine.prompt_hotkey))
         prompt.editingFinished.connect(lambda: self._set_hotkey(prompt.text()))
-        self._server = Field("Address", mine.server, "Empty for this computer, or http://127.0.0.1:8765")
-        self._token = Field("Token", mine.token, secret=True)
-        connect = row(hint("A server goes on working while this computer is off."), Button("Connect", self._connect))
-        self._tested = hint("It gets pictures of the window that it works in. Taught tasks need no model.")
+        self._server = Field(tr("Address"), mine.server, tr("Empty for this computer, or http://127.0.0.1:8765"))
+        self._token = Field(tr("Access code"), mine.token, secret=True)
+        connect = row(
+            hint(tr("A server goes on working while this computer is off.")), Button(tr("Connect"), self._connect)
+        )
+        self._tested = hint(tr("It gets pictures of the window that it works in. Taught tasks need no model."))
         model = [
-            self._setting("model", "Model", example="Such as claude-…, gpt-… or gemini-…"),
-            self._setting("model-url", "Its server", example="Only for your own, such as http://127.0.0.1:11434"),
+            self._setting("model", tr("Model"), example=tr("Such as claude-…, gpt-… or gemini-…")),
+            self._setting(
+                "model-url", tr("Its server"), example=tr("Only for your own, such as http://127.0.0.1:11434")
+            ),
             self._key,
-            self._switch("model-pictures", "Send it screenshots"),
-            self._switch("model-repairs", "Let stuck tasks ask it"),
-            row(self._tested, Button("Test connection", self._test_model)),
+            self._switch("model-pictures", tr("Send it screenshots")),
+            self._switch("model-repairs", tr("Let stuck tasks ask it")),
+            row(self._tested, Button(tr("Test connection"), self._test_model)),
         ]
         self.main.show_items(
             [
-                *(caption("A model for untaught tasks"), boxed(*model), 4),
-                *(caption("Hotkeys"), boxed(_line(prompt), self._setting("stop-hotkey", "Stop a run", words.keys)), 4),
-                *(caption("Secrets"), boxed(self._secrets), 4),
-                *(caption("Server"), boxed(_line(self._server), _line(self._token), connect), 4),
+                *(caption(tr("A model for untaught tasks")), boxed(*model), 4),
+                *(
+                    caption(tr("Hotkeys")),
+                    boxed(_line(prompt), self._setting("stop-hotkey", tr("Stop a run"), words.keys)),
+                    4,
+                ),
+                *(caption(tr("Secrets")), boxed(self._secrets), 4),
+                *(caption(tr("Server")), boxed(_line(self._server), _line(self._token), connect), 4),
             ]
         )
         self._fetch_secrets()
 
     def _swatch(self, name: str) -> Card:
-        card, photo = Card(name, partial(self._prefer, "theme", name)), Photo(f"The colours of {name}", 56, crop=True)
+        card, photo = (
+            Card(name, partial(self._prefer, "theme", name)),
+            Photo(tr("The colours of {name}", name=name), 56, crop=True),
+        )
         photo.show_image(Look(name).backdrop(teaching=False).copy(0, 0, 320, 90))
         card.setCheckable(True)
         card.setChecked(chosen := name == self.workspace.prefs.theme)
@@ -103,12 +115,12 @@ class SettingsPage(Page):
 
         link = self.workspace.link
         self.setFocus()  # taking the focus saves the field that was being edited
-        tell("Asking the model…")
+        tell(tr("Asking the model…"))
         link.call(lambda client: None, test, self, in_turn=True)
 
     def _set_hotkey(self, typed: str) -> None:
         if not prefs.is_hotkey(chord := typed.lower().replace(" ", "")):
-            self.workspace.complain("Write the keys like Ctrl+Alt+Space.")
+            self.workspace.complain(tr("Write the keys like Ctrl+Alt+Space."))
         elif chord != self.workspace.prefs.prompt_hotkey:
             self._prefer("prompt_hotkey", chord)
 
@@ -146,7 +158,7 @@ class SettingsPage(Page):
         rows = [self._secret(one) for one in secrets if one["task"]]
         refill(
             self._secrets,
-            rows or [hint("Passwords that you type in a lesson go to your keyring, and are listed here.")],
+            rows or [hint(tr("Passwords from your lessons are locked away in your computer’s password store."))],
         )
 
     def _secret(self, secret: Data) -> Item:
@@ -156,16 +168,16 @@ class SettingsPage(Page):
 
             self.workspace.link.call(request, lambda _: self._fetch_secrets(), self, in_turn=True)
 
-        title = f"{secret['task']}: {words.named(secret['secret'])}" if secret["task"] else "Its key"
+        title = f"{secret['task']}: {words.named(secret['secret'])}" if secret["task"] else tr("Its key")
         field = Field(
             title,
             "",
-            "Kept in your keyring" if secret["kept"] else "Not kept",
+            tr("Kept safely") if secret["kept"] else tr("Not kept"),
             lambda: keep(field.text()) if field.text() else None,
             secret=True,
         )
-        (forget := Button("Forget", partial(keep, ""))).setEnabled(secret["kept"])
-        return _line(field, Button("Keep", field.returnPressed.emit), forget)
+        (forget := Button(tr("Forget"), partial(keep, ""))).setEnabled(secret["kept"])
+        return _line(field, Button(tr("Keep"), field.returnPressed.emit), forget)
 
 
 def _line(field: Field, *buttons: Button) -> Item:

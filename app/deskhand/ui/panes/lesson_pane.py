@@ -8,12 +8,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui.activity import RecordedGesture
+from deskhand.ui.assistant.viewer import Viewer
 from deskhand.ui.kit.buttons import Button, icon_button
 from deskhand.ui.kit.dialog import Dialog
 from deskhand.ui.kit.rows_and_columns import Scroller, column, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Field, Photo, Text, caption, hint
-from deskhand.ui.panes.viewer import Viewer
+from deskhand.ui.language import tr
 from deskhand.ui.workspace import Workspace
 
 
@@ -22,15 +23,15 @@ class _StepCard(Glass):
         super().__init__("card", 14)
         self._words, self._photo, self._note = (
             Text(lines=3),
-            Photo("Picture of the step", 38, crop=True),
+            Photo(tr("Picture of the step"), 38, crop=True),
             hint("", lines=3),
         )
-        self._undo, self._picture = icon_button("Undo this step", "x", undo, size=26), ""
+        self._undo, self._picture = icon_button(tr("Undo this step"), "x", undo, size=26), ""
         column(row(self._words, self._undo), self._photo, self._note, gap=6, on=self).setContentsMargins(14, 10, 10, 12)
 
     def follow(self, number: int, gesture: RecordedGesture, chips: dict[str, str], latest: bool) -> None:
         self._words.say(f"{number}. {gesture.description}", chips=chips)
-        self._undo.setAccessibleName(f"Undo step {number}")
+        self._undo.setAccessibleName(tr("Undo step {number}", number=number))
         self._note.say(gesture.note).setVisible(bool(gesture.note))
         if gesture.picture != self._picture:
             self._picture = gesture.picture
@@ -46,18 +47,20 @@ class LessonPane(QWidget):
         self._workspace, self._host, self._viewer = workspace, host, viewer
         self._sentence, self._advice, said = Text(lines=4), hint("", lines=3), Glass("card", 14)
         column(self._sentence, self._advice, gap=6, margin=14, on=said)
-        self._list, self._cards = Scroller("What I have seen"), dict[tuple[int, int], _StepCard]()
+        self._list, self._cards = Scroller(tr("What I have seen")), dict[tuple[int, int], _StepCard]()
         self._list.show_items([])
         self._list.follow_the_end()
-        self._read = Button("Read a value", lambda: viewer.pick(not viewer.picking), "scan-text").wide()
-        self._note = Button("Add a note", self._add_note, "sticky-note").wide()
-        self._finish = Button("Finish and review", partial(workspace.steer, "finish"), kind="teach", size=44).wide()
-        heading = column(Text("Show me how", "title", lines=1), hint("Do it once, the way you always do."), gap=4)
+        self._read = Button(tr("Read a value"), lambda: viewer.pick(not viewer.picking), "scan-text").wide()
+        self._note = Button(tr("Add a note"), self._add_note, "sticky-note").wide()
+        self._finish = Button(tr("Finish and review"), partial(workspace.steer, "finish"), kind="teach", size=44).wide()
+        heading = column(
+            Text(tr("Show me how"), "title", lines=1), hint(tr("Do it once, the way you always do.")), gap=4
+        )
         column(
             heading,
             said,
             4,
-            caption("What I have seen"),
+            caption(tr("What I have seen")),
             self._list,
             row(self._read, self._note),
             self._finish,
@@ -73,12 +76,14 @@ class LessonPane(QWidget):
         typed = (one.typed for one in kept.values() if one.typed)
         values = (*lesson.values.values(), *(text for text in typed if text in lesson.title))
         chips = {value: value for value in values if len(value) < 40}
-        self._sentence.say(lesson.title, chips=chips)
+        self._sentence.say(self._workspace.lesson_goal or lesson.title, chips=chips)
         usual = (
-            "Highlighted words can change next time." if chips else "Words that you type or click can change next time."
+            tr("Highlighted words can change next time.")
+            if chips
+            else tr("Words that you type or click can change next time.")
         )
         self._advice.say(
-            *(("Now click on the value that I should read.", "warn") if self._viewer.picking else (usual, "muted"))
+            *((tr("Now click on the value that I should read."), "warn") if self._viewer.picking else (usual, "muted"))
         )
         for key in self._cards.keys() - {(lesson.job, number) for number in kept}:
             self._cards.pop(key).deleteLater()
@@ -92,19 +97,23 @@ class LessonPane(QWidget):
         self._read.update()
         self._note.setEnabled(bool(kept) and not lesson.saving)
         showing = lesson.about["do"] == "continue"
-        self._finish.become("Saving…" if lesson.saving else "Done, go on" if showing else "Finish and review", "")
+        self._finish.become(
+            tr("Saving…") if lesson.saving else tr("Done, go on") if showing else tr("Finish and review"), ""
+        )
         self._finish.setEnabled(not lesson.saving)
 
     def _add_note(self) -> None:
         if not (lesson := self._workspace.activities.lesson) or not lesson.kept:
             return
-        number, dialog = max(lesson.kept), Dialog(self._host, "Add a note")
+        number, dialog = max(lesson.kept), Dialog(self._host, tr("Add a note"))
 
         def keep() -> None:
             self._workspace.steer("note", gesture=number, text=field.text())
             dialog.close()
 
-        field = Field("Note", lesson.kept[number].note, "Why this step is needed", keep)
+        field = Field(tr("Note"), lesson.kept[number].note, tr("Why this step is needed"), keep)
         dialog.open(
-            hint(f"About: {lesson.kept[number].description}", 2), field, buttons=[Button("Keep it", keep, kind="teach")]
+            hint(tr("About: {description}", description=lesson.kept[number].description), 2),
+            field,
+            buttons=[Button(tr("Keep it"), keep, kind="teach")],
         )

@@ -9,11 +9,16 @@ from deskhand.ui.kit.buttons import Button
 from deskhand.ui.kit.rows_and_columns import column, refill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Field, Text, caption
+from deskhand.ui.kit.value_field import with_helper
+from deskhand.ui.language import tr
 from deskhand.ui.workspace import Workspace
 
 
 class QuestionCard(Glass):
-    def __init__(self, workspace: Workspace, teach: Callable[[str], object], settings: Callable[[], object]) -> None:
+    def __init__(
+        self, workspace: Workspace, teach: Callable[[str], object] | None, settings: Callable[[], object] | None
+    ) -> None:
+        """Without `teach`, it shows only a job's questions."""
         super().__init__("solid", 16, "glow")
         self._workspace, self._teach, self._items = workspace, teach, column(margin=14, on=self)
         self._settings = settings
@@ -22,7 +27,7 @@ class QuestionCard(Glass):
         workspace.stirred.connect(self._follow)
 
     def _follow(self) -> None:
-        activity, untaught = self._workspace.activities.asking, self._workspace.untaught
+        activity, untaught = self._workspace.activities.asking, self._workspace.untaught if self._teach else ""
         if self._shown == (wanted := (activity.job, activity.question) if activity else untaught):
             return
         self._shown = wanted
@@ -30,35 +35,52 @@ class QuestionCard(Glass):
         if activity and activity.question:
             self._ask(activity.job, activity.question)
         elif untaught:
-            offer = row(None, Button("Not now", self._dismiss), Button("Teach me", self._accept, kind="teach"))
-            model = "Check the model" if self._workspace.has_model else "Or set up a model"
-            ask = Text("Will you show me once how it is done?")
+            offer = row(None, Button(tr("Not now"), self._dismiss), Button(tr("Teach me"), self._accept, kind="teach"))
+            model = tr("Check the model") if self._workspace.has_model else tr("Or connect an AI model")
+            ask = Text(tr("Will you show me once how it is done?"))
             other = row(None, Button(model, self._settings, kind="bare", size=30))
-            refill(self._items, [caption("That is new to me"), ask, offer, other])
+            refill(self._items, [caption(tr("That is new to me")), ask, offer, other])
 
     def _ask(self, job: int, question: QuestionEvent) -> None:
         answer, text = partial(self._workspace.answer, job, question["question"]), question["message"]
+        if question["kind"] == "step":
+            step = Button(tr("Do this step"), partial(answer, True), "footprints", "accent")
+            buttons = row(Button(tr("Stop"), partial(answer, False)), None, step)
+            rest = row(
+                None,
+                Button(
+                    tr("Do the rest without stopping"), partial(self._go_through, job, answer), kind="bare", size=30
+                ),
+            )
+            refill(self._items, [caption(tr("Next")), Text(text.removesuffix(" Go on?"), lines=5), buttons, rest])
+            step.setFocus()  # such a step can be undone, so Enter may take it
+            return
         if question["kind"] == "yes":  # the card takes no focus, so that a stray Enter approves nothing
             buttons = row(
-                None, Button("No", partial(answer, False)), Button("Yes", partial(answer, True), kind="accent")
+                None, Button(tr("No"), partial(answer, False)), Button(tr("Yes"), partial(answer, True), kind="accent")
             )
-            refill(self._items, [caption("A question"), Text(text, lines=7), buttons])
+            refill(self._items, [caption(tr("A question")), Text(words.plain(text), lines=7), buttons])
+            self.setFocus()
             return
         secret = question["kind"] == "secret"
-        field = Field("Your answer", entered=lambda: answer(field.text()), secret=secret)
+        field = Field(tr("Your answer"), entered=lambda: answer(field.text()), secret=secret)
         buttons = row(
-            None, Button("Cancel", partial(answer, "")), Button("Send", field.returnPressed.emit, kind="accent")
+            None, Button(tr("Cancel"), partial(answer, "")), Button(tr("Send"), field.returnPressed.emit, kind="accent")
         )
         refill(
             self._items,
             [
-                caption("A question"),
-                Text(f"What is the {words.named(text)}?" if secret else text, lines=5),
-                field,
+                caption(tr("A question")),
+                Text(tr("What is the {text}?", text=words.named(text)) if secret else text, lines=5),
+                row(*with_helper(field, question.get("expects", ""))),
                 buttons,
             ],
         )
         field.setFocus()
+
+    def _go_through(self, job: int, answer: Callable[[bool], None]) -> None:
+        self._workspace.activities.all[job].goes_through = True
+        answer(True)
 
     def _dismiss(self) -> None:
         self._workspace.untaught = ""
@@ -67,4 +89,5 @@ class QuestionCard(Glass):
     def _accept(self) -> None:
         sentence = self._workspace.untaught
         self._dismiss()
-        self._teach(sentence)
+        if self._teach:
+            self._teach(sentence)

@@ -9,6 +9,7 @@ from deskhand.ui.kit.painting import width_of
 from deskhand.ui.kit.rows_and_columns import column, row
 from deskhand.ui.kit.surfaces import Card
 from deskhand.ui.kit.texts import Text, hint
+from deskhand.ui.language import tr
 from deskhand.ui.words import Data
 
 
@@ -18,8 +19,8 @@ class TaskCard(Card):
         self._sentence, self._state = Text("", "strong", lines=3), hint("", lines=2)
         self._value, self._chart = Text("", "strong", lines=1), Chart(labelled=False)
         self._chart.setFixedSize(76, 26)
-        self._run = icon_button("Run", "play", run)
-        self._run.setAccessibleName(f"Run {name}")
+        self._run = icon_button(tr("Run"), "play", run)
+        self._run.setAccessibleName(tr("Run {name}", name=name))
         lines = column(row(self._sentence, self._value), row(self._state, self._chart), gap=3)
         row(lines, self._run, gap=4, on=self).setContentsMargins(14, 12, 6, 12)
         self._shown: object = None
@@ -44,10 +45,12 @@ class TaskCard(Card):
 
 def _state_of(task: Data) -> tuple[str, str]:
     if "sentence" not in task:
-        return "Damaged. Teach it again." if task.get("damaged") else "This lesson was cut short.", "warn"
+        return tr("Damaged. Teach it again.") if task.get("damaged") else tr("This lesson was cut short."), "warn"
     last, schedules = task["last"], task["schedules"]
     if last and words.TONES.get(last["status"]) == "warn":
         return f"{words.status(last)}: {words.reason(last)}", "warn"
-    when = [f"Paused: {one['when']}" if one["paused"] else words.capital(one["when"]) for one in schedules]
-    ran = f"{words.status(last)} · {words.moment(last['started'])}" if last else "Not run yet"
+    when = [
+        tr("Paused: {when}", when=one["when"]) if one["paused"] else words.capital(one["when"]) for one in schedules
+    ]
+    ran = f"{words.status(last)} · {words.moment(last['started'])}" if last else tr("Not run yet")
     return " · ".join(when[:2]) if when else ran, "muted"

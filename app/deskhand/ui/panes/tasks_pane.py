@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui import words
@@ -17,21 +16,26 @@ from deskhand.ui.dialogs.values_dialog import import_task, run_task
 from deskhand.ui.kit.buttons import Button, icon_button
 from deskhand.ui.kit.file_dialog import choose_file
 from deskhand.ui.kit.rows_and_columns import Scroller, column, row
-from deskhand.ui.kit.surfaces import Glass
+from deskhand.ui.kit.surfaces import Glass, boxed
 from deskhand.ui.kit.texts import Field, Text, caption, hint
+from deskhand.ui.language import tr
 from deskhand.ui.panes.task_card import TaskCard
+from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
-# Further cards are made a moment later, so that a long list never blocks the window.
+# Further cards are made when the user asks for them, so that a long list never slows the window down.
 CARDS_AT_ONCE = 12
 
 
 class Prompt(Glass):
     def __init__(self, submit: Callable[[str], object]) -> None:
         super().__init__("card", 30)
-        self._submit, self.field = submit, Field("What should I do?", example="What should I do?", entered=self._send)
+        self._submit, self.field = (
+            submit,
+            Field(tr("What should I do?"), example=tr("What should I do?"), entered=self._send),
+        )
         self.field.setProperty("bare", True)
-        row(self.field, icon_button("Ask", "arrow-up", self._send, "accent", 42), on=self).setContentsMargins(
+        row(self.field, icon_button(tr("Ask"), "arrow-up", self._send, "accent", 42), on=self).setContentsMargins(
             18, 6, 6, 6
         )
 
@@ -46,41 +50,68 @@ class TasksPane(QWidget):
         super().__init__()
         self._workspace, self._host, self._show_task = workspace, host, show_task
         self._greeting, self._news = Text("", "title", lines=1), hint("", lines=2)
-        self._list, self._cards = Scroller("Your tasks"), dict[str, TaskCard]()
-        self._list.show_items([empty := hint("None yet. Teach me one, or begin with the practice page.")])
+        self._list, self._cards = Scroller(tr("Your tasks")), dict[str, TaskCard]()
+        self._list.show_items([empty := hint("")])
         self._empty = empty
         bring_in = icon_button(
-            "Import a task",
+            tr("Import a task"),
             "upload",
-            lambda: choose_file(host, "Import a task", partial(import_task, workspace), [".zip"]),
+            lambda: choose_file(host, tr("Import a task"), partial(import_task, workspace), [".zip"]),
         )
-        teach = Button("Teach me a task", lambda: TeachDialog(host, workspace), "circle-dot", size=44).wide()
+        teach = Button(tr("Teach me a task"), lambda: TeachDialog(host, workspace), "circle-dot", size=44).wide()
+        self._search = Field(tr("Find a task"), example=tr("Find a task"))
+        self._search.textChanged.connect(lambda _: self._follow())
+        self._most, self._more = CARDS_AT_ONCE, Button(tr("Show more tasks"), self._show_more, kind="bare").wide()
+        self._list.items.insertWidget(1, self._more)
+        start = partial(workspace.request, "POST", "/settings", name="start-at-login", value="yes")
+        warning = Text(tr("After a restart, your schedules wait until you open me."), "small", "warn", lines=3)
+        self._warning = boxed(warning, row(None, Button(tr("Start when I log in"), start, size=30)), gap=4)
+        heading = row(caption(tr("Your tasks")), bring_in)
         column(
-            self._greeting, self._news, 8, row(caption("Your tasks"), bring_in), self._list, 6, teach, gap=4, on=self
+            self._greeting, self._news, 4, self._warning, 4, heading, self._search, self._list, 6, teach, gap=4, on=self
         )
         workspace.stirred.connect(self._follow)
+        self._follow()
+
+    def _show_more(self) -> None:
+        self._most += CARDS_AT_ONCE
         self._follow()
 
     def _follow(self) -> None:
         workspace = self._workspace
         self._greeting.say(words.greeting(datetime.datetime.now().hour, _full_name()))
         count = len(workspace.news)
-        self._news.say(
-            f"{count} message{'s' * (count > 1)} came while you were away." if count else "Ask me, or choose a task."
+        came = (
+            tr("A message came while you were away.")
+            if count == 1
+            else tr("{count} messages came while you were away.", count=count)
         )
-        self._empty.setVisible(workspace.is_loaded and not workspace.tasks)
-        for name in self._cards.keys() - {task["task"] for task in workspace.tasks}:
-            self._cards.pop(name).deleteLater()
+        self._news.say(came if count else tr("Ask me, or choose a task."))
+        has_schedules = any(not one["paused"] for task in workspace.tasks for one in task.get("schedules", ()))
+        self._warning.setVisible(
+            has_schedules and workspace.is_local and workspace.settings.get("start-at-login") == "no"
+        )
+        self._search.setVisible(len(workspace.tasks) > CARDS_AT_ONCE or bool(self._search.text()))
+        found = words.matching(workspace.tasks, self._search.text())
+        self._empty.setVisible(workspace.is_loaded and not found)
+        self._empty.say(
+            tr("No task has those words.")
+            if workspace.tasks
+            else tr("None yet. Teach me one, or begin with the practice page.")
+        )
+        self._more.setVisible(len(found) > self._most)
+        self._show_cards(found[: self._most])
+
+    def _show_cards(self, tasks: list[Data]) -> None:
+        for name in self._cards.keys() - {task["task"] for task in tasks}:
+            self._list.items.removeWidget(card := self._cards.pop(name))
+            card.deleteLater()
         doing = {
-            one.about["task"]: "Running now" if one.has_desktop else "Waiting its turn"
-            for one in reversed(workspace.activities.all.values())
+            one.about["task"]: tr("Running now") if one.has_desktop else tr("Waiting its turn")
+            for one in reversed(self._workspace.activities.all.values())
         }
-        made = 0
-        for index, task in enumerate(workspace.tasks):
+        for index, task in enumerate(tasks):
             if (name := task["task"]) not in self._cards:
-                if (made := made + 1) > CARDS_AT_ONCE:
-                    QTimer.singleShot(10, self, self._follow)
-                    return
                 self._cards[name] = TaskCard(name, partial(self._choose, name), partial(self._run, name))
             if self._list.items.indexOf(card := self._cards[name]) != index:
                 self._list.items.insertWidget(index, card)

@@ -18,12 +18,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from deskhand.task.events import PointingEvent
+from deskhand.task.run import OWN
 from deskhand.ui import words
 from deskhand.ui.activity import Activity
+from deskhand.ui.assistant.forwarding import KeyForwarder
 from deskhand.ui.cursor import GLIDE, draw_cursor
 from deskhand.ui.kit.painting import Eased, painting, rounded
+from deskhand.ui.language import tr
 from deskhand.ui.look import look
-from deskhand.ui.panes.forwarding import KeyForwarder
 from deskhand.ui.workspace import Workspace
 
 RADIUS = 14
@@ -40,8 +42,8 @@ class Viewer(QWidget):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace, self._link = workspace, workspace.link
-        self.setAccessibleName("The assistant's desktop")
-        self.setAccessibleDescription("Press Enter to use it, and F6 to leave it.")
+        self.setAccessibleName(tr("The assistant's desktop"))
+        self.setAccessibleDescription(tr("Press Enter to use it, and F6 to leave it."))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
@@ -115,10 +117,16 @@ class Viewer(QWidget):
             painter.setClipping(False)
             tone = "amber" if look.teaching else "glow" if activity or self._is_ours or self.hasFocus() else "solid"
             rounded(painter, box, RADIUS, None, look.colour(tone), 3 if self.hasFocus() else 2.5)
+            zoom, stuck = self.width() / self._link.desktop_size.width(), self._workspace.stuck
+            if stuck and stuck["desktop"] == OWN and (self._workspace.needs_help or self._workspace.pointing_out):
+                for other in (
+                    QRectF(*(side * zoom for side in one)) for step in stuck["steps"][-1:] for one in step["others"]
+                ):
+                    rounded(painter, other.adjusted(-5, -4, 5, 4), 6, None, look.colour("amber"), 3)
             if self._label and activity and not self._is_ours:
-                zoom, target = self.width() / self._link.desktop_size.width(), self._target
+                target = self._target
                 target = target and QRectF(target.topLeft() * zoom, target.size() * zoom)
-                label = "Waiting for your OK" if activity.question else words.doing(self._label)
+                label = tr("Waiting for your OK") if activity.question else words.doing(self._label)
                 draw_cursor(painter, self._cursor.value * zoom, label, box, target)
 
     def _on_desktop(self, at: QPointF) -> dict[str, int]:
@@ -132,7 +140,7 @@ class Viewer(QWidget):
         if self._is_ours:
             return True
         if any(activity.is_on_own for activity in workspace.activities.all.values()):
-            workspace.complain("I am working there just now. Press Take over first.")
+            workspace.complain(tr("I am working there just now. Press Take over first."))
         elif workspace.desktop:
             workspace.take_over(True)
             # Input is queued behind the take-over request, so it can be sent at once.

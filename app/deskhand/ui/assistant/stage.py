@@ -5,14 +5,15 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from deskhand.ui import words
+from deskhand.ui.assistant.checklist import Checklist
+from deskhand.ui.assistant.viewer import Viewer
 from deskhand.ui.kit.buttons import Button
+from deskhand.ui.kit.orb import Orb
 from deskhand.ui.kit.rows_and_columns import Scroller, column, refill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Text
-from deskhand.ui.panes.checklist import Checklist
-from deskhand.ui.panes.help_card import HelpCard
-from deskhand.ui.panes.orb import Orb
-from deskhand.ui.panes.viewer import Viewer
+from deskhand.ui.language import tr
 from deskhand.ui.workspace import Workspace
 
 MARGIN = 16
@@ -38,8 +39,8 @@ class Stage(QWidget):
             margin=16,
             on=self._invitation,
         )
-        self._checklist, self._help = Checklist(self), HelpCard(workspace, self)
-        self._earlier, self._messages = Glass("solid", 16, parent=self), Scroller("Earlier messages", gap=12)
+        self._checklist = Checklist(self)
+        self._earlier, self._messages = Glass("solid", 16, parent=self), Scroller(tr("Earlier messages"), gap=12)
         column(self._messages, margin=16, on=self._earlier)
         self._messages.follow_the_end()
         self._earlier.hide()
@@ -50,7 +51,7 @@ class Stage(QWidget):
     def toggle_messages(self) -> bool:
         if shown := not self._earlier.isVisible():
             self._messages.show_items(
-                Text(message, "small") for message in self._workspace.messages or ["Nothing yet."]
+                Text(message, "small") for message in self._workspace.messages or [tr("Nothing yet.")]
             )
         self._earlier.setVisible(shown)
         return shown
@@ -58,24 +59,39 @@ class Stage(QWidget):
     def _invitation_now(self) -> tuple[str, str, list[Offer]] | None:
         workspace, desktop = self._workspace, self._workspace.desktop
         if not workspace.link.is_up and workspace.trouble:
-            again = [("Start it again", workspace.link.start_service, "play", "accent")] * (
+            again = [(tr("Start it again"), workspace.link.start_service, "play", "accent")] * (
                 "ended" in workspace.trouble
             )
-            return "I have lost the service", f"{workspace.trouble} I keep trying to reconnect.", [*again]
+            return (
+                tr("I am not running"),
+                tr(
+                    "{trouble} Schedules do not run meanwhile. I keep trying to reconnect.",
+                    trouble=words.plain(workspace.trouble),
+                ),
+                [*again],
+            )
         if not (workspace.link.is_up and workspace.is_loaded):
-            return "Waking up", "One moment.", []
-        practise = "Practise in two minutes", self._practise, "graduation-cap", "plain"
+            return tr("Waking up"), tr("One moment."), []
+        practise = tr("Practise in two minutes"), self._practise, "graduation-cap", "plain"
         if not desktop:
-            return "I work on your screen", "Teach me a task there, and watch the blue cursor do it again.", [practise]
+            return (
+                tr("I work on your screen"),
+                tr("Teach me a task there, and watch the blue cursor do it again."),
+                [practise],
+            )
         if desktop["problem"]:
-            return "My desktop does not start", desktop["problem"], []
+            return tr("My desktop does not start"), desktop["problem"], []
         if desktop["windows"] or any(one.is_on_own and one.has_desktop for one in workspace.activities.all.values()):
             return None
         if desktop["applications"]:
-            return "Nothing is open", "Choose an application below, or just ask: I open what I need.", [practise]
-        words = "This is my own desktop, so I can work here while you do something else."
-        add = "Add your first application", self._add_application, "plus", "accent"
-        return "Give me something to work with", words, [add, practise]
+            return (
+                tr("Nothing is open"),
+                tr("Choose an application below, or just ask: I open what I need."),
+                [practise],
+            )
+        welcome = tr("This is my own desktop, so I can work here while you do something else.")
+        add = tr("Add your first application"), self._add_application, "plus", "accent"
+        return tr("Give me something to work with"), welcome, [add, practise]
 
     def _follow(self) -> None:
         workspace, invitation = self._workspace, self._invitation_now()
@@ -91,11 +107,6 @@ class Stage(QWidget):
         if running:
             self._checklist.follow(running, self.height())
         self._checklist.setVisible(bool(running) and not workspace.taken_over)
-        if workspace.stuck:
-            self._help.offer(workspace.stuck)
-        self._help.setVisible(
-            bool(workspace.stuck) and not workspace.taken_over and not activity and workspace.link.is_up
-        )
         self._place()
 
     def _place(self) -> None:
@@ -105,11 +116,6 @@ class Stage(QWidget):
         self.viewer.setGeometry(screen)
         self._invitation.setGeometry(self.rect())
         self._checklist.move(screen.left() + MARGIN, screen.bottom() - MARGIN - self._checklist.height())
-        if not self._help.isHidden():
-            self._help.resize(self._help.width(), self._help.sizeHint().height())
-            self._help.move(
-                screen.right() - MARGIN - self._help.width(), max(screen.bottom() - MARGIN - self._help.height(), 0)
-            )
         self._earlier.setGeometry(0, self.height() - 260, min(480, self.width()), 260)
 
     def event(self, event: QEvent) -> bool:

@@ -4,9 +4,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from deskhand.ui import words
 from deskhand.ui.activity import Activity
 from deskhand.ui.kit.painting import painting, rounded, write
 from deskhand.ui.kit.surfaces import Glass
+from deskhand.ui.language import tr
 from deskhand.ui.look import draw_icon, look
 
 MOST_SHOWN = 4
@@ -23,17 +25,23 @@ class Checklist(Glass):
         shown = min(max(int((room / 3 - look.px(42)) / look.px(30)), 1), MOST_SHOWN)
         step, plan = max(activity.step, 1), activity.plan
         if activity.rows:
-            self._heading, self._steps = f"Row {min(activity.rows[0] + 1, activity.rows[1])} of {activity.rows[1]}", []
+            self._heading, self._steps = (
+                tr("Row {row} of {rows}", row=min(activity.rows[0] + 1, activity.rows[1]), rows=activity.rows[1]),
+                [],
+            )
             self._steps, self._now = [activity.row.partition(": ")[2]] * bool(activity.row), 0
+            self._heading += "" if (left := activity.seconds_left) is None else f" · {words.time_left(left)}"
         else:
             first = max(min(step - max(shown - 1, 1), len(plan) - shown), 0)
             self._heading, self._steps, self._now = (
-                f"Step {step} of {len(plan)}",
+                tr("Step {step} of {plan}", step=step, plan=len(plan))
+                if activity.task_step in (0, step)
+                else tr("Step {task_step}", task_step=activity.task_step),
                 plan[first : first + shown],
                 step - 1 - first,
             )
         self.setAccessibleName(f"{self._heading}: {''.join(self._steps[self._now : self._now + 1])}")
-        self.resize(look.px(290), look.px(42 + 30 * len(self._steps)))
+        self.resize(look.px(330 if activity.rows else 290), look.px(42 + 30 * len(self._steps)))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

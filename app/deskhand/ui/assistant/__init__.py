@@ -1,0 +1,1 @@
+"""The pane that shows the assistant's desktop, and lets the user work on it."""
