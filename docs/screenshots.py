@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from deskhand.ui.prefs import Prefs
 from support.apps.studio import Studio, teach_count
 from support.display import Screen, wait_for
+from support.full_library import LONG_TASK, fill_library
 from support.person import Person
 from support.service import DAY, Served
 from support.window import Window
@@ -37,7 +38,7 @@ def read_a_week_of_counts(served, studio):
         served.client.request("DELETE", "/desktop/window", window=window["window"])
 
 
-def tour(window, served, shot):
+def tour(window, served, studio, shot):
     person = Person(window.screen)
     window.wait_for("Give me something")
     shot("first-start")
@@ -56,21 +57,28 @@ def tour(window, served, shot):
     window.wait_for("3. Press")
     shot("teaching")
     window.click("Finish and review")
-    window.click("Change step 2")
+    window.use("Step 2")
+    window.use("Change")
     window.click("Ask me first, as this cannot be undone")
     shot("step")
     window.click("Save")
     window.wait_for("Asks you first")
     shot("review")
+    window.use("Not this one")
+    shot("point")
+    window.press("Escape")
     window.click("Do this regularly")
     window.wait_for("Next:")
     shot("schedule")
     window.press("Escape")
     window.click("Try it")
-    window.wait_for("Run it with")
+    window.wait_for("Try it with")
     window.type("Grandpa")
     shot("run")
     window.press("Return")
+    window.wait_for("Do this step")
+    shot("trying")
+    window.click("Do this step")
     window.wait_for("A question")
     shot("working")
     window.click("Take over")
@@ -79,16 +87,23 @@ def tour(window, served, shot):
     shot("taken-over")
     window.click("No")
     window.click("Hand back")
+    wait_for(lambda: not served.client.status()["jobs"], "the run's end")
+    studio.count_label = "Followers"
+    served.client.ask("Check the subscriber count", patience=1).wait()
     window.wait_for("I need your help")
     shot("stuck")
     window.click("Later")
-    window.click("More")
-    shot("menu")
+    window.click("Files")
+    shot("files")
     window.press("Escape")
+    window.click("Larger or smaller")
+    shot("large")
+    window.click("Larger or smaller")
     window.click("Check the subscriber count")
+    window.click("Change the task")
     window.wait_for("Readings")
     shot("task")
-    for page in ("Memory", "Settings", "History"):
+    for page in ("Memory", "Settings", "Help", "History"):
         window.click(page)
         shot(page.lower())
     window.click("Run 5: Make a card for Grandpa")
@@ -98,8 +113,35 @@ def tour(window, served, shot):
     window.screen.window("Ask Deskhand")
     shot("prompt")
     window.press("Escape")
+
+
+def tour_of_pages(window, shot, state):
+    window.wait_for("Your tasks")
+    shot(f"{state}-home")
+    for page in ("Memory", "History"):
+        window.click(page)
+        shot(f"{state}-{page.lower()}")
+    window.press("Escape")
+
+
+def tour_with_much_data(window, served, shot):
+    window.click("Later")
+    fill_library(served)
+    tour_of_pages(window, shot, "full")
+    window.click("Find a task")
+    window.type(LONG_TASK)
+    window.click(LONG_TASK)
+    window.wait_for("Step 60")
+    shot("full-task")
+    (sheet := served.home / "members.csv").write_text("Member,Town\nLi Wei,Graz\nEva Holm,Lund\n")
+    window.use("Choose a spreadsheet")
+    window.choose_file(sheet)
+    window.click("Choose the name")
+    window.click("Member")
+    shot("spreadsheet")
+    window.press("Escape", "Escape")
     served.stop()
-    window.wait_for("lost the service")
+    window.wait_for("I am not running")
     shot("lost")
 
 
@@ -112,7 +154,6 @@ def main(folder=None, theme="Aurora", width="1440", height="900", text_size="100
         screen = stack.enter_context(contextlib.closing(Screen(scratch, size)))
         studio = stack.enter_context(contextlib.closing(Studio()))
         served = stack.enter_context(contextlib.closing(Served(scratch)))
-        read_a_week_of_counts(served, studio)
         Prefs(theme, int(text_size)).save(served.home)
         window = stack.enter_context(contextlib.closing(Window(screen, served, QT_SCALE_FACTOR=scale)))
         screen.place("Deskhand", (0, 0), (size[0] - 2, int(height) * int(scale)))
@@ -122,7 +163,10 @@ def main(folder=None, theme="Aurora", width="1440", height="900", text_size="100
             for fault in window.faults():
                 print(name, fault)
 
-        tour(window, served, shot)
+        tour_of_pages(window, shot, "empty")
+        read_a_week_of_counts(served, studio)
+        tour(window, served, studio, shot)
+        tour_with_much_data(window, served, shot)
         for name in () if folder else KEPT:
             (images := Path(__file__).with_name("images")).mkdir(exist_ok=True)
             shutil.copy(pictures / f"{name}.png", images)
