@@ -1,3 +1,6 @@
+import contextlib
+from functools import partial
+
 import openpyxl
 import pytest
 
@@ -5,7 +8,10 @@ from deskhand.service.batches.sheet_preview import preview
 from deskhand.service.library.library import Library
 from deskhand.service.task_notes import TaskNotes, keep_notes, notes_on
 from deskhand.task.model import Slot
+from support.apps.studio import FIRST_ARCHIVE
+from support.display import wait_for
 from support.fakes.steps import task, typing
+from support.service import Viewer
 
 
 @pytest.fixture
@@ -68,3 +74,21 @@ def test_last_times_match_is_remembered_and_follows_a_renamed_task(library, work
 def test_the_only_heading_with_a_values_name_in_it_is_suggested(library, tmp_path, header, suggested):
     (file := tmp_path / "people.csv").write_text(f"{header}\nLi,Graz,4\n")
     assert preview(library, "add", file, None, {})["columns"].get("name") == suggested
+
+
+@pytest.mark.slow
+def test_a_resumed_batch_can_leave_out_the_row_that_got_stuck(served, studio, tmp_path):
+    opens = f"chromium --app={studio.address}/inbox"
+    with (
+        contextlib.closing(Viewer(served.client)) as viewer,
+        served.lesson(viewer, "archive", "Archive the letter of Ana Lima", opens=opens),
+    ):
+        wait_for(lambda: served.titles() == ["Inbox"], "the page")
+        viewer.settle()
+        viewer.click(*FIRST_ARCHIVE)
+    (file := tmp_path / "senders.csv").write_text("Who\nNo Body\nLi Wei\n")
+    run = partial(served.client.run_each, "archive", file, yes=True, patience=1)
+    first = run(columns={served.taught["slots"][0]: "Who"}, most=1).wait()
+    assert first["rows"] == {"stuck": 1, "not run": 1}
+    assert run(resume=True, skip_stuck=True).wait()["rows"] == {"stuck": 1, "done": 1}
+    assert (len(served.client.runs()), studio.posts[1:]) == (2, [{"from": "Li Wei"}])
