@@ -13,6 +13,7 @@ def teach_approving(deskhand, browser, person, **look):
     with deskhand.lesson("approve", "Approve every pending claim"):
         for name in browser.js("pending"):
             person.click(browser.box("button", name))
+            browser.screen.settle(0.8)  # a person looks for the next row before clicking it
 
 
 def test_a_loop_asks_once_goes_on_after_a_kill_and_has_its_filter_corrected(deskhand, browser, person):

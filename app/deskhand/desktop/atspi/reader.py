@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from deskhand.desktop.atspi import roles
 from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
-from deskhand.desktop.atspi.walk import NOWHERE, PartKind, TreeWalk, WalkedPart
+from deskhand.desktop.atspi.walk import NOWHERE, PartKind, TreeWalk, WalkedPart, read_whole
 from deskhand.task.display.accessible import Accessible, State, Tree
 from deskhand.task.display.frame import Window
 from deskhand.task.display.geometry import Box, Point
@@ -150,7 +150,7 @@ class AtSpi:
             bus.ask([method(top, "Accessible", "GetAttributes")])
         deadline = time.monotonic() + (WAKING_SECONDS if is_new and is_chromium else 0)
         while True:
-            root = TreeWalk(bus, application.kinds, is_chromium).read(top)
+            root = read_whole(bus, application.kinds, is_chromium, top)
             if time.monotonic() > deadline or _has_page(root):
                 return self._flattened(root, units, window)
             time.sleep(0.05)

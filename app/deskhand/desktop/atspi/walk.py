@@ -56,6 +56,7 @@ class TreeWalk:
         self._bus, self._kinds, self._is_chromium = bus, kinds, is_chromium
         self._started, self._count = time.monotonic(), 0
         self._claimed_rows: dict[WalkedPart, int] = {}
+        self.is_torn = False  # parts of a page were replaced while it was read, so the reading has gaps
 
     def read(self, top: Address) -> WalkedPart:
         level = [root := WalkedPart(top, None)]
@@ -104,6 +105,7 @@ class TreeWalk:
         kept = []
         for part, states, name, box in replies:
             bits = sum(word << (WORD_BITS * n) for n, word in enumerate(states)) if states else roles.DEFUNCT
+            self.is_torn |= part.in_page and bool(bits & roles.DEFUNCT)
             if bits & roles.DEFUNCT or not (bits & roles.SHOWING or _may_be_out_of_view(part, bits)):
                 continue
             part.name, part.states = name or "", roles.states_of(bits)
@@ -167,6 +169,12 @@ class TreeWalk:
             for part, children in self._ask(asked, lambda to: method(to, "Accessible", "GetChildren"))
             for child in (children or ())[:MOST_CHILDREN]
         ]
+
+
+def read_whole(bus: Bus, kinds: dict[Address, PartKind], is_chromium: bool, top: Address) -> WalkedPart:
+    """Read the tree, and once more if it was torn. A page that never rests is torn each time, so twice must do."""
+    root = (walk := TreeWalk(bus, kinds, is_chromium)).read(top)
+    return TreeWalk(bus, kinds, is_chromium).read(top) if walk.is_torn else root
 
 
 def _count_rows(part: WalkedPart) -> int:
