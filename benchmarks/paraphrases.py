@@ -19,7 +19,6 @@ from deskhand.service.requests.guessing.proposals import proposals
 from deskhand.service.requests.taught_words import understand
 from deskhand.task.model import Slot, Task
 
-DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 SLOT = re.compile(r"\[(\w+)(\*?)=([^\]]*)\]")
 
 
@@ -28,23 +27,31 @@ def task_from(name, lesson):
     return Task(name, SLOT.sub(r"{\1}", lesson), slots, None, ())
 
 
+def score(library, recaller, tasks, part, rows):
+    paraphrases, others, wrong = [], [], 0
+    for request, *wanted in rows:
+        found = understand(request, tasks) or proposals(library, recaller, request, tasks)[0]
+        got = [[one.task.name, *(one.values.get(slot.name) for slot in one.task.slots)] for one in found]
+        (paraphrases if wanted else others).append(right := got == ([wanted] if wanted else []))
+        wrong += bool(wanted and got) and got[0][0] != wanted[0]
+        if not right and part != "sealed":
+            print(f"  {request} -> {got or 'no guess'}")
+    print(f"{part}: {sum(paraphrases)} of {len(paraphrases)} paraphrases right, {wrong} got another task;", end=" ")
+    print(f"{sum(others)} of {len(others)} other requests got no guess. {recaller.words_only}")
+    return sum(paraphrases) >= 0.85 * len(paraphrases)
+
+
 def main():
-    tasks, met = [task_from(*entry) for entry in DATA["tasks"].items()], True
+    met = True
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Library(Path(folder))) as library:
         for model in sys.argv[1:]:
             settings.change(library, settings.EMBEDDING_MODEL, model)
         with contextlib.closing(Recaller(library, JobContext())) as recaller:
-            for part, rows in DATA["requests"].items():
-                paraphrases, others = [], []
-                for request, *wanted in rows:
-                    found = understand(request, tasks) or proposals(library, recaller, request, tasks)[0]
-                    got = [[one.task.name, *(one.values.get(slot.name) for slot in one.task.slots)] for one in found]
-                    (paraphrases if wanted else others).append(right := got == ([wanted] if wanted else []))
-                    if not right:
-                        print(f"  {request} -> {got or 'no guess'}")
-                print(f"{part}: {sum(paraphrases)} of {len(paraphrases)} paraphrases right;", end=" ")
-                print(f"{sum(others)} of {len(others)} other requests got no guess. {recaller.words_only}")
-                met &= sum(paraphrases) >= 0.85 * len(paraphrases)
+            for file in sorted(Path(__file__).parent.glob("paraphrases*.toml")):
+                data = tomllib.loads(file.read_text("utf-8"))
+                tasks = [task_from(*entry) for entry in data["tasks"].items()]
+                for part, rows in data["requests"].items():
+                    met &= score(library, recaller, tasks, part, rows)
     return 0 if met else 1
 
 
