@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from deskhand.service.library.settings import EMBEDDING_MODEL
-from deskhand_memory.embedder import Embedder
+from deskhand_memory.search.embedder import Embedder
 from support.apps.depot import Depot
 from support.apps.studio import Studio
 from support.apps.web import Browser

@@ -2,8 +2,10 @@
 
 import contextlib
 import datetime
+import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,31 +14,42 @@ import filelock
 from sqlite_utils import Database
 from sqlite_utils.db import Table
 
+from deskhand_memory import copies
 from deskhand_memory.migrations import migrations
+from deskhand_memory.store_errors import Damaged, StoreError, Unwritable
 
 FILE = "deskhand.db"
 INDEX_FILE = "meanings.index"
 BUSY_SECONDS = 30
-
-
-class StoreError(Exception):
-    """The store cannot be used as asked. The message is written for the user."""
+_PRAGMAS = (
+    "foreign_keys = on",
+    "secure_delete = on",
+    # Not even a power cut may lose the note that a step was sent. On macOS, only fullfsync empties the drive's cache.
+    "synchronous = full",
+    "fullfsync = on",
+    "checkpoint_fullfsync = on",
+)
+_PASSING = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN)
 
 
 class Connection:
     """The database connection. Threads can share it, and several processes can open the file at once."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.file = folder, folder / FILE
+        self.write_failure = ""  # why the last write failed, or "" if it did not
         self._lock = threading.RLock()
+        # Before 3.51.3, SQLite can lose a commit if one process writes at the instant at which another one makes a
+        # checkpoint (sqlite.org/wal.html, "The WAL-Reset Bug"). So all that writes or checkpoints holds this lock.
+        self._writer = filelock.FileLock(folder / "write.lock", BUSY_SECONDS, poll_interval=0.005, thread_local=False)
         with self._explained():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             folder.chmod(0o700)
-            (folder / FILE).touch(mode=0o600)
-            connection = sqlite3.connect(folder / FILE, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+            if not self.file.exists():  # closing another handle of the file would drop this process's locks on it
+                self.file.touch(mode=0o600)
+            connection = sqlite3.connect(self.file, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
             self._db = Database(connection, execute_plugins=False)
-            # Not even a power cut may lose the note that a step was sent.
-            for pragma in ("foreign_keys = on", "secure_delete = on", "synchronous = full"):
+            for pragma in _PRAGMAS:
                 self._db.execute(f"pragma {pragma}")
             with filelock.FileLock(folder / "migration.lock"):
                 self._migrate()
@@ -47,8 +60,11 @@ class Connection:
             if applied - {migration.name for migration in migrations.pending(blank)}:
                 raise StoreError(f"{self.folder} was written by a newer Deskhand. Update Deskhand to open it.")
         if migrations.pending(self._db):
-            self._db.enable_wal()
-            migrations.apply(self._db)
+            with self._writer:
+                if applied:
+                    copies.keep(self.file, copies.BEFORE_UPGRADE, time.time())
+                self._db.enable_wal()
+                migrations.apply(self._db)
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
@@ -56,26 +72,40 @@ class Connection:
             with self._lock:
                 yield
         except (OSError, sqlite3.OperationalError) as error:
-            reason = error.strerror if isinstance(error, OSError) else error
-            raise StoreError(
+            is_passing = isinstance(error, OSError) or error.sqlite_errorcode & 0xFF in _PASSING
+            reason = (isinstance(error, OSError) and error.strerror) or error
+            raise (Unwritable if is_passing else StoreError)(
                 f"I cannot use the data folder {self.folder}: {reason}. "
                 "Make room or give access, or name another folder in DESKHAND_HOME."
             ) from error
         except sqlite3.DatabaseError as error:
-            raise StoreError(
-                f"{self.folder / FILE} is damaged ({error}). Restore it from a backup, or move it away to start afresh."
+            raise Damaged(
+                f"{self.file} is damaged ({error}). `deskhand doctor` names the newest good copy to restore."
             ) from error
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        with self._explained():
-            self._db.execute("begin immediate")  # a deferred one fails at once if another process writes first
-            try:
-                yield
-            except BaseException:
-                self._db.conn.rollback()
-                raise
-            self._db.conn.commit()
+        try:
+            with self._explained(), self._writer:
+                self._db.execute("begin immediate")  # a deferred one fails at once if another process writes first
+                changes = self._db.conn.total_changes
+                try:
+                    yield
+                    self._db.conn.commit()
+                except BaseException:
+                    self._db.conn.rollback()
+                    raise
+                if self._db.conn.total_changes != changes:
+                    self.write_failure = ""
+        except Unwritable as error:
+            self.write_failure = str(error)
+            raise
+
+    def replace_with(self, file: Path) -> None:
+        """Make the database equal to another one of this format, in one transaction that other processes can see."""
+        with self._explained(), self._writer, copies.opened(file) as source:
+            source.backup(self._db.conn)
+        self._delete_index()
 
     def rows(self, sql: str, *arguments: object) -> list[Any]:
         with self._explained():
@@ -85,8 +115,15 @@ class Connection:
         """Return a value that changes with each write, by this process or another."""
         return self.rows("pragma data_version")[0][0], self._db.conn.total_changes
 
+    @property
+    def has_written(self) -> bool:
+        return bool(self._db.conn.total_changes)
+
     def close(self) -> None:
-        with self._lock:
+        with self._lock, contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError):  # the folder may be gone
+                if self.folder.is_dir():
+                    stack.enter_context(self._writer)
             self._db.close()
 
     def table(self, name: str) -> Table:
@@ -97,14 +134,24 @@ class Connection:
         return filelock.FileLock(self.folder / "index.lock")
 
     def wipe(self) -> None:
-        """Erase deleted data from the disk. The word index, write-ahead log and vector index all keep traces."""
+        """Erase deleted data from the disk. The word index, the log, the vector index and the copies keep traces."""
         with self.writing():
             self.rows("insert into words (words) values ('optimize')")
+        self._delete_index()
+        with self.copies_lock():
+            shutil.rmtree(self.folder / copies.FOLDER, ignore_errors=True)
+        with self._explained(), self._writer:
+            is_in_use = self.rows("pragma wal_checkpoint(truncate)")[0][0]
+        if is_in_use:
+            raise StoreError("It is deleted, but stays on the disk until the program that reads the data folder ends.")
+
+    def copies_lock(self) -> filelock.BaseFileLock:
+        return filelock.FileLock(self.folder / "copies.lock")
+
+    def _delete_index(self) -> None:
         with self._explained(), self.index_lock():
             for file in self.folder.glob(f"{INDEX_FILE}*"):
                 file.unlink()
-        if self.rows("pragma wal_checkpoint(truncate)")[0][0]:
-            raise StoreError("It is deleted, but stays on the disk until the program that reads the data folder ends.")
 
 
 def now() -> str:

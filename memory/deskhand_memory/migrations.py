@@ -106,3 +106,26 @@ def m005_arrivals(db: Database) -> None:
 def m006_task_notes(db: Database) -> None:
     """Add what is remembered about a task beside its versions."""
     db.execute("create table task_notes (task text primary key, body text not null)")
+
+
+@migrations()
+def m007_housekeeping(db: Database) -> None:
+    """Let a notice be about no run, note the size of each run's pictures, and mark each change to a task's runs."""
+    counted = "insert into run_changes values ({}.task, random()) on conflict do update set mark = excluded.mark;"
+    for statement in (
+        "alter table notices rename to former_notices",
+        "create table notices (id integer primary key autoincrement, created text not null, kind text not null,"
+        " message text not null, run integer references runs on delete cascade, seen integer not null default 0)",
+        "insert into notices select id, created, kind, message, run, seen from former_notices",
+        "drop table former_notices",
+        "create index notices_by_run on notices (run)",
+        "create table run_pictures (run integer primary key references runs on delete cascade, bytes integer not null,"
+        " started text not null, schedule integer, is_done integer not null)",
+        "create index runs_of_schedule on runs (schedule, id) where schedule is not null",
+        "create table run_changes (task text primary key, mark integer not null) without rowid",
+        f"create trigger run_added after insert on runs begin {counted.format('new')} end",
+        f"create trigger run_deleted after delete on runs begin {counted.format('old')} end",
+        "create trigger run_changed after update of task, status, body on runs"
+        f" begin {counted.format('old')} {counted.format('new')} delete from run_pictures where run = new.id; end",
+    ):
+        db.execute(statement)

@@ -12,7 +12,7 @@ class Notice(NamedTuple):
     created: str
     kind: str
     message: str
-    run: int
+    run: int  # 0 if it is about Deskhand itself
     task: str
     seen: bool
 
@@ -22,8 +22,11 @@ class Notices:
         self._db = db
 
     def add(self, kind: str, message: str, run: int) -> Notice | None:
-        """Add a notice about a run and return it, or return None if the run was deleted meanwhile."""
-        add = "insert into notices (created, kind, message, run) select ?, ?, ?, id from runs where id = ? returning id"
+        """Add a notice and return it, or return None if its run was deleted meanwhile."""
+        add = (
+            "insert into notices (created, kind, message, run) select ?1, ?2, ?3, nullif(?4, 0)"
+            " where ?4 = 0 or exists (select 1 from runs where id = ?4) returning id"
+        )
         with self._db.writing():
             if not (added := self._db.rows(add, now(), kind, message, run)):
                 return None
@@ -32,8 +35,8 @@ class Notices:
 
     def latest(self, most: int) -> list[Notice]:
         sql = (
-            "select n.id, created, kind, message, run, task, seen from notices n join runs r on r.id = n.run"
-            " order by n.id desc limit ?"
+            "select n.id, created, kind, message, coalesce(run, 0), coalesce(task, ''), seen"
+            " from notices n left join runs r on r.id = n.run order by n.id desc limit ?"
         )
         return [Notice(*row)._replace(seen=bool(row[-1])) for row in self._db.rows(sql, most)]
 

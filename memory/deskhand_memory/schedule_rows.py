@@ -22,6 +22,8 @@ class DueRun(NamedTuple):
 
 
 _SELECT = "select id, task, due, paused, body from schedules"
+_MOVE = "update schedules set due = ? where id = ? and due = ? and paused = '' and body = ? returning task"
+_UNSKIP = "delete from runs where schedule = ? and due = ? and status = 'skipped'"
 _ADD_RUN = (
     "insert or ignore into runs (task, started, owner, schedule, due, version, status, body)"
     " values (?, ?, '', ?, ?, ?, ?, ?) returning id"
@@ -58,11 +60,22 @@ class Schedules:
 
     def claim(self, schedule: ScheduleRow, next_due: float, runs: Sequence[DueRun]) -> list[int]:
         """Advance the schedule and add its runs in one transaction, so that no due time is lost or run twice."""
-        advance = "update schedules set due = ? where id = ? and due = ? and paused = '' and body = ? returning task"
         with self._db.writing():
-            claimed = self._db.rows(advance, next_due, schedule.id, schedule.due, schedule.body)
+            claimed = self._db.rows(_MOVE, next_due, schedule.id, schedule.due, schedule.body)
+            # A time that was skipped while the clock was ahead may come again. One that ran may not.
+            for run in (run for run in runs if claimed and run.status != "skipped"):
+                self._db.rows(_UNSKIP, schedule.id, run.due)
             added = [self._db.rows(_ADD_RUN, task, now(), schedule.id, *run) for (task,) in claimed for run in runs]
         return [rows[0][0] for rows in added if rows]
+
+    def rewind(self, schedule: ScheduleRow, due: float) -> None:
+        with self._db.writing():
+            self._db.rows(_MOVE, due, schedule.id, schedule.due, schedule.body)
+
+    def latest_until(self, schedule: int, moment: float) -> tuple[float, str]:
+        """Return when the schedule's last run up to this moment was due and when it began, or 0 and ""."""
+        sql = "select due, started from runs where schedule = ? and due <= ? order by due desc limit 1"
+        return next(iter(self._db.rows(sql, schedule, moment)), (0, ""))
 
     def has_seen(self, schedule: int, mark: str) -> bool:
         return bool(self._db.rows("select 1 from arrivals where schedule = ? and mark = ?", schedule, mark))

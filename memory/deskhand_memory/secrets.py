@@ -7,8 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-# A locked keyring blocks on its prompt for as long as nobody answers.
-KEYRING_SECONDS = 3.0
+# A locked keyring blocks until someone has typed its password. This is less than a client waits for the service.
+KEYRING_SECONDS = 90.0
+_unanswered: list[threading.Thread] = []
 
 
 def variable_for(name: str) -> str:
@@ -35,6 +36,7 @@ class Secrets:
 
 
 def _ask(question: Callable[[Any], str | None]) -> str | None:
+    """Return the keyring's answer, or None if it gives none in time."""
     answers: list[str | None] = []
 
     def call() -> None:
@@ -45,7 +47,11 @@ def _ask(question: Callable[[Any], str | None]) -> str | None:
         except Exception:  # each back end has its own errors, and all of them mean "no keyring"
             answers.append(None)
 
+    _unanswered[:] = [thread for thread in _unanswered if thread.is_alive()]
+    if _unanswered:  # nobody has answered the last prompt, so nobody would answer another one
+        return None
     thread = threading.Thread(target=call, daemon=True)
     thread.start()
     thread.join(KEYRING_SECONDS)
+    _unanswered.extend([thread] * thread.is_alive())
     return answers[0] if answers else None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from deskhand_memory.database import Connection, now
 from deskhand_memory.former import Former
+from deskhand_memory.store_errors import Stale
 
 
 class TaskRow(NamedTuple):
@@ -54,6 +55,13 @@ class Store:
     def close(self) -> None:
         self.db.close()
 
+    def continue_numbers_of(self, other: "Store") -> None:
+        """Give new runs and schedules numbers that the other store has not used. Files and secrets go by them."""
+        with self.db.writing():
+            for table, last in other.db.rows("select name, seq from sqlite_sequence"):
+                own = self.db.rows("delete from sqlite_sequence where name = ? returning seq", table)
+                self.db.rows("insert into sqlite_sequence values (?, ?)", table, max([last, *(n for (n,) in own)]))
+
     def tasks(self) -> list[TaskRow]:
         """Return the newest version of each task."""
         newest = _TASK.replace("version", "max(version)")
@@ -67,14 +75,24 @@ class Store:
         """Each version's number, time and change, the oldest first."""
         return self.db.rows("select version, saved, change from tasks where name = ? order by version", name)
 
-    def save_task(self, name: str, body: str, lesson: int | None = None, change: str = "taught") -> int:
-        """Add a version of the task. If it came from a lesson, finish that lesson and delete the unfinished ones."""
+    def save_task(
+        self, name: str, body: str, lesson: int | None = None, change: str = "taught", after: int | None = None
+    ) -> int:
+        """Add a version of the task. If it came from a lesson, finish that lesson and delete the unfinished ones.
+
+        With `after`, raise Stale unless that is the newest version.
+        """
         with self.db.writing():
+            self._check_newest(name, after)
             version = self._add_version(name, body, change, lesson=lesson)
             if lesson is not None:
                 self.db.rows("update lessons set finished = ? where id = ?", now(), lesson)
                 self.db.rows("delete from lessons where task = ? and finished is null", name)
         return version
+
+    def _check_newest(self, name: str, version: int | None) -> None:
+        if version and self.db.rows("select max(version) from tasks where name = ?", name)[0][0] != version:
+            raise Stale(name)
 
     def undo(self, name: str) -> int | None:
         """Undo the last change by adding a copy of the version before it. Return the copied version's number."""
@@ -92,9 +110,10 @@ class Store:
         self.db.table("tasks").insert(row | more)
         return version
 
-    def keep_only(self, name: str, body: str, change: str) -> None:
-        """Add a version, and delete the earlier ones with their lessons."""
+    def keep_only(self, name: str, body: str, change: str, after: int) -> None:
+        """Add a version after the newest one, and delete the earlier ones with their lessons."""
         with self.db.writing():
+            self._check_newest(name, after)
             version = self._add_version(name, body, change, parent=None)
             self.db.rows("delete from tasks where name = ? and version < ?", name, version)
             for table in ("lessons", "memories"):
@@ -108,6 +127,7 @@ class Store:
             self.db.rows("update runs set remembered = 0 where task = ?", name)
             for table in ("lessons", "runs", "batches", "schedules", "task_notes"):
                 self.db.rows(f"update {table} set task = ? where task = ?", new_name, name)
+            self.db.rows("delete from run_changes where task = ?", name)
             follows = "json_valid(body) and json_extract(body, '$.event.task') = ?2"
             self.db.rows(
                 f"update schedules set body = json_set(body, '$.event.task', ?1) where {follows}", new_name, name
@@ -118,7 +138,7 @@ class Store:
         with self.db.writing():
             runs = self.db.rows("delete from runs where task = ? returning id", name)
             self.db.rows("delete from tasks where name = ?", name)
-            for table in ("lessons", "batches", "memories", "schedules", "task_notes"):
+            for table in ("lessons", "batches", "memories", "schedules", "task_notes", "run_changes"):
                 self.db.rows(f"delete from {table} where task = ?", name)
         for (run,) in runs:
             shutil.rmtree(self.run_folder(run), ignore_errors=True)
@@ -206,10 +226,12 @@ class Store:
         with self.db.writing():
             return int(self.db.table("runs").insert(run | more).last_pk or 0)
 
-    def update_run(self, run: int, status: str, body: str) -> None:
+    def update_run(self, run: int, status: str, body: str) -> bool:
+        """Return False if the run has been deleted."""
+        sql = "update runs set status = ?, body = ?, remembered = 0 where id = ? returning id"
         with self.db.writing():
             self.db.rows("delete from memories where run = ?", run)
-            self.db.rows("update runs set status = ?, body = ?, remembered = 0 where id = ?", status, body, run)
+            return bool(self.db.rows(sql, status, body, run))
 
     def adopt_run(self, run: int, task: str, version: int) -> None:
         """Attach a run that had no task to the task that was made from it."""
@@ -238,7 +260,18 @@ class Store:
 
     def runs(self, task: str | None, most: int) -> list[RunRow]:
         """The newest first."""
-        return self._runs("?1 is null or task = ?1 order by id desc limit ?2", task, most)
+        if task is None:
+            return self._runs("true order by id desc limit ?", most)
+        return self._runs("task = ? order by id desc limit ?", task, most)
+
+    def values_used(self, task: str, most: int) -> list[tuple[str, str]]:
+        """Return the name and text of each value of the task's latest runs that ended well, the newest first."""
+        runs = "select body from runs where task = ? and status = 'done' and json_valid(body) order by id desc limit ?"
+        return self.db.rows(f"select key, value from ({runs}), json_each(body, '$.values')", task, most)
+
+    def run_marks(self) -> dict[str, int]:
+        """Return a number for each task that is another one whenever any of its runs has changed."""
+        return dict(self.db.rows("select task, mark from run_changes"))
 
     def unfinished_runs(self) -> list[RunRow]:
         return self._runs("status in ('queued', 'running', 'waiting') order by id")
@@ -248,7 +281,7 @@ class Store:
 
     def runs_of_schedule(self, schedule: int, most: int) -> list[RunRow]:
         """Return the schedule's runs, the newest first, without those that were skipped."""
-        return self._runs("schedule = ? and status != 'skipped' order by due desc limit ?", schedule, most)
+        return self._runs("schedule = ? and status != 'skipped' order by id desc limit ?", schedule, most)
 
     def runs_holding(self, text: str) -> list[RunRow]:
         return self._runs("instr(body, ?) order by id", text)
@@ -259,15 +292,6 @@ class Store:
     def _runs(self, condition: str, *arguments: object) -> list[RunRow]:
         return [RunRow(*row) for row in self.db.rows(f"select {_RUN} from runs where {condition}", *arguments)]
 
-    def expire_pictures(self, days: int) -> None:
-        """Delete the pictures of runs that began more than `days` days ago."""
-        folders = [folder for folder in (self.folder / "runs").glob("*") if folder.name.isdecimal()]
-        young = "select 1 from runs where id = ? and julianday(?) - julianday(started) <= ?"
-        for folder in sorted(folders, key=lambda folder: int(folder.name)):
-            if self.db.rows(young, int(folder.name), now(), days):
-                return
-            shutil.rmtree(folder, ignore_errors=True)
-
     def begin_batch(self, task: str, file: str, results: str) -> BatchRow:
         row = {"task": task, "file": file, "results": results, "started": now()}
         with self.db.writing():
@@ -276,6 +300,10 @@ class Store:
     def last_batch(self, task: str, file: str) -> BatchRow | None:
         sql = "select id, results from batches where task = ? and file = ? order by id desc limit 1"
         return next((BatchRow(*row) for row in self.db.rows(sql, task, file)), None)
+
+    def task_of_batch(self, batch: int) -> str | None:
+        """Return the present name of the batch's task, or None if the task was deleted."""
+        return next((task for (task,) in self.db.rows("select task from batches where id = ?", batch)), None)
 
     def batch_runs(self, batch: int) -> dict[str, RunRow]:
         """Return the latest run of each row of the batch, by the row's key."""

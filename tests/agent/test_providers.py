@@ -1,6 +1,7 @@
 """Each provider's own client library, against a server on loopback."""
 
 import base64
+import contextlib
 import json
 import threading
 
@@ -14,7 +15,7 @@ from deskhand.agent.models.language_model import Model, ModelError
 from deskhand.agent.models.model_choice import chosen
 from deskhand.task.errors import Stopped
 from support.command import Deskhand
-from support.fakes.model import TOKENS, Failure, do
+from support.fakes.model import TOKENS, Failure, Unfinished, do
 
 pytestmark = pytest.mark.slow
 
@@ -105,3 +106,59 @@ def test_without_a_model_or_its_server_a_request_ends_with_an_offer(tmp_path, mo
     down = deskhand("ask", "Find the best price for salt", "--here", **chosen_one)
     assert (down.exit, down.status) == (1, "stuck")
     assert "does not answer" in down.message and "deskhand teach" in down.message
+
+
+PROVIDERS = ["anthropic:claude-sonnet-5-5", "openai:gpt-6.1-sol", "google:gemini-3.5-flash-lite", "qwen3-vl:8b"]
+
+
+class NoWaiting(threading.Event):
+    waited = 0
+
+    def wait(self, timeout=None):
+        self.waited += timeout
+        return False
+
+
+@pytest.mark.parametrize("name", PROVIDERS)
+def test_a_long_rate_limit_is_waited_out_visibly_if_the_run_has_the_time(model, name):
+    limit, told = Failure(429, headers=(("Retry-After", "45"),)), []
+    model.will(*[limit] * 4, "the answer", limit)
+    asked = connected(model, name, stop := NoWaiting())
+    asked._tell = lambda event: told.append(event["message"])
+    assert (asked.ask(QUESTION, lambda: 900), stop.waited) == ("the answer", 180)
+    assert told[:2] == ["The model is busy. I ask again in 45 s.", "The model is busy. I ask again in 35 s."]
+    with pytest.raises(ModelError, match="asks for a wait of 45 s"):
+        asked.ask(QUESTION, lambda: 40)
+
+
+@pytest.mark.parametrize("name", PROVIDERS)
+def test_an_answer_that_was_cut_off_or_refused_is_named_so(model, name):
+    model.will(Unfinished(), "the answer", Unfinished(), Unfinished(is_refused=True))
+    asked = connected(model, name)
+    assert asked.ask(QUESTION) == "the answer" and "16384" in json.dumps(model.requests[-1].body)
+    for cause in ("was cut off", "declined to answer"):
+        with pytest.raises(ModelError, match=cause):
+            asked.ask(QUESTION)
+
+
+@pytest.mark.parametrize(
+    ("status", "said", "sees"),
+    [
+        (400, "this model does not support image input", False),
+        (404, "No endpoints found that support image input", False),
+        (400, "Invalid content type. image_url is only supported by certain models.", False),
+        (400, "qwen3 is not a multimodal model", False),
+        (500, "image input is not supported - hint: you may need to provide the mmproj", False),
+        (400, "image exceeds 5 MB maximum", True),
+        (400, "Unsupported image format", True),
+        (400, "Could not process image", True),
+        (429, "Rate limit reached for images per minute", True),
+        (500, "Failed to pull the container image", True),
+    ],
+)
+def test_only_a_model_that_takes_no_pictures_goes_without_them(model, status, said, sees):
+    model.will(Failure(status, json.dumps({"error": {"message": said}})), "fine")
+    asked = connected(model)
+    with contextlib.suppress(ModelError):
+        asked.ask(QUESTION)
+    assert asked.choice.sees == sees

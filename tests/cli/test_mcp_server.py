@@ -1,6 +1,10 @@
+import ast
 import contextlib
+import subprocess
+import sys
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
 from msgspec.structs import replace
 
@@ -54,3 +58,39 @@ def test_tables_filters_chains_and_schedules_are_managed_only_when_that_was_allo
     says = ["Amount is over 500", "I added 3 rows", "a new task", "on 2 March 2027", "Only a stuck run"]
     messages = anyio.run(call, "--manage")
     assert all(words in message for words, message in zip(says, messages, strict=True)), messages
+
+
+def test_a_long_run_reports_its_steps_and_is_waited_for_by_its_handle(served, viewer, studio):
+    teach_post(served, viewer, studio, "Spring sale")
+    studio.open.clear()
+    progress, slow = [], {"headline": "Slow"}
+
+    async def note(count, total, message):
+        progress.append(message)
+
+    async def call():
+        server = StdioServerParameters(command=PROGRAM, args=["mcp", "--yes", "--wait", "1"], env=served.deskhand.env)
+        async with Client(server) as client:
+
+            async def post(arguments):
+                return (await client.call_tool("post", arguments, progress_callback=note)).structured_content
+
+            first = await post(slow)
+            while len(studio.posts) < 2:  # a client that knows nothing of handles repeats its call
+                assert await post(slow) == first
+            studio.open.set()
+            while (last := await post(slow | {"_handle": first["handle"]}))["status"] == "running":
+                pass
+            return first, last, await post(slow | {"_handle": first["handle"]})
+
+    assert [one["status"] for one in anyio.run(call)] == ["running", "done", "failed"]
+    assert studio.posts[1:] == [slow] and any("Send" in message for message in progress)
+
+
+@pytest.mark.slow
+def test_a_process_without_the_sessions_variables_finds_them():
+    session = {"DISPLAY": ":77", "DBUS_SESSION_BUS_ADDRESS": "unix:path=/nowhere", "DESKHAND_SECRET_PIN": "1"}
+    child = "import os; from deskhand.client import login_session; login_session.adopt(); print(dict(os.environ))"
+    parent = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}], env={{}})"
+    found = ast.literal_eval(subprocess.check_output([sys.executable, "-c", parent], env=session, text=True))
+    assert [found.get(name) for name in session] == [":77", "unix:path=/nowhere", None]

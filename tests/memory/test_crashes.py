@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from deskhand.service.library.library import Library
-from deskhand_memory.vectors import VectorIndex
+from deskhand_memory.search.vectors import VectorIndex
 
 pytestmark = pytest.mark.slow
 

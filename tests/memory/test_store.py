@@ -1,15 +1,18 @@
 import multiprocessing
 import sqlite3
 import stat
+import threading
 from concurrent.futures import ProcessPoolExecutor
 
+import filelock
 import keyring
 import pytest
 from keyring.backends import null
 
-from deskhand_memory.database import StoreError
+from deskhand_memory import secrets
 from deskhand_memory.secrets import Secrets
 from deskhand_memory.store import Store
+from deskhand_memory.store_errors import StoreError
 
 
 def test_only_the_user_can_read_it(tmp_path):
@@ -57,3 +60,26 @@ def test_a_newer_format_is_refused_and_left_alone(tmp_path):
 def test_a_keyring_that_drops_a_secret_is_noticed(tmp_path):
     keyring.set_keyring(null.Keyring())
     assert Secrets(tmp_path).put("task", "password", "hunter2") is False
+
+
+def test_a_keyring_is_waited_for_once_and_not_asked_again_while_its_prompt_is_open(tmp_path, monkeypatch):
+    unlocked, asked = threading.Event(), []
+    monkeypatch.setattr(keyring, "get_password", lambda *_: asked.append(1) or (unlocked.wait() and "hunter2"))
+    assert secrets.KEYRING_SECONDS >= 60
+    monkeypatch.setattr(secrets, "KEYRING_SECONDS", 0.2)
+    assert ([Secrets(tmp_path).stored("task", "password") for _ in range(3)], len(asked)) == ([None] * 3, 1)
+    unlocked.set()
+    secrets._unanswered[0].join()
+    monkeypatch.setattr(secrets, "KEYRING_SECONDS", 60)
+    assert Secrets(tmp_path).stored("task", "password") == "hunter2"
+
+
+def test_a_commit_reaches_the_disk_and_no_other_process_can_write_or_checkpoint_meanwhile(tmp_path):
+    db = Store(tmp_path).db
+    assert [db.rows(f"pragma {name}")[0][0] for name in ("synchronous", "fullfsync", "checkpoint_fullfsync")] == [
+        2,
+        1,
+        1,
+    ]
+    with db.writing(), pytest.raises(filelock.Timeout):
+        filelock.FileLock(tmp_path / "write.lock").acquire(timeout=0)

@@ -5,6 +5,7 @@ Each of its replies is checked against the route's reply model, so that the Open
 
 import functools
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -25,6 +26,6 @@ def checked_call(route, *arguments, **options):
     return reply
 
 
-Route.call = checked_call
+Route.call = checked_call if os.environ["CHECK_REPLIES"] else call
 library = Library(Path(sys.argv[1]), lambda: float(Path(sys.argv[2]).read_text()))
 serve(library, "127.0.0.1", 0, lambda event: print(json.dumps(event), flush=True))

@@ -19,7 +19,7 @@ from deskhand.service.library import settings
 from deskhand.service.library.library import Library
 from deskhand_memory.database import now
 from deskhand_memory.memories import Memory
-from deskhand_memory.vectors import VectorIndex
+from deskhand_memory.search.vectors import VectorIndex
 from support.fakes.steps import task, typing
 
 FOLDER = Path(sys.argv[1])

@@ -26,9 +26,9 @@ DAY = 86_400
 
 
 class Served:
-    def __init__(self, folder, **env):
+    def __init__(self, folder, is_checked=True, **env):
         self.deskhand = Deskhand(folder / "data")
-        self.deskhand.env |= {"HOME": str(folder), "TZ": "UTC"} | env
+        self.deskhand.env |= {"HOME": str(folder), "TZ": "UTC", "CHECK_REPLIES": "1" * is_checked} | env
         self.home, self._clock, self.seen = self.deskhand.home, folder / "clock", set()
         self.set_clock(MORNING)
         self.start()

@@ -83,3 +83,21 @@ def test_the_quick_prompt_stays_still_and_asks_for_a_missing_day(window, served)
     window.wait_for("Choose a day")
     assert window.screen.window("Ask Deskhand").box == prompt
     assert {one["window"] for one in window.probe() if one["name"] == "Choose a day"} >= {"Ask Deskhand"}
+
+
+def test_a_backup_is_made_and_restored_from_the_settings(window, served, tmp_path):
+    def office_is(town):
+        served.client.request("POST", "/facts", text=f"my office is {town}")
+
+    office_is("Leeds")
+    window.click("Settings")
+    window.use("Back up…")
+    window.choose_file(file := tmp_path / "all.zip")
+    window.wait_for("All but your passwords")
+    office_is("Graz")
+    window.use("Restore…")
+    window.choose_file(file)
+    window.click("Go back")
+    window.wait_for("What was here before is in")
+    assert [fact["value"] for fact in served.client.request("GET", "/facts")] == ["Leeds"]
+    assert window.faults() == []

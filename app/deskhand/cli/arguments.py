@@ -68,7 +68,13 @@ def build_parser() -> argparse.ArgumentParser:
     ask.add_argument("--keep", action="store_true", help="if a model works it out, keep that as a task")
     run = command("run", "run", "do a task by its name", on_desktop=True)
     run.add_argument("name", metavar="NAME")
-    run.add_argument("--each", type=Path, metavar="FILE", help="run it for each row of a CSV, TSV or xlsx file")
+    run.add_argument(
+        "--each", type=Path, metavar="FILE", help="run it for each row of a CSV, TSV, xlsx, xls or ods file"
+    )
+    run.add_argument("--encoding", metavar="NAME", help="with --each: a text file's encoding, such as windows-1251")
+    run.add_argument(
+        "--totals", choices=("run", "skip"), help="with --each: what to do with rows that look like totals"
+    )
     run.add_argument("--sheet", metavar="NAME", help="with --each: the worksheet, if several fit")
     run.add_argument(
         "--column", action="append", default=[], metavar="SLOT=HEADING", help="with --each: a slot's column"
@@ -143,6 +149,11 @@ def build_parser() -> argparse.ArgumentParser:
     take_in = command("import", "take_in", "add a task from a zip file")
     take_in.add_argument("file", type=Path, metavar="FILE")
     take_in.add_argument("--as", dest="name", metavar="NAME", help="under this name")
+    for name, handler, summary in (
+        ("backup", "back_up", "write all your tasks, history, memory and settings to a zip file, without secrets"),
+        ("restore", "restore", "go back to a backup or an automatic copy, and keep what is here now"),
+    ):
+        command(name, handler, summary).add_argument("file", type=Path, metavar="FILE")
     setting = command("settings", "settings", "show the settings, or change one")
     setting.add_argument("name", nargs="?", metavar="NAME")
     setting.add_argument("value", nargs="?", metavar="VALUE")
@@ -195,6 +206,8 @@ def _add_model_commands(command: Callable[..., argparse.ArgumentParser]) -> None
     dataset.add_argument("folder", type=Path, metavar="FOLDER")
     mcp = command("mcp", "mcp", "offer the taught tasks as tools to other agents, over standard input and output", True)
     mcp.add_argument("--manage", action="store_true", help="also offer tools for tables, filters, chains and schedules")
+    # Most clients give up on a call after 60 seconds.
+    mcp.add_argument("--wait", type=_seconds, default=45, metavar="SECONDS", help="the longest wait for a result (45)")
     mcp.add_argument("--yes", action="store_true", help="approve the steps that cannot be taken back")
 
 

@@ -15,7 +15,7 @@ from deskhand.service.context import JobContext
 from deskhand.service.desktops.desktop_access import DesktopAccess
 from deskhand.service.embedders import Embedders
 from deskhand.service.jobs import dispatch, job_requests
-from deskhand.service.library.library import Library
+from deskhand.service.library.library import Library, StoreError
 from deskhand.task.run import HERE, OWN
 
 USUAL_DESKTOP = OWN if sys.platform.startswith("linux") else HERE
@@ -28,6 +28,11 @@ class DirectClient(Client):
 
     def close(self) -> None:
         if "library" in vars(self):
+            if self.library.store.db.has_written:  # someone who never starts the service needs copies too
+                from deskhand.service.upkeep import daily_copies
+
+                with contextlib.suppress(StoreError):
+                    daily_copies.keep_todays(self.library)
             self.library.close()
 
     def request(self, method: str, path: str, /, **arguments: Any) -> Any:
@@ -36,6 +41,8 @@ class DirectClient(Client):
 
         if path == "/task/revise":  # this one is slow to import
             from deskhand.service.api.routes import review_routes  # noqa: F401
+        if path == "/backup":
+            from deskhand.service.api.routes import backup_routes  # noqa: F401
         route = routing.ROUTES.get((method, path))
         if not route or route.needs_service:
             return super().request(method, path, **arguments)

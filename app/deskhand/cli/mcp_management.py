@@ -6,6 +6,7 @@ import msgspec
 from mcp import types
 from msgspec import Struct
 
+from deskhand.cli.mcp_calls import HANDLE, HANDLE_SCHEMA
 from deskhand.client import BadInput, Client, Job
 from deskhand.client.client import Data
 
@@ -86,7 +87,8 @@ def _refuse_secrets(client: Client, task: str, values: dict[str, str]) -> None:
 
 def tools(result_schema: Data) -> list[types.Tool]:
     def schema(tool: type[_Tool]) -> Data:
-        return dict(msgspec.json.schema(tool)["$defs"][tool.__name__])
+        own = dict(msgspec.json.schema(tool)["$defs"][tool.__name__])
+        return own | {"properties": own["properties"] | {HANDLE: HANDLE_SCHEMA}}
 
     return [
         types.Tool(name=name, description=tool.__doc__, input_schema=schema(tool), output_schema=result_schema)

@@ -1,6 +1,5 @@
 """Offers the taught tasks to other agents as tools, by the Model Context Protocol."""
 
-import contextlib
 import hashlib
 import json
 import re
@@ -13,6 +12,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from deskhand.cli import mcp_management
+from deskhand.cli.mcp_calls import HANDLE, HANDLE_SCHEMA, LongCalls
 from deskhand.client import BadInput, Client, DeskhandError, Job
 from deskhand.client.client import Data
 
@@ -27,6 +27,7 @@ _RESULT = {
     "properties": {
         "status": {"type": "string"},
         "message": {"type": "string"},
+        "handle": {"type": "string"},
         "outputs": _TEXTS,
         "values": _TEXTS,
         "table": {"type": "array", "items": _TEXTS},
@@ -36,8 +37,9 @@ _RESULT = {
 }
 
 
-def serve(client: Client, fields: Data, manages: bool = False) -> None:
+def serve(client: Client, fields: Data, manages: bool, patience: float) -> None:
     """Serves the tasks over stdio. `fields` go with every run, and no tool argument can approve or give a secret."""
+    calls = LongCalls(patience)
 
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         tasks = await anyio.to_thread.run_sync(_tasks, client)
@@ -52,13 +54,16 @@ def serve(client: Client, fields: Data, manages: bool = False) -> None:
         return client.run(task["task"], _values(task, arguments), **fields)
 
     async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+        async def report(count: int, doing: str) -> None:
+            await context.session.report_progress(count, message=doing)
+
         try:
-            begun = await anyio.to_thread.run_sync(begin, call.name, call.arguments or {})
-            result = await _outcome(begun) if isinstance(begun, Job) else begun
+            result = await calls.answer(call.name, dict(call.arguments or {}), begin, report)
         except DeskhandError as error:
             result = {"status": "failed", "message": str(error)}
         text = types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))
-        return types.CallToolResult(content=[text], structured_content=result, is_error=result["status"] != "done")
+        is_error = result["status"] not in ("done", "running")
+        return types.CallToolResult(content=[text], structured_content=result, is_error=is_error)
 
     async def run() -> None:
         server = Server(
@@ -68,15 +73,6 @@ def serve(client: Client, fields: Data, manages: bool = False) -> None:
             await server.run(reading, writing, server.create_initialization_options())
 
     anyio.run(run)
-
-
-async def _outcome(job: Job) -> Data:
-    try:
-        return await anyio.to_thread.run_sync(job.wait, abandon_on_cancel=True)
-    except anyio.get_cancelled_exc_class():
-        with contextlib.suppress(DeskhandError):
-            job.finish()
-        raise
 
 
 def _tasks(client: Client) -> dict[str, Data]:
@@ -107,7 +103,12 @@ def _tool(name: str, task: Data, approved: bool) -> types.Tool:
         name=name,
         title=task["task"],
         description=f"{task['sentence'].rstrip('.')}. Done on a desktop, as the user taught it.{held}",
-        input_schema={"type": "object", "properties": slots, "required": required, "additionalProperties": False},
+        input_schema={
+            "type": "object",
+            "properties": slots | {HANDLE: HANDLE_SCHEMA},
+            "required": required,
+            "additionalProperties": False,
+        },
         output_schema=_RESULT,
         annotations=types.ToolAnnotations(destructive_hint=commits or task["changes_data"], idempotent_hint=False),
     )

@@ -83,7 +83,8 @@ def memory_line(memory: Data) -> str:
 
 
 def notice_line(notice: Data) -> str:
-    return f"{_when(notice['created'])}  Run {notice['run']}: {notice['message']}"
+    about = f"Run {notice['run']}: " if notice["run"] else ""
+    return f"{_when(notice['created'])}  {about}{notice['message']}"
 
 
 def reading_line(reading: Data) -> str:

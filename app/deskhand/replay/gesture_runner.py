@@ -21,7 +21,7 @@ from deskhand.screen.messages import question_around
 from deskhand.task import step_risk
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.input_events import SELECT_ALL
-from deskhand.task.errors import Stuck
+from deskhand.task.errors import DeskhandError, Stuck
 from deskhand.task.model import Click, Pointed, Press, Read, Step, Type, is_on_field
 from deskhand.task.run import Run, StepTrace
 from deskhand.task.text.template import ANY_TEXT, Hole, fill
@@ -33,6 +33,10 @@ PATIENCE_IN_LESSONS = 5
 VALIDATION_SECONDS = 0.3
 # How often a gesture may have to begin again.
 MOST_DETOURS = 3
+
+
+class _Delayed(Exception):
+    """The record had to wait for room on the disk, so the gesture begins again with a fresh look."""
 
 
 @dataclass
@@ -53,7 +57,7 @@ class GestureRunner:
         values: dict[str, str],
         secrets: RunSecrets,
         interruptions: Sequence[Click],
-        keep: Callable[[Run, str, Frame], None],
+        keep: Callable[[Run, str, Frame], object],
         patience: float,
     ) -> None:
         self.executor, self._run, self._values, self._secrets, self._keep = executor, run, values, secrets, keep
@@ -77,7 +81,11 @@ class GestureRunner:
         if self.gate and isinstance(step, Pointed):
             self.acts.show(find(step), turn.trace)
         self.pass_gate()
-        result = self._point(step, turn, find(step)) if isinstance(step, Pointed) else self._keys(step, turn)
+        try:
+            result = self._point(step, turn, find(step)) if isinstance(step, Pointed) else self._keys(step, turn)
+        except _Delayed:
+            self.executor.look()
+            return self.do(step, turn, find, detours)
         if isinstance(result, str):
             self.previous = step
             return "the text appeared" if self._secrets.are_in(result) else result
@@ -93,12 +101,17 @@ class GestureRunner:
 
     def begin(self, turn: StepContext, window: Window, is_press: bool) -> Watch:
         """Typing can be done over. Any other step that may have gone through is never repeated."""
-        trace = turn.trace
+        trace, was_sent = turn.trace, turn.trace.sent
         trace.sent, trace.delivered = True, turn.ends_step
         self._run.past = trace.final and turn.ends_step and is_press
         watch = Watch(self.executor, window)
         self.search.hints.earlier = watch.before(window)
-        self._keep(self._run, "before", watch.frame)
+        try:
+            if self._keep(self._run, "before", watch.frame):
+                raise _Delayed
+        except (_Delayed, DeskhandError):
+            trace.sent, trace.delivered, self._run.past = was_sent, False, False
+            raise
         return watch
 
     def _point(self, step: Pointed, turn: StepContext, found: Found) -> str | Sequence[Step]:

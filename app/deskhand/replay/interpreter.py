@@ -49,8 +49,9 @@ class Options(Supervision):
     approve: Callable[[str], bool] = lambda description: False
     # Asks a person, whatever was approved beforehand.
     may_repeat: Callable[[str], bool] = lambda description: False
-    # Called before a step's input and after its end, with the screen at that time.
-    keep: Callable[[Run, str, Frame], None] = lambda run, which, frame: None
+    # Called before a step's input and after its end, with the screen at that time. It returns a true value if storing
+    # the record took so long that the screen may have changed.
+    keep: Callable[[Run, str, Frame], object] = lambda run, which, frame: None
     patience: float = PATIENCE
     # The stages of signing in that other tasks know, and a secret that only signing in needs.
     sign_ins: Callable[[], Sequence[Sequence[Step]]] = lambda: ()
@@ -60,7 +61,7 @@ class Options(Supervision):
     until: int | None = None  # the id of a step after which the run is to end; 0 ends it before the first
     # Asks whether to go on with the other rows, after one has failed.
     may_go_on: Callable[[str], bool] = lambda question: False
-    save: Callable[[], None] = lambda: None  # stores the run's record
+    save: Callable[[], object] = lambda: None  # stores the run's record
     forget: Callable[[list[StepTrace]], None] = lambda steps: None  # deletes the pictures of these steps
     earlier_outputs: Callable[[], Mapping[str, str]] = dict  # those of the task's last run with the same values
 

@@ -14,14 +14,15 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from deskhand.service.context import JobContext
+from deskhand.service.full_disk import is_nearly_full
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library, StoreError
+from deskhand.service.upkeep import daily_copies
 from deskhand.task.errors import DeskhandError
 
 IS_LINUX = sys.platform.startswith("linux")
 _PACKAGES = {"Xvfb": "xvfb", "openbox": "openbox", "dbus-daemon": "dbus", "xclip": "xclip"}
 _REINSTALL = "Install Deskhand again."
-LEAST_ROOM = 200_000_000
 
 
 class Finding(NamedTuple):
@@ -33,6 +34,8 @@ def examine(home: Path, variables: Mapping[str, str]) -> Iterator[tuple[str, Fin
     """Yields each check's name and finding. A check that raises is reported as broken, and the others still run."""
     with contextlib.ExitStack() as stack:
         try:
+            if damage := daily_copies.damage_report(home):
+                raise StoreError(damage)
             library = stack.enter_context(contextlib.closing(Library(home)))
             yield "data folder", _folder(library)
         except (StoreError, OSError) as error:
@@ -62,7 +65,7 @@ def examine(home: Path, variables: Mapping[str, str]) -> Iterator[tuple[str, Fin
 
 def _folder(library: Library) -> Finding:
     folder, damaged = library.store.folder, library.tasks()[1]
-    if shutil.disk_usage(folder).free < LEAST_ROOM:
+    if is_nearly_full(library):
         return Finding("broken", f"The disk with {folder} is nearly full. Make room.")
     if damaged:
         return Finding("limited", f"These tasks are damaged: {', '.join(damaged)}. Teach them again, or delete them.")

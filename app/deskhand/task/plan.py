@@ -46,9 +46,13 @@ class Walk:
     def __init__(self, task: Task, values: Values, guide: Guide) -> None:
         self.values = dict(values)  # each item of a list is added under a name of its own
         self.tables: dict[Path, dict[str, str]] = {}  # for each item of a list, the names that its readings get
-        self._task, self._guide, self._taken = task, guide, tree.names_in(task)
+        self._task, self._guide = task, guide
         self._switches = {slot.name for slot in task.slots if slot.shape == "switch"}
         self._names: dict[tuple[Path, str], str] = {}
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return tree.names_in(self._task)
 
     def __iter__(self) -> Iterator[Visit]:
         return self._visits(self._task.steps, (), self._guide)

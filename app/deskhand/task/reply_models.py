@@ -154,6 +154,9 @@ class SheetPreview(TypedDict):
     count: int
     left: int | None  # how many rows the last batch of this file left to do, if there was one
     problem: str  # why it cannot run like this, or empty
+    notes: list[str]  # what the user should know, such as which rows are left out
+    encoding: str  # that of a text file
+    has_totals: bool  # whether some rows look like totals
 
 
 class ReviewAnswer(TypedDict):
@@ -258,9 +261,14 @@ class NoticeEntry(TypedDict):
     created: str
     kind: str
     message: str
-    run: int
+    run: int  # 0 if it is about Deskhand itself
     task: str
     seen: bool
+
+
+class BackupResult(TypedDict):
+    file: str  # the backup; after a restore, the one that holds what was replaced
+    message: str
 
 
 class MemoryEntry(TypedDict):

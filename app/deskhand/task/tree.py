@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from deskhand.task.model import (
     Block,
@@ -89,10 +89,9 @@ def sign_ins_of(task: Task) -> list[list[Step]]:
 def records_in(value: object, kind: type[T]) -> Iterator[T]:
     if isinstance(value, kind):
         yield value
-    if isinstance(value, Struct):
-        value = tuple(getattr(value, name) for name in value.__struct_fields__)
-    for member in value if type(value) is tuple else ():
-        yield from records_in(member, kind)
+    for member in astuple(value) if isinstance(value, Struct) else value if type(value) is tuple else ():
+        if member and type(member) not in (str, int, float, bool):  # most members are such, and hold nothing
+            yield from records_in(member, kind)
 
 
 def rewritten(value: T, change: Callable[[Any], Any]) -> T:

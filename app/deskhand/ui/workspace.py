@@ -48,6 +48,7 @@ class SheetRun:
     task: str
     file: Path
     sheet: str | None
+    reading: dict[str, str] = field(default_factory=dict)  # the user's choices of encoding and totals
     result: Data = field(default_factory=dict)
 
 
@@ -306,7 +307,7 @@ class Workspace(QObject):
     def run_sheet(self, run: SheetRun, **options: Any) -> None:
         self._sheet = run
         self.begin(
-            lambda client, **more: client.run_each(run.task, run.file, sheet=run.sheet, **more),
+            lambda client, **more: client.run_each(run.task, run.file, sheet=run.sheet, **run.reading, **more),
             **options,
             **self.where(),
         )

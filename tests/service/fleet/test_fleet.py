@@ -1,5 +1,6 @@
 """A real Temporal server, and two workers with a desktop each."""
 
+import asyncio
 import contextlib
 import csv
 import datetime
@@ -14,7 +15,11 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from temporalio.worker import Worker
 
+from deskhand.service.fleet import parts_of
+from deskhand.service.fleet.temporal_client import Fleet
+from deskhand.service.fleet.workflow import OneRun, connect
 from support.apps.studio import teach_post
 from support.command import Deskhand
 from support.display import end, wait_for
@@ -111,3 +116,14 @@ def test_rows_are_spread_and_none_runs_twice_when_workers_are_lost(served, viewe
         wait_for(lambda: "cut off" in other("show", "--home", folder).message, "the worker to stop")
         assert len(studio.posts) == 5 and not any(step["sent"] for step in other("show", "--home", folder).steps)
         survivor.kill()
+
+
+def test_a_worker_that_is_too_busy_to_ask_for_runs_still_counts(fleet):
+    async def count_beside_a_busy_worker(sender):
+        client = await connect(sender.address, "office/1/1")
+        async with Worker(client, task_queue=parts_of(sender.address)[1], workflows=[OneRun], max_cached_workflows=0):
+            return await asyncio.to_thread(wait_for, sender.desktops, "the worker")
+
+    with contextlib.closing(Fleet(f"127.0.0.1:{fleet}")) as sender:
+        assert sender.desktops() == 0
+        assert asyncio.run(count_beside_a_busy_worker(sender)) == 1

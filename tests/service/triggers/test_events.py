@@ -76,7 +76,7 @@ def test_one_time_reads_back_from_its_own_words(moment):
 def test_one_time_runs_once_also_if_it_was_missed(library):
     schedule(library, "look", "in 20 minutes", who="Jon")
     library.clock = lambda: MORNING + 3 * DAY
-    assert [len(scheduler.claim_due(library, print)) for _ in range(2)] == [1, 0]
+    assert [len([*scheduler.claim_due(library, print)]) for _ in range(2)] == [1, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Schedules against the real store, with a clock that the test sets."""
 
+import time
+
 import pytest
 from msgspec.structs import replace
 
@@ -28,8 +30,19 @@ class Office:
         )
 
     def at(self, moment):
-        self.now = moment
-        return scheduler.claim_due(self.library, self.tell)
+        went_back, self.now = moment < self.now, moment
+        if went_back:
+            scheduler.follow_clock_back(self.library)
+        return list(scheduler.claim_due(self.library, self.tell))
+
+    def finish_at(self, *moments):
+        """Returns when each run was due that these moments brought."""
+        due = []
+        for moment in moments:
+            for saved in self.at(moment):
+                self.end(saved, "done")
+                due.append(saved.due)
+        return due
 
     def tell(self, kind, message, run):
         self.notices.append((kind, message))
@@ -172,3 +185,35 @@ def test_a_run_that_must_not_be_late_leaves_the_queue_after_an_hour(office):
     office.at(EIGHT)
     office.at(EIGHT + 3601)
     assert (office.statuses(), office.notices[0][0]) == (["skipped"], "skipped")
+
+
+def test_a_clock_that_jumps_ahead_and_back_silences_nothing_and_doubles_nothing(office):
+    office.schedule()
+    assert office.finish_at(EIGHT, EIGHT + 400 * DAY + 7200) == [EIGHT, EIGHT + DAY]  # the second one catches up
+    assert office.finish_at(EIGHT + 60, *(EIGHT + day * DAY for day in (1, 2, 3))) == [EIGHT + 2 * DAY, EIGHT + 3 * DAY]
+
+
+@pytest.mark.parametrize("when", ["every day at 8", "today at 8"])
+def test_a_time_that_was_skipped_while_the_clock_was_ahead_runs_when_it_really_comes(office, when):
+    office.schedule(when, missed="skip")
+    assert office.finish_at(EIGHT + 400 * DAY + 7200, MORNING, EIGHT) == [EIGHT]
+    assert office.statuses() == ["done"]
+
+
+@pytest.mark.parametrize("has_run", [False, True])
+def test_a_clock_that_is_reset_and_put_right_brings_no_run(office, has_run):
+    office.schedule()
+    now = EIGHT + 600 if has_run else MORNING + 600
+    assert office.finish_at(now) == [EIGHT] * has_run
+    assert office.finish_at(946_684_800, now + 60) == []
+    assert office.finish_at(EIGHT + has_run * DAY) == [EIGHT + has_run * DAY]
+
+
+def test_a_schedule_keeps_its_zone_when_the_computer_travels(office, monkeypatch):
+    office.schedule()
+    with monkeypatch.context() as travelling:
+        travelling.setenv("TZ", "Asia/Tokyo")
+        time.tzset()
+        due = office.finish_at(*(MORNING + 3600 * hour for hour in range(48)))
+    time.tzset()
+    assert due == [EIGHT, EIGHT + DAY]

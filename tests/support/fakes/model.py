@@ -15,6 +15,27 @@ class Failure(NamedTuple):
     headers: tuple = ()
 
 
+class Unfinished(NamedTuple):
+    """An answer that the provider ended early."""
+
+    is_refused: bool = False
+
+    def body_for(self, path):
+        body = json.dumps(_wrapped(path, '{"observation": "I s'))
+        reasons = {
+            '"stop"': ("length", "content_filter"),
+            '"end_turn"': ("max_tokens", "refusal"),
+            '"STOP"': ("MAX_TOKENS", "SAFETY"),
+        }
+        for usual, others in reasons.items():
+            body = body.replace(usual, json.dumps(others[self.is_refused]))
+        details = {"reason": "content_filter" if self.is_refused else "max_output_tokens"}
+        return body.replace(
+            '"status": "completed", "output"',
+            f'"status": "incomplete", "incomplete_details": {json.dumps(details)}, "output"',
+        )
+
+
 class Request(NamedTuple):
     path: str
     headers: dict
@@ -63,6 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
         model.requests.append(request := Request(path, {k.lower(): v for k, v in self.headers.items()}, body))
         reply = model.script.pop(0) if model.script else do("give_up", text="my script has ended")
         reply = reply(request.prompt) if callable(reply) else reply
+        reply = Failure(200, reply.body_for(path)) if isinstance(reply, Unfinished) else reply
         if not isinstance(reply, Failure):
             reply = Failure(200, json.dumps(_wrapped(path, reply if isinstance(reply, str) else json.dumps(reply))))
         self.send_response(reply.status)

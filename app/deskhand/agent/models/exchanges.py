@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Trouble = Literal["down", "slow", "busy", "broken", "key", "rejected"]
+Trouble = Literal["down", "slow", "busy", "broken", "key", "rejected", "cut_off", "declined"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Question:
 class Answer(NamedTuple):
     text: str
     tokens: int
+    finish: str = ""  # why the model stopped, such as "length" or "content_filter"
 
 
 class Refusal(Exception):

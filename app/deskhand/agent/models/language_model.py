@@ -18,7 +18,21 @@ from deskhand.task.errors import DeskhandError, Stopped
 from deskhand.task.events import Watcher
 
 TRIES = 3
-FIRST_REST, LONGEST_REST = 1.0, 30.0
+FIRST_REST = 1.0
+TELL_EVERY = 10  # seconds, during a wait
+# These limits are in tokens, and include those that a reasoning model spends on thinking. The second is for one more
+# try after an answer was cut off.
+ANSWER_TOKENS = (4096, 16_384)
+# How servers say that a model takes no pictures at all. A picture that is too large or damaged is another matter.
+_PICTURES, _UNSUPPORTED = r"(?:image|vision|multi-?modal)", r"(?:(?:not|n't|only|un) ?support|not (?:a|accept)\b)"
+_NO_VISION = re.compile(
+    rf"{_UNSUPPORTED}.{{0,40}}{_PICTURES}|{_PICTURES}.{{0,40}}{_UNSUPPORTED}|mmproj|text-only"
+    r"|(?:support|required for) image input|unknown variant .image_url",
+    re.IGNORECASE,
+)
+_ABOUT_ONE_PICTURE = re.compile(
+    r"format|size|large|exceed|dimension|pixels|mime|media.type|decod|corrupt", re.IGNORECASE
+)
 # A small model on a laptop's processor takes a minute or two for one picture.
 REQUEST_SECONDS = 180.0
 KNOCK_SECONDS = 3.0
@@ -29,6 +43,8 @@ _MESSAGES: dict[Trouble, str] = {
     "slow": "The model at {host} did not answer in time. Try again, or choose a faster one.",
     "busy": "The model at {host} is busy or over its rate limit{said}. Try again later.",
     "broken": "What {host} sends is no model's answer{said}. Check its address.",
+    "cut_off": "The model's answer was cut off at its limit of length. Choose another model, or give it more context.",
+    "declined": "The model at {host} declined to answer, under its rules on content. Teach me the task instead.",
     "key": "{host} did not accept the key{said}. Give it in Settings. In a terminal: deskhand model --key",
     "rejected": "{host} refused the request{said}. Check the model's name, and your account there.",
 }
@@ -42,7 +58,7 @@ class Model:
     def __init__(self, choice: ModelChoice, stop: threading.Event, watcher: Watcher = lambda event: None) -> None:
         self.choice, self._stop, self._tell = choice, stop, watcher
         self.tokens = 0
-        self._takes_schema = True
+        self._takes_schema, self._most_tokens = True, ANSWER_TOKENS[0]
 
     def knock(self) -> None:
         """Check that the server accepts connections, to fail fast before the slow libraries are loaded."""
@@ -64,24 +80,34 @@ class Model:
                 if self._does_without(refusal, question):
                     continue
                 rest = max(refusal.rest, FIRST_REST * 2**tries)
-                tries += 1
-                passes = refusal.trouble in ("slow", "busy", "broken") and rest < min(LONGEST_REST, seconds_left())
-                if tries == TRIES or not passes:
+                tries += not refusal.rest  # a server that names its wait is obeyed for as long as the run has time
+                if tries == TRIES or refusal.trouble not in ("slow", "busy", "broken") or rest >= seconds_left():
                     raise self._error(refusal) from refusal
-                self._tell({"event": "waiting", "message": f"The model did not answer. I ask again in {rest:.0f} s."})
-                self._heed(rest)
+                self._rest(rest, "The model is busy" if refusal.trouble == "busy" else "The model did not answer")
             else:
                 characters = len(question.instructions) + len(question.text) + len(answer.text)
                 self.tokens += answer.tokens or (
                     characters // CHARACTERS_A_TOKEN + TOKENS_A_PICTURE * bool(question.picture)
                 )
-                return answer.text
+                if answer.finish == "content_filter":
+                    raise self._error(Refusal("declined"))
+                if answer.finish != "length":
+                    return answer.text
+                if self._most_tokens == ANSWER_TOKENS[-1]:
+                    raise self._error(Refusal("cut_off"))
+                self._most_tokens = ANSWER_TOKENS[-1]
+
+    def _rest(self, seconds: float, why: str) -> None:
+        while seconds > 0:
+            self._tell({"event": "waiting", "message": f"{why}. I ask again in {seconds:.0f} s."})
+            self._heed(min(seconds, TELL_EVERY))
+            seconds -= TELL_EVERY
 
     def _does_without(self, refusal: Refusal, question: Question) -> bool:
         """Drop the picture or the schema if the server refused it, and return whether to try again."""
         if refusal.trouble not in ("rejected", "busy"):
             return False
-        if question.picture and re.search(r"image|vision|multimodal|mmproj", refusal.said, re.IGNORECASE):
+        if question.picture and _NO_VISION.search(refusal.said) and not _ABOUT_ONE_PICTURE.search(refusal.said):
             self.choice = replace(self.choice, sees=False)
             self._tell({"event": "warning", "message": "This model takes no pictures, so it goes by text alone."})
             return True
@@ -99,7 +125,7 @@ class Model:
             from deskhand.agent.models import providers
 
             shape = reply.schema() if self._takes_schema else None
-            task = asyncio.ensure_future(providers.request(self.choice, question, shape, seconds))
+            task = asyncio.ensure_future(providers.request(self.choice, question, shape, seconds, self._most_tokens))
             while not task.done():
                 task.cancel() if given_up.is_set() else None  # this disconnects, so the server stops too
                 await asyncio.wait([task], timeout=0.05)
@@ -128,4 +154,5 @@ class Model:
     def _error(self, refusal: Refusal) -> ModelError:
         said = refusal.said.replace(self.choice.key, "•••") if self.choice.key else refusal.said
         said = " ".join("".join(c if c.isprintable() else " " for c in said[:200]).split())
-        return ModelError(_MESSAGES[refusal.trouble].format(host=self.choice.host, said=f" ({said})" * bool(said)))
+        message = _MESSAGES[refusal.trouble].format(host=self.choice.host, said=f" ({said})" * bool(said))
+        return ModelError(message + f" It asks for a wait of {refusal.rest:.0f} s." * bool(refusal.rest))

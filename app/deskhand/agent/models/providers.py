@@ -12,11 +12,11 @@ from deskhand.agent.models.exchanges import Answer, Question, Refusal
 from deskhand.agent.models.model_choice import ModelChoice
 
 CONNECT_SECONDS = 5.0
-# This limit is in tokens, and includes those that a reasoning model spends on thinking.
-LONGEST_ANSWER = 4096
 
 
-async def request(choice: ModelChoice, question: Question, shape: dict[str, Any] | None, seconds: float) -> Answer:
+async def request(
+    choice: ModelChoice, question: Question, shape: dict[str, Any] | None, seconds: float, most_tokens: int
+) -> Answer:
     """Send a self-contained request. Earlier steps go as text, because old pictures cost the most and add little."""
     pictures = [BinaryContent(question.picture, media_type="image/png")] if question.picture else []
     message = ModelRequest([UserPromptPart([*pictures, question.text])], instructions=question.instructions)
@@ -31,13 +31,14 @@ async def request(choice: ModelChoice, question: Question, shape: dict[str, Any]
             response = await direct.model_request(
                 model,
                 [message],
-                model_settings={"max_tokens": LONGEST_ANSWER, "timeout": seconds},
+                model_settings={"max_tokens": most_tokens, "timeout": seconds},
                 model_request_parameters=parameters,
                 instrument=False,
             )
     except Exception as error:  # each client library has errors of its own for a reply that it cannot take
         raise _refusal(error) from error
-    return Answer(response.text or "", response.usage.input_tokens + response.usage.output_tokens)
+    tokens = response.usage.input_tokens + response.usage.output_tokens
+    return Answer(response.text or "", tokens, response.finish_reason or "")
 
 
 def _model(choice: ModelChoice, http: httpx2.AsyncClient) -> Model:
@@ -76,6 +77,8 @@ def _refusal(error: Exception) -> Refusal:
         return Refusal("down")
     if any(isinstance(cause, httpx2.TimeoutException | exceptions.ModelTimeoutError) for cause in causes):
         return Refusal("slow")
+    if isinstance(error, exceptions.ContentFilterError):
+        return Refusal("declined")
     if not isinstance(error, exceptions.ModelHTTPError):
         return Refusal("broken", type(error).__name__)
     body = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body

@@ -58,6 +58,7 @@ def run(options: Namespace, client: Client, output: Output) -> int:
     interrupt, given = terminal.on_interrupt(), values_of(options.set)
     fields = work_fields(options) | {"sheet": options.sheet, "resume": options.resume}
     extras = {"columns": values_of(options.column), "most": options.first, "stepwise": options.step}
+    extras |= {"encoding": options.encoding, "totals": options.totals}
     fields |= {name: value for name, value in extras.items() if value}  # an older service does not know them
     wanted: Path | None = options.results
     if options.each and client.server:

@@ -45,8 +45,10 @@ def dataset(options: Namespace, client: Client, output: Output) -> int:
 
 def mcp(options: Namespace, client: Client, output: Output) -> int:
     from deskhand.cli import mcp_server
+    from deskhand.client import login_session
 
-    mcp_server.serve(client, job_commands.work_fields(options) | {"attended": False}, options.manage)
+    login_session.adopt()
+    mcp_server.serve(client, job_commands.work_fields(options) | {"attended": False}, options.manage, options.wait)
     return 0
 
 

@@ -1,4 +1,4 @@
-"""The commands for the service itself, and for the assistant's desktop."""
+"""The commands for the service itself, for its data folder, and for the assistant's desktop."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -25,6 +25,36 @@ def serve(options: Namespace, client: Client, output: Output) -> int:
     else:
         server.serve(client.library, options.host, options.port, output.event)
     return 0
+
+
+def back_up(options: Namespace, client: Client, output: Output) -> int:
+    _refuse_server(options)
+    result = client.request("POST", "/backup", file=str(options.file.absolute()))
+    output.show({"event": "done"} | result, result["message"])
+    return 0
+
+
+def restore(options: Namespace, client: Client, output: Output) -> int:
+    from deskhand.service.upkeep import daily_copies, restoring
+
+    _refuse_server(options)
+    file, was_running = options.file.absolute(), local.is_running(client.home)
+    if was_running and not daily_copies.damage_report(client.home):
+        result = client.request("POST", "/restore", file=str(file))
+    else:
+        client.end_service()  # it has the damaged file open
+        result = restoring.restore(client.home, file)
+        if was_running:
+            client.status()
+    output.show({"event": "done"} | result, result["message"])
+    return 0
+
+
+def _refuse_server(options: Namespace) -> None:
+    if options.server is not None:
+        raise BadInput(
+            f"`deskhand {options.command}` works on this machine's data. Leave out --server, or run it there."
+        )
 
 
 def stop(options: Namespace, client: Client, output: Output) -> int:

@@ -48,7 +48,7 @@ class LoopHost(Protocol):
 @dataclass
 class LoopOptions:
     approve: Callable[[str], bool]
-    save: Callable[[], None]
+    save: Callable[[], object]
     forget: Callable[[list[StepTrace]], None]
     until: int | None  # the id of the step that the run ends at
 

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from deskhand.service.api import openapi  # noqa: F401 (it adds its route to the table)
 from deskhand.service.api.routes import (  # noqa: F401 (they fill the table)
+    backup_routes,
     desktop_routes,
     editor_routes,
     job_routes,

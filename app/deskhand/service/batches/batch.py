@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 
 from deskhand.desktop.protocol import Desktop
 from deskhand.service.batches.batch_rows import UNKNOWN, BatchRequest, RowJob, jobs_for, recall
+from deskhand.service.batches.results_file import ResultsFile
 from deskhand.service.context import JobContext
+from deskhand.service.full_disk import patiently
 from deskhand.service.library.library import Library, SavedTask
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.service.spreadsheets import result_sheet
 from deskhand.service.task_notes import keep_notes, notes_on
 from deskhand.task.errors import BadInput
 from deskhand.task.events import RowEvent
-from deskhand.task.model import Task
 from deskhand.task.run import Run
 
 if TYPE_CHECKING:
@@ -27,8 +28,7 @@ if TYPE_CHECKING:
 MOST_STUCK_IN_A_ROW = 3
 LONGEST_ROW_SHOWN = 60
 RESULTS_FOLDER = "Results"
-# The results sheet is rewritten whole each time, so writing it may take only this share of a batch's time.
-WRITING_SHARE = 0.05
+DELETED = "I stopped, as the task was deleted."
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,10 @@ class Summary:
 
 def run_each(library: Library, request: BatchRequest, context: JobContext) -> Summary:
     started, saved = time.monotonic(), library.task(request.task)
-    jobs, source = jobs_for(library, saved.task, request), str(request.file.resolve())
+    source, context = str(request.file.resolve()), replace(context, waits_for_room=True)
+    jobs, remarks = jobs_for(library, saved.task, request, None if context.dry_run else context.ask_yes)
+    for remark in remarks:
+        context.tell("warning", remark)
     batch = library.store.last_batch(request.task, source) if request.resume else None
     if request.resume and not batch:
         raise BadInput(
@@ -60,9 +63,10 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Su
     if context.dry_run:
         for job in due:
             context.watcher(_event(job) | {"status": "planned"})
-        total.status, total.message = "planned", f"{len(due)} of {len(jobs)} rows would run. Nothing was done."
+        total.status = "planned"
+        total.message = " ".join([f"{len(due)} of {len(jobs)} rows would run. Nothing was done.", *remarks])
         return Summary(total, Counter(planned=len(due)))
-    began, notes = False, notes_on(library.store, request.task)
+    began, notes, results = False, notes_on(library.store, request.task), ResultsFile(sheet, saved.task, jobs)
     if request.columns:
         notes.columns |= request.columns
         keep_notes(library.store, request.task, notes)
@@ -78,24 +82,27 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Su
         with _place_of_work(library, saved, secrets, context) as work:
             if batch and library.store.batch_runs(batch.id) != earlier:
                 raise BadInput("That file was run again while I waited. Give the command once more.")
-            _write(sheet, saved.task, jobs, first=True)
+            library.task(request.task)  # it may have been deleted or renamed during the wait
+            results.create()
             batch, began = batch or library.store.begin_batch(request.task, source, str(sheet.absolute())), True
+            running = _Batch(library, saved, batch.id, results, jobs, due, context)
             try:
-                work(_Batch(library, saved, batch.id, sheet, jobs, due, context))
+                work(running)
             finally:
-                _write(sheet, saved.task, jobs)
-            _sum_up(total, jobs, sheet, context.stop.is_set())
+                where = results.finish()
+            _sum_up(total, jobs, context.stop.is_set() or bool(running.halted_by), running.halted_by != DELETED)
+            total.message = " ".join(filter(None, [running.halted_by, total.message, *remarks, where]))
             if request.most and all(job.status == "done" for job in due):
                 total.status = "done"
     total.seconds = round(time.monotonic() - started, 2)
-    return Summary(total, Counter(job.status for job in jobs), sheet if began else None)
+    return Summary(total, Counter(job.status for job in jobs), results.file if began else None)
 
 
 def run_arrived(library: Library, task: str, file: Path, given: Mapping[str, str], context: JobContext) -> Summary:
     """Runs a spreadsheet from a watched folder. If it was only edited, its old rows are not repeated."""
     request = BatchRequest(task, file, given)
     earlier = library.store.last_batch(task, str(file.resolve()))
-    keys = {job.key for job in jobs_for(library, library.task(task).task, request)}
+    keys = {job.key for job in jobs_for(library, library.task(task).task, request)[0]}
     if earlier and keys & set(library.store.batch_runs(earlier.id)):
         return run_each(library, replace(request, resume=True), context)
     # The results must not land in the watched folder itself.
@@ -110,22 +117,30 @@ class _Batch:
     library: Library
     saved: SavedTask
     id: int
-    sheet: Path
+    results: ResultsFile
     jobs: list[RowJob]
     due: list[RowJob]
     context: JobContext
     stuck: int = 0  # how many rows in succession did not end as done
-    write_after: float = 0
+    halted_by: str = ""  # what happened to the task meanwhile
     begun: set[str] = field(default_factory=set)  # the keys of the rows that this batch has begun
+
+    def may_begin(self) -> bool:
+        if (name := self.library.store.task_of_batch(self.id)) != self.saved.task.name:
+            self.halted_by = f'I stopped, as the task was renamed to "{name}".' if name else DELETED
+        return not (self.halted_by or self.context.stop.is_set())
 
     def begin(self, job: RowJob) -> Run:
         self.tell_progress()
-        self.begun.add(job.key)
-        job.run = Run(self.saved.task.name, job.values, facts=job.facts)
-        job.number = run_records.begin(
-            self.library, self.saved, job.run, self.context, batch=self.id, batch_row=job.key
+        run = Run(self.saved.task.name, job.values, facts=job.facts)
+        store = partial(
+            run_records.begin, self.library, self.saved, run, self.context, batch=self.id, batch_row=job.key
         )
-        return job.run
+        number = patiently(store, self.context)
+        self.results.before([job, *(one for one in self.due if one.key not in self.begun and one is not job)])
+        self.begun.add(job.key)
+        job.run, job.number = run, number
+        return run
 
     def tell_progress(self) -> None:
         coming = {job.key for job in self.due} - self.begun
@@ -140,10 +155,7 @@ class _Batch:
         assert job.run
         self.context.watcher(_event(job) | {"outputs": job.run.outputs, "message": job.run.message, "run": job.number})
         self.stuck = 0 if job.status == "done" else self.stuck + 1
-        if (now := time.monotonic()) > self.write_after:
-            _write(self.sheet, self.saved.task, self.jobs)
-            self.write_after = now + (time.monotonic() - now) / WRITING_SHARE
-        return job.status in ("done", "stuck", UNKNOWN) and self.stuck < MOST_STUCK_IN_A_ROW
+        return self.may_begin() and job.status in ("done", "stuck", UNKNOWN) and self.stuck < MOST_STUCK_IN_A_ROW
 
 
 @contextlib.contextmanager
@@ -162,7 +174,7 @@ def _place_of_work(
 
 def _work(desktop: Desktop, secrets: dict[str, str], batch: _Batch) -> None:
     for job in batch.due:
-        if batch.context.stop.is_set():
+        if not batch.may_begin():
             return
         own, run = (
             secrets | {name: job.row.values[name] for name in secrets if name in job.row.values},
@@ -182,8 +194,8 @@ def _spread(fleet: "Sender", batch: _Batch) -> None:
             fleet.follow(job.run, job.number)
             out[job.number] = job
     earlier = set(out)
-    while out or (due and goes_on and not batch.context.stop.is_set()):
-        while due and goes_on and not batch.context.stop.is_set() and len(out) < max(fleet.fleet.desktops(), 1):
+    while out or (due and goes_on and batch.may_begin()):
+        while due and goes_on and batch.may_begin() and len(out) < max(fleet.fleet.desktops(), 1):
             fleet.send(batch.begin(job := due.popleft()), job.number)
             out[job.number] = job
         for _, number in fleet.collect():
@@ -199,23 +211,7 @@ def _event(job: RowJob) -> RowEvent:
     return {"event": "row", "row": job.row.number, "status": job.status, "values": job.values}
 
 
-def _write(sheet: Path, task: Task, jobs: list[RowJob], first: bool = False) -> None:
-    slots = [slot.name for slot in task.slots if not slot.secret]
-    outputs = list(dict.fromkeys(name for job in jobs if job.run for name in job.run.outputs))
-    table = [["row", *slots, "status", *outputs, "message"]]
-    for job in jobs:
-        read, message = (job.run.outputs, job.run.message) if job.run else ({}, "")
-        cells = [*(job.values.get(slot, "") for slot in slots), job.status, *(read.get(name, "") for name in outputs)]
-        table.append([str(job.row.number), *cells, message])
-    try:
-        result_sheet.write(sheet, table)
-    except OSError as error:
-        if first:
-            # A later failure may only mean that the file is open in Excel, and --resume writes it again.
-            raise BadInput(f"I cannot write {sheet}: {error.strerror}. Name another file with --results.") from error
-
-
-def _sum_up(total: Run, jobs: list[RowJob], sheet: Path, stopped: bool) -> None:
+def _sum_up(total: Run, jobs: list[RowJob], stopped: bool, can_resume: bool) -> None:
     counts = Counter(job.status for job in jobs)
     total.status = "done" if counts["done"] == len(jobs) else "stopped" if stopped else "stuck"
     total.status = "failed" if counts["failed"] and not stopped else total.status
@@ -232,5 +228,4 @@ def _sum_up(total: Run, jobs: list[RowJob], sheet: Path, stopped: bool) -> None:
     if not all(job.is_settled for job in jobs):
         if any(job.left_entries and job.run and not job.run.workflow for job in jobs):
             total.message += " Clear away what was half entered."
-        total.message += " To do the rest, give the same command with --resume."
-    total.message += f" The results are in {sheet}"
+        total.message += " To do the rest, give the same command with --resume." * can_resume

@@ -3,9 +3,11 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library
@@ -17,6 +19,7 @@ from deskhand.task.plan import Plan, plan
 from deskhand.task.run import UNDER_WAY, Run
 
 UNKNOWN = "outcome unknown"
+Totals = Literal["run", "skip"]
 
 
 @dataclass(frozen=True)
@@ -30,17 +33,23 @@ class BatchRequest:
     columns: Mapping[str, str] = field(default_factory=dict)  # the heading of a slot's column, or "" for none
     most: int | None = None  # how many rows to do at most
     skip_stuck: bool = False  # when resuming, leave out the rows that got stuck
+    encoding: str = ""  # of a text file; by default it is detected
+    totals: Totals | None = None  # what to do with rows that look like totals; by default the user is asked
 
 
 @dataclass
 class RowJob:
     row: Row
     key: str  # identifies the row by its contents, so it survives reordering
-    plan: Plan
+    task: Task
     values: dict[str, str]
     facts: dict[str, str]
     run: Run | None = None
     number: int = 0  # the run's number
+
+    @cached_property
+    def plan(self) -> Plan:
+        return plan(self.task, self.values)
 
     @property
     def status(self) -> str:
@@ -69,30 +78,41 @@ def headings_for(library: Library, task: Task, columns: Mapping[str, str]) -> He
     return {slot: [heading, slot] for slot, heading in earlier.items()} | {slot: [one] for slot, one in columns.items()}
 
 
-def jobs_for(library: Library, task: Task, request: BatchRequest) -> list[RowJob]:
-    """Makes a job of each row. Raises BadInput for the first row that could not be run."""
+def jobs_for(
+    library: Library, task: Task, request: BatchRequest, ask_yes: Callable[[str], bool] | None = None
+) -> tuple[list[RowJob], list[str]]:
+    """Returns a job for each row, and notes for the user. Raises BadInput for the first row that could not be run."""
+
+    def is_record(rows: str) -> bool:
+        if request.totals or not ask_yes:
+            return request.totals == "run"
+        return ask_yes(f"I take {rows} for a total, and would leave it out. Shall I run it like the others?")
+
     facts, open_slots = library.facts(), [slot for slot in task.slots if slot.name not in request.given]
     slot_values.completed(task, {slot.name: slot.example for slot in open_slots} | dict(request.given), facts)
     if not open_slots:
         raise BadInput(f'"{task.name}" has no slot left for the file to fill. Leave out --each, or a --set.')
     needed = [slot.name for slot in open_slots if not slot.secret and slot.default is None]
     optional = [slot.name for slot in open_slots if slot.name not in needed]
-    rows = rows_in(request.file, needed, optional, request.sheet, headings_for(library, task, request.columns))
+    headings = headings_for(library, task, request.columns)
+    rows, notes = rows_in(request.file, needed, optional, request.sheet, headings, request.encoding, is_record)
     secrets = {slot.name for slot in open_slots if slot.secret and any(slot.name in row.values for row in rows)}
-    jobs, times = [], Counter[str]()
+    jobs, times, checker = list[RowJob](), Counter[str](), slot_values.ValueChecker(task)
+    has_lists = any(slot.shape == "list" for slot in task.slots)
     for row in rows:
         given = {slot.name: "" for slot in open_slots if slot.shape == "list"} | dict(request.given) | row.values
         try:
-            if empty := [slot.name for slot in slot_values.missing(task, given)] + sorted(secrets - set(given)):
+            if empty := [slot.name for slot in checker.missing(given)] + sorted(secrets - set(given)):
                 raise BadInput(f"It has no {' or '.join(empty)}. Fill that in, or delete the row.")
-            filled, subjects = slot_values.completed(task, given, facts, literal=frozenset(row.values))
-            planned = plan(task, filled)
+            filled, subjects = checker.completed(given, facts, literal=frozenset(row.values))
+            if not jobs or has_lists:  # only a list can make a later row's plan too long
+                plan(task, filled)
         except BadInput as error:
             raise BadInput(f"Row {row.number} of {request.file}: {error} Nothing was run.") from error
         cells = sorted((name, value) for name, value in row.values.items() if name not in secrets)
         times[digest := hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:32]] += 1
-        jobs.append(RowJob(row, f"{digest}/{times[digest]}", planned, filled, subjects))
-    return jobs
+        jobs.append(RowJob(row, f"{digest}/{times[digest]}", task, filled, subjects))
+    return jobs, notes
 
 
 def recall(jobs: list[RowJob], earlier: dict[str, Run], given: Mapping[str, str]) -> None:

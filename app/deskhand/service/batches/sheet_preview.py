@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from deskhand.service.batches.batch_rows import BatchRequest, RowJob, headings_for, jobs_for, recall
+from deskhand.service.batches.batch_rows import BatchRequest, RowJob, Totals, headings_for, jobs_for, recall
 from deskhand.service.library.library import Library
-from deskhand.service.spreadsheets.rows import heading_for, headings_in, plain_name
+from deskhand.service.spreadsheets.rows import heading_for, headings_in
+from deskhand.service.spreadsheets.tables import plain_name
 from deskhand.service.spreadsheets.workbooks import tables_in
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
@@ -16,10 +17,18 @@ from deskhand.task.text import template
 ROWS_SHOWN = 3
 
 
-def preview(library: Library, name: str, file: Path, sheet: str | None, columns: Mapping[str, str]) -> SheetPreview:
+def preview(
+    library: Library,
+    name: str,
+    file: Path,
+    sheet: str | None,
+    columns: Mapping[str, str],
+    encoding: str = "",
+    totals: Totals | None = None,
+) -> SheetPreview:
     task = library.task(name).task
     known, slots = headings_for(library, task, columns), [slot.name for slot in task.slots if not slot.secret]
-    wanted, tables = [heading for slot in slots for heading in known.get(slot, [slot])], tables_in(file)
+    wanted, tables = [heading for slot in slots for heading in known.get(slot, [slot])], tables_in(file, encoding)
     lines = {table.name: headings_in(table, wanted) for table in tables}
     sheets, names = [table.name for table in tables if not table.is_text], set(map(plain_name, wanted))
 
@@ -44,9 +53,18 @@ def preview(library: Library, name: str, file: Path, sheet: str | None, columns:
         count=0,
         left=None,
         problem="",
+        notes=[],
+        encoding=next((table.encoding for table in tables), ""),
+        has_totals=False,
     )
+
+    def note_totals(question: str) -> bool:
+        reply["has_totals"] = True
+        return totals == "run"
+
     try:
-        jobs = jobs_for(library, task, BatchRequest(name, file, sheet=sheet, columns=columns))
+        request = BatchRequest(name, file, sheet=sheet, columns=columns, encoding=encoding)
+        jobs, reply["notes"] = jobs_for(library, task, request, note_totals)
         reply["rows"], reply["count"] = [_as_typed(task, job) for job in jobs[:ROWS_SHOWN]], len(jobs)
         if batch := library.store.last_batch(name, str(file.resolve())):
             earlier = library.store.batch_runs(batch.id)

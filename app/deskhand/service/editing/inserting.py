@@ -80,7 +80,8 @@ def show_more(
     keep_secrets(
         library, name, {n: s for n, s in typed.items() if n not in template.slots_in(task.sentence)}, context.watcher
     )
-    library.save(task, change=f"step {after + 1} shown again" if replaces else f"steps added after step {after}")
+    change = f"step {after + 1} shown again" if replaces else f"steps added after step {after}"
+    library.save(task, change=change, base=saved.task)
 
 
 def _like(old: Step, new: tuple[Step, ...]) -> tuple[Step, ...]:

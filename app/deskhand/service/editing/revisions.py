@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from deskhand.service.editing import job_edits, target_edits, value_edits
 from deskhand.service.editing.slot_removal import with_fixed, without_unused_slots
 from deskhand.service.editing.step_places import Parts, step_in, with_step
-from deskhand.service.library.library import Library
+from deskhand.service.library.library import ChangedMeanwhile, Library
 from deskhand.service.library.linking import calls_of
 from deskhand.service.library.loose_words import LONGEST_SLOT, loose_words
 from deskhand.service.library.text_limits import check_text
@@ -127,7 +127,7 @@ Revision = _OfSteps | AddSlot | RemoveSlot | RenameValue | SetSentence | SetCond
 def revise(library: Library, name: str, version: int, revision: Revision) -> None:
     saved = library.task(name)
     if saved.version != version:
-        raise BadInput(f'"{name}" has changed since you looked at it. Look again, and then change it.')
+        raise ChangedMeanwhile(name)
     task = saved.task
     match revision:
         case Settle():
@@ -139,7 +139,7 @@ def revise(library: Library, name: str, version: int, revision: Revision) -> Non
             if revision.version not in [number for number, *_ in library.store.history(name)]:
                 raise BadInput(f'"{name}" has no version {revision.version}.')
             earlier = library.checked(library.task(name, revision.version).task)
-            library.save(earlier, change=f"back to version {revision.version}")
+            library.save(earlier, change=f"back to version {revision.version}", base=task)
             follow_new_names(library, task, earlier)
             return
         case RenameValue():
@@ -188,7 +188,7 @@ def revise(library: Library, name: str, version: int, revision: Revision) -> Non
             "A step or a condition needs the value, which would not be read by then. Change that step first."
         ) from error
     if task != saved.task:
-        library.save(task, change=change)
+        library.save(task, change=change, base=saved.task)
         follow_new_names(library, saved.task, task)
 
 

@@ -23,7 +23,7 @@ def set_defaults(library: Library, name: str, defaults: dict[str, str]) -> None:
         raise BadInput(f"{secret} is a secret, and so can have no default. Put it in {variable_for(secret)}.")
     slot_values.completed(task, {slot.name: slot.example for slot in task.slots} | defaults, library.facts())
     slots = tuple(replace(slot, default=defaults.get(slot.name, slot.default)) for slot in task.slots)
-    library.save(replace(task, slots=slots), change=f"default for {', '.join(defaults)}")
+    library.save(replace(task, slots=slots), change=f"default for {', '.join(defaults)}", base=task)
 
 
 def make_secret(library: Library, name: str, number: int) -> str:
@@ -73,7 +73,8 @@ def make_secret(library: Library, name: str, number: int) -> str:
             "•••",
         )
     schedules.drop_values(library, name, set(secrets))
-    library.store.keep_only(name, as_json(changed), f"step {number} made secret")
+    with library.unchanged(task) as version:
+        library.store.keep_only(name, as_json(changed), f"step {number} made secret", version)
     library.store.db.wipe()
     done = f"Step {number} is a secret now. I deleted the lessons, earlier versions and pictures that showed it."
     return done + "".join(f" No keyring took it: each run will ask, or read {variable_for(slot)}." for slot in lost)

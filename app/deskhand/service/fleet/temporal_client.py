@@ -21,6 +21,7 @@ from deskhand.service.fleet.workflow import CONNECT_SECONDS, LOST, OneRun, conne
 from deskhand.task.errors import DeskhandError
 
 T = TypeVar("T")
+_SENDER = "sender@"
 
 
 class Fleet:
@@ -29,7 +30,7 @@ class Fleet:
         self._loop, self._desktops = asyncio.new_event_loop(), (0, 0.0)
         threading.Thread(target=self._serve, name="fleet", daemon=True).start()
         try:
-            self._client = self._call(connect(address, f"sender@{socket.gethostname()}")).result()
+            self._client = self._call(connect(address, f"{_SENDER}{socket.gethostname()}")).result()
             self._worker = self._call(self._keep_books()).result()
         except BaseException:
             self._loop.call_soon_threadsafe(self._loop.stop)
@@ -55,16 +56,18 @@ class Fleet:
         return worker
 
     async def _count(self) -> None:
-        asked = DescribeTaskQueueRequest(
-            namespace=self._client.namespace,
-            task_queue=TaskQueue(name=self._queue),
-            task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY,
-        )
-        found = await self._client.workflow_service.describe_task_queue(asked)
-        self._desktops = len({poller.identity for poller in found.pollers}), time.monotonic()
+        """A worker in the middle of a run stops asking for activities, but goes on asking for workflow tasks."""
+        identities: set[str] = set()
+        for kind in (TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY, TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW):
+            asked = DescribeTaskQueueRequest(
+                namespace=self._client.namespace, task_queue=TaskQueue(name=self._queue), task_queue_type=kind
+            )
+            found = await self._client.workflow_service.describe_task_queue(asked)
+            identities |= {poller.identity for poller in found.pollers if not poller.identity.startswith(_SENDER)}
+        self._desktops = len(identities), time.monotonic()
 
     def desktops(self) -> int:
-        """Counts the desktops that asked for work in the last few minutes."""
+        """Counts the desktops that were heard from in the last few minutes, whether they are free or busy."""
         if time.monotonic() - self._desktops[1] > 1:
             with contextlib.suppress(TemporalError, TimeoutError):
                 self._call(asyncio.wait_for(self._count(), 2)).result()

@@ -89,10 +89,10 @@ def _run(library: Library, request: RunRequest, context: JobContext) -> RunResul
     if not request.each:
         from deskhand.service.requests import run_request
 
-        if request.resume or request.sheet or request.results or request.columns or request.most:
-            raise BadInput(
-                "--resume, --sheet, --column, --first and --results go with --each FILE. Add that, or leave them out."
-            )
+        options = {"resume": request.resume, "sheet": request.sheet, "column": request.columns, "first": request.most}
+        options |= {"results": request.results, "encoding": request.encoding, "totals": request.totals}
+        if stray := next((name for name, value in options.items() if value), ""):
+            raise BadInput(f"--{stray} goes with --each FILE. Add that, or leave it out.")
         if request.stepwise and not context.ask_step:
             raise BadInput("A run can go step by step only if someone is there to answer.")
         context.stepwise = request.stepwise
@@ -110,6 +110,8 @@ def _run(library: Library, request: RunRequest, context: JobContext) -> RunResul
         request.columns,
         request.most,
         request.skip_stuck,
+        request.encoding,
+        request.totals,
     )
     summary = batch.run_each(library, details, context)
     return replies.result(summary.run) | {"rows": dict(summary.rows), "results": str(summary.results or "")}

@@ -45,6 +45,8 @@ class RunRequest(_JobRequest, tag="run"):
     columns: dict[str, str] = {}  # the heading of each slot's column, where that is not the slot's name
     most: Annotated[int, Meta(ge=1)] | None = None  # how many rows to do at most
     skip_stuck: bool = False  # with `resume`, leave out the rows that got stuck
+    encoding: Annotated[str, Meta(max_length=40)] = ""  # of a text file; by default it is detected
+    totals: Literal["run", "skip"] | None = None  # for rows that look like totals; by default the user is asked
     stepwise: bool = False  # ask before each step
     resume: bool = False
 

@@ -6,7 +6,7 @@ import gc
 import itertools
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import cast
 
@@ -30,7 +30,7 @@ ENDING_SECONDS = 15.0
 class JobRunner:
     def __init__(self, library: Library, desktops: DesktopRegistry, events: EventBus, ending: threading.Event) -> None:
         self._library, self._desktops, self._events, self._ending = library, desktops, events, ending
-        self._embedders, self._lock = Embedders(keep=True), threading.RLock()
+        self.embedders, self._lock = Embedders(keep=True), threading.RLock()
         self._jobs: dict[int, ServiceJob] = {}
         # Numbering starts from the time, so that no client confuses a job with one from an earlier service.
         self._numbers = itertools.count(int(time.time() * 1000))
@@ -63,10 +63,18 @@ class JobRunner:
             for number in [number for number, job in self._jobs.items() if job.ended.is_set()][:-ENDED_KEPT]:
                 del self._jobs[number]
             job = ServiceJob(next(self._numbers), {**about, "desktop": queue.name}, queue, attended, self._publish)
-            job.context.embedders, self._jobs[job.number] = self._embedders, job
+            job.context.embedders, self._jobs[job.number] = self.embedders, job
         job.tell(cast(JobEvent, {"event": "job", **job.about}))
         threading.Thread(target=self._work, args=(job, do), name=f"job {job.number}", daemon=True).start()
         return job
+
+    @contextlib.contextmanager
+    def held_back(self) -> Iterator[None]:
+        """Lets no job begin meanwhile. Refuses if one is under way."""
+        with self._lock:
+            if self.under_way():
+                raise BadInput("I am in the middle of something. Wait for its end or stop it, and try again.")
+            yield
 
     def _publish(self, event: Event) -> None:
         self._events.publish(event)
@@ -94,7 +102,7 @@ class JobRunner:
         deadline = time.monotonic() + ENDING_SECONDS
         for job in jobs:
             job.ended.wait(max(deadline - time.monotonic(), 0))
-        self._embedders.close()
+        self.embedders.close()
 
 
 def _return_memory() -> None:

@@ -2,18 +2,16 @@
 
 import contextlib
 from collections.abc import Mapping
-from typing import cast
 
 from deskhand.service import replies
 from deskhand.service.context import JobContext
-from deskhand.service.jobs.event_bus import EventBus
 from deskhand.service.jobs.job_runner import JobRunner
+from deskhand.service.jobs.notice_board import NoticeBoard
 from deskhand.service.library.library import Library, SavedRun
 from deskhand.service.triggers import scheduler, schedules
 from deskhand.service.triggers.event_runs import EventRuns
 from deskhand.service.triggers.events import webhooks
 from deskhand.task.errors import BadInput, Stopped
-from deskhand.task.events import NoticeEvent
 from deskhand.task.reply_models import RunResult
 from deskhand.task.run import HERE, OWN
 from deskhand_memory.schedule_rows import ScheduleRow
@@ -22,13 +20,17 @@ PLACING_SECONDS = 10
 
 
 class TriggeredRuns:
-    def __init__(self, library: Library, jobs: JobRunner, events: EventBus, has_own_desktop: bool) -> None:
-        self._library, self._jobs, self._events, self._has_own_desktop = library, jobs, events, has_own_desktop
+    def __init__(self, library: Library, jobs: JobRunner, notices: NoticeBoard, has_own_desktop: bool) -> None:
+        self._library, self._jobs, self._has_own_desktop = library, jobs, has_own_desktop
+        self._notice, self._last_time = notices.post, float("inf")
         self._event_runs = EventRuns(library)
         self._left_over = [row.id for row in library.store.unfinished_runs()]
 
     def start_due(self) -> None:
         """Starts the runs that have come due. The service calls this every second."""
+        if (now := self._library.clock()) < self._last_time:
+            scheduler.follow_clock_back(self._library)
+        self._last_time = now
         for queued in scheduler.claim_due(self._library, self._notice):
             self._start(queued)
         for queued in self._event_runs.claim():
@@ -84,8 +86,3 @@ class TriggeredRuns:
                 self._notice(
                     "help", f"I could not send the result of {ended.run.task} to {host}, as {fault}.", ended.id
                 )
-
-    def _notice(self, kind: str, message: str, run: int) -> None:
-        if notice := self._library.notices.add(kind, message, run):
-            self._events.publish(cast(NoticeEvent, {"event": "notice", **replies.notice_entry(notice)}))
-            self._events.notify_without_window(message)

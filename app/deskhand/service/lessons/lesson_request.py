@@ -87,7 +87,12 @@ def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
     if unnamed:  # only now is it known which words are values, or secrets
         taught = msgspec.structs.replace(taught, name=name_for(library, taught))
         library.store.rename_lesson(recording.lesson, taught.name)
-    merge = None if request.replace else _merged(library, taught, recording.lesson, watcher)
+    known = (
+        None
+        if request.replace
+        else next((one.task for one in library.tasks()[0] if one.task.name == taught.name), None)
+    )
+    merge = _merged(library, known, taught, recording.lesson, watcher) if known else None
     task = merge.task if merge else taught
     if merge and request.opens:
         task = msgspec.structs.replace(task, start=taught.start)
@@ -95,7 +100,7 @@ def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
     keep_secrets(
         library, task.name, {names.get(n, n): s for n, s in sentence.secrets.items() if n not in said}, watcher
     )
-    library.save(task, recording.lesson, "merged with another lesson" if merge else "taught")
+    library.save(task, recording.lesson, "merged with another lesson" if merge else "taught", base=known)
     return task.name
 
 
@@ -135,12 +140,7 @@ def title_of(sentence: str) -> str:
     return title[:1].upper() + title[1:] or "Task"
 
 
-def _merged(library: Library, taught: Task, own_lesson: int, watcher: Watcher) -> Merged | None:
-    try:
-        known = library.task(taught.name).task
-    except BadInput:  # there is none, or it is damaged
-        return None
-
+def _merged(library: Library, known: Task, taught: Task, own_lesson: int, watcher: Watcher) -> Merged | None:
     def shown_in(lessons: list[int], task: Task) -> Shows:
         examples = {slot.name: slot.example for slot in (*known.slots, *taught.slots, *task.slots)}
         return partial(_shows, library, lessons, examples)

@@ -2,37 +2,42 @@
 
 import contextlib
 import difflib
-import os
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import psutil
 
 from deskhand.client.folder import data_folder
 from deskhand.service.library import linking
+from deskhand.service.process_marks import process_mark
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Do, Task
 from deskhand.task.run import UNDER_WAY, UNKNOWN_HEADING, Run
 from deskhand.task.validation import check
-from deskhand_memory.database import StoreError
 from deskhand_memory.memories import Memories, Memory
 from deskhand_memory.notices import Notices
 from deskhand_memory.schedule_rows import Schedules
 from deskhand_memory.secrets import Secrets
 from deskhand_memory.store import RunRow, Store, TaskRow
+from deskhand_memory.store_errors import Stale, StoreError, Unwritable
 
-__all__ = ["Library", "Memory", "SavedRun", "SavedTask", "StoreError"]
+__all__ = ["Library", "Memory", "SavedRun", "SavedTask", "StoreError", "Unwritable"]
 
 LONGEST_NAME = 100
 OUTCOME_UNKNOWN = (
     f"{UNKNOWN_HEADING}Deskhand ended in the middle of this run, and will not repeat it. Check what was done."
 )
+
+
+class ChangedMeanwhile(BadInput):
+    def __init__(self, task: str) -> None:
+        super().__init__(f'"{task}" has changed since you looked at it. Look again, and then change it.')
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,8 @@ class Library:
         self.secrets = Secrets(self.store.folder)
         self.memories = Memories(self.store.db)
         self._decoded_before: dict[str, tuple[str, Task]] = {}  # checking hundreds of tasks anew would delay each list
+        self._unwritten: dict[int, tuple[str, str]] = {}  # each run's status and body that a full disk did not take
+        self._run_writer = threading.Lock()
         if self.store.former.exist():
             from deskhand.service.library.upgrading import upgrade
 
@@ -124,8 +131,20 @@ class Library:
         lessons = self.store.unfinished_lessons()
         return list(dict.fromkeys(lesson.task for lesson in lessons if len(self.store.moments(lesson.id)) > 1))
 
-    def save(self, task: Task, lesson: int | None = None, change: str = "taught") -> int:
-        return self.store.save_task(task.name, as_json(linking.unlinked(task)), lesson, change)
+    def save(self, task: Task, lesson: int | None = None, change: str = "taught", base: Task | None = None) -> int:
+        """Adds a version. `base` is the task that it was made from; if that is no longer the newest, it is refused."""
+        with self.unchanged(base) as version:
+            return self.store.save_task(task.name, as_json(linking.unlinked(task)), lesson, change, version)
+
+    @contextlib.contextmanager
+    def unchanged(self, base: Task | None) -> Iterator[int]:
+        """Gives the number of the newest version, if that equals `base`. The store checks it again as it writes."""
+        try:
+            if base and (newest := self.task(base.name)).task != base:
+                raise Stale(base.name)
+            yield newest.version if base else 0
+        except Stale as error:
+            raise ChangedMeanwhile(str(error)) from error
 
     def undo(self, name: str) -> int:
         """Goes back to the task's previous version, and returns that version's number."""
@@ -187,7 +206,7 @@ class Library:
 
     def saved_run(self, row: RunRow) -> SavedRun:
         try:
-            run = msgspec.json.decode(row.body, type=Run)
+            run = msgspec.json.decode(self._unwritten.get(row.id, (row.status, row.body))[1], type=Run)
         except msgspec.DecodeError:
             run = Run(row.task, {}, "failed", message="The record of this run is damaged.")
         run.task = row.task
@@ -195,8 +214,21 @@ class Library:
             run.status, run.message = "unknown", OUTCOME_UNKNOWN
         return SavedRun(row.id, row.started, run, self.store.run_folder(row.id), row.version, row.schedule, row.due)
 
-    def update_run(self, run_id: int, run: Run) -> None:
-        self.store.update_run(run_id, run.status, as_json(run))
+    def update_run(self, run_id: int, run: Run) -> bool:
+        """Returns False if the run was deleted. A record that cannot be written is kept for `write_held_runs`."""
+        with self._run_writer:
+            self._unwritten[run_id] = run.status, as_json(run)
+            return self._write_run(run_id)
+
+    def write_held_runs(self) -> None:
+        with self._run_writer:
+            for run_id in list(self._unwritten):
+                self._write_run(run_id)
+
+    def _write_run(self, run_id: int) -> bool:
+        exists = self.store.update_run(run_id, *self._unwritten[run_id])
+        del self._unwritten[run_id]
+        return exists
 
 
 def _calling(name: str, new_name: str, record: Any) -> Any:
@@ -205,16 +237,6 @@ def _calling(name: str, new_name: str, record: Any) -> Any:
 
 def as_json(record: msgspec.Struct) -> str:
     return msgspec.json.encode(record).decode()
-
-
-def process_mark(pid: int = 0) -> str:
-    """Identifies a running process, by default this one. The start time is included because pids are reused."""
-    pid = pid or os.getpid()
-    try:
-        process = psutil.Process(pid)
-        return "" if process.status() == psutil.STATUS_ZOMBIE else f"{pid}@{process.create_time():.0f}"
-    except psutil.Error:
-        return ""
 
 
 def keyring_name(schedule: int) -> str:

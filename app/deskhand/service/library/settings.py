@@ -1,5 +1,6 @@
 """Declares each setting once, and checks changes to it."""
 
+import contextlib
 import re
 import shlex
 from dataclasses import dataclass
@@ -8,10 +9,11 @@ from pathlib import Path
 from deskhand.agent.models.model_choice import chosen
 from deskhand.desktop.atspi import enabling
 from deskhand.service.library import autostart
-from deskhand.service.library.library import Library
+from deskhand.service.library.library import Library, Unwritable
 from deskhand.task.display.cursor_and_hotkeys import HOTKEY
 from deskhand.task.display.input_events import STOP_CHORD
 from deskhand.task.errors import BadInput
+from deskhand_memory import run_pictures
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ EMBEDDING_MODEL = Setting(
 )
 PICTURE_DAYS = Setting(
     "picture-days", "30", r"[0-9]{1,5}", "the number of days for which the pictures of a run are kept"
+)
+PICTURE_MEGABYTES = Setting(
+    "picture-megabytes", "1000", r"[0-9]{1,7}", "the most megabytes for the pictures of all runs together"
 )
 BROWSER = Setting(
     "browser", "auto", r"[^\s-].{0,999}", "the command for Chromium or Chrome on the assistant's desktop, or auto"
@@ -101,7 +106,8 @@ def change(library: Library, setting: Setting, value: str) -> None:
 
 
 def expire_pictures(library: Library) -> None:
-    library.store.expire_pictures(int(PICTURE_DAYS.of(library)))
+    with contextlib.suppress(Unwritable):  # the next time will do
+        run_pictures.trim(library.store.db, int(PICTURE_DAYS.of(library)), int(PICTURE_MEGABYTES.of(library)) * 10**6)
 
 
 def shared_folder(library: Library) -> Path:

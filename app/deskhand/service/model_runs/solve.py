@@ -17,9 +17,10 @@ from deskhand.screen.pixels.ocr import recogniser
 from deskhand.service import replies
 from deskhand.service.context import JobContext
 from deskhand.service.library import settings, trace
-from deskhand.service.library.library import Library, as_json, process_mark
+from deskhand.service.library.library import Library, as_json
 from deskhand.service.model_runs import briefings, drafts, model_settings
 from deskhand.service.model_runs.library_toolbox import LibraryToolbox
+from deskhand.service.process_marks import process_mark
 from deskhand.service.runs import execution, run_records
 from deskhand.task.errors import DeskhandError
 from deskhand.task.reply_models import RunResult
@@ -161,5 +162,5 @@ def working(
         raise
     finally:
         run.seconds, run.tokens = round(run.seconds + time.monotonic() - started, 2), run.tokens + model.tokens
-        kept.save()
+        kept.save_end()
         context.watcher({"event": "sent"})

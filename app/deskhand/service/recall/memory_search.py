@@ -12,11 +12,11 @@ from deskhand.task.errors import Stopped
 from deskhand.task.model import Task
 from deskhand.task.run import UNDER_WAY
 from deskhand.task.text import template
-from deskhand_memory.embedder import Embedder, NoModel, Vectors
 from deskhand_memory.memories import Kind, Memory
+from deskhand_memory.search.embedder import Embedder, NoModel, Vectors
 
 if TYPE_CHECKING:
-    from deskhand_memory.recall import Recall, Recalled
+    from deskhand_memory.search.recall import Recall, Recalled
 
 
 class Recaller:
@@ -48,7 +48,7 @@ class Recaller:
 
     @cached_property
     def _recall(self) -> "Recall":
-        from deskhand_memory.recall import Recall  # FAISS takes a while to import
+        from deskhand_memory.search.recall import Recall  # FAISS takes a while to import
 
         def progress(done: int, total: int) -> None:
             self._context.watcher({"event": "progress", "what": "Indexing memories", "done": done, "of": total})

@@ -6,7 +6,7 @@ from typing import Literal
 from deskhand.desktop.protocol import Desktop
 from deskhand.service.context import JobContext, Outcome
 from deskhand.service.lessons.lesson_recording import Recording
-from deskhand.service.library.library import Library, SavedRun
+from deskhand.service.library.library import ChangedMeanwhile, Library, SavedRun
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
@@ -227,7 +227,12 @@ def _learn(
         )
     if shown.task != planned.task:
         check(shown.task)
-        library.save(shown.task, change="shown a step" if who == "you" else "repaired by a model")
+        try:
+            library.save(
+                shown.task, change="shown a step" if who == "you" else "repaired by a model", base=planned.task
+            )
+        except ChangedMeanwhile:
+            shown = dataclasses.replace(shown, message="I go on, but cannot keep that, as the task has changed since.")
     context.tell("learned", shown.message)
     # The step is not marked as done if it is a read, or if only a control's opening was shown. The run then does the
     # step itself, in the new way.

@@ -3,13 +3,15 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from deskhand.desktop.protocol import Desktop
 from deskhand.service.context import JobContext, Outcome
 from deskhand.service.desktops.desktop_access import Postponed
+from deskhand.service.full_disk import patiently
 from deskhand.service.library import settings, slot_values
-from deskhand.service.library.library import Library, SavedRun, SavedTask
+from deskhand.service.library.library import Library, SavedRun, SavedTask, Unwritable
 from deskhand.service.runs import approval, execution, run_records
 from deskhand.service.runs.secret_lookup import secrets_for
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
@@ -65,14 +67,14 @@ def _run_sheet(library: Library, queued: SavedRun, context: JobContext) -> None:
     from deskhand.service.batches import batch
 
     run = queued.run
-    if not run_records.claim(library, queued.id, run):
+    if not patiently(lambda: run_records.claim(library, queued.id, run), context):
         return
     try:
         total = batch.run_arrived(library, run.task, Path(run.sheet), run.values, context).run
         run.status, run.message, run.seconds = total.status, total.message, total.seconds
     except Exception as error:
         run_records.end(run, error)
-    library.update_run(queued.id, run)
+    patiently(lambda: library.update_run(queued.id, run), context)
 
 
 @dataclass
@@ -136,7 +138,7 @@ class _PendingRun:
     def _start(self) -> int:
         if self.number is None:
             self.number = run_records.begin(self.library, self.saved, self.run, self.context)
-        elif not run_records.claim(self.library, self.number, self.run):
+        elif not patiently(partial(run_records.claim, self.library, self.number, self.run), self.context):
             raise Stopped("It was taken out of the queue before it began.")
         return self.number
 
@@ -179,5 +181,6 @@ def _recording_errors(library: Library, number: int, run: Run) -> Iterator[None]
     except Exception as error:
         run_records.end(run, error)
         if (row := library.store.run(number)) and row.status == "queued":
-            library.update_run(number, run)
+            with contextlib.suppress(Unwritable):  # the library holds the record until it can be written
+                library.update_run(number, run)
         raise

@@ -11,7 +11,7 @@ from deskhand.service import replies
 from deskhand.service.context import JobContext
 from deskhand.service.editing import chains
 from deskhand.service.library import slot_kinds, slot_values, text_limits
-from deskhand.service.library.library import Library
+from deskhand.service.library.library import ChangedMeanwhile, Library
 from deskhand.service.model_runs import model_settings
 from deskhand.service.requests import run_request, taught_words
 from deskhand.service.requests.chain_request import AskedChain, chain_in
@@ -222,7 +222,8 @@ def _keep_wording(library: Library, guess: taught_words.Understood) -> None:
     risky = any(slot.secret and slot.name in said and slot.name not in guess.values for slot in task.slots)
     if template.words_of(template.wording_of(wording.sentence)) and not risky:
         wordings = (*task.wordings, wording)[-MOST_WORDINGS:]
-        library.save(replace(task, wordings=wordings), change="another wording")
+        with contextlib.suppress(ChangedMeanwhile):  # the user's edit matters more than a wording
+            library.save(replace(task, wordings=wordings), change="another wording", base=task)
 
 
 def _carry_out(library: Library, reading: taught_words.Understood, context: JobContext, do: Do) -> RunResult:

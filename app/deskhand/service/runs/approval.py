@@ -61,7 +61,7 @@ def trusted(library: Library, saved: SavedTask, planned: Plan, context: JobConte
             f"{what_it_launches(task)}. It has never run here, so I did nothing. Approve it with --yes.",
             code="needs_approval",
         )
-    return library.task(task.name, library.save(replace(task, imported=False), change="approved"))
+    return library.task(task.name, library.save(replace(task, imported=False), change="approved", base=task))
 
 
 def approved(library: Library, saved: SavedTask, plans: list[Plan], context: JobContext) -> SavedTask:

@@ -11,6 +11,7 @@ from deskhand.replay.observer import Observer, Supervision
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.pictures import decoded
 from deskhand.service.context import JobContext
+from deskhand.service.full_disk import patiently
 from deskhand.service.library import settings, trace
 from deskhand.service.library.library import Library
 from deskhand.service.runs.run_records import end
@@ -55,7 +56,7 @@ def perform(
             raise Stopped("You stopped the run.")
 
     started = time.monotonic()
-    kept = trace.Trace(library, planned.task, result, run_id)
+    kept = trace.Trace(library, planned.task, result, run_id, lambda write: patiently(write, context))
     options = options_for(library, kept, context)
     options.approve, options.until, options.before_step = approve, until, before_step if context.stepwise else None
     result.called = digest(planned.task) if any(tree.records_in(planned.task, Do)) else ""
@@ -74,7 +75,7 @@ def perform(
         raise
     finally:
         result.seconds = round(result.seconds + time.monotonic() - started, 2)
-        kept.save()
+        kept.save_end()
 
 
 def _file_table(task: Task, run: Run) -> None:

@@ -3,8 +3,11 @@
 import contextlib
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from deskhand.service.context import JobContext
-from deskhand.service.library.library import Library, SavedTask, as_json, process_mark
+from deskhand.service.library.library import Library, SavedTask, StoreError, as_json
+from deskhand.service.process_marks import process_mark
 from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
 from deskhand.task.run import Run
 
@@ -13,8 +16,10 @@ OWN_FAULT = "Deskhand failed by a fault of its own. Check what was done."
 
 def claim(library: Library, run_id: int, result: Run) -> bool:
     """Marks a queued or stuck run as running. False if another process has taken or removed it meanwhile."""
-    status, result.status, result.code = result.status, "running", ""
-    return library.store.claim_run(run_id, status, process_mark(), as_json(result))
+    running = replace(result, status="running", code="")
+    is_claimed = library.store.claim_run(run_id, result.status, process_mark(), as_json(running))
+    result.status, result.code = running.status, running.code
+    return is_claimed
 
 
 @contextlib.contextmanager
@@ -29,8 +34,10 @@ def ended_by_errors(result: Run) -> Iterator[None]:
 
 def end(result: Run, error: Exception) -> None:
     result.status = "stuck" if isinstance(error, Stuck) else "stopped" if isinstance(error, Stopped) else "failed"
-    result.message = str(error) if isinstance(error, DeskhandError) else OWN_FAULT
-    if not result.steps:
+    result.message = str(error) if isinstance(error, DeskhandError | StoreError) else OWN_FAULT
+    if isinstance(error, StoreError):
+        result.code = "storage"
+    elif not result.steps:
         result.code = error.code if isinstance(error, DeskhandError) else "internal"
 
 

@@ -1,39 +1,47 @@
-"""Formats a worksheet's cell as the text that Excel shows. openpyxl reads formats, but does not apply them."""
+"""Formats a cell's value as the text that Excel shows. openpyxl and xlrd read formats, but do not apply them."""
 
 import datetime
+import functools
 import re
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import Any
 
+from deskhand.service.spreadsheets.tables import Cell, UnclearCell
 from deskhand.task.text.dates import MONTHS, WEEKDAYS
 
-# These formats follow the user's locale, which the file does not record, so ISO dates stand in for them.
-_LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
+# A file has only the number of these built-in formats (ECMA-376, part 1, 18.8.30). What they show depends on the user's
+# locale, which it does not record, so ISO dates stand in for them. Those from 27 on are East Asian or Thai.
+LOCAL_FORMATS = (
+    dict.fromkeys((14, *range(27, 32), 36, *range(50, 55), 57, 58, *range(71, 75), 81), "yyyy-mm-dd")
+    | dict.fromkeys((22, 77), "yyyy-mm-dd hh:mm")
+    | dict.fromkeys((32, 75), "hh:mm")
+    | dict.fromkeys((33, 76), "hh:mm:ss")
+)
+# These are dates in one East Asian locale, and times in another.
+_DATE_OR_TIME = "date or time"
+LOCAL_FORMATS |= dict.fromkeys((34, 35, 55, 56), _DATE_OR_TIME)
 _LITERAL = r'"[^"]*"|\\.|_.|\*.|\[[^\]]*\]'
 _NUMBER_TOKEN = re.compile(rf"{_LITERAL}|.", re.DOTALL)
 _DATE_TOKEN = re.compile(rf"{_LITERAL}|am/pm|y+|m+|d+|h+|s+|.", re.IGNORECASE | re.DOTALL)
 
 
-@dataclass(frozen=True)
-class UnclearCell:
-    why: str  # what is wrong, and how to fix it
-
-
-def shown(cell: Any, written: Any) -> str | UnclearCell:
-    """Returns the text that the cell displays. `written` is the same cell, loaded with its formula."""
-    value, form = cell.value, cell.number_format or "General"
-    if value is None:
-        uncomputed = written.data_type == "f" and cell.data_type != "str"
-        return UnclearCell("is a formula without a result. Open the file, and save it again") if uncomputed else ""
-    if cell.data_type == "e":
-        return UnclearCell(f"shows the error {value}. Mend it")
+def shown(value: object, form: str, epoch: datetime.datetime) -> Cell:
+    """`epoch` is the day from which the workbook counts its dates."""
     if isinstance(value, str | bool):
         return value if isinstance(value, str) else str(value).upper()
     try:
-        return number_text(value, form) if isinstance(value, int | float) else date_text(value, form)
+        if isinstance(value, int | float):
+            if not _is_for_dates(form):
+                return number_text(value, form)
+            form = ("hh:mm" if value < 1 else "yyyy-mm-dd") if form == _DATE_OR_TIME else form
+            value = epoch + datetime.timedelta(seconds=round(value * 86_400))
+        return date_text(value, form)
     except (ValueError, ArithmeticError):
         return UnclearCell(f"has a format that I cannot follow ({form}). Format it as text, or save the file as CSV")
+
+
+@functools.lru_cache
+def _is_for_dates(form: str) -> bool:
+    return bool(re.search("[ymdhs]", re.sub(_LITERAL, "", form), re.IGNORECASE))
 
 
 def number_text(value: float, form: str) -> str:
@@ -68,9 +76,9 @@ def number_text(value: float, form: str) -> str:
 def date_text(value: object, form: str) -> str:
     if isinstance(value, datetime.time):
         value = datetime.datetime.combine(datetime.date(1900, 1, 1), value)
-    if not isinstance(value, datetime.datetime):
+    if not isinstance(value, datetime.datetime) or re.search(r"\[(?:h+|m+|s+|dbnum\d)\]", form, re.IGNORECASE):
         raise ValueError(form)
-    tokens = _DATE_TOKEN.findall(_LOCAL_DATES.get(form, form).split(";")[0])
+    tokens = _DATE_TOKEN.findall(form.split(";")[0])
     fields = [token.lower() for token in tokens]
     hour = (value.hour - 1) % 12 + 1 if "am/pm" in fields else value.hour
     month, weekday = MONTHS[value.month - 1], WEEKDAYS[value.weekday()]
@@ -87,7 +95,7 @@ def date_text(value: object, form: str) -> str:
             )
             minutes = name[0] == "m" and (before.endswith("h") or after.startswith("s"))
             result += str(value.minute if minutes else numbers[name[0]]).zfill(len(name))
-        elif name[0].isalnum() and token != "T":
+        elif name[0].isalnum() and name.isascii() and token != "T":
             raise ValueError(form)
         else:
             result += _literal(token)

@@ -17,12 +17,17 @@ KINDS = (".csv", ".tsv", ".xlsx")
 def place_for(source: Path, wanted: Path | None) -> Path:
     """Returns the path for the results. The default is an unused name beside the source file."""
     if wanted is None:
-        kind = source.suffix.lower() if source.suffix.lower() in KINDS else ".csv"
-        names = (f"{source.stem}-results{f'-{n}' * (n > 1)}{kind}" for n in itertools.count(1))
-        return next(path for name in names if not (path := source.with_name(name)).exists())
+        ending = source.suffix.lower()
+        kind = ending if ending in KINDS else ".xlsx" if ending in (".xls", ".ods") else ".csv"
+        return unused_name(source.with_name(f"{source.stem}-results{kind}"))
     if wanted.suffix.lower() not in KINDS or wanted.exists():
         raise BadInput(f"--results needs the name of a new file that ends in {', '.join(KINDS)}.")
     return wanted
+
+
+def unused_name(file: Path) -> Path:
+    names = (f"{file.stem}{f'-{n}' * (n > 1)}{file.suffix}" for n in itertools.count(1))
+    return next(path for name in names if not (path := file.with_name(name)).exists())
 
 
 def write(file: Path, table: Sequence[Sequence[str]]) -> None:
@@ -32,10 +37,14 @@ def write(file: Path, table: Sequence[Sequence[str]]) -> None:
 def replace_with(file: Path, content: bytes) -> None:
     """Writes the file atomically, so that a crash leaves the previous version whole."""
     file = file.resolve()
-    (draft := file.with_name(f".{file.name}.new")).write_bytes(content)
-    if file.exists():
-        shutil.copymode(file, draft)
-    draft.replace(file)
+    draft = file.with_name(f".{file.name}.new")
+    try:
+        draft.write_bytes(content)
+        if file.exists():
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def content_for(ending: str, table: Sequence[Sequence[str]]) -> bytes:

@@ -1,13 +1,13 @@
 """Finds the header that names a task's slots, and takes the rows under it."""
 
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from deskhand.service.spreadsheets.cells import UnclearCell
-from deskhand.service.spreadsheets.workbooks import MOST_ROWS, Cell, Line, Table, tables_in
+from deskhand.service.spreadsheets.records import LONGEST_SAMPLE, record_lines
+from deskhand.service.spreadsheets.tables import MOST_ROWS, Line, Table, UnclearCell, plain_name, trimmed
+from deskhand.service.spreadsheets.workbooks import tables_in
 from deskhand.task.errors import BadInput
 
 HEADER_WITHIN = 50  # the header must be among this many first non-empty lines
@@ -19,7 +19,12 @@ Headings = Mapping[str, Sequence[str]]
 
 class Row(NamedTuple):
     number: int
-    values: dict[str, str]
+    values: dict[str, str]  # without the slots whose cell is empty
+
+
+class SheetRows(NamedTuple):
+    rows: list[Row]
+    notes: list[str]  # what the user should know, such as which rows were left out
 
 
 class _Header(NamedTuple):
@@ -34,9 +39,11 @@ def rows_in(
     optional: Sequence[str],
     sheet: str | None = None,
     headings: Headings | None = None,
-) -> list[Row]:
-    """Reads each row's slot values. A slot whose cell is empty is left out of the row."""
-    tables = tables_in(file)
+    encoding: str = "",
+    is_record: Callable[[str], bool] = lambda description: False,
+) -> SheetRows:
+    """Reads each row's slot values. `is_record` says whether the rows that look like totals are to be run too."""
+    tables = tables_in(file, encoding)
     if sheet is not None and not (
         tables := [t for t in tables if plain_name(t.name) == plain_name(sheet) and not t.is_text]
     ):
@@ -46,14 +53,20 @@ def rows_in(
         raise BadInput(f"I cannot use {file}: {table.fault}.")
     if twice := next((slot for slot, places in columns.items() if len(places) > 1), None):
         raise BadInput(f'{file} has two columns for "{twice}". Rename or remove one of them.')
-    lines = [line for line in _filled(table) if line.number > header.number]
-    titles = [_names(line) for line in _filled(table) if line.number < header.number]
-    lines = [line for line in lines if _names(line) not in titles and not _repeats_header(file, line, header, columns)]
+    used = [index for (index,) in columns.values()]
+    lines, notes = record_lines(file, list(_filled(table)), header, used, is_record)
     if len(lines) > MOST_ROWS:
         raise BadInput(f"{file} has more than {MOST_ROWS} rows. Split it into smaller files.")
     if not lines:
-        raise BadInput(f"{file} has no rows under its header. Add some, and save it.")
-    return [_row(file, line, header, columns, table.is_text) for line in lines]
+        raise BadInput(" ".join([f"{file} has no rows under its header.", *(notes or ["Add some, and save it."])]))
+    rows = [_row(file, line, header, columns, table.is_text) for line in lines]
+    if table.encoding and not encoding and not table.encoding.lower().startswith("utf"):
+        if sample := next((text for row in rows for text in row.values.values() if not text.isascii()), ""):
+            notes.append(
+                f'I read the file as {table.encoding}, which gives "{sample[:LONGEST_SAMPLE]}".'
+                " If that is wrong, name its encoding with --encoding, or save it as CSV UTF-8."
+            )
+    return SheetRows(rows, notes)
 
 
 def heading_for(slot: str, headings: Headings, names: Sequence[str]) -> str:
@@ -64,34 +77,16 @@ def heading_for(slot: str, headings: Headings, names: Sequence[str]) -> str:
 def headings_in(table: Table, wanted: Sequence[str]) -> list[str]:
     """Returns the texts of the likely header: the line with the most wanted names, or else the first wide one."""
     lines = [
-        [cell for one in line.cells if isinstance(cell := _trimmed(one), str) and cell]
-        for line in _filled(table)[:HEADER_WITHIN]
+        [cell for one in line.cells if isinstance(cell := trimmed(one), str) and cell]
+        for line in islice(_filled(table), HEADER_WITHIN)
     ]
     names = set(map(plain_name, wanted))
     return max(lines, key=lambda line: (len(names.intersection(map(plain_name, line))), len(line) > 1), default=[])
 
 
-def _names(line: Line) -> list[str]:
-    return [name for cell in line.cells if (name := plain_name(cell))]
-
-
-def _repeats_header(file: Path, line: Line, header: Line, columns: dict[str, list[int]]) -> bool:
-    """Whether the line repeats the header, as happens on each page of a report."""
-    names = [plain_name(cell) for cell in line.cells]
-    own = {index: plain_name(header.cells[index]) for (index,) in columns.values()}
-    if not all(name in names for name in own.values()):
-        return False
-    if all(names[index : index + 1] == [name] for index, name in own.items()):
-        return True
-    if len(columns) > 1:
-        raise BadInput(
-            f"Row {line.number} of {file} is another header, in another order. Give each table its own file."
-        )
-    return False
-
-
-def _filled(table: Table) -> list[Line]:
-    return [line for line in table.lines if any(_trimmed(cell) for cell in line.cells)]
+def _filled(table: Table) -> Iterator[Line]:
+    """A table that was copied from a chat may still have its Markdown fence."""
+    return (line for line in table.lines if any(map(trimmed, line.cells)) and line.cells != ["```"])
 
 
 def _header(
@@ -108,7 +103,7 @@ def _header(
 
     best = []
     for table in tables:
-        headers = [header(table, line) for line in _filled(table)[:HEADER_WITHIN]]
+        headers = [header(table, line) for line in islice(_filled(table), HEADER_WITHIN)]
         # Take the first line that names the most slots, but prefer a wider line to a title of one cell.
         best += [max(headers, key=lambda found: (worth(found)[0], worth(found)[1] > 1))] if headers else []
     if not (whole := [found for found in best if found.columns and set(needed) <= set(found.columns)]):
@@ -116,11 +111,10 @@ def _header(
             raise BadInput(f"I cannot use {file}: {fault}.")
         nearest = max(best, key=lambda found: (worth(found), len(found.line.cells)), default=None)
         lacking = [slot for slot in needed or slots if not nearest or slot not in nearest.columns]
-        has = (
-            f" Its row {nearest.line.number} has: {', '.join(map(str, nearest.line.cells[:12]))[:200]}."
-            if nearest
-            else ""
-        )
+        texts = ", ".join(cell for cell in nearest.line.cells[:12] if isinstance(cell, str)) if nearest else ""
+        has = f" Its row {nearest.line.number} has: {texts[:200]}." if nearest else ""
+        if nearest and nearest.table.encoding and not (has.isascii() and has.isprintable()):
+            has += f" I read it as {nearest.table.encoding}; --encoding names another."
         raise BadInput(
             f"{file} has no column for {', '.join(lacking)}.{has} Name a column so, or give it with --set or --column."
         )
@@ -136,29 +130,12 @@ def _header(
 
 def _row(file: Path, line: Line, header: Line, columns: dict[str, list[int]], is_text: bool) -> Row:
     where = f"Row {line.number} of {file}"
-    if line.hidden:
-        raise BadInput(f"{where} is hidden, so I cannot tell whether it is meant. Show it, or delete it.")
-    if is_text and any(map(_trimmed, line.cells[len(header.cells) :])):
+    if is_text and any(map(trimmed, line.cells[len(header.cells) :])):
         raise BadInput(f"{where} has more cells than the header. Put quotes around a value with the separator in it.")
     values: dict[str, str] = {}
     for slot, (index,) in columns.items():
-        cell = _trimmed(line.cells[index]) if index < len(line.cells) else ""
+        cell = trimmed(line.cells[index]) if index < len(line.cells) else ""
         if isinstance(cell, UnclearCell):
             raise BadInput(f"{where}: the {slot} {cell.why}.")
         values |= {slot: cell} if cell else {}
     return Row(line.number, values)
-
-
-def _trimmed(cell: Cell) -> Cell:
-    if isinstance(cell, UnclearCell):
-        return cell
-    return (
-        unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", cell).replace("\xa0", " "))
-        .strip()
-        .strip("\ufeff\u200b")
-        .strip()
-    )
-
-
-def plain_name(name: Cell) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold()) if isinstance(name, str) else ""

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deskhand.service.spreadsheets import result_sheet
-from deskhand.service.spreadsheets.rows import HEADER_WITHIN, plain_name
-from deskhand.service.spreadsheets.workbooks import Line, Table, tables_in, text_of
+from deskhand.service.spreadsheets.rows import HEADER_WITHIN
+from deskhand.service.spreadsheets.tables import Line, Table, plain_name
+from deskhand.service.spreadsheets.text_files import text_of
+from deskhand.service.spreadsheets.workbooks import tables_in
 from deskhand.task.errors import BadInput
 
 Rows = Sequence[dict[str, str]]
@@ -100,7 +102,7 @@ def _header(file: Path, tables: list[Table], columns: list[str]) -> tuple[Table,
 
 
 def _add_to_text(file: Path, table: Table, rows: list[dict[int, str]]) -> None:
-    text, width = text_of(file, file.read_bytes()), max(len(line.cells) for line in table.lines)
+    text, width = text_of(file, file.read_bytes(), table.encoding)[0], max(len(line.cells) for line in table.lines)
     ending = "\r\n" if "\r\n" in text or "\n" not in text else "\n"
     writer = csv.writer(added := io.StringIO(), delimiter=table.name, quoting=csv.QUOTE_ALL, lineterminator=ending)
     writer.writerows([result_sheet.defused(row.get(place, "")) for place in range(width)] for row in rows)

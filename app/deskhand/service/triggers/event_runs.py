@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from deskhand.client.transfers import SHEET_ENDINGS
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library, SavedRun
 from deskhand.service.library.text_limits import check_text
@@ -25,21 +26,19 @@ class EventRuns:
     def close(self) -> None:
         self._folders.close()
 
-    def claim(self) -> list[SavedRun]:
-        """Queues a run for each new file and each awaited run that is done, and returns them."""
+    def claim(self) -> Iterator[SavedRun]:
+        """Queues and yields a run for each new file and each awaited run that is done."""
         rows = (row for row in self._library.schedules.all() if not row.paused and '"event"' in row.body)
         waiting = [(row, one, one.event) for row in rows if (one := schedules.decoded(row)) and one.event]
         may_have_files = self._folders.needs_a_look(
             frozenset(Path(event.folder) for *_, event in waiting if event.folder)
         )
-        queued: list[int | None] = []
         for row, schedule, event in waiting:
             with contextlib.suppress(BadInput):  # one damaged task must not hold up the other schedules
                 if event.kind == "after":
-                    queued += self._after_runs(row, schedule, event)
+                    yield from map(self._library.run, filter(None, self._after_runs(row, schedule, event)))
                 elif event.kind == "folder" and may_have_files:
-                    queued += self._for_files(row, schedule, event)
-        return [self._library.run(number) for number in queued if number]
+                    yield from map(self._library.run, filter(None, self._for_files(row, schedule, event)))
 
     def _has_room(self, row: ScheduleRow) -> bool:
         return sum(run.schedule == row.id for run in self._library.store.unfinished_runs()) < MOST_QUEUED
@@ -77,12 +76,8 @@ class EventRuns:
         library, slot = self._library, event_slots.file_slot(self._library.task(row.task).task, schedule.values)
         for file, mark in folder_watch.files_in(Path(event.folder)):
             ending = file.suffix.lower()
-            is_sheet = ending in SHEETS and (not slot or event.endings == SHEETS)
-            is_wanted = (
-                ending in event.endings
-                or not event.endings
-                or (event.endings == SHEETS and ending not in (".xls", ".ods"))
-            )
+            is_sheet = ending in SHEET_ENDINGS and (not slot or event.endings == SHEETS)
+            is_wanted = ending in event.endings or not event.endings or event.endings == SHEETS
             if not (is_wanted and (is_sheet or slot)) or library.schedules.has_seen(row.id, mark):
                 continue
             if self._folders.is_whole(file, mark) and self._has_room(row):

@@ -1,8 +1,10 @@
 """Queues a run for each schedule that is due, and makes notices of the results."""
 
+import datetime
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+from deskhand.service.full_disk import is_nearly_full
 from deskhand.service.library.library import Library, SavedRun, as_json
 from deskhand.service.library.linking import calls_of
 from deskhand.service.triggers import schedules
@@ -24,20 +26,39 @@ NEEDS_HELP = ("stuck", "failed", "unknown")
 Tell = Callable[[str, str, int], None]  # a notice's kind, message and run
 
 
-def claim_due(library: Library, tell: Tell) -> list[SavedRun]:
-    """Queues the runs that have come due, and returns them."""
+def claim_due(library: Library, tell: Tell) -> Iterator[SavedRun]:
+    """Queues the runs that have come due. Each is yielded at once, so that a later failure cannot strand it."""
     drop_stale(library, tell)
-    now, claimed = library.clock(), list[SavedRun]()
+    now = library.clock()
     for row in library.schedules.due(now):
         if not (schedule := schedules.decoded(row)):
             library.schedules.change(row.id, paused="It is damaged. Remove it, and schedule the task again.")
             continue
-        runs = _runs_for(library, row, schedule, now)
-        claimed += map(library.run, library.schedules.claim(row, schedule.recurrence.next_after(now), runs))
-    for saved in claimed:
-        if saved.run.status == "skipped" and saved.run.remark:
-            tell("skipped", f"{saved.run.task}: {saved.run.message}", saved.id)
-    return [saved for saved in claimed if saved.run.status == "queued"]
+        first = _first_open_time(library, row, schedule, now)
+        runs = _runs_for(library, row._replace(due=first), schedule, now) if first <= now else []
+        for saved in map(library.run, library.schedules.claim(row, schedule.recurrence.next_after(now), runs)):
+            if saved.run.status == "queued":
+                yield saved
+            elif saved.run.remark:
+                tell("skipped", f"{saved.run.task}: {saved.run.message}", saved.id)
+
+
+def follow_clock_back(library: Library) -> None:
+    """Sets back each schedule that waits for a later time than its next one, because the clock had been ahead."""
+    for row in library.schedules.all():
+        schedule = schedules.decoded(row)
+        if schedule and schedule.resumed and (due := schedule.recurrence.next_after(library.clock())) < row.due:
+            library.schedules.rewind(row, due)
+
+
+def _first_open_time(library: Library, row: ScheduleRow, schedule: Schedule, now: float) -> float:
+    """When a clock that was behind is put right, the times that it passes over have been dealt with before."""
+    due, started = library.schedules.latest_until(row.id, now)
+    is_on_time = now - row.due < LATE_SECONDS
+    if is_on_time or (row.due > due and not row.due < schedule.resumed <= now):
+        return row.due
+    began = datetime.datetime.fromisoformat(started).timestamp() if started else 0
+    return schedule.recurrence.next_after(max(one for one in (due, began, schedule.resumed) if one <= now))
 
 
 def drop_stale(library: Library, tell: Tell) -> None:
@@ -129,8 +150,12 @@ def report(library: Library, saved: SavedRun, tell: Tell) -> None:
             tell("result", f"{run.task}: {news}", saved.id)
         if schedule.recurrence.once and not schedule.event and row.due == float("inf"):
             schedules.remove(library, row.id)
-    latest = [one.run.status in NEEDS_HELP for one in earlier[:MOST_STUCK] if (one.due or 0) > schedule.resumed]
-    if sum(latest) == MOST_STUCK and not row.paused:
+    latest = [
+        one.run.status in NEEDS_HELP and one.run.code != "storage"
+        for one in earlier[:MOST_STUCK]
+        if (one.due or 0) > schedule.resumed
+    ]
+    if sum(latest) == MOST_STUCK and not row.paused and not is_nearly_full(library):
         why = f"Its last {MOST_STUCK} runs needed help. The last one said: {run.message}"
         library.schedules.change(row.id, paused=f"Its last {MOST_STUCK} runs needed help; see run {saved.id}.")
         tell("paused", f"I paused the schedule of {run.task}. {why}", saved.id)

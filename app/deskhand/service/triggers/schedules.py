@@ -155,6 +155,19 @@ def _armed(library: Library, number: int, schedule: Schedule, is_new: bool) -> t
     return replace(schedule, event=replace(event, last_run=max(latest, default=event.last_run))), ""
 
 
+def go_on_from_now(library: Library) -> None:
+    """Passes over the times and events that are waiting, because in a restored backup they may have been dealt with."""
+    for row in library.schedules.all():
+        if not (schedule := decoded(row)):
+            continue
+        if schedule.event and schedule.event.kind != "webhook":
+            library.schedules.change(row.id, body=as_json(_armed(library, row.id, schedule, is_new=True)[0]))
+        elif row.due <= (now := library.clock()):
+            is_over = schedule.recurrence.once and not row.paused
+            paused = "Its time had passed when it was restored from a backup." if is_over else row.paused
+            library.schedules.change(row.id, due=schedule.recurrence.next_after(now), paused=paused)
+
+
 def _posting(schedule: Schedule, address: str | None) -> Schedule:
     if address:
         webhooks.host_of(address)

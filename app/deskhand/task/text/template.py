@@ -85,7 +85,7 @@ def holes_in(template: str) -> list[Hole]:
 
 
 def slots_in(template: str) -> list[str]:
-    return [hole.name for hole in holes_in(template)]
+    return [hole.name for hole in holes_in(template)] if "{" in template else []
 
 
 def wording_of(template: str) -> str:

@@ -1,5 +1,6 @@
 """Matches a spreadsheet's columns to a task's values, shows its first rows, and runs the task for them."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.client import Client, transfers
 from deskhand.ui import words
-from deskhand.ui.kit.buttons import Button, DropDown
+from deskhand.ui.kit.buttons import Button, DropDown, Toggle
 from deskhand.ui.kit.dialog import Dialog
 from deskhand.ui.kit.rows_and_columns import Item, Scroller, column, refill, row
 from deskhand.ui.kit.texts import Text, hint
@@ -19,7 +20,21 @@ from deskhand.ui.look import look
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import SheetRun, Workspace
 
-ENDINGS = (".csv", ".tsv", ".xlsx")
+ENCODINGS = {
+    "windows-1252": tr("Western European"),
+    "windows-1250": tr("Central European"),
+    "windows-1251": tr("Cyrillic"),
+    "windows-1253": tr("Greek"),
+    "windows-1254": tr("Turkish"),
+    "windows-1255": tr("Hebrew"),
+    "windows-1256": tr("Arabic"),
+    "windows-1257": tr("Baltic"),
+    "cp874": tr("Thai"),
+    "cp932": tr("Japanese"),
+    "gb18030": tr("Simplified Chinese"),
+    "big5": tr("Traditional Chinese"),
+    "cp949": tr("Korean"),
+}
 MOST_UNSCROLLED = 5  # values
 
 
@@ -43,12 +58,14 @@ class SpreadsheetDialog(Dialog):
             dict[str, str](),
             last.result if last else {},
         )
+        self._reading = dict(last.reading) if last else {"totals": "skip"}
         self._matching, self._said, self._buttons = column(), Text(tr("Reading it…"), lines=5), row()
         self.open(self._matching, self._said, self._buttons, buttons=[], focus=self)
         self._check()
 
     def _check(self) -> None:
         workspace, file, asked = self._workspace, self._file, {"sheet": self._sheet, "columns": dict(self._columns)}
+        asked |= self._reading
 
         def check(client: Client) -> tuple[Data, Data]:
             path = transfers.uploaded(file, client.request) if client.server else str(file.absolute())
@@ -63,6 +80,26 @@ class SpreadsheetDialog(Dialog):
     def _choose_column(self, slot: str, heading: str) -> None:
         self._columns[slot] = heading
         self._check()
+
+    def _choose(self, option: str, value: str) -> None:
+        self._reading[option] = value
+        self._check()
+
+    def _doubts(self, sheet: Data) -> list[Item]:
+        """Shows how the file was read, with a way to correct each guess."""
+        notes = [re.sub(r" [^.]* --.*", "", note) for note in sheet["notes"] if "--encoding" not in note]
+        items: list[Item] = [Text(note, "small", "warn", lines=2) for note in notes]
+        if sheet["has_totals"]:
+            title, is_on = tr("It is no total, so do it too"), self._reading["totals"] == "run"
+            items.append(Toggle(title, is_on, lambda on: self._choose("totals", "run" if on else "skip")))
+        if "encoding" in self._reading or any("--encoding" in note for note in (*sheet["notes"], sheet["problem"])):
+            title, chosen = (
+                tr("If the letters look wrong, choose the file’s language"),
+                self._reading.get("encoding", ""),
+            )
+            choice = DropDown(title, {"": tr("As I guessed")} | ENCODINGS, chosen, partial(self._choose, "encoding"))
+            items.append(row(Text(title, "small", "warn", lines=1), choice))
+        return items
 
     def _show(self, found: tuple[Data, Data]) -> None:
         task, sheet = found
@@ -81,7 +118,7 @@ class SpreadsheetDialog(Dialog):
             _cell(hint(tr("From the column"), 1), 200),
             hint(tr("The first rows, as I will type them"), 1),
         )
-        refill(self._matching, [*items, titles, listing])
+        refill(self._matching, [*items, titles, listing, *([] if self._result else self._doubts(sheet))])
         lacking = [one for one in task["examples"] if one not in sheet["columns"] and one not in task["defaults"]]
         if sheet["problem"]:
             wanted = (
@@ -158,7 +195,9 @@ class SpreadsheetDialog(Dialog):
         ]
 
     def _run(self, **options: object) -> None:
-        self._workspace.run_sheet(SheetRun(self._task, self._file, self._sheet), columns=self._columns, **options)
+        self._workspace.run_sheet(
+            SheetRun(self._task, self._file, self._sheet, self._reading), columns=self._columns, **options
+        )
         self.close()
         self._began()
 

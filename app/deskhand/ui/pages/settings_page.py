@@ -14,6 +14,7 @@ from deskhand.ui.kit.texts import Field, Photo, Text, caption, hint
 from deskhand.ui.language import tr
 from deskhand.ui.look import Look, look
 from deskhand.ui.pages.parts import Page
+from deskhand.ui.panes.backup_card import backup_card
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 from deskhand_resources import themes
@@ -52,6 +53,7 @@ class SettingsPage(Page):
         connect = row(
             hint(tr("A server goes on working while this computer is off.")), Button(tr("Connect"), self._connect)
         )
+        room = self._setting("picture-megabytes", tr("Megabytes for pictures of runs"))
         self._tested = hint(tr("It gets pictures of the window that it works in. Taught tasks need no model."))
         model = [
             self._setting("model", tr("Model"), example=tr("Such as claude-…, gpt-… or gemini-…")),
@@ -72,6 +74,7 @@ class SettingsPage(Page):
                     4,
                 ),
                 *(caption(tr("Secrets")), boxed(self._secrets), 4),
+                *(caption(tr("Backup")), backup_card(workspace, host), boxed(room), 4),
                 *(caption(tr("Server")), boxed(_line(self._server), _line(self._token), connect), 4),
             ]
         )

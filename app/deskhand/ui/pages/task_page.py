@@ -11,9 +11,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from deskhand.client import Client
+from deskhand.client.transfers import SHEET_ENDINGS
 from deskhand.ui import words
 from deskhand.ui.dialogs.job_dialogs import ChainDialog, WorkbookDialog, save_from_service
-from deskhand.ui.dialogs.spreadsheet_dialog import ENDINGS, SpreadsheetDialog
+from deskhand.ui.dialogs.spreadsheet_dialog import SpreadsheetDialog
 from deskhand.ui.dialogs.values_dialog import ScheduleDialog, run_task
 from deskhand.ui.editor import task_cards
 from deskhand.ui.editor.step_list import StepList
@@ -248,13 +249,13 @@ class TaskPage(Page):
         self.go(None)
 
     def _choose_sheet(self) -> None:
-        choose_file(self.host, tr("Choose a spreadsheet"), self._check_sheet, ENDINGS)
+        choose_file(self.host, tr("Choose a spreadsheet"), self._check_sheet, SHEET_ENDINGS)
 
     def _check_sheet(self, file: Path) -> None:
         SpreadsheetDialog(self.host, self.workspace, self._name, partial(self.go, None), file)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.toLocalFile().lower().endswith(ENDINGS) for url in event.mimeData().urls()[:1]):
+        if any(url.toLocalFile().lower().endswith(SHEET_ENDINGS) for url in event.mimeData().urls()[:1]):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:

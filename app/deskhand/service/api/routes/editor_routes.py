@@ -2,6 +2,7 @@
 
 import base64
 from pathlib import Path
+from typing import Literal
 
 from typing_extensions import TypedDict
 
@@ -45,9 +46,15 @@ def questions(library: Library, name: str) -> list[ReviewQuestion]:
 
 @route("POST", "/task/sheet")
 def sheet_preview(
-    library: Library, name: str, file: str, sheet: str | None = None, columns: dict[str, str] | None = None
+    library: Library,
+    name: str,
+    file: str,
+    sheet: str | None = None,
+    columns: dict[str, str] | None = None,
+    encoding: str = "",
+    totals: Literal["run", "skip"] | None = None,
 ) -> SheetPreview:
     """Says how a spreadsheet on the service's machine would be read for the task. It runs nothing."""
     from deskhand.service.batches import sheet_preview
 
-    return sheet_preview.preview(library, name, Path(file), sheet, columns or {})
+    return sheet_preview.preview(library, name, Path(file), sheet, columns or {}, encoding, totals)

@@ -7,16 +7,14 @@ from typing_extensions import TypedDict
 from deskhand.service import replies
 from deskhand.service.api.routing import route
 from deskhand.service.editing import revisions
-from deskhand.service.library.library import Library, SavedTask
+from deskhand.service.library.library import Library
 from deskhand.service.library.text_limits import check_request, check_text
 from deskhand.service.model_runs import model_settings
-from deskhand.service.triggers import schedules
+from deskhand.service.requests import task_overview
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError
 from deskhand.task.model import Crop, Pointed, with_keys
 from deskhand.task.reply_models import RunResult, TaskDetails, TaskOverview, UnusableTask
-
-RUNS_AT_A_GLANCE = 14
 
 
 class SecretEntry(TypedDict):
@@ -28,27 +26,7 @@ class SecretEntry(TypedDict):
 @route("GET", "/overview")
 def overview(library: Library) -> list[TaskOverview | UnusableTask]:
     """Lists the tasks at a glance. The one that was last changed or used comes first."""
-    sound, damaged = library.tasks()
-    timed = [schedules.page(library, row) for row in library.schedules.all()]
-
-    def glance(saved: SavedTask) -> TaskOverview:
-        name = saved.task.name
-        runs = library.runs(name, RUNS_AT_A_GLANCE)
-        return {
-            **replies.task_summary(saved),
-            "examples": {slot.name: slot.example for slot in saved.task.slots if not slot.secret},
-            "schedules": [one for one in timed if one["task"] == name and "when" in one],
-            "last": next((replies.run_summary(one) for one in runs if one.run.status != "skipped"), None),
-            "readings": replies.readings(runs),
-        }
-
-    cards = sorted(
-        map(glance, sound), key=lambda card: max(card["saved"], card["last"]["started"] if card["last"] else "")
-    )
-    unfinished = [
-        UnusableTask(task=name, unfinished=True) for name in library.unfinished() if name not in library.names()
-    ]
-    return [*reversed(cards), *unfinished, *(UnusableTask(task=name, damaged=True) for name in damaged)]
+    return task_overview.overview(library)
 
 
 @route("POST", "/task/revise")

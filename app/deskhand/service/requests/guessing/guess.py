@@ -12,7 +12,7 @@ from deskhand.service.requests.guessing.picking import Pick, ValuePicker
 from deskhand.task import tree
 from deskhand.task.model import Task
 from deskhand.task.text import template
-from deskhand_memory.embedder import Vectors
+from deskhand_memory.search.embedder import Vectors
 
 LONGEST_GUESS = 60  # in words; the number of spans to score grows with its square
 SHORTLIST = 30

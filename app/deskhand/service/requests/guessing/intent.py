@@ -6,6 +6,7 @@ from deskhand_resources import request_words
 
 # A request with one of these actions anywhere in it never means a task that lacks the action.
 _UNDOING = {"remove", "off", "reject", "leave", "less"}
+_OPPOSITES = [{"make", "change"}, {"import", "export"}, {"open", "close"}, {"on", "off"}, {"more", "less"}]
 _ARTICLE = re.compile(r"\b(?:the|an?|my|our|his|her|their)\s+$", re.IGNORECASE)
 _UN = re.compile(r"^(?:un|de|dis)(?=\w{3})", re.IGNORECASE)
 
@@ -43,7 +44,7 @@ def does_the_same(request: str, taught: str) -> bool | None:
     verbs = [
         word
         for index, word in enumerate(request.split())
-        if not (index and word.casefold().strip(",.?") in nouns and is_verb(word))
+        if not (word.casefold().strip(",.?") in nouns and is_verb(word) and (index or _is_statement(request)))
     ]
     asked, known = actions_in(" ".join(verbs)), actions_in(taught)
     everything = {action for actions in known for action in actions}
@@ -54,4 +55,18 @@ def does_the_same(request: str, taught: str) -> bool | None:
     if known[0] <= _UNDOING:
         return any(actions & known[0] for actions in asked)
     # The first of the task's verbs is its purpose; further ones are often nouns, like "order" or "report".
-    return bool(asked[0] & known[0]) or (bool(asked[0] & everything) and len(known) > 1 and " and " in taught)
+    if asked[0] & known[0] or (asked[0] & everything and len(known) > 1 and " and " in taught):
+        return True
+    # A verb such as "put" or "mark" says little by itself, so it rules out only what it is the opposite of.
+    is_vague = len(asked[0]) > 1 or asked[0] == {"change"}
+    opposed = ("read" in known[0]) != ("read" in asked[0]) or any(
+        {ours, theirs} in _OPPOSITES for ours in asked[0] for theirs in known[0]
+    )
+    return None if is_vague and not opposed else False
+
+
+def _is_statement(request: str) -> bool:
+    """Whether it is like "Invoice 12 has been paid", whose first word is no verb."""
+    return any(
+        request_words("words")["after_subject"].fullmatch(word) for word in request.split()[1:3] if word != "and"
+    )

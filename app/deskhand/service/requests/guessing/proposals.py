@@ -24,9 +24,8 @@ def proposals(library: Library, recaller: Recaller, request: str, tasks: list[Ta
 
     def seen(task: Task) -> dict[str, list[str]]:
         values = defaultdict(list)
-        for saved in library.runs(task.name, RUNS_RECALLED):
-            for name, value in saved.run.values.items() if saved.run.status == "done" else ():
-                values[name].append(value)
+        for name, value in library.store.values_used(task.name, RUNS_RECALLED):
+            values[name].append(value)
         return values
 
     meanings = Meanings(recaller.embed if recaller.has_model else None)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from deskhand.task.errors import BadInput
 
-SHEETS = (".csv", ".tsv", ".xlsx")
+SHEETS = (".csv", ".tsv", ".xlsx")  # stored with a schedule to mean any spreadsheet, so it must stay as it is
 _KINDS = {
     "spreadsheet": SHEETS,
     "sheet": SHEETS,

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
+from deskhand.client.transfers import SHEET_ENDINGS
 from deskhand.service.library import output_binding
 from deskhand.service.library.library import Library
 from deskhand.service.library.slot_kinds import kind_of
-from deskhand.service.triggers.events.event_phrases import SHEETS, TriggerEvent
+from deskhand.service.triggers.events.event_phrases import TriggerEvent
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Slot, Task
 
@@ -41,7 +42,7 @@ def with_stand_ins(
     elif event.kind == "folder" and not file_slot(task, given):
         if not filled:
             raise BadInput(f'"{task.name}" has no slot left for a file to fill. Leave out a --set.')
-        if event.endings and not set(event.endings) <= set(SHEETS):
+        if event.endings and not set(event.endings) <= set(SHEET_ENDINGS):
             raise BadInput(
                 f'"{task.name}" needs more than a file. Give the other values with --set, or use a spreadsheet.'
             )

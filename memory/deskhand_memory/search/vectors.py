@@ -11,7 +11,7 @@ import faiss
 import numpy as np
 
 from deskhand_memory.database import INDEX_FILE, Connection
-from deskhand_memory.embedder import Embedder, Vectors
+from deskhand_memory.search.embedder import Embedder, Vectors
 
 EMBEDDED_AT_ONCE = 256
 READ_AT_ONCE = 5000

@@ -1,9 +1,10 @@
 """The embedder's child process. It reads a JSON list of texts from each line, and answers with their vectors.
 
-The model is loaded from the disk if it is there, and downloaded otherwise.
+The model is downloaded if need be, and exported to ONNX once. One that cannot be exported runs on PyTorch.
 """
 
 import base64
+import contextlib
 import json
 import os
 import sys
@@ -11,13 +12,27 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from deskhand_memory.search import exported_model
+from deskhand_memory.search.exported_model import ExportedModel
+
 # Without a network the hub's client retries for over a minute, so it is asked one quick question first.
 HUB_SECONDS = 8
 BATCH = 64
 
 
-def load(name: str, say: Callable[..., None]) -> Any:
+def encoder(name: str, say: Callable[..., None]) -> Callable[[list[str]], Any]:
     os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1", "TRANSFORMERS_VERBOSITY": "error", "HF_HUB_VERBOSITY": "error"}
+    if (folder := exported_model.folder_for(name)).is_dir():
+        with contextlib.suppress(Exception):  # a damaged export is made again
+            return ExportedModel(folder).encode
+    model = load(name, say)
+    say(message="Preparing the model, so that it loads quickly from now on.")
+    with contextlib.suppress(Exception):  # PyTorch raises all kinds for a model that it cannot export
+        exported_model.export(model, folder)
+    return lambda texts: model.encode(texts, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)
+
+
+def load(name: str, say: Callable[..., None]) -> Any:
     import huggingface_hub as hub
 
     if Path(name).is_dir() or isinstance(hub.try_to_load_from_cache(name, "config.json"), str):
@@ -53,11 +68,9 @@ def main(name: str) -> None:
         print(json.dumps(reply), file=replies, flush=True)
 
     try:
-        model = load(name, say)
+        encode = encoder(name, say)
         for line in sys.stdin:
-            vectors = model.encode(
-                json.loads(line), batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False
-            )
+            vectors = encode(json.loads(line))
             say(vectors=base64.b64encode(vectors.astype("float32").tobytes()).decode())
     except BrokenPipeError:
         pass

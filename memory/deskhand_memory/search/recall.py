@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, get_args
 
 from deskhand_memory.database import Connection
-from deskhand_memory.embedder import Embedder
 from deskhand_memory.memories import Kind, Memories, Memory
-from deskhand_memory.vectors import VectorIndex
+from deskhand_memory.search.embedder import Embedder
+from deskhand_memory.search.vectors import VectorIndex
 
 CANDIDATES = 60
 # With all-MiniLM-L6-v2, "food intolerance" has a cosine of 0.24 with a note on an allergy, and 0.02 with others.

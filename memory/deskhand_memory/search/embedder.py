@@ -1,4 +1,4 @@
-"""Sentence embeddings from a child process: torch takes seconds to import, and clashes with FAISS on macOS."""
+"""Sentence embeddings from a child process, whose memory is freed when it ends. PyTorch also clashes with FAISS."""
 
 import base64
 import contextlib
@@ -54,7 +54,7 @@ class Embedder:
 
     def _start(self) -> "subprocess.Popen[str]":
         child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "deskhand_memory.embedding_child", self.model],
+            [sys.executable, "-P", "-m", "deskhand_memory.search.embedding_child", self.model],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={name: value for name, value in os.environ.items() if not name.startswith("DESKHAND_SECRET_")},

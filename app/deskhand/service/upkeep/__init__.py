@@ -1,0 +1,1 @@
+"""Backups, restores and automatic copies of the data folder."""

@@ -1,0 +1,1 @@
+"""Searching the memories by meaning: the embedding model and the index of its vectors."""
