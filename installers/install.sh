@@ -12,11 +12,9 @@ source "$(dirname "$0")/setup.sh"
 
 install_system_packages "${run_packages[@]}"
 install_browser
-say "Installing Deskhand in $venv. This takes a few minutes."
-"$venv/bin/python" -m pip --version >/dev/null 2>&1 || make_venv
 # The old version's service would go on with files that are no longer its own.
 [[ ! -x $venv/bin/deskhand ]] || "$venv/bin/deskhand" serve --stop >/dev/null || true
-install_torch
-pip_install "$root"
-compile_all
+install_first "$root"
 "$venv/bin/python" -P -m deskhand.cli.installing add "$@"
+say "You can teach it now. Meanwhile I fetch what it needs to understand other words, which takes a few minutes."
+install_later

@@ -6,5 +6,5 @@ source "$(dirname "$0")/setup.sh"
 
 install_system_packages "${run_packages[@]}"
 install_browser
-set_up run "$root"
+set_up_for_running
 exec "$venv/bin/deskhand" "$@"

@@ -24,16 +24,30 @@ install_system_packages() {
   "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Ubuntu has Chromium only as a snap, under another name.
+# Ubuntu has Chromium only as a snap, which cannot run on the assistant's desktop. There, Google's Chrome is fetched.
 install_browser() {
-  command -v chromium chromium-browser google-chrome >/dev/null && return
-  if grep -qs '^ID=ubuntu' /etc/os-release; then install_system_packages chromium-browser; else install_system_packages chromium; fi
+  local browser folder elevate=()
+  for browser in chromium google-chrome google-chrome-stable chromium-browser chrome microsoft-edge brave-browser; do
+    browser=$(command -v "$browser") || continue
+    [[ $(readlink -f "$browser") == */snap ]] || head -c 4096 "$browser" | grep -qa /snap/bin/ || return 0
+  done
+  grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release || { install_system_packages chromium; return; }
+  if [[ $(dpkg --print-architecture) != amd64 ]] || ! read -rp "Web tasks need a browser that is no snap. Install Google Chrome? [Y/n] " browser || [[ $browser == [nN]* ]]; then
+    say "Without Chrome or Chromium, the assistant's desktop has no browser."
+    return
+  fi
+  install_system_packages curl ca-certificates
+  ((EUID)) && elevate=(sudo)
+  folder=$(mktemp -d)
+  curl --fail --location --progress-bar --output "$folder/chrome.deb" https://dl.google.com/linux/direct/google-chrome-stable_current_amd64.deb
+  "${elevate[@]}" apt-get install -y -qq "$folder/chrome.deb" >&2
+  rm -r "$folder"
 }
 
 find_python() {
   local python
-  for python in python3 python3.13 python3.12 python3.11; do
-    if "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+  for python in python3 python3.14 python3.13 python3.12 python3.11; do
+    if "$python" -c 'import ensurepip, sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null; then
       echo "$python"
       return
     fi
@@ -47,7 +61,7 @@ make_venv() {
     install_system_packages python3 python3-venv
     # Ubuntu 22.04 comes with 3.10, but has packages of 3.11.
     python=$(find_python) || { install_system_packages python3.11 python3.11-venv && python=$(find_python); } || {
-      say "Deskhand needs Python 3.11 or newer, with its venv module. Install that, and try again."
+      say "Deskhand needs Python 3.11 to 3.14, with its venv module. Install that, and try again."
       exit 1
     }
   fi
@@ -68,22 +82,69 @@ install_torch() {
     pip_install 'torch==2.13.0'
 }
 
-# set_up NAME REQUIREMENT [PACKAGES WITHOUT THEIR DEPENDENCIES...]
-set_up() {
-  local stamp=$venv/.ready-$1 requirement=$2 state
-  shift 2
-  state=$(echo "$root $*" | cat - "$root/pyproject.toml" "${BASH_SOURCE[0]}" | cksum)
-  [[ -x $venv/bin/deskhand && $(cat "$stamp" 2>/dev/null) == "$state" ]] && return
+locks=$root/installers/locks
+
+is_ready() { [[ $(cat "$venv/.ready-$1" 2>/dev/null) == "$(state)" ]]; }
+state() { echo "$root" | cat - "$root/pyproject.toml" "$locks"/*.txt "${BASH_SOURCE[0]}" | cksum; }
+
+# Installs what teaching, replaying and the window need. Its arguments tell pip how to install Deskhand itself.
+install_first() {
+  say "Setting up Deskhand in $venv."
+  "$venv/bin/python" -m pip --version >/dev/null 2>&1 || make_venv
+  pip_install --no-deps --requirement "$locks/first.txt"
+  pip_install --no-deps "$@"
+}
+
+# Installs the rest: PyTorch, the embedding model and the clients for language models. The window shows its progress,
+# which is a line in the file "fetching" with this process's id, the parts that are done, and how many there are.
+install_later() {
+  local note=$venv/fetching
+  echo "$BASHPID 0 4" >"$note"
+  install_torch
+  echo "$BASHPID 1 4" >"$note"
+  pip_install --no-deps --requirement "$locks/later.txt"
+  echo "$BASHPID 2 4" >"$note"
+  compile_all
+  echo "$BASHPID 3 4" >"$note"
+  "$venv/bin/python" -P -m deskhand_memory.search.embedding_child sentence-transformers/all-MiniLM-L6-v2 </dev/null >/dev/null
+  rm "$note"
+}
+
+set_up_for_running() {
+  is_ready test && return
+  is_ready first || { install_first --editable "$root" && state >"$venv/.ready-first"; }
+  is_ready later && return
+  kill -0 "$(cut -d' ' -f1 "$venv/fetching" 2>/dev/null)" 2>/dev/null && return
+  say "The rest is fetched in the background, with its log in $venv/fetching.log."
+  set -m # Ctrl+C on the command must not end it
+  (install_later; state >"$venv/.ready-later") </dev/null >"$venv/fetching.log" 2>&1 &
+  set +m
+}
+
+set_up_for_tests() {
+  is_ready test && return
   say "Setting up Deskhand in $venv. This takes a few minutes, once."
   "$venv/bin/python" -m pip --version >/dev/null 2>&1 || make_venv
   install_torch
-  pip_install --editable "$requirement"
-  (($# == 0)) || pip_install --no-deps "$@"
+  pip_install --constraint "$locks/first.txt" --constraint "$locks/later.txt" --editable "${root}[test,fleet]"
+  # The part of the back ends for Windows and macOS that they share runs under Xvfb too. pynput's own dependencies would
+  # need a compiler there.
+  pip_install --no-deps pynput
   compile_all "$root/app" "$root/memory" "$root/resources"
-  echo "$state" >"$stamp"
+  state >"$venv/.ready-test"
 }
 
+windows_python=3.13
+
+# install_for_windows FOLDER [uv's arguments]
+install_for_windows() {
+  "$venv/bin/uv" pip install --quiet --link-mode copy --python-platform windows --python-version "$windows_python" --target "$@" >&2
+}
+
+# shellcheck disable=SC2034  # the other scripts use it
+wayland_packages=(gstreamer1.0-tools gstreamer1.0-pipewire gstreamer1.0-plugins-base)
 # shellcheck disable=SC2034  # the other scripts use it
 run_packages=(libxcb1 libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0 libxkbcommon-x11-0 libx11-data xdg-utils
   xvfb openbox dbus xclip xkb-data x11-xkb-utils fonts-liberation libnotify-bin at-spi2-core
   libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0)
+[[ ${XDG_SESSION_TYPE:-} != wayland ]] || run_packages+=("${wayland_packages[@]}")

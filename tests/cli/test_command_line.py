@@ -49,7 +49,7 @@ def deskhand(tmp_path):
         (["run", "greet", "--set", "name=Jon", "--here"], {}, "--display"),
         (["run", "greet", "--set", "name=Jon", "--display", ":5999"], {}, "cannot open the display"),
         (["run", "greet", "--set", "name=Jon", "--display", "nonsense"], {}, "cannot open the display"),
-        (["ask", "Greet Jon", "--here"], {"XDG_SESSION_TYPE": "wayland", "DISPLAY": ":0"}, "uses Wayland"),
+        (["teach", "a", "--say", "Do it", "--here"], {"XDG_SESSION_TYPE": "wayland"}, "uses Wayland"),
         (["ask", " "], {}, "is empty"),
         (["teach", "greet"], {}, "--say"),
         (["teach", "", "--say", "Do it", "--here"], {}, "name needs"),

@@ -1,11 +1,10 @@
-"""What pynput reports on Windows and macOS, which cannot be run here, and what must be made of it."""
+"""What pynput reports on Windows and macOS, and what must be made of it."""
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.desktop.obstacles import explain_permissions
-from deskhand.desktop.portable_listener import KeyDecoder
-from deskhand.desktop.space import Space
+from deskhand.desktop.portable.portable_listener import KeyDecoder
+from deskhand.desktop.portable.space import Space
 
 
 def pressed(character, *held, option_types=False):
@@ -46,8 +45,3 @@ def test_points_come_back_from_a_monitor_at_a_negative_origin(origin, scale, x, 
     space, point = Space(origin, scale), (origin[0] + x, origin[1] + y)
     assert space.to_frame(origin) == (0, 0)
     assert space.to_system(space.to_frame(point)) == point
-
-
-def test_missing_macos_permissions_are_named():
-    assert explain_permissions({"Accessibility": True}) is None
-    assert "not allowed Screen Recording for" in explain_permissions({"Accessibility": True, "Screen Recording": False})

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+from PIL import ImageFont
 
 from deskhand.locate.outcome import Ambiguous, Found, Missing
 from deskhand.locate.resolve import SearchHints, resolve
@@ -257,3 +258,16 @@ def test_a_field_of_format_3_is_found_by_the_words_that_it_was_anchored_to(words
     field = _locator(format3.TargetV3(format3.MarkV3("field", Box(122, 96, 198, 24)), (anchor,)))
     drawn = screen({words: "Projects"}, boxes=[(120, 94, 320, 120), (120, 144, 320, 170)])
     assert Box(120, 94, 200, 26).holds(locate(field, drawn).point)
+
+
+@pytest.mark.parametrize("font", ["LiberationSans-Regular.ttf", "DejaVuSans.ttf"])
+@pytest.mark.parametrize(("size", "gap"), [(11, 0), (12, 2), (16, 1)])
+def test_the_underline_of_an_access_key_does_not_spoil_a_label(font, size, gap):
+    labels = {"File": 0, "Edit": 0, "Save As...": 5, "Format": 1, "Find next": 1, "Exit": 1, "Copy": 0, "Print": 2}
+    drawn = frame(places := rows(*labels), size=size, font=font)
+    face = ImageFont.truetype(font, size)
+    for (x, y), label in places.items():
+        left, right = (round(x * size / 14 + face.getlength(label[: labels[label] + end])) for end in (0, 1))
+        drawn.image[round(y * size / 14) + face.getmetrics()[0] + gap, left:right] = 20
+    shown = screen_of(drawn, drawn.whole)
+    assert [label for label in labels if not isinstance(locate(NAME, shown, name=label), Found)] == []

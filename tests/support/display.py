@@ -10,16 +10,9 @@ import numpy as np
 from Xlib.display import Display
 
 from deskhand.desktop.x11.x11_desktop import X11Desktop, accessibility_bus
+from support.any_system import wait_for
 
 SIZE = (1500, 950)
-
-
-def wait_for(probe, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (found := probe()):
-        assert time.monotonic() < deadline, f"waited {seconds} s for {what}"
-        time.sleep(0.05)
-    return found
 
 
 def end(process):

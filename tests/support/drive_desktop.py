@@ -2,19 +2,53 @@
 
 import contextlib
 import json
-import os
 import sys
 
-from deskhand.desktop.portable import PortableDesktop
-from deskhand.desktop.x11.x11_desktop import X11Desktop
+import cv2
+
+from deskhand.desktop.connect import connect as connect_to_system
+from deskhand.desktop.portable.portable_desktop import PortableDesktop
 from deskhand.task.errors import DesktopError
 from deskhand.teaching.recording.gestures import GestureReader
 
 answers, sys.stdout = sys.stdout, sys.stderr  # python-xlib prints warnings
 
 
+class PortableOnX11(PortableDesktop):
+    """The part that Windows and macOS share, with X11's windows and keys."""
+
+    def __init__(self):
+        self._x11 = connect_to_system(None)
+        super().__init__()
+
+    def visible_windows(self):
+        return list(self._x11.grab().windows)
+
+    def send_key(self, name, down):
+        return self._x11.key(name, down) or True
+
+    def send_character(self, character):
+        list(self._x11.write(character))
+
+    def activate(self, window):
+        self._x11.activate(window)
+
+    def hidden_windows(self):
+        return self._x11.hidden_windows()
+
+    focus = accessibility = obstacle = lambda self: None
+
+
 def connect():
-    return X11Desktop(os.environ["DISPLAY"]) if sys.argv[1] == "x11" else PortableDesktop()
+    return PortableOnX11() if sys.argv[1] == "portable" else connect_to_system(None)
+
+
+def window(title):
+    return next((one for one in (*desktop.grab().windows, *desktop.hidden_windows()) if one.title == title), None)
+
+
+def photograph(file):
+    return cv2.imwrite(file, desktop.grab().image)
 
 
 def listen():

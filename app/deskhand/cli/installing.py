@@ -7,14 +7,17 @@ import os
 import plistlib
 import shlex
 import shutil
+import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
 
+import psutil
 from PIL import Image
 
 from deskhand.client import Client, DeskhandError
 from deskhand.client.folder import data_folder
+from deskhand.desktop.win32 import user32
 from deskhand.service.library import autostart, settings
 from deskhand.service.library.library import Library, StoreError
 from deskhand.service.model_runs.model_settings import KEYS, choice_for
@@ -32,7 +35,9 @@ _DATA = (
     "window.json*",
     "token",
     "service.*",
-    "migration.lock",
+    "copies",
+    "replaced",
+    *(f"{name}.lock" for name in ("migration", "write", "copies", "index", "token")),
 )
 
 
@@ -44,17 +49,18 @@ def _entries(prefix: Path, system: str) -> dict[Path, bytes]:
     """Returns the files of the menu entry or the macOS bundle, with their contents."""
     program = prefix / "bin/deskhand"
     if system == "darwin":
-        contents = Path.home() / "Applications/Deskhand.app/Contents"
+        contents = autostart.mac_bundle() / "Contents"
         about = {"CFBundleName": "Deskhand", "CFBundleIdentifier": "deskhand.workspace", "CFBundlePackageType": "APPL"}
         about |= {"CFBundleExecutable": "deskhand", "CFBundleIconFile": "deskhand.icns"}
         about |= {"CFBundleShortVersionString": metadata.version("deskhand")}
         return {
             contents / "Info.plist": plistlib.dumps(about | {"NSHighResolutionCapable": True}),
-            contents / "MacOS/deskhand": _script(str(program)),
+            # Without `exec`, the bundle's own process stays, and macOS gives the permissions to it and not to Python.
+            contents / "MacOS/deskhand": _script(str(program)).replace(b"exec ", b"", 1),
             contents / "Resources/deskhand.icns": _icon("ICNS"),
         }
-    if system == "win32":  # the shortcut is made through PowerShell
-        return {prefix / "deskhand.ico": _icon("ICO")}
+    if system == "win32":  # its installer makes the shortcut
+        return {}
     shared = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
     entry = autostart.desktop_entry([str(program)]) + "Comment=Show it a task once, and it does it again\n"
     return {
@@ -82,6 +88,8 @@ def add(prefix: Path, system: str, start_at_login: bool) -> list[str]:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
         file.chmod(0o755 if content.startswith(b"#!") else 0o644)
+    if sys.platform == "darwin":  # macOS knows an application by its signature, which needs no certificate
+        subprocess.run(["codesign", "--force", "--sign", "-", autostart.mac_bundle()], check=False)
     for link, target in _links(prefix).items() if system != "win32" else ():
         link.parent.mkdir(parents=True, exist_ok=True)
         if not os.path.lexists(link):
@@ -100,13 +108,15 @@ def remove(prefix: Path, system: str, delete_data: bool) -> list[str]:
     if not (prefix / MARK).exists():
         raise DeskhandError(f"No installer made {prefix}, so I leave it. Use `pip uninstall deskhand` there.")
     Client().end_service()
+    if system == "win32":
+        quit_all(prefix)
     autostart.start_at_login(folder := data_folder(None), False)
     if delete_data:
         _delete_data(folder)
     for file in _entries(prefix, system):
         file.unlink(missing_ok=True)
     if system == "darwin":
-        shutil.rmtree(Path.home() / "Applications/Deskhand.app", ignore_errors=True)
+        shutil.rmtree(autostart.mac_bundle(), ignore_errors=True)
     for link, target in _links(prefix).items():
         if link.is_symlink() and link.resolve() == target.resolve():
             link.unlink()
@@ -114,6 +124,17 @@ def remove(prefix: Path, system: str, delete_data: bool) -> list[str]:
         shutil.rmtree(prefix)
     left = f"Your {'shared files' if delete_data else 'tasks and files'} are still in {folder}"
     return ["Deskhand is removed.", *[left] * folder.exists()]
+
+
+def quit_all(prefix: Path) -> list[str]:
+    """Ends the service, and then the window, because Windows cannot replace the files of a running program."""
+    Client().end_service()
+    for process in psutil.process_iter():
+        if process.pid != os.getpid() and Path(user32.program_of(process.pid)).parent == prefix:
+            with contextlib.suppress(psutil.Error):
+                process.terminate()
+                process.wait(10)
+    return []
 
 
 def _delete_data(folder: Path) -> None:
@@ -133,13 +154,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="deskhand-uninstall", allow_abbrev=False)
     actions = parser.add_subparsers(dest="action", required=True)
     actions.add_parser("add").add_argument("--start-at-login", action="store_true", dest="more")
+    actions.add_parser("quit")
     removal = actions.add_parser("remove", prog=parser.prog, allow_abbrev=False)
     removal.add_argument(
         "--delete-data", action="store_true", dest="more", help="also delete all tasks, runs and secrets"
     )
     options = parser.parse_args()
     try:
-        print(*(add if options.action == "add" else remove)(Path(sys.prefix), sys.platform, options.more), sep="\n")
+        prefix, change = Path(sys.prefix), add if options.action == "add" else remove
+        print(*(quit_all(prefix) if options.action == "quit" else change(prefix, sys.platform, options.more)), sep="\n")
     except (DeskhandError, StoreError, OSError) as error:
         sys.exit(str(error))
 

@@ -35,6 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(output, "stopped", str(error), 1)
     except DeskhandError as error:
         return _fail(output, "failed", str(error), 2 if isinstance(error, BadInput) else 1)
+    except ModuleNotFoundError as error:
+        from deskhand.client import fetching
+
+        return _fail(output, "failed", fetching.explain_missing(error), 1)
     except Exception as error:
         if os.environ.get("DESKHAND_DEBUG"):
             traceback.print_exc()

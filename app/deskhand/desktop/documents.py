@@ -27,7 +27,7 @@ def _names(title: str, path: Path) -> bool:
 
 
 def _held_by(process: psutil.Process) -> Iterator[Path]:
-    with contextlib.suppress(psutil.Error):
+    with contextlib.suppress(psutil.Error, OSError, RuntimeError):
         yield from (Path(one.path) for one in process.open_files())
 
 

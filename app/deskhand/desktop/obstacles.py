@@ -1,53 +1,62 @@
-"""Asks the operating system whether the user's own screen is locked, or this program lacks permission to use it."""
+"""What can keep Deskhand off the user's own screen: a lock, or another lesson or run."""
 
 import contextlib
-import ctypes
-import importlib
 import os
-import subprocess
-import sys
+from collections.abc import Iterator
+from typing import Any
+
+import platformdirs
+
+from deskhand.task.errors import Busy
 
 LOCKED = "The screen is locked, so I sent nothing. Unlock it, and try again."
 BUSY = "Another lesson or run is using this desktop. Wait for it to end, or stop it with Ctrl+Shift+F12."
-_DESKTOP_SWITCHDESKTOP = 0x100
+NO_LESSON = (
+    "This screen uses Wayland, which lets no program hear your mouse and keys. Teach me on the assistant's desktop "
+    "(leave out --here). I can then do the task on either."
+)
+ANSWER_SECONDS = 2
 
 
 def session_is_locked() -> bool:
-    if sys.platform == "darwin":
-        session = importlib.import_module("Quartz").CGSessionCopyCurrentDictionary()
-        return bool(session and session.get("CGSSessionScreenIsLocked"))
-    if sys.platform == "win32":
-        # The sign-in screen is a desktop of its own, which no user's program may open.
-        desktop = ctypes.windll.user32.OpenInputDesktop(0, False, _DESKTOP_SWITCHDESKTOP)
-        return not desktop or not ctypes.windll.user32.CloseDesktop(desktop)
-    if session_id := os.environ.get("XDG_SESSION_ID"):
-        with contextlib.suppress(OSError, subprocess.SubprocessError):
-            command = ["loginctl", "show-session", session_id, "--property=LockedHint", "--value"]
-            return subprocess.run(command, capture_output=True, text=True, timeout=2).stdout.strip() == "yes"
-    return False
+    """Ask Linux's screen savers, and logind. GNOME tells its programs no session id, so that is left to logind."""
+    from jeepney import DBusAddress, Properties, new_method_call
 
-
-def missing_permissions() -> str | None:
-    """Explain which macOS permissions are missing, if any.
-
-    Without them macOS reports no error: it shows only the wallpaper, and drops all input.
-    """
-    if sys.platform != "darwin":
-        return None
-    quartz, services = importlib.import_module("Quartz"), importlib.import_module("ApplicationServices")
-    return explain_permissions(
-        {
-            "Screen Recording": quartz.CGPreflightScreenCaptureAccess(),
-            "Accessibility": services.AXIsProcessTrusted(),
-            "Input Monitoring": quartz.CGPreflightListenEventAccess(),
-        }
+    savers = [
+        new_method_call(DBusAddress(f"/{name.replace('.', '/')}", name, name), "GetActive")
+        for name in ("org.gnome.ScreenSaver", "org.freedesktop.ScreenSaver")
+    ]
+    session = DBusAddress(
+        "/org/freedesktop/login1/session/auto", "org.freedesktop.login1", "org.freedesktop.login1.Session"
     )
+    if "DBUS_SESSION_BUS_ADDRESS" in os.environ and (True,) in _answers("SESSION", savers):
+        return True
+    is_logged_in = "XDG_SESSION_ID" in os.environ or "XDG_SESSION_TYPE" in os.environ
+    return is_logged_in and (("b", True),) in _answers("SYSTEM", [Properties(session).get("LockedHint")])
 
 
-def explain_permissions(granted: dict[str, bool]) -> str | None:
-    if not (missing := [name for name, allowed in granted.items() if not allowed]):
-        return None
-    return (
-        f"macOS has not allowed {' and '.join(missing)} for the program that Deskhand runs in. "
-        "Allow it in System Settings > Privacy & Security, and start that program again."
-    )
+def _answers(bus: str, calls: list[Any]) -> list[object]:
+    from jeepney import MessageFlag
+    from jeepney.io.blocking import open_dbus_connection
+
+    answers: list[object] = []
+    with contextlib.suppress(OSError, ValueError, RuntimeError), open_dbus_connection(bus) as connection:
+        for call in calls:
+            call.header.flags |= MessageFlag.no_auto_start
+            answers.append(connection.send_and_get_reply(call, timeout=ANSWER_SECONDS).body)
+    return answers
+
+
+@contextlib.contextmanager
+def lease_of_own_screen() -> Iterator[None]:
+    import filelock
+
+    lock = filelock.FileLock(platformdirs.user_cache_path("deskhand", False, ensure_exists=True) / "screen.lock")
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout as error:
+        raise Busy(BUSY) from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -2,10 +2,13 @@
 
 import contextlib
 import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import psutil
 
@@ -28,6 +31,9 @@ class UsersPrograms:
     def opens_afresh(self, command: Sequence[str]) -> bool:
         return False
 
+    def why_no_lesson(self) -> str:
+        return ""
+
     def claim(self, window: Window, for_run: bool) -> None:
         return None
 
@@ -38,6 +44,8 @@ class UsersPrograms:
 def start(command: Sequence[str], folder: str, environment: Mapping[str, str]) -> None:
     private = ("DESKHAND_SECRET_", "DESKHAND_MODEL_KEY", "DESKHAND_TOKEN")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(private)}
+    if not shutil.which(command[0]) and (address := address_in(command)):  # it was taught with another browser
+        command = opener(address)
     try:
         subprocess.Popen(
             command,
@@ -58,7 +66,7 @@ def how_started(pid: int, title: str = "") -> Launch:
     The command includes the document that the title names, even if that was opened later.
     """
     if pid:
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
             command, folder = tuple(word for word in process.cmdline() if word), process.cwd()
             is_given = any(Path(word).name in title and Path(folder, word).is_file() for word in command[1:])
@@ -68,6 +76,25 @@ def how_started(pid: int, title: str = "") -> Launch:
                 command = (command[0], *others, document)
             return Launch(command, folder)
     return Launch()
+
+
+def split_command(line: str, on_windows: bool = sys.platform == "win32") -> tuple[str, ...]:
+    """Split a command as this system's shell would. On Windows a backslash is part of a path, and escapes nothing."""
+    if shutil.which(line):  # a path with spaces needs no quotes
+        return (line,)
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if on_windows:
+        words.escape, words.quotes = "", '"'
+    return tuple(words)
+
+
+def address_in(command: Sequence[str]) -> str:
+    """Return the web address that a command opens in any browser on any system, or ""."""
+    program = PureWindowsPath(command[0]).stem if command else ""
+    if program not in ("xdg-open", "open", "rundll32") and not vocabulary("browsers").search(program):
+        return ""
+    return next((found[1] for word in command[1:] if (found := re.fullmatch(r"(?:--app=)?(https?://.+)", word))), "")
 
 
 def opener(address: str) -> tuple[str, ...]:

@@ -79,6 +79,9 @@ class Input(Protocol):
     def release_all(self) -> None:
         """Let go of every key and button that this desktop pressed. Never raises."""
 
+    def why_no_lesson(self) -> str:
+        """Why the user's input cannot be heard on this desktop, or "" if it can."""
+
     def listen(self, listener: Listener) -> AbstractContextManager[None]:
         """Call the listener, from another thread, for all input. Listening has begun once the context is entered."""
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 
 from deskhand.screen.pixels.ocr.reading import blurred
+from deskhand.task.formats.portability import page_title
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole, Values
 
@@ -111,8 +112,8 @@ def says(pattern: str, values: Values, seen: str, legible: Callable[[str], bool]
 def same_title(pattern: str, values: Values, title: str) -> bool:
     """Compare a window's title with a template.
 
-    Titles come from the system and are exact, so only numbers may differ.
+    Titles come from the system and are exact, so only numbers and a browser's name may differ.
     """
-    return template.open_numbers(template.escape(title)) == template.open_numbers(
-        template.escape(template.fill(pattern, values, open_as="0"))
+    return template.open_numbers(template.escape(page_title(title))) == template.open_numbers(
+        template.escape(page_title(template.fill(pattern, values, open_as="0")))
     )

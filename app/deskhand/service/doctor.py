@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from deskhand.client import fetching
 from deskhand.service.context import JobContext
 from deskhand.service.full_disk import is_nearly_full
 from deskhand.service.library import settings
@@ -59,6 +60,8 @@ def examine(home: Path, variables: Mapping[str, str]) -> Iterator[tuple[str, Fin
                 yield name, check()
             except DeskhandError as error:
                 yield name, Finding("broken", str(error))
+            except ModuleNotFoundError as error:
+                yield name, Finding("limited" if fetching.progress() else "broken", fetching.explain_missing(error))
             except Exception as error:
                 yield name, Finding("broken", f"The check itself failed ({error!r}). {_REINSTALL}")
 
@@ -73,9 +76,10 @@ def _folder(library: Library) -> Finding:
 
 
 def _screen() -> Finding:
-    from deskhand.desktop.connect import connect
+    from deskhand.desktop.connect import check_lessons_can_be_heard, connect
 
     try:
+        check_lessons_can_be_heard()
         with contextlib.closing(connect(None)) as desktop, desktop.listen(lambda event: None):
             box, obstacle = desktop.grab().box, desktop.obstacle()
     except DeskhandError as error:
@@ -85,8 +89,10 @@ def _screen() -> Finding:
 
 def _senses(library: Library) -> Finding:
     """Reports which of the open applications offer an accessibility tree."""
-    from deskhand.desktop.connect import connect
+    from deskhand.desktop.connect import connect, is_wayland
 
+    if is_wayland():
+        return Finding("ok", "On your Wayland screen I go by pixels. On my own desktop I read trees too.")
     if settings.SENSE.of(library) == "pixels":
         return Finding("ok", "I go by pixels alone, as you set. To change that: deskhand settings sense auto")
     try:
@@ -103,9 +109,10 @@ def _senses(library: Library) -> Finding:
 
 
 def _permissions() -> Finding:
-    from deskhand.desktop.obstacles import missing_permissions
+    from deskhand.desktop.macos.permissions import missing_permissions
 
-    return Finding("broken", missing) if (missing := missing_permissions()) else Finding("ok", "None is missing.")
+    missing = missing_permissions() if sys.platform == "darwin" else ""
+    return Finding("broken", missing) if missing else Finding("ok", "None is missing.")
 
 
 def _window() -> Finding:
@@ -131,16 +138,17 @@ def _recogniser() -> Finding:
 def _programs(library: Library) -> Finding:
     if not IS_LINUX:
         return Finding("ok", "None is needed.")
-    from deskhand.desktop.own.browser import PROGRAMS
+    from deskhand.desktop.own.browser import PROGRAMS, is_snap, usable_browser
 
-    browser = next(filter(None, map(shutil.which, settings.browser_command(library)[:1] or PROGRAMS)), None)
+    browser = next(
+        filter(None, map(shutil.which, settings.browser_command(library)[:1] or [usable_browser(), *PROGRAMS])), None
+    )
     if missing := [name for program, name in _PACKAGES.items() if not shutil.which(program)] + ["chromium"] * (
         not browser
     ):
         return Finding("broken", f"Some are missing. On Debian: sudo apt-get install {' '.join(missing)}")
-    if browser and (Path(browser).resolve().name == "snap" or b"/snap/" in Path(browser).read_bytes()[:4096]):
-        advice = "Install Google Chrome, and name it with: deskhand settings browser google-chrome"
-        return Finding("limited", f"{browser} is a snap, which may not start on the assistant's desktop. {advice}")
+    if browser and is_snap(browser):
+        return Finding("limited", f"{browser} is a snap, which cannot run on my desktop. Install Google Chrome.")
     return Finding("ok", f"All are there, with {browser}.")
 
 
@@ -165,13 +173,19 @@ def _embedding_model(library: Library) -> Finding:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import try_to_load_from_cache
 
+    from deskhand_memory.search.exported_model import folder_for
+
     if (name := settings.EMBEDDING_MODEL.of(library)) == "none":
         default = settings.EMBEDDING_MODEL.default
         return Finding(
             "limited", f"Guesses go by words alone. To change that: deskhand settings embedding-model {default}"
         )
     with contextlib.suppress(ValueError):
-        if Path(name).is_dir() or isinstance(try_to_load_from_cache(name, "config.json"), str):
+        if (
+            Path(name).is_dir()
+            or folder_for(name).is_dir()
+            or isinstance(try_to_load_from_cache(name, "config.json"), str)
+        ):
             return Finding("ok", name)
     return Finding("limited", f'{name} is not downloaded yet. To fetch it now: deskhand recall "anything"')
 

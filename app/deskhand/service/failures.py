@@ -2,6 +2,7 @@
 
 import logging
 
+from deskhand.client import fetching
 from deskhand.service.library.library import StoreError
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.reply_models import Failure
@@ -21,6 +22,8 @@ def explained(error: Exception) -> Failure:
             "code": error.code,
             "message": str(error),
         }
+    if isinstance(error, ModuleNotFoundError):
+        return {"kind": "failed", "code": "failed", "message": fetching.explain_missing(error)}
     log.error("A fault in Deskhand itself", exc_info=error)
     message = f"Deskhand failed by a fault of its own ({error!r}). Its log has details."
     return {"kind": "failed", "code": "internal", "message": message}

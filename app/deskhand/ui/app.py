@@ -29,6 +29,7 @@ from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
 RECENT_TASKS = 5
+TRAY_SECONDS = 3  # at log-in, the tray may come a moment after us
 
 
 class Shell(QObject):
@@ -63,6 +64,12 @@ class Shell(QObject):
             self._open_prompt()
         elif start_as == "window" and not self._bar:
             self.window.come_forward()
+        elif start_as == "tray":
+            QTimer.singleShot(1000 * TRAY_SECONDS, self, self._stay_reachable)
+
+    def _stay_reachable(self) -> None:
+        if not QSystemTrayIcon.isSystemTrayAvailable() and not self.window.isVisible() and not self._bar:
+            self.window.showMinimized()
 
     def _open_prompt(self, task: Data | None = None) -> None:
         if not (self._prompt and isValid(self._prompt)):
@@ -155,6 +162,8 @@ def main(home: str | None, server: str | None, start_as: str) -> int:
     folder = data_folder(home)
     mine, problem = prefs.load(folder)
     client = Client(server, home=folder) if server else Client(mine.server or None, mine.token, folder, start=False)
+    # The window has its own colours and font. Asking Windows for the user's would also end it under Wine.
+    QApplication.setDesktopSettingsAware(sys.platform != "win32")
     app = QApplication.instance() or QApplication(["deskhand"])
     assert isinstance(app, QApplication)
     if not (instance := Instance(folder)).is_first:

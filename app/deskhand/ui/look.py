@@ -70,7 +70,7 @@ class Look:
     def _style_sheet(self) -> str:
         names = ("text", "muted", "line", "well", "solid", "glow", "accent", "hover")
         colours = {name: self.colour(name).name(QColor.NameFormat.HexArgb) for name in names}
-        return path_of("widgets.qss").read_text().replace("$size", f"{self.px(15)}px").format_map(colours)
+        return path_of("widgets.qss").read_text("utf-8").replace("$size", f"{self.px(15)}px").format_map(colours)
 
 
 look = Look()
@@ -102,7 +102,7 @@ def draw_icon(painter: QPainter, name: str, box: QRectF, colour: QColor) -> None
 
 @functools.lru_cache(256)
 def icon(name: str, size: int, colour: str, ratio: float = 1) -> QPixmap:
-    source = path_of(f"icons/{name}.svg").read_text().replace("currentColor", colour)
+    source = path_of(f"icons/{name}.svg").read_text("utf-8").replace("currentColor", colour)
     if name in ("square", "play"):
         source = source.replace('fill="none"', f'fill="{colour}"')
     pixmap = QPixmap(round(size * ratio), round(size * ratio))

@@ -279,6 +279,12 @@ class Workspace(QObject):
 
         self.link.call(lambda client: client.trace(run), take)
 
+    def connect_to(self, server: str, token: str) -> None:
+        """An empty address stands for this computer's own service."""
+        self.link.switch_to(Client(server or None, token, self.folder, start=False))
+        self.prefs.server, self.prefs.token = server, token
+        self.save_prefs()
+
     def request(self, method: str, path: str, /, **arguments: Any) -> None:
         self.link.call(lambda client: client.request(method, path, **arguments))
 

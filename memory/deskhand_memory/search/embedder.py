@@ -59,6 +59,7 @@ class Embedder:
             stdout=subprocess.PIPE,
             env={name: value for name, value in os.environ.items() if not name.startswith("DESKHAND_SECRET_")},
             start_new_session=True,  # Ctrl+C is for the parent, which ends it
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             text=True,
         )
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -45,7 +46,9 @@ def folder_for(name: str) -> Path:
 
     files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
     identity = json.dumps([FORMAT, name, *(file.stat().st_mtime_ns for file in files)])
-    return Path(HF_HUB_CACHE).parent / "assets" / "deskhand" / hashlib.sha256(identity.encode()).hexdigest()[:16]
+    digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
+    shipped = Path(sys.prefix) / "models" / digest  # the Windows installer brings the default model along
+    return shipped if shipped.is_dir() else Path(HF_HUB_CACHE).parent / "assets" / "deskhand" / digest
 
 
 def export(model: Any, folder: Path) -> None:

@@ -1,11 +1,14 @@
 """A native Qt application to teach on. It answers each line of its input, a Python expression, with one of JSON."""
 
 import json
+import queue
 import sys
+import threading
 
 from PySide6 import QtCore, QtGui, QtWidgets
 
 OPTIONS = json.loads(sys.argv[1])
+QtWidgets.QApplication.setDesktopSettingsAware(sys.platform != "win32")  # Wine cannot tell Qt its colours
 app = QtWidgets.QApplication([])
 app.setStyle("Fusion")
 app.setFont(QtGui.QFont("DejaVu Sans", 10))
@@ -79,12 +82,12 @@ window.show()
 
 
 def answer():
-    if not (line := sys.stdin.readline()):
-        listener.setEnabled(False)
-        return
-    print(json.dumps(eval(line)), flush=True)
+    while not questions.empty():
+        print(json.dumps(eval(questions.get())), flush=True)
 
 
-listener = QtCore.QSocketNotifier(0, QtCore.QSocketNotifier.Read)
-listener.activated.connect(answer)
+questions = queue.SimpleQueue()
+threading.Thread(target=lambda: [questions.put(line) for line in sys.stdin], daemon=True).start()
+(listener := QtCore.QTimer(interval=10)).timeout.connect(answer)
+listener.start()
 app.exec()

@@ -1,6 +1,7 @@
 """Works out what a model's action would do: what a click hits on the screen, and what a key press means."""
 
 import re
+import sys
 from dataclasses import dataclass
 from typing import Literal
 
@@ -92,8 +93,9 @@ def edits(chord: str) -> bool:
     return bool(re.fullmatch(_EDITING, chord))
 
 
-def starts_programs(chord: str) -> bool:
-    return bool(re.fullmatch(_STARTING, chord))
+def starts_programs(chord: str, system: str = sys.platform) -> bool:
+    """Outside macOS, every chord with Super belongs to the desktop, and many of them open programs."""
+    return bool(re.fullmatch(_STARTING, chord)) or (system != "darwin" and "super" in chord.split("+"))
 
 
 def site_of(text: str) -> str:

@@ -40,6 +40,11 @@ def attribute(to: Address, interface: str, name: str) -> Call:
     return Call(to, "org.freedesktop.DBus.Properties", "Get", "ss", (f"org.a11y.atspi.{interface}", name))
 
 
+def pid_of(application: Address) -> Call:
+    bus_itself = "org.freedesktop.DBus", "/org/freedesktop/DBus"
+    return Call(bus_itself, bus_itself[0], "GetConnectionUnixProcessID", "s", (application[0],))
+
+
 class Bus:
     """A connection to the accessibility bus. Only one thread may use it at a time."""
 

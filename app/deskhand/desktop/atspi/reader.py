@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from deskhand.desktop.atspi import roles
-from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
+from deskhand.desktop.atspi.bus import Address, Bus, Unanswered, attribute, method, pid_of
 from deskhand.desktop.atspi.walk import NOWHERE, PartKind, TreeWalk, WalkedPart, read_whole
 from deskhand.task.display.accessible import Accessible, State, Tree
 from deskhand.task.display.frame import Window
 from deskhand.task.display.geometry import Box, Point
 
-_REGISTRY = "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"
-_BUS_ITSELF = "org.freedesktop.DBus", "/org/freedesktop/DBus"
+REGISTRY = "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"
 _ANYWHERE = 6  # the ScrollTo type that accepts any position in view
 # An application that hung is not asked again for this long, so that it costs one wait and not one for each look.
 REST_SECONDS = 20.0
@@ -124,9 +123,9 @@ class AtSpi:
 
     def _applications_of(self, bus: Bus, window: Window) -> list[_Application]:
         try:
-            roots = [(name, path) for name, path in bus.ask([method(_REGISTRY, "Accessible", "GetChildren")])[0] or ()]
+            roots = [(name, path) for name, path in bus.ask([method(REGISTRY, "Accessible", "GetChildren")])[0] or ()]
             new = [root for root in roots if root not in self._applications]
-            asked = [Call(_BUS_ITSELF, _BUS_ITSELF[0], "GetConnectionUnixProcessID", "s", (root[0],)) for root in new]
+            asked = [pid_of(root) for root in new]
             known = {root: _Application(root, pid or 0) for root, pid in zip(new, bus.ask(asked), strict=True)}
         except Unanswered:
             bus.close()

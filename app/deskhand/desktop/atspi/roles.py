@@ -35,13 +35,6 @@ MENU, PASSWORD, STATIC, LABEL, TEXT, WEB_PAGE = 33, 40, 116, 29, 61, 95
 IGNORED = {48, 50, 64}
 # Outside Chromium, objects with these roles hold their text themselves, and not in a child.
 HOLDS_TEXT = {32, 47, 56, 10, 29, 73, 83, 85}
-# The WAI-ARIA roles that AT-SPI has no number for.
-ARIA: dict[str, Role] = {
-    **dict.fromkeys(("navigation", "complementary", "banner", "contentinfo"), "navigation"),
-    **dict.fromkeys(("status", "alert", "log"), "status"),
-    "option": "option",
-    "menu": "menu",
-}
 
 EDITABLE, SHOWING, VISIBLE, DEFUNCT, MANAGES_CHILDREN = (1 << bit for bit in (7, 25, 30, 6, 31))
 # Chromium calls a read-only field neither enabled nor sensitive, though it takes a click.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from deskhand.desktop.atspi import roles
 from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
-from deskhand.task.display.accessible import Role, State
+from deskhand.task.display.accessible import ARIA_ROLES, Role, State, site_in
 from deskhand.task.display.geometry import Box
 
 # A spreadsheet claims 2^31 cells. The children of anything larger than this are left to the pixel sense.
@@ -84,7 +84,7 @@ class TreeWalk:
         marked_up = (part for part in unknown if part.in_page and self._kinds[part.address].number != roles.STATIC)
         for part, found in self._ask(marked_up, lambda to: method(to, "Accessible", "GetAttributes")):
             kind, found = self._kinds[part.address], found or {}
-            role = roles.ARIA.get(found.get("xml-roles", ""), "status" if found.get("live") == "assertive" else None)
+            role = ARIA_ROLES.get(found.get("xml-roles", ""), "status" if found.get("live") == "assertive" else None)
             if not role and kind.role == "group" and found.get("display") == "inline":
                 role = "text"
             style = ".".join([found.get("tag", ""), *found.get("class", "").split()[:1]])
@@ -132,10 +132,8 @@ class TreeWalk:
                 self._claimed_rows[part] = int(claimed)
         pages = (part for part in parts if part.kind.number == roles.WEB_PAGE)
         for part, found in self._ask(pages, lambda to: method(to, "Document", "GetAttributes")):
-            # Keep only the scheme and the host, because the rest of an address may hold a secret.
             address = (found or {}).get("URI") or (found or {}).get("DocURL") or ""
-            site = re.match(r"(https?://)(?:[^/\\?#]*@)?([^/\\?#]*)|(file://)", address)
-            part.kind = part.kind._replace(id="".join(site.groups("")) if site else "")
+            part.kind = part.kind._replace(id=site_in(address))
 
     def _read_texts(self, parts: list[WalkedPart]) -> None:
         fields = [part for part in parts if part.role == "field" and not part.states & State.MASKED]

@@ -19,7 +19,19 @@ from deskhand.desktop import programs
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
 
-PROGRAMS = ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser", "chrome")
+PROGRAMS = (
+    "chromium",
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium-browser",
+    "chrome",
+    "microsoft-edge",
+    "brave-browser",
+)
+NO_BROWSER = (
+    "I found no Chromium or Chrome, other than a snap, which cannot run on my desktop. "
+    "Install one, or name it with `deskhand settings browser`."
+)
 _FLAGS = (
     "--no-first-run",
     "--no-default-browser-check",
@@ -42,7 +54,7 @@ _PREFERENCES = {
     "translate": {"enabled": False},
     "download_bubble": {"partial_view_enabled": False},
 }
-_WITH_TABS = re.compile(r" [-–] (Chromium|Google Chrome)$")
+_WITH_TABS = re.compile(r" [-–] (Chromium|Google Chrome|Microsoft\W+Edge|Brave)$")
 # Chromium writes its history this long after a visit, and counts microseconds from the year 1601.
 HISTORY_SECONDS = 10.5
 MOST_VISITS = 500
@@ -73,11 +85,22 @@ def for_page(address: str, tabs: bool = False) -> tuple[str, ...]:
 def page_of(command: Sequence[str]) -> tuple[str, ...] | None:
     """Convert a command that opens a browser to the form of `for_page`. Return None for any other command."""
     address = next((found[1] for word in command[1:] if (found := re.fullmatch(r"(?:--app=)?(\w+://.+)", word))), "")
-    if address and tuple(command) == programs.opener(address):
-        return for_page(address, tabs=True)
     if command and Path(command[0]).name in PROGRAMS:
         return for_page(address or "about:blank", tabs=f"--app={address}" not in command)
-    return None
+    is_opened = address and (tuple(command) == programs.opener(address) or programs.address_in(command))
+    return for_page(address, tabs=f"--app={address}" not in command) if is_opened else None
+
+
+def is_snap(program: str) -> bool:
+    """A snap is kept away from the assistant's profile and display. On Ubuntu, a script stands in for it."""
+    file = Path(shutil.which(program) or program).resolve()
+    with contextlib.suppress(OSError), file.open("rb") as opened:
+        return file.name == "snap" or b"/snap/bin/" in opened.read(4096)
+    return False
+
+
+def usable_browser() -> str:
+    return next((name for name in PROGRAMS if shutil.which(name) and not is_snap(name)), "")
 
 
 class Browser:
@@ -95,9 +118,9 @@ class Browser:
         (self._profile / "SingletonLock").unlink(missing_ok=True)
 
     def command(self, page: Sequence[str]) -> list[str]:
-        program = self._chosen() or [name for name in PROGRAMS if shutil.which(name)][:1]
-        if not program or not shutil.which(program[0]):
-            raise Stuck("I found no Chromium or Chrome. Install one, or name it with `deskhand settings browser`.")
+        program = self._chosen() or [usable_browser()]
+        if not shutil.which(program[0]):
+            raise Stuck(NO_BROWSER)
         if not self._pid():
             self.tidy()
         self._openings.append(time.time())

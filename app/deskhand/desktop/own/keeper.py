@@ -9,6 +9,7 @@ import ctypes
 import fcntl
 import json
 import os
+import random
 import select
 import shutil
 import signal
@@ -29,6 +30,7 @@ from deskhand_resources import path_of
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 # This gives a browser time to write its cookies, and an editor its recovery file.
 GRACE_SECONDS = 6.0
+DISPLAYS = 1000, 59_000  # far above those of log-ins and of SSH; clients add 6000 for a port
 _prctl = ctypes.CDLL(None).prctl
 
 
@@ -44,7 +46,9 @@ class Keeper:
         cookie = os.urandom(16)
         authority.write(self._folder, "0", cookie)  # the server ignores the display number, which is not known yet
         options = ["-auth", os.environ["XAUTHORITY"], "-noreset", "-nolisten", "tcp", "-s", "0", "-dpi", "96"]
-        self._server, number = self._announcing(["Xvfb", *options, "-screen", "0", f"{size}x24", "-displayfd", "{}"])
+        self._server, number = self._announcing(
+            ["Xvfb", f":{free_display()}", *options, "-screen", "0", f"{size}x24", "-displayfd", "{}"]
+        )
         authority.write(self._folder, number, cookie)
         os.environ["DISPLAY"] = f":{number}"
         bus = ["dbus-daemon", "--session", "--nofork", f"--address=unix:path={runtime}/bus", "--print-address={}"]
@@ -120,6 +124,14 @@ class Keeper:
         while any(process.is_running() for process in processes) and time.monotonic() < deadline:
             time.sleep(0.02)
             self._reap()
+
+
+def free_display() -> int:
+    """Left to itself, Xvfb takes the lowest number that nobody listens on just now, which may be the user's."""
+    while True:
+        number = random.randrange(*DISPLAYS)
+        if not any(map(os.path.lexists, (f"/tmp/.X{number}-lock", f"/tmp/.X11-unix/X{number}"))):
+            return number
 
 
 def _end_with_parent() -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from deskhand.screen import matching
 from deskhand.screen.messages import complaint_words, complaints, find_sign
 from deskhand.screen.transition import Transition
+from deskhand.task.formats.portability import same_program
 from deskhand.task.model import Effect, Sign, Step
 from deskhand.task.step_risk import rank_of
 from deskhand.task.text import template
@@ -45,7 +46,7 @@ def _judge(effect: Effect, app: str, change: Transition, values: template.Values
     if (
         windows
         and effect.opens in (None, "popup")
-        and (windows[0].kind == "dialog" or (strict and windows[0].app == app))
+        and (windows[0].kind == "dialog" or (strict and same_program(windows[0].app, app)))
     ):
         said = next(iter(complaints(change.after, change.after.texts).values()), "")
         return Verdict(complaint=f'the screen says "{said}"' if said else f'a dialog opened ("{windows[0].title}")')

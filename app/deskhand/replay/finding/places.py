@@ -7,6 +7,7 @@ from deskhand.replay.observer import PAINT_SECONDS, PAINTED
 from deskhand.screen.matching import same_title
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
+from deskhand.task.formats.portability import same_program
 from deskhand.task.model import Place
 from deskhand.task.text.template import Values, fill
 
@@ -21,7 +22,14 @@ class Places:
         self._known = {window.id for window in executor.frame.windows}
 
     def of_app(self, place: Place, windows: Iterable[Window]) -> list[Window]:
-        return [w for w in windows if w.kind == place.kind and w.app.casefold() == place.app.casefold()]
+        def is_taught_one(window: Window) -> bool:
+            if window.app.casefold() == place.app.casefold():
+                return True
+            # Another browser's window counts only if it shows the taught page, or came during this run.
+            is_ours = abs(window.id) in self._used or abs(window.id) not in self._known | self._executor.strangers
+            return same_program(window.app, place.app) and (is_ours or self.has_title(place, window))
+
+        return [window for window in windows if window.kind == place.kind and is_taught_one(window)]
 
     def has_title(self, place: Place, window: Window) -> bool:
         return same_title(place.title, self._values, window.title)
@@ -40,7 +48,7 @@ class Places:
             return ours, self.has_title(place, window), -windows.index(window)
 
         best = max(windows, key=preference, default=None)
-        started = any(window.app == place.app and window.id in self._used for window in frame.windows)
+        started = any(same_program(window.app, place.app) and window.id in self._used for window in frame.windows)
         return [best] if best and (any(preference(best)[:2]) or not started or place.kind == "dialog") else []
 
     def use(self, window: Window) -> None:

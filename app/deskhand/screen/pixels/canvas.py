@@ -9,6 +9,7 @@ import numpy as np
 
 from deskhand.screen.pixels.layout import INKED, LOWEST_TEXT, Item, Layout, find_layout
 from deskhand.screen.pixels.ocr import recogniser
+from deskhand.screen.pixels.ocr.access_keys import without_underline
 from deskhand.screen.pixels.ocr.reading import Reading
 from deskhand.task.display.frame import Frame, Image, Window
 from deskhand.task.display.geometry import Box, Point
@@ -124,7 +125,7 @@ class Canvas:
         return self._inks[box]
 
     def read(self, box: Box, view: recogniser.LineView = recogniser.PLAIN_VIEW) -> Reading:
-        return recogniser.read(self.ink(self._with_tails(box)), view)
+        return recogniser.read(without_underline(self.ink(self._with_tails(box))), view)
 
     def _with_tails(self, box: Box) -> Box:
         """Extend the box down over its descenders.

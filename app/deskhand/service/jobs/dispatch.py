@@ -40,6 +40,10 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
     context.steering.aside, context.steering.previews = set(request.aside), request.previews
     if request.dry_run and isinstance(request, TeachRequest | ContinueRequest):
         raise BadInput("A lesson or a stuck run has no dry run. Leave that out.")
+    if isinstance(request, TeachRequest) and context.access.name == HERE:
+        from deskhand.desktop import connect
+
+        connect.check_lessons_can_be_heard()
     match request:
         case AskRequest():
             from deskhand.service.requests import sentence_request

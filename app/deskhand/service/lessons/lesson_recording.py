@@ -89,6 +89,8 @@ class Recording:
             ) from error
 
     def record(self, desktop: Desktop) -> None:
+        if reason := desktop.why_no_lesson():
+            raise BadInput(reason)
         recogniser.warm_up()
         context, self._desktop = self._context, desktop
         context.steering.stop_chord, context.steering.amended = self._stop_chord, self._keep

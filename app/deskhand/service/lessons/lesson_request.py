@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import shlex
 import shutil
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -169,7 +168,7 @@ def launch_from(opens: str, folder: str) -> Launch:
     if re.match(r"https?://", opens):
         return Launch(programs.opener(opens))
     try:
-        command = tuple(shlex.split(opens))
+        command = programs.split_command(opens)
     except ValueError as error:
         raise BadInput(f"I cannot make out the command after --open: {error}.") from error
     if not command or not shutil.which(command[0]):

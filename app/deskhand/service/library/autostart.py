@@ -24,6 +24,8 @@ def start_at_login(folder: Path, wanted: bool) -> None:
         return
     if sys.platform == "darwin":
         file = Path.home() / f"Library/LaunchAgents/{name}.plist"
+        if mac_bundle().exists():  # only what the bundle starts has its permissions
+            command = ["/usr/bin/open", "-a", str(mac_bundle()), "--args", *command[4:]]
         content = plistlib.dumps({"Label": name, "ProgramArguments": command, "RunAtLoad": True})
     else:
         file = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / f"autostart/{name}.desktop"
@@ -32,6 +34,10 @@ def start_at_login(folder: Path, wanted: bool) -> None:
     if wanted:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
+
+
+def mac_bundle() -> Path:
+    return Path.home() / "Applications/Deskhand.app"
 
 
 def desktop_entry(command: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import sys
 import zipfile
 import zlib
 from pathlib import PureWindowsPath
@@ -19,12 +20,14 @@ from deskhand.service.library.linking import self_contained
 from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
+from deskhand.task.formats.portability import for_system
 from deskhand.task.formats.upgrade import task_from
 from deskhand.task.model import Click, Crop, Download, Goal, Locator, Node, Press, Start, Task
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.validation import check
 
 FORMAT = 2
+IS_MAC = sys.platform == "darwin"
 MOST_NODES = 2000
 MOST_PIXELS = 50_000_000  # the total for all of a task's pictures
 LONGEST_PHRASE = 120  # characters
@@ -34,13 +37,16 @@ FARTHEST = 20_000  # pixels
 class _Envelope(msgspec.Struct):
     format: int
     task: msgspec.Raw
+    mac: bool = False  # its shortcuts are those of macOS
 
 
 def packed(library: Library, name: str) -> bytes:
     """Zips a task without its lessons, whose pictures show the whole screen. A task itself never holds a secret."""
     task = tree.rewritten(self_contained(library.task(name).task), _without_paths)
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(MEMBER, msgspec.json.encode({"format": FORMAT, "task": task}))
+        archive.writestr(
+            MEMBER, msgspec.json.encode({"format": FORMAT, "task": task} | ({"mac": True} if IS_MAC else {}))
+        )
     return content.getvalue()
 
 
@@ -50,8 +56,8 @@ def take_in(library: Library, content: bytes, file: str, name: str | None) -> Ta
         envelope = msgspec.json.decode(_unpacked(content, file), type=_Envelope)
         if envelope.format > FORMAT:
             raise BadInput(f"{file} comes from a newer Deskhand. Update Deskhand to import it.")
-        task = tree.rewritten(task_from(envelope.task, is_former=envelope.format < FORMAT), _asking_first)
-        task = tree.rewritten(task, _without_paths)
+        task = for_system(task_from(envelope.task, is_former=envelope.format < FORMAT), envelope.mac, IS_MAC)
+        task = tree.rewritten(tree.rewritten(task, _asking_first), _without_paths)
         if self_contained(task) != task:  # it would get at a task of that name here, and at its secrets
             raise ValueError("it calls a task that it does not hold")
         check(task)

@@ -14,6 +14,7 @@ from deskhand.service.library.library import Library
 from deskhand.service.model_runs import briefings, model_settings, solve
 from deskhand.service.runs import execution, run_records
 from deskhand.task.errors import BadInput, Stuck
+from deskhand.task.formats.portability import same_program
 from deskhand.task.model import Launch, Pointed, Read, Step, gestures_of, slots_of
 from deskhand.task.plan import Plan
 from deskhand.task.run import Run
@@ -53,7 +54,7 @@ def steps_by_model(
     )
     if shown_steps.shows(stuck, [before], values):
         raise BadInput("The step's target shows, or shows twice, so there is nothing for a model to find. Show me.")
-    if before.active.app != stuck.place.app:
+    if not same_program(before.active.app, stuck.place.app):
         raise BadInput(f"{stuck.place.app} is not in front. Bring it back as the run left it, or run the task afresh.")
     model, limits = (
         model_settings.model_for(library, context),

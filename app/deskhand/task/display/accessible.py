@@ -1,6 +1,7 @@
 """The nodes of an accessibility tree, described in terms that are the same on every system."""
 
 import enum
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -37,6 +38,14 @@ Role = Literal[
     "dropdown",
 ]
 
+# The WAI-ARIA roles for which the systems have no role of their own.
+ARIA_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("navigation", "complementary", "banner", "contentinfo"), "navigation"),
+    **dict.fromkeys(("status", "alert", "log"), "status"),
+    "option": "option",
+    "menu": "menu",
+}
+
 
 class State(enum.IntFlag):
     NONE = 0
@@ -70,3 +79,9 @@ class Accessible(Struct, frozen=True, array_like=True):
 
 # A tree lists the nodes of one window. Each node comes after its parent, and siblings keep their order.
 Tree = tuple[Accessible, ...]
+
+
+def site_in(address: str) -> str:
+    """Return only the scheme and the host, because the rest of an address may hold a secret."""
+    site = re.match(r"(https?://)(?:[^/\\?#]*@)?([^/\\?#]*)|(file://)", address)
+    return "".join(site.groups("")) if site else ""

@@ -12,6 +12,7 @@ from deskhand.ui.assistant.dock import Dock
 from deskhand.ui.assistant.files_dialog import send_file
 from deskhand.ui.assistant.stage import Stage
 from deskhand.ui.dialogs.applications_dialog import ApplicationsDialog
+from deskhand.ui.dialogs.server_dialog import ServerDialog
 from deskhand.ui.dialogs.teach_dialog import practise
 from deskhand.ui.kit.buttons import Button
 from deskhand.ui.kit.dialog import confirm
@@ -37,7 +38,9 @@ class AssistantPane(Glass):
         self._discard = Button(tr("Discard"), self._ask_to_discard, "trash-2")
         self._finish = Button(tr("Finish"), partial(workspace.steer, "finish"), kind="teach")
         self._finish.hide()
-        self.stage = Stage(workspace, self._add_application, partial(practise, workspace))
+        self.stage = Stage(
+            workspace, self._add_application, partial(practise, workspace), lambda: ServerDialog(host, workspace)
+        )
         self._message, self._earlier = (
             Text("", "small", lines=2),
             Button(tr("Earlier"), self._fold, "chevron-up", "bare", size=30),

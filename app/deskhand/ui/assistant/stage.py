@@ -17,14 +17,21 @@ from deskhand.ui.language import tr
 from deskhand.ui.workspace import Workspace
 
 MARGIN = 16
-Offer = tuple[str, Callable[[], None], str, str]  # a button's name, action, icon and kind
+Offer = tuple[str, Callable[[], object], str, str]  # a button's name, action, icon and kind
 
 
 class Stage(QWidget):
-    def __init__(self, workspace: Workspace, add_application: Callable[[], None], practise: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        add_application: Callable[[], None],
+        practise: Callable[[], None],
+        set_up_server: Callable[[], object],
+    ) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._workspace, self._add_application, self._practise = workspace, add_application, practise
+        self._set_up_server = set_up_server
         self.viewer, self._invitation = Viewer(workspace, self), Glass("card", 14, parent=self)
         self._title, self._words = Text("", "title", centred=True), Text("", colour="muted", lines=4, centred=True)
         self._offers, self._invited = row(gap=10), ""
@@ -77,7 +84,7 @@ class Stage(QWidget):
             return (
                 tr("I work on your screen"),
                 tr("Teach me a task there, and watch the blue cursor do it again."),
-                [practise],
+                [practise, (tr("Give me a desktop of my own"), self._set_up_server, "app-window", "plain")],
             )
         if desktop["problem"]:
             return tr("My desktop does not start"), desktop["problem"], []

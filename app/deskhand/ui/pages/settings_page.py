@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.client import BadInput, Client
 from deskhand.ui import prefs, words
+from deskhand.ui.dialogs.server_dialog import ServerDialog
 from deskhand.ui.kit.buttons import Button, SegmentedControl, Toggle
 from deskhand.ui.kit.rows_and_columns import Item, column, refill, row
 from deskhand.ui.kit.surfaces import Card, boxed
@@ -51,7 +52,9 @@ class SettingsPage(Page):
         self._server = Field(tr("Address"), mine.server, tr("Empty for this computer, or http://127.0.0.1:8765"))
         self._token = Field(tr("Access code"), mine.token, secret=True)
         connect = row(
-            hint(tr("A server goes on working while this computer is off.")), Button(tr("Connect"), self._connect)
+            hint(tr("A server goes on working while this computer is off.")),
+            Button(tr("Help me set one up"), lambda: ServerDialog(host, workspace)),
+            Button(tr("Connect"), self._connect),
         )
         room = self._setting("picture-megabytes", tr("Megabytes for pictures of runs"))
         self._tested = hint(tr("It gets pictures of the window that it works in. Taught tasks need no model."))
@@ -140,16 +143,12 @@ class SettingsPage(Page):
         return _line(field)
 
     def _connect(self) -> None:
-        workspace, server, token = self.workspace, self._server.text().strip(), self._token.text().strip()
         try:
-            client = Client(server or None, token, workspace.folder, start=False)
+            self.workspace.connect_to(self._server.text().strip(), self._token.text().strip())
         except BadInput as error:
-            workspace.complained.emit(str(error))
+            self.workspace.complained.emit(str(error))
             return
-        workspace.prefs.server, workspace.prefs.token = server, token
-        workspace.link.switch_to(client)
         self.go(None)
-        workspace.save_prefs()
 
     def _fetch_secrets(self) -> None:
         self.workspace.link.call(

@@ -19,6 +19,7 @@ from deskhand.ui.kit.rows_and_columns import Scroller, column, row
 from deskhand.ui.kit.surfaces import Glass, boxed
 from deskhand.ui.kit.texts import Field, Text, caption, hint
 from deskhand.ui.language import tr
+from deskhand.ui.panes.fetch_progress import FetchProgress
 from deskhand.ui.panes.task_card import TaskCard
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
@@ -68,7 +69,19 @@ class TasksPane(QWidget):
         self._warning = boxed(warning, row(None, Button(tr("Start when I log in"), start, size=30)), gap=4)
         heading = row(caption(tr("Your tasks")), bring_in)
         column(
-            self._greeting, self._news, 4, self._warning, 4, heading, self._search, self._list, 6, teach, gap=4, on=self
+            self._greeting,
+            self._news,
+            FetchProgress(),
+            4,
+            self._warning,
+            4,
+            heading,
+            self._search,
+            self._list,
+            6,
+            teach,
+            gap=4,
+            on=self,
         )
         workspace.stirred.connect(self._follow)
         self._follow()

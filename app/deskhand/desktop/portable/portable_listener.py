@@ -4,11 +4,12 @@ import contextlib
 import sys
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from deskhand.desktop.portable.space import Space
 from deskhand.desktop.protocol import Listener
-from deskhand.desktop.space import Space
+from deskhand.task.display.geometry import Point
 from deskhand.task.display.input_events import MODIFIERS, ButtonEvent, KeyEvent, Motion, WheelEvent
 
 _NAMES = {"cmd": "super", "esc": "escape", "alt_gr": "altgr"}
@@ -51,15 +52,29 @@ class KeyDecoder:
         return KeyEvent(now, character.lower(), down, text)
 
 
-@contextlib.contextmanager
-def listening(space: Space, listener: Listener) -> Iterator[None]:
+def pynput_keyboard_listener(keys: KeyDecoder, listener: Listener) -> Any:
     import pynput
-
-    keys = KeyDecoder()
 
     def on_key(key: Any, down: bool) -> None:
         name, character, accent = (getattr(key, field, None) for field in ("name", "char", "combining"))
         listener(keys.decode(name, character, down, accent))
+
+    return pynput.keyboard.Listener(lambda key: on_key(key, True), lambda key: on_key(key, False))
+
+
+@contextlib.contextmanager
+def listening(
+    space: Space, pointer: Point, listener: Listener, keyboard: Callable[[KeyDecoder, Listener], Any]
+) -> Iterator[None]:
+    import pynput
+
+    keys = KeyDecoder()
+
+    def on_move(x: float, y: float) -> None:
+        nonlocal pointer
+        # Windows reports a move of no distance whenever another window comes under the pointer.
+        if pointer != (pointer := space.to_frame((x, y))):
+            listener(Motion(time.monotonic(), pointer))
 
     def on_click(x: float, y: float, button: Any, down: bool) -> None:
         if button.name in ("left", "middle", "right"):
@@ -68,9 +83,5 @@ def listening(space: Space, listener: Listener) -> Iterator[None]:
     def on_scroll(x: float, y: float, dx: float, dy: float) -> None:
         listener(WheelEvent(time.monotonic(), space.to_frame((x, y)), (round(dx), -round(dy)), keys.modifiers))
 
-    mouse = pynput.mouse.Listener(
-        lambda x, y: listener(Motion(time.monotonic(), space.to_frame((x, y)))), on_click, on_scroll
-    )
-    keyboard = pynput.keyboard.Listener(lambda key: on_key(key, True), lambda key: on_key(key, False))
-    with keyboard, mouse:
+    with keyboard(keys, listener), pynput.mouse.Listener(on_move, on_click, on_scroll):
         yield

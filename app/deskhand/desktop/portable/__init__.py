@@ -1,0 +1,1 @@
+"""What the back ends for Windows and macOS have in common."""

@@ -1,0 +1,1 @@
+"""The back end for the user's own screen on Wayland."""
