@@ -9,7 +9,7 @@ cd "$root"
 quick=false
 if [[ ${1:-} == --quick ]]; then
   quick=true
-  set -- -m "not slow" --numprocesses 2 "${@:2}"
+  set -- -m "not slow" "${@:2}"
 fi
 
 # Debian has no Temporal. Without it the fleet's test is skipped, and says so.
@@ -23,8 +23,7 @@ install_system_packages "${run_packages[@]}" \
   mousepad adwaita-icon-theme fonts-dejavu-core trayer xterm shellcheck desktop-file-utils
 install_browser
 install_temporal &
-# The back end for Windows and macOS runs under Xvfb too. Its libraries' own dependencies would break the X11 one.
-set_up test "${root}[test,fleet]" pynput pyautogui pytweening pywinctl pymonctl pywinbox ewmhlib
+set_up_for_tests
 wait $!
 
 export PATH=$venv/bin:$PATH:$venv/temporal/bin
@@ -38,5 +37,5 @@ shellcheck --external-sources installers/*.sh .ci/run
 mypy
 lint-imports --no-cache
 wait $!
-# More workers than cores would starve the applications that the tests drive.
-pytest --numprocesses auto --maxprocesses 4 --dist worksteal -rs "$@"
+# More workers would starve the applications that the tests drive. In a container, "auto" counts the host's cores.
+pytest --numprocesses 2 --dist worksteal -rs "$@"

@@ -52,9 +52,8 @@ class PagedList(Container):
                     raise Stuck(f"I found {name} on two pages of the list, and will not guess which one you mean.")
         hands.note(f"Looked through {len(seen)} pages.")
         for hit in hits:
-            while pager.at != hit:
-                if not pager.turn(ON if hit > pager.at else BACK):
-                    raise Stuck("I could not get back to the page with the record.")
+            if not pager.go_to(hit) and not hands.has(target, place):
+                raise Stuck("I could not get back to the page with the record.")
         return bool(hits)
 
     @staticmethod

@@ -1,6 +1,7 @@
 """Finds and presses the buttons that turn a list's pages."""
 
 import re
+from functools import partial
 from typing import Literal
 
 from deskhand.controls.displayed import name_of, words_on
@@ -73,7 +74,7 @@ class Pager:
         solid = (one for one in screen.elements if (one.is_text or one.control is one) and one.box.overlaps(reach))
         return [one for one in solid if not one.nearest(INPUTS) and not records.intersection(one.lineage())]
 
-    def turn(self, way: Way, seconds: float = ANSWER_SECONDS) -> bool:
+    def turn(self, way: Way, seconds: float | None = ANSWER_SECONDS) -> bool:
         """Turn the page, and return whether other rows appeared within this time."""
         hands = self._hands
         if not (spot := self.button(way)):
@@ -92,6 +93,14 @@ class Pager:
         # A tree that was read in the middle of the change would make the next turn look successful too.
         hands.settle()
         self.at += {ON: 1, BACK: -1}.get(way, 0)
+        return True
+
+    def go_to(self, page: int) -> bool:
+        """Return to a page that was seen. It is known to be there, so a slow button or answer gets full patience."""
+        while self.at != page:
+            way = ON if page > self.at else BACK
+            if not (self._hands.until(partial(self.button, way)) and self.turn(way, None)):
+                return False
         return True
 
     def _rows(self, screen: Screen) -> list[str]:
