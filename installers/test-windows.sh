@@ -32,7 +32,7 @@ wineserver --wait
 say "Installing $setup."
 wine "$setup" /S /LOGIN
 # The tests run on a copy of the installed Python, because they upgrade and remove the installed one.
-cp -al "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/Deskhand "$work/tester"
+cp -a "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/Deskhand "$work/tester"
 install_for_windows "$work/pytest" pytest
 # Python for Windows needs pipes or a console for its standard streams.
 status=0

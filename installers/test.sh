@@ -20,7 +20,7 @@ install_temporal() {
 
 install_system_packages "${run_packages[@]}" \
   xdotool x11-xserver-utils dbus-x11 gnome-keyring dunst \
-  mousepad adwaita-icon-theme fonts-dejavu-core trayer xterm shellcheck desktop-file-utils
+  mousepad adwaita-icon-theme fonts-dejavu-core trayer xterm shellcheck desktop-file-utils node-typescript
 install_browser
 install_temporal &
 set_up_for_tests
@@ -35,6 +35,8 @@ ruff check .
 ruff format --check .
 shellcheck --external-sources installers/*.sh .ci/run
 mypy
+mkdir -p dist && python tools/page_types.py >dist/api.d.ts
+tsc --project tools/page_tsconfig.json
 lint-imports --no-cache
 wait $!
 # More workers would starve the applications that the tests drive. In a container, "auto" counts the host's cores.

@@ -10,7 +10,7 @@ from support.apps.depot import Depot
 from support.apps.studio import Studio
 from support.apps.web import Browser
 from support.command import Deskhand
-from support.display import Screen
+from support.display import Screen, wait_for
 from support.fakes.model import ScriptedModel
 from support.person import Person
 from support.service import Served, Viewer
@@ -91,3 +91,16 @@ def model():
 def embedder():
     with contextlib.closing(Embedder(EMBEDDING_MODEL.default)) as embedder:
         yield embedder
+
+
+@pytest.fixture
+def keyring_env(screen, tmp_path_factory):
+    """The variables that lead to GNOME's keyring, on a bus of its own."""
+    runtime = tmp_path_factory.mktemp("run")
+    bus = screen.start("dbus-daemon", "--session", "--print-address", f"--address=unix:tmpdir={runtime}", pipes=True)
+    env = {"DBUS_SESSION_BUS_ADDRESS": bus.stdout.readline().strip(), "XDG_RUNTIME_DIR": str(runtime)}
+    daemon = screen.start("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets", pipes=True, **env)
+    daemon.stdin.write("login")
+    daemon.stdin.close()
+    wait_for(lambda: list(screen.home.rglob("login.keyring")), "the keyring")
+    return env | {"PYTHON_KEYRING_BACKEND": "keyring.backends.SecretService.Keyring"}

@@ -4,22 +4,13 @@ import pytest
 
 from support.apps.orders import teach_order
 from support.command import Deskhand
-from support.display import wait_for
 
 PASSWORD = "tr0ub4dor&3"
 
 
 @pytest.fixture
-def keyring(screen, deskhand, tmp_path_factory):
-    """GNOME's, on a bus of its own."""
-    runtime = tmp_path_factory.mktemp("run")
-    bus = screen.start("dbus-daemon", "--session", "--print-address", f"--address=unix:tmpdir={runtime}", pipes=True)
-    env = {"DBUS_SESSION_BUS_ADDRESS": bus.stdout.readline().strip(), "XDG_RUNTIME_DIR": str(runtime)}
-    daemon = screen.start("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets", pipes=True, **env)
-    daemon.stdin.write("login")
-    daemon.stdin.close()
-    wait_for(lambda: list(screen.home.rglob("login.keyring")), "the keyring")
-    deskhand.env |= env | {"PYTHON_KEYRING_BACKEND": "keyring.backends.SecretService.Keyring"}
+def keyring(deskhand, keyring_env):
+    deskhand.env |= keyring_env
 
 
 def test_a_sign_in_is_replayed_from_the_keyring_and_its_password_is_nowhere_else(

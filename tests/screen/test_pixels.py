@@ -271,3 +271,12 @@ def test_the_underline_of_an_access_key_does_not_spoil_a_label(font, size, gap):
         drawn.image[round(y * size / 14) + face.getmetrics()[0] + gap, left:right] = 20
     shown = screen_of(drawn, drawn.whole)
     assert [label for label in labels if not isinstance(locate(NAME, shown, name=label), Found)] == []
+
+
+def test_the_last_heading_of_a_grid_may_run_on_into_empty_room():
+    lines = [("Item", "North", "West"), ("Anvil", "11", "33"), ("Cable", "48", "70"), ("Glue", "85", "96")]
+    cells = {(20 + 100 * x, 20 + 30 * y): text for y, line in enumerate(lines) for x, text in enumerate(line)}
+    boxes = [(x, y, 620 if text == "West" else x + 100, y + 30) for (x, y), text in cells.items()]
+    drawn = frame({(x + 8, y + 7): text for (x, y), text in cells.items()}, boxes=boxes)
+    target = taught(drawn, (290, 95), said="Set the West stock of Cable to 5", then=Gesture("type", 1, 1, text="5"))
+    assert (target.kind, [scope.key.shown for scope in target.scopes]) == ("cell", ["Cable", "West"])

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import time
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_it_sees_the_screen_its_windows_and_the_pointer(depot, drive):
     drive("desktop.move((320, 234))")
     size = depot("[round(side * app.devicePixelRatio()) for side in app.primaryScreen().virtualSize().toTuple()]")
     assert drive("desktop.grab().image.shape") == [*size[::-1], 3]
-    assert drive("desktop.grab().pointer") == [320, 234]
+    wait_for(lambda: drive("desktop.grab().pointer") == [320, 234], "the pointer to arrive", 10)
     wait_for(lambda: drive("desktop.grab().image[400, 500].tolist()") == [255, 255, 255], "the white page", 10)
     assert drive("desktop.grab().active.title") == "Depot"
     assert drive("desktop.grab().window_at((500, 400)).pid") == depot("app.applicationPid()")
@@ -39,6 +40,7 @@ def test_it_types_clicks_and_presses_chords(depot, drive):
     first_word = depot.box("place(text)")
     drive(f"desktop.move({(first_word.x + 12, first_word.y + 12)})")
     wait_for(lambda: depot("text.underMouse()"), "the pointer to arrive", 10)
+    time.sleep(0.3)  # as a run does. Wine reports the old place once more just after a move
     drive("desktop.click('left', 2)")
     wait_for(lambda: depot("text.textCursor().selectedText()").strip() == "one", "a double click", 10)
     drive(f"desktop.key('{COMMAND_KEY}', True), desktop.key('a', True), desktop.release_all()")

@@ -78,3 +78,8 @@ def test_a_value_that_was_read_is_carried_over():
     sentence.add_reading("Total:", "41.20")
     assert sentence.typed("EUR 41.20", "") == "EUR {total}"
     assert sentence.slots == ()
+
+
+@pytest.mark.parametrize("folder", ["C:\\Users\\ida\\errands\\", "/home/ida/errands/", "~/Documents/"])
+def test_a_files_name_is_a_slot_at_the_end_of_a_long_path(folder):
+    assert Sentence("Save it as errands").typed(f"{folder}errands.txt", "file") == folder + "{text}.txt"

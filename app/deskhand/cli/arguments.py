@@ -182,9 +182,20 @@ def build_parser() -> argparse.ArgumentParser:
     desktop.add_argument("action", nargs="?", choices=DESKTOP_ACTIONS)
     desktop.add_argument("what", nargs="?", metavar="WHAT", help="an application, address, window, text or file")
     desktop.add_argument("--as", dest="name", default="", metavar="NAME", help="with add, put and get: under this name")
+    _add_companion_commands(command)
     _add_model_commands(command)
     _add_machine_commands(command)
     return parser
+
+
+def _add_companion_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
+    link = command("link", "link", "print an address that pairs one browser, once").add_mutually_exclusive_group()
+    link.add_argument("--list", action="store_true", help="instead, list the paired devices")
+    link.add_argument("--remove", metavar="NAME", help="instead, remove this device")
+    notify = command("notify", "notify", "list the channels that notices are sent to").add_mutually_exclusive_group()
+    notify.add_argument("--add", action="store_true", help="ask for a channel's address, and put that in the keyring")
+    notify.add_argument("--remove", metavar="NAME", help="remove this channel")
+    notify.add_argument("--test", action="store_true", help="send a test to each channel")
 
 
 def _add_model_commands(command: Callable[..., argparse.ArgumentParser]) -> None:

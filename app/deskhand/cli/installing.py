@@ -21,6 +21,7 @@ from deskhand.desktop.win32 import user32
 from deskhand.service.library import autostart, settings
 from deskhand.service.library.library import Library, StoreError
 from deskhand.service.model_runs.model_settings import KEYS, choice_for
+from deskhand.service.notifying import notifier
 from deskhand_resources import path_of
 
 # Only a folder with this file in it was made by an installer, and may be removed.
@@ -35,6 +36,9 @@ _DATA = (
     "window.json*",
     "token",
     "service.*",
+    "devices.json*",
+    "channels.json*",
+    "page*.pem*",
     "copies",
     "replaced",
     *(f"{name}.lock" for name in ("migration", "write", "copies", "index", "token")),
@@ -139,6 +143,8 @@ def quit_all(prefix: Path) -> list[str]:
 
 def _delete_data(folder: Path) -> None:
     with contextlib.suppress(StoreError, DeskhandError), contextlib.closing(Library(folder)) as library:
+        for channel in notifier.stored_channels(library):
+            library.secrets.delete(notifier.KEYRING, channel)
         for name in library.names():
             library.delete(name)  # this also deletes its secrets
         if choice := choice_for(library, {}):

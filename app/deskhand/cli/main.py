@@ -60,9 +60,16 @@ def _dispatch(arguments: Sequence[str], output: Output) -> int:
         return app.main(options.home, options.server, options.start_as)
     if any(character in "".join(arguments) for character in map(chr, range(0xDC80, 0xDD00))):
         raise BadInput("The command line is not valid text. Set your terminal to UTF-8, and type it again.")
-    from deskhand.cli.commands import job_commands, library_commands, machine_commands, model_commands, service_commands
+    from deskhand.cli.commands import (
+        companion_commands,
+        job_commands,
+        library_commands,
+        machine_commands,
+        model_commands,
+        service_commands,
+    )
 
-    modules = library_commands, machine_commands, model_commands, service_commands, job_commands
+    modules = library_commands, machine_commands, model_commands, service_commands, companion_commands, job_commands
     handler = next(getattr(module, options.handler) for module in modules if hasattr(module, options.handler))
     try:
         with _client(options) as client:

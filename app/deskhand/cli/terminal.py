@@ -11,7 +11,15 @@ from deskhand.task.errors import BadInput
 
 
 def has_person() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty())
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    if sys.platform == "win32":  # there, the device NUL passes for a terminal too
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
 
 
 def ask_yes(question: str) -> bool:

@@ -348,7 +348,10 @@ class _Resolver:
             elif scope.relation == "column" and locator.after_last:
                 found += [(cell.box, ()) for lane in self._lanes(scope) if (cell := cell_after_last(screen, lane))]
             elif scope.relation == "column" and locator.kind == "cell" and container.box.area:
-                boxes = (Box.at((lane.centre[0], container.box.centre[1])).grown(SPOT) for lane in self._lanes(scope))
+                # The last heading may run on into the empty room beside its grid.
+                row, lanes = container.box, self._lanes(scope)
+                parts = (lane._replace(y=row.y, h=row.h).clipped(row) for lane in lanes if lane.gap_x(row) < -2 * SPOT)
+                boxes = (Box.at(part.centre).grown(SPOT) for part in parts)
                 found += [(box, ()) for box in boxes if container.box.covers(box)]
         matches = []
         for box, keys in found:

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from msgspec.structs import replace
 
 from deskhand.controls.control import Control, kinds
+from deskhand.controls.hands import ANSWER_SECONDS
 from deskhand.controls.navigation.sign_in import is_asked_for
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.acting.effect_check import is_marked
@@ -47,6 +48,7 @@ def _no_secret(name: str) -> str:
 @dataclass
 class Options(Supervision):
     approve: Callable[[str], bool] = lambda description: False
+    asks_approval: bool = False  # `approve` asks a person, who is first shown the target
     # Asks a person, whatever was approved beforehand.
     may_repeat: Callable[[str], bool] = lambda description: False
     # Called before a step's input and after its end, with the screen at that time. It returns a true value if storing
@@ -245,6 +247,12 @@ class _Interpreter:
             else:
                 raise
 
+    def _approve(self, step: Step, trace: StepTrace) -> bool:
+        if self.options.asks_approval and isinstance(step, Pointed):
+            if found := self.hands.until(lambda: self.hands.sees(step.target, step.place), ANSWER_SECONDS):
+                self.gestures.acts.show(found, trace)
+        return self.options.approve(trace.description)
+
     def _traced(self, step: Step, index: int, following: Sequence[Step | None], ends_step: bool) -> None:
         steps, run, started = self.plan.steps, self.run, self.executor.clock.now()
         trace = StepTrace(run.next_number, describe_step(step, self.values), id=gestures_of(step)[0].id, path=run.at)
@@ -259,7 +267,7 @@ class _Interpreter:
             is_approved = any(loop.is_approved for loop in self._guide.loops)
             if self.options.before_step:  # it takes the place of the approval
                 self.gestures.gate = partial(self.options.before_step, trace.description, step.commits)
-            elif step.commits and not is_approved and not self.options.approve(trace.description):
+            elif step.commits and not is_approved and not self._approve(step, trace):
                 raise Stuck("This step cannot be taken back, and was not approved.")
             if not (control := kinds().get(step.goal.control) if step.goal else Control()):
                 raise Stuck("This step is from a newer Deskhand. Update Deskhand, or teach the task again.")

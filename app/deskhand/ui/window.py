@@ -22,6 +22,7 @@ from deskhand.ui.pages.help_page import HelpPage
 from deskhand.ui.pages.history_page import HistoryPage
 from deskhand.ui.pages.memory_page import MemoryPage
 from deskhand.ui.pages.parts import Page
+from deskhand.ui.pages.phone_page import PhonePage
 from deskhand.ui.pages.settings_page import SettingsPage
 from deskhand.ui.pages.table_page import TablePage
 from deskhand.ui.pages.task_page import TaskPage
@@ -70,6 +71,7 @@ class MainWindow(Backdrop):
             for kind, name, icon in (
                 (MemoryPage, tr("Memory"), "brain"),
                 (HistoryPage, tr("History"), "history"),
+                (PhonePage, tr("Phone"), "smartphone"),
                 (SettingsPage, tr("Settings"), "settings"),
                 (HelpPage, tr("Help"), "life-buoy"),
             )

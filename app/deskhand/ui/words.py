@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from deskhand.task.events import SendingEvent
+from deskhand.task.plain_messages import plain as plain
 from deskhand.task.reply_models import single_outputs
 from deskhand.ui.language import tr
 
@@ -19,42 +20,6 @@ TONES = {"done": "good", "stuck": "warn", "failed": "warn", "unknown": "warn", "
 _DOING = {"Click": "Clicking", "Read": "Reading", "Type": "Typing", "Press": "Pressing", "Drag": "Dragging"}
 _DOING |= {"Tick": "Ticking", "Point": "Pointing", "Select": "Selecting", "Key": "Keying", "Turn": "Turning"}
 _DOING |= {"Double-click": "Double-clicking", "Right-click": "Right-clicking", "Hold": "Holding"}
-
-
-_JARGON = {
-    r"\bslot": "value",
-    r"\bRun \d+ ": "That run ",
-    r"\brun \d+\b": "that run",
-    r"\bSchedule \d+ ": "Another schedule ",
-    r", by (?:its tree|pixels)(?=:)": "",
-    r"Loading the model that compares meanings": "One moment. I am working out what you mean",
-    r"\bkeyring\b": "password store",
-    r"(?: at| and) \(\d+, \d+\)|,(?= at \(\d)": "",
-}
-
-
-def plain(message: str) -> str:
-    """Removes a programmer's words, and the advice that is meant for a terminal, as the window has buttons for that."""
-    message = re.sub(r" In a terminal: deskhand [a-z].*?(?= Or |$)", "", message)
-    message = re.sub(r" To (?:leave this row out and )?go on: deskhand [a-z].*$", "", message)
-    message = re.sub(r": deskhand [a-z].*$", ".", message)
-    sentences = re.split(r"(?<=[.?!]) (?=[A-Z`])", message)
-    kept = [
-        one
-        for one in sentences
-        if not re.search(r"`deskhand|(?<!\S)--[a-z]|DESKHAND_|^Tell me with|in a terminal", one)
-    ]
-    message = " ".join(kept) or message
-    # Quoted words are the user's or the screen's own.
-    return "".join(
-        part if index % 2 else _without_jargon(part) for index, part in enumerate(re.split(r'("[^"]*")', message))
-    )
-
-
-def _without_jargon(text: str) -> str:
-    for pattern, plain_words in _JARGON.items():
-        text = re.sub(pattern, plain_words, text)
-    return text
 
 
 def doing(description: str) -> str:

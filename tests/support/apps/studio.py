@@ -127,7 +127,7 @@ def teach_count(served, studio):
         contextlib.closing(Viewer(served.client)) as viewer,
         served.lesson(viewer, None, "Check the subscriber count", opens=opens),
     ):
-        wait_for(lambda: served.titles() == ["Analytics"], "the page")
+        wait_for(lambda: "Analytics" in served.titles(), "the page")
         viewer.settle()
         viewer.read(*COUNT)
 

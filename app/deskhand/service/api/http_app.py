@@ -1,22 +1,19 @@
-"""Serves the routes over HTTP to clients that have the token."""
+"""Serves the routes over HTTP. `guard.py` decides to whom."""
 
 import asyncio
-import contextlib
-import hmac
-import re
+import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor
-from typing import Any
+from concurrent.futures import Executor, Future
 
-import msgspec
 from fastapi import FastAPI, Request, Response
-from starlette.datastructures import Headers
-from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from deskhand.service.api import openapi  # noqa: F401 (it adds its route to the table)
+from deskhand.service.api.page_files import add_page
+from deskhand.service.api.responses import body_of, decoded, failure, json_response, refusal
 from deskhand.service.api.routes import (  # noqa: F401 (they fill the table)
     backup_routes,
+    companion_routes,
     desktop_routes,
     editor_routes,
     job_routes,
@@ -27,16 +24,15 @@ from deskhand.service.api.routes import (  # noqa: F401 (they fill the table)
 )
 from deskhand.service.api.routing import PARTS, ROUTES, Route
 from deskhand.service.api.stream import Viewers
-from deskhand.service.failures import explained
+from deskhand.service.companion import device_rights
 from deskhand.service.jobs.service import Service
 from deskhand.service.triggers.events import webhooks
 from deskhand.service.triggers.events.webhooks import HOOKS
-from deskhand.task.errors import BadInput, ErrorCode
 
-_HOOK = re.compile(rf"{HOOKS}[0-9]{{1,9}}")
+ANSWERS_KEPT = 200
 
 
-def build(service: Service, token: str, threads: Executor) -> ASGIApp:
+def build(service: Service, threads: Executor) -> ASGIApp:
     app = FastAPI(
         openapi_url=None,
         telemetry={
@@ -50,60 +46,50 @@ def build(service: Service, token: str, threads: Executor) -> ASGIApp:
     for (method, path), route in ROUTES.items():
         app.add_api_route(path, _endpoint(service, route, threads), methods=[method])
     app.add_api_route(f"{HOOKS}{{number:int}}", _webhook(service, threads), methods=["POST"])
-    app.add_api_websocket_route("/live", Viewers(service.events, service.desktops).serve)
-    return _Guard(app, token)
-
-
-class _Guard:
-    """Checks the token and refuses browsers. It wraps the whole app, so no route can be left unguarded."""
-
-    def __init__(self, app: ASGIApp, token: str) -> None:
-        self._app, self._expected = app, f"Bearer {token}".encode()
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(scope=scope)
-        # Browsers add these headers themselves. No web page may drive the service, even if it has the token.
-        if "origin" in headers or "sec-fetch-site" in headers:
-            refusal = _error(403, "forbidden", "Web pages cannot use Deskhand's service.")
-        elif scope["type"] == "http" and _HOOK.fullmatch(scope["path"]):  # a webhook checks a token of its own
-            await self._app(scope, receive, send)
-            return
-        elif not hmac.compare_digest(headers.get("authorization", "").encode("latin-1"), self._expected):
-            refusal = _error(
-                401,
-                "unauthorized",
-                "The token is wrong. Put what `deskhand serve --token` prints there in DESKHAND_TOKEN.",
-            )
-        else:
-            await self._app(scope, receive, send)
-            return
-        await (send({"type": "websocket.close"}) if scope["type"] == "websocket" else refusal(scope, receive, send))
+    app.add_api_websocket_route("/live", Viewers(service.events, service.desktops, service.devices).serve)
+    add_page(app, service)
+    return app
 
 
 def _endpoint(service: Service, route: Route, threads: Executor) -> Callable[[Request], Awaitable[Response]]:
     parts, takes_upload = {name: getattr(service, name) for name in PARTS}, route.takes_upload
+    answers: dict[object, Future[Response]] = {}  # those of the latest requests with an Idempotency-Key
+    lock = threading.Lock()
 
-    def answer(method: str, query: dict[str, str], body: bytes) -> Response:
+    def answer(request: Request, body: bytes) -> Response:
+        method, is_device = request.method, "device" in request.scope
+        reword = device_rights.reworded if is_device else lambda reply: reply
         try:
-            if method == "POST" and not takes_upload:
-                result = route.call(parts, _decoded(body))
-            else:
-                result = route.call(parts, query | ({"content": body} if takes_upload else {}), from_text=True)
+            is_json = method == "POST" and not takes_upload
+            arguments = (
+                decoded(body) if is_json else {**request.query_params, **({"content": body} if takes_upload else {})}
+            )
+            if is_device:
+                shared = desktop_routes.shared_path(service.library, service.desktops)
+                device_rights.check(method, request.scope["path"], arguments, shared)
+            result = route.call(parts, arguments, from_text=not is_json)
             if method != "GET" and not route.needs_service:
                 service.events.announce_changes(asked=True)
             if isinstance(result, bytes):
                 return Response(result, media_type="application/octet-stream")
-            return _json(200, result)
+            return json_response(200, reword(result))
         except Exception as error:
-            return _json(400 if (told := explained(error))["kind"] == "input" else 409, {"error": told})
+            return failure(error, reword)
 
     async def endpoint(request: Request) -> Response:
-        if (body := await _body(request, route.largest)) is None:
-            return _error(
+        if (body := await body_of(request, route.largest)) is None:
+            return refusal(
                 413, "too_large", f"That is more than {route.largest >> 20} MB, which is too much for this request."
             )
-        arguments = request.method, dict(request.query_params), body
-        return await asyncio.get_running_loop().run_in_executor(threads, answer, *arguments)
+        if request.method == "GET" or not (key := request.headers.get("idempotency-key")):
+            return await asyncio.wrap_future(threads.submit(answer, request, body))
+        with lock:
+            if (mark := (request.scope.get("device"), key)) not in answers:
+                answers[mark] = threads.submit(answer, request, body)
+            future = answers[mark]
+            for old in list(answers)[:-ANSWERS_KEPT]:
+                del answers[old]
+        return await asyncio.shield(asyncio.wrap_future(future))
 
     return endpoint
 
@@ -112,14 +98,14 @@ def _webhook(service: Service, threads: Executor) -> Callable[[Request], Awaitab
     def answer(number: int, token: str, key: str, body: bytes) -> Response:
         try:
             if not (row := webhooks.opened_by(service.library, number, token)):
-                return _error(401, "unauthorized", "There is no such webhook, or its token is wrong.")
-            return _json(202, {"run": service.triggered.call(row, _decoded(body), key)})
+                return refusal(401, "unauthorized", "There is no such webhook, or its token is wrong.")
+            return json_response(202, {"run": service.triggered.call(row, decoded(body), key)})
         except Exception as error:
-            return _json(400 if (told := explained(error))["kind"] == "input" else 409, {"error": told})
+            return failure(error)
 
     async def endpoint(request: Request) -> Response:
-        if (body := await _body(request, webhooks.LARGEST_CALL)) is None:
-            return _error(413, "too_large", f"A call can have {webhooks.LARGEST_CALL >> 10} kB at most.")
+        if (body := await body_of(request, webhooks.LARGEST_CALL)) is None:
+            return refusal(413, "too_large", f"A call can have {webhooks.LARGEST_CALL >> 10} kB at most.")
         token = request.headers.get("authorization", "").removeprefix("Bearer ") or request.query_params.get(
             "token", ""
         )
@@ -127,31 +113,3 @@ def _webhook(service: Service, threads: Executor) -> Callable[[Request], Awaitab
         return await asyncio.get_running_loop().run_in_executor(threads, answer, *arguments)
 
     return endpoint
-
-
-async def _body(request: Request, largest: int) -> bytes | None:
-    if int(request.headers.get("content-length", 0)) > largest:
-        return None
-    body = bytearray()
-    with contextlib.suppress(ClientDisconnect):  # half an upload must not pass for a whole one
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > largest:
-                return None
-        return bytes(body)
-    return None
-
-
-def _decoded(body: bytes) -> dict[str, Any]:
-    try:
-        return msgspec.json.decode(body or b"{}", type=dict[str, Any])
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise BadInput(f"The body is no JSON object: {error}.") from error
-
-
-def _json(status: int, content: object) -> Response:
-    return Response(msgspec.json.encode(content), status, media_type="application/json")
-
-
-def _error(status: int, code: ErrorCode, message: str) -> Response:
-    return _json(status, {"error": {"kind": "input", "code": code, "message": message}})

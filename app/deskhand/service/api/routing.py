@@ -15,7 +15,7 @@ import msgspec
 from deskhand.task.errors import BadInput
 
 LARGEST_BODY = 2**20
-PARTS = ("library", "jobs", "desktops", "events", "ending")
+PARTS = ("library", "jobs", "desktops", "events", "ending", "devices", "address", "notifier")
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 

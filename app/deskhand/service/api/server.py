@@ -10,7 +10,6 @@ import secrets
 import signal
 import socket
 import threading
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -19,12 +18,11 @@ import filelock
 from deskhand.client.folder import ADDRESS, LOCK, TOKEN
 from deskhand.service.jobs.job_runner import MOST_JOBS
 from deskhand.service.jobs.service import Service
-from deskhand.service.library.library import Library
-from deskhand.service.triggers.events.webhooks import lasting_port
+from deskhand.service.library.library import Library, StoreError
+from deskhand.service.triggers.events.webhooks import keep_port, lasting_port
 from deskhand.task.errors import BadInput
 from deskhand.task.events import Watcher
 
-LARGEST_MESSAGE = 2**17
 _M_ARENA_MAX = -8
 
 
@@ -44,6 +42,11 @@ def token_of(folder: Path) -> str:
 
 
 def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
+    # `serve --token` should not have to load the web server.
+    from deskhand.service.api.guard import Gatekeeper
+    from deskhand.service.api.http_app import build
+    from deskhand.service.api.listeners import DeviceListener, answering, listening
+
     folder = library.store.folder
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Limit malloc's arenas, or each job's thread would leave a heap of its own behind.
@@ -56,7 +59,7 @@ def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
         except filelock.Timeout as error:
             raise BadInput(f"A service is running for {folder} already. `deskhand serve --stop` ends it.") from error
         (folder / ADDRESS).unlink(missing_ok=True)
-        listener = stack.enter_context(_listening(host, port) if port else _listening_for_hooks(library, host, watcher))
+        listener = stack.enter_context(listening(host, port) if port else _on_lasting_port(library, host, watcher))
         service, token = Service(library), token_of(folder)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: threading.Thread(target=service.ending.set).start())
@@ -68,7 +71,15 @@ def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
             watcher({"event": "warning", "message": message})
         near = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
         url = f"http://{f'[{near}]' if ':' in near else near}:{port}"
-        stack.enter_context(_answering(service, token, listener))
+        with contextlib.suppress(StoreError):
+            keep_port(library, port)
+        threads = ThreadPoolExecutor(MOST_JOBS + 20, "request")  # each job's client blocks one thread
+        stack.callback(threads.shutdown, wait=False, cancel_futures=True)
+        app = build(service, threads)
+        stack.enter_context(answering(Gatekeeper(app, service, token), listener, service.ending.set))
+        devices = stack.enter_context(contextlib.closing(DeviceListener(app, service)))
+        service.address.local, service.address.follow_settings = url, devices.follow_settings
+        devices.follow_settings()
         service.open()
         stack.callback(service.close)
         (draft := folder / f"{ADDRESS}.new").write_text(json.dumps({"url": url, "pid": os.getpid()}))
@@ -76,61 +87,18 @@ def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
         stack.callback((folder / ADDRESS).unlink, missing_ok=True)
         watcher({"event": "serving", "url": url, "token_file": str(folder / TOKEN), "message": f"Serving at {url}"})
         while not service.ending.wait(1):  # on Windows a signal does not interrupt a wait
-            pass
+            devices.follow_settings()
 
 
-def _listening_for_hooks(library: Library, host: str, watcher: Watcher) -> socket.socket:
-    """Listens on the port that the webhooks' addresses name, or on any free one if there is no such port."""
+def _on_lasting_port(library: Library, host: str, watcher: Watcher) -> socket.socket:
+    """Listens on the port that paired browsers and webhooks know. At the first start, that is any free one."""
+    from deskhand.service.api.listeners import listening
+
     try:
-        return _listening(host, port := lasting_port(library))
+        return listening(host, port := lasting_port(library))
     except BadInput:
         if not port:
             raise
-    watcher(
-        {"event": "warning", "message": f"Port {port} is taken, so webhooks have another address until the next start."}
-    )
-    return _listening(host, 0)
-
-
-def _listening(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, OverflowError, TypeError) as error:
-        raise BadInput(f"I cannot listen on {host}, port {port} ({error}). Choose another --host or --port.") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-@contextlib.contextmanager
-def _answering(service: Service, token: str, listener: socket.socket) -> Iterator[None]:
-    import uvicorn
-
-    from deskhand.service.api.http_app import build
-
-    threads = ThreadPoolExecutor(MOST_JOBS + 20, "request")  # each job's client blocks one thread
-    config = uvicorn.Config(
-        build(service, token, threads),
-        lifespan="off",
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        proxy_headers=False,
-        ws_max_size=LARGEST_MESSAGE,
-        ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2,
-    )
-    server = uvicorn.Server(config)
-
-    def run() -> None:
-        try:
-            server.run([listener])
-        finally:
-            service.ending.set()
-
-    (thread := threading.Thread(target=run, name="http")).start()
-    try:
-        yield
-    finally:
-        server.should_exit = True
-        thread.join()
-        threads.shutdown(wait=False, cancel_futures=True)
+    message = f"Port {port} is taken, so the page and webhooks have another address until the next start."
+    watcher({"event": "warning", "message": message})
+    return listening(host, 0)

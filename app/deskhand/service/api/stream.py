@@ -10,6 +10,8 @@ from typing import Any
 import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from deskhand.service.companion.device_rights import reworded
+from deskhand.service.companion.paired_devices import PairedDevices
 from deskhand.service.desktops.desktop_registry import DesktopRegistry
 from deskhand.service.jobs.event_bus import EventBus
 from deskhand.task.errors import DeskhandError, DesktopError
@@ -19,7 +21,8 @@ from deskhand.task.events import Event
 PICTURES_UNDER_WAY = 2
 SHORTEST_FRAME = 1 / 45
 MOST_UNSENT = 2000  # a viewer with more unsent events than this is dropped, and can connect again
-MOST_VIEWERS = 8
+MOST_VIEWERS = 16
+PAGE_PROTOCOL = "deskhand"
 TRY_AGAIN_LATER = 1013
 
 
@@ -63,16 +66,18 @@ class _Filming:
 
 
 class Viewers:
-    def __init__(self, events: EventBus, desktops: DesktopRegistry) -> None:
-        self._events, self._desktops, self._count = events, desktops, 0
+    def __init__(self, events: EventBus, desktops: DesktopRegistry, devices: PairedDevices) -> None:
+        self._events, self._desktops, self._devices, self._count = events, desktops, devices, 0
 
     async def serve(self, socket: WebSocket) -> None:
         if self._count >= MOST_VIEWERS:
             await socket.close(TRY_AGAIN_LATER)
             return
         self._count += 1
+        viewer, device = _Viewer(self._events, self._desktops, socket), socket.scope.get("device")
         try:
-            await _Viewer(self._events, self._desktops, socket).serve()
+            with self._devices.streaming(device, viewer.end) if device else contextlib.nullcontext():
+                await viewer.serve()
         finally:
             self._count -= 1
 
@@ -82,20 +87,26 @@ class _Viewer:
         self._events, self._desktops, self._socket = events, desktops, socket
         self._loop = asyncio.get_running_loop()
         self._unsent: asyncio.Queue[Event | bytes] = asyncio.Queue()
-        self._overrun = asyncio.Event()
+        self._dropped = asyncio.Event()
+        self._is_device = "device" in socket.scope
         self._filming: _Filming | None = None
         self._sent_input = False
 
     async def serve(self) -> None:
         with self._events.watched_by(self._send):
-            await self._socket.accept()
-            tasks = [asyncio.ensure_future(part) for part in (self._write(), self._read(), self._overrun.wait())]
+            await self._socket.accept(PAGE_PROTOCOL if PAGE_PROTOCOL in self._socket.scope["subprotocols"] else None)
+            tasks = [asyncio.ensure_future(part) for part in (self._write(), self._read(), self._dropped.wait())]
             try:
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
                 for task in tasks:
                     task.cancel()
                 self._leave()
+
+    def end(self) -> None:
+        """It is safe to call from any thread."""
+        with contextlib.suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._dropped.set)
 
     def _leave(self) -> None:
         self._events.notifiers.discard(self)
@@ -110,7 +121,7 @@ class _Viewer:
             self._loop.call_soon_threadsafe(self._queue, message)
 
     def _queue(self, message: Event | bytes) -> None:
-        self._unsent.put_nowait(message) if self._unsent.qsize() < MOST_UNSENT else self._overrun.set()
+        self._unsent.put_nowait(message) if self._unsent.qsize() < MOST_UNSENT else self._dropped.set()
 
     async def _write(self) -> None:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):
@@ -118,7 +129,8 @@ class _Viewer:
                 if isinstance(message := await self._unsent.get(), bytes):
                     await self._socket.send_bytes(message)
                 else:
-                    await self._socket.send_text(msgspec.json.encode(message).decode())
+                    event = reworded(message) if self._is_device else message
+                    await self._socket.send_text(msgspec.json.encode(event).decode())
 
     async def _read(self) -> None:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
@@ -139,7 +151,7 @@ class _Viewer:
         return access.forward(msgspec.convert(said, ViewerInput))
 
     def _grant(self, request: _ViewerMessage) -> None:
-        if request.notifies is not None:
+        if request.notifies is not None and not self._is_device:
             (self._events.notifiers.add if request.notifies else self._events.notifiers.discard)(self)
         if request.screen:
             self._filming = self._filming or _Filming(self._desktops, self._send)

@@ -4,6 +4,8 @@ import contextlib
 import threading
 
 from deskhand.client.folder import LOCK
+from deskhand.service.companion.page_address import PageAddress
+from deskhand.service.companion.paired_devices import PairedDevices
 from deskhand.service.desktops.desktop_registry import DesktopRegistry
 from deskhand.service.failures import explained, log
 from deskhand.service.jobs.event_bus import EventBus
@@ -11,6 +13,7 @@ from deskhand.service.jobs.job_runner import JobRunner
 from deskhand.service.jobs.notice_board import NoticeBoard
 from deskhand.service.jobs.triggered_runs import TriggeredRuns
 from deskhand.service.library.library import Library, StoreError, Unwritable
+from deskhand.service.notifying.notifier import Notifier
 from deskhand.service.requests import task_overview
 from deskhand.service.upkeep import daily_copies
 
@@ -27,11 +30,17 @@ class Service:
         self.jobs = JobRunner(library, self.desktops, events, self.ending)
         self.notices = NoticeBoard(library, events)
         self.triggered = TriggeredRuns(library, self.jobs, self.notices, self.desktops.has_own)
+        self.devices, self.address = PairedDevices(library), PageAddress(library)
+        self.notifier = Notifier(library, self.address.link, self.notices.post)
+        self._stack = contextlib.ExitStack()
         self._upkeep = threading.Thread(target=self._keep_up, name="upkeep")
         self._ticker = threading.Thread(target=self._tick_on, name="schedules")
 
     def open(self) -> None:
         self.desktops.open()
+        self._stack.callback(self.notifier.take_in)
+        self._stack.enter_context(self.events.watched_by(self.notifier.hear))
+        threading.Thread(target=self.notifier.work_until, args=(self.ending,), name="notices", daemon=True).start()
         self._ticker.start()
         self._upkeep.start()
 
@@ -42,6 +51,7 @@ class Service:
         self._upkeep.join()
         self.triggered.close()
         self.desktops.close()
+        self._stack.close()
 
     def _tick_on(self) -> None:
         recovered = False

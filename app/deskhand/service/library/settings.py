@@ -73,6 +73,22 @@ SENSE = Setting(
 ACCESSIBILITY = Setting(
     "accessibility", "no", "yes|no", "yes or no, to turn your desktop's lasting support for screen readers on or off"
 )
+OTHER_DEVICES = Setting(
+    "other-devices",
+    "no",
+    r"yes|no|[0-9]{1,3}(?:\.[0-9]{1,3}){3}:[1-9][0-9]{0,4}",
+    "yes, no, or an address and a port such as 10.8.0.2:8766, for where other devices reach the page over TLS",
+)
+PAGE_ADDRESS = Setting(
+    "page-address",
+    "none",
+    r"none|https://[\w.-]{1,253}(?::[0-9]{1,5})?/?",
+    "the address under which other devices know the page, such as https://desk.example.org, or none",
+)
+NOTIFY_ENDS = Setting("notify-ends", "no", "yes|no", "yes or no, for whether a run that ends well sends a notice too")
+NOTIFY_DETAILS = Setting(
+    "notify-details", "none", "none|words|picture", "none, words or picture, for what a notice says beyond the task"
+)
 # This collects every setting declared above, in order.
 SETTINGS = {one.name: one for one in list(globals().values()) if isinstance(one, Setting)}
 

@@ -59,6 +59,7 @@ def perform(
     kept = trace.Trace(library, planned.task, result, run_id, lambda write: patiently(write, context))
     options = options_for(library, kept, context)
     options.approve, options.until, options.before_step = approve, until, before_step if context.stepwise else None
+    options.asks_approval = bool(context.ask_yes) and not context.approved
     result.called = digest(planned.task) if any(tree.records_in(planned.task, Do)) else ""
     options.may_repeat = lambda step: wait_for_yes(f"{step}: this may have gone through. Do it again?", kept, context)
     options.may_go_on = lambda question: wait_for_yes(question, kept, context)

@@ -273,12 +273,19 @@ class Sentence:
             if date.found_in(text) and self._preferred([date.span]):
                 self._claim_date(date, "")
         holes = self._known_values(text)
-        common = [(span, there) for span in self._runs for there in occurrences(self[span], text)[:1]]
+        # Of a file's path only the name counts, and the same word among its folders stays as it is.
+        name = re.split(r"[/\\]", core)[-1] if re.match(r"~?/|[A-Za-z]:\\|\\\\", core) else core
+        at = text.rindex(name)
+        common = [
+            (span, Span(at + there.start, at + there.end))
+            for span in self._runs
+            for there in occurrences(self[span], name)[:1]
+        ]
         # A common word is a slot only where it is most of what was typed, as "report" is of "report.txt".
         large = [
             (span, there)
             for span, there in common
-            if span.start and 2 * (span.end - span.start) >= len(core) >= SHORTEST_PART
+            if span.start and 2 * (span.end - span.start) >= len(name) >= SHORTEST_PART
         ]
         for span, there in self.spans_within(text) + sorted(large, key=lambda pair: pair[0].start - pair[0].end):
             if self._preferred([span]) and not any(there.overlaps(taken) for taken, _ in holes):

@@ -204,23 +204,23 @@ def set_clipboard(desktops: DesktopRegistry, text: str) -> None:
         desktops.own.session.set_clipboard(text)
 
 
-def _shared(library: Library, desktops: DesktopRegistry) -> Path:
+def shared_path(library: Library, desktops: DesktopRegistry) -> Path:
     return desktops.own.session.home.shared if desktops.has_own else settings.shared_folder(library)
 
 
 @route("GET", "/files")
 def list_files(library: Library, desktops: DesktopRegistry) -> list[SharedFile]:
-    return shared_folder.listing(_shared(library, desktops))
+    return shared_folder.listing(shared_path(library, desktops))
 
 
 @route("GET", "/file")
 def read_file(library: Library, desktops: DesktopRegistry, name: str) -> bytes:
-    return shared_folder.read(_shared(library, desktops), name)
+    return shared_folder.read(shared_path(library, desktops), name)
 
 
 @route("POST", "/file", LARGEST_FILE)
 def write_file(
     library: Library, desktops: DesktopRegistry, content: bytes, name: str, replace: bool = False
 ) -> UploadedFile:
-    shared_folder.write(_shared(library, desktops), name, content, replace)
-    return {"file": name, "path": str(_shared(library, desktops) / name)}
+    shared_folder.write(shared_path(library, desktops), name, content, replace)
+    return {"file": name, "path": str(shared_path(library, desktops) / name)}

@@ -30,14 +30,19 @@ def lasting_port(library: Library) -> int:
     return int(library.store.setting(_PORT) or 0)
 
 
+def keep_port(library: Library, port: int) -> None:
+    if not lasting_port(library):
+        library.store.set_setting(_PORT, str(port))
+
+
 def address_of(library: Library, number: int) -> str:
-    """Returns a webhook's address. The first one fixes the port that the service listens on from then on."""
+    """Returns a webhook's address. If the service has never run, this fixes the port that it will listen on."""
     url = ""
     with contextlib.suppress(OSError, ValueError, KeyError):
         url = json.loads((library.store.folder / ADDRESS).read_text())["url"] * local.is_running(library.store.folder)
     if not lasting_port(library):
         with socket.create_server(("127.0.0.1", 0)) as free:
-            library.store.set_setting(_PORT, str(urlsplit(url).port or free.getsockname()[1]))
+            keep_port(library, urlsplit(url).port or free.getsockname()[1])
     return f"{url or f'http://127.0.0.1:{lasting_port(library)}'}{HOOKS}{number}"
 
 

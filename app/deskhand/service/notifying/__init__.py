@@ -1,0 +1,1 @@
+"""Sends notices to the user by mail, ntfy, Slack and the like."""

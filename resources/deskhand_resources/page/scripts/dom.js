@@ -1,0 +1,101 @@
+// Builds elements. A string always becomes a text node, so no text is ever read as markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} [details] its classes, or its properties
+ * @param {Child[]} children
+ */
+export function el(tag, details = {}, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof details === "string" ? { className: details } : details);
+  return fill(element, ...children);
+}
+
+/**
+ * @template {HTMLElement} Parent
+ * @param {Parent} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+  return parent;
+}
+
+/** @type {WeakMap<HTMLElement, string>} */
+const drawn = new WeakMap();
+
+/**
+ * Fills the element anew only if what it shows has changed, so that the focus and a finger keep their place.
+ * @param {HTMLElement} parent
+ * @param {unknown} shown
+ * @param {() => Child[]} children
+ */
+export function redraw(parent, shown, children) {
+  const key = JSON.stringify([shown]);
+  if (drawn.get(parent) === key) return;
+  drawn.set(parent, key);
+  fill(parent, ...children());
+}
+
+/** @param {Child[]} children */
+export const row = (...children) => el("div", "row", ...children);
+/** @param {Child[]} children */
+export const wrapped = (...children) => el("div", "row wrap", ...children);
+/** @param {string} name */
+export const icon = (name) => el("span", `icon ${name}`);
+
+/**
+ * @param {string} name
+ * @param {(() => unknown) | null} action without one, the button sends its form
+ * @param {string} [kind] its classes; a "round" one shows only its icon
+ */
+export function button(name, action, kind = "", picture = "") {
+  const isRound = kind.includes("round");
+  const made = el("button", { className: kind, type: action ? "button" : "submit", onclick: action }, picture && icon(picture), !isRound && name);
+  if (isRound) made.setAttribute("aria-label", (made.title = name));
+  return made;
+}
+
+/**
+ * @param {() => unknown} send
+ * @param {string} classes
+ * @param {Child[]} children
+ */
+export function form(send, classes, ...children) {
+  const made = el("form", classes, ...children);
+  made.onsubmit = (event) => (event.preventDefault(), send());
+  return made;
+}
+
+/** @param {string} name */
+export function field(name, type = "text") {
+  const input = el("input", { type, placeholder: name, autocomplete: "off" });
+  input.setAttribute("aria-label", name);
+  return input;
+}
+
+/** @param {Record<string, string>[]} rows */
+export function table(rows) {
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const lines = rows.map((one) => el("tr", {}, ...columns.map((name) => el("td", {}, one[name]))));
+  const headings = el("tr", {}, ...columns.map((name) => el("th", {}, name.replaceAll("_", " "))));
+  return el("div", { className: "sheet", tabIndex: 0 }, el("table", {}, headings, ...lines));
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function dialog(title, ...children) {
+  const made = el("dialog", "glass");
+  made.setAttribute("aria-label", title);
+  fill(made, el("div", "stack", row(el("h2", "grow", title), button("Close", () => made.close(), "round", "x")), ...children));
+  made.onclose = () => made.remove();
+  document.body.append(made);
+  made.showModal();
+  made.querySelector("input")?.focus();
+  return made;
+}

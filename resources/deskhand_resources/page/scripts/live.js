@@ -1,0 +1,155 @@
+// Keeps the socket open, and applies its events to the state.
+
+import { call, token } from "./service.js";
+import { changed, fetchDesktop, fetchStored, say, state } from "./state.js";
+
+const FIRST_PAUSE = 300, LONGEST_PAUSE = 5000;
+// A phone that has changed its network is not told that its socket is dead.
+const CHECK_EVERY = 15_000, CHECK_PATIENCE = 8000;
+
+/** @type {WebSocket | null} */
+let socket = null;
+let pause = FIRST_PAUSE, retry = 0;
+
+export const listeners = {
+  /** @type {(content: ArrayBuffer) => Promise<void>} */
+  picture: async () => {},
+};
+
+/** @param {object} message It is dropped while there is no connection, and never sent later. */
+export function send(message) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+export function keepConnected() {
+  const check = () => {
+    if (document.hidden) return;
+    const checked = socket;
+    if (checked) call("GET /status", {}, { patience: CHECK_PATIENCE }).catch(() => lose(checked));
+    else connect();
+  };
+  setInterval(check, CHECK_EVERY);
+  document.addEventListener("visibilitychange", check);
+  addEventListener("online", check);
+  addEventListener("offline", check);
+  connect();
+}
+
+function connect() {
+  clearTimeout(retry);
+  const ours = (socket = new WebSocket(`${location.origin.replace("http", "ws")}/live`, [token() ?? "", "deskhand"]));
+  /** @type {Api.Event[] | null} the events that come while the earlier ones are being fetched */
+  let early = [];
+  let drawing = Promise.resolve();
+  ours.binaryType = "arraybuffer";
+  ours.onclose = () => lose(ours);
+  ours.onmessage = ({ data }) => {
+    if (ours !== socket) return;
+    if (typeof data === "string") return early ? early.push(JSON.parse(data)) : hear(JSON.parse(data));
+    drawing = drawing.then(() => listeners.picture(data)).then(() => send({ shown: true }), () => lose(ours));
+  };
+  ours.onopen = async () => {
+    try {
+      const [past] = await Promise.all([eventsSoFar(), fetchStored()]);
+      if (ours !== socket) return;
+      state.activities.clear();
+      for (const event of [...past, ...(early ?? [])]) hear(event);
+      early = null;
+      pause = FIRST_PAUSE;
+      state.connection = "online";
+      changed();
+      await fetchDesktop();
+    } catch {
+      lose(ours);
+    }
+  };
+}
+
+/** @param {WebSocket} lost */
+function lose(lost) {
+  if (lost !== socket) return;
+  lost.close();
+  socket = null;
+  state.connection = "offline";
+  state.activities.clear();
+  changed();
+  call("GET /status", {}, { patience: CHECK_PATIENCE }).catch(() => {}); // only this tells if the device was removed
+  retry = setTimeout(connect, (pause = Math.min(2 * pause, LONGEST_PAUSE)));
+}
+
+async function eventsSoFar() {
+  const { jobs, has_desktop } = await call("GET /status", {});
+  state.hasDesktop = has_desktop;
+  const each = jobs.map(async ({ job, ...about }) => {
+    const { events, next } = await call("GET /job", { job });
+    /** @type {Api.Event} A long job no longer has its first event. */
+    const first = { ...about, event: "job", job, index: -1 };
+    return [first, ...events.map((event, at) => ({ ...event, job, index: next - events.length + at }))];
+  });
+  return (await Promise.all(each)).flat();
+}
+
+const ignore = () => {};
+
+/** @param {Api.Event} event */
+function hear(event) {
+  if (event.job !== undefined) progress(event.job, event.index ?? 0, event);
+  else if (event.event === "desktop") fetchDesktop().catch(ignore);
+  else if (event.event === "refused") say(event.message, true);
+  // A run writes to the store at each step, so changes during a run do not reload the lists.
+  else if (event.event === "changed" && (event.asked || !state.activities.size)) fetchStored().catch(ignore);
+  else if (event.event === "notice" && !["help", "device"].includes(event.kind)) say(event.message);
+  changed();
+}
+
+/**
+ * @param {number} job
+ * @param {number} index
+ * @param {Api.Event} event
+ */
+function progress(job, index, event) {
+  if (event.event === "job" && event.do !== "recall" && !event.dry_run && !state.activities.has(job)) {
+    const blank = { hasDesktop: false, isRecording: false, hasRows: false, steps: [], step: 0, taskStep: 0, news: "" };
+    state.activities.set(job, { job, about: event, seen: -1, question: null, pointing: null, ...blank });
+  }
+  const activity = state.activities.get(job);
+  if (!activity || index <= activity.seen) return;
+  activity.seen = index;
+  switch (event.event) {
+    case "run":
+      return Object.assign(activity.about, { run: event.run, task: event.task });
+    case "turn":
+      return Object.assign(activity, { hasDesktop: true, news: "" });
+    case "recording":
+      return Object.assign(activity, { isRecording: true, steps: [], news: "" });
+    case "plan":
+      return Object.assign(activity, { isRecording: false, steps: event.steps });
+    case "step":
+      activity.steps[event.number - 1] = event.description;
+      return Object.assign(activity, { step: event.number, taskStep: event.step ?? 0, pointing: null, news: activity.hasRows ? activity.news : "" });
+    case "progress":
+      return Object.assign(activity, { hasRows: true, news: event.message ?? `${event.what}: ${event.done} of ${event.of}` });
+    case "pointing":
+      return (activity.pointing = event);
+    case "question":
+      return (activity.question = event);
+    case "answered":
+      return (activity.question = null);
+    case "end":
+      return end(job, event);
+    default:
+      if ("message" in event) activity.news = event.message ?? "";
+  }
+}
+
+/**
+ * @param {number} job
+ * @param {Api.EndEvent} event
+ */
+function end(job, { result, error }) {
+  state.activities.delete(job);
+  if (error) say(error.message, error.kind !== "stopped");
+  else if (result && "status" in result) state.result = result;
+  else if (result && "sentence" in result) say(`Got it. I have learnt "${result.task}", with ${result.steps.length} steps.`);
+  fetchStored().catch(ignore);
+}

@@ -1,0 +1,76 @@
+// Uploads a spreadsheet, shows how it will be read, and runs the task for each row.
+
+import { button, dialog, el, fill, table, wrapped } from "./dom.js";
+import { call } from "./service.js";
+import { begin, messageOf } from "./state.js";
+import { named } from "./words.js";
+
+const LARGEST_MEGABYTES = 100;
+const ENCODINGS = ["utf-8", "windows-1252", "windows-1250", "windows-1251", "windows-1253", "windows-1254", "shift_jis", "gbk"];
+
+/**
+ * A file with the same name and content gets the same copy, so that its batch can go on where it stopped.
+ * @param {File} file
+ */
+async function uploaded(file) {
+  if (file.size > LARGEST_MEGABYTES * 2 ** 20) throw new Error(`That file has more than ${LARGEST_MEGABYTES} MB. Choose a smaller one.`);
+  const digest = new Uint32Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer()))[0].toString(16);
+  const name = file.name.replace(/^\.+|[/\\:]/g, "_").slice(-60).replace(/(\.\w+)?$/, `-${digest}$1`);
+  return (await call("POST /file", { name, replace: true }, { upload: file })).path;
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} options
+ * @param {string | null | undefined} chosen
+ * @param {(option: string) => unknown} choose
+ */
+function choice(name, options, chosen, choose) {
+  const list = el("select", {}, ...[...new Set([chosen ?? "", ...options])].map((option) => el("option", { value: option }, option)));
+  list.onchange = () => choose(list.value);
+  return el("label", {}, name, list);
+}
+
+/** @param {Api.TaskDetails} task */
+export function sheetDialog(task) {
+  const chooser = el("input", { type: "file", accept: ".csv,.tsv,.xlsx,.xls,.ods" }), shown = el("div", "stack"), problem = el("p", "warn");
+  /** @param {unknown} error */
+  const complain = (error) => (problem.textContent = messageOf(error));
+
+  /** @param {{file: string, sheet?: string | null, columns?: Record<string, string>, encoding?: string, totals?: "run" | "skip"}} reading */
+  async function preview(reading) {
+    fill(shown, el("p", "muted", "Reading it…"));
+    const sheet = await call("POST /task/sheet", { name: task.task, ...reading });
+    const { columns, left } = sheet, { file, encoding, totals } = reading;
+    /** @param {Partial<typeof reading>} change */
+    const change = (change) => preview({ ...reading, ...change }).catch(complain);
+    /** @param {Partial<Api.RunRequest>} more */
+    const run = (more) =>
+      begin({ do: "run", task: task.task, each: file, sheet: sheet.sheet, columns, encoding, totals, ...more }).then((isBegun) => isBegun && opened.close(), complain);
+    const unused = sheet.headings.filter((heading) => !Object.values(columns).includes(heading));
+    problem.textContent = sheet.problem;
+    fill(
+      shown,
+      sheet.sheets.length > 1 && choice("Worksheet", sheet.sheets, sheet.sheet, (name) => change({ sheet: name, columns: {} })),
+      ...Object.keys(task.kinds).map((slot) =>
+        choice(`Column for ${named(slot)}`, sheet.headings, columns[slot], (heading) => change({ columns: { ...columns, [slot]: heading } }))),
+      sheet.encoding && choice("If the letters look wrong, read it as", ENCODINGS, sheet.encoding, (name) => change({ encoding: name })),
+      sheet.rows.length > 0 && table(sheet.rows),
+      ...sheet.notes.map((note) => el("small", {}, note)),
+      unused.length > 0 && el("small", {}, `I will not use: ${unused.join(", ")}.`),
+      left !== null && el("p", "warn", `I have run this file before, and ${left} of its rows are left.`),
+      !sheet.problem && wrapped(
+        left === null && button(`Run ${sheet.count} ${sheet.count === 1 ? "row" : "rows"}`, () => run({}), "accent grow", "play"),
+        left !== null && button("Run all rows again", () => run({}), "grow"),
+        Boolean(left) && button("Do the rest", () => run({ resume: true }), "accent grow", "play"),
+      ),
+    );
+  }
+
+  chooser.onchange = () => {
+    const file = chooser.files?.[0];
+    fill(shown);
+    if (file) uploaded(file).then((path) => preview({ file: path })).catch((error) => (fill(shown), complain(error)));
+  };
+  const opened = dialog(task.task, el("label", {}, "A spreadsheet with a row for each run", chooser), shown, problem);
+}

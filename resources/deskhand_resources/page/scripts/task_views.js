@@ -1,0 +1,71 @@
+// The list of tasks, and the dialogs that run one and teach one.
+
+import { button, dialog, el, field, form, icon, wrapped } from "./dom.js";
+import { call } from "./service.js";
+import { sheetDialog } from "./sheet_dialog.js";
+import { begin, complain, messageOf, state } from "./state.js";
+import { capital, named, withChips } from "./words.js";
+
+export function askForm() {
+  const sentence = Object.assign(field("What should I do?"), { required: true, enterKeyHint: "send" });
+  const ask = () => begin({ do: "ask", sentence: sentence.value }).then(() => ((sentence.value = ""), sentence.blur()), complain);
+  return form(ask, "row", sentence, button("Ask", null, "round accent", "arrow-up"));
+}
+
+export function taskList() {
+  const cards = state.tasks.map((task) => {
+    const reading = task.readings.at(-1), [schedule] = task.schedules;
+    const note = [reading && `${named(reading.name)}: ${reading.value}`, schedule && "when" in schedule && schedule.when];
+    const lines = el("span", "lines grow", el("span", {}, ...withChips(task.sentence)), el("small", {}, capital(note.filter(Boolean).join(" · "))));
+    const onclick = () => call("GET /task", { name: task.task }).then(runDialog, complain);
+    return el("button", { className: "card", onclick }, lines, icon("play"));
+  });
+  return [
+    el("h3", {}, "Your tasks"),
+    ...cards,
+    !cards.length && el("p", "muted", "You have no tasks yet. Teach me one on a large screen."),
+    state.hasDesktop && button("Teach me a task", teachDialog, "wide-only", "graduation-cap"),
+  ];
+}
+
+/**
+ * Opens a dialog whose form starts a job. A refusal shows in it, so that nothing typed is lost.
+ * @param {string} title
+ * @param {() => Parameters<typeof begin>[0]} work
+ * @param {import("./dom.js").Child[]} children
+ */
+function jobDialog(title, work, ...children) {
+  const problem = el("p", "warn");
+  const send = () => begin(work()).then((isBegun) => isBegun && opened.close(), (error) => (problem.textContent = messageOf(error)));
+  const opened = dialog(title, form(send, "stack", ...children), problem);
+  return opened;
+}
+
+/** @param {Api.TaskDetails} task */
+function runDialog(task) {
+  const inputs = Object.keys(task.kinds).map((name) => {
+    const usual = task.defaults[name];
+    return el("input", { name, required: usual === undefined, placeholder: usual ?? `Such as ${task.examples[name]}`, autocomplete: "off" });
+  });
+  const values = () => Object.fromEntries(inputs.filter((input) => input.value).map((input) => [input.name, input.value]));
+  const useSheet = () => (opened.close(), sheetDialog(task));
+  const opened = jobDialog(
+    task.task,
+    () => ({ do: "run", task: task.task, values: values() }),
+    el("p", {}, ...withChips(task.sentence)),
+    ...inputs.map((input) => el("label", {}, capital(named(input.name)), input)),
+    wrapped(inputs.length > 0 && button("Use a spreadsheet", useSheet, "", "file-spreadsheet"), button("Run", null, "accent grow", "play")),
+  );
+}
+
+function teachDialog() {
+  const sentence = el("input", { required: true, placeholder: "Change the city of Ana Lima to Porto" });
+  const address = el("input", { type: "url", pattern: "https?://.+", placeholder: "Leave it empty for what is open now" });
+  jobDialog(
+    "Teach me a task",
+    () => ({ do: "teach", task: null, sentence: sentence.value, opens: address.value || undefined }),
+    el("label", {}, "The task, with the names and numbers that you will use", sentence),
+    el("label", {}, "The web address where it starts", address),
+    button("Start", null, "teach"),
+  );
+}

@@ -1,0 +1,114 @@
+"""The page in a real Chromium, as a phone or a desktop, and a mail server on loopback."""
+
+import contextlib
+import email
+import email.policy
+import re
+import shutil
+import socket
+
+from aiosmtpd.controller import Controller
+from playwright.sync_api import expect, sync_playwright
+
+from deskhand.desktop.own.browser import PROGRAMS
+from support.apps.web import ONLY_LOOPBACK
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
+DESKTOP = {"viewport": {"width": 1366, "height": 850}}
+expect.set_options(timeout=60_000)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+@contextlib.contextmanager
+def chromium():
+    program = next(filter(None, map(shutil.which, PROGRAMS)))
+    with (
+        sync_playwright() as playwright,
+        contextlib.closing(playwright.chromium.launch(executable_path=program, args=ONLY_LOOPBACK)) as browser,
+    ):
+        yield browser
+
+
+class Device:
+    """A browser with storage of its own. `faults` has its script errors and what broke the page's security policy."""
+
+    def __init__(self, browser, kind, **options):
+        self.is_phone, self.faults = kind.get("has_touch", False), []
+        self.context = browser.new_context(**kind, **options)
+        self.context.set_default_timeout(60_000)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.on("console", lambda said: re.search("Policy|Trusted", said.text) and self.faults.append(said.text))
+
+    def pair(self, served, name="Mine"):
+        self.page.goto(link := served.client.request("POST", "/link")["url"])
+        self.page.get_by_label("A name for this device").fill(name)
+        self.press("Pair this device")
+        self.sees("Your tasks")
+        return link
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).tap() if self.is_phone else self.button(name).click()
+
+    def go(self, tab):
+        self.page.get_by_role("link", name=tab, exact=True).click()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def ask(self, sentence):
+        self.go("Tasks")
+        self.page.get_by_label("What should I do?").fill(sentence)
+        self.press("Ask")
+
+    def click_desktop(self, x, y):
+        screen = self.page.get_by_label("The assistant's desktop")
+        share = screen.bounding_box()["width"] / 1280
+        place = {"x": x * share, "y": y * share}
+        screen.tap(position=place) if self.is_phone else screen.click(position=place, delay=60)
+        self.page.wait_for_timeout(500)
+
+    def type_on_desktop(self, text):
+        if self.is_phone:
+            self.page.get_by_label("Text to type there").fill(text)
+            self.press("Type")
+        else:
+            self.page.keyboard.type(text, delay=60)
+        self.page.wait_for_timeout(900)
+
+    def download(self, name):
+        with self.page.expect_download() as coming:
+            self.press(name)
+        return coming.value.path().read_text("utf-8-sig")
+
+    def is_too_wide(self):
+        return self.page.evaluate(
+            "[...document.querySelectorAll('html, main, dialog')].some(e => e.scrollWidth > e.clientWidth)"
+        )
+
+
+class MailServer:
+    def __init__(self):
+        self.mails, self.refuses = [], False
+        self._server = Controller(self, "127.0.0.1", free_port(), ready_timeout=30)
+        self._server.start()
+        self.url = f"mailto://127.0.0.1:{self._server.port}?from=desk@example.org&to=me@example.org"
+
+    async def handle_DATA(self, server, session, envelope):
+        if self.refuses:
+            return "451 Try again later"
+        self.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+    def text(self, index=-1):
+        return self.mails[index].get_body(("plain",)).get_content()
+
+    def close(self):
+        self._server.stop()
