@@ -103,7 +103,7 @@ def tour(window, served, studio, shot):
     window.click("Change the task")
     window.wait_for("Readings")
     shot("task")
-    for page in ("Memory", "Settings", "Help", "History"):
+    for page in ("Memory", "Phone", "Settings", "Help", "History"):
         window.click(page)
         shot(page.lower())
     window.click("Run 5: Make a card for Grandpa")

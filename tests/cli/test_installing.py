@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from deskhand.cli import installing
+from deskhand.client import fetching
 from support.command import Deskhand
 from support.person import Person
 
@@ -89,3 +90,12 @@ def test_the_doctor_names_each_fix(tmp_path, screen):
     assert (
         "apt-get install xvfb openbox dbus xclip chromium" in said["programs"] and "model-url" in said["language model"]
     )
+
+
+def test_a_missing_package_is_said_to_be_on_its_way_only_while_the_installer_lives(tmp_path, monkeypatch):
+    monkeypatch.setattr(fetching, "NOTE", note := tmp_path / "fetching")
+    error = ModuleNotFoundError(name="faiss")
+    note.write_text(f"{os.getpid()} 1 4")
+    assert (fetching.progress(), "still being fetched" in fetching.explain_missing(error)) == ((1, 4), True)
+    note.write_text(f"{2**22 + 1} 1 4")
+    assert (fetching.progress(), "Run the installer again" in fetching.explain_missing(error)) == (None, True)

@@ -47,6 +47,13 @@ def window(title):
     return next((one for one in (*desktop.grab().windows, *desktop.hidden_windows()) if one.title == title), None)
 
 
+def shows(title, words):
+    from deskhand.screen.screens import screen_of
+
+    screen = screen_of(desktop.grab(), window(title))
+    return bool(screen.find_text(words, screen.root, False))
+
+
 def photograph(file):
     return cv2.imwrite(file, desktop.grab().image)
 

@@ -127,7 +127,7 @@ def test_other_words_are_understood_with_the_model_that_it_brought():
 def test_the_window_opens(drive):
     window = subprocess.Popen([PROGRAMS / "pythonw.exe", "-P", "-m", "deskhand"])
     wait_for(lambda: drive("bool(window('Deskhand'))"), "the window")
-    time.sleep(12)
+    wait_for(lambda: drive("shows('Deskhand', 'I work on your screen')"), "it to reach its service", 90)
     drive(f"photograph({str(PICTURES / 'windows-workspace.png')!r})")
     assert window.poll() is None and drive("window('Deskhand').pid") == window.pid
     window.kill()

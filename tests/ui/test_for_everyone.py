@@ -15,7 +15,7 @@ from support.fakes.steps import click, field, task, typing
 from support.window import Window
 
 TOOL = [sys.executable, Path(__file__).parents[2] / "tools/languages.py"]
-PAGES = ("Memory", "History", "Settings", "Help")
+PAGES = ("Memory", "History", "Phone", "Settings", "Help")
 JARGON = re.compile(r"\b(slots?|commits?|anchors?|leases?|locators?|ids?)\b", re.IGNORECASE)
 
 
