@@ -301,6 +301,11 @@ class Store:
         sql = "select id, results from batches where task = ? and file = ? order by id desc limit 1"
         return next((BatchRow(*row) for row in self.db.rows(sql, task, file)), None)
 
+    def results_of_batch_with(self, run: int) -> str:
+        """Return the path of the results file of the batch that this run is a row of, or ""."""
+        sql = "select results from batches join runs on runs.batch = batches.id where runs.id = ?"
+        return next((results for (results,) in self.db.rows(sql, run)), "")
+
     def task_of_batch(self, batch: int) -> str | None:
         """Return the present name of the batch's task, or None if the task was deleted."""
         return next((task for (task,) in self.db.rows("select task from batches where id = ?", batch)), None)

@@ -95,6 +95,17 @@ def test_a_failure_each_minute_sends_five_notices_in_the_first_hour_and_holds_up
     assert len(sendings(lambda now: [str(now)], 60)) == 20
 
 
+def test_neither_a_broken_channel_nor_an_earlier_question_delays_a_new_notice():
+    (outbox := Outbox()).add(first := Letter("a", "", "", 0, 0, 0, ["Mail"], tries=9))
+    outbox.settle(first, ["Mail"], 0)
+    outbox.add(second := Letter("a", "", "", 0, 10, 10, ["Mail", "ntfy"]))
+    assert outbox.next_due(10) is second
+    outbox.settle(second, [], 10)
+    outbox.withdraw("a")
+    outbox.add(third := Letter("a", "", "", 0, 20, 20, ["Mail"]))
+    assert outbox.next_due(20) is third
+
+
 def test_only_the_channel_that_failed_is_tried_again_for_a_day_also_if_the_clock_goes_back():
     (outbox := Outbox()).add(letter := Letter("a", "", "", 0, DAY, DAY, ["Mail", "ntfy"]))
     assert outbox.settle(letter, ["Mail"], DAY)
@@ -107,6 +118,7 @@ def test_only_the_channel_that_failed_is_tried_again_for_a_day_also_if_the_clock
 def test_a_run_that_someone_asked_for_is_reported_only_if_they_may_have_left(seconds, told):
     occasions = Occasions()
     occasions.of({"event": "job", "job": 1, "task": "post"}, 0)
+    occasions.of({"event": "run", "job": 1, "task": "post", "run": 4}, 0)
     question = occasions.of({"event": "question", "job": 1, "kind": "secret", "message": "code"}, 1)
     assert (question.delay, occasions.of({"event": "answered", "job": 1}, 2).is_over) == (30, True)
     result = {"status": "stuck", "run": 4, "outputs": {}, "message": "Lost."}

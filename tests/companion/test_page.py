@@ -15,6 +15,12 @@ from support.fakes.steps import task, typing
 from support.service import event_of
 
 TOOLBAR = 87  # the height of the tabs and the address bar of the assistant's browser
+DOUBLE_TAP = """async (button) => {
+    for (const _ of [1, 2]) {
+        document.querySelector(button).click();
+        await new Promise((done) => setTimeout(done, 250));
+    }
+}"""
 HAS_INK = "canvas => new Set(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data).size > 20"
 
 
@@ -69,6 +75,31 @@ def test_ask_watch_approve_take_over_stop_and_download(served, viewer, studio, d
     assert [(row["headline"], row["status"]) for row in results] == [("Fête", "done"), ("Winter", "done")]
     assert [post["headline"] for post in studio.posts] == ["Summer fair", "Autumn", "Fête", "Winter"]
 
+    sheet.write_text("Title;Due\nFête;1\nWinter;2\nEaster;3\n", "utf-8-sig")
+    device.go("Tasks")
+    page.get_by_role("button", name="Post headline").click()
+    device.press("Use a spreadsheet")
+    page.get_by_label("A spreadsheet with").set_input_files(sheet)
+    device.sees("1 of its rows are left")
+
+
+def test_a_sheet_that_arrives_is_approved_also_where_no_socket_opens(served, viewer, studio, devices, tmp_path):
+    teach_post(served, viewer, studio, "Spring sale")
+    (inbox := tmp_path / "inbox").mkdir()
+    served.client.schedule("post", f"when a spreadsheet arrives in {inbox}").wait()
+    (phone := devices()).page.route_web_socket("**/live", lambda socket: socket.close())
+    phone.pair(served)
+    phone.sees("The live connection does not open")
+    (inbox / "posts.csv").write_text("headline\nOne\nTwo\n")
+    phone.press("Go ahead")
+    phone.sees("for all 2 rows")
+    phone.press("Yes")
+    assert served.ended(1)["status"] == "done"
+    assert [post["headline"] for post in studio.posts[1:]] == ["One", "Two"]
+    phone.go("History")
+    phone.page.get_by_role("link", name="Post Two").click()
+    assert len(phone.download("Each row’s result").splitlines()) == 3
+
 
 def test_a_task_is_taught_on_a_large_screen_and_its_schedule_is_steered_from_a_phone(served, studio, devices):
     (laptop := devices(DESKTOP)).pair(served)
@@ -89,11 +120,12 @@ def test_a_task_is_taught_on_a_large_screen_and_its_schedule_is_steered_from_a_p
     served.client.schedule(name, "every day at 8", {"headline": "News"}, zone="UTC").wait()
     (phone := devices()).pair(served)
     phone.go("Schedules")
-    phone.press("Pause")
+    expect(phone.button("Pause")).to_be_visible()
+    phone.page.evaluate(DOUBLE_TAP, ".side .card button")
     expect(phone.button("Resume")).to_be_visible()
     assert served.client.schedules()[0]["paused"]
     phone.press("Run now")
-    phone.press("Yes")
+    phone.press("Approve")
     expect(phone.page.locator(".result")).to_contain_text("Done")
     assert studio.posts == [{"headline": "Spring sale"}, {"headline": "News"}]
 

@@ -21,6 +21,7 @@ from deskhand.service.companion.paired_devices import PairedDevices
 from deskhand.service.library.library import Library
 from deskhand.task.errors import Busy
 from support.companion import free_port
+from support.fakes.steps import task, typing
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -107,6 +108,10 @@ def test_a_device_reaches_only_what_the_page_needs(served, tmp_path):
     work = {"work": {"do": "ask", "sentence": "Remember that my office is Leeds"}}
     first, again, other = (phone.post("/jobs", json=work, headers={"Idempotency-Key": key}).json() for key in "aab")
     assert first == again != other
+
+    Library(served.home).save(task("Greet", typing("Hi"), name="greet"))
+    hook = served.client.schedule("greet", "when its webhook is called")
+    assert hook.wait()["token"] not in phone.get("/job", params={"job": hook.number}).text
 
     url = served.url
     served.stop()

@@ -41,9 +41,9 @@ class MessageEvent(_Event):
 
 
 class SignalEvent(_Event):
-    """A job has got the desktop, a model is no longer sent the screen, or the assistant's desktop has changed."""
+    """A job has the desktop, a model is no longer sent the screen, the desktop has changed, or a ping is answered."""
 
-    event: Literal["turn", "sent", "desktop"]
+    event: Literal["turn", "sent", "desktop", "pong"]
 
 
 class JobEvent(_Event, JobDescription):

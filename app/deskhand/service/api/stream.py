@@ -30,6 +30,7 @@ class _ViewerMessage(msgspec.Struct, forbid_unknown_fields=True):
     screen: bool | None = None
     notifies: bool | None = None
     shown: bool = False
+    ping: bool = False
 
 
 class _Filming:
@@ -153,6 +154,8 @@ class _Viewer:
     def _grant(self, request: _ViewerMessage) -> None:
         if request.notifies is not None and not self._is_device:
             (self._events.notifiers.add if request.notifies else self._events.notifiers.discard)(self)
+        if request.ping:
+            self._queue({"event": "pong"})
         if request.screen:
             self._filming = self._filming or _Filming(self._desktops, self._send)
             self._filming.wanted.set()

@@ -10,9 +10,10 @@ from deskhand.task.plain_messages import plain
 from deskhand.task.run import HERE, OWN
 
 _PATHS = {
-    "GET": "/status /job /overview /task /task/screen /runs /run /run/picture /run/table /run/file /desktop /file",
+    "GET": "/status /job /overview /task /task/screen /runs /run /run/picture /run/table /run/file /run/results "
+    "/desktop /desktop/picture",
     "POST": "/jobs /job/answer /job/stop /job/steer /task/sheet /run/give-up /schedule /file /desktop/take-over "
-    "/desktop/hand-back /desktop/open /desktop/window",
+    "/desktop/hand-back /desktop/open /schedule/run",
 }
 OPEN_ROUTES = {(method, path) for method, paths in _PATHS.items() for path in paths.split()}
 _JOB_FIELDS = {
@@ -50,11 +51,14 @@ def _is_in(folder: Path, file: object) -> bool:
 
 
 def reworded(reply: Any) -> Any:
-    """Returns a reply or an event with its messages as the window shows them."""
+    """Returns a reply or an event with its messages as the window shows them, and without a token."""
     if isinstance(reply, list):
         return [*map(reworded, reply)]
     if not isinstance(reply, dict):
         return reply
+
+    if token := reply.get("token"):  # a new webhook's token is for whoever made it, and would outlast the pairing
+        reply = {**reply, "token": "", "message": str(reply["message"]).replace(token, "…")}
 
     def value_of(key: str, value: Any) -> Any:
         is_message = key in ("message", "reason", "problem", "paused") and isinstance(value, str)

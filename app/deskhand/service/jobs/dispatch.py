@@ -68,9 +68,12 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
         case ContinueRequest():
             from deskhand.service.recovery import stuck_runs
 
-            return replies.result(
-                *stuck_runs.go_on(library, stuck_runs.stuck_run(library, request.run), request.help, context)
-            )
+            if not (stuck := stuck_runs.stuck_run(library, request.run)).run.sheet:
+                return replies.result(*stuck_runs.go_on(library, stuck, request.help, context))
+            from deskhand.service.requests import run_request
+
+            run_request.run_sheet(library, stuck, context)
+            return replies.result(stuck.run, stuck.id)
         case ScheduleRequest():
             from deskhand.service.triggers import schedules
 

@@ -42,6 +42,10 @@ class TriggeredRuns:
             self._start(queued)
         return queued.id if queued else None
 
+    def run_now(self, schedule: int) -> int:
+        self._start(queued := self._event_runs.ahead_of_time(schedule))
+        return queued.id
+
     def close(self) -> None:
         self._event_runs.close()
 

@@ -29,13 +29,15 @@ class Outbox(msgspec.Struct):
     def add(self, letter: Letter) -> None:
         if earlier := next((one for one in self.letters if one.title == letter.title), None):
             self.letters.remove(earlier)
-            letter.others, letter.tries, letter.due = earlier.others + 1, earlier.tries, earlier.due
-        elif letter.title in self.pauses:
+            letter.others = earlier.others + 1
+        if letter.title in self.pauses:
             letter.due = max(letter.due, sum(self.pauses[letter.title]))
         self.letters.append(letter)
 
     def withdraw(self, title: str) -> None:
+        """The matter is settled, so the next letter with this title is news again."""
         self.letters = [letter for letter in self.letters if letter.title != title]
+        self.pauses.pop(title, None)
 
     def next_due(self, now: float) -> Letter | None:
         """A time further ahead than any pause comes from a clock that has since been set back."""

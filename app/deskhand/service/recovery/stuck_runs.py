@@ -132,7 +132,7 @@ def stuck_run(library: Library, run_id: int | None) -> SavedRun:
         raise BadInput("Only a stuck run can go on, and this is none. `deskhand list runs` shows the runs.")
     if saved.run.desktop.startswith(FLEET):
         raise BadInput(f"Run {saved.id} was for a fleet, and cannot go on. Run it afresh.")
-    if sheet := saved.run.sheet:
+    if (sheet := saved.run.sheet) and saved.run.code != "needs_approval":
         raise BadInput(
             f'Run {saved.id} stands for a spreadsheet. Go on with: deskhand run "{saved.run.task}" --each'
             f' "{sheet}" --resume'

@@ -48,7 +48,7 @@ def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outco
         if run.called and run.called != digest(saved.task):  # a task that it calls has changed since it was approved
             context.approved = False
         if run.sheet:
-            _run_sheet(library, queued, context)
+            run_sheet(library, queued, context)
             return run, queued.id
         if queued.schedule:  # a fact may have changed since the schedule was made
             run.values, facts = slot_values.completed(saved.task, run.values, library.facts(), run.literal)
@@ -62,7 +62,7 @@ def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outco
     return run, queued.id
 
 
-def _run_sheet(library: Library, queued: SavedRun, context: JobContext) -> None:
+def run_sheet(library: Library, queued: SavedRun, context: JobContext) -> None:
     """Runs the rows of a spreadsheet that arrived. Each row has a run of its own, and this one sums them up."""
     from deskhand.service.batches import batch
 
@@ -71,7 +71,7 @@ def _run_sheet(library: Library, queued: SavedRun, context: JobContext) -> None:
         return
     try:
         total = batch.run_arrived(library, run.task, Path(run.sheet), run.values, context).run
-        run.status, run.message, run.seconds = total.status, total.message, total.seconds
+        run.status, run.message, run.seconds, run.code = total.status, total.message, total.seconds, total.code
     except Exception as error:
         run_records.end(run, error)
     patiently(lambda: library.update_run(queued.id, run), context)

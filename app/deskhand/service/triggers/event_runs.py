@@ -86,6 +86,15 @@ class EventRuns:
                     yield self._queue(row, schedule, marks, values, f"{file.name} arrived.", str(file) * is_sheet)
                 self._folders.forget(file)
 
+    def ahead_of_time(self, number: int) -> SavedRun:
+        """Queues one more run of a schedule that goes by the clock, with its values, secrets and approval."""
+        row = schedules.find(self._library, number)
+        if not (schedule := schedules.decoded(row)) or schedule.event:
+            raise BadInput("That schedule needs its event to run. Run the task itself instead.")
+        if any(run.schedule == row.id for run in self._library.store.unfinished_runs()):
+            raise Busy("A run of that schedule is under way already. Wait for its end.")
+        return self._library.run(self._queue(row, schedule, [], {}, "You asked for it ahead of its time.") or 0)
+
     def call(self, row: ScheduleRow, body: Mapping[str, object], key: str) -> SavedRun | None:
         """Queues a run for a call to a webhook. Returns None if a call with this key came before."""
         library, schedule = self._library, schedules.decoded(row)

@@ -1,10 +1,10 @@
 // The card for whatever needs the user now: a job's question, or a run that cannot go on alone.
 
-import { button, el, field, form, redraw, wrapped } from "./dom.js";
-import { afterDrawing, blankPicture, cutOut, screen, taughtPicture } from "./pictures.js";
+import { button, el, field, fill, form, redraw, wrapped } from "./dom.js";
+import { presentPicture, taughtPicture } from "./pictures.js";
 import { act, call } from "./service.js";
 import { asking, begin, complain, fetchStored, place, state, views } from "./state.js";
-import { named, title } from "./words.js";
+import { capital, named, title, versionOf } from "./words.js";
 
 // A card that has only just come ignores taps for this many milliseconds, as they were meant for what was there before.
 const SETTLING = 600;
@@ -14,8 +14,7 @@ export function attentionCard() {
   card.setAttribute("aria-live", "polite");
   views.push(() => {
     const activity = asking(), run = activity || state.activities.size || place().startsWith("run/") ? undefined : waitingRun();
-    redraw(card, activity ? [activity.job, activity.question] : run, () => {
-      afterDrawing.clear();
+    redraw(card, activity ? [activity.job, activity.question, activity.pointing && state.desktop?.taken_over] : run && [run, versionOf(run.task)], () => {
       card.scrollIntoView({ block: "nearest" });
       return activity?.question ? question(activity, activity.question) : run ? [el("b", {}, title(run)), help(run)] : [];
     });
@@ -28,7 +27,7 @@ export function waitingRun() {
   const ran = state.runs.filter((run) => run.status !== "skipped");
   /** @param {Api.RunSummary} run */
   const isWaiting = (run) => run === ran[0] || (run.code === "needs_approval" && run === ran.find((one) => one.task === run.task));
-  return state.connection === "online" ? ran.find((run) => run.status === "stuck" && run.task && isWaiting(run)) : undefined;
+  return state.connection !== "offline" ? ran.find((run) => run.status === "stuck" && run.task && isWaiting(run)) : undefined;
 }
 
 /** @param {HTMLButtonElement[]} buttons */
@@ -48,9 +47,11 @@ function choices(...buttons) {
 function question(activity, { question, kind, message }) {
   /** @param {boolean | string} answer */
   const reply = (answer) => act("POST /job/answer", { job: activity.job, question, answer }).catch(complain);
-  const heading = el("h3", {}, "A question");
+  const heading = el("h3", {}, activity.about.task ? `A question about ${activity.about.task}` : "A question");
   if (kind === "yes" || kind === "step") {
-    return [heading, el("p", {}, message), picture(activity), choices(button("No", () => reply(false)), button("Yes", () => reply(true), "accent"))];
+    const part = el("div", "stack", el("small", {}, "One moment…"));
+    picture(activity).then((shown) => fill(part, shown, choices(button("No", () => reply(false)), button("Yes", () => reply(true), "accent"))));
+    return [heading, el("p", {}, message), part];
   }
   const answer = Object.assign(field("Your answer", kind === "secret" ? "password" : "text"), { required: true });
   const buttons = choices(button("Cancel", () => reply("")), button("Send", null, "accent"));
@@ -58,21 +59,17 @@ function question(activity, { question, kind, message }) {
 }
 
 /** @param {import("./state.js").Activity} activity */
-function picture({ pointing, about, taskStep }) {
-  if (!pointing) return null;
+async function picture({ pointing, about, taskStep }) {
+  if (!pointing) return "";
   if (about.desktop !== "own") return taughtPicture(about.task, (_, index) => index + 1 === taskStep);
-  const canvas = blankPicture("What will be pressed");
-  const draw = () => cutOut(canvas, screen, pointing.box);
-  afterDrawing.add(draw);
-  draw();
-  return canvas;
+  return presentPicture(pointing.box).catch(() => el("small", "warn", "I could not fetch the picture."));
 }
 
 /**
  * The ways on for a stuck run.
  * @param {Api.RunSummary} run
  */
-export function help({ run: number = 0, task, code, reason, values, can_go_on }) {
+export function help({ run: number = 0, task, code, reason, values, started, can_go_on }) {
   const part = el("div", "stack", el("p", {}, reason));
   /** @type {(name: string, help: Api.ContinueRequest["help"], kind?: string, yes?: boolean) => HTMLButtonElement} */
   const way = (name, help, kind, yes = false) => button(name, () => begin({ do: "continue", run: number, help, yes }).catch(complain), kind);
@@ -85,13 +82,26 @@ export function help({ run: number = 0, task, code, reason, values, can_go_on })
       part.prepend(el("p", "muted", `I need your help with: ${last.description}`));
       part.append(choices(...ways, button("Give up", giveUp)));
     } else if (code === "needs_approval") {
-      const commits = (await call("GET /task", { name: task })).steps.filter((step) => step.commits);
-      const others = commits.slice(1).map((step) => step.description.replace(/\{(\w+)\}/g, (hole, name) => values[name] ?? hole));
-      part.append(el("p", {}, others.length > 0 && `It also does: ${others.join("; ")}.`), taughtPicture(task, (step) => step.commits));
-      part.append(choices(button("Refuse", giveUp), way("Approve", "none", "accent", true)));
+      const details = await call("GET /task", { name: task }), isOneStep = isOnePlainStep(details, values, started);
+      const shown = Object.entries(values).map(([name, value]) => el("small", {}, `${capital(named(name))}: `, el("b", {}, value)));
+      const note = isOneStep ? taughtPicture(task, (step) => step.commits) : el("p", "muted", "I will ask you again before what cannot be taken back.");
+      part.append(el("div", "lines", ...shown), note, choices(button("Refuse", giveUp), way(isOneStep ? "Approve" : "Go ahead", "none", "accent", isOneStep)));
     } else {
       part.append(choices(button("Give up", giveUp), way("Try again", "none", "accent")));
     }
   })().catch(complain);
   return part;
+}
+
+/**
+ * Whether the card shows all that an approval would allow. It does not for several such steps, for a loop or a
+ * spreadsheet, or for a task that has changed since.
+ * @param {Api.TaskDetails} task
+ * @param {Record<string, string>} values
+ * @param {string} started
+ */
+function isOnePlainStep({ steps, calls, kinds, saved, imported }, values, started) {
+  const commits = steps.filter((step) => step.commits);
+  const isKnown = Object.keys(kinds).every((name) => name in values) && new Date(saved) <= new Date(started);
+  return commits.length === 1 && !commits[0].within.length && !calls.length && !imported && isKnown;
 }

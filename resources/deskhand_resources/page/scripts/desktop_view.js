@@ -1,11 +1,11 @@
 // The assistant's desktop, live, with the blue cursor and the checklist.
 
-import { button, el, field, form, icon, redraw, row, wrapped } from "./dom.js";
+import { button, el, field, form, icon, redraw, row, toggling, wrapped } from "./dom.js";
 import { listeners, send } from "./live.js";
 import { drawPicture, screen } from "./pictures.js";
 import { control, keyboard, keyCatcher } from "./remote_control.js";
-import { act } from "./service.js";
-import { asking, changed, complain, current, place, state, views } from "./state.js";
+import { act, call } from "./service.js";
+import { changed, complain, current, place, state, views } from "./state.js";
 
 const wide = matchMedia("(min-width: 960px)");
 
@@ -16,7 +16,7 @@ export function desktopView() {
   let isWatching = false;
 
   function watch() {
-    const shows = wide.matches || place() === "desktop" || Boolean(asking());
+    const shows = wide.matches || place() === "desktop";
     const wanted = state.connection === "online" && state.hasDesktop && !document.hidden && shows;
     if (wanted !== isWatching) send({ screen: (isWatching = wanted) });
   }
@@ -25,7 +25,7 @@ export function desktopView() {
     const activity = current(), { desktop } = state, lesson = activity?.isRecording ? activity.job : 0;
     control.isOn = Boolean(desktop?.taken_over) && state.connection === "online";
     control.pick = lesson ? control.pick : null;
-    viewer.hidden = !state.hasDesktop;
+    viewer.hidden = !state.hasDesktop || state.connection === "polling";
     viewer.classList.toggle("yours", control.isOn);
     keyCatcher.hidden = !control.isOn;
     watch();
@@ -72,7 +72,7 @@ function point(target, cursor, pointing) {
 function ownButtons(viewer) {
   const larger = button("Larger", () => larger.setAttribute("aria-pressed", `${viewer.classList.toggle("large")}`), "round", "maximize-2");
   larger.setAttribute("aria-pressed", `${viewer.classList.contains("large")}`);
-  const change = () => act(control.isOn ? "POST /desktop/hand-back" : "POST /desktop/take-over", {}).catch(complain);
+  const change = toggling(() => call(control.isOn ? "POST /desktop/hand-back" : "POST /desktop/take-over", {}).catch(complain));
   return [larger, button(control.isOn ? "Hand back" : "Take over", change, control.isOn ? "accent" : "", "hand")];
 }
 

@@ -59,6 +59,19 @@ export function button(name, action, kind = "", picture = "") {
   return made;
 }
 
+const TOGGLE_REST = 700; // milliseconds
+let toggledAt = -Infinity;
+
+/**
+ * Wraps the action of a button that turns into its opposite, so that a double tap does not undo it.
+ * @param {() => unknown} action
+ */
+export const toggling = (action) => () => {
+  if (performance.now() - toggledAt < TOGGLE_REST) return;
+  toggledAt = performance.now();
+  action();
+};
+
 /**
  * @param {() => unknown} send
  * @param {string} classes

@@ -9,7 +9,7 @@ const CHECK_EVERY = 15_000, CHECK_PATIENCE = 8000;
 
 /** @type {WebSocket | null} */
 let socket = null;
-let pause = FIRST_PAUSE, retry = 0;
+let pause = FIRST_PAUSE, heardAt = 0, isWarned = false;
 
 export const listeners = {
   /** @type {(content: ArrayBuffer) => Promise<void>} */
@@ -23,10 +23,10 @@ export function send(message) {
 
 export function keepConnected() {
   const check = () => {
-    if (document.hidden) return;
-    const checked = socket;
-    if (checked) call("GET /status", {}, { patience: CHECK_PATIENCE }).catch(() => lose(checked));
-    else connect();
+    const checked = socket, asked = performance.now();
+    if (document.hidden || !checked) return;
+    send({ ping: true });
+    setTimeout(() => heardAt < asked && lose(checked), CHECK_PATIENCE);
   };
   setInterval(check, CHECK_EVERY);
   document.addEventListener("visibilitychange", check);
@@ -36,7 +36,6 @@ export function keepConnected() {
 }
 
 function connect() {
-  clearTimeout(retry);
   const ours = (socket = new WebSocket(`${location.origin.replace("http", "ws")}/live`, [token() ?? "", "deskhand"]));
   /** @type {Api.Event[] | null} the events that come while the earlier ones are being fetched */
   let early = [];
@@ -45,15 +44,15 @@ function connect() {
   ours.onclose = () => lose(ours);
   ours.onmessage = ({ data }) => {
     if (ours !== socket) return;
+    heardAt = performance.now();
     if (typeof data === "string") return early ? early.push(JSON.parse(data)) : hear(JSON.parse(data));
     drawing = drawing.then(() => listeners.picture(data)).then(() => send({ shown: true }), () => lose(ours));
   };
   ours.onopen = async () => {
     try {
-      const [past] = await Promise.all([eventsSoFar(), fetchStored()]);
+      await catchUp();
       if (ours !== socket) return;
-      state.activities.clear();
-      for (const event of [...past, ...(early ?? [])]) hear(event);
+      early?.forEach(hear);
       early = null;
       pause = FIRST_PAUSE;
       state.connection = "online";
@@ -65,28 +64,43 @@ function connect() {
   };
 }
 
-/** @param {WebSocket} lost */
-function lose(lost) {
+/**
+ * Some browsers and proxies let requests through, but no socket. Each new try then also brings the news.
+ * @param {WebSocket} lost
+ */
+async function lose(lost) {
   if (lost !== socket) return;
   lost.close();
   socket = null;
-  state.connection = "offline";
-  state.activities.clear();
+  const wasOnline = state.connection === "online";
+  state.connection = wasOnline ? "connecting" : state.connection;
   changed();
-  call("GET /status", {}, { patience: CHECK_PATIENCE }).catch(() => {}); // only this tells if the device was removed
-  retry = setTimeout(connect, (pause = Math.min(2 * pause, LONGEST_PAUSE)));
+  try {
+    await catchUp();
+    state.connection = wasOnline ? "connecting" : "polling";
+  } catch {
+    state.connection = "offline";
+    state.activities.clear();
+  }
+  changed();
+  setTimeout(connect, (pause = Math.min(2 * pause, LONGEST_PAUSE)));
 }
 
-async function eventsSoFar() {
-  const { jobs, has_desktop } = await call("GET /status", {});
-  state.hasDesktop = has_desktop;
+async function catchUp() {
+  const { jobs, has_desktop, failing_channels } = await call("GET /status", {}, { patience: CHECK_PATIENCE });
   const each = jobs.map(async ({ job, ...about }) => {
     const { events, next } = await call("GET /job", { job });
     /** @type {Api.Event} A long job no longer has its first event. */
     const first = { ...about, event: "job", job, index: -1 };
     return [first, ...events.map((event, at) => ({ ...event, job, index: next - events.length + at }))];
   });
-  return (await Promise.all(each)).flat();
+  const [past] = await Promise.all([Promise.all(each), fetchStored()]);
+  if (!isWarned && failing_channels.length) say(`I cannot send notices by ${failing_channels.join(" or ")}. Check that on my computer.`, true);
+  isWarned = failing_channels.length > 0;
+  // A result from before the gap could be taken for that of a later run.
+  Object.assign(state, { hasDesktop: has_desktop, result: null });
+  state.activities.clear();
+  past.flat().forEach(hear);
 }
 
 const ignore = () => {};
@@ -109,6 +123,7 @@ function hear(event) {
  */
 function progress(job, index, event) {
   if (event.event === "job" && event.do !== "recall" && !event.dry_run && !state.activities.has(job)) {
+    state.result = null;
     const blank = { hasDesktop: false, isRecording: false, hasRows: false, steps: [], step: 0, taskStep: 0, news: "" };
     state.activities.set(job, { job, about: event, seen: -1, question: null, pointing: null, ...blank });
   }
@@ -136,20 +151,20 @@ function progress(job, index, event) {
     case "answered":
       return (activity.question = null);
     case "end":
-      return end(job, event);
+      return end(activity, event);
     default:
       if ("message" in event) activity.news = event.message ?? "";
   }
 }
 
 /**
- * @param {number} job
+ * @param {import("./state.js").Activity} activity
  * @param {Api.EndEvent} event
  */
-function end(job, { result, error }) {
+function end({ job, about }, { result, error }) {
   state.activities.delete(job);
   if (error) say(error.message, error.kind !== "stopped");
-  else if (result && "status" in result) state.result = result;
+  else if (result && "status" in result) state.result = "rows" in result ? { ...result, run: about.run } : result;
   else if (result && "sentence" in result) say(`Got it. I have learnt "${result.task}", with ${result.steps.length} steps.`);
   fetchStored().catch(ignore);
 }

@@ -9,9 +9,14 @@ import { historyList, results, runPage, scheduleList } from "./record_views.js";
 import { call, token } from "./service.js";
 import { asking, changed, complain, current, go, place, say, state, stopAll, views } from "./state.js";
 import { askForm, taskList } from "./task_views.js";
-import { capital, status, title } from "./words.js";
+import { capital, status, title, versionOf } from "./words.js";
 
 const TABS = { tasks: "sticky-note", desktop: "app-window", schedules: "calendar-clock", history: "history" };
+/** @type {Record<string, string>} */
+const TROUBLES = {
+  offline: "I cannot reach Deskhand, and keep trying. What shows may be out of date.",
+  polling: "The live connection does not open, so the desktop does not show. The browser may not trust the certificate.",
+};
 
 function header() {
   const bar = el("header", "row"), offline = el("p", "offline");
@@ -19,8 +24,8 @@ function header() {
   views.push(() => {
     const activity = current(), mood = activity?.isRecording ? "teaching" : asking() || (!activity && waitingRun()) ? "asking" : activity ? "working" : "";
     const doing = { teaching: "I am watching.", asking: "I need you.", working: `Working on ${activity?.about.task || "it"}`, "": "Ready" }[mood];
-    const words = { online: doing, connecting: "Connecting…", offline: "Offline" }[state.connection];
-    redraw(offline, state.connection, () => [state.connection === "offline" && "I cannot reach Deskhand, and keep trying. What shows may be out of date."]);
+    const words = { online: doing, polling: doing, connecting: "Connecting…", offline: "Offline" }[state.connection];
+    redraw(offline, state.connection, () => [TROUBLES[state.connection]]);
     redraw(bar, [mood, words], () => [
       el("span", `orb ${mood}`),
       el("div", "grow", el("h1", {}, "Deskhand"), el("small", {}, words)),
@@ -36,7 +41,7 @@ function news() {
   part.setAttribute("aria-live", "polite");
   views.push(() => {
     const { said, isComplaint } = state;
-    const isTold = state.result?.status === "stuck" && state.result.run; // the card that asks for help says it
+    const isTold = state.result?.status === "stuck" && state.result.run && !state.result.rows; // the card that asks for help says it
     const result = isTold || state.activities.size || place().startsWith("run/") ? null : state.result;
     const dismiss = () => ((state.result = null), changed());
     redraw(part, [said, result], () => [
@@ -67,7 +72,7 @@ function lists() {
       call("GET /run", { number: Number(number) }).then((found) => ((run = found), changed()), (error) => (complain(error), go("history")));
     }
     const shown = run?.run === Number(number) ? run : undefined;
-    if (name === "run") redraw(list, shown, () => (shown ? runPage(shown) : []));
+    if (name === "run") redraw(list, shown && [shown, versionOf(shown.task)], () => (shown ? runPage(shown) : []));
     else if (name === "history") redraw(list, [name, state.runs], historyList);
     else if (name === "schedules") redraw(list, [name, state.tasks], scheduleList);
     else redraw(list, [state.tasks, state.hasDesktop], taskList);

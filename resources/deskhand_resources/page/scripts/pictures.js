@@ -8,9 +8,6 @@ const AROUND = { width: 520, height: 260 }; // how much of the screen shows arou
 export const screen = el("canvas", { width: 1280, height: 800 });
 screen.setAttribute("aria-label", "The assistant's desktop");
 
-/** @type {Set<() => void>} */
-export const afterDrawing = new Set();
-
 /**
  * Reads the part of MessagePack that the socket's pictures use: arrays, unsigned numbers and bytes.
  * @param {ArrayBuffer} content
@@ -42,15 +39,14 @@ export async function drawPicture(content) {
     screen.getContext("2d")?.drawImage(image, regions[index][0], regions[index][1]);
     image.close();
   });
-  for (const draw of afterDrawing) draw();
 }
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {HTMLCanvasElement | ImageBitmap} source
+ * @param {ImageBitmap} source
  * @param {Api.Box} target
  */
-export function cutOut(canvas, source, [x, y, w, h], around = AROUND) {
+function cutOut(canvas, source, [x, y, w, h], around = AROUND) {
   const width = Math.min(Math.max(around.width, w + 40), source.width);
   const height = Math.min(Math.max(around.height, h + 40), source.height);
   const left = Math.round(Math.min(Math.max(x + (w - width) / 2, 0), source.width - width));
@@ -61,10 +57,20 @@ export function cutOut(canvas, source, [x, y, w, h], around = AROUND) {
 }
 
 /** @param {string} name */
-export function blankPicture(name) {
+function blankPicture(name) {
   const canvas = el("canvas", AROUND);
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", name);
+  return canvas;
+}
+
+/**
+ * Fetches a picture of its own, as the live one may be behind on a slow connection.
+ * @param {Api.Box} target
+ */
+export async function presentPicture(target) {
+  const canvas = blankPicture("What will be pressed");
+  cutOut(canvas, await createImageBitmap(await call("GET /desktop/picture", {})), target);
   return canvas;
 }
 

@@ -1,9 +1,9 @@
 // Schedules, the history, and one run with its results.
 
 import { help } from "./attention.js";
-import { button, el, row, table, wrapped } from "./dom.js";
+import { button, el, row, table, toggling, wrapped } from "./dom.js";
 import { act, call, save } from "./service.js";
-import { begin, complain, go, state } from "./state.js";
+import { complain, go, state } from "./state.js";
 import { capital, fileName, moment, named, status, title } from "./words.js";
 
 const ROWS_SHOWN = 100;
@@ -11,15 +11,16 @@ const ROWS_SHOWN = 100;
 export function scheduleList() {
   const schedules = state.tasks.flatMap((task) => task.schedules).flatMap((one) => ("when" in one ? [one] : []));
   const cards = schedules.map((schedule) => {
-    const { task, values, desktop, paused, next } = schedule;
-    const pause = () => act("POST /schedule", { number: schedule.schedule, change: { paused: !paused } }).catch(complain);
-    const runNow = () => begin({ do: "run", task, values, desktop }).catch(complain);
+    const { schedule: number, trigger, paused, next } = schedule;
+    const pause = toggling(() => call("POST /schedule", { number, change: { paused: !paused } }).catch(complain));
+    const runNow = () => act("POST /schedule/run", { number }).then(() => go("desktop"), complain);
+    const isTimed = trigger === "times" || trigger === "once";
     const coming = paused ? el("small", "warn", `Paused. ${paused}`) : next.length > 0 && el("small", {}, `Next: ${moment(next[0])}`);
     return el(
       "div",
       "card stack",
       el("div", "lines", el("b", {}, title(schedule)), el("small", {}, capital(schedule.when)), coming),
-      row(button(paused ? "Resume" : "Pause", pause, "grow", paused ? "calendar-clock" : "pause"), button("Run now", runNow, "grow", "play")),
+      row(button(paused ? "Resume" : "Pause", pause, "grow", paused ? "calendar-clock" : "pause"), isTimed && button("Run now", runNow, "grow", "play")),
     );
   });
   return [el("h3", {}, "Schedules"), ...cards, !cards.length && el("p", "muted", "There are none. Ask for a task, and add “every day at 8”.")];
@@ -49,7 +50,7 @@ export function results({ run: number = 0, task, outputs, table: rows = [], file
     wrapped(
       ...kinds.map((kind) => download(`${task}.${kind}`, () => call("GET /run/table", { number, kind }), kind === "csv" ? "CSV" : "Excel")),
       ...files.map((file, index) => download(fileName(file), () => call("GET /run/file", { number, index }))),
-      results && download(fileName(results), () => call("GET /file", { name: fileName(results) }), "Each row’s result"),
+      results && number > 0 && download(fileName(results), () => call("GET /run/results", { number }), "Each row’s result"),
     ),
   ];
 }

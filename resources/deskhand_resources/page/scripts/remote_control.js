@@ -105,7 +105,7 @@ screen.addEventListener("wheel", (event) => {
 }, { passive: false });
 
 // Characters go as text, so this device's layout applies. Cmd counts as Ctrl, as the assistant's desktop is Linux.
-keyCatcher.onkeydown = (event) => {
+keyCatcher.addEventListener("keydown", (event) => {
   const { key, shiftKey, altKey } = event, ctrlKey = event.ctrlKey || event.metaKey;
   if (!control.isOn || event.isComposing) return;
   if (key === "Escape" && shiftKey) return keyCatcher.blur();
@@ -114,7 +114,7 @@ keyCatcher.onkeydown = (event) => {
   if (!name || (isCharacter && (isComposed || !(ctrlKey || altKey)))) return;
   press(...Object.entries({ ctrl: ctrlKey, alt: altKey, shift: shiftKey }).flatMap(([held, is]) => (is ? [held] : [])), name);
   event.preventDefault();
-};
+});
 
 for (const name of ["input", "compositionend"]) {
   keyCatcher.addEventListener(name, (event) => {

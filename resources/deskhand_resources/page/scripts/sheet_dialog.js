@@ -9,13 +9,12 @@ const LARGEST_MEGABYTES = 100;
 const ENCODINGS = ["utf-8", "windows-1252", "windows-1250", "windows-1251", "windows-1253", "windows-1254", "shift_jis", "gbk"];
 
 /**
- * A file with the same name and content gets the same copy, so that its batch can go on where it stopped.
+ * A file with the same name gets the same copy, so that its batch can go on after a row was corrected.
  * @param {File} file
  */
 async function uploaded(file) {
   if (file.size > LARGEST_MEGABYTES * 2 ** 20) throw new Error(`That file has more than ${LARGEST_MEGABYTES} MB. Choose a smaller one.`);
-  const digest = new Uint32Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer()))[0].toString(16);
-  const name = file.name.replace(/^\.+|[/\\:]/g, "_").slice(-60).replace(/(\.\w+)?$/, `-${digest}$1`);
+  const name = file.name.replace(/^\.+|[/\\:]/g, "_").slice(-60).replace(/(\.\w+)?$/, "-uploaded$1");
   return (await call("POST /file", { name, replace: true }, { upload: file })).path;
 }
 
@@ -41,7 +40,7 @@ export function sheetDialog(task) {
   async function preview(reading) {
     fill(shown, el("p", "muted", "Reading it…"));
     const sheet = await call("POST /task/sheet", { name: task.task, ...reading });
-    const { columns, left } = sheet, { file, encoding, totals } = reading;
+    const { columns } = sheet, left = sheet.left === sheet.count ? null : sheet.left, { file, encoding, totals } = reading;
     /** @param {Partial<typeof reading>} change */
     const change = (change) => preview({ ...reading, ...change }).catch(complain);
     /** @param {Partial<Api.RunRequest>} more */

@@ -21,7 +21,7 @@ import { act, call } from "./service.js";
 const RUNS_LISTED = 40;
 
 export const state = {
-  /** @type {"connecting" | "online" | "offline"} */
+  /** @type {"connecting" | "online" | "polling" | "offline"} */
   connection: "connecting",
   isLoaded: false,
   /** @type {Api.TaskOverview[]} */

@@ -30,3 +30,6 @@ export function title({ task, values, request }) {
   const sentence = state.tasks.find((one) => one.task === task)?.sentence ?? task;
   return request || sentence.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? "…");
 }
+
+/** @param {string} task */
+export const versionOf = (task) => state.tasks.find((one) => one.task === task)?.version;

@@ -108,6 +108,15 @@ def _line(application: Application) -> ApplicationEntry:
     return {"application": application.name, "address": address}
 
 
+@route("GET", "/desktop/picture")
+def picture(desktops: DesktopRegistry) -> bytes:
+    """Returns a PNG of the desktop as it is now."""
+    import cv2
+
+    with contextlib.closing(desktops.own.connect()) as desktop:
+        return cv2.imencode(".png", desktop.grab().image)[1].tobytes()
+
+
 @route("POST", "/desktop/take-over")
 def take_over(desktops: DesktopRegistry) -> None:
     desktops.own.take_over()

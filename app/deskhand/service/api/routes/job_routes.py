@@ -13,7 +13,9 @@ from deskhand.service.api.routing import route
 from deskhand.service.desktops.desktop_registry import DesktopRegistry
 from deskhand.service.jobs import job_requests
 from deskhand.service.jobs.job_runner import JobRunner
+from deskhand.service.jobs.triggered_runs import TriggeredRuns
 from deskhand.service.library.text_limits import check_text
+from deskhand.service.notifying.notifier import Notifier
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
 from deskhand.task.events import Event
@@ -31,10 +33,15 @@ class ServiceStatus(TypedDict):
     pid: int
     has_desktop: bool
     jobs: list[ActiveJob]
+    failing_channels: list[str]  # those that could not take the last notice
 
 
 class SubmittedJob(TypedDict):
     job: int
+
+
+class QueuedRun(TypedDict):
+    run: int
 
 
 class JobEvents(TypedDict):
@@ -43,12 +50,13 @@ class JobEvents(TypedDict):
 
 
 @route("GET", "/status")
-def status(jobs: JobRunner, desktops: DesktopRegistry) -> ServiceStatus:
+def status(jobs: JobRunner, desktops: DesktopRegistry, notifier: Notifier) -> ServiceStatus:
     return {
         "version": metadata.version("deskhand"),
         "pid": os.getpid(),
         "has_desktop": desktops.has_own,
         "jobs": [{"job": job.number, **job.about} for job in jobs.under_way()],
+        "failing_channels": [one["channel"] for one in notifier.channels() if one["problem"]],
     }
 
 
@@ -73,6 +81,12 @@ def adopt_session(desktops: DesktopRegistry, variables: dict[str, str]) -> None:
 @route("POST", "/jobs")
 def submit(jobs: JobRunner, work: job_requests.JobRequest) -> SubmittedJob:
     return {"job": jobs.submit(work).number}
+
+
+@route("POST", "/schedule/run")
+def run_schedule(triggered: TriggeredRuns, number: int) -> QueuedRun:
+    """Runs a schedule now, as it would run at its time."""
+    return {"run": triggered.run_now(number)}
 
 
 @route("GET", "/job")

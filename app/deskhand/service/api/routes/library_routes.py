@@ -120,7 +120,10 @@ def runs(library: Library, task: str | None = None, most: Most = 20) -> list[Run
 
 @route("GET", "/run")
 def run(library: Library, number: int) -> RunDetails:
-    return replies.run_details(library.run(number))
+    details = replies.run_details(library.run(number))
+    if results := library.store.results_of_batch_with(number):
+        details["results"] = results
+    return details
 
 
 @route("DELETE", "/run")

@@ -50,12 +50,24 @@ def run_file(library: Library, number: int, index: int = 0) -> bytes:
     """Returns one of the files that a run downloaded."""
     if not 0 <= index < len(files := library.run(number).run.files):
         raise BadInput(f"Run {number} downloaded {len(files)} files, which are counted from 0.")
+    return _content_of(Path(files[index]))
+
+
+@route("GET", "/run/results")
+def batch_results(library: Library, number: int) -> bytes:
+    """Returns the results file of the batch that a run is a row of."""
+    if not (file := library.store.results_of_batch_with(library.run(number).id)):
+        raise BadInput(f"Run {number} is no row of a spreadsheet, so it has no results file.")
+    return _content_of(Path(file))
+
+
+def _content_of(file: Path) -> bytes:
     try:
-        if (file := Path(files[index])).stat().st_size > LARGEST_FILE:
+        if file.stat().st_size > LARGEST_FILE:
             raise BadInput(f"{file} is larger than {LARGEST_FILE >> 20} MB. Copy it by other means.")
         return file.read_bytes()
     except OSError as error:
-        raise BadInput(f"I cannot read {files[index]}: {error.strerror}. It may have been moved.") from error
+        raise BadInput(f"I cannot read {file}: {error.strerror}. It may have been moved.") from error
 
 
 @route("POST", "/task/chain")
