@@ -128,7 +128,7 @@ def test_a_later_step_attaches_the_runs_own_download(deskhand, browser, person):
         person.type(str(file))
         chooser = deskhand.screen.window("Open File").box
         person.click((chooser.right - 50, chooser.bottom - 22))
-    assert browser.log == [first]
+    assert (browser.log, deskhand.taught.sentence) == ([first], "File the receipt of {name}")
     browser.open("claims", filing=1)
     result = deskhand.ask(f"File the receipt of {third}")
     assert (result.status, browser.log) == ("done", [third]), (result.message, deskhand.steps)

@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from deskhand.task.events import SendingEvent
-from deskhand.task.plain_messages import plain as plain
 from deskhand.task.reply_models import single_outputs
+from deskhand.task.text.plain_messages import plain as plain
 from deskhand.ui.language import tr
 
 Data = dict[str, Any]

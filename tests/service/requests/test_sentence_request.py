@@ -100,7 +100,9 @@ def test_the_pictures_of_old_runs_expire_and_lessons_stay(deskhand):
     store = Library(deskhand.home).store
     store.keep_picture(lesson := store.begin_lesson("ship", "{}"), "1", lambda: b"png")
     for age in (9, 2):
-        store.run_folder(run := store.begin_run("ship", 1, "0", as_json(Run("ship", {}, "done")))).mkdir(parents=True)
+        store.run_folder(run := store.begin_run("ship", 1, "0", as_json(Run("ship", {}, "done")), "done")).mkdir(
+            parents=True
+        )
         started = datetime.datetime.now().astimezone() - datetime.timedelta(days=age)
         store.db.rows("update runs set started = ? where id = ?", started.isoformat(), run)
     assert deskhand("settings", "picture-days", "a week").exit == 2

@@ -1,4 +1,4 @@
-"""Serves the routes over HTTP. `guard.py` decides to whom."""
+"""Serves the routes over HTTP. `gatekeeper.py` decides to whom."""
 
 import asyncio
 import threading

@@ -10,7 +10,7 @@ from pathlib import Path
 import uvicorn
 from starlette.types import ASGIApp
 
-from deskhand.service.api.guard import Gatekeeper
+from deskhand.service.api.gatekeeper import Gatekeeper
 from deskhand.service.companion.page_address import network_address
 from deskhand.service.jobs.service import Service
 from deskhand.service.library.library import StoreError

@@ -43,7 +43,7 @@ def token_of(folder: Path) -> str:
 
 def serve(library: Library, host: str, port: int, watcher: Watcher) -> None:
     # `serve --token` should not have to load the web server.
-    from deskhand.service.api.guard import Gatekeeper
+    from deskhand.service.api.gatekeeper import Gatekeeper
     from deskhand.service.api.http_app import build
     from deskhand.service.api.listeners import DeviceListener, answering, listening
 

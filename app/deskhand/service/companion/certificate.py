@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
-from deskhand.service.library.private_files import write_private
+from deskhand.service.private_files import write_private
 
 OWN, USERS = "page-self-signed.pem", "page.pem"  # each holds a private key and its certificates
 DAYS = 800  # Apple's systems refuse one that lasts more than 825

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.task.errors import BadInput
-from deskhand.task.plain_messages import plain
 from deskhand.task.run import HERE, OWN
+from deskhand.task.text.plain_messages import plain
 
 _PATHS = {
     "GET": "/status /job /overview /task /task/screen /runs /run /run/picture /run/table /run/file /run/results "

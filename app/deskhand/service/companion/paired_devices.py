@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 import msgspec
 
 from deskhand.service.library.library import Library
-from deskhand.service.library.private_files import read_private, write_private
+from deskhand.service.private_files import read_private, write_private
 from deskhand.task.errors import BadInput, Busy
 from deskhand_memory.database import now
 

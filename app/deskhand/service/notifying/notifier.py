@@ -12,13 +12,13 @@ from typing_extensions import TypedDict
 from deskhand.service.failures import log
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library, StoreError
-from deskhand.service.library.private_files import read_private, write_private
 from deskhand.service.notifying.apprise_child import Parcel, deliver
 from deskhand.service.notifying.occasions import Occasion, Occasions
 from deskhand.service.notifying.outbox import Letter, Outbox
+from deskhand.service.private_files import read_private, write_private
 from deskhand.task.errors import BadInput, DeskhandError
 from deskhand.task.events import Event
-from deskhand.task.plain_messages import plain
+from deskhand.task.text.plain_messages import plain
 from deskhand_memory.secrets import variable_for
 
 FILE, KEYRING = "channels.json", "\tchannel"

@@ -11,8 +11,8 @@ from deskhand.controls.displayed import words_on
 from deskhand.desktop import downloads
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Window
-from deskhand.task.model import Click, Download, Effect, Goal, Locator, Press, Step, Type
-from deskhand.task.text.template import Hole, escape
+from deskhand.task.model import Click, Download, Effect, Goal, Locator, Press, Step, Type, slots_of
+from deskhand.task.text.template import Hole, escape, fill
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_resources import vocabulary
 
@@ -45,7 +45,7 @@ class DownloadWatch:
             for one in self._pressed
             if any(step.id == one.step.id and step_risk.acts_on_entries(step) for step in steps)
         ]
-        steps = list(steps)
+        steps, used = list(steps), _slots_used(steps)
         for file in sorted(files, key=lambda file: files[file].changed):
             earlier = [one for one in free if 0 <= files[file].changed - one.time <= LONGEST_WAIT]
             # The user may have gone on before a slow download ended.
@@ -54,18 +54,27 @@ class DownloadWatch:
                 free.remove(pressed := (named or earlier)[-1])
                 index = next(n for n, step in enumerate(steps) if step.id == pressed.step.id)
                 steps[index:] = _with_download(steps[index:], file, sentence)
+        sentence.release(used - _slots_used(steps))
         return steps
+
+
+def _slots_used(steps: Sequence[Step]) -> set[str]:
+    return {name for step in steps for name in slots_of(step)}
 
 
 def _with_download(steps: list[Step], file: Path, sentence: Sentence) -> list[Step]:
     own_name = file.stem if downloads.is_unfinished(file) else file.name
     download = Download(name := sentence.add_reading("file", str(file)), escape(own_name))
-    forms = {escape(str(file)): str(Hole(name)), escape(file.name): str(Hole(name, "file"))}
+    forms = {str(file): str(Hole(name)), file.name: str(Hole(name, "file"))}
+
+    def linked(text: str) -> str:
+        """A word of the sentence in the file's name may have been taken for a slot."""
+        return forms.get(fill(text, sentence.values), text)
 
     def using(record: Any) -> Any:
         if isinstance(record, Type | Locator):
-            return replace(record, text=forms.get(record.text, record.text))
-        return replace(record, value=forms.get(record.value, record.value)) if isinstance(record, Goal) else record
+            return replace(record, text=linked(record.text))
+        return replace(record, value=linked(record.value)) if isinstance(record, Goal) else record
 
     # What the browser shows of a download differs from run to run. The file itself is the evidence.
     first = replace(steps[0], download=download, effect=Effect(seconds=steps[0].effect.seconds))
