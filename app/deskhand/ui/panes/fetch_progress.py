@@ -18,7 +18,7 @@ class FetchProgress(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._words, self._share = hint("", lines=3), 0.0
-        column(self._words, 2 * BAR_HEIGHT, on=self)
+        column(self._words, 3 * BAR_HEIGHT, on=self)
         self._timer = QTimer(self, interval=1000)
         self._timer.timeout.connect(self._follow)
         self._timer.start()
@@ -32,7 +32,7 @@ class FetchProgress(QWidget):
         done, total = progress
         self._share = (done + 0.5) / total
         said = tr(
-            "You can teach me now. I am still fetching my grasp of other words: part {part} of {total}.",
+            "You can teach me now. I am still fetching the rest of me: part {part} of {total}.",
             part=done + 1,
             total=total,
         )
