@@ -10,6 +10,7 @@ set_up_for_tests
 setup=${DESKHAND_SETUP:-$(installers/build-windows.sh)}
 
 work=$(mktemp -d)
+unset DESKHAND_HOME # the tests must use Wine's own data folder
 export WINEPREFIX=$work/wine WINEDEBUG=-all LANG=C.UTF-8
 # Wine's own C library lacks what NumPy needs, so it takes the one beside Python. The others would open dialogs.
 export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=;wbemprox=;mscoree=;mshtml=;winemenubuilder.exe="

@@ -2,7 +2,6 @@
 
 import ctypes
 import sys
-import time
 
 import pytest
 
@@ -40,7 +39,7 @@ def test_it_types_clicks_and_presses_chords(depot, drive):
     first_word = depot.box("place(text)")
     drive(f"desktop.move({(first_word.x + 12, first_word.y + 12)})")
     wait_for(lambda: depot("text.underMouse()"), "the pointer to arrive", 10)
-    time.sleep(0.3)  # as a run does. Wine reports the old place once more just after a move
+    wait_for(lambda: drive("desktop.grab().pointer") == [first_word.x + 12, first_word.y + 12], "it to rest", 10)
     drive("desktop.click('left', 2)")
     wait_for(lambda: depot("text.textCursor().selectedText()").strip() == "one", "a double click", 10)
     drive(f"desktop.key('{COMMAND_KEY}', True), desktop.key('a', True), desktop.release_all()")

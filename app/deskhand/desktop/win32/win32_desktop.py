@@ -53,7 +53,8 @@ class Win32Desktop(PortableDesktop):
 
     def button(self, button: Button, down: bool) -> None:
         if down:
-            self._check_rights(user32.window_at(*self._mouse.position))
+            self._check_rights(user32.window_at(*(place := self._mouse.position)))
+            self._mouse.position = place  # otherwise Wine may press where the pointer was before its last move
         super().button(button, down)
 
     def send_key(self, name: str, down: bool) -> bool:
