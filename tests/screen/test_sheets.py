@@ -10,6 +10,7 @@ from deskhand.screen.screens import screen_of
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
 from deskhand.task.wording import describe_target
+from deskhand.teaching.locators.describer import Context, Describer
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.slots.sentence import Sentence
@@ -51,3 +52,15 @@ def test_the_formula_bar_is_not_taken_for_the_heading_that_it_shows():
     target, scrolled = taught(sheet("short"), "Add 7 to the list", cell(40, 10)), sheet("long")
     scrolled.image[cell(40, 1).grown(6, -2).slices] = 255
     assert isinstance(resolve(target, screen_of(scrolled, scrolled.whole), {}, SearchHints()), Missing)
+
+
+def test_the_heading_is_found_also_where_the_formula_bar_is_read_first():
+    target = taught(frame := sheet("narrow"), "Add 7 to the list", cell(46, 5))
+    assert describe_target(target, {}) == "the next empty cell under Item"
+    assert cell(46, 5).grown(4).holds(point(target, frame))
+
+
+def test_a_spot_that_stands_in_for_an_empty_cell_must_be_empty_too():
+    screen = screen_of(frame := sheet("narrow"), frame.whole)
+    locators = Describer(screen, cell(46, 5).centre, Context(Sentence("Add 7"), types_next=True)).locators()
+    assert {one.vacant for one in locators if one.kind == "spot" and one.scopes} == {True}

@@ -41,6 +41,7 @@ STRAY, STRAY_WITH_DISTANCE = 1.0, 0.15
 SAME_ZOOM = 0.12
 # In its own heights: how far an icon without a name or a scope may have moved.
 ICON_STRAY = 6
+HEADING_ROWS = 3  # a sheet's column letters, a title, and the headings
 SPOT = 3  # pixels around a point that stands for an element
 # In text heights: how much room around a point makes it empty, and how far such a point is looked for.
 EMPTY_ROOM, ROOM_SEARCHED = 1.5, 12
@@ -222,12 +223,21 @@ class _Resolver:
             if scope.relation == "column":
                 is_letter = len(key.shown) <= 2 and bool(key.traits.trail)  # and so not the B of a toolbar
                 found = [one for one in found if not is_letter or trail_of(one)[:1] == key.traits.trail[:1]]
-                found = [one for one in found if not _is_in_a_bar(one, self._screen)]
+                bars = [one for one in found if _is_in_a_bar(one, self._screen)]
+                found = [one for one in found if one not in bars] or self._headings_below(key, bars)
                 found = self._judge.best(key, found, False)
                 if len(found) == 1:
                     self._hints.lanes[key] = lane_of(found[0])._replace(y=0)
             self._keys[key] = found
         return self._keys[key]
+
+    def _headings_below(self, key: Locator, bars: list[Element]) -> list[Element]:
+        """After one hit, pixels are searched only for texts that look like it, and a formula bar has another font."""
+        rows = [
+            one for bar in bars[:1] for one in self._screen.elements if one.is_record and one.box.y > bar.box.bottom
+        ]
+        top = sorted(rows, key=lambda row: row.box.y)[:HEADING_ROWS]
+        return [text for row in top for text in self._candidates.of(key, row)]
 
     def _in_containers(self, locator: Locator, scope: Scope) -> list[_Match]:
         keys, is_value = self._keys_of(scope), bool(template.slots_in(scope.key.text))
@@ -391,8 +401,12 @@ def _may_be_one_row(key: Element, element: Element, line: Element, locator: Loca
 
 def _is_in_a_bar(text: Element, screen: Screen) -> bool:
     """A sheet's formula bar may show the words of a heading, also when that has scrolled away."""
-    bar = text.nearest(INPUTS)
-    return bar is not None and bar.box.w > screen.box.w / 2 and len(bar.texts()) == 1
+    if bar := text.nearest(INPUTS):
+        return bar.box.w > screen.box.w / 2 and len(bar.texts()) == 1
+    # Pixels may group the bar with the buttons beside it, so its own border counts too.
+    border = None if screen.is_exact else screen.canvas.control_around(text.box)
+    is_wide = border is not None and border.w > screen.box.w / 2
+    return is_wide and sum(bool(border and border.holds(one.box.centre)) for one in screen.texts) == 1
 
 
 def _leads_its_row(text: Element) -> bool:

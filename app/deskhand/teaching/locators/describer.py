@@ -413,8 +413,9 @@ class Describer:
         if (is_empty or is_in_a_pane) and is_large and not is_labelled:
             yield self._area()
         row = self.scoping.record(spot)
-        yield from [Locator("spot", spot.box, scopes=(Scope("near", row.key),))] if row else []
-        yield from (Locator("spot", spot.box, scopes=(scope,)) for scope in self.scoping.near(spot))
+        plain = Locator("spot", spot.box, vacant=self.element.role == "cell" and not text_in_cell(self.screen, spot))
+        yield from [replace(plain, scopes=(Scope("near", row.key),))] if row else []
+        yield from (replace(plain, scopes=(scope,)) for scope in self.scoping.near(spot))
 
 
 def _is_named_by_value(field: Element, labels: list[Element]) -> bool:
