@@ -11,6 +11,7 @@ import mss
 import numpy as np
 
 from deskhand.desktop import obstacles, programs
+from deskhand.desktop.held_input import HeldInput
 from deskhand.desktop.portable.portable_listener import KeyDecoder, listening, pynput_keyboard_listener
 from deskhand.desktop.portable.space import Space
 from deskhand.desktop.protocol import Accessibility, Listener
@@ -32,8 +33,7 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
         import pynput
 
         self._mouse, self._button_names = pynput.mouse.Controller(), pynput.mouse.Button
-        self._keys: list[str] = []
-        self._buttons: set[Button] = set()
+        self._held = HeldInput()
         self.space = Space((0, 0), 1.0)
         self._eraser = CursorEraser(self._grab)
         self.grab()
@@ -89,7 +89,7 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
                 time.sleep(CLICK_HOLD)
 
     def button(self, button: Button, down: bool) -> None:
-        (self._buttons.add if down else self._buttons.discard)(button)
+        self._held.note_button(button, down)
         (self._mouse.press if down else self._mouse.release)(self._button_names[button])
 
     def wheel(self, notches: Point) -> None:
@@ -98,7 +98,7 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
     def key(self, name: str, down: bool) -> None:
         if not self.send_key(name, down):
             raise DesktopError(f'This keyboard has no key "{name}". Teach the task again here.')
-        self._keys = [key for key in self._keys if key != name] + [name] * down
+        self._held.note_key(name, down)
 
     def write(self, text: str) -> Generator[None, None, None]:
         for character in text:
@@ -108,10 +108,7 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
 
     def release_all(self) -> None:
         with contextlib.suppress(Exception):
-            for button in list(self._buttons):
-                self.button(button, down=False)
-            for name in self._keys[::-1]:
-                self.key(name, down=False)
+            self._held.release(self.button, self.key)
 
     def keyboard_listener(self, keys: KeyDecoder, listener: Listener) -> Any:
         """Return a pynput listener that has not been started."""

@@ -6,6 +6,7 @@ from collections.abc import Generator, Sequence
 
 from deskhand.desktop import obstacles, programs
 from deskhand.desktop.atspi import enabling
+from deskhand.desktop.held_input import HeldInput
 from deskhand.desktop.protocol import Accessibility, Listener, NoAccessibility
 from deskhand.desktop.wayland.front_window import FrontWindow
 from deskhand.desktop.wayland.portal import Portal
@@ -34,8 +35,7 @@ class WaylandDesktop(programs.UsersPrograms):
             self._open = stack.pop_all()
         self._screen, self._scale = Box(0, 0, width, height), width / (self._portal.size or (width, height))[0]
         self._pointer, self._unlocked_at = (0, 0), 0.0
-        self._keys: list[str] = []
-        self._buttons: set[Button] = set()
+        self._held = HeldInput()
 
     def grab(self) -> Frame:
         windows = self._front.windows(self._screen)
@@ -73,7 +73,7 @@ class WaylandDesktop(programs.UsersPrograms):
     def button(self, button: Button, down: bool) -> None:
         if down and self._front.largest_area * self._scale**2 < FILLS_THE_SCREEN * self._screen.area:
             raise Stuck(NOT_MAXIMISED)
-        (self._buttons.add if down else self._buttons.discard)(button)
+        self._held.note_button(button, down)
         self._portal.send("PointerButton", "iu", _BUTTONS[button], down)
 
     def wheel(self, notches: Point) -> None:
@@ -84,7 +84,7 @@ class WaylandDesktop(programs.UsersPrograms):
     def key(self, name: str, down: bool) -> None:
         if not (keysym := keysym_of(name)):
             raise DesktopError(f'This keyboard has no key "{name}". Teach the task again.')
-        self._keys = [key for key in self._keys if key != name] + [name] * down
+        self._held.note_key(name, down)
         self._portal.send("KeyboardKeysym", "iu", keysym, down)
 
     def write(self, text: str) -> Generator[None, None, None]:
@@ -96,10 +96,7 @@ class WaylandDesktop(programs.UsersPrograms):
 
     def release_all(self) -> None:
         with contextlib.suppress(DesktopError):
-            for button in list(self._buttons):
-                self.button(button, down=False)
-            for name in self._keys[::-1]:
-                self.key(name, down=False)
+            self._held.release(self.button, self.key)
 
     def why_no_lesson(self) -> str:
         return obstacles.NO_LESSON

@@ -1,7 +1,6 @@
 """The browsers that are paired with the service, and the one-time codes that pair them."""
 
 import contextlib
-import hashlib
 import secrets
 import threading
 from collections import deque
@@ -11,6 +10,7 @@ import msgspec
 
 from deskhand.service.library.library import Library
 from deskhand.service.private_files import read_private, write_private
+from deskhand.service.token_digests import digest_of, new_token
 from deskhand.task.errors import BadInput, Busy
 from deskhand_memory.database import now
 
@@ -47,7 +47,7 @@ class PairedDevices:
     def new_code(self) -> str:
         with self._lock:
             code = secrets.token_urlsafe(16)
-            self._codes = dict([*self._codes.items(), (_digest(code), self._clock())][-MOST_CODES:])
+            self._codes = dict([*self._codes.items(), (digest_of(code), self._clock())][-MOST_CODES:])
         return code
 
     def pair(self, code: str, name: str) -> tuple[PairedDevice, str]:
@@ -58,20 +58,20 @@ class PairedDevices:
             moment = self._clock()
             if sum(0 <= moment - failure < FAILURE_SECONDS for failure in self._failures) == MOST_FAILURES:
                 raise Busy("Too many wrong links were tried. Wait a minute, and try again.")
-            if not 0 <= moment - self._codes.get(_digest(code), float("inf")) < CODE_SECONDS:
+            if not 0 <= moment - self._codes.get(digest_of(code), float("inf")) < CODE_SECONDS:
                 self._failures.append(moment)
                 raise BadInput("This link has been used, or is too old. Make a new one.", code="unauthorized")
             if len(self.all) >= MOST_DEVICES:
                 raise BadInput(f"{MOST_DEVICES} devices are paired already. Remove one, and try again.")
             names = (name, *(f"{name} {number}" for number in range(2, MOST_DEVICES + 2)))
-            token = secrets.token_urlsafe(32)
-            device = PairedDevice(next(one for one in names if not self._named(one)), _digest(token), now())
+            token, digest = new_token()
+            device = PairedDevice(next(one for one in names if not self._named(one)), digest, now())
             self._keep([*self.all, device])
-            del self._codes[_digest(code)]
+            del self._codes[digest_of(code)]
         return device, token
 
     def with_token(self, token: str) -> PairedDevice | None:
-        digest = _digest(token)
+        digest = digest_of(token)
         return next((device for device in self.all if secrets.compare_digest(device.digest, digest)), None)
 
     def remove(self, name: str) -> None:
@@ -103,7 +103,3 @@ class PairedDevices:
     def _keep(self, devices: list[PairedDevice]) -> None:
         write_private(self._file, msgspec.json.encode(_DeviceFile(devices=devices)))
         self.all = devices
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

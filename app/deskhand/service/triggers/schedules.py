@@ -15,6 +15,7 @@ from deskhand.service import replies
 from deskhand.service.context import JobContext
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library, as_json, keyring_name
+from deskhand.service.token_digests import new_token
 from deskhand.service.triggers.alerts import AlertRule, rule_of
 from deskhand.service.triggers.events import event_slots, folder_watch, webhooks
 from deskhand.service.triggers.events.event_phrases import TriggerEvent, event_of
@@ -146,7 +147,7 @@ def _armed(library: Library, number: int, schedule: Schedule, is_new: bool) -> t
     if not (event := schedule.event):
         return schedule, ""
     if event.kind == "webhook":
-        token, token_digest = webhooks.new_token()
+        token, token_digest = new_token()
         return replace(schedule, event=replace(event, token_digest=token_digest)), token
     if is_new and event.folder:
         marks = [mark for _, mark in folder_watch.files_in(Path(event.folder))]

@@ -1,10 +1,8 @@
 """The address and token of an incoming webhook, and the sending of a result to an outgoing one."""
 
 import contextlib
-import hashlib
 import hmac
 import json
-import secrets
 import socket
 import threading
 from collections.abc import Mapping
@@ -15,6 +13,7 @@ import msgspec
 from deskhand.client import local
 from deskhand.client.folder import ADDRESS
 from deskhand.service.library.library import Library
+from deskhand.service.token_digests import digest_of
 from deskhand.task.errors import BadInput
 from deskhand_memory.schedule_rows import ScheduleRow
 
@@ -46,20 +45,11 @@ def address_of(library: Library, number: int) -> str:
     return f"{url or f'http://127.0.0.1:{lasting_port(library)}'}{HOOKS}{number}"
 
 
-def new_token() -> tuple[str, str]:
-    """Returns a token and its digest. Only the digest is stored."""
-    return (token := secrets.token_urlsafe(32)), _digest(token)
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
 def opened_by(library: Library, number: int, token: str) -> ScheduleRow | None:
     """Returns the schedule with this number if it is a webhook, and this is its token."""
     with contextlib.suppress(msgspec.DecodeError, KeyError, TypeError):
         row = library.schedules.get(number)
-        if row and hmac.compare_digest(msgspec.json.decode(row.body)["event"]["token_digest"], _digest(token)):
+        if row and hmac.compare_digest(msgspec.json.decode(row.body)["event"]["token_digest"], digest_of(token)):
             return row
     return None
 
