@@ -1,8 +1,10 @@
 import csv
 import datetime
 import io
-import locale
+import json
+import re
 import zipfile
+from decimal import Decimal
 from pathlib import Path
 
 import openpyxl
@@ -10,10 +12,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.service.spreadsheets import result_sheet
-from deskhand.service.spreadsheets.cells import date_text, number_text
+from deskhand.service.batches.sheet_questions import SheetQuestions
+from deskhand.service.spreadsheets.cells import cell_of
 from deskhand.service.spreadsheets.rows import rows_in
-from deskhand.task.errors import BadInput
+from deskhand.service.spreadsheets.writing import result_sheet
+from deskhand.task.errors import BadInput, Stuck
 
 WANTED = [{"name": "Zoë Müller", "post_code": "007"}, {"name": "Lima, Ana; “Jr”", "post_code": "1,5"}]
 
@@ -23,10 +26,14 @@ def file(tmp_path_factory):
     return tmp_path_factory.mktemp("sheets") / "people.csv"
 
 
-def read(file, data=None, needed=("name", "post_code"), **more):
+def answers(**verdicts):
+    return SheetQuestions(verdicts, [], None)
+
+
+def read(file, data=None, needed=("name", "post_code"), decider=None, **more):
     if data is not None:
         file.write_bytes(data.encode() if isinstance(data, str) else data)
-    return [row.values for row in rows_in(file, needed, (), **more).rows]
+    return [row.values for row in rows_in(file, needed, (), decider or answers(), **more).rows]
 
 
 def as_text(table, separator):
@@ -68,6 +75,8 @@ def test_any_bytes_give_rows_or_a_message(file, junk, start):
         assert all(set(row) <= {"name", "post_code"} for row in read(file, start + junk))
     except BadInput as error:
         assert file.name in str(error)
+    except Stuck as question:
+        assert "--" in str(question)
 
 
 def test_one_column_is_not_cut_at_its_commas(file):
@@ -93,7 +102,7 @@ def test_a_file_that_cannot_be_trusted_is_refused_with_its_cause(file, data, cau
         read(file, data)
 
 
-def test_a_workbook_gives_its_cells_as_they_are_shown(file):
+def test_a_workbook_gives_the_values_of_its_cells(file):
     book = workbook(
         file, [["Title"], [], ["Name", "Post code", "Sum"], ["Ana", 7, "=1+1"], [True, 0.1 + 0.2]], [["Notes"]]
     )
@@ -107,7 +116,9 @@ def test_a_workbook_gives_its_cells_as_they_are_shown(file):
         read(file)
     book.active.row_dimensions[4].hidden = True
     book.save(file)
-    assert read(file) == [{"name": "TRUE", "post_code": "0.3"}]
+    with pytest.raises(Stuck, match=r"Row 4 \(Ana\) is hidden .* --hidden skip"):
+        read(file)
+    assert read(file, decider=answers(hidden="skip")) == [{"name": "TRUE", "post_code": "0.3"}]
 
 
 def test_two_worksheets_that_fit_must_be_told_apart(file):
@@ -120,20 +131,51 @@ def test_two_worksheets_that_fit_must_be_told_apart(file):
 @pytest.mark.parametrize(
     ("value", "form", "text"),
     [
-        (1234567.895, "#,##0.00", "1,234,567.90"),
-        (0.195, "0.0%", "19.5%"),
-        (-5, '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)', "($5.00)"),
-        (-12.5, "#,##0.00\\ [$€-407]", "-12.50 €"),
+        (1234567.895, "#,##0.00", "1234567.895"),
+        (1234.5, "#,##0.00", "1234.50"),
+        (12.49, "0", "12.49"),
+        (-75.25, "#,##0.00;[Red]#,##0.00", "-75.25"),
+        (-5, '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)', "-5.00"),
+        (-12.5, "#,##0.00\\ [$€-407]", "-12.50"),
+        (1_250_000, '0.0,,"M"', "1250000.0"),
+        (0.75, "# ?/?", "0.75"),
+        (0, '#,##0;-#,##0;"-"', "0"),
+        (0.1955, "0%", "19.55%"),
+        (7, "000", "007"),
         (5550199, "000\\-0000", "555-0199"),
-        (5550199, "(###) ###-####", "() 555-0199"),
         (12345678901234, "General", "12345678901234"),
-        (datetime.datetime(2026, 3, 4), "dd.mm.yyyy", "04.03.2026"),
-        (datetime.datetime(2026, 3, 4, 15, 5), "[$-409]mmm d, yyyy h:mm AM/PM;@", "Mar 4, 2026 3:05 PM"),
-        (datetime.datetime(2026, 3, 4), "yyyy年m月d日", "2026年3月4日"),
+        (46450, "dd/mm/yyyy", "2027-03-04"),
+        (46450, "yyyy年m月d日", "2027-03-04"),
+        (46450, "mmm-yy", "2027-03-04"),
+        (46450.628472, "[$-409]mmm d, yyyy h:mm AM/PM;@", "2027-03-04 15:05"),
+        (0.628472, "h:mm AM/PM", "15:05"),
+        (1.5, "[h]:mm", "36:00"),
     ],
 )
-def test_formats(value, form, text):
-    assert (date_text if isinstance(value, datetime.date) else number_text)(value, form) == text
+def test_a_format_never_changes_a_value(value, form, text):
+    assert cell_of(value, form, datetime.datetime(1899, 12, 30)) == text
+
+
+def test_an_escaped_line_break_is_decoded(file):
+    workbook(file, [["name"], ["Ana_x000D_\nLima"], ["a_x005F_x000D_"], ["Bo"]])
+    assert read(file, needed=["name"]) == [{"name": "Ana\nLima"}, {"name": "a_x000D_"}, {"name": "Bo"}]
+
+
+def test_merged_columns_cost_nothing(file):
+    """If each of their six million cells were built, this would take minutes and gigabytes."""
+    workbook(saved := io.BytesIO(), [["name"], ["Ana"]])
+    merged = b'</sheetData><mergeCells count="1"><mergeCell ref="E1:J1048576"/></mergeCells>'
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(file, "w") as changed:
+        for name in source.namelist():
+            changed.writestr(name, source.read(name).replace(b"</sheetData>", merged))
+    assert read(file, needed=["name"]) == [{"name": "Ana"}]
+
+
+def test_a_worksheet_that_is_too_long_does_not_spoil_another(file):
+    workbook(file, [["log"], *([n] for n in range(13_000))], [["name"], ["Ana"]])
+    assert read(file, needed=["name"]) == [{"name": "Ana"}]
+    with pytest.raises(BadInput, match="more than 10000 rows"):
+        read(file, needed=["log"])
 
 
 def test_text_never_becomes_a_formula_in_the_results(tmp_path):
@@ -164,44 +206,54 @@ CODE_PAGES = {
     "cp1254": ["Ayşe Yılmaz", "İbrahim Şahin"],
     "cp1255": ["דוד כהן", "שרה לוי"],
     "cp1252": ["Søren Åberg", "João Conceição", "François Lefèvre"],
+    "cp1250": ["Łukasz Wójcik", "Jiří Dvořák", "Małgorzata Żak"],
+    "cp1257": ["Šarūnas Marčiulionis", "Eglė Žukauskaitė"],
+    "mac_roman": ["Iñigo Peña", "Jörg Groß"],
 }
 
 
 @pytest.mark.parametrize("encoding", CODE_PAGES)
-def test_a_code_page_is_detected_and_the_guess_is_shown(file, encoding):
-    file.write_bytes("\r\n".join(["name", *CODE_PAGES[encoding]]).encode(encoding))
-    rows, [note] = rows_in(file, ["name"], ())
-    assert [row.values["name"] for row in rows] == CODE_PAGES[encoding]
-    assert CODE_PAGES[encoding][0] in note and "--encoding" in note
+def test_a_code_page_is_read_right_or_its_readings_are_shown(file, encoding):
+    names, asked = CODE_PAGES[encoding], []
+    file.write_bytes("\r\n".join(["name", *names]).encode(encoding))
+
+    def is_right(question):
+        asked.append(question)
+        return any(f'Is "{name}" right?' in question for name in names)
+
+    assert [row["name"] for row in read(file, None, ["name"], SheetQuestions({}, [], is_right))] == names
+    assert len(asked) <= 2
 
 
-def test_central_european_text_goes_by_the_locale_or_by_the_named_encoding(file, monkeypatch):
-    data, wanted = (
-        "name\nJiří Dvořák\nŁukasz Wójcik".encode("cp1250"),
-        [{"name": "Jiří Dvořák"}, {"name": "Łukasz Wójcik"}],
-    )
-    assert read(file, data, ["name"], encoding="windows-1250") == wanted
+def test_a_file_that_can_be_read_in_two_ways_gives_no_rows_until_one_is_chosen(file):
+    data = "name\nNúñez".encode("cp1252")
+    with pytest.raises(Stuck, match='--encoding Windows-1252 for "Núñez"') as question:
+        read(file, data, ["name"])
+    assert "Núńez" in str(question.value)
+    assert read(file, data, ["name"], encoding="windows-1252") == [{"name": "Núñez"}]
     for name in ("utf-8", "klingon", "hex"):
         with pytest.raises(BadInput, match=f"as text in {name}. .*--encoding"):
             read(file, data, ["name"], encoding=name)
-    monkeypatch.setattr(locale, "getlocale", lambda: ("pl_PL", "UTF-8"))
-    assert read(file, data, ["name"]) == wanted
 
 
 @pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
-def test_every_kind_of_workbook_gives_what_it_shows_and_names_what_is_left_out(ending):
-    rows, notes = rows_in(SAMPLES / f"orders.{ending}", ["name", "city", "code", "due", "amount"], ())
+def test_every_kind_of_workbook_gives_the_same_values_and_names_what_is_left_out(ending):
+    slots = ["name", "city", "code", "due", "amount"]
+    rows, notes = rows_in(SAMPLES / f"orders.{ending}", slots, (), answers(hidden="skip", totals="skip"))
     assert [(row.number, *row.values.values()) for row in rows] == [
-        (4, "Иван Петров", "Porto", "007", "2026年3月4日", "1,234.50"),
-        (5, "Zoë  Müller", "Porto", "042", "2026年12月31日", "-5.00"),
-        (8, "🙂", "Osaka", "100", "2027年1月2日", "20.00"),
-        (9, "Orders", "Graz", "005", "2027年1月3日", "0.10"),
+        (4, "Иван Петров", "Porto", "007", "2026-03-04", "1234.50"),
+        (5, "Zoë  Müller", "Porto", "042", "2026-12-31", "-5.00"),
+        (8, "🙂", "Osaka", "100", "2027-01-02", "20.00"),
+        (9, "Orders", "Graz", "005", "2027-01-03", "0.10"),
     ]
-    assert [note.split(",")[0] for note in notes] == [f"I left out row {number}" for number in (6, 7, 10)]
+    assert sorted(int(note.split()[4].strip(",")) for note in notes) == [6, 7, 10]
 
 
 def test_a_record_that_is_merged_over_several_rows_runs_once():
-    assert [row.values["city"] for row in rows_in(SAMPLES / "orders.ods", ["city"], ()).rows] == [
+    assert [
+        row.values["city"]
+        for row in rows_in(SAMPLES / "orders.ods", ["city"], (), answers(hidden="skip", totals="skip")).rows
+    ] == [
         "Porto",
         "Osaka",
         "Graz",
@@ -244,31 +296,87 @@ def test_rows_that_equal_the_title_or_have_no_letters_are_records(file):
     ]
 
 
+class Doubts(list):
+    """Notes each doubt, and has its rows left out."""
+
+    def are_records(self, doubt):
+        self.append(("sure" if doubt.is_proven else doubt.kind, [line.number for line in doubt.lines]))
+        return False
+
+    def encoding_among(self, samples):
+        self.append(("letters", list(samples)))
+        return self.encoding
+
+
 @pytest.mark.parametrize(
-    ("rest", "totals"),
+    ("rest", "wanted"),
     [
-        ("Total,,30", [4]),
-        ("TOTAL:,2,30.00 EUR", [4]),
-        (",Summe,30", [4]),
-        ("Subtotal,,30\nLi,Graz,5\nGrand total,,35", [4, 6]),
-        ("Total due,,30", [4]),
-        ("Total,Paris,30", []),
-        ("Total Energies,Paris,30", []),
+        ("Total,,30", [("sure", [4])]),
+        ("TOTAL:,2,30.00 EUR", [("sure", [4])]),
+        (",Summe,30", [("sure", [4])]),
+        ("Subtotal,,30\nLi,Graz,5\nGrand total,,35", [("sure", [4, 6])]),
+        ("Total due,,31", [("totals", [4])]),
+        ("Li,Graz,5.50\nYhteensä,Oulu,35.50", [("totals", [5])]),
+        ("\n2 rows exported,,\nConfidential", [("notes", [5, 6])]),
+        ("North,,\nLi,Graz,5", [("notes", [4])]),
+        ("Total,Paris,31", []),
+        ("Total Energies,Paris,31", []),
         ("Sum Wei,Lund,4", []),
+        ("\nLi,Graz,30", []),
     ],
 )
-def test_a_row_that_looks_like_a_total_is_asked_about(file, rest, totals):
+def test_a_row_that_may_be_no_record_is_a_question_unless_it_adds_up(file, rest, wanted):
     file.write_text(f"name,city,amount\nAna,Porto,10\nJon,Lund,20\n{rest}")
-    everything, asked = list(range(2, 5 + rest.count("\n"))), []
-    assert [row.number for row in rows_in(file, ["amount"], (), is_record=lambda _: True).rows] == everything
-    rows = rows_in(file, ["amount"], (), is_record=asked.append).rows
-    assert ([row.number for row in rows], len(asked)) == ([n for n in everything if n not in totals], bool(totals))
+    rows = rows_in(file, ["name"], (), doubts := Doubts()).rows
+    filled = [number for number, line in enumerate(file.read_text().splitlines(), 1) if line and number > 1]
+    assert doubts == wanted
+    assert [row.number for row in rows] == [n for n in filled if not any(n in numbers for _, numbers in wanted)]
+
+
+@pytest.mark.parametrize(("last", "wanted"), [("Total", []), ("3 rows exported", [("notes", [4])])])
+def test_the_end_of_a_single_column(file, last, wanted):
+    file.write_text(f"name\nShell\nEsso\n{last}\n")
+    assert (len(rows_in(file, ["name"], (), doubts := Doubts()).rows), doubts) == (3 - len(wanted), wanted)
+
+
+@pytest.mark.parametrize(("said", "count"), [([True], 2), ([False, True], 3), ([False, False], None)])
+def test_only_a_yes_settles_a_doubt(file, said, count):
+    file.write_text("name,city\nAna,Porto\nJon,Lund\n\n2 rows exported\n")
+    questions = SheetQuestions({}, [], lambda question: said.pop(0))
+    if count is None:
+        with pytest.raises(Stuck, match="--notes skip"):
+            read(file, None, ["name"], questions)
+        return
+    assert len(read(file, None, ["name"], questions)) == count
+    assert questions.no_records == ["# rows exported"] * (count == 2)
+
+
+SAVED = json.loads((SAMPLES / "saved/cases.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("case", SAVED, ids=lambda case: case["file"])
+def test_a_file_as_an_office_has_it(case):
+    def value(text):
+        return (
+            Decimal(text)
+            if re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?", text)
+            else re.sub(r"(?<=\d)[T ]\d\d:.*", "", text)
+        )
+
+    doubts, slots = Doubts(), ["name", "amount", "due"]
+    doubts.encoding = case.get("encoding")
+    rows = rows_in(SAMPLES / "saved" / case["file"], slots, (), doubts, case.get("sheet")).rows
+    assert [[value(row.values.get(slot, "")) for slot in slots] for row in rows] == [
+        [value(record[slot] or "") for slot in slots] for record in case["records"]
+    ]
+    assert not (case["plain"] and doubts)
 
 
 @given(st.sampled_from(["xlsx", "xls", "ods"]), st.integers(8, 6000), st.binary(min_size=1, max_size=8))
 def test_a_damaged_workbook_gives_rows_or_a_message(file, ending, place, junk):
     data = (SAMPLES / f"orders.{ending}").read_bytes()
     try:
-        assert read(file, data[:place] + junk + data[place + len(junk) :], ["name"])
+        damaged = data[:place] + junk + data[place + len(junk) :]
+        assert read(file, damaged, ["name"], answers(hidden="skip", totals="skip", notes="skip"))
     except BadInput as error:
         assert file.name in str(error)

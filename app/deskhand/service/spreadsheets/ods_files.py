@@ -1,69 +1,101 @@
-"""Reads OpenDocument spreadsheets with odfdo. They store each cell's text as it is shown."""
+"""Reads OpenDocument spreadsheets as a stream. They store each cell's value beside the text that it shows."""
 
+import datetime
 import io
-from typing import Any
+import re
+from decimal import Decimal
 
-from deskhand.service.spreadsheets.tables import (
-    MOST_COLUMNS,
-    MOST_ROWS,
-    TOO_LONG,
-    UNCOMPUTED,
-    Cell,
-    Cells,
-    Merge,
-    Table,
-    error_cell,
-    worksheet,
+from lxml import etree
+
+from deskhand.service.spreadsheets.cells import date_cell, duration_cell, number_cell
+from deskhand.service.spreadsheets.tables import MOST_COLUMNS, UNCOMPUTED, Cell, Merge, Table, Worksheet, error_cell
+
+_TABLE, _OFFICE, _TEXT, _STYLE = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text", "style")
 )
+_CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
+_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
+XmlElement = etree._Element
 
 
-def ods_tables(data: bytes) -> list[Table]:
-    from odfdo import Document
+def ods_tables(content: bytes) -> list[Table]:
+    tables, hidden_styles, rows = [], set[str | None](), _OdsRows("")
+    wanted = (f"{_STYLE}table-properties", f"{_TABLE}table", f"{_TABLE}table-row")
+    for event, element in etree.iterparse(io.BytesIO(content), ("start", "end"), tag=wanted, resolve_entities=False):
+        if element.tag == wanted[0] and element.get(f"{_TABLE}display") == "false":
+            hidden_styles.add(next(element.iterancestors()).get(f"{_STYLE}name"))
+        elif element.tag == wanted[1] and event == "start":
+            rows = _OdsRows(element.get(f"{_TABLE}name", ""))
+        elif element.tag == wanted[1] and element.get(f"{_TABLE}style-name") not in hidden_styles:
+            tables.append(rows.worksheet.table(rows.hidden, rows.merges))
+        elif element.tag == wanted[2] and event == "end":
+            rows.take(element)
+            element.clear()
+    return tables
 
-    document = Document(io.BytesIO(data))
-    return [_table(one) for index, one in enumerate(document.body.tables) if document.get_table_displayed(index)]
 
+class _OdsRows:
+    def __init__(self, name: str) -> None:
+        self.worksheet, self.hidden, self.merges = Worksheet(name), set[int](), list[Merge]()
+        self._number, self._reads_on = 1, True
 
-def _table(table: Any) -> Table:
-    """A run of equal rows or cells is stored once with its length, and an empty one may reach to the sheet's end."""
-    cells: Cells = {}
-    hidden, merges, number = set[int](), list[Merge](), 1
-    for row in table.get_elements("descendant::table:table-row"):
-        own, column = dict[int, Cell](), 0
-        for cell in row.children:
-            places = range(column, min(column := column + _count(cell, "columns-repeated"), MOST_COLUMNS))
-            if places and cell.tag == "table:table-cell" and (text := _shown(cell)):
-                own |= dict.fromkeys(places, text)
+    def take(self, row: XmlElement) -> None:
+        """A run of equal rows or cells is stored once with its length, and an empty one may reach the sheet's end."""
+        cells = self._cells_of(row) if self._reads_on else {}
+        first, self._number = self._number, self._number + _count(row, "rows-repeated")
+        visibility, group = row.get(f"{_TABLE}visibility"), next(row.iterancestors(f"{_TABLE}table-row-group"), None)
+        for number in range(first, self._number) if cells else ():
+            self._reads_on = self.worksheet.add(number, dict(cells))
+            if not self._reads_on:
+                return
+            if visibility == "filter" or (visibility == "collapse" and group is None):
+                self.hidden.add(number)
+
+    def _cells_of(self, row: XmlElement) -> dict[int, Cell]:
+        cells, column = dict[int, Cell](), 0
+        for cell in row:
+            first, column = column, column + _count(cell, "columns-repeated")
+            if first < MOST_COLUMNS and cell.tag == f"{_TABLE}table-cell" and (value := _value_of(cell)):
+                cells |= dict.fromkeys(range(first, min(column, MOST_COLUMNS)), value)
                 if (size := (_count(cell, "rows-spanned"), _count(cell, "columns-spanned"))) != (1, 1):
-                    merges.append(Merge(number, places[0], *size))
-        numbers = range(number, number := number + _count(row, "rows-repeated"))
-        if own and len(cells) + len(numbers) > 2 * MOST_ROWS:
-            return worksheet(table.name, cells, hidden, merges)._replace(fault=TOO_LONG)
-        if own:
-            cells |= {one: dict(own) for one in numbers}
-            hidden.update(numbers if row.get_attribute("table:visibility") in ("collapse", "filter") else ())
-    return worksheet(table.name, cells, hidden, merges)
+                    self.merges.append(Merge(self._number, first, *size))
+        return cells
 
 
-def _count(element: Any, what: str) -> int:
-    return max(int(element.get_attribute(f"table:number-{what}") or 1), 1)
+def _count(element: XmlElement, what: str) -> int:
+    return max(int(element.get(f"{_TABLE}number-{what}") or 1), 1)
 
 
-def _shown(cell: Any) -> Cell:
-    paragraphs = [one for one in cell.children if one.tag == "text:p"]  # this leaves out the cell's comment
-    if not paragraphs:
-        if value := cell.get_attribute("office:value") or cell.get_attribute("office:date-value"):
-            return str(value)
-        return UNCOMPUTED if cell.get_attribute("table:formula") and not cell.get_attribute("office:value-type") else ""
-    text = "\n".join(map(_text_in, paragraphs))
-    return error_cell(text) if cell.get_attribute("calcext:value-type") == "error" else text
+def _value_of(cell: XmlElement) -> Cell:
+    kind = cell.get(f"{_OFFICE}value-type")
+    shown = "\n".join(_text_in(one) for one in cell if one.tag == f"{_TEXT}p")  # this leaves out the cell's comment
+    if cell.get(f"{_CALC}value-type") == "error":
+        return error_cell(shown)
+    if kind in ("float", "currency", "percentage"):
+        return _number(Decimal(f"{float(cell.get(f'{_OFFICE}value', '')):.15g}"), shown, kind)
+    if kind == "date":
+        moment = datetime.datetime.fromisoformat(cell.get(f"{_OFFICE}date-value", ""))
+        return date_cell(moment, has_day=True, has_time=":" in shown)
+    if kind == "time" and (found := _DURATION.fullmatch(cell.get(f"{_OFFICE}time-value", ""))):
+        days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
+        length = datetime.timedelta(days, seconds, minutes=minutes, hours=hours)
+        return duration_cell(round(length.total_seconds()) * (-1 if found[1] else 1))
+    if kind == "boolean":
+        return cell.get(f"{_OFFICE}boolean-value", "").upper()
+    return UNCOMPUTED if cell.get(f"{_TABLE}formula") and not (kind or len(cell)) else shown
 
 
-def _text_in(element: Any) -> str:
-    """odfdo's own text of a link has its address too."""
-    if element.tag == "text:s":
-        return " " * min(int(element.get_attribute("text:c") or 1), MOST_COLUMNS)
-    marks = {"text:tab": "\t", "text:line-break": "\n"}
-    return marks.get(element.tag) or element.text + "".join(
-        _text_in(one) + (one.tail or "") for one in element.children
-    )
+def _number(number: Decimal, shown: str, kind: str) -> Cell:
+    """The text is taken only for a code, which gets leading zeros or dashes from its format."""
+    looks_like_a_code = re.match(r"\D*0\d|.*\d[-)] ?\d", shown) and not re.search("[.,]", shown)
+    if kind == "float" and looks_like_a_code and int(re.sub(r"\D", "", shown)) == number:
+        return shown
+    decimals, is_percent = re.search(r"[.,](\d\d?)\D*$", shown), kind == "percentage"
+    return number_cell(number * 100 if is_percent else number, len(decimals[1]) if decimals else 0, is_percent)
+
+
+def _text_in(element: XmlElement) -> str:
+    if element.tag == f"{_TEXT}s":
+        return " " * min(int(element.get(f"{_TEXT}c") or 1), MOST_COLUMNS)
+    marks: dict[object, str] = {f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
+    return marks.get(element.tag) or (element.text or "") + "".join(_text_in(one) + (one.tail or "") for one in element)

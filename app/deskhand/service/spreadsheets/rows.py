@@ -1,17 +1,23 @@
 """Finds the header that names a task's slots, and takes the rows under it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from deskhand.service.spreadsheets.records import LONGEST_SAMPLE, record_lines
-from deskhand.service.spreadsheets.tables import MOST_ROWS, Line, Table, UnclearCell, plain_name, trimmed
+from deskhand.service.spreadsheets.records import LONGEST_SAMPLE, RowDoubt, record_lines
+from deskhand.service.spreadsheets.tables import (
+    HEADER_WITHIN,
+    MOST_ROWS,
+    Line,
+    Table,
+    UnclearCell,
+    filled_lines,
+    plain_name,
+    trimmed,
+)
 from deskhand.service.spreadsheets.workbooks import tables_in
 from deskhand.task.errors import BadInput
-
-HEADER_WITHIN = 50  # the header must be among this many first non-empty lines
-
 
 # The headings that a slot's column may have, the likeliest first. By default that is the slot's own name.
 Headings = Mapping[str, Sequence[str]]
@@ -33,16 +39,25 @@ class _Header(NamedTuple):
     columns: dict[str, list[int]]
 
 
+class Decider(Protocol):
+    """Settles what a file leaves open. Each method raises an error if nobody can say."""
+
+    def are_records(self, doubt: RowDoubt) -> bool: ...
+
+    def encoding_among(self, samples: Mapping[str, str]) -> str:
+        """`samples` has one value as it reads in each encoding."""
+
+
 def rows_in(
     file: Path,
     needed: Sequence[str],
     optional: Sequence[str],
+    decider: Decider,
     sheet: str | None = None,
     headings: Headings | None = None,
     encoding: str = "",
-    is_record: Callable[[str], bool] = lambda description: False,
 ) -> SheetRows:
-    """Reads each row's slot values. `is_record` says whether the rows that look like totals are to be run too."""
+    """Reads each row's slot values."""
     tables = tables_in(file, encoding)
     if sheet is not None and not (
         tables := [t for t in tables if plain_name(t.name) == plain_name(sheet) and not t.is_text]
@@ -54,19 +69,35 @@ def rows_in(
     if twice := next((slot for slot, places in columns.items() if len(places) > 1), None):
         raise BadInput(f'{file} has two columns for "{twice}". Rename or remove one of them.')
     used = [index for (index,) in columns.values()]
-    lines, notes = record_lines(file, list(_filled(table)), header, used, is_record)
+    if len(samples := _samples(table, used)) > 1:
+        return rows_in(file, needed, optional, decider, sheet, headings, decider.encoding_among(samples))
+    lines, notes = record_lines(file, filled_lines(table), header, used, decider.are_records)
     if len(lines) > MOST_ROWS:
         raise BadInput(f"{file} has more than {MOST_ROWS} rows. Split it into smaller files.")
     if not lines:
         raise BadInput(" ".join([f"{file} has no rows under its header.", *(notes or ["Add some, and save it."])]))
-    rows = [_row(file, line, header, columns, table.is_text) for line in lines]
-    if table.encoding and not encoding and not table.encoding.lower().startswith("utf"):
-        if sample := next((text for row in rows for text in row.values.values() if not text.isascii()), ""):
-            notes.append(
-                f'I read the file as {table.encoding}, which gives "{sample[:LONGEST_SAMPLE]}".'
-                " If that is wrong, name its encoding with --encoding, or save it as CSV UTF-8."
-            )
-    return SheetRows(rows, notes)
+    return SheetRows([_row(file, line, header, columns, table.is_text) for line in lines], notes)
+
+
+def _samples(table: Table, used: Sequence[int]) -> dict[str, str]:
+    """Returns a value as it reads in each encoding that gives other letters. It is empty if they all agree."""
+    cells = (line.cells[index] for line in table.lines for index in used if index < len(line.cells))
+    texts = [cell for cell in cells if isinstance(cell, str) and not cell.isascii()] if table.encodings[1:] else []
+    readings = {tuple(texts): table.encodings[0]} if texts else {}
+    for rival in table.encodings[1:] if texts else ():
+        own = tuple(text.encode(table.encodings[0]).decode(rival, "replace") for text in texts)
+        if _oddities("\n".join(own)) <= _oddities("\n".join(texts)):
+            readings.setdefault(own, rival)
+    if len(readings) < 2:
+        return {}
+    telling = max(zip(*readings, strict=True), key=lambda ways: len({way[:LONGEST_SAMPLE] for way in ways}))
+    return {encoding: text[:LONGEST_SAMPLE] for encoding, text in zip(readings.values(), telling, strict=True)}
+
+
+def _oddities(text: str) -> int:
+    """Counts what names do not have: signs among their letters, as in "£ukasz", and capitals inside, as in "ZoÎ"."""
+    pairs = ((before, one) for before, one in pairwise(f" {text}") if not one.isascii())
+    return sum(not one.isalpha() or (one.isupper() and before.islower()) for before, one in pairs)
 
 
 def heading_for(slot: str, headings: Headings, names: Sequence[str]) -> str:
@@ -77,16 +108,14 @@ def heading_for(slot: str, headings: Headings, names: Sequence[str]) -> str:
 def headings_in(table: Table, wanted: Sequence[str]) -> list[str]:
     """Returns the texts of the likely header: the line with the most wanted names, or else the first wide one."""
     lines = [
-        [cell for one in line.cells if isinstance(cell := trimmed(one), str) and cell]
-        for line in islice(_filled(table), HEADER_WITHIN)
+        [cell for one in line.cells if isinstance(cell := trimmed(one), str) and cell] for line in _first_lines(table)
     ]
     names = set(map(plain_name, wanted))
     return max(lines, key=lambda line: (len(names.intersection(map(plain_name, line))), len(line) > 1), default=[])
 
 
-def _filled(table: Table) -> Iterator[Line]:
-    """A table that was copied from a chat may still have its Markdown fence."""
-    return (line for line in table.lines if any(map(trimmed, line.cells)) and line.cells != ["```"])
+def _first_lines(table: Table) -> list[Line]:
+    return filled_lines(table._replace(lines=table.lines[: 2 * HEADER_WITHIN]))[:HEADER_WITHIN]
 
 
 def _header(
@@ -103,7 +132,7 @@ def _header(
 
     best = []
     for table in tables:
-        headers = [header(table, line) for line in islice(_filled(table), HEADER_WITHIN)]
+        headers = [header(table, line) for line in _first_lines(table)]
         # Take the first line that names the most slots, but prefer a wider line to a title of one cell.
         best += [max(headers, key=lambda found: (worth(found)[0], worth(found)[1] > 1))] if headers else []
     if not (whole := [found for found in best if found.columns and set(needed) <= set(found.columns)]):
@@ -113,8 +142,8 @@ def _header(
         lacking = [slot for slot in needed or slots if not nearest or slot not in nearest.columns]
         texts = ", ".join(cell for cell in nearest.line.cells[:12] if isinstance(cell, str)) if nearest else ""
         has = f" Its row {nearest.line.number} has: {texts[:200]}." if nearest else ""
-        if nearest and nearest.table.encoding and not (has.isascii() and has.isprintable()):
-            has += f" I read it as {nearest.table.encoding}; --encoding names another."
+        if nearest and nearest.table.encodings and not (has.isascii() and has.isprintable()):
+            has += f" I read it as {nearest.table.encodings[0]}; --encoding names another."
         raise BadInput(
             f"{file} has no column for {', '.join(lacking)}.{has} Name a column so, or give it with --set or --column."
         )
@@ -134,7 +163,7 @@ def _row(file: Path, line: Line, header: Line, columns: dict[str, list[int]], is
         raise BadInput(f"{where} has more cells than the header. Put quotes around a value with the separator in it.")
     values: dict[str, str] = {}
     for slot, (index,) in columns.items():
-        cell = trimmed(line.cells[index]) if index < len(line.cells) else ""
+        cell = line.cell(index)
         if isinstance(cell, UnclearCell):
             raise BadInput(f"{where}: the {slot} {cell.why}.")
         values |= {slot: cell} if cell else {}

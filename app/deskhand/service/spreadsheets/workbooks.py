@@ -37,12 +37,18 @@ def tables_in(file: Path, encoding: str = "") -> list[Table]:
 
 
 def _worksheets(file: Path, data: bytes) -> list[Table]:
-    from deskhand.service.spreadsheets import excel_files, ods_files
-
+    """Each reader is imported only when it is needed, because its library takes long to load."""
     if data.startswith(_COMPOUND):
-        return excel_files.xls_tables(data)
+        from deskhand.service.spreadsheets.xls_files import xls_tables
+
+        return xls_tables(data)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
             raise BadInput(f"{file} holds more than {LARGEST_UNPACKED >> 20} MB. Split it into smaller files.")
-        is_ods = "content.xml" in archive.namelist()
-    return ods_files.ods_tables(data) if is_ods else excel_files.xlsx_tables(data)
+        if "content.xml" in archive.namelist():
+            from deskhand.service.spreadsheets.ods_files import ods_tables
+
+            return ods_tables(archive.read("content.xml"))
+    from deskhand.service.spreadsheets.xlsx_files import xlsx_tables
+
+    return xlsx_tables(data)

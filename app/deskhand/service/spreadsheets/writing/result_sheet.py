@@ -1,4 +1,4 @@
-"""Writes the sheet of results, in which text never becomes a formula."""
+"""Writes a table as a new file, in which text never becomes a formula."""
 
 import csv
 import io
@@ -7,11 +7,16 @@ import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
+from deskhand.service.spreadsheets.writing.column_values import CellValue, values_of
 from deskhand.task.errors import BadInput
 
 KINDS = (".csv", ".tsv", ".xlsx")
+COLUMN_WIDTH = 18  # characters; in a narrower column, a date or an amount may show as ###
+
+
+class Unchangeable(Exception):
+    """A file cannot be changed safely. The message says why, as the end of a sentence."""
 
 
 def place_for(source: Path, wanted: Path | None) -> Path:
@@ -63,12 +68,9 @@ def defused(text: str) -> str:
     return f"'{text}" if re.match(r"\s*[=+\-@]|[\t\r]", text) and not re.fullmatch(r"-\d[\d.,]*", text) else text
 
 
-def put_text(cell: Any, text: str) -> None:
-    """Fills a workbook's cell so that a formula or leading zeros stay text."""
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    cell.value = ILLEGAL_CHARACTERS_RE.sub("", text)
-    cell.data_type, cell.number_format = "s", "@"
+def escaped(text: str) -> str:
+    """Returns a text as a workbook stores it. XML has no control characters, so they are written as _x0007_."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)", lambda one: f"_x{ord(one[0]):04X}_", text)
 
 
 def _as_workbook(table: Sequence[Sequence[str]]) -> bytes:
@@ -76,9 +78,13 @@ def _as_workbook(table: Sequence[Sequence[str]]) -> bytes:
 
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
-    for row, texts in enumerate(table, 1):
-        for column, text in enumerate(texts, 1):
-            put_text(sheet.cell(row, column), text)
+    for column, (heading, *texts) in enumerate(zip(*table, strict=True), 1):
+        for row, (value, form) in enumerate([CellValue(heading), *values_of(texts)], 1):
+            cell = sheet.cell(row, column, escaped(value) if isinstance(value, str) else value)
+            cell.number_format = form
+            if isinstance(value, str):
+                cell.data_type = "s"  # openpyxl would take "=1+1" for a formula
+        sheet.column_dimensions[cell.column_letter].width = COLUMN_WIDTH
     sheet.title, sheet.freeze_panes = "Results", "A2"
     book.save(content := io.BytesIO())
     return content.getvalue()

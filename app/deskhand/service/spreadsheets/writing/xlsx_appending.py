@@ -1,0 +1,173 @@
+"""Fills empty cells of a workbook by changing only the XML of those cells. Every other part is copied as it is.
+
+openpyxl cannot do this, because it writes a workbook anew, and drops what it does not know.
+"""
+
+import copy
+import datetime
+import io
+import posixpath
+import re
+import zipfile
+from collections.abc import Sequence
+from decimal import Decimal
+
+from lxml import etree
+from openpyxl.packaging.relationship import get_dependents
+from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+
+from deskhand.service.spreadsheets.cells import kind_of_format
+from deskhand.service.spreadsheets.writing.column_values import CellValue
+from deskhand.service.spreadsheets.writing.result_sheet import Unchangeable, escaped
+from deskhand.service.spreadsheets.writing.stale_results import CellRange, drop_stale_results, range_of
+from deskhand.service.spreadsheets.xlsx_files import XlsxBook
+
+STYLES = "xl/styles.xml"
+FIRST_OWN_FORMAT = 164  # lower numbers are built in
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_AFTER_CALCULATION = "oleSize customWorkbookViews pivotCaches smartTagPr smartTagTypes webPublishing fileRecoveryPr"
+_AFTER_CALCULATION += " webPublishObjects extLst"
+
+
+class XlsxEditor:
+    """Edits one worksheet. Rows count from 1, and columns from 0."""
+
+    def __init__(self, data: bytes, sheet: str) -> None:
+        self._book, self._name = XlsxBook(data), sheet
+        self._changed: dict[str, etree._Element] = {}
+        self._styles: dict[tuple[int, str], int] = {}
+        self._root = self._part(self._book.parts[sheet])
+        if any(name.startswith("_xmlsignatures/") for name in self._book.archive.namelist()):
+            raise Unchangeable("it is signed")
+        if any(one.get("sheet") in ("1", "true") for one in self._root.iterfind("{*}sheetProtection")):
+            raise Unchangeable("its worksheet is protected")
+        if any(not one.get("r") for one in self._root.iter("{*}row", "{*}c")):
+            raise Unchangeable("its cells have no addresses. Opening and saving it once mends that")
+        self._data = next(self._root.iterfind("{*}sheetData"))
+        self._rows = {int(row.get("r", "")): row for row in self._data.iterfind("{*}row")}
+
+    def has_formula(self, row: int, column: int) -> bool:
+        cell = self._cells(row).get(column)
+        return cell is not None and cell.find("{*}f") is not None
+
+    def with_rows(self, first: int, rows: Sequence[dict[int, CellValue]], example: int) -> bytes:
+        """Returns the workbook with these rows from `first` on. New cells look like those of the row `example`."""
+        last, columns = first + len(rows) - 1, sorted({column for row in rows for column in row})
+        filled = [CellRange(self._name.casefold(), column + 1, first, column + 1, last) for column in columns]
+        merged = (range_of(self._name, one.get("ref", "")) for one in self._root.iterfind("{*}mergeCells/{*}mergeCell"))
+        if any(one.meets(other) for one in merged for other in filled):
+            raise Unchangeable("the cells under its rows are merged")
+        models = self._cells(example)
+        for number, row in enumerate(rows, first):
+            for column, value in row.items():
+                self._fill(self._cell(number, column), value, models.get(column))
+        self._data[:] = [self._rows[number] for number in sorted(self._rows)]
+        self._grow_ranges(filled)
+        sheets = {name: self._changed.get(part) for name, part in self._book.parts.items()}
+        roots = {name: self._read(self._book.parts[name]) if root is None else root for name, root in sheets.items()}
+        if stale := drop_stale_results(roots, filled):
+            self._changed |= {self._book.parts[name]: roots[name] for name in stale}
+            self._ask_for_calculation()
+        return self._saved()
+
+    def _read(self, name: str) -> etree._Element:
+        return etree.fromstring(self._book.archive.read(name), etree.XMLParser(resolve_entities=False))
+
+    def _part(self, name: str) -> etree._Element:
+        """Returns a part that is about to change."""
+        if name not in self._changed:
+            self._changed[name] = self._read(name)
+        return self._changed[name]
+
+    def _cells(self, row: int) -> dict[int, etree._Element]:
+        cells = self._rows[row].iterfind("{*}c") if row in self._rows else ()
+        return {coordinate_to_tuple(cell.get("r", ""))[1] - 1: cell for cell in cells}
+
+    def _cell(self, row: int, column: int) -> etree._Element:
+        if row not in self._rows:
+            self._rows[row] = _add(self._data, "row", r=str(row))
+        cells, line = self._cells(row), self._rows[row]
+        line.attrib.pop("spans", "")
+        if column not in cells:
+            cells[column] = _add(line, "c", r=f"{get_column_letter(column + 1)}{row}")
+            line.insert(sorted(cells).index(column), cells[column])
+        if cells[column].find("{*}f") is not None:
+            raise Unchangeable(f"its cell {cells[column].get('r')} has a formula")
+        return cells[column]
+
+    def _fill(self, cell: etree._Element, value: CellValue, model: etree._Element | None) -> None:
+        style = int(cell.get("s", 0)) or (0 if model is None else int(model.get("s", 0)))
+        cell[:] = []
+        cell.attrib.pop("t", "")
+        cell.set("s", str(self._style_for(style, value)))
+        if isinstance(value.value, Decimal):
+            _add(cell, "v").text = f"{value.value:f}"
+        elif isinstance(value.value, datetime.date):
+            _add(cell, "v").text = str((value.value - self._book.epoch.date()).days)
+        else:
+            cell.set("t", "inlineStr")
+            _add(_add(cell, "is"), "t", **{_SPACE: "preserve"}).text = escaped(value.value)
+
+    def _style_for(self, style: int, value: CellValue) -> int:
+        """Returns this style if it can show the value, and otherwise a copy with the value's own number format."""
+        has, needs = kind_of_format(self._book.formats[style]), kind_of_format(value.form)
+        plain = ("general", "number")
+        if needs in ("text", has) or (has in plain and needs in plain and '"' not in value.form):
+            return style
+        if (style, value.form) not in self._styles:
+            styles = self._part(STYLES)
+            if (formats := styles.find("{*}numFmts")) is None:
+                styles.insert(0, formats := _add(styles, "numFmts"))
+            used = (int(one.get("numFmtId", 0)) for one in styles.iter("{*}numFmt"))
+            number, cell_styles = str(max([FIRST_OWN_FORMAT, *used]) + 1), next(styles.iterfind("{*}cellXfs"))
+            _add(formats, "numFmt", numFmtId=number, formatCode=value.form)
+            cell_styles.append(own := copy.deepcopy(cell_styles[style]))
+            own.attrib.update({"numFmtId": number, "applyNumberFormat": "1"})
+            for listing in (formats, cell_styles):
+                listing.set("count", str(len(listing)))
+            self._styles[style, value.form] = len(cell_styles) - 1
+        return self._styles[style, value.form]
+
+    def _grow_ranges(self, filled: list[CellRange]) -> None:
+        """A formatted table grows with its rows, as it does when a person types them."""
+        archive, part, new = self._book.archive, self._book.parts[self._name], filled[0]
+        for dimension in self._root.iterfind("{*}dimension"):
+            whole = range_of(self._name, dimension.get("ref", "A1"))
+            dimension.set(
+                "ref", f"A1:{get_column_letter(max(whole.right, filled[-1].right))}{max(whole.bottom, new.bottom)}"
+            )
+        listing = "{}/_rels/{}.rels".format(*posixpath.split(part))
+        links = get_dependents(archive, listing) if listing in archive.namelist() else ()
+        for name in (posixpath.normpath(link.target) for link in links if link.Type.endswith("/table")):
+            table = self._read(name)
+            own = range_of(self._name, table.get("ref", ""))
+            if (
+                own.meets(new._replace(top=new.top - 1))
+                and own.bottom - int(table.get("totalsRowCount", 0)) < new.bottom
+            ):
+                if int(table.get("totalsRowCount", 0)):
+                    raise Unchangeable("its table ends in a row of totals")
+                for ranged in self._part(name).iter("{*}table", "{*}autoFilter"):
+                    ranged.set("ref", re.sub(r"\d+$", str(new.bottom), ranged.get("ref", "")))
+
+    def _ask_for_calculation(self) -> None:
+        book = self._part(self._book.main_part)
+        if (settings := book.find("{*}calcPr")) is None:
+            later = [one for name in _AFTER_CALCULATION.split() for one in book.iterfind(f"{{*}}{name}")]
+            settings = _add(book, "calcPr")
+            if later:
+                later[0].addprevious(settings)
+        settings.set("fullCalcOnLoad", "1")
+
+    def _saved(self) -> bytes:
+        with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name in self._book.archive.namelist():
+                if name in self._changed:
+                    archive.writestr(name, etree.tostring(self._changed[name], encoding="UTF-8", standalone=True))
+                else:
+                    archive.writestr(name, self._book.archive.read(name))
+        return content.getvalue()
+
+
+def _add(parent: etree._Element, name: str, /, **attributes: str) -> etree._Element:
+    return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)
