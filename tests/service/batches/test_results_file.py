@@ -1,5 +1,5 @@
 from deskhand.service.batches.results_file import ResultsFile
-from deskhand.service.spreadsheets import result_sheet
+from deskhand.service.spreadsheets.writing import result_sheet
 from support.fakes.steps import task, typing
 
 

@@ -4,7 +4,8 @@ from functools import partial
 import openpyxl
 import pytest
 
-from deskhand.service.batches.sheet_preview import preview
+from deskhand.service.batches import sheet_preview
+from deskhand.service.batches.batch_rows import SheetReading
 from deskhand.service.library.library import Library
 from deskhand.service.task_notes import TaskNotes, keep_notes, notes_on
 from deskhand.task.model import Slot
@@ -12,6 +13,10 @@ from support.apps.studio import FIRST_ARCHIVE
 from support.display import wait_for
 from support.fakes.steps import task, typing
 from support.service import Viewer
+
+
+def preview(library, name, file, sheet, columns, **more):
+    return sheet_preview.preview(library, name, file, SheetReading(sheet=sheet, columns=columns, **more))
 
 
 @pytest.fixture
@@ -74,6 +79,17 @@ def test_last_times_match_is_remembered_and_follows_a_renamed_task(library, work
 def test_the_only_heading_with_a_values_name_in_it_is_suggested(library, tmp_path, header, suggested):
     (file := tmp_path / "people.csv").write_text(f"{header}\nLi,Graz,4\n")
     assert preview(library, "add", file, None, {})["columns"].get("name") == suggested
+
+
+def test_open_questions_are_shown_with_the_option_that_answers_them(library, tmp_path):
+    (file := tmp_path / "people.csv").write_bytes(
+        "name,city\nNúñez,Vigo\nLi,Graz\n\n2 rows exported\n".encode("cp1252")
+    )
+    shown = preview(library, "add", file, None, {})
+    assert [(doubt["option"], doubt["answer"]) for doubt in shown["doubts"]] == [("notes", None)]
+    assert "Núñez" in shown["letters"].values()
+    shown = preview(library, "add", file, None, {}, encoding="cp1252", verdicts={"notes": "skip"})
+    assert (shown["doubts"][0]["answer"], shown["letters"], shown["count"]) == ("skip", {}, 2)
 
 
 @pytest.mark.slow

@@ -10,15 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskhand.desktop.protocol import Desktop
-from deskhand.service.batches.batch_rows import UNKNOWN, BatchRequest, RowJob, jobs_for, recall
+from deskhand.service.batches.batch_rows import UNKNOWN, BatchRequest, RowJob, SheetReading, notes_of
+from deskhand.service.batches.chosen_rows import ChosenRows, choose_rows
 from deskhand.service.batches.results_file import ResultsFile
 from deskhand.service.context import JobContext
 from deskhand.service.full_disk import patiently
-from deskhand.service.library.library import Library, SavedTask
+from deskhand.service.library.library import Library, SavedRun, SavedTask
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
-from deskhand.service.spreadsheets import result_sheet
-from deskhand.service.task_notes import keep_notes, notes_on
-from deskhand.task.errors import BadInput
 from deskhand.task.events import RowEvent
 from deskhand.task.run import Run
 
@@ -27,7 +25,6 @@ if TYPE_CHECKING:
 
 MOST_STUCK_IN_A_ROW = 3
 LONGEST_ROW_SHOWN = 60
-RESULTS_FOLDER = "Results"
 DELETED = "I stopped, as the task was deleted."
 
 
@@ -39,77 +36,66 @@ class Summary:
 
 
 def run_each(library: Library, request: BatchRequest, context: JobContext) -> Summary:
-    started, saved = time.monotonic(), library.task(request.task)
-    source, context = str(request.file.resolve()), replace(context, waits_for_room=True)
-    jobs, remarks = jobs_for(library, saved.task, request, None if context.dry_run else context.ask_yes)
-    for remark in remarks:
-        context.tell("warning", remark)
-    batch = library.store.last_batch(request.task, source) if request.resume else None
-    if request.resume and not batch:
-        raise BadInput(
-            f"I have not run {request.file} with this task, so there is nothing to resume. Leave out --resume.",
-            code="nothing_to_resume",
-        )
-    earlier = library.store.batch_runs(batch.id) if batch else {}
-    recall(jobs, {key: library.saved_run(row).run for key, row in earlier.items()}, request.given)
-    for job in jobs:
-        job.number = earlier[job.key].id if job.run else 0
-    if batch and (not request.results or str(request.results.absolute()) == batch.results):
-        sheet = Path(batch.results)
-    else:
-        sheet = result_sheet.place_for(request.file.absolute(), request.results)
-    left = [job for job in jobs if not job.is_settled and not (request.skip_stuck and job.status == "stuck")]
-    due, total = left[: request.most], Run(request.task, {})
-    if context.dry_run:
-        for job in due:
-            context.watcher(_event(job) | {"status": "planned"})
-        total.status = "planned"
-        total.message = " ".join([f"{len(due)} of {len(jobs)} rows would run. Nothing was done.", *remarks])
-        return Summary(total, Counter(planned=len(due)))
-    began, notes, results = False, notes_on(library.store, request.task), ResultsFile(sheet, saved.task, jobs)
-    if request.columns:
-        notes.columns |= request.columns
-        keep_notes(library.store, request.task, notes)
-    execution.prepare(library, saved.task)
-    plans = [job.plan for job in due]
-    secrets = secret_lookup.secrets_for(library, plans, {**request.given, **jobs[0].row.values}, context) if due else {}
+    started, total = time.monotonic(), Run(request.task, {})
+    context = replace(context, waits_for_room=True)
+    chosen, results = None, None
     with run_records.ended_by_errors(total):
-        if due:
-            saved, context = (
-                approval.approved(library, saved, plans, context),
-                approval.approved_beforehand(plans, context),
-            )
+        chosen = choose_rows(library, request, context)
+        if context.dry_run:
+            return _planned(chosen, context)
+        saved, context, secrets = _prepared(library, chosen, context)
         with _place_of_work(library, saved, secrets, context) as work:
-            if batch and library.store.batch_runs(batch.id) != earlier:
-                raise BadInput("That file was run again while I waited. Give the command once more.")
-            library.task(request.task)  # it may have been deleted or renamed during the wait
+            chosen.check_unchanged(library)
+            results = ResultsFile(chosen.results, saved.task, chosen.jobs)
             results.create()
-            batch, began = batch or library.store.begin_batch(request.task, source, str(sheet.absolute())), True
-            running = _Batch(library, saved, batch.id, results, jobs, due, context)
+            running = _Batch(library, saved, chosen.begin(library), results, chosen.jobs, chosen.due, context)
             try:
                 work(running)
             finally:
                 where = results.finish()
-            _sum_up(total, jobs, context.stop.is_set() or bool(running.halted_by), running.halted_by != DELETED)
-            total.message = " ".join(filter(None, [running.halted_by, total.message, *remarks, where]))
-            if request.most and all(job.status == "done" for job in due):
+                chosen.finish(library, running.id, context)
+            _sum_up(total, chosen.jobs, context.stop.is_set() or bool(running.halted_by), running.halted_by != DELETED)
+            total.message = " ".join(filter(None, [running.halted_by, total.message, *chosen.remarks, where]))
+            if chosen.notes.is_partial and all(job.status == "done" for job in chosen.due):
                 total.status = "done"
     total.seconds = round(time.monotonic() - started, 2)
-    return Summary(total, Counter(job.status for job in jobs), results.file if began else None)
+    return Summary(
+        total, Counter(job.status for job in chosen.jobs) if chosen else Counter(), results.file if results else None
+    )
+
+
+def _planned(chosen: ChosenRows, context: JobContext) -> Summary:
+    for job in chosen.due:
+        context.watcher(_event(job) | {"status": "planned"})
+    message = f"{len(chosen.due)} of {len(chosen.jobs)} rows would run. Nothing was done."
+    total = Run(chosen.saved.task.name, {}, "planned", message=" ".join([message, *chosen.remarks]))
+    return Summary(total, Counter(planned=len(chosen.due)))
+
+
+def _prepared(
+    library: Library, chosen: ChosenRows, context: JobContext
+) -> tuple[SavedTask, JobContext, dict[str, str]]:
+    """Gets the secrets and the approval that the rows need."""
+    saved, plans = chosen.saved, [job.plan for job in chosen.due]
+    execution.prepare(library, saved.task)
+    if not plans:
+        return saved, context, {}
+    secrets = secret_lookup.secrets_for(library, plans, chosen.given | chosen.jobs[0].row.values, context)
+    return *approval.approved_beforehand(library, saved, plans, context), secrets
 
 
 def run_arrived(library: Library, task: str, file: Path, given: Mapping[str, str], context: JobContext) -> Summary:
-    """Runs a spreadsheet from a watched folder. If it was only edited, its old rows are not repeated."""
-    request = BatchRequest(task, file, given)
-    earlier = library.store.last_batch(task, str(file.resolve()))
-    keys = {job.key for job in jobs_for(library, library.task(task).task, request)[0]}
-    if earlier and keys & set(library.store.batch_runs(earlier.id)):
-        return run_each(library, replace(request, resume=True), context)
-    # The results must not land in the watched folder itself.
-    with contextlib.suppress(OSError):
-        (file.parent / RESULTS_FOLDER).mkdir(exist_ok=True)
-    results = result_sheet.place_for(file.parent / RESULTS_FOLDER / file.name, None)
-    return run_each(library, replace(request, results=results), context)
+    return run_each(library, BatchRequest(task, file, SheetReading(dict(given)), has_arrived=True), context)
+
+
+def go_on_after(library: Library, row: SavedRun, context: JobContext) -> Summary | None:
+    """Brings the results of a helped row's batch up to date. If the row is now done, the batch goes on."""
+    batch = library.store.batch_with(row.id)
+    if not batch or not (notes := notes_of(batch)).reading:
+        return None
+    most = None if row.run.status == "done" and not notes.is_partial else 0
+    request = BatchRequest(row.run.task, Path(batch.file), notes.reading, resume=True, most=most, skip_stuck=True)
+    return run_each(library, request, context)
 
 
 @dataclass
@@ -153,7 +139,9 @@ class _Batch:
         It continues past a row that went wrong before changing anything. After other failures, a person must look.
         """
         assert job.run
-        self.context.watcher(_event(job) | {"outputs": job.run.outputs, "message": job.run.message, "run": job.number})
+        self.context.watcher(
+            _event(job) | {"outputs": job.run.single_outputs, "message": job.run.message, "run": job.number}
+        )
         self.stuck = 0 if job.status == "done" else self.stuck + 1
         return self.may_begin() and job.status in ("done", "stuck", UNKNOWN) and self.stuck < MOST_STUCK_IN_A_ROW
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from deskhand.service.batches.batch_rows import RowJob
-from deskhand.service.spreadsheets import result_sheet
+from deskhand.service.spreadsheets.writing import result_sheet
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task
 from deskhand.task.run import UNDER_WAY
@@ -48,10 +48,12 @@ class ResultsFile:
 
     def _write(self) -> OSError | None:
         started = time.monotonic()
-        outputs = list(dict.fromkeys(name for job in self._jobs if job.run for name in job.run.outputs))
+        outputs = list(dict.fromkeys(name for job in self._jobs if job.run for name in job.run.every_reading))
         table = [["row", *self._slots, "status", *outputs, "message"]]
         for job in self._jobs:
-            status, read, message = (job.status, job.run.outputs, job.run.message) if job.run else (job.status, {}, "")
+            status, read, message = (
+                (job.status, job.run.every_reading, job.run.message) if job.run else (job.status, {}, "")
+            )
             if job.key in self._in_doubt or (self._in_doubt and job.run and job.run.status in UNDER_WAY):
                 status, message = "check", IN_DOUBT
             values = (job.values.get(slot, "") for slot in self._slots)

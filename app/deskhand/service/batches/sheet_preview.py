@@ -3,30 +3,52 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from deskhand.service.batches.batch_rows import BatchRequest, RowJob, Totals, headings_for, jobs_for, recall
-from deskhand.service.library.library import Library
+from msgspec.structs import replace
+
+from deskhand.service.batches.batch_rows import RowJob, SheetReading, headings_for, jobs_for
+from deskhand.service.batches.earlier_rows import earlier_rows
+from deskhand.service.batches.sheet_questions import SheetQuestions, Verdict
+from deskhand.service.library.library import Library, SavedRun
+from deskhand.service.spreadsheets.records import MOST_NAMED, RowDoubt
 from deskhand.service.spreadsheets.rows import heading_for, headings_in
 from deskhand.service.spreadsheets.tables import plain_name
 from deskhand.service.spreadsheets.workbooks import tables_in
+from deskhand.service.task_notes import notes_on
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model import Task, Type
-from deskhand.task.reply_models import SheetPreview
+from deskhand.task.reply_models import SheetDoubt, SheetPreview
 from deskhand.task.text import template
 
 ROWS_SHOWN = 3
 
 
-def preview(
-    library: Library,
-    name: str,
-    file: Path,
-    sheet: str | None,
-    columns: Mapping[str, str],
-    encoding: str = "",
-    totals: Totals | None = None,
-) -> SheetPreview:
-    task = library.task(name).task
+class _ShownQuestions(SheetQuestions):
+    """Collects the questions for the preview to show, and reads on with a stand-in for each answer."""
+
+    def __init__(self, reading: SheetReading, no_records: list[str]) -> None:
+        super().__init__(reading.verdicts, no_records, None)
+        self._answered = dict(reading.verdicts)
+        self.doubts: list[SheetDoubt] = []
+        self.samples: dict[str, str] = {}
+
+    def are_records(self, doubt: RowDoubt) -> bool:
+        runs = super().are_records(doubt)
+        is_open = doubt.kind in self.verdicts and doubt.kind not in self._answered
+        verdict: Verdict | None = None if is_open else "run" if runs else "skip"
+        self.doubts.append({"option": doubt.kind, "message": doubt.message, "answer": verdict})
+        return runs
+
+    def verdict_on(self, doubt: RowDoubt) -> Verdict:
+        return "skip"
+
+    def encoding_among(self, samples: Mapping[str, str]) -> str:
+        self.samples = dict(samples)
+        return next(iter(samples))
+
+
+def preview(library: Library, name: str, file: Path, reading: SheetReading) -> SheetPreview:
+    task, sheet, columns, encoding = library.task(name).task, reading.sheet, reading.columns, reading.encoding
     known, slots = headings_for(library, task, columns), [slot.name for slot in task.slots if not slot.secret]
     wanted, tables = [heading for slot in slots for heading in known.get(slot, [slot])], tables_in(file, encoding)
     lines = {table.name: headings_in(table, wanted) for table in tables}
@@ -54,24 +76,23 @@ def preview(
         left=None,
         problem="",
         notes=[],
-        encoding=next((table.encoding for table in tables), ""),
-        has_totals=False,
+        encoding=next((one for table in tables for one in table.encodings), ""),
+        doubts=[],
+        letters={},
     )
-
-    def note_totals(question: str) -> bool:
-        reply["has_totals"] = True
-        return totals == "run"
-
+    reading = replace(reading, sheet=sheet, columns=columns)
+    questions = _ShownQuestions(reading, notes_on(library.store, name).no_records)
     try:
-        request = BatchRequest(name, file, sheet=sheet, columns=columns, encoding=encoding)
-        jobs, reply["notes"] = jobs_for(library, task, request, note_totals)
+        jobs, notes = jobs_for(library, task, file, reading, questions)
+        reply["notes"] = notes[: len(notes) - sum(doubt["answer"] != "run" for doubt in questions.doubts)]
         reply["rows"], reply["count"] = [_as_typed(task, job) for job in jobs[:ROWS_SHOWN]], len(jobs)
-        if batch := library.store.last_batch(name, str(file.resolve())):
-            earlier = library.store.batch_runs(batch.id)
-            recall(jobs, {key: library.saved_run(row).run for key, row in earlier.items()}, {})
+        earlier = earlier_rows(library, task, str(file.resolve()), jobs, resumes=True)
+        if earlier.runs:
+            earlier.apply_to(jobs, {})
             reply["left"] = sum(not job.is_settled for job in jobs)
     except BadInput as error:
         reply["problem"] = str(error)
+    reply["doubts"], reply["letters"] = questions.doubts, questions.samples
     return reply
 
 
@@ -84,3 +105,22 @@ def _as_typed(task: Task, job: RowJob) -> dict[str, str]:
     """A date or an amount may be typed in another form than the sheet has."""
     holes = {hole.name: hole for step in tree.records_in(task, Type) for hole in template.holes_in(step.text)}
     return {name: holes[name].filled(job.values) if name in holes else value for name, value in job.values.items()}
+
+
+def what_is_left(library: Library, saved: SavedRun) -> str:
+    """Says how far a spreadsheet from a watched folder had come when its batch was cut off."""
+    run, file = saved.run, Path(saved.run.sheet)
+    try:
+        task, questions = library.task(run.task).task, _ShownQuestions(reading := SheetReading(run.values), [])
+        jobs = jobs_for(library, task, file, reading, questions)[0]
+        earlier_rows(library, task, str(file.resolve()), jobs, resumes=True).apply_to(jobs, {})
+    except BadInput as error:
+        return f"I was cut off while I ran the rows of {file}, and cannot tell which are left. {error}"
+    left = [str(job.row.number) for job in jobs if not job.is_settled]
+    unsure = [str(job.row.number) for job in jobs if job.is_settled and job.status != "done"]
+    rows = f"row {', '.join(left)}" if len(left) <= MOST_NAMED else f"from row {left[0]} on"
+    return (
+        f"I was cut off while I ran {file}. {len(left)} of its {len(jobs)} rows are left{f' ({rows})' * bool(left)}."
+        + f" Check row {', '.join(unsure)} yourself: it may have gone through." * bool(unsure)
+        + f" To do the rest: deskhand continue --run {saved.id}" * bool(left)
+    )

@@ -1,6 +1,5 @@
 """Matches a spreadsheet's columns to a task's values, shows its first rows, and runs the task for them."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from deskhand.client import Client, transfers
 from deskhand.ui import words
-from deskhand.ui.kit.buttons import Button, DropDown, Toggle
+from deskhand.ui.kit.buttons import Button, DropDown
 from deskhand.ui.kit.dialog import Dialog
 from deskhand.ui.kit.rows_and_columns import Item, Scroller, column, refill, row
 from deskhand.ui.kit.texts import Text, hint
@@ -20,21 +19,6 @@ from deskhand.ui.look import look
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import SheetRun, Workspace
 
-ENCODINGS = {
-    "windows-1252": tr("Western European"),
-    "windows-1250": tr("Central European"),
-    "windows-1251": tr("Cyrillic"),
-    "windows-1253": tr("Greek"),
-    "windows-1254": tr("Turkish"),
-    "windows-1255": tr("Hebrew"),
-    "windows-1256": tr("Arabic"),
-    "windows-1257": tr("Baltic"),
-    "cp874": tr("Thai"),
-    "cp932": tr("Japanese"),
-    "gb18030": tr("Simplified Chinese"),
-    "big5": tr("Traditional Chinese"),
-    "cp949": tr("Korean"),
-}
 MOST_UNSCROLLED = 5  # values
 
 
@@ -58,7 +42,10 @@ class SpreadsheetDialog(Dialog):
             dict[str, str](),
             last.result if last else {},
         )
-        self._reading = dict(last.reading) if last else {"totals": "skip"}
+        self._reading = dict(last.reading) if last else {}
+        self._letters: dict[
+            str, str
+        ] = {}  # the ways to read the file's letters, which stay on offer once one is chosen
         self._matching, self._said, self._buttons = column(), Text(tr("Reading it…"), lines=5), row()
         self.open(self._matching, self._said, self._buttons, buttons=[], focus=self)
         self._check()
@@ -82,24 +69,23 @@ class SpreadsheetDialog(Dialog):
         self._check()
 
     def _choose(self, option: str, value: str) -> None:
-        self._reading[option] = value
+        self._reading = {name: text for name, text in (self._reading | {option: value}).items() if text}
         self._check()
 
     def _doubts(self, sheet: Data) -> list[Item]:
-        """Shows how the file was read, with a way to correct each guess."""
-        notes = [re.sub(r" [^.]* --.*", "", note) for note in sheet["notes"] if "--encoding" not in note]
-        items: list[Item] = [Text(note, "small", "warn", lines=2) for note in notes]
-        if sheet["has_totals"]:
-            title, is_on = tr("It is no total, so do it too"), self._reading["totals"] == "run"
-            items.append(Toggle(title, is_on, lambda on: self._choose("totals", "run" if on else "skip")))
-        if "encoding" in self._reading or any("--encoding" in note for note in (*sheet["notes"], sheet["problem"])):
-            title, chosen = (
-                tr("If the letters look wrong, choose the file’s language"),
-                self._reading.get("encoding", ""),
-            )
-            choice = DropDown(title, {"": tr("As I guessed")} | ENCODINGS, chosen, partial(self._choose, "encoding"))
-            items.append(row(Text(title, "small", "warn", lines=1), choice))
-        return items
+        """Shows what the file leaves open, with a list to answer each question from."""
+
+        def question(text: str, option: str, answers: dict[str, str], chosen: str | None) -> Item:
+            choice = DropDown(text, {"": tr("Please choose")} | answers, chosen or "", partial(self._choose, option))
+            return row(Text(text, "small", "warn", lines=2), _cell(choice, 200))
+
+        self._letters = sheet["letters"] or self._letters
+        verdicts = {"skip": tr("Leave out"), "run": tr("Do like the others")}
+        items = [question(one["message"], one["option"], verdicts, one["answer"]) for one in sheet["doubts"]]
+        if self._letters:
+            text = tr("The file can be read in more than one way. Which spelling is right?")
+            items.insert(0, question(text, "encoding", self._letters, self._reading.get("encoding")))
+        return [*items, *(Text(note, "small", "warn", lines=2) for note in sheet["notes"])]
 
     def _show(self, found: tuple[Data, Data]) -> None:
         task, sheet = found
@@ -156,9 +142,11 @@ class SpreadsheetDialog(Dialog):
         count, left = sheet["count"], sheet["left"]
         if self._result:
             return words.plain(self._result["message"].partition(" The results are in ")[0])
+        if _has_open_question(sheet):
+            return tr("Please answer the question above first.")
         if left is None:
             return tr("I will do this for {count}, and write the results beside the file.", count=words.rows(count))
-        return tr("I have run this file before, and {left} of its {count} rows are left.", left=left, count=count)
+        return tr("I have done rows of this file before, and {left} of its {count} are left.", left=left, count=count)
 
     def _ways_on(self, sheet: Data, is_lacking: bool) -> list[Item]:
         results, left, items = self._result.get("results"), sheet["left"], list[Item]()
@@ -171,7 +159,7 @@ class SpreadsheetDialog(Dialog):
                 )
             )
         items.append(None)
-        if is_lacking or not sheet["count"]:
+        if is_lacking or not sheet["count"] or _has_open_question(sheet):
             return items
         if left is None and not sheet["problem"]:
             return [
@@ -184,7 +172,7 @@ class SpreadsheetDialog(Dialog):
             others = partial(self._run, resume=True, skip_stuck=True)
             again = Button(tr("Try that row again"), partial(self._run, resume=True))
             return [*items, again, Button(tr("Leave it out, and do the rest"), others, "play", "accent")]
-        items.append(Button(tr("Do all rows again"), self._run))
+        items.append(Button(tr("Do all rows again"), partial(self._run, again=True)))
         only_failed = counts and not counts.get("not run")
         rest = tr("Try the failed rows again") if only_failed else tr("Do the rest")
         return [
@@ -200,6 +188,10 @@ class SpreadsheetDialog(Dialog):
         )
         self.close()
         self._began()
+
+
+def _has_open_question(sheet: Data) -> bool:
+    return bool(sheet["letters"]) or any(doubt["answer"] is None for doubt in sheet["doubts"])
 
 
 def _cell(widget: QWidget, width: int = 130) -> QWidget:

@@ -116,7 +116,7 @@ class ScheduleDialog(_ValuesDialog):
         )
         self._tell = SegmentedControl(list(TELLING), telling, lambda name: self._limit.setVisible(not TELLING[name]))
         self._limit.setText(old["tell"] if old and not TELLING[telling] else "")
-        self._approve = Toggle(tr("Do the steps that cannot be undone without asking"), bool(old and old["approved"]))
+        self._approve = Toggle(tr("Do the steps that change data without asking"), bool(old and old["approved"]))
         self._waiting = QTimer(self, singleShot=True, interval=200)
         self._waiting.timeout.connect(self._preview)
         self._when.textChanged.connect(lambda _: self._waiting.start())
@@ -139,7 +139,7 @@ class ScheduleDialog(_ValuesDialog):
             self._limit,
         ]
         items += [labelled(self._post_to)] * bool(old)
-        items += [self._approve] * any(step["commits"] for step in task["steps"])
+        items += [self._approve] * any(step["risk"] != "harmless" for step in task["steps"])
         self.open(
             *items, buttons=[Button(tr("Schedule it"), self.accept, "calendar-clock", "accent")], focus=self._when
         )

@@ -163,7 +163,7 @@ function progress(job, index, event) {
  */
 function end({ job, about }, { result, error }) {
   state.activities.delete(job);
-  if (error) say(error.message, error.kind !== "stopped");
+  if (error) say(error.message, error.code !== "stopped");
   else if (result && "status" in result) state.result = "rows" in result ? { ...result, run: about.run } : result;
   else if (result && "sentence" in result) say(`Got it. I have learnt "${result.task}", with ${result.steps.length} steps.`);
   fetchStored().catch(ignore);

@@ -36,15 +36,13 @@ export function historyList() {
  * What a run has read, collected and downloaded.
  * @param {Api.RunResult} result
  */
-export function results({ run: number = 0, task, outputs, table: rows = [], files = [], handled, results }) {
+export function results({ run: number = 0, task, outputs, table: rows = [], files = [], results }) {
   /** @type {(name: string, content: () => Promise<Blob>, label?: string) => HTMLElement} */
   const download = (name, content, label = name) => button(label, () => save(content(), name).catch(complain), "", "download");
-  const columns = handled ? rows.flatMap(Object.keys) : [];
-  const single = Object.entries(outputs).filter(([name]) => !columns.includes(name.replace(/_\d+$/, "")));
   /** @type {("xlsx" | "csv")[]} */
   const kinds = rows.length && number ? ["xlsx", "csv"] : [];
   return [
-    ...single.map(([name, value]) => el("p", {}, `${capital(named(name))}: `, el("b", {}, value))),
+    ...Object.entries(outputs).map(([name, value]) => el("p", {}, `${capital(named(name))}: `, el("b", {}, value))),
     rows.length > 0 && table(rows.slice(0, ROWS_SHOWN)),
     rows.length > ROWS_SHOWN && el("small", {}, `These are the first ${ROWS_SHOWN} of ${rows.length} rows.`),
     wrapped(
