@@ -28,8 +28,17 @@ def snapshot(file: Path, to: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
+def loss_of(file: Path) -> str:
+    """Say whether a database is empty, or is missing from a folder that has been used. SQLite would make a new one."""
+    if file.exists():
+        return "" if file.stat().st_size else "it is empty"
+    return "it is missing" if of(file) or any(file.parent.glob("runs/*")) else ""
+
+
 def damage_in(file: Path) -> str:
     """Return SQLite's first complaint about a database, or "" if it is sound."""
+    if loss := loss_of(file):
+        return loss
     try:
         with opened(file) as db:
             verdict = str(db.execute("pragma integrity_check(1)").fetchone()[0])
@@ -59,6 +68,13 @@ def has_daily(file: Path, moment: float) -> bool:
 
 def newest_sound(file: Path) -> Path | None:
     return next((one for one in of(file) if not damage_in(one) and has_tasks_table(one)), None)
+
+
+def has_content(file: Path) -> bool:
+    """Return whether the database holds any task, run or memory."""
+    with contextlib.suppress(sqlite3.Error), opened(file) as db:
+        return any(db.execute(f"select 1 from {table}").fetchone() for table in ("tasks", "runs", "memories"))
+    return False
 
 
 def has_tasks_table(file: Path) -> bool:

@@ -4,8 +4,10 @@ import contextlib
 import datetime
 import shutil
 import sqlite3
+import tempfile
 import threading
 import time
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,7 @@ from deskhand_memory.store_errors import Damaged, StoreError, Unwritable
 
 FILE = "deskhand.db"
 INDEX_FILE = "meanings.index"
+KEYRING_NAMES = "keyring-names"  # the setting that says under which names the keyring has this folder's secrets
 BUSY_SECONDS = 30
 _PRAGMAS = (
     "foreign_keys = on",
@@ -45,14 +48,33 @@ class Connection:
         with self._explained():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             folder.chmod(0o700)
-            if not self.file.exists():  # closing another handle of the file would drop this process's locks on it
-                self.file.touch(mode=0o600)
-            connection = sqlite3.connect(self.file, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-            self._db = Database(connection, execute_plugins=False)
-            for pragma in _PRAGMAS:
-                self._db.execute(f"pragma {pragma}")
             with filelock.FileLock(folder / "migration.lock"):
+                if loss := copies.loss_of(self.file):
+                    raise self._damaged(loss)
+                if not self.file.exists():
+                    self._create()
+                connection = sqlite3.connect(self.file, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+                self._db = Database(connection, execute_plugins=False)
+                for pragma in _PRAGMAS:
+                    self._db.execute(f"pragma {pragma}")
                 self._migrate()
+
+    def _create(self) -> None:
+        """The file appears only once it has its tables, so an empty one is never taken for a new one."""
+        with tempfile.TemporaryDirectory(prefix=".new-", dir=self.folder) as scratch:
+            (draft := Path(scratch) / FILE).touch(mode=0o600)
+            with contextlib.closing(
+                Database(sqlite3.connect(draft, isolation_level=None), execute_plugins=False)
+            ) as db:
+                migrations.apply(db)
+                db.execute("insert into settings values (?, ?)", (KEYRING_NAMES, f"deskhand-{uuid.uuid4().hex[:12]}"))
+                db.enable_wal()
+            for log in self.folder.glob(f"{FILE}-*"):  # it is left from a database that was deleted
+                log.unlink()
+            draft.replace(self.file)
+
+    def _damaged(self, damage: object) -> Damaged:
+        return Damaged(f"{self.file} is damaged ({damage}). `deskhand doctor` names the newest good copy to restore.")
 
     def _migrate(self) -> None:
         applied = {migration.name for migration in migrations.applied(self._db)}
@@ -61,8 +83,7 @@ class Connection:
                 raise StoreError(f"{self.folder} was written by a newer Deskhand. Update Deskhand to open it.")
         if migrations.pending(self._db):
             with self._writer:
-                if applied:
-                    copies.keep(self.file, copies.BEFORE_UPGRADE, time.time())
+                copies.keep(self.file, copies.BEFORE_UPGRADE, time.time())
                 self._db.enable_wal()
                 migrations.apply(self._db)
 
@@ -79,9 +100,7 @@ class Connection:
                 "Make room or give access, or name another folder in DESKHAND_HOME."
             ) from error
         except sqlite3.DatabaseError as error:
-            raise Damaged(
-                f"{self.file} is damaged ({error}). `deskhand doctor` names the newest good copy to restore."
-            ) from error
+            raise self._damaged(error) from error
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -140,10 +159,13 @@ class Connection:
         self._delete_index()
         with self.copies_lock():
             shutil.rmtree(self.folder / copies.FOLDER, ignore_errors=True)
-        with self._explained(), self._writer:
-            is_in_use = self.rows("pragma wal_checkpoint(truncate)")[0][0]
-        if is_in_use:
+        if not self.empty_log():
             raise StoreError("It is deleted, but stays on the disk until the program that reads the data folder ends.")
+
+    def empty_log(self) -> bool:
+        """Empty the write-ahead log, which still has what was overwritten. Return False if a reader prevents that."""
+        with self._explained(), self._writer:
+            return not self.rows("pragma wal_checkpoint(truncate)")[0][0]
 
     def copies_lock(self) -> filelock.BaseFileLock:
         return filelock.FileLock(self.folder / "copies.lock")

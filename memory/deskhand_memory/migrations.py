@@ -129,3 +129,15 @@ def m007_housekeeping(db: Database) -> None:
         f" begin {counted.format('old')} {counted.format('new')} delete from run_pictures where run = new.id; end",
     ):
         db.execute(statement)
+
+
+@migrations()
+def m008_watched_runs_and_batch_notes(db: Database) -> None:
+    """Keep how each batch read its file. A task that has run well needs no watched first run of its newest version."""
+    for statement in (
+        "alter table batches add column body text not null default '{}'",
+        "alter table tasks add column has_run_before integer not null default 0",
+        "update tasks set has_run_before = 1 where name in (select task from runs where status = 'done')"
+        " and (name, version) in (select name, max(version) from tasks group by name)",
+    ):
+        db.execute(statement)

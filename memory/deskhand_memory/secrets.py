@@ -4,6 +4,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -16,23 +17,31 @@ def variable_for(name: str) -> str:
     return f"DESKHAND_SECRET_{name.upper()}"
 
 
+def name_by_path(folder: Path) -> str:
+    """Before database format 8, a folder's secrets were kept under a name that was made from its path."""
+    return "deskhand-" + hashlib.sha256(bytes(folder.resolve())).hexdigest()[:12]
+
+
 class Secrets:
-    def __init__(self, folder: Path) -> None:
-        self._service = "deskhand-" + hashlib.sha256(bytes(folder.resolve())).hexdigest()[:12]
+    def __init__(self, names: Callable[[], list[str]]) -> None:
+        """`names` gives the folder's names in the keyring, the present one first. A restore may change them."""
+        self._names = names
 
     def get(self, task: str, name: str) -> str | None:
         return os.environ.get(variable_for(name)) or self.stored(task, name)
 
     def stored(self, task: str, name: str) -> str | None:
-        return _ask(lambda keyring: keyring.get_password(self._service, f"{task}/{name}"))
+        found = (_ask(methodcaller("get_password", service, f"{task}/{name}")) for service in self._names())
+        return next(filter(None, found), None)
 
     def put(self, task: str, name: str, secret: str) -> bool:
         """Store a secret and return whether that worked. Some back ends drop a write silently, so it is read back."""
-        _ask(lambda keyring: keyring.set_password(self._service, f"{task}/{name}", secret))
+        _ask(methodcaller("set_password", self._names()[0], f"{task}/{name}", secret))
         return self.stored(task, name) == secret
 
     def delete(self, task: str, name: str) -> None:
-        _ask(lambda keyring: keyring.delete_password(self._service, f"{task}/{name}"))
+        for service in self._names():
+            _ask(methodcaller("delete_password", service, f"{task}/{name}"))
 
 
 def _ask(question: Callable[[Any], str | None]) -> str | None:

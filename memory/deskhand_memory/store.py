@@ -5,8 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from deskhand_memory.database import Connection, now
+from deskhand_memory.database import KEYRING_NAMES, Connection, now
 from deskhand_memory.former import Former
+from deskhand_memory.secrets import name_by_path
 from deskhand_memory.store_errors import Stale
 
 
@@ -33,7 +34,9 @@ class RunRow(NamedTuple):
 
 class BatchRow(NamedTuple):
     id: int
+    file: str
     results: str
+    body: str
 
 
 class LessonRow(NamedTuple):
@@ -48,15 +51,25 @@ _RUN = "id, task, version, started, status, owner, body, schedule, due"
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, destination: Path | None = None) -> None:
+        """`destination` is the data folder that this one is about to replace, if it holds a backup."""
         self.folder, self.db = folder, Connection(folder)
         self.former = Former(self.db)
+        if not self.keyring_names():
+            self.set_setting(KEYRING_NAMES, name_by_path(destination or folder))
+
+    def keyring_names(self) -> list[str]:
+        return (self.setting(KEYRING_NAMES) or "").split()
 
     def close(self) -> None:
         self.db.close()
 
-    def continue_numbers_of(self, other: "Store") -> None:
-        """Give new runs and schedules numbers that the other store has not used. Files and secrets go by them."""
+    def succeed(self, other: "Store") -> None:
+        """Prepare to take the other store's place: keep its secrets in reach, and use none of its numbers again.
+
+        Files and secrets go by the numbers of runs and schedules.
+        """
+        self.set_setting(KEYRING_NAMES, " ".join(dict.fromkeys(self.keyring_names() + other.keyring_names())))
         with self.db.writing():
             for table, last in other.db.rows("select name, seq from sqlite_sequence"):
                 own = self.db.rows("delete from sqlite_sequence where name = ? returning seq", table)
@@ -204,6 +217,16 @@ class Store:
             with self.db.writing():
                 self.db.table("pictures").insert(row)
 
+    def drop_unused_pictures(self, lesson: int) -> None:
+        """Delete the pictures that no moment of the lesson names any more."""
+        used = "select 1 from moments where moments.lesson = ?1 and instr(body, '\"' || name || '\"')"
+        with self.db.writing():
+            self.db.rows(f"delete from pictures where lesson = ?1 and not exists ({used})", lesson)
+
+    def change_moment(self, lesson: int, position: int, body: str) -> None:
+        with self.db.writing():
+            self.db.rows("update moments set body = ? where lesson = ? and position = ?", body, lesson, position)
+
     def picture(self, lesson: int, name: str) -> bytes:
         rows = self.db.rows("select png from pictures where lesson = ? and name = ?", lesson, name)
         return bytes(rows[0][0]) if rows else b""
@@ -269,6 +292,23 @@ class Store:
         runs = "select body from runs where task = ? and status = 'done' and json_valid(body) order by id desc limit ?"
         return self.db.rows(f"select key, value from ({runs}), json_each(body, '$.values')", task, most)
 
+    def values_of_runs(self, task: str) -> list[tuple[int, str, str]]:
+        """Return the id, the time and the values of each run of the task that has begun, the newest first."""
+        begun = "task = ? and status not in ('queued', 'skipped') and json_valid(body)"
+        return self.db.rows(
+            f"select id, started, json_extract(body, '$.values') from runs where {begun} order by id desc", task
+        )
+
+    def has_run_well(self, task: str, version: int, called: str) -> bool:
+        """Return whether a run of this version has done its steps to the end. `called` is as in that run's body."""
+        body = "iif(json_valid(body), body, '{}')"
+        runs = (
+            "select 1 from runs where task = ?1 and version = ?2 and status = 'done'"
+            f" and json_array_length({body}, '$.steps') and coalesce(json_extract({body}, '$.called'), '') = ?3"
+        )
+        before = "select 1 from tasks where name = ?1 and version = ?2 and has_run_before"
+        return bool(self.db.rows(f"select exists ({before}) or exists ({runs})", task, version, called)[0][0])
+
     def run_marks(self) -> dict[str, int]:
         """Return a number for each task that is another one whenever any of its runs has changed."""
         return dict(self.db.rows("select task, mark from run_changes"))
@@ -292,19 +332,28 @@ class Store:
     def _runs(self, condition: str, *arguments: object) -> list[RunRow]:
         return [RunRow(*row) for row in self.db.rows(f"select {_RUN} from runs where {condition}", *arguments)]
 
-    def begin_batch(self, task: str, file: str, results: str) -> BatchRow:
-        row = {"task": task, "file": file, "results": results, "started": now()}
+    def begin_batch(self, task: str, file: str, results: str, body: str) -> int:
+        row = {"task": task, "file": file, "results": results, "started": now(), "body": body}
         with self.db.writing():
-            return BatchRow(int(self.db.table("batches").insert(row).last_pk or 0), results)
+            return int(self.db.table("batches").insert(row).last_pk or 0)
+
+    def change_batch(self, batch: int, results: str, body: str) -> None:
+        with self.db.writing():
+            self.db.rows("update batches set results = ?, body = ? where id = ?", results, body, batch)
 
     def last_batch(self, task: str, file: str) -> BatchRow | None:
-        sql = "select id, results from batches where task = ? and file = ? order by id desc limit 1"
-        return next((BatchRow(*row) for row in self.db.rows(sql, task, file)), None)
+        return self._batch("task = ? and file = ?", task, file)
 
-    def results_of_batch_with(self, run: int) -> str:
-        """Return the path of the results file of the batch that this run is a row of, or ""."""
-        sql = "select results from batches join runs on runs.batch = batches.id where runs.id = ?"
-        return next((results for (results,) in self.db.rows(sql, run)), "")
+    def has_batches(self, task: str) -> bool:
+        return bool(self._batch("task = ?", task))
+
+    def batch_with(self, run: int) -> BatchRow | None:
+        """Return the batch that this run is a row of."""
+        return self._batch("id = (select batch from runs where id = ?)", run)
+
+    def _batch(self, condition: str, *arguments: object) -> BatchRow | None:
+        sql = f"select id, file, results, body from batches where {condition} order by id desc limit 1"
+        return next((BatchRow(*row) for row in self.db.rows(sql, *arguments)), None)
 
     def task_of_batch(self, batch: int) -> str | None:
         """Return the present name of the batch's task, or None if the task was deleted."""

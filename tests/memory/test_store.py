@@ -57,21 +57,24 @@ def test_a_newer_format_is_refused_and_left_alone(tmp_path):
         Store(tmp_path)
 
 
-def test_a_keyring_that_drops_a_secret_is_noticed(tmp_path):
+def test_a_keyring_that_drops_a_secret_is_noticed():
     keyring.set_keyring(null.Keyring())
-    assert Secrets(tmp_path).put("task", "password", "hunter2") is False
+    assert Secrets(lambda: ["deskhand-test"]).put("task", "password", "hunter2") is False
 
 
-def test_a_keyring_is_waited_for_once_and_not_asked_again_while_its_prompt_is_open(tmp_path, monkeypatch):
+def test_a_keyring_is_waited_for_once_and_not_asked_again_while_its_prompt_is_open(monkeypatch):
     unlocked, asked = threading.Event(), []
     monkeypatch.setattr(keyring, "get_password", lambda *_: asked.append(1) or (unlocked.wait() and "hunter2"))
     assert secrets.KEYRING_SECONDS >= 60
     monkeypatch.setattr(secrets, "KEYRING_SECONDS", 0.2)
-    assert ([Secrets(tmp_path).stored("task", "password") for _ in range(3)], len(asked)) == ([None] * 3, 1)
+    assert ([Secrets(lambda: ["deskhand-test"]).stored("task", "password") for _ in range(3)], len(asked)) == (
+        [None] * 3,
+        1,
+    )
     unlocked.set()
     secrets._unanswered[0].join()
     monkeypatch.setattr(secrets, "KEYRING_SECONDS", 60)
-    assert Secrets(tmp_path).stored("task", "password") == "hunter2"
+    assert Secrets(lambda: ["deskhand-test"]).stored("task", "password") == "hunter2"
 
 
 def test_a_commit_reaches_the_disk_and_no_other_process_can_write_or_checkpoint_meanwhile(tmp_path):

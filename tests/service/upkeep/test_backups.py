@@ -83,7 +83,9 @@ def test_a_backup_is_of_one_moment_while_another_writes(library, tmp_path):
         stop.set()
         writer.join()
     restoring.restore(tmp_path / "new", tmp_path / "all.zip")
-    assert Library(tmp_path / "new").store.db.rows("select count(*) % 2 from settings") == [(0,)]
+    assert Library(tmp_path / "new").store.db.rows(
+        "select count(*) % 2 from settings where name != 'keyring-names'"
+    ) == [(0,)]
 
 
 def test_a_restore_keeps_what_was_there_and_can_be_taken_back(library, tmp_path):

@@ -7,7 +7,7 @@ import resource
 import pytest
 
 from deskhand.service.library.library import Library, Unwritable, as_json
-from deskhand.service.library.trace import Trace
+from deskhand.service.runs.trace import Trace
 from deskhand.task.run import Run
 from support.apps.studio import teach_post
 from support.display import wait_for

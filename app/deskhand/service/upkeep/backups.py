@@ -6,6 +6,7 @@ import os
 import sqlite3
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,6 +27,10 @@ def back_up(folder: Path, file: Path, even_if_damaged: bool = False) -> None:
         with tempfile.TemporaryDirectory(prefix=".deskhand-", dir=file.parent) as scratch:
             (draft := Path(scratch) / "backup.zip").touch(0o600)
             databases = _database_files(folder, Path(scratch), even_if_damaged)
+            if file.exists() and not copies.has_content(databases[0]) and _has_content(file, Path(scratch) / "old"):
+                raise BadInput(
+                    f"{folder} has no tasks, and {file} has, so I keep that. Check --home, or choose another name."
+                )
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
                 archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "made": now()}))
                 for database in databases:
@@ -45,6 +50,12 @@ def back_up(folder: Path, file: Path, even_if_damaged: bool = False) -> None:
 def is_backup(file: Path) -> bool:
     with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
         return MANIFEST in archive.namelist()
+    return False
+
+
+def _has_content(backup: Path, scratch: Path) -> bool:
+    with contextlib.suppress(KeyError, zipfile.BadZipFile, zlib.error), zipfile.ZipFile(backup) as archive:
+        return copies.has_content(Path(archive.extract(FILE, scratch)))
     return False
 
 

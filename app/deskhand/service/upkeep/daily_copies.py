@@ -27,9 +27,9 @@ def keep_todays(library: Library) -> None:
 def damage_report(folder: Path) -> str:
     """Checks the whole database. Returns "" if it is sound, or else what is wrong and how to mend it."""
     file = folder / FILE
-    is_lost = bool(copies.of(file)) and not (file.exists() and file.stat().st_size)
-    if not (damage := "it is missing or empty" if is_lost else copies.damage_in(file)):
+    if not (damage := copies.damage_in(file)):
         return ""
     if copy := copies.newest_sound(file):
         return f'{file} is damaged ({damage}). To go back to the newest good copy: deskhand restore "{copy}"'
-    return f"{file} is damaged ({damage}), and I have no good copy. Use `deskhand restore` with a backup of yours."
+    advice = "Use `deskhand restore` with a backup of yours, or move the folder away to start afresh."
+    return f"{file} is damaged ({damage}), and I have no good copy. {advice}"

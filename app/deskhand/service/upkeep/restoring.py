@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from deskhand.service.library.library import OUTCOME_UNKNOWN, Library, StoreError
-from deskhand.service.spreadsheets.result_sheet import unused_name
+from deskhand.service.spreadsheets.writing.result_sheet import unused_name
 from deskhand.service.triggers import schedules
 from deskhand.service.upkeep import backups
 from deskhand.task.errors import BadInput
@@ -20,6 +20,7 @@ from deskhand.task.reply_models import BackupResult
 from deskhand.task.run import UNDER_WAY
 from deskhand_memory import copies
 from deskhand_memory.database import FILE
+from deskhand_memory.store import Store
 
 REPLACED = "replaced"
 
@@ -78,6 +79,7 @@ def _check(file: Path, database: Path) -> None:
 def _prepare(file: Path, staged: Path, present: Library | None, clock: Callable[[], float]) -> int:
     """Upgrades the copy, and sees to it that nothing in it runs a second time. Returns how many tasks it has."""
     try:
+        Store(staged, destination=staged.parent).close()
         library = Library(staged, clock)
     except StoreError as error:
         raise BadInput(str(error).replace(str(staged), str(file))) from error
@@ -90,7 +92,7 @@ def _prepare(file: Path, staged: Path, present: Library | None, clock: Callable[
             library.update_run(saved.id, run)
         schedules.go_on_from_now(library)
         if present:
-            library.store.continue_numbers_of(present.store)
+            library.store.succeed(present.store)
         return len(library.names())
 
 
