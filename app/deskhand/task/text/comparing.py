@@ -21,6 +21,7 @@ _Test = Callable[[Any, Any, Any], bool]  # it gets the value, and the lowest and
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
 _CURRENCY = re.compile(r"[$€£¥]|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN)\b")
 _TWO_WAYS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_DAY_AND_MONTH = re.compile(r"(?<![\d./-])(\d\d?)[-/.](\d\d?)[-/.]\d")
 _TIME = re.compile(r"(?<=\d)T(?=\d\d:)")
 _TODAY = re.compile(r"(?:just )?now|(?:\d+|an?|a few) (?:sec|min)\w* ago|\d\d?:\d\d(?: ?[ap]m)?", re.IGNORECASE)
 _HOURS_AGO = re.compile(r"(?:\d+|an) hours? ago", re.IGNORECASE)
@@ -54,10 +55,17 @@ def numbers_meant(text: str, peers: Iterable[str]) -> set[Decimal]:
     return {number, number / 1000} if groups is None else {number if groups else number / 1000}
 
 
+def order_shown_by(texts: Iterable[str]) -> list[str]:
+    """Return the first text whose date shows whether the day or the month comes first, or nothing."""
+    for text in texts:
+        if (found := _DAY_AND_MONTH.search(text)) and max(int(found[1]), int(found[2])) > len(dates.MONTHS):
+            return [text]
+    return []
+
+
 def _order_among(peers: Iterable[str]) -> Sequence[Order]:
-    for found in filter(None, (re.search(r"(?<![\d./-])(\d\d?)[-/.](\d\d?)[-/.]\d", peer) for peer in peers)):
-        if max(int(found[1]), int(found[2])) > len(dates.MONTHS):
-            return ("dmy",) if int(found[1]) > int(found[2]) else ("mdy",)
+    for found in filter(None, map(_DAY_AND_MONTH.search, order_shown_by(peers))):
+        return ("dmy",) if int(found[1]) > int(found[2]) else ("mdy",)
     return "dmy", "mdy"
 
 

@@ -1,5 +1,6 @@
 """Defines the moments of a recorded lesson, and the form in which they are stored."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -56,7 +57,7 @@ def pack(moment: Moment, keep: Callable[[str, Callable[[], bytes]], None]) -> st
     """Return the moment as JSON. `keep` gets each picture's name, and a function that makes its PNG if it is new."""
 
     def stored(frame: Frame) -> _StoredView:
-        name = f"{frame.time:.6f}"
+        name = f"{frame.time:.6f}-{zlib.crc32(np.ascontiguousarray(frame.image).data):08x}"  # it may be blanked anew
         keep(name, lambda: cv2.imencode(".png", frame.image, [cv2.IMWRITE_PNG_COMPRESSION, 1])[1].tobytes())
         return _StoredView(name, frame.windows, frame.pointer, frame.time, dict(frame.trees), frame.pointed)
 

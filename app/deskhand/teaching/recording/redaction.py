@@ -1,53 +1,126 @@
-"""Keeps secrets out of the moments of a lesson that are stored or shown."""
+"""Keeps secrets and other windows out of the moments of a lesson that are stored or shown."""
 
 import dataclasses
-from urllib.parse import quote, quote_plus
+import threading
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
+from deskhand.screen.echo import focused_field
+from deskhand.screen.element import INPUTS
+from deskhand.screen.privacy import blanking
+from deskhand.screen.privacy.secret_places import SecretPlaces
+from deskhand.screen.relations import labels_of
+from deskhand.screen.screens import screen_of
 from deskhand.task.display.accessible import Accessible
-from deskhand.task.display.frame import Frame
+from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Point
+from deskhand.task.text.secret_words import names_a_secret
 from deskhand.teaching.recording.lesson_format import Moment
-from deskhand.teaching.slots.scrubbing import SHORTEST
 from deskhand.teaching.slots.sentence import Sentence
 
 
 class Redactor:
-    def __init__(self, sentence: Sentence) -> None:
-        self._sentence, self._secrets = sentence, set[str]()
-        self._entered: set[str] = set()
+    """Is given the moments of one lesson in their order. The last ones may come several times, as they grow."""
 
-    def storable(self, moment: Moment) -> Moment:
-        """Return the moment without secrets. A page may put typed text into its address, and so into its title."""
-        if (gesture := (moment := self.hidden(moment)).gesture) and gesture.secret and len(gesture.text) >= SHORTEST:
-            self._secrets |= {gesture.text, quote(gesture.text), quote_plus(gesture.text)}
+    def __init__(self, sentence: Sentence) -> None:
+        self._sentence, self.secrets = sentence, SecretPlaces()
+        self._entered: set[str] = set()  # the handles of the nodes inside fields
+        self._standing: set[int] | None = None  # the windows that were there before the lesson
+        self._own: set[int] = set()
+        self._apps: set[str] = set()
+        self._typed_on: Frame | None = None  # the screen before the last gesture, if that typed a secret
+        self._clicks: dict[float, Point | None] = {}  # where each gesture clicked, by its time
+        self._secret_fields: dict[float, bool] = {}  # whether the typing at that time went into one
+        self._lock = threading.Lock()
+        for secret in sentence.announced_secrets:
+            self.secrets.add(secret)
+
+    def hidden(self, moment: Moment) -> Moment:
+        """Mark typing as secret if the sentence or the field's label calls it so, even where the field shows it."""
+        if not (gesture := moment.gesture):
+            return moment
+        with self._lock:
+            self._clicks[gesture.start] = gesture.point if gesture.kind == "click" else None
+            if gesture.kind != "type" or gesture.secret:
+                return moment
+            if gesture.start not in self._secret_fields:
+                before = max((time for time in self._clicks if time < gesture.start), default=gesture.start)
+                self._secret_fields[gesture.start] = _is_in_a_secret_field(moment.views[-1], self._clicks[before])
+        if self._secret_fields[gesture.start] or self._sentence.may_begin_secret(gesture.text):
+            return Moment(moment.views, replace(gesture, secret=True))
+        return moment
+
+    def storable(self, moment: Moment, is_final: bool = True) -> Moment:
+        """Return the moment with only the task's own windows, and without secrets."""
+        gesture = (moment := self.hidden(moment)).gesture
+        self._note_windows(moment)
+        if self._typed_on:  # the screen may lag behind the keys
+            for view in moment.views[:2]:
+                self.secrets.note_typing(self._typed_on, view)
+        if gesture:
+            self._typed_on = moment.views[-1] if gesture.secret else None
+        if gesture and gesture.secret and is_final:
+            self.secrets.add(gesture.text)
         # A rich text field has its text in its children.
         for tree in (tree for view in moment.views for tree in view.trees.values()):
             for part in tree[1:]:
                 if tree[part.parent].role == "field" or tree[part.parent].handle in self._entered:
                     self._entered.add(part.handle)
+        return self.without_secrets(_changed(moment, self._with_own_windows))
 
-        def cleaned(frame: Frame) -> Frame:
-            hidden = (replace(w, title="") if any(s in w.title for s in self._secrets) else w for w in frame.windows)
-            trees = {window: tuple(map(self._cleaned, tree)) for window, tree in frame.trees.items()}
-            return dataclasses.replace(frame, windows=tuple(hidden), trees=trees)
+    def without_secrets(self, moment: Moment) -> Moment:
+        """Take out the secrets that are known by now. A moment that was stored before may need that again."""
+        gesture = moment.gesture
+        if gesture and gesture.kind == "type" and self.secrets.are_in(gesture.text):
+            moment = dataclasses.replace(moment, gesture=replace(gesture, secret=True))
+        return _changed(moment, self._cleaned)
 
-        return Moment(tuple(map(cleaned, moment.views)), gesture, moment.released and cleaned(moment.released))
+    def _note_windows(self, moment: Moment) -> None:
+        """A window is the task's own if a gesture went to it, or if it opened during the lesson and belongs to it."""
+        view, gesture = moment.views[-1], moment.gesture
+        if self._standing is None:
+            self._standing = {abs(window.id) for window in moment.views[0].windows}
+        used = [view.window_at(gesture.point) if gesture.points else view.active] if gesture else []
+        used += [view.window_at(gesture.to)] if gesture and gesture.kind == "drag" else []
+        self._own |= {abs(window.id) for window in used}
+        self._apps |= {window.app for window in used}
+        for window in (window for frame in (*moment.views, moment.released or view) for window in frame.windows):
+            is_new, is_related = abs(window.id) not in self._standing, window.app in self._apps
+            if (is_new and is_related) or (window.active and (is_new or is_related) and len(self._own) > len(used)):
+                self._own.add(abs(window.id))
 
-    def _cleaned(self, part: Accessible) -> Accessible:
-        """Strip a node of secrets.
+    def _with_own_windows(self, frame: Frame) -> Frame:
+        windows = (one if abs(one.id) in self._own else replace(one, app="", title="") for one in frame.windows)
+        trees = {window: tree for window, tree in frame.trees.items() if window in self._own}
+        image = blanking.only_windows(frame, self._own)
+        return dataclasses.replace(frame, image=image, windows=tuple(windows), trees=trees)
 
-        A field's content is never stored, as it may be the start of a secret that is only later known to be one.
-        """
-        secrets = (*self._secrets, *self._sentence.announced_secrets, *self._sentence.secrets.values())
-        is_telling = any(secret.casefold() in f"{part.name} {part.id}".casefold() for secret in secrets)
-        if is_telling or part.handle in self._entered:
+    def _cleaned(self, frame: Frame) -> Frame:
+        image = frame.image
+        if self.secrets:
+            shown: Iterable[Window] = frame.windows or [frame.whole]
+            own = [one for one in shown if (one.app or one.id in self._own) and one.kind != "border"]
+            image = blanking.without_ink(image, self.secrets.boxes_in(frame, own))
+        windows = (replace(one, title="") if self.secrets.are_in(one.title) else one for one in frame.windows)
+        trees = {window: tuple(map(self._cleaned_node, tree)) for window, tree in frame.trees.items()}
+        return dataclasses.replace(frame, image=image, windows=tuple(windows), trees=trees)
+
+    def _cleaned_node(self, part: Accessible) -> Accessible:
+        """A field's content is never stored, as it may be the start of a secret that is only later known to be one."""
+        if part.handle in self._entered or self.secrets.are_in(f"{part.name} {part.id}"):
             return replace(part, name="", id="", value=None)
         return part if part.value is None else replace(part, value=None)
 
-    def hidden(self, moment: Moment) -> Moment:
-        """Mark typing as secret if the sentence calls the text a password, even where its field shows it."""
-        gesture = moment.gesture
-        if gesture and gesture.kind == "type" and self._sentence.may_begin_secret(gesture.text):
-            return Moment(moment.views, replace(gesture, secret=True))
-        return moment
+
+def _changed(moment: Moment, change: Callable[[Frame], Frame]) -> Moment:
+    return Moment(tuple(map(change, moment.views)), moment.gesture, moment.released and change(moment.released))
+
+
+def _is_in_a_secret_field(frame: Frame, click: Point | None) -> bool:
+    """Return whether the field that has the focus, or else the one that was just clicked, is labelled as secret."""
+    screen = screen_of(frame, frame.active)
+    field = focused_field(screen) or (click and screen.at(screen.local(click)).nearest(INPUTS))
+    if not field:
+        return False
+    return names_a_secret(field.name or next((label.name for label in labels_of(screen, field)), ""))

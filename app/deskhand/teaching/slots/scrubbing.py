@@ -9,18 +9,16 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.model import Locator, Sign, Start, Task, Traits
-from deskhand.task.text.template import Hole, parts
+from deskhand.task.text.secret_words import SHORTEST_SECRET, shows_secret
+from deskhand.task.text.template import Hole, parts, words_of
 from deskhand.teaching.slots.spans import occurrences, with_holes
-
-# A shorter secret could occur in other text by chance.
-SHORTEST = 4
 
 
 def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:
-    long = {name: secret for name, secret in secrets.items() if len(secret) >= SHORTEST}
+    long = {name: secret for name, secret in secrets.items() if len(secret) >= SHORTEST_SECRET}
 
     def tells(text: str) -> bool:
-        return any(secret.casefold() in text.casefold() for secret in long.values())
+        return any(shows_secret(text, secret) for secret in long.values())
 
     def cleaned(record: Any) -> Any:
         if isinstance(record, Locator | Sign) and tells(record.shown):
@@ -32,10 +30,21 @@ def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:
             return replace(record, command=tuple(kept))
         return record
 
-    task = tree.rewritten(task, cleaned)
+    task = _with_harmless_names(tree.rewritten(task, cleaned), long)
     for name, secret in long.items():
         task = tree.with_templates(task, partial(with_slot, text=secret, hole=Hole(name)))
     return task
+
+
+def _with_harmless_names(task: Task, secrets: Mapping[str, str]) -> Task:
+    """A slot or a reading is named after the words beside it, and those may have been a secret."""
+    spelt = ["_".join(words_of(secret)) for secret in secrets.values()]
+    taken, names = tree.names_in(task), dict[str, str]()
+    for name in sorted(taken - set(secrets)):
+        if any(shows_secret(name, secret) for secret in spelt):
+            names[name] = tree.free_name("value", {*taken, *names.values()})
+    slots = tuple(replace(slot, name=names.get(slot.name, slot.name)) for slot in task.slots)
+    return replace(tree.renamed(task, names), slots=slots) if names else task
 
 
 def with_slot(template: str, text: str, hole: Hole | str) -> str:

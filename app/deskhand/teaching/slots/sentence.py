@@ -12,6 +12,7 @@ from typing import Literal
 from deskhand.task.model import Slot
 from deskhand.task.risk import is_deed
 from deskhand.task.text import dates, spoken_lists
+from deskhand.task.text.secret_words import shows_secret
 from deskhand.task.text.template import CASES, SPELLINGS, Hole, escape, words_of
 from deskhand.task.tree import free_name
 from deskhand.teaching.slots import sentence_dates
@@ -250,8 +251,11 @@ class Sentence:
             return str(Hole(known.slot.name))
         spans = self.spans_said(text) if text else self._preferred(self._after_secret_words())
         span = next((span for span in spans if not self.is_claimed(span)), None)
-        name = self._free_name(name_from(hint) or "password")
-        self._claims.append(_Claim(span, Slot(name, secret=True), self[span] if span else text))
+        value = self[span] if span else text
+        # What passed for the field's label may be the secret itself, if the field shows it.
+        is_telling = shows_secret(hint, value) or not set(words_of(hint)).isdisjoint(words_of(value))
+        name = self._free_name(name_from("" if is_telling else hint) or "password")
+        self._claims.append(_Claim(span, Slot(name, secret=True), value))
         return str(Hole(name))
 
     def typed(self, text: str, hint: str) -> str:

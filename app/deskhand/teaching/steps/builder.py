@@ -41,6 +41,7 @@ from deskhand.task.model import (
     with_keys,
 )
 from deskhand.task.step_risk import plainly_commits
+from deskhand.task.text.secret_words import names_a_secret
 from deskhand.task.text.template import fill, open_numbers, slots_in
 from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
 from deskhand.teaching.locators.text_locators import TextLocators
@@ -255,7 +256,9 @@ class StepBuilder:
             else []
         )
         labels += [field.name] if field else []
-        hint = next((one for one in labels[::-1] if len(one) > 1 and one not in self.sentence.values.values()), "")
+        labels = [one for one in labels if len(one) > 1 and one not in (gesture.text, *self.sentence.values.values())]
+        if names_a_secret(hint := labels[-1] if labels else ""):
+            secret, echo = True, None
         text = self.sentence.secret(gesture.text, hint) if secret else self.sentence.typed(gesture.text, hint)
         effect = Effect(repaints=bool(change.changes), seconds=round(seconds, 2))
         if change.closed or any(window.kind != "popup" or self._popup_matters() for window in change.opened):

@@ -1,0 +1,29 @@
+"""Paints over what a stored picture must not show."""
+
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+from deskhand.task.display.frame import Frame, Image
+from deskhand.task.display.geometry import Box
+
+GREY = 128
+
+
+def only_windows(frame: Frame, own: Collection[int]) -> Image:
+    """Return the picture with all but these windows in grey. The id 0 stands for what lies outside every window."""
+    shows = np.full(frame.image.shape[:2], 0 in own or not frame.windows)
+    for window in reversed(frame.windows):
+        shows[window.box.clipped(frame.box).slices] = abs(window.id) in own
+    image = frame.image.copy()
+    image[~shows] = GREY
+    return image
+
+
+def without_ink(image: Image, boxes: Iterable[Box]) -> Image:
+    """Return the picture with each box in the colour that most of it has, so that a field looks empty."""
+    image, whole = image.copy(), Box(0, 0, image.shape[1], image.shape[0])
+    for box in boxes:
+        if (part := image[box.clipped(whole).slices]).size:
+            part[:] = np.median(part, axis=(0, 1))
+    return image

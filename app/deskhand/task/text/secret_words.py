@@ -1,0 +1,61 @@
+"""Tells from words alone whether a text is a secret: by what it is called, or by how it is built."""
+
+import difflib
+import re
+
+from deskhand_resources import vocabulary
+
+# A shorter secret could occur in other text by chance.
+SHORTEST_SECRET = 4
+LONGEST_LABEL = 10  # words
+# A text that was read from pixels still tells a secret if this share of the secret's characters is right.
+MISREAD = 0.75
+_KEY = re.compile(
+    r"(?<![\w/])(?:gh[pousr]_|github_pat_|glpat-|[sr]k[-_](?:live|test|proj|ant)?|xox[abprs]-|hf_|npm_|AKIA|AIza)"
+    r"[\w.-]*\d[\w.-]*(?<=[\w.-]{10})|\beyJ\w+\.\w+\.|-----BEGIN|otpauth://|://[^/\s:@]+:[^/\s@]+@|\b(?:pwd|password|token|secret|key)=\S"
+)
+_WORD_AND_DIGITS = re.compile(r"[a-z]{3}[-_.]?\d|\d[a-z]{3}")
+_CODE = re.compile(rf"(?:\d[ -]?){{3}}|{_WORD_AND_DIGITS.pattern}|\w+(?:-\w+){{2}}")
+_STATEMENT = re.compile(r"(.*?)(?: (?:is|are|was|uses|opens with|unlocks with) |\s?[:=] )(.*)", re.DOTALL)
+
+
+def names_a_secret(label: str) -> bool:
+    """Return whether a field with this label takes a secret. "Password hint" and "Token name" do not."""
+    label = re.sub(r"\(.*?\)|[_*]|(?<=[a-z])(?=[A-Z][a-z])", " ", label)
+    is_named = _has("secret_things", label) or _has("secret_codes", label)
+    return is_named and len(label.split()) <= LONGEST_LABEL and not _has("about_secrets", label)
+
+
+def tells_a_secret(statement: str) -> bool:
+    """Return whether a statement such as "my wifi password is …" gives a secret away."""
+    words = statement.replace("_", " ")
+    subject, value = found.groups() if (found := _STATEMENT.fullmatch(words)) else (words, words)
+    if _KEY.search(statement) or any(map(_is_built_like_a_password, value.split())):
+        return True
+    has_code = bool(_CODE.search(words))
+    if _has("secret_things", words):
+        return has_code or not _has("about_secrets", subject.replace("maiden name", ""))
+    is_a_pass = bool(re.search(r"\b(?:pass|key|code)$", subject) and _WORD_AND_DIGITS.search(value))
+    return is_a_pass or (has_code and (_has("secret_codes", words) or _has("giving_access", words)))
+
+
+def _has(name: str, words: str) -> bool:
+    return bool(vocabulary(name).search(words))
+
+
+def _is_built_like_a_password(word: str) -> bool:
+    """Reference numbers have capitals and digits. Small letters among digits and capitals or signs are rare in them."""
+    word = word.strip("\"'“”.,;()")
+    if len(word) < 8 or re.search(r"[/\\]|@.*\.|\.[a-z]{2,4}$", word) or not re.search(r"\d", word):
+        return False
+    has_sign = bool(re.search(r"[!#$%&*?@^]", word)) and bool(re.search("[a-z]", word))
+    return has_sign or len(re.findall(r"[a-z][A-Z\d]|\d[a-z]", word)) >= 4
+
+
+def shows_secret(text: str, secret: str) -> bool:
+    """Return whether a text from the screen has the secret in it, perhaps with a misread letter or two."""
+    text, secret = text.casefold(), secret.casefold()
+    if len(secret) < SHORTEST_SECRET or secret in text:
+        return len(secret) >= SHORTEST_SECRET
+    words = (word for word in text.split() if len(secret) >= 2 * SHORTEST_SECRET and abs(len(word) - len(secret)) <= 2)
+    return any(difflib.SequenceMatcher(None, word, secret).ratio() >= MISREAD for word in words)
