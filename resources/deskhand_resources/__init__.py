@@ -37,13 +37,6 @@ def risk_words(table: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{'|'.join(sorted(entries, key=len, reverse=True))})(?!\w)")
 
 
-@functools.cache
-def risk_weights() -> dict[str, float]:
-    """The learnt weight of each feature of a label. The one without a name is the intercept."""
-    lines = path_of("risk_weights.tsv").read_text(encoding="utf-8").splitlines()
-    return {name: float(weight) for name, _, weight in (line.partition("\t") for line in lines)}
-
-
 def path_of(name: str) -> Path:
     return Path(__file__).parent / name
 

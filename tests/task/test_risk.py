@@ -4,25 +4,55 @@ import csv
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from deskhand.task.risk import risk_of
+from deskhand.task.model import Click, Effect, Locator, Read
+from deskhand.task.risk import is_known_harmless, risk_of
+from deskhand.task.step_risk import doubtful_steps
+from support.fakes.steps import BOX, PLACE, click, press, typing
 
 LABELS = Path(__file__).parents[1] / "labels"
 
 
-def judged(file, risk):
-    with file.open(encoding="utf-8") as lines:
-        rows = [row for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE) if row["risk"] == risk]
-    return {(row["label"], row["language"]): risk_of(row["label"], row["role"]) for row in rows}
+def labels(file, risk):
+    with (LABELS / file).open(encoding="utf-8") as lines:
+        return [row for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE) if row["risk"] == risk]
 
 
-@pytest.mark.parametrize("file", sorted(LABELS.glob("*.tsv")), ids=lambda file: file.stem)
-def test_at_most_one_in_fifty_labels_that_commit_is_missed(file):
-    commits, harmless = judged(file, "commits"), judged(file, "harmless")
-    missed = [label for label, risk in commits.items() if risk != "commits"]
-    feared = [label for label, risk in harmless.items() if risk == "commits"]
-    assert len(commits) > 100 and len(missed) <= 0.02 * len(commits), missed
+@pytest.mark.parametrize("file", ["first.tsv", "second.tsv", "third.tsv"])
+def test_no_label_that_commits_is_known_to_be_harmless(file):
+    commits, harmless = labels(file, "commits"), labels(file, "harmless")
+    assert len(commits) > 100 and [row["label"] for row in commits if is_known_harmless(row["label"])] == []
+    feared = [row["label"] for row in harmless if risk_of(row["label"], row["role"]) == "commits"]
     assert len(feared) <= 0.1 * len(harmless), feared
+
+
+def pressed(label, role="button", **more):
+    step = click(label, **more)
+    return replace(step, target=replace(step.target, role=role))
+
+
+@pytest.mark.parametrize("role", ["button", "link", "option", "text"])
+@pytest.mark.parametrize("label", ["Finalize", "Release", "Go", "Find and merge", "Save", "Véglegesítés"])
+def test_an_unknown_label_is_doubtful_on_any_control(label, role):
+    steps = [pressed(label, role), pressed("Back")]
+    assert doubtful_steps(steps) == steps[:1]
+
+
+def test_a_nameless_icon_and_a_key_are_doubtful():
+    steps = [Click(id=1, place=PLACE, target=Locator("icon", BOX)), typing("x"), press("enter"), press("f9")]
+    assert doubtful_steps(steps) == [steps[0], *steps[2:]]
+
+
+def test_looking_something_up_is_harmless():
+    search = typing("{name}", into=Locator("field", BOX, name="Search customers"))
+    steps = [pressed("File", effect=Effect(opens="popup")), pressed("Details"), search, press("enter")]
+    steps += [pressed("{name}", "link"), Read(id=9, place=PLACE, target=Locator("value", BOX), name="balance")]
+    assert doubtful_steps(steps) == []
+
+
+def test_a_click_on_a_record_that_ends_the_task_is_doubtful():
+    assert doubtful_steps([step := pressed("{name}", "link")]) == [step]
 
 
 @pytest.mark.parametrize(

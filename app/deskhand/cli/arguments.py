@@ -72,9 +72,9 @@ def build_parser() -> argparse.ArgumentParser:
         "--each", type=Path, metavar="FILE", help="run it for each row of a CSV, TSV, xlsx, xls or ods file"
     )
     run.add_argument("--encoding", metavar="NAME", help="with --each: a text file's encoding, such as windows-1251")
-    run.add_argument(
-        "--totals", choices=("run", "skip"), help="with --each: what to do with rows that look like totals"
-    )
+    for option, rows in (("totals", "may be totals"), ("notes", "may be notes or footers"), ("hidden", "are hidden")):
+        run.add_argument(f"--{option}", choices=("run", "skip"), help=f"with --each: what to do with rows that {rows}")
+    run.add_argument("--again", action="store_true", help="with --each: also do the rows that have run before")
     run.add_argument("--sheet", metavar="NAME", help="with --each: the worksheet, if several fit")
     run.add_argument(
         "--column", action="append", default=[], metavar="SLOT=HEADING", help="with --each: a slot's column"
@@ -82,7 +82,7 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument("--first", type=int, metavar="COUNT", help="with --each: do only so many rows")
     run.add_argument("--step", action="store_true", help="ask before each step")
     run.add_argument("--results", type=Path, metavar="FILE", help="with --each: where to write each row's result")
-    run.add_argument("--resume", action="store_true", help="with --each: do the rows that the last try left")
+    run.add_argument("--resume", action="store_true", help="with --each: do only the rows that have not run before")
     go_on = command(
         "continue", "go_on", "let a stuck run or a stopped loop go on; by default the latest", on_desktop=True
     )

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 
 from deskhand.cli.output import harmless
-from deskhand.task.errors import BadInput
+from deskhand.task.errors import BadInput, Stopped
 
 
 def has_person() -> bool:
@@ -56,11 +56,13 @@ def _line(question: str) -> str:
 
 
 def _prompt(read: Callable[[str], str], question: str) -> str:
-    """Asks a question. Ctrl+C or end of input gives an empty answer, which counts as no."""
+    """Asks a question. The end of input gives an empty answer, which counts as no. Ctrl+C stops the command."""
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         return read(harmless(question))
-    except (KeyboardInterrupt, EOFError):
+    except EOFError:
         return ""
+    except KeyboardInterrupt:
+        raise Stopped("You stopped it.") from None
     finally:
         signal.signal(signal.SIGINT, handler)

@@ -4,15 +4,14 @@ import datetime
 import shlex
 
 from deskhand.client.client import Data
-from deskhand.task.reply_models import single_outputs
 from deskhand.task.run import HERE, OWN
 
-_RISKS = {"commits": " (asks first)", "unknown": " (may change data, and does not ask)"}
+_RISKS = {"commits": " (asks first)", "unknown": " (may change data; only a first run asks)"}
 MOST_PRINTED = 50  # rows of a table
 
 
 def result(data: Data) -> list[str]:
-    read = (f"{name}: {value}" for name, value in single_outputs(data).items())
+    read = (f"{name}: {value}" for name, value in data["outputs"].items())
     lines = [*read, *table_lines(data.get("table", [])), data["message"], *coming(data)]
     if data.get("table") and data.get("run"):
         lines.append(f"To save the table: deskhand table FILE.xlsx --run {data['run']}")
@@ -55,7 +54,8 @@ def task_page(task: Data) -> list[str]:
     lines += [f"Opens it with: {shlex.join(start['command'])}"] if start["command"] else []
     lines += [_slot_line(task, slot) for slot in task["slots"]]
     for number, step in enumerate(task["steps"], 1):
-        lines.append(f"{number}. {step['description']}{_RISKS.get(step.get('risk', ''), '')}")
+        groups = "".join(f"{group['title']}: " for group in step["within"])
+        lines.append(f"{number}. {groups}{step['description']}{_RISKS.get(step['risk'], '')}")
         lines += [*(f"   or: {way}" for way in step["ways"]), *[f"   Note: {step['note']}"] * bool(step["note"])]
     lines += [block["description"] + ": I tell you." for block in task["blocks"] if is_inquiry(block, task)]
     lines += [f"Question: {block['doubt']}" for block in task["blocks"] if block["doubt"]]
@@ -64,7 +64,7 @@ def task_page(task: Data) -> list[str]:
 
 
 def is_inquiry(block: Data, task: Data) -> bool:
-    return not any(block["description"] in step["description"] for step in task["steps"])
+    return not any(group["id"] == block["id"] for step in task["steps"] for group in step["within"])
 
 
 def _slot_line(task: Data, slot: str) -> str:
@@ -103,7 +103,7 @@ def schedule_line(schedule: Data) -> str:
 
 
 def run_line(run: Data) -> str:
-    read = "".join(f", {name}: {value}" for name, value in single_outputs(run).items())
+    read = "".join(f", {name}: {value}" for name, value in run["outputs"].items())
     read += f", {len(run['table'])} rows" if "table" in run and "handled" in run else ""
     status = "outcome unknown" if run["status"] == "unknown" else run["status"]
     why = run["message"] if status == "skipped" else run["remark"]

@@ -5,7 +5,7 @@ import json
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from deskhand.task.errors import BadInput, DeskhandError, ErrorCode, Stopped
+from deskhand.task.errors import INPUT_CODES, BadInput, DeskhandError, ErrorCode, Stopped
 
 # This time-out, in seconds, allows for the slowest request: opening an application from a cold disk.
 PATIENCE = 120
@@ -18,9 +18,10 @@ class Unreachable(DeskhandError):
 
 
 def error_from(told: dict[str, Any]) -> DeskhandError:
-    """Build the exception for an error reply. A service of an earlier release sends no `code`."""
-    kind = {"input": BadInput, "stopped": Stopped}.get(told["kind"], DeskhandError)
-    return kind(told["message"], code=told.get("code"))
+    """Build the exception for an error reply."""
+    if told["code"] == "stopped":
+        return Stopped(told["message"])
+    return (BadInput if told["code"] in INPUT_CODES else DeskhandError)(told["message"], code=told["code"])
 
 
 class Transport:

@@ -76,6 +76,9 @@ class Input(Protocol):
     def write(self, text: str) -> Generator[None, None, None]:
         """Type the text, yielding before each character. Closing the iterator ends the typing cleanly."""
 
+    def clipboard_holding(self, text: str) -> AbstractContextManager[None]:
+        """Put the text on the clipboard, and put back what was there once the context is left."""
+
     def release_all(self) -> None:
         """Let go of every key and button that this desktop pressed. Never raises."""
 

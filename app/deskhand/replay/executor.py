@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.observer import Observer, Supervision
 from deskhand.task.display.geometry import SAME_POINT, Point
-from deskhand.task.display.input_events import STOP_CHORD, Button, ButtonEvent, InputEvent, KeyEvent, keys_of
+from deskhand.task.display.input_events import PASTE, STOP_CHORD, Button, ButtonEvent, InputEvent, KeyEvent, keys_of
 from deskhand.task.errors import Stopped, Stuck
 
 # Input that is heard this soon after our own, and could be ours, is taken to be.
@@ -20,6 +20,11 @@ DRAG_START, DRAG_MOVE, DRAG_END = 0.12, 0.02, 0.08
 DRAG_EASING = 1.5  # slowly at first, as a drag is noticed only near its start
 KEY_SECONDS, CLOCK_SLACK = 0.01, 0.01
 REMEMBERED_INPUTS = 64
+
+
+def has_keys(text: str) -> bool:
+    """Whether typing the text would press Enter or Tab."""
+    return not set(text).isdisjoint("\n\r\t")
 
 
 @dataclass
@@ -118,6 +123,21 @@ class Executor(Observer):
     def press(self, chord: str) -> None:
         with self._acting(keys_of(chord)):
             self.wait(KEY_SECONDS)
+
+    @contextlib.contextmanager
+    def entering(self, text: str, regain_focus: Callable[[], object]) -> Iterator[None]:
+        """Types the text, or pastes it if it has a line break or a tab, because those keys may send or move on.
+
+        The application fetches a pasted text when it likes, so leave the context only once the text has arrived.
+        """
+        if not has_keys(text):
+            self.write(text, regain_focus)
+            yield
+            return
+        with self.desktop.clipboard_holding(text.replace("\r\n", "\n").replace("\r", "\n")):
+            regain_focus()
+            self.press(PASTE)
+            yield
 
     def write(self, text: str, regain_focus: Callable[[], object]) -> None:
         focus = self.desktop.focus()

@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import replace
+
 from deskhand.locate.outcome import Found
 from deskhand.replay.acting.confirm import Confirmation, Watch
 from deskhand.replay.acting.effect_check import is_marked
 from deskhand.replay.acting.file_arrival import Arrival
 from deskhand.replay.acting.mouse import MouseSteps, value_of
 from deskhand.replay.acting.text_entry import TextEntry
-from deskhand.replay.executor import Executor
+from deskhand.replay.executor import Executor, has_keys
 from deskhand.replay.finding.places import Places
 from deskhand.replay.finding.search import Search
 from deskhand.replay.interruptions import Interruptions
@@ -204,19 +206,23 @@ class GestureRunner:
             self._check_site(step, window)
             self._secrets.provide(step, self._values)
         text = fill(step.text, self._values | self._secrets.known)
+        if step.secret and has_keys(text):
+            raise Stuck("The secret has a line break or a tab. I would have to paste it, and I never paste a secret.")
         clicked = self._clicked if isinstance(self.previous, Click) else None
         screen = executor.last_screen(window) or executor.pixels(window)
         has_leftover = self._entry.holds_leftover(step, self.previous, screen, clicked)
         watch = self.begin(turn, window, is_press=False)
         if has_leftover:
             executor.press(SELECT_ALL)
-        executor.write(text, lambda: self.places.focused(step.place, self.patience))
-        self._typed_at = executor.now()
-        if step.effect.opens or step.effect.closes:
-            return self._confirm(step, turn, watch)
-        # A click on a banner takes the focus, which further keys would need.
-        uncover = partial(self._interruptions.clear_away, only_windows=not isinstance(turn.following[0], Pointed))
-        return self._entry.read_back(step, text, watch.change, self.patience, uncover)
+        with executor.entering(text, lambda: self.places.focused(step.place, self.patience)):
+            self._typed_at = executor.now()
+            if step.effect.opens or step.effect.closes:
+                return self._confirm(step, turn, watch)
+            # A click on a banner takes the focus, which further keys would need.
+            uncover = partial(self._interruptions.clear_away, only_windows=not isinstance(turn.following[0], Pointed))
+            # An application may ignore a paste, so a pasted text must be seen to arrive.
+            checked = replace(step, echoes=True, reworded=False) if has_keys(text) else step
+            return self._entry.read_back(checked, text, watch.change, self.patience, uncover)
 
     def _check_site(self, step: Type, window: Window) -> None:
         """A secret goes only where it was taught. If a browser does not tell the site, its title must match."""

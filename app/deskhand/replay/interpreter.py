@@ -58,6 +58,8 @@ class Options(Supervision):
     # The stages of signing in that other tasks know, and a secret that only signing in needs.
     sign_ins: Callable[[], Sequence[Sequence[Step]]] = lambda: ()
     secret: Callable[[str], str] = _no_secret
+    before_secret: Callable[[str], None] = lambda secret: None  # so that no later picture shows it
+    was_in_lesson: Callable[[str, str], bool] = lambda app, words: False
     # Called once a step's target is found and before its first input, with its description and whether it commits.
     before_step: Callable[[str, bool], None] | None = None
     until: int | None = None  # the id of a step after which the run is to end; 0 ends it before the first
@@ -78,7 +80,7 @@ class _StartOver(Exception):
 
 def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, options: Options) -> None:
     """Fills in the run from its place on, and gives it its end. The caller holds the desktop's lease."""
-    hidden = RunSecrets(secrets, options.secret)
+    hidden = RunSecrets(secrets, options.secret, options.before_secret)
     try:
         with contextlib.closing(Executor(desktop, options)) as executor:
             _Interpreter(plan, run, hidden, executor, options).go()
@@ -95,6 +97,7 @@ def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, opti
     else:
         is_sure = not any(row.status == "unsure" for loop in run.loops.values() for row in loop.rows)
         run.status, run.message = "done" if is_sure else "stuck", hidden.hidden(" ".join(run.notes)) or "Done."
+    run.message = " ".join([run.message, *map(hidden.hidden, run.closed)])
     run.table = plan.table_of(run)
 
 
@@ -106,7 +109,7 @@ class _Interpreter:
         self.gestures = GestureRunner(
             executor, run, self.values, secrets, interruptions, options.keep, options.patience
         )
-        self.hands, self.search = RunHands(self.gestures, self.values), self.gestures.search
+        self.hands, self.search = RunHands(self.gestures, run, self.values, options.was_in_lesson), self.gestures.search
         self.starts = Starts(plan, executor, self.gestures.places, self.search, options.patience)
         self.starts.is_way_in = lambda: bool(self._stage_asked_for())
         self._guide = RunGuide(
@@ -297,20 +300,25 @@ class _Interpreter:
             changes_data=any(map(step_risk.may_change_data, later)) or not isinstance(later[-1], Read),
             has_entries=any(step_risk.enters(one, None) for one in unsaved),
             has_picks=any(step_risk.picks_a_record(one, None) for one in unsaved),
-            after_final=index - 1 in self._final,
             gives_up=lambda: bool(self.search.open_way(step) or (not step.signs_in and self._stage_asked_for())),
         )
 
     @cached_property
+    def _own_stages(self) -> list[Sequence[Step]]:
+        return [*tree.sign_ins_of(self.plan.task)]
+
+    @cached_property
     def _stages(self) -> list[Sequence[Step]]:
-        return [*tree.sign_ins_of(self.plan.task), *self.options.sign_ins()]
+        return [*self._own_stages, *self.options.sign_ins()]
 
     def _stage_asked_for(self) -> Sequence[Step]:
-        """Of a sign-in that this task or another one knows for the site or the application that shows."""
+        """Of a sign-in that this task knows, or that another one knows for the very site that shows."""
         for stage in self._stages if self._stages_done < MOST_STAGES else ():
             place = stage[0].place
-            is_there = any(screen.site_of() in (place.site, "") for screen in self.hands.screens(place))
-            if is_there and is_asked_for(stage, self.hands):
+            sites = {place.site, ""} if stage in self._own_stages else {place.site} - {""}
+            if any(screen.site_of() in sites for screen in self.hands.screens(place)) and is_asked_for(
+                stage, self.hands
+            ):
                 return stage
         return ()
 

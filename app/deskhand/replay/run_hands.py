@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from deskhand.controls.control import Container, kinds
-from deskhand.controls.hands import Spot
+from deskhand.controls.displayed import name_of
+from deskhand.controls.hands import ANSWER_SECONDS, Spot
 from deskhand.controls.navigation import cover
 from deskhand.locate.outcome import Found, Missing, Outcome
 from deskhand.locate.record_lists import is_whole, records_like
@@ -16,14 +17,15 @@ from deskhand.replay.finding.long_lists import Lists
 from deskhand.replay.finding.search import BEFORE_LOOKING, LOOK_EVERY, RESTLESS_SECONDS, NotThere
 from deskhand.replay.gesture_runner import GestureRunner, StepContext
 from deskhand.replay.observer import PAINTED
+from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import Screen
 from deskhand.task import step_risk
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Hover, Locator, Place, Pointed, Step, Traits, slots_sought
-from deskhand.task.run import StepTrace
+from deskhand.task.run import Run, StepTrace
 
 T = TypeVar("T")
-MOST_COVERS = 3  # in one step
+MOST_COVERS = 3  # in one run
 
 
 @dataclass
@@ -36,21 +38,23 @@ class CurrentStep:
     changes_data: bool = False  # this step or a later one
     has_entries: bool = False  # earlier steps filled something in that is not saved yet
     has_picks: bool = False  # or ticked records, which turning a page may lose
-    after_final: bool = False  # the step before may have changed data
     gives_up: Callable[[], bool] = lambda: False  # whether something else than the target shows the way
 
 
 class RunHands:
     """See `controls.hands.Hands` for what each method promises."""
 
-    def __init__(self, gestures: GestureRunner, values: dict[str, str]) -> None:
-        self._gestures, self.values = gestures, values
+    def __init__(
+        self, gestures: GestureRunner, run: Run, values: dict[str, str], was_in_lesson: Callable[[str, str], bool]
+    ) -> None:
+        self._gestures, self._run, self.values, self._was_in_lesson = gestures, run, values, was_in_lesson
+        self._covers_met: set[str] = set()
         self._executor, self._search = gestures.executor, gestures.search
         self._search.uncover = self._uncover
         self.begin(CurrentStep(StepTrace(0, ""), [None]))
 
     def begin(self, job: CurrentStep) -> None:
-        self._job, self._covers = job, 0
+        self._job = job
         self._vetted: set[Locator] = set()  # targets that have no namesake
 
     def do(self, gesture: Step, then: Step | None = None, checked: bool = False, admits: Admits | None = None) -> str:
@@ -110,12 +114,27 @@ class RunHands:
         return found
 
     def _uncover(self, target: Locator, place: Place) -> bool:
-        may_be_answer = self._job.after_final or self._job.trace.delivered
-        if self._covers == MOST_COVERS or not cover.dismiss(
-            target, place, self, self._search.hints.earlier, may_be_answer
-        ):
+        """Closes a consent notice or a tip, once. What a lesson showed, and the user left open, is neither."""
+
+        def find() -> cover.Nuisance | None:
+            outcome = self.glance(target, place)
+            return cover.nuisance_on(outcome) if outcome else None
+
+        def button() -> Spot | None:
+            return again.button if (again := find()) and again.words == words else None
+
+        if not (nuisance := find()) or nuisance.words in self._covers_met or len(self._run.closed) == MOST_COVERS:
             return False
-        self._covers += 1
+        self._covers_met.add(words := nuisance.words)
+        if self._was_in_lesson(place.app, words):
+            return False
+        was_sent = self._job.trace.sent
+        self.click(button, "the button that closes the notice")
+        self._job.trace.sent = was_sent  # the step itself has not been sent by that
+        said = f'I closed "{words[:LONGEST_QUOTE]}" with "{name_of(nuisance.button.element)}".'
+        self._run.closed.append(said)
+        self.note(said)
+        self.until(lambda: not button(), ANSWER_SECONDS)
         return True
 
     def glance(self, target: Locator, place: Place) -> Outcome | None:

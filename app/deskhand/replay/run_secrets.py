@@ -7,8 +7,9 @@ from deskhand.task.text.template import slots_in
 
 
 class RunSecrets:
-    def __init__(self, known: dict[str, str], fetch: Callable[[str], str]) -> None:
-        self.known, self._fetch = dict(known), fetch
+    def __init__(self, known: dict[str, str], fetch: Callable[[str], str], announce: Callable[[str], None]) -> None:
+        """`announce` is called with each secret before it is typed."""
+        self.known, self._fetch, self._announce = dict(known), fetch, announce
         self._fetched: set[str] = set()
 
     def provide(self, step: Type, values: dict[str, str]) -> None:
@@ -17,6 +18,8 @@ class RunSecrets:
             if name not in values and (name not in self.known or name in self._fetched):
                 self.known[name] = self._fetch(name)
                 self._fetched.add(name)
+            if name not in values:
+                self._announce(self.known[name])
 
     def are_in(self, text: str) -> bool:
         return any(secret in text for secret in self.known.values() if secret)

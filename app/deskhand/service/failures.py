@@ -4,7 +4,7 @@ import logging
 
 from deskhand.client import fetching
 from deskhand.service.library.library import StoreError
-from deskhand.task.errors import BadInput, DeskhandError, Stopped
+from deskhand.task.errors import DeskhandError
 from deskhand.task.reply_models import Failure
 
 log = logging.getLogger("deskhand")
@@ -13,17 +13,11 @@ log = logging.getLogger("deskhand")
 def explained(error: Exception) -> Failure:
     """Describes an error for a client. An unexpected error is also logged, with its traceback."""
     if isinstance(error, StoreError):
-        return {"kind": "input", "code": "storage", "message": str(error)}
-    if isinstance(error, BadInput):
-        return {"kind": "input", "code": error.code, "message": str(error)}
+        return {"code": "storage", "message": str(error)}
     if isinstance(error, DeskhandError):
-        return {
-            "kind": "stopped" if isinstance(error, Stopped) else "failed",
-            "code": error.code,
-            "message": str(error),
-        }
+        return {"code": error.code, "message": str(error)}
     if isinstance(error, ModuleNotFoundError):
-        return {"kind": "failed", "code": "failed", "message": fetching.explain_missing(error)}
+        return {"code": "failed", "message": fetching.explain_missing(error)}
     log.error("A fault in Deskhand itself", exc_info=error)
     message = f"Deskhand failed by a fault of its own ({error!r}). Its log has details."
-    return {"kind": "failed", "code": "internal", "message": message}
+    return {"code": "internal", "message": message}

@@ -24,7 +24,7 @@ from deskhand.task.reply_models import (
     TracedStep,
 )
 from deskhand.task.run import Run, StepTrace
-from deskhand.task.step_risk import can_be_pointed_anew, changes_data, risk_in
+from deskhand.task.step_risk import can_be_pointed_anew, changes_data, doubtful_steps
 from deskhand.task.text.numbers import number_in
 from deskhand.task.text.template import fill
 from deskhand.task.wording import Groups, describe_block, describe_interruption, describe_step, describe_ways, outline
@@ -36,7 +36,7 @@ def result(run: Run, run_id: int | None = None) -> RunResult:
         status=run.status,
         task=run.task,
         values=run.values,
-        outputs=run.outputs,
+        outputs=run.single_outputs,
         message=run.message,
         seconds=run.seconds,
     )
@@ -70,6 +70,7 @@ def task_summary(saved: SavedTask) -> TaskSummary:
 def task_details(saved: SavedTask) -> TaskDetails:
     task = saved.task
     summary, examples = task_summary(saved), {slot.name: slot.example for slot in task.slots if not slot.secret}
+    doubtful = doubtful_steps(list(tree.steps_in(task.steps)))
     return {
         "task": summary["task"],
         "sentence": summary["sentence"],
@@ -89,7 +90,7 @@ def task_details(saved: SavedTask) -> TaskDetails:
         "imported": task.imported,
         "changes_data": any(map(changes_data, tree.steps_in(task.steps, ways=True))),
         "loose": loose_words(task),
-        "steps": [_task_step(step, groups, examples) for step, groups in outline(task.steps)],
+        "steps": [_task_step(step, groups, examples, step in doubtful) for step, groups in outline(task.steps)],
         "wordings": [fill(wording.sentence, {}) for wording in task.wordings if wording.sentence != task.sentence],
         "interruptions": [describe_interruption(click) for click in task.interruptions],
         "blocks": [
@@ -116,20 +117,18 @@ def _task_block(block: Each | If) -> TaskBlock:
     }
 
 
-def _task_step(step: Step, groups: Groups, examples: dict[str, str]) -> TaskStep:
-    is_harmless = risk_in(step) == "harmless" or step.signs_in
+def _task_step(step: Step, groups: Groups, examples: dict[str, str], is_doubtful: bool) -> TaskStep:
     reply: TaskStep = {
         "id": step.id,
         "action": type(step).__name__.lower(),
-        "description": "".join(f"{title}: " for _, title in groups) + describe_step(step, {}),
+        "description": describe_step(step, {}),
         "commits": step.commits,
-        "risk": "commits" if step.commits else "harmless" if is_harmless else "unknown",
+        "risk": "commits" if step.commits else "unknown" if is_doubtful else "harmless",
         "control": step.goal.control if step.goal else "",
         "ways": describe_ways(step, {}),
         "label": step.label,
         "note": step.note,
         "within": [{"id": block, "title": title} for block, title in groups],
-        "own_description": describe_step(step, {}),
         "output": output_of(step),
         "can_point": can_be_pointed_anew(step),
     }
@@ -181,7 +180,8 @@ def run_summary(saved: SavedRun) -> RunSummary:
         "remark": saved.run.remark,
         "request": saved.run.request,
         "reason": saved.run.reason,
-        "can_go_on": saved.run.is_in_a_loop and saved.run.status in ("stuck", "stopped", "failed", "unknown"),
+        "can_go_on": (saved.run.is_in_a_loop or bool(saved.run.sheet))
+        and saved.run.status in ("stuck", "stopped", "failed", "unknown"),
     }
 
 
@@ -192,8 +192,7 @@ def run_details(saved: SavedRun) -> RunDetails:
 
 def _traced_step(step: StepTrace) -> TracedStep:
     return {
-        "number": step.number,
-        "step": step.number if step.position is None else step.position,
+        "number": step.number if step.position is None else step.position,
         "id": step.id,
         "description": step.description,
         "looked": step.looked,
@@ -222,5 +221,5 @@ def readings(newest_first: list[SavedRun]) -> list[ReadingEntry]:
             "number": None if (number := number_in(value)) is None else float(number),
         }
         for saved in reversed(newest_first)
-        for name, value in saved.run.single_outputs.items()
+        for name, value in saved.run.series.items()
     ]

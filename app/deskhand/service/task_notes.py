@@ -9,6 +9,7 @@ from deskhand_memory.store import Store
 
 class TaskNotes(msgspec.Struct, omit_defaults=True):
     columns: dict[str, str] = {}  # the heading of the spreadsheet column that was last matched to each slot
+    no_records: list[str] = []  # the totals and footers that the user had left out of a spreadsheet, without digits
     settled: list[str] = []  # the questions of the review that were answered with "leave it so"
 
 

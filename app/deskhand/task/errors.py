@@ -8,6 +8,7 @@ ErrorCode = Literal[
     "bad_input",
     "storage",  # the data folder cannot be read or written
     "nothing_to_resume",
+    "done_before",  # rows of a spreadsheet have run before, and the request does not say whether to repeat them
     "desktop",
     "busy",
     "stuck",
@@ -18,6 +19,8 @@ ErrorCode = Literal[
     "forbidden",
     "too_large",
 ]
+# These are the codes of `BadInput`.
+INPUT_CODES = frozenset(("bad_input", "storage", "nothing_to_resume", "unauthorized", "forbidden", "too_large"))
 
 
 class DeskhandError(Exception):

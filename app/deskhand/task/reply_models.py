@@ -1,9 +1,8 @@
 """The shape of each JSON reply, which the service sends and `deskhand --json` prints.
 
-The OpenAPI schema is made from these. Released keys keep their meaning, so add keys, and never change or remove one.
+The OpenAPI schema is made from these. Programs rely on the documented keys, so a change needs a line in CHANGELOG.md.
 """
 
-from collections.abc import Mapping
 from typing import Any, Literal, NotRequired
 
 # Pydantic, which makes the schema, needs this TypedDict on Python 3.11.
@@ -14,7 +13,6 @@ from deskhand.task.run import Status
 
 
 class Failure(TypedDict):
-    kind: Literal["input", "stopped", "failed"]
     code: ErrorCode
     message: str
 
@@ -70,8 +68,7 @@ class RunSummary(RunResult):
 
 
 class TracedStep(TypedDict):
-    step: int  # its number on the task's page, or 0 if it is not one of the task's steps
-    number: int
+    number: int  # on the task's page, or 0 if it is not one of the task's steps
     id: int
     description: str
     looked: list[str]
@@ -129,7 +126,6 @@ class TaskStep(TypedDict):
     label: str
     note: str
     within: "list[StepGroup]"  # the outermost first
-    own_description: str  # without the titles of those groups
     output: str  # the name of the value that it reads or downloads, or empty
     can_point: bool  # another target can be chosen on its taught screen
     success: NotRequired[str | None]  # the words that show that it worked; empty for any change, and null for nothing
@@ -145,6 +141,14 @@ class StepGroup(TypedDict):
     title: str
 
 
+class SheetDoubt(TypedDict):
+    """Rows that may be no records."""
+
+    option: Literal["totals", "notes", "hidden"]  # the field of a job that answers it
+    message: str
+    answer: Literal["run", "skip"] | None  # None while it is open, and until then the rows are not counted
+
+
 class SheetPreview(TypedDict):
     sheets: list[str]  # the worksheets; empty for a text file
     sheet: str | None
@@ -152,11 +156,12 @@ class SheetPreview(TypedDict):
     columns: dict[str, str]  # the heading of each slot's column, for the slots that have one
     rows: list[dict[str, str]]  # the first few, with each value as it will be typed
     count: int
-    left: int | None  # how many rows the last batch of this file left to do, if there was one
+    left: int | None  # how many rows are left to do, if some have run before
     problem: str  # why it cannot run like this, or empty
     notes: list[str]  # what the user should know, such as which rows are left out
     encoding: str  # that of a text file
-    has_totals: bool  # whether some rows look like totals
+    doubts: list[SheetDoubt]
+    letters: dict[str, str]  # a value as it reads in each encoding that the file may have, if the user must choose
 
 
 class ReviewAnswer(TypedDict):
@@ -312,9 +317,3 @@ class SharedFile(TypedDict):
     file: str
     bytes: int
     changed: float  # in seconds since 1970
-
-
-def single_outputs(result: Mapping[str, Any]) -> dict[str, str]:
-    """Return a result's outputs without those of loops over rows, which its table has."""
-    columns = {name for row in result.get("table", ()) for name in row} if "handled" in result else ()
-    return {name: value for name, value in result["outputs"].items() if name.rpartition("_")[0] not in columns}

@@ -1,12 +1,11 @@
 """Judges from its label whether pressing a control commits. Taught steps and a model's actions both use this."""
 
-import itertools
 import re
 import unicodedata
 from typing import Literal
 
 from deskhand.task.display.accessible import Role
-from deskhand_resources import risk_weights, risk_words, vocabulary
+from deskhand_resources import risk_words, vocabulary
 
 Risk = Literal["harmless", "commits", "unknown"]
 
@@ -14,59 +13,29 @@ Risk = Literal["harmless", "commits", "unknown"]
 LONGEST_ORDER = 8  # words
 # A last word that could also be a noun counts as the verb only in a label of up to this many words.
 LONGEST_INVERTED = 4
-# These are thresholds on the learnt log-odds. Above LIKELY a label commits, and above POSSIBLE it is not harmless.
-LIKELY, POSSIBLE = -1.0, -2.5
-STEM, ENDING = 5, 2  # letters
 _PLACES: frozenset[Role] = frozenset(("text", "link", "option", "tab", "cell", "item", "heading"))
 _LETTERS = str.maketrans("łøı’", "loi'")
 
 
+def is_known_harmless(label: str, question: str = "") -> bool:
+    """Return whether the label says that its control only looks. No other label is trusted, whatever it is on."""
+    return risk_of(label, "button", question) == "harmless"
+
+
 def risk_of(label: str, role: Role, question: str = "") -> Risk:
-    """Judge a label by the rules and then by the learnt weights.
+    """`question` is the text of the dialog that the control is in.
 
-    `question` is the text of the dialog that the control is in. A button is "unknown" unless known to be harmless.
+    A button is "unknown" unless it is known to be harmless. Other words are taken for the name of a place.
     """
-    verdict, words = by_rules(label, role, question), " ".join(plain(label).split()[:LONGEST_ORDER])
-    is_consent = _has("accepting", words) and vocabulary("nuisances").search(f"{label} {question}")
-    if verdict == "commits" or is_consent or _is_cleared(words):
-        return verdict
-    weights = risk_weights()
-    odds = weights[""] + sum(weights.get(feature, 0) for feature in features(words))
-    return "commits" if odds > LIKELY else "unknown" if odds > POSSIBLE else verdict
-
-
-def features(words: str) -> set[str]:
-    """Return the features that `tools/train_risk.py` gives weights to: words, stems, endings and pairs of stems."""
-    if not (parts := words.split()):
-        return set()
-    stems = sorted({word[:STEM] for word in parts if len(word) > 2})
-    found = {*parts, f"^{parts[0]}", f"{parts[-1]}$", f"^{parts[0][:STEM]}-"}
-    found |= {f"{word[:length]}-" for word in parts for length in (STEM, STEM + 2) if len(word) >= length}
-    found |= {f"-{word[-length:]}" for word in parts for length in (ENDING, STEM + 1) if len(word) >= length}
-    return found | {f"{first} {second}" for first, second in itertools.combinations(stems, 2)}
-
-
-def _is_cleared(words: str) -> bool:
-    """Return whether the rules are sure enough of these words that the weights must not overrule them."""
-    if risk_words("looking_alone").fullmatch(words) or risk_words("agreeing").fullmatch(words):
-        return True
-    return (
-        _is_negated(words)
-        or (_has("clearing", words) and _has("views", words))
-        or bool(risk_words("looking").match(words))
-    )
-
-
-def by_rules(label: str, role: Role, question: str = "") -> Risk:
     # The "No" of "No, delete it" answers the question, and negates nothing.
-    words = plain(re.sub(r"(?i)^\W*(?:no|non|não|nie|nein|nee|nej), ", "", label))
+    words = plain(re.sub(r"(?i)^\W*(?:no|non|não|nie|nein|nee|nej), ", "", label.replace(" & ", " and ")))
     if role != "button":
         words = " ".join(words.split()[:LONGEST_ORDER])
     if _has("unsaved", words):
         return "commits"
     if _is_negated(words):
         return "unknown"
-    if _has("clearing", words) and _has("views", words) and not re.search(r"\band\b", words):
+    if _has("clearing", words) and _has("views", words) and not _has("joining", words):
         return "harmless"
     if _commits(words):
         return "commits"
@@ -78,7 +47,8 @@ def by_rules(label: str, role: Role, question: str = "") -> Risk:
             return "commits"
     if _has("changing", words):
         return "unknown"
-    if risk_words("looking_alone").fullmatch(words) or risk_words("looking").match(words):
+    only_looks = risk_words("looking").match(words) and not _has("joining", words)
+    if only_looks or risk_words("looking_alone").fullmatch(words):
         return "harmless"
     if role == "button":  # a key of a keypad is harmless
         return "harmless" if re.fullmatch(r"[\d=*/.%]+", label.strip()) else "unknown"

@@ -104,6 +104,7 @@ class Run(Struct):
     branches: dict[str, bool] = {}
     row: dict[str, str] = {}  # the values of the current row
     notes: list[str] = []  # what the final message says about loops and conditions
+    closed: list[str] = []  # what it says about the notices that the run closed, which no lesson showed
     called: str = ""  # the digest of a task that calls others, which can change without a new version of its own
     sheet: str = ""  # the spreadsheet whose rows it stands for, if one arrived in a watched folder
 
@@ -114,9 +115,20 @@ class Run(Struct):
 
     @property
     def single_outputs(self) -> dict[str, str]:
-        """Its outputs without those of loops over rows, which the table has."""
-        columns = {name for row in self.table or () for name in row} if self.loops else ()
+        """Its outputs without the numbered ones of a loop, which the table has."""
+        columns = {name for row in self.table or () for name in row}
         return {name: value for name, value in self.outputs.items() if name.rpartition("_")[0] not in columns}
+
+    @property
+    def every_reading(self) -> dict[str, str]:
+        """Its outputs, and the table's cells under their column's name and their row's number."""
+        rows = enumerate(self.table or (), 1)
+        return self.single_outputs | {f"{name}_{number}": text for number, row in rows for name, text in row.items()}
+
+    @property
+    def series(self) -> dict[str, str]:
+        """The readings that can be followed from run to run. The rows on a screen may be other ones each time."""
+        return self.single_outputs if self.loops else self.outputs
 
     @property
     def current_loop(self) -> LoopState | None:
@@ -130,6 +142,11 @@ class Run(Struct):
                 step.sent and step.final and not step.evidence for step in self.steps if step.number >= loop.since
             )
             row.status = "unsure" if is_unsure else "left out"
+
+    @property
+    def has_acted(self) -> bool:
+        """Whether it is done, or has sent a step that may have changed data."""
+        return self.status == "done" or any(step.sent and step.final for step in self.steps)
 
     @property
     def is_in_a_loop(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from deskhand.task import tree
 from deskhand.task.model import (
     Click,
     Drag,
@@ -11,20 +12,23 @@ from deskhand.task.model import (
     Scroll,
     Sign,
     Step,
+    Task,
     Type,
+    gestures_of,
     is_in_row,
     is_on_field,
     slots_of,
     slots_sought,
     targets_of,
 )
-from deskhand.task.risk import Risk, is_deed, risk_of
+from deskhand.task.risk import Risk, is_deed, is_known_harmless, risk_of
 from deskhand.task.text.template import Values, fill, slots_in, wording_of, words_of
 from deskhand_resources import vocabulary
 
 _SENDING_CHORDS = {"shift+delete", "ctrl+enter", "super+enter"}
 MOVING_CHORDS = {"tab", "shift+tab", "home", "end", "left", "right", "pageup", "pagedown", "ctrl+a", "super+a"}
 MOVING_CHORDS |= {"ctrl+c", "super+c", "ctrl+f", "super+f", "ctrl+l", "super+l", "escape"}
+_LOOKING_CHORDS = MOVING_CHORDS | {"up", "down", "ctrl+home", "ctrl+end", "alt+left", "ctrl+tab"}
 
 
 def risk_in(step: Step) -> Risk:
@@ -36,8 +40,49 @@ def risk_in(step: Step) -> Risk:
     if not isinstance(step, Click) or not (label := _label(step)):
         return "unknown"
     # An icon's name is judged like a button's label.
-    question = wording_of(step.answers) or (step.effect.cue.shown if step.effect.cue else "")
-    return risk_of(label, "button" if step.target.kind == "icon" else step.target.role, question)
+    return risk_of(label, "button" if step.target.kind == "icon" else step.target.role, _question_of(step))
+
+
+def doubtful_steps(steps: Sequence[Step]) -> list[Step]:
+    """Return the presses that are not known to be harmless. A task's first run asks about them."""
+    final = final_steps(steps)
+
+    def is_harmless(index: int, step: Step) -> bool:
+        previous, is_followed = steps[index - 1] if index else None, index + 1 < len(steps)
+        if step.signs_in or _only_looks(step) or isinstance(step, Type | Scroll):
+            return True
+        if enters(step, previous):  # a tick or a choice acts by itself if no press follows that saves it
+            return index not in final or isinstance(steps[-1], Read)
+        if isinstance(step, Press):
+            return step.chord in _LOOKING_CHORDS or (step.chord == "enter" and _is_a_search(previous))
+        if not isinstance(step, Click):
+            return False
+        leads_on = step.effect.opens == "popup" or step.target.role in ("tab", "heading") or step.button == "right"
+        is_a_record = _opens_a_record(step) and step.target.role not in ("button", "option", "checkbox")
+        if is_followed and (leads_on or is_a_record or step.spells or step.target.kind in ("cell", "value")):
+            return True
+        return is_known_harmless(_label(step), _question_of(step))
+
+    found = [step for index, step in enumerate(steps) if step.commits or not is_harmless(index, step)]
+    others = (one for step in steps for way in step.ways for one in doubtful_steps(way))
+    return [*found, *others]
+
+
+def _is_a_search(step: Step | None) -> bool:
+    if not isinstance(step, Type):
+        return False
+    fields = [*filter(None, [step.into]), *(target for one in gestures_of(step) for target in targets_of(one))]
+    return any(vocabulary("searches").match(field.text or field.name) for field in fields)
+
+
+def task_changes_data(task: Task) -> bool:
+    """Return whether running the task twice with the same values may do something twice."""
+    steps = list(tree.steps_in(task.steps))
+    return bool(doubtful_steps(steps)) or (bool(steps) and isinstance(steps[-1], Type))
+
+
+def _question_of(click: Click) -> str:
+    return wording_of(click.answers) or (click.effect.cue.shown if click.effect.cue else "")
 
 
 def plainly_commits(step: Step) -> bool:

@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from deskhand.task.events import SendingEvent
-from deskhand.task.reply_models import single_outputs
 from deskhand.task.text.plain_messages import plain as plain
 from deskhand.ui.language import tr
 
@@ -60,7 +59,7 @@ def chips(task: Data, text: str = "") -> dict[str, str]:
 
 def step_text(step: Data) -> str:
     """Returns a step's description for its card, whose place on the page already shows the loop that it is in."""
-    text = re.sub(r" in the row(?= as |$| to download)", "", step["own_description"])
+    text = re.sub(r" in the row(?= as |$| to download)", "", step["description"])
     return re.sub(rf" as {re.escape(step['output'])}$", f" as {hole(step['output'])}", text) if step["output"] else text
 
 
@@ -93,7 +92,7 @@ def sending(event: SendingEvent) -> str:
 
 def readings(run: Data) -> str:
     table = [tr("a table of {table}", table=rows(len(run["table"])))] if run.get("table") and "handled" in run else []
-    return ", ".join([*(f"{named(name)}: {value}" for name, value in single_outputs(run).items()), *table])
+    return ", ".join([*(f"{named(name)}: {value}" for name, value in run["outputs"].items()), *table])
 
 
 def rows(count: int) -> str:

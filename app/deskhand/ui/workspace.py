@@ -48,7 +48,7 @@ class SheetRun:
     task: str
     file: Path
     sheet: str | None
-    reading: dict[str, str] = field(default_factory=dict)  # the user's choices of encoding and totals
+    reading: dict[str, str] = field(default_factory=dict)  # the user's answers about the file
     result: Data = field(default_factory=dict)
 
 
@@ -228,7 +228,7 @@ class Workspace(QObject):
         self.pointing_out = None if activity.about["do"] == "continue" else self.pointing_out
         if "error" in event:
             if activity.is_ours:
-                (self.say if event["error"]["kind"] == "stopped" else self.complain)(
+                (self.say if event["error"]["code"] == "stopped" else self.complain)(
                     words.plain(event["error"]["message"])
                 )
             return

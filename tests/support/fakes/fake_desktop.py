@@ -105,6 +105,12 @@ class FakeDesktop:
             self.clock.sleep(0.01)
             self.app.type(character)
 
+    @contextlib.contextmanager
+    def clipboard_holding(self, text):
+        self.app.clipboard = text
+        yield
+        self.app.clipboard = ""
+
     def release_all(self):
         self._held = []
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, cast
 
 from deskhand.cli import terminal, views
-from deskhand.cli.commands.library_commands import values_of
+from deskhand.cli.commands.library_commands import revised, values_of
 from deskhand.cli.output import Output
-from deskhand.client import BadInput, Client, DeskhandError, Job, local, transfers
+from deskhand.client import BadInput, Client, DeskhandError, Job, Stopped, local, transfers
 from deskhand.client.client import Data
 from deskhand.task.events import Event
 from deskhand.task.run import FLEET, HERE
@@ -39,8 +39,7 @@ def teach(options: Namespace, client: Client, output: Output) -> int:
         if page["defaults"].get(slot) == typed and terminal.ask_yes(
             f'You typed "{typed}". Shall I always use {offer} there?'
         ):
-            page = client.request("POST", "/task/defaults", name=options.name, defaults={slot: offer})
-            del page["message"]
+            page = revised(client, options.name, change="defaults", defaults={slot: offer})
     how = 'Ask for it in the same words, with new values: deskhand ask "..."'
     how = how if page["slots"] else f'Run it with: deskhand run "{page["task"]}"'
     output.show({"event": "saved"} | page, "", "Saved.", *views.task_page(page), how)
@@ -56,10 +55,10 @@ def ask(options: Namespace, client: Client, output: Output) -> int:
 
 def run(options: Namespace, client: Client, output: Output) -> int:
     interrupt, given = terminal.on_interrupt(), values_of(options.set)
-    fields = work_fields(options) | {"sheet": options.sheet, "resume": options.resume}
-    extras = {"columns": values_of(options.column), "most": options.first, "stepwise": options.step}
-    extras |= {"encoding": options.encoding, "totals": options.totals}
-    fields |= {name: value for name, value in extras.items() if value}  # an older service does not know them
+    same = ("sheet", "resume", "again", "totals", "notes", "hidden")
+    fields = work_fields(options) | {name: getattr(options, name) for name in same}
+    fields |= {"columns": values_of(options.column), "most": options.first, "stepwise": options.step}
+    fields["encoding"] = options.encoding or ""
     wanted: Path | None = options.results
     if options.each and client.server:
         return report(_run_elsewhere(options, client, fields, interrupt, output), output)
@@ -76,7 +75,7 @@ def _run_elsewhere(
     options: Namespace, client: Client, fields: Data, interrupt: threading.Event, output: Output
 ) -> Data:
     """Runs a batch on a remote service, and downloads the results into a new file."""
-    from deskhand.service.spreadsheets.result_sheet import place_for
+    from deskhand.service.spreadsheets.writing.result_sheet import place_for
 
     here = place_for(options.each.absolute(), options.results)
     if here.suffix.lower() != place_for(options.each, None).suffix:
@@ -148,7 +147,11 @@ def _follow(job: Job, interrupt: threading.Event, output: Output, lesson: bool =
     def hear(received: Data) -> None:
         event = cast(Event, received)
         if event["event"] == "question":
-            answer = _ASKERS[event["kind"]](event["message"])
+            try:
+                answer = _ASKERS[event["kind"]](event["message"])
+            except Stopped:
+                job.finish()
+                answer = ""
             with contextlib.suppress(BadInput):  # the question was answered in the window meanwhile
                 job.answer(event["question"], answer)  # type: ignore[arg-type]
         elif event["event"] in _BEFORE_RECORDING and lesson:

@@ -59,22 +59,23 @@ def readings(options: Namespace, client: Client, output: Output) -> int:
 
 
 def edit(options: Namespace, client: Client, output: Output) -> int:
-    revisions = [
+    revisions: list[Data] = [
         {"change": "conditions", "text": options.only},
         {"change": "download", "move_to": _full_path(options.save_as, client)},
         {"change": "table", "file": _full_path(options.table, client), "key": options.key},
     ]
     if options.key and options.table is None:
         raise BadInput("--key goes with --table FILE. Add that, or leave it out.")
-    if revision := next((one for one in revisions if None not in one.values()), None):
-        version = client.task(options.name)["version"]
-        page = client.request("POST", "/task/revise", name=options.name, version=version, revision=revision)
-        page["message"] = "Changed."
-    elif options.secret is None:
-        page = client.request("POST", "/task/defaults", name=options.name, defaults=values_of(options.default))
-    else:
-        page = client.request("POST", "/task/secret", name=options.name, step=options.secret)
-    return _changed(page, output)
+    if options.secret is not None:
+        return _changed(client.request("POST", "/task/secret", name=options.name, step=options.secret), output)
+    revisions.append({"change": "defaults", "defaults": values_of(options.default)})
+    revision = next(one for one in revisions if None not in one.values())
+    return _changed(revised(client, options.name, **revision) | {"message": "Changed."}, output)
+
+
+def revised(client: Client, name: str, **revision: object) -> Data:
+    page: Data = client.request("POST", "/task/revise", name=name, revision=revision)
+    return page
 
 
 def _full_path(path: str | None, client: Client) -> str | None:
@@ -107,7 +108,9 @@ def chain(options: Namespace, client: Client, output: Output) -> int:
 
 
 def undo(options: Namespace, client: Client, output: Output) -> int:
-    return _changed(client.request("POST", "/task/undo", name=options.name), output)
+    page = revised(client, options.name, change="undo")
+    change = client.task(options.name)["history"][-1]["change"]
+    return _changed(page | {"message": f"{change.capitalize()}."}, output)
 
 
 def export(options: Namespace, client: Client, output: Output) -> int:

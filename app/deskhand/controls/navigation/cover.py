@@ -1,58 +1,79 @@
-"""Dismisses a banner or a dialog that no lesson showed, if that can be done without agreeing to anything."""
+"""Finds a consent notice or a tip that no lesson showed, with the button that closes it and agrees to nothing."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from deskhand.controls.displayed import name_of
-from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
-from deskhand.locate.outcome import Found
-from deskhand.locate.soft_evidence import is_fresh
+from deskhand.controls.hands import Spot
+from deskhand.locate.outcome import Found, Outcome
 from deskhand.screen.element import Element
-from deskhand.screen.matching import LONGEST_QUOTE, tidy
+from deskhand.screen.matching import tidy
 from deskhand.screen.messages import complaint_words
+from deskhand.screen.relations import line_height
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role, State
-from deskhand.task.model import Locator, Place
 from deskhand.task.risk import risk_of
 from deskhand_resources import vocabulary, vocabulary_entries
 
 _DIALOG: frozenset[Role] = frozenset(("dialog",))
-# Pixels do not show what a button belongs to, so only labels that no ordinary form has are used.
+# From pixels only these labels are looked for, and only so many texts within so many lines of the button are read.
 _READ = ("No thanks", "Not now", "Maybe later", "Reject all")
+MOST_READ, NOTICE_REACH = 8, 6
+_TIP = re.compile(r"(?:tipp?|hint|astuce) ?: *[^\W\d]", re.IGNORECASE)  # a waiter's tip is followed by an amount
 MOST_FIELDS = 1  # a newsletter box has one; a cover with more is a form, which may hold someone's work
 
 
-def dismiss(target: Locator, place: Place, hands: Hands, earlier: Screen | None, may_be_answer: bool) -> bool:
-    """Dismiss whatever covers the target, and return whether there was such a cover.
+class Nuisance(NamedTuple):
+    button: Spot
+    words: str  # the text that shows what it is
 
-    `may_be_answer` means that the last press may have brought the cover up, to ask a question about that press.
-    """
 
-    def pick() -> Spot | None:
-        outcome = hands.glance(target, place)
-        if outcome is None or outcome.screen.window.kind == "popup":
-            return None
-        screen, element = outcome.screen, outcome.element if isinstance(outcome, Found) else None
-        if not screen.is_exact:
-            read = (one for words in _READ for one in screen.find_text(words, screen.root, False))
-            return None if may_be_answer else next((Spot(screen, one) for one in read), None)
-        order = vocabulary_entries("refusals")
-        buttons = [one for one in screen.elements if one.role in ("button", "link") and _refuses(one)]
-        for button in sorted(
-            buttons, key=lambda one: order.index(n) if (n := name_of(one).lower()) in order else len(order)
-        ):
-            cover = _cover_of(button, element)
-            if cover and _is_in_the_way(cover, element, target, screen, earlier) and _is_safe(cover, may_be_answer):
-                return Spot(screen, button)
+def nuisance_on(outcome: Outcome) -> Nuisance | None:
+    """Return a notice on the screen where a target was looked for. One that holds the target is no nuisance."""
+    screen, target = outcome.screen, outcome.element if isinstance(outcome, Found) else None
+    if screen.window.kind == "popup":
         return None
+    for button, texts in _told_covers(screen, target) if screen.is_exact else _seen_covers(screen):
+        if words := telling_words([tidy(text.name) for text in texts]):
+            return Nuisance(Spot(screen, button), words)
+    return None
 
-    if not (spot := pick()):
+
+def telling_words(texts: list[str]) -> str:
+    """Return the text that shows a cover to be only a notice, or "".
+
+    A person must read an error, a warning or a question about data, whatever else the cover says.
+    """
+    whole = " ".join(texts)
+    questions = re.findall(r"[^.!?]*\?", whole)
+    if complaint_words(whole) or any(risk_of("OK", "button", one) == "commits" for one in questions):
+        return ""
+    return next((text for text in (*texts, whole) if vocabulary("notices").search(text) or _TIP.match(text)), "")
+
+
+def _told_covers(screen: Screen, target: Element | None) -> Iterator[tuple[Element, list[Element]]]:
+    buttons = [one for one in screen.elements if one.role in ("button", "link") and _refuses(one)]
+    ranks = {label: rank for rank, label in enumerate(vocabulary_entries("refusals"))}
+    for button in sorted(buttons, key=lambda one: ranks.get(name_of(one).lower(), len(ranks))):
+        if (cover := _cover_of(button)) and not (target and cover.holds(target)):
+            is_a_form = sum(one.role == "field" for one in cover.walk()) > MOST_FIELDS
+            if not is_a_form and not any(map(_does_real_work, cover.walk())):
+                yield button, [text for text in cover.texts() if not text.control or text.control.role == "link"]
+
+
+def _seen_covers(screen: Screen) -> Iterator[tuple[Element, list[Element]]]:
+    """Pixels do not show what a button belongs to, so the texts near it stand for its cover."""
+    for button in (one for words in _READ for one in screen.find_text(words, screen.root, False)):
+        near = (one for one in screen.texts if one.box.gap_y(button.box) <= NOTICE_REACH * line_height(button))
+        yield button, sorted(near, key=lambda one: (one.box.gap_y(button.box), -one.box.w))[:MOST_READ]
+
+
+def _does_real_work(element: Element) -> bool:
+    """A notice has no button that commits, except those that give or refuse consent."""
+    if element.role != "button" or vocabulary("consents").match(label := name_of(element)):
         return False
-    cover = _cover_of(spot.element, None) if spot.screen.is_exact else None
-    words = next((tidy(text.name) for text in cover.texts() if not text.control), "") if cover else ""
-    hands.click(pick, "the button that puts the cover away")
-    hands.until(lambda: not pick(), ANSWER_SECONDS)
-    hands.note(f'Put away "{words[:LONGEST_QUOTE] or "a banner"}" with "{name_of(spot.element)}".')
-    return True
+    return risk_of(label, "button") == "commits"
 
 
 def _refuses(button: Element) -> bool:
@@ -60,42 +81,8 @@ def _refuses(button: Element) -> bool:
     return is_usable and bool(vocabulary("refusals").fullmatch(name_of(button).strip(" .!")))
 
 
-def _cover_of(button: Element, target: Element | None) -> Element | None:
+def _cover_of(button: Element) -> Element | None:
     """Return the button's dialog, or else the smallest element around it that has text of its own."""
     worded = (one for one in button.ancestors() if any(not text.control for text in one.texts()))
     cover = button.nearest(_DIALOG) or next(worded, None)
-    is_page = cover is None or cover.role in ("document", "window") or cover.is_record
-    return None if is_page or (cover and target and cover.holds(target)) else cover
-
-
-def _is_in_the_way(
-    cover: Element, element: Element | None, target: Locator, screen: Screen, earlier: Screen | None
-) -> bool:
-    if element is None:  # a modal dialog hides the page from the tree; the step's own dialog is not a cover
-        return (
-            cover.role == "dialog"
-            and target.traits.region != "dialog"
-            and (State.MODAL in cover.states or _is_nuisance(cover))
-        )
-    is_new = earlier is not None and earlier.is_exact and is_fresh(screen, earlier, cover)
-    return cover.role == "dialog" or cover.box.overlaps(element.box) or is_new or _is_nuisance(cover)
-
-
-def _words(cover: Element) -> str:
-    return " ".join(tidy(text.name) for text in cover.texts() if not text.control)
-
-
-def _is_nuisance(cover: Element) -> bool:
-    return bool(vocabulary("nuisances").search(f"{cover.name} {_words(cover)}"))
-
-
-def _is_safe(cover: Element, may_be_answer: bool) -> bool:
-    """Return whether the cover may be dismissed. A person must read an error, a warning or a question about data."""
-    words = _words(cover)
-    if sum(one.role == "field" for one in cover.walk()) > MOST_FIELDS:
-        return False
-    if _is_nuisance(cover):
-        return True
-    questions = re.findall(r"[^.!?]*\?", words)
-    is_serious = complaint_words(words) or any(risk_of("OK", "button", one) == "commits" for one in questions)
-    return not may_be_answer and not is_serious
+    return None if cover is None or cover.role in ("document", "window") or cover.is_record else cover

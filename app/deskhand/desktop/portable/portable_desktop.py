@@ -10,7 +10,7 @@ import cv2
 import mss
 import numpy as np
 
-from deskhand.desktop import obstacles, programs
+from deskhand.desktop import clipboards, obstacles, programs
 from deskhand.desktop.held_input import HeldInput
 from deskhand.desktop.portable.portable_listener import KeyDecoder, listening, pynput_keyboard_listener
 from deskhand.desktop.portable.space import Space
@@ -105,6 +105,9 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
             yield
             self.send_character(character)
             time.sleep(KEY_PAUSE)
+
+    def clipboard_holding(self, text: str) -> contextlib.AbstractContextManager[None]:
+        return clipboards.on_own_screen(text)
 
     def release_all(self) -> None:
         with contextlib.suppress(Exception):

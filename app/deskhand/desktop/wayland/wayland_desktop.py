@@ -4,7 +4,7 @@ import contextlib
 import time
 from collections.abc import Generator, Sequence
 
-from deskhand.desktop import obstacles, programs
+from deskhand.desktop import clipboards, obstacles, programs
 from deskhand.desktop.atspi import enabling
 from deskhand.desktop.held_input import HeldInput
 from deskhand.desktop.protocol import Accessibility, Listener, NoAccessibility
@@ -93,6 +93,9 @@ class WaylandDesktop(programs.UsersPrograms):
             self.key(character, down=True)
             self.key(character, down=False)
             time.sleep(KEY_PAUSE)
+
+    def clipboard_holding(self, text: str) -> contextlib.AbstractContextManager[None]:
+        return clipboards.on_own_screen(text)
 
     def release_all(self) -> None:
         with contextlib.suppress(DesktopError):

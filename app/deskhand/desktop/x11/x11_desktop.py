@@ -13,7 +13,7 @@ import Xlib.display
 import Xlib.error
 from Xlib import X
 
-from deskhand.desktop import obstacles, programs
+from deskhand.desktop import clipboards, obstacles, programs
 from deskhand.desktop.atspi import enabling
 from deskhand.desktop.protocol import Accessibility, Listener
 from deskhand.desktop.unobscured import CursorEraser
@@ -156,6 +156,9 @@ class X11Desktop(programs.UsersPrograms):
     def write(self, text: str) -> Generator[None, None, None]:
         with self._connected():
             yield from self._keyboard.write(text)
+
+    def clipboard_holding(self, text: str) -> contextlib.AbstractContextManager[None]:
+        return clipboards.on_x11(self.name, text)
 
     def release_all(self) -> None:
         with contextlib.suppress(DesktopError), self._connected():

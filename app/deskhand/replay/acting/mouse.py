@@ -60,7 +60,7 @@ class MouseSteps:
         executor, screen, element = self._executor, found.screen, found.element
         if attempt == ASK_TO_SCROLL and element.handle:
             executor.accessibility.scroll_to(element.handle)
-        elif attempt == TURN_THE_WHEEL:
+        elif attempt >= TURN_THE_WHEEL and attempt % 2 == 0:
             middle = element.visible.centre[0], screen.box.centre[1]
             Pane(executor, screen.canvas, middle).turn(DOWN if element.box.cy > screen.box.cy else UP, 1)
         executor.wait(RECORD_HOVER_SECONDS)

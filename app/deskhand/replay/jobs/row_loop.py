@@ -100,7 +100,7 @@ class RowLoop:
         self._approve(state)
         for number, row in enumerate(state.rows, 1):
             if self._only_collects and row.is_open:
-                self._keep_readings(row, number)
+                self._keep_readings(row)
                 row.status = "done"
             while row.is_open:
                 self._executor.tell(row_reports.progress(state, number))
@@ -108,7 +108,7 @@ class RowLoop:
                 if row.status == "begun":
                     yield
                 if row.status == "begun":
-                    self._end(state, row, number)
+                    self._end(state, row)
         self._search.hints.row = self._current = None
         self._run.row, state.is_finished, self.is_approved = {}, True, False
         self._run.notes.append(row_reports.summary(self.each, state, self._host.values, self._only_collects))
@@ -218,7 +218,7 @@ class RowLoop:
         if step_risk.only_goes_back(last) and (not hasattr(last, "target") or self._search.shows([last])):
             self._host.do_aside(last)
 
-    def _end(self, state: LoopState, row: RowState, number: int) -> None:
+    def _end(self, state: LoopState, row: RowState) -> None:
         traces = self._traces(state)
         presses = [trace for trace in traces if trace.sent and trace.final]
         is_sure = all(trace.evidence for trace in presses[-1:])
@@ -232,7 +232,7 @@ class RowLoop:
             else:
                 is_sure = True
         row.status = "done" if is_sure else "unsure"
-        self._keep_readings(row, number)
+        self._keep_readings(row)
         if is_sure:
             self._rounds.append(traces)
         if len(self._rounds) > 2 * TRACED_ROWS:
@@ -260,9 +260,8 @@ class RowLoop:
             fault = f'says "{seen[0]}" and not "{wanted}"' if change.column else "is still in the list"
             raise Stuck(f"I did it, but the row {fault}. Please check.")
 
-    def _keep_readings(self, row: RowState, number: int) -> None:
+    def _keep_readings(self, row: RowState) -> None:
         run, names = self._run, tree.outputs_in(self.each.steps)
         read = {name: run.outputs.pop(name, "") or row.values.get(name, "") for name in names}
-        run.outputs |= {f"{name}_{number}": value for name, value in read.items()}
         if run.table is not None and (read or not self.each.rows):
             run.table.append(read if self.each.rows else row.values | read)

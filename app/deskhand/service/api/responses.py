@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from deskhand.service.failures import explained
-from deskhand.task.errors import BadInput, ErrorCode
+from deskhand.task.errors import INPUT_CODES, BadInput, ErrorCode
 
 _STATUSES = {"unauthorized": 401, "forbidden": 403}
 
@@ -39,10 +39,10 @@ def json_response(status: int, content: object) -> Response:
 
 
 def refusal(status: int, code: ErrorCode, message: str) -> Response:
-    return json_response(status, {"error": {"kind": "input", "code": code, "message": message}})
+    return json_response(status, {"error": {"code": code, "message": message}})
 
 
 def failure(error: Exception, reword: Callable[[Any], Any] = lambda reply: reply) -> Response:
     told = explained(error)
-    status = _STATUSES.get(told["code"], 400) if told["kind"] == "input" else 409
+    status = _STATUSES.get(told["code"], 400) if told["code"] in INPUT_CODES else 409
     return json_response(status, {"error": reword(told)})

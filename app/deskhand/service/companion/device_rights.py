@@ -18,7 +18,7 @@ _PATHS = {
 OPEN_ROUTES = {(method, path) for method, paths in _PATHS.items() for path in paths.split()}
 _JOB_FIELDS = {
     "ask": "sentence",
-    "run": "task values each sheet columns most encoding totals resume skip_stuck",
+    "run": "task values each sheet columns most encoding totals notes hidden resume again skip_stuck",
     "continue": "run help",
     "teach": "task sentence opens",
 }

@@ -58,7 +58,7 @@ def show_more(
         row = loop.current.title if (loop := run.current_loop) and loop.current else ""
         run.loops, run.code = {}, ""  # the task is about to change, so this run cannot go on
         library.update_run(number, run)
-        values = run.values | run.row | run.single_outputs
+        values = run.values | run.row | run.outputs
         sentence = Sentence(said or template.fill(task.sentence, run.values), library.facts())
         for output in (one for one in values if one not in run.values):
             sentence.add_reading(output, values[output])

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from deskhand.service.library.linking import unlinked
 from deskhand.service.library.output_binding import columns_of
 from deskhand.service.library.text_limits import check_text
-from deskhand.service.spreadsheets.table_files import check_target
+from deskhand.service.spreadsheets.writing.table_files import check_target
 from deskhand.task import tree
 from deskhand.task.conditions import describe_conditions, name_of_column
 from deskhand.task.errors import BadInput

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from deskhand.service.editing import job_edits, target_edits, value_edits
+from deskhand.service.editing import job_edits, target_edits, task_edits, value_edits
 from deskhand.service.editing.slot_removal import with_fixed, without_unused_slots
 from deskhand.service.editing.step_places import Parts, step_in, with_step
 from deskhand.service.library.library import ChangedMeanwhile, Library
@@ -114,6 +114,14 @@ class Restore(_Revision, tag="version"):
     version: int
 
 
+class Undo(_Revision, tag="undo"):
+    pass
+
+
+class SetDefaults(_Revision, tag="defaults"):
+    defaults: dict[str, str]
+
+
 class Settle(_Revision, tag="settle"):
     """Answers a question of the review with "leave it so"."""
 
@@ -121,15 +129,25 @@ class Settle(_Revision, tag="settle"):
 
 
 _OfSteps = EditStep | DeleteStep | MoveStep | SetSource | SetTarget | UseFirstRow | SetSuccess | SetDestination
-Revision = _OfSteps | AddSlot | RemoveSlot | RenameValue | SetSentence | SetConditions | SetTableFile | Restore | Settle
+_OfSlots = AddSlot | RemoveSlot | RenameValue | SetDefaults
+Revision = _OfSteps | _OfSlots | SetSentence | SetConditions | SetTableFile | Restore | Undo | Settle
 
 
-def revise(library: Library, name: str, version: int, revision: Revision) -> None:
-    saved = library.task(name)
-    if saved.version != version:
+def revise(library: Library, name: str, version: int | None, revision: Revision) -> None:
+    if version is not None and (newest := library.store.task(name)) and newest.version != version:
         raise ChangedMeanwhile(name)
+    if isinstance(revision, Undo):
+        before = [saved.task for saved in library.tasks()[0] if saved.task.name == name]  # it may be damaged
+        library.undo(name)
+        for old in before:
+            follow_new_names(library, old, library.task(name).task)
+        return
+    saved = library.task(name)
     task = saved.task
     match revision:
+        case SetDefaults():
+            task_edits.set_defaults(library, name, revision.defaults)
+            return
         case Settle():
             notes = notes_on(library.store, name)
             notes.settled = [*notes.settled[-MOST_SETTLED:], revision.question]

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.service.library import slot_values, trace
+from deskhand.service.library import run_scrubbing, slot_values
 from deskhand.service.library.library import Library, as_json
 from deskhand.service.library.linking import calls_of
 from deskhand.service.triggers import schedules
@@ -66,7 +66,7 @@ def make_secret(library: Library, name: str, number: int) -> str:
     unsaid = [slot for slot in secrets if slot not in template.slots_in(changed.sentence)]
     lost = [slot for slot in unsaid if not library.secrets.put(name, slot, secrets[slot])]
     for saved in library.runs(name, -1):
-        trace.scrub(
+        run_scrubbing.scrub(
             library,
             saved,
             [*secrets.values(), *examples.values(), *(saved.run.values.pop(slot, "") for slot in secrets)],

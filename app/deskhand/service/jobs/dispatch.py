@@ -66,14 +66,7 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
             )
             return replies.task_details(library.task(lesson_request.teach(library, details, context)))
         case ContinueRequest():
-            from deskhand.service.recovery import stuck_runs
-
-            if not (stuck := stuck_runs.stuck_run(library, request.run)).run.sheet:
-                return replies.result(*stuck_runs.go_on(library, stuck, request.help, context))
-            from deskhand.service.requests import run_request
-
-            run_request.run_sheet(library, stuck, context)
-            return replies.result(stuck.run, stuck.id)
+            return _go_on(library, request, context)
         case ScheduleRequest():
             from deskhand.service.triggers import schedules
 
@@ -98,30 +91,49 @@ def _run(library: Library, request: RunRequest, context: JobContext) -> RunResul
 
         options = {"resume": request.resume, "sheet": request.sheet, "column": request.columns, "first": request.most}
         options |= {"results": request.results, "encoding": request.encoding, "totals": request.totals}
+        options |= {"notes": request.notes, "hidden": request.hidden, "again": request.again}
         if stray := next((name for name, value in options.items() if value), ""):
             raise BadInput(f"--{stray} goes with --each FILE. Add that, or leave it out.")
         if request.stepwise and not context.ask_step:
             raise BadInput("A run can go step by step only if someone is there to answer.")
         context.stepwise = request.stepwise
         return replies.result(*run_request.run_task(library, request.task, request.values, context))
-    from deskhand.service.batches import batch, batch_rows
+    from deskhand.service.batches import batch, batch_rows, sheet_questions
 
-    results = Path(request.results) if request.results else None
+    verdicts = sheet_questions.verdicts_from(request.totals, request.notes, request.hidden)
     details = batch_rows.BatchRequest(
         request.task,
         Path(request.each),
-        request.values,
-        request.sheet,
-        results,
-        request.resume,
-        request.columns,
-        request.most,
-        request.skip_stuck,
-        request.encoding,
-        request.totals,
+        batch_rows.SheetReading(request.values, request.sheet, request.columns, request.encoding, verdicts),
+        Path(request.results) if request.results else None,
+        resume=request.resume,
+        again=request.again,
+        most=request.most,
+        skip_stuck=request.skip_stuck,
     )
     summary = batch.run_each(library, details, context)
     return replies.result(summary.run) | {"rows": dict(summary.rows), "results": str(summary.results or "")}
+
+
+def _go_on(library: Library, request: ContinueRequest, context: JobContext) -> RunResult:
+    from deskhand.service.batches import batch
+    from deskhand.service.recovery import stuck_runs
+    from deskhand.service.requests import run_request
+
+    if (stuck := stuck_runs.stuck_run(library, request.run)).run.sheet:
+        run_request.run_sheet(library, stuck, context)
+        return replies.result(stuck.run, stuck.id)
+    run, number = stuck_runs.go_on(library, stuck, request.help, context)
+    reply = replies.result(run, number)
+    try:
+        summary = batch.go_on_after(library, stuck, context)
+    except BadInput as error:
+        return reply | {"message": f"{run.message} I could not go on with the other rows. {error}"}
+    if not summary:
+        return reply
+    reply["status"] = summary.run.status if run.status == "done" else run.status
+    reply["message"] = summary.run.message if run.status == "done" else run.message
+    return reply | {"rows": dict(summary.rows), "results": str(summary.results or "")}
 
 
 def _recall(library: Library, words: str, context: JobContext) -> RecallResult:

@@ -46,9 +46,13 @@ class RunRequest(_JobRequest, tag="run"):
     most: Annotated[int, Meta(ge=1)] | None = None  # how many rows to do at most
     skip_stuck: bool = False  # with `resume`, leave out the rows that got stuck
     encoding: Annotated[str, Meta(max_length=40)] = ""  # of a text file; by default it is detected
-    totals: Literal["run", "skip"] | None = None  # for rows that look like totals; by default the user is asked
+    # These say what to do with rows that may be totals, that may be notes, or that are hidden. By default, ask.
+    totals: Literal["run", "skip"] | None = None
+    notes: Literal["run", "skip"] | None = None
+    hidden: Literal["run", "skip"] | None = None
     stepwise: bool = False  # ask before each step
-    resume: bool = False
+    resume: bool = False  # leave out the rows that have run before
+    again: bool = False  # run those too
 
 
 class TeachRequest(_JobRequest, tag="teach"):

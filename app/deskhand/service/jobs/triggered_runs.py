@@ -55,6 +55,10 @@ class TriggeredRuns:
         scheduler.drop_stale(library, self._notice)
         for saved in map(library.saved_run, filter(None, map(library.store.run, self._left_over))):
             if saved.run.status == "unknown":
+                if saved.run.sheet:
+                    from deskhand.service.batches.sheet_preview import what_is_left
+
+                    saved.run.status, saved.run.message = "stuck", what_is_left(library, saved)
                 library.update_run(saved.id, saved.run)
                 scheduler.report(library, saved, self._notice)
             elif saved.run.status == "queued" and all(

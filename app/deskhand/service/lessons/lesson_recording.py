@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
@@ -58,6 +59,7 @@ class Recording:
         self._standing: set[int] | None = None  # the windows that were already open, so that no step opened them
         self._used: set[int] = set()
         self._redactor = Redactor(sentence)
+        self._unswept = 0  # how many moments were stored before the last secret was known
         self.lesson = 0  # the lesson's id; while it is 0, nothing is stored
         self.launch: Launch | None = None
         self.others: dict[tuple[str, str], Launch] = {}
@@ -97,6 +99,7 @@ class Recording:
         accessibility = NoAccessibility() if self._pixels_only else desktop.accessibility()
         recorder = Recorder(desktop, desktop, accessibility, self._take, self._take_tail, context.steering)
         with (
+            self._swept_afterwards(),
             contextlib.closing(accessibility),
             self._writer,
             self._thinker,
@@ -120,6 +123,29 @@ class Recording:
             kept = self.lesson and len(self._store.moments(self.lesson)) > 1
             raise Stopped(f"The lesson was cut short. {how_to_resume(self._name) if kept else ''}".strip())
 
+    @contextlib.contextmanager
+    def _swept_afterwards(self) -> Iterator[None]:
+        """However the lesson ends, the secrets that it came to know are taken out of what was stored before that."""
+        try:
+            yield
+        finally:
+            if self.lesson:
+                self._sweep()
+
+    def _sweep(self) -> None:
+        store, redactor, secrets = self._store, self._redactor, self._redactor.secrets
+        for secret in (one for one in self._sentence.secrets.values() if one not in secrets.texts):
+            secrets.add(secret)
+            self._unswept = MOST_GESTURES + 1 if secrets.are_in(secret) else self._unswept
+        for position, body in enumerate(store.moments(self.lesson)[: self._unswept]):
+            moment = redactor.without_secrets(lesson_format.unpack(body, partial(store.picture, self.lesson)))
+            store.change_moment(
+                self.lesson, position, lesson_format.pack(moment, partial(store.keep_picture, self.lesson))
+            )
+        store.drop_unused_pictures(self.lesson)
+        if secrets:
+            store.db.empty_log()
+
     def _joined(self, moment: Moment) -> Moment:
         """Joins a resumed lesson's old ending to the moment, because that ending shows what the last old step did."""
         if self._ending is None:
@@ -133,7 +159,7 @@ class Recording:
     def _take(self, moment: Moment) -> None:
         self._notice(moment, moment)
         moment, self._ending = self._joined(moment), None
-        self._write([moment])
+        self._write([moment], is_final=True)
         self._jobs.append(self._thinker.submit(self._feed, moment))
         self._position += 1
         self._standing = self._standing if moment.gesture else None
@@ -143,14 +169,14 @@ class Recording:
 
     def _take_tail(self, moments: list[Moment]) -> None:
         self._notice(moments[0], moments[-1])
-        self._write([self._joined(moments[0]), *moments[1:]])
+        self._write([self._joined(moments[0]), *moments[1:]], is_final=False)
 
     def _feed(self, moment: Moment) -> None:
-        self._builder.feed(moment)
+        self._builder.feed(self._redactor.hidden(moment))
         self._fed += 1
 
     def _notice(self, moment: Moment, later: Moment) -> None:
-        if not (gesture := self._redactor.hidden(moment).gesture):
+        if not (gesture := moment.gesture):
             return
         view = moment.views[-1]
         if self._standing is None:
@@ -180,6 +206,7 @@ class Recording:
             self._store.set_lesson_start(self.lesson, as_json(kept))
 
     def _preview(self, number: int, moment: Moment, later: Moment) -> None:
+        moment = self._redactor.hidden(moment)
         assert moment.gesture
         picture = preview.picture_of(moment.gesture, moment.views[-1], later.views[-1])
         typed = moment.gesture.text if moment.gesture.kind == "type" and not moment.gesture.secret else ""
@@ -193,12 +220,13 @@ class Recording:
             }
         )
 
-    def _write(self, moments: list[Moment]) -> None:
+    def _write(self, moments: list[Moment], is_final: bool) -> None:
         def write(position: int) -> None:
-            keep = partial(self._store.keep_picture, self.lesson)
-            self._store.put_moments(
-                self.lesson, position, [lesson_format.pack(self._redactor.storable(m), keep) for m in moments]
-            )
+            keep, known = partial(self._store.keep_picture, self.lesson), len(self._redactor.secrets.texts)
+            bodies = [lesson_format.pack(self._redactor.storable(one, is_final), keep) for one in moments]
+            self._store.put_moments(self.lesson, position, bodies)
+            if len(self._redactor.secrets.texts) > known:
+                self._unswept = position
 
         if self.lesson:
             self._jobs.append(self._writer.submit(write, self._position))

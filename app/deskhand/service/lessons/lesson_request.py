@@ -1,10 +1,9 @@
 """Records a lesson, and saves it as a new task or merges it into the task of the same name."""
 
-import contextlib
 import re
 import shutil
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,11 +12,12 @@ import msgspec
 from deskhand.desktop import programs
 from deskhand.service.context import JobContext
 from deskhand.service.desktops.applications import open_window
+from deskhand.service.lesson_frames import LESSONS_COMPARED, frames_of
 from deskhand.service.lessons.lesson_recording import Recording
+from deskhand.service.lessons.lost_parts import agree_to_losses
 from deskhand.service.library import text_limits
 from deskhand.service.library.library import Library, check_name, how_to_resume
 from deskhand.task import tree
-from deskhand.task.display.frame import Frame
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
 from deskhand.task.events import Watcher
 from deskhand.task.model import Launch, Step, Task
@@ -28,12 +28,10 @@ from deskhand.teaching.finishing.finish import finished
 from deskhand.teaching.merging.merge import Merged, Shows, merged
 from deskhand.teaching.merging.second_branch import with_second_branch
 from deskhand.teaching.merging.shown_steps import shows
-from deskhand.teaching.recording import lesson_format
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_memory.secrets import variable_for
 from deskhand_resources import vocabulary
 
-LESSONS_COMPARED = 3
 LONGEST_TITLE = 60
 
 
@@ -86,15 +84,18 @@ def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
     if unnamed:  # only now is it known which words are values, or secrets
         taught = msgspec.structs.replace(taught, name=name_for(library, taught))
         library.store.rename_lesson(recording.lesson, taught.name)
-    known = (
-        None
-        if request.replace
-        else next((one.task for one in library.tasks()[0] if one.task.name == taught.name), None)
-    )
-    merge = _merged(library, known, taught, recording.lesson, watcher) if known else None
+    known = next((one.task for one in library.tasks()[0] if one.task.name == taught.name), None)
+    merge = _merged(library, known, taught, recording.lesson) if known and not request.replace else None
     task = merge.task if merge else taught
     if merge and request.opens:
         task = msgspec.structs.replace(task, start=taught.start)
+    if known:
+        agree_to_losses(library, known, task, merge is not None, request.replace, context)
+    undo = f'`deskhand undo "{task.name}"` takes this back.'
+    for message in [*merge.changes, f"Merged into the task. {undo}"] if merge else ():
+        context.tell("merged", message)
+    if known and not (merge or request.replace):
+        context.tell("warning", f"This lesson does not fit together with the task, so it replaces it. {undo}")
     names, said = merge.names if merge else {}, slots_in(taught.sentence)
     keep_secrets(
         library, task.name, {names.get(n, n): s for n, s in sentence.secrets.items() if n not in said}, watcher
@@ -139,29 +140,18 @@ def title_of(sentence: str) -> str:
     return title[:1].upper() + title[1:] or "Task"
 
 
-def _merged(library: Library, known: Task, taught: Task, own_lesson: int, watcher: Watcher) -> Merged | None:
+def _merged(library: Library, known: Task, taught: Task, own_lesson: int) -> Merged | None:
     def shown_in(lessons: list[int], task: Task) -> Shows:
         examples = {slot.name: slot.example for slot in (*known.slots, *taught.slots, *task.slots)}
         return partial(_shows, library, lessons, examples)
 
     earlier = library.store.lessons(taught.name, LESSONS_COMPARED)
     merge = with_second_branch(known, taught)
-    merge = merge or merged(known, taught, shown_in(earlier, known), shown_in([own_lesson], taught))
-    undo = f'`deskhand undo "{taught.name}"` takes this back.'
-    changes = [*merge.changes, f"Merged into the task. {undo}"] if merge else []
-    for message in changes or [f"This lesson does not fit together with the task, so it replaces it. {undo}"]:
-        watcher({"event": "merged" if merge else "warning", "message": message})
-    return merge
+    return merge or merged(known, taught, shown_in(earlier, known), shown_in([own_lesson], taught))
 
 
 def _shows(library: Library, lessons: list[int], values: Mapping[str, str], step: Step) -> bool:
-    def frames() -> Iterator[Frame]:
-        for number in lessons:
-            for body in library.store.moments(number):
-                with contextlib.suppress(msgspec.DecodeError, ValueError):
-                    yield lesson_format.last_view(body, partial(library.store.picture, number))
-
-    return shows(step, frames(), values)
+    return shows(step, frames_of(library, lessons), values)
 
 
 def launch_from(opens: str, folder: str) -> Launch:

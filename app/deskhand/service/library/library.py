@@ -62,7 +62,7 @@ class Library:
     def __init__(self, folder: Path | None = None, clock: Callable[[], float] = time.time) -> None:
         self.store, self.clock = Store(data_folder(folder)), clock
         self.schedules, self.notices = Schedules(self.store.db), Notices(self.store.db)
-        self.secrets = Secrets(self.store.folder)
+        self.secrets = Secrets(self.store.keyring_names)
         self.memories = Memories(self.store.db)
         self._decoded_before: dict[str, tuple[str, Task]] = {}  # checking hundreds of tasks anew would delay each list
         self._unwritten: dict[int, tuple[str, str]] = {}  # each run's status and body that a full disk did not take

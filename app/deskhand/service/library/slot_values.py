@@ -96,7 +96,7 @@ def _check_shape(task: Task, slot: Slot, value: str, dated: list[template.Hole],
     if slot.shape == "switch" and value.strip().lower() not in SWITCH:
         raise BadInput(f'{slot.name} takes yes or no, and not "{value}".')
     if ("\t" in value and "\t" not in slot.example) or ("\n" in value and not _takes_lines(task, slot)):
-        raise BadInput(f"The {slot.name} has a tab or a line break, which would press Tab or Enter. Take it out.")
+        raise BadInput(f"The {slot.name} has a tab or a line break, which its field has no room for. Take it out.")
     if slot.shape == "list" and GROUPED_NUMBER.fullmatch(value.strip()):
         raise BadInput(f'"{value}" can be one number or several. Put a space after each comma, or quotes around it.')
     for item in items_of(value) if slot.shape == "list" else filter(None, [value]):

@@ -118,6 +118,8 @@ def make(library: Library, request: str, number: int, agent: "Agent", context: J
     for doubt in (*shown.doubts, *remarks):
         context.tell("warning", doubt)
     redactor, names = Redactor(sentence), {text: name for name, text in agent.log.secrets.items()}
+    for secret in names:
+        redactor.secrets.add(secret)
     moments = [
         lesson_format.pack(
             redactor.storable(moment), lambda name, png: _write(library, number, f"view-{name}.png", png())

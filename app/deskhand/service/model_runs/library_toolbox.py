@@ -107,7 +107,8 @@ class LibraryToolbox:
         deed = f'Run the task "{template.fill(saved.task.sentence, result.values)}"'
         if step := approval.first_commit([planned]):
             deed += f', with its step "{step}"'
-        guard.step(deed, at_stake=any(map(changes_data, planned.steps)))
+        is_first = bool(approval.first_run_doubt(library, saved, planned))
+        guard.step(deed, at_stake=is_first or any(map(changes_data, planned.steps)))
         try:
             secrets = secret_lookup.secrets_for(library, [planned], {}, context)
         except BadInput as error:

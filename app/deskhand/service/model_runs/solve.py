@@ -16,12 +16,12 @@ from deskhand.desktop.protocol import Desktop
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.service import replies
 from deskhand.service.context import JobContext
-from deskhand.service.library import settings, trace
+from deskhand.service.library import settings
 from deskhand.service.library.library import Library, as_json
 from deskhand.service.model_runs import briefings, drafts, model_settings
 from deskhand.service.model_runs.library_toolbox import LibraryToolbox
 from deskhand.service.process_marks import process_mark
-from deskhand.service.runs import execution, run_records
+from deskhand.service.runs import execution, run_records, trace
 from deskhand.task.errors import DeskhandError
 from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run

@@ -67,7 +67,7 @@ def _of_notice(event: NoticeEvent) -> Occasion | None:
 def _of_end(event: EndEvent, task: str, run: int) -> Occasion | None:
     if "error" in event:
         error = event["error"]
-        return Occasion(task, "has failed", "history", error["message"]) if error["kind"] != "stopped" else None
+        return Occasion(task, "has failed", "history", error["message"]) if error["code"] != "stopped" else None
     result = dict(event["result"])
     if not (what := _ENDS.get(str(result.get("status")))) or not run:
         return None

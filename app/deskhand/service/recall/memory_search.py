@@ -98,6 +98,6 @@ def _memories_of(saved: SavedRun, said: str) -> Iterator[Memory]:
     for row in run.table or () if run.loops else ():
         labels, text = " ".join(row).replace("_", " "), ", ".join(f"{n.replace('_', ' ')}: {v}" for n, v in row.items())
         yield Memory("row", labels, text, f"{text} ({said})", when, run.task, saved.id, f"{labels}: {said}")
-    for name, value in run.single_outputs.items():
+    for name, value in run.series.items():
         label = name.replace("_", " ")
         yield Memory("reading", name, value, f"{label}: {value} ({said})", when, run.task, saved.id, f"{label}: {said}")

@@ -2,19 +2,17 @@
 
 import re
 
-from deskhand.service.library import trace
+from deskhand.service.library import run_scrubbing
 from deskhand.service.library.library import Library
 from deskhand.service.recall.tokens import stems_of
 from deskhand.task.errors import BadInput
 from deskhand.task.run import Run
+from deskhand.task.text.secret_words import tells_a_secret
 from deskhand_memory.database import now
 from deskhand_memory.memories import Memory
 
 _REMEMBER = re.compile(r"(?:please,? )?(?:remember|keep in mind)(?: that\b|[:,])? (.+)", re.IGNORECASE | re.DOTALL)
 _FORGET = re.compile(r"(?:please,? )?forget(?: that| about| where| what| who)? (.+)", re.IGNORECASE | re.DOTALL)
-_SECRET = re.compile(
-    r"\b(?:pass ?(?:word|phrase|code)s?|(?-i:PIN)|pin(?= (?:is|code|number))|api key)\b", re.IGNORECASE
-)
 _UNCLEAR = re.compile(r"^(?:not|no longer|never)\b|\b(?:my|our) .+ (?:is|are) ", re.IGNORECASE)
 _FACT = re.compile(
     r"((?:my|our) .{1,60}?)(?: (?:is|are)(?: now)?|\s?[:=]) (?:now )?(?-i:(?:in|at|on|called|named) )?(.+)",
@@ -38,8 +36,11 @@ def _trimmed(request: str) -> str:
 
 
 def remember(library: Library, text: str, dry_run: bool) -> Run:
-    if _SECRET.search(text):
-        raise BadInput("I keep no passwords in my memory. Type it in a lesson, and it goes to the system keyring.")
+    if tells_a_secret(text):
+        raise BadInput(
+            "That looks like a password or a key, and I keep none in my memory. Type it in a lesson, and it goes to"
+            " the system keyring."
+        )
     fact = _FACT.fullmatch(text)
     if fact and _UNCLEAR.search(fact[2]):
         raise BadInput(f'Tell me one thing at a time, as "Remember that {fact[1]} is ...", or "Forget {fact[1]}".')
@@ -82,6 +83,6 @@ def forget(library: Library, memory: Memory) -> None:
     for saved in map(library.saved_run, library.store.runs_holding('"facts":{"') if memory.kind == "fact" else ()):
         if used := [saved.run.values[slot] for slot, subject in saved.run.facts.items() if subject == memory.subject]:
             saved.run.facts = {slot: subject for slot, subject in saved.run.facts.items() if subject != memory.subject}
-            trace.scrub(library, saved, used, "(forgotten)")
+            run_scrubbing.scrub(library, saved, used, "(forgotten)")
     library.memories.replace(memory.kind, memory.subject)
     library.store.db.wipe()

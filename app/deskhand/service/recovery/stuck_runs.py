@@ -66,7 +66,7 @@ def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) ->
         known = library.task(run.task)
         planned = plan(known.task, run.values)
         with run_records.ended_by_errors(run):
-            approval.approved(library, known, [planned.rest(run)], context)
+            approval.approved(library, known, [planned.rest(run)], context, has_begun=bool(run.steps))
             if not run_records.claim(library, saved.id, run):
                 raise BadInput(f"Run {saved.id} is going on already.")
             context.watcher({"event": "run", "run": saved.id, "task": run.task})
@@ -128,15 +128,11 @@ def stuck_run(library: Library, run_id: int | None) -> SavedRun:
     saved = library.run(run_id) if run_id is not None else next(ended, None)
     # A loop knows which rows it has done, so it can also go on after a stop or a crash.
     was_cut_off = saved is not None and saved.run.is_in_a_loop and saved.run.status in ("stopped", "failed", "unknown")
+    was_cut_off |= saved is not None and bool(saved.run.sheet) and saved.run.status in ("stopped", "failed", "unknown")
     if saved is None or not (saved.run.status == "stuck" or was_cut_off):
         raise BadInput("Only a stuck run can go on, and this is none. `deskhand list runs` shows the runs.")
     if saved.run.desktop.startswith(FLEET):
         raise BadInput(f"Run {saved.id} was for a fleet, and cannot go on. Run it afresh.")
-    if (sheet := saved.run.sheet) and saved.run.code != "needs_approval":
-        raise BadInput(
-            f'Run {saved.id} stands for a spreadsheet. Go on with: deskhand run "{saved.run.task}" --each'
-            f' "{sheet}" --resume'
-        )
     if saved.run.request:
         raise BadInput(f"Run {saved.id} was a model's, and cannot go on. Ask again, or teach me the task.")
     # If other runs came since, this run's next step would act on whatever they left open.

@@ -55,9 +55,8 @@ def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outco
             run.facts |= facts
         pending = _PendingRun(library, context, saved, plan(saved.task, run.values), run, queued.id)
         secrets = pending.prepare({}, queued.schedule)
-        if not context.approved and (step := approval.first_commit([pending.plan])):
-            message = f'"{step}" cannot be taken back, so I need your OK: deskhand continue --run {queued.id} --yes'
-            raise Stuck(message, code="needs_approval")
+        if not context.approved and (doubt := approval.what_needs_approval(library, saved, [pending.plan])):
+            raise Stuck(f"{doubt} I need your OK: deskhand continue --run {queued.id} --yes", code="needs_approval")
         pending.carry_out(secrets)
     return run, queued.id
 
@@ -109,9 +108,12 @@ class _PendingRun:
         return secrets_for(self.library, [self.plan], given, self.context, schedule)
 
     def approve(self) -> None:
-        self.saved = approval.approved(self.library, self.saved, [self.plan], self.context)
         if self.context.access.fleet:
-            self.context = approval.approved_beforehand([self.plan], self.context)
+            self.saved, self.context = approval.approved_beforehand(self.library, self.saved, [self.plan], self.context)
+        else:
+            self.saved = approval.approved(self.library, self.saved, [self.plan], self.context)
+        # If the run outlasts this service in the queue, the next one must not ask again what was answered here.
+        self.run.approved |= not approval.first_commit([self.plan])
 
     def enqueue(self) -> None:
         """Stores the run as queued. Without a queue, as in a direct command, it is stored once it has the desktop."""

@@ -1,16 +1,18 @@
-"""Gets the user's approval before a run begins: for an imported task, and for steps that cannot be taken back."""
+"""Gets the user's approval before a run begins: for an imported task, a first run, and steps that commit."""
 
 import dataclasses
 import shlex
 from collections.abc import Iterable
+from typing import NoReturn
 
 from msgspec.structs import replace
 
 from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, SavedTask
-from deskhand.task import tree
-from deskhand.task.errors import Stuck
-from deskhand.task.model import Each, If, Start, Step, Task
+from deskhand.task import step_risk, tree
+from deskhand.task.errors import Stopped, Stuck
+from deskhand.task.formats.upgrade import digest
+from deskhand.task.model import Do, Each, If, Start, Step, Task
 from deskhand.task.plan import Plan
 from deskhand.task.wording import describe_block, describe_interruption, describe_step, describe_ways
 
@@ -64,19 +66,72 @@ def trusted(library: Library, saved: SavedTask, planned: Plan, context: JobConte
     return library.task(task.name, library.save(replace(task, imported=False), change="approved", base=task))
 
 
-def approved(library: Library, saved: SavedTask, plans: list[Plan], context: JobContext) -> SavedTask:
-    """Checks approval before anything is done. Raises Stuck if the run would ask a question with nobody to answer."""
+def is_watched(library: Library, saved: SavedTask) -> bool:
+    """Returns whether a run of this version of the task has ended as done."""
+    return library.store.has_run_well(saved.task.name, saved.version, called_digest(saved.task))
+
+
+def called_digest(task: Task) -> str:
+    """A task that calls others changes with them, without a new version of its own."""
+    return digest(task) if any(tree.records_in(task, Do)) else ""
+
+
+def first_run_doubt(library: Library, saved: SavedTask, planned: Plan, with_commits: bool = True) -> str:
+    """Returns a sentence that names each press that the first run must ask about, or ""."""
+    # The task's own steps are used, because a later run may take steps that this one's values leave out.
+    steps = step_risk.doubtful_steps(list(tree.steps_in(saved.task.steps)))
+    if all(step.commits for step in steps) or is_watched(library, saved):
+        return ""
+    named = (describe_step(step, planned.values) for step in steps if with_commits or not step.commits)
+    return (
+        f"I have not yet done this task as it is now, and this may change your data: {'; '.join(dict.fromkeys(named))}."
+    )
+
+
+def what_needs_approval(library: Library, saved: SavedTask, plans: list[Plan]) -> str:
+    """Returns all that must be approved if nobody is asked at the steps themselves, or ""."""
+    commit = f'"{step}" cannot be taken back.' if (step := first_commit(plans)) else ""
+    return " ".join(filter(None, [first_run_doubt(library, saved, plans[0]), commit]))
+
+
+def approved(
+    library: Library, saved: SavedTask, plans: list[Plan], context: JobContext, has_begun: bool = False
+) -> SavedTask:
+    """Asks about a first run, unless it `has_begun`. A step that commits asks when it is reached.
+
+    Raises Stuck if the run would ask a question with nobody to answer.
+    """
     saved = trusted(library, saved, plans[0], context)
-    if not context.approved and not context.ask_yes and (step := first_commit(plans)):
-        raise Stuck(f'"{step}" cannot be taken back, so I did nothing. Approve it with --yes.', code="needs_approval")
+    if context.approved or context.stepwise:
+        return saved
+    if not context.ask_yes and (step := first_commit(plans)):
+        _refuse(f'"{step}" cannot be taken back.' if has_begun else what_needs_approval(library, saved, plans))
+    if not has_begun and (doubt := first_run_doubt(library, saved, plans[0], with_commits=False)):
+        _ask(doubt, "Go on?", context)
     return saved
 
 
-def approved_beforehand(plans: list[Plan], context: JobContext) -> JobContext:
-    """Asks for approval up front. Batches and fleets need this, because nobody is asked at the step itself."""
-    if (step := first_commit(plans)) and not context.approved and context.ask_yes:
-        go_on = f"Do the like for all {len(plans)} rows?" if len(plans) > 1 else "Go on?"
-        if not context.ask_yes(f'"{step}" cannot be taken back. {go_on}'):
-            raise Stuck("That was not approved, so I did nothing.")
-        return dataclasses.replace(context, approved=True)
-    return context
+def approved_beforehand(
+    library: Library, saved: SavedTask, plans: list[Plan], context: JobContext
+) -> tuple[SavedTask, JobContext]:
+    """Asks for all approval in one question. Batches and fleets need this, because nobody is asked at a step."""
+    saved = trusted(library, saved, plans[0], context)
+    if context.approved or not (doubt := what_needs_approval(library, saved, plans)):
+        return saved, context
+    _ask(doubt, f"Do the like for all {len(plans)} rows?" if len(plans) > 1 else "Go on?", context)
+    return saved, dataclasses.replace(context, approved=True)
+
+
+def _ask(doubt: str, question: str, context: JobContext) -> None:
+    if not context.ask_yes:
+        _refuse(doubt)
+    if not context.ask_yes(f"{doubt} {question}"):
+        raise (
+            Stopped("You stopped the run.")
+            if context.stop.is_set()
+            else Stuck("That was not approved, so I did nothing.")
+        )
+
+
+def _refuse(doubt: str) -> NoReturn:
+    raise Stuck(f"{doubt} So I did nothing. Approve it with --yes.", code="needs_approval")

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from deskhand.desktop.protocol import Desktop
@@ -12,15 +13,16 @@ from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.pictures import decoded
 from deskhand.service.context import JobContext
 from deskhand.service.full_disk import patiently
-from deskhand.service.library import settings, trace
+from deskhand.service.library import settings
 from deskhand.service.library.library import Library
+from deskhand.service.runs import trace
+from deskhand.service.runs.approval import called_digest
 from deskhand.service.runs.run_records import end
 from deskhand.service.runs.shared_sign_ins import SignIns
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import BadInput, Stopped
-from deskhand.task.formats.upgrade import digest
-from deskhand.task.model import Crop, Do, Task
+from deskhand.task.model import Crop, Task
 from deskhand.task.plan import Plan
 from deskhand.task.run import Run
 from deskhand.task.wording import describe_step
@@ -60,10 +62,11 @@ def perform(
     options = options_for(library, kept, context)
     options.approve, options.until, options.before_step = approve, until, before_step if context.stepwise else None
     options.asks_approval = bool(context.ask_yes) and not context.approved
-    result.called = digest(planned.task) if any(tree.records_in(planned.task, Do)) else ""
+    result.called = called_digest(planned.task)
     options.may_repeat = lambda step: wait_for_yes(f"{step}: this may have gone through. Do it again?", kept, context)
     options.may_go_on = lambda question: wait_for_yes(question, kept, context)
-    options.save, options.forget = kept.save, kept.forget
+    options.save, options.forget, options.before_secret = kept.save, kept.forget, kept.expect_secret
+    options.was_in_lesson = partial(_was_in_lesson, library, planned.task)
     options.earlier_outputs = lambda: _last_outputs(library, result)
     sign_ins = SignIns(library, planned.task, context)
     options.sign_ins, options.secret = sign_ins.of_other_tasks, sign_ins.secret
@@ -79,10 +82,16 @@ def perform(
         kept.save_end()
 
 
+def _was_in_lesson(library: Library, task: Task, app: str, words: str) -> bool:
+    from deskhand.service.lesson_frames import was_shown  # few runs need it
+
+    return was_shown(library, task, app, words)
+
+
 def _file_table(task: Task, run: Run) -> None:
     if run.status != "done" or not task.table_file or not run.table:
         return
-    from deskhand.service.spreadsheets import table_files
+    from deskhand.service.spreadsheets.writing import table_files
 
     file = Path(task.table_file.file)
     try:

@@ -11,7 +11,6 @@ from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model import Slot, Step, Task
 from deskhand.task.text import template
 from deskhand_memory.secrets import variable_for
-from deskhand_resources import vocabulary
 
 _CODE = re.compile(r"[\d ]{6,9}")
 
@@ -22,10 +21,7 @@ class SignIns:
         self._owners = {slot.name: (task.name, slot) for slot in task.slots if slot.secret}
 
     def of_other_tasks(self) -> list[Sequence[Step]]:
-        """Returns other tasks' sign-ins, with their secrets renamed.
-
-        A sign-in in a browser is shared only if its site is known.
-        """
+        """Returns other tasks' sign-ins, with their secrets renamed. One whose site is unknown is not shared."""
         stages: list[Sequence[Step]] = []
         for other in (saved.task for saved in self._library.tasks()[0]):
             if other.name == self._task.name or other.imported or self._task.imported:
@@ -35,7 +31,7 @@ class SignIns:
                 names[slot.name] = tree.free_name(slot.name, {*self._owners, *tree.names_in(self._task)})
                 self._owners[names[slot.name]] = other.name, slot
             for stage in tree.sign_ins_of(other):
-                if stage[0].place.site or not vocabulary("browsers").search(stage[0].place.app):
+                if stage[0].place.site:
                     stages.append(tree.renamed(_with_defaults(tuple(stage), other), names))
         return stages
 

@@ -131,7 +131,7 @@ def _news(library: Library, schedule: Schedule, run: Run, before: Run) -> str:
         rule.on == "always" or (rule.on == "change" and before.table not in (None, run.table))
     ):
         return run.message
-    return rule.news(run.single_outputs if rule.on == "change" else run.outputs, before.outputs)
+    return rule.news(run.series if rule.on == "change" else run.every_reading, before.every_reading)
 
 
 def report(library: Library, saved: SavedRun, tell: Tell) -> None:

@@ -22,7 +22,7 @@ from deskhand.service.triggers.events.event_phrases import TriggerEvent, event_o
 from deskhand.service.triggers.recurrence import Recurrence
 from deskhand.service.triggers.schedule_parser import recurrence_of
 from deskhand.task import tree
-from deskhand.task.errors import BadInput
+from deskhand.task.errors import BadInput, Stopped
 from deskhand.task.formats.upgrade import digest
 from deskhand.task.model import Read, Task
 from deskhand.task.plan import plan
@@ -101,10 +101,13 @@ def create(
     with run_records.ended_by_errors(result):
         saved = approval.trusted(library, saved, planned, context)
         secrets = secret_lookup.secrets_for(library, [planned], given, context, twin)
-        step = approval.first_commit([planned]) if schedule.approved != digest(saved.task) else ""
-        question = f'"{step}" cannot be taken back. Shall I do it {words} without asking?'
-        if context.approved or (step and context.ask_yes and context.ask_yes(question)):
-            schedule, step = replace(schedule, approved=digest(saved.task)), ""
+        is_approved = schedule.approved == digest(saved.task)
+        doubt = "" if is_approved else approval.what_needs_approval(library, saved, [planned])
+        question = f"{doubt} Shall I do it {words} without asking?"
+        if context.approved or (doubt and context.ask_yes and context.ask_yes(question)):
+            schedule, doubt = replace(schedule, approved=digest(saved.task)), ""
+        if context.stop.is_set():
+            raise Stopped("You stopped it, so I made no schedule.")
         # It must not come due before its secrets are in place.
         number = twin or library.schedules.add(name, float("inf"), as_json(replace(schedule, event=None)))
         schedule, token = _armed(library, number, schedule, is_new=not twin)
@@ -119,7 +122,8 @@ def create(
         reads = any(tree.records_in(saved.task, Read))
         news = rule.words if reads or rule != AlertRule() else "if it needs you"
         result.message = f"Schedule {number}: I will do {what}, and tell you {news}."
-        result.message += " Each run will wait for your OK." * bool(step)
+        waiting = "Each run" if approval.first_commit([planned]) else "The first run"
+        result.message += f" {waiting} will wait for your OK." * bool(doubt)
         if token:
             url = webhooks.address_of(library, number)
             result.message += f" POST its values as JSON to {url} with this token, which I show only now: {token}"

@@ -15,6 +15,7 @@ MODIFIERS = ("ctrl", "alt", "super", "shift")
 # This chord ends a lesson or a run, whichever window has the focus.
 STOP_CHORD = "ctrl+shift+f12"
 SELECT_ALL = "super+a" if sys.platform == "darwin" else "ctrl+a"
+PASTE = "super+v" if sys.platform == "darwin" else "ctrl+v"
 
 
 @dataclass(frozen=True)

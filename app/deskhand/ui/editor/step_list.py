@@ -77,7 +77,7 @@ class StepList:
         notes = text * bool(step["label"]), *(tr("Or: {way}", way=way) for way in step["ways"]), step["note"]
         lines += [hint(note, 2) for note in notes if note]
         lines += [Text(tr("Asks you first"), "small", "warn")] if step["commits"] else []
-        lines += [hint(tr("May change data, and does not ask"))] if step["risk"] == "unknown" else []
+        lines += [hint(tr("May change data, so the first run asks"))] if step["risk"] == "unknown" else []
         column(*lines, gap=2, on=card).setContentsMargins(14, 10, 14, 10)
         self._places[step["id"]] = card, panel, (number, step)
         if step["id"] == self.chosen:

@@ -51,7 +51,7 @@ def value_card(editor: TaskEditor, slot: str) -> Glass:
     )
     facts = (fact["subject"] for fact in editor.workspace.facts if fact["kind"] == "fact")
     usual = dict.fromkeys(filter(None, [example, task["offers"].get(slot), *facts]))
-    use = partial(editor.workspace.request, "POST", "/task/defaults", name=editor.name)
+    use = partial(editor.revise, change="defaults")
     entries: list[Entry] = [(tr("Rename…"), partial(editor.rename_value, slot)), None]
     entries += [(tr("If I say nothing, use {text}", text=text), partial(use, defaults={slot: text})) for text in usual]
     more: Button = icon_button(tr("More about this value"), "ellipsis", lambda: pop_up(more, entries), size=26)
@@ -71,7 +71,7 @@ def question_card(editor: TaskEditor, question: Data, show_step: Callable[[int],
 
 def versions_card(editor: TaskEditor) -> Glass:
     history = editor.task["history"][::-1]
-    undo = partial(editor.workspace.request, "POST", "/task/undo", name=editor.name)
+    undo = partial(editor.revise, change="undo")
     buttons = row(
         Button(tr("Undo the last change"), undo, "undo-2"),
         Button(tr("All versions"), partial(_all_versions, editor), "history"),

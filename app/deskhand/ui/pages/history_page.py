@@ -170,4 +170,4 @@ class TracePage(Page):
 
 
 def _title(step: Data) -> str:
-    return f"{step['step']}. {step['description']}" if step["step"] else str(step["description"])
+    return f"{step['number']}. {step['description']}" if step["number"] else str(step["description"])

@@ -54,8 +54,8 @@ class HelpCard(Glass):
         items: list[Item] = [hint(words.filled(workspace.task(run["task"]), run["values"]), 2)]
         if step:
             title = (
-                tr("Step {step}: {description}", step=step["step"], description=step["description"])
-                if step["step"]
+                tr("Step {step}: {description}", step=step["number"], description=step["description"])
+                if step["number"]
                 else step["description"]
             )
             items.append(Text(title, "strong", lines=3))
@@ -83,7 +83,7 @@ class HelpCard(Glass):
         own_work = [way(tr("I did it"), "done", "check")] if can_be_done else []
         if may_have_worked:
             lines.append(way(tr("It did work, so go on"), "done", "check", "accent"))
-        elif step["step"] and not step["description"].startswith(_NO_CLICKS):
+        elif step["number"] and not step["description"].startswith(_NO_CLICKS):
             marked = step["others"][0] if step["has_stand_in"] and run["desktop"] == OWN else None
             point = marked and (marked[0] + marked[2] // 2, marked[1] + marked[3] // 2)
             name = tr("It is the marked one") if marked else tr("It is this one…")

@@ -53,8 +53,12 @@ def sheet_preview(
     columns: dict[str, str] | None = None,
     encoding: str = "",
     totals: Literal["run", "skip"] | None = None,
+    notes: Literal["run", "skip"] | None = None,
+    hidden: Literal["run", "skip"] | None = None,
 ) -> SheetPreview:
     """Says how a spreadsheet on the service's machine would be read for the task. It runs nothing."""
-    from deskhand.service.batches import sheet_preview
+    from deskhand.service.batches import batch_rows, sheet_preview, sheet_questions
 
-    return sheet_preview.preview(library, name, Path(file), sheet, columns or {}, encoding, totals)
+    verdicts = sheet_questions.verdicts_from(totals, notes, hidden)
+    reading = batch_rows.SheetReading({}, sheet, columns or {}, encoding, verdicts)
+    return sheet_preview.preview(library, name, Path(file), reading)

@@ -10,7 +10,7 @@ from deskhand.service import replies
 from deskhand.service.api.routing import route
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library
-from deskhand.service.spreadsheets.result_sheet import as_csv
+from deskhand.service.spreadsheets.writing.result_sheet import as_csv
 from deskhand.service.triggers import schedules
 from deskhand.task.errors import BadInput
 from deskhand.task.reply_models import (
@@ -66,30 +66,11 @@ def rename(library: Library, name: str, new_name: str) -> None:
     library.rename(name, new_name)
 
 
-@route("POST", "/task/defaults")
-def set_defaults(library: Library, name: str, defaults: dict[str, str]) -> TaskDetails:
-    from deskhand.service.editing import task_edits
-
-    task_edits.set_defaults(library, name, defaults)
-    return _changed(library, name, "Changed.")
-
-
 @route("POST", "/task/secret")
 def make_secret(library: Library, name: str, step: Number) -> TaskDetails:
     from deskhand.service.editing import task_edits
 
     return _changed(library, name, task_edits.make_secret(library, name, step))
-
-
-@route("POST", "/task/undo")
-def undo(library: Library, name: str) -> TaskDetails:
-    from deskhand.service.editing.revisions import follow_new_names
-
-    before = [saved.task for saved in library.tasks()[0] if saved.task.name == name]  # it may be damaged
-    version = library.undo(name)
-    for old in before:
-        follow_new_names(library, old, library.task(name).task)
-    return _changed(library, name, f"Back to version {version}.")
 
 
 @route("DELETE", "/task")
@@ -121,8 +102,8 @@ def runs(library: Library, task: str | None = None, most: Most = 20) -> list[Run
 @route("GET", "/run")
 def run(library: Library, number: int) -> RunDetails:
     details = replies.run_details(library.run(number))
-    if results := library.store.results_of_batch_with(number):
-        details["results"] = results
+    if batch := library.store.batch_with(number):
+        details["results"] = batch.results
     return details
 
 

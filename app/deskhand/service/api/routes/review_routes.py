@@ -30,7 +30,8 @@ def overview(library: Library) -> list[TaskOverview | UnusableTask]:
 
 
 @route("POST", "/task/revise")
-def revise(library: Library, name: str, version: int, revision: revisions.Revision) -> TaskDetails:
+def revise(library: Library, name: str, revision: revisions.Revision, version: int | None = None) -> TaskDetails:
+    """With `version`, the task is changed only if that is still its newest version."""
     revisions.revise(library, name, version, revision)
     return replies.task_details(library.task(name))
 

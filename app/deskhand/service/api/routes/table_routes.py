@@ -9,7 +9,7 @@ from deskhand.client.transfers import LARGEST_FILE
 from deskhand.service import replies
 from deskhand.service.api.routing import route
 from deskhand.service.library.library import Library
-from deskhand.service.spreadsheets import result_sheet, table_files
+from deskhand.service.spreadsheets.writing import result_sheet, table_files
 from deskhand.task.errors import BadInput
 from deskhand.task.reply_models import TaskDetails
 
@@ -19,6 +19,7 @@ RUNS_SEARCHED = 200
 class RowsAdded(TypedDict):
     added: int
     known: int
+    file: str  # where the rows went, which is a new file if the wanted one could not be changed safely
     message: str
 
 
@@ -42,7 +43,7 @@ def add_table(library: Library, file: str, number: int | None = None, key: str =
     if not (path := Path(file)).is_absolute():
         raise BadInput("Give the file's full path.")
     added = table_files.add_to(path, _table_of(library, number), key)
-    return {"added": added.rows, "known": added.known, "message": added.said(path)}
+    return {"added": added.rows, "known": added.known, "file": str(added.beside or path), "message": added.said(path)}
 
 
 @route("GET", "/run/file")
@@ -56,9 +57,9 @@ def run_file(library: Library, number: int, index: int = 0) -> bytes:
 @route("GET", "/run/results")
 def batch_results(library: Library, number: int) -> bytes:
     """Returns the results file of the batch that a run is a row of."""
-    if not (file := library.store.results_of_batch_with(library.run(number).id)):
+    if not (batch := library.store.batch_with(library.run(number).id)):
         raise BadInput(f"Run {number} is no row of a spreadsheet, so it has no results file.")
-    return _content_of(Path(file))
+    return _content_of(Path(batch.results))
 
 
 def _content_of(file: Path) -> bytes:
