@@ -133,8 +133,11 @@ def portal(app):
     return [text("Payroll of March", 20, 80), button("Run payroll", 20, 200, app.does("paid", app.answer))]
 
 
-def paying():
-    app = Paper(portal, is_in=False, answer="All wages are paid")
+WAGES = "https://wages.example.org"
+
+
+def paying(site=""):
+    app = Paper(portal, is_in=False, answer="All wages are paid", site=site)
     return teach(app, "Do the wages", *clicks(app, "Login"), ("type", "desk"), *clicks(app, "Sign in", "Run payroll"))
 
 
@@ -144,12 +147,17 @@ def test_a_sign_in_is_done_only_if_it_is_asked_for(is_in):
     assert (run.status, app.log, len(run.steps)) == ("done", ["paid"], 1 if is_in else 3), run.message
 
 
-def test_a_sign_in_of_another_task_is_used_when_the_session_has_ended():
-    app = Paper(portal, is_in=True, answer="All wages are paid")
-    task, app.is_in = teach(app, "Do the wages", *clicks(app, "Run payroll")), False
-    app.said, stages = "", [paying().steps[0].steps]
+@pytest.mark.parametrize(
+    ("taught_at", "shows", "log"),
+    [(WAGES, WAGES, ["paid"]), (WAGES, "https://wages.example.net", []), ("", "", []), (WAGES, "", [])],
+    ids=["same site", "another site", "no site known", "only the title agrees"],
+)
+def test_a_sign_in_of_another_task_is_used_only_on_its_own_site(taught_at, shows, log):
+    app = Paper(portal, is_in=True, answer="All wages are paid", site=shows)
+    task, stages = teach(app, "Do the wages", *clicks(app, "Run payroll")), [paying(taught_at).steps[0].steps]
+    app = Paper(portal, is_in=False, answer="All wages are paid", site=shows)
     run = perform(task, app, options={"sign_ins": lambda: stages})
-    assert (run.status, app.log) == ("done", ["paid", "paid"]), run.message
+    assert (run.status, app.log, app.is_in) == ("done" if log else "stuck", log, bool(log)), run.message
 
 
 @pytest.mark.parametrize("is_allowed", [False, True])

@@ -83,11 +83,11 @@ def test_the_only_heading_with_a_values_name_in_it_is_suggested(library, tmp_pat
 
 def test_open_questions_are_shown_with_the_option_that_answers_them(library, tmp_path):
     (file := tmp_path / "people.csv").write_bytes(
-        "name,city\nNúñez,Vigo\nLi,Graz\n\n2 rows exported\n".encode("cp1252")
+        "name,city\nAvgust Mavrič,Bled\nLi,Graz\n\n2 rows exported\n".encode("cp1250")
     )
     shown = preview(library, "add", file, None, {})
     assert [(doubt["option"], doubt["answer"]) for doubt in shown["doubts"]] == [("notes", None)]
-    assert "Núñez" in shown["letters"].values()
+    assert "Avgust Mavrič" in shown["letters"].values()
     shown = preview(library, "add", file, None, {}, encoding="cp1252", verdicts={"notes": "skip"})
     assert (shown["doubts"][0]["answer"], shown["letters"], shown["count"]) == ("skip", {}, 2)
 

@@ -53,6 +53,7 @@ class Paper:
         self.page, self.clock, self.log, self.said = page, FakeClock(), [], ""
         self.fields, self.focus, self.is_selected = {}, None, False
         self.mangle, self.on_move, self.lag = lambda typed: typed, lambda point: None, 0
+        self.clipboard, self.site, self.chords = "", "", []
         self._told, self._drawn = [], (None, None)
         vars(self).update(state)
 
@@ -66,7 +67,9 @@ class Paper:
     def _parts(self):
         """Each with the index of its parent."""
         status = box("status", (20, 8, 600, 20), *[text(self.said, 20, 9)] * bool(self.said))
-        found, waiting = [], [(box("window", (0, 0, *SIZE), status, *self.page(self)), -1)]
+        parts = [status, *self.page(self)]
+        parts = [box("document", (0, 0, *SIZE), *parts)] if self.site else parts
+        found, waiting = [], [(box("window", (0, 0, *SIZE), *parts), -1)]
         while waiting:
             found.append(waiting.pop())
             waiting += [(child, len(found) - 1) for child in reversed(found[-1][0].children)]
@@ -82,8 +85,9 @@ class Paper:
             is_focused = part.role == "field" and part.name == self.focus
             states = part.states | State.FOCUSED * is_focused | State.ALL_SELECTED * (is_focused and self.is_selected)
             value = self.fields.get(part.name, "") if part.role == "field" else None
+            site = self.site if part.role == "document" else ""
             handle = f"{part.role} {part.name} {tuple(part.box)}"
-            tree.append(Accessible(handle, parent, part.role, part.name, part.box, int(states), value))
+            tree.append(Accessible(handle, parent, part.role, part.name, part.box, int(states), value, site))
         return tuple(tree)
 
     def tree(self):
@@ -115,6 +119,9 @@ class Paper:
         self.fields[self.focus], self.is_selected = self.mangle(held + character), False
 
     def press(self, chord):
+        self.chords.append(chord)
+        if chord == "ctrl+v":
+            self.type(self.clipboard)
         self.is_selected = chord == "ctrl+a"
         if chord == "tab":
             names = [part.name for part, _ in self._parts() if part.role == "field"]

@@ -68,7 +68,7 @@ def edit(options: Namespace, client: Client, output: Output) -> int:
         raise BadInput("--key goes with --table FILE. Add that, or leave it out.")
     if options.secret is not None:
         return _changed(client.request("POST", "/task/secret", name=options.name, step=options.secret), output)
-    revisions.append({"change": "defaults", "defaults": values_of(options.default)})
+    revisions.append({"change": "defaults", "defaults": values_of(options.default or [])})
     revision = next(one for one in revisions if None not in one.values())
     return _changed(revised(client, options.name, **revision) | {"message": "Changed."}, output)
 

@@ -25,7 +25,7 @@ _USUAL = re.compile(r"windows-|utf|cp874|cp9|gb|big5|shift|euc-kr|macroman", re.
 # Another reading is offered if its confidence is this share of the best. docs/benchmarks.md has the measurement.
 RIVAL_SHARE = 0.8
 # Most files are Western European, so that reading takes a closer rival to be doubted.
-WESTERN_RIVAL_SHARE = 0.95
+WESTERN_RIVAL_SHARE = 0.98
 
 
 def encodings_of(data: bytes) -> tuple[str, ...]:

@@ -26,6 +26,7 @@ from deskhand.service.spreadsheets.tables import (
     Cell,
     Merge,
     Table,
+    UnclearCell,
     Worksheet,
     error_cell,
 )
@@ -114,8 +115,8 @@ def _has_filter(book: XlsxBook, content: bytes) -> bool:
 
 def _value_of(cell: dict[str, Any], book: XlsxBook) -> Cell:
     value = cell["value"]
-    if value is UNCOMPUTED:
-        return UNCOMPUTED
+    if isinstance(value, UnclearCell):
+        return value
     if cell["data_type"] == "e":
         return error_cell(value)
     if isinstance(value, str | bool):
