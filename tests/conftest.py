@@ -12,6 +12,7 @@ from support.apps.web import Browser
 from support.command import Deskhand
 from support.display import Screen, wait_for
 from support.fakes.model import ScriptedModel
+from support.fakes.paper_office import Office
 from support.person import Person
 from support.service import Served, Viewer
 
@@ -73,6 +74,12 @@ def served(tmp_path):
 def viewer(served):
     with contextlib.closing(Viewer(served.client)) as viewer:
         yield viewer
+
+
+@pytest.fixture
+def office(tmp_path, monkeypatch):
+    with contextlib.closing(Office(tmp_path, monkeypatch)) as office:
+        yield office
 
 
 @pytest.fixture

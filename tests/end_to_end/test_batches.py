@@ -11,7 +11,7 @@ def test_a_batch_is_checked_first_resumed_without_repeats_and_run_anew_in_full(d
     text = "Orders of today\n\nCustomer;Voucher;Notes\n" + "".join(row.replace("|", ";") + ";\n" for row in rows)
 
     def each(*words):
-        return deskhand.begin("run", "order", "--each", file, *words)
+        return deskhand.begin("run", "order", "--each", file, "--yes", *words)
 
     def results(name):
         with (tmp_path / name).open(encoding="utf-8-sig") as opened:
@@ -20,7 +20,7 @@ def test_a_batch_is_checked_first_resumed_without_repeats_and_run_anew_in_full(d
     browser.open("order", hang="Zoë Lind")
     file.write_text(text + "Marta Borg;;\n", "cp1252")
     refused = deskhand.finish(each())
-    assert (refused.exit, "Row 8" in refused.errors, browser.log) == (2, True, [])
+    assert (refused.status, "Row 8" in refused.message, browser.log) == ("stuck", True, [])
 
     file.write_text(text, "cp1252")
     process = each()
@@ -38,7 +38,8 @@ def test_a_batch_is_checked_first_resumed_without_repeats_and_run_anew_in_full(d
     ]
 
     browser.open("order")
-    anew = deskhand.finish(each())
+    assert (deskhand.finish(each()).code, browser.log) == ("done_before", [])
+    anew = deskhand.finish(each("--again"))
     assert (anew.exit, anew.status, browser.log) == (0, "done", rows)
     assert {status for *_, status in results("orders-results-2.csv")} == {"done"}
 

@@ -1,8 +1,15 @@
 import zipfile
 
+import cv2
+import numpy as np
 import pytest
 
-from support.apps.orders import teach_order
+from deskhand.desktop.connect import connect
+from deskhand.screen.pixel_screen import PixelScreen
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.service.library.library import Library
+from deskhand.task.display.frame import Frame
+from support.apps.orders import fill, teach_order
 from support.command import Deskhand
 
 PASSWORD = "tr0ub4dor&3"
@@ -57,3 +64,54 @@ def test_a_step_that_is_marked_secret_leaves_every_file(keyring, deskhand, brows
     browser.open("order")
     assert deskhand.ask("Take an order from Wei Sato").status == "done"
     assert (browser.log, deskhand.files_with("GOLD2291")) == (["Wei Sato|GOLD2291"], [])
+
+
+def pictures_with(deskhand, words):
+    """Returns how many of the stored pictures of lessons and runs show these words."""
+    library = Library(deskhand.home)
+    stored = [data for (data,) in library.store.db.rows("select png from pictures")]
+    stored += [file.read_bytes() for file in deskhand.home.rglob("*.jpg")]
+    frames = [Frame(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR), (), (0, 0), 0) for data in stored]
+    screens = (PixelScreen(Canvas(frame, frame.whole)) for frame in frames)
+    return sum(bool(screen.find_text(words, screen.root, is_value=False, inside=True)) for screen in screens)
+
+
+@pytest.mark.parametrize("field", [{"named": "Password"}, {"masked": 1, "shows": 1}], ids=["labelled", "shown"])
+def test_a_password_that_the_page_shows_is_in_no_file_or_picture(keyring, deskhand, browser, person, tmp_path, field):
+    plain = "walrus-tango-77"
+    browser.open("order", **field)
+    with deskhand.lesson("order", "Take an order from Ana Lima"):
+        fill(browser, person, customer="Ana Lima", voucher=plain)
+        if "shows" in field:
+            person.click(browser.box("#show"))
+        person.click(browser.box("#save"))
+
+    deskhand.env["DESKHAND_HOME"] = str(moved := deskhand.home.rename(tmp_path / "moved"))
+    deskhand.home = moved
+    browser.open("order", **field)
+    result = deskhand.ask("Take an order from Jon Berg")
+    assert (result.status, browser.log) == ("done", [f"Jon Berg|{plain}"]), result.message
+    assert [deskhand.files_with(part) for part in ("walrus", "tango")] == [[], []]
+    assert (pictures_with(deskhand, plain), pictures_with(deskhand, "Customer") > 2) == (0, True)
+
+
+def test_a_lesson_keeps_only_the_windows_that_it_used(deskhand, browser, person, screen):
+    screen.start(
+        "xterm",
+        "-T",
+        "Divorce papers",
+        "-geometry",
+        "40x4-0-0",
+        "-fa",
+        "DejaVu Sans",
+        "-hold",
+        "-e",
+        "echo",
+        "Private letter",
+    )
+    browser.open("order")
+    frame = connect(screen.name).grab()
+    seen = PixelScreen(Canvas(frame, frame.whole))
+    assert seen.find_text("Private letter", seen.root, is_value=False, inside=True)
+    teach_order(deskhand, browser, person)
+    assert (deskhand.files_with("Divorce"), pictures_with(deskhand, "Private letter")) == ([], 0)

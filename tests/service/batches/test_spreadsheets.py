@@ -226,11 +226,11 @@ def test_a_code_page_is_read_right_or_its_readings_are_shown(file, encoding):
 
 
 def test_a_file_that_can_be_read_in_two_ways_gives_no_rows_until_one_is_chosen(file):
-    data = "name\nAvgust Mavrič".encode("cp1250")
+    data = "name\nSara Breznik\nAvgust Mavrič".encode("cp1250")
     with pytest.raises(Stuck, match='--encoding Windows-1250 for "Avgust Mavrič"') as question:
         read(file, data, ["name"])
     assert "Avgust Mavriè" in str(question.value)
-    assert read(file, data, ["name"], encoding="windows-1250") == [{"name": "Avgust Mavrič"}]
+    assert read(file, data, ["name"], encoding="windows-1250")[1] == {"name": "Avgust Mavrič"}
     for name in ("utf-8", "klingon", "hex"):
         with pytest.raises(BadInput, match=f"as text in {name}. .*--encoding"):
             read(file, data, ["name"], encoding=name)

@@ -17,6 +17,7 @@ from deskhand.service.library.library import Library, SavedTask, as_json
 from deskhand.service.spreadsheets.writing import result_sheet
 from deskhand.service.task_notes import keep_notes, notes_on
 from deskhand.task.errors import BadInput, Stuck
+from deskhand.task.step_risk import task_changes_data
 
 RESULTS_FOLDER = "Results"
 _CHOICE = "To do only the new rows, give --resume. To do all, give --again."
@@ -66,6 +67,8 @@ def choose_rows(library: Library, request: BatchRequest, context: JobContext) ->
         context.tell("warning", remark)
     earlier, resumes = None, False
     if not request.again:
+        if request.file.stat().st_mtime < task_notes.restored and task_changes_data(saved.task):
+            _mind_lost_history(request.file, context, remarks.append)
         earlier, resumes = _mind_earlier_rows(library, saved, request, jobs, context, remarks.append)
     if not context.dry_run and (reading.columns or questions.no_records != task_notes.no_records):
         task_notes.columns, task_notes.no_records = task_notes.columns | reading.columns, questions.no_records
@@ -74,6 +77,15 @@ def choose_rows(library: Library, request: BatchRequest, context: JobContext) ->
     left = [job for job in jobs if not job.is_settled and not (request.skip_stuck and job.status == "stuck")]
     results = _results_file(request, earlier)
     return ChosenRows(saved, file, reading.given, jobs, left[: request.most], remarks, results, notes, earlier, resumes)
+
+
+def _mind_lost_history(file: Path, context: JobContext, remark: Callable[[str], None]) -> None:
+    doubt = f"My history was restored from a backup, so I may have done rows of {file.name} without knowing it."
+    if context.dry_run:
+        remark(doubt)
+    elif not (context.ask_yes and context.ask_yes(f"{doubt} Have you checked that, so that I can go on?")):
+        advice = "Take out the rows that are in the application, and save the file. To do all rows, give --again."
+        raise Stuck(f"{doubt} So I did nothing. {advice}", code="done_before")
 
 
 def _mind_earlier_rows(

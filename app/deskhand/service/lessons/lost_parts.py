@@ -13,12 +13,7 @@ def agree_to_losses(
     library: Library, old: Task, new: Task, is_merged: bool, replaces: bool, context: JobContext
 ) -> None:
     """Raises Stuck unless nothing is lost, or the user agrees. With nobody to ask, `replaces` is that agreement."""
-    lost = losses(old, new)
-    users = [f"schedule {row.id}" for row in library.schedules.all() if row.task == old.name]
-    users += [f'the task "{caller.name}"' for caller in library.callers_of(old.name)]
-    if users and not is_merged:
-        lost.append(f"the steps that {' and '.join(users)} would do")
-    if not lost:
+    if not (lost := losses(old, new) if is_merged else losses_by_replacing(library, old, new)):
         return
     doubt = f'With this lesson, "{old.name}" would lose {"; ".join(lost)}.'
     context.stop.clear()  # the stop ended the lesson, and not this request
@@ -31,6 +26,12 @@ def agree_to_losses(
         f"{doubt} So I left the task as it was. The lesson is kept: to put it in the task's place, give the same"
         " command with --resume --replace, and finish at once."
     )
+
+
+def losses_by_replacing(library: Library, old: Task, new: Task) -> list[str]:
+    users = [f"schedule {row.id}" for row in library.schedules.all() if row.task == old.name]
+    users += [f'the task "{caller.name}"' for caller in library.callers_of(old.name)]
+    return losses(old, new) + [f"the steps that {' and '.join(users)} would do"] * bool(users)
 
 
 def losses(old: Task, new: Task) -> list[str]:

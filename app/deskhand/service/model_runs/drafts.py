@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from deskhand.service.context import JobContext
 from deskhand.service.lessons import lesson_request
+from deskhand.service.lessons.lost_parts import losses_by_replacing
 from deskhand.service.library.library import Library, as_json, check_name
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DesktopError
@@ -160,6 +161,9 @@ def keep(
             raise BadInput(f'There is a task "{name}" already. Choose another name, or delete that one first.')
     task, store = replace(drafted, name=name or lesson_request.name_for(library, drafted)), library.store
     if task.name in library.names():
+        if lost := losses_by_replacing(library, library.task(task.name).task, task):
+            advice = "Keep it under another name, with --as NAME."
+            raise BadInput(f'This would replace "{task.name}", which would lose {"; ".join(lost)}. {advice}')
         watcher({"event": "warning", "message": f'This replaces "{task.name}". `deskhand undo` takes that back.'})
     own = store.begin_lesson(task.name, as_json(Launch(task.start.command, task.start.folder)))
     for file in saved.folder.glob("view-*.png"):

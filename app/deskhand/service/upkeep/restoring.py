@@ -11,8 +11,11 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from deskhand.service.library.library import OUTCOME_UNKNOWN, Library, StoreError
 from deskhand.service.spreadsheets.writing.result_sheet import unused_name
+from deskhand.service.task_notes import keep_notes, notes_on
 from deskhand.service.triggers import schedules
 from deskhand.service.upkeep import backups
 from deskhand.task.errors import BadInput
@@ -45,7 +48,7 @@ def restore(folder: Path, file: Path, clock: Callable[[], float] = time.time) ->
         raise BadInput(f"I cannot restore {file}: {error.strerror or error}. Check its name, or make room.") from error
     message = (
         f"I restored {count} task{'s' * (count != 1)}. Schedules go on from now. What ran after that copy was made is"
-        " not in the history, so check before you go on with a spreadsheet or a run."
+        " not in the history."
     )
     return {"file": str(kept or ""), "message": message + (f" What was here before is in {kept}" if kept else "")}
 
@@ -91,9 +94,18 @@ def _prepare(file: Path, staged: Path, present: Library | None, clock: Callable[
                 run.status, run.message = "skipped", "Skipped, as it may have run after the backup was made."
             library.update_run(saved.id, run)
         schedules.go_on_from_now(library)
+        for name in (name for name in library.names() if _may_have_run_since(name, library, present)):
+            keep_notes(library.store, name, replace(notes_on(library.store, name), restored=time.time()))
         if present:
             library.store.succeed(present.store)
         return len(library.names())
+
+
+def _may_have_run_since(task: str, restored: Library, present: Library | None) -> bool:
+    if not (present and task in present.names()):
+        return restored.store.has_batches(task)
+    then, now = ([(saved.id, saved.run.status) for saved in one.runs(task, 1)] for one in (restored, present))
+    return bool(now) and now != then
 
 
 def _keep(folder: Path) -> Path:
