@@ -113,7 +113,14 @@ def rows():
             (file := Path(folder) / f"{count}.csv").write_text(
                 "customer,voucher\n" + "".join(f"Jon Berg {n},B{n}\n" for n in range(count))
             )
-            row = seconds(lambda file=file: deskhand.finish(deskhand.begin("run", "order", "--each", file))) / count
+            row = (
+                seconds(
+                    lambda file=file: deskhand.finish(
+                        deskhand.begin("run", "order", "--each", file, "--yes", "--again")
+                    )
+                )
+                / count
+            )
             assert browser.log == [f"Jon Berg {n}|B{n}" for n in range(count)]
             print(f"A row of {count}: {row:.2f} s, which is {row / lesson:.2f} of the lesson's {lesson:.1f} s")
 

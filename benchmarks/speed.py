@@ -91,7 +91,7 @@ def one_run(deskhand, browser):
     heard = []
     with browser.screen.desktop.listen(lambda event: heard.append(event.time)):
         values = ("--set", "guest=Jon Berg", "--set", "town=Graz", "--set", "room=Suite")
-        start, process = time.monotonic(), deskhand.begin("run", "book", *values)
+        start, process = time.monotonic(), deskhand.begin("run", "book", "--yes", *values)
         threading.Thread(target=process.stdout.read).start()
         _, status, usage = os.wait4(process.pid, 0)
         end = time.monotonic()

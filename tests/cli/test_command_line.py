@@ -39,7 +39,7 @@ def deskhand(tmp_path):
         (["run", "greet", "--set", "name"], {}, "SLOT=VALUE"),
         (["run", "greet", "--set", "name=" + "x" * 10_001], {}, "more than 10000 characters"),
         (["run", "greet", "--set", "name=\x1b[2J"], {}, "control character"),
-        (["run", "greet", "--set", "name=Jon\nBerg"], {}, "would press Tab or Enter"),
+        (["run", "greet", "--set", "name=Jon\nBerg"], {}, "its field has no room for"),
         (["run", "greet", "--resume"], {}, "--each"),
         (["run", "greet", "--each", "none.csv"], {}, "none.csv: No such file"),
         (["import", "none.zip"], {}, "cannot read none.zip"),

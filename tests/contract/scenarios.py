@@ -153,7 +153,7 @@ def database_1(s):
         delete other --yes
         delete --run 1
         continue --run 1
-        run stock {STOCK} --here
+        run stock {STOCK} --here --yes
         list
     """)
     s.file("readings.csv")
@@ -385,8 +385,8 @@ def _changes(s):
         s.route("POST /task/revise", name="other", version=version, revision=revision)
     s.route("POST /task/revise", name="other", version=1, revision=revisions[0])
     s.route("DELETE /task", name="other")
-    s.route("POST /task/defaults", name="post", defaults={"headline": "News"})
-    s.route("POST /task/undo", name="post")
+    s.route("POST /task/revise", name="post", revision={"change": "defaults", "defaults": {"headline": "News"}})
+    s.route("POST /task/revise", name="post", revision={"change": "undo"})
     s.route("POST /task/secret", name="post", step=2)
     s.route("GET /secrets")
     s.route("POST /secrets", task="post", secret="headline", text="hush")

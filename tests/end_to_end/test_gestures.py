@@ -81,7 +81,7 @@ def test_stop_in_mid_drag_drops_nothing(deskhand, browser, person, screen):
         person.drag(browser.box(".card", "Parcel"), browser.box(".tray", "Later"))
 
     browser.open("board")
-    process = deskhand.begin("ask", "Put the Invoice in Never")
+    process = deskhand.begin("ask", "Put the Invoice in Never", "--yes")
     pressed = threading.Event()
 
     def stop_at_the_press(event):

@@ -75,7 +75,8 @@ def test_a_table_is_saved_asked_about_and_handed_to_another_task(deskhand, brows
         result = deskhand.ask("Collect the name and the amount of every pending claim")
     rows = browser.js("claims.filter((claim) => claim.status == 'Pending').map((claim) => [claim.name, claim.amount])")
     assert result.table == [{"name": name, "amount": amount} for name, amount in rows], result.message
-    assert list(map(list, openpyxl.load_workbook(book).active.values)) == [["name", "amount"], *rows]
+    numbers = [(name, float(amount)) for name, amount in rows]
+    assert list(openpyxl.load_workbook(book).active.values) == [("name", "amount"), *numbers]
     assert deskhand("ask", f"What was the amount of {rows[4][0]}?").outputs == {"amount": rows[4][1]}
 
     browser.open("claims", count=5, seed=2)

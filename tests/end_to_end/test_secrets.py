@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from deskhand.desktop.connect import connect
 from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.service.library.library import Library
 from deskhand.task.display.frame import Frame
 from support.apps.orders import fill, teach_order
 from support.command import Deskhand
+from support.display import wait_for
 
 PASSWORD = "tr0ub4dor&3"
 
@@ -96,22 +96,14 @@ def test_a_password_that_the_page_shows_is_in_no_file_or_picture(keyring, deskha
 
 
 def test_a_lesson_keeps_only_the_windows_that_it_used(deskhand, browser, person, screen):
-    screen.start(
-        "xterm",
-        "-T",
-        "Divorce papers",
-        "-geometry",
-        "40x4-0-0",
-        "-fa",
-        "DejaVu Sans",
-        "-hold",
-        "-e",
-        "echo",
-        "Private letter",
-    )
+    def shows_letter():
+        frame = screen.desktop.grab()
+        seen = PixelScreen(Canvas(frame, frame.whole))
+        return seen.find_text("Private letter", seen.root, is_value=False, inside=True)
+
     browser.open("order")
-    frame = connect(screen.name).grab()
-    seen = PixelScreen(Canvas(frame, frame.whole))
-    assert seen.find_text("Private letter", seen.root, is_value=False, inside=True)
+    look = "-T", "Divorce papers", "-geometry", "40x4-0-0", "-fa", "DejaVu Sans Mono"
+    screen.start("xterm", *look, "-hold", "-e", "echo", "Private letter")
+    wait_for(shows_letter, "the other window")
     teach_order(deskhand, browser, person)
     assert (deskhand.files_with("Divorce"), pictures_with(deskhand, "Private letter")) == ([], 0)

@@ -97,7 +97,10 @@ class Deskhand:
         process.send_signal(signal.SIGINT)
         self.taught = self.finish(process)
         assert self.taught.exit == 0, self.taught.errors
-        self.steps = [step["description"] for step in self.taught.steps]
+        self.steps = [
+            ": ".join([*(group["title"] for group in step["within"]), step["description"]])
+            for step in self.taught.steps
+        ]
 
     def close(self):
         Client(home=self.home).end_service()

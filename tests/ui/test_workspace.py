@@ -185,6 +185,8 @@ def test_on_the_users_screen_the_bar_is_no_part_of_a_lesson_and_the_cursor_of_no
         window.click("Run")
         window.wait_for("Run it with")
         window.type("Jon Berg\n")
+        window.wait_for("I have not yet done this task")
+        window.click("Yes")
         with contextlib.closing(X11Desktop(screen.name)) as eyes:
             # A frame leaves the cursor out, so the test looks among all windows.
             cursor = wait_for(

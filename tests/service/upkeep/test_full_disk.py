@@ -98,7 +98,7 @@ def test_batches_and_schedules_go_on_by_themselves_and_the_user_is_told(served, 
     assert [post["headline"] for post in studio.posts[1:]] == ["One", "Two", "Three", "Hourly"]
 
     studio.open.clear()
-    job = served.client.run("post", each=str(sheet), yes=True)
+    job = served.client.run("post", each=str(sheet), yes=True, again=True)
     wait_for(lambda: len(studio.posts) == 6, "the first row to be sent")
     served.client.request("POST", "/task/rename", name="post", new_name="news")
     studio.open.set()

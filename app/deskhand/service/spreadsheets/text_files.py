@@ -23,7 +23,7 @@ SEPARATORS = ",;\t|"
 # Only what spreadsheet programs write is offered as another reading.
 _USUAL = re.compile(r"windows-|utf|cp874|cp9|gb|big5|shift|euc-kr|macroman", re.IGNORECASE)
 # Another reading is offered if its confidence is this share of the best. docs/benchmarks.md has the measurement.
-RIVAL_SHARE = 0.8
+RIVAL_SHARE = 0.6
 # Most files are Western European, so that reading takes a closer rival to be doubted.
 WESTERN_RIVAL_SHARE = 0.98
 

@@ -16,6 +16,7 @@ _KEY = re.compile(
 )
 _WORD_AND_DIGITS = re.compile(r"[a-z]{3}[-_.]?\d|\d[a-z]{3}")
 _CODE = re.compile(rf"(?:\d[ -]?){{3}}|{_WORD_AND_DIGITS.pattern}|\w+(?:-\w+){{2}}")
+_WHERE_IT_IS = re.compile(r"(?:kept|stored|written|saved) (?:at|in|on|under|with) ")
 _STATEMENT = re.compile(r"(.*?)(?: (?:is|are|was|uses|opens with|unlocks with) |\s?[:=] )(.*)", re.DOTALL)
 
 
@@ -34,7 +35,8 @@ def tells_a_secret(statement: str) -> bool:
         return True
     has_code = bool(_CODE.search(words))
     if _has("secret_things", words):
-        return has_code or not _has("about_secrets", subject.replace("maiden name", ""))
+        is_about_it = _has("about_secrets", subject.replace("maiden name", "")) or _WHERE_IT_IS.match(value)
+        return has_code or not is_about_it
     is_a_pass = bool(re.search(r"\b(?:pass|key|code)$", subject) and _WORD_AND_DIGITS.search(value))
     return is_a_pass or (has_code and (_has("secret_codes", words) or _has("giving_access", words)))
 

@@ -65,7 +65,7 @@ export function sheetDialog(task) {
       sheet.rows.length > 0 && table(sheet.rows),
       ...sheet.notes.map((note) => el("small", {}, note)),
       unused.length > 0 && el("small", {}, `I will not use: ${unused.join(", ")}.`),
-      left !== null && el("p", "warn", `I have done rows of this file before, and ${left} are left.`),
+      left !== null && el("p", "warn", `I have done rows of this file before, and ${left} of its rows are left.`),
       !sheet.problem && !isOpen && wrapped(
         left === null && button(`Run ${sheet.count} ${sheet.count === 1 ? "row" : "rows"}`, () => run({}), "accent grow", "play"),
         left !== null && button("Run all rows again", () => run({ again: true }), "grow"),
