@@ -292,11 +292,12 @@ class Store:
         runs = "select body from runs where task = ? and status = 'done' and json_valid(body) order by id desc limit ?"
         return self.db.rows(f"select key, value from ({runs}), json_each(body, '$.values')", task, most)
 
-    def values_of_runs(self, task: str) -> list[tuple[int, str, str]]:
-        """Return the id, the time and the values of each run of the task that has begun, the newest first."""
+    def values_of_runs(self, task: str) -> list[tuple[int, int, str, str]]:
+        """Return the id, version, time and values of each run of the task that has begun, the newest first."""
         begun = "task = ? and status not in ('queued', 'skipped') and json_valid(body)"
         return self.db.rows(
-            f"select id, started, json_extract(body, '$.values') from runs where {begun} order by id desc", task
+            f"select id, version, started, json_extract(body, '$.values') from runs where {begun} order by id desc",
+            task,
         )
 
     def has_run_well(self, task: str, version: int, called: str) -> bool:

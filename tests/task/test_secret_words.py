@@ -6,7 +6,9 @@ import pytest
 
 from deskhand.controls.navigation.cover import telling_words
 from deskhand.task.text.secret_words import names_a_secret, shows_secret, tells_a_secret
+from deskhand.teaching.slots.scrubbing import without_secrets
 from deskhand_resources import vocabulary
+from support.fakes.steps import task, typing
 
 
 def labelled(name, label):
@@ -47,3 +49,32 @@ def test_no_cover_but_a_notice_or_a_tip_may_be_closed():
     assert [text for text in labelled("covers.tsv", "keep") if telling_words([text])] == []
     notices = labelled("covers.tsv", "close")
     assert sum(bool(telling_words([text])) for text in notices) > 0.6 * len(notices)
+
+
+@pytest.mark.parametrize(
+    "label", ["Type your password", "Re-type password", "API-Key", "Password for this page", "Password1", "Secret"]
+)
+def test_other_words_in_a_label_do_not_make_its_secret_plain(label):
+    assert names_a_secret(label)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my login page password is Sunflower!",
+        "my password manager password is correct horse battery staple",
+        "my GitHub token is abcdefghijklmnopqrst",
+    ],
+)
+def test_other_words_in_a_statement_do_not_make_its_secret_plain(text):
+    assert tells_a_secret(text)
+
+
+def test_a_slot_that_was_named_after_a_shown_password_gets_another_name():
+    taught = task("Sign in as {marmalade}", typing("{marmalade}"), marmalade="office")
+    cleaned = without_secrets(taught, {"password": "marmalade"})
+    assert (cleaned.sentence, cleaned.steps[0].text, cleaned.slots[0].name) == (
+        "Sign in as {value}",
+        "{value}",
+        "value",
+    )

@@ -63,7 +63,21 @@ def doubtful_steps(steps: Sequence[Step]) -> list[Step]:
             return True
         return is_known_harmless(_label(step), _question_of(step))
 
-    found = [step for index, step in enumerate(steps) if step.commits or not is_harmless(index, step)]
+    doubtful = {index for index, step in enumerate(steps) if step.commits or not is_harmless(index, step)}
+    # What is typed is typed for something. If no later step is seen to use it, the presses that follow may save it.
+    last_use = max(
+        (index for index, step in enumerate(steps) if index in doubtful or isinstance(step, Read)), default=-1
+    )
+    typed = [
+        index
+        for index, step in enumerate(steps)
+        if isinstance(step, Type) and not step.signs_in and not _is_a_search(step)
+    ]
+    for index in range(typed[-1], len(steps)) if typed and typed[-1] > last_use else ():
+        if vocabulary("searches").match(_label(steps[index])):
+            break
+        doubtful |= {index} if acts_on_entries(steps[index]) else set()
+    found = [steps[index] for index in sorted(doubtful)]
     others = (one for step in steps for way in step.ways for one in doubtful_steps(way))
     return [*found, *others]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from deskhand.service.batches import batch, sheet_preview
+from deskhand.service.editing.revisions import RenameValue, revise
 from deskhand.service.library.library import Library
 from deskhand.service.upkeep import backups, restoring
 
@@ -95,3 +96,23 @@ def test_a_restore_does_not_make_rows_look_new(office, tmp_path):
     os.utime(old, (1, 1))
     assert (office.do("run", each=old, yes=True)["code"], office.app.log) == ("done_before", [JON, WEI])
     assert each(office, MIA)["status"] == "done"
+
+
+def test_rows_are_known_after_their_slot_is_renamed(office):
+    each(office, JON)
+    revise(office.library, "task", None, RenameValue("name", "member"))
+    assert (each(office, JON, columns={"member": "name"})["code"], office.app.log) == ("done_before", [JON])
+
+
+def test_the_same_number_in_another_currency_is_another_row(office):
+    each(office, "$50")
+    each(office, "€50", file="more.csv", resume=True)
+    assert office.app.log == ["$50", "€50"]
+
+
+def test_a_repeat_that_is_resumed_leaves_out_what_was_done_since(office):
+    each(office, JON, WEI)
+    each(office, JON, WEI, again=True, most=1)
+    each(office, MIA, file="more.csv")
+    each(office, JON, WEI, MIA, resume=True)
+    assert office.app.log == [JON, WEI, JON, MIA, WEI]

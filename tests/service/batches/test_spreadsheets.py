@@ -380,3 +380,33 @@ def test_a_damaged_workbook_gives_rows_or_a_message(file, ending, place, junk):
         assert read(file, damaged, ["name"], answers(hidden="skip", totals="skip", notes="skip"))
     except BadInput as error:
         assert file.name in str(error)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name,city\n1,Acme,Oslo\n2,Bolt,Rome\n3,Total,Paris\n4,Zed,Bern",
+        "name,city,count\nAcme,Oslo,10\nBolt,Rome,10\nTotal Fitness,Paris,20",
+        "name\nAna Lima\nJon Berg\nEnd of report",
+        "name\nUnit 4 Ltd\nJon Berg\nLi Wei\n3 rows exported",
+        "name,city\nAna,Porto\nJon,Graz\nExported by,admin",
+    ],
+)
+def test_a_row_that_may_be_a_record_or_not_is_a_question(file, text):
+    with pytest.raises(Stuck, match="may be a"):
+        read(file, text, ["name"])
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "cell"),
+    [
+        (2134, "00000;@", "02134"),
+        (2134, "[<=99999]00000;00000-0000", "02134"),
+        (21341234, "[<=99999]00000;00000-0000", "02134-1234"),
+        (5, "$00", "5"),
+        (5, "0.0 km", "5.0"),
+        (4111111111111111, "General", "4111111111111111"),
+    ],
+)
+def test_a_format_adds_only_the_zeros_of_a_code(value, form, cell):
+    assert cell_of(value, form, datetime.datetime(1899, 12, 30)) == cell

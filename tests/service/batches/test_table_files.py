@@ -136,3 +136,46 @@ def test_a_formula_keeps_its_result_unless_the_new_rows_make_that_untrue(tmp_pat
         add_to(file := Path(shutil.copy(KEPT / name, tmp_path)), NEW)
         before, after = (cells_of(one, data_only=True) for one in (KEPT / name, file))
         assert [cells_of(file)[place][:5] for place in before if after.get(place) != before[place]] == lost
+
+
+def with_row(file, before, row, key=""):
+    file.write_text(before, "utf-8", newline="")
+    add_to(file, [row], key)
+    return file.read_text("utf-8-sig").removeprefix(before).strip()
+
+
+@pytest.mark.parametrize(
+    ("before", "row", "added"),
+    [
+        ("amount;day\n12,50;03.04\n", {"amount": "3.50", "day": "05.04"}, '"3,50";"05.04"'),
+        ("version;amount\n1.5;12,50\n", {"version": "2.10", "amount": "3,50"}, '"2.10";"3,50"'),
+        ("area;amount\n(040);1,50\n", {"area": "(030)", "amount": "2"}, '"(030)";"2"'),
+    ],
+)
+def test_only_an_amount_gets_the_decimal_mark_of_its_column(tmp_path, before, row, added):
+    assert with_row(tmp_path / "list.csv", before, row) == added
+
+
+@pytest.mark.parametrize(
+    ("known", "key", "is_new"),
+    [
+        ("04/03/2026\n25/03/2026", "04/03/2026", False),
+        ("123 456\n007", "123 456", False),
+        ("Berg, Jon", "Berg, Jon", False),
+        ("1.1", "1.10", True),
+    ],
+)
+def test_a_key_is_read_the_same_way_in_the_file_and_in_the_new_row(tmp_path, known, key, is_new):
+    assert with_row(tmp_path / "list.csv", f"key\n{known}\n", {"key": key}, "key") == f'"{key}"' * is_new
+
+
+@pytest.mark.parametrize("code", ["192.168.100.200", "22 123 456", "(030)", "05.04"])
+def test_a_code_that_is_built_like_an_amount_stays_text(tmp_path, code):
+    add_to(file := tmp_path / "new.xlsx", [{"code": code}])
+    assert openpyxl.load_workbook(file).active["A2"].value == code
+
+
+def test_an_amount_keeps_its_own_currency(tmp_path):
+    for amount in ("$10.00", "€12.50"):
+        add_to(file := tmp_path / "new.xlsx", [{"amount": amount}])
+    assert "€" in openpyxl.load_workbook(file).active["A3"].number_format

@@ -12,7 +12,7 @@ from deskhand.service.runs import approval
 JON, WEI = {"name": "Jon Berg"}, {"name": "Wei Sato"}
 
 
-@pytest.mark.parametrize("label", ["Finalize", "Release", "Go", "Zatwierdź", "Frobnicate"])
+@pytest.mark.parametrize("label", ["Finalize", "Release", "Go", "Zatwierdź", "Frobnicate", "Close", "Show on website"])
 def test_an_unknown_press_is_not_made_unattended_the_first_time(office, label):
     office.teach_adding(label)
     result = office.do("run", values=JON)

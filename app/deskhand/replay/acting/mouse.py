@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from deskhand.locate.outcome import Found
+from deskhand.locate.outcome import Found, Missing
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.actionable import UNSETTLED, free_point, is_still_there
-from deskhand.replay.finding.scrolling import DOWN, UP, Pane
+from deskhand.replay.finding.long_lists import Lists
 from deskhand.replay.finding.search import Search
 from deskhand.screen.matching import match_pattern, tidy
 from deskhand.screen.value_reading import read_value
@@ -57,12 +57,11 @@ class MouseSteps:
 
     def _uncover(self, found: Found, attempt: int) -> None:
         """It may be cut off by the edge of its pane, or lie under a bar that stays while the page scrolls."""
-        executor, screen, element = self._executor, found.screen, found.element
+        executor, element = self._executor, found.element
         if attempt == ASK_TO_SCROLL and element.handle:
             executor.accessibility.scroll_to(element.handle)
         elif attempt >= TURN_THE_WHEEL and attempt % 2 == 0:
-            middle = element.visible.centre[0], screen.box.centre[1]
-            Pane(executor, screen.canvas, middle).turn(DOWN if element.box.cy > screen.box.cy else UP, 1)
+            Lists(executor, Missing).scroll_clear(found)
         executor.wait(RECORD_HOVER_SECONDS)
 
     def is_still_on(self, found: Found, point: Point) -> bool:

@@ -68,6 +68,12 @@ class Lists:
         )
         next(pane.pages(_way_to(element, view)), None)
 
+    def scroll_clear(self, found: Found) -> None:
+        """Turn the wheel so that the element comes out from under a bar, or from the edge of its pane."""
+        screen, element = found.screen, found.element
+        middle = element.visible.centre[0], screen.box.centre[1]
+        Pane(self._executor, screen.canvas, middle).turn(DOWN if element.box.cy > screen.box.cy else UP, 1)
+
     def namesake_of(self, found: Found) -> tuple[Screen, tuple[Box, ...]] | None:
         """Another match in the rest of the pane, with the first if both show."""
         executor, origin = self._executor, found.screen.canvas

@@ -143,6 +143,8 @@ class Search:
                 return seen
             if problem != UNSETTLED and rested >= BEFORE_SCROLLING and self.uncover(quest.target, quest.place):
                 return None
+            if problem == HIDDEN and rested >= BEFORE_SCROLLING and self._once(quest, ("clear", outcome.element.box)):
+                self._lists(quest.target, quest.place).scroll_clear(outcome)
             if late:
                 raise Stuck(f"I found {self._name(quest.target)}, but it {problem}.")
         elif isinstance(outcome, Ambiguous):

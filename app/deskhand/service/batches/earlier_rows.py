@@ -1,9 +1,12 @@
 """Finds the rows of a spreadsheet that the task has run before, from this file or in any other way."""
 
+import contextlib
 import json
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from math import inf
 
 from deskhand.service.batches.batch_rows import BatchNotes, RowJob, notes_of
 from deskhand.service.batches.slot_forms import SlotForms
@@ -48,19 +51,23 @@ def earlier_rows(library: Library, task: Task, file: str, jobs: list[RowJob], re
     batch = library.store.last_batch(task.name, file) if resumes else None
     rows = library.store.batch_runs(batch.id) if batch else {}
     notes = notes_of(batch) if batch else BatchNotes(is_finished=True)
+    # The user wanted what came before such a batch to be done again.
+    since = min((row.id for row in rows.values()), default=inf) if notes.repeats and not notes.is_finished else 0
     runs = {job.key: library.saved_run(rows.pop(job.key)) for job in jobs if job.key in rows}
     gone = [] if notes.is_finished else [saved.run for saved in map(library.saved_run, rows.values())]
     if notes.is_finished and not runs:  # it is a new sheet with an old file's name
         batch = None
-    if step_risk.task_changes_data(task) and not (batch and notes.repeats and not notes.is_finished):
+    if step_risk.task_changes_data(task):
         others = [job for job in jobs if not (job.key in runs and runs[job.key].run.has_acted)]
-        runs |= _with_the_same_values(library, task, others, {saved.id for saved in runs.values()})
+        runs |= _with_the_same_values(library, task, others, {saved.id for saved in runs.values()}, since)
     elsewhere = {saved.id for saved in runs.values()}
     gone = [run for run, row in zip(gone, rows.values(), strict=False) if run.has_acted and row.id not in elsewhere]
     return EarlierRows(batch, runs, gone)
 
 
-def _with_the_same_values(library: Library, task: Task, jobs: list[RowJob], taken: set[int]) -> dict[str, SavedRun]:
+def _with_the_same_values(
+    library: Library, task: Task, jobs: list[RowJob], taken: set[int], since: float
+) -> dict[str, SavedRun]:
     """Each run stands for one row, so a sheet may have a row more often than it was done."""
     forms, waiting = SlotForms(task), defaultdict[tuple[str, ...], list[RowJob]](list)
     slots = [slot for slot in task.slots if not slot.secret]
@@ -68,11 +75,23 @@ def _with_the_same_values(library: Library, task: Task, jobs: list[RowJob], take
     def meaning(values: Mapping[str, str], day: str) -> tuple[str, ...]:
         return tuple(forms.meaning(slot.name, values.get(slot.name, slot.default or ""), day) for slot in slots)
 
+    @cache
+    def present_names(version: int) -> dict[str, str]:
+        """A slot may have been renamed since that version."""
+        then = [slot.name for slot in library.task(task.name, version).task.slots]
+        now = [slot.name for slot in task.slots]
+        return dict(zip((one for one in then if one not in now), (one for one in now if one not in then), strict=False))
+
     for job in reversed(jobs):
         waiting[meaning(job.values, str(dates.today()))].append(job)
     found = {}
-    for number, started, values in library.store.values_of_runs(task.name) if jobs else ():
-        if number not in taken and (alike := waiting.get(meaning(json.loads(values), started[: len("2026-03-04")]))):
+    for number, version, started, stored in library.store.values_of_runs(task.name) if jobs else ():
+        values = json.loads(stored)
+        if not set(values) <= {slot.name for slot in task.slots}:
+            with contextlib.suppress(BadInput):  # that version may have been deleted with a secret
+                values = {present_names(version).get(name, name): value for name, value in values.items()}
+        alike = waiting.get(meaning(values, started[: len("2026-03-04")]))
+        if alike and number not in taken and number >= since:
             if (saved := library.run(number)).run.has_acted and not saved.run.sheet:
                 found[alike.pop().key] = saved
     return found

@@ -83,7 +83,7 @@ class SlotForms:
             with contextlib.suppress(BadInput):  # an earlier version of the task may have taken it as it was
                 return self._dated[name].filled({name: value})
         if not value.isdigit() and (amount := amounts_in([value]).get(value)) and len(amount.numbers) == 1:
-            return f"{amount.numbers[0].normalize():f}"
+            return f"{amount.numbers[0].normalize():f}{amount.unit}"
         return " ".join(value.casefold().split())
 
 

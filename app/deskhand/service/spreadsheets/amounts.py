@@ -10,7 +10,7 @@ from deskhand.task.text.comparing import numbers_meant
 _UNIT = r"[A-Z]{0,2}[$€£¥₹₽₺₩]|zł|Kč|kr\.?|Fr\.|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK"
 _AMOUNT = re.compile(
     rf"(?P<minus>[-−(])?(?:(?P<before>{_UNIT}) ?)?(?P<inner>[-−(])?"
-    r"(?P<digits>(?:[1-9][0-9]{0,2}(?:[ \u00a0\u202f'’][0-9]{3})+|[0-9][0-9.,]*)(?:[.,][0-9]+)?)(?<![.,])"
+    r"(?P<digits>(?:[1-9][0-9]{0,2}(?:[ \u00a0\u202f'’][0-9]{3})+|(?!0[0-9])[0-9][0-9.,]*)(?:[.,][0-9]+)?)(?<![.,])"
     rf"\)?(?P<trailing>-)?(?: ?(?P<after>{_UNIT}|%))?\)?"
 )
 _TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")

@@ -23,14 +23,16 @@ def kind_of_format(form: str) -> FormatKind:
     if re.search(r"\[(?:h+|m+|s+)\]", form, re.IGNORECASE):
         return "duration"
     codes = re.sub(f"{_LITERAL}|general", "", form, flags=re.IGNORECASE).lower()
-    if re.search("[hs]", codes):
+    has_digits = re.search(r"[#?]|(?<![s.,0])0", codes)  # its letters are then a unit, such as km
+    if re.search("[hs]", codes) and not has_digits:
         return "date and time" if re.search("[yd]", codes) else "time"
-    if re.search("[ymd]", codes):
+    if re.search("[ymd]", codes) and not has_digits:
         return "date"
     if "%" in codes:
         return "percent"
     # Post codes, phone numbers and article numbers are stored as numbers, and get their zeros from the format.
-    return "code" if "00" in codes and not re.search(r"[.,;/e]|# #", codes) else "number"
+    is_code = "00" in codes and not re.search(r"[.,/e]|# #", codes) and not re.search("[$€£¥](?!-)", form)
+    return "code" if is_code else "number"
 
 
 def cell_of(value: float, form: str, epoch: datetime.datetime) -> Cell:
@@ -42,7 +44,8 @@ def cell_of(value: float, form: str, epoch: datetime.datetime) -> Cell:
         if kind in ("date", "time", "date and time"):
             moment = epoch + datetime.timedelta(seconds=round(value * DAY_SECONDS))
             return date_cell(moment, has_day=value >= 1, has_time=kind != "date" or value < 1)
-        number = Decimal(f"{value:.15g}")  # spreadsheet programs show no more digits than that
+        # The digits of a fraction past these are noise from storing it in binary.
+        number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
         if kind == "code" and number == abs(int(number)):
             return _code(int(number), form)
         return number_cell(number * 100 if kind == "percent" else number, _decimals_in(form), kind == "percent")
@@ -76,7 +79,9 @@ def _decimals_in(form: str) -> int:
 
 def _code(number: int, form: str) -> str:
     """Fills the format's places with the digits, from the right."""
-    tokens = re.findall(f"{_LITERAL}|.", form, re.DOTALL)
+    first, *others = form.split(";")
+    limit = re.match(r"\[<=(\d+)\]", first)
+    tokens = re.findall(f"{_LITERAL}|.", others[0] if others and limit and number > int(limit[1]) else first, re.DOTALL)
     places = [index for index, token in enumerate(tokens) if token in ("0", "#", "?")]
     digits = str(number).zfill(tokens.count("0"))
     texts = [token if len(token) == 1 else {'"': token[1:-1], "\\": token[1:]}.get(token[0], "") for token in tokens]

@@ -59,11 +59,12 @@ def record_lines(
 def doubts_about(lines: list[Line], named: Sequence[int], used: Sequence[int]) -> list[RowDoubt]:
     """Each line is in one doubt at most."""
     worded = [line for line in lines if vocabulary("totals").search(_label_of(line))]
-    proven = _adding_up(lines, worded, named)
+    adding = _adding_up(lines, worded, named)
     likely = [line for line in worded if _looks_like_a_total(line, named, line is lines[-1])]
+    proven = [line for line in adding if line in likely]  # a customer's number may be a sum by chance
     # The last line may add up the others under a word that is not known, or under none.
-    closing = _adding_up(lines, [*proven, *lines[-1:]], named, beyond_chance=True)
-    totals = sorted({line.number: line for line in (*proven, *likely, *closing)}.values())
+    closing = _adding_up(lines, [*adding, *lines[-1:]], named, beyond_chance=True)
+    totals = sorted({line.number: line for line in (*adding, *likely, *closing)}.values())
     rest = _without(lines, totals)
     notes = _notes(rest, named, used, {line.number for line in lines})
     doubts = [
@@ -199,7 +200,7 @@ def _set_apart(lines: list[Line], numbers: set[int], widths: dict[int, int]) -> 
 
 
 def _closing_remarks(lines: list[Line], column: int, widths: dict[int, int]) -> list[Line]:
-    """Returns the last lines if their text has digits where the records have none, or is a sentence among names."""
+    """Returns the last lines if they have digits unlike the records, a sentence among names, or a footer's words."""
     first = lines[: max(len(lines) - LONGEST_FOOTER, (len(lines) + 1) // 2)]
     texts, widest = [_text(line, column) for line in first], max(widths[line.number] for line in first)
     has_digits, most_words = any(re.search(r"\d", text) for text in texts), max(len(text.split()) for text in texts)
@@ -207,6 +208,7 @@ def _closing_remarks(lines: list[Line], column: int, widths: dict[int, int]) -> 
     def is_remark(line: Line) -> bool:
         text = _text(line, column)
         is_unlike = (not has_digits and re.search(r"\d", text)) or len(text.split()) > 2 * most_words
-        return bool(is_unlike or text.endswith(":")) and widths[line.number] < max(widest, 2)
+        is_narrow = widths[line.number] < max(widest, 2)
+        return bool(((is_unlike or text.endswith(":")) and is_narrow) or vocabulary("footers").search(_label_of(line)))
 
     return list(takewhile(is_remark, reversed(lines[len(first) :])))[::-1]

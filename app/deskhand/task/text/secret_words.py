@@ -8,6 +8,7 @@ from deskhand_resources import vocabulary
 # A shorter secret could occur in other text by chance.
 SHORTEST_SECRET = 4
 LONGEST_LABEL = 10  # words
+LONGEST_WORD = 17  # letters; a longer one is taken for a code
 # A text that was read from pixels still tells a secret if this share of the secret's characters is right.
 MISREAD = 0.75
 _KEY = re.compile(
@@ -22,9 +23,21 @@ _STATEMENT = re.compile(r"(.*?)(?: (?:is|are|was|uses|opens with|unlocks with) |
 
 def names_a_secret(label: str) -> bool:
     """Return whether a field with this label takes a secret. "Password hint" and "Token name" do not."""
-    label = re.sub(r"\(.*?\)|[_*]|(?<=[a-z])(?=[A-Z][a-z])", " ", label)
-    is_named = _has("secret_things", label) or _has("secret_codes", label)
-    return is_named and len(label.split()) <= LONGEST_LABEL and not _has("about_secrets", label)
+    label = re.sub(r"\(.*?\)|[_*]|(?<=[a-z])(?=[A-Z][a-z]|\d)", " ", label)
+    spellings = (label, label.replace("-", " "))
+    is_named = any(_names(kind, one) for kind in ("secret_things", "secret_codes") for one in spellings)
+    return (is_named and len(label.split()) <= LONGEST_LABEL) or label.strip(" :").casefold() == "secret"
+
+
+def _names(kind: str, words: str) -> bool:
+    """Return whether a word for a secret means the secret itself, as it does not in "hint for my password"."""
+    about = vocabulary("about_secrets")
+    for found in vocabulary(kind).finditer(words):
+        before, after = words[: found.start()], words[found.end() :].lstrip(" -")
+        subject = re.fullmatch(r"(.*?) (?:for|of|de|du|da|del|della) (?:\w+ ){0,2}", before)
+        if not (about.match(after) or (subject and about.search(subject[1])) or _has("seeking_secrets", before)):
+            return True
+    return False
 
 
 def tells_a_secret(statement: str) -> bool:
@@ -33,9 +46,9 @@ def tells_a_secret(statement: str) -> bool:
     subject, value = found.groups() if (found := _STATEMENT.fullmatch(words)) else (words, words)
     if _KEY.search(statement) or any(map(_is_built_like_a_password, value.split())):
         return True
-    has_code = bool(_CODE.search(words))
+    has_code = bool(_CODE.search(words) or re.search(rf"(?<!\S)[A-Za-z]{{{LONGEST_WORD + 1}}}", value))
     if _has("secret_things", words):
-        is_about_it = _has("about_secrets", subject.replace("maiden name", "")) or _WHERE_IT_IS.match(value)
+        is_about_it = not _names("secret_things", words) or _WHERE_IT_IS.match(value)
         return has_code or not is_about_it
     is_a_pass = bool(re.search(r"\b(?:pass|key|code)$", subject) and _WORD_AND_DIGITS.search(value))
     return is_a_pass or (has_code and (_has("secret_codes", words) or _has("giving_access", words)))

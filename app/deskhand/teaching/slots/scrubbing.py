@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskhand.task import tree
 from deskhand.task.model import Locator, Sign, Start, Task, Traits
 from deskhand.task.text.secret_words import SHORTEST_SECRET, shows_secret
-from deskhand.task.text.template import Hole, parts, words_of
+from deskhand.task.text.template import Hole, parts, renamed, words_of
 from deskhand.teaching.slots.spans import occurrences, with_holes
 
 
@@ -44,7 +44,7 @@ def _with_harmless_names(task: Task, secrets: Mapping[str, str]) -> Task:
         if any(shows_secret(name, secret) for secret in spelt):
             names[name] = tree.free_name("value", {*taken, *names.values()})
     slots = tuple(replace(slot, name=names.get(slot.name, slot.name)) for slot in task.slots)
-    return replace(tree.renamed(task, names), slots=slots) if names else task
+    return replace(tree.renamed(task, names), slots=slots, sentence=renamed(task.sentence, names)) if names else task
 
 
 def with_slot(template: str, text: str, hole: Hole | str) -> str:

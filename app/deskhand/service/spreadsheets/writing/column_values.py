@@ -42,7 +42,8 @@ def values_of(texts: Sequence[str], holds_codes: bool = False) -> list[CellValue
 
 
 def _is_code(text: str) -> bool:
-    return bool(re.fullmatch(rf"0\d[\d ]*|\d{{{LONGEST_COUNT + 1},}}|\d{{3}} \d{{3}} \d{{3,}}", text))
+    """Three groups of digits with spaces or points between them are more often a phone number or an address."""
+    return bool(re.fullmatch(rf"0\d[\d ]*|\d{{{LONGEST_COUNT + 1},}}|\d+(?:[ .]\d{{3,}}){{2,}}", text))
 
 
 def _number(number: Decimal, unit: str, text: str) -> CellValue:

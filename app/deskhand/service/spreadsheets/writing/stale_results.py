@@ -76,15 +76,17 @@ def _formulas_in(sheet: str, root: etree._Element) -> Iterator[_Formula]:
             shared[formula.get("si")] = Translator(text, address)
         elif formula.get("t") == "shared":
             text = shared[formula.get("si")].translate_formula(address)
-        yield _Formula(cell, CellRange(sheet.casefold(), column, row, column, row), _ranges_read(sheet, text))
+        yield _Formula(cell, CellRange(sheet.casefold(), column, row, column, row), _ranges_read(sheet, row, text))
 
 
-def _ranges_read(sheet: str, formula: str) -> list[CellRange] | None:
+def _ranges_read(sheet: str, row: int, formula: str) -> list[CellRange] | None:
     if _UNTRACEABLE.search(formula):
         return None
     ranges = []
     for token in Tokenizer(formula).items:
-        if token.subtype == Token.RANGE and not re.search(r"\[@|\[#This Row\]", token.value):
+        if token.subtype == Token.RANGE and re.search(r"\[@|\[#This Row\]", token.value):
+            ranges.append(range_of(sheet, f"{row}:{row}"))
+        elif token.subtype == Token.RANGE:
             other, _, address = token.value.rpartition("!")
             if ":" in other or not re.fullmatch(r"\$?[A-Z]{1,3}\$?\d+|[$A-Z\d]+:[$A-Z\d]+", address):
                 return None

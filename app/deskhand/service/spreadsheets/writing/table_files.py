@@ -120,7 +120,7 @@ def _listing_in(file: Path, tables: list[Table], columns: list[str]) -> _Listing
         raise BadInput(f"{file} has no line with the headings {', '.join(columns)}. {_ADD_HEADINGS}")
     if len(found) > 1 and not found[0].table.is_text:
         raise BadInput(f"Several worksheets of {file} have those headings. Hide all but the one to add to.")
-    listing = max(found, key=lambda one: len(one.header.cells))
+    listing = max(found, key=lambda one: (len(one.header.cells), -max(len(line.cells) for line in one.table.lines)))
     if listing.table.fault:
         raise BadInput(f"I cannot use {file}: {listing.table.fault}.")
     return listing
@@ -131,8 +131,11 @@ def _new_rows(rows: Rows, key: str, listing: _Listing) -> list[dict[str, str]]:
     if not key:
         return list(rows)
     names, lines = [key, *(name for name in listing.places if name != key)], listing.lines
-    old = zip(*(_comparable([line.cell(listing.places[name]) for line in lines]) for name in names), strict=True)
-    own = zip(*(_comparable([row.get(name, "") for row in rows]) for name in names), strict=True)
+    columns = (
+        [*(line.cell(listing.places[name]) for line in lines), *(row.get(name, "") for row in rows)] for name in names
+    )
+    both = list(zip(*map(_comparable, columns), strict=True))  # together, so that each text is read in one way
+    old, own = both[: len(lines)], both[len(lines) :]
     unmatched, candidates = Counter(old), []
     for row, cells in zip(rows, own, strict=True):  # equal rows are matched first, so that the other one is added
         if unmatched[cells]:
@@ -155,7 +158,9 @@ def _comparable(cells: Sequence[object]) -> list[object]:
         Decimal(cell) if isinstance(cell, RealNumber) and "%" not in cell else value
         for cell, (value, _) in zip(cells, values_of(texts), strict=True)
     )
-    return [f"{value.normalize():f}" if isinstance(value, Decimal) else str(value).casefold() for value in values]
+    # A workbook does not store the last zero of 1.10. In a text, that zero may tell two versions apart.
+    exact = Decimal.normalize if any(isinstance(cell, RealNumber) for cell in cells) else Decimal
+    return [f"{exact(value):f}" if isinstance(value, Decimal) else str(value).casefold() for value in values]
 
 
 def _with_rows(file: Path, listing: _Listing, rows: Rows) -> bytes:

@@ -5,6 +5,7 @@ import csv
 import io
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import chain
 
 from deskhand.service.spreadsheets.amounts import decimal_mark_in
 from deskhand.service.spreadsheets.tables import Table
@@ -37,14 +38,17 @@ def with_lines(data: bytes, table: Table, rows: Sequence[dict[int, tuple[str, Ce
 
 
 def _lines(table: Table, rows: Sequence[dict[int, tuple[str, CellValue]]], ending: str) -> str:
-    """An amount gets the decimal mark of the file's other amounts, or its program would not take it for a number."""
+    """An amount gets the decimal mark of the other amounts, or its program would not take it for a number."""
     width = max(len(line.cells) for line in table.lines)
-    mark = decimal_mark_in(str(cell).strip() for line in table.lines for cell in line.cells)
+    columns = [[str(line.cell(place)) for line in table.lines] for place in range(width)]
+    marks = [decimal_mark_in(column) or decimal_mark_in(chain(*columns)) for column in columns]
 
-    def written(text: str, cell: CellValue) -> str:
+    def written(text: str, cell: CellValue, mark: str) -> str:
         is_amount = isinstance(cell.value, Decimal) and not cell.form.endswith("%") and '"' not in cell.form
         return f"{cell.value:f}".replace(".", mark) if is_amount and mark else defused(text)
 
     writer = csv.writer(added := io.StringIO(), delimiter=table.name, quoting=csv.QUOTE_ALL, lineterminator=ending)
-    writer.writerows([written(*row[place]) if place in row else "" for place in range(width)] for row in rows)
+    writer.writerows(
+        [written(*row[place], marks[place]) if place in row else "" for place in range(width)] for row in rows
+    )
     return added.getvalue()

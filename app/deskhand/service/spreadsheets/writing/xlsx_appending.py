@@ -112,7 +112,8 @@ class XlsxEditor:
         """Returns this style if it can show the value, and otherwise a copy with the value's own number format."""
         has, needs = kind_of_format(self._book.formats[style]), kind_of_format(value.form)
         plain = ("general", "number")
-        if needs in ("text", has) or (has in plain and needs in plain and '"' not in value.form):
+        shows_unit = all(unit in self._book.formats[style] for unit in value.form.split('"')[1::2])
+        if shows_unit and (needs in ("text", has) or (has in plain and needs in plain)):
             return style
         if (style, value.form) not in self._styles:
             styles = self._part(STYLES)
