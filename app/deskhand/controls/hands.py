@@ -7,6 +7,7 @@ from deskhand.locate.outcome import Found, Outcome
 from deskhand.locate.resolve import Admits
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
+from deskhand.screen.sheets.grid import Grid
 from deskhand.task.model import Locator, Place, Step
 from deskhand.task.text.template import Values
 
@@ -50,6 +51,9 @@ class Hands(Protocol):
     def screens(self, place: Place) -> list[Screen]:
         """Return the windows that fit the place, as they were at the last look."""
 
+    def grid(self, place: Place) -> Grid | None:
+        """Return the sheet in the place's window, if there is one and its program tells its cells."""
+
     def until(self, happened: Callable[[], T | None], seconds: float | None = None) -> T | None:
         """Keep looking until `happened` returns a true value. The default time limit is the run's patience."""
 
@@ -61,6 +65,12 @@ class Hands(Protocol):
 
         `pick` is called again until the element stays under the pointer.
         """
+
+    def begin_input(self, place: Place) -> None:
+        """Put on record that the step's own input is about to go out. `do` does that itself."""
+
+    def keep(self, name: str, value: str) -> None:
+        """Keep a reading for the run's result and for later steps."""
 
     def press(self, chord: str, place: Place, times: int = 1) -> None: ...
 

@@ -6,11 +6,34 @@ from typing import Protocol
 
 from deskhand.task.display.accessible import Tree
 from deskhand.task.display.frame import Frame, Window
-from deskhand.task.display.geometry import Point
+from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import Button, InputEvent
+from deskhand.task.display.sheet import CellAt, CellState
 from deskhand.task.model import Launch
 
 Listener = Callable[[InputEvent], None]
+
+
+class Sheet(Protocol):
+    """The sheet that a spreadsheet program shows. Each method raises Stuck if the program does not answer."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def box(self) -> Box:
+        """Where its cells are on the screen."""
+
+    def has_focus(self) -> bool: ...
+
+    def cursor(self) -> CellAt | None:
+        """Return None if several cells are selected, or if the program does not tell."""
+
+    def at(self, point: Point) -> CellAt | None: ...
+
+    def texts(self, cells: Sequence[CellAt]) -> list[str]: ...
+
+    def state(self, cell: CellAt) -> CellState: ...
 
 
 class Accessibility(Protocol):
@@ -28,6 +51,9 @@ class Accessibility(Protocol):
     def scroll_to(self, handle: str) -> bool:
         """Ask for the part to be brought into view, and say whether the application agreed."""
 
+    def sheet(self, window: Window) -> Sheet | None:
+        """Return the sheet that the window's tree had when it was last read."""
+
     def close(self) -> None: ...
 
 
@@ -42,6 +68,9 @@ class NoAccessibility:
 
     def scroll_to(self, handle: str) -> bool:
         return False
+
+    def sheet(self, window: Window) -> Sheet | None:
+        return None
 
     def close(self) -> None:
         return None

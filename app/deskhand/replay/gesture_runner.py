@@ -1,5 +1,6 @@
 """Does one gesture of a step: gets its target or its focus, sends the input, and waits for its effect."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -24,7 +25,7 @@ from deskhand.task import step_risk
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.errors import DeskhandError, Stuck
-from deskhand.task.model import Click, Pointed, Press, Read, Step, Type, is_on_field
+from deskhand.task.model import Click, Place, Pointed, Press, Read, Step, Type, is_on_field
 from deskhand.task.run import Run, StepTrace
 from deskhand.task.text.template import ANY_TEXT, Hole, fill
 from deskhand_resources import vocabulary
@@ -115,6 +116,14 @@ class GestureRunner:
             trace.sent, trace.delivered, self._run.past = was_sent, False, False
             raise
         return watch
+
+    def begin_keys(self, turn: StepContext, place: Place) -> None:
+        self.pass_gate()
+        self.previous = None
+        with contextlib.suppress(_Delayed):
+            self.begin(turn, self.places.focused(place, self.patience), is_press=False)
+            return
+        self.begin_keys(turn, place)
 
     def _point(self, step: Pointed, turn: StepContext, found: Found) -> str | Sequence[Step]:
         """Gives what showed that it worked, or else the gestures to do before it is tried again."""

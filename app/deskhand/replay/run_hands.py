@@ -19,6 +19,7 @@ from deskhand.replay.gesture_runner import GestureRunner, StepContext
 from deskhand.replay.observer import PAINTED
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import Screen
+from deskhand.screen.sheets.grid import Grid
 from deskhand.task import step_risk
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Hover, Locator, Place, Pointed, Step, Traits, slots_sought
@@ -167,6 +168,19 @@ class RunHands:
 
     def screens(self, place: Place) -> list[Screen]:
         return [self._executor.screen(one) for one in self._gestures.places.candidates(place, self._executor.frame)]
+
+    def grid(self, place: Place) -> Grid | None:
+        for screen in self.screens(place):
+            if sheet := self._executor.accessibility.sheet(screen.window):
+                self._gestures.places.use(screen.window)
+                return Grid(sheet)
+        return None
+
+    def begin_input(self, place: Place) -> None:
+        self._gestures.begin_keys(StepContext(self._job.trace, self._job.following, self._job.ends_step), place)
+
+    def keep(self, name: str, value: str) -> None:
+        self.values[name] = self._run.outputs[name] = value
 
     def until(self, happened: Callable[[], T | None], seconds: float | None = None) -> T | None:
         executor = self._executor

@@ -71,7 +71,7 @@ class Scope(Record, frozen=True):
     height: float = 0  # the container's height, in heights of the key; 0 allows any
     nested: int = 0  # how many smaller records may lie between the container and the key or the element
     place: int | None = None  # how many texts after the key the element stood; negative if it stood before
-    leading: bool = False  # the key is the first text of its row, as a spreadsheet's row number is
+    leading: bool = False  # the key is a spreadsheet's row number or column letter
 
 
 class Locator(Record, frozen=True):

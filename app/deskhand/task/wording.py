@@ -36,7 +36,8 @@ _CHORDS = {"c": "Copy", "x": "Cut", "v": "Paste", "a": "Select all"}
 
 def describe_step(step: Step, values: Values) -> str:
     """Describe a step. A slot without a value shows as `{name}`, so leave secrets out of `values`."""
-    described = _describe_goal(step, step.goal, values) if step.goal else _describe_gesture(step, values)
+    has_phrase = step.goal is not None and bool(step.goal.phrase)
+    described = _describe_goal(step, step.goal, values) if step.goal and has_phrase else _describe_gesture(step, values)
     if not step.download:
         return described
     moved = f", and move it to {fill(step.download.move_to, values)}" if step.download.move_to else ""
@@ -112,6 +113,8 @@ def describe_target(target: Locator, values: Values, quoted: bool = False) -> st
         what = f'the field "{text or name}"'
     elif target.after_last:
         what = "the next empty cell"
+    elif target.kind == "cell" and target.vacant and [scope.relation for scope in scopes] == ["column"]:
+        what = "the same row's cell"
     else:
         what = "an empty part of the window" if target.kind == "area" else f"the {target.kind}"
     return " ".join([what, *["in the row"] * target.in_row, *(_where(scope, target, values) for scope in scopes)])

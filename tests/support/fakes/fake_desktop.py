@@ -84,6 +84,9 @@ class FakeDesktop:
     def handle_at(self, window, point):
         return next((part.handle for part in self.tree(window)[::-1] if part.box.holds(point)), "")
 
+    def sheet(self, window):
+        return getattr(self.app, "sheet", None) if self.accessible else None
+
     def scroll_to(self, handle):
         return False
 

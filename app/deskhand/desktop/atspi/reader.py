@@ -3,16 +3,20 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deskhand.desktop.atspi import roles
-from deskhand.desktop.atspi.bus import Address, Bus, Unanswered, attribute, method, pid_of
+from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method, pid_of
+from deskhand.desktop.atspi.sheets import AtSpiSheet
 from deskhand.desktop.atspi.walk import NOWHERE, PartKind, TreeWalk, WalkedPart, read_whole
+from deskhand.desktop.protocol import Sheet
 from deskhand.task.display.accessible import Accessible, State, Tree
 from deskhand.task.display.frame import Window
 from deskhand.task.display.geometry import Box, Point
+from deskhand.task.display.sheet import cell_named
+from deskhand.task.errors import Stuck
 
 REGISTRY = "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"
 _ANYWHERE = 6  # the ScrollTo type that accepts any position in view
@@ -25,6 +29,7 @@ SAME_WINDOW = 0.6
 OTHER_SCALE = 0.08  # widths that differ by a larger share mean another scale, not just a window border
 MOST_KINDS = 100_000
 DEEPEST_HIT = 40
+MOST_TRIES = 10
 
 
 class _Units(NamedTuple):
@@ -68,6 +73,8 @@ class AtSpi:
         # A hit test starts at one of these: the window itself or a web page in it. The innermost comes last.
         self._surfaces: dict[int, list[tuple[Address, Box, _Units]]] = {}
 
+        self._sheets: dict[int, AtSpiSheet] = {}
+
     def tree(self, window: Window, meanwhile: Callable[[], None] = lambda: None) -> Tree:
         with self._connected(meanwhile) as bus:
             for application in self._applications_of(bus, window) if bus else ():
@@ -97,6 +104,17 @@ class AtSpi:
             if bus and path and not self._is_resting((name, path)):
                 return bool(bus.ask([method((name, path), "Component", "ScrollTo", "u", _ANYWHERE)])[0])
         return False
+
+    def sheet(self, window: Window) -> Sheet | None:
+        return self._sheets.get(window.id)
+
+    def _ask_patiently(self, calls: Sequence[Call]) -> list[Any]:
+        """A sheet has no pixels to fall back on, and its program is silent while it saves or recalculates."""
+        for _ in range(MOST_TRIES):
+            with self._connected() as bus:
+                if bus:
+                    return bus.ask(calls)
+        raise Stuck("The spreadsheet program does not answer. Wait until it does, and try again.")
 
     def close(self) -> None:
         with self._lock:
@@ -170,9 +188,26 @@ class AtSpi:
                     return self._flattened(part, _Units(), window)
         return ()
 
+    def _note_sheet(self, root: WalkedPart, units: _Units, window: Window) -> None:
+        parts = list(_parts_of(root))
+        books = (part for part in parts if part.kind.number == roles.SPREADSHEET)
+        known = self._sheets.pop(window.id, None)
+        if table := next((one for book in books for one in book.children if one.role == "table"), None):
+            boxes = (part.address for part in parts if part.role == "field" and cell_named(part.value or ""))
+            self._sheets[window.id] = AtSpiSheet(
+                table.name,
+                units.to_frame(table.box),
+                table.address,
+                (known and known.name_box) or next(boxes, None),
+                self._ask_patiently,
+                units.to_frame,
+                units.from_frame,
+            )
+
     def _flattened(self, root: WalkedPart, units: _Units, window: Window) -> Tree:
         tree: list[Accessible] = []
         surfaces = self._surfaces[window.id] = [(root.address, window.box, units)]
+        self._note_sheet(root, units, window)
         waiting = [(root, -1, units)]
         while waiting:
             part, parent, units = waiting.pop()
@@ -186,6 +221,12 @@ class AtSpi:
             )
             waiting += [(child, len(tree) - 1, units) for child in reversed(part.children)]
         return tuple(tree) if len(tree) > 1 else ()
+
+
+def _parts_of(part: WalkedPart) -> Iterator[WalkedPart]:
+    yield part
+    for child in part.children if part.kind.number != roles.WEB_PAGE else ():
+        yield from _parts_of(child)
 
 
 def _has_page(part: WalkedPart) -> bool:

@@ -11,7 +11,7 @@ from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute
 from deskhand.task.display.accessible import ARIA_ROLES, Role, State, site_in
 from deskhand.task.display.geometry import Box
 
-# A spreadsheet claims 2^31 cells. The children of anything larger than this are left to the pixel sense.
+# A spreadsheet claims 2^31 cells. The children of anything larger than this are not walked.
 MOST_CHILDREN = 3000
 # Past either limit, only what is in view is read further. Past twice the time, the reading is given up.
 MOST_PARTS, READING_SECONDS = 6000, 2.5

@@ -101,6 +101,9 @@ class NativeTrees:
         own = self._space().to_system(point)
         return self._ask(window.pid, lambda calls: calls.handle_at(own), QUESTION_SECONDS) or ""
 
+    def sheet(self, window: Window) -> None:
+        return None
+
     def scroll_to(self, handle: str) -> bool:
         return bool(self._ask(0, lambda calls: calls.scroll_to(handle), QUESTION_SECONDS))
 

@@ -151,7 +151,7 @@ class Recording:
         if self._ending is None:
             return moment
         return (
-            Moment((*self._ending.views[-2:], moment.views[-1]), moment.gesture, moment.released)
+            Moment((*self._ending.views[-2:], moment.views[-1]), moment.gesture, moment.released, moment.sheets)
             if moment.gesture
             else self._ending
         )

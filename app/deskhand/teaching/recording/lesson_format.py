@@ -11,6 +11,7 @@ import numpy as np
 from deskhand.task.display.accessible import Tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Point
+from deskhand.task.display.sheet import SheetGlimpse
 from deskhand.teaching.recording.gestures import Gesture
 
 
@@ -21,6 +22,7 @@ class Moment:
     views: tuple[Frame, ...]
     gesture: Gesture | None
     released: Frame | None = None  # the screen at the end of a drag
+    sheets: tuple[SheetGlimpse, ...] = ()  # those since the start of the previous gesture
 
 
 class _StoredView(msgspec.Struct, omit_defaults=True):
@@ -32,10 +34,11 @@ class _StoredView(msgspec.Struct, omit_defaults=True):
     pointed: str = ""
 
 
-class _StoredMoment(msgspec.Struct):
+class _StoredMoment(msgspec.Struct, omit_defaults=True):
     views: tuple[_StoredView, ...]
     gesture: Gesture | None
     released: _StoredView | None
+    sheets: tuple[SheetGlimpse, ...] = ()
 
 
 class _Windows(msgspec.Struct):
@@ -65,13 +68,15 @@ def pack(moment: Moment, keep: Callable[[str, Callable[[], bytes]], None]) -> st
     if gesture and gesture.secret:
         gesture = msgspec.structs.replace(gesture, text="")
     released = stored(moment.released) if moment.released else None
-    return msgspec.json.encode(_StoredMoment(tuple(map(stored, moment.views)), gesture, released)).decode()
+    return msgspec.json.encode(
+        _StoredMoment(tuple(map(stored, moment.views)), gesture, released, moment.sheets)
+    ).decode()
 
 
 def unpack(text: str, picture: Callable[[str], bytes]) -> Moment:
     stored = msgspec.json.decode(text, type=_StoredMoment)
     released = _frame(stored.released, picture) if stored.released else None
-    return Moment(tuple(_frame(view, picture) for view in stored.views), stored.gesture, released)
+    return Moment(tuple(_frame(view, picture) for view in stored.views), stored.gesture, released, stored.sheets)
 
 
 def last_view(text: str, picture: Callable[[str], bytes]) -> Frame:

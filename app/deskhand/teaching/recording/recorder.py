@@ -54,6 +54,7 @@ class Recorder:
         self._trees = TreeWatcher(accessibility, self._frames[0])
         self._reader = GestureReader(self._frames[0].pointer)
         self._since = 0.0  # the end of the last final gesture
+        self._began = 0.0  # and its start
         self._left_at: float | None = None  # when the user went back to Deskhand's own window
         self._unsaved_since: float | None = None
 
@@ -115,7 +116,7 @@ class Recorder:
         while len(gestures) > 1:
             if moment := self._moment(gesture := gestures.pop(0), until=gestures[0].start):
                 self._on_moment(moment)
-                self._since, self._left_at = gesture.end, None
+                self._began, self._since, self._left_at = gesture.start, gesture.end, None
             elif self._is_aside(gesture):
                 self._left_at = self._left_at or gesture.start
             self._frames = self._between(self._since, time.monotonic())
@@ -192,7 +193,8 @@ class Recorder:
                 )
             hidden = State.FOCUSED | State.MASKED
             gesture.secret |= any(part.states & hidden == hidden for part in views[-1].trees.get(before.active.id, ()))
-        return Moment(views, gesture, self._at(gesture.end) if gesture.kind == "drag" else None)
+        released = self._at(gesture.end) if gesture.kind == "drag" else None
+        return Moment(views, gesture, released, self._trees.sheets.between(self._began, gesture.start))
 
     def _tail(self, final: bool) -> list[Moment]:
         now, since, moments = time.monotonic(), self._since, []
@@ -205,7 +207,8 @@ class Recorder:
                 since, end = gesture.end, now
             elif self._is_aside(gesture):
                 end = min(end, gesture.start)
-        return [*moments, Moment(self._views(since, end), None)]
+        began = moments[0].gesture.start if moments and moments[0].gesture else self._began
+        return [*moments, Moment(self._views(since, end), None, sheets=self._trees.sheets.between(began, now))]
 
 
 def _by_duration(frames: list[Frame]) -> list[Frame]:

@@ -15,6 +15,7 @@ from deskhand.screen.screens import screen_of
 from deskhand.task.display.accessible import Accessible
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Point
+from deskhand.task.display.sheet import SheetGlimpse
 from deskhand.task.text.secret_words import names_a_secret
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.slots.sentence import Sentence
@@ -48,7 +49,7 @@ class Redactor:
                 before = max((time for time in self._clicks if time < gesture.start), default=gesture.start)
                 self._secret_fields[gesture.start] = _is_in_a_secret_field(moment.views[-1], self._clicks[before])
         if self._secret_fields[gesture.start] or self._sentence.may_begin_secret(gesture.text):
-            return Moment(moment.views, replace(gesture, secret=True))
+            return dataclasses.replace(moment, gesture=replace(gesture, secret=True))
         return moment
 
     def storable(self, moment: Moment, is_final: bool = True) -> Moment:
@@ -67,6 +68,7 @@ class Redactor:
             for part in tree[1:]:
                 if tree[part.parent].role == "field" or tree[part.parent].handle in self._entered:
                     self._entered.add(part.handle)
+        moment = dataclasses.replace(moment, sheets=tuple(one for one in moment.sheets if one.window in self._own))
         return self.without_secrets(_changed(moment, self._with_own_windows))
 
     def without_secrets(self, moment: Moment) -> Moment:
@@ -74,7 +76,15 @@ class Redactor:
         gesture = moment.gesture
         if gesture and gesture.kind == "type" and self.secrets.are_in(gesture.text):
             moment = dataclasses.replace(moment, gesture=replace(gesture, secret=True))
-        return _changed(moment, self._cleaned)
+        return _changed(
+            dataclasses.replace(moment, sheets=tuple(map(self._cleaned_sheet, moment.sheets))), self._cleaned
+        )
+
+    def _cleaned_sheet(self, glimpse: SheetGlimpse) -> SheetGlimpse:
+        def cleaned(texts: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple("" if self.secrets.are_in(text) else text for text in texts)
+
+        return replace(glimpse, rows={row: cleaned(texts) for row, texts in glimpse.rows.items()})
 
     def _note_windows(self, moment: Moment) -> None:
         """A window is the task's own if a gesture went to it, or if it opened during the lesson and belongs to it."""
@@ -114,7 +124,8 @@ class Redactor:
 
 
 def _changed(moment: Moment, change: Callable[[Frame], Frame]) -> Moment:
-    return Moment(tuple(map(change, moment.views)), moment.gesture, moment.released and change(moment.released))
+    released = moment.released and change(moment.released)
+    return dataclasses.replace(moment, views=tuple(map(change, moment.views)), released=released)
 
 
 def _is_in_a_secret_field(frame: Frame, click: Point | None) -> bool:

@@ -1,5 +1,6 @@
 """Keeps reading accessibility trees during a lesson, because a menu is gone after its click and must be read before."""
 
+import contextlib
 import dataclasses
 import itertools
 import math
@@ -14,6 +15,8 @@ from deskhand.screen.tree_screen import TREE_LAG
 from deskhand.task.display.accessible import Tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import SAME_POINT, Point
+from deskhand.task.errors import Stuck
+from deskhand.teaching.recording.sheet_watcher import SheetWatcher
 
 IDLE_SECONDS = 0.03
 # A screen is read once it has been still for STILL_SECONDS, and every LONGEST_GAP seconds if it never is.
@@ -53,7 +56,9 @@ class TreeWatcher:
         self._hits: deque[_Hit] = deque(maxlen=MOST_KEPT)
         self._closed = threading.Event()
         self._asked: set[int] = set()  # the windows of the last reading
+        self.sheets, self._sheet_seen = SheetWatcher(), (0.0, first.pointer)
         self._read()
+        self._glimpse()
         self._thread = threading.Thread(target=self._watch, name="trees", daemon=True)
         self._thread.start()
 
@@ -119,8 +124,17 @@ class TreeWatcher:
             )
             is_due = now - self._stirred_at >= STILL_SECONDS or now - last.end >= LONGEST_GAP
             # Moving into another window changes no pixel, but the user may be about to read or click there.
+            if self._sheet_seen[0] < self._stirred_at + TREE_LAG or self._sheet_seen[1] != point:
+                self._glimpse()
             if (is_due and not (is_ripe or is_fresh)) or window.id not in self._asked:
                 self._read()
+
+    def _glimpse(self) -> None:
+        self._sheet_seen = time.monotonic(), self._pointer
+        for window in {self._frame.active, self._frame.window_at(self._pointer)}:
+            if sheet := self._accessibility.sheet(window):
+                with contextlib.suppress(Stuck):  # the lesson then keeps its keys
+                    self.sheets.look(window.id, sheet, self._pointer)
 
     def _read(self) -> None:
         start, frame = time.monotonic(), self._frame

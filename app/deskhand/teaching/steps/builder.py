@@ -48,6 +48,9 @@ from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.sheets.cell_locators import CellDescriber
+from deskhand.teaching.sheets.cell_steps import goal_for, with_cell_steps
+from deskhand.teaching.sheets.sheet_log import SheetLog
 from deskhand.teaching.slots.if_clause import clause_of
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps import effects
@@ -97,15 +100,19 @@ class StepBuilder:
         self._filled: list[Box] = []  # in screen coordinates
         self._last_commits = False
         self.scenes: dict[int, Scene] = {}  # by the id of each gesture, if the sentence may have a loop or a condition
-        self._downloads, self._began = DownloadWatch(), 0.0
+        self._downloads, self._sheets = DownloadWatch(), SheetLog()
+        self._gesture = Gesture("hover", 0, 0)  # the one that is being understood
 
     def result(self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None) -> list[Step]:
         """Return the steps as the user meant them, without the gestures that they took back."""
-        return self._downloads.marked(self.meaning.steps(dropped, notes), self.sentence)
+        steps = self.meaning.steps(dropped, notes)
+        steps = with_cell_steps(steps, self._sheets, self.sentence) if self._sheets else steps
+        return self._downloads.marked(steps, self.sentence)
 
     def feed(self, moment: Moment, last_commits: bool = False) -> None:
         """Take the next moment. `last_commits` says that the gesture before this moment is known to commit."""
         self._last_commits = last_commits
+        self._sheets.add(moment.sheets)
         pending, gesture, views = self._pending, moment.gesture, moment.views
         approach = Approach(views[-1], [], views[-1])
         if gesture and gesture.kind in ("click", "drag", "read"):
@@ -147,7 +154,7 @@ class StepBuilder:
             is_on_row = row and row.role != "option" and row.box.holds(screen.local(point))
             if not is_on_row and not self._came_of_typing(hovered.at(hovered.local(point))):
                 self._hover(hovered, point)
-        self._began = gesture.start
+        self._gesture = gesture
         keys_follow = following is not None and not following.gesture.points
         self._scene = {"change": change, "point": screen.local(gesture.point), "keys_follow": keys_follow}
         if gesture.kind == "read":
@@ -231,6 +238,12 @@ class StepBuilder:
         return describer, self._kept(screen, *first_sound(describer.locators(whole), describer.screen, context))
 
     def _read(self, screen: Screen, point: Point) -> None:
+        if not self.sentence.quantifier and (landing := self._sheets.pointed_at(screen.window.id, self._gesture)):
+            cell = CellDescriber(landing, Box.at(screen.local(point)).grown(MARGIN), self.sentence)
+            target, value = cell.locator(()), landing.glimpse.text(landing.cell) or ""
+            name = self.sentence.add_reading(cell.heading, value)
+            self._add(Read, screen, Effect(), target=target, name=name, goal=goal_for(target, "", enters=False))
+            return
         if not (found := self._value(screen, point, whole=False)):
             self._on_doubt("There was no text under the pointer when you tapped Ctrl twice, so nothing is read there.")
             return
@@ -369,7 +382,8 @@ class StepBuilder:
         self.sentence.keep_only(slots_of(step) | self.meaning.slots)
         self._on_step(step)
         self.meaning.add(scene := Scene(step, screen, **self._scene))
-        self._downloads.note(step, screen.window, self._began)
+        self._downloads.note(step, screen.window, self._gesture.start)
+        self._sheets.note(step.id, screen.window.id, self._gesture)
         if len(self.scenes) < MOST_SCENES and (self.sentence.quantifier or clause_of(self.sentence)):
             self.scenes[step.id] = scene
         while self.sentence.doubts:

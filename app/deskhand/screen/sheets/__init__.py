@@ -1,0 +1,1 @@
+"""Reads the sheet of a spreadsheet program by rows and columns."""

@@ -1,0 +1,1 @@
+"""Learns what a lesson changed in a spreadsheet, whichever keys led there."""
