@@ -32,6 +32,10 @@ class Control:
         """Raise Stuck if the control does not show the goal. Otherwise return any further evidence, or ""."""
         return ""
 
+    def changed(self, step: Step, hands: Hands) -> str:
+        """Say what is wrong if the control has lost the goal since. Return "" if it has not, or if that is unknown."""
+        return ""
+
 
 class Container(Control):
     """A control that shows only some of its records at a time. Any step that cannot find its record may use it."""

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import ParseError
@@ -11,18 +11,40 @@ import platformdirs
 import psutil
 from defusedxml import ElementTree
 
+from deskhand.task.display.frame import Window
+from deskhand_resources import vocabulary
 
-def document_of(process: psutil.Process, title: str) -> str:
-    """Find the one file named in the title among the program's open files or the recent files, or return ""."""
-    for paths in (_held_by(process), _recent()):
-        named = {path for path in paths if path.suffix and _names(title, path) and path.is_file()}
+
+def document_in(window: Window) -> Path | None:
+    """Return the file that the window's title names, if its program was given that file or has it open."""
+    if not window.pid or vocabulary("browsers").search(window.app):
+        return None
+    with contextlib.suppress(psutil.Error, OSError):
+        process = psutil.Process(window.pid)
+        given = (Path(process.cwd(), word) for word in process.cmdline()[1:])
+        found = document_of(process, window.title, given)
+        return Path(found) if found else None
+    return None
+
+
+def written_at(file: Path) -> float:
+    """Return 0 while the file is not there, as happens for a moment during a save."""
+    with contextlib.suppress(OSError):
+        return file.stat().st_mtime
+    return 0
+
+
+def document_of(process: psutil.Process, title: str, given: Iterable[Path] = ()) -> str:
+    """Find the one file named in the title among the open, the given or the recent files, or return ""."""
+    for paths in (_held_by(process), given, _recent()):
+        named = {path for path in paths if path.suffix and names_file(title, path) and path.is_file()}
         # A title may give the folder as well.
         if len(found := {path for path in named if str(path) in title} or named) == 1:
             return str(found.pop())
     return ""
 
 
-def _names(title: str, path: Path) -> bool:
+def names_file(title: str, path: Path) -> bool:
     return bool(re.search(rf"(?<![\w.-]){re.escape(path.name)}(?![\w.])", title))
 
 

@@ -68,7 +68,7 @@ def how_started(pid: int, title: str = "") -> Launch:
     if pid:
         with contextlib.suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
-            command, folder = tuple(word for word in process.cmdline() if word), process.cwd()
+            command, folder = tuple(word for word in _launcher_of(process).cmdline() if word), process.cwd()
             is_given = any(Path(word).name in title and Path(folder, word).is_file() for word in command[1:])
             is_browser = command and vocabulary("browsers").search(Path(command[0]).name)
             if command and not is_given and not is_browser and (document := document_of(process, title)):
@@ -76,6 +76,17 @@ def how_started(pid: int, title: str = "") -> Launch:
                 command = (command[0], *others, document)
             return Launch(command, folder)
     return Launch()
+
+
+def _launcher_of(process: psutil.Process) -> psutil.Process:
+    """A program may need the launcher from its own folder, which sets it up, or starts it anew when it asks."""
+    with contextlib.suppress(psutil.Error, OSError):
+        parent = process.parent()
+        if parent and Path(parent.exe()).parent == Path(process.exe()).parent:
+            is_in_a_shared_folder = Path(process.exe()).parent.name in ("bin", "System32")
+            if not is_in_a_shared_folder and parent.cmdline()[1:] == process.cmdline()[1:]:
+                return parent
+    return process
 
 
 def split_command(line: str, on_windows: bool = sys.platform == "win32") -> tuple[str, ...]:

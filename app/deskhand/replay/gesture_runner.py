@@ -4,9 +4,11 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from deskhand.desktop.documents import document_in
 from deskhand.locate.outcome import Found
 from deskhand.replay.acting.confirm import Confirmation, Watch
 from deskhand.replay.acting.effect_check import is_marked
@@ -20,7 +22,7 @@ from deskhand.replay.interruptions import Interruptions
 from deskhand.replay.run_secrets import RunSecrets
 from deskhand.screen.echo import focused_field, text_in_cell
 from deskhand.screen.matching import LONGEST_QUOTE, same_title, says
-from deskhand.screen.messages import question_around
+from deskhand.screen.signs.messages import question_around
 from deskhand.task import step_risk
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.input_events import SELECT_ALL
@@ -102,12 +104,12 @@ class GestureRunner:
             gate()
             self.executor.look()
 
-    def begin(self, turn: StepContext, window: Window, is_press: bool) -> Watch:
+    def begin(self, turn: StepContext, window: Window, press: Step | None = None) -> Watch:
         """Typing can be done over. Any other step that may have gone through is never repeated."""
         trace, was_sent = turn.trace, turn.trace.sent
         trace.sent, trace.delivered = True, turn.ends_step
-        self._run.past = trace.final and turn.ends_step and is_press
-        watch = Watch(self.executor, window)
+        self._run.past = trace.final and turn.ends_step and press is not None
+        watch = Watch(self.executor, window, self._document_saved_by(press, window) if press else None)
         self.search.hints.earlier = watch.before(window)
         try:
             if self._keep(self._run, "before", watch.frame):
@@ -117,11 +119,18 @@ class GestureRunner:
             raise
         return watch
 
+    def _document_saved_by(self, step: Step, window: Window) -> Path | None:
+        """A dialog or a menu saves the document of the run's own window."""
+        if not any(effect.saves for effect in (step.effect, *step.other_effects)):
+            return None
+        own = window if window.kind == "main" else self.places.last_used(window.pid)
+        return document_in(own) if own else None
+
     def begin_keys(self, turn: StepContext, place: Place) -> None:
         self.pass_gate()
         self.previous = None
         with contextlib.suppress(_Delayed):
-            self.begin(turn, self.places.focused(place, self.patience), is_press=False)
+            self.begin(turn, self.places.focused(place, self.patience))
             return
         self.begin_keys(turn, place)
 
@@ -130,6 +139,7 @@ class GestureRunner:
         trace = turn.trace
         found, point = self.acts.aim(step, found, self.patience, trace)
         if isinstance(step, Read) or found.is_set:
+            found = self.search.fresh_value(found, step.place) if isinstance(step, Read) else found
             self._keep(self._run, "before", found.screen.frame)
             if not isinstance(step, Read):
                 return "it was so already"
@@ -140,7 +150,7 @@ class GestureRunner:
         self._check_cell(step, found, turn)
         arrival = Arrival(self.executor, found.screen.window) if step.download else None
         send, was_sent = self.acts.prepare(step, found, point, self.patience, trace), trace.sent
-        watch = self.begin(turn, found.screen.window, is_press=True)
+        watch = self.begin(turn, found.screen.window, step)
         # Keeping the record takes time, so the very last look comes after it.
         if isinstance(step, Click) and not self.acts.is_still_on(found, point):
             trace.sent, trace.delivered, self._run.past = was_sent, False, False
@@ -202,7 +212,7 @@ class GestureRunner:
             if is_marked(effect) or effect.new_items or effect.lost_items or turn.following[-1] is None:
                 executor.screen(window)  # to compare its effect with
             arrival = Arrival(executor, window) if step.download else None
-            watch = self.begin(turn, window, is_press=True)
+            watch = self.begin(turn, window, step)
             for _ in range(step.times):
                 executor.press(step.chord)
             seen = self._download(step, arrival) if arrival else self._confirm(step, turn, watch)
@@ -220,7 +230,7 @@ class GestureRunner:
         clicked = self._clicked if isinstance(self.previous, Click) else None
         screen = executor.last_screen(window) or executor.pixels(window)
         has_leftover = self._entry.holds_leftover(step, self.previous, screen, clicked)
-        watch = self.begin(turn, window, is_press=False)
+        watch = self.begin(turn, window)
         if has_leftover:
             executor.press(SELECT_ALL)
         with executor.entering(text, lambda: self.places.focused(step.place, self.patience)):
@@ -248,7 +258,7 @@ class GestureRunner:
         self.patience = max(self._least_patience, PATIENCE_IN_LESSONS * step.effect.seconds)
         if turn.checked and turn.following[-1] is not None and not step.commits:
             return ""
-        return Confirmation(
+        seen = Confirmation(
             step,
             turn.following[-1],
             watch,
@@ -256,5 +266,10 @@ class GestureRunner:
             self._values | self._secrets.known,
             lambda must_be_new: self.search.shows(turn.following, must_be_new),
             self._interruptions.clear_away,
+            turn.following[:-1],
             isinstance(step, Click) and self._clicked is not None and self._clicked.element.is_selected,
         ).wait(self.patience)
+        if step.effect.opens == "main":
+            for window in watch.change().opened:
+                self.places.use(window)
+        return seen

@@ -13,6 +13,7 @@ from deskhand.controls.hands import ANSWER_SECONDS
 from deskhand.controls.navigation.sign_in import is_asked_for
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.acting.effect_check import is_marked
+from deskhand.replay.acting.ledger import Ledger
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.search import NotThere
 from deskhand.replay.gesture_runner import GestureRunner
@@ -31,7 +32,7 @@ from deskhand.task.events import StepEvent
 from deskhand.task.model import Hover, Pointed, Read, Step, gestures_of, is_in_row
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
-from deskhand.task.wording import describe_step, open_question
+from deskhand.task.wording import describe_entry, describe_step, open_question
 
 PATIENCE = 15.0
 # An optional step is left out once the screen is this still and shows what comes after it, or after so long.
@@ -117,7 +118,7 @@ class _Interpreter:
         )
         self._final = {n for end in (*plan.ends, len(plan.steps)) for n in step_risk.final_steps(plan.steps[: end + 1])}
         self.first = 0  # the index in the plan of the first step that is still to be done
-        self._stages_done = 0
+        self._stages_done, self._ledger = 0, Ledger(self.hands)
 
     def go(self) -> None:
         executor, run, plan = self.executor, self.run, self.plan
@@ -134,6 +135,7 @@ class _Interpreter:
             self.gestures.previous = plan.steps[self.first - 1] if self.first else None
             while not self._walk():
                 self.first, run.branches = 0, {}
+                self._ledger.close()
                 self.starts.reach_first()
 
     def _take_up(self, last: StepTrace) -> None:
@@ -179,9 +181,28 @@ class _Interpreter:
             # A later row may show no message, if the same one still stands. The first row must.
             step = replace(step, other_effects=tuple(filter(is_marked, step.other_effects)))
         self.starts.reach_other(index)
+        is_a_press = step_risk.acts_on_entries(step) and not step.signs_in
+        if is_a_press and (step.commits or index in self._final):
+            self._check_ledger()
         self._step(step, index, self.plan.following(index))
+        if is_a_press:
+            self._ledger.close()
         if loops and self.run.steps[-1].sent:
             loops[-1].note_input()
+
+    def _check_ledger(self) -> None:
+        """Enter once more what the application has changed since. If it changes that again, stop."""
+        if not (changed := self._ledger.changed()):
+            return
+        entries = self._ledger.entries
+        # The last entry is made again too. That leaves the other fields, and puts the focus where it was.
+        for entry in [one for one in entries if one in changed or one is entries[-1]]:
+            if step_risk.can_be_entered_again(entry.step):
+                self._step(entry.step, entry.index, [None], ends_step=False)
+        self.hands.settle()
+        for entry, fault in self._ledger.changed().items():
+            what = describe_entry(entry.step, self.values)
+            raise Stuck(f"I entered {what}, but {fault}. So I did not go on to save it.")
 
     def _leaves_row_out(self, error: Stuck) -> bool:
         """Ask whether the other rows are to go on without the one that failed."""
@@ -192,6 +213,7 @@ class _Interpreter:
         if not others or not self.options.may_go_on(f"{row.title}: {error} Shall I go on with the other {others}?"):
             return False
         self.run.leave_row_out()
+        self._ledger.close()
         return True
 
     def move_to(self, index: int) -> None:
@@ -224,7 +246,7 @@ class _Interpreter:
         """Whether an optional step's target shows before the one after it does, or before the screen comes to rest."""
         executor, started, steps = self.executor, self.executor.now(), [visit.step for visit in optional]
         following = self.plan.following(self.plan.index[optional[-1].path])
-        while not (is_asked_for(steps, self.hands) if steps[0].signs_in else self.search.shows(steps[:1])):
+        while not (is_asked_for(steps, self.hands) if steps[0].signs_in else self._view_shows(steps[0])):
             waited, is_still = executor.now() - started, executor.still_for >= OPTIONAL_STILL
             rested = not any(isinstance(step, Pointed) for step in following) or waited > LONGEST_OPTIONAL
             if (is_still and self.search.shows(following)) or (rested and waited > OPTIONAL_SECONDS):
@@ -232,6 +254,10 @@ class _Interpreter:
             executor.wait(PAINT_SECONDS)
             executor.look()
         return True
+
+    def _view_shows(self, step: Step) -> bool:
+        """A dialog that is open must be answered, even if it lacks the taught button."""
+        return self.search.shows([step]) or (step.place.kind == "dialog" and bool(self.hands.screens(step.place)))
 
     def _step(self, step: Step, index: int, following: Sequence[Step | None], ends_step: bool = True) -> None:
         """Does the step, or what takes its place: another way that was shown, or signing in first."""
@@ -254,7 +280,8 @@ class _Interpreter:
         if self.options.asks_approval and isinstance(step, Pointed):
             if found := self.hands.until(lambda: self.hands.sees(step.target, step.place), ANSWER_SECONDS):
                 self.gestures.acts.show(found, trace)
-        return self.options.approve(trace.description)
+        entered = self._ledger.summary()
+        return self.options.approve(f"{trace.description}, with {entered}" if entered else trace.description)
 
     def _traced(self, step: Step, index: int, following: Sequence[Step | None], ends_step: bool) -> None:
         steps, run, started = self.plan.steps, self.run, self.executor.clock.now()
@@ -284,6 +311,8 @@ class _Interpreter:
             else:
                 seen = control.operate(step, self.hands)
                 trace.evidence = control.check(step, self.hands) or seen or "it shows as it should"
+                if trace.enters:
+                    self._ledger.note(step, index, control)
         finally:
             trace.seconds = round(self.executor.clock.now() - started, 2)
             self.options.keep(run, "after", self.executor.frame)

@@ -9,8 +9,8 @@ from deskhand.replay.executor import Executor
 from deskhand.replay.finding.actionable import hindrance, is_still_there
 from deskhand.replay.finding.search import Search
 from deskhand.replay.observer import PAINT_SECONDS, PAINTED
-from deskhand.screen.messages import CUE_REACH, find_sign
 from deskhand.screen.relations import line_height
+from deskhand.screen.signs.messages import CUE_REACH, find_sign
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Click
 from deskhand.task.run import Path, Run

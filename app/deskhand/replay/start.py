@@ -2,8 +2,10 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from urllib.parse import quote
 
+from deskhand.desktop.documents import document_in, names_file
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.places import Places, name_of
 from deskhand.replay.finding.search import Search
@@ -11,7 +13,7 @@ from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import DesktopError, Stuck
 from deskhand.task.model import Place, Pointed, Press, Start, Step, gestures_of, with_keys
 from deskhand.task.plan import Plan
-from deskhand.task.text.template import fill
+from deskhand.task.text.template import escape, fill, open_numbers, slots_in
 
 # A large application on a cold disk.
 LAUNCH_SECONDS = 60.0
@@ -45,7 +47,7 @@ class Starts:
     def _reach(self, start: Start, first: Step) -> None:
         if not start.place.app or start.place.kind == "popup":
             return
-        if not self._is_afresh(start) and self._take_open_one(start.place, first):
+        if not self._is_afresh(start) and self._take_open_one(start, first):
             return
         self._places.forget()
         self._open(start, first)
@@ -59,9 +61,8 @@ class Starts:
                 continue
             self._opened.add(start)
             windows, first = self._executor.look().windows, gestures_of(steps[index])[0]
-            if self._is_afresh(start) or (
-                not self._places.of_app(start.place, windows) and not self._take_open_one(start.place, first)
-            ):
+            is_any_one_enough = not _document_of(start, first) and self._places.of_app(start.place, windows)
+            if self._is_afresh(start) or not (is_any_one_enough or self._take_open_one(start, first)):
                 self._open(start, first)
 
     def close(self) -> None:
@@ -72,8 +73,8 @@ class Starts:
         """A window that is open would show the page of other values."""
         return bool(start.address) or self._desktop.opens_afresh(start.command)
 
-    def _take_open_one(self, place: Place, first: Step) -> bool:
-        executor, places = self._executor, self._places
+    def _take_open_one(self, start: Start, first: Step) -> bool:
+        executor, places, place, document = self._executor, self._places, start.place, _document_of(start, first)
 
         def is_way_in(frame: Frame) -> bool:
             if self._titled(place, frame.windows) or not isinstance(first, Pointed):
@@ -86,21 +87,24 @@ class Starts:
             )
 
         shown = places.of_app(place, executor.frame.windows)
-        if window := self._titled(place, shown) or self._titled(place, self._desktop.hidden_windows()):
+        if window := self._titled(place, [*shown, *self._desktop.hidden_windows()], document):
             self._settle_in(window)
             return True
-        if shown and _names_its_target(first):  # another page of the application, which may offer the same way in
+        if shown and _names_its_target(first) and not document:  # another page may offer the same way in
             self._settle_in(shown[0])
             return executor.until(is_way_in, 1)
         return False
 
     def _open(self, start: Start, first: Step) -> None:
-        executor, places, place, named = self._executor, self._places, start.place, _names_its_target(first)
+        executor, places, place, document = self._executor, self._places, start.place, _document_of(start, first)
+        named = _names_its_target(first) and not document
+        if document and not document.is_file():
+            raise Stuck(f"{document} is not there. Put it back, or open it from its new place, and try again.")
         name, afresh = name_of(place, self._plan.values), self._is_afresh(start)
         if not start.command:
             raise Stuck(f"{name} is not open, and I do not know how to open it. Open it, and try again.")
         executor.tell({"event": "opening", "message": f"Opening {place.app}."})
-        shown = [] if afresh else places.of_app(place, executor.frame.windows)
+        shown = [] if afresh or document else places.of_app(place, executor.frame.windows)
         known = {window.id for window in executor.frame.windows}
         address = fill(start.address, {slot: quote(value, safe="") for slot, value in self._plan.values.items()})
         self._desktop.launch((*start.command[:-1], address) if address else start.command, start.folder)
@@ -113,22 +117,44 @@ class Starts:
             for fresh in candidates() if afresh else ():
                 self._fresh.add(fresh.id)
                 self._desktop.claim(fresh, for_run=True)
-            executor.until(lambda _: self._titled(place, candidates()), TITLE_SECONDS if named else self._patience)
+            executor.until(
+                lambda _: self._titled(place, candidates(), document), TITLE_SECONDS if named else self._patience
+            )
         # Only a step that names its target may go ahead in a window that is not known to be the taught one.
         other = next(iter(candidates() or shown), None) if named else None
-        if not (window := self._titled(place, candidates()) or other):
+        if not (window := self._titled(place, candidates(), document) or other):
             raise Stuck(f"{name} did not come up when I started {place.app}. Open it, and try again.")
         self._settle_in(window)
         executor.settle(STARTED_STILL, TITLE_SECONDS)
 
-    def _titled(self, place: Place, windows: Iterable[Window]) -> Window | None:
-        return next((w for w in self._places.of_app(place, windows) if self._places.has_title(place, w)), None)
+    def _titled(self, place: Place, windows: Iterable[Window], document: Path | None = None) -> Window | None:
+        own = self._places.of_app(place, windows)
+        if document:  # its title may have a mark for unsaved changes
+            return next((window for window in own if _shows(window, document)), None)
+        return next((window for window in own if self._places.has_title(place, window)), None)
 
     def _settle_in(self, window: Window) -> None:
         places, frame = self._places, self._executor.frame
         places.use(window)
         if not window.active and (places.is_behind(window, frame) or not frame.window(window.id)):
             places.bring_forward(window)
+
+
+def _document_of(start: Start, first: Step) -> Path | None:
+    """Return the file that the task works in. A task that begins by opening another has none."""
+    if slots_in(start.place.title) or (isinstance(first, Press) and first.chord in OPENING_CHORDS):
+        return None
+    files = (Path(start.folder, word) for word in start.command[1:] if not word.startswith("-") and "://" not in word)
+    title = start.place.title
+    return next((file for file in files if file.suffix and open_numbers(escape(file.name)) in title), None)
+
+
+def _shows(window: Window, document: Path) -> bool:
+    """A file of that name in another folder is another document, unless the taught one has been moved."""
+    if not names_file(window.title, document):
+        return False
+    shown = document_in(window)
+    return shown is None or not document.exists() or shown.samefile(document)
 
 
 def _names_its_target(step: Step) -> bool:

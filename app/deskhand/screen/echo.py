@@ -14,6 +14,7 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
+from deskhand.task.text.comparing import days_meant, is_date
 
 MOST_LINES = 6
 # A text that fills this share of its field may have scrolled within it.
@@ -109,6 +110,18 @@ def is_formatted(shown: str, typed: str) -> bool:
         and bool(re.fullmatch(r"[\w\s()./+-]+", typed))
     )
     return same_letters and (in_order or is_code) and not (shown.startswith(("-", "−")) ^ typed.startswith(("-", "−")))
+
+
+def still_holds(shown: str, typed: str) -> bool:
+    """Return whether a field or a cell has the typed value, also in another form or with more words around it."""
+    shown, typed = _spaced(shown), _spaced(typed)
+    if is_formatted(shown, typed):
+        return True
+    if _amounts(typed):
+        return any(_amounts(number) & _amounts(typed) for number in re.findall(r"[-−]?\d(?:[\d.,' ]*\d)?", shown))
+    if is_date(typed) and is_date(shown):
+        return bool(days_meant(typed, ()) & days_meant(shown, ()))
+    return bool(re.search(rf"(?<!\w){re.escape(typed)}(?!\w)", shown, re.IGNORECASE))
 
 
 def _amounts(text: str) -> set[Decimal]:

@@ -64,19 +64,29 @@ class Transition:
 def transition(before: Frame, after: Frame, window: Window, screen_of: ScreenOf) -> Transition:
     shown = window_of_effect(before, after, window)
     then = screen_of(before, before.window(shown.id) or shown)
-    return Transition(then, screen_of(after, shown), opened_since(before, after), not after.window(window.id))
+    return Transition(then, screen_of(after, shown), opened_since(before, after, window), not after.window(window.id))
 
 
 def window_of_effect(before: Frame, after: Frame, window: Window) -> Window:
     """Return the window that shows the effect of a step in `window`."""
     still_there = after.window(window.id) if window.kind not in ("popup", "border") else None
     return (
-        next((one for one in opened_since(before, after) if one.kind != "popup"), None) or still_there or after.active
+        next((one for one in opened_since(before, after, window) if one.kind != "popup"), None)
+        or still_there
+        or after.active
     )
 
 
-def opened_since(before: Frame, after: Frame) -> list[Window]:
-    return [one for one in after.windows if one.kind not in ("tip", "border") and not before.window(one.id)]
+def opened_since(before: Frame, after: Frame, own: Window) -> list[Window]:
+    """A new tab counts too: another window of the same application has come forward with a new title."""
+
+    def is_new(window: Window) -> bool:
+        if not (then := before.window(window.id)):
+            return True
+        has_come_forward = window.active and not then.active and window.id != own.id and own.kind == "main"
+        return has_come_forward and (window.kind, window.app) == ("main", own.app) and window.title != then.title
+
+    return [one for one in after.windows if one.kind not in ("tip", "border") and is_new(one)]
 
 
 def _only_in(screen: Screen, other: Screen) -> list[Element]:

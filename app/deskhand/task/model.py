@@ -115,6 +115,7 @@ class Sign(Record, frozen=True):
     box: Box
     announced: bool = False  # the application marked the text as a status message
     listed: bool = False  # the text was in a row of a list, which another run may not get to see
+    heading: bool = False  # the text names the view that came
 
 
 class Place(Record, frozen=True):
@@ -126,6 +127,7 @@ class Place(Record, frozen=True):
     size: Point
     text_height: float = 0  # the median text height, which gives the first guess at the zoom
     site: str = ""  # a web page's site, such as https://example.org
+    idle_notes: tuple[str, ...] = ()  # texts such as "Select…" that trail off, but do not mean that it is at work
 
 
 class Download(Record, frozen=True):
@@ -150,6 +152,9 @@ class Effect(Record, frozen=True):
     seconds: Annotated[float, Meta(ge=0, le=600)] = 0
     removes: bool = False  # the step's own target went away
     cue: Sign | None = None  # the text of something that a click dismissed, such as a banner
+    saves: bool = False  # the window's document was written to the disk
+    empties: bool = False  # a filled field became empty
+    record: tuple[str, ...] = ()  # templates of the values that a new row showed; the first one names that row
 
 
 class Goal(Record, frozen=True):
@@ -222,6 +227,7 @@ class Type(BaseStep, frozen=True, kw_only=True):
     alone: bool = False  # the text that was read back was all that its field or line held
     appends: bool = False  # the text was added to the end of what the field held
     reworded: bool = False  # the field changed the text into something else, so it cannot be checked
+    stays: bool = False  # the field is to hold the text until the next press
     into: Locator | None = None  # the field that had the focus, if the application said so
 
 

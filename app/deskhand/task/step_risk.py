@@ -194,6 +194,13 @@ def rank_of(sign: Sign) -> int:
     return 0 if sign.announced or (has_value and has_words and not sign.listed) else 1 if has_value else 2
 
 
+def can_be_entered_again(step: Step) -> bool:
+    """Return whether doing the step once more replaces what it entered, and does not add to it."""
+    if not step.goal or not isinstance(step, Type):
+        return step.goal is not None and step.goal.control == "choice"
+    return step.goal.control == "fill" and step.goal.phrase.startswith("Fill")
+
+
 def acts_on_entries(step: Step) -> bool:
     return not (_only_looks(step) or enters(step, None))
 

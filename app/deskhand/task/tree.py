@@ -107,6 +107,7 @@ def rewritten(value: T, change: Callable[[Any], Any]) -> T:
 def templates_in(value: object) -> Iterator[str]:
     for record in records_in(value, Struct):
         yield from record.values if isinstance(record, Condition) else ()
+        yield from record.record if isinstance(record, Effect) else ()
         yield from (getattr(record, name) for name in _TEMPLATES.get(type(record), ()))
 
 
@@ -114,6 +115,8 @@ def with_templates(value: T, change: Callable[[str], str]) -> T:
     def changed(record: Any) -> Any:
         if isinstance(record, Condition):
             return replace(record, values=tuple(map(change, record.values)))
+        if isinstance(record, Effect):
+            record = replace(record, record=tuple(map(change, record.record)))
         return replace(record, **{name: change(getattr(record, name)) for name in _TEMPLATES.get(type(record), ())})
 
     return rewritten(value, changed)

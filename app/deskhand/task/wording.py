@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from deskhand.task.conditions import describe_conditions, name_of_column
 from deskhand.task.model import (
     Block,
@@ -93,6 +95,13 @@ def _describe_goal(step: Step, goal: Goal, values: Values) -> str:
     # If there is no place to name, drop the preposition before it too.
     phrase = goal.phrase if where else re.sub(r" \w+ \{where\}$", "", goal.phrase)
     return re.sub(r"\{(what|where)\}", lambda hole: what if hole[1] == "what" else where or "the field", phrase)
+
+
+def describe_entry(step: Step, values: Values) -> str:
+    """Describe the value that a step enters, with its place. It is "" for a step that has no value to name."""
+    if not step.goal:
+        return f'"{fill(step.text, values)}"' if isinstance(step, Type) else ""
+    return _describe_goal(step, replace(step.goal, phrase="{what} in {where}"), values)
 
 
 def describe_ways(step: Step, values: Values) -> list[str]:

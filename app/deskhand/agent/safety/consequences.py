@@ -8,8 +8,8 @@ from typing import Literal
 from deskhand.agent.screen_view import label_of, words_beside
 from deskhand.screen.element import INPUTS
 from deskhand.screen.matching import tidy
-from deskhand.screen.messages import question_around
 from deskhand.screen.screen import Screen
+from deskhand.screen.signs.messages import question_around
 from deskhand.screen.subject import subject_at
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.risk import Risk, risk_of

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from deskhand.controls.control import Control
 from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
-from deskhand.locate.cells import cell_in
+from deskhand.locate.grid_cells import cell_in
 from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.sheets.cell_values import holds, looks_like_a_formula
@@ -19,7 +19,7 @@ MOST_MOVES = 12
 USUAL_ROW = 20  # pixels
 
 
-class Cell(Control):
+class SheetCell(Control):
     """`teaching.sheets` learns these steps from the whole lesson, so this control recognises nothing."""
 
     name, order = "cell", 70
@@ -38,7 +38,7 @@ class Cell(Control):
 
 
 def is_a_cell_step(step: Step) -> bool:
-    return step.goal is not None and step.goal.control == Cell.name
+    return step.goal is not None and step.goal.control == SheetCell.name
 
 
 def _fill(step: Type, cell: CellAt, grid: Grid, hands: Hands) -> str:

@@ -89,6 +89,16 @@ class Choice(Control):
             raise Stuck(f'I chose "{wanted}", but the field does not show it. Please check.')
         return f'"{wanted}" is chosen'
 
+    def changed(self, step: Step, hands: Hands) -> str:
+        assert isinstance(step, Click) and step.goal
+        if not (where := step.goal.shows) or not step.goal.lead or has_open_holes(step.target.text):
+            return ""
+        found = hands.sees(where, step.goal.lead[0].place)
+        if not found or not found.element.handle or not found.element.is_in_view:
+            return ""
+        box, wanted = (found.element.control or found.element).box, fill(step.target.text, hands.values)
+        return "" if shows(found.screen, box, wanted) else "it is no longer chosen"
+
 
 def option_clicked(passage: Passage) -> Click | None:
     """Return the passage's click, if it may have picked an option and did nothing else."""

@@ -9,9 +9,9 @@ from deskhand.controls.hands import Spot
 from deskhand.locate.outcome import Found, Outcome
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
-from deskhand.screen.messages import complaint_words
 from deskhand.screen.relations import line_height
 from deskhand.screen.screen import Screen
+from deskhand.screen.signs.messages import complaint_words
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.risk import risk_of
 from deskhand_resources import vocabulary, vocabulary_entries

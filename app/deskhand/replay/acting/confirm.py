@@ -1,18 +1,21 @@
 """Waits for a step's effect: the next step gets no input before it, and the run no "done" without it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from deskhand.desktop.documents import written_at
 from deskhand.replay.acting.effect_check import Verdict, awaited_signs, expects_nothing, is_marked, judge
 from deskhand.replay.executor import Executor
-from deskhand.screen.messages import LONGEST_MESSAGE, find_sign, is_announced
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import screen_of
+from deskhand.screen.signs.messages import LONGEST_MESSAGE, find_sign, is_announced
 from deskhand.screen.transition import Transition, opened_since, window_of_effect
 from deskhand.screen.tree_screen import TREE_LAG
+from deskhand.task.display.accessible import Role
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Effect, Pointed, Press, Step
+from deskhand.task.model import Click, Effect, Pointed, Press, Step
 from deskhand.task.text.template import Values, fill, wording_of, words_of
 
 # A screen is judged once it has been still this long, and at least this often if it never is.
@@ -29,16 +32,23 @@ TOOLBAR_EFFECT = 20  # those that a sheet's bars change when a cell is left
 BEFORE_POINTING, BEFORE_KEYS = 0.03, 0.08
 # A screen that never rests is given so many times the wait for a last word, and a change so many times its taught time.
 RESTLESS, SLOWER = 8, 5
+_HEADING: frozenset[Role] = frozenset(("heading",))
 
 
 class Watch:
     """The screen just before an input, to compare later looks with."""
 
-    def __init__(self, executor: Executor, window: Window) -> None:
+    def __init__(self, executor: Executor, window: Window, document: Path | None = None) -> None:
         self._executor, self._window, self.frame = executor, window, executor.frame
         self._known = {one.id: executor.last_screen(one) for one in self.frame.windows}
         self._before: dict[int, Screen] = {}
         self._last: Transition | None = None
+        self.document, self._written = document, written_at(document) if document else 0
+
+    @property
+    def has_saved(self) -> bool:
+        """Whether the document has been written to the disk since."""
+        return self.document is not None and written_at(self.document) > self._written
 
     def change(self, frame: Frame | None = None) -> Transition:
         """Up to the last look, or up to an earlier frame, of which there are only the pixels."""
@@ -47,7 +57,7 @@ class Watch:
         after = screen_of(frame, shown) if frame else self._executor.screen(shown)
         if not self._last or self._last.after is not after:
             self._last = Transition(
-                self.before(shown), after, opened_since(self.frame, now), not now.window(self._window.id)
+                self.before(shown), after, opened_since(self.frame, now, self._window), not now.window(self._window.id)
             )
         return self._last
 
@@ -72,6 +82,7 @@ class Confirmation:
     # Whether the next step's target shows. With True, it must have come since the input.
     next_is_ready: Callable[[bool], bool]
     clear_away: Callable[[], bool]
+    optional: Sequence[Step | None] = ()  # the gestures that may come before `following`
     was_selected: bool = False  # the step clicked an entry that was selected already
     _seen_in_pixels: Transition | None = None
 
@@ -98,7 +109,7 @@ class Confirmation:
                     continue
             if not (verdict.seen or verdict.complaint) and (still > TREE_LAG or late):
                 verdict = self._from_pixels(change) or verdict
-            if seen := self._conclusion(verdict, change, still, waited, late):
+            if seen := self._conclusion(self._by_the_disk(verdict), change, still, waited, late):
                 return seen
             if late:
                 raise Stuck(f"I did it, but could not confirm it: {self._awaited(change)}. Please check.")
@@ -106,6 +117,12 @@ class Confirmation:
                 executor.tell({"event": "waiting", "message": "Waiting for the screen to answer."})
                 told = True
             executor.wait()
+
+    def _by_the_disk(self, verdict: Verdict) -> Verdict:
+        """A file on the disk is the surest proof. Where the lesson had it, nothing on the screen takes its place."""
+        if self.watch.has_saved and not verdict.complaint:
+            return Verdict(f"{self.watch.document and self.watch.document.name} was saved")
+        return Verdict(complaint=verdict.complaint) if self.watch.document and self.step.effect.saves else verdict
 
     def _judged(self, change: Transition, earlier: Verdict) -> Verdict:
         """What was seen once stays seen, as a message may be brief, unless a complaint follows it."""
@@ -153,6 +170,8 @@ class Confirmation:
             return "nothing changed, so it was as the lesson left it"
         if self.was_selected and still >= OTHER_WORDS_SECONDS and self.next_is_ready(False):
             return "it was selected already"
+        if self._needs_its_view():
+            return ""
         if verdict.stirred and (still >= OTHER_WORDS_SECONDS or late):
             # A small effect, like a count that goes up, may be out of view.
             if self.next_is_ready(not (is_small and still >= WORDLESS_SECONDS)):
@@ -166,14 +185,26 @@ class Confirmation:
                 return "what the lesson brought up was there already"
         return ""
 
+    def _needs_its_view(self) -> bool:
+        """Return whether the next step presses the same button again, which any page of a wizard has."""
+        step, following = self.step, self.following
+        if not isinstance(step, Click) or not any(sign.heading for sign in step.effect.signs):
+            return False
+        return any(
+            isinstance(one, Click) and one.target.text == step.target.text for one in (following, *self.optional)
+        )
+
     def _awaited(self, change: Transition) -> str:
         effect = self.step.effect
+        if effect.saves and self.watch.document:
+            return f"{self.watch.document.name} was not saved"
         if effect.opens:
             return "no menu or list opened" if effect.opens == "popup" else "the taught window did not open"
         if effect.closes and not change.closed:
             return "the window did not close"
         if signs := awaited_signs(effect, self._strict):
             other = next((text.name.strip() for text in change.new if is_announced(text)), "")
+            other = other or next((text.name.strip() for text in change.new if text.nearest(_HEADING)), "")
             instead = f', but "{other[:LONGEST_MESSAGE]}" did' if other else ""
             return f'"{fill(signs[0].text, self.values)}" did not appear{instead}'
         if effect.title:

@@ -4,7 +4,9 @@ import math
 from dataclasses import dataclass
 
 from deskhand.screen import matching
-from deskhand.screen.messages import complaint_words, complaints, find_sign
+from deskhand.screen.matching import LONGEST_QUOTE
+from deskhand.screen.signs.messages import complaint_words, complaints, find_sign, is_announced
+from deskhand.screen.signs.saving import has_emptied, has_value, new_records
 from deskhand.screen.transition import Transition
 from deskhand.task.formats.portability import same_program
 from deskhand.task.model import Effect, Sign, Step
@@ -13,6 +15,7 @@ from deskhand.task.text import template
 
 # Where the lesson's change had no words to go by, this share of it must come again, counted up to so many items.
 LEAST_CHANGE, MOST_COUNTED = 0.25, 40
+SHORTEST_MESSAGE = 3  # words
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def is_marked(effect: Effect) -> bool:
 def judge(step: Step, change: Transition, values: template.Values, strict: bool) -> Verdict:
     """`strict` is for a step that nothing after it will show to have failed: the last, or one that commits."""
     verdicts = []
-    for effect in (step.effect, *step.other_effects):
+    for effect in (step.effect, *(other for other in step.other_effects if not other.saves)):
         verdicts.append(verdict := _judge(effect, step.place.app, change, values, strict))
         if verdict.seen:
             return verdict
@@ -53,10 +56,32 @@ def _judge(effect: Effect, app: str, change: Transition, values: template.Values
     came = [window for window in change.opened if (window.kind == "popup") == (effect.opens == "popup")]
     if (effect.opens and not came) or (effect.closes and not change.closed):
         return Verdict(complaint=_complaint(effect, change, values))
+    if complaint := _other_record(effect, change, values) or (strict and _untaught_message(effect, change, values)):
+        return Verdict(complaint=complaint)
     seen = _confirmation(effect, change, values, strict)
     if (strict or not seen or windows) and (complaint := _complaint(effect, change, values, seen)):
         return Verdict(complaint=complaint)
     return Verdict(seen, stirred=bool(seen or came or change.closed or change.new or change.lost))
+
+
+def _other_record(effect: Effect, change: Transition, values: template.Values) -> str:
+    """Say so if the row with this run's name has come, but not with the other values that were entered."""
+    known = all(name in values for text in effect.record for name in template.slots_in(text))
+    wanted = [template.fill(text, values) for text in effect.record if known]
+    own = [texts for texts in new_records(change) if has_value(texts, wanted[0])] if wanted else []
+    if not own or any(all(has_value(texts, value) for value in wanted if value) for texts in own):
+        return ""
+    lacking = next(value for value in wanted if value and not has_value(own[-1], value))
+    return f'the saved row says "{", ".join(own[-1])[:LONGEST_QUOTE]}", and not "{lacking}"'
+
+
+def _untaught_message(effect: Effect, change: Transition, values: template.Values) -> str:
+    """Where the lesson got no message, any message is taken for a refusal, in whatever language."""
+    if effect.signs or effect.new_items or effect.opens or effect.closes or effect.title or effect.saves:
+        return ""
+    told = (text for text in change.new if text.handle and text.is_in_view and not (text.record or text.control))
+    messages = (text for text in told if is_announced(text) or len(template.words_of(text.name)) >= SHORTEST_MESSAGE)
+    return next((f'the screen says "{matching.tidy(text.name)[:LONGEST_QUOTE]}"' for text in messages), "")
 
 
 def _complaint(effect: Effect, change: Transition, values: template.Values, confirmation: str = "") -> str:
@@ -109,6 +134,8 @@ def _wordless(effect: Effect, change: Transition, titled: bool) -> str:
         return "the window changed as in the lesson" if changed >= wanted else ""
     if effect.title:
         return f'the window is now "{change.after.window.title}"' if titled else ""
+    if effect.empties and (is_empty := has_emptied(change)) is not None:
+        return "the form emptied" if is_empty else ""
     if effect.repaints:
         return "the window changed" if change.changes else ""
     return "the lesson showed no change either"

@@ -54,6 +54,11 @@ class Places:
     def use(self, window: Window) -> None:
         self._used.append(abs(window.id))
 
+    def last_used(self, process: int) -> Window | None:
+        """The main window of this process that the run has worked in last."""
+        windows = map(self._executor.frame.window, reversed(self._used))
+        return next((one for one in windows if one and (one.pid, one.kind) == (process, "main")), None)
+
     def forget(self) -> None:
         self._used.clear()
 

@@ -17,6 +17,7 @@ from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.ocr.recogniser import can_read
 from deskhand.screen.screen import Screen
+from deskhand.screen.signs.progress import progress_notes
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
@@ -33,6 +34,8 @@ RESTLESS_SECONDS = 3.0
 MOST_SWEEPS, MOST_REVEALS = 2, 60
 _SCROLLED = "Scrolled to the end: not there."
 LOOK_EVERY = 0.6
+# A value that has not changed after this long, in a window that is not at work, is the same for this record.
+SAME_VALUE_SECONDS = 5.0
 MOST_POINTINGS, MOST_NAMED, RECENT_NOTES = 8, 4, 3
 TALLEST_TIP = 30  # pixels
 
@@ -64,6 +67,7 @@ class Search:
         self.hints = SearchHints()
         self.clear_away: Callable[[], bool] = lambda: False  # puts away a known interruption
         self.uncover: Callable[[Locator, Place], bool] = lambda target, place: False  # and an unknown one
+        self._idle_notes: set[str] = set()
         self._known: tuple[tuple[object, ...], Outcome] | None = None
 
     def glance(self, target: Locator, place: Place, thorough: bool = False) -> Outcome | None:
@@ -135,6 +139,8 @@ class Search:
             # The scripts of a page that is still loading may yet move the focus, or reset a field.
             if _is_loading(outcome.element) and executor.now() - quest.started < RESTLESS_SECONDS:
                 return None
+            if self._is_at_work(quest, outcome.screen):
+                return None
             if not outcome.element.is_in_view and (seen := self._in_pixels(quest, outcome, only_there=True)):
                 return seen
             if not (problem := self._bring_into_view(quest, outcome) or hindrance(executor, outcome)):
@@ -163,6 +169,34 @@ class Search:
         elif late or (rested >= BEFORE_GIVING_UP and (self._is_absent(quest, outcome) or give_up())):
             raise self._missing(quest, outcome)
         return None
+
+    def _is_at_work(self, quest: _Quest, screen: Screen) -> bool:
+        """Whether the window says that it is still fetching what the last step asked for."""
+        notes = progress_notes(screen) - self._idle_notes - set(quest.place.idle_notes)
+        if self.hints.earlier is None or self._executor.now() > quest.deadline - BEFORE_GIVING_UP:
+            self._idle_notes |= notes  # they were there before the first input, or never go
+            return False
+        return bool(notes)
+
+    def fresh_value(self, found: Found, place: Place) -> Found:
+        """Where the lesson's last step changed a value, wait until it has changed, as it may be the last record's."""
+        executor, earlier, target = self._executor, self.hints.earlier, found.locator
+        if not target.traits.fresh or earlier is None or earlier.window.id != found.screen.window.id:
+            return found
+        old = self.locate(target, place, earlier)
+
+        def shown(one: Found) -> tuple[object, ...]:
+            return one.element.handle, one.element.name, one.element.value
+
+        def changed() -> Found | None:
+            now = self.sees(target, place)
+            is_new = now and isinstance(old, Found) and shown(now) != shown(old)
+            return now if now and is_new and not progress_notes(now.screen) - self._idle_notes else None
+
+        if not isinstance(old, Found) or shown(old) != shown(found):
+            return found
+        executor.until(lambda _: changed(), SAME_VALUE_SECONDS)
+        return self.sees(target, place) or found
 
     def _in_pixels(self, quest: _Quest, told: Found, only_there: bool) -> Found | None:
         """A tree can be wrong about whether an element shows, and where. Pixels have the last word on that."""

@@ -32,6 +32,7 @@ from deskhand.task.wording import open_question
 from deskhand.teaching.finishing import folding
 from deskhand.teaching.finishing.interruption_detection import without_interruptions
 from deskhand.teaching.finishing.loops import with_loops
+from deskhand.teaching.finishing.optional_views import with_optional_views
 from deskhand.teaching.jobs.branch_inference import BranchMaker
 from deskhand.teaching.jobs.row_loops import UnlikeRounds, loop_in
 from deskhand.teaching.jobs.row_sightings import Scenes
@@ -93,7 +94,7 @@ def _parts_of(steps: list[Step], scenes: Scenes, sentence: Sentence, warn: Calla
     brancher = BranchMaker(clause, sentence, scenes, warn) if clause else None
     if not loop:
         parts = _with_optional_sign_in(plain(brancher.with_reading(steps) if brancher else steps))
-        return brancher.branched(parts) if brancher else parts
+        return brancher.branched(parts) if brancher else with_optional_views(parts)
     each = loop.each
     if brancher and any(isinstance(part, Read) for part in each.steps):
         tail = list(itertools.takewhile(only_goes_back, reversed(list(tree.steps_in(each.steps)))))

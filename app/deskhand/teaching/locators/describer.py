@@ -19,6 +19,7 @@ from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pixels.pictures import take_picture
 from deskhand.screen.relations import SAME_HEIGHT, is_level, label_in_phrase, labels_of, peers_of
 from deskhand.screen.screen import Screen
+from deskhand.screen.signs.progress import progress_notes
 from deskhand.screen.subject import character_at, entry_left_of, is_worded, subject_at
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box, Point
@@ -62,7 +63,8 @@ class Context:
 
 def place_of(screen: Screen, element: Element | None = None) -> Place:
     window, size = screen.window, (screen.box.w, screen.box.h)
-    return Place(window.app, window.kind, window.title, size, screen.canvas.text_height, screen.site_of(element))
+    site, notes = screen.site_of(element), tuple(sorted(progress_notes(screen)))
+    return Place(window.app, window.kind, window.title, size, screen.canvas.text_height, site, notes)
 
 
 def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -> tuple[Locator, bool]:

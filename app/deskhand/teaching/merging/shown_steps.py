@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from deskhand.locate.outcome import Missing
 from deskhand.locate.resolve import SearchHints, resolve
-from deskhand.screen.messages import find_sign
 from deskhand.screen.screens import screen_of
+from deskhand.screen.signs.messages import find_sign
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.model import (

@@ -1,5 +1,6 @@
 """Groups input events into gestures, which are what a person would say they did."""
 
+import dataclasses
 import math
 from typing import Literal
 
@@ -117,6 +118,8 @@ class GestureReader:
     def _key(self, event: KeyEvent) -> None:
         if not event.text and (event.name in _SILENT_KEYS or event.name.startswith("iso_")):
             return
+        if event.name == "linefeed":  # some programs that send keys have it for Enter
+            event = dataclasses.replace(event, name="enter")
         typing = self._current("type")
         if event.text and not typing:
             self._begin(typing := Gesture("type", event.time, event.time))

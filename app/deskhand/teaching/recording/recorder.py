@@ -20,6 +20,7 @@ from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.recording.secret_detection import is_masked
 from deskhand.teaching.recording.steering import Steering
 from deskhand.teaching.recording.tree_watcher import TreeWatcher
+from deskhand.teaching.recording.typed_fields import TypedFields, with_focus_on
 
 FRAME_INTERVAL = 0.06
 # Frames are held until their gesture is known. Past this many bytes, those that showed most briefly are dropped.
@@ -53,6 +54,7 @@ class Recorder:
         self._frames = [display.grab()]
         self._trees = TreeWatcher(accessibility, self._frames[0])
         self._reader = GestureReader(self._frames[0].pointer)
+        self._fields = TypedFields()
         self._since = 0.0  # the end of the last final gesture
         self._began = 0.0  # and its start
         self._left_at: float | None = None  # when the user went back to Deskhand's own window
@@ -113,14 +115,14 @@ class Recorder:
             self._unsaved_since = time.monotonic()
             self._reader.read(self._steering.reads.get(), self._unsaved_since)
         gestures = self._reader.gestures
-        while len(gestures) > 1:
+        while len(gestures) > 1 and (finish.is_set() or self._steering.paused or _has_shown(gestures[0])):
             if moment := self._moment(gesture := gestures.pop(0), until=gestures[0].start):
                 self._on_moment(moment)
                 self._began, self._since, self._left_at = gesture.start, gesture.end, None
             elif self._is_aside(gesture):
                 self._left_at = self._left_at or gesture.start
             self._frames = self._between(self._since, time.monotonic())
-        if self._unsaved_since and time.monotonic() - self._unsaved_since > QUIET_SECONDS:
+        if len(gestures) < 2 and self._unsaved_since and time.monotonic() - self._unsaved_since > QUIET_SECONDS:
             self._unsaved_since = None
             self._on_tail(self._tail(final=False))
 
@@ -182,19 +184,41 @@ class Recorder:
             replace(gesture),
         )
         if gesture.kind == "type":
-            # The field may show the last character for a while, or already be gone when the next gesture comes.
-            ends = {self._at(when) for when in (until, min(until, gesture.end + ECHO_SECONDS))}
-            before = self._at(gesture.start)
-            gesture.secret = any(is_masked(gesture.text, before, end) for end in (ends - {before} or ends))
-            if gesture.secret:  # pixels only guess, and a field that gives the text back plainly does not hide it
-                after = self._trees.described(self._at(until), gesture.end, until, None)
-                gesture.secret = _fields_with(gesture.text, after) <= _fields_with(gesture.text, views[-1]) or (
-                    before.active.id not in views[-1].trees
-                )
-            hidden = State.FOCUSED | State.MASKED
-            gesture.secret |= any(part.states & hidden == hidden for part in views[-1].trees.get(before.active.id, ()))
+            views = *views[:-1], self._with_typed_field(gesture, views[-1])
+            gesture.secret = self._is_hidden(gesture, views[-1], until)
+        else:
+            self._fields.note(gesture)
         released = self._at(gesture.end) if gesture.kind == "drag" else None
         return Moment(views, gesture, released, self._trees.sheets.between(self._began, gesture.start))
+
+    def _with_typed_field(self, typing: Gesture, view: Frame) -> Frame:
+        """Return the view with a tree in which the field that took the text has the focus."""
+        own = view.trees.get(view.active.id)
+        tree, later = own or self._trees.latest_for(view), self._between(typing.start, typing.end + ECHO_SECONDS)[1:]
+        field = self._fields.field_of(typing, tree, view, later)
+        if not field or (own and field.states & State.FOCUSED):
+            return view
+        return with_focus_on(view, tree, field, keeps_value=not self._fields.was_typed_in_before(field, typing))
+
+    def _is_hidden(self, typing: Gesture, view: Frame, until: float) -> bool:
+        """Return whether the screen hid the typed text, as it does a password."""
+        before, tree = self._at(typing.start), view.trees.get(view.active.id, ())
+        field = next((part for part in tree if part.role == "field" and part.states & State.FOCUSED), None)
+        if field and field.states & State.MASKED:
+            return True
+        # The field may show the last character for a while, or already be gone when the next gesture comes.
+        shown = typing.end + ECHO_SECONDS
+        ends = (
+            {self._at(shown), self._at(until)}
+            if field and until < shown
+            else {self._at(min(until, shown)), self._at(until)}
+        )
+        guesses = [is_masked(typing.text, before, end) for end in (ends - {before} or ends)]
+        if not (all(guesses) if field else any(guesses)):
+            return False
+        # Pixels only guess, and a field that gives the text back plainly does not hide it.
+        after = self._trees.described(self._at(until), typing.end, until, None)
+        return not tree or _fields_with(typing.text, after) <= _fields_with(typing.text, view)
 
     def _tail(self, final: bool) -> list[Moment]:
         now, since, moments = time.monotonic(), self._since, []
@@ -209,6 +233,11 @@ class Recorder:
                 end = min(end, gesture.start)
         began = moments[0].gesture.start if moments and moments[0].gesture else self._began
         return [*moments, Moment(self._views(since, end), None, sheets=self._trees.sheets.between(began, now))]
+
+
+def _has_shown(gesture: Gesture) -> bool:
+    """Return whether the screen has had time to show a typed text, however soon the next gesture came."""
+    return gesture.kind != "type" or time.monotonic() > gesture.end + ECHO_SECONDS + FRAME_INTERVAL
 
 
 def _by_duration(frames: list[Frame]) -> list[Frame]:

@@ -102,6 +102,14 @@ class TreeWatcher:
         pointed = next((one.handle for one in hits if point and math.dist(point, one.point) <= SAME_POINT), "")
         return dataclasses.replace(view, trees=trees, pointed=pointed) if trees else view
 
+    def latest_for(self, view: Frame) -> Tree:
+        """Return the active window's last tree from before the view, if its controls are still where they were."""
+        window = view.active
+        earlier = [one for one in list(self._readings) if one.start <= view.time and window.id in one.trees][-1:]
+        return next(
+            (one.trees[window.id] for one in earlier if _looks_alike(one.frame, view, window, OUTDATED_SHARE)), ()
+        )
+
     def close(self) -> None:
         self._closed.set()
         self._thread.join()

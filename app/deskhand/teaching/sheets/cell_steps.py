@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.controls.inputs.cell import Cell, is_a_cell_step
+from deskhand.controls.inputs.cell import SheetCell, is_a_cell_step
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.sheet import CellAt
 from deskhand.task.model import Click, Effect, Goal, Locator, Press, Step, Type, gestures_of, slots_of, targets_of
@@ -101,4 +101,4 @@ def _entry(step: Type, landing: Landing, typed: str, entered: list[CellAt], sent
 
 
 def goal_for(cell: Locator, phrase: str, enters: bool = True) -> Goal:
-    return Goal(Cell.name, phrase, shows=cell, enters=enters)
+    return Goal(SheetCell.name, phrase, shows=cell, enters=enters)

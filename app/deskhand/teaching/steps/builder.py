@@ -12,12 +12,12 @@ from deskhand.controls.lesson_view import Scene
 from deskhand.screen.echo import content_of, echo_of, field_typed_in, focused_field
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
-from deskhand.screen.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.pixels.canvas import MARGIN
-from deskhand.screen.pixels.change import changed_boxes, scrolled_by
+from deskhand.screen.pixels.change import changed_boxes, differs, scrolled_by
 from deskhand.screen.relations import labels_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
+from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.transition import Transition, transition
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
@@ -54,8 +54,10 @@ from deskhand.teaching.sheets.sheet_log import SheetLog
 from deskhand.teaching.slots.if_clause import clause_of
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps import effects
-from deskhand.teaching.steps.approach import Approach, approach_to, with_earlier_trees
+from deskhand.teaching.steps.approach import REACTION_SECONDS, Approach, approach_to, with_earlier_trees
+from deskhand.teaching.steps.field_log import FieldLog
 from deskhand.teaching.steps.lesson_downloads import DownloadWatch
+from deskhand.teaching.steps.lesson_saves import SaveWatch
 from deskhand.teaching.steps.recognition import StepRecogniser
 
 _EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
@@ -100,14 +102,14 @@ class StepBuilder:
         self._filled: list[Box] = []  # in screen coordinates
         self._last_commits = False
         self.scenes: dict[int, Scene] = {}  # by the id of each gesture, if the sentence may have a loop or a condition
-        self._downloads, self._sheets = DownloadWatch(), SheetLog()
+        self._downloads, self._saves, self._sheets, self._fields = DownloadWatch(), SaveWatch(), SheetLog(), FieldLog()
         self._gesture = Gesture("hover", 0, 0)  # the one that is being understood
 
     def result(self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None) -> list[Step]:
         """Return the steps as the user meant them, without the gestures that they took back."""
-        steps = self.meaning.steps(dropped, notes)
+        steps = self._fields.marked(self.meaning.steps(dropped, notes), self.sentence.values)
         steps = with_cell_steps(steps, self._sheets, self.sentence) if self._sheets else steps
-        return self._downloads.marked(steps, self.sentence)
+        return self._downloads.marked(self._saves.marked(steps), self.sentence)
 
     def feed(self, moment: Moment, last_commits: bool = False) -> None:
         """Take the next moment. `last_commits` says that the gesture before this moment is known to commit."""
@@ -248,6 +250,14 @@ class StepBuilder:
             self._on_doubt("There was no text under the pointer when you tapped Ctrl twice, so nothing is read there.")
             return
         describer, target = found
+        if (
+            (earlier := self._earlier)
+            and self.steps
+            and earlier.window == screen.window
+            and not isinstance(self.steps[-1], Read)
+        ):
+            has_changed = differs(earlier.canvas, screen.canvas, target.box.clipped(screen.box))
+            target = replace(target, traits=replace(target.traits, fresh=target.traits.fresh or has_changed))
         hole = describer.hole(target)
         name = self.sentence.add_reading(describer.name_hint(target), describer.value(target))
         self._add(Read, screen, Effect(), target=target, name=name, hole=hole)
@@ -280,7 +290,7 @@ class StepBuilder:
         if echo and echo.box and verdict in ("alone", "among"):
             self._filled.append(change.after.to_screen(echo.box))
             details = {"echoes": True, "alone": verdict == "alone" and (boxed is not None or self._replaces())}
-        elif echo and verdict == "differs":  # a tree that lags behind the keys shows only the start of the text
+        elif echo and verdict == "differs" and not self._is_hurried():  # a lagging tree shows only the text's start
             details = {"reworded": not gesture.text.startswith(echo.seen.strip())}
         chords = [
             s.chord
@@ -300,11 +310,20 @@ class StepBuilder:
             details["alone"] = details.get("alone") or (
                 not secret and not details.get("reworded") and content_of(field) == "" and verdict != "among"
             )
+        self._fields.note_typing(len(self.steps) + 1, field)
         self._scene |= {"typed": gesture.text, "label": hint}
         self._add(Type, screen, effect, text=text, secret=secret, **details)
 
+    def _is_hurried(self) -> bool:
+        """Return whether the next gesture came before the screen could show what this one did."""
+        return self._pending is not None and self._pending.gesture.start - self._gesture.end < REACTION_SECONDS
+
     def _replaces(self) -> bool:
         return bool(self.steps) and isinstance(last := self.steps[-1], Press) and last.chord.endswith("+a")
+
+    def _is_between_fields(self) -> bool:
+        following = self._pending
+        return following is not None and bool(focused_field(self._screen_of(following.last_view, following.window)))
 
     def _press(self, gesture: Gesture, screen: Screen, change: Transition, effect: Effect) -> None:
         if gesture.text in ("backspace", "delete") and self._filled and gesture.count > 1 and not self._replaces():
@@ -316,6 +335,8 @@ class StepBuilder:
                 return
         if gesture.text in (_EDITING_CHORDS | _COPYING_CHORDS) - {"delete"}:  # what these show depends on the old text
             effect = Effect(repaints=effect.repaints and gesture.text.endswith("+v"))
+        if gesture.text in ("tab", "shift+tab") and not (effect.opens or effect.closes) and self._is_between_fields():
+            effect = Effect()  # what came with it is the end of the last text, or the start of the next
         self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
 
     def _point(self, act: _Act, screen: Screen, change: Transition, effect: Effect, following: _Act | None) -> None:
@@ -383,6 +404,8 @@ class StepBuilder:
         self._on_step(step)
         self.meaning.add(scene := Scene(step, screen, **self._scene))
         self._downloads.note(step, screen.window, self._gesture.start)
+        self._saves.note(step, screen.window, self._gesture.start)
+        self._fields.note_screen(step.id, screen)
         self._sheets.note(step.id, screen.window.id, self._gesture)
         if len(self.scenes) < MOST_SCENES and (self.sentence.quantifier or clause_of(self.sentence)):
             self.scenes[step.id] = scene

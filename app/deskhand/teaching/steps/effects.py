@@ -4,16 +4,19 @@ import re
 
 from msgspec.structs import replace
 
+from deskhand.screen.echo import is_formatted
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
-from deskhand.screen.messages import CUE_REACH, LONGEST_MESSAGE, MOST_READINGS, complaints, is_announced
 from deskhand.screen.relations import SAME_HEIGHT, line_height, peers_of
 from deskhand.screen.screen import Screen
+from deskhand.screen.signs.messages import CUE_REACH, LONGEST_MESSAGE, MOST_READINGS, complaints, is_announced
+from deskhand.screen.signs.saving import has_emptied, new_records
 from deskhand.screen.transition import Transition
 from deskhand.task.display.geometry import Box
 from deskhand.task.model import Effect, Sign
 from deskhand.task.step_risk import rank_of
 from deskhand.task.text import template
+from deskhand.task.text.dates import is_relative
 from deskhand.task.text.template import ANY_TEXT, Hole
 from deskhand.teaching.slots.sentence import Sentence
 
@@ -42,6 +45,7 @@ def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, secon
     if effect.opens == "popup":
         return replace(effect, title="", repaints=False)
     signs, usual = _signs(after, change.new, sentence), tuple(complaints(after, change.new))
+    effect = replace(effect, empties=not change.closed and bool(has_emptied(change)), record=_record(change, sentence))
     if change.closed:  # most of what appears was only hidden behind the window
         said = tuple(sign for sign in signs if sign.announced or template.slots_in(sentence.generalise(sign.shown)))
         return replace(effect, signs=said, usual_complaints=usual, repaints=False)
@@ -49,6 +53,17 @@ def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, secon
     return replace(
         effect, signs=signs, new_items=new, lost_items=lost * (before.box == after.box), usual_complaints=usual
     )
+
+
+def _record(change: Transition, sentence: Sentence) -> tuple[str, ...]:
+    """Return the slots whose values stand together in a row that has come, in the order of that row."""
+    values = {slot.name: slot.example for slot in sentence.slots if slot.example and slot.shape == "text"}
+    values = {name: value for name, value in values.items() if not is_relative(value)}
+    found = (
+        [str(Hole(name)) for text in texts for name, value in values.items() if is_formatted(text, value)]
+        for texts in new_records(change)
+    )
+    return next((tuple(holes) for holes in map(dict.fromkeys, found) if len(holes) > 1), ())
 
 
 def cue_of(screen: Screen, clicked: Box, change: Transition) -> Sign | None:
@@ -96,7 +111,8 @@ def _signs(screen: Screen, new: list[Element], sentence: Sentence) -> tuple[Sign
     signs = []
     for text in texts if screen.is_exact else texts[:MOST_READINGS]:
         words = tidy(text.name)
-        sign = Sign(sentence.generalise(words), words, text.box, is_announced(text), listed[text])
+        is_heading = text.nearest(frozenset(("heading",))) is not None
+        sign = Sign(sentence.generalise(words), words, text.box, is_announced(text), listed[text], is_heading)
         is_lasting = template.slots_in(sign.text) or (not sign.listed and re.search(r"[^\W\d_]{3}", words))
         in_a_field = (
             not screen.is_exact

@@ -1,0 +1,16 @@
+"""Says whether a window is still fetching something, so that what it shows may be out of date."""
+
+import re
+
+from deskhand.screen.matching import tidy
+from deskhand.screen.screen import Screen
+
+# In any language, an application that is at work says so in a word or two that trail off, such as "Loading…".
+_TRAILING_OFF = re.compile(r"\W*\w+(?: \w+)? ?(?:…|\.\.\.)")
+
+
+def progress_notes(screen: Screen) -> set[str]:
+    """Reading all texts off the pixels would take seconds, so only those that the application tells are looked at."""
+    texts = screen.texts if screen.is_exact else []
+    told = (text for text in texts if text.visible.area and _TRAILING_OFF.fullmatch(text.name))
+    return {tidy(text.name) for text in told if not text.control and not text.record}

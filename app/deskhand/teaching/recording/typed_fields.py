@@ -1,0 +1,66 @@
+"""Works out which field took a text that was typed too quickly for the accessibility tree to be read in between."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from deskhand.screen.pixels.change import changed_boxes
+from deskhand.task.display.accessible import Accessible, State, Tree
+from deskhand.task.display.frame import Frame
+from deskhand.teaching.recording.gestures import Gesture
+
+# In pixels: a field's border, which lights up with the focus, and the widest caret.
+BORDER, CARET = 4, 3
+
+
+class TypedFields:
+    """Is told the gestures of a lesson in their order. The last one may come several times, as it grows."""
+
+    def __init__(self) -> None:
+        self._fields: dict[float, str] = {}  # the handle of the field that each typing went into, by its time
+        self._others: dict[float, Gesture] = {}
+
+    def note(self, gesture: Gesture) -> None:
+        self._others[gesture.start] = gesture
+
+    def field_of(self, typing: Gesture, tree: Tree, before: Frame, later: Sequence[Frame]) -> Accessible | None:
+        """Return the field in which ink appeared. Of several, it is the one that the last click or Tab led to."""
+        fields = [part for part in tree if part.role == "field" and part.box.area]
+        inked = [field for field in fields if any(_has_new_ink(field, before, frame) for frame in later)]
+        last = max((time for time in self._fields if time < typing.start), default=0.0)
+        way = [gesture for time, gesture in self._others.items() if last < time < typing.start]
+        handles = [field.handle for field in fields]
+        if clicks := [gesture for gesture in way if gesture.kind == "click"]:
+            start = next((index for index, field in enumerate(fields) if field.box.holds(clicks[-1].point)), None)
+            way = way[way.index(clicks[-1]) :]
+        else:
+            start = handles.index(self._fields[last]) if self._fields.get(last) in handles else None
+        chords = {gesture.text for gesture in way} & {"tab", "shift+tab"}
+        if start is not None and len(chords) < 2:
+            onward = fields[start + 1 :] if "tab" in chords else fields[:start][::-1] if chords else [fields[start]]
+            inked = [field for field in onward if field in inked][:1] or inked
+        told = [field for field in inked if field.states & State.FOCUSED]
+        found = next(iter(inked if len(inked) == 1 else told), None)
+        self._fields[typing.start] = found.handle if found else ""
+        return found
+
+    def was_typed_in_before(self, field: Accessible, typing: Gesture) -> bool:
+        return any(handle == field.handle and time < typing.start for time, handle in self._fields.items())
+
+
+def with_focus_on(view: Frame, tree: Tree, field: Accessible, keeps_value: bool) -> Frame:
+    """Return the view with an earlier tree, in which the focus is moved to this field."""
+
+    def moved(part: Accessible) -> Accessible:
+        if part is field:
+            return replace(part, states=part.states | State.FOCUSED, value=part.value if keeps_value else None)
+        return replace(part, states=part.states & ~int(State.FOCUSED)) if part.states & State.FOCUSED else part
+
+    return dataclasses.replace(view, trees={**view.trees, view.active.id: tuple(map(moved, tree))})
+
+
+def _has_new_ink(field: Accessible, before: Frame, after: Frame) -> bool:
+    inner = field.box.grown(-BORDER).clipped(before.box)
+    changes = changed_boxes(before.image[inner.slices], after.image[inner.slices]) if inner.area else []
+    return any(box.w > CARET for box in changes)
