@@ -69,6 +69,9 @@ class Hands(Protocol):
     def begin_input(self, place: Place) -> None:
         """Put on record that the step's own input is about to go out. `do` does that itself."""
 
+    def need_unique_names(self) -> None:
+        """Raise Stuck unless the user says that no two records of this list have one name."""
+
     def keep(self, name: str, value: str) -> None:
         """Keep a reading for the run's result and for later steps."""
 

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ from deskhand.replay.jobs.row_loop import LoopOptions
 from deskhand.replay.jobs.run_guide import RunGuide
 from deskhand.replay.observer import PAINT_SECONDS, Supervision
 from deskhand.replay.resuming import resumed_at
-from deskhand.replay.run_hands import CurrentStep, RunHands
+from deskhand.replay.run_hands import CurrentStep, RunHands, UniqueNames
 from deskhand.replay.run_secrets import RunSecrets
 from deskhand.replay.start import Starts
 from deskhand.task import step_risk, tree
@@ -61,6 +61,7 @@ class Options(Supervision):
     secret: Callable[[str], str] = _no_secret
     before_secret: Callable[[str], None] = lambda secret: None  # so that no later picture shows it
     was_in_lesson: Callable[[str, str], bool] = lambda app, words: False
+    unique_names: UniqueNames = field(default_factory=UniqueNames)
     # Called once a step's target is found and before its first input, with its description and whether it commits.
     before_step: Callable[[str, bool], None] | None = None
     until: int | None = None  # the id of a step after which the run is to end; 0 ends it before the first
@@ -110,7 +111,10 @@ class _Interpreter:
         self.gestures = GestureRunner(
             executor, run, self.values, secrets, interruptions, options.keep, options.patience
         )
-        self.hands, self.search = RunHands(self.gestures, run, self.values, options.was_in_lesson), self.gestures.search
+        self.hands, self.search = (
+            RunHands(self.gestures, run, self.values, options.was_in_lesson, options.unique_names),
+            self.gestures.search,
+        )
         self.starts = Starts(plan, executor, self.gestures.places, self.search, options.patience)
         self.starts.is_way_in = lambda: bool(self._stage_asked_for())
         self._guide = RunGuide(
@@ -320,13 +324,12 @@ class _Interpreter:
     def _job(
         self, step: Step, index: int, trace: StepTrace, following: Sequence[Step | None], ends_step: bool
     ) -> CurrentStep:
-        later, before = self.plan.steps[index:], self.plan.steps[:index]
+        before = self.plan.steps[:index]
         unsaved = list(itertools.takewhile(lambda one: not step_risk.acts_on_entries(one), reversed(before)))
         return CurrentStep(
             trace,
             following,
             ends_step,
-            changes_data=any(map(step_risk.may_change_data, later)) or not isinstance(later[-1], Read),
             has_entries=any(step_risk.enters(one, None) for one in unsaved),
             has_picks=any(step_risk.picks_a_record(one, None) for one in unsaved),
             gives_up=lambda: bool(self.search.open_way(step) or (not step.signs_in and self._stage_asked_for())),

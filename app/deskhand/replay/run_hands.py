@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from deskhand.controls.control import Container, kinds
 from deskhand.controls.displayed import name_of
@@ -36,19 +36,31 @@ class CurrentStep:
     trace: StepTrace
     following: Sequence[Step | None]
     ends_step: bool = True  # False in the middle of another way
-    changes_data: bool = False  # this step or a later one
     has_entries: bool = False  # earlier steps filled something in that is not saved yet
     has_picks: bool = False  # or ticked records, which turning a page may lose
     gives_up: Callable[[], bool] = lambda: False  # whether something else than the target shows the way
+
+
+class UniqueNames(NamedTuple):
+    """Whether the user has said that the names in the task's lists are unique, and how to ask that."""
+
+    is_known: Callable[[], bool] = lambda: False
+    is_confirmed: Callable[[str], bool] = lambda question: False
 
 
 class RunHands:
     """See `controls.hands.Hands` for what each method promises."""
 
     def __init__(
-        self, gestures: GestureRunner, run: Run, values: dict[str, str], was_in_lesson: Callable[[str, str], bool]
+        self,
+        gestures: GestureRunner,
+        run: Run,
+        values: dict[str, str],
+        was_in_lesson: Callable[[str, str], bool],
+        unique_names: UniqueNames,
     ) -> None:
         self._gestures, self._run, self.values, self._was_in_lesson = gestures, run, values, was_in_lesson
+        self._unique_names = unique_names
         self._covers_met: set[str] = set()
         self._executor, self._search = gestures.executor, gestures.search
         self._search.uncover = self._uncover
@@ -91,7 +103,7 @@ class RunHands:
 
     def _find(self, target: Locator, place: Place, picks: bool, gives_up: Callable[[], bool]) -> Found:
         job, search, patience = self._job, self._search, self._gestures.patience
-        minds_namesakes = picks and job.changes_data and target not in self._vetted
+        minds_namesakes = picks and target not in self._vetted and not self._unique_names.is_known()
         may_turn = bool(slots_sought(target)) and not search.hints.admits and not job.has_picks
         containers = [kind for kind in kinds().values() if isinstance(kind, Container) and may_turn]
 
@@ -178,6 +190,11 @@ class RunHands:
 
     def begin_input(self, place: Place) -> None:
         self._gestures.begin_keys(StepContext(self._job.trace, self._job.following, self._job.ends_step), place)
+
+    def need_unique_names(self) -> None:
+        doubt = "The list is too long for me to look through all of it for a second record of that name."
+        if not self._unique_names.is_confirmed(f"{doubt} Does each name stand in it only once?"):
+            raise Stuck(f"{doubt} Narrow it down with a search, or run this once where I can ask you about it.")
 
     def keep(self, name: str, value: str) -> None:
         self.values[name] = self._run.outputs[name] = value

@@ -29,6 +29,7 @@ GAP_ABOVE_COST = 1.5
 # A heading stands out if its background differs by this many grey levels, or its strokes are this many times as thick.
 HEADING_PAPER, BOLD = 3, 1.25
 MOST_NEIGHBOURS = 3
+SHORTEST_LIST = 6  # texts
 # Two lines in one font may differ in height by this share.
 SAME_HEIGHT = 0.4
 # A text between two fields belongs to the upper one if the lower one is this many times as far away.
@@ -121,6 +122,7 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
             costs["below"] = 0, min(hanging, key=lambda text: text.box.x)
     usable = [(cost, text) for cost, text in costs.values() if _may_be_label(screen, text)]
     usable = [(cost, text) for cost, text in usable if not _is_another_panes(screen, text, element)]
+    usable = [(cost, text) for cost, text in usable if not _is_of_a_list_beside(screen, text, element)]
     return [text for _, text in sorted(usable, key=lambda pair: _label_cost(pair[0], pair[1], element))]
 
 
@@ -171,6 +173,18 @@ def _is_another_panes(screen: Screen, text: Element, element: Element) -> bool:
     apart = [one for one in text.ancestors() if not one.holds(element)]
     has_fields = bool(apart) and any(one.role in INPUTS for one in apart[-1].walk())
     return screen.is_exact and has_fields and _is_elsewhere(text, element) and is_level(text.box, element.box)
+
+
+def _is_of_a_list_beside(screen: Screen, text: Element, element: Element) -> bool:
+    """Return whether the text is only by chance level with the element. Most labels have something beside them."""
+    if not screen.is_exact or not is_level(text.box, element.box) or text.name.rstrip(" *").endswith(":"):
+        return False
+    shared = next(one for one in text.ancestors() if one.holds(element) or not one.parent)
+    own = [one for one in shared.texts() if (one.box.x, one.box.h) == (text.box.x, text.box.h)]
+    if len(own) < SHORTEST_LIST:
+        return False
+    others = [one.box for one in shared.walk() if (one.is_text or one.control is one) and one.box.x > text.box.right]
+    return 2 * sum(any(abs(one.box.cy - box.cy) <= one.box.h for box in others) for one in own) < len(own)
 
 
 def lane_of(heading: Element) -> Box:

@@ -10,6 +10,7 @@ from deskhand_memory.store import Store
 class TaskNotes(msgspec.Struct, omit_defaults=True):
     columns: dict[str, str] = {}  # the heading of the spreadsheet column that was last matched to each slot
     no_records: list[str] = []  # the totals and footers that the user had left out of a spreadsheet, without digits
+    has_unique_names: bool = False  # the user said so of a list that is too long to look through for namesakes
     restored: float = 0  # when a restore last took runs out of the task's history, or may have
     settled: list[str] = []  # the questions of the review that were answered with "leave it so"
 

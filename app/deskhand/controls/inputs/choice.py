@@ -132,7 +132,9 @@ def shows_choice(scene: Scene, opening: Scene, box: Box, words: str) -> bool:
     A button that replaced the opener does not count, because it showed its words there before it was clicked.
     """
     after = scene.change.after
-    has_taken_its_place = not is_option(scene) and scene.element.box.overlaps(box)
+    # A list that opens takes nothing else away, or it goes again with the choice.
+    is_another_view = opening.step.effect.lost_items > 1 and not scene.step.effect.lost_items
+    has_taken_its_place = not is_option(scene) and (scene.element.box.overlaps(box) or is_another_view)
     return after.window.id == opening.screen.window.id and not has_taken_its_place and shows(after, box, words)
 
 

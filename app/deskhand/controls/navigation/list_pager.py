@@ -15,6 +15,7 @@ from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.relations import is_level
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Locator, Place
 from deskhand_resources import vocabulary
@@ -82,8 +83,8 @@ class ListPager(Pager):
         )
         return False
 
-    def check_the_end(self, rows: int) -> None:
-        """Raise Stuck if the list goes on, although its page cannot be turned. `rows` is how many were seen."""
+    def check_the_end(self, rows: int, last: Box) -> None:
+        """Raise Stuck if the list goes on, although its page cannot be turned. `rows` were seen, down to `last`."""
         if (
             (position := self.position())
             and position.at < position.of
@@ -94,6 +95,18 @@ class ListPager(Pager):
         self._unclear = "" if self.at else self._page_two()
         if not position and not self.button(ON) and self._unclear:
             raise Stuck(f'I cannot tell if "{self._unclear}" shows more rows. {_ADVICE}')
+        if not (position or self.at) and self._has_arrows_under(last):
+            raise Stuck(f"I cannot tell if the arrows under the list show more rows. {_ADVICE}")
+
+    def _has_arrows_under(self, last: Box) -> bool:
+        """The pixels tell neither what a pair of small buttons means, nor whether it is disabled."""
+        screen = next(iter(self._hands.screens(self._place)), None)
+        if not screen or screen.is_exact or self._target.pager:
+            return False
+        reach, marks = LIST_REACH * screen.canvas.text_height, (item.box for item in screen.canvas.items)
+        below = [box for box in marks if 0 < box.y - last.bottom < reach and box.gap_x(last) < 0]
+        lines = ([other for other in below if is_level(box, other)] for box in below)
+        return any(len(line) in (2, 4) and all(box.w < 2 * box.h for box in line) for line in lines)
 
     def _page_two(self) -> str:
         """The pixels do not show whether a number can be clicked, so a "2" after a "1" is only a suspect."""

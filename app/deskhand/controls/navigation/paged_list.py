@@ -12,8 +12,9 @@ from deskhand.task.errors import Stuck
 from deskhand.task.model import Locator, Place, Pointed, slots_sought
 from deskhand.task.wording import describe_target
 
-# At most this many pages are searched for a record, and this many for a namesake once the record is found.
-MOST_PAGES, NAMESAKE_PAGES = 100, 10
+MOST_PAGES = 100
+# A page takes about a second. Past this many, the user is asked whether the list's names are unique.
+NAMESAKE_PAGES = 30
 
 
 class PagedList(Container):
@@ -51,6 +52,8 @@ class PagedList(Container):
                     name = describe_target(target, hands.values, quoted=True)
                     raise Stuck(f"I found {name} on two pages of the list, and will not guess which one you mean.")
         hands.note(f"Looked through {len(seen)} pages.")
+        if hits and minds_namesakes and len(seen) >= NAMESAKE_PAGES:
+            hands.need_unique_names()
         for hit in hits:
             if not pager.go_to(hit) and not hands.has(target, place):
                 raise Stuck("I could not get back to the page with the record.")
@@ -65,4 +68,6 @@ class PagedList(Container):
                 break
             loads, is_found = loads + 1, is_found or hands.has(target, place)
         hands.note(f"Loaded more rows {loads} times.")
+        if is_found and minds_namesakes and loads >= NAMESAKE_PAGES:
+            hands.need_unique_names()
         return is_found

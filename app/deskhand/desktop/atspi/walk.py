@@ -21,6 +21,7 @@ LONGEST_TEXT = 20_000
 FAR = 1_000_000
 WORD_BITS = 32  # states come in words of this size
 NOWHERE = Box(0, 0, 0, 0)
+_DRAWN = ("text", "cell", "link", "item")
 _COLLECTIONS = ("table", "list", "row")
 
 
@@ -120,7 +121,17 @@ class TreeWalk:
         self._count += len(kept)
         self._read_texts([part for part, _ in kept])
         self._read_values([part for part, _ in kept])
+        self._read_whole_names([part for part, _ in kept])
         return kept
+
+    def _read_whole_names(self, parts: list[WalkedPart]) -> None:
+        """A text that its list cuts short may be whole in its tooltip, or in that of its cell."""
+        cut = {part: stem for part in parts if (stem := re.sub(r"\s*(?:…|\.\.\.)$", "", part.name)) != part.name}
+        owners = {owner for part in cut for owner in (part, part.parent) if owner and part.role in _DRAWN}
+        tips = dict(self._ask(owners, lambda to: attribute(to, "Accessible", "Description")))
+        for part, stem in cut.items():
+            told = (tips.get(part), tips.get(part.parent))
+            part.name = next((tip for tip in told if tip and stem and tip.startswith(stem) and tip != stem), part.name)
 
     def _read_values(self, parts: list[WalkedPart]) -> None:
         sliders = (part for part in parts if part.role == "slider")

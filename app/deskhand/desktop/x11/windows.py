@@ -46,6 +46,8 @@ class X11Windows:
                     continue
                 if min((box := self._box(top))[2:]) > 4:
                     who = known[top.id] = self._known.get(top.id) or self._identify(top, attributes.override_redirect)
+                    if who.kind == "main":  # an office suite's window gets its class only with its document
+                        who = who._replace(app=self._class_of(who.client))
                     found += self._with_border(self._window(who, box, who.client.id in focus), who, top)
         self._known = {top: who for top, who in known.items() if who.app or who.kind != "main"}
         return tuple(self._completed(found))
@@ -178,8 +180,10 @@ class X11Windows:
             kind = "popup"
         elif any(name.endswith("DIALOG") for name in types) or self._property(client, "WM_TRANSIENT_FOR"):
             kind = "dialog"
-        app = bytes(self._property(client, "WM_CLASS")).rstrip(b"\0").rpartition(b"\0")[2].decode("latin-1")
-        return _Identity(client, app, kind, next(iter(self._property(client, "_NET_WM_PID")), 0))
+        return _Identity(client, self._class_of(client), kind, next(iter(self._property(client, "_NET_WM_PID")), 0))
+
+    def _class_of(self, client: Any) -> str:
+        return bytes(self._property(client, "WM_CLASS")).rstrip(b"\0").rpartition(b"\0")[2].decode("latin-1")
 
     def _client_in(self, window: Any, depth: int) -> Any:
         if self._property(window, "WM_STATE"):

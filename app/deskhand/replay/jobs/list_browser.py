@@ -101,7 +101,7 @@ class ListBrowser:
                 count += len(fresh)
                 yield number, view, fresh
             if not self._turn(ON):
-                self._pager.check_the_end(count)
+                self._pager.check_the_end(count, view.rows[-1].element.box)
                 return
         raise Stuck(f"The list has more than {MOST_PAGES} pages. Narrow it down with a search, and teach that too.")
 

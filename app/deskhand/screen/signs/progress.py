@@ -4,13 +4,15 @@ import re
 
 from deskhand.screen.matching import tidy
 from deskhand.screen.screen import Screen
+from deskhand.task.display.accessible import Role
 
 # In any language, an application that is at work says so in a word or two that trail off, such as "Loading…".
 _TRAILING_OFF = re.compile(r"\W*\w+(?: \w+)? ?(?:…|\.\.\.)")
+_LISTED: frozenset[Role] = frozenset(("row", "item"))  # a list cuts its long texts short in the same way
 
 
 def progress_notes(screen: Screen) -> set[str]:
     """Reading all texts off the pixels would take seconds, so only those that the application tells are looked at."""
-    texts = screen.texts if screen.is_exact else []
+    texts = [one for one in screen.elements if one.is_text] if screen.is_exact else []
     told = (text for text in texts if text.visible.area and _TRAILING_OFF.fullmatch(text.name))
-    return {tidy(text.name) for text in told if not text.control and not text.record}
+    return {tidy(text.name) for text in told if not text.control and not text.nearest(_LISTED)}

@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.interpreter import PATIENCE, Options, replay
 from deskhand.replay.observer import Observer, Supervision
+from deskhand.replay.run_hands import UniqueNames
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.pictures import decoded
 from deskhand.service.context import JobContext
@@ -19,6 +21,7 @@ from deskhand.service.runs import trace
 from deskhand.service.runs.approval import called_digest
 from deskhand.service.runs.run_records import end
 from deskhand.service.runs.shared_sign_ins import SignIns
+from deskhand.service.task_notes import keep_notes, notes_on
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import BadInput, Stopped
@@ -68,6 +71,7 @@ def perform(
     options.save, options.forget, options.before_secret = kept.save, kept.forget, kept.expect_secret
     options.was_in_lesson = partial(_was_in_lesson, library, planned.task)
     options.earlier_outputs = lambda: _last_outputs(library, result)
+    options.unique_names = _unique_names(library, planned.task, partial(wait_for_yes, kept=kept, context=context))
     sign_ins = SignIns(library, planned.task, context)
     options.sign_ins, options.secret = sign_ins.of_other_tasks, sign_ins.secret
     context.watcher({"event": "plan", "steps": [s.label or describe_step(s, planned.values) for s in planned.steps]})
@@ -80,6 +84,18 @@ def perform(
     finally:
         result.seconds = round(result.seconds + time.monotonic() - started, 2)
         kept.save_end()
+
+
+def _unique_names(library: Library, task: Task, ask: Callable[[str], bool]) -> UniqueNames:
+    notes = notes_on(library.store, task.name)
+
+    def is_confirmed(question: str) -> bool:
+        if ask(question):
+            notes.has_unique_names = True
+            keep_notes(library.store, task.name, notes)
+        return notes.has_unique_names
+
+    return UniqueNames(lambda: notes.has_unique_names, is_confirmed)
 
 
 def _was_in_lesson(library: Library, task: Task, app: str, words: str) -> bool:

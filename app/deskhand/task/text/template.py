@@ -22,6 +22,7 @@ SPELLINGS: dict[str, Callable[[str], str]] = {
     "capital": lambda text: text[:1].upper() + text[1:],
     "number": lambda text: re.sub(r"^[$€£¥]\s*|\s*[$€£¥%]$|(?<=\d),(?=\d{3}(?!\d))", "", text),
     "bare": lambda text: re.sub(r"[\W_]", "", text),
+    "filed": lambda text: re.sub(r"^([^,]+) (\S+)$", r"\2, \1", text),  # as a name is in a card index: "Lima, Ana"
     "file": lambda text: re.split(r"[/\\]", text)[-1],
     "clock": lambda text: dates.time_written(text, "{H:02}:{M:02}"),
     "clock_keys": lambda text: dates.time_written(text, "{H:02}{M:02}"),

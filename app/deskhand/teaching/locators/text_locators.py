@@ -58,7 +58,7 @@ class TextLocators:
             if sentence.may_be_chosen(span) or self._ends_list(span, text):
                 if is_settled or sentence.is_particular(span) or text.record or self._alternatives(text):
                     return span
-        return None
+        return sentence.span_filed_as(matching.tidy(text.name))
 
     def slot(self, text: Element, hint: str = "") -> Locator | None:
         """Return a locator with a slot for the text, if the whole text is a value from the sentence."""
@@ -67,6 +67,8 @@ class TextLocators:
             return replace(self.fixed(text), text=str(hole))
         if span := self.span_of(text):
             hole = self.sentence.claim(span, hint or self._heading(text), "choice")
+            if span == self.sentence.span_filed_as(words):
+                return replace(self.fixed(text), text=str(hole._replace(spelling="filed")))
             return replace(self.fixed(text), text=str(hole), shown=self.sentence[span])
         # In a loop, a name that was read in one list picks the record in another.
         if self.sentence.quantifier and text.record and (read := self.sentence.reading_of(words)):

@@ -128,6 +128,11 @@ class Sentence:
         bare = (span for span in near if all(end.isalnum() or end in text for end in (self[span][0], self[span][-1])))
         return self._preferred([span for span in bare if says(self[span])])
 
+    def span_filed_as(self, text: str) -> Span | None:
+        """Return the name that the text gives with its last word first, as "Lima, Ana" does."""
+        names = (span for span in self._runs if ", " in text and self[span] != text and self.is_particular(span))
+        return next(iter(self._preferred([span for span in names if SPELLINGS["filed"](self[span]) == text])), None)
+
     def is_whole_name(self, span: Span) -> bool:
         """Return whether the span is free to be a slot, and is not part of a longer name, like "Lima" in "Ana Lima"."""
         before, after = self.text[: span.start], self.text[span.end :]
@@ -371,7 +376,7 @@ class Sentence:
                     if not any(span.overlaps(taken) for taken, _ in holes):
                         holes.append((span, Hole(claim.slot.name, spelling)))
                 continue
-            for span in occurrences(claim.value, text):
+            for span in (*occurrences(claim.value, text), *occurrences(SPELLINGS["filed"](claim.value), text)):
                 spellings = (name for name, spell in SPELLINGS.items() if spell(claim.value) == text[slice(*span)])
                 if not any(span.overlaps(taken) for taken, _ in holes):
                     holes.append((span, Hole(claim.slot.name, next(spellings, ""))))
