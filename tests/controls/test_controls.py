@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from deskhand.replay.run_hands import UniqueNames
 from deskhand.screen.relations import labels_of
 from deskhand.screen.screens import screen_of
 from deskhand.task.display.accessible import State
@@ -321,3 +322,21 @@ def test_only_numbers_that_follow_each_other_are_taken_for_pages(line, pressed):
     app = Paper(page, names=NAMES, at=0, line=line, pressed=[])
     run = perform(task, app, **{task.slots[0].name: NAMES[0]})
     assert (run.status, app.pressed) == ("done", pressed), run.message
+
+
+def test_a_name_is_found_in_a_list_that_has_the_last_name_first():
+    filed = ["Lima, Ana", "Berg, Jon", "Sato, Wei"]
+    app = bank(names=filed, lately=[])
+    task = teach(app, "Close the account of Ana Lima", ("click", app.middle_of("Close")))
+    run = perform(task, app := bank(names=filed, lately=[]), **{task.slots[0].name: "Wei Sato"})
+    assert (run.status, app.log) == ("done", ["Sato, Wei"]), run.message
+
+
+@pytest.mark.parametrize(("is_unique", "log"), [(True, ["Ana Lima"]), (False, [])])
+def test_a_list_that_is_too_long_to_look_through_is_a_question(is_unique, log):
+    app = Paper(paged, names=NAMES, at=0)
+    task = teach(app, "Close the account of Jon Berg", *clicks(app, "Close"))
+    app = Paper(paged, names=["Ana Lima", *(f"Guest {number}" for number in range(70))], at=0)
+    options = {"unique_names": UniqueNames(is_confirmed=lambda question: is_unique)}
+    run = perform(task, app, options=options, **{task.slots[0].name: "Ana Lima"})
+    assert (run.status, app.log) == ("done" if log else "stuck", log), run.message

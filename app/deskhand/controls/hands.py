@@ -69,6 +69,9 @@ class Hands(Protocol):
     def begin_input(self, place: Place) -> None:
         """Put on record that the step's own input is about to go out. `do` does that itself."""
 
+    def is_pressed_by_the_task(self, label: str) -> bool:
+        """Return whether one of the task's own steps presses a button with these words."""
+
     def need_unique_names(self) -> None:
         """Raise Stuck unless the user says that no two records of this list have one name."""
 

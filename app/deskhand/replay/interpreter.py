@@ -29,7 +29,7 @@ from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.events import StepEvent
-from deskhand.task.model import Hover, Pointed, Read, Step, gestures_of, is_in_row
+from deskhand.task.model import Click, Drag, Hover, Pointed, Read, Step, gestures_of, is_in_row
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
 from deskhand.task.wording import describe_entry, describe_step, open_question
@@ -112,7 +112,7 @@ class _Interpreter:
             executor, run, self.values, secrets, interruptions, options.keep, options.patience
         )
         self.hands, self.search = (
-            RunHands(self.gestures, run, self.values, options.was_in_lesson, options.unique_names),
+            RunHands(self.gestures, plan.steps, run, self.values, options.was_in_lesson, options.unique_names),
             self.gestures.search,
         )
         self.starts = Starts(plan, executor, self.gestures.places, self.search, options.patience)
@@ -331,7 +331,7 @@ class _Interpreter:
             following,
             ends_step,
             has_entries=any(step_risk.enters(one, None) for one in unsaved),
-            has_picks=any(step_risk.picks_a_record(one, None) for one in unsaved),
+            has_picks=any(isinstance(one, Click | Drag) and step_risk.picks_a_record(one, None) for one in unsaved),
             gives_up=lambda: bool(self.search.open_way(step) or (not step.signs_in and self._stage_asked_for())),
         )
 

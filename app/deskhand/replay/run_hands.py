@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from deskhand.controls.control import Container, kinds
-from deskhand.controls.displayed import name_of
+from deskhand.controls.displayed import name_of, words_on
 from deskhand.controls.hands import ANSWER_SECONDS, Spot
 from deskhand.controls.navigation import cover
 from deskhand.locate.outcome import Found, Missing, Outcome
@@ -54,13 +54,14 @@ class RunHands:
     def __init__(
         self,
         gestures: GestureRunner,
+        steps: Sequence[Step],
         run: Run,
         values: dict[str, str],
         was_in_lesson: Callable[[str, str], bool],
         unique_names: UniqueNames,
     ) -> None:
         self._gestures, self._run, self.values, self._was_in_lesson = gestures, run, values, was_in_lesson
-        self._unique_names = unique_names
+        self._unique_names, self._labels = unique_names, {words_on(step).casefold() for step in steps} - {""}
         self._covers_met: set[str] = set()
         self._executor, self._search = gestures.executor, gestures.search
         self._search.uncover = self._uncover
@@ -190,6 +191,9 @@ class RunHands:
 
     def begin_input(self, place: Place) -> None:
         self._gestures.begin_keys(StepContext(self._job.trace, self._job.following, self._job.ends_step), place)
+
+    def is_pressed_by_the_task(self, label: str) -> bool:
+        return label.casefold() in self._labels
 
     def need_unique_names(self) -> None:
         doubt = "The list is too long for me to look through all of it for a second record of that name."

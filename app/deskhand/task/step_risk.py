@@ -144,7 +144,7 @@ def is_option(step: Step, previous: Step | None) -> bool:
 
 def picks_a_record(step: Step, previous: Step | None) -> bool:
     """Return whether the step finds its target by a name from the request, which another record might share."""
-    if not isinstance(step, Click | Drag) or step.place.kind == "popup" or getattr(step, "spells", False):
+    if not isinstance(step, Click | Drag | Read) or step.place.kind == "popup" or getattr(step, "spells", False):
         return False
     by_coordinates = any(scope.leading for scope in step.target.scopes)
     is_choice = is_option(step, previous) or bool(step.goal and step.goal.lead)

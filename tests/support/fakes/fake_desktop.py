@@ -16,6 +16,7 @@ from deskhand.task.validation import check
 from deskhand.teaching.finishing.finish import finished
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
+from deskhand.teaching.recording.sheet_watcher import SheetWatcher
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.builder import StepBuilder
 
@@ -150,11 +151,19 @@ def show(app, sentence, *script, accessible=True, doubts=None, scenes=None):
     """
     desktop = FakeDesktop(app, accessible)
     builder = StepBuilder(sentence, lambda step: None, (doubts if doubts is not None else []).append)
-    views = [desktop.described()]
+    views, sheets, began = [desktop.described()], SheetWatcher(app.clock.now), 0
+
+    def glimpse(pointer):
+        if sheet := desktop.sheet(None):
+            sheets.look(app.frame().active.id, sheet, pointer)
+            app.clock.sleep(0.01)
+
     for kind, what in script:
+        glimpse(what() if callable(what) else (0, 0))
         now, what = app.clock.time, what() if callable(what) else what
         gesture = Gesture(kind, now, now, **{"point" if kind in ("click", "read") else "text": what})
-        builder.feed(Moment(tuple(views), gesture))
+        builder.feed(Moment(tuple(views), gesture, sheets=sheets.between(began, now)))
+        began = now
         if kind == "click":
             app.click(what)
         elif kind == "press":
@@ -167,7 +176,8 @@ def show(app, sentence, *script, accessible=True, doubts=None, scenes=None):
             app.clock.sleep(0.3)
             views.append(desktop.grab())
         views.append(desktop.described())
-    builder.feed(Moment(tuple(views), None))
+    glimpse((0, 0))
+    builder.feed(Moment(tuple(views), None, sheets=sheets.between(began, app.clock.time)))
     if scenes is not None:
         scenes |= builder.scenes
     return builder.result()

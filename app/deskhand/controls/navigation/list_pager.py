@@ -5,7 +5,6 @@ and refuses a list that it knows to go on.
 """
 
 import re
-from collections.abc import Collection
 from typing import NamedTuple
 
 from deskhand.controls.displayed import name_of
@@ -39,10 +38,8 @@ class Position(NamedTuple):
 
 
 class ListPager(Pager):
-    def __init__(self, hands: Hands, target: Locator, place: Place, steps: Collection[str]) -> None:
-        """`steps` are the labels that the task's own steps press. Those are not the pager's."""
+    def __init__(self, hands: Hands, target: Locator, place: Place) -> None:
         super().__init__(hands, target, place)
-        self._steps = {label.casefold() for label in steps}
         self._unclear = ""  # the label of a button that may turn the page, or may do something else
 
     def position(self) -> Position | None:
@@ -67,16 +64,14 @@ class ListPager(Pager):
 
     def _is_for_pages(self, screen: Screen, button: Element) -> bool:
         label, control = name_of(button), button.control
-        if label.casefold() in self._steps or turns_dates(screen, button):
+        if self._hands.is_pressed_by_the_task(label) or turns_dates(screen, button):
             return False
         if super()._is_for_pages(screen, button):
             return True
         is_in_page = button.nearest(frozenset(("document",))) is not None or not screen.site_of()
         if not (control and is_in_page):
             return False
-        level = (text for text in screen.texts if is_level(text.box, button.box) and not control.holds(text))
-        has_partner = any(vocabulary(way).fullmatch(name_of(text)) for text in level for way in (ON, BACK))
-        if self.position() or has_partner or control.role == "link":
+        if self.position() or control.role == "link":
             return True
         self._unclear = (
             label if vocabulary(ON).fullmatch(label) and State.DISABLED not in control.states else self._unclear
@@ -103,10 +98,10 @@ class ListPager(Pager):
         screen = next(iter(self._hands.screens(self._place)), None)
         if not screen or screen.is_exact or self._target.pager:
             return False
-        reach, marks = LIST_REACH * screen.canvas.text_height, (item.box for item in screen.canvas.items)
+        reach, marks = LIST_REACH * screen.canvas.text_height, (one.box for one in screen.elements if not one.children)
         below = [box for box in marks if 0 < box.y - last.bottom < reach and box.gap_x(last) < 0]
         lines = ([other for other in below if is_level(box, other)] for box in below)
-        return any(len(line) in (2, 4) and all(box.w < 2 * box.h for box in line) for line in lines)
+        return any(len(line) > 1 and all(box.w < 2 * box.h for box in line) for line in lines)
 
     def _page_two(self) -> str:
         """The pixels do not show whether a number can be clicked, so a "2" after a "1" is only a suspect."""

@@ -54,7 +54,16 @@ class Pager:
         return Spot(screen, element) if element and _is_usable(element) else None
 
     def _is_for_pages(self, screen: Screen, button: Element) -> bool:
-        return _counts_pages(screen, button)
+        """A wizard has Previous and Next too, but then the task itself presses them."""
+        if _counts_pages(screen, button):
+            return True
+        level = [one for one in screen.texts if is_level(one.box, button.box) and not one.box.overlaps(button.box)]
+        labels = [name_of(one) for one in (button, *level)]
+        is_a_pair = all(any(_says(way, label) for label in labels) for way in (ON, BACK))
+        is_a_form = any(
+            self._hands.is_pressed_by_the_task(one) or vocabulary("form_steps").search(one) for one in labels
+        )
+        return is_a_pair and not is_a_form and not turns_dates(screen, button)
 
     def _near(self, screen: Screen, way: Way, lines: int = LIST_REACH) -> list[Element]:
         if not screen.is_exact:

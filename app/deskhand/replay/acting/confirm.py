@@ -10,6 +10,7 @@ from deskhand.replay.executor import Executor
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import screen_of
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, find_sign, is_announced
+from deskhand.screen.signs.saving import has_emptied
 from deskhand.screen.transition import Transition, opened_since, window_of_effect
 from deskhand.screen.tree_screen import TREE_LAG
 from deskhand.task.display.accessible import Role
@@ -145,7 +146,9 @@ class Confirmation:
         return None
 
     def _tree_knows(self, change: Transition) -> bool:
-        """Whether it has told of another message in the place of the taught one."""
+        """Whether it has told that the form is still full, or of another message in the place of the taught one."""
+        if self.step.effect.empties and not self.step.effect.signs and has_emptied(change) is False:
+            return True
         return any(sign.announced for sign in self.step.effect.signs) and any(map(is_announced, change.new))
 
     def _conclusion(self, verdict: Verdict, change: Transition, still: float, waited: float, late: bool) -> str:

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from deskhand.controls.hands import ANSWER_SECONDS, Hands
@@ -41,12 +41,10 @@ class ListBrowser:
         executor: Executor,
         places: Places,
         patience: float,
-        labels: Collection[str],
     ) -> None:
-        """`labels` are those of the buttons that the task's own steps press."""
         self.finder, self._hands, self._executor, self._places = finder, hands, executor, places
         self._place, self._patience = finder.spec.place, patience
-        self._pager = ListPager(hands, finder.spec.sample, self._place, labels)
+        self._pager = ListPager(hands, finder.spec.sample, self._place)
         # Whether the list has only the rows near its view. The tree may not say so, and then scrolling shows it.
         self._is_virtual: bool | None = None
 

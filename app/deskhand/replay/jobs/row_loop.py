@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from deskhand.controls.displayed import words_on
 from deskhand.controls.hands import ANSWER_SECONDS
 from deskhand.locate.rows.row_identity import CurrentRow, rows_showing
 from deskhand.locate.rows.shown_lists import ListFinder, ShownList
@@ -69,9 +68,8 @@ class RowLoop:
         self.is_approved = False
         if each.rows:
             finder = ListFinder(each.rows, host.values)
-            labels = [words_on(step) for step in host.plan.steps]
             self._browser = ListBrowser(
-                finder, host.hands, self._executor, host.gestures.places, host.gestures.patience, labels
+                finder, host.hands, self._executor, host.gestures.places, host.gestures.patience
             )
 
     @property

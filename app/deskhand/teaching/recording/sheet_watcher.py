@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Callable
 
 from deskhand.desktop.protocol import Sheet
 from deskhand.screen.sheets.grid import Grid
@@ -14,7 +15,8 @@ ROWS_REVISITED = 3
 
 
 class SheetWatcher:
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
+        self._now = now
         self._glimpses: deque[SheetGlimpse] = deque(maxlen=MOST_KEPT)
         self._grids: dict[tuple[int, str], Grid] = {}  # as each sheet was when it was first seen
         self._visited: deque[int] = deque(maxlen=ROWS_REVISITED)
@@ -22,7 +24,7 @@ class SheetWatcher:
     def look(self, window: int, sheet: Sheet, pointer: Point) -> None:
         first = self._grids.setdefault((window, sheet.name), Grid(sheet))
         free_row = first.free_row
-        when, has_focus, cursor, pointed = time.monotonic(), sheet.has_focus(), sheet.cursor(), sheet.at(pointer)
+        when, has_focus, cursor, pointed = self._now(), sheet.has_focus(), sheet.cursor(), sheet.at(pointer)
         if cursor and cursor.row not in self._visited:
             self._visited.append(cursor.row)
         near = [*self._visited, *([cursor.row - 1] if cursor else []), *([pointed.row] if pointed else [])]

@@ -1,0 +1,137 @@
+"""A run checks state: the entries before a press, the proof after it, the view that it is in, and fresh values."""
+
+import pytest
+
+from support.fakes.fake_desktop import perform, teach
+from support.fakes.paper import Paper, box, button, entry, text
+
+
+def clicks(app, *names):
+    return [("click", app.middle_of(name, -1)) for name in names]
+
+
+def bill(app):
+    def save():
+        name, amount = (app.fields.get(label, "") for label in ("Payee", "Amount"))
+        if app.saves:
+            app.log.append((name, app.stored(amount)))
+        if app.empties:
+            app.fields.clear()
+        app.said = app.answer
+
+    if app.focus == "Payee" and app.rewrites and "Amount" in app.fields and app.fields["Amount"] != "1":
+        app.fields["Amount"], app.rewrites = "1", app.rewrites - 1
+    fields = text("Amount", 20, 80), entry("Amount", 110, 80), text("Payee", 20, 120), entry("Payee", 110, 120)
+    lines = [("Old Entry", "5"), *app.log] if app.lists else []
+    rows = [
+        box("row", (20, 220 + 30 * n, 400, 30), text(a, 25, 225 + 30 * n), text(b, 250, 225 + 30 * n))
+        for n, (a, b) in enumerate(lines)
+    ]
+    return [
+        *fields,
+        button(app.label, 110, 170, save),
+        *([box("table", (20, 220, 400, 30 * len(rows)), *rows)] if rows else []),
+    ]
+
+
+def billing(**state):
+    usual = {
+        "label": "Zapisz",
+        "answer": "",
+        "rewrites": 0,
+        "lists": False,
+        "saves": True,
+        "empties": True,
+        "stored": str,
+    }
+    return Paper(bill, **usual | state)
+
+
+def taught(**state):
+    app = billing(**state)
+    script = (
+        *clicks(app, "Amount"),
+        ("type", "120"),
+        *clicks(app, "Payee"),
+        ("type", "Ana Lima"),
+        *clicks(app, app.label),
+    )
+    return teach(app, "Book 120 for Ana Lima", *script)
+
+
+def book(task, app, **options):
+    return perform(task, app, options=options, amount="750", payee="Bo Berg")
+
+
+@pytest.mark.parametrize(("rewrites", "log"), [(0, [("Bo Berg", "750")]), (1, [("Bo Berg", "750")]), (9, [])])
+def test_a_field_that_the_application_overwrites_is_entered_once_more_and_then_a_stop(rewrites, log):
+    run = book(taught(), app := billing(rewrites=rewrites))
+    assert (run.status, app.log) == ("done" if log else "stuck", log), run.message
+    assert log or '"750" in "Amount", but it is now "1"' in run.message
+
+
+def test_a_field_that_the_lesson_saw_rewritten_too_is_left_as_it_is():
+    run = book(taught(rewrites=9), app := billing(rewrites=9))
+    assert (run.status, app.log) == ("done", [("Bo Berg", "1")]), run.message
+
+
+def test_an_approval_names_the_values():
+    asked = []
+    book(taught(label="Pay"), billing(label="Pay"), approve=asked.append)
+    assert asked == ['Press "Pay", with "750" in "Amount", "Bo Berg" in "Payee"']
+
+
+@pytest.mark.parametrize("refusal", [{"empties": False}, {"answer": "Nie udało się zapisać"}])
+def test_where_the_form_only_emptied_a_full_form_or_any_message_is_not_done(refusal):
+    assert book(taught(), billing(saves=False, **refusal)).status == "stuck"
+
+
+@pytest.mark.parametrize(
+    ("stored", "status"), [(lambda amount: f"{amount}.00", "done"), (lambda amount: "500", "stuck")]
+)
+def test_the_saved_row_must_have_the_values_of_the_run(stored, status):
+    shown = {"lists": True, "answer": "It was saved"}
+    run = book(taught(**shown), billing(stored=stored, **shown))
+    assert run.status == status, run.message
+
+
+def wizard(app):
+    heading, *rest = app.pages
+
+    def turn():
+        app.pages = rest
+
+    last = button("File claim", 110, 170, app.does("filed", "Claim filed"))
+    return [text(heading, 20, 60, "heading"), button("Next", 110, 170, turn) if rest else last]
+
+
+@pytest.mark.parametrize(("middle", "log"), [(["Large claims"], ["filed"]), ([], ["filed"]), (["Over your limit"], [])])
+def test_a_taught_page_may_be_missing_and_an_untaught_one_is_a_stop(middle, log):
+    app = Paper(wizard, pages=["New claim", "Large claims", "Summary"])
+    task = teach(app, "Hand it in", *clicks(app, "Next", "Next", "File claim"))
+    run = perform(task, app := Paper(wizard, pages=["New claim", *middle, "Summary"]))
+    assert (run.status, app.log) == ("done" if log else "stuck", log), run.message
+
+
+RENTS = {"Ana Lima": "410.00", "Jon Berg": "520.00", "Wei Sato": "630.00", "Mia Kern": "410.00"}
+
+
+def tenants(app):
+    def show(name):
+        app.shown, app.is_late = name, True
+        app.clock.after(app.delay, lambda: vars(app).update(rent=RENTS[name], is_late=False))
+
+    links = [text(name, 20, 80 + 30 * n, "link", lambda name=name: show(name)) for n, name in enumerate(RENTS)]
+    note = [text("Lädt…", 300, 160)] * (app.is_late and app.says_so)
+    return [*links, text(f"Flat of {app.shown}", 300, 80), text("Rent:", 300, 120), text(app.rent, 360, 120), *note]
+
+
+@pytest.mark.parametrize(
+    ("name", "delay", "says_so"), [("Wei Sato", 3, False), ("Wei Sato", 9, True), ("Mia Kern", 0, False)]
+)
+def test_the_last_records_value_is_not_read_for_this_one(name, delay, says_so):
+    first = {"shown": "Ana Lima", "rent": "410.00", "is_late": False}
+    app = Paper(tenants, delay=0.1, says_so=False, **first)
+    task = teach(app, "Look up what Jon Berg pays", *clicks(app, "Jon Berg"), ("read", app.middle_of("520.00")))
+    run = perform(task, Paper(tenants, delay=delay, says_so=says_so, **first), **{task.slots[0].name: name})
+    assert list(run.outputs.values()) == [RENTS[name]], run.message
