@@ -131,3 +131,16 @@ def test_enter_waits_for_a_form_that_checks_what_was_typed(deskhand, browser, pe
         person.press("Return")
     browser.open("order", checks=1)
     assert (deskhand.ask("Take an order from Jon Berg").status, browser.log) == ("done", ["Jon Berg"])
+
+
+def test_a_form_that_is_typed_through_in_a_second_is_learnt_field_by_field(deskhand, browser, person, screen):
+    browser.open("order")
+    with deskhand.lesson("order", "Take an order from Ana Lima due 14.05.2031 with voucher 555-1105"):
+        person.click(browser.box("#customer"))
+        screen.xdo("type", "--delay", 50, "Ana Lima\t14.05.2031\t555-1105\n")
+        screen.settle()
+    assert deskhand.taught.sentence == "Take an order from {customer} due {due} with voucher {voucher}"
+
+    browser.open("order")
+    result = deskhand.ask("Take an order from Jon Berg due 23.06.2031 with voucher 555-2200")
+    assert (result.status, browser.log) == ("done", ["Jon Berg|23.06.2031|555-2200"]), result.message

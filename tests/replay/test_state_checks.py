@@ -135,3 +135,14 @@ def test_the_last_records_value_is_not_read_for_this_one(name, delay, says_so):
     task = teach(app, "Look up what Jon Berg pays", *clicks(app, "Jon Berg"), ("read", app.middle_of("520.00")))
     run = perform(task, Paper(tenants, delay=delay, says_so=says_so, **first), **{task.slots[0].name: name})
     assert list(run.outputs.values()) == [RENTS[name]], run.message
+
+
+def test_the_second_number_of_a_line_is_read_that_the_step_before_brought_up():
+    def page(app):
+        line = [text(f"0 of {app.count} selected", 20, 140)] * app.is_open
+        return [text("Members", 20, 80, "link", lambda: setattr(app, "is_open", True)), *line]
+
+    app = Paper(page, count=39, is_open=False)
+    task = teach(app, "Count them", *clicks(app, "Members"), ("read", (62, 149)))
+    run = perform(task, Paper(page, count=52, is_open=False))
+    assert list(run.outputs.values()) == ["52"], run.message

@@ -96,7 +96,7 @@ def says(pattern: str, values: Values, seen: str, legible: Callable[[str], bool]
     # An open hole matches whole words only, so `text` marks each word boundary with "¦".
     expression, text = "", "¦" + "".join(f"{letters(word)}¦" for word in re.findall(r"[^\W_]+", tidy(seen)))
     for part in template.parts(pattern):
-        if isinstance(part, Hole) and part.is_open:
+        if isinstance(part, Hole) and part.name not in values:  # it is open, or stands for what a later step reads
             expression += r"(?<=¦)(?:[\dl]+[kmb]?¦)+" if part.name == ANY_NUMBER else r"(?<=¦)(?:[^¦]+¦)*"
         else:
             words = [

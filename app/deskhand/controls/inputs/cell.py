@@ -74,16 +74,22 @@ def _go_to(cell: CellAt, grid: Grid, place: Place, hands: Hands) -> None:
     """Keys bring the cell into view. A click then picks it, as that does not depend on where the cursor was."""
     sheet = grid.sheet
 
-    def click(box: Box) -> None:
-        screen = hands.screens(place)[0]
-        hands.click(lambda: Spot(screen, Element("cell", screen.canvas.from_screen(box))), "a cell of the sheet")
+    def click(where: Callable[[], Box]) -> None:
+        def spot() -> Spot | None:
+            screen, box = next(iter(hands.screens(place)), None), where()
+            if not screen or not box.area:
+                return None
+            there = screen.canvas.from_screen(box)
+            return Spot(screen, Element("cell", there, parent=screen.at(there.centre)))
+
+        hands.click(spot, "a cell of the sheet")
 
     def has_arrived() -> bool:
         return sheet.has_focus() and sheet.state(cell).has_cursor and sheet.cursor() in (cell, None)
 
     for _ in range(MOST_MOVES):
         if (box := sheet.state(cell).box).h > USUAL_ROW // 2 and box.w > USUAL_ROW // 2:
-            click(box)
+            click(lambda: sheet.state(cell).box)
             if hands.until(has_arrived, ANSWER_SECONDS):
                 return
         elif sheet.has_focus() and (cursor := sheet.cursor()):
@@ -93,7 +99,7 @@ def _go_to(cell: CellAt, grid: Grid, place: Place, hands: Hands) -> None:
             _until_other(sheet.cursor, cursor, hands)
             hands.settle()
         else:
-            click(Box.at(sheet.box.centre).grown(USUAL_ROW // 2))
+            click(lambda: Box.at(sheet.box.centre).grown(USUAL_ROW // 2))
             hands.until(sheet.has_focus, ANSWER_SECONDS)
     raise Stuck(f"I could not get to the cell {cell}. It may be hidden or filtered out.")
 

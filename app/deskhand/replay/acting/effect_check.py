@@ -147,5 +147,5 @@ def _is_gone(effect: Effect, change: Transition) -> bool:
 
 def _names_values(pattern: str, values: template.Values, title: str) -> bool:
     """A title also has a folder or a count in it, which may be another now."""
-    shown = (hole.filled(values) for hole in template.holes_in(pattern))
+    shown = (hole.filled(values) for hole in template.holes_in(pattern) if hole.name in values)
     return all(matching.says(f"{{*}} {template.escape(value)} {{*}}", {}, title) for value in shown)

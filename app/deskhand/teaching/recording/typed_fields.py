@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from deskhand.screen.element import CONTROLS
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.task.display.accessible import Accessible, State, Tree
 from deskhand.task.display.frame import Frame
@@ -39,7 +40,7 @@ class TypedFields:
         chords = {gesture.text for gesture in way} & {"tab", "shift+tab"}
         if start is not None and len(chords) < 2:
             onward = fields[start + 1 :] if "tab" in chords else fields[:start][::-1] if chords else [fields[start]]
-            inked = [field for field in onward if field in inked][:1] or inked
+            inked = [field for field in onward if field in inked][:1] or _without_ink(inked, onward, way, tree)
         told = [field for field in inked if field.states & State.FOCUSED]
         found = next(iter(inked if len(inked) == 1 else told), None)
         self._fields[typing.start] = found.handle if found else ""
@@ -47,6 +48,21 @@ class TypedFields:
 
     def was_typed_in_before(self, field: Accessible, typing: Gesture) -> bool:
         return any(handle == field.handle and time < typing.start for time, handle in self._fields.items())
+
+
+def _without_ink(inked: list[Accessible], onward: list[Accessible], way: list[Gesture], tree: Tree) -> list[Accessible]:
+    """A busy application paints late, so the ink may be the last field's. One Tab then led to the next control."""
+    tabs = sum(gesture.count for gesture in way if gesture.text in ("tab", "shift+tab"))
+    if not tabs:
+        return inked
+    controls = [part for part in tree if part.role in CONTROLS and part.box.area]
+    return [field for field in onward[:1] if tabs == 1 and _is_beside_a_field(controls, field, way)]
+
+
+def _is_beside_a_field(controls: list[Accessible], field: Accessible, way: list[Gesture]) -> bool:
+    """Return whether the control that the Tab came from is a field too, with no button or list in between."""
+    came_from = controls.index(field) + (1 if any(gesture.text == "shift+tab" for gesture in way) else -1)
+    return came_from in range(len(controls)) and controls[came_from].role == "field"
 
 
 def with_focus_on(view: Frame, tree: Tree, field: Accessible, keeps_value: bool) -> Frame:

@@ -63,7 +63,7 @@ class SheetLog:
             return None
         for cell in _cells_near([*during[::-1], *before[-1:]], after):
             old = next((text for one in before[::-1] if (text := one.text(cell)) is not None), None)
-            is_typed_in = any(one.cursor == cell and one.has_focus for one in during[-1:])
+            is_typed_in = any(one.cursor == cell and one.has_focus for one in focus[-1:])
             for glimpse in after:
                 text = glimpse.text(cell)
                 if text and holds(text, None, self.typed(step)) and (is_typed_in or text != old):
@@ -73,10 +73,12 @@ class SheetLog:
         return None
 
     def only_sought(self, step: int) -> bool:
-        """Return whether the typed text took the cursor to a cell that has it, or that has it as its address."""
+        """Return whether the typed text took the cursor to a row that has it, or to the cell of that address."""
         _, during, after = self._around(step)
         typed, places = self.typed(step).casefold(), [(one, one.cursor) for one in (*during, *after) if one.cursor]
-        return any(typed == str(cell).casefold() or typed in (one.text(cell) or "").casefold() for one, cell in places)
+        rows = (one.rows.get(cell.row, ()) for one, cell in places)
+        is_an_address = any(typed == str(cell).casefold() for _, cell in places)
+        return is_an_address or any(typed in text.casefold() for row in rows for text in row)
 
     def _of(self, window: int) -> list[SheetGlimpse]:
         return [glimpse for glimpse in self._glimpses if glimpse.window == window]
