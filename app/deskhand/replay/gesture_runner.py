@@ -21,8 +21,8 @@ from deskhand.replay.finding.search import Search
 from deskhand.replay.interruptions import Interruptions
 from deskhand.replay.run_secrets import RunSecrets
 from deskhand.screen.echo import focused_field, text_in_cell
-from deskhand.screen.matching import LONGEST_QUOTE, same_title, says
-from deskhand.screen.signs.messages import question_around
+from deskhand.screen.matching import LONGEST_QUOTE, same_title, says, tidy
+from deskhand.screen.signs.messages import is_announced, question_around
 from deskhand.task import step_risk
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.input_events import SELECT_ALL
@@ -258,7 +258,7 @@ class GestureRunner:
         self.patience = max(self._least_patience, PATIENCE_IN_LESSONS * step.effect.seconds)
         if turn.checked and turn.following[-1] is not None and not step.commits:
             return ""
-        seen = Confirmation(
+        confirmation = Confirmation(
             step,
             turn.following[-1],
             watch,
@@ -268,7 +268,13 @@ class GestureRunner:
             self._interruptions.clear_away,
             turn.following[:-1],
             isinstance(step, Click) and self._clicked is not None and self._clicked.element.is_selected,
-        ).wait(self.patience)
+        )
+        try:
+            seen = confirmation.wait(self.patience)
+        except Stuck:
+            told = (tidy(text.name) for text in watch.change().new if is_announced(text))
+            turn.trace.other_message = next((text for text in told if not self._secrets.are_in(text)), "")
+            raise
         if step.effect.opens == "main":
             for window in watch.change().opened:
                 self.places.use(window)

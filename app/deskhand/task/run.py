@@ -26,6 +26,7 @@ class StepTrace(Struct, omit_defaults=True):
     others: list[Box] = []  # places that matched as well, or nearly
     has_stand_in: bool = False  # the one place in `others` may be the target itself, under another name
     evidence: str = ""  # what showed that the step worked
+    other_message: str = ""  # what the application announced in place of the taught result
     sent: bool = False  # input may have reached the application
     seconds: float = 0
     before: str = ""  # `before` and `after` name pictures in the run's folder

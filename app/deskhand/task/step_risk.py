@@ -240,4 +240,4 @@ def can_be_pointed_anew(step: Step) -> bool:
         return bool(
             step.goal and step.goal.control == "fill" and step.goal.lead[:1] and isinstance(step.goal.lead[0], Click)
         )
-    return isinstance(step, Read | Hover) or (isinstance(step, Click) and not step.goal and not step.spells)
+    return not step.goal and (isinstance(step, Read | Hover) or (isinstance(step, Click) and not step.spells))

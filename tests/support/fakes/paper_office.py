@@ -19,7 +19,7 @@ def members(app):
 
     def add():
         app.log.append(name := app.fields.pop("Name", ""))
-        app.said, app.is_down = f"{name} was added", len(app.log) == app.down_after
+        app.said, app.is_down = getattr(app, "answer", "{} was added").format(name), len(app.log) == app.down_after
 
     if app.is_down:
         return [text("Closed for a moment", 20, 80)]

@@ -7,6 +7,7 @@ from deskhand.desktop.protocol import Desktop
 from deskhand.service.context import JobContext, Outcome
 from deskhand.service.lessons.lesson_recording import Recording
 from deskhand.service.library.library import ChangedMeanwhile, Library, SavedRun
+from deskhand.service.recovery.confirmed_results import learn_result
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
@@ -36,6 +37,7 @@ def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) ->
     if (unconfirmed := not planned.rest(run).steps) and run.loops:
         raise BadInput(f"Run {saved.id} has been through all its rows. {' '.join(run.notes)}")
     if unconfirmed and help == "done":
+        learn_result(library, known.task, run)
         return _confirmed(library, saved), saved.id
     if unconfirmed and help != "show":
         raise BadInput(f"Run {saved.id} did its last step, and only could not confirm it. Check the result yourself.")
@@ -60,6 +62,7 @@ def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) ->
         elif help == "skip":
             _skip(planned, run)
         elif help == "done":
+            learn_result(library, known.task, run)
             _take_as_done(planned, run)
         if unconfirmed:
             return run, saved.id
