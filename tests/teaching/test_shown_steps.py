@@ -3,9 +3,9 @@
 import pytest
 
 from deskhand.task.plan import plan
-from deskhand.teaching.merging.shown_steps import learnt, sentence_for
+from deskhand.teaching.merging.shown_steps import gesture_shown, learnt, sentence_for
 from support.fakes.fake_desktop import perform, show, teach
-from support.fakes.paper import Paper, button, entry, text
+from support.fakes.paper import Paper, box, button, entry, text
 
 
 def form(label):
@@ -42,3 +42,44 @@ def test_a_click_alone_does_not_count_as_filling_a_field():
     sentence = sentence_for(stuck, values)
     shown = learnt(task, stuck, values, show(app, sentence, ("click", app.middle_of("Save"))), sentence, True)
     assert (shown.did_the_step, shown.task) == (False, task)
+
+
+def pointed_out(task, app, values, where, target_shows):
+    """Returns the task after a run got stuck, and the user clicked on what they meant."""
+    run, planned = perform(task, app, **values), plan(task, values)
+    assert run.status == "stuck"
+    stuck = planned.steps[planned.position(run)]
+    shown = show(app, sentence := sentence_for(stuck, values), ("click", where))
+    return learnt(task, gesture_shown(stuck, run.steps[-1].id, shown), values, shown, sentence, target_shows).task
+
+
+def test_a_renamed_field_that_was_pointed_out_is_filled_from_then_on():
+    app = form("Reference")
+    script = ("click", app.middle_of("Reference", -1)), ("type", "1008"), ("click", app.middle_of("Save"))
+    task, app = teach(app, "File number 1008", *script), form("Subject")
+    task = pointed_out(task, app, {"reference": "77"}, app.middle_of("Subject", -1), False)
+    run = perform(task, app := form("Subject"), reference="2315")
+    assert (run.status, app.log) == ("done", ["2315"]), run.message
+
+
+def panels(*titles):
+    def page(app):
+        def panel(title, y):
+            return box(
+                "group",
+                (20, y, 400, 70),
+                text(title, 30, y + 5),
+                button("Print", 30, y + 40, app.does(title, "It is printed")),
+            )
+
+        return [panel(title, 60 + 120 * index) for index, title in enumerate(titles)]
+
+    return Paper(page)
+
+
+def test_the_one_of_two_buttons_that_was_pointed_out_is_pressed_from_then_on():
+    app = panels("Report")
+    task, app = teach(app, "Make the printout", ("click", app.middle_of("Print"))), panels("Weekly", "Monthly")
+    task = pointed_out(task, app, {}, app.middle_of("Print", 1), True)
+    run = perform(task, app := panels("Monthly", "Weekly"))
+    assert (run.status, app.log) == ("done", ["Monthly"]), run.message

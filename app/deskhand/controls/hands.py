@@ -54,6 +54,9 @@ class Hands(Protocol):
     def grid(self, place: Place) -> Grid | None:
         """Return the sheet in the place's window, if there is one and its program tells its cells."""
 
+    def selection(self, element: Element) -> tuple[int, int] | None:
+        """Return which characters of a writable element are selected, or None if the caret is not in it."""
+
     def until(self, happened: Callable[[], T | None], seconds: float | None = None) -> T | None:
         """Keep looking until `happened` returns a true value. The default time limit is the run's patience."""
 

@@ -51,6 +51,9 @@ class Accessibility(Protocol):
     def scroll_to(self, handle: str) -> bool:
         """Ask for the part to be brought into view, and say whether the application agreed."""
 
+    def selection(self, handle: str) -> tuple[int, int] | None:
+        """Return which characters of a writable part are selected. Both ends are equal for a caret."""
+
     def sheet(self, window: Window) -> Sheet | None:
         """Return the sheet that the window's tree had when it was last read."""
 
@@ -68,6 +71,9 @@ class NoAccessibility:
 
     def scroll_to(self, handle: str) -> bool:
         return False
+
+    def selection(self, handle: str) -> tuple[int, int] | None:
+        return None
 
     def sheet(self, window: Window) -> Sheet | None:
         return None

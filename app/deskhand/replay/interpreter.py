@@ -12,10 +12,10 @@ from deskhand.controls.control import Control, kinds
 from deskhand.controls.hands import ANSWER_SECONDS
 from deskhand.controls.navigation.sign_in import is_asked_for
 from deskhand.desktop.protocol import Desktop
-from deskhand.replay.acting.effect_check import is_marked
+from deskhand.replay.acting.effect_check import is_marked, result_shows
 from deskhand.replay.acting.ledger import Ledger
 from deskhand.replay.executor import Executor
-from deskhand.replay.finding.search import NotThere
+from deskhand.replay.finding.search import FoundTwice, NotThere
 from deskhand.replay.gesture_runner import GestureRunner
 from deskhand.replay.jobs import row_reports
 from deskhand.replay.jobs.row_loop import LoopOptions
@@ -146,12 +146,14 @@ class _Interpreter:
         def shows(step: Step) -> bool:  # a row's target is looked for only once the loop has found its row
             return is_in_row(step) or self.search.shows([step])
 
+        def has_worked(step: Step) -> bool:
+            return result_shows(step, self.executor.screen(self.executor.look().active), self.values)
+
         if last.evidence and last.delivered:  # the process was killed between two steps
             self.first += 1
         else:
-            self.first = resumed_at(
-                self.plan.steps, self.first, last, shows, lambda: self.options.may_repeat(last.description)
-            )
+            may_repeat = partial(self.options.may_repeat, last.description)
+            self.first = resumed_at(self.plan.steps, self.first, last, shows, has_worked, may_repeat)
 
     def _walk(self) -> bool:
         """Whether it got to the end."""
@@ -267,13 +269,13 @@ class _Interpreter:
         """Does the step, or what takes its place: another way that was shown, or signing in first."""
         try:
             self._traced(step, index, following, ends_step)
-        except NotThere:
+        except (NotThere, FoundTwice) as error:
             if way := self.search.open_way(step):
                 self.run.steps[-1].evidence = "it was not there, so I took another way that I was shown"
                 for one, later in itertools.pairwise(way):
                     self._step(one, index, [gestures_of(later)[0]], ends_step=False)
                 self._step(way[-1], index, following, ends_step)
-            elif not step.signs_in and self._stage_asked_for():
+            elif isinstance(error, NotThere) and not step.signs_in and self._stage_asked_for():
                 self.run.steps[-1].evidence = "the application asked me to sign in"
                 self._sign_in(step, index)
                 self._step(step, index, following, ends_step)

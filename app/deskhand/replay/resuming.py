@@ -4,24 +4,31 @@ from collections.abc import Callable, Sequence
 
 from deskhand.task import step_risk
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Pointed, Press, Step, Type, gestures_of, is_one_line
+from deskhand.task.model import Click, Pointed, Press, Step, Type, finds_its_own_place, gestures_of, is_one_line
 from deskhand.task.run import StepTrace
 
 
 def resumed_at(
-    steps: Sequence[Step], index: int, trace: StepTrace, shows: Callable[[Step], bool], may_repeat: Callable[[], bool]
+    steps: Sequence[Step],
+    index: int,
+    trace: StepTrace,
+    shows: Callable[[Step], bool],
+    has_worked: Callable[[Step], bool],
+    may_repeat: Callable[[], bool],
 ) -> int:
-    """`may_repeat` asks a person. No press that may have been delivered is repeated without one, whatever it says."""
+    """A step is passed only if its result shows by now. No press is repeated unless `may_repeat` has asked a person."""
     step = steps[index]
-    if step.goal and not trace.delivered:
+    if (step.goal and not trace.delivered) or finds_its_own_place(step):
         return index
     if isinstance(step, Type):
         return _retyped_from(steps, index)
-    if not step_risk.acts_on_entries(step):
-        return index if step.goal or not isinstance(step, Pointed) or shows(step) else index + 1
-    if isinstance(step, Pointed) and not shows(step):
+    if step.goal and not step_risk.acts_on_entries(step):
+        return index
+    is_gone = isinstance(step, Pointed) and not shows(step)
+    has_no_words = not (step.effect.signs or step.effect.title or trace.final)
+    if is_gone and (has_worked(step) or (has_no_words and any(map(shows, steps[index + 1 : index + 2])))):
         return index + 1
-    if may_repeat():
+    if not step_risk.acts_on_entries(step) or (not is_gone and may_repeat()):
         return index
     raise Stuck(
         "That press may have gone through, so I do not repeat it by myself. If it did: deskhand continue --skip."

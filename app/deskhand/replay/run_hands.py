@@ -14,9 +14,10 @@ from deskhand.locate.resolve import Admits
 from deskhand.replay.acting.mouse import HOVER_SECONDS, first_target
 from deskhand.replay.finding.actionable import UNSETTLED, free_point, hindrance
 from deskhand.replay.finding.long_lists import Lists
-from deskhand.replay.finding.search import BEFORE_LOOKING, LOOK_EVERY, RESTLESS_SECONDS, NotThere
+from deskhand.replay.finding.search import BEFORE_LOOKING, LOOK_EVERY, RESTLESS_SECONDS, FoundTwice, NotThere
 from deskhand.replay.gesture_runner import GestureRunner, StepContext
 from deskhand.replay.observer import PAINTED
+from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import Screen
 from deskhand.screen.sheets.grid import Grid
@@ -83,7 +84,7 @@ class RunHands:
                 StepContext(job.trace, following, job.ends_step and not then, checked),
                 lambda one: self._target_of(one, admits),
             )
-        except NotThere:
+        except (NotThere, FoundTwice):
             if not then or not (way := search.open_way(gesture)):
                 raise
         finally:
@@ -188,6 +189,9 @@ class RunHands:
                 self._gestures.places.use(screen.window)
                 return Grid(sheet)
         return None
+
+    def selection(self, element: Element) -> tuple[int, int] | None:
+        return self._executor.accessibility.selection(element.handle)
 
     def begin_input(self, place: Place) -> None:
         self._gestures.begin_keys(StepContext(self._job.trace, self._job.following, self._job.ends_step), place)

@@ -17,6 +17,7 @@ Kind = Literal[
     "field",  # a field or a drop-down list, whatever it holds; the locator's text is its label
     "value",  # whatever text is shown at that place
     "cell",  # where a row and a column meet
+    "passage",  # a part of a line in a text document, known by the words before and after it
     "spot",  # a place that is known only by the text near it
     "area",  # empty space in a large pane
 ]
@@ -24,6 +25,8 @@ Relation = Literal[
     "in",  # in the same row, card, section or dialog as the key
     "column",  # under the heading
     "label",  # the next thing after the label
+    "after",  # a passage follows the key's words
+    "before",  # a passage is followed by them
     "near",  # at the same offset from the key as in the lesson
 ]
 Notches = Annotated[int, Meta(ge=-1000, le=1000)]
@@ -396,6 +399,11 @@ class Task(Record, frozen=True):
 
 def is_on_field(step: Step | None) -> bool:
     return isinstance(step, Click) and step.target.kind == "field"
+
+
+def finds_its_own_place(step: Step) -> bool:
+    """Return whether the step works on a cell or a passage, wherever the cursor is."""
+    return bool(step.goal and step.goal.shows and step.goal.shows.kind in ("cell", "passage") and not step.goal.lead)
 
 
 def is_one_line(box: Box, text_height: float) -> bool:

@@ -111,6 +111,8 @@ def describe_ways(step: Step, values: Values) -> list[str]:
 def describe_target(target: Locator, values: Values, quoted: bool = False) -> str:
     text, name = _text(target, values), fill(target.name, values)
     scopes = sorted((scope for scope in target.scopes if scope.needed), key=lambda scope: scope.relation)
+    if target.kind == "passage":
+        return _describe_passage(target, values)
     if target.column:
         what = name_of_column(target.column)
     elif target.kind == "text":
@@ -127,6 +129,14 @@ def describe_target(target: Locator, values: Values, quoted: bool = False) -> st
     else:
         what = "an empty part of the window" if target.kind == "area" else f"the {target.kind}"
     return " ".join([what, *["in the row"] * target.in_row, *(_where(scope, target, values) for scope in scopes)])
+
+
+def _describe_passage(passage: Locator, values: Values) -> str:
+    if passage.text:
+        return f'the words "{fill(passage.text, values)}"'
+    around = {scope.relation: " ".join(fill(scope.key.text, values).split()).strip("… ") for scope in passage.scopes}
+    worded = (f'the text {side} "{words}"' for side, words in around.items() if re.search(r"\w", words))
+    return next(worded, f'the line "{passage.shown}"')
 
 
 def _where(scope: Scope, target: Locator, values: Values) -> str:

@@ -88,6 +88,9 @@ class FakeDesktop:
     def sheet(self, window):
         return getattr(self.app, "sheet", None) if self.accessible else None
 
+    def selection(self, handle):
+        return self.app.selection_in(handle)
+
     def scroll_to(self, handle):
         return False
 

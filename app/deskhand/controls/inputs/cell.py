@@ -37,10 +37,6 @@ class SheetCell(Control):
         return _fill(step, cell, grid, hands)
 
 
-def is_a_cell_step(step: Step) -> bool:
-    return step.goal is not None and step.goal.control == SheetCell.name
-
-
 def _fill(step: Type, cell: CellAt, grid: Grid, hands: Hands) -> str:
     assert step.goal and step.goal.shows
     text, old = fill(step.text, hands.values), grid.sheet.state(cell)

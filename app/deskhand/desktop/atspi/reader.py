@@ -105,6 +105,20 @@ class AtSpi:
                 return bool(bus.ask([method((name, path), "Component", "ScrollTo", "u", _ANYWHERE)])[0])
         return False
 
+    def selection(self, handle: str) -> tuple[int, int] | None:
+        name, _, path = handle.partition(" ")
+        with self._connected() as bus:
+            if bus and path:
+                asked = (
+                    attribute((name, path), "Text", "CaretOffset"),
+                    method((name, path), "Text", "GetSelection", "i", 0),
+                )
+                caret, span = bus.ask(asked)
+                if span and span[0] != span[1]:
+                    return min(span), max(span)
+                return None if caret is None or caret < 0 else (caret, caret)
+        return None
+
     def sheet(self, window: Window) -> Sheet | None:
         return self._sheets.get(window.id)
 

@@ -30,7 +30,7 @@ _NUMBERS: dict[Role, tuple[int, ...]] = {
     "dropdown": (11,),
 }
 ROLES = {number: role for role, numbers in _NUMBERS.items() for number in numbers}
-MENU, PASSWORD, STATIC, LABEL, TEXT, SPREADSHEET, WEB_PAGE = 33, 40, 116, 29, 61, 92, 95
+MENU, PASSWORD, STATIC, LABEL, TEXT, PARAGRAPH, HEADING, SPREADSHEET, WEB_PAGE = 33, 40, 116, 29, 61, 73, 83, 92, 95
 # Scroll bars, separators and tooltips hold nothing that a task could use.
 IGNORED = {48, 50, 64}
 # Outside Chromium, objects with these roles hold their text themselves, and not in a child.

@@ -115,6 +115,7 @@ class TreeWalk:
             if _is_closed_list(part):
                 continue
             part.states |= State.MASKED if part.kind.number == roles.PASSWORD else 0
+            part.states |= State.WRITABLE if _is_writable(part, bits) else 0
             if part.parent:
                 part.parent.children.append(part)
             kept.append((part, bits))
@@ -149,13 +150,15 @@ class TreeWalk:
     def _read_texts(self, parts: list[WalkedPart]) -> None:
         fields = [part for part in parts if part.role == "field" and not part.states & State.MASKED]
         holders = [] if self._is_chromium else [p for p in parts if p.kind.number in roles.HOLDS_TEXT and not p.name]
+        holders += [part for part in parts if part.states & State.WRITABLE]
         lengths = self._ask({*fields, *holders}, lambda to: attribute(to, "Text", "CharacterCount"))
         ends = {part.address: length for part, length in lengths if length is not None and length <= LONGEST_TEXT}
         readable = (part for part, _ in lengths if part.address in ends)
         for part, text in self._ask(readable, lambda to: method(to, "Text", "GetText", "ii", 0, ends[to])):
             if part.role != "field":
                 part.name = re.sub("\ufffc", " ", text or "").strip()
-            elif text is not None and "\ufffc" not in text:  # that character stands for a child
+            has_content = part.role == "field" or part.states & State.WRITABLE
+            if has_content and text is not None and "\ufffc" not in text:  # that character stands for a child
                 part.value = text
         focused = (part for part in fields if part.states & State.FOCUSED and part.value)
         for part, span in self._ask(focused, lambda to: method(to, "Text", "GetSelection", "i", 0)):
@@ -197,6 +200,11 @@ def _may_be_out_of_view(part: WalkedPart, bits: int) -> bool:
     if part.in_page:
         return bool(bits & roles.VISIBLE) and parent.role != "dropdown"
     return parent.role in (*_COLLECTIONS, "cell") and not parent.states & State.PARTIAL
+
+
+def _is_writable(part: WalkedPart, bits: int) -> bool:
+    is_a_paragraph = part.kind.number in (roles.PARAGRAPH, roles.HEADING) and not part.in_page
+    return bool(bits & roles.EDITABLE and part.states & State.MULTILINE and (part.role == "field" or is_a_paragraph))
 
 
 def _is_closed_list(part: WalkedPart) -> bool:

@@ -101,6 +101,9 @@ class NativeTrees:
         own = self._space().to_system(point)
         return self._ask(window.pid, lambda calls: calls.handle_at(own), QUESTION_SECONDS) or ""
 
+    def selection(self, handle: str) -> None:
+        return None
+
     def sheet(self, window: Window) -> None:
         return None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from deskhand.screen import matching
 from deskhand.screen.matching import LONGEST_QUOTE
+from deskhand.screen.screen import Screen
 from deskhand.screen.signs.messages import complaint_words, complaints, find_sign, is_announced
 from deskhand.screen.signs.saving import has_emptied, has_value, new_records
 from deskhand.screen.transition import Transition
@@ -42,6 +43,17 @@ def judge(step: Step, change: Transition, values: template.Values, strict: bool)
         if verdict.seen:
             return verdict
     return min(verdicts, key=lambda verdict: bool(verdict.complaint))
+
+
+def result_shows(step: Step, screen: Screen, values: template.Values) -> bool:
+    """Return whether the screen has the words or the title that the step brought up in a lesson."""
+    for effect in (step.effect, *step.other_effects):
+        if signs := awaited_signs(effect, strict=True):
+            if any(find_sign(screen, screen.texts, sign, values) for sign in signs):
+                return True
+        elif effect.title and matching.says(effect.title, values, screen.window.title):
+            return True
+    return False
 
 
 def _judge(effect: Effect, app: str, change: Transition, values: template.Values, strict: bool) -> Verdict:

@@ -6,7 +6,7 @@ from deskhand.controls.control import Control
 from deskhand.controls.hands import Hands
 from deskhand.screen.echo import content_of, focused_field, still_holds
 from deskhand.screen.matching import LONGEST_QUOTE, tidy
-from deskhand.task.model import Step, Type
+from deskhand.task.model import Step, Type, finds_its_own_place
 from deskhand.task.text.template import fill
 from deskhand.task.wording import describe_entry
 
@@ -28,7 +28,8 @@ class Ledger:
         """Call this when the step has just been seen to work."""
         if isinstance(step, Type) and step.secret:
             return
-        fields = (focused_field(screen) for screen in self._hands.screens(step.place) if isinstance(step, Type))
+        fills_a_field = isinstance(step, Type) and not finds_its_own_place(step)
+        fields = (focused_field(screen) for screen in self._hands.screens(step.place) if fills_a_field)
         handle = next((field.handle for field in fields if field), "")
         later = [one for one in self.entries if one.index != index and not (handle and one.field == handle)]
         self.entries = [*later, LedgerEntry(step, index, control, handle)]

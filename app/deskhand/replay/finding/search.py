@@ -17,7 +17,7 @@ from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.ocr.recogniser import can_read
 from deskhand.screen.screen import Screen
-from deskhand.screen.signs.progress import progress_notes
+from deskhand.screen.signs.progress import is_busy, progress_notes
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
@@ -31,6 +31,8 @@ BEFORE_LOOKING, BEFORE_SCROLLING, BEFORE_GIVING_UP = 0.06, 0.3, 0.8
 AREA_STILL = 0.35  # empty room is there before the page is ready
 # A screen that never rests is taken as it is after so long.
 RESTLESS_SECONDS = 3.0
+# A page that has been still for this share of the patience, and has all but the target, is not going to bring it.
+STILL_SHARE = 0.25
 MOST_SWEEPS, MOST_REVEALS = 2, 60
 _SCROLLED = "Scrolled to the end: not there."
 LOOK_EVERY = 0.6
@@ -42,6 +44,10 @@ TALLEST_TIP = 30  # pixels
 
 class NotThere(Stuck):
     """The target was missing, and not merely in doubt."""
+
+
+class FoundTwice(Stuck):
+    """The target has a twin that is no record's namesake, so another way may tell the two apart."""
 
 
 @dataclass
@@ -94,8 +100,11 @@ class Search:
         return False
 
     def open_way(self, step: Step) -> Sequence[Step]:
-        """Another way to do the step, whose first target shows."""
-        return next((way for way in reversed(step.ways) if self.shows(way[:1])), ())
+        """Another way to do the step, whose first target shows once."""
+        for way in reversed(step.ways):
+            if isinstance(first := gestures_of(way[0])[0], Pointed) and self.sees(first.target, first.place):
+                return way
+        return ()
 
     def locate(self, target: Locator, place: Place, screen: Screen, thorough: bool = False) -> Outcome:
         asked, known = (target, screen, thorough, self.hints.earlier, self.hints.admits, self.hints.row), self._known
@@ -313,15 +322,20 @@ class Search:
         return True
 
     def _is_absent(self, quest: _Quest, outcome: Missing | None) -> bool:
-        """A late page looks just like one that lacks the record, unless the record's list is there and complete."""
-        if not outcome or not (rows := records_like(quest.target, screen := outcome.screen)):
+        """A late page looks just like one that lacks the target, unless what stood around that is there already."""
+        if not outcome:
             return False
-        is_busy = any(State.BUSY in one.states for one in screen.elements)
-        return (
-            not is_busy
-            and self._executor.is_current(screen, [rows[0].visible])
-            and bool(quest.sweeps or is_whole(rows[0], screen))
-        )
+        executor, screen, target = self._executor, outcome.screen, quest.target
+        if rows := records_like(target, screen):
+            is_complete = bool(quest.sweeps or is_whole(rows[0], screen))
+            return is_complete and not is_busy(screen) and executor.is_current(screen, [rows[0].visible])
+        rested = min(executor.still_for, executor.now() - quest.started)
+        if slots_sought(target) or rested < STILL_SHARE * (quest.deadline - quest.started):
+            return False
+        if is_busy(screen) or progress_notes(screen) - set(quest.place.idle_notes) or executor.clock.is_busy():
+            return False
+        neighbour = target.traits.neighbour
+        return bool(_in_its_place(target, screen) or (neighbour and screen.find_text(neighbour, screen.root, False)))
 
     def rule_out_namesakes(self, found: Found, place: Place, trace: StepTrace) -> bool:
         """Says whether it had to scroll. A tree that holds the whole list has shown any namesake already."""
@@ -340,7 +354,8 @@ class Search:
         trace.others = [screen.to_screen(box) for box in boxes]
         places = " and ".join(f"({box.x}, {box.y})" for box in trace.others[:MOST_NAMED])
         where = f"{len(boxes)} times, at {places}" if len(boxes) > 1 else "again further along the list"
-        return Stuck(f"I found {self._name(target)} {where}, and will not guess which one you mean.")
+        kind = Stuck if slots_sought(target) else FoundTwice
+        return kind(f"I found {self._name(target)} {where}, and will not guess which one you mean.")
 
     def _missing(self, quest: _Quest, outcome: Missing | None) -> Stuck:
         if outcome is None:

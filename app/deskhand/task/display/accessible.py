@@ -63,6 +63,7 @@ class State(enum.IntFlag):
     HAS_SELECTION = enum.auto()  # some of a field's text is selected
     ALL_SELECTED = enum.auto()
     FOLDED = enum.auto()  # the node can be expanded, but is collapsed
+    WRITABLE = enum.auto()  # a paragraph or a text area that can be edited, and that tells where its caret is
 
 
 class Accessible(Struct, frozen=True, array_like=True):

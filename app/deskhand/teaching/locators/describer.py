@@ -26,6 +26,7 @@ from deskhand.task.display.geometry import Box, Point
 from deskhand.task.model import Locator, Place, Scope, slots_sought
 from deskhand.task.risk import risk_of
 from deskhand.task.text.template import escape, open_numbers, slots_in
+from deskhand.teaching.locators.rehearsal import reaches_other_records
 from deskhand.teaching.locators.scoping import Scoping
 from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.slots.sentence import Sentence
@@ -68,11 +69,11 @@ def place_of(screen: Screen, element: Element | None = None) -> Place:
 
 
 def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -> tuple[Locator, bool]:
-    """Return the first locator that finds its own element again, and True.
+    """Return the first locator that finds its own element again, and the same in other records, and True.
 
     If none does, return a locator that makes a run stop, and False.
     """
-    tried = []
+    tried, for_one_record = list[Locator](), list[Locator]()
     for locator in locators:
         tried.append(locator)
         # The match must not depend on the neighbour, which may be a record that only happened to be there.
@@ -80,7 +81,11 @@ def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -
         # Nor may it depend on borders that the pixels happen to show this time.
         is_firm = screen.is_exact or locator.traits.fresh or slots_sought(locator) or locator.kind == "field"
         if found and _is_itself(found, locator) and (is_firm or not found.rivals):
-            return locator, True
+            if (slots_sought(locator) or not for_one_record) and reaches_other_records(found, context.sentence.values):
+                return locator, True
+            for_one_record.append(locator)
+    if for_one_record:
+        return for_one_record[0], True
     for locator in tried[:MOST_RETRIED]:
         if (found := _found_by(locator, screen, context)) and _is_itself(found, locator):
             return locator, True

@@ -16,6 +16,7 @@ from deskhand.task.model import (
     BaseStep,
     Click,
     Effect,
+    Locator,
     Pointed,
     Press,
     Step,
@@ -24,6 +25,7 @@ from deskhand.task.model import (
     gestures_of,
     is_in_row,
     slots_of,
+    slots_sought,
 )
 from deskhand.task.step_risk import may_dismiss
 from deskhand.task.text import template
@@ -114,10 +116,25 @@ def learnt(
         or not is_other_way(original, way)
     ):
         return Shown(task, True, "I go on, but keep nothing: what you did would not fit other values.")
-    if len(way) == 1 and alike(original, way[0]) and target_shows:
+    if len(way) == 1 and alike(original, way[0]) and target_shows and not _tells_twins_apart(way[0], original):
         return Shown(task, True, "I go on. That is the step as I know it.")
 
     def mended(record: Any) -> Any:
+        if isinstance(record, Type) and any(one.id == original.id for one in gestures_of(record)[:-1]):
+            return replace(record, into=None)  # the focus is to be in whichever field was clicked
         return with_way(original, way) if isinstance(record, BaseStep) and record.id == original.id else record
 
     return Shown(tree.rewritten(task, mended), True, "From now on I know both ways.")
+
+
+def _tells_twins_apart(shown: Step, known: Step) -> bool:
+    """Return whether the shown target is described more closely. Which namesake is meant differs from run to run."""
+    ours, theirs = gestures_of(shown)[0], gestures_of(known)[0]
+    if not (isinstance(ours, Pointed) and isinstance(theirs, Pointed)) or slots_sought(theirs.target):
+        return False
+
+    def description(target: Locator) -> tuple[object, ...]:
+        traits = target.traits
+        return [scope.key.text for scope in target.scopes], target.among, traits.id, traits.trail, traits.neighbour
+
+    return description(ours.target) != description(theirs.target)

@@ -1,5 +1,6 @@
 """Keeps secrets and other windows out of the moments of a lesson that are stored or shown."""
 
+from deskhand.task.display.accessible import State
 import dataclasses
 import threading
 from collections.abc import Callable, Iterable
@@ -120,7 +121,8 @@ class Redactor:
         """A field's content is never stored, as it may be the start of a secret that is only later known to be one."""
         if part.handle in self._entered or self.secrets.are_in(f"{part.name} {part.id}"):
             return replace(part, name="", id="", value=None)
-        return part if part.value is None else replace(part, value=None)
+        is_a_paragraph = part.states & State.WRITABLE and part.role != "field"  # its name has the same words
+        return part if part.value is None or is_a_paragraph else replace(part, value=None)
 
 
 def _changed(moment: Moment, change: Callable[[Frame], Frame]) -> Moment:

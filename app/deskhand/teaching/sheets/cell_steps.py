@@ -6,10 +6,22 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.controls.inputs.cell import SheetCell, is_a_cell_step
+from deskhand.controls.inputs.cell import SheetCell
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.sheet import CellAt
-from deskhand.task.model import Click, Effect, Goal, Locator, Press, Step, Type, gestures_of, slots_of, targets_of
+from deskhand.task.model import (
+    Click,
+    Effect,
+    Goal,
+    Locator,
+    Press,
+    Step,
+    Type,
+    finds_its_own_place,
+    gestures_of,
+    slots_of,
+    targets_of,
+)
 from deskhand.teaching.sheets.cell_locators import CellDescriber
 from deskhand.teaching.sheets.sheet_log import Landing, SheetLog
 from deskhand.teaching.slots.sentence import Sentence
@@ -58,7 +70,7 @@ def _without_getting_there(steps: Sequence[Step], landings: dict[int, Landing], 
     kept, way = list[Step](), list[Step]()
 
     def finds_its_cell(step: Step) -> bool:
-        return step.id in landings or is_a_cell_step(step)
+        return step.id in landings or finds_its_own_place(step)
 
     for step in (*steps, None):
         follows_typing = not way and bool(kept) and isinstance(kept[-1], Type) and not finds_its_cell(kept[-1])

@@ -59,6 +59,8 @@ from deskhand.teaching.steps.field_log import FieldLog
 from deskhand.teaching.steps.lesson_downloads import DownloadWatch
 from deskhand.teaching.steps.lesson_saves import SaveWatch
 from deskhand.teaching.steps.recognition import StepRecogniser
+from deskhand.teaching.texts.passage_steps import with_passage_steps
+from deskhand.teaching.texts.text_log import TextLog
 
 _EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
 _EDITING_CHORDS |= {"ctrl+end", "ctrl+home"}
@@ -93,7 +95,7 @@ class StepBuilder:
         self.sentence, self._on_step, self._on_doubt = sentence, on_step, on_doubt
         self.steps: list[Step] = []  # one for each gesture; `meaning` has them as the user meant them
         self._screen_of = Screens(2 * KEPT_SCREENS)
-        self.meaning = StepRecogniser(sentence, self._screen_of, on_doubt)
+        self.meaning = StepRecogniser(sentence, self._screen_of, self._doubt_the_last)
         self._scene: dict[str, Any] = {}  # what is known so far of the current gesture
         self._clicked_in: Place | None = None
         self._pending: _Act | None = None  # a gesture can be understood only once the next one has come
@@ -103,13 +105,23 @@ class StepBuilder:
         self._last_commits = False
         self.scenes: dict[int, Scene] = {}  # by the id of each gesture, if the sentence may have a loop or a condition
         self._downloads, self._saves, self._sheets, self._fields = DownloadWatch(), SaveWatch(), SheetLog(), FieldLog()
+        self._texts = TextLog()
+        self._doubts: list[tuple[int, str]] = []  # each with its gesture, which may yet turn out to need no step
         self._gesture = Gesture("hover", 0, 0)  # the one that is being understood
 
     def result(self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None) -> list[Step]:
         """Return the steps as the user meant them, without the gestures that they took back."""
         steps = self._fields.marked(self.meaning.steps(dropped, notes), self.sentence.values)
         steps = with_cell_steps(steps, self._sheets, self.sentence) if self._sheets else steps
+        steps, replaced = with_passage_steps(steps, self._texts, self.sentence, dropped)
+        for gesture, doubt in self._doubts:
+            if gesture not in replaced:
+                self._on_doubt(doubt)
+        self._doubts = []
         return self._downloads.marked(self._saves.marked(steps), self.sentence)
+
+    def _doubt_the_last(self, doubt: str) -> None:
+        self._doubts.append((len(self.steps), doubt))
 
     def feed(self, moment: Moment, last_commits: bool = False) -> None:
         """Take the next moment. `last_commits` says that the gesture before this moment is known to commit."""
@@ -224,7 +236,10 @@ class StepBuilder:
 
     def _kept(self, screen: Screen, target: Locator, sound: bool) -> Locator:
         if not sound:
-            self._on_doubt(f"Step {len(self.steps) + 1}: I cannot tell this place from others, so a run may stop here.")
+            number = len(self.steps) + 1
+            self._doubts.append(
+                (number, f"Step {number}: I cannot tell this place from others, so a run may stop here.")
+            )
         if self._wheel and self._wheel.window.id == screen.window.id:
             return replace(target, wheel=screen.local(self._wheel.gesture.point))
         return target
@@ -407,6 +422,7 @@ class StepBuilder:
         self._saves.note(step, screen.window, self._gesture.start)
         self._fields.note_screen(step.id, screen)
         self._sheets.note(step.id, screen.window.id, self._gesture)
+        self._texts.note(step, screen, scene.change.after, scene.point, scene.typed)
         if len(self.scenes) < MOST_SCENES and (self.sentence.quantifier or clause_of(self.sentence)):
             self.scenes[step.id] = scene
         while self.sentence.doubts:

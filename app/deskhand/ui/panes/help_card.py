@@ -17,7 +17,7 @@ from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
 # The service describes steps in English. These steps take more than one click, or none.
-_NO_CLICKS = ("Read ", "Type ", "Fill ", "Drag ", "Select ")
+_NO_CLICKS = ("Read ", "Type ", "Fill the ", "Drag ", "Select ")
 
 
 def fetch_picture(workspace: Workspace, photo: Photo, path: str, **arguments: object) -> None:
@@ -83,7 +83,7 @@ class HelpCard(Glass):
         own_work = [way(tr("I did it"), "done", "check")] if can_be_done else []
         if may_have_worked:
             lines.append(way(tr("It did work, so go on"), "done", "check", "accent"))
-        elif step["number"] and not step["description"].startswith(_NO_CLICKS):
+        elif step["number"] and not step["sent"] and not step["description"].startswith(_NO_CLICKS):
             marked = step["others"][0] if step["has_stand_in"] and run["desktop"] == OWN else None
             point = marked and (marked[0] + marked[2] // 2, marked[1] + marked[3] // 2)
             name = tr("It is the marked one") if marked else tr("It is this one…")

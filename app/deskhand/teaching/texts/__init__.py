@@ -1,0 +1,1 @@
+"""Learns which passages of a text document a lesson changed."""
