@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.senses.pixel_screen import PixelScreen
 from deskhand.service.library.library import Library
 from deskhand.task.display.frame import Frame
 from support.apps.orders import fill, teach_order

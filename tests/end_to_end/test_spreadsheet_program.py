@@ -1,10 +1,10 @@
-from support.apps.calc import Calc, rows_in, write_rows
+from support.apps.libre_office import LibreOffice, rows_in, write_rows
 from support.display import wait_for
 
 
 def test_a_cell_is_set_in_its_own_workbook_however_the_lesson_got_there(deskhand, screen, person, tmp_path):
     rows = [["Member", "Town", "Fee"], *([f"Guest {number}", "Graz", 5] for number in range(1, 300))]
-    this_year, last_year, calc = tmp_path / "fees-2031.xlsx", tmp_path / "fees-2030.xlsx", Calc(screen)
+    this_year, last_year, calc = tmp_path / "fees-2031.xlsx", tmp_path / "fees-2030.xlsx", LibreOffice(screen)
     for file in (this_year, last_year):
         write_rows(file, rows)
     calc.asks_before_saving(True)

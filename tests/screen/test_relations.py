@@ -2,7 +2,7 @@ import numpy as np
 
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.relations import labels_of
-from deskhand.screen.tree_screen import TreeScreen
+from deskhand.screen.senses.tree_screen import TreeScreen
 from deskhand.task.display.accessible import Accessible
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box

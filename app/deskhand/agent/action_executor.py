@@ -18,9 +18,8 @@ from deskhand.replay.executor import Executor
 from deskhand.replay.finding.scrolling import harmless_point
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import changed_boxes
-from deskhand.screen.screen import Screen
+from deskhand.screen.screen import TREE_LAG, Screen
 from deskhand.screen.screens import screen_of
-from deskhand.screen.tree_screen import TREE_LAG
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import SELECT_ALL

@@ -14,7 +14,7 @@ from deskhand.bench.truth import TrueControl, controls_of
 from deskhand.desktop.own import browser
 from deskhand.replay.executor import Executor
 from deskhand.replay.observer import Supervision
-from deskhand.screen.tree_screen import TREE_LAG
+from deskhand.screen.screen import TREE_LAG
 from deskhand.service.context import JobContext
 from deskhand.service.desktops.applications import open_window
 from deskhand.service.desktops.private_desktop import PrivateDesktop

@@ -7,7 +7,6 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import ParseError
 
-import platformdirs
 import psutil
 from defusedxml import ElementTree
 
@@ -36,7 +35,7 @@ def written_at(file: Path) -> float:
 
 def document_of(process: psutil.Process, title: str, given: Iterable[Path] = ()) -> str:
     """Find the one file named in the title among the open, the given or the recent files, or return ""."""
-    for paths in (_held_by(process), given, _recent()):
+    for paths in (_held_by(process), given, _recent(process)):
         named = {path for path in paths if path.suffix and names_file(title, path) and path.is_file()}
         # A title may give the folder as well.
         if len(found := {path for path in named if str(path) in title} or named) == 1:
@@ -53,9 +52,11 @@ def _held_by(process: psutil.Process) -> Iterator[Path]:
         yield from (Path(one.path) for one in process.open_files())
 
 
-def _recent() -> Iterator[Path]:
-    """Yield the recently used files from the list that GTK and KDE keep."""
-    with contextlib.suppress(OSError, ParseError, ValueError):
-        for bookmark in ElementTree.parse(platformdirs.user_data_path() / "recently-used.xbel").iter("bookmark"):
+def _recent(process: psutil.Process) -> Iterator[Path]:
+    """Yield the recently used files from the list that GTK and KDE keep. The program may have another home folder."""
+    with contextlib.suppress(psutil.Error, OSError, ParseError, ValueError):
+        variables = process.environ()
+        folder = variables.get("XDG_DATA_HOME") or Path(variables.get("HOME", Path.home()), ".local/share")
+        for bookmark in ElementTree.parse(Path(folder, "recently-used.xbel")).iter("bookmark"):
             if (address := urlsplit(bookmark.get("href", ""))).scheme == "file":
                 yield Path(unquote(address.path))

@@ -10,6 +10,7 @@ from deskhand.screen.element import ACTIONS, CONTROLS, INPUTS, Element
 from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.relations import is_level, labels_of, line_height
+from deskhand.screen.running_text import words_like
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import is_worded
 from deskhand.task.display.accessible import State
@@ -39,6 +40,9 @@ class Candidates:
                 found = self._icons(locator, within)
             case "field":
                 found = self._fields(locator, within)
+            case "passage":
+                wanted = template.fill(locator.text, self._values)
+                found = words_like(self._screen, wanted, within.box) if self._screen.pixels is self._screen else []
             case _:
                 found = [*within.texts(), *(one for one in within.walk() if one.value is not None)]
                 found += [part for text in found for part in text.parts()] if locator.inside else []

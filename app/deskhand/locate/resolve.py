@@ -182,7 +182,7 @@ class _Resolver:
                 return []
         if around := next((scope for scope in locator.scopes if scope.relation == "in"), None):
             return self._in_containers(locator, around)
-        if not (matches := self._within(locator, self._screen.root)) and locator.kind in ("text", "field"):
+        if not (matches := self._within(locator, self._screen.root)) and locator.kind in ("text", "field", "passage"):
             self._missing = Missing(self._screen, template.fill(locator.text or locator.name, self._values))
         is_only_a_shape = locator.kind == "icon" and not locator.scopes and not (locator.name and self._screen.is_exact)
         return [match for match in matches if not is_only_a_shape or self._is_at_home(locator, match.element)]

@@ -21,6 +21,7 @@ from deskhand.replay.finding.search import Search
 from deskhand.replay.interruptions import Interruptions
 from deskhand.replay.run_secrets import RunSecrets
 from deskhand.screen.echo import focused_field, text_in_cell
+from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE, same_title, says, tidy
 from deskhand.screen.signs.messages import is_announced, question_around
 from deskhand.task import step_risk
@@ -267,7 +268,7 @@ class GestureRunner:
             lambda must_be_new: self.search.shows(turn.following, must_be_new),
             self._interruptions.clear_away,
             turn.following[:-1],
-            isinstance(step, Click) and self._clicked is not None and self._clicked.element.is_selected,
+            isinstance(step, Click) and self._clicked is not None and _may_have_been_selected(self._clicked.element),
         )
         try:
             seen = confirmation.wait(self.patience)
@@ -279,3 +280,10 @@ class GestureRunner:
             for window in watch.change().opened:
                 self.places.use(window)
         return seen
+
+
+def _may_have_been_selected(element: Element) -> bool:
+    """Qt does not tell which of its tabs is in front."""
+    tab = element.control
+    tabs = tab.parent.children if tab and tab.role == "tab" and tab.parent else []
+    return element.is_selected or (bool(tabs) and not any(one.is_selected for one in tabs))

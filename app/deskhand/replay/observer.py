@@ -14,11 +14,9 @@ import psutil
 
 from deskhand.desktop.protocol import Accessibility, Display, NoAccessibility
 from deskhand.desktop.unobscured import without_cursor
-from deskhand.screen.pixel_screen import PixelScreen
-from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import changed_boxes
-from deskhand.screen.screen import Screen
-from deskhand.screen.tree_screen import TREE_LAG, TreeScreen
+from deskhand.screen.screen import TREE_LAG, Screen
+from deskhand.screen.screens import picture_of, with_tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import STOP_CHORD
@@ -182,9 +180,7 @@ class Observer:
                 return known.screen
         pixels = self.pixels(window)
         tree = self.accessibility.tree(window, self._meanwhile) if window.id > 0 else ()
-        screen = known.screen if known else pixels
-        if not (isinstance(screen, TreeScreen) and screen.canvas is pixels.canvas and screen.tree == tree):
-            screen = TreeScreen(pixels.canvas, tree) if tree else pixels
+        screen = with_tree(pixels, tree, known.screen if known else None)
         self._looks[window.id] = _Look(screen, start, self.now())
         return screen
 
@@ -192,7 +188,7 @@ class Observer:
         for screen in (self._pixels, *(look.screen for look in self._looks.values())):
             if screen and screen.frame is self.frame and screen.window == window:
                 return screen.pixels
-        self._pixels = PixelScreen(Canvas(self.frame, window))
+        self._pixels = picture_of(self.frame, window)
         return self._pixels
 
     def last_screen(self, window: Window) -> Screen | None:

@@ -17,6 +17,8 @@ from deskhand.task.display.geometry import Box, Point
 # An element counts as visible if `Screen.shows` scores at least this. Text that is cut off still scores more.
 BORNE_OUT = 0.45
 MOST_LINES = 4
+# Chromium reports a change up to half a second after it has drawn it.
+TREE_LAG = 0.55
 _FLOATING: frozenset[Role] = frozenset(("dialog", "menu"))
 NEAR_MISS = 0.7  # a text must be this similar to a missing one to be named as the nearest
 NEARLY = 0.99  # the highest score of an inexact match; only the exact words score 1

@@ -5,13 +5,13 @@ import re
 
 from deskhand.screen import matching
 from deskhand.screen.element import DRAWN, INPUTS, Element
-from deskhand.screen.pixels.grouping import text_element
 from deskhand.screen.pixels.layout import ALIGNED, WORD_GAP
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.reading import SURE_LETTER
-from deskhand.screen.pixels.text_search import VALUE_GAP, WIDE_GAP
 from deskhand.screen.relations import is_level
 from deskhand.screen.screen import BORNE_OUT, Screen
+from deskhand.screen.senses.grouping import text_element
+from deskhand.screen.senses.text_search import VALUE_GAP, WIDE_GAP
 from deskhand.task.display.geometry import Box, Point
 
 # A click within this many text heights of a text or an icon was meant for it. A value to read may be further off.

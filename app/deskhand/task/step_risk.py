@@ -212,7 +212,7 @@ def _label(step: Step) -> str:
 
 
 def _only_looks(step: Step) -> bool:
-    focuses = isinstance(step, Click) and step.target.kind in ("field", "area") and not step.goal
+    focuses = isinstance(step, Click) and step.target.kind in ("field", "area", "passage") and not step.goal
     return focuses or isinstance(step, Read | Hover) or (isinstance(step, Press) and step.chord in MOVING_CHORDS)
 
 

@@ -133,7 +133,7 @@ def describe_target(target: Locator, values: Values, quoted: bool = False) -> st
 
 def _describe_passage(passage: Locator, values: Values) -> str:
     if passage.text:
-        return f'the words "{fill(passage.text, values)}"'
+        return f'"{fill(passage.text, values)}" in the text'
     around = {scope.relation: " ".join(fill(scope.key.text, values).split()).strip("… ") for scope in passage.scopes}
     worded = (f'the text {side} "{words}"' for side, words in around.items() if re.search(r"\w", words))
     return next(worded, f'the line "{passage.shown}"')

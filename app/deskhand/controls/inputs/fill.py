@@ -49,7 +49,8 @@ class Fill(Control):
             return None
         run = _run_before(lesson)
         subject, drafts = _subject(scene, run), [one for one in lesson.unsaved() if isinstance(one.state, _Draft)]
-        for earlier in drafts:
+        came_from = lesson.recent[-2].click if len(lesson.recent) > 1 else None
+        for earlier in [] if came_from and came_from.target.kind == "passage" else drafts:  # that is another place
             goes_on = earlier.state.last == scene.step.id - 1
             if goes_on or (subject and earlier.subject and earlier.subject.is_same(subject)):
                 return _mended(lesson, earlier, None if goes_on else run[-1] if run else None)

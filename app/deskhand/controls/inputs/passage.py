@@ -22,6 +22,11 @@ class _Sighted(NamedTuple):
     extent: Extent
 
 
+class _Caret(NamedTuple):
+    holder: str  # its handle
+    selection: tuple[int, int]
+
+
 class TextPassage(Control):
     """`teaching.texts` learns these steps from the whole lesson, so this control recognises nothing."""
 
@@ -117,27 +122,34 @@ class _OpenText:
         self._hands.click(spot, "the text")
 
     def select(self, holder: Element, extent: Extent) -> None:
-        """A click puts the caret somewhere in the text, and the application tells how far each key then takes it."""
+        """A click puts the caret somewhere near, and the application tells how far each key then takes it."""
         hands, text = self._hands, holder.value or ""
         self._click(holder)
         hands.settle()
         for _ in range(MOST_MOVES):
-            if not (selection := hands.until(lambda: hands.selection(holder), ANSWER_SECONDS)):
+            caret = hands.until(self._caret, ANSWER_SECONDS)
+            handles = [one.handle for one in self._holders()]
+            if not caret or holder.handle not in handles or self.text_of(holder) != text:
                 break
-            if selection == (extent.start, extent.end):
-                now = self._now(holder)
-                if now and now.value == text and State.FOCUSED in now.states:
-                    return
-                hands.settle()
-                continue
-            chord, times = _keys_towards(extent, selection, text)
+            if caret == (holder.handle, (extent.start, extent.end)):
+                return
+            if caret.holder == holder.handle:
+                chord, times = _keys_towards(extent, caret.selection, text)
+            else:  # LibreOffice tells the places of its paragraphs a line or two too high
+                chord, times = "down" if handles.index(holder.handle) > handles.index(caret.holder) else "up", 1
             hands.press(chord, self._place, times)
-            self._until_at_rest(holder, selection)
+            self._until_it_rests(caret)
         raise Stuck("I could not get the caret to that place, so I typed nothing.")
 
-    def _until_at_rest(self, holder: Element, old: tuple[int, int]) -> None:
-        self._hands.until(lambda: self._hands.selection(holder) != old, ANSWER_SECONDS)
+    def _until_it_rests(self, caret: _Caret) -> None:
+        """Keys that are still on their way must not move the caret after it was last seen."""
+        self._hands.until(lambda: self._caret() != caret, ANSWER_SECONDS)
         self._hands.settle()
+
+    def _caret(self) -> _Caret | None:
+        focused = next((one for one in self._holders() if State.FOCUSED in one.states), None)
+        selection = self._hands.selection(focused) if focused else None
+        return _Caret(focused.handle, selection) if focused and selection else None
 
 
 def _keys_towards(extent: Extent, selection: tuple[int, int], text: str) -> tuple[str, int]:

@@ -7,12 +7,11 @@ from pathlib import Path
 from deskhand.desktop.documents import written_at
 from deskhand.replay.acting.effect_check import Verdict, awaited_signs, expects_nothing, is_marked, judge
 from deskhand.replay.executor import Executor
-from deskhand.screen.screen import Screen
+from deskhand.screen.screen import TREE_LAG, Screen
 from deskhand.screen.screens import screen_of
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, find_sign, is_announced
 from deskhand.screen.signs.saving import has_emptied
 from deskhand.screen.transition import Transition, opened_since, window_of_effect
-from deskhand.screen.tree_screen import TREE_LAG
 from deskhand.task.display.accessible import Role
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck

@@ -10,9 +10,8 @@ from deskhand.replay.finding.search import Search
 from deskhand.screen.echo import Echo, content_of, echo_of, focused_field
 from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE
-from deskhand.screen.screen import Screen
+from deskhand.screen.screen import TREE_LAG, Screen
 from deskhand.screen.transition import Transition
-from deskhand.screen.tree_screen import TREE_LAG
 from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck

@@ -1,1 +1,1 @@
-"""The pixel sense, which finds elements in a picture alone."""
+"""Measures the picture of a window: its ink, its changes and its words. That has the last word on what is visible."""

@@ -2,9 +2,9 @@
 
 from urllib.parse import quote, quote_plus
 
-from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import MARGIN, Canvas
 from deskhand.screen.pixels.change import changed_boxes
+from deskhand.screen.senses.pixel_screen import PixelScreen
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
 from deskhand.task.text.secret_words import SHORTEST_SECRET

@@ -10,6 +10,7 @@ from deskhand_resources import request_words
 Kind = Literal["email", "address", "date", "time", "number", "file", "code", "name", "text"]
 
 _TIME = r"\d{1,2}(?:[:.]\d\d)? ?[ap]m\b|\d{1,2}:\d\d|noon\b|midnight\b"
+_PHONE = r"(?:\+\d+|\(\d+\)|\b0\d+)(?: \(?\d[\d-]*\b\)?)+"  # its groups of digits are one value
 _SHAPES: dict[Kind, str] = {
     "email": r"\S+@\S+\.\w+",
     "address": r"https?://\S+|www\.\S+",
@@ -17,12 +18,12 @@ _SHAPES: dict[Kind, str] = {
     "time": _TIME,
     "number": rf"#?{NUMBER}",
     "file": r"\S+\.[a-z][a-z0-9]{1,3}",
-    "code": r"\S*\d\S*",
+    "code": rf"\S*\d\S*|{_PHONE}",
 }
 _PARTICLES = {"van", "von", "de", "der", "den", "da", "del", "di", "la", "le", "bin", "al", "&"}
 _TOKEN = re.compile(
     rf"""["“](?P<double>[^"”]+)["”]|(?<!\w)['‘](?P<single>[^'’]+)['’](?!\w)"""
-    rf"""|(?P<whole>{DATE.pattern}|{_TIME})|(?P<word>[^\s"“”(),;]*\d,\d[^\s"“”();]*|[^\s"“”(),;]+)|[,;]""",
+    rf"""|(?P<whole>{DATE.pattern}|{_TIME}|{_PHONE})|(?P<word>[^\s"“”(),;]*\d,\d[^\s"“”();]*|[^\s"“”(),;]+)|[,;]""",
     re.IGNORECASE,
 )
 

@@ -18,6 +18,7 @@ from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pixels.pictures import take_picture
 from deskhand.screen.relations import SAME_HEIGHT, is_level, label_in_phrase, labels_of, peers_of
+from deskhand.screen.running_text import word_near
 from deskhand.screen.screen import Screen
 from deskhand.screen.signs.progress import progress_notes
 from deskhand.screen.subject import character_at, entry_left_of, is_worded, subject_at
@@ -58,6 +59,7 @@ class Context:
     after: Screen | None = None  # the same window after this step
     listing: Screen | None = None  # a list that this step opened, and that the next click goes to
     types_next: bool = False
+    uses_caret: bool = False  # the next gesture works where this one leaves the caret
     filled: list[Box] = field(default_factory=list)
     list_label: str = ""  # the label of the drop-down list that the previous step clicked
 
@@ -116,7 +118,11 @@ class Describer:
         cell = element.nearest(frozenset(("cell",)))
         if cell and not element.nearest(INPUTS) and (self.context.types_next or not (cell.children or cell.is_text)):
             yield from self._cell(cell)
-        if box := self._field():
+        if (box := self._field()) and (word := self._word_in(box)):
+            yield from self._words(word)
+            yield Locator("spot", word.box)  # any other place in the text would be wrong, so a run stops here
+            return
+        if box:
             yield from self._fields(box)
         # A field's content cannot identify it, because it will hold something else next time.
         if (owner := self._owner()) and not (box and self.context.types_next and box.role == "field"):
@@ -203,6 +209,20 @@ class Describer:
         return after is None or any(
             surface.grown(BORDER).covers(box.box) and surface.h < 2 * box.box.h for surface in after.canvas.surfaces
         )
+
+    def _word_in(self, field: Element) -> Element | None:
+        """Return the word of an editor's page that the click selects, or puts the caret beside."""
+        is_a_page = field.visible.area > EDITOR_SHARE * self.screen.box.area
+        return word_near(self.screen, self.point, field.visible) if is_a_page and self.context.uses_caret else None
+
+    def _words(self, word: Element) -> Iterator[Locator]:
+        naming, (x, y), box = TextLocators(self.screen.pixels, self.sentence, None), self.point, word.box
+        across = min(max(x, box.x), box.right)
+        down = 0 if box.grown(box.h // 2).holds((across, y)) else round(y - box.cy)
+        own = naming.plain("passage", word, text=self.sentence.generalise(word.name), shown=word.name)
+        own = replace(own, at=((across - box.x) / box.w, 0.5), shift=(x - across, down))
+        twins = twins_of(own, self.screen.pixels, self.sentence.values)
+        yield own if len(twins) < 2 else replace(own, among=([one.box for one in twins].index(box), len(twins)))
 
     def _fields(self, field: Element) -> Iterator[Locator]:
         screen, box = self.screen, field.visible

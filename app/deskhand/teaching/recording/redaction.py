@@ -1,6 +1,5 @@
 """Keeps secrets and other windows out of the moments of a lesson that are stored or shown."""
 
-from deskhand.task.display.accessible import State
 import dataclasses
 import threading
 from collections.abc import Callable, Iterable
@@ -13,7 +12,7 @@ from deskhand.screen.privacy import blanking
 from deskhand.screen.privacy.secret_places import SecretPlaces
 from deskhand.screen.relations import labels_of
 from deskhand.screen.screens import screen_of
-from deskhand.task.display.accessible import Accessible
+from deskhand.task.display.accessible import Accessible, State
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Point
 from deskhand.task.display.sheet import SheetGlimpse

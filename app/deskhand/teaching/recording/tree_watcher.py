@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from deskhand.desktop.protocol import Accessibility
 from deskhand.screen.pixels.change import changed_boxes
-from deskhand.screen.tree_screen import TREE_LAG
+from deskhand.screen.screen import TREE_LAG
 from deskhand.task.display.accessible import Tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import SAME_POINT, Point

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -65,6 +66,7 @@ from deskhand.teaching.texts.text_log import TextLog
 _EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
 _EDITING_CHORDS |= {"ctrl+end", "ctrl+home"}
 _COPYING_CHORDS = {"ctrl+c", "super+c", "ctrl+x", "super+x", "ctrl+insert"}
+_AT_THE_CARET = re.compile(r"(?:shift\+)?(?:up|down|left|right|home|end)|backspace|delete|enter|(?:ctrl|super)\+v")
 # Anything that disappears within this many seconds is a flicker or a progress bar, not a message.
 SHORTEST_MESSAGE = 0.5
 # A popup that is less than this many pixels tall shows a link's address, and is not a menu.
@@ -226,6 +228,7 @@ class StepBuilder:
             after=change.after if change and stays else None,
             listing=self._screen_of(following.approach.resting, following.window) if following and lists else None,
             types_next=edits and stays,
+            uses_caret=bool(next_gesture and stays and _uses_the_caret(next_gesture)),
             filled=[screen.canvas.from_screen(box) for box in self._filled],
             list_label=_label_of(previous.target) if is_list and isinstance(previous, Click) else "",
         )
@@ -294,6 +297,7 @@ class StepBuilder:
             else []
         )
         labels += [field.name] if field else []
+        labels += self._name_of_clicked_place()
         labels = [one for one in labels if len(one) > 1 and one not in (gesture.text, *self.sentence.values.values())]
         if names_a_secret(hint := labels[-1] if labels else ""):
             secret, echo = True, None
@@ -329,6 +333,17 @@ class StepBuilder:
         self._scene |= {"typed": gesture.text, "label": hint}
         self._add(Type, screen, effect, text=text, secret=secret, **details)
 
+    def _name_of_clicked_place(self) -> list[str]:
+        """Return the placeholder that is typed over, or the heading of the cell, whose editor may be anywhere."""
+        click = next(
+            (step for step in reversed(self.steps) if not isinstance(step, Press) or step.chord not in _EDITING_CHORDS),
+            None,
+        )
+        if isinstance(click, Click) and click.target.kind == "passage":
+            return [click.target.shown] if click.target.shown.isupper() else []
+        scopes = click.target.scopes if isinstance(click, Click) and click.target.kind == "cell" else ()
+        return [scope.key.shown for scope in scopes if scope.relation == "column" and not slots_in(scope.key.text)]
+
     def _is_hurried(self) -> bool:
         """Return whether the next gesture came before the screen could show what this one did."""
         return self._pending is not None and self._pending.gesture.start - self._gesture.end < REACTION_SECONDS
@@ -359,7 +374,7 @@ class StepBuilder:
         held = {"button": gesture.button, "modifiers": gesture.modifiers}
         copies = bool(following and following.gesture.text in _COPYING_CHORDS)
         if gesture.kind == "drag":
-            self._drag(act, screen, effect, copies, held)
+            self._drag(act, screen, effect, copies, held, context)
             return
         target = self._describe(screen, gesture.point, context)
         if gesture.kind == "wheel":
@@ -369,7 +384,7 @@ class StepBuilder:
         if copies and gesture.count > 1 and is_fixed_text and (value := self._value(screen, gesture.point, True)):
             target, effect = value[1], Effect()
         stays = not (effect.opens or effect.closes)
-        if target.kind in ("field", "area", "cell", "spot") and stays and context.types_next:
+        if target.kind in ("field", "area", "cell", "spot", "passage") and stays and context.types_next:
             # In a run the focus, or a spreadsheet's cursor, may be there already, so the click may change little.
             effect = Effect(repaints=effect.repaints and target.kind in ("cell", "spot"))
         if target.ticks is not None and stays and following and following.gesture.points:
@@ -382,7 +397,9 @@ class StepBuilder:
         question = _question(screen, target) if effect.closes or effect.removes else ""
         self._add(Click, screen, effect, target=target, count=gesture.count, answers=question, **held)
 
-    def _drag(self, act: _Act, screen: Screen, effect: Effect, copies: bool, held: dict[str, Any]) -> None:
+    def _drag(
+        self, act: _Act, screen: Screen, effect: Effect, copies: bool, held: dict[str, Any], context: Context
+    ) -> None:
         gesture, resting = act.gesture, act.approach.resting
         stroke = Box.around(Box.at(screen.local(point)) for point in (gesture.point, gesture.to))
         swept = value_at(screen, stroke.centre) if copies else None
@@ -391,7 +408,8 @@ class StepBuilder:
                 start, end = (replace(value[1], at=(side, 0.5), shift=(2 * side - 1, 0)) for side in (0, 1))
                 self._add(Drag, screen, Effect(), target=start, to=end, to_place=place_of(screen), **held)
                 return
-        source = self._describe(screen, gesture.point, self._context(screen))
+        selects = context.uses_caret and stroke.h < screen.canvas.text_height  # some words, to type over them
+        source = self._describe(screen, gesture.point, context if selects else self._context(screen))
         landing = (act.released or resting).window_at(gesture.to)
         if act.released and landing.kind == "popup" and not resting.window(landing.id) and landing.box.h > LOWEST_MENU:
             # Pressing on a menu and releasing on one of its entries is stored as two clicks.
@@ -401,7 +419,9 @@ class StepBuilder:
             self._add(Click, menu, effect, target=self._describe(menu, gesture.to, Context(self.sentence)))
             return
         there = self._screen_of(dataclasses.replace(resting, pointed=""), resting.window_at(gesture.to))
-        to = _exactly(self._describe(there, gesture.to, self._context(there)), there, gesture.to)
+        to = _exactly(
+            self._describe(there, gesture.to, context if selects else self._context(there)), there, gesture.to
+        )
         source = _exactly(source, screen, gesture.point)
         self._add(Drag, screen, effect, target=source, to=to, to_place=place_of(there), **held)
 
@@ -427,6 +447,10 @@ class StepBuilder:
             self.scenes[step.id] = scene
         while self.sentence.doubts:
             self._on_doubt(self.sentence.doubts.pop())
+
+
+def _uses_the_caret(gesture: Gesture) -> bool:
+    return gesture.kind == "type" or bool(_AT_THE_CARET.fullmatch(gesture.text))
 
 
 def _with_trees(approach: Approach, last: Frame) -> Approach:

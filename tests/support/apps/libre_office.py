@@ -1,4 +1,6 @@
-"""LibreOffice Calc with a profile of its own, and workbooks for it."""
+"""LibreOffice with a profile of its own, and files for it."""
+
+from xml.etree import ElementTree
 
 import openpyxl
 
@@ -10,7 +12,7 @@ QUIET = (
 )
 
 
-class Calc:
+class LibreOffice:
     def __init__(self, screen):
         self.screen, self._profile = screen, screen.home / "office"
 
@@ -41,3 +43,16 @@ def write_rows(file, rows):
 
 def rows_in(file):
     return [list(row) for row in openpyxl.load_workbook(file).active.values]
+
+
+def write_letter(file, lines):
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text"))
+    body = "".join(f"<text:p>{line}</text:p>" for line in lines)
+    file.write_text(
+        f'<?xml version="1.0"?><office:document {spaces} office:mimetype="application/vnd.oasis.opendocument.text">'
+        f"<office:body><office:text>{body}</office:text></office:body></office:document>"
+    )
+
+
+def lines_in(file):
+    return ["".join(line.itertext()) for line in ElementTree.parse(file).iterfind(".//{*}body//{*}p")]

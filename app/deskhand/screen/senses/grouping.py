@@ -9,9 +9,9 @@ import numpy as np
 
 from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import TALLEST_CONTROL, Canvas
-from deskhand.screen.pixels.captions import captions_in, picture_above
 from deskhand.screen.pixels.layout import READING_BAND
-from deskhand.screen.pixels.wrapping import stack_from
+from deskhand.screen.senses.captions import captions_in, picture_above
+from deskhand.screen.senses.wrapping import stack_from
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Box
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from deskhand.screen import matching
 from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import Canvas
-from deskhand.screen.pixels.grouping import grouped, text_element
 from deskhand.screen.pixels.ocr.likeness import likeness_of_ends, misfit, sketch
 from deskhand.screen.pixels.ocr.reading import blurred
-from deskhand.screen.pixels.text_search import Stretch, TextSearch
 from deskhand.screen.screen import NEAR_MISS, Screen
+from deskhand.screen.senses.grouping import grouped, text_element
+from deskhand.screen.senses.text_search import Stretch, TextSearch
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
 

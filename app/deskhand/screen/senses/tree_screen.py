@@ -9,9 +9,9 @@ from functools import cached_property
 
 from deskhand.screen import matching
 from deskhand.screen.element import ACTIONS, Element
-from deskhand.screen.pixel_screen import PixelScreen
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.screen import NEAR_MISS, Screen
+from deskhand.screen.senses.pixel_screen import PixelScreen
 from deskhand.task.display.accessible import Role, State, Tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
@@ -24,8 +24,6 @@ _INLINE: frozenset[Role] = frozenset(("text", "link"))
 # The parts of one phrase touch, as each space belongs to one of them. This share of a line's height allows for
 # rounding.
 TOUCHING = 0.15
-# Chromium reports a change up to half a second after it has drawn it.
-TREE_LAG = 0.55
 NOTHING = Box(0, 0, 0, 0)
 LONGEST_NAME = 200  # characters
 WRAPPED = 1.8  # in heights of a line

@@ -10,7 +10,7 @@ from deskhand.screen.pixels.layout import WORD_GAP
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.likeness import likeness, misfit, sketch
 from deskhand.screen.pixels.ocr.reading import SAME_TEXT, SHORT_TEXT, SURE_LETTER, Reading, plain
-from deskhand.screen.pixels.wrapping import blocks_in, stack_from
+from deskhand.screen.senses.wrapping import blocks_in, stack_from
 from deskhand.task.display.geometry import Box
 
 # Over some 500 phrases in tables, menus and forms, the right box ranked tenth at worst, its proportions were
