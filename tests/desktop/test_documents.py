@@ -1,9 +1,12 @@
 import os
+import subprocess
 
 import psutil
+import pytest
 
 from deskhand.desktop.documents import document_of
 from deskhand.desktop.programs import how_started
+from support.any_system import wait_for
 
 
 def test_a_program_is_started_with_the_document_that_its_title_names(tmp_path):
@@ -12,14 +15,32 @@ def test_a_program_is_started_with_the_document_that_its_title_names(tmp_path):
         assert named.name not in how_started(os.getpid(), "Untitled 1 - Calc").command
 
 
-def test_a_document_that_was_read_and_closed_is_known_from_the_recent_files(tmp_path, monkeypatch):
-    files = [tmp_path / folder / "notes.txt" for folder in ("home", "work")]
-    for file in files:
-        file.parent.mkdir()
-        file.touch()
-    bookmarks = "".join(f'<bookmark href="{file.as_uri()}"/>' for file in files)
-    (tmp_path / "recently-used.xbel").write_text(f"<xbel>{bookmarks}</xbel>")
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+@pytest.fixture
+def program(tmp_path):
+    """A program with a home folder of its own, as on the assistant's desktop."""
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, env={"HOME": str(tmp_path), "PATH": os.defpath}) as process:
+        wait_for(lambda: psutil.Process(process.pid).cmdline() == ["cat"], "the program")
+        yield psutil.Process(process.pid)
 
-    assert document_of(psutil.Process(), f"{files[1]} - Editor") == str(files[1])
-    assert document_of(psutil.Process(), "notes.txt - Editor") == "", "either of two may be meant"
+
+def list_as_recent(home, *files, used="2000-01-01T00:00:00Z"):
+    program = f'<b:application xmlns:b="urn:bookmarks" exec="cat %u" modified="{used}"/>'
+    for file in files:
+        file.parent.mkdir(exist_ok=True)
+        file.touch()
+    bookmarks = "".join(f'<bookmark href="{file.as_uri()}">{program}</bookmark>' for file in files)
+    (folder := home / ".local/share").mkdir(parents=True, exist_ok=True)
+    (folder / "recently-used.xbel").write_text(f"<xbel>{bookmarks}</xbel>")
+
+
+def test_a_document_that_was_read_and_closed_is_known_from_the_recent_files(tmp_path, program):
+    list_as_recent(tmp_path, *(files := [tmp_path / folder / "notes.txt" for folder in ("home", "work")]))
+    assert document_of(program, f"{files[1]} - Editor") == str(files[1])
+    assert document_of(program, "notes.txt - Editor") == "", "either of two may be meant"
+
+
+def test_a_document_that_the_title_does_not_name_is_the_one_that_the_program_opened(tmp_path, program):
+    list_as_recent(tmp_path, file := tmp_path / "move.planner")
+    assert how_started(program.pid, "Unnamed - Planner").command == ("cat",), "that was before it started"
+    list_as_recent(tmp_path, file, used="2999-01-01T00:00:00Z")
+    assert how_started(program.pid, "Unnamed - Planner").command == ("cat", str(file))

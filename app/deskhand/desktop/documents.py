@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import ParseError
@@ -35,7 +36,7 @@ def written_at(file: Path) -> float:
 
 def document_of(process: psutil.Process, title: str, given: Iterable[Path] = ()) -> str:
     """Find the one file named in the title among the open, the given or the recent files, or return ""."""
-    for paths in (_held_by(process), given, _recent(process)):
+    for paths in (_held_by(process), given, (path for path, _ in _bookmarks(process))):
         named = {path for path in paths if path.suffix and names_file(title, path) and path.is_file()}
         # A title may give the folder as well.
         if len(found := {path for path in named if str(path) in title} or named) == 1:
@@ -52,11 +53,25 @@ def _held_by(process: psutil.Process) -> Iterator[Path]:
         yield from (Path(one.path) for one in process.open_files())
 
 
-def _recent(process: psutil.Process) -> Iterator[Path]:
-    """Yield the recently used files from the list that GTK and KDE keep. The program may have another home folder."""
+def last_opened_by(process: psutil.Process) -> str:
+    """Return the file that a program has opened since it started, if that is just one. Its title may not name it."""
+    with contextlib.suppress(psutil.Error):
+        name, started = Path(process.exe()).name, datetime.fromtimestamp(process.create_time(), UTC).isoformat()
+        used = {
+            path
+            for path, program in _bookmarks(process)
+            if program.get("modified", "") >= started and name in program.get("exec", "") and path.is_file()
+        }
+        return str(used.pop()) if len(used) == 1 else ""
+    return ""
+
+
+def _bookmarks(process: psutil.Process) -> Iterator[tuple[Path, dict[str, str]]]:
+    """Yield the recent files that GTK and KDE list, each with a program that used it. Its home may not be ours."""
     with contextlib.suppress(psutil.Error, OSError, ParseError, ValueError):
         variables = process.environ()
         folder = variables.get("XDG_DATA_HOME") or Path(variables.get("HOME", Path.home()), ".local/share")
         for bookmark in ElementTree.parse(Path(folder, "recently-used.xbel")).iter("bookmark"):
             if (address := urlsplit(bookmark.get("href", ""))).scheme == "file":
-                yield Path(unquote(address.path))
+                programs = [one.attrib for one in bookmark.iterfind(".//{*}application")]
+                yield from ((Path(unquote(address.path)), program) for program in programs or [{}])

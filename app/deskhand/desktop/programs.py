@@ -12,7 +12,7 @@ from pathlib import Path, PureWindowsPath
 
 import psutil
 
-from deskhand.desktop.documents import document_of
+from deskhand.desktop.documents import document_of, last_opened_by
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Launch
@@ -71,7 +71,10 @@ def how_started(pid: int, title: str = "") -> Launch:
             command, folder = tuple(word for word in _launcher_of(process).cmdline() if word), process.cwd()
             is_given = any(Path(word).name in title and Path(folder, word).is_file() for word in command[1:])
             is_browser = command and vocabulary("browsers").search(Path(command[0]).name)
-            if command and not is_given and not is_browser and (document := document_of(process, title)):
+            document = "" if is_given or is_browser else document_of(process, title)
+            if not document and len(command) == 1 and not is_browser:
+                document = last_opened_by(process)
+            if command and document:
                 others = [word for word in command[1:] if Path(word).suffix != Path(document).suffix]
                 command = (command[0], *others, document)
             return Launch(command, folder)

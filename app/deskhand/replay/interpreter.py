@@ -134,6 +134,9 @@ class _Interpreter:
                 self.starts.reach_first()
             elif run.is_at_a_step and run.steps[-1].sent:
                 self._take_up(run.steps[-1])
+            elif run.lacks_proof and not run.current_loop:  # a loop reports such a row, and goes on with the next
+                self.first -= 1
+                self._take_up(run.steps[-1])
             if self.options.until == 0:
                 raise Reached
             self.gestures.previous = plan.steps[self.first - 1] if self.first else None

@@ -31,7 +31,7 @@ def resumed_at(
     if not step_risk.acts_on_entries(step) or (not is_gone and may_repeat()):
         return index
     raise Stuck(
-        "That press may have gone through, so I do not repeat it by myself. If it did: deskhand continue --skip."
+        "That press may have gone through, so I do not repeat it by myself. If it did: deskhand continue --done."
         " If not, do it while I watch: deskhand continue --show"
     )
 

@@ -159,6 +159,12 @@ class Run(Struct):
         return bool(self.steps) and not self.past and self.steps[-1].path == self.at
 
     @property
+    def lacks_proof(self) -> bool:
+        """Whether it stopped after a press that may have changed data, and nothing has shown that it did."""
+        last = self.steps[-1] if self.steps else None
+        return bool(last and self.past and last.path == self.at and last.sent and not last.evidence)
+
+    @property
     def reason(self) -> str:
         """The run's message, without the step or the status that it begins with."""
         return self.message.removeprefix(self.steps[-1].heading if self.steps else "").removeprefix(UNKNOWN_HEADING)

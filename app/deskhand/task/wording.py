@@ -119,6 +119,9 @@ def describe_target(target: Locator, values: Values, quoted: bool = False) -> st
         what = f'"{text or name}"' if quoted else text or name
     elif target.kind == "icon":
         nameless = "the box" if target.role == "checkbox" else "the icon"
+        nameless += (
+            f' by "{target.traits.neighbour}"' if target.traits.neighbour and not (scopes or target.in_row) else ""
+        )
         what = f'"{name}"' if name and not (scopes and target.role == "checkbox") else nameless
     elif target.kind == "field" and (text or name):
         what = f'the field "{text or name}"'

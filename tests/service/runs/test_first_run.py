@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from deskhand.service.library.library import Library
 from deskhand.service.runs import approval
+from deskhand.task.model import Wording
 
 JON, WEI = {"name": "Jon Berg"}, {"name": "Wei Sato"}
 
@@ -27,8 +28,10 @@ def test_one_yes_lasts_until_the_task_changes(office):
     assert (office.do("run", values=WEI)["status"], len(office.asked)) == ("done", 2)
 
     task = office.library.task("task").task
+    office.library.save(replace(task, wordings=(Wording("Enrol {name}"),)), change="another wording")
+    assert office.do("run", values={"name": "Bo"})["status"] == "done"
     office.library.save(replace(task, steps=task.steps[::-1]), change="a step moved")
-    assert (office.do("run", values=JON)["code"], office.app.log) == ("needs_approval", ["Jon Berg", "Wei Sato"])
+    assert (office.do("run", values=JON)["code"], len(office.app.log)) == ("needs_approval", 3)
 
 
 def test_an_approved_run_that_got_stuck_does_not_count(office):

@@ -113,7 +113,7 @@ def _begun(lesson: LessonView, step: Type, run: list[Passage], subject: Subject 
         replaces = not was_empty or (has_lines and vocabulary("replacing").match(lesson.sentence.text))
         clears = [] if not replaces else [Press(id=lead[-1].id, place=step.place, chord=SELECT_ALL)]
         lead = [Click(id=lead[0].id, place=lead[0].place, target=field, effect=_effect_of(lead[0])), *clears]
-    if field or (step.into and step.into.name and is_whole):
+    if field or (step.into and (step.into.name or step.into.text) and is_whole):
         phrase = (
             "Fill {where} with {what}" if is_whole or (field and field.kind == "cell") else "Type {what} in {where}"
         )

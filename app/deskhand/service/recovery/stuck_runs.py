@@ -182,6 +182,9 @@ def _skip(planned: Plan, run: Run) -> None:
     if run.current_loop:
         run.leave_row_out()
         return
+    if run.lacks_proof:
+        _take_as_done(planned, run)
+        return
     step, *later = planned.rest(run).steps
     if not run.is_at_a_step:
         raise BadInput("The run is not stuck at a step that could be left out. Let it go on, or run it afresh.")
@@ -233,6 +236,8 @@ def _learn(
         except ChangedMeanwhile:
             shown = dataclasses.replace(shown, message="I go on, but cannot keep that, as the task has changed since.")
     context.tell("learned", shown.message)
+    if run.lacks_proof:
+        run.steps[-1].evidence = f"{who} saw to it"
     # The step is not marked as done if it is a read, or if only a control's opening was shown. The run then does the
     # step itself, in the new way.
     is_whole = stuck is not None and stuck.id == planned.steps[planned.position(run)].id

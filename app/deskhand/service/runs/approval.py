@@ -1,5 +1,6 @@
 """Gets the user's approval before a run begins: for an imported task, a first run, and steps that commit."""
 
+import contextlib
 import dataclasses
 import shlex
 from collections.abc import Iterable
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, SavedTask
 from deskhand.task import step_risk, tree
-from deskhand.task.errors import Stopped, Stuck
+from deskhand.task.errors import BadInput, Stopped, Stuck
 from deskhand.task.formats.upgrade import digest
 from deskhand.task.model import Do, Each, If, Start, Step, Task
 from deskhand.task.plan import Plan
@@ -67,8 +68,20 @@ def trusted(library: Library, saved: SavedTask, planned: Plan, context: JobConte
 
 
 def is_watched(library: Library, saved: SavedTask) -> bool:
-    """Returns whether a run of this version of the task has ended as done."""
-    return library.store.has_run_well(saved.task.name, saved.version, called_digest(saved.task))
+    """Returns whether a run of this version has ended as done, or of an earlier one that differs only in wording."""
+    task, called = saved.task, called_digest(saved.task)
+    for version in range(saved.version, 0, -1):
+        if version < saved.version and not _has_the_same_steps(library, task, version):
+            break
+        if library.store.has_run_well(task.name, version, called):
+            return True
+    return False
+
+
+def _has_the_same_steps(library: Library, task: Task, version: int) -> bool:
+    with contextlib.suppress(BadInput):  # that version may be gone or damaged
+        return digest(library.task(task.name, version).task) == digest(task)
+    return False
 
 
 def called_digest(task: Task) -> str:

@@ -17,7 +17,7 @@ from deskhand.task.display.geometry import Point
 from deskhand.task.display.input_events import STOP_CHORD, InputEvent, KeyEvent
 from deskhand.teaching.recording.gestures import Gesture, GestureReader
 from deskhand.teaching.recording.lesson_format import Moment
-from deskhand.teaching.recording.secret_detection import is_masked
+from deskhand.teaching.recording.secret_detection import SHORTEST_UNSEEN_SECRET, is_masked
 from deskhand.teaching.recording.steering import Steering
 from deskhand.teaching.recording.tree_watcher import TreeWatcher
 from deskhand.teaching.recording.typed_fields import TypedFields, with_focus_on
@@ -206,6 +206,8 @@ class Recorder:
         field = next((part for part in tree if part.role == "field" and part.states & State.FOCUSED), None)
         if field and field.states & State.MASKED:
             return True
+        if tree and len(typing.text) < SHORTEST_UNSEEN_SECRET:  # two or three letters can look like dots
+            return False
         # The field may show the last character for a while, or already be gone when the next gesture comes.
         shown = typing.end + ECHO_SECONDS
         ends = (

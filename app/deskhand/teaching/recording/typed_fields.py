@@ -13,6 +13,7 @@ from deskhand.teaching.recording.gestures import Gesture
 
 # In pixels: a field's border, which lights up with the focus, and the widest caret.
 BORDER, CARET = 4, 3
+SAME_LINE = 10  # pixels
 
 
 class TypedFields:
@@ -27,7 +28,7 @@ class TypedFields:
 
     def field_of(self, typing: Gesture, tree: Tree, before: Frame, later: Sequence[Frame]) -> Accessible | None:
         """Return the field in which ink appeared. Of several, it is the one that the last click or Tab led to."""
-        fields = [part for part in tree if part.role == "field" and part.box.area]
+        fields = [part for part in _in_tab_order(tree) if part.role == "field"]
         inked = [field for field in fields if any(_has_new_ink(field, before, frame) for frame in later)]
         last = max((time for time in self._fields if time < typing.start), default=0.0)
         way = [gesture for time, gesture in self._others.items() if last < time < typing.start]
@@ -50,12 +51,19 @@ class TypedFields:
         return any(handle == field.handle and time < typing.start for time, handle in self._fields.items())
 
 
+def _in_tab_order(tree: Tree) -> list[Accessible]:
+    """A web page lists its controls in that order. GTK lists them as they were added, and Tab goes by their places."""
+    controls = [part for part in tree if part.role in CONTROLS and part.box.area]
+    is_a_page = any(part.style for part in controls)
+    return controls if is_a_page else sorted(controls, key=lambda part: (part.box.y // SAME_LINE, part.box.x))
+
+
 def _without_ink(inked: list[Accessible], onward: list[Accessible], way: list[Gesture], tree: Tree) -> list[Accessible]:
     """A busy application paints late, so the ink may be the last field's. One Tab then led to the next control."""
     tabs = sum(gesture.count for gesture in way if gesture.text in ("tab", "shift+tab"))
     if not tabs:
         return inked
-    controls = [part for part in tree if part.role in CONTROLS and part.box.area]
+    controls = _in_tab_order(tree)
     return [field for field in onward[:1] if tabs == 1 and _is_beside_a_field(controls, field, way)]
 
 

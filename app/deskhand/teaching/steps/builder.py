@@ -15,7 +15,7 @@ from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.pixels.change import changed_boxes, differs, scrolled_by
-from deskhand.screen.relations import labels_of
+from deskhand.screen.relations import is_level, labels_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
@@ -43,7 +43,7 @@ from deskhand.task.model import (
 )
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.text.secret_words import names_a_secret
-from deskhand.task.text.template import fill, open_numbers, slots_in
+from deskhand.task.text.template import escape, fill, open_numbers, slots_in
 from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
 from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
@@ -324,14 +324,22 @@ class StepBuilder:
         )
         details["appends"] = bool(is_last) or [chord for chord in chords if chord != "enter"][:1] == ["ctrl+end"]
         if field := focused_field(screen):
-            into = TextLocators(screen, self.sentence, None).plain("field", field)
-            details["into"] = replace(into, name=open_numbers(self.sentence.generalise(tidy(field.name))))
+            details["into"] = self._described_field(screen, field)
             details["alone"] = details.get("alone") or (
                 not secret and not details.get("reworded") and content_of(field) == "" and verdict != "among"
             )
         self._fields.note_typing(len(self.steps) + 1, field)
         self._scene |= {"typed": gesture.text, "label": hint}
         self._add(Type, screen, effect, text=text, secret=secret, **details)
+
+    def _described_field(self, screen: Screen, field: Element) -> Locator:
+        """Many desktop programs give a field no name. It is then known by the label beside it."""
+        plain = TextLocators(screen, self.sentence, None).plain("field", field)
+        if tidy(field.name):
+            return replace(plain, name=open_numbers(self.sentence.generalise(tidy(field.name))))
+        beside = (one for one in labels_of(screen, field)[:1] if is_level(one.box, field.box) and not one.control)
+        labelled = [replace(plain, text=escape(tidy(one.name))) for one in beside if not re.search(r"\d", one.name)]
+        return labelled[0] if labelled and first_sound(labelled, screen, Context(self.sentence))[1] else plain
 
     def _name_of_clicked_place(self) -> list[str]:
         """Return the placeholder that is typed over, or the heading of the cell, whose editor may be anywhere."""
