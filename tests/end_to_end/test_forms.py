@@ -144,3 +144,23 @@ def test_a_form_that_is_typed_through_in_a_second_is_learnt_field_by_field(deskh
     browser.open("order")
     result = deskhand.ask("Take an order from Jon Berg due 23.06.2031 with voucher 555-2200")
     assert (result.status, browser.log) == ("done", ["Jon Berg|23.06.2031|555-2200"]), result.message
+
+
+def test_a_list_and_a_date_are_filled_from_the_keyboard_in_a_hurry(deskhand, browser, person, screen):
+    browser.open("bill")
+    day, add = browser.box("#day"), browser.box("button")
+    with deskhand.lesson("bill", "Add a bill of 42.50 for Printer paper paid by Jon on 18 December 2026"):
+        person.click(browser.box("#what"))
+        screen.xdo("type", "--delay", 50, "Printer paper\tJon\t42.50")
+        screen.xdo("mousemove", day.x + 20, day.centre[1], "sleep", 0.1, "click", 1, "sleep", 0.3)
+        person.type("12182026")
+        person.click(add)
+    browser.open("bill")
+    result = deskhand.ask("Add a bill of 118.20 for Toner paid by Marta on 3 November 2027")
+    assert (result.status, browser.log) == ("done", [["2027-11-03", "Toner", "Marta", "118.20"]]), (
+        result.message,
+        deskhand.steps,
+    )
+    browser.open("bill")
+    result = deskhand.ask("Add a bill of 5 for Tea paid by Omar on 3 November 2027")
+    assert (result.status, "into a list" in result.message, browser.log) == ("stuck", True, []), result.message

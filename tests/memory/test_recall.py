@@ -115,9 +115,8 @@ def test_questions_about_the_past(library, recaller, question, answer):
     read(library, "balance", {"who": "Jon Berg"}, {"balance": "17.00"}, "2026-02-11")
     read(library, "balance", {"who": "Ana Lima"}, {"balance": "5.00"}, "2026-02-12")
     result = questions.about_the_past(library, recaller, question, datetime.date(2026, 3, 11))
-    assert (result.status, [*result.outputs.values()]) == (("done", [answer]) if answer else ("stuck", [])), (
-        result.message
-    )
+    told = [*result.outputs.values()] if result and result.status == "done" else None
+    assert told == ([answer] if answer else None), result
     assert not answer or result.message.startswith("On 2026-0")
 
 

@@ -11,6 +11,9 @@ import zipfile
 from functools import partial
 from pathlib import Path
 
+import cv2
+import numpy as np
+
 from deskhand.service.library.library import Library
 from deskhand.task.model import Launch
 from deskhand.task.wording import describe_step, outline
@@ -33,6 +36,12 @@ def steps_learnt(lesson, said):
     return [task.sentence, *(": ".join([*dict(groups).values(), describe_step(step, {})]) for step, groups in steps)]
 
 
+def _smallest(png):
+    """Lossless WebP is a fifth of the size, and OpenCV reads it just the same."""
+    image = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
+    return cv2.imencode(".webp", image, [cv2.IMWRITE_WEBP_QUALITY, 101])[1].tobytes()
+
+
 def keep(folder, task, said, name):
     store, file = Library(Path(folder)).store, LESSONS / f"{name}.zip"
     (lesson,) = store.lessons(task, 1)
@@ -40,7 +49,7 @@ def keep(folder, task, said, name):
 
         def keep_picture(picture, png):
             if picture not in archive.namelist():
-                archive.writestr(picture, png())
+                archive.writestr(picture, _smallest(png()))
 
         moments = (lesson_format.unpack(body, partial(store.picture, lesson)) for body in store.moments(lesson))
         archive.writestr("moments", "\n".join(lesson_format.pack(moment, keep_picture) for moment in moments))

@@ -122,7 +122,8 @@ def run_page(run: Data) -> list[str]:
         lines += [f"   Result: {step['evidence']}."] if step["evidence"] else []
         lines += [f"   Pictures: {step['before']} {step['after']}"] if step["after"] and kept else []
     lines += [f"Row of {row['row']}: {row['status']}" for row in run.get("handled", ())]
-    return [*lines, run["message"], f"The pictures are in {run['folder']}" if kept else "It has no pictures any more."]
+    pictures = f"The pictures are in {run['folder']}" if kept else "It has no pictures any more."
+    return [*lines, run["message"], *([pictures] if run["steps"] else [])]
 
 
 def desktop_page(desktop: Data) -> list[str]:

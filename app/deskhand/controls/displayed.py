@@ -5,6 +5,7 @@ import re
 from deskhand.screen.echo import content_of
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
+from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
@@ -16,6 +17,7 @@ TALLEST_FRAME = 8
 # Only this many letters of a value are compared, because its control may cut it short.
 TELLING_START = 12
 MOST_LINES = 8
+BORDER = 3  # pixels
 
 
 def label_of(target: Locator) -> str:
@@ -64,3 +66,18 @@ def shows(screen: Screen, box: Box, text: str) -> bool:
     if is_told(box) or is_told(frame := frame_of(screen, box)):
         return True
     return blurred(text)[:TELLING_START] in blurred(read_in(screen, Box.around([box, frame])))
+
+
+def begins_with(screen: Screen, control: Element, text: str) -> bool:
+    """Return whether the control shows these whole words first. What cannot be read is taken to do so."""
+    inner = control.visible.grown(-BORDER)
+    if (
+        not recogniser.can_read(text)
+        or not (shown := [*filter(None, told_in(screen, inner)), read_in(screen, inner)])[0]
+    ):
+        return True
+    starts = (" ".join(words[:count]) for words in map(str.split, shown) for count in range(1, len(words) + 1))
+    wanted = blurred(text)
+    if any(one == wanted or (len(one) >= TELLING_START and wanted.startswith(one)) for one in map(blurred, starts)):
+        return True
+    return any(inner.holds(one.box.centre) for one in screen.pixels.find_text(text, screen.pixels.root, True))

@@ -46,6 +46,13 @@ def focused_field(screen: Screen) -> Element | None:
     return next(fields, None) if screen.is_exact else None
 
 
+def focused_list(screen: Screen) -> Element | None:
+    """Return the closed drop-down list that has the focus. Typing chooses one of its entries."""
+    lists = (one for one in screen.elements if one.role == "dropdown") if screen.is_exact else ()
+    closed = next((one for one in lists if one.states & (State.FOCUSED | State.EXPANDED) == State.FOCUSED), None)
+    return None if focused_field(screen) else closed
+
+
 def content_of(field: Element) -> str | None:
     """Return the field's text, or None if the application does not report it."""
     if field.value is None and field.children and State.MASKED not in field.states:

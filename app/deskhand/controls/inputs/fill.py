@@ -45,12 +45,11 @@ class Fill(Control):
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         scene = lesson.recent[-1].scene
-        if not _edits(scene.step):
+        if not _edits(scene.step) or scene.step.goal:
             return None
         run = _run_before(lesson)
         subject, drafts = _subject(scene, run), [one for one in lesson.unsaved() if isinstance(one.state, _Draft)]
-        came_from = lesson.recent[-2].click if len(lesson.recent) > 1 else None
-        for earlier in [] if came_from and came_from.target.kind == "passage" else drafts:  # that is another place
+        for earlier in drafts if _may_have_come_back(lesson) else ():
             goes_on = earlier.state.last == scene.step.id - 1
             if goes_on or (subject and earlier.subject and earlier.subject.is_same(subject)):
                 return _mended(lesson, earlier, None if goes_on else run[-1] if run else None)
@@ -59,6 +58,14 @@ class Fill(Control):
 
 def _edits(step: Step) -> bool:
     return isinstance(step, Type) or (isinstance(step, Press) and step.chord in _EDITS)
+
+
+def _may_have_come_back(lesson: LessonView) -> bool:
+    """Tab and a click on other words lead on to another place, even if a tree that lags still has the old focus."""
+    before = lesson.recent[-2].step if len(lesson.recent) > 1 else None
+    if isinstance(before, Press):
+        return before.chord != "tab"
+    return not (isinstance(before, Click) and before.target.kind == "passage")
 
 
 def _focuses(passage: Passage) -> bool:

@@ -4,10 +4,11 @@ import operator
 from collections.abc import Callable
 from functools import partial
 
+from deskhand.controls.displayed import begins_with, read_in
 from deskhand.locate.outcome import Found
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.search import Search
-from deskhand.screen.echo import Echo, content_of, echo_of, focused_field
+from deskhand.screen.echo import Echo, content_of, echo_of, focused_field, focused_list
 from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import TREE_LAG, Screen
@@ -16,6 +17,7 @@ from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Click, Locator, Press, Step, Type, is_one_line
+from deskhand.task.text.template import slots_in
 
 # How long the focus gets to arrive in its field, once the screen is still.
 FOCUS_SECONDS = 1.0
@@ -25,6 +27,7 @@ HALF_A_BLINK = 0.3
 # An application completes text only once it has taken in the last key.
 LAST_KEYS_SECONDS = 0.1
 LONGEST_SETTLING = 0.5
+LOWEST_LIST = 30  # pixels; a lower popup shows the address of a link
 FIELD_BORDER = 5, 4  # pixels across and down
 
 
@@ -38,7 +41,7 @@ class TextEntry:
         clicked = previous.target if isinstance(previous, Click) and previous.target.kind == "field" else None
         field = clicked if clicked and clicked.role == "field" and not (step.into and step.into.name) else step.into
         while field and (screen := executor.screen(executor.frame.window(window.id) or window)).is_exact:
-            focused = focused_field(screen)
+            focused = focused_list(screen) if field.role == "dropdown" else focused_field(screen)
             if focused and self._is_the_one(field, focused, step, screen):
                 return None
             waited = executor.now() - started
@@ -90,6 +93,11 @@ class TextEntry:
             executor.settle(LAST_KEYS_SECONDS, LONGEST_SETTLING)
             now, waited = change(), executor.now() - started
             is_told = focused_field(now.after) is not None
+            if not is_told and slots_in(step.text) and (choice := _closed_list_in_focus(now.after)):
+                if executor.is_current(now.after, [now.after.box]) or waited > 2 * DIFFERS_SECONDS:
+                    return self._check_choice(choice, text, change)
+                executor.wait()  # the focus may have moved on since the tree was read
+                continue
             if step.reworded or not (step.echoes or is_told) or now.closed:
                 if now.changes or now.closed or not step.effect.repaints or waited > DIFFERS_SECONDS:
                     return "the text went in, though I could not read it back"
@@ -119,6 +127,18 @@ class TextEntry:
             if executor.now() - judged_at > HALF_A_BLINK:
                 executor.look_afresh()
             executor.wait()
+
+    def _check_choice(self, choice: Element, text: str, change: Callable[[], Transition]) -> str:
+        """Typing into a closed list picks the first entry that begins so, or none, and says nothing either way."""
+        if not self._executor.until(lambda _: begins_with(change().after, choice, text), 2 * DIFFERS_SECONDS):
+            shown = read_in(change().after, choice.visible)[:LONGEST_QUOTE]
+            raise Stuck(f'I typed "{text[:LONGEST_QUOTE]}" into a list, but it shows "{shown}". Please check.')
+        return f'"{text[:LONGEST_QUOTE]}" is chosen'
+
+
+def _closed_list_in_focus(screen: Screen) -> Element | None:
+    is_open = any(window.kind == "popup" and window.box.h > LOWEST_LIST for window in screen.frame.windows)
+    return None if is_open else focused_list(screen)
 
 
 def _is_at_the_end(text: str, echo: Echo) -> bool:

@@ -16,6 +16,7 @@ from deskhand.replay.start import LAUNCH_SECONDS
 from deskhand.service.library.library import Library, as_json
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import BadInput, Stuck
+from deskhand.task.tree import free_name
 from deskhand_resources import path_of, web_applications
 
 LONGEST_NAME, LONGEST_ADDRESS, MOST_ADDED = 60, 2000, 100
@@ -69,7 +70,8 @@ def add(library: Library, what: str, name: str = "") -> Application:
         raise BadInput(f"An application's name can have {LONGEST_NAME} printable characters. Shorten it.")
     if same := next((other for other in others if other.command == found.command and not name), None):
         return same
-    application = msgspec.structs.replace(found, name=name.strip() or found.name)
+    unused = free_name(found.name, [other.name for other in others])  # one host may serve several applications
+    application = msgspec.structs.replace(found, name=name.strip() or unused)
     if any(other.name.casefold() == application.name.casefold() and other != application for other in others):
         raise BadInput(f'There is an application "{application.name}" already. Give this one another name.')
     if len(others) >= MOST_ADDED:

@@ -51,9 +51,18 @@ def _doubts(library: Library, task: Task, step: Step) -> Iterator[tuple[str, str
                 "Leave it",
                 [],
             )
-        elif _may_be_a_fixed_row(task, gesture.target) and (title := _top_row(library, task, step)):
+        elif (
+            not _is_labelled(gesture.target)
+            and _may_be_a_fixed_row(task, gesture.target)
+            and (title := _top_row(library, task, step))
+        ):
             first: ReviewAnswer = {"label": "The first row", "revision": {"change": "first row", "id": step.id}}
             yield f'Always the first row, or the row of "{title[:LONGEST_QUOTED]}"?', "That very row", [first]
+
+
+def _is_labelled(target: Locator) -> bool:
+    """The lines of a form repeat as a list's rows do, but each field has a label of its own."""
+    return target.kind == "field" and bool(target.text or target.name) and not target.scopes
 
 
 def _replaced_words(task: Task, typed: str) -> str:

@@ -45,11 +45,12 @@ def about_a_row(library: Library, request: str, today: datetime.date) -> Run | N
     return about_a_table(library, subject, period)
 
 
-def about_the_past(library: Library, recaller: Recaller, request: str, today: datetime.date) -> Run:
+def about_the_past(library: Library, recaller: Recaller, request: str, today: datetime.date) -> Run | None:
+    """Returns None if no such value was ever read."""
     period, subject = _period_in(request, today)
     catch_up(library)
     if not (series := _series(library, recaller, _LATEST.sub(" ", subject))):
-        return Run("", {}, "stuck", message=f"I have read no such value. {recaller.words_only}".strip())
+        return None
     if len(series) > 1:
         return Run("", {}, "stuck", message=f"That can mean {' or '.join(m.meaning for m in series[:4])}. Say which.")
     days = (period.first.isoformat(), period.last.isoformat()) if period else ("", "9")

@@ -22,6 +22,7 @@ from deskhand.task.errors import BadInput
 from deskhand.task.model import Task, Wording
 from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
+from deskhand.task.step_risk import task_changes_data
 from deskhand.task.text import dates, template
 from deskhand_resources import vocabulary
 
@@ -70,9 +71,14 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     if answer := questions.about_a_row(library, request, dates.today()):
         return replies.result(answer)
     with contextlib.closing(Recaller(library, context)) as recaller:
-        if questions.is_about_the_past(request):
-            return replies.result(questions.about_the_past(library, recaller, request, dates.today()))
+        is_past = questions.is_about_the_past(request)
+        if is_past and (answer := questions.about_the_past(library, recaller, request, dates.today())):
+            return replies.result(answer)
         guesses, remark = proposals(library, recaller, again.request if again else request, tasks)
+        if is_past:  # "What did we spend on postage?" may be a job for a task that looks such things up
+            guesses = [guess for guess in guesses if not task_changes_data(guess.task)]
+            if not (guesses and context.ask_yes):
+                return _stuck(f"I have read no such value. {recaller.words_only}".strip())
     if not again and (times := recurring_phrases.times_in(request)):
         if not any(recurring_phrases.recurs(template.wording_of(guess.task.sentence)) for guess in guesses):
             raise UnclearSchedule(times)
@@ -125,7 +131,8 @@ def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bo
             taught_words.understand(cut.request, tasks) for cut in recurring_phrases.recurring(request, 0)
         ):
             return False
-    talk = personal_facts.is_told(request) or questions.is_about_the_past(request)
+    can_look_up = not all(map(task_changes_data, tasks))
+    talk = personal_facts.is_told(request) or (questions.is_about_the_past(request) and not can_look_up)
     return (
         talk
         or not (tasks or model_settings.choice_for(library, model))

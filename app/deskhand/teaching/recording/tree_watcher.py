@@ -10,6 +10,7 @@ from collections import deque
 from typing import NamedTuple
 
 from deskhand.desktop.protocol import Accessibility
+from deskhand.screen.element import INPUTS
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.screen.screen import TREE_LAG
 from deskhand.task.display.accessible import Tree
@@ -82,7 +83,8 @@ class TreeWatcher:
         """Return the view with the trees that were last read between two gestures, if they were still up to date.
 
         If the user was too quick for that, a pointing gesture can use a reading from another time, provided that the
-        window looked the same throughout. Typing cannot, as the focus may have been elsewhere.
+        window looked the same throughout, or that it is on a field which has stayed as it was. Typing cannot, as the
+        focus may have been elsewhere.
         """
         readings, trees = list(self._readings), dict[int, Tree]()
         between = [one for one in readings if since <= one.start and one.end <= until + REACTION_SECONDS][-1:]
@@ -95,6 +97,7 @@ class TreeWatcher:
                     for one in others
                     if all(_looks_alike(f, view, window, SAME_SHARE) for f in (one.frame, one.last))
                 ),
+                (one for one in others if point and one.start <= until and _is_on_a_field_of(one, view, window, point)),
             )
             if any(window.id in one.trees for one in readings):
                 trees |= next(({window.id: one.trees[window.id]} for one in fitting if window.id in one.trees), {})
@@ -155,6 +158,15 @@ class TreeWatcher:
             if w.kind not in ("border", "tip") and w.id and (tree := self._accessibility.tree(w))
         }
         self._readings.append(_TimedTree(start, time.monotonic(), frame, self._frame, trees))
+
+
+def _is_on_a_field_of(reading: _TimedTree, view: Frame, window: Window, point: Point) -> bool:
+    """Filling in the other fields of a form does not move this one."""
+    fields = [part for part in reading.trees.get(window.id, ()) if part.role in INPUTS and part.box.holds(point)]
+    if not fields or not _looks_alike(reading.frame, view, window, OUTDATED_SHARE):
+        return False
+    line = fields[-1].box._replace(x=window.box.x, w=window.box.w).clipped(view.box)
+    return not changed_boxes(reading.frame.image[line.slices], view.image[line.slices])
 
 
 def _looks_alike(then: Frame, now: Frame, window: Window, share: float) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.screen.element import CONTROLS
+from deskhand.screen.element import CONTROLS, INPUTS
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.task.display.accessible import Accessible, State, Tree
 from deskhand.task.display.frame import Frame
@@ -27,8 +27,8 @@ class TypedFields:
         self._others[gesture.start] = gesture
 
     def field_of(self, typing: Gesture, tree: Tree, before: Frame, later: Sequence[Frame]) -> Accessible | None:
-        """Return the field in which ink appeared. Of several, it is the one that the last click or Tab led to."""
-        fields = [part for part in _in_tab_order(tree) if part.role == "field"]
+        """Return the field or list in which ink appeared. Of several, the one that the last click or Tab led to."""
+        fields = [part for part in _in_tab_order(tree) if part.role in INPUTS]
         inked = [field for field in fields if any(_has_new_ink(field, before, frame) for frame in later)]
         last = max((time for time in self._fields if time < typing.start), default=0.0)
         way = [gesture for time, gesture in self._others.items() if last < time < typing.start]
@@ -53,7 +53,9 @@ class TypedFields:
 
 def _in_tab_order(tree: Tree) -> list[Accessible]:
     """A web page lists its controls in that order. GTK lists them as they were added, and Tab goes by their places."""
-    controls = [part for part in tree if part.role in CONTROLS and part.box.area]
+    editable = {part.parent for part in tree if part.role == "field"}  # such a list's own field takes the focus
+    stops = (part for index, part in enumerate(tree) if not (part.role == "dropdown" and index in editable))
+    controls = [part for part in stops if part.role in CONTROLS and part.box.area]
     is_a_page = any(part.style for part in controls)
     return controls if is_a_page else sorted(controls, key=lambda part: (part.box.y // SAME_LINE, part.box.x))
 
@@ -70,7 +72,7 @@ def _without_ink(inked: list[Accessible], onward: list[Accessible], way: list[Ge
 def _is_beside_a_field(controls: list[Accessible], field: Accessible, way: list[Gesture]) -> bool:
     """Return whether the control that the Tab came from is a field too, with no button or list in between."""
     came_from = controls.index(field) + (1 if any(gesture.text == "shift+tab" for gesture in way) else -1)
-    return came_from in range(len(controls)) and controls[came_from].role == "field"
+    return came_from in range(len(controls)) and controls[came_from].role in INPUTS
 
 
 def with_focus_on(view: Frame, tree: Tree, field: Accessible, keeps_value: bool) -> Frame:

@@ -146,7 +146,8 @@ class Sentence:
         Each result pairs a span of the sentence with its span in the text.
         """
         found = []
-        for span in sorted(self._runs, key=lambda span: span.start - span.end):
+        whole = (span for span in self._runs if not any(_is_a_part_of(span, date.span) for date in self._dates))
+        for span in sorted(whole, key=lambda span: span.start - span.end):
             ends = re.findall(r"\S+", self[span])
             named = all(re.search(r"[\dA-Z@]", word) or not word.isascii() for word in (ends[0], ends[-1]))
             if (self.is_quoted(span) or self.is_claimed(span) or (named and span.start)) and self.may_be_chosen(span):
@@ -429,6 +430,10 @@ class Sentence:
 
     def _free_name(self, name: str) -> str:
         return free_name(name, self.values)
+
+
+def _is_a_part_of(part: Span, whole: Span) -> bool:
+    return whole.start <= part.start and part.end <= whole.end and part != whole
 
 
 def name_from(label: str) -> str:

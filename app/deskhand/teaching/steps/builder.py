@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deskhand.controls.inputs.fill import Fill
 from deskhand.controls.lesson_view import Scene
-from deskhand.screen.echo import content_of, echo_of, field_typed_in, focused_field
+from deskhand.screen.echo import content_of, echo_of, field_typed_in, focused_field, focused_list
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.canvas import MARGIN
@@ -27,6 +28,7 @@ from deskhand.task.model import (
     Click,
     Drag,
     Effect,
+    Goal,
     Hover,
     Locator,
     Place,
@@ -177,6 +179,8 @@ class StepBuilder:
             self._read(screen, gesture.point)
         elif gesture.kind == "hover":
             self._hover(screen, gesture.point)
+        elif gesture.kind == "type" and (choice := focused_list(screen)) and not self._has_just_clicked():
+            self._type_into_list(gesture, screen, choice)
         elif gesture.kind == "type":
             self._type(gesture, screen, change, seconds)
         else:
@@ -332,6 +336,16 @@ class StepBuilder:
         self._scene |= {"typed": gesture.text, "label": hint}
         self._add(Type, screen, effect, text=text, secret=secret, **details)
 
+    def _has_just_clicked(self) -> bool:
+        """A click on a list opens it, and its tree may not show that yet."""
+        return bool(self.steps) and isinstance(self.steps[-1], Click)
+
+    def _type_into_list(self, gesture: Gesture, screen: Screen, choice: Element) -> None:
+        into = self._described_field(screen, choice)
+        self._scene |= {"typed": gesture.text, "label": _label_of(into)}
+        text, goal = self.sentence.typed(gesture.text, _label_of(into)), Goal(Fill.name, "Choose {what} in {where}")
+        self._add(Type, screen, Effect(), text=text, into=into if _label_of(into) else None, goal=goal)
+
     def _described_field(self, screen: Screen, field: Element) -> Locator:
         """Many desktop programs give a field no name. It is then known by the label beside it."""
         plain = TextLocators(screen, self.sentence, None).plain("field", field)
@@ -373,7 +387,8 @@ class StepBuilder:
                 return
         if gesture.text in (_EDITING_CHORDS | _COPYING_CHORDS) - {"delete"}:  # what these show depends on the old text
             effect = Effect(repaints=effect.repaints and gesture.text.endswith("+v"))
-        if gesture.text in ("tab", "shift+tab") and not (effect.opens or effect.closes) and self._is_between_fields():
+        only_tabs = gesture.text in ("tab", "shift+tab") and not (effect.opens or effect.closes)
+        if only_tabs and (self._is_hurried() or self._is_between_fields()):
             effect = Effect()  # what came with it is the end of the last text, or the start of the next
         self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
 

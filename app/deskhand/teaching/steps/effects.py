@@ -29,6 +29,7 @@ NARROWEST_SIGN, NARROWEST_CUE, WORD, SENTENCE_WORDS = 1.2, 3, 4, 4
 WIDEST_FIELD = 0.4  # as a share of the window's width
 # LIST_LENGTH left-aligned texts within LIST_REACH line heights are a list.
 LIST_LENGTH, LIST_REACH = 4, 7
+_ADDRESS = re.compile(r"(?:https?://)?[\w-]+(?:[.:][\w-]+)+/")
 
 
 def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, seconds: float) -> Effect:
@@ -120,6 +121,8 @@ def _signs(screen: Screen, new: list[Element], sentence: Sentence) -> tuple[Sign
             and text.box.w < WIDEST_FIELD * screen.box.w
             and len(texts) > SIGNS
         )
+        if _ADDRESS.match(words):  # a browser shows a link's address while the pointer is on it
+            continue
         if is_lasting and len(words) <= LONGEST_MESSAGE and not in_a_field and not words.endswith(("…", "...")):
             signs.append(sign)
     ranked = sorted({sign.shown: sign for sign in signs}.values(), key=rank_of)

@@ -1,6 +1,7 @@
 """Drawing and animation helpers that many widgets share."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -41,7 +42,9 @@ def write(painter: QPainter, box: QRectF, text: str, role: str, colour: QColor, 
     painter.setFont(font := look.font(role))
     painter.setPen(colour)
     line = QFontMetrics(font).elidedText(
-        " ".join(text[:400].split()), Qt.TextElideMode.ElideRight, int(box.width()) + 1
+        re.sub(r"[^\S\N{NO-BREAK SPACE}]+", " ", text[:400]).strip(" "),
+        Qt.TextElideMode.ElideRight,
+        int(box.width()) + 1,
     )
     painter.drawText(box, align, line)
 

@@ -69,8 +69,16 @@ class Scroller(QScrollArea):
         self._timer = QTimer(self, interval=PAUSE_BETWEEN)
         self._timer.timeout.connect(partial(self._add, FURTHER_AT_ONCE))
         self.items = (row if sideways else column)(gap=gap, on=content)
-        off = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        self.setVerticalScrollBarPolicy(off) if sideways else self.setHorizontalScrollBarPolicy(off)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        if not sideways:
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.verticalScrollBar().rangeChanged.connect(self._fit_bar, Qt.ConnectionType.QueuedConnection)
+
+    def _fit_bar(self) -> None:
+        """Left to itself, Qt tries both widths within one resize, and with wrapping text that may never end."""
+        is_needed = self.verticalScrollBar().maximum() > 0
+        policies = Qt.ScrollBarPolicy.ScrollBarAlwaysOff, Qt.ScrollBarPolicy.ScrollBarAlwaysOn
+        self.setVerticalScrollBarPolicy(policies[is_needed])
 
     def show_items(self, items: Iterable[Item]) -> None:
         """A long list is built a few items at a time, unless it must keep its scroll position or the focus."""
