@@ -31,7 +31,7 @@ def test_ask_watch_approve_take_over_stop_and_download(served, viewer, studio, d
     page = device.page
 
     device.ask("Post Summer fair")
-    device.sees('Press "Send": this cannot be taken back')
+    device.sees('Press "Send", with "Summer fair" in "Headline": this cannot be taken back')
     device.sees('Fill "Headline" with "Summer fair"')
     expect(page.locator(".cursor")).to_be_visible()
     wait_for(lambda: page.get_by_role("img", name="What will be pressed").evaluate(HAS_INK), "the picture")

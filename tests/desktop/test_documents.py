@@ -5,7 +5,8 @@ import psutil
 import pytest
 
 from deskhand.desktop.documents import document_of
-from deskhand.desktop.programs import how_started
+from deskhand.desktop.programs import how_started, with_page
+from deskhand.task.model import Launch
 from support.any_system import wait_for
 
 
@@ -44,3 +45,17 @@ def test_a_document_that_the_title_does_not_name_is_the_one_that_the_program_ope
     assert how_started(program.pid, "Unnamed - Planner").command == ("cat",), "that was before it started"
     list_as_recent(tmp_path, file, used="2999-01-01T00:00:00Z")
     assert how_started(program.pid, "Unnamed - Planner").command == ("cat", str(file))
+
+
+@pytest.mark.parametrize(
+    ("command", "page", "added"),
+    [
+        (("firefox-esr",), "https://crm.example/people?team=3#/list", ("https://crm.example/people?team=3#/list",)),
+        (("firefox",), "https://pia:pw@crm.example/?access_token=abc&team=3", ("https://crm.example/?team=3",)),
+        (("firefox",), "https://crm.example/reset/a1b2c3d4e5f6a7b8c9d0e1f2", ()),
+        (("chromium", "--app=https://crm.example/"), "https://crm.example/people", ()),
+        (("slack",), "https://app.example/client", ()),
+    ],
+)
+def test_a_browser_without_an_address_is_given_the_lessons_page_but_no_secret(command, page, added):
+    assert with_page(Launch(command), page).command == (*command, *added)

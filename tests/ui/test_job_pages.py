@@ -44,7 +44,7 @@ def test_a_filter_is_corrected_a_table_saved_and_a_chain_made(screen, served, tm
         window.type(f"{tmp_path / 'claims.xlsx'}\n")
         window.wait_for("I added 12 rows")
         assert list(openpyxl.load_workbook(tmp_path / "claims.xlsx").active.values)[1:] == [
-            (c.name, float(c.amount)) for c in rows
+            (c.name, float(c.amount.replace(",", ""))) for c in rows
         ]
 
         window.press("Escape")

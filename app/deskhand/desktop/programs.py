@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
+from urllib.parse import urlsplit
 
 import psutil
 
@@ -17,6 +18,9 @@ from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Launch
 from deskhand_resources import vocabulary
+
+_LIKE_A_KEY = re.compile(r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])\w{20,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-")
+_CREDENTIAL = re.compile(r"(?:token|key|secret|pass|pwd|auth|sess|sid|sig|code)\w*=", re.IGNORECASE)
 
 
 class UsersPrograms:
@@ -79,6 +83,22 @@ def how_started(pid: int, title: str = "") -> Launch:
                 command = (command[0], *others, document)
             return Launch(command, folder)
     return Launch()
+
+
+def with_page(launch: Launch, page: str) -> Launch:
+    """Return how to open the page, for a browser that was started without one. A secret in its address is left out."""
+    command, address = launch.command, urlsplit(page)
+    if not page or not command or address_in(command) or not vocabulary("browsers").search(Path(command[0]).name):
+        return launch
+    if _LIKE_A_KEY.search(address.path):
+        return launch
+
+    def harmless(query: str) -> str:
+        return "&".join(pair for pair in query.split("&") if not (_LIKE_A_KEY.search(pair) or _CREDENTIAL.search(pair)))
+
+    host = address.netloc.rpartition("@")[2]
+    page = address._replace(netloc=host, query=harmless(address.query), fragment=harmless(address.fragment)).geturl()
+    return Launch((*(word for word in command if word != "about:blank"), page), launch.folder)
 
 
 def _launcher_of(process: psutil.Process) -> psutil.Process:

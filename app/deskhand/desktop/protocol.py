@@ -54,6 +54,9 @@ class Accessibility(Protocol):
     def selection(self, handle: str) -> tuple[int, int] | None:
         """Return which characters of a writable part are selected. Both ends are equal for a caret."""
 
+    def page(self, window: Window) -> str:
+        """Return the address of the web page that the window's tree had when it was last read, or ""."""
+
     def sheet(self, window: Window) -> Sheet | None:
         """Return the sheet that the window's tree had when it was last read."""
 
@@ -74,6 +77,9 @@ class NoAccessibility:
 
     def selection(self, handle: str) -> tuple[int, int] | None:
         return None
+
+    def page(self, window: Window) -> str:
+        return ""
 
     def sheet(self, window: Window) -> Sheet | None:
         return None

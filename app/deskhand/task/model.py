@@ -155,6 +155,7 @@ class Effect(Record, frozen=True):
     seconds: Annotated[float, Meta(ge=0, le=600)] = 0
     removes: bool = False  # the step's own target went away
     cue: Sign | None = None  # the text of something that a click dismissed, such as a banner
+    is_unseen: bool = False  # the user has edited the step, so no lesson showed what it brings about
     saves: bool = False  # the window's document was written to the disk
     empties: bool = False  # a filled field became empty
     record: tuple[str, ...] = ()  # templates of the values that a new row showed; the first one names that row

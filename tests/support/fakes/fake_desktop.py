@@ -91,6 +91,9 @@ class FakeDesktop:
     def selection(self, handle):
         return self.app.selection_in(handle)
 
+    def page(self, window):
+        return ""
+
     def scroll_to(self, handle):
         return False
 

@@ -74,6 +74,7 @@ class AtSpi:
         self._surfaces: dict[int, list[tuple[Address, Box, _Units]]] = {}
 
         self._sheets: dict[int, AtSpiSheet] = {}
+        self._pages: dict[int, str] = {}
 
     def tree(self, window: Window, meanwhile: Callable[[], None] = lambda: None) -> Tree:
         with self._connected(meanwhile) as bus:
@@ -118,6 +119,9 @@ class AtSpi:
                     return min(span), max(span)
                 return None if caret is None or caret < 0 else (caret, caret)
         return None
+
+    def page(self, window: Window) -> str:
+        return self._pages.get(window.id, "")
 
     def sheet(self, window: Window) -> Sheet | None:
         return self._sheets.get(window.id)
@@ -222,6 +226,7 @@ class AtSpi:
         tree: list[Accessible] = []
         surfaces = self._surfaces[window.id] = [(root.address, window.box, units)]
         self._note_sheet(root, units, window)
+        self._pages[window.id] = next((part.page for part in _parts_of(root) if part.page.startswith("http")), "")
         waiting = [(root, -1, units)]
         while waiting:
             part, parent, units = waiting.pop()

@@ -48,6 +48,7 @@ class WalkedPart:
     states: int = 0
     value: str | None = None
     in_page: bool = False
+    page: str = ""  # a web page's whole address, which stays out of the tree because it may hold a secret
     children: "list[WalkedPart]" = field(default_factory=list)
 
 
@@ -144,8 +145,8 @@ class TreeWalk:
                 self._claimed_rows[part] = int(claimed)
         pages = (part for part in parts if part.kind.number == roles.WEB_PAGE)
         for part, found in self._ask(pages, lambda to: method(to, "Document", "GetAttributes")):
-            address = (found or {}).get("URI") or (found or {}).get("DocURL") or ""
-            part.kind = part.kind._replace(id=site_in(address))
+            part.page = (found or {}).get("URI") or (found or {}).get("DocURL") or ""
+            part.kind = part.kind._replace(id=site_in(part.page))
 
     def _read_texts(self, parts: list[WalkedPart]) -> None:
         fields = [part for part in parts if part.role == "field" and not part.states & State.MASKED]

@@ -136,7 +136,10 @@ class Session:
         self._changed()
 
     def start(self, command: Sequence[str], folder: str = "") -> None:
-        words = self.browser.command(page) if (page := browser.page_of(command)) else confined(command)
+        if (page := browser.page_of(command)) and self._is_our_firefox(command):
+            words, page = [*confined(command[:1]), "--new-window", page[-1]], None
+        else:
+            words = self.browser.command(page) if page else confined(command)
         ends_by = signal.SIGHUP if page else signal.SIGTERM  # at SIGTERM Chromium drops its newest cookies
         line = json.dumps([words, folder if folder and Path(folder).is_dir() else str(self.home.shared), ends_by])
         try:
@@ -145,6 +148,11 @@ class Session:
                 print(line, file=self._keeper.stdin, flush=True)
         except (OSError, ValueError) as error:
             raise DesktopError(RESTARTING) from error
+
+    def _is_our_firefox(self, command: Sequence[str]) -> bool:
+        """Once Firefox has been used on this desktop, its profile has the sign-ins for its pages."""
+        profiles = (self.home.folder / place for place in (".mozilla", ".config/mozilla"))
+        return Path(command[0]).name.startswith("firefox") and any(map(Path.is_dir, profiles))
 
     def clipboard(self) -> str:
         text = self._xclip("-out", stdout=subprocess.PIPE).decode(errors="replace")

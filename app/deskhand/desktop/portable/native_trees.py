@@ -104,6 +104,9 @@ class NativeTrees:
     def selection(self, handle: str) -> None:
         return None
 
+    def page(self, window: Window) -> str:
+        return ""
+
     def sheet(self, window: Window) -> None:
         return None
 

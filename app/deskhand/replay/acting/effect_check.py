@@ -89,7 +89,7 @@ def _other_record(effect: Effect, change: Transition, values: template.Values) -
 
 def _untaught_message(effect: Effect, change: Transition, values: template.Values) -> str:
     """Where the lesson got no message, any message is taken for a refusal, in whatever language."""
-    if effect.signs or effect.new_items or effect.opens or effect.closes or effect.title or effect.saves:
+    if is_marked(effect) or effect.new_items or effect.saves or effect.is_unseen:
         return ""
     told = (text for text in change.new if text.handle and text.is_in_view and not (text.record or text.control))
     messages = (text for text in told if is_announced(text) or len(template.words_of(text.name)) >= SHORTEST_MESSAGE)

@@ -53,7 +53,7 @@ def with_target(library: Library, task: Task, number: int, point: Point) -> Task
         lead = tuple(new if one is old else one for one in step.goal.lead)
         return instead_of(task, replace(step, goal=replace(step.goal, lead=lead), into=None, ways=()))
     # What the old target brought about says nothing of the new one.
-    effect = Effect(repaints=isinstance(new, Click), seconds=step.effect.seconds)
+    effect = Effect(repaints=isinstance(new, Click), seconds=step.effect.seconds, is_unseen=True)
     new = replace(new, effect=effect, other_effects=(), ways=(), download=None)
     return instead_of(task, replace(new, commits=step.commits or plainly_commits(new)))
 
@@ -87,7 +87,10 @@ def with_success(task: Task, number: int, words: str | None) -> Task:
     if isinstance(step, Type | Read) or step.download:
         raise BadInput("This step checks its own result, which cannot be changed.")
     effect = Effect(
-        repaints=words is not None, seconds=step.effect.seconds, usual_complaints=step.effect.usual_complaints
+        repaints=words is not None,
+        seconds=step.effect.seconds,
+        usual_complaints=step.effect.usual_complaints,
+        is_unseen=True,
     )
     effect = effect if words is None else replace(effect, opens=step.effect.opens, closes=step.effect.closes)
     if words := " ".join((words or "").split()):

@@ -8,6 +8,7 @@ from functools import partial
 
 import msgspec
 
+from deskhand.desktop import programs
 from deskhand.desktop.protocol import Desktop, NoAccessibility
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.service.context import JobContext
@@ -97,7 +98,9 @@ class Recording:
         context, self._desktop = self._context, desktop
         context.steering.stop_chord, context.steering.amended = self._stop_chord, self._keep
         accessibility = NoAccessibility() if self._pixels_only else desktop.accessibility()
-        recorder = Recorder(desktop, desktop, accessibility, self._take, self._take_tail, context.steering)
+        self._recorder = recorder = Recorder(
+            desktop, desktop, accessibility, self._take, self._take_tail, context.steering
+        )
         with (
             self._swept_afterwards(),
             contextlib.closing(accessibility),
@@ -191,12 +194,14 @@ class Recording:
             self._thinker.submit(self._preview, self._position + 1, Moment(moment.views, gesture), later)
 
     def _ask_origin(self, window: Window, moment: float, first: bool) -> None:
-        if first and self.launch is None:
-            self.launch = self._desktop.origin(window, moment)
-            self._keep()
-        elif not first:
-            self.others[window.app, window.title] = self._desktop.origin(window, moment)
-            self._keep()
+        if first and self.launch is not None:
+            return
+        launch = programs.with_page(self._desktop.origin(window, moment), self._recorder.page_in(window, moment))
+        if first:
+            self.launch = launch
+        else:
+            self.others[window.app, window.title] = launch
+        self._keep()
 
     def _keep(self) -> None:
         launch, steering = self.launch or Launch(), self._context.steering

@@ -385,6 +385,8 @@ class Describer:
         row = self.scoping.record(named)
         label = self.scoping.own_label(named) if named.role == "checkbox" else None
         row = label if label and (not row or slots_in(label.key.text)) else row
+        if self.screen.is_exact and not row:
+            self._claim_a_name_in(matching.tidy(named.name))
         name = open_numbers(self.sentence.generalise(matching.tidy(named.name))) if self.screen.is_exact else ""
         if name and not row and (span := self.naming.span_of(named)) and self.sentence.is_particular(span):
             name = str(self.sentence.claim(span, "", "choice"))
@@ -398,6 +400,16 @@ class Describer:
         yield from self._scoped(own, named, row)
         if name:  # the name may include part of the record's data, or be shared with other controls
             yield from self._scoped(replace(own, name=""), named, row)
+
+    def _claim_a_name_in(self, label: str) -> None:
+        """An icon's label may name its record, as in 'Delete "Ana Lima"'. Other icons then have the same words."""
+        for span, there in self.sentence.spans_within(label):
+            wording = f"{re.escape(label[: there.start])}.+{re.escape(label[there.end :])}"
+            names = {matching.tidy(one.name) for one in self.screen.elements if one.control is one} - {label}
+            has_peers = len(label) > there.end - there.start and any(re.fullmatch(wording, name) for name in names)
+            if has_peers and self.sentence.is_whole_name(span):
+                self.sentence.claim(span, "", "name")
+                return
 
     def _ink_of(self, element: Element) -> Box:
         """Return the box of the icon that was clicked. Icons that are close together look like one phrase."""

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from deskhand.desktop.protocol import Accessibility, Display, Input
 from deskhand.screen.pixels.change import changed_boxes
 from deskhand.task.display.accessible import State
-from deskhand.task.display.frame import Frame
+from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Point
 from deskhand.task.display.input_events import STOP_CHORD, InputEvent, KeyEvent
 from deskhand.teaching.recording.gestures import Gesture, GestureReader
@@ -82,6 +82,9 @@ class Recorder:
             self._trees.note(self._frames[0], has_changed=True)
             self._reader, self._since = GestureReader(self._frames[0].pointer), 0.0
             self._steering.resting.clear()
+
+    def page_in(self, window: Window, moment: float) -> str:
+        return self._trees.page_in(window.id, moment)
 
     def _ends_it(self, event: InputEvent) -> bool:
         return isinstance(event, KeyEvent) and event.chord in (STOP_CHORD, self._steering.stop_chord)

@@ -55,6 +55,7 @@ class TreeWatcher:
         self._stirred_at = first.time - TREE_LAG
         self._readings: deque[_TimedTree] = deque(maxlen=MOST_KEPT)
         self._hits: deque[_Hit] = deque(maxlen=MOST_KEPT)
+        self._pages: list[tuple[float, int, str]] = []  # when each window came to show another address
         self._closed = threading.Event()
         self._asked: set[int] = set()  # the windows of the last reading
         self.sheets, self._sheet_seen = SheetWatcher(), (0.0, first.pointer)
@@ -113,6 +114,11 @@ class TreeWatcher:
             (one.trees[window.id] for one in earlier if _looks_alike(one.frame, view, window, OUTDATED_SHARE)), ()
         )
 
+    def page_in(self, window: int, moment: float) -> str:
+        """Return the address of the web page that the window showed at that time, or ""."""
+        shown = (page for since, own, page in reversed(list(self._pages)) if own == window and since <= moment)
+        return next(shown, "")
+
     def close(self) -> None:
         self._closed.set()
         self._thread.join()
@@ -157,6 +163,9 @@ class TreeWatcher:
             for w in windows
             if w.kind not in ("border", "tip") and w.id and (tree := self._accessibility.tree(w))
         }
+        for window in (one for one in windows if one.id in trees):
+            if (page := self._accessibility.page(window)) != self.page_in(window.id, math.inf):
+                self._pages.append((time.monotonic(), window.id, page))
         self._readings.append(_TimedTree(start, time.monotonic(), frame, self._frame, trees))
 
 
