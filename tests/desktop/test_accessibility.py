@@ -110,4 +110,4 @@ def test_a_window_keeps_its_tree_beside_one_whose_title_begins_with_its_own():
         Window(number, "Chromium", title, "main", box, pid=7) for number, title in enumerate(("Inbox (2)", "Inbox"))
     ]
     tops = [reader._Top((":1", window.title), window.title, box) for window in windows]
-    assert [reader._top_of(tops, window, lambda: windows)[0][1] for window in windows] == ["Inbox (2)", "Inbox"]
+    assert [reader._top_of(tops, window, lambda: windows, False)[0][1] for window in windows] == ["Inbox (2)", "Inbox"]

@@ -24,7 +24,7 @@ class RebuildingPage:
 
 
 def texts_of(page):
-    return [part.name for part in read_whole(page, {}, True, ("app", "/page")).children]
+    return [part.name for part in read_whole(page, {}, "Chromium", ("app", "/page")).children]
 
 
 def test_a_page_that_was_rebuilt_during_the_reading_is_read_again():

@@ -259,6 +259,7 @@ class GestureRunner:
         self.patience = max(self._least_patience, PATIENCE_IN_LESSONS * step.effect.seconds)
         if turn.checked and turn.following[-1] is not None and not step.commits:
             return ""
+        clicked = self._clicked.element if isinstance(step, Click) and self._clicked else None
         confirmation = Confirmation(
             step,
             turn.following[-1],
@@ -268,7 +269,8 @@ class GestureRunner:
             lambda must_be_new: self.search.shows(turn.following, must_be_new),
             self._interruptions.clear_away,
             turn.following[:-1],
-            isinstance(step, Click) and self._clicked is not None and _may_have_been_selected(self._clicked.element),
+            was_selected=clicked is not None and _may_have_been_selected(clicked),
+            clicked=clicked.handle if clicked else "",
         )
         try:
             seen = confirmation.wait(self.patience)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from deskhand.desktop.atspi import roles
 from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method, pid_of
 from deskhand.desktop.atspi.sheets import AtSpiSheet
+from deskhand.desktop.atspi.toolkits import CHROMIUM, GTK_4
 from deskhand.desktop.atspi.walk import NOWHERE, PartKind, TreeWalk, WalkedPart, read_whole
 from deskhand.desktop.protocol import Sheet
 from deskhand.task.display.accessible import Accessible, State, Tree
@@ -177,15 +178,16 @@ class AtSpi:
             application.toolkit = bus.ask([attribute(application.root, "Application", "ToolkitName")])[0] or ""
         if len(application.kinds) > MOST_KINDS:
             application.kinds.clear()
-        is_chromium, tops = application.toolkit == "Chromium", _tops(bus, application.root)
-        if not (found := _top_of(tops, window, self._windows)):
+        toolkit, tops = application.toolkit or "", _tops(bus, application.root)
+        is_chromium = toolkit == CHROMIUM
+        if not (found := _top_of(tops, window, self._windows, toolkit == GTK_4)):
             return self._menu_in(bus, application, tops, window) if window.kind == "popup" and not is_chromium else ()
         top, units = found
         if is_new and is_chromium:
             bus.ask([method(top, "Accessible", "GetAttributes")])
         deadline = time.monotonic() + (WAKING_SECONDS if is_new and is_chromium else 0)
         while True:
-            root = read_whole(bus, application.kinds, is_chromium, top)
+            root = read_whole(bus, application.kinds, toolkit, top)
             if time.monotonic() > deadline or _has_page(root):
                 return self._flattened(root, units, window)
             time.sleep(0.05)
@@ -193,7 +195,7 @@ class AtSpi:
     def _menu_in(self, bus: Bus, application: _Application, tops: list[_Top], window: Window) -> Tree:
         """Find an open menu or list that is part of its parent window's tree, and not a top-level object."""
         for top in tops:
-            waiting = [TreeWalk(bus, application.kinds, False).read(top.address)]
+            waiting = [TreeWalk(bus, application.kinds, application.toolkit or "").read(top.address)]
             while waiting:
                 waiting += (part := waiting.pop()).children
                 entries = [one.box for one in part.children if one.box.area and not one.states & State.OUT_OF_VIEW]
@@ -264,7 +266,9 @@ def _tops(bus: Bus, root: Address) -> list[_Top]:
     return [_Top(top, name or "", Box(*box)) for top, name, box in described if box and min(box[2:]) > 0]
 
 
-def _top_of(tops: list[_Top], window: Window, windows: Callable[[], list[Window]]) -> tuple[Address, _Units] | None:
+def _top_of(
+    tops: list[_Top], window: Window, windows: Callable[[], list[Window]], is_gtk_4: bool
+) -> tuple[Address, _Units] | None:
     """Pick the top-level object that matches the window's position, size and title, or None if that is unclear."""
     real, ranked = window.box, []
     for top, name, own in tops:
@@ -273,8 +277,10 @@ def _top_of(tops: list[_Top], window: Window, windows: Callable[[], list[Window]
         options = [(_Units(), own)]
         if abs(scale - 1) > OTHER_SCALE:
             options.append((scaled, _Units(scale).to_frame(own)))
-        if titled and own[:2] == (0, 0):  # GTK 4 counts from the window's corner
-            options.append((scaled, scaled.to_frame(own)))
+        if is_gtk_4:  # it counts from inside the window's border, in points
+            whole = max(round(scale), 1)
+            inset = _Units(whole, real.x + (real.w - whole * own.w) // 2, real.y + (real.h - whole * own.h) // 2)
+            options = [(inset, inset.to_frame(own))] if window.kind != "popup" else []
         ranked += [
             (_shared(box, real) + titled, top, units) for units, box in options if _shared(box, real) >= SAME_WINDOW
         ]

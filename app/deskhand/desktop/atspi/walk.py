@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from deskhand.desktop.atspi import roles
 from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
+from deskhand.desktop.atspi.toolkits import CHROMIUM, GTK_4, gtk_4_name, gtk_4_states
 from deskhand.task.display.accessible import ARIA_ROLES, Role, State, site_in
 from deskhand.task.display.geometry import Box
 
@@ -53,9 +54,9 @@ class WalkedPart:
 
 
 class TreeWalk:
-    def __init__(self, bus: Bus, kinds: dict[Address, PartKind], is_chromium: bool) -> None:
+    def __init__(self, bus: Bus, kinds: dict[Address, PartKind], toolkit: str) -> None:
         """`kinds` is a cache that the caller keeps from one walk to the next."""
-        self._bus, self._kinds, self._is_chromium = bus, kinds, is_chromium
+        self._bus, self._kinds, self._toolkit = bus, kinds, toolkit
         self._started, self._count = time.monotonic(), 0
         self._claimed_rows: dict[WalkedPart, int] = {}
         self.is_torn = False  # parts of a page were replaced while it was read, so the reading has gaps
@@ -107,6 +108,11 @@ class TreeWalk:
         kept = []
         for part, states, name, box in replies:
             bits = sum(word << (WORD_BITS * n) for n, word in enumerate(states)) if states else roles.DEFUNCT
+            if self._toolkit == GTK_4:
+                bits, name = (
+                    gtk_4_states(bits, bool(box) and min(box[2:]) > 0),
+                    gtk_4_name(name or "", part.kind.number),
+                )
             self.is_torn |= part.in_page and bool(bits & roles.DEFUNCT)
             if bits & roles.DEFUNCT or not (bits & roles.SHOWING or _may_be_out_of_view(part, bits)):
                 continue
@@ -150,7 +156,9 @@ class TreeWalk:
 
     def _read_texts(self, parts: list[WalkedPart]) -> None:
         fields = [part for part in parts if part.role == "field" and not part.states & State.MASKED]
-        holders = [] if self._is_chromium else [p for p in parts if p.kind.number in roles.HOLDS_TEXT and not p.name]
+        holders = (
+            [] if self._toolkit == CHROMIUM else [p for p in parts if p.kind.number in roles.HOLDS_TEXT and not p.name]
+        )
         holders += [part for part in parts if part.states & State.WRITABLE]
         lengths = self._ask({*fields, *holders}, lambda to: attribute(to, "Text", "CharacterCount"))
         ends = {part.address: length for part, length in lengths if length is not None and length <= LONGEST_TEXT}
@@ -184,10 +192,10 @@ class TreeWalk:
         ]
 
 
-def read_whole(bus: Bus, kinds: dict[Address, PartKind], is_chromium: bool, top: Address) -> WalkedPart:
+def read_whole(bus: Bus, kinds: dict[Address, PartKind], toolkit: str, top: Address) -> WalkedPart:
     """Read the tree, and once more if it was torn. A page that never rests is torn each time, so twice must do."""
-    root = (walk := TreeWalk(bus, kinds, is_chromium)).read(top)
-    return TreeWalk(bus, kinds, is_chromium).read(top) if walk.is_torn else root
+    root = (walk := TreeWalk(bus, kinds, toolkit)).read(top)
+    return TreeWalk(bus, kinds, toolkit).read(top) if walk.is_torn else root
 
 
 def _count_rows(part: WalkedPart) -> int:

@@ -16,7 +16,7 @@ from deskhand.task.display.accessible import Role
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
 from deskhand.task.model import Click, Effect, Pointed, Press, Step
-from deskhand.task.text.template import Values, fill, wording_of, words_of
+from deskhand.task.text.template import Values, fill, slots_in, wording_of, words_of
 
 # A screen is judged once it has been still this long, and at least this often if it never is.
 STILL, JUDGE_EVERY = 0.06, 0.4
@@ -84,6 +84,7 @@ class Confirmation:
     clear_away: Callable[[], bool]
     optional: Sequence[Step | None] = ()  # the gestures that may come before `following`
     was_selected: bool = False  # the step clicked an entry that was selected already
+    clicked: str = ""  # the handle of what it clicked
     _seen_in_pixels: Transition | None = None
 
     @property
@@ -172,6 +173,15 @@ class Confirmation:
             return "nothing changed, so it was as the lesson left it"
         if self.was_selected and still >= OTHER_WORDS_SECONDS and self.next_is_ready(False):
             return "it was selected already"
+        record = change.after.by_handle.get(self.clicked) if not (effect.opens or effect.title) else None
+        if (
+            record
+            and record.record
+            and record.is_selected
+            and still >= OTHER_WORDS_SECONDS
+            and not self._awaits_a_value()
+        ):
+            return "it is selected now"
         if self._needs_its_view():
             return ""
         if verdict.stirred and (still >= OTHER_WORDS_SECONDS or late):
@@ -186,6 +196,10 @@ class Confirmation:
             if all(find_sign(change.after, change.after.texts, sign, self.values) for sign in effect.signs):
                 return "what the lesson brought up was there already"
         return ""
+
+    def _awaits_a_value(self) -> bool:
+        """A panel that is to show the record may come late, and the next step must not act on the last record's."""
+        return any(slots_in(sign.text) for sign in self.step.effect.signs)
 
     def _needs_its_view(self) -> bool:
         """Return whether the next step presses the same button again, which any page of a wizard has."""

@@ -18,7 +18,7 @@ _SHAPES: dict[Kind, str] = {
     "time": _TIME,
     "number": rf"#?{NUMBER}",
     "file": r"\S+\.[a-z][a-z0-9]{1,3}",
-    "code": rf"\S*\d\S*|{_PHONE}",
+    "code": rf"\S*\d\S*|{_PHONE}|\d+(?: \d+)+",
 }
 _PARTICLES = {"van", "von", "de", "der", "den", "da", "del", "di", "la", "le", "bin", "al", "&"}
 _TOKEN = re.compile(

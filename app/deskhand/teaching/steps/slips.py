@@ -99,7 +99,8 @@ def _is_only_focus(scene: Scene, before: Passage | None) -> bool:
 def _detour(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
     """Return the passages that only looked around, including the last one, which went back to where they began."""
     last = recent[-1]
-    cancels = words_on(last.step).casefold() == "cancel"
+    escapes = isinstance(last.step, Press) and last.step.chord == "escape" and last.step.effect.closes
+    cancels = words_on(last.step).casefold() == "cancel" or (escapes and last.step.place.kind == "dialog")
     for start in reversed(range(len(recent) - 1)):
         first = recent[start]
         if not all(_only_looks(step, cancels) for step in first.steps):
@@ -120,6 +121,8 @@ def _only_looks(step: Step, is_cancelled: bool) -> bool:
     if isinstance(step, Hover) or (isinstance(step, Press) and step.chord in ("up", "down", "tab")):
         return True
     effect = step.effect
+    if is_cancelled and effect.opens == "dialog" and not slots_of(step):
+        return True  # whatever it would have done, the dialog's answer was no
     has_led_on = bool(effect.opens or effect.title or (effect.new_items and not (effect.closes or effect.removes)))
     is_link = isinstance(step, Click) and step.target.role == "link"
     is_another_page = effect.new_items > (0 if is_link else len(effect.signs))
@@ -142,7 +145,7 @@ def _goes_back(last: Passage, first: Passage) -> bool:
 
 
 def _is_overtaken(before: Passage, last: Passage, sentence: Sentence) -> bool:
-    """Return whether the user clicked the wrong field, tab or side menu entry, and then the right one."""
+    """Return whether the user clicked the wrong field, record, tab or side menu entry, and then the right one."""
     wrong, right = before.click, last.gestures[0]
     if not wrong or len(before.steps) > 1 or not isinstance(right, Pointed) or slots_of(wrong) or wrong.commits:
         return False
@@ -151,6 +154,8 @@ def _is_overtaken(before: Passage, last: Passage, sentence: Sentence) -> bool:
         return (
             is_silent and is_on_field(right) and not right.target.traits.fresh and wrong.target.box != right.target.box
         )
+    if _is_another_record(before, last):
+        return not sentence.mentions(words_on(wrong))
     then, first = before.scene.screen, before.scene.element.control
     names = (
         one
@@ -167,3 +172,15 @@ def _is_overtaken(before: Passage, last: Passage, sentence: Sentence) -> bool:
         first.role == "link" and first.nearest(frozenset(("navigation",))) and sentence.mentions(words_on(right))
     )
     return holders[0] is holders[1] and bool(first.role == "tab" or in_side_menu)
+
+
+def _is_another_record(wrong: Passage, right: Passage) -> bool:
+    """Return whether both only select a record of one list, and the second takes the selection from the first."""
+    if not (wrong.click and right.click and slots_of(right.click)) or wrong.click.count > 1 or not right.scene.after:
+        return False
+    first, second = wrong.scene.element, right.scene.element
+    then, between, now = wrong.scene.screen, right.scene.screen, right.scene.after
+    if first.control or not (first.record and (other := then.by_handle.get(second.handle)) and other.record):
+        return False
+    selected = [bool((one := screen.by_handle.get(first.handle)) and one.is_selected) for screen in (between, now)]
+    return other.record.parent is first.record.parent and selected == [True, False]

@@ -157,6 +157,8 @@ class ValuePicker:
         if any(token.quoted for token in span):
             return None
         if hints.kind not in ("name", "text"):
+            if len(span) > 1 and kind == hints.kind == "code" and " " in hints.slot.example:
+                return 3.5 + 0.2 * len(span)  # groups of digits, as in the lesson's phone number
             if len(span) > 1 or span[0].is_slight:
                 return None
             near = {kind, hints.kind} == {"number", "code"} or (hints.kind == "file" and kind in ("name", "code"))
