@@ -51,9 +51,10 @@ def test_a_longer_letter_is_filled_in_however_the_lesson_got_to_its_placeholders
 
 
 @pytest.mark.both_senses
-def test_a_placeholder_in_an_editor_is_found_where_it_has_moved_to(deskhand, screen, person, tmp_path):
+@pytest.mark.parametrize("program", [("mousepad", "--disable-server"), ("gnome-text-editor",)], ids=["GTK 3", "GTK 4"])
+def test_a_placeholder_in_an_editor_is_found_where_it_has_moved_to(deskhand, screen, person, tmp_path, program):
     (file := tmp_path / "reminder.txt").write_text("\n".join(LETTER))
-    editor = screen.start("mousepad", "--disable-server", file)
+    editor = screen.start(*program, file)
     screen.place(file.name, (40, 40), (900, 600))
     with deskhand.lesson("remind", "Write a reminder to Ana Lima for 240"):
         for placeholder, value in (("CUSTOMER", "Ana Lima"), ("AMOUNT", "240")):

@@ -118,7 +118,8 @@ class Describer:
         cell = element.nearest(frozenset(("cell",)))
         if cell and not element.nearest(INPUTS) and (self.context.types_next or not (cell.children or cell.is_text)):
             yield from self._cell(cell)
-        if (box := self._field()) and (word := self._word_in(box)):
+        box = self._field()
+        if word := self._word_in(box.visible if box else self._unframed_page()):
             yield from self._words(word)
             yield Locator("spot", word.box)  # any other place in the text would be wrong, so a run stops here
             return
@@ -210,10 +211,20 @@ class Describer:
             surface.grown(BORDER).covers(box.box) and surface.h < 2 * box.box.h for surface in after.canvas.surfaces
         )
 
-    def _word_in(self, field: Element) -> Element | None:
+    def _unframed_page(self) -> Box | None:
+        """An editor's page may have no border. Typing after a click on a drawn line shows that it is one."""
+        line = self.element
+        if not (line.lines and self.context.types_next) or line.record or line.control or line.name.endswith(":"):
+            return None
+        return (
+            None if self.sentence.spans_within(line.name) else self.screen.canvas.enclosure(line.box) or self.screen.box
+        )
+
+    def _word_in(self, page: Box | None) -> Element | None:
         """Return the word of an editor's page that the click selects, or puts the caret beside."""
-        is_a_page = field.visible.area > EDITOR_SHARE * self.screen.box.area
-        return word_near(self.screen, self.point, field.visible) if is_a_page and self.context.uses_caret else None
+        if not (page and self.context.uses_caret) or page.area <= EDITOR_SHARE * self.screen.box.area:
+            return None
+        return word_near(self.screen, self.point, page)
 
     def _words(self, word: Element) -> Iterator[Locator]:
         naming, (x, y), box = TextLocators(self.screen.pixels, self.sentence, None), self.point, word.box

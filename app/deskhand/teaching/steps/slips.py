@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from deskhand.controls.displayed import words_on
 from deskhand.controls.lesson_view import Passage, Scene
+from deskhand.screen.pixels.change import differs
+from deskhand.screen.pixels.layout import ALIGNED, ink_and_paper
 from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task import step_risk
@@ -175,12 +177,14 @@ def _is_overtaken(before: Passage, last: Passage, sentence: Sentence) -> bool:
 
 
 def _is_another_record(wrong: Passage, right: Passage) -> bool:
-    """Return whether both only select a record of one list, and the second takes the selection from the first."""
-    if not (wrong.click and right.click and slots_of(right.click)) or wrong.click.count > 1 or not right.scene.after:
+    """Return whether both select a record of one list, and the second click takes the highlight from the first."""
+    if not (wrong.click and right.click and slots_of(right.click) and (now := right.scene.after)):
         return False
-    first, second = wrong.scene.element, right.scene.element
-    then, between, now = wrong.scene.screen, right.scene.screen, right.scene.after
-    if first.control or not (first.record and (other := then.by_handle.get(second.handle)) and other.record):
+    first, second, then = wrong.click.target, right.click.target, wrong.scene.screen
+    is_in_line = first.kind == second.kind == "text" and abs(first.box.x - second.box.x) <= ALIGNED
+    if not is_in_line or wrong.click.count > 1 or then.window != right.scene.screen.window:
         return False
-    selected = [bool((one := screen.by_handle.get(first.handle)) and one.is_selected) for screen in (between, now)]
-    return other.record.parent is first.record.parent and selected == [True, False]
+    was_there = not differs(then.canvas, right.scene.screen.canvas, second.box)
+    screens = then, right.scene.change.before, now
+    before, between, after = (ink_and_paper(screen.canvas.image, first.box)[1].tolist() for screen in screens)
+    return was_there and between not in (before, after)

@@ -87,9 +87,15 @@ def describe(library: Library, desktops: DesktopRegistry) -> DesktopState:
 
 
 def _windows(desktops: DesktopRegistry) -> dict[Window, tuple[str, ...]]:
-    """Maps each main window to the command that opened it, or to () if that is unknown."""
+    """Maps each main window to the command that opened it, or to () if that is unknown.
+
+    A dialog counts if its program has no main window, as when it asks something while it starts.
+    """
     with contextlib.closing(desktops.own.connect()) as desktop:
-        openings = {window: desktop.opening_of(window) for window in desktop.all_windows() if window.kind == "main"}
+        windows = desktop.all_windows()
+        programs = {window.pid for window in windows if window.kind == "main"}
+        shown = (one for one in windows if one.kind == "main" or (one.kind == "dialog" and one.pid not in programs))
+        openings = {window: desktop.opening_of(window) for window in shown}
     return {window: opening.command if opening else () for window, opening in openings.items()}
 
 
