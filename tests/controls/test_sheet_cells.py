@@ -92,3 +92,22 @@ def test_a_cell_is_read_by_its_record_or_by_its_address():
 @given(st.integers(0, 1_048_575), st.integers(0, 16_383))
 def test_an_address_names_its_cell(row, column):
     assert cell_named(str(CellAt(row, column))) == (row, column)
+
+
+def test_a_line_is_learnt_from_a_program_that_told_nothing_until_it_was_entered():
+    app = PaperSheet(stock(10))
+
+    def being_busy(busy):
+        def chord():
+            app.sheet = None if busy else app
+            return "down" if busy else "enter"
+
+        return "press", chord
+
+    script = *keys("ctrl+end"), being_busy(True), ("type", "Flour 49"), *keys("tab", "tab"), ("type", "357")
+    task = teach(app, "Add Flour 49 with a stock of 357", *script, being_busy(False), *keys("ctrl+s"))
+    assert steps(task) == [
+        'Fill the next empty cell under Item with "{item}"',
+        'Fill the same row\'s cell under Stock with "{stock}"',
+        SAVE,
+    ]

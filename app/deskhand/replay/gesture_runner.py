@@ -37,6 +37,8 @@ PATIENCE_IN_LESSONS = 5
 # Forms check what was typed only once the keys have rested, and until then ignore Enter and keep Save disabled.
 # GTK's file dialog takes 0.15 s, and web forms commonly up to 0.3.
 VALIDATION_SECONDS = 0.3
+# Against stray clicks, a browser ignores a click on a dialog of its own in the first half second.
+DIALOG_GUARD_SECONDS = 0.6
 # How often a gesture may have to begin again.
 MOST_DETOURS = 3
 
@@ -138,6 +140,12 @@ class GestureRunner:
     def _point(self, step: Pointed, turn: StepContext, found: Found) -> str | Sequence[Step]:
         """Gives what showed that it worked, or else the gestures to do before it is tried again."""
         trace = turn.trace
+        if (
+            isinstance(step, Click)
+            and (step.answers or step.effect.cue)
+            and vocabulary("browsers").search(step.place.app)
+        ):
+            self.executor.settle(DIALOG_GUARD_SECONDS, 2 * DIALOG_GUARD_SECONDS)
         found, point = self.acts.aim(step, found, self.patience, trace)
         if isinstance(step, Read) or found.is_set:
             found = self.search.fresh_value(found, step.place) if isinstance(step, Read) else found

@@ -91,11 +91,13 @@ class MainWindow(Backdrop):
             LessonPane(workspace, self.host, assistant.stage.viewer),
         )
         self._prompt = Prompt(workspace.ask)
+        question = QuestionCard(workspace, self.teach, partial(self._toggle, SettingsPage))
+        question.leaving.connect(self._prompt.field.setFocus)
         column(
             self._tasks,
             self._lesson,
             self._help,
-            QuestionCard(workspace, self.teach, partial(self._toggle, SettingsPage)),
+            question,
             self._prompt,
             gap=12,
             margin=22,

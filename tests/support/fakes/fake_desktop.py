@@ -165,7 +165,7 @@ def show(app, sentence, *script, accessible=True, doubts=None, scenes=None):
             app.clock.sleep(0.01)
 
     for kind, what in script:
-        glimpse(what() if callable(what) else (0, 0))
+        glimpse(what() if callable(what) and kind != "press" else (0, 0))
         now, what = app.clock.time, what() if callable(what) else what
         gesture = Gesture(kind, now, now, **{"point" if kind in ("click", "read") else "text": what})
         builder.feed(Moment(tuple(views), gesture, sheets=sheets.between(began, now)))

@@ -209,6 +209,8 @@ class Recorder:
         field = next((part for part in tree if part.role == "field" and part.states & State.FOCUSED), None)
         if field and field.states & State.MASKED:
             return True
+        if self._trees.sheets.has_the_focus(view.active.id):  # a cell hides nothing, however late it is painted
+            return False
         if tree and len(typing.text) < SHORTEST_UNSEEN_SECRET:  # two or three letters can look like dots
             return False
         # The field may show the last character for a while, or already be gone when the next gesture comes.

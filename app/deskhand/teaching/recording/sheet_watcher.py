@@ -33,5 +33,8 @@ class SheetWatcher:
         glimpse = SheetGlimpse(window, when, sheet.name, sheet.box, has_focus, cursor, pointer, pointed, rows, free_row)
         self._glimpses.append(glimpse)
 
+    def has_the_focus(self, window: int) -> bool:
+        return next((one.has_focus for one in reversed(list(self._glimpses)) if one.window == window), False)
+
     def between(self, start: float, end: float) -> tuple[SheetGlimpse, ...]:
         return tuple(glimpse for glimpse in list(self._glimpses) if start < glimpse.time <= end)

@@ -23,11 +23,11 @@ from deskhand.task.model import (
     targets_of,
 )
 from deskhand.teaching.sheets.cell_locators import CellDescriber
-from deskhand.teaching.sheets.sheet_log import Landing, SheetLog
+from deskhand.teaching.sheets.sheet_log import SEARCH_KEYS, Landing, SheetLog
 from deskhand.teaching.slots.sentence import Sentence
 
 _MOVES = re.compile(r"(?:shift\+)?(?:tab|enter)|(?:ctrl\+|super\+)?(?:up|down|left|right|home|end)|pageup|pagedown")
-_SEEKS = ("ctrl+f", "super+f", "ctrl+shift+f5", "escape")
+_SEEKS = (*SEARCH_KEYS, "escape")
 _SAVES = ("ctrl+s", "super+s")
 
 

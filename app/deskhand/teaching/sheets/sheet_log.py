@@ -13,6 +13,7 @@ from deskhand.teaching.recording.gestures import Gesture
 GESTURES_OF_LAG = 3
 # A glimpse that is this much older than a tap of Ctrl may be from before the sheet was scrolled.
 POINTING_SECONDS = 30
+SEARCH_KEYS = ("ctrl+f", "super+f", "ctrl+shift+f5")
 
 
 class Landing(NamedTuple):
@@ -70,15 +71,37 @@ class SheetLog:
                     return Landing(cell, glimpse)
                 if text and is_typed_in and old is not None and text != old and not (old and old in text):
                     return Landing(cell, glimpse, is_reworded=True)
+        return self._only_new_holder(step, before)
+
+    def _only_new_holder(self, step: int, before: list[SheetGlimpse]) -> Landing | None:
+        """A busy program may tell nothing until the row is done. One cell then holds the text, and did not before."""
+        window, gesture = self._gestures[step]
+        for glimpse in (one for one in self._of(window) if one.time > gesture.end):
+            cells = (CellAt(row, column) for row, texts in glimpse.rows.items() for column in range(len(texts)))
+            new = [
+                cell
+                for cell in cells
+                if holds(text := glimpse.text(cell) or "", None, gesture.text) and _did_not_hold(cell, text, before)
+            ]
+            if len(new) == 1:
+                return Landing(new[0], glimpse)
         return None
 
     def only_sought(self, step: int) -> bool:
         """Return whether the typed text took the cursor to a row that has it, or to the cell of that address."""
-        _, during, after = self._around(step)
+        before, during, after = self._around(step)
+        if not self._follows_a_search_key(step) and all(one.has_focus for one in during or before[-1:]):
+            return False  # it went into a cell, which is then in the cursor's row too
         typed, places = self.typed(step).casefold(), [(one, one.cursor) for one in (*during, *after) if one.cursor]
         rows = (one.rows.get(cell.row, ()) for one, cell in places)
         is_an_address = any(typed == str(cell).casefold() for _, cell in places)
         return is_an_address or any(typed in text.casefold() for row in rows for text in row)
+
+    def _follows_a_search_key(self, step: int) -> bool:
+        earlier = [gesture for number, (_, gesture) in self._gestures.items() if number < step]
+        last = next((one for one in reversed(earlier) if one.text not in ("ctrl+a", "super+a")), None)
+        is_beside_the_cells = last and last.points and not any(one.box.holds(last.point) for one in self._glimpses)
+        return bool(is_beside_the_cells or (last and last.text in SEARCH_KEYS))
 
     def _of(self, window: int) -> list[SheetGlimpse]:
         return [glimpse for glimpse in self._glimpses if glimpse.window == window]
@@ -93,6 +116,11 @@ class SheetLog:
         soon = after[: sum(one.time < lag_ends for one in after) + 1]
         during = [one for one in own if gesture.start <= one.time < ends]
         return [one for one in own if one.time < gesture.start], during, soon
+
+
+def _did_not_hold(cell: CellAt, text: str, before: list[SheetGlimpse]) -> bool:
+    old = next((old for one in reversed(before) if (old := one.text(cell)) is not None), None)
+    return old != text if old is not None else bool(before) and cell.row >= before[0].free_row
 
 
 def _cells_near(then: list[SheetGlimpse], after: list[SheetGlimpse]) -> list[CellAt]:

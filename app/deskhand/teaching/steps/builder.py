@@ -465,7 +465,8 @@ class StepBuilder:
         self._saves.note(step, screen.window, self._gesture.start)
         self._fields.note_screen(step.id, screen)
         self._sheets.note(step.id, screen.window.id, self._gesture)
-        self._texts.note(step, screen, scene.change.after, scene.point, scene.typed)
+        if not self._sheets.is_in_a_sheet(step.id):  # a cell's editor has a paragraph too
+            self._texts.note(step, screen, scene.change.after, scene.point, scene.typed)
         if len(self.scenes) < MOST_SCENES and (self.sentence.quantifier or clause_of(self.sentence)):
             self.scenes[step.id] = scene
         while self.sentence.doubts:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
+
 from deskhand.task.events import QuestionEvent
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button
@@ -15,6 +17,8 @@ from deskhand.ui.workspace import Workspace
 
 
 class QuestionCard(Glass):
+    leaving = Signal()  # it has the focus, and is about to be hidden
+
     def __init__(
         self, workspace: Workspace, teach: Callable[[str], object] | None, settings: Callable[[], object] | None
     ) -> None:
@@ -31,6 +35,8 @@ class QuestionCard(Glass):
         if self._shown == (wanted := (activity.job, activity.question) if activity else untaught):
             return
         self._shown = wanted
+        if not wanted and (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
+            self.leaving.emit()
         self.setVisible(bool(wanted))
         if activity and activity.question:
             self._ask(activity.job, activity.question)
