@@ -1,6 +1,7 @@
 """Chooses a suggestion from a list that typing brings up or narrows down."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -27,6 +28,7 @@ class Suggestion(choice.Choice):
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         *earlier, last = lesson.recent
         by_keys = _is_key(last, "enter") and bool(earlier) and _is_key(earlier[-1], "down", "up")
+        by_keys |= _is_key(last, "enter", "tab") and _was_typed_into_an_open_list(earlier)
         while by_keys and earlier and _is_key(earlier[-1], "down", "up"):
             earlier.pop()
         if not earlier or not isinstance(typed := earlier[-1].step, Type) or typed.secret:
@@ -85,6 +87,13 @@ def _is_key(passage: Passage, *chords: str) -> bool:
     return isinstance(passage.step, Press) and passage.step.chord in chords
 
 
+def _was_typed_into_an_open_list(passages: Sequence[Passage]) -> bool:
+    """There, typing moves the highlight as the arrow keys do."""
+    if len(passages) < 2 or not isinstance(passages[-1].step, Type) or not (opener := passages[-2].click):
+        return False
+    return opener.target.role == "dropdown" and not focused_field(passages[-1].scene.change.after)
+
+
 def _opens_search(opener: Passage, typing: Passage) -> bool:
     """Return whether the text went into the search field of a list that this click opened."""
     click, first = opener.gestures[-1], typing.gestures[0]
@@ -109,6 +118,7 @@ def _as_click(lesson: LessonView, enter: Scene, box: Box) -> Scene | None:
         return None
     field = focused_field(after)
     words = (content_of(field) if field else read_in(after, box.grown(-FIELD_BORDER))) or ""
+    words = words if field else re.sub(r" [^\w\s]$| [vV]$", "", words)  # the list's arrow may be read as a letter
     for screen in lesson.screens_of(enter.screen.frame, enter.step.place) if words.strip() else ():
         is_own = screen.window.id == enter.screen.window.id
         options = [one for one in screen.find_text(words, screen.root, True) if not (is_own and one.box.overlaps(box))]

@@ -208,11 +208,12 @@ class AtSpi:
                     return self._flattened(part, _Units(), window)
         return ()
 
-    def _note_sheet(self, root: WalkedPart, units: _Units, window: Window) -> None:
+    def _note_sheet(self, root: WalkedPart, own_units: dict[WalkedPart, _Units], window: Window) -> None:
         parts = list(_parts_of(root))
         books = (part for part in parts if part.kind.number == roles.SPREADSHEET)
         known = self._sheets.pop(window.id, None)
         if table := next((one for book in books for one in book.children if one.role == "table"), None):
+            units = own_units[table]
             boxes = (part.address for part in parts if part.role == "field" and cell_named(part.value or ""))
             self._sheets[window.id] = AtSpiSheet(
                 table.name,
@@ -227,7 +228,7 @@ class AtSpi:
     def _flattened(self, root: WalkedPart, units: _Units, window: Window) -> Tree:
         tree: list[Accessible] = []
         surfaces = self._surfaces[window.id] = [(root.address, window.box, units)]
-        self._note_sheet(root, units, window)
+        own_units: dict[WalkedPart, _Units] = {}
         self._pages[window.id] = next((part.page for part in _parts_of(root) if part.page.startswith("http")), "")
         waiting = [(root, -1, units)]
         while waiting:
@@ -236,12 +237,34 @@ class AtSpi:
                 if units.scale != 1:  # Chromium counts its own controls in points, and a page's in pixels
                     units = _Units(1, tree[parent].box.x - part.box.x, tree[parent].box.y - part.box.y)
                 surfaces.append((part.address, units.to_frame(part.box), units))
+            elif _is_displaced(part):
+                holder, drawn = tree[parent].box, units.to_frame(part.box)
+                units = _Units(units.scale, units.x + holder.x - drawn.x, units.y + holder.y - drawn.y)
+                surfaces.append((part.address, holder, units))
+            own_units[part] = units
             handle, box, kind = " ".join(part.address), units.to_frame(part.box), part.kind
             tree.append(
                 Accessible(handle, parent, part.role, part.name, box, int(part.states), part.value, kind.id, kind.style)
             )
             waiting += [(child, len(tree) - 1, units) for child in reversed(part.children)]
+        self._note_sheet(root, own_units, window)
         return tuple(tree) if len(tree) > 1 else ()
+
+
+def _is_displaced(part: WalkedPart) -> bool:
+    """Whether an only child that is as large as its parent is told at another place.
+
+    LibreOffice leaves the height of the menu bar out of all that it draws itself.
+    """
+    parent = part.parent
+    if not parent or part.in_page or len(parent.children) > 1 or not part.role == parent.role == "group":
+        return False
+    return (
+        bool(part.box.area)
+        and part.box[2:] == parent.box[2:]
+        and part.box != parent.box
+        and part.box.overlaps(parent.box)
+    )
 
 
 def _parts_of(part: WalkedPart) -> Iterator[WalkedPart]:

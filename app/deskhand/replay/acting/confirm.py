@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.desktop.documents import written_at
-from deskhand.replay.acting.effect_check import Verdict, awaited_signs, expects_nothing, is_marked, judge
+from deskhand.replay.acting.effect_check import Verdict, awaited_signs, expects_nothing, is_marked, judge, lacks_a_value
 from deskhand.replay.executor import Executor
 from deskhand.screen.screen import TREE_LAG, Screen
 from deskhand.screen.screens import screen_of
@@ -218,7 +218,8 @@ class Confirmation:
             return "no menu or list opened" if effect.opens == "popup" else "the taught window did not open"
         if effect.closes and not change.closed:
             return "the window did not close"
-        if signs := awaited_signs(effect, self._strict):
+        signs = awaited_signs(effect, self._strict)
+        if signs and not lacks_a_value(effect, self.values, change.after.window.title):
             other = next((text.name.strip() for text in change.new if is_announced(text)), "")
             other = other or next((text.name.strip() for text in change.new if text.nearest(_HEADING)), "")
             instead = f', but "{other[:LONGEST_MESSAGE]}" did' if other else ""

@@ -118,7 +118,7 @@ def _confirmation(effect: Effect, change: Transition, values: template.Values, s
     needs_message = strict and any(rank_of(sign) == 0 for sign in signs)
     titled = bool(effect.title) and matching.says(effect.title, values, title)
     titled &= title != change.before.window.title or bool(change.opened) or effect.closes
-    if template.slots_in(effect.title) and strict and not (titled or _names_values(effect.title, values, title)):
+    if strict and not titled and lacks_a_value(effect, values, title):
         return ""
     if titled and (effect.opens or effect.closes) and not needs_message:
         return f'the window is now "{title}"'
@@ -157,7 +157,11 @@ def _is_gone(effect: Effect, change: Transition) -> bool:
     return len(change.lost) >= math.ceil(LEAST_CHANGE * min(max(effect.lost_items, 1), MOST_COUNTED))
 
 
-def _names_values(pattern: str, values: template.Values, title: str) -> bool:
-    """A title also has a folder or a count in it, which may be another now."""
-    shown = (hole.filled(values) for hole in template.holes_in(pattern) if hole.name in values)
-    return all(matching.says(f"{{*}} {template.escape(value)} {{*}}", {}, title) for value in shown)
+def lacks_a_value(effect: Effect, values: template.Values, title: str) -> bool:
+    """Return whether the title should name this run's record, and does not.
+
+    Its other words may differ. So may a value in another letter case, which is often a code that only looked like it.
+    """
+    holes = (one for one in template.holes_in(effect.title) if one.spelling not in ("lower", "upper"))
+    shown = (hole.filled(values) for hole in holes if hole.name in values)
+    return not all(matching.says(f"{{*}} {template.escape(value)} {{*}}", {}, title) for value in shown)

@@ -82,7 +82,7 @@ class TextLocators:
             (found for one in text.children if one.is_text and near is None and (found := self.slot(one))), None
         ):
             return part
-        for span, there in sentence.spans_within(words):
+        for span, there in [*self._as_a_title(words), *sentence.spans_within(words)]:
             is_long = span.end - span.start >= SHORTEST_INSIDE or sentence.is_quoted(span)
             if is_long and sentence.is_whole_name(span) and (near is None or there.start - 1 <= near <= there.end):
                 start, end = _widened(words, there)
@@ -94,6 +94,12 @@ class TextLocators:
                 stretch = self.screen.part_of(text, (start, end))
                 return replace(self.fixed(stretch), text=template, shown=words[start:end], inside=True)
         return None
+
+    def _as_a_title(self, words: str) -> list[tuple[Span, Span]]:
+        """Find words of the sentence that are all of the text but its number, as in "2. Broken chair"."""
+        title = re.fullmatch(r"(?:[#\[(]?\d+[.:\])]? (?:[-–] )?)?(\D.*?)(?: [(\[]?#?\d+[)\]]| #\d+)?", words)
+        spans = self.sentence.spans_said(title[1]) if title and " " in title[1] and title[1] != words else []
+        return [(span, Span(*title.span(1))) for span in spans if title and self.sentence.may_be_chosen(span)]
 
     def _alternatives(self, text: Element) -> list[Element]:
         """Return the nearby texts of the same kind, such as other rows, options, tabs or keys."""
