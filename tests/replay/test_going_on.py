@@ -41,3 +41,18 @@ def test_a_page_that_is_late_is_waited_for(task):
     page, app = posting().page, Paper(lambda app: [])
     app.clock.after(9, lambda: setattr(app, "page", page))
     assert perform(task, app).status == "done"
+
+
+def searching(status):
+    def page(app):
+        find = button("Locate", 20, 100, lambda: setattr(app, "status", status))
+        return [find, *[text(app.status, 20, 400)] * bool(app.status), text(f"{len(app.chords)} copies", 20, 200)]
+
+    return Paper(page, status="")
+
+
+def test_other_words_in_a_status_line_do_not_stop_the_keys_that_follow():
+    app = searching("Reached the end of the list")
+    task = teach(app, "Print the entry", ("click", app.middle_of("Locate")), ("press", "ctrl+p"))
+    run = perform(task, app := searching("One hit"))
+    assert (run.status, app.chords) == ("done", ["ctrl+p"]), run.message

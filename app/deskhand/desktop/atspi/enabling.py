@@ -1,9 +1,9 @@
-"""Turns accessibility on. Chromium and Qt offer a tree only if they are told to when they start."""
+"""Turns accessibility on. Chromium, Firefox and Qt offer a tree only if they are told to when they start."""
 
 import subprocess
 
 # These variables turn accessibility on for one program, for as long as it runs. GTK does not need them.
-VARIABLES = {"ACCESSIBILITY_ENABLED": "1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+VARIABLES = {"ACCESSIBILITY_ENABLED": "1", "GNOME_ACCESSIBILITY": "1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
 _BUS = ("dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus")
 ANSWER_SECONDS = 5
 

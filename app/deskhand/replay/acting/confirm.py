@@ -191,11 +191,20 @@ class Confirmation:
             # Text that was entered may be too long for its cell. That it arrived was seen as it was typed.
             if isinstance(self.step, Press) and _only_enters_a_value(effect):
                 return "the window changed, though I could not read the text back"
+        if late and verdict.stirred and self._brought_only_scenery(change):
+            return "the window changed a little, as it did in the lesson"
         # Keys have no target of their own that would show the step to have failed.
         if late and effect.signs and isinstance(self.following, Pointed):
             if all(find_sign(change.after, change.after.texts, sign, self.values) for sign in effect.signs):
                 return "what the lesson brought up was there already"
         return ""
+
+    def _brought_only_scenery(self, change: Transition) -> bool:
+        """A status line or a count may have other words in a run. Another view or a message may not."""
+        effect = self.step.effect
+        is_telling = any(sign.heading or sign.announced for sign in effect.signs) or self._awaits_a_value()
+        is_small = max(effect.new_items, len(change.new)) <= SMALL_EFFECT and not any(map(is_announced, change.new))
+        return is_small and not (is_telling or effect.opens or effect.closes or effect.title)
 
     def _awaits_a_value(self) -> bool:
         """A panel that is to show the record may come late, and the next step must not act on the last record's."""

@@ -21,6 +21,7 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.transition import Transition, transition
+from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import SELECT_ALL
@@ -390,6 +391,8 @@ class StepBuilder:
         only_tabs = gesture.text in ("tab", "shift+tab") and not (effect.opens or effect.closes)
         if only_tabs and (self._is_hurried() or self._is_between_fields()):
             effect = Effect()  # what came with it is the end of the last text, or the start of the next
+        if gesture.text == "enter" and _only_broke_a_line(change):
+            effect = Effect()  # whatever moved with it was pushed down by the text
         self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
 
     def _point(self, act: _Act, screen: Screen, change: Transition, effect: Effect, following: _Act | None) -> None:
@@ -471,6 +474,15 @@ class StepBuilder:
             self.scenes[step.id] = scene
         while self.sentence.doubts:
             self._on_doubt(self.sentence.doubts.pop())
+
+
+def _only_broke_a_line(change: Transition) -> bool:
+    """In a chat, Enter sends the text instead, which empties the field."""
+    before = focused_field(change.before)
+    after = change.after.by_handle.get(before.handle) if before and State.MULTILINE in before.states else None
+    if not (before and after) or change.opened:
+        return False
+    return (content_of(after) or "").count("\n") > (content_of(before) or "").count("\n")
 
 
 def _uses_the_caret(gesture: Gesture) -> bool:
