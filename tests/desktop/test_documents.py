@@ -59,3 +59,12 @@ def test_a_document_that_the_title_does_not_name_is_the_one_that_the_program_ope
 )
 def test_a_browser_without_an_address_is_given_the_lessons_page_but_no_secret(command, page, added):
     assert with_page(Launch(command), page).command == (*command, *added)
+
+
+def test_on_the_assistants_desktop_a_document_is_known_by_being_the_only_shared_one_of_its_name(tmp_path, program):
+    (letters := tmp_path / "files/letters").mkdir(parents=True)
+    (tmp_path / "Shared").symlink_to(letters.parent)
+    (letters / "office.txt").touch()
+    assert document_of(program, "office.txt  — KWrite") == str(letters / "office.txt")
+    (letters.parent / "office.txt").touch()
+    assert document_of(program, "office.txt  — KWrite") == ""

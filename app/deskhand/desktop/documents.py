@@ -1,6 +1,7 @@
 """Finds the file that a window shows, so that a task can open it again."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -13,6 +14,9 @@ from defusedxml import ElementTree
 
 from deskhand.task.display.frame import Window
 from deskhand_resources import vocabulary
+
+SHARED_LINK = "Shared"
+MOST_SHARED = 5000
 
 
 def document_in(window: Window) -> Path | None:
@@ -35,8 +39,8 @@ def written_at(file: Path) -> float:
 
 
 def document_of(process: psutil.Process, title: str, given: Iterable[Path] = ()) -> str:
-    """Find the one file named in the title among the open, the given or the recent files, or return ""."""
-    for paths in (_held_by(process), given, (path for path, _ in _bookmarks(process))):
+    """Find the one file named in the title among the open, given, recent or shared files, or return ""."""
+    for paths in (_held_by(process), given, (path for path, _ in _bookmarks(process)), _shared_with(process)):
         named = {path for path in paths if path.suffix and names_file(title, path) and path.is_file()}
         # A title may give the folder as well.
         if len(found := {path for path in named if str(path) in title} or named) == 1:
@@ -51,6 +55,13 @@ def names_file(title: str, path: Path) -> bool:
 def _held_by(process: psutil.Process) -> Iterator[Path]:
     with contextlib.suppress(psutil.Error, OSError, RuntimeError):
         yield from (Path(one.path) for one in process.open_files())
+
+
+def _shared_with(process: psutil.Process) -> Iterator[Path]:
+    """Yield the files of the one folder in which programs on the assistant's desktop find the user's documents."""
+    with contextlib.suppress(psutil.Error, OSError):
+        if (link := Path(process.environ().get("HOME", ""), SHARED_LINK)).is_symlink():
+            yield from itertools.islice(link.resolve().rglob("*"), MOST_SHARED)
 
 
 def last_opened_by(process: psutil.Process) -> str:

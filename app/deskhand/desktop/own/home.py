@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from deskhand.desktop.atspi import enabling
+from deskhand.desktop.documents import SHARED_LINK
 from deskhand.task.errors import Stuck
 
 _INHERITED = re.compile(
@@ -39,10 +40,10 @@ class Home:
         self.shared.mkdir(mode=0o700, parents=True, exist_ok=True)
         (config := self.folder / ".config").mkdir(mode=0o700, parents=True, exist_ok=True)
         with contextlib.suppress(OSError):  # the user may have put a real folder there
-            (self.folder / "Shared").unlink(missing_ok=True)
-            (self.folder / "Shared").symlink_to(self.shared)
+            (self.folder / SHARED_LINK).unlink(missing_ok=True)
+            (self.folder / SHARED_LINK).symlink_to(self.shared)
         kinds = ("DOWNLOAD", "DOCUMENTS", "PICTURES")
-        (config / "user-dirs.dirs").write_text("".join(f'XDG_{kind}_DIR="$HOME/Shared"\n' for kind in kinds))
+        (config / "user-dirs.dirs").write_text("".join(f'XDG_{kind}_DIR="$HOME/{SHARED_LINK}"\n' for kind in kinds))
 
     def environment(self) -> dict[str, str]:
         inherited = {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}

@@ -406,7 +406,7 @@ class Describer:
         after = self.context.after
         if after and after.box == self.screen.box and (own.ticks is not None or self._has_toggled(box, own, after)):
             own = replace(own, role="checkbox", ticks=own.ticks is not False, clicked=take_picture(after.canvas, box))
-        if row and named.role == "checkbox":  # its name is its row's text, which has more than the sentence says
+        if row and named.role == "checkbox" and name != row.key.text:  # its name has more than the sentence says
             yield replace(own, name="", scopes=(row,))
         yield from self._scoped(own, named, row)
         if name:  # the name may include part of the record's data, or be shared with other controls
