@@ -26,7 +26,7 @@ def test_a_form_is_filled_in_again_whatever_it_looks_like(booking, deskhand, bro
     assert deskhand.taught.sentence == "Enter {guest} from {town} for the {room} room"
     assert deskhand.steps == [
         'Press "New booking"',
-        'Type "{guest}"',
+        'Fill "Guest" with "{guest}"' if browser.screen.accessible else 'Type "{guest}"',
         'Fill "Town" with "{town}"',
         'Choose {room} in "Room"',
         'Press "Save"',
@@ -144,6 +144,17 @@ def test_a_form_that_is_typed_through_in_a_second_is_learnt_field_by_field(deskh
     browser.open("order")
     result = deskhand.ask("Take an order from Jon Berg due 23.06.2031 with voucher 555-2200")
     assert (result.status, browser.log) == ("done", ["Jon Berg|23.06.2031|555-2200"]), result.message
+
+
+def test_a_date_that_is_reached_with_tab_is_not_taken_to_be_lost(deskhand, browser, person):
+    browser.open("bill")
+    with deskhand.lesson("bill", "Add a bill for 18 December 2026"):
+        person.press("Tab")
+        person.type("12182026")
+        person.click(browser.box("button"))
+    browser.open("bill")
+    result = deskhand.ask("Add a bill for 5 March 2027")
+    assert (result.status, browser.log) == ("done", [["2027-03-05", "", "Ana", ""]]), (result.message, deskhand.steps)
 
 
 def test_a_list_and_a_date_are_filled_from_the_keyboard_in_a_hurry(deskhand, browser, person, screen):

@@ -221,8 +221,7 @@ class AtSpi:
                 table.address,
                 (known and known.name_box) or next(boxes, None),
                 self._ask_patiently,
-                units.to_frame,
-                units.from_frame,
+                units.scale,
             )
 
     def _flattened(self, root: WalkedPart, units: _Units, window: Window) -> Tree:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from deskhand.controls.control import Control
 from deskhand.controls.hands import Hands
 from deskhand.screen.echo import content_of, focused_field, still_holds
+from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE, tidy
 from deskhand.task.model import Step, Type, finds_its_own_place
 from deskhand.task.text.template import fill
@@ -30,9 +31,13 @@ class Ledger:
             return
         fills_a_field = isinstance(step, Type) and not finds_its_own_place(step)
         fields = (focused_field(screen) for screen in self._hands.screens(step.place) if fills_a_field)
-        handle = next((field.handle for field in fields if field), "")
+        # A date's parts are fields of their own, and the one that has the focus in the end never held the whole text.
+        handle = next((field.handle for field in fields if field and self._has_its_text(field, step)), "")
         later = [one for one in self.entries if one.index != index and not (handle and one.field == handle)]
         self.entries = [*later, LedgerEntry(step, index, control, handle)]
+
+    def _has_its_text(self, field: Element, step: Step) -> bool:
+        return isinstance(step, Type) and still_holds(content_of(field) or "", fill(step.text, self._hands.values))
 
     def close(self) -> None:
         self.entries = []

@@ -216,9 +216,11 @@ def _guessed(
     if not context.ask_yes:
         return _stuck(f"Do you mean {_said(guess)}{when}? Then ask in those words, or in a terminal. {remark}", guess)
     for guess in guesses[:3]:
-        if context.ask_yes(f"Do you mean {_said(guess)}{when}?"):
-            _keep_wording(library, guess)
-            return _carry_out(library, guess, context, do)
+        if context.ask_yes(f"Do you mean {_said(guess)}{when}? {remark if guess is guesses[0] else ''}".strip()):
+            result = _carry_out(library, guess, context, do)
+            if result["status"] == "done":  # a yes to a wrong guess is often taken back at the next question
+                _keep_wording(library, guess)
+            return result
     return None
 
 

@@ -32,6 +32,8 @@ from deskhand.teaching.slots.spans import Span
 MOST_KEYS = 12
 # A container that does not repeat counts as a record only up to this many heights of its key.
 TALLEST_LONE_RECORD = 7
+# A container that takes up more than this share of its window is a pane, even if another is built like it.
+LARGEST_RECORD = 0.4
 # A record that is wider than this many of its own heights is called a row, not a card.
 WIDEST_CARD = 6
 MOST_PANEL_KEYS, MOST_PEERS, MOST_TOLD_KEYS = 3, 4, 3 * MOST_KEYS
@@ -53,7 +55,8 @@ class Scoping:
             # A name identifies a row better than a number does.
             texts = sorted(self._keys_in(container, element), key=lambda one: bool(re.fullmatch(NUMBER, one.name)))
             texts = [one for one in texts if not self._is_alternative(one, element)]
-            is_lone = not (container.is_record or container.is_guess)
+            is_a_pane = container.box.area > LARGEST_RECORD * self._screen.box.area
+            is_lone = is_a_pane or not (container.is_record or container.is_guess)
             if not container.is_record:
                 texts = [one for one in texts if role_of(one) != "button" and not self._labels_a_field(one)]
                 texts = [one for one in texts if container.box.h <= TALLEST_LONE_RECORD * line_height(one)]

@@ -53,7 +53,11 @@ class TextLocators:
     def span_of(self, text: Element) -> Span | None:
         """Return the span of the sentence that made the user pick this text, or None."""
         sentence = self.sentence
-        for span in sentence.spans_shown(text.name, lambda said: self.screen.is_named(text, said)):
+
+        def says(said: str) -> bool:
+            return self.screen.is_named(text, said) or matching.is_same(text.name, said, is_value=True)
+
+        for span in sentence.spans_shown(text.name, says):
             is_settled = sentence.is_claimed(span) or sentence.is_quoted(span)
             if sentence.may_be_chosen(span) or self._ends_list(span, text):
                 if is_settled or sentence.is_particular(span) or text.record or self._alternatives(text):

@@ -110,15 +110,19 @@ class Sentence:
             return True
         if span.start == 0 or vocabulary("fillers").fullmatch(text):
             return False
-        if vocabulary("commands").fullmatch(text) or is_deed(text):
+        # "Tom" is a verb in Swedish, but no verb follows these words.
+        is_a_verb = is_deed(text) and not before.endswith((" for ", " of ", " by ", " with "))
+        if vocabulary("commands").fullmatch(text) or is_a_verb:
             return text[0].isupper() and before.endswith((" to ", " into ", " in ", " from "))  # "into Archive"
         ends_list = before.endswith(" and ") and (
             bool(re.search(r"\S, [^,]{1,30},? and $", before))
             or any(claim.span and claim.span.end == span.start - len(" and ") for claim in self._claims)
         )
         names_a_part = before.endswith("the ") and after.startswith((" of ", " for "))
-        is_a_verb = (before.endswith((" and ", " then ")) and not ends_list) or bool(_BEFORE_A_BRANCH.search(before))
-        return self.is_particular(span) or not (names_a_part or is_a_verb)
+        leads_a_clause = (before.endswith((" and ", " then ")) and not ends_list) or bool(
+            _BEFORE_A_BRANCH.search(before)
+        )
+        return self.is_particular(span) or not (names_a_part or leads_a_clause)
 
     def spans_shown(self, text: str, says: Callable[[str], bool]) -> list[Span]:
         """Return the spans that equal a whole text on screen. The text may have been misread, so `says` decides."""
