@@ -29,7 +29,7 @@ from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.events import StepEvent
-from deskhand.task.model import Click, Drag, Hover, Pointed, Read, Step, gestures_of, is_in_row
+from deskhand.task.model import Click, Drag, Hover, Pointed, Read, Step, Type, gestures_of, is_in_row, is_on_field
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
 from deskhand.task.wording import describe_entry, describe_step, open_question
@@ -204,9 +204,12 @@ class _Interpreter:
         if not (changed := self._ledger.changed()):
             return
         entries = self._ledger.entries
-        # The last entry is made again too. That leaves the other fields, and puts the focus where it was.
+        # Going back to the last entry leaves the other fields, and puts the focus where it was.
         for entry in [one for one in entries if one in changed or one is entries[-1]]:
-            if step_risk.can_be_entered_again(entry.step):
+            first = gestures_of(entry.step)[0]
+            if entry not in changed and isinstance(entry.step, Type) and is_on_field(first):
+                self._step(first, entry.index, [entry.step], ends_step=False)
+            elif step_risk.can_be_entered_again(entry.step):
                 self._step(entry.step, entry.index, [None], ends_step=False)
         self.hands.settle()
         for entry, fault in self._ledger.changed().items():

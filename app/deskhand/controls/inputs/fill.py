@@ -1,24 +1,31 @@
 """Recognises the filling of a field, whatever mix of typing and correcting the lesson used."""
 
+import difflib
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from deskhand.controls.control import Control
 from deskhand.controls.displayed import read_in
+from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
-from deskhand.screen.echo import content_of, field_typed_in, focused_field
+from deskhand.screen.echo import content_of, field_typed_in, focused_field, still_holds
 from deskhand.screen.element import INPUTS
+from deskhand.screen.matching import LONGEST_QUOTE
+from deskhand.screen.pixels.ocr import recogniser
+from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import SELECT_ALL
-from deskhand.task.model import Click, Drag, Effect, Goal, Press, Step, Type
+from deskhand.task.model import Click, Drag, Effect, Goal, Press, Step, Type, gestures_of, is_on_field
+from deskhand.task.text.template import fill
 from deskhand_resources import vocabulary
 
 _EDITS = {"backspace", "delete", "left", "right", "home", "end", "shift+home", "shift+end", "ctrl+a", "super+a"}
 # This character stands for the text that the field held before, which no edit may touch.
 _FOREIGN = "\0"
 TRIPLE_CLICK = 3
+LEAST_ALIKE = 0.75
 FIELD_BORDER = 3  # pixels
 
 
@@ -39,7 +46,7 @@ class _Draft:
 
 
 class Fill(Control):
-    """This control needs no check of its own, because typing already reads its text back."""
+    """Typing already reads its text back, so this control checks only that a drawn field keeps it."""
 
     name, order = "fill", 30
 
@@ -54,6 +61,19 @@ class Fill(Control):
             if goes_on or (subject and earlier.subject and earlier.subject.is_same(subject)):
                 return _mended(lesson, earlier, None if goes_on else run[-1] if run else None)
         return _begun(lesson, scene.step, run, subject) if isinstance(scene.step, Type) else None
+
+    def changed(self, step: Step, hands: Hands) -> str:
+        click = gestures_of(step)[0]
+        found = hands.sees(click.target, click.place) if isinstance(click, Click) and is_on_field(click) else None
+        if not isinstance(step, Type) or not found or found.element.handle or not found.element.is_in_view:
+            return ""
+        typed, seen = fill(step.text, hands.values), read_in(found.screen, found.element.box.grown(-FIELD_BORDER))
+        if not seen or not recogniser.can_read(typed) or still_holds(seen, typed):
+            return ""
+        # A long text shows only in part, and a letter or two may be misread.
+        same = difflib.SequenceMatcher(None, blurred(typed), blurred(seen)).get_matching_blocks()
+        is_alike = sum(block.size for block in same) >= LEAST_ALIKE * min(len(blurred(typed)), len(blurred(seen)))
+        return "" if is_alike else f'it is now "{seen[:LONGEST_QUOTE]}"'
 
 
 def _edits(step: Step) -> bool:

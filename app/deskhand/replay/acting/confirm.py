@@ -213,7 +213,10 @@ class Confirmation:
     def _needs_its_view(self) -> bool:
         """Return whether the next step presses the same button again, which any page of a wizard has."""
         step, following = self.step, self.following
-        if not isinstance(step, Click) or not any(sign.heading for sign in step.effect.signs):
+        if not isinstance(step, Click):
+            return False
+        # From pixels it is not known which of the new texts is the heading.
+        if not any(sign.heading or not (step.target.traits.exact or sign.listed) for sign in step.effect.signs):
             return False
         return any(
             isinstance(one, Click) and one.target.text == step.target.text for one in (following, *self.optional)

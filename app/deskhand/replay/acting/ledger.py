@@ -54,6 +54,8 @@ class Ledger:
         step = entry.step
         if not isinstance(step, Type):
             return entry.control.changed(step, self._hands)
+        if step.stays and step.echoes and not entry.field:
+            return entry.control.changed(step, self._hands)
         for screen in self._hands.screens(step.place) if step.stays and entry.field else ():
             content = content_of(field) if (field := screen.by_handle.get(entry.field)) else None
             if content is not None and not still_holds(content, fill(step.text, self._hands.values)):

@@ -10,8 +10,9 @@ from deskhand.screen.pixels.ocr.likeness import likeness, likeness_of_ends, misf
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role
 from deskhand.task.model import Sign
+from deskhand.task.risk import plain
 from deskhand.task.text import template
-from deskhand_resources import vocabulary
+from deskhand_resources import risk_words, vocabulary
 
 # If more phrases than this are new, as on a whole new page, only the likeliest ones are read.
 MOST_READINGS = 6
@@ -21,6 +22,7 @@ LONGEST_QUESTION = 12  # texts
 RED_INK, RED_PAPER = 45, 18
 # A banner's text may be this many text heights away from its button.
 CUE_REACH = 10
+QUESTION_REACH = 8
 _ANNOUNCED: frozenset[Role] = frozenset(("status",))
 # COMPARED_END is the share of a message that is compared at each end.
 # SENTENCE_WIDTH is the least width of a sentence, in its own heights.
@@ -34,9 +36,18 @@ def is_announced(text: Element) -> bool:
 def question_around(screen: Screen, control: Element) -> str:
     """Return the text of the dialog around the control, without its buttons. A long dialog is not a question."""
     dialog = control.nearest(frozenset(("dialog",))) or (screen.root if screen.window.kind == "dialog" else None)
+    if dialog is None and control.lines and risk_words("agreeing").match(plain(control.name)):
+        return _question_above(screen, control)
     if dialog is None or len(texts := dialog.texts()) > LONGEST_QUESTION:
         return ""
     return " ".join(matching.tidy(text.name) for text in texts if not (text.control and text.control.role == "button"))
+
+
+def _question_above(screen: Screen, button: Element) -> str:
+    """Pixels do not show what is a dialog. An OK or a Yes answers the question that stands just above it."""
+    above = [text for text in screen.texts if 0 < button.box.y - text.box.y < QUESTION_REACH * button.box.h]
+    nearest = sorted(above, key=lambda text: text.box.distance(button.box))[:MOST_READINGS]
+    return next((matching.tidy(text.name) for text in nearest if text.name.rstrip().endswith("?")), "")
 
 
 def find_sign(screen: Screen, elements: list[Element], sign: Sign, values: template.Values) -> str | None:

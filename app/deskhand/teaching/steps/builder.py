@@ -20,6 +20,7 @@ from deskhand.screen.relations import is_level, labels_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
+from deskhand.screen.subject import subject_at
 from deskhand.screen.transition import Transition, transition
 from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame, Window
@@ -500,7 +501,7 @@ def _with_trees(approach: Approach, last: Frame) -> Approach:
 
 def _question(screen: Screen, button: Locator) -> str:
     """Return the question in the button's dialog as plain text. It becomes a template once all slots are known."""
-    asked = question_around(screen, screen.at(button.box.centre))
+    asked = question_around(screen, subject_at(screen, button.box.centre)[1])
     return asked if len(asked) <= LONGEST_MESSAGE else ""
 
 
