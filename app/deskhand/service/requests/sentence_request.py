@@ -18,7 +18,7 @@ from deskhand.service.requests.chain_request import AskedChain, chain_in
 from deskhand.service.triggers import recurring_phrases, schedules
 from deskhand.service.triggers.schedule_parser import UnclearSchedule
 from deskhand.task import tree
-from deskhand.task.errors import BadInput
+from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
 from deskhand.task.model import Task, Wording
 from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
@@ -217,11 +217,21 @@ def _guessed(
         return _stuck(f"Do you mean {_said(guess)}{when}? Then ask in those words, or in a terminal. {remark}", guess)
     for guess in guesses[:3]:
         if context.ask_yes(f"Do you mean {_said(guess)}{when}? {remark if guess is guesses[0] else ''}".strip()):
-            result = _carry_out(library, guess, context, do)
-            if result["status"] == "done":  # a yes to a wrong guess is often taken back at the next question
-                _keep_wording(library, guess)
-            return result
+            return _carry_out_guess(library, guess, context, do)
     return None
+
+
+def _carry_out_guess(library: Library, guess: taught_words.Understood, context: JobContext, do: Do) -> RunResult:
+    """Keeps the wording unless the run stops, as a yes to a wrong guess is often taken back at the next question."""
+    try:
+        result = _carry_out(library, guess, context, do)
+    except DeskhandError as error:
+        if not isinstance(error, Stuck | Stopped):
+            _keep_wording(library, guess)
+        raise
+    if result["status"] not in ("stuck", "stopped"):
+        _keep_wording(library, guess)
+    return result
 
 
 def _keep_wording(library: Library, guess: taught_words.Understood) -> None:
