@@ -169,7 +169,8 @@ def test_a_question_settles_whether_the_first_row_or_that_record_was_meant(desk)
 
     with desk.edit() as window:
         window.wait_for('Always the first row, or the row of "Ana Lima"?')
-        window.use("The first row")  # the page is drawn anew for the last run, which keeps only the focus
+        window.box("Done")  # the page is drawn anew for that run, and a press during that would be lost
+        window.click("The first row")
     assert not window.shows("or the row of")
     assert desk.posted("Archive the newest letter") == {"from": "Li Wei"}
 
