@@ -1,6 +1,6 @@
 """The stored form of a task. Boxes are relative to the window of their step, in the pixels of the lesson."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -452,7 +452,3 @@ def slots_of(step: Step) -> set[str]:
         slots = slots.union(slots_in(goal.value), *map(slots_of, goal.lead))
         slots |= slots_sought(goal.shows) if goal.shows else set()
     return slots
-
-
-def slots_of_all(steps: Iterable[Step]) -> set[str]:
-    return {name for step in steps for name in slots_of(step)}

@@ -135,7 +135,7 @@ class _OpenText:
                 return
             if caret.holder == holder.handle:
                 chord, times = _keys_towards(extent, caret.selection, text)
-            else:  # the click landed in another paragraph
+            else:  # LibreOffice tells the places of its paragraphs a line or two too high
                 chord, times = "down" if handles.index(holder.handle) > handles.index(caret.holder) else "up", 1
             hands.press(chord, self._place, times)
             self._until_it_rests(caret)

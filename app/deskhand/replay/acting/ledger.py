@@ -43,7 +43,7 @@ class Ledger:
         self.entries = []
 
     def summary(self) -> str:
-        """Such as '"60.00" in "Amount", "City Parking" in "Payee"'."""
+        """Such as 'Amount "60.00", Payee "City Parking"'."""
         return ", ".join(filter(None, (describe_entry(one.step, self._hands.values) for one in self.entries)))
 
     def changed(self) -> dict[LedgerEntry, str]:
@@ -52,7 +52,9 @@ class Ledger:
 
     def _fault_of(self, entry: LedgerEntry) -> str:
         step = entry.step
-        if not isinstance(step, Type) or (step.stays and step.echoes and not entry.field):
+        if not isinstance(step, Type):
+            return entry.control.changed(step, self._hands)
+        if step.stays and step.echoes and not entry.field:
             return entry.control.changed(step, self._hands)
         for screen in self._hands.screens(step.place) if step.stays and entry.field else ():
             content = content_of(field) if (field := screen.by_handle.get(entry.field)) else None

@@ -27,6 +27,7 @@ HALF_A_BLINK = 0.3
 # An application completes text only once it has taken in the last key.
 LAST_KEYS_SECONDS = 0.1
 LONGEST_SETTLING = 0.5
+LOWEST_LIST = 30  # pixels; a lower popup shows the address of a link
 FIELD_BORDER = 5, 4  # pixels across and down
 
 
@@ -136,7 +137,7 @@ class TextEntry:
 
 
 def _closed_list_in_focus(screen: Screen) -> Element | None:
-    is_open = any(window.is_open_list for window in screen.frame.windows)
+    is_open = any(window.kind == "popup" and window.box.h > LOWEST_LIST for window in screen.frame.windows)
     return None if is_open else focused_list(screen)
 
 

@@ -39,6 +39,7 @@ LOOK_EVERY = 0.6
 # A value that has not changed after this long, in a window that is not at work, is the same for this record.
 SAME_VALUE_SECONDS = 5.0
 MOST_POINTINGS, MOST_NAMED, RECENT_NOTES = 8, 4, 3
+TALLEST_TIP = 30  # pixels
 
 
 class NotThere(Stuck):
@@ -313,7 +314,7 @@ class Search:
     def _close_suggestions(self, quest: _Quest, screen: Screen) -> bool:
         """A list that the lesson did not have may hide the target."""
         window, frame = screen.window, self._executor.frame
-        lists = [w for w in frame.windows if w.is_open_list and w.app == window.app]
+        lists = [w for w in frame.windows if w.kind == "popup" and w.app == window.app and w.box.h > TALLEST_TIP]
         if window.kind == "popup" or not window.active or not lists or not self._once(quest, "escaped"):
             return False
         self._executor.press("escape")

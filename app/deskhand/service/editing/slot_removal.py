@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Loop, Maybe, Slot, Task, slots_of_all
+from deskhand.task.model import Loop, Maybe, Slot, Task, slots_of
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_TEXT, Hole
 
@@ -48,7 +48,7 @@ def _without(task: Task, slot: Slot, is_unknown: bool) -> Task:
 
 
 def _used(task: Task) -> set[str]:
-    typed_or_sought = slots_of_all(tree.steps_in(task.steps, ways=True))
+    typed_or_sought = {name for step in tree.steps_in(task.steps, ways=True) for name in slots_of(step)}
     return _steering(task) | tree.slots_compared(task.steps) | typed_or_sought
 
 

@@ -5,19 +5,7 @@ from collections.abc import Mapping
 from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import (
-    Click,
-    Maybe,
-    Press,
-    Slot,
-    Task,
-    Type,
-    is_one_line,
-    slots_of,
-    slots_of_all,
-    slots_sought,
-    targets_of,
-)
+from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, is_one_line, slots_of, slots_sought, targets_of
 from deskhand.task.plan import SWITCH
 from deskhand.task.text import dates, template
 from deskhand.task.text.spoken_lists import GROUPED_NUMBER, items_of
@@ -35,7 +23,7 @@ class ValueChecker:
         self._sought = sought - {slot.name for slot in task.slots if slot.shape == "list"}
         holes = {hole for text in tree.templates_in(task.steps) for hole in template.holes_in(text)}
         self._dates = [hole for hole in holes if hole.is_date]
-        self._in_steps = slots_of_all(tree.steps_in(task.steps))
+        self._in_steps = {name for step in tree.steps_in(task.steps) for name in slots_of(step)}
 
     def missing(self, given: Mapping[str, str]) -> list[Slot]:
         """Returns the slots that lack a value. An empty value will do for typing, but not for finding something."""

@@ -131,10 +131,8 @@ def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bo
             taught_words.understand(cut.request, tasks) for cut in recurring_phrases.recurring(request, 0)
         ):
             return False
-    # A task that changes nothing may be able to look the answer up.
-    talk = personal_facts.is_told(request) or (
-        questions.is_about_the_past(request) and all(map(task_changes_data, tasks))
-    )
+    can_look_up = not all(map(task_changes_data, tasks))
+    talk = personal_facts.is_told(request) or (questions.is_about_the_past(request) and not can_look_up)
     return (
         talk
         or not (tasks or model_settings.choice_for(library, model))

@@ -6,7 +6,7 @@ from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, keyring_name
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import slots_of, slots_of_all
+from deskhand.task.model import slots_of
 from deskhand.task.plan import Plan
 from deskhand_memory.secrets import variable_for
 
@@ -21,7 +21,7 @@ def secrets_for(
             raise BadInput(f"The secret {slot} is never sent to a fleet. {advice}")
         return secrets
     steps = [step for one in plans for step in tree.steps_in(one.steps, ways=True)]
-    used = slots_of_all(steps)
+    used = {name for step in steps for name in slots_of(step)}
     needed = {name for step in steps if not step.signs_in for name in slots_of(step)}
     origins = {slot.name: slot.origin or (task.name, slot.name) for slot in task.slots}
     for slot in (slot.name for slot in task.slots if slot.secret and slot.shape != "code" and slot.name in used):

@@ -20,8 +20,6 @@ WindowKind = Literal[
     "border",
 ]
 
-TALLEST_TIP = 30  # pixels; a popup no taller shows a tip or the address of a link
-
 
 class Window(msgspec.Struct, frozen=True, omit_defaults=True):
     id: int
@@ -31,10 +29,6 @@ class Window(msgspec.Struct, frozen=True, omit_defaults=True):
     box: Box
     active: bool = False
     pid: int = 0
-
-    @property
-    def is_open_list(self) -> bool:
-        return self.kind == "popup" and self.box.h > TALLEST_TIP
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from deskhand.task import tree
-from deskhand.task.model import Block, Click, Loop, Part, Pointed, Press, Read, Step, slots_of, slots_of_all
+from deskhand.task.model import Block, Click, Loop, Part, Pointed, Press, Read, Step, slots_of
 from deskhand.task.text.template import ANY_TEXT
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.step_comparison import alike
@@ -53,7 +53,9 @@ def _repeat(blocks: list[list[Step]], items: list[str]) -> bool:
     if not any(isinstance(step, Pointed) or (isinstance(step, Press) and step.chord != "tab") for step in blocks[0]):
         return False
     others = [
-        slots_of_all(block) - {item} - {r.name for r in tree.records_in(tuple(block), Read)}
+        {name for step in block for name in slots_of(step)}
+        - {item}
+        - {r.name for r in tree.records_in(tuple(block), Read)}
         for block, item in zip(blocks, items, strict=True)
     ]
     same_slots = all(other == others[0] for other in others)

@@ -29,7 +29,6 @@ from deskhand.task.model import (
     gestures_of,
     output_of,
     slots_of,
-    slots_of_all,
 )
 from deskhand.task.text import comparing, template
 from deskhand.task.text.template import ANY_TEXT, Hole
@@ -166,9 +165,9 @@ class _LoopMaker:
             del before[-lead:]
         after = self._rounds[-1].steps[len(self._rounds[-1].steps) - (len(rounds[-1]) - matching.after) :]
         reference = rounds[matching.reference]
-        sentence.keep_only(slots_of_all((*before, *reference, *after)))
+        sentence.keep_only({name for step in (*before, *reference, *after) for name in slots_of(step)})
         rows = self._row_list(reference)
-        used = sentence.spans_of(slots_of_all(reference))
+        used = sentence.spans_of({name for step in reference for name in slots_of(step)})
         changes_data = any(map(step_risk.may_change_data, (*reference, *after)))
         found = FilterReader(sentence, self._evidence(reference, before, rows), used).read(changes_data)
         if has_condition and not found.spans and tree.outputs_in(reference):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Step, Task, Wording, slots_of_all
+from deskhand.task.model import Step, Task, Wording, slots_of
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 from deskhand.teaching.finishing.finish import generalised
@@ -24,7 +24,7 @@ def fitted(
     `values` are those of the run, and `row` is the title of the row that it has come to, if any.
     """
     steps = _in_row(shown, scenes, sentence, row)
-    sentence.keep_only(slots_of_all(steps))
+    sentence.keep_only({name for step in steps for name in slots_of(step)})
     steps = [generalised(step, sentence) for step in steps]
     known = {value: name for name, value in values.items()}
     names, taken = {}, tree.names_in(task)

@@ -1,7 +1,7 @@
 """Checks that a merged task can still do what each of its lessons did."""
 
 from deskhand.task import tree
-from deskhand.task.model import Loop, Maybe, Task, Type, slots_of_all
+from deskhand.task.model import Loop, Maybe, Task, Type, slots_of
 from deskhand.task.plan import plan
 from deskhand.teaching.merging.alignment import route_to
 from deskhand.teaching.merging.flat_steps import Leaf
@@ -10,7 +10,7 @@ from deskhand.teaching.merging.flat_steps import Leaf
 def holds_together(task: Task, lessons: list[list[Leaf]]) -> bool:
     """Return whether every slot is used, no loop came apart, and each text still lands in its field."""
     loops = list(tree.records_in(task, Loop))
-    used = slots_of_all(tree.steps_in(task.steps))
+    used = {name for step in tree.steps_in(task.steps) for name in slots_of(step)}
     if len({loop.id for loop in loops}) < len(loops) or any(
         loop.first and len(loop.first) != len(loop.steps) for loop in loops
     ):

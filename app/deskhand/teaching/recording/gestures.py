@@ -9,8 +9,6 @@ from msgspec import Struct
 from deskhand.task.display.geometry import Point
 from deskhand.task.display.input_events import MODIFIERS, Button, ButtonEvent, InputEvent, KeyEvent, Motion, WheelEvent
 
-# A busy application shows an edit in its tree up to this many gestures later.
-GESTURES_OF_LAG = 3
 # GTK's and Qt's defaults are 0.4 s and 5 px for a double click, and 8 to 10 px for a drag.
 DOUBLE_CLICK_SECONDS = 0.4
 DOUBLE_CLICK_DISTANCE = 5

@@ -140,9 +140,9 @@ class TreeWatcher:
                 last.start >= self._stirred_at and now - last.end < TREE_LAG / 2 and now < self._stirred_at + TREE_LAG
             )
             is_due = now - self._stirred_at >= STILL_SECONDS or now - last.end >= LONGEST_GAP
+            # Moving into another window changes no pixel, but the user may be about to read or click there.
             if self._sheet_seen[0] < self._stirred_at + TREE_LAG or self._sheet_seen[1] != point:
                 self._glimpse()
-            # Moving into another window changes no pixel, but the user may be about to read or click there.
             if (is_due and not (is_ripe or is_fresh)) or window.id not in self._asked:
                 self._read()
 

@@ -20,7 +20,6 @@ from deskhand.task.model import (
     finds_its_own_place,
     gestures_of,
     slots_of,
-    slots_of_all,
     targets_of,
 )
 from deskhand.teaching.sheets.cell_locators import CellDescriber
@@ -37,7 +36,7 @@ def with_cell_steps(steps: Sequence[Step], log: SheetLog, sentence: Sentence) ->
     kept = _without_getting_there(steps, landings, log)
     # The dropped steps may have named the slots, as a search bar does with "Find".
     others = {name for step in kept if step.id not in landings for name in slots_of(step)}
-    sentence.release(slots_of_all(steps) - others)
+    sentence.release({name for step in steps for name in slots_of(step)} - others)
     found, entered = list[Step](), list[CellAt]()
     for step in kept:
         if isinstance(step, Type) and (landing := landings.get(step.id)):

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from deskhand.screen.sheets.cell_values import holds
 from deskhand.task.display.geometry import SAME_POINT
 from deskhand.task.display.sheet import CellAt, SheetGlimpse
-from deskhand.teaching.recording.gestures import GESTURES_OF_LAG, Gesture
+from deskhand.teaching.recording.gestures import Gesture
 
+# A typed text reaches its cell with the next gesture. A busy application shows that up to this many gestures later.
+GESTURES_OF_LAG = 3
 # A glimpse that is this much older than a tap of Ctrl may be from before the sheet was scrolled.
 POINTING_SECONDS = 30
 SEARCH_KEYS = ("ctrl+f", "super+f", "ctrl+shift+f5")

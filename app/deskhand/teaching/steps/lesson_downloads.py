@@ -11,7 +11,7 @@ from deskhand.controls.displayed import words_on
 from deskhand.desktop import downloads
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Window
-from deskhand.task.model import Click, Download, Effect, Goal, Locator, Press, Step, Type, slots_of_all
+from deskhand.task.model import Click, Download, Effect, Goal, Locator, Press, Step, Type, slots_of
 from deskhand.task.text.template import Hole, escape, fill
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_resources import vocabulary
@@ -45,7 +45,7 @@ class DownloadWatch:
             for one in self._pressed
             if any(step.id == one.step.id and step_risk.acts_on_entries(step) for step in steps)
         ]
-        steps, used = list(steps), slots_of_all(steps)
+        steps, used = list(steps), _slots_used(steps)
         for file in sorted(files, key=lambda file: files[file].changed):
             earlier = [one for one in free if 0 <= files[file].changed - one.time <= LONGEST_WAIT]
             # The user may have gone on before a slow download ended.
@@ -54,8 +54,12 @@ class DownloadWatch:
                 free.remove(pressed := (named or earlier)[-1])
                 index = next(n for n, step in enumerate(steps) if step.id == pressed.step.id)
                 steps[index:] = _with_download(steps[index:], file, sentence)
-        sentence.release(used - slots_of_all(steps))
+        sentence.release(used - _slots_used(steps))
         return steps
+
+
+def _slots_used(steps: Sequence[Step]) -> set[str]:
+    return {name for step in steps for name in slots_of(step)}
 
 
 def _with_download(steps: list[Step], file: Path, sentence: Sentence) -> list[Step]:

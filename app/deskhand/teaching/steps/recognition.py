@@ -12,19 +12,7 @@ from deskhand.screen.transition import ScreenOf
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Point
-from deskhand.task.model import (
-    Click,
-    Effect,
-    Locator,
-    Place,
-    Pointed,
-    Press,
-    Read,
-    Step,
-    gestures_of,
-    slots_of,
-    slots_of_all,
-)
+from deskhand.task.model import Click, Effect, Locator, Place, Pointed, Press, Read, Step, gestures_of, slots_of
 from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.slots.sentence import Sentence
@@ -67,7 +55,7 @@ class StepRecogniser:
         taken = self.passages[len(self.passages) - reading.count :]
         del self.passages[len(self.passages) - reading.count :]
         ids, scenes = [n for one in taken for n in one.ids], [taken[0].scenes[0], taken[-1].scene]
-        names = self.sentence.take_back(slots_of_all(reading.steps))
+        names = self.sentence.take_back(self._needed(reading.steps))
         new = Passage(
             list(tree.renamed(tuple(reading.steps), names)),
             ids,
@@ -111,15 +99,19 @@ class StepRecogniser:
         for passage in reversed(self.passages):
             if passage.is_idle and not (kept and not isinstance(gestures_of(kept[-1])[0], Pointed)):
                 continue
-            steps = [one for step in passage.steps for one in _without(step, dropped, slots_of_all(kept))]
+            steps = [one for step in passage.steps for one in _without(step, dropped, self._needed(kept))]
             if steps and (said := [notes[number] for number in passage.ids if notes and number in notes]):
                 steps[-1] = replace(steps[-1], note=" ".join(said))
             kept += reversed(steps)
-        self.sentence.keep_only(slots_of_all(kept))
+        self.sentence.keep_only(self._needed(kept))
         return kept[::-1]
 
+    @staticmethod
+    def _needed(steps: list[Step]) -> set[str]:
+        return {name for step in steps for name in slots_of(step)}
+
     def _slots(self, passages: Collection[Passage]) -> set[str]:
-        return slots_of_all([step for passage in passages for step in passage.steps])
+        return self._needed([step for passage in passages for step in passage.steps])
 
     @property
     def slots(self) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from deskhand.controls.inputs.passage import TextPassage
-from deskhand.task.model import Goal, Step, Type, slots_of_all
+from deskhand.task.model import Goal, Step, Type, slots_of
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.texts.passage_locators import PassageDescriber
 from deskhand.teaching.texts.text_changes import Rewrite, rewrites_in, went_into
@@ -27,15 +27,19 @@ def with_passage_steps(
         if not own or not ids.isdisjoint(dropped) or not (change := _change_of(bout, log, sentence, earlier)):
             continue
         # The gestures may have named the slots, as a search bar does with "Find".
-        theirs = slots_of_all(own) - slots_of_all([step for step in steps if step.id not in ids])
+        theirs = _slots(own) - _slots([step for step in steps if step.id not in ids])
         sentence.release(theirs)
         if entries := _entries(bout, *change, sentence):
             steps[steps.index(own[0]) : steps.index(own[-1]) + 1] = entries
             replaced |= ids
         else:
-            sentence.keep_only(slots_of_all(steps) - theirs)
+            sentence.keep_only(_slots(steps) - theirs)
             sentence.take_back(theirs)
     return steps, replaced
+
+
+def _slots(steps: Sequence[Step]) -> set[str]:
+    return {name for step in steps for name in slots_of(step)}
 
 
 def _change_of(

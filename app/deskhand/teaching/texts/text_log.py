@@ -10,11 +10,12 @@ from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Point
 from deskhand.task.model import Click, Drag, Hover, Press, Step, Type
-from deskhand.teaching.recording.gestures import GESTURES_OF_LAG
 
 _MOVES = re.compile(r"(?:(?:ctrl|super|shift)\+)*(?:up|down|left|right|home|end|pageup|pagedown)")
 _DELETES = re.compile(r"(?:ctrl\+)?(?:backspace|delete)|(?:ctrl|super)\+z")
 _SEEKS, _SEEKS_ON = ("ctrl+f", "super+f"), ("enter", "shift+enter", "f3", "ctrl+g", "ctrl+a", "escape")
+# A busy application shows an edit in its tree up to this many gestures later.
+GESTURES_OF_LAG = 3
 
 Texts = dict[str, str]  # each paragraph or text area, by its handle
 
