@@ -141,3 +141,13 @@ def m008_watched_runs_and_batch_notes(db: Database) -> None:
         " and (name, version) in (select name, max(version) from tasks group by name)",
     ):
         db.execute(statement)
+
+
+@migrations()
+def m009_steps_of_their_own_kinds(db: Database) -> None:
+    """Move each task's body to `former_body` again, and note which format that has."""
+    for statement in (
+        "alter table tasks add column former_format integer not null default 3",
+        "update tasks set former_body = body, former_format = 4, body = '' where body != ''",
+    ):
+        db.execute(statement)

@@ -6,7 +6,8 @@ from deskhand.agent.learning.generalising import settled, with_answers
 from deskhand.agent.safety.consequences import ActionTarget
 from deskhand.service.model_runs.solve import masked
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Place, Slot, Start, Task, Type
+from deskhand.task.model.steps import Place, Type
+from deskhand.task.model.tasks import Slot, Start, Task
 
 PLACE = Place("Chromium", "main", "Shop", (800, 600))
 

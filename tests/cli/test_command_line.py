@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from deskhand.cli.arguments import build_parser
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Place, Slot, Start, Task, Type
+from deskhand.task.model.steps import Place, Type
+from deskhand.task.model.tasks import Slot, Start, Task
 from deskhand.task.wording import describe_step
 from support.command import Deskhand
 

@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 from msgspec.structs import replace
 
 from deskhand.service.library.library import Library, as_json
-from deskhand.task.model import Slot
+from deskhand.task.model.tasks import Slot
 from support.apps.studio import teach_post
 from support.command import PROGRAM
 from support.fakes.fake_desktop import perform

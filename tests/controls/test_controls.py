@@ -10,6 +10,7 @@ from deskhand.replay.run_hands import UniqueNames
 from deskhand.screen.relations import labels_of
 from deskhand.screen.screens import screen_of
 from deskhand.task.display.accessible import State
+from deskhand.task.model.steps import SetNumber
 from deskhand.task.wording import describe_step, outline
 from support.fakes.fake_desktop import FakeDesktop, perform, teach
 from support.fakes.paper import Paper, box, button, entry, text
@@ -301,7 +302,7 @@ def test_a_click_into_a_field_is_no_stepper_though_a_late_tree_shows_the_typed_n
 
     app = Paper(page, early={"Hours": "5"})
     task = teach(app, "Log 5 hours", *clicks(app, "Hours"), ("type", typed), *clicks(app, "Log"))
-    assert "stepper" not in [step.goal.control for step in task.steps if step.goal]
+    assert not any(isinstance(step, SetNumber) for step in task.steps)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from deskhand.desktop.documents import document_of
 from deskhand.desktop.programs import how_started, with_page
-from deskhand.task.model import Launch
+from deskhand.task.model.tasks import Launch
 from support.any_system import wait_for
 
 

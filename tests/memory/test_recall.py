@@ -9,7 +9,7 @@ from deskhand.service.library.library import Library, as_json
 from deskhand.service.recall import personal_facts, questions
 from deskhand.service.recall.memory_search import Recaller, catch_up
 from deskhand.service.requests.guessing.proposals import proposals
-from deskhand.task.model import Slot
+from deskhand.task.model.tasks import Slot
 from deskhand.task.run import Run
 from deskhand_memory.database import INDEX_FILE
 from deskhand_memory.memories import Memory

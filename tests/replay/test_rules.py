@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import KeyEvent, Motion
-from deskhand.task.model import Maybe, Traits
+from deskhand.task.model.locators import Traits
+from deskhand.task.model.tasks import Maybe
 from deskhand.task.wording import describe_step
 from support.fakes.fake_desktop import FakeDesktop, perform, teach
 from support.fakes.paper import Paper, Part, box, button, entry, text

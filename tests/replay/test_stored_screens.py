@@ -8,7 +8,9 @@ from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.screens import screen_of
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Locator, Traits
+from deskhand.task.model.locators import FieldLocator, Traits
+from deskhand.task.model.step_parts import recast
+from deskhand.task.model.steps import Push
 from deskhand.task.wording import describe_step
 from support.fakes.fake_desktop import Slides, perform, teach
 from support.fakes.stored_screens import load, stored_applications, twins_of
@@ -31,7 +33,14 @@ def test_a_rows_check_box_is_ticked_for_another_user_in_a_resized_window(accessi
     task = teach(Slides(taught), "Mark crossi", ("click", box_of(taught, "crossi").centre), accessible=accessible)
     assert describe_step(task.steps[0], {}).endswith("in the row of {username}")
     step = task.steps[0]  # a stored screen shows no tick
-    task = replace(task, steps=(replace(step, target=replace(step.target, ticks=None, clicked=None)),))
+    task = replace(
+        task,
+        steps=(
+            recast(
+                step, Push, target=replace(step.target, clicked=None) if step.target.kind == "icon" else step.target
+            ),
+        ),
+    )
     run = perform(task, app := Slides(moved), accessible, username="glind")
     assert [box_of(moved, "glind").holds(point) for point in app.clicks] == [True], run.message
 
@@ -56,7 +65,7 @@ def test_no_control_is_taken_for_another_on_the_changed_screen(application):
 def test_a_box_that_the_tree_knows_to_be_no_field_is_not_taken_for_one(application, label):
     frame = load(application)
     screen = screen_of(frame, frame.active)
-    field = Locator("field", Box(85, 415, 400, 39), label, "…", role="field", traits=Traits(exact=True))
+    field = FieldLocator(Box(85, 415, 400, 39), label, was_filled=True, role="field", traits=Traits(exact=True))
     assert isinstance(resolve(field, screen.pixels, {}, SearchHints()), Found)
     assert not isinstance(resolve(field, screen, {}, SearchHints()), Found)
 
@@ -66,5 +75,5 @@ def test_a_nameless_field_that_has_lost_its_tree_is_taken_only_where_it_was():
     screen = screen_of(frame, frame.active)
     search = next(one.box for one in screen.elements if one.role == "field")
     for box, is_found in ((search, True), (Box(search.x, search.y + 300, search.w, search.h), False)):
-        field = Locator("field", box, role="field", traits=Traits(exact=True))
+        field = FieldLocator(box, role="field", traits=Traits(exact=True))
         assert isinstance(resolve(field, screen.pixels, {}, SearchHints()), Found) == is_found

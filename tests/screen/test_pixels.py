@@ -16,8 +16,9 @@ from deskhand.screen.value_reading import read_value
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
 from deskhand.task.formats import format3
-from deskhand.task.formats.upgrade import _locator
-from deskhand.task.model import Locator
+from deskhand.task.formats.from_format3 import _locator
+from deskhand.task.formats.from_format4 import _locator as _in_format5
+from deskhand.task.model.locators import TextLocator
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.recording.secret_detection import is_masked
@@ -28,7 +29,7 @@ from support.fakes.drawing import frame, rows, screen
 LOOKS = [{"size": 11}, {"size": 14, "dark": True}, {"size": 21, "font": "DejaVuSans.ttf"}, {"size": 28}]
 
 
-NAME = Locator("text", Box(40, 32, 70, 12), "{name}", "Omar Sato")
+NAME = TextLocator(Box(40, 32, 70, 12), "{name}", "Omar Sato")
 
 
 def locate(locator, shown, **values):
@@ -255,7 +256,7 @@ def test_a_field_of_format_3_is_found_by_the_words_that_it_was_anchored_to(words
     anchor = format3.AnchorV3(
         "label", format3.MarkV3("text", Box(words[0] + 1, words[1] + 3, 52, 13), "Projects", "Projects")
     )
-    field = _locator(format3.TargetV3(format3.MarkV3("field", Box(122, 96, 198, 24)), (anchor,)))
+    field = _in_format5(_locator(format3.TargetV3(format3.MarkV3("field", Box(122, 96, 198, 24)), (anchor,))))
     drawn = screen({words: "Projects"}, boxes=[(120, 94, 320, 120), (120, 144, 320, 170)])
     assert Box(120, 94, 200, 26).holds(locate(field, drawn).point)
 

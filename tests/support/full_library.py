@@ -4,7 +4,7 @@ import contextlib
 import itertools
 
 from deskhand.service.library.library import Library, as_json
-from deskhand.task.model import Slot
+from deskhand.task.model.tasks import Slot
 from support.fakes.fake_desktop import perform
 from support.fakes.paper_lists import approving, claims, claims_desk
 from support.fakes.steps import click, field, task, typing

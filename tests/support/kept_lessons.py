@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from deskhand.service.library.library import Library
-from deskhand.task.model import Launch
+from deskhand.task.model.tasks import Launch
 from deskhand.task.wording import describe_step, outline
 from deskhand.teaching.finishing.finish import finished
 from deskhand.teaching.recording import lesson_format

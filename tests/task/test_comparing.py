@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from deskhand.task.conditions import fits
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Condition
+from deskhand.task.model.tasks import Condition
 from deskhand.task.text.comparing import compare
 
 CENTS = st.integers(0, 10**9).map(lambda cents: Decimal(cents) / 100)

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from deskhand.task.model import Click, Effect, Locator, Read
+from deskhand.task.model.locators import FieldLocator, IconLocator, ValueLocator
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.steps import Click, Read
 from deskhand.task.risk import is_known_harmless, risk_of
 from deskhand.task.step_risk import doubtful_steps
 from support.fakes.steps import BOX, PLACE, click, press, typing
@@ -40,14 +42,14 @@ def test_an_unknown_label_is_doubtful_on_any_control(label, role):
 
 
 def test_a_nameless_icon_and_a_key_are_doubtful():
-    steps = [Click(id=1, place=PLACE, target=Locator("icon", BOX)), typing("x"), press("enter"), press("f9")]
+    steps = [Click(id=1, place=PLACE, target=IconLocator(BOX)), typing("x"), press("enter"), press("f9")]
     assert doubtful_steps(steps) == [steps[0], *steps[2:]]
 
 
 def test_looking_something_up_is_harmless():
-    search = typing("{name}", into=Locator("field", BOX, name="Search customers"))
+    search = typing("{name}", into=FieldLocator(BOX, name="Search customers"))
     steps = [pressed("File", effect=Effect(opens="popup")), pressed("Details"), search, press("enter")]
-    steps += [pressed("{name}", "link"), Read(id=9, place=PLACE, target=Locator("value", BOX), name="balance")]
+    steps += [pressed("{name}", "link"), Read(id=9, place=PLACE, target=ValueLocator(BOX), name="balance")]
     assert doubtful_steps(steps) == []
 
 

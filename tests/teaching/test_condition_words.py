@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from deskhand.task.conditions import describe_conditions
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Column, Condition
+from deskhand.task.model.locators import Column
+from deskhand.task.model.tasks import Condition
 from deskhand.teaching.jobs.comparison_words import comparisons_in
 from deskhand.teaching.jobs.condition_text import conditions_in
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from deskhand.service.requests.taught_words import understand
-from deskhand.task.model import Effect, Launch
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.tasks import Launch
 from deskhand.task.plan import plan
 from deskhand.task.step_risk import final_steps
 from deskhand.task.text.spoken_lists import items_of
@@ -90,15 +91,15 @@ def asked(request, merged_task):
 def test_a_later_lesson_adds_an_optional_slot():
     steps = click("New"), field("City"), typing("{city}"), field("Name"), typing("{text}"), click("Save")
     both = merge(task("Add {text} from {city}", *steps, text="Jon", city="Graz"))
-    assert asked("Add Wei", both) == ["Click New", 'Click the field "Name"', 'Type "Wei"', "Click Save"]
-    assert asked("Add Wei from Oslo", both)[2:5] == ['Type "Oslo"', 'Click the field "Name"', 'Type "Wei"']
+    assert asked("Add Wei", both) == ["Click New", 'Fill "Name" with "Wei"', "Click Save"]
+    assert asked("Add Wei from Oslo", both)[1:3] == ['Fill "City" with "Oslo"', 'Fill "Name" with "Wei"']
 
 
 def test_a_fixed_word_becomes_a_slot_when_a_later_lesson_says_another():
     old, new = (
         task(f"Change the {w.lower()} to {{v}}", field(f"{w}:"), typing("{v}"), v="x") for w in ("City", "Phone")
     )
-    assert asked("Change the email to a@b.c", merge(new, old)) == ['Click the field "email"', 'Type "a@b.c"']
+    assert asked("Change the email to a@b.c", merge(new, old)) == ['Fill "email" with "a@b.c"']
 
 
 def test_steps_that_only_one_wording_asks_for_are_done_only_for_that_one():
@@ -108,7 +109,7 @@ def test_steps_that_only_one_wording_asks_for_are_done_only_for_that_one():
 
 def test_a_step_that_was_left_out_though_it_could_be_done_is_dropped():
     slip = task("Add {who}", *OLD.steps[:3], click("Newsletter"), click("Save"), who="Jon")
-    assert merge(OLD, slip).steps == tuple(step for step in slip.steps if step.id != 4)
+    assert planned(merge(OLD, slip), who="Wei") == ["Click New", 'Fill "Name" with "Wei"', "Click Save"]
 
 
 def test_a_step_whose_target_did_not_show_is_optional_and_another_label_is_another_way():
@@ -173,8 +174,8 @@ def test_a_step_that_a_later_lesson_adds_stays_inside_the_loop():
     rounds = [click("New"), field("Name"), "Ana", click("Save"), click("New"), field("Name"), "Jon", click("Save")]
     lesson = taught("Add Wei with note hi", click("New"), field("Name"), "Wei", field("Note"), "hi", click("Save"))
     both = merge(lesson, taught("Add Ana and Jon", *rounds))
-    assert asked("Add A and B", both)[2:5] == ['Type "A"', "Click Save", "Click New"]
-    assert asked("Add A and B with note x", both).count('Type "x"') == 2
+    assert asked("Add A and B", both)[1:4] == ['Fill "Name" with "A"', "Click Save", "Click New"]
+    assert asked("Add A and B with note x", both).count('Fill "Note" with "x"') == 2
 
 
 def test_a_form_that_is_filled_with_tab_keeps_each_value_in_its_field():

@@ -6,7 +6,7 @@ import openpyxl
 from msgspec.structs import replace
 
 from deskhand.service.library.library import Library, as_json
-from deskhand.task.model import Slot
+from deskhand.task.model.tasks import Slot
 from support.display import wait_for
 from support.fakes.fake_desktop import perform
 from support.fakes.paper_lists import approving, claims, claims_desk, collecting

@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from deskhand.service.library.library import Library
-from deskhand.task.model import Slot
+from deskhand.task.model.tasks import Slot
 from support.apps.studio import LINK
 from support.display import wait_for
 from support.fakes.steps import task, typing

@@ -22,7 +22,7 @@ from deskhand.task import tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Launch
+from deskhand.task.model.tasks import Launch
 from deskhand.task.text.template import NUMBER
 from deskhand.teaching.locators.value_locators import value_at
 from deskhand.teaching.recording.gestures import Gesture

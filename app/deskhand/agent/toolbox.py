@@ -5,7 +5,8 @@ from typing import Protocol
 
 from deskhand.agent.safety.guard import Guard
 from deskhand.task.display.frame import Frame, Window
-from deskhand.task.model import Launch, Step, Task
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Launch, Task
 from deskhand.teaching.recording.gestures import Gesture
 
 

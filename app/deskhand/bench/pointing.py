@@ -23,7 +23,7 @@ from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.screens import screen_of
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.model import Click
+from deskhand.task.model.steps import Clicking
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.slots.sentence import Sentence
@@ -123,7 +123,7 @@ def _by_description(frame: Frame, control: TrueControl, point: Point) -> Finder:
     typing = Gesture("type", frame.time, frame.time, text="x") if control.role == "field" else None
     builder.feed(Moment((frame,), typing))
     step = builder.steps[0]
-    assert isinstance(step, Click)
+    assert isinstance(step, Clicking)
 
     def find(now: Frame) -> Point | None:
         found = resolve(step.target, screen_of(now, now.active), sentence.values, SearchHints(step.place))

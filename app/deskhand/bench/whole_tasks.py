@@ -28,7 +28,7 @@ from deskhand.service.library.library import Library
 from deskhand.service.model_runs import solve
 from deskhand.service.requests import run_request, taught_words
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Start
+from deskhand.task.model.tasks import Start
 from deskhand.task.run import Run
 from deskhand_resources import path_of
 

@@ -9,7 +9,8 @@ from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Click, Locator, Step
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.steps import Clicking, Step
 from deskhand.task.text.template import fill
 
 # A border taller than this many text heights belongs to the form, not to the control.
@@ -28,8 +29,8 @@ def label_of(target: Locator) -> str:
 
 def words_on(step: Step) -> str:
     """Return the text or name of what the step clicks, or ""."""
-    is_named = isinstance(step, Click) and step.target.kind in ("text", "icon")
-    return tidy(step.target.shown or step.target.name) if isinstance(step, Click) and is_named else ""
+    is_named = isinstance(step, Clicking) and step.target.kind in ("text", "icon")
+    return tidy(step.target.shown or step.target.name) if isinstance(step, Clicking) and is_named else ""
 
 
 def name_of(element: Element) -> str:

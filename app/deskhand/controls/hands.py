@@ -8,7 +8,8 @@ from deskhand.locate.resolve import Admits
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.screen.sheets.grid import Grid
-from deskhand.task.model import Locator, Place, Step
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.steps import Place, Step
 from deskhand.task.text.template import Values
 
 T = TypeVar("T")

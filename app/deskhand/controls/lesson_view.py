@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from msgspec.structs import replace
-
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import subject_at
 from deskhand.screen.transition import Transition
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.model import Click, Locator, Place, Step, gestures_of
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.step_parts import as_gestures
+from deskhand.task.model.steps import Click, Gesture, Place, Step
 from deskhand.task.text.template import Hole
 
 
@@ -85,14 +85,22 @@ class Passage:
 
     @property
     def click(self) -> Click | None:
-        """The passage's step, if it is a plain left click that no control has given a goal."""
+        """The passage's step, if it is a plain left click that no control has explained."""
         step = self.step
-        return step if isinstance(step, Click) and step.button == "left" and not (step.goal or step.modifiers) else None
+        return step if isinstance(step, Click) and step.button == "left" and not step.modifiers else None
 
     @property
-    def gestures(self) -> list[Step]:
-        """The passage's gestures without their goals, for use as the lead of another step."""
-        return [replace(gesture, goal=None) for step in self.steps for gesture in gestures_of(step)]
+    def gestures(self) -> list[Gesture]:
+        """The passage as plain input, for use as the opening of another step."""
+        return [gesture for step in self.steps for gesture in as_gestures(step)]
+
+    @property
+    def first_input(self) -> Step:
+        return next(iter(as_gestures(self.steps[0])), self.steps[0])
+
+    @property
+    def last_input(self) -> Step:
+        return next(reversed(as_gestures(self.step)), self.step)
 
 
 @dataclass

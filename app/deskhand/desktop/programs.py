@@ -16,7 +16,7 @@ import psutil
 from deskhand.desktop.documents import document_of, last_opened_by
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Launch
+from deskhand.task.model.tasks import Launch
 from deskhand_resources import vocabulary
 
 _LIKE_A_KEY = re.compile(r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])\w{20,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-")

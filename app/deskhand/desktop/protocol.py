@@ -9,7 +9,7 @@ from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import Button, InputEvent
 from deskhand.task.display.sheet import CellAt, CellState
-from deskhand.task.model import Launch
+from deskhand.task.model.tasks import Launch
 
 Listener = Callable[[InputEvent], None]
 

@@ -15,7 +15,7 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.subject import is_worded
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Crop, Locator
+from deskhand.task.model.locators import Crop, FieldLocator, IconLocator, Locator, PassageLocator, TextLocator
 from deskhand.task.text import template
 
 # A field without a label may be this many times larger or smaller than it was, once the zoom is allowed for.
@@ -33,19 +33,23 @@ class Candidates:
         self.ticked: set[Element] = set()  # those that were found by how the lesson's click left them
 
     def of(self, locator: Locator, within: Element) -> list[Element]:
-        match locator.kind:
-            case "text":
+        match locator:
+            case TextLocator():
                 found = self._worded(locator, within)
-            case "icon":
+            case IconLocator():
                 found = self._icons(locator, within)
-            case "field":
+            case FieldLocator():
                 found = self._fields(locator, within)
-            case "passage":
+            case PassageLocator():
                 wanted = template.fill(locator.text, self._values)
                 found = words_like(self._screen, wanted, within.box) if self._screen.pixels is self._screen else []
             case _:
                 found = [*within.texts(), *(one for one in within.walk() if one.value is not None)]
-                found += [part for text in found for part in text.parts()] if locator.inside else []
+                found += (
+                    [part for text in found for part in text.parts()]
+                    if locator.kind == "value" and locator.inside
+                    else []
+                )
                 found = found if locator.scopes else [one for one in found if self._is_where_it_was(locator, one)]
         return [element for element in found if self._is_in_its_region(locator, element)]
 
@@ -64,7 +68,7 @@ class Candidates:
             return taught == (region.role if region else None)
         return taught != "dialog" or any(one.role == "dialog" for one in element.ancestors())
 
-    def _worded(self, locator: Locator, within: Element) -> list[Element]:
+    def _worded(self, locator: TextLocator, within: Element) -> list[Element]:
         screen, is_value = self._screen, bool(template.slots_in(locator.text))
         wanted = template.fill(locator.text, self._values, open_as="00")
         if not screen.is_exact and not is_value and locator.picture and not recogniser.can_read(wanted):
@@ -75,7 +79,7 @@ class Candidates:
         found = screen.find_text(wanted, within, is_value, locator.inside) if wanted else []
         return [element for element in found if self._is_what_it_was(locator, element)]
 
-    def _is_what_it_was(self, locator: Locator, text: Element) -> bool:
+    def _is_what_it_was(self, locator: TextLocator, text: Element) -> bool:
         screen, control = self._screen, text.control
         if not screen.is_exact:
             beside = (one for one in screen.texts if is_level(one.box, text.box) and not one.box.overlaps(text.box))
@@ -101,7 +105,7 @@ class Candidates:
             or matching.is_same(one.name, template.fill(locator.name, self._values), False)
         ]
 
-    def _icons(self, locator: Locator, within: Element) -> list[Element]:
+    def _icons(self, locator: IconLocator, within: Element) -> list[Element]:
         if self._screen.is_exact and locator.name:
             return self._by_name(locator, within)
         if self._screen.is_exact and locator.role in ("checkbox", "slider"):

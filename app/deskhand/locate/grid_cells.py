@@ -6,11 +6,11 @@ from deskhand.screen.matching import is_same
 from deskhand.screen.sheets.grid import Grid
 from deskhand.task.display.sheet import CellAt, cell_named
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Locator, Scope
+from deskhand.task.model.locators import GridLocator, Scope
 from deskhand.task.text.template import Values, fill
 
 
-def cell_in(grid: Grid, locator: Locator, values: Values) -> CellAt:
+def cell_in(grid: Grid, locator: GridLocator, values: Values) -> CellAt:
     if (taught := fill(locator.name, values)) != grid.sheet.name:
         raise Stuck(f'"{grid.sheet.name}" is in front, and I was taught on "{taught}". Choose that one, and try again.')
     scopes = {scope.relation: scope for scope in locator.scopes}

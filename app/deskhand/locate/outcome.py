@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.model import Locator
+from deskhand.task.model.locators import Locator
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Found:
     why: str
     rivals: int  # how many more fitted, and lost on evidence
     zoom: float = 1
-    is_set: bool = False  # it is a check box, and already as the lesson left it
+    is_set: bool = False  # it looks as the lesson's click left it
 
     @property
     def point(self) -> Point:

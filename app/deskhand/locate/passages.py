@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
-from deskhand.task.model import Locator, slots_sought
+from deskhand.task.model.locators import Locator, slots_sought
 from deskhand.task.text.template import Hole, Values, fill, parts, wording_of
 
 

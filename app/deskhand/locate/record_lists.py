@@ -5,7 +5,7 @@ from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Locator, with_keys
+from deskhand.task.model.locators import Locator, with_keys
 from deskhand.task.text.template import ANY_TEXT, Hole, slots_in
 
 # A list with room for more rows than this beyond those in its tree makes its rows only as they come into view.

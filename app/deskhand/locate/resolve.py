@@ -30,7 +30,8 @@ from deskhand.screen.relations import (
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Locator, Place, Scope
+from deskhand.task.model.locators import FieldLocator, Locator, Scope, column_of, is_a_new_line
+from deskhand.task.model.steps import Place
 from deskhand.task.text import template
 
 # A row may be this many times taller than in the lesson: its text may wrap, and the senses measure text differently.
@@ -155,8 +156,7 @@ class _Resolver:
         if len(best) > 1:
             return Ambiguous(self._screen, tuple(best))
         element, keys = best[0], matches[best[0]].keys
-        is_told = self._screen.is_exact and element.role == "checkbox" and locator.ticks is not None
-        is_set = (State.CHECKED in element.states) == locator.ticks if is_told else element in self._candidates.ticked
+        is_set = element in self._candidates.ticked
         why = _how(locator, element, self._screen) + ("; the only match" if len(matches) == 1 else "; the best match")
         rivals = 0 if locator.among else len(matches) - 1
         return Found(self._screen, locator, element, keys, why, rivals, self._zoom if any(locator.shift) else 1, is_set)
@@ -172,7 +172,8 @@ class _Resolver:
     def matches(self, locator: Locator) -> list[_Match]:
         if locator.in_row:
             return self._in_current_row(locator)
-        if place := next((one for one in locator.scopes if one.relation == "near" and not one.needed), None):
+        place = next((one for one in locator.scopes if one.relation == "near" and not one.needed), None)
+        if place and isinstance(locator, FieldLocator):
             others = tuple(scope for scope in locator.scopes if scope is not place)
             by_place = replace(locator, text="", scopes=(*others, replace(place, needed=True)))
             return self.matches(replace(locator, scopes=others)) or self.matches(by_place)
@@ -194,8 +195,8 @@ class _Resolver:
         # The row's own words are watched until the click, in case another row moves into its place.
         shown = (cell.element for cell in row.cells if cell.element.is_text and cell.element.is_in_view)
         keys = tuple(sorted(shown, key=lambda text: (text.control is not None, -min(len(text.name), TELLING)))[:2])
-        if locator.column:
-            return [_Match(cell.element, keys)] if (cell := row.cell(locator.column)) else []
+        if column := column_of(locator):
+            return [_Match(cell.element, keys)] if (cell := row.cell(column)) else []
         return [_Match(match.element, keys) for match in self._within(locator, row.element)]
 
     def _is_at_home(self, locator: Locator, icon: Element) -> bool:
@@ -355,7 +356,7 @@ class _Resolver:
         for scope in scopes:
             if scope.relation == "near" and locator.kind == "spot":
                 found += [(self._expected(locator, scope, key), (key,)) for key in self._keys_of(scope)]
-            elif scope.relation == "column" and locator.after_last:
+            elif scope.relation == "column" and is_a_new_line(locator):
                 found += [(cell.box, ()) for lane in self._lanes(scope) if (cell := cell_after_last(screen, lane))]
             elif scope.relation == "column" and locator.kind == "cell" and container.box.area:
                 # The last heading may run on into the empty room beside its grid.

@@ -11,7 +11,7 @@ from deskhand.screen.pixels.change import differs
 from deskhand.screen.relations import neighbour_of
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role
-from deskhand.task.model import Locator, Traits
+from deskhand.task.model.locators import Locator, Traits
 
 # The best candidate must lead by this much. Side and size weigh less, so neither decides by itself.
 LEAD = 1.0
@@ -73,7 +73,7 @@ class Judge(NamedTuple):
             "role": role_of(element) == locator.role,
             "fresh": traits.fresh and is_fresh(self.screen, self.earlier, element),
             "neighbour": neighbour is not None and matching.is_same(neighbour.name, traits.neighbour, False),
-            "filled": locator.kind == "field" and bool(locator.shown) == _is_filled(element),
+            "filled": locator.kind == "field" and locator.was_filled == _is_filled(element),
             "size": min(1 - min(abs(math.log(max(b, 1) / (a * self.zoom()))), 1) for a, b in sides),
             "side": 1 - min(abs(now.x - taught.x * self.zoom()) / screen.box.w / OTHER_SIDE, 1),
         }

@@ -28,7 +28,9 @@ from deskhand.task import step_risk
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.errors import DeskhandError, Stuck
-from deskhand.task.model import Click, Place, Pointed, Press, Read, Step, Type, is_on_field
+from deskhand.task.model.locators import CellLocator, SpotLocator
+from deskhand.task.model.step_parts import is_on_field
+from deskhand.task.model.steps import Click, Clicking, FileChoice, Keying, Place, Pointed, Read, Step, Typing
 from deskhand.task.run import Run, StepTrace
 from deskhand.task.text.template import ANY_TEXT, Hole, fill
 from deskhand_resources import vocabulary
@@ -64,7 +66,7 @@ class GestureRunner:
         run: Run,
         values: dict[str, str],
         secrets: RunSecrets,
-        interruptions: Sequence[Click],
+        interruptions: Sequence[Clicking],
         keep: Callable[[Run, str, Frame], object],
         patience: float,
     ) -> None:
@@ -84,11 +86,12 @@ class GestureRunner:
         """Says what showed that it worked. `find` gives a gesture's target."""
         if detours > MOST_DETOURS:
             raise Stuck("Its target keeps moving, or losing the focus.")
-        if isinstance(self.previous, Type) and step_risk.acts_on_entries(step):
+        if isinstance(self.previous, Typing) and step_risk.acts_on_entries(step):
             self.executor.wait(max(self._typed_at + VALIDATION_SECONDS - self.executor.now(), 0))
         if self.gate and isinstance(step, Pointed):
             self.acts.show(find(step), turn.trace)
         self.pass_gate()
+        assert not isinstance(step, FileChoice)  # its gestures come one by one
         try:
             result = self._point(step, turn, find(step)) if isinstance(step, Pointed) else self._keys(step, turn)
         except _Delayed:
@@ -141,7 +144,7 @@ class GestureRunner:
         """Gives what showed that it worked, or else the gestures to do before it is tried again."""
         trace = turn.trace
         if (
-            isinstance(step, Click)
+            isinstance(step, Clicking)
             and (step.answers or step.effect.cue)
             and vocabulary("browsers").search(step.place.app)
         ):
@@ -154,14 +157,14 @@ class GestureRunner:
                 return "it was so already"
             self._values[step.name] = self._run.outputs[step.name] = value_of(step, found, self._values)
             return f'read "{self._values[step.name]}"'
-        if isinstance(step, Click) and step.answers:
+        if isinstance(step, Clicking) and step.answers:
             self._check_question(step, found)
         self._check_cell(step, found, turn)
         arrival = Arrival(self.executor, found.screen.window) if step.download else None
         send, was_sent = self.acts.prepare(step, found, point, self.patience, trace), trace.sent
         watch = self.begin(turn, found.screen.window, step)
         # Keeping the record takes time, so the very last look comes after it.
-        if isinstance(step, Click) and not self.acts.is_still_on(found, point):
+        if isinstance(step, Clicking) and not self.acts.is_still_on(found, point):
             trace.sent, trace.delivered, self._run.past = was_sent, False, False
             trace.looked.append("It moved at the last moment, so I looked again.")
             return ()
@@ -180,22 +183,23 @@ class GestureRunner:
     def _check_cell(step: Pointed, found: Found, turn: StepContext) -> None:
         """Typing replaces what a spreadsheet's cell holds, so a cell that was empty in the lesson must be empty now."""
         if (
-            step.target.vacant
-            and isinstance(turn.following[0], Type)
+            isinstance(step.target, CellLocator | SpotLocator)
+            and step.target.vacant
+            and isinstance(turn.following[0], Typing)
             and (held := text_in_cell(found.screen, found.element))
         ):
             raise Stuck(
                 f'That cell was empty in the lesson, and now holds "{held[:LONGEST_QUOTE]}". I will not type over it.'
             )
 
-    def _check_question(self, step: Click, found: Found) -> None:
+    def _check_question(self, step: Clicking, found: Found) -> None:
         """Another question may have the same buttons."""
         asked = question_around(found.screen, found.element)
         question = next((part + "?" for part in step.answers.split("?")[:-1]), "").rpartition(". ")[2]
         if question and asked and not says(f"{Hole(ANY_TEXT)} {question} {Hole(ANY_TEXT)}", self._values, asked):
             raise Stuck(f'The dialog says "{asked[: 2 * LONGEST_QUOTE]}", and not "{fill(question, self._values)}".')
 
-    def _keys(self, step: Type | Press, turn: StepContext) -> str | Sequence[Step]:
+    def _keys(self, step: Typing | Keying, turn: StepContext) -> str | Sequence[Step]:
         executor, previous, notes = self.executor, self.previous, turn.trace.looked
         if previous and is_on_field(previous) and self._interruptions.came_with_the_focus():
             notes.append("Something came in the way, so I clicked the field again.")
@@ -203,18 +207,18 @@ class GestureRunner:
         executor.look()
         self._interruptions.clear_away(only_windows=True)
         window = self.places.focused(step.place, self.patience)
-        if executor.caret_moved and previous and not (isinstance(step, Press) and step.chord.endswith("+s")):
+        if executor.caret_moved and previous and not (isinstance(step, Keying) and step.chord.endswith("+s")):
             if not is_on_field(previous):
                 raise Stuck("You used this window, so the keys might go astray. Put the caret where they belong.")
             notes.append("You used the window, so I clicked the field again.")
             return (previous,)
         # Selecting all is for the text that follows, and needs the focus in that text's field just as much.
-        typing = turn.following[0] if isinstance(step, Press) and step.chord.endswith("+a") else step
-        if isinstance(typing, Type) and (field := self._entry.unfocused(typing, previous, window, self.patience)):
+        typing = turn.following[0] if isinstance(step, Keying) and step.chord.endswith("+a") else step
+        if isinstance(typing, Typing) and (field := self._entry.unfocused(typing, previous, window, self.patience)):
             notes.append("The focus was elsewhere, so I clicked the field.")
-            again = [previous] if isinstance(previous, Press) and previous.chord.endswith("+a") else []
+            again = [previous] if isinstance(previous, Keying) and previous.chord.endswith("+a") else []
             return Click(id=step.id, place=step.place, target=field), *again
-        if isinstance(step, Type):
+        if isinstance(step, Typing):
             seen = self._type(step, turn, window)
         else:
             effect = step.effect
@@ -228,7 +232,7 @@ class GestureRunner:
         self._clicked = None
         return seen
 
-    def _type(self, step: Type, turn: StepContext, window: Window) -> str:
+    def _type(self, step: Typing, turn: StepContext, window: Window) -> str:
         executor = self.executor
         if step.secret:
             self._check_site(step, window)
@@ -236,7 +240,7 @@ class GestureRunner:
         text = fill(step.text, self._values | self._secrets.known)
         if step.secret and has_keys(text):
             raise Stuck("The secret has a line break or a tab. I would have to paste it, and I never paste a secret.")
-        clicked = self._clicked if isinstance(self.previous, Click) else None
+        clicked = self._clicked if isinstance(self.previous, Clicking) else None
         screen = executor.last_screen(window) or executor.pixels(window)
         has_leftover = self._entry.holds_leftover(step, self.previous, screen, clicked)
         watch = self.begin(turn, window)
@@ -249,10 +253,10 @@ class GestureRunner:
             # A click on a banner takes the focus, which further keys would need.
             uncover = partial(self._interruptions.clear_away, only_windows=not isinstance(turn.following[0], Pointed))
             # An application may ignore a paste, so a pasted text must be seen to arrive.
-            checked = replace(step, echoes=True, reworded=False) if has_keys(text) else step
+            checked = replace(step, echo="alone" if step.is_alone else "among") if has_keys(text) else step
             return self._entry.read_back(checked, text, watch.change, self.patience, uncover)
 
-    def _check_site(self, step: Type, window: Window) -> None:
+    def _check_site(self, step: Typing, window: Window) -> None:
         """A secret goes only where it was taught. If a browser does not tell the site, its title must match."""
         screen, taught = self.executor.screen(window), step.place
         site = screen.site_of(focused_field(screen))
@@ -267,7 +271,7 @@ class GestureRunner:
         self.patience = max(self._least_patience, PATIENCE_IN_LESSONS * step.effect.seconds)
         if turn.checked and turn.following[-1] is not None and not step.commits:
             return ""
-        clicked = self._clicked.element if isinstance(step, Click) and self._clicked else None
+        clicked = self._clicked.element if isinstance(step, Clicking) and self._clicked else None
         confirmation = Confirmation(
             step,
             turn.following[-1],

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 
 from msgspec.structs import replace
 
-from deskhand.controls.control import Control, kinds
+from deskhand.controls.control import control_for
 from deskhand.controls.hands import ANSWER_SECONDS
 from deskhand.controls.navigation.sign_in import is_asked_for
 from deskhand.desktop.protocol import Desktop
@@ -29,7 +29,8 @@ from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.events import StepEvent
-from deskhand.task.model import Click, Drag, Hover, Pointed, Read, Step, Type, gestures_of, is_in_row, is_on_field
+from deskhand.task.model.step_parts import by_a_click, gestures_of, is_in_row
+from deskhand.task.model.steps import Clicking, Drag, Fill, Hover, Pointed, Read, Step
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
 from deskhand.task.wording import describe_entry, describe_step, open_question
@@ -206,11 +207,11 @@ class _Interpreter:
         entries = self._ledger.entries
         # Going back to the last entry leaves the other fields, and puts the focus where it was.
         for entry in [one for one in entries if one in changed or one is entries[-1]]:
-            first = gestures_of(entry.step)[0]
-            if entry not in changed and isinstance(entry.step, Type) and is_on_field(first):
-                self._step(first, entry.index, [entry.step], ends_step=False)
-            elif step_risk.can_be_entered_again(entry.step):
-                self._step(entry.step, entry.index, [None], ends_step=False)
+            step = by_a_click(entry.step) if isinstance(entry.step, Fill) else entry.step
+            if entry not in changed and isinstance(step, Fill) and step.field.kind == "field":
+                self._step(gestures_of(step)[0], entry.index, [step], ends_step=False)
+            elif step_risk.can_be_entered_again(step):
+                self._step(step, entry.index, [None], ends_step=False)
         self.hands.settle()
         for entry, fault in self._ledger.changed().items():
             what = describe_entry(entry.step, self.values)
@@ -311,8 +312,7 @@ class _Interpreter:
                 self.gestures.gate = partial(self.options.before_step, trace.description, step.commits)
             elif step.commits and not is_approved and not self._approve(step, trace):
                 raise Stuck("This step cannot be taken back, and was not approved.")
-            if not (control := kinds().get(step.goal.control) if step.goal else Control()):
-                raise Stuck("This step is from a newer Deskhand. Update Deskhand, or teach the task again.")
+            control = control_for(step)
             self.hands.begin(job)
             if isinstance(step, Hover) and self.search.shows(
                 [one for one in steps[index:] if not isinstance(one, Hover)][:1]
@@ -339,7 +339,7 @@ class _Interpreter:
             following,
             ends_step,
             has_entries=any(step_risk.enters(one, None) for one in unsaved),
-            has_picks=any(isinstance(one, Click | Drag) and step_risk.picks_a_record(one, None) for one in unsaved),
+            has_picks=any(isinstance(one, Clicking | Drag) and step_risk.picks_a_record(one, None) for one in unsaved),
             gives_up=lambda: bool(self.search.open_way(step) or (not step.signs_in and self._stage_asked_for())),
         )
 

@@ -12,7 +12,7 @@ from deskhand.replay.observer import PAINT_SECONDS, PAINTED
 from deskhand.screen.relations import line_height
 from deskhand.screen.signs.messages import CUE_REACH, find_sign
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click
+from deskhand.task.model.steps import Clicking
 from deskhand.task.run import Path, Run
 from deskhand.task.step_risk import may_dismiss
 from deskhand.task.wording import describe_interruption
@@ -27,7 +27,7 @@ GONE_STILL = 0.2
 
 
 class Interruptions:
-    def __init__(self, clicks: Sequence[Click], executor: Executor, search: Search, run: Run) -> None:
+    def __init__(self, clicks: Sequence[Clicking], executor: Executor, search: Search, run: Run) -> None:
         self._clicks = [click for click in clicks if may_dismiss(click)]
         self._executor, self._search, self._run = executor, search, run
         self._times: Counter[tuple[int, Path]] = Counter()
@@ -50,7 +50,7 @@ class Interruptions:
             )
         return self.clear_away()
 
-    def _showing(self, click: Click) -> Found | None:
+    def _showing(self, click: Clicking) -> Found | None:
         """The button alone is not enough: another question may have an OK as well."""
         found, cue = self._search.sees(click.target, click.place), click.effect.cue
         if found is None or cue is None or not found.element.is_in_view:
@@ -67,7 +67,7 @@ class Interruptions:
             else None
         )
 
-    def _dismiss(self, click: Click) -> None:
+    def _dismiss(self, click: Clicking) -> None:
         executor, key = self._executor, (click.id, self._run.at)
         self._times[key] += 1
         if self._times[key] > MOST_TIMES_IN_A_STEP:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 
 from deskhand.task import step_risk
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Pointed, Press, Step, Type, finds_its_own_place, gestures_of, is_one_line
+from deskhand.task.model.locators import is_one_line
+from deskhand.task.model.step_parts import by_a_click, finds_its_own_place, gestures_of, is_plain
+from deskhand.task.model.steps import Clicking, Fill, Keying, Pointed, Step, Typing
 from deskhand.task.run import StepTrace
 
 
@@ -18,11 +20,11 @@ def resumed_at(
 ) -> int:
     """A step is passed only if its result shows by now. No press is repeated unless `may_repeat` has asked a person."""
     step = steps[index]
-    if (step.goal and not trace.delivered) or finds_its_own_place(step):
+    if not (is_plain(step) or trace.delivered) or finds_its_own_place(step):
         return index
-    if isinstance(step, Type):
-        return _retyped_from(steps, index)
-    if step.goal and not step_risk.acts_on_entries(step):
+    if isinstance(step, Typing):
+        return _retyped_from([*steps[:index], by_a_click(step) if isinstance(step, Fill) else step], index)
+    if not is_plain(step) and not step_risk.acts_on_entries(step):
         return index
     is_gone = isinstance(step, Pointed) and not shows(step)
     has_no_words = not (step.effect.signs or step.effect.title or trace.final)
@@ -41,11 +43,11 @@ def _retyped_from(steps: Sequence[Step], index: int) -> int:
     before = [(start, one) for start in range(index + 1) for one in gestures_of(steps[start])][:-1]
     chords = []
     for start, earlier in reversed(before):
-        if isinstance(earlier, Press) and earlier.chord.endswith(("+a", "backspace")):
+        if isinstance(earlier, Keying) and earlier.chord.endswith(("+a", "backspace")):
             chords.append(earlier.chord)
             continue
-        if isinstance(earlier, Click) and (field := earlier.target).kind == "field":
-            one_empty_line = not field.shown and is_one_line(field.box, earlier.place.text_height)
+        if isinstance(earlier, Clicking) and (field := earlier.target).kind == "field":
+            one_empty_line = not field.was_filled and is_one_line(field.box, earlier.place.text_height)
             if any(chord.endswith("+a") for chord in chords) or (one_empty_line and not chords):
                 return start
         break

@@ -23,7 +23,8 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.sheets.grid import Grid
 from deskhand.task import step_risk
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Hover, Locator, Place, Pointed, Step, Traits, slots_sought
+from deskhand.task.model.locators import AreaLocator, Locator, TextLocator, Traits, slots_sought
+from deskhand.task.model.steps import Hover, Place, Pointed, Step
 from deskhand.task.run import Run, StepTrace
 
 T = TypeVar("T")
@@ -231,10 +232,8 @@ class RunHands:
             if not (spot := pick()):
                 return False
             screen, element = spot
-            kind = Locator(
-                "text" if element.is_text and not element.control else "area", element.box, traits=Traits(exact=True)
-            )
-            found = Found(screen, kind, element, (), "", 0)
+            kind = TextLocator if element.is_text and not element.control else AreaLocator
+            found = Found(screen, kind(element.box, traits=Traits(exact=True)), element, (), "", 0)
             if not element.is_in_view:
                 problems.append("could not be scrolled into view")
                 Lists(executor, lambda page: Missing(page)).reveal(screen, element)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from deskhand.task.model import Type
+from deskhand.task.model.steps import Typing
 from deskhand.task.text.template import slots_in
 
 
@@ -12,7 +12,7 @@ class RunSecrets:
         self.known, self._fetch, self._announce = dict(known), fetch, announce
         self._fetched: set[str] = set()
 
-    def provide(self, step: Type, values: dict[str, str]) -> None:
+    def provide(self, step: Typing, values: dict[str, str]) -> None:
         """What was fetched is fetched anew each time, as it may be a code that works only once."""
         for name in slots_in(step.text) if step.secret else ():
             if name not in values and (name not in self.known or name in self._fetched):

@@ -11,7 +11,10 @@ from deskhand.replay.finding.places import Places, name_of
 from deskhand.replay.finding.search import Search
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import DesktopError, Stuck
-from deskhand.task.model import Place, Pointed, Press, Start, Step, gestures_of, with_keys
+from deskhand.task.model.locators import with_keys
+from deskhand.task.model.step_parts import gestures_of
+from deskhand.task.model.steps import Keying, Place, Pointed, Step
+from deskhand.task.model.tasks import Start
 from deskhand.task.plan import Plan
 from deskhand.task.text.template import escape, fill, open_numbers, slots_in
 
@@ -142,7 +145,7 @@ class Starts:
 
 def _document_of(start: Start, first: Step) -> Path | None:
     """Return the file that the task works in. A task that begins by opening another has none."""
-    if slots_in(start.place.title) or (isinstance(first, Press) and first.chord in OPENING_CHORDS):
+    if slots_in(start.place.title) or (isinstance(first, Keying) and first.chord in OPENING_CHORDS):
         return None
     files = (Path(start.folder, word) for word in start.command[1:] if not word.startswith("-") and "://" not in word)
     title = start.place.title
@@ -160,4 +163,4 @@ def _shows(window: Window, document: Path) -> bool:
 def _names_its_target(step: Step) -> bool:
     if isinstance(step, Pointed):
         return not step.target.in_row and any(one.text or one.name for one in with_keys(step.target))
-    return isinstance(step, Press) and step.chord in OPENING_CHORDS
+    return isinstance(step, Keying) and step.chord in OPENING_CHORDS

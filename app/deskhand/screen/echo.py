@@ -210,3 +210,8 @@ def _judged(screen: Screen, line: Box, typed: str) -> Echo:
     if not (is_related or reading.is_text):
         return Echo("unreadable", box=field or line)
     return Echo("differs" if is_related else "absent", reading.text, field or line)
+
+
+def drawn_control_at(screen: Screen, box: Box) -> Element | None:
+    """Return the bordered field that the picture shows around a text."""
+    return screen.pixels.at(box.centre).control

@@ -10,7 +10,7 @@ from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import READING_BAND
 from deskhand.screen.pixels.ocr.reading import blurred
-from deskhand.task.display.accessible import Role
+from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 
@@ -81,9 +81,19 @@ class Screen(abc.ABC):
     def texts(self) -> list[Element]:
         return self.root.texts()
 
+    @property
+    def told(self) -> list[Element]:
+        """The elements whose roles and states the application itself has told. There may be none."""
+        return self.elements if self.is_exact else []
+
     @cached_property
     def by_handle(self) -> dict[str, Element]:
-        return {element.handle: element for element in self.elements if element.handle}
+        return {element.handle: element for element in self.told if element.handle}
+
+    @property
+    def focus(self) -> Element | None:
+        """The innermost element that has the focus, or None if that is not known."""
+        return next((one for one in reversed(self.told) if State.FOCUSED in one.states), None)
 
     def at(self, point: Point) -> Element:
         return self.all_at(point)[0]

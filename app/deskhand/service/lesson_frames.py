@@ -10,7 +10,7 @@ from deskhand.screen.screens import screen_of
 from deskhand.service.library.library import Library
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
-from deskhand.task.model import Do, Task
+from deskhand.task.model.tasks import Do, Task
 from deskhand.teaching.recording import lesson_format
 
 LESSONS_COMPARED = 3

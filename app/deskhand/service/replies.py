@@ -9,7 +9,30 @@ from deskhand.service.library.output_binding import columns_of
 from deskhand.service.library.slot_kinds import kind_of
 from deskhand.task import tree
 from deskhand.task.conditions import describe_conditions, name_of_column
-from deskhand.task.model import Each, Effect, If, Read, Step, Type, output_of
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import as_gestures, finds_its_own_place, output_of, step_kind
+from deskhand.task.model.steps import (
+    Attach,
+    Choose,
+    ChooseAny,
+    Fill,
+    FillCell,
+    FillPassage,
+    Flip,
+    MenuPath,
+    OpenFile,
+    PickDate,
+    PickNth,
+    Read,
+    SetNumber,
+    Slide,
+    Step,
+    Tick,
+    Type,
+    Typing,
+    Unfold,
+)
+from deskhand.task.model.tasks import Each, If
 from deskhand.task.reply_models import (
     MemoryEntry,
     NoticeEntry,
@@ -29,6 +52,24 @@ from deskhand.task.text.numbers import number_in
 from deskhand.task.text.template import fill
 from deskhand.task.wording import Groups, describe_block, describe_interruption, describe_step, describe_ways, outline
 from deskhand_memory.notices import Notice
+
+_CONTROLS: dict[type, str] = {
+    Fill: "fill",
+    FillCell: "cell",
+    FillPassage: "passage",
+    Choose: "choice",
+    ChooseAny: "any suggestion",
+    Tick: "switch",
+    PickDate: "calendar",
+    SetNumber: "stepper",
+    Slide: "slider",
+    Attach: "attachment",
+    OpenFile: "attachment",
+    MenuPath: "menu",
+    PickNth: "ordinal",
+    Unfold: "section",
+    Flip: "worded switch",
+}
 
 
 def result(run: Run, run_id: int | None = None) -> RunResult:
@@ -120,11 +161,12 @@ def _task_block(block: Each | If) -> TaskBlock:
 def _task_step(step: Step, groups: Groups, examples: dict[str, str], is_doubtful: bool) -> TaskStep:
     reply: TaskStep = {
         "id": step.id,
-        "action": type(step).__name__.lower(),
+        "kind": step_kind(step),
+        "action": type(as_gestures(step)[-1] if not isinstance(step, Read) else step).__name__.lower(),
         "description": describe_step(step, {}),
         "commits": step.commits,
         "risk": "commits" if step.commits else "unknown" if is_doubtful else "harmless",
-        "control": step.goal.control if step.goal else "",
+        "control": _control_of(step),
         "ways": describe_ways(step, {}),
         "label": step.label,
         "note": step.note,
@@ -132,7 +174,7 @@ def _task_step(step: Step, groups: Groups, examples: dict[str, str], is_doubtful
         "output": output_of(step),
         "can_point": can_be_pointed_anew(step),
     }
-    if not (isinstance(step, Type | Read) or step.download):
+    if not (isinstance(step, Typing | Read) or step.download):
         effect = step.effect
         words = next((fill(sign.text, examples).removeprefix("… ").removesuffix(" …") for sign in effect.signs), "")
         reply["success"] = (
@@ -140,9 +182,16 @@ def _task_step(step: Step, groups: Groups, examples: dict[str, str], is_doubtful
         )
     if step.download:
         reply["move_to"] = step.download.move_to
-    if isinstance(step, Type):
+    if isinstance(step, Typing):
         reply["text"], reply["secret"] = step.text, step.secret
     return reply
+
+
+def _control_of(step: Step) -> str:
+    if isinstance(step, Read) and finds_its_own_place(step):
+        return "cell"
+    is_typed_for = type(step) is Choose and any(isinstance(gesture, Type) for gesture in step.opening)
+    return "suggestion" if is_typed_for else _CONTROLS.get(type(step), "")
 
 
 def memory_entry(memory: Memory) -> MemoryEntry:

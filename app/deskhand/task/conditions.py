@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from deskhand.task.model import Column, Condition
+from deskhand.task.model.locators import Column
+from deskhand.task.model.tasks import Condition
 from deskhand.task.text import comparing
 from deskhand.task.text.template import Values, fill
 

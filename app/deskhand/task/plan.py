@@ -14,7 +14,9 @@ from msgspec.structs import replace
 
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Do, Each, If, Loop, Maybe, Part, Step, Task, gestures_of
+from deskhand.task.model.step_parts import gestures_of
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Do, Each, If, Loop, Maybe, Part, Task
 from deskhand.task.run import Path, Run
 from deskhand.task.text.spoken_lists import MOST_ITEMS, items_of
 from deskhand.task.text.template import Values

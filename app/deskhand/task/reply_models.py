@@ -117,7 +117,8 @@ class UnusableTask(TypedDict):
 
 class TaskStep(TypedDict):
     id: int
-    action: str
+    kind: Literal["enter", "activate", "read", "gesture"]
+    action: str  # the input that ends it, such as "click" or "type"
     description: str
     commits: bool
     risk: Literal["harmless", "commits", "unknown"]

@@ -3,24 +3,37 @@
 from collections.abc import Sequence
 
 from deskhand.task import tree
-from deskhand.task.model import (
-    Click,
-    Drag,
-    Hover,
-    Press,
-    Read,
-    Scroll,
-    Sign,
-    Step,
-    Task,
-    Type,
+from deskhand.task.model.locators import column_of, slots_sought
+from deskhand.task.model.step_effects import Sign
+from deskhand.task.model.step_parts import (
+    fills_all,
     gestures_of,
     is_in_row,
     is_on_field,
+    is_plain,
+    opening_of,
     slots_of,
-    slots_sought,
     targets_of,
+    value_in,
 )
+from deskhand.task.model.steps import (
+    Choose,
+    Click,
+    Clicking,
+    Drag,
+    Enter,
+    Fill,
+    Hover,
+    KeyIn,
+    Keying,
+    Push,
+    Read,
+    Scroll,
+    Step,
+    Type,
+    Typing,
+)
+from deskhand.task.model.tasks import Task
 from deskhand.task.risk import Risk, is_deed, is_known_harmless, risk_of
 from deskhand.task.text.template import Values, fill, slots_in, wording_of, words_of
 from deskhand_resources import vocabulary
@@ -33,11 +46,11 @@ _LOOKING_CHORDS = MOVING_CHORDS | {"up", "down", "ctrl+home", "ctrl+end", "alt+l
 
 def risk_in(step: Step) -> Risk:
     """Judge a step by its own label, and by the text of the dialog that it answers."""
-    if isinstance(step, Press) and step.chord in _SENDING_CHORDS:
+    if isinstance(step, Keying) and step.chord in _SENDING_CHORDS:
         return "commits"
     if _only_looks(step) or enters(step, None) or _opens_a_record(step):
         return "harmless"
-    if not isinstance(step, Click) or not (label := _label(step)):
+    if not isinstance(step, Clicking) or not (label := _label(step)):
         return "unknown"
     # An icon's name is judged like a button's label.
     return risk_of(label, "button" if step.target.kind == "icon" else step.target.role, _question_of(step))
@@ -49,17 +62,17 @@ def doubtful_steps(steps: Sequence[Step]) -> list[Step]:
 
     def is_harmless(index: int, step: Step) -> bool:
         previous, is_followed = steps[index - 1] if index else None, index + 1 < len(steps)
-        if step.signs_in or _only_looks(step) or isinstance(step, Type | Scroll):
+        if step.signs_in or _only_looks(step) or isinstance(step, Typing | Scroll):
             return True
         if enters(step, previous):  # a tick or a choice acts by itself if no press follows that saves it
             return index not in final or isinstance(steps[-1], Read)
-        if isinstance(step, Press):
+        if isinstance(step, Keying):
             return step.chord in _LOOKING_CHORDS or (step.chord == "enter" and _is_a_search(previous))
-        if not isinstance(step, Click):
+        if not isinstance(step, Clicking):
             return False
         leads_on = step.effect.opens == "popup" or step.target.role in ("tab", "heading") or step.button == "right"
         is_a_record = _opens_a_record(step) and step.target.role not in ("button", "option", "checkbox")
-        if is_followed and (leads_on or is_a_record or step.spells or step.target.kind in ("cell", "value")):
+        if is_followed and (leads_on or is_a_record or step.target.kind in ("cell", "value")):
             return True
         return is_known_harmless(_label(step), _question_of(step))
 
@@ -71,7 +84,7 @@ def doubtful_steps(steps: Sequence[Step]) -> list[Step]:
     typed = [
         index
         for index, step in enumerate(steps)
-        if isinstance(step, Type) and not step.signs_in and not _is_a_search(step)
+        if isinstance(step, Typing) and not step.signs_in and not _is_a_search(step)
     ]
     for index in range(typed[-1], len(steps)) if typed and typed[-1] > last_use else ():
         if vocabulary("searches").match(_label(steps[index])):
@@ -83,19 +96,19 @@ def doubtful_steps(steps: Sequence[Step]) -> list[Step]:
 
 
 def _is_a_search(step: Step | None) -> bool:
-    if not isinstance(step, Type):
+    if not isinstance(step, Typing):
         return False
-    fields = [*filter(None, [step.into]), *(target for one in gestures_of(step) for target in targets_of(one))]
+    fields = [*filter(None, [step.into]), *targets_of(step)]
     return any(vocabulary("searches").match(field.text or field.name) for field in fields)
 
 
 def task_changes_data(task: Task) -> bool:
     """Return whether running the task twice with the same values may do something twice."""
     steps = list(tree.steps_in(task.steps))
-    return bool(doubtful_steps(steps)) or (bool(steps) and isinstance(steps[-1], Type))
+    return bool(doubtful_steps(steps)) or (bool(steps) and isinstance(steps[-1], Typing))
 
 
-def _question_of(click: Click) -> str:
+def _question_of(click: Clicking) -> str:
     return wording_of(click.answers) or (click.effect.cue.shown if click.effect.cue else "")
 
 
@@ -108,16 +121,16 @@ def commits_with(step: Step, values: Values) -> bool:
 
     A record may have any name, so outside buttons and menus only a bare verb counts.
     """
-    if not isinstance(step, Click) or step.target.kind != "text":
+    if not isinstance(step, Clicking) or step.target.kind != "text":
         return False
-    if not slots_in(text := (step.goal and step.goal.value) or step.target.text):
+    if not slots_in(text := value_in(step) or step.target.text):
         return False
     label, is_control = fill(text, values), step.target.role in ("button", "option") or step.place.kind == "popup"
     return is_deed(label) or (is_control and not enters(step, None) and risk_of(label, "option") == "commits")
 
 
 def changes_data(step: Step) -> bool:
-    return step.commits or isinstance(step, Type | Press | Drag) or bool(vocabulary("commands").match(_label(step)))
+    return step.commits or isinstance(step, Typing | Keying | Drag) or bool(vocabulary("commands").match(_label(step)))
 
 
 def final_steps(steps: Sequence[Step]) -> set[int]:
@@ -139,15 +152,15 @@ def final_steps(steps: Sequence[Step]) -> set[int]:
 
 def is_option(step: Step, previous: Step | None) -> bool:
     """Return whether the step picks an option from the list that the previous click opened on a field."""
-    return is_on_field(previous) and isinstance(step, Click) and step.target.traits.fresh
+    return is_on_field(previous) and isinstance(step, Clicking) and step.target.traits.fresh
 
 
 def picks_a_record(step: Step, previous: Step | None) -> bool:
     """Return whether the step finds its target by a name from the request, which another record might share."""
-    if not isinstance(step, Click | Drag | Read) or step.place.kind == "popup" or getattr(step, "spells", False):
+    if not isinstance(step, Clicking | Drag | Read) or step.place.kind == "popup" or isinstance(step, KeyIn):
         return False
     by_coordinates = any(scope.leading for scope in step.target.scopes)
-    is_choice = is_option(step, previous) or bool(step.goal and step.goal.lead)
+    is_choice = is_option(step, previous) or bool(opening_of(step))
     return any(map(slots_sought, targets_of(step))) and not (by_coordinates or is_choice or step.target.in_row)
 
 
@@ -160,22 +173,22 @@ def may_change_data(step: Step) -> bool:
 
 
 def _opens_a_record(step: Step) -> bool:
-    if not isinstance(step, Click):
+    if not isinstance(step, Clicking):
         return False
-    return step.target.column is not None or (step.target.kind == "text" and bool(slots_in(step.target.text)))
+    return column_of(step.target) is not None or (step.target.kind == "text" and bool(slots_in(step.target.text)))
 
 
 def only_goes_back(step: Step) -> bool:
     """Return whether the step only leaves a record's page or dialog."""
-    if isinstance(step, Press):
+    if isinstance(step, Keying):
         return step.chord in ("escape", "alt+left")
-    if not isinstance(step, Click) or step.commits or slots_of(step) or step.target.in_row:
+    if not isinstance(step, Clicking) or step.commits or slots_of(step) or step.target.in_row:
         return False
     is_a_place = step.target.role in ("tab", "link") and risk_in(step) == "harmless"
     return is_a_place or bool(vocabulary("retreats").match(_label(step).lstrip("‹←< ")))
 
 
-def may_dismiss(click: Click) -> bool:
+def may_dismiss(click: Clicking) -> bool:
     """Return whether a run may make this click without asking, to dismiss a banner.
 
     "Accept" may be the real work of a task, so it qualifies only beside words like "cookies".
@@ -196,9 +209,9 @@ def rank_of(sign: Sign) -> int:
 
 def can_be_entered_again(step: Step) -> bool:
     """Return whether doing the step once more replaces what it entered, and does not add to it."""
-    if not step.goal or not isinstance(step, Type):
-        return step.goal is not None and step.goal.control == "choice"
-    return step.goal.control == "fill" and step.goal.phrase.startswith("Fill")
+    if isinstance(step, Fill):
+        return fills_all(step)
+    return isinstance(step, Choose) and not any(isinstance(gesture, Type) for gesture in step.opening)
 
 
 def acts_on_entries(step: Step) -> bool:
@@ -206,19 +219,20 @@ def acts_on_entries(step: Step) -> bool:
 
 
 def _label(step: Step) -> str:
-    if not isinstance(step, Click) or step.target.kind not in ("text", "icon") or slots_in(step.target.text):
+    step = gestures_of(step)[-1]
+    if not isinstance(step, Clicking) or step.target.kind not in ("text", "icon") or slots_in(step.target.text):
         return ""
     return step.target.text or step.target.name
 
 
 def _only_looks(step: Step) -> bool:
-    focuses = isinstance(step, Click) and step.target.kind in ("field", "area", "passage") and not step.goal
-    return focuses or isinstance(step, Read | Hover) or (isinstance(step, Press) and step.chord in MOVING_CHORDS)
+    focuses = isinstance(step, Clicking) and step.target.kind in ("field", "area", "passage") and is_plain(step)
+    return focuses or isinstance(step, Read | Hover) or (isinstance(step, Keying) and step.chord in MOVING_CHORDS)
 
 
 def enters(step: Step, previous: Step | None) -> bool:
-    edits = isinstance(step, Press) and step.chord in ("backspace", "ctrl+v", "super+v")
-    return step.goal.enters if step.goal else edits or isinstance(step, Type | Scroll) or is_option(step, previous)
+    edits = isinstance(step, Keying) and step.chord in ("backspace", "ctrl+v", "super+v")
+    return edits or isinstance(step, Enter | Type | Scroll) or (is_plain(step) and is_option(step, previous))
 
 
 def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
@@ -226,7 +240,7 @@ def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
 
     Once a record is picked, any label except one like "Edit" may act on that record.
     """
-    if not isinstance(step, Click) or step.target.kind != "text":
+    if not isinstance(step, Clicking) or step.target.kind != "text":
         return _opens_a_record(step)
     if vocabulary("leads").fullmatch(label := _label(step)):
         return True
@@ -236,8 +250,4 @@ def _only_leads_on(step: Step, before: Sequence[Step]) -> bool:
 
 def can_be_pointed_anew(step: Step) -> bool:
     """Return whether one point says what the step acts on. A list's option or a calendar's day takes more."""
-    if isinstance(step, Type):
-        return bool(
-            step.goal and step.goal.control == "fill" and step.goal.lead[:1] and isinstance(step.goal.lead[0], Click)
-        )
-    return not step.goal and (isinstance(step, Read | Hover) or (isinstance(step, Click) and not step.spells))
+    return isinstance(step, Fill) or (isinstance(step, Read | Hover | Click | Push) and is_plain(step))

@@ -1,5 +1,6 @@
 """Walks and rewrites a task's steps, which nest in loops, optional parts and other ways."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar, cast
@@ -7,44 +8,33 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from deskhand.task.model import (
+from deskhand.task.model.locators import BaseLocator, Crop
+from deskhand.task.model.step_effects import Download, Effect, Sign
+from deskhand.task.model.step_parts import gestures_of, output_of
+from deskhand.task.model.steps import BaseStep, Click, Node, Place, Read, Step
+from deskhand.task.model.tasks import (
     Block,
-    Click,
     Condition,
-    Crop,
     Do,
-    Download,
     Each,
-    Effect,
-    Goal,
     If,
-    Locator,
     Loop,
     Maybe,
-    Node,
     Part,
-    Place,
-    Read,
     RowChange,
     RowList,
-    Sign,
     Start,
-    Step,
     Task,
-    Type,
     Wording,
-    gestures_of,
-    output_of,
 )
 from deskhand.task.text import template
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Struct)
 _TEMPLATES: dict[type, tuple[str, ...]] = {
-    Locator: ("text", "name"),
+    BaseLocator: ("text", "name"),
+    BaseStep: ("text", "value", "answers"),
     Sign: ("text",),
-    Type: ("text",),
-    Click: ("answers",),
-    Goal: ("value",),
     Place: ("title",),
     Effect: ("title",),
     Wording: ("sentence",),
@@ -104,11 +94,23 @@ def rewritten(value: T, change: Callable[[Any], Any]) -> T:
     return cast(T, change(replace(value, **fields)))
 
 
+@functools.cache
+def template_fields(kind: type[Struct]) -> list[str]:
+    """Return the names of the fields in which this kind of record has one template each."""
+    names = (name for base, some in _TEMPLATES.items() if issubclass(kind, base) for name in some)
+    return [name for name in names if name in kind.__struct_fields__]
+
+
 def templates_in(value: object) -> Iterator[str]:
     for record in records_in(value, Struct):
         yield from record.values if isinstance(record, Condition) else ()
         yield from record.record if isinstance(record, Effect) else ()
-        yield from (getattr(record, name) for name in _TEMPLATES.get(type(record), ()))
+        yield from (getattr(record, name) for name in template_fields(type(record)))
+
+
+def with_own_templates(record: R, change: Callable[[str], str]) -> R:
+    """Change the record's own templates, and not those of the records in it."""
+    return replace(record, **{name: change(getattr(record, name)) for name in template_fields(type(record))})
 
 
 def with_templates(value: T, change: Callable[[str], str]) -> T:
@@ -117,7 +119,7 @@ def with_templates(value: T, change: Callable[[str], str]) -> T:
             return replace(record, values=tuple(map(change, record.values)))
         if isinstance(record, Effect):
             record = replace(record, record=tuple(map(change, record.record)))
-        return replace(record, **{name: change(getattr(record, name)) for name in _TEMPLATES.get(type(record), ())})
+        return with_own_templates(record, change)
 
     return rewritten(value, changed)
 
@@ -188,3 +190,9 @@ def tested_blocks(task: Task) -> list[Each | If]:
 def interruptions_of(task: Task) -> list[Click]:
     """Return the task's interruptions, with those of the tasks that it calls."""
     return [*task.interruptions, *(click for do in records_in(task, Do) for click in do.interruptions)]
+
+
+def numbered(value: T) -> T:
+    """Return a copy with a new id for each step and gesture, in the order in which they are done."""
+    ids = itertools.count(1)
+    return rewritten(value, lambda record: replace(record, id=next(ids)) if isinstance(record, Node) else record)

@@ -3,24 +3,10 @@
 from collections.abc import Iterable
 
 from deskhand.task import tree
-from deskhand.task.model import (
-    Block,
-    Condition,
-    Do,
-    Each,
-    If,
-    Locator,
-    Loop,
-    Maybe,
-    Part,
-    Pointed,
-    Read,
-    Task,
-    gestures_of,
-    is_in_row,
-    output_of,
-    slots_of,
-)
+from deskhand.task.model.locators import BaseLocator, IconLocator, TextLocator
+from deskhand.task.model.step_parts import gestures_of, is_in_row, opening_of, output_of, slots_of
+from deskhand.task.model.steps import Pointed
+from deskhand.task.model.tasks import Block, Condition, Do, Each, If, Loop, Maybe, Part, Task
 from deskhand.task.text.template import slots_in
 
 DEEPEST_NESTING = 12
@@ -44,10 +30,14 @@ def check(task: Task) -> None:
         raise ValueError("an interruption is not a plain click on a banner")
     if not {name for wording in task.wordings for name in wording.switches} <= slots:
         raise ValueError("a wording turns on a slot that it does not have")
-    for one in tree.records_in(task, Locator):
-        needs = {"icon": one.picture or one.name or one.role == "checkbox", "text": one.text or one.name}
-        if not needs.get(one.kind, True) or min(one.box.w, one.box.h) < 1:
-            raise ValueError("a step has lost its target")
+    if any(map(_is_empty, tree.records_in(task, BaseLocator))):
+        raise ValueError("a step has lost its target")
+
+
+def _is_empty(target: BaseLocator) -> bool:
+    if isinstance(target, IconLocator) and not (target.picture or target.name or target.role == "checkbox"):
+        return True
+    return (isinstance(target, TextLocator) and not target.text) or min(target.box.w, target.box.h) < 1
 
 
 def _needed_by(part: Part) -> set[str]:
@@ -75,8 +65,7 @@ def _check_parts(parts: Iterable[Part], known: set[str], depth: int, in_loop: bo
         else:
             if is_in_row(part) and not in_loop:
                 raise ValueError(f"step {part.id} is for a row, but is in no loop over rows")
-            lead = part.goal.lead if part.goal else ()
-            if any(step.commits or isinstance(step, Read) or (step.goal and step.goal.lead) for step in lead):
+            if any(gesture.commits for gesture in opening_of(part)):
                 raise ValueError(f"step {part.id} does more than it says")
             for way in part.ways:
                 if not way or not isinstance(gestures_of(way[0])[0], Pointed) or any(step.ways for step in way):

@@ -3,31 +3,47 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from deskhand.task.conditions import describe_conditions, name_of_column
-from deskhand.task.model import (
-    Block,
-    Click,
-    Do,
-    Drag,
-    Each,
-    Goal,
-    Hover,
-    If,
+from deskhand.task.model.locators import (
+    CellLocator,
+    FieldLocator,
+    GridLocator,
+    IconLocator,
     Locator,
-    Loop,
-    Maybe,
-    Part,
-    Press,
-    Read,
     Scope,
-    Scroll,
-    Step,
-    Task,
-    Type,
-    targets_of,
+    TextLocator,
+    column_of,
+    is_a_new_line,
 )
+from deskhand.task.model.step_parts import fills_all, opening_of, targets_of, value_in
+from deskhand.task.model.steps import (
+    Attach,
+    BaseClick,
+    BaseKey,
+    Choose,
+    Clicking,
+    Drag,
+    Enter,
+    Fill,
+    FillCell,
+    FillPassage,
+    Hover,
+    KeyIn,
+    MenuPath,
+    OpenFile,
+    PickDate,
+    PickNth,
+    Read,
+    Scroll,
+    SetNumber,
+    Showing,
+    Step,
+    Tick,
+    Type,
+    Typing,
+    Unfold,
+)
+from deskhand.task.model.tasks import Block, Do, Each, If, Loop, Maybe, Part, Task
 from deskhand.task.text.template import ANY_TEXT, Hole, Values, fill
 from deskhand.task.tree import branches_of, tested_blocks
 
@@ -38,27 +54,52 @@ _CHORDS = {"c": "Copy", "x": "Cut", "v": "Paste", "a": "Select all"}
 
 def describe_step(step: Step, values: Values) -> str:
     """Describe a step. A slot without a value shows as `{name}`, so leave secrets out of `values`."""
-    has_phrase = step.goal is not None and bool(step.goal.phrase)
-    described = _describe_goal(step, step.goal, values) if step.goal and has_phrase else _describe_gesture(step, values)
+    described = _describe(step, values)
     if not step.download:
         return described
     moved = f", and move it to {fill(step.download.move_to, values)}" if step.download.move_to else ""
     return f"{described} to download a file{moved}"
 
 
-def _describe_gesture(step: Step, values: Values) -> str:
+def _describe(step: Step, values: Values) -> str:
+    what, where = _what(step, values), _where_in(step, values)
+    inside = f" in {where}" * bool(where)
     match step:
-        case Click(spells=True):
+        case Choose() | Fill(field=FieldLocator(role="dropdown")):
+            return f"Choose {what}{inside}"
+        case Fill() if not fills_all(step):
+            return f"Type {what}{inside}"
+        case Fill() | FillCell() | FillPassage():
+            return f"Fill {where} with {what}"
+        case Tick():
+            off, on = ("Turn off", "Turn on") if step.target.role == "button" else ("Untick", "Tick")
+            return f"{on if step.on else off} {what}"
+        case PickDate():
+            return f"Pick {what}{inside * bool(step.shows)}"
+        case SetNumber():
+            return f"Set {where} to {what}"
+        case KeyIn():
             return f"Key in {_text(step.target, values)}"
-        case Click(button="left", count=1, modifiers=(), target=Locator(role="button", kind="text" | "icon")):
+        case Attach():
+            return f"Attach {what}"
+        case OpenFile():
+            return f"Open the file {what}"
+        case MenuPath():
+            menus = [one.shown or one.name for gesture in step.opening for one in targets_of(gesture)]
+            return f"Choose {what} in the menu" if step.value else f"Choose {' > '.join([*menus, what])}"
+        case PickNth():
+            return f"Click the {what} entry"
+        case Unfold():
+            return f"Open {what}"
+        case BaseClick(
+            button="left", count=1, modifiers=(), target=TextLocator(role="button") | IconLocator(role="button")
+        ):
             return f"Press {describe_target(step.target, values, quoted=True)}"
-        case Click():
+        case BaseClick():
             verb = {1: "", 2: "double-", 3: "triple-"}[step.count] + (
                 "" if step.button == "left" else f"{step.button}-"
             )
-            ticks = step.target.ticks
-            verb = f"{verb}click" if verb or ticks is None else "tick" if ticks else "untick"
-            return _held(step.modifiers, f"{verb} {describe_target(step.target, values)}")
+            return _held(step.modifiers, f"{verb}click {what}")
         case Drag() if step.target.box == step.to.box:
             return f"Select {describe_target(step.target, values)}"
         case Drag():
@@ -76,32 +117,34 @@ def _describe_gesture(step: Step, values: Values) -> str:
         case Read():
             return f"Read {describe_target(step.target, values)} as {step.name}"
         case Type():
-            return f"Type the secret {step.text}" if step.secret else f'Type "{fill(step.text, values)}"'
-        case Press():
+            return f"Type {what}"
+        case BaseKey():
             modifier, _, key = step.chord.rpartition("+")
             meaning = _CHORDS.get(key) if modifier in ("ctrl", "super") else None
             pressed = f"{meaning} ({describe_keys(step.chord)})" if meaning else f"Press {describe_keys(step.chord)}"
             return pressed + (f" {step.times} times" if step.times > 1 else "")
 
 
-def _describe_goal(step: Step, goal: Goal, values: Values) -> str:
-    if isinstance(step, Type):
-        what = f"the secret {step.text}" if step.secret else f'"{fill(step.text, values)}"'
-    else:
-        what = fill(goal.value, values) or "".join(describe_target(one, values) for one in targets_of(step))
-    places = [*(target for gesture in goal.lead for target in targets_of(gesture)), goal.shows]
-    place = next(filter(None, [*places, step.into if isinstance(step, Type) else None]), None)
-    where = describe_target(place, values).removeprefix("the field ") if place else ""
-    # If there is no place to name, drop the preposition before it too.
-    phrase = goal.phrase if where else re.sub(r" \w+ \{where\}$", "", goal.phrase)
-    return re.sub(r"\{(what|where)\}", lambda hole: what if hole[1] == "what" else where or "the field", phrase)
+def _what(step: Step, values: Values) -> str:
+    """Describe the value that the step enters, or else its target."""
+    if isinstance(step, Typing):
+        return f"the secret {step.text}" if step.secret else f'"{fill(step.text, values)}"'
+    return fill(value_in(step), values) or "".join(describe_target(one, values) for one in targets_of(step)[:1])
+
+
+def _where_in(step: Step, values: Values) -> str:
+    """Describe the control that takes the step's value."""
+    places = [target for gesture in opening_of(step) for target in targets_of(gesture)]
+    places += [step.shows] if isinstance(step, Showing) and step.shows else []
+    places += targets_of(step) if isinstance(step, Typing) else []
+    return describe_target(places[0], values).removeprefix("the field ") if places else ""
 
 
 def describe_entry(step: Step, values: Values) -> str:
     """Describe the value that a step enters, with its place. It is "" for a step that has no value to name."""
-    if not step.goal:
-        return f'"{fill(step.text, values)}"' if isinstance(step, Type) else ""
-    return _describe_goal(step, replace(step.goal, phrase="{what} in {where}"), values)
+    if not isinstance(step, Enter | Type):
+        return ""
+    return " in ".join(filter(None, (_what(step, values), _where_in(step, values))))
 
 
 def describe_ways(step: Step, values: Values) -> list[str]:
@@ -113,8 +156,8 @@ def describe_target(target: Locator, values: Values, quoted: bool = False) -> st
     scopes = sorted((scope for scope in target.scopes if scope.needed), key=lambda scope: scope.relation)
     if target.kind == "passage":
         return _describe_passage(target, values)
-    if target.column:
-        what = name_of_column(target.column)
+    if column := column_of(target):
+        what = name_of_column(column)
     elif target.kind == "text":
         what = f'"{text or name}"' if quoted else text or name
     elif target.kind == "icon":
@@ -125,12 +168,16 @@ def describe_target(target: Locator, values: Values, quoted: bool = False) -> st
         what = f'"{name}"' if name and not (scopes and target.role == "checkbox") else nameless
     elif target.kind == "field" and (text or name):
         what = f'the field "{text or name}"'
-    elif target.after_last:
+    elif is_a_new_line(target):
         what = "the next empty cell"
-    elif target.kind == "cell" and target.vacant and [scope.relation for scope in scopes] == ["column"]:
+    elif (
+        isinstance(target, CellLocator | GridLocator)
+        and target.vacant
+        and [scope.relation for scope in scopes] == ["column"]
+    ):
         what = "the same row's cell"
     else:
-        what = "an empty part of the window" if target.kind == "area" else f"the {target.kind}"
+        what = {"area": "an empty part of the window", "grid": "the cell"}.get(target.kind, f"the {target.kind}")
     return " ".join([what, *["in the row"] * target.in_row, *(_where(scope, target, values) for scope in scopes)])
 
 
@@ -210,5 +257,5 @@ def open_question(task: Task) -> str:
     return ""
 
 
-def describe_interruption(click: Click) -> str:
+def describe_interruption(click: Clicking) -> str:
     return f'Whenever "{fill(click.effect.cue.text, {}) if click.effect.cue else ""}" shows: {describe_step(click, {})}'

@@ -8,7 +8,7 @@ from deskhand.screen.screens import screen_of
 from deskhand.screen.subject import subject_at
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Place, Press
+from deskhand.task.model.steps import Place, Press
 from deskhand.task.wording import describe_step
 from deskhand.teaching.locators.value_locators import value_at
 from deskhand.teaching.recording.gestures import Gesture

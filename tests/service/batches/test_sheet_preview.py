@@ -8,7 +8,7 @@ from deskhand.service.batches import sheet_preview
 from deskhand.service.batches.batch_rows import SheetReading
 from deskhand.service.library.library import Library
 from deskhand.service.task_notes import TaskNotes, keep_notes, notes_on
-from deskhand.task.model import Slot
+from deskhand.task.model.tasks import Slot
 from support.apps.studio import FIRST_ARCHIVE
 from support.display import wait_for
 from support.fakes.steps import task, typing

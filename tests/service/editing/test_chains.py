@@ -7,7 +7,8 @@ from deskhand.service.editing import chains
 from deskhand.service.library.library import Library
 from deskhand.service.triggers import scheduler, schedules
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Locator, Read
+from deskhand.task.model.locators import ValueLocator
+from deskhand.task.model.steps import Read
 from support.fakes.steps import BOX, PLACE, click, planned, task, typing
 from support.service import DAY, MORNING
 
@@ -19,7 +20,7 @@ def paying(label="Pay"):
 @pytest.fixture
 def library(tmp_path):
     library = Library(tmp_path, lambda: MORNING)
-    reading = Read(id=0, place=PLACE, target=Locator("value", BOX), name="total")
+    reading = Read(id=0, place=PLACE, target=ValueLocator(BOX), name="total")
     library.save(task("Look up {who}", typing("{who}"), reading, name="look", who="Ana"))
     library.save(paying())
     chains.create(library, "both", "look", "pay", False, {"sum": "{total}"})

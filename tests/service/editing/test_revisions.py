@@ -20,7 +20,9 @@ from deskhand.service.editing.revisions import (
 from deskhand.service.library import loose_words
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Effect, Loop, Read, Slot
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.steps import Read
+from deskhand.task.model.tasks import Loop, Slot
 from support.fakes.steps import PLACE, click, field, planned, task, typing
 
 ORDER = task(

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from deskhand.service.lessons.lost_parts import agree_to_losses
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Read, TableFile
+from deskhand.task.model.steps import Read
+from deskhand.task.model.tasks import TableFile
 
 
 def asking(task):

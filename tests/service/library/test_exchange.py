@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.service.library import exchange
+from deskhand.service.library.exchange import FORMAT
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Crop, Locator, Start
+from deskhand.task.model.locators import Crop, IconLocator
+from deskhand.task.model.tasks import Start
 from support.command import Deskhand
 from support.fakes.steps import BOX, PLACE, click, task, typing
 
@@ -32,7 +34,7 @@ def packed(file, members):
     return file
 
 
-def body(task, format=2):
+def body(task, format=FORMAT):
     return msgspec.json.encode({"format": format, "task": task})
 
 
@@ -65,11 +67,11 @@ HUGE = Crop(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 60_000, 60_000
         ({"task.json": body(TASK), "C:\\evil": "x"}, "path outside"),
         ({"task.json": b" " * (21 * 2**20)}, "more than 20 MB"),
         ({"other": "x"}, "no exported task"),
-        ({"task.json": body(TASK, format=3)}, "newer Deskhand"),
+        ({"task.json": body(TASK, format=FORMAT + 1)}, "newer Deskhand"),
         ({"task.json": '{"format": 1, "task": ' + "[" * 100_000}, "damaged"),
         ({"task.json": body(replace(TASK, slots=()))}, "slot that it does not have"),
         (
-            {"task.json": body(task("x", replace(click("a"), target=Locator("icon", BOX, picture=HUGE))))},
+            {"task.json": body(task("x", replace(click("a"), target=IconLocator(BOX, picture=HUGE))))},
             "too large",
         ),
     ],

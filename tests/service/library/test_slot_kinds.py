@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from deskhand.service.lessons.lesson_request import title_of
 from deskhand.service.library.slot_kinds import kind_of, misfit, unquoted
-from deskhand.task.model import Slot
+from deskhand.task.model.tasks import Slot
 
 
 @pytest.mark.parametrize(

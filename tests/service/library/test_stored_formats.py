@@ -14,7 +14,8 @@ from deskhand.service.desktops import applications
 from deskhand.service.library.library import Library
 from deskhand.service.task_notes import notes_on
 from deskhand.task.formats import format3
-from deskhand.task.model import Node
+from deskhand.task.formats.upgrade import digest
+from deskhand.task.model.steps import Node
 from deskhand.task.plan import plan
 from deskhand.task.tree import records_in
 from deskhand.task.wording import describe_step
@@ -151,3 +152,10 @@ def test_a_loop_over_rows_a_table_a_chain_and_a_trigger_open_from_format_5(tmp_p
 def test_the_columns_that_were_matched_open_from_format_6(tmp_path):
     shutil.copy(FORMATS / "6.db", tmp_path / "deskhand.db")
     assert notes_on(Library(tmp_path).store, "approve").columns == {"status": "State of the claim"}
+
+
+def test_each_approved_schedule_of_format_8_stays_approved_also_that_of_a_chain(tmp_path):
+    shutil.copy(FORMATS / "8-approved-chain.db", tmp_path / "deskhand.db")
+    library = Library(tmp_path)
+    approvals = {row.task: json.loads(row.body)["approved"] for row in library.schedules.all()}
+    assert approvals == {name: digest(library.task(name).task) for name in ("stock", "approve", "both")}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from deskhand.service.library.text_limits import LONGEST_REQUEST
 from deskhand.service.requests.taught_words import understand
-from deskhand.task.model import Slot, Task
+from deskhand.task.model.tasks import Slot, Task
 
 
 def task(sentence, name="task", **examples):

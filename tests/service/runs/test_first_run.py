@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from deskhand.service.library.library import Library
 from deskhand.service.runs import approval
-from deskhand.task.model import Wording
+from deskhand.task.model.tasks import Wording
 
 JON, WEI = {"name": "Jon Berg"}, {"name": "Wei Sato"}
 

@@ -14,7 +14,8 @@ from deskhand.service.triggers.event_runs import EventRuns
 from deskhand.service.triggers.events import folder_watch
 from deskhand.service.triggers.schedule_parser import recurrence_of
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Locator, Read
+from deskhand.task.model.locators import ValueLocator
+from deskhand.task.model.steps import Read
 from deskhand.task.run import Run
 from support.display import wait_for
 from support.fakes.steps import BOX, PLACE, task, typing
@@ -27,7 +28,7 @@ def library(tmp_path, monkeypatch):
     library = Library(tmp_path / "data", lambda: MORNING)
     library.save(task("Look up {who}", typing("{who}"), name="look", who="Ana Lima"))
     library.save(task("Upload {file}", typing("{file}"), name="upload", file="/home/ana/scan.pdf"))
-    library.save(task("Read the boss", Read(id=0, place=PLACE, target=Locator("value", BOX), name="who"), name="boss"))
+    library.save(task("Read the boss", Read(id=0, place=PLACE, target=ValueLocator(BOX), name="who"), name="boss"))
     return library
 
 

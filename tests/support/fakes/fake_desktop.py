@@ -9,7 +9,7 @@ import dataclasses
 
 from deskhand.replay.interpreter import Options, replay
 from deskhand.task.display.input_events import MODIFIERS
-from deskhand.task.model import Launch
+from deskhand.task.model.tasks import Launch
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
 from deskhand.task.validation import check

@@ -3,7 +3,11 @@
 from msgspec.structs import replace
 
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Click, Locator, Place, Press, Sign, Slot, Start, Task, Type
+from deskhand.task.model.locators import FieldLocator, TextLocator
+from deskhand.task.model.step_effects import Sign
+from deskhand.task.model.step_parts import understood
+from deskhand.task.model.steps import Click, Place, Press, Push, Type
+from deskhand.task.model.tasks import Slot, Start, Task
 from deskhand.task.plan import plan
 from deskhand.task.text.template import fill
 from deskhand.task.wording import describe_step
@@ -16,11 +20,11 @@ def sign(text):
 
 
 def click(text, **more):
-    return Click(id=0, place=PLACE, target=Locator("text", BOX, text, fill(text, {})), **more)
+    return Push(id=0, place=PLACE, target=TextLocator(BOX, text, fill(text, {})), **more)
 
 
 def field(name):
-    return Click(id=0, place=PLACE, target=Locator("field", BOX, name))
+    return Click(id=0, place=PLACE, target=FieldLocator(BOX, name))
 
 
 def typing(text, **more):
@@ -28,7 +32,7 @@ def typing(text, **more):
 
 
 def press(chord):
-    return Press(id=0, place=PLACE, chord=chord)
+    return understood(Press(id=0, place=PLACE, chord=chord))
 
 
 def task(sentence, *steps, name="task", **examples):

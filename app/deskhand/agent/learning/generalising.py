@@ -10,7 +10,8 @@ from urllib.parse import quote, quote_plus, unquote_plus
 from msgspec.structs import replace
 
 from deskhand.task import tree
-from deskhand.task.model import Start, Task, Type
+from deskhand.task.model.steps import BaseTyping
+from deskhand.task.model.tasks import Start, Task
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole, words_of
 from deskhand.teaching.slots.spans import occurrences, with_holes
@@ -42,7 +43,7 @@ def settled(task: Task) -> tuple[Task, list[str]]:
     examples = {slot.name: slot.example for slot in task.slots if slot.example}
     task = tree.rewritten(task, lambda record: _addressed(record, examples) if isinstance(record, Start) else record)
     starts = [start for start in (task.start, *task.others) if start.command and "://" in start.command[-1]]
-    doubtful = {name for step in tree.records_in(task, Type) for name in _completed(step.text)}
+    doubtful = {name for step in tree.records_in(task, BaseTyping) for name in _completed(step.text)}
     for name, example in examples.items():
         paths = (template.wording_of(start.address) or start.command[-1] for start in starts)
         if any(set(words_of(example)) <= set(words_of(unquote_plus(path.split("/", 3)[-1]))) for path in paths):

@@ -10,15 +10,16 @@ from deskhand.agent.learning.detours import without_detours
 from deskhand.agent.toolbox import Act, ActionLog, TaskDone
 from deskhand.task import tree
 from deskhand.task.display.frame import Window
-from deskhand.task.model import Click, Effect, Goal, Launch, Locator, Place, Read, Step, Type
+from deskhand.task.model.locators import BaseLocator
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.steps import Clicking, Place, Read, Step, Typing, Valued
+from deskhand.task.model.tasks import Launch
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.builder import StepBuilder
-
-_WITH_VALUES: dict[type, tuple[str, ...]] = {Locator: ("text", "name"), Type: ("text",), Goal: ("value",)}
 
 
 @dataclass
@@ -92,13 +93,14 @@ def _splice(done: TaskDone, builder: StepBuilder, lesson: ModelLesson) -> None:
         if isinstance(record, Effect):
             signs = (replace(sign, shown=as_now(sign.text)) for sign in record.signs)
             return replace(record, title=as_now(record.title), signs=tuple(signs))
-        if isinstance(record, Click):
+        if isinstance(record, Clicking):
             return replace(record, answers=as_now(record.answers))
         return replace(record, name=read[record.name]) if isinstance(record, Read) and record.name in read else record
 
     def renamed(record: Any) -> Any:
-        fields = _WITH_VALUES.get(type(record), ())
-        return replace(record, **{name: "".join(map(ours, template.parts(getattr(record, name)))) for name in fields})
+        if not isinstance(record, BaseLocator | Typing | Valued):
+            return record
+        return tree.with_own_templates(record, lambda text: "".join(map(ours, template.parts(text))))
 
     plain = tuple(replace(step, ways=(), other_effects=()) for step in done.steps)
     builder.meaning.add_whole(list(tree.rewritten(tree.rewritten(plain, changed), renamed)))

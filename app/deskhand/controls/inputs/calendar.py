@@ -4,8 +4,6 @@ import datetime
 import itertools
 import re
 
-from msgspec.structs import replace
-
 from deskhand.controls.control import Control
 from deskhand.controls.displayed import frame_of, label_of, name_of, read_in, told_in
 from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
@@ -20,7 +18,9 @@ from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Goal, Locator, Place, Step, Traits, gestures_of
+from deskhand.task.model.locators import Locator, TextLocator, Traits
+from deskhand.task.model.step_parts import gestures_of, recast, value_in
+from deskhand.task.model.steps import Click, Clicking, Gesture, PickDate, Place, Step
 from deskhand.task.risk import risk_of
 from deskhand.task.text import dates
 from deskhand.task.text.template import fill
@@ -35,7 +35,7 @@ WIDEST_ARROW = 1.6
 
 
 class Calendar(Control):
-    name, order = "calendar", 10
+    name, order, steps = "calendar", 10, (PickDate,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         last = lesson.recent[-1]
@@ -45,11 +45,11 @@ class Calendar(Control):
         area = scene.screen.to_screen(Box.around([page.grid, page.header]))
         within = list(itertools.takewhile(lambda one: _is_within(one, area, click.place), lesson.recent[-2::-1]))
         before = lesson.recent[-2 - len(within)] if len(lesson.recent) > len(within) + 1 else None
-        lead: tuple[Step, ...] = ()
+        opening: tuple[Gesture, ...] = ()
         field = None
-        if before and isinstance(opener := before.gestures[-1], Click) and not _has_calendar(before, area):
+        if before and isinstance(opener := before.last_input, Click) and not _has_calendar(before, area):
             within.append(before)
-            lead = (by_its_label(lesson, opener, before.scene),)
+            opening = (by_its_label(lesson, opener, before.scene),)
             field = _field_with(lesson, day, before, scene.change.after)
         lesson.release(last, *within)
         hole = lesson.sentence.date_hole(day.isoformat(), label_of(field) if field else "")
@@ -58,41 +58,42 @@ class Calendar(Control):
         value = str(hole or day.isoformat())
         text = str(hole._replace(spelling=f"{hole.spelling.partition(':')[0]}:D")) if hole else str(day.day)
         traits = Traits(exact=click.target.traits.exact, region=click.target.traits.region)
-        target = Locator("text", click.target.box, text, str(day.day), role=click.target.role, traits=traits)
-        goal = Goal(self.name, "Pick {what} in {where}" if field else "Pick {what}", lead, value, field)
+        target = TextLocator(click.target.box, text, str(day.day), role=click.target.role, traits=traits)
+        form = _form_in(scene.change.after, field.box, day) if field else ""
+        step = recast(click, PickDate, target=target, value=value, opening=opening, shows=field, form=form)
         subject = Subject(scene.change.after.window.id, field.box) if field else None
         same = (one for one in lesson.unsaved() if one.state == self.name and one.subject and subject)
         # Two days in one field are a range, if the sentence names both.
-        earlier = next((one for one in same if one.subject == subject and "{" not in _value_of(one.step)), None)
-        return Interpretation(len(within) + 1, [replace(click, target=target, goal=goal)], subject, self.name, earlier)
+        earlier = next((one for one in same if one.subject == subject and "{" not in value_in(one.step)), None)
+        return Interpretation(len(within) + 1, [step], subject, self.name, earlier)
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click) and step.goal
-        day, lead = _day_of(step, hands), step.goal.lead
-        opener = hands.find(lead[0].target, lead[0].place) if lead and isinstance(lead[0], Click) else None
+        assert isinstance(step, PickDate)
+        day, lead = _day_of(step, hands), step.opening
+        opener = hands.find(lead[0].target, lead[0].place) if lead and isinstance(lead[0], Clicking) else None
         is_open = opener and any(_belongs(page, opener) for page in _pages(hands, step.place, thorough=False))
         for gesture, following in () if is_open else itertools.pairwise(gestures_of(step)):
             hands.do(gesture, then=following, checked=True)
         leafing = _Leafing(hands, step.place, opener)
         if abs(_months_to(day, leafing.page())) > FAR:
-            leafing.type_in(day, step.goal.shows, lead[0].place if lead else step.place)
+            leafing.type_in(day, step.shows, step.form, lead[0].place if lead else step.place)
         leafing.turn_to(day)
 
         def is_the_day(screen: Screen, element: Element) -> bool:
             pages = (page for page in pages_in(screen) if not _months_to(day, page))
             return any(page.cell(day.day).holds(element.box.centre) for page in pages)
 
-        if step.commits or not step.goal.shows:
+        if step.commits or not step.shows:
             return hands.do(step, checked=True, admits=is_the_day)
         hands.click(lambda: leafing.spot_of(day), f"the day {day}")
         return ""
 
     def check(self, step: Step, hands: Hands) -> str:
-        assert step.goal
-        day, where = _day_of(step, hands), step.goal.shows
-        if not where or not step.goal.lead:
+        assert isinstance(step, PickDate)
+        day, where = _day_of(step, hands), step.shows
+        if not where or not step.opening:
             return ""
-        place = step.goal.lead[0].place
+        place = step.opening[0].place
 
         def is_shown() -> bool:
             """A field that was found by its placeholder cannot be found once filled, so its old box is used then."""
@@ -128,7 +129,7 @@ class _Leafing:
         element = pages[0].element_of(day.day) if len(pages) == 1 else None
         return Spot(pages[0].screen, element) if element else None
 
-    def type_in(self, day: datetime.date, field: Locator | None, field_place: Place) -> None:
+    def type_in(self, day: datetime.date, field: Locator | None, form: str, field_place: Place) -> None:
         """Type the year into the calendar's year field, or else the date into the date field, in that field's form."""
         hands, page = self._hands, self.page()
         years = [one for one in page.screen.elements if one.role == "field" and page.header.holds(one.box.centre)]
@@ -140,14 +141,9 @@ class _Leafing:
             hands.press(SELECT_ALL, self._place)
             hands.write(str(day.year), self._place)
             hands.press("tab", self._place)
-        elif (
-            field
-            and field.shown
-            and (found := hands.sees(field, field_place))
-            and State.FOCUSED in found.element.states
-        ):
+        elif field and form and (found := hands.sees(field, field_place)) and State.FOCUSED in found.element.states:
             hands.press(SELECT_ALL, field_place)
-            hands.write(dates.written(dates.Period(day, day), field.shown), field_place)
+            hands.write(dates.written(dates.Period(day, day), form), field_place)
         hands.settle()
 
     def turn_to(self, day: datetime.date) -> None:
@@ -250,10 +246,10 @@ def _picked(passage: Passage) -> tuple[CalendarPage, datetime.date] | None:
 
 def _is_within(passage: Passage, area: Box, place: Place) -> bool:
     """Return whether the gesture only moved through the calendar, by its arrows or its lists of months and years."""
-    scene, step = passage.scenes[0], passage.gestures[0]
+    scene, step = passage.scenes[0], passage.first_input
     if passage.state == Calendar.name or step.commits:
         return False
-    if not isinstance(step, Click):
+    if not isinstance(step, Clicking):
         return passage.subject is not None and area.overlaps(scene.screen.to_screen(passage.subject.box))
     is_there = area.holds(scene.screen.to_screen(Box.at(scene.point)).centre) or step.place.kind == "popup"
     return is_there and not _opens(passage, area) and (step.place.kind == place.kind or step.place.kind == "popup")
@@ -261,8 +257,8 @@ def _is_within(passage: Passage, area: Box, place: Place) -> bool:
 
 def _opens(passage: Passage, area: Box) -> bool:
     """Return whether the gesture opened the calendar. Its field may lie inside the area assumed for the header."""
-    step = passage.gestures[0]
-    is_field = isinstance(step, Click) and (step.target.kind == "field" or not step.effect.lost_items)
+    step = passage.first_input
+    is_field = isinstance(step, Clicking) and (step.target.kind == "field" or not step.effect.lost_items)
     return is_field and step.place.kind != "popup" and not _has_calendar(passage, area)
 
 
@@ -272,9 +268,9 @@ def _has_calendar(passage: Passage, area: Box) -> bool:
 
 
 def _field_with(lesson: LessonView, day: datetime.date, opener: Passage, after: Screen) -> Locator | None:
-    """Return the field that now shows the date. The locator's `shown` holds the field's date form, if that is known."""
-    before, click = opener.scenes[0].screen, opener.gestures[-1]
-    assert isinstance(click, Click)
+    """Return the field that now shows the date."""
+    before, click = opener.scenes[0].screen, opener.last_input
+    assert isinstance(click, Clicking)
     if after.window.id != before.window.id:
         return None
     field = click.target
@@ -282,16 +278,13 @@ def _field_with(lesson: LessonView, day: datetime.date, opener: Passage, after: 
         level = [one for one in before.elements if one.role in INPUTS and one.box.same_row(field.box)]
         nearest = min(level, key=lambda one: one.box.distance(field.box), default=None)
         field = lesson.click_at(before, nearest.box.centre).target if nearest else field
-    if not _shows_date(after, field.box, day):
-        return None
+    return field if _shows_date(after, field.box, day) else None
+
+
+def _form_in(screen: Screen, box: Box, day: datetime.date) -> str:
+    """Return how the field writes dates. A day that could be a month's number does not show that."""
     forms = dates.forms_of(dates.Period(day, day))
-    return replace(
-        field,
-        shown=next(
-            (forms[text][0] for text in told_in(after, field.box) if len(forms.get(text, ())) >= 1 and day.day > YEAR),
-            "",
-        ),
-    )
+    return next((forms[text][0] for text in told_in(screen, box) if text in forms and day.day > YEAR), "")
 
 
 def _shows_date(screen: Screen, box: Box, day: datetime.date) -> bool:
@@ -308,13 +301,9 @@ def _shows_date(screen: Screen, box: Box, day: datetime.date) -> bool:
     return any(blurred(text) in seen for text in texts)
 
 
-def _value_of(step: Step) -> str:
-    return step.goal.value if step.goal else ""
-
-
 def _day_of(step: Step, hands: Hands) -> datetime.date:
     try:
-        return datetime.date.fromisoformat(text := fill(_value_of(step), hands.values))
+        return datetime.date.fromisoformat(text := fill(value_in(step), hands.values))
     except ValueError as error:
         raise Stuck(f'I cannot read "{text}" as a date. Write it as 2026-03-04 or as 4 March 2026.') from error
 

@@ -12,7 +12,8 @@ from deskhand.screen.sheets.grid import Grid
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.sheet import CellAt
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Place, Read, Step, Type
+from deskhand.task.model.step_parts import targets_of
+from deskhand.task.model.steps import FillCell, Place, Read, Step
 from deskhand.task.text.template import fill, holes_in
 
 MOST_MOVES = 12
@@ -24,29 +25,34 @@ class SheetCell(Control):
 
     name, order = "cell", 70
 
+    def does(self, step: Step) -> bool:
+        return any(target.kind == "grid" for target in targets_of(step))
+
     def operate(self, step: Step, hands: Hands) -> str:
-        assert step.goal and step.goal.shows
+        (target,) = targets_of(step)
+        assert target.kind == "grid"
         if not (grid := hands.until(lambda: hands.grid(step.place))):
             raise Stuck("The spreadsheet program does not tell me its cells. `deskhand doctor` says how to allow that.")
-        cell = cell_in(grid, step.goal.shows, hands.values)
+        cell = cell_in(grid, target, hands.values)
         hands.note(f"That is the cell {cell}.")
         if isinstance(step, Read):
             hands.keep(step.name, text := grid.sheet.state(cell).text.strip())
             return f'read "{text}"'
-        assert isinstance(step, Type)
+        assert isinstance(step, FillCell)
         return _fill(step, cell, grid, hands)
 
 
-def _fill(step: Type, cell: CellAt, grid: Grid, hands: Hands) -> str:
-    assert step.goal and step.goal.shows
+def _fill(step: FillCell, cell: CellAt, grid: Grid, hands: Hands) -> str:
     text, old = fill(step.text, hands.values), grid.sheet.state(cell)
-    if step.goal.shows.vacant and old.text:
+    if step.cell.vacant and old.text:
         raise Stuck(f'The cell {cell} holds "{old.text[:LONGEST_QUOTE]}". I will not type over it.')
     if not text.strip() or not text.isprintable():
         raise Stuck("I cannot type an empty text, a line break or a tab into a cell. Give another value.")
     if holds(old.text, old.number, text):
         return "it was so already"
-    is_meant_to_change = step.reworded or step.text.startswith("=") or any(one.is_date for one in holes_in(step.text))
+    is_meant_to_change = (
+        step.echo == "reworded" or step.text.startswith("=") or any(one.is_date for one in holes_in(step.text))
+    )
     # An apostrophe in front keeps a text as it is, except in a cell that keeps every text so.
     spellings = [text, f"'{text}"]
     for keys in reversed(spellings) if looks_like_a_formula(text) and not step.text.startswith("=") else spellings:

@@ -17,23 +17,28 @@ from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Effect, Goal, Step, gestures_of
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import gestures_of, recast
+from deskhand.task.model.steps import Choose, Click, Clicking, Step
 from deskhand.task.text.template import fill, has_open_holes, holes_in
-
-PHRASE = "Choose {what} in {where}"
 
 
 class Choice(Control):
-    name, order = "choice", 40
+    name, order, steps = "choice", 40, (Choose,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         if len(lesson.recent) < 2 or not (click := option_clicked(last := lesson.recent[-1])):
             return None
         before = lesson.recent[-2]
-        if (goal := before.step.goal) and isinstance(before.state, Box) and _is_in_open_list(before, last):
-            return Interpretation(1, [replace(click, goal=goal)], None, before.state)
+        if (
+            isinstance(first := before.step, Choose)
+            and isinstance(before.state, Box)
+            and _is_in_open_list(before, last)
+        ):
+            further = recast(click, type(first), opening=first.opening, shows=first.shows)
+            return Interpretation(1, [further], None, before.state)
         opening = before.scenes[0]
-        if not isinstance(opener := before.gestures[-1], Click) or before.state or not has_come(last.scene, opening):
+        if not isinstance(opener := before.last_input, Click) or before.state or not has_come(last.scene, opening):
             return None
         box = (opening.element.control or opening.element).box
         is_shown = shows_choice(last.scene, opening, box, words_on(click))
@@ -42,13 +47,13 @@ class Choice(Control):
         opener = by_its_label(lesson, opener, opening)
         lesson.release(before, last)
         click = with_slot_named(lesson, click, last.scene, label_of(opener.target))
-        step = replace(click, goal=Goal(self.name, PHRASE, (opener,), shows=opener.target if is_shown else None))
+        step = recast(click, Choose, opening=(opener,), shows=opener.target if is_shown else None)
         return chosen(lesson, 2, step, opening, box)
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click) and step.goal
-        lead, wanted = step.goal.lead, fill(step.target.text, hands.values)
-        if not lead or not isinstance(first := lead[0], Click):
+        assert isinstance(step, Choose)
+        lead, wanted = step.opening, fill(step.target.text, hands.values)
+        if not lead or not isinstance(first := lead[0], Clicking):
             before = next(iter(hands.screens(lead[0].place)), None) if lead else None
             return self._choose(step, hands, options_outside(None, before))
         opener = hands.find(first.target, first.place)
@@ -59,25 +64,25 @@ class Choice(Control):
             if option.screen.window.kind == "popup" or not option.element.box.overlaps(control.box):
                 return self._pick(step, hands, options_outside(opener, None), option if keeps_several else None)
         # In a list that allows several choices, a second click would deselect the option.
-        if keeps_several and step.goal.shows and opener.screen.is_exact and shows(opener.screen, control.box, wanted):
+        if keeps_several and step.shows and opener.screen.is_exact and shows(opener.screen, control.box, wanted):
             return "it was chosen already"
         return self._choose(step, hands, options_outside(opener, opener.screen))
 
-    def _choose(self, step: Click, hands: Hands, admits: Admits) -> str:
+    def _choose(self, step: Choose, hands: Hands, admits: Admits) -> str:
         for gesture, following in itertools.pairwise(gestures_of(step)):
             hands.do(gesture, then=following, checked=following is step and gesture.effect.opens is None)
         return self._pick(step, hands, admits, None)
 
-    def _pick(self, step: Click, hands: Hands, admits: Admits, option: Found | None) -> str:
+    def _pick(self, step: Choose, hands: Hands, admits: Admits, option: Found | None) -> str:
         if option and (option.element.control or option.element).states & (State.SELECTED | State.CHECKED):
             return "it was chosen already"
-        return hands.do(step, checked=bool(step.goal and step.goal.shows), admits=admits)
+        return hands.do(step, checked=bool(step.shows), admits=admits)
 
     def check(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click) and step.goal
-        if not (where := step.goal.shows) or not step.goal.lead or has_open_holes(step.target.text):
+        assert isinstance(step, Choose)
+        if not (where := step.shows) or not step.opening or has_open_holes(step.target.text):
             return ""
-        place, wanted = step.goal.lead[0].place, fill(step.target.text, hands.values)
+        place, wanted = step.opening[0].place, fill(step.target.text, hands.values)
 
         def is_settled() -> bool:
             """A control that was found by its placeholder cannot be found once it holds a value."""
@@ -90,10 +95,10 @@ class Choice(Control):
         return f'"{wanted}" is chosen'
 
     def changed(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click) and step.goal
-        if not (where := step.goal.shows) or not step.goal.lead or has_open_holes(step.target.text):
+        assert isinstance(step, Choose)
+        if not (where := step.shows) or not step.opening or has_open_holes(step.target.text):
             return ""
-        found = hands.sees(where, step.goal.lead[0].place)
+        found = hands.sees(where, step.opening[0].place)
         if not found or not found.element.handle or not found.element.is_in_view:
             return ""
         box, wanted = (found.element.control or found.element).box, fill(step.target.text, hands.values)
@@ -141,7 +146,7 @@ def shows_choice(scene: Scene, opening: Scene, box: Box, words: str) -> bool:
 def _is_in_open_list(before: Passage, last: Passage) -> bool:
     """Return whether the last click picked one more option from a multiple-choice list, which stays open."""
     stayed = not before.step.effect.removes and not before.step.effect.closes
-    is_peer = isinstance(before.step, Click) and last.click and before.step.target.role == last.click.target.role
+    is_peer = isinstance(before.step, Clicking) and last.click and before.step.target.role == last.click.target.role
     after = last.scene.after
     return bool(stayed and is_peer and after and shows(after, before.state, words_on(last.step)))
 
@@ -161,14 +166,14 @@ def by_its_label(lesson: LessonView, opener: Click, scene: Scene) -> Click:
 def with_slot_named(lesson: LessonView, click: Click, scene: Scene, label: str) -> Click:
     target = lesson.click_at(scene.screen, scene.point, label).target
     traits = replace(target.traits, fresh=True)
-    return replace(click, target=replace(target, traits=traits, wheel=click.target.wheel, ticks=None))
+    return replace(click, target=replace(target, traits=traits, hiding=click.target.hiding))
 
 
-def chosen(lesson: LessonView, count: int, step: Click, opening: Scene, box: Box) -> Interpretation:
+def chosen(lesson: LessonView, count: int, step: Clicking, opening: Scene, box: Box) -> Interpretation:
     """Return the choice, which replaces an earlier choice in the same control unless that one still shows."""
     after, first = lesson.recent[-1].scene.change.after, gestures_of(step)[0]
-    field = opening.element.nearest(INPUTS) if isinstance(first, Click) else None
-    subject = Subject.of(opening.screen, box, field, first.target if isinstance(first, Click) else None)
+    field = opening.element.nearest(INPUTS) if isinstance(first, Clicking) else None
+    subject = Subject.of(opening.screen, box, field, first.target if isinstance(first, Clicking) else None)
     same = (
         one for one in lesson.unsaved() if isinstance(one.state, Box) and one.subject and one.subject.is_same(subject)
     )
@@ -176,9 +181,9 @@ def chosen(lesson: LessonView, count: int, step: Click, opening: Scene, box: Box
     return Interpretation(count, [step], subject, box, corrects=earlier)
 
 
-def _stays(earlier: Passage, step: Click, after: Screen, box: Box) -> bool:
+def _stays(earlier: Passage, step: Clicking, after: Screen, box: Box) -> bool:
     words = words_on(earlier.step)
-    is_named = isinstance(earlier.step, Click) and holes_in(earlier.step.target.text) and holes_in(step.target.text)
+    is_named = isinstance(earlier.step, Clicking) and holes_in(earlier.step.target.text) and holes_in(step.target.text)
     return words.casefold() not in words_on(step).casefold() and (bool(is_named) or shows(after, box, words))
 
 

@@ -1,4 +1,4 @@
-"""Recognises the filling of a field, whatever mix of typing and correcting the lesson used."""
+"""Fills a field, whatever mix of typing and correcting the lesson used."""
 
 import difflib
 from dataclasses import dataclass
@@ -17,7 +17,9 @@ from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import SELECT_ALL
-from deskhand.task.model import Click, Drag, Effect, Goal, Press, Step, Type, gestures_of, is_on_field
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import by_a_click
+from deskhand.task.model.steps import Click, Clicking, Drag, Fill, Gesture, Keying, Press, Step, Type, Typing
 from deskhand.task.text.template import fill
 from deskhand_resources import vocabulary
 
@@ -34,6 +36,7 @@ class _Draft:
     """What the lesson has put into a field so far."""
 
     step: Type
+    lead: tuple[Gesture, ...]  # the click into the field, and the keys before the text
     label: str
     text: str
     selection: tuple[int, int] | None  # both ends are equal for a caret; None if the position is not known
@@ -45,14 +48,14 @@ class _Draft:
         return _FOREIGN not in self.text
 
 
-class Fill(Control):
-    """Typing already reads its text back, so this control checks only that a drawn field keeps it."""
+class TextField(Control):
+    """Reduces the work in one field to a click and a text. `with_fills` then makes a `Fill` of those."""
 
-    name, order = "fill", 30
+    name, order, steps = "fill", 30, (Fill,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         scene = lesson.recent[-1].scene
-        if not _edits(scene.step) or scene.step.goal:
+        if not _edits(scene.step):
             return None
         run = _run_before(lesson)
         subject, drafts = _subject(scene, run), [one for one in lesson.unsaved() if isinstance(one.state, _Draft)]
@@ -62,10 +65,18 @@ class Fill(Control):
                 return _mended(lesson, earlier, None if goes_on else run[-1] if run else None)
         return _begun(lesson, scene.step, run, subject) if isinstance(scene.step, Type) else None
 
+    def operate(self, step: Step, hands: Hands) -> str:
+        """Tab is the quicker way there, but only where it can be seen whether the focus has arrived."""
+        assert isinstance(step, Fill)
+        if step.tabs and not any(screen.focus for screen in hands.screens(step.place)):
+            step = by_a_click(step)
+        return super().operate(step, hands)
+
     def changed(self, step: Step, hands: Hands) -> str:
-        click = gestures_of(step)[0]
-        found = hands.sees(click.target, click.place) if isinstance(click, Click) and is_on_field(click) else None
-        if not isinstance(step, Type) or not found or found.element.handle or not found.element.is_in_view:
+        """The ledger reads a field whose application tells its text. This reads one that is only drawn."""
+        assert isinstance(step, Fill)
+        found = hands.sees(step.field, step.place) if step.field.kind == "field" else None
+        if not found or found.element.handle or not found.element.is_in_view:
             return ""
         typed, seen = fill(step.text, hands.values), read_in(found.screen, found.element.box.grown(-FIELD_BORDER))
         if not seen or not recogniser.can_read(typed) or still_holds(seen, typed):
@@ -77,15 +88,15 @@ class Fill(Control):
 
 
 def _edits(step: Step) -> bool:
-    return isinstance(step, Type) or (isinstance(step, Press) and step.chord in _EDITS)
+    return isinstance(step, Typing) or (isinstance(step, Keying) and step.chord in _EDITS)
 
 
 def _may_have_come_back(lesson: LessonView) -> bool:
     """Tab and a click on other words lead on to another place, even if a tree that lags still has the old focus."""
     before = lesson.recent[-2].step if len(lesson.recent) > 1 else None
-    if isinstance(before, Press):
+    if isinstance(before, Keying):
         return before.chord != "tab"
-    return not (isinstance(before, Click) and before.target.kind == "passage")
+    return not (isinstance(before, Clicking) and before.target.kind == "passage")
 
 
 def _focuses(passage: Passage) -> bool:
@@ -101,7 +112,7 @@ def _run_before(lesson: LessonView) -> list[Passage]:
     """Return the click into the field, and the editing keys that were pressed since."""
     run: list[Passage] = []
     for passage in lesson.recent[-2::-1]:
-        is_key = isinstance(passage.step, Press) and _edits(passage.step)
+        is_key = isinstance(passage.step, Keying) and _edits(passage.step)
         if passage.state or not (is_key or _focuses(passage)):
             break
         if run and _focuses(run[0]) and not (_focuses(passage) and _box_of(passage).same_place(_box_of(run[0]))):
@@ -111,12 +122,12 @@ def _run_before(lesson: LessonView) -> list[Passage]:
 
 
 def _box_of(passage: Passage) -> Box:
-    assert isinstance(passage.step, Click | Drag)
+    assert isinstance(passage.step, Clicking | Drag)
     return passage.step.target.box
 
 
 def _subject(scene: Scene, run: list[Passage]) -> Subject | None:
-    if run and isinstance(first := run[0].step, Click | Drag):
+    if run and isinstance(first := run[0].step, Clicking | Drag):
         # A spreadsheet has one editor for all its cells, so the editor cannot identify a cell.
         field = run[0].scenes[0].element.nearest(INPUTS) if first.target.kind == "field" else None
         return Subject.of(scene.screen, first.target.box, field if scene.screen.is_exact else None, first.target)
@@ -128,10 +139,10 @@ def _subject(scene: Scene, run: list[Passage]) -> Subject | None:
 def _begun(lesson: LessonView, step: Type, run: list[Passage], subject: Subject | None) -> Interpretation:
     scene = lesson.recent[-1].scene
     lead = [gesture for passage in run for gesture in passage.gestures]
-    field = lead[0].target if lead and isinstance(lead[0], Click | Drag) else None
-    was_empty = field is not None and field.kind == "field" and not field.shown
-    selects_all = any(isinstance(key, Press) and key.chord.endswith("+a") for key in lead)
-    is_whole = step.alone or was_empty or selects_all
+    field = lead[0].target if lead and isinstance(lead[0], Clicking | Drag) else None
+    was_empty = field is not None and field.kind == "field" and not field.was_filled
+    selects_all = any(isinstance(key, Keying) and key.chord.endswith("+a") for key in lead)
+    is_whole = step.is_alone or was_empty or selects_all
     if field and field.kind == "field" and is_whole:
         # However the lesson cleared the old text, a run selects all, because its old text may be longer.
         # A multi-line field that was empty in the lesson may hold someone's notes, so it is cleared only if the
@@ -140,15 +151,13 @@ def _begun(lesson: LessonView, step: Type, run: list[Passage], subject: Subject 
         replaces = not was_empty or (has_lines and vocabulary("replacing").match(lesson.sentence.text))
         clears = [] if not replaces else [Press(id=lead[-1].id, place=step.place, chord=SELECT_ALL)]
         lead = [Click(id=lead[0].id, place=lead[0].place, target=field, effect=_effect_of(lead[0])), *clears]
-    if field or (step.into and (step.into.name or step.into.text) and is_whole):
-        phrase = (
-            "Fill {where} with {what}" if is_whole or (field and field.kind == "cell") else "Type {what} in {where}"
-        )
-        step = replace(step, goal=Goal(Fill.name, phrase, tuple(lead)))
+    lead = lead if field else []
     text = scene.typed if is_whole else f"{_FOREIGN}{scene.typed}{_FOREIGN}"
     caret = len(text.removesuffix(_FOREIGN))
-    draft = _Draft(step, scene.label, text, (caret, caret), step.id, was_empty or (step.alone and not run))
-    return Interpretation(1 + len(run) * bool(step.goal), [step], subject, draft)
+    draft = _Draft(
+        step, tuple(lead), scene.label, text, (caret, caret), step.id, was_empty or (step.is_alone and not run)
+    )
+    return Interpretation(1 + len(run) * bool(lead), [*lead, step], subject, draft)
 
 
 def _effect_of(click: Step) -> Effect:
@@ -175,15 +184,15 @@ def _mended(lesson: LessonView, earlier: Passage, return_click: Passage | None) 
         return None
     lesson.release(earlier, last)
     own, said = text.replace(_FOREIGN, ""), lesson.sentence
-    is_secret = draft.step.secret or (isinstance(scene.step, Type) and scene.step.secret)
+    is_secret = draft.step.secret or (isinstance(scene.step, Typing) and scene.step.secret)
     template = said.secret(own, draft.label) if is_secret and own else said.typed(own, draft.label) if own else ""
     step = replace(draft.step, text=template, secret=is_secret)
-    mended = _Draft(step, draft.label, text, selection, scene.step.id, draft.was_empty)
+    mended = _Draft(step, draft.lead, draft.label, text, selection, scene.step.id, draft.was_empty)
     if return_click and return_click.click:
         return_click.is_idle = True
     if own:
-        return Interpretation(1, [step], earlier.subject, mended, corrects=earlier)
-    lead = list(step.goal.lead) if step.goal else []
+        return Interpretation(1, [*draft.lead, step], earlier.subject, mended, corrects=earlier)
+    lead = draft.lead
     emptied = [] if draft.was_empty or not lead else [Press(id=step.id, place=step.place, chord="backspace")]
     nothing: list[Step] = [*lead, *emptied] or [Press(id=step.id, place=step.place, chord="end")]
     return Interpretation(1, nothing, earlier.subject, mended, corrects=earlier, is_idle=not emptied)
@@ -205,7 +214,7 @@ def _selection_on_return(draft: _Draft, scene: Scene, return_click: Passage | No
 def _after(scene: Scene, text: str, selection: tuple[int, int] | None) -> tuple[str | None, tuple[int, int] | None]:
     """Return the text and the selection after the gesture. Each is None if it cannot be worked out."""
     step, is_whole = scene.step, _FOREIGN not in text
-    chord, times = (step.chord, step.times) if isinstance(step, Press) else ("", 1)
+    chord, times = (step.chord, step.times) if isinstance(step, Keying) else ("", 1)
     ends = {"home": (0, 0), "end": (len(text), len(text)), "ctrl+a": (0, len(text)), "super+a": (0, len(text))}
     if chord in ends:
         return (text, ends[chord]) if is_whole else (None, None)

@@ -20,7 +20,9 @@ from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Drag, Effect, Goal, Hover, Locator, Press, Step, is_on_field
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.step_parts import is_on_field
+from deskhand.task.model.steps import Clicking, Drag, Hover, Keying, SetNumber, Showing, Slide, Step
 from deskhand.task.risk import risk_of
 from deskhand.task.text.template import fill
 
@@ -35,11 +37,10 @@ MOST_NEW = 6
 # A stepper's two arrows may differ in size by this share.
 SAME_SIZE = 0.35
 TYPING_SECONDS = 1.0
-_PHRASE = "Set {where} to {what}"
 
 
 class Stepper(Control):
-    name, order = "stepper", 15
+    name, order, steps = "stepper", 15, (SetNumber,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         last = lesson.recent[-1]
@@ -51,12 +52,12 @@ class Stepper(Control):
             if not _works(passage, gauge.box, run[0]):
                 break
             run.insert(0, passage)
-        pointed = [one for one in run if isinstance(one.scenes[0].step, Click | Drag)]
+        pointed = [one for one in run if isinstance(one.scenes[0].step, Clicking | Drag)]
         if not said or not pointed:
             return None
         scene = pointed[0].scenes[0]
         first = scene.step
-        assert isinstance(first, Click | Drag)
+        assert isinstance(first, Clicking | Drag)
         is_slider = (
             isinstance(first, Drag)
             or first.target.role == "slider"
@@ -68,15 +69,12 @@ class Stepper(Control):
             return None
         lesson.release(*run)
         hole = lesson.sentence.slot_for(said, label_of(shows) or name_of(gauge) * (gauge.role == "slider"))
-        goal = Goal(Slider.name if is_slider else self.name, _PHRASE, value=str(hole or said), shows=shows)
-        return Interpretation(
-            len(run),
-            [Click(id=last.step.id, place=first.place, target=first.target, goal=goal, effect=Effect())],
-            state=gauge.box,
-        )
+        kind = Slide if is_slider else SetNumber
+        step = kind(id=last.step.id, place=first.place, target=first.target, value=str(hole or said), shows=shows)
+        return Interpretation(len(run), [step], state=gauge.box)
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click)
+        assert isinstance(step, Clicking)
         dial = _Dial(step, hands)
         if dial.gap() and dial.found().element.role == "field" and not dial.type_it():
             dial.key_it("up", "down")
@@ -91,7 +89,7 @@ class Stepper(Control):
         return ""
 
     @staticmethod
-    def _click(step: Click, hands: Hands, dial: "_Dial", taught: bool) -> None:
+    def _click(step: Clicking, hands: Hands, dial: "_Dial", taught: bool) -> None:
         def arrow() -> Spot | None:
             if not (found := hands.sees(step.target, step.place)):
                 return None
@@ -111,13 +109,13 @@ class Stepper(Control):
 class Slider(Stepper):
     """A slider is set with the arrow keys, which work in every toolkit and, unlike a drag, are exact."""
 
-    name, order = "slider", 16
+    name, order, steps = "slider", 16, (Slide,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         return None  # `Stepper.recognise` recognises sliders too
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click)
+        assert isinstance(step, Clicking)
         dial = _Dial(step, hands)
         if not dial.gap():
             return ""
@@ -131,9 +129,9 @@ class _Dial:
     """Reads and changes the number that a control shows during a run."""
 
     def __init__(self, step: Step, hands: Hands) -> None:
-        assert step.goal and step.goal.shows
-        self._hands, self._shows, self._place = hands, step.goal.shows, step.place
-        self._text = fill(step.goal.value, hands.values)
+        assert isinstance(step, SetNumber)
+        self._hands, self._shows, self._place = hands, step.shows, step.place
+        self._text = fill(step.value, hands.values)
         if (wanted := _parsed(self._text)) is None:
             raise Stuck(f'"{self._text}" is no number.')
         self.wanted = wanted
@@ -188,7 +186,7 @@ class _Dial:
 
 
 def _is_key(passage: Passage, *chords: str) -> bool:
-    return isinstance(passage.step, Press) and passage.step.chord in chords
+    return isinstance(passage.step, Keying) and passage.step.chord in chords
 
 
 def _parsed(text: str) -> Decimal | None:
@@ -211,10 +209,10 @@ def _as_said(sentence: str, number: Decimal | None) -> str:
 def _gauge(scene: Scene) -> Element | None:
     """Return the element whose number the gesture changed, from the screen after the gesture."""
     step, after = scene.step, scene.after
-    is_arrow = isinstance(step, Click) and not step.commits and not re.search(r"\w", step.target.shown)
+    is_arrow = isinstance(step, Clicking) and not step.commits and not re.search(r"\w", step.target.shown)
     if is_on_field(step) and scene.keys_follow:
         return None  # the click only gave it the focus, and a tree that was read late shows what was typed next
-    if not (is_arrow or isinstance(step, Drag) or (isinstance(step, Press) and step.chord in _ARROW_KEYS)):
+    if not (is_arrow or isinstance(step, Drag) or (isinstance(step, Keying) and step.chord in _ARROW_KEYS)):
         return None
     if not after or step.effect.new_items > MOST_NEW or step.effect.title or len(scene.change.changes) > 3 * MOST_NEW:
         return None
@@ -223,7 +221,7 @@ def _gauge(scene: Scene) -> Element | None:
         is_stirred = (one.is_text or one.value is not None) and any(map(one.visible.overlaps, scene.change.changes))
         if (
             is_stirred
-            and (isinstance(step, Press) or _is_near(one, scene))
+            and (isinstance(step, Keying) or _is_near(one, scene))
             and (now := _number(after, one)) is not None
         ):
             then = scene.screen.by_handle.get(one.handle) if one.value is not None else _text_at(scene.screen, one.box)
@@ -246,8 +244,8 @@ def _works(passage: Passage, gauge: Box, following: Passage) -> bool:
     """Return whether the passage changed the same number, or focused its control for the keys that did."""
     if isinstance(passage.state, Box):
         return (
-            passage.step.goal is not None
-            and passage.step.goal.shows is not None
+            isinstance(passage.step, Showing)
+            and passage.step.shows is not None
             and passage.state.gap_y(gauge) < 0
             and passage.state.distance(gauge) <= gauge.h
         )

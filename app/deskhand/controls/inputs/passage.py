@@ -10,7 +10,8 @@ from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE, is_same
 from deskhand.task.display.accessible import State
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Locator, Step, Type, slots_sought
+from deskhand.task.model.locators import Locator, slots_sought
+from deskhand.task.model.steps import FillPassage, Step
 from deskhand.task.text.template import fill
 from deskhand.task.wording import describe_target
 
@@ -30,11 +31,11 @@ class _Caret(NamedTuple):
 class TextPassage(Control):
     """`teaching.texts` learns these steps from the whole lesson, so this control recognises nothing."""
 
-    name, order = "passage", 71
+    name, order, steps = "passage", 71, (FillPassage,)
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Type) and step.goal and step.goal.shows
-        text, passage = fill(step.text, hands.values), step.goal.shows
+        assert isinstance(step, FillPassage)
+        text, passage = fill(step.text, hands.values), step.passage
         if not text.isprintable():
             raise Stuck("I cannot type a line break or a tab into the middle of a text. Give the value in one line.")
         document = _OpenText(step, passage, hands)
@@ -43,7 +44,7 @@ class TextPassage(Control):
         old, wanted = before[extent.start : extent.end], before[: extent.start] + text + before[extent.end :]
         if old == text:
             return "it was so already"
-        if passage.vacant and old.strip():
+        if not passage.shown and old.strip():
             raise Stuck(f'That place was empty in the lesson, and now holds "{old[:LONGEST_QUOTE]}". I typed nothing.')
         document.select(holder, extent)
         hands.begin_input(step.place)

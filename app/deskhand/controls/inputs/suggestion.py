@@ -15,7 +15,9 @@ from deskhand.screen.echo import content_of, focused_field
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Click, Effect, Goal, Press, Type
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import recast
+from deskhand.task.model.steps import Choose, ChooseAny, Click, Clicking, Keying, Step, Type, Typing
 from deskhand.task.text.template import ANY_TEXT, Hole, holes_in
 from deskhand_resources import vocabulary
 
@@ -24,6 +26,9 @@ FIELD_BORDER = 3  # pixels
 
 class Suggestion(choice.Choice):
     name, order = "suggestion", 35
+
+    def does(self, step: Step) -> bool:
+        return type(step) is Choose and any(isinstance(gesture, Type) for gesture in step.opening)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         *earlier, last = lesson.recent
@@ -49,26 +54,26 @@ class Suggestion(choice.Choice):
         lead = [gesture for passage in passages for gesture in passage.gestures]
         if len(passages) > 1 and isinstance(lead[0], Click):
             lead[0] = choice.by_its_label(lesson, lead[0], opening)
-        field = lead[0].target if isinstance(lead[0], Click) else None
+        field = lead[0].target if isinstance(lead[0], Clicking) else None
         label = (label_of(field) if field else "") or typing.scene.label
         lesson.release(typing, last)
         click = choice.with_slot_named(lesson, click, scene, label)
         template, click = _typed_for(lesson, text, click, label)
-        lead[-1] = replace(typed, text=template, goal=None)
-        kind = AnySuggestion if _is_any(lesson, click) else Suggestion
-        step = replace(click, goal=Goal(kind.name, choice.PHRASE, tuple(lead), shows=field if is_shown else None))
+        lead[-1] = replace(typed, text=template)
+        kind = ChooseAny if _is_any(lesson, click) else Choose
+        step = recast(click, kind, opening=tuple(lead), shows=field if is_shown else None)
         return choice.chosen(lesson, len(lesson.recent) - len(earlier) + len(passages), step, opening, box)
 
 
 class AnySuggestion(choice.Choice):
     """Takes the first suggestion that fits. That is not a guess, because the sentence asks for any that fits."""
 
-    name, order = "any suggestion", 36
+    name, order, steps = "any suggestion", 36, (ChooseAny,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         return None  # `Suggestion.recognise` recognises this kind too
 
-    def _pick(self, step: Click, hands: Hands, admits: Admits, option: Found | None) -> str:
+    def _pick(self, step: Choose, hands: Hands, admits: Admits, option: Found | None) -> str:
         hands.until(lambda: isinstance(hands.glance(step.target, step.place), Found | Ambiguous))
         hands.settle()
         several = hands.glance(step.target, step.place)
@@ -84,28 +89,33 @@ class AnySuggestion(choice.Choice):
 
 
 def _is_key(passage: Passage, *chords: str) -> bool:
-    return isinstance(passage.step, Press) and passage.step.chord in chords
+    return isinstance(passage.step, Keying) and passage.step.chord in chords
 
 
 def _was_typed_into_an_open_list(passages: Sequence[Passage]) -> bool:
     """There, typing moves the highlight as the arrow keys do."""
-    if len(passages) < 2 or not isinstance(passages[-1].step, Type) or not (opener := passages[-2].click):
+    if len(passages) < 2 or not isinstance(passages[-1].step, Typing) or not (opener := passages[-2].click):
         return False
     return opener.target.role == "dropdown" and not focused_field(passages[-1].scene.change.after)
 
 
 def _opens_search(opener: Passage, typing: Passage) -> bool:
     """Return whether the text went into the search field of a list that this click opened."""
-    click, first = opener.gestures[-1], typing.gestures[0]
-    if not isinstance(click, Click) or opener.state or click.effect.title or click.effect.opens in ("dialog", "main"):
+    click, first = opener.last_input, typing.first_input
+    if (
+        not isinstance(click, Clicking)
+        or opener.state
+        or click.effect.title
+        or click.effect.opens in ("dialog", "main")
+    ):
         return False
     is_list = click.target.role == "dropdown" or (click.target.kind == "text" and not click.effect.lost_items)
-    return is_list and (not isinstance(first, Click) or first.target.traits.fresh)
+    return is_list and (not isinstance(first, Clicking) or first.target.traits.fresh)
 
 
 def _box_of(passage: Passage) -> Box | None:
     scene = passage.scenes[0]
-    if isinstance(scene.step, Click):
+    if isinstance(scene.step, Clicking):
         return (
             scene.step.target.box if scene.step.target.kind == "field" else (scene.element.control or scene.element).box
         )
@@ -139,7 +149,12 @@ def _typed_for(lesson: LessonView, text: str, click: Click, label: str) -> tuple
         if text.strip().casefold() in hole.filled(said.values).casefold():
             return str(hole), click
     template = said.typed(text, label)
-    if holes_in(click.target.text) or not holes_in(template) or not words.casefold().startswith(text.casefold()):
+    if (
+        click.target.kind != "text"
+        or holes_in(click.target.text)
+        or not holes_in(template)
+        or not words.casefold().startswith(text.casefold())
+    ):
         return template, click
     endings = (one for one in re.findall(r'["“]([^"”]+)["”]', said.text) if words[len(text) :].endswith(one))
     ending = next((str(said.slot_for(one, "ending") or "") for one in endings), "")
@@ -147,5 +162,5 @@ def _typed_for(lesson: LessonView, text: str, click: Click, label: str) -> tuple
     return template, replace(click, target=target, effect=replace(click.effect, signs=()))
 
 
-def _is_any(lesson: LessonView, click: Click) -> bool:
+def _is_any(lesson: LessonView, click: Clicking) -> bool:
     return str(Hole(ANY_TEXT)) in click.target.text and bool(vocabulary("any_that_fits").search(lesson.sentence.text))

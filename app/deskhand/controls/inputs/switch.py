@@ -12,31 +12,26 @@ from deskhand.screen.relations import ONE_LINE, is_level, line_height
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Goal, Step
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import recast
+from deskhand.task.model.steps import Click, Step, Tick
 
 # In heights of the label: how far from it a check box can be drawn, and how wide a toggle can be.
 LABEL_GAP, WIDEST_SWITCH = 3, 5
 
 
 class Switch(Control):
-    name, order = "switch", 50
+    name, order, steps = "switch", 50, (Tick,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
-        last = lesson.recent[-1]
-        if not (click := last.click) or click.count > 1 or click.target.kind == "field" or click.commits:
+        scene = _as_a_click(lesson, lesson.recent[-1].scene)
+        if not isinstance(click := scene.step, Click) or (click.button, click.count) != ("left", 1):
             return None
-        scene = last.scene
         switch = switch_of(scene.screen, scene.element)
-        now = scene.after.by_handle.get(switch.handle) if switch and scene.after else None
-        if switch and now and _is_on(now) != _is_on(switch):
-            click = replace(click, target=replace(click.target, ticks=_is_on(now)))
-        elif not scene.screen.is_exact and click.target.ticks is None:
-            click = _box_beside(lesson, click, scene) or click
-        if click.target.ticks is None:
+        if click.target.kind == "field" or not (step := _as_a_tick(lesson, click, scene, switch)):
             return None
-        verbs = ("Turn off", "Turn on") if switch and switch.role == "button" else ("Untick", "Tick")
-        step = replace(click, goal=Goal(self.name, f"{verbs[click.target.ticks]} {{what}}"))
-        subject = Subject.of(scene.screen, switch.box if switch else click.target.box, switch)
+        subject = Subject.of(scene.screen, switch.box if switch else step.target.box, switch)
         earlier = [one for one in lesson.unsaved() if one.state == self.name and one.subject]
         if same := next((one for one in earlier if one.subject and one.subject.is_same(subject)), None):
             return Interpretation(1, [], drops=[same])  # the second click undid the first
@@ -45,16 +40,16 @@ class Switch(Control):
         return Interpretation(1, [step], subject, self.name, corrects=undone)
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click)
+        assert isinstance(step, Tick)
         found = hands.find(step.target, step.place)
-        if _is_right(step, found) is not False and found.screen.is_exact:
-            hands.settle()  # the tree may not show the last step's effect yet
+        if _is_right(step, found) is not False and found.screen.told:
+            hands.settle()  # the application may not have told the last step's effect yet
             found = hands.find(step.target, step.place)
         is_right = _is_right(step, found)
         return "it was so already" if is_right else hands.do(step, checked=is_right is not None)
 
     def check(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click)
+        assert isinstance(step, Tick)
 
         def is_not_wrong() -> bool:
             """A missing target is not an error, because a row may leave its list once it is ticked."""
@@ -62,13 +57,38 @@ class Switch(Control):
             return found is None or _is_right(step, found) is not False
 
         if not hands.until(is_not_wrong, ANSWER_SECONDS):
-            raise Stuck(f"I clicked it, but it is still {'off' if step.target.ticks else 'on'}. Please check.")
+            raise Stuck(f"I clicked it, but it is still {'off' if step.on else 'on'}. Please check.")
         return ""
+
+
+def _as_a_click(lesson: LessonView, scene: Scene) -> Scene:
+    """Space toggles the check box that has the focus. It is known by being the one whose state has changed."""
+    if scene.typed != " " or not (after := scene.after):
+        return scene
+    pairs = ((box, after.by_handle.get(box.handle)) for box in scene.screen.told if box.role == "checkbox")
+    changed = [box for box, now in pairs if now and _is_on(now) != _is_on(box) and State.FOCUSED in now.states]
+    if len(changed) != 1:
+        return scene
+    click = lesson.click_at(scene.screen, point := changed[0].box.centre, after=after)
+    return Scene(replace(click, id=scene.step.id, effect=Effect(repaints=True)), scene.screen, scene.change, point)
+
+
+def _as_a_tick(lesson: LessonView, click: Click, scene: Scene, switch: Element | None) -> Tick | None:
+    now = scene.after.by_handle.get(switch.handle) if switch and scene.after else None
+    is_a_box = click.target.role == "checkbox"
+    if click.commits and not is_a_box:
+        return None
+    if switch and now and (is_a_box or _is_on(now) != _is_on(switch)):
+        return recast(click, Tick, on=_is_on(now))
+    if is_a_box:
+        return recast(click, Tick, on=not (switch and _is_on(switch)))
+    box = None if scene.screen.told else _box_beside(lesson, click, scene)
+    return recast(click, Tick, target=box) if box else None
 
 
 def switch_of(screen: Screen, element: Element) -> Element | None:
     """Return the switch that a click on the element would toggle, which may be beside it or hidden under it."""
-    if not screen.is_exact:
+    if not screen.told:
         return None
     if control := element.control:
         return control if control.role in ("checkbox", "button", "option") else None
@@ -87,26 +107,26 @@ def _is_on(switch: Element) -> bool:
     return State.CHECKED in switch.states
 
 
-def _is_right(step: Click, found: Found) -> bool | None:
+def _is_right(step: Tick, found: Found) -> bool | None:
     """Return whether the switch is in the wanted state, or None if nothing shows its state."""
     switch = switch_of(found.screen, found.element)
     if switch and (switch.role == "checkbox" or step.target.traits.exact):
-        return _is_on(switch) == step.target.ticks
-    return found.is_set if step.target.clicked else None
+        return _is_on(switch) == step.on
+    return found.is_set if step.target.kind == "icon" and step.target.clicked else None
 
 
-def _box_beside(lesson: LessonView, click: Click, scene: Scene) -> Click | None:
-    """Retarget a click on a label to the check box beside it, because only the box shows the state."""
+def _box_beside(lesson: LessonView, click: Click, scene: Scene) -> Locator | None:
+    """Return the check box beside a label that was clicked, because only the box shows the state."""
     label, height = click.target.box, click.target.box.h
     boxes = [box for box in scene.change.changes if is_level(box, label) and not box.overlaps(label)]
     boxes = [box for box in boxes if box.gap_x(label) <= LABEL_GAP * height and box.w <= WIDEST_SWITCH * height]
     if click.target.kind != "text" or len(boxes) != 1 or not scene.after:
         return None
     target = lesson.click_at(scene.screen, boxes[0].centre, after=scene.after).target
-    return replace(click, target=target) if target.clicked and target.scopes else None
+    return target if target.kind == "icon" and target.clicked and target.scopes else None
 
 
 def _is_undone(earlier: Passage, scene: Scene) -> bool:
-    assert earlier.subject and isinstance(earlier.step, Click)
+    assert earlier.subject and isinstance(earlier.step, Tick)
     then, now = (one.by_handle.get(earlier.subject.handle) if one else None for one in (scene.screen, scene.after))
-    return bool(earlier.step.target.ticks and then and now and _is_on(then) and not _is_on(now))
+    return bool(earlier.step.on and then and now and _is_on(then) and not _is_on(now))

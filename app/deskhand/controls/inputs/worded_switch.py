@@ -7,12 +7,13 @@ from deskhand.controls.displayed import name_of
 from deskhand.controls.hands import ANSWER_SECONDS, Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView
 from deskhand.task import step_risk
-from deskhand.task.model import Click, Goal, Step
+from deskhand.task.model.step_parts import recast
+from deskhand.task.model.steps import Flip, Step
 from deskhand.task.text.template import escape, slots_in
 
 
 class WordedSwitch(Control):
-    name, order = "worded switch", 51
+    name, order, steps = "worded switch", 51, (Flip,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         last = lesson.recent[-1]
@@ -28,11 +29,11 @@ class WordedSwitch(Control):
         state = name_of(now)
         if state == name_of(button) or not state.replace(" ", "").isalpha():  # a count or a progress note is no state
             return None
-        return Interpretation(1, [replace(click, goal=Goal(self.name, "", value=escape(state), enters=False))])
+        return Interpretation(1, [recast(click, Flip, state=state)])
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click) and step.goal
-        switched = replace(step.target, text=step.goal.value, picture=None)
+        assert isinstance(step, Flip) and step.target.kind == "text"
+        switched = replace(step.target, text=escape(step.state), picture=None)
         hands.until(lambda: hands.sees(step.target, step.place) or hands.sees(switched, step.place), ANSWER_SECONDS)
         if hands.sees(switched, step.place) and not hands.sees(step.target, step.place):
             hands.find(switched, step.place)  # this rules out a namesake

@@ -12,7 +12,9 @@ from deskhand.locate.soft_evidence import trail_of
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role, State
-from deskhand.task.model import Click, Locator, Place, Pointed, slots_of, slots_sought
+from deskhand.task.model.locators import Locator, slots_sought
+from deskhand.task.model.step_parts import is_plain, slots_of
+from deskhand.task.model.steps import Clicking, Place, Pointed, Unfold
 from deskhand.task.risk import risk_of
 from deskhand_resources import vocabulary
 
@@ -31,16 +33,16 @@ class Folders(Container):
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         last = lesson.recent[-1]
-        if not isinstance(step := last.step, Pointed) or step.goal or not slots_sought(step.target):
+        if not isinstance(step := last.step, Pointed) or not is_plain(step) or not slots_sought(step.target):
             return None
         seeks = bool(vocabulary("seeking").search(lesson.sentence.text))
         opened = list(itertools.takewhile(lambda one: _is_door(lesson, one, last, seeks), lesson.recent[-2::-1]))
         has_tabs = any(one.role == "tab" for one in last.scene.screen.elements)
         if not last.scene.screen.is_exact or not (opened or (seeks and has_tabs and len(lesson.recent) == 1)):
             return None
-        doors = {one.target.traits.trail: one.target for passage in opened if isinstance(one := passage.step, Click)}
+        doors = {one.target.traits.trail: one.target for passage in opened if isinstance(one := passage.step, Clicking)}
         roams = seeks and (not opened or any(one.scene.element.nearest(_TAB) for one in opened))
-        target = replace(step.target, doors=tuple(doors.values()), roams=roams)
+        target = replace(step.target, hiding=replace(step.target.hiding, doors=tuple(doors.values()), roams=roams))
         return Interpretation(len(opened) + 1, [replace(step, target=target)])
 
     def may_hide(self, target: Locator, place: Place, hands: Hands, is_found: bool) -> bool:
@@ -84,7 +86,7 @@ def _is_door(lesson: LessonView, passage: Passage, record: Passage, seeks: bool)
     A tab or folder that the sentence names stays a step of its own.
     """
     click, element = passage.step, passage.scene.element
-    if not isinstance(click, Click) or click.commits or slots_of(click) or click.effect.opens or click.effect.title:
+    if not isinstance(click, Clicking) or click.commits or slots_of(click) or click.effect.opens or click.effect.title:
         return False
     if words_on(click) and lesson.sentence.mentions(words_on(click)):
         return False
@@ -92,20 +94,20 @@ def _is_door(lesson: LessonView, passage: Passage, record: Passage, seeks: bool)
         return seeks
     lists = {one.handle for one in record.scene.element.ancestors() if one.role in ("list", "table")}
     is_in_tree = any(one.handle in lists for one in element.ancestors()) and not click.effect.lost_items
-    return is_in_tree and click.effect.new_items > 0 and (seeks or bool(click.goal and click.goal.control == "section"))
+    return is_in_tree and click.effect.new_items > 0 and (seeks or isinstance(click, Unfold))
 
 
 def _doors(target: Locator, screen: Screen) -> list[Element]:
     """Return the tabs, the collapsed entries, and the elements that are built like a folder of the lesson."""
-    if not screen.is_exact or not (target.doors or target.roams):
+    if not screen.is_exact or not (target.hiding.doors or target.hiding.roams):
         return []
-    taught = {door.traits.trail[:2] for door in target.doors if door.role != "tab"}
+    taught = {door.traits.trail[:2] for door in target.hiding.doors if door.role != "tab"}
 
     def is_door(one: Element) -> bool:
         if one.nearest(_TAB):
-            return target.roams and one.role == "tab" and State.SELECTED not in one.states
+            return target.hiding.roams and one.role == "tab" and State.SELECTED not in one.states
         if one.role in _ENTRIES and one.states & (State.FOLDED | State.EXPANDED):
-            return bool(target.doors) and State.FOLDED in one.states
+            return bool(target.hiding.doors) and State.FOLDED in one.states
         is_stateless = not (one.record and one.record.states & (State.FOLDED | State.EXPANDED))
         return is_stateless and one.role in ("text", "image", "group", "button") and trail_of(one)[:2] in taught
 

@@ -16,7 +16,8 @@ from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Locator, Place
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.steps import Place
 from deskhand_resources import vocabulary
 
 _COUNT, _OF = r"(\d[\d,.]*)", r",? ?(?:of|/|von|de|sur|total:?) ?"
@@ -96,7 +97,7 @@ class ListPager(Pager):
     def _has_arrows_under(self, last: Box) -> bool:
         """The pixels tell neither what a pair of small buttons means, nor whether it is disabled."""
         screen = next(iter(self._hands.screens(self._place)), None)
-        if not screen or screen.is_exact or self._target.pager:
+        if not screen or screen.is_exact or self._target.hiding.pager:
             return False
         reach, marks = LIST_REACH * screen.canvas.text_height, (one.box for one in screen.elements if not one.children)
         below = [box for box in marks if 0 < box.y - last.bottom < reach and box.gap_x(last) < 0]

@@ -8,14 +8,17 @@ from msgspec.structs import replace
 from deskhand.controls.control import Control
 from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage
-from deskhand.task.model import Click, Effect, Goal, Hover, Locator, Step, Traits, gestures_of, slots_of
+from deskhand.task.model.locators import Locator, TextLocator, Traits
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import gestures_of, recast, slots_of
+from deskhand.task.model.steps import Click, Clicking, Hover, MenuPath, Step
 from deskhand.task.text.template import escape, fill
 
 _SEPARATOR = r"\s*(?:->|[>›»→])\s*"
 
 
 class Menu(Control):
-    name, order = "menu", 45
+    name, order, steps = "menu", 45, (MenuPath,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         last = lesson.recent[-1]
@@ -29,44 +32,39 @@ class Menu(Control):
             if not _is_entry(passage):
                 break
         lead = [gesture for passage in path for gesture in passage.gestures]
-        labels = [_label(gesture) for gesture in (*lead, click)]
-        if said := _said_path(lesson.sentence.text, labels[-1]):
+        if said := _said_path(lesson.sentence.text, _label(click)):
             lesson.release(*path, last)
             hole = lesson.sentence.slot_for(said, "path")
-            goal = Goal(self.name, "Choose {what} in the menu", value=str(hole or escape(said)))
-            opens_by_click = any(isinstance(gesture, Click) for gesture in lead)
+            opens_by_click = any(isinstance(gesture, Clicking) for gesture in lead)
             entry = _any_entry(click.target)
             first = (
                 replace(_any_entry(lead[0].target), role=lead[0].target.role)
-                if lead and isinstance(lead[0], Click | Hover)
+                if lead and isinstance(lead[0], Clicking | Hover)
                 else entry
             )
             top = (Click if opens_by_click else Hover)(id=click.id, place=(lead or [click])[0].place, target=first)
             effect = replace(click.effect, signs=tuple(sign for sign in click.effect.signs if sign.announced))
-            return Interpretation(
-                len(path) + 1,
-                [replace(click, target=entry, effect=effect, goal=replace(goal, lead=(top,), enters=False))],
-            )
+            step = recast(click, MenuPath, target=entry, effect=effect, opening=(top,), value=str(hole or escape(said)))
+            return Interpretation(len(path) + 1, [step])
         if not lead or any(map(slots_of, lead)):
             return None
-        phrase = f"Choose {' > '.join(labels[:-1])} > {{what}}"
-        return Interpretation(len(path) + 1, [replace(click, goal=Goal(self.name, phrase, tuple(lead), enters=False))])
+        return Interpretation(len(path) + 1, [recast(click, MenuPath, opening=tuple(lead))])
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click) and step.goal
-        gestures = _spelt_out(step, fill(step.goal.value, hands.values)) if step.goal.value else gestures_of(step)
+        assert isinstance(step, MenuPath)
+        gestures = _spelt_out(step, fill(step.value, hands.values)) if step.value else gestures_of(step)
         for gesture, following in itertools.pairwise(gestures):
             # A click on the title of a menu that is open would close it.
-            is_popup = isinstance(following, Click | Hover) and following.place.kind == "popup"
+            is_popup = isinstance(following, Clicking | Hover) and following.place.kind == "popup"
             if not (
-                is_popup and isinstance(following, Click | Hover) and hands.sees(following.target, following.place)
+                is_popup and isinstance(following, Clicking | Hover) and hands.sees(following.target, following.place)
             ):
                 hands.do(gesture, then=following)
         return hands.do(gestures[-1])
 
 
 def _label(step: Step) -> str:
-    return step.target.shown or step.target.name if isinstance(step, Click | Hover) else ""
+    return step.target.shown or step.target.name if isinstance(step, Clicking | Hover) else ""
 
 
 def _is_entry(passage: Passage) -> bool:
@@ -80,10 +78,15 @@ def _opens_submenu(passage: Passage) -> bool:
 
 
 def _opens_menu(passage: Passage) -> bool:
-    step, change = passage.gestures[-1], passage.scene.change
+    step, change = passage.last_input, passage.scene.change
     if isinstance(step, Hover):
         return bool(_label(step))
-    if not isinstance(step, Click) or step.button != "left" or step.target.kind != "text" or len(passage.gestures) > 1:
+    if (
+        not isinstance(step, Clicking)
+        or step.button != "left"
+        or step.target.kind != "text"
+        or len(passage.gestures) > 1
+    ):
         return False
     is_in_page = change.is_exact and any(one.nearest(frozenset(("menu",))) for one in change.new)
     return not step.commits and not step.effect.removes and (step.effect.opens == "popup" or is_in_page)
@@ -98,12 +101,12 @@ def _said_path(sentence: str, last: str) -> str:
 
 def _any_entry(target: Locator) -> Locator:
     traits = Traits(exact=target.traits.exact, region=target.traits.region, fresh=True)
-    return Locator("text", target.box, "…", role=target.role, traits=traits, shares_control=True)
+    return TextLocator(target.box, "…", role=target.role, traits=traits, shares_control=True)
 
 
-def _spelt_out(step: Click, path: str) -> list[Step]:
+def _spelt_out(step: Clicking, path: str) -> list[Step]:
     top = gestures_of(step)[0]
-    assert isinstance(top, Click | Hover)
+    assert isinstance(top, Clicking | Hover)
     *menus, last = re.split(_SEPARATOR, path)
     inner = replace(top, place=step.place, target=step.target, effect=Effect())
     openers = [top, *[inner] * len(menus)]

@@ -13,7 +13,9 @@ from deskhand.locate.record_lists import texts_like
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Goal, Locator, Step
+from deskhand.task.model.locators import Locator, TextLocator
+from deskhand.task.model.step_parts import recast
+from deskhand.task.model.steps import PickNth, Step
 from deskhand.task.text.template import ANY_TEXT, Hole, fill
 
 _WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -23,7 +25,7 @@ _ORDINAL = re.compile(rf"(?<=the )(?:(\d{{1,3}})(?:st|nd|rd|th)|{'|'.join(_WORDS
 class Ordinal(Control):
     """This control needs an accessibility tree, as pixels cannot count the entries that are out of view."""
 
-    name, order = "ordinal", 18
+    name, order, steps = "ordinal", 18, (PickNth,)
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         last, said = lesson.recent[-1], _ORDINAL.search(lesson.sentence.text)
@@ -31,9 +33,7 @@ class Ordinal(Control):
             return None
         if click.target.scopes and click.target.scopes[0].key.text != click.target.scopes[0].key.shown:
             return None  # the sentence names the record itself
-        entry = Locator(
-            "text", click.target.box, str(Hole(ANY_TEXT)), role=click.target.role, traits=click.target.traits
-        )
+        entry = TextLocator(click.target.box, str(Hole(ANY_TEXT)), role=click.target.role, traits=click.target.traits)
         entries = _entries(entry, last.scene.screen)
         index = next((n for n, one in enumerate(entries) if one.box.same_place(click.target.box)), None)
         if index is None or len(entries) < 2 or turns_a_page(last, entry):
@@ -45,14 +45,15 @@ class Ordinal(Control):
             return None
         lesson.release(last)
         hole = lesson.sentence.slot_for(said[0], "place")
-        goal = Goal(self.name, "Click the {what} entry", value=str(hole or said[0]), enters=False)
         # The new title and texts depend on the entry, which no request names, so a run cannot expect them.
         effect = replace(click.effect, title="", signs=tuple(sign for sign in click.effect.signs if sign.announced))
-        return Interpretation(len(turns) + 1, [replace(click, target=entry, goal=goal, effect=effect)])
+        return Interpretation(
+            len(turns) + 1, [recast(click, PickNth, target=entry, value=str(hole or said[0]), effect=effect)]
+        )
 
     def operate(self, step: Step, hands: Hands) -> str:
-        assert isinstance(step, Click) and step.goal
-        said, pager = fill(step.goal.value, hands.values), Pager(hands, step.target, step.place)
+        assert isinstance(step, PickNth)
+        said, pager = fill(step.value, hands.values), Pager(hands, step.target, step.place)
         if (index := _place_of(said) - 1) < 0:
             raise Stuck(f'"{said}" is no place in a list. Write it as "3rd" or "third".')
 

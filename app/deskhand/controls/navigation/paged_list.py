@@ -9,7 +9,9 @@ from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView
 from deskhand.controls.navigation.pager import BACK, MORE, ON, Pager, leads_on, turns_a_page
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Locator, Place, Pointed, slots_sought
+from deskhand.task.model.locators import Locator, slots_sought, with_pager
+from deskhand.task.model.step_parts import is_plain
+from deskhand.task.model.steps import Place, Pointed
 from deskhand.task.wording import describe_target
 
 MOST_PAGES = 100
@@ -22,13 +24,13 @@ class PagedList(Container):
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         step = lesson.recent[-1].step
-        if not isinstance(step, Pointed) or step.goal or not slots_sought(step.target):
+        if not isinstance(step, Pointed) or not is_plain(step) or not slots_sought(step.target):
             return None
         turns = list(itertools.takewhile(lambda one: turns_a_page(one, step.target), lesson.recent[-2::-1]))
         if not turns:
             return None
         pager = next((one.click.target for one in turns if one.click and leads_on(one.click)), None)
-        return Interpretation(len(turns) + 1, [replace(step, target=replace(step.target, pager=pager))])
+        return Interpretation(len(turns) + 1, [replace(step, target=with_pager(step.target, pager))])
 
     def may_hide(self, target: Locator, place: Place, hands: Hands, is_found: bool) -> bool:
         pager = Pager(hands, target, place)

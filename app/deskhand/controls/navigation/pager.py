@@ -16,7 +16,9 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Click, Locator, Place, slots_of
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.step_parts import slots_of
+from deskhand.task.model.steps import Clicking, Place
 from deskhand.task.text import dates
 from deskhand_resources import month_names, vocabulary
 
@@ -39,7 +41,7 @@ class Pager:
         screen = next(iter(self._hands.screens(self._place)), None)
         if screen is None or screen.window.kind == "popup":
             return None
-        taught = self._target.pager
+        taught = self._target.hiding.pager
         if taught and way == (MORE if _says(MORE, taught.shown or taught.name) else ON):
             if found := self._hands.sees(taught, self._place):
                 return Spot(found.screen, found.element) if _is_usable(found.element) else None
@@ -71,7 +73,7 @@ class Pager:
         if not (rows := [text for text in texts_like(self._target, screen) if text.box.area]):
             return []
         region, records = rows[0].region, {text.record for text in rows if text.record}
-        if not (self._target.pager or records_like(self._target, screen) or len(_controls_of(rows)) > 1):
+        if not (self._target.hiding.pager or records_like(self._target, screen) or len(_controls_of(rows)) > 1):
             return []  # the target is not in a list
         whole = Box.around(
             [
@@ -128,14 +130,14 @@ def turns_a_page(passage: Passage, record: Locator) -> bool:
     return may_turn_pages(click) and click.effect.lost_items > 0 and _counts_pages(scene.screen, scene.element)
 
 
-def may_turn_pages(click: Click) -> bool:
+def may_turn_pages(click: Clicking) -> bool:
     """Return whether the click's target looks like a part of a pager."""
     words = words_on(click)
     is_arrow = _says(ON, words) or _says(BACK, words) or (click.target.kind == "icon" and not click.target.name)
     return is_arrow or _says(MORE, words) or bool(re.fullmatch(r"(?:page )?\d{1,3}|[«»]", words, re.IGNORECASE))
 
 
-def leads_on(click: Click) -> bool:
+def leads_on(click: Clicking) -> bool:
     """Return whether this click on a pager leads to further rows from any page, as a page's number does not."""
     return not re.fullmatch(r"(?:page )?\d+|[«»]", words := words_on(click), re.IGNORECASE) and not _says(BACK, words)
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,8 +13,9 @@ from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage
 from deskhand.locate.outcome import Found
 from deskhand.screen.screen import Screen
-from deskhand.task import step_risk
-from deskhand.task.model import Click, Press, Step, Type, gestures_of, slots_of
+from deskhand.task import step_risk, tree
+from deskhand.task.model.step_parts import gestures_of, slots_of
+from deskhand.task.model.steps import BaseStep, Clicking, Keying, Step, Typing
 from deskhand.task.text.template import slots_in
 from deskhand_resources import vocabulary
 
@@ -22,28 +24,32 @@ _READ = ("Sign in", "Log in", "Login")
 
 
 class SignIn(Control):
-    """This control marks steps without giving them a goal. The interpreter calls `is_asked_for` before it does them."""
+    """This control only marks steps. The interpreter calls `is_asked_for` before it does them."""
 
     name, order = "sign in", 70
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
         last = lesson.recent[-1]
         step, scene = last.step, last.scene
-        if isinstance(step, Type):
+        if isinstance(step, Typing):
             is_code = vocabulary("one_time_codes").search(scene.label) and re.fullmatch(r"[\d ]{6,9}", scene.typed)
             if not is_code or lesson.sentence.has(scene.typed):
                 return None
             lesson.release(last)
             return Interpretation(
-                1, [replace(step, text=lesson.sentence.code(), secret=True, echoes=False, signs_in=True)]
+                1,
+                [
+                    *last.steps[:-1],
+                    replace(step, text=lesson.sentence.code(), secret=True, echo="unseen", signs_in=True),
+                ],
             )
-        if not (last.click or (isinstance(step, Press) and step.chord == "enter")) or not step_risk.acts_on_entries(
+        if not (last.click or (isinstance(step, Keying) and step.chord == "enter")) or not step_risk.acts_on_entries(
             step
         ):
             return None
         form = list(itertools.takewhile(_is_entry, lesson.recent[-2::-1]))
         steps = [one for passage in (*form[::-1], last) for one in passage.steps]
-        typed = [one for one in steps if isinstance(one, Type)]
+        typed = [one for one in steps if isinstance(one, Typing)]
         # A sign-in that the sentence names is never skipped, because someone else may be signed in.
         is_said = set(slots_in(lesson.sentence.template())) & {name for one in steps for name in slots_of(one)}
         is_labelled = bool(vocabulary("sign_ins").fullmatch(words_on(step)))
@@ -54,13 +60,15 @@ class SignIn(Control):
 
 
 def _marked(step: Step) -> Step:
-    goal = replace(step.goal, lead=tuple(map(_marked, step.goal.lead))) if step.goal else None
-    return replace(step, signs_in=True, commits=False, goal=goal)
+    def marked(record: Any) -> Any:
+        return replace(record, signs_in=True, commits=False) if isinstance(record, BaseStep) else record
+
+    return tree.rewritten(step, marked)
 
 
 def _is_entry(passage: Passage) -> bool:
     return not step_risk.acts_on_entries(passage.step) and not (
-        isinstance(passage.step, Click) and passage.step.signs_in
+        isinstance(passage.step, Clicking) and passage.step.signs_in
     )
 
 
@@ -80,8 +88,8 @@ def is_asked_for(steps: Sequence[Step], hands: Hands) -> bool:
     Its fields alone do not prove it, because an ordinary form may have an "Email" field too.
     """
     gestures = [gesture for step in steps for gesture in gestures_of(step)]
-    targets = [(one.target, one.place) for one in gestures if isinstance(one, Click)]
-    targets = targets or [(one.into, one.place) for one in gestures if isinstance(one, Type) and one.into]
+    targets = [(one.target, one.place) for one in gestures if isinstance(one, Clicking)]
+    targets = targets or [(one.into, one.place) for one in gestures if isinstance(one, Typing) and one.into]
     if not all(isinstance(hands.glance(target, place), Found) for target, place in targets):
         return False
     is_labelled = any(vocabulary("sign_ins").fullmatch(words_on(one)) for one in gestures)

@@ -16,7 +16,7 @@ from deskhand.desktop.x11.x11_desktop import X11Desktop
 from deskhand.task.display.frame import Window
 from deskhand.task.display.input_events import MODIFIERS, InputEvent, KeyEvent
 from deskhand.task.errors import BadInput, DesktopError
-from deskhand.task.model import Launch
+from deskhand.task.model.tasks import Launch
 
 # X gives times in whole milliseconds.
 TIME_SLACK = 0.002

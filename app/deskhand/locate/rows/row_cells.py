@@ -12,7 +12,7 @@ from deskhand.screen.matching import tidy
 from deskhand.screen.relations import is_under
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Column
+from deskhand.task.model.locators import Column
 
 _CELL_ROLES = ("cell", "header")
 _PRESSED = ("button", "checkbox")

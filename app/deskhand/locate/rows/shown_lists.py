@@ -14,7 +14,8 @@ from deskhand.screen.relations import headings_of, is_level, lane_of, stands_out
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Column, RowList
+from deskhand.task.model.locators import Column
+from deskhand.task.model.tasks import RowList
 from deskhand.task.text import comparing
 from deskhand.task.text.template import Values, fill
 from deskhand_resources import vocabulary

@@ -15,7 +15,8 @@ from deskhand.screen.transition import Transition, opened_since, window_of_effec
 from deskhand.task.display.accessible import Role
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Effect, Pointed, Press, Step
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.steps import Clicking, Keying, Pointed, Step
 from deskhand.task.text.template import Values, fill, slots_in, wording_of, words_of
 
 # A screen is judged once it has been still this long, and at least this often if it never is.
@@ -128,7 +129,7 @@ class Confirmation:
     def _judged(self, change: Transition, earlier: Verdict) -> Verdict:
         """What was seen once stays seen, as a message may be brief, unless a complaint follows it."""
         verdict = judge(self.step, change, self.values, self._strict)
-        lasts = earlier.seen and (self.step.effect.signs or isinstance(self.step, Press))
+        lasts = earlier.seen and (self.step.effect.signs or isinstance(self.step, Keying))
         return earlier if lasts and not verdict.complaint else verdict
 
     def _from_pixels(self, change: Transition) -> Verdict | None:
@@ -189,7 +190,7 @@ class Confirmation:
             if self.next_is_ready(not (is_small and still >= WORDLESS_SECONDS)):
                 return "the next step's target appeared"
             # Text that was entered may be too long for its cell. That it arrived was seen as it was typed.
-            if isinstance(self.step, Press) and _only_enters_a_value(effect):
+            if isinstance(self.step, Keying) and _only_enters_a_value(effect):
                 return "the window changed, though I could not read the text back"
         if late and verdict.stirred and self._brought_only_scenery(change):
             return "the window changed a little, as it did in the lesson"
@@ -213,13 +214,13 @@ class Confirmation:
     def _needs_its_view(self) -> bool:
         """Return whether the next step presses the same button again, which any page of a wizard has."""
         step, following = self.step, self.following
-        if not isinstance(step, Click):
+        if not isinstance(step, Clicking):
             return False
         # From pixels it is not known which of the new texts is the heading.
         if not any(sign.heading or not (step.target.traits.exact or sign.listed) for sign in step.effect.signs):
             return False
         return any(
-            isinstance(one, Click) and one.target.text == step.target.text for one in (following, *self.optional)
+            isinstance(one, Clicking) and one.target.text == step.target.text for one in (following, *self.optional)
         )
 
     def _awaited(self, change: Transition) -> str:

@@ -10,7 +10,8 @@ from deskhand.screen.signs.messages import complaint_words, complaints, find_sig
 from deskhand.screen.signs.saving import has_emptied, has_value, new_records
 from deskhand.screen.transition import Transition
 from deskhand.task.formats.portability import same_program
-from deskhand.task.model import Effect, Sign, Step
+from deskhand.task.model.step_effects import Effect, Sign
+from deskhand.task.model.steps import Step
 from deskhand.task.step_risk import rank_of
 from deskhand.task.text import template
 

@@ -9,7 +9,7 @@ from deskhand.desktop import downloads
 from deskhand.replay.executor import Executor
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Download
+from deskhand.task.model.step_effects import Download
 from deskhand.task.text import template
 from deskhand.task.text.template import Values
 

@@ -7,7 +7,8 @@ from deskhand.controls.hands import Hands
 from deskhand.screen.echo import content_of, focused_field, still_holds
 from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE, tidy
-from deskhand.task.model import Step, Type, finds_its_own_place
+from deskhand.task.model.step_parts import finds_its_own_place
+from deskhand.task.model.steps import Step, Typing
 from deskhand.task.text.template import fill
 from deskhand.task.wording import describe_entry
 
@@ -27,9 +28,9 @@ class Ledger:
 
     def note(self, step: Step, index: int, control: Control) -> None:
         """Call this when the step has just been seen to work."""
-        if isinstance(step, Type) and step.secret:
+        if isinstance(step, Typing) and step.secret:
             return
-        fills_a_field = isinstance(step, Type) and not finds_its_own_place(step)
+        fills_a_field = isinstance(step, Typing) and not finds_its_own_place(step)
         fields = (focused_field(screen) for screen in self._hands.screens(step.place) if fills_a_field)
         # A date's parts are fields of their own, and the one that has the focus in the end never held the whole text.
         handle = next((field.handle for field in fields if field and self._has_its_text(field, step)), "")
@@ -37,7 +38,7 @@ class Ledger:
         self.entries = [*later, LedgerEntry(step, index, control, handle)]
 
     def _has_its_text(self, field: Element, step: Step) -> bool:
-        return isinstance(step, Type) and still_holds(content_of(field) or "", fill(step.text, self._hands.values))
+        return isinstance(step, Typing) and still_holds(content_of(field) or "", fill(step.text, self._hands.values))
 
     def close(self) -> None:
         self.entries = []
@@ -52,7 +53,7 @@ class Ledger:
 
     def _fault_of(self, entry: LedgerEntry) -> str:
         step = entry.step
-        if not isinstance(step, Type):
+        if not isinstance(step, Typing):
             return entry.control.changed(step, self._hands)
         if step.stays and step.echoes and not entry.field:
             return entry.control.changed(step, self._hands)

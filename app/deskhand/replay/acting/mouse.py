@@ -13,7 +13,8 @@ from deskhand.screen.matching import match_pattern, tidy
 from deskhand.screen.value_reading import read_value
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Drag, Locator, Pointed, Read, Scroll, slots_sought
+from deskhand.task.model.locators import Locator, slots_sought
+from deskhand.task.model.steps import Clicking, Drag, KeyIn, Pointed, Read, Scroll
 from deskhand.task.run import StepTrace
 from deskhand.task.text.template import Values, escape, fill
 from deskhand.task.wording import describe_target
@@ -91,20 +92,20 @@ class MouseSteps:
             return lambda: executor.drag(start.point, end.point, step.button, step.modifiers)
         if isinstance(step, Scroll):
             return lambda: executor.wheel(step.notches, step.modifiers)
-        if isinstance(step, Click) and step.spells:
+        if isinstance(step, KeyIn):
             # All keys are found before the first is pressed, as the display soon shows the same characters.
             keys = {
                 c: self._search.find(_key_for(step.target, c), step.place, patience, trace)
                 for c in set(self._spelt(step))
             }
             return lambda: self._key_in([keys[character].point for character in self._spelt(step)])
-        return (lambda: self._click(step, point)) if isinstance(step, Click) else lambda: None
+        return (lambda: self._click(step, point)) if isinstance(step, Clicking) else lambda: None
 
-    def _click(self, step: Click, point: Point) -> None:
+    def _click(self, step: Clicking, point: Point) -> None:
         self._executor.click(point, step.button, step.count, step.modifiers)
         self._last_click = point, self._executor.now()
 
-    def _spelt(self, step: Click) -> str:
+    def _spelt(self, step: Clicking) -> str:
         return "".join(fill(step.target.text, self._values).split())
 
     def _key_in(self, points: list[Point]) -> None:
@@ -128,8 +129,7 @@ def value_of(step: Read, found: Found, values: Values, may_be_empty: bool = Fals
 
 def first_target(step: Pointed, values: dict[str, str]) -> Locator:
     """Of text that is keyed in on the screen, its first key."""
-    spells = isinstance(step, Click) and step.spells
-    return _key_for(step.target, fill(step.target.text, values).strip()[:1]) if spells else step.target
+    return _key_for(step.target, fill(step.target.text, values).strip()[:1]) if isinstance(step, KeyIn) else step.target
 
 
 def _key_for(target: Locator, character: str) -> Locator:

@@ -7,7 +7,7 @@ from functools import partial
 from deskhand.controls.displayed import begins_with, read_in
 from deskhand.locate.outcome import Found
 from deskhand.replay.executor import Executor
-from deskhand.replay.finding.search import Search
+from deskhand.replay.finding.search import NotThere, Search
 from deskhand.screen.echo import Echo, content_of, echo_of, focused_field, focused_list
 from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE
@@ -16,7 +16,8 @@ from deskhand.screen.transition import Transition
 from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Click, Locator, Press, Step, Type, is_one_line
+from deskhand.task.model.locators import Locator, is_one_line
+from deskhand.task.model.steps import Clicking, Keying, Step, Typing
 from deskhand.task.text.template import slots_in
 
 # How long the focus gets to arrive in its field, once the screen is still.
@@ -35,10 +36,10 @@ class TextEntry:
     def __init__(self, executor: Executor, search: Search) -> None:
         self._executor, self._search = executor, search
 
-    def unfocused(self, step: Type, previous: Step | None, window: Window, patience: float) -> Locator | None:
+    def unfocused(self, step: Typing, previous: Step | None, window: Window, patience: float) -> Locator | None:
         """Waits for the focus. Gives the field that the text belongs in, if the focus has gone elsewhere."""
         executor, started = self._executor, self._executor.now()
-        clicked = previous.target if isinstance(previous, Click) and previous.target.kind == "field" else None
+        clicked = previous.target if isinstance(previous, Clicking) and previous.target.kind == "field" else None
         field = clicked if clicked and clicked.role == "field" and not (step.into and step.into.name) else step.into
         while field and (screen := executor.screen(executor.frame.window(window.id) or window)).is_exact:
             focused = focused_list(screen) if field.role == "dropdown" else focused_field(screen)
@@ -53,25 +54,25 @@ class TextEntry:
                 if not step.into:  # this application may not tell where its focus is
                     return None
                 if waited > patience:
-                    raise Stuck("The field for this text does not have the focus, so I typed nothing.")
+                    raise NotThere("The field for this text does not have the focus, so I typed nothing.")
             executor.wait()
             executor.look()
         return None
 
-    def _is_the_one(self, field: Locator, focused: Element, step: Type, screen: Screen) -> bool:
+    def _is_the_one(self, field: Locator, focused: Element, step: Typing, screen: Screen) -> bool:
         if not (field.name or field.text):
             return not (step.into and focused.name and step.into.traits.id != focused.id)
         found = self._search.locate(field, step.place, screen)
         fields = [found.element] if isinstance(found, Found) else getattr(found, "elements", ())
         return any(one.holds(focused) or one.box.same_place(focused.box) for one in fields)
 
-    def holds_leftover(self, step: Type, previous: Step | None, screen: Screen, clicked: Found | None) -> bool:
+    def holds_leftover(self, step: Typing, previous: Step | None, screen: Screen, clicked: Found | None) -> bool:
         """Whether a line that was empty in the lesson holds text, such as a stopped run leaves."""
-        if isinstance(previous, Press) and previous.chord.endswith(("+a", "backspace", "delete")):
+        if isinstance(previous, Keying) and previous.chord.endswith(("+a", "backspace", "delete")):
             return False
-        was_empty = clicked is not None and clicked.locator.kind == "field" and not clicked.locator.shown
+        was_empty = clicked is not None and clicked.locator.kind == "field" and not clicked.locator.was_filled
         if (field := focused_field(screen)) and (content := content_of(field)) is not None:
-            if not content.strip() or State.ALL_SELECTED in field.states or not (step.alone or was_empty):
+            if not content.strip() or State.ALL_SELECTED in field.states or not (step.is_alone or was_empty):
                 return False
             if State.MULTILINE in field.states:
                 raise Stuck("The place for this text was empty in the lesson, and now holds text. I typed nothing.")
@@ -84,7 +85,7 @@ class TextEntry:
         )
 
     def read_back(
-        self, step: Type, text: str, change: Callable[[], Transition], patience: float, uncover: Callable[[], bool]
+        self, step: Typing, text: str, change: Callable[[], Transition], patience: float, uncover: Callable[[], bool]
     ) -> str:
         """Raises Stuck if the text is seen to differ. Text that no sense can read is no failure."""
         executor, started, trimmed_at, judged = self._executor, self._executor.now(), None, None
@@ -98,7 +99,7 @@ class TextEntry:
                     return self._check_choice(choice, text, change)
                 executor.wait()  # the focus may have moved on since the tree was read
                 continue
-            if step.reworded or not (step.echoes or is_told) or now.closed:
+            if step.echo == "reworded" or not (step.echoes or is_told) or now.closed:
                 if now.changes or now.closed or not step.effect.repaints or waited > DIFFERS_SECONDS:
                     return "the text went in, though I could not read it back"
             elif now.after is not judged:
@@ -114,9 +115,9 @@ class TextEntry:
                     executor.until(partial(operator.is_not, now.after.frame), DIFFERS_SECONDS)
                 elif executor.now() - trimmed_at > 2 * DIFFERS_SECONDS:
                     raise Stuck("The application keeps adding to the text that I typed. Please check.")
-            elif echo.verdict == "among" and is_told and step.appends and not _is_at_the_end(text, echo):
+            elif echo.verdict == "among" and is_told and step.mode == "append" and not _is_at_the_end(text, echo):
                 raise Stuck("The text did not go to the end, as it did in the lesson. Please check.")
-            elif echo.verdict == "alone" or (echo.verdict == "among" and not step.alone):
+            elif echo.verdict == "alone" or (echo.verdict == "among" and not step.is_alone):
                 return "the text appeared" if step.secret else f'"{text[:LONGEST_QUOTE]}" appeared'
             elif echo.verdict == "unreadable" and (
                 is_told or executor.still_for > HALF_A_BLINK or waited > DIFFERS_SECONDS

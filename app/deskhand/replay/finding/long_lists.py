@@ -13,7 +13,8 @@ from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import is_same_row, scrolled_by
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.model import Locator, Place, slots_sought
+from deskhand.task.model.locators import Locator, slots_sought
+from deskhand.task.model.steps import Place
 
 # In text heights: a pane that did not move is taken to reach this far around the pointer.
 STILL_PANE = 8

@@ -8,7 +8,7 @@ from deskhand.screen.matching import same_title
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
 from deskhand.task.formats.portability import same_program
-from deskhand.task.model import Place
+from deskhand.task.model.steps import Place
 from deskhand.task.text.template import Values, fill
 
 ACTIVATION_SECONDS = 1.0

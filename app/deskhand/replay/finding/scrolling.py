@@ -7,7 +7,8 @@ from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.change import changed_boxes, new_items, scrolled_by
 from deskhand.screen.pixels.layout import ALIGNED
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.model import Locator, Place
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.steps import Place
 
 DOWN, UP, RIGHT, LEFT = (0, 1), (0, -1), (1, 0), (-1, 0)
 # A pane that has not begun to move by then is at its end.
@@ -146,7 +147,7 @@ def _only_margin_changed(before: Canvas, after: Canvas) -> bool:
 
 def wheel_points(target: Locator, place: Place, canvas: Canvas) -> list[Point]:
     """Where the pane with the target may be, the likeliest first."""
-    taught = [*filter(None, [target.wheel]), target.box.centre]
+    taught = [*filter(None, [target.hiding.wheel]), target.box.centre]
     shares = [(x / max(place.size[0], 1), y / max(place.size[1], 1)) for x, y in taught]
     zoom = canvas.text_height / (place.text_height or canvas.text_height)
     points = [(round(x * zoom), round(y * zoom)) for x, y in taught]

@@ -21,7 +21,9 @@ from deskhand.screen.signs.progress import is_busy, progress_notes
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Locator, Place, Pointed, Step, gestures_of, slots_sought
+from deskhand.task.model.locators import Locator, slots_sought
+from deskhand.task.model.step_parts import gestures_of
+from deskhand.task.model.steps import Place, Pointed, Step
 from deskhand.task.run import StepTrace
 from deskhand.task.text.template import Values, fill
 from deskhand.task.wording import describe_target

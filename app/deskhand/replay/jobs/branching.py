@@ -8,7 +8,8 @@ from deskhand.locate.record_lists import records_like
 from deskhand.replay.finding.search import NotThere
 from deskhand.task.conditions import describe_condition, fits
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Condition, If, Place
+from deskhand.task.model.steps import Place
+from deskhand.task.model.tasks import Condition, If
 from deskhand.task.text import comparing
 from deskhand.task.text.template import fill
 

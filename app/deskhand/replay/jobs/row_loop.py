@@ -15,7 +15,8 @@ from deskhand.replay.jobs.survey import Survey, read_beforehand, steps_at_row
 from deskhand.replay.run_hands import RunHands
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Each, Step
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Each
 from deskhand.task.plan import Plan, key_of
 from deskhand.task.run import LoopState, Path, RowState, Run, StepTrace
 from deskhand.task.text.template import fill

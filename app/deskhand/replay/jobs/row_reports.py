@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from deskhand.task import step_risk
 from deskhand.task.conditions import describe_conditions
 from deskhand.task.events import ProgressEvent
-from deskhand.task.model import Each, Step
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Each
 from deskhand.task.run import LoopState, RowState, Run
 from deskhand.task.text.template import Values
 from deskhand.task.wording import describe_step

@@ -7,7 +7,7 @@ from deskhand.replay.jobs import branching
 from deskhand.replay.jobs.row_loop import LoopHost, LoopOptions, RowLoop
 from deskhand.replay.start import Starts
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Do, Each, If, Maybe, Part
+from deskhand.task.model.tasks import Do, Each, If, Maybe, Part
 from deskhand.task.plan import Guide, Visit, key_of
 from deskhand.task.run import Path
 from deskhand.task.wording import describe_block

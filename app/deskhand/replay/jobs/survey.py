@@ -15,7 +15,10 @@ from deskhand.replay.jobs.list_browser import ListBrowser
 from deskhand.task import tree
 from deskhand.task.conditions import fits, name_of_column
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Each, Pointed, Read, Step, gestures_of
+from deskhand.task.model.locators import column_of
+from deskhand.task.model.step_parts import gestures_of
+from deskhand.task.model.steps import Pointed, Read, Step
+from deskhand.task.model.tasks import Each
 from deskhand.task.run import LoopState, RowState
 from deskhand.task.text.template import Values, fill, slots_in
 from deskhand.task.wording import describe_target
@@ -103,7 +106,7 @@ class Survey:
         offers = not isinstance(first, Pointed) or (first.target.kind == "icon" and not first.target.name)
         if isinstance(first, Pointed) and not offers:
             offers = not isinstance(resolve(first.target, shown.screen, {**self._values, **values}, hints), Missing)
-        state = RowState(shown.name_cell(row, each.rows.sample.column).text, identity_of(row), values)
+        state = RowState(shown.name_cell(row, each.rows.naming).text, identity_of(row), values)
         return _Seen(state, page, [row_filters.texts_tested(one, row, self._values) for one in each.conditions], offers)
 
     def _check_columns(self) -> None:
@@ -118,7 +121,7 @@ class Survey:
                     fits(condition, t, self._values) for t in texts
                 ):
                     raise Stuck(f'No row says "{wanted}", so I would take them all. Check the spelling.')
-        wanted_columns = [(step.name, step.target.column, step) for step in self._reads]
+        wanted_columns = [(step.name, column_of(step.target), step) for step in self._reads]
         for name, column, step in (*wanted_columns, *((name, column, None) for name, column in self._each.named)):
             if not any(one.state.values[name] for one in seen) and not (column and column.label in self._headings):
                 what = (

@@ -9,7 +9,7 @@ from deskhand.screen.pixels.ocr.reading import SURE_LETTER
 from deskhand.screen.pixels.pictures import decoded, peaks
 from deskhand.task.display.frame import Image
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Crop
+from deskhand.task.model.locators import Crop
 
 ZOOMS = (0.5, 0.57, 0.67, 0.75, 0.8, 0.9, 1.0, 1.1, 1.25, 1.38, 1.5, 1.75, 2.0, 2.5)
 # These are correlations of edge images. A threshold alone cannot tell similar icons apart, so rivals are compared too.

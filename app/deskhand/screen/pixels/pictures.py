@@ -9,7 +9,7 @@ from deskhand.screen.pixels.canvas import MARGIN, Canvas
 from deskhand.task.display.frame import Image
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Crop
+from deskhand.task.model.locators import Crop
 
 # Matches that are closer together than this share of the picture's size count as one.
 SAME_PEAK = 0.6

@@ -9,7 +9,7 @@ from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.likeness import likeness, likeness_of_ends, misfit, sketch
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role
-from deskhand.task.model import Sign
+from deskhand.task.model.step_effects import Sign
 from deskhand.task.risk import plain
 from deskhand.task.text import template
 from deskhand_resources import risk_words, vocabulary

@@ -19,7 +19,7 @@ from deskhand.service.spreadsheets.records import DoubtKind
 from deskhand.service.spreadsheets.rows import Headings, Row, rows_in
 from deskhand.service.task_notes import notes_on
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Task
+from deskhand.task.model.tasks import Task
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run
 from deskhand_memory.store import BatchRow

@@ -13,7 +13,7 @@ from deskhand.service.batches.slot_forms import SlotForms
 from deskhand.service.library.library import Library, SavedRun
 from deskhand.task import step_risk
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Task
+from deskhand.task.model.tasks import Task
 from deskhand.task.run import UNDER_WAY, Run
 from deskhand.task.text import dates
 from deskhand_memory.store import BatchRow

@@ -8,7 +8,7 @@ from pathlib import Path
 from deskhand.service.batches.batch_rows import RowJob
 from deskhand.service.spreadsheets.writing import result_sheet
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Task
+from deskhand.task.model.tasks import Task
 from deskhand.task.run import UNDER_WAY
 
 # The sheet is rewritten whole each time. If that takes longer than this, one writing covers several rows.

@@ -16,7 +16,8 @@ from deskhand.service.spreadsheets.workbooks import tables_in
 from deskhand.service.task_notes import notes_on
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Task, Type
+from deskhand.task.model.steps import BaseTyping
+from deskhand.task.model.tasks import Task
 from deskhand.task.reply_models import SheetDoubt, SheetPreview
 from deskhand.task.text import template
 
@@ -103,7 +104,7 @@ def _is_like(slot: str, heading: str) -> bool:
 
 def _as_typed(task: Task, job: RowJob) -> dict[str, str]:
     """A date or an amount may be typed in another form than the sheet has."""
-    holes = {hole.name: hole for step in tree.records_in(task, Type) for hole in template.holes_in(step.text)}
+    holes = {hole.name: hole for step in tree.records_in(task, BaseTyping) for hole in template.holes_in(step.text)}
     return {name: holes[name].filled(job.values) if name in holes else value for name, value in job.values.items()}
 
 

@@ -9,7 +9,7 @@ from deskhand.service.spreadsheets.amounts import Amount, amounts_in, decimal_ma
 from deskhand.service.spreadsheets.tables import RealDate, RealNumber
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Slot, Task
+from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import dates, template
 from deskhand.task.text.comparing import days_meant, order_shown_by
 from deskhand.task.text.dates import Period

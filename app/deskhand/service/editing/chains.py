@@ -8,7 +8,8 @@ from deskhand.service.library.library import Library, check_name
 from deskhand.service.library.output_binding import bound, columns_of, single_outputs
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Do, Each, Place, Slot, Start, Task
+from deskhand.task.model.steps import Place
+from deskhand.task.model.tasks import Do, Each, Slot, Start, Task
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 

@@ -15,7 +15,8 @@ from deskhand.service.library.linking import calls_of
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError
-from deskhand.task.model import Step, is_in_row, output_of
+from deskhand.task.model.step_parts import is_in_row, output_of
+from deskhand.task.model.steps import Step
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run
 from deskhand.task.text import template

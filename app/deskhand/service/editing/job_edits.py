@@ -12,7 +12,8 @@ from deskhand.service.spreadsheets.writing.table_files import check_target
 from deskhand.task import tree
 from deskhand.task.conditions import describe_conditions, name_of_column
 from deskhand.task.errors import BadInput
-from deskhand.task.model import BaseStep, Condition, Each, If, Read, TableFile, Task
+from deskhand.task.model.steps import BaseStep, Read
+from deskhand.task.model.tasks import Condition, Each, If, TableFile, Task
 from deskhand.task.text import template
 from deskhand.teaching.jobs.condition_text import conditions_in
 

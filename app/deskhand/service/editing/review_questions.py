@@ -9,7 +9,10 @@ from deskhand.service.library.library import Library
 from deskhand.service.library.linking import calls_of
 from deskhand.service.task_notes import notes_on
 from deskhand.task import tree
-from deskhand.task.model import Locator, Pointed, Step, Task, Type, is_in_row, slots_sought, with_keys
+from deskhand.task.model.locators import Locator, slots_sought, with_keys
+from deskhand.task.model.step_parts import is_in_row
+from deskhand.task.model.steps import Pointed, Step, Typing
+from deskhand.task.model.tasks import Task
 from deskhand.task.reply_models import ReviewAnswer, ReviewQuestion
 from deskhand.task.text import dates, template
 from deskhand.teaching.slots.spans import occurrences
@@ -34,7 +37,7 @@ def questions_about(library: Library, task: Task) -> list[ReviewQuestion]:
 
 def _doubts(library: Library, task: Task, step: Step) -> Iterator[tuple[str, str, list[ReviewAnswer]]]:
     """Yields a question, the answer that leaves the step as it is, and the other answers."""
-    if isinstance(step, Type) and not step.secret and not template.holes_in(step.text):
+    if isinstance(step, Typing) and not step.secret and not template.holes_in(step.text):
         typed = template.fill(step.text, {}).strip()
         if words := _replaced_words(task, typed):
             revision = {"change": "source", "id": step.id, "source": "asked", "words": words}

@@ -18,7 +18,9 @@ from deskhand.service.triggers import schedules
 from deskhand.task import tree
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
-from deskhand.task.model import BaseStep, Locator, Slot, Task, Type
+from deskhand.task.model.locators import FieldLocator, IconLocator, Worded, with_text
+from deskhand.task.model.steps import BaseStep, Typing
+from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_TEXT, Hole
 from deskhand.task.validation import check
@@ -221,7 +223,7 @@ def follow_new_names(library: Library, old: Task, new: Task) -> None:
 
 
 def _with_source(task: Task, request: SetSource) -> Task:
-    if not isinstance(step := step_in(task, request.id), Type) or step.secret:
+    if not isinstance(step := step_in(task, request.id), Typing) or step.secret:
         raise BadInput("That step types nothing, or a secret.")
     if request.words:
         task, text = value_edits.standing_for(task, step, request.words)
@@ -246,7 +248,7 @@ def _edited(task: Task, request: EditStep, parts: Parts, at: int) -> Parts:
         check_text(text, "The text")
     if request.text is not None and request.text != getattr(step, "text", None):
         if (
-            not isinstance(step, Type)
+            not isinstance(step, Typing)
             or step.secret
             or not request.text
             or set(request.text) & set("\t\n") - set(step.text)
@@ -259,7 +261,7 @@ def _edited(task: Task, request: EditStep, parts: Parts, at: int) -> Parts:
             for piece in pieces
         )
     changed = replace(step, **fields)
-    if isinstance(step, Type) and "text" in fields:  # later steps may wait for the old text to show
+    if isinstance(step, Typing) and "text" in fields:  # later steps may wait for the old text to show
         echo = partial(_corrected, step.text, fields["text"])
         return (*parts[:at], changed, *tree.rewritten(parts[at + 1 :], echo))
     return (*parts[:at], changed, *parts[at + 1 :])
@@ -290,9 +292,11 @@ def _opened(task: Task, words: str) -> Task:
 
     def in_steps(record: Any) -> Any:
         """Puts the slot in where a text is exactly the words. "Save as" only contains "Save", so it is left alone."""
-        if isinstance(record, Type | Locator) and template.fill(record.text, {}).casefold() == words.casefold():
-            return replace(record, text=str(hole), **{"name": ""} if isinstance(record, Locator) else {})
-        if isinstance(record, Locator) and record.scopes:  # a row's button may be named after its row
+        if isinstance(record, Typing | Worded) and template.fill(record.text, {}).casefold() == words.casefold():
+            return replace(record, text=str(hole)) if isinstance(record, Typing) else with_text(record, str(hole))
+        if (
+            isinstance(record, IconLocator | FieldLocator) and record.scopes
+        ):  # a row's button may be named after its row
             return replace(record, name=opened(record.name))
         return (
             replace(record, effect=tree.with_templates(record.effect, opened))

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Loop, Maybe, Slot, Task, slots_of
+from deskhand.task.model.step_parts import slots_of
+from deskhand.task.model.tasks import Loop, Maybe, Slot, Task
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_TEXT, Hole
 

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Block, Each, Loop, Maybe, Part, Step, Task
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Block, Each, Loop, Maybe, Part, Task
 
 Parts = tuple[Part, ...]
 

@@ -12,7 +12,10 @@ from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Block, Click, Effect, Node, Pointed, Read, Sign, Step, Task, Type, is_in_row
+from deskhand.task.model.step_effects import Effect, Sign
+from deskhand.task.model.step_parts import by_a_click, is_in_row, recast, understood
+from deskhand.task.model.steps import Click, Clicking, Fill, Node, Pointed, Read, Step, Typing
+from deskhand.task.model.tasks import Block, Task
 from deskhand.task.step_risk import can_be_pointed_anew, plainly_commits
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_TEXT, Hole
@@ -39,7 +42,7 @@ def with_target(library: Library, task: Task, number: int, point: Point) -> Task
     if not taught.screen.box.holds(point):
         raise BadInput("That point is outside the picture.")
     sentence = sentence_as_taught(task, number)
-    new: Step = aimed_at(old, taught.screen, point, sentence, types_next=isinstance(step, Type))
+    new: Step = aimed_at(old, taught.screen, point, sentence, types_next=isinstance(step, Typing))
     if old.target.in_row and (sighting := sighting_of(new, taught.screen, point)):
         try:
             one = Round(sighting, [new], {new.id: sighting})
@@ -49,11 +52,11 @@ def with_target(library: Library, task: Task, number: int, point: Point) -> Task
     assert isinstance(new, Pointed)
     target = replace(in_terms_of(task, new.target, sentence), shown_at=old.target.shown_at or old.target.box)
     new = replace(new, target=target)
-    if isinstance(step, Type) and step.goal:
-        lead = tuple(new if one is old else one for one in step.goal.lead)
-        return instead_of(task, replace(step, goal=replace(step.goal, lead=lead), into=None, ways=()))
+    if isinstance(step, Fill):
+        return instead_of(task, replace(by_a_click(step), field=target, into=None, ways=()))
+    new = understood(recast(new, Click)) if isinstance(new, Clicking) else new
     # What the old target brought about says nothing of the new one.
-    effect = Effect(repaints=isinstance(new, Click), seconds=step.effect.seconds, is_unseen=True)
+    effect = Effect(repaints=isinstance(new, Clicking), seconds=step.effect.seconds, is_unseen=True)
     new = replace(new, effect=effect, other_effects=(), ways=(), download=None)
     return instead_of(task, replace(new, commits=step.commits or plainly_commits(new)))
 
@@ -84,7 +87,7 @@ def for_the_first_row(library: Library, task: Task, number: int) -> Task:
 def with_success(task: Task, number: int, words: str | None) -> Task:
     """The step has worked once these words appear. With "" any change will do, and with None nothing is needed."""
     step = step_in(task, number)
-    if isinstance(step, Type | Read) or step.download:
+    if isinstance(step, Typing | Read) or step.download:
         raise BadInput("This step checks its own result, which cannot be changed.")
     effect = Effect(
         repaints=words is not None,

@@ -10,7 +10,10 @@ from deskhand.service.library.linking import calls_of
 from deskhand.service.triggers import schedules
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Slot, Type, slots_sought, targets_of
+from deskhand.task.model.locators import slots_sought
+from deskhand.task.model.step_parts import targets_of
+from deskhand.task.model.steps import Typing
+from deskhand.task.model.tasks import Slot
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 from deskhand.teaching.slots.scrubbing import without_secrets
@@ -36,7 +39,7 @@ def make_secret(library: Library, name: str, number: int) -> str:
         raise BadInput(f'"{name}" only calls other tasks. Make the step secret there: {", ".join(called)}.')
     steps = list(tree.steps_in(task.steps))
     step = steps[number - 1] if 0 < number <= len(steps) else None
-    if not isinstance(step, Type):
+    if not isinstance(step, Typing):
         raise BadInput(
             f'Step {number} types nothing, so it cannot be secret. `deskhand show "{name}"` lists the steps.'
         )
@@ -53,10 +56,10 @@ def make_secret(library: Library, name: str, number: int) -> str:
         raise BadInput(f"The text of step {number} is also looked for on the screen, so it cannot be secret.")
 
     def hidden(record: Any) -> Any:
-        if isinstance(record, Type) and (
+        if isinstance(record, Typing) and (
             record.text == step.text or set(template.slots_in(record.text)) & set(secrets)
         ):
-            return replace(record, text=text if record.text == step.text else record.text, secret=True, echoes=False)
+            return replace(record, text=text if record.text == step.text else record.text, secret=True, echo="unseen")
         return record
 
     examples = {slot: slots[slot].example for slot in secrets if slot in slots}

@@ -11,7 +11,10 @@ from deskhand.service.lessons.taught_screens import shown_gesture
 from deskhand.service.library.text_limits import check_request
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Pointed, Slot, Step, Task, Type, Wording, output_of, with_keys
+from deskhand.task.model.locators import with_keys
+from deskhand.task.model.step_parts import output_of
+from deskhand.task.model.steps import Pointed, Step, Typing
+from deskhand.task.model.tasks import Slot, Task, Wording
 from deskhand.task.text import dates, template
 from deskhand.task.text.template import Hole
 from deskhand.teaching.locators.retargeting import lesson_values
@@ -46,7 +49,7 @@ def named_after_target(task: Task, before: Task, number: int) -> Task:
     """A value that was named after the label of a step's old target takes the name of the new one."""
     old, new = (_labels_of(step_in(one, number)) for one in (before, task))
     step = step_in(task, number)
-    names = template.slots_in(step.text) if isinstance(step, Type) else [output_of(step)]
+    names = template.slots_in(step.text) if isinstance(step, Typing) else [output_of(step)]
     stale, fresh = [one for one in names if one in old and one not in new], [one for one in new if one not in old]
     with contextlib.suppress(BadInput):  # the name may be taken, or be too long
         return with_name(task, stale[0], fresh[0]) if stale and fresh else task
@@ -79,7 +82,7 @@ def with_sentence(task: Task, said: str) -> Task:
     return task if sentence == task.sentence else replace(task, sentence=sentence, wordings=tuple(earlier))
 
 
-def typed_from(task: Task, step: Type, source: TextSource) -> tuple[Task, str]:
+def typed_from(task: Task, step: Typing, source: TextSource) -> tuple[Task, str]:
     """Returns the task with any new slot, and the template that the step is to type."""
     text = template.fill(step.text, lesson_values(task))
     if source == "fixed":
@@ -105,7 +108,7 @@ def typed_from(task: Task, step: Type, source: TextSource) -> tuple[Task, str]:
     return replace(task, sentence=sentence, slots=(*task.slots, slot)), str(hole)
 
 
-def standing_for(task: Task, step: Type, words: str) -> tuple[Task, str]:
+def standing_for(task: Task, step: Typing, words: str) -> tuple[Task, str]:
     """Makes a slot of words in the sentence, for a step that typed something else in their place."""
     task, hole = typed_from(task, step, "asked")
     slot = replace(task.slots[-1], default=None)

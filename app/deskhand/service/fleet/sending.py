@@ -15,7 +15,7 @@ from deskhand.service.fleet.temporal_client import Fleet
 from deskhand.service.fleet.workflow import FORMAT, LOST_SECONDS, NOT_BEGUN, Assignment
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput, Stuck
-from deskhand.task.model import Task
+from deskhand.task.model.tasks import Task
 from deskhand.task.run import UNKNOWN_HEADING, Run, StepTrace
 
 # Temporal accepts payloads of at most 2 MB. This limit is in bytes.

@@ -30,8 +30,8 @@ from deskhand.service.library import settings
 from deskhand.service.library.library import Library, as_json, check_name
 from deskhand.service.runs import execution, run_records, secret_lookup
 from deskhand.task.errors import BadInput
-from deskhand.task.formats.upgrade import task_from
-from deskhand.task.model import Task
+from deskhand.task.formats.upgrade import FORMAT_OFFSET, task_from
+from deskhand.task.model.tasks import Task
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
 from deskhand.task.text import dates
@@ -116,7 +116,7 @@ def _unpacked(assignment: bytes) -> tuple[Task, Run]:
         job = msgspec.msgpack.decode(assignment, type=Assignment)
         if job.format > FORMAT:
             raise ValueError("it comes from a newer Deskhand")
-        check(task := task_from(job.task, is_former=job.format < FORMAT, decode=msgspec.msgpack.decode))
+        check(task := task_from(job.task, job.format + FORMAT_OFFSET, decode=msgspec.msgpack.decode))
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise BadInput(f"I cannot read the task ({error}). Install the same Deskhand on all machines.") from error
     check_name(task.name)

@@ -13,7 +13,7 @@ from deskhand.service.fleet import parts_of
 from deskhand.task.errors import DeskhandError
 from deskhand.task.run import Run
 
-FORMAT = 2
+FORMAT = 3
 ACTIVITY = "deskhand-perform"
 # A worker acts only for LEASE_SECONDS after the server last heard from it, and so has stopped before it counts as lost.
 LEASE_SECONDS, LOST_SECONDS = 6, 10

@@ -17,7 +17,8 @@ from deskhand.service.library.settings import SENSE, STOP_HOTKEY
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.events import Event, RecordingEvent, StepEvent, Watcher
-from deskhand.task.model import Launch, Step
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Launch
 from deskhand.task.wording import describe_step
 from deskhand.teaching import preview
 from deskhand.teaching.jobs.row_sightings import Scenes

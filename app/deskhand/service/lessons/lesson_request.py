@@ -20,7 +20,8 @@ from deskhand.service.library.library import Library, check_name, how_to_resume
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
 from deskhand.task.events import Watcher
-from deskhand.task.model import Launch, Step, Task
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Launch, Task
 from deskhand.task.run import OWN
 from deskhand.task.text import template
 from deskhand.task.text.template import slots_in, wording_of, words_of

@@ -14,7 +14,9 @@ from deskhand.service.library.library import Library
 from deskhand.task import tree
 from deskhand.task.display.frame import Window
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.model import Pointed, Press, Step, Task, Type, gestures_of
+from deskhand.task.model.step_parts import by_a_click, gestures_of
+from deskhand.task.model.steps import FileChoice, Fill, Keying, Pointed, Step, Typing
+from deskhand.task.model.tasks import Task
 from deskhand.teaching.recording import lesson_format
 from deskhand.teaching.recording.gestures import Gesture
 
@@ -30,13 +32,14 @@ class TaughtScreen(NamedTuple):
 
 def shown_gesture(step: Step) -> Step:
     """Returns the gesture that best shows what the step acts on: the field that it fills, or else its own."""
-    pointed = (one for one in step.goal.lead if isinstance(one, Pointed)) if step.goal else ()
-    return next(iter(pointed), step) if isinstance(step, Type | Press) else step
+    if isinstance(step, Fill):
+        return gestures_of(by_a_click(step))[0]
+    return gestures_of(step)[0] if isinstance(step, FileChoice) else step
 
 
 def taught_screen(library: Library, task: Task, step: Step) -> TaughtScreen | None:
     """Returns None if no lesson has the step, as for a task that was imported."""
-    wanted = shown_gesture(step)
+    wanted = step if isinstance(step, Fill) and step.tabs is not None else shown_gesture(step)
     for lesson in library.store.lessons(task.name, LESSONS_SEARCHED):
         with contextlib.suppress(msgspec.DecodeError, ValueError):
             bodies = library.store.moments(lesson)
@@ -47,7 +50,7 @@ def taught_screen(library: Library, task: Task, step: Step) -> TaughtScreen | No
             assert gesture
             window = _window_of(gesture, windows)
             # Keys show only afterwards.
-            later = index + (isinstance(wanted, Type) and index + 1 < len(bodies))
+            later = index + (isinstance(wanted, Typing) and index + 1 < len(bodies))
             frame = lesson_format.last_view(bodies[later], partial(library.store.picture, lesson))
             if window and (window := frame.window(window.id)):
                 screen = screen_of(frame, window)
@@ -62,7 +65,7 @@ def _moment_of(wanted: Step, task: Task, outlines: list[tuple[Gesture | None, tu
         for one in gestures_of(step):
             fitting = [n for n, (gesture, windows) in enumerate(outlines) if gesture and _fits(one, gesture, windows)]
             index = next((n for n in fitting if n >= start), fitting[-1] if fitting else None)
-            if one is wanted:
+            if one == wanted:
                 return index
             start = start if index is None else max(start, index + 1)
     return None
@@ -77,7 +80,7 @@ def _fits(step: Step, gesture: Gesture, windows: tuple[Window, ...]) -> bool:
     if not window or window.app != place.app:
         return False
     if not isinstance(step, Pointed):
-        return gesture.kind == "type" if isinstance(step, Type) else gesture.text == step.chord
+        return gesture.text == step.chord if isinstance(step, Keying) else gesture.kind == "type"
     point = Box.at((gesture.point[0] - window.box.x, gesture.point[1] - window.box.y))
     box = step.target.shown_at or step.target.box
     is_near = box.gap_y(point) <= place.text_height and box.gap_x(point) <= REACH * max(place.text_height, box.w)
@@ -87,7 +90,7 @@ def _fits(step: Step, gesture: Gesture, windows: tuple[Window, ...]) -> bool:
 def outlines_of(step: Step, screen: Screen) -> tuple[Box | None, list[Box]]:
     """Returns the box of the step's target, and those of the row, the section or the texts that it is known by."""
     gesture = shown_gesture(step)
-    target = gesture.target if isinstance(gesture, Pointed) else gesture.into if isinstance(gesture, Type) else None
+    target = gesture.target if isinstance(gesture, Pointed) else gesture.into if isinstance(gesture, Typing) else None
     if not target or target.kind == "area":
         return None, []
     around = [scope.key.box for scope in target.scopes if scope.needed]

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from deskhand.client.transfers import EXPORT_MEMBER as MEMBER
 from deskhand.client.transfers import LARGEST_EXPORT as LARGEST_FILE
-from deskhand.controls.control import kinds
 from deskhand.screen.pixels.pictures import decoded
 from deskhand.service.library.library import Library, check_name
 from deskhand.service.library.linking import self_contained
@@ -21,16 +20,18 @@ from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.formats.portability import for_system
-from deskhand.task.formats.upgrade import task_from
-from deskhand.task.model import Click, Crop, Download, Goal, Locator, Node, Press, Start, Task
+from deskhand.task.formats.upgrade import FORMAT_OFFSET, task_from
+from deskhand.task.model.locators import BaseLocator, Crop
+from deskhand.task.model.step_effects import Download
+from deskhand.task.model.steps import Node, Step
+from deskhand.task.model.tasks import Start, Task
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.validation import check
 
-FORMAT = 2
+FORMAT = 3
 IS_MAC = sys.platform == "darwin"
 MOST_NODES = 2000
 MOST_PIXELS = 50_000_000  # the total for all of a task's pictures
-LONGEST_PHRASE = 120  # characters
 FARTHEST = 20_000  # pixels
 
 
@@ -56,7 +57,7 @@ def take_in(library: Library, content: bytes, file: str, name: str | None) -> Ta
         envelope = msgspec.json.decode(_unpacked(content, file), type=_Envelope)
         if envelope.format > FORMAT:
             raise BadInput(f"{file} comes from a newer Deskhand. Update Deskhand to import it.")
-        task = for_system(task_from(envelope.task, is_former=envelope.format < FORMAT), envelope.mac, IS_MAC)
+        task = for_system(task_from(envelope.task, envelope.format + FORMAT_OFFSET), envelope.mac, IS_MAC)
         task = tree.rewritten(tree.rewritten(task, _asking_first), _without_paths)
         if self_contained(task) != task:  # it would get at a task of that name here, and at its secrets
             raise ValueError("it calls a task that it does not hold")
@@ -108,7 +109,7 @@ def _check_sizes(task: Task) -> None:
         raise ValueError("a picture is no PNG")
     if sum(width * height for width, height in (struct.unpack(">II", p.png[16:24]) for p in pictures)) > MOST_PIXELS:
         raise ValueError("its pictures are too large")
-    if any(abs(side) > FARTHEST for locator in tree.records_in(task, Locator) for side in locator.box):
+    if any(abs(side) > FARTHEST for locator in tree.records_in(task, BaseLocator) for side in locator.box):
         raise ValueError("a target lies outside any screen")
     for picture in pictures:
         decoded(picture)
@@ -126,7 +127,4 @@ def _without_paths(record: Any) -> Any:
 
 def _asking_first(record: Any) -> Any:
     """Marks the steps that commit again, because the file's author may have removed the marks."""
-    if isinstance(record, Goal):  # the user is shown the goal's phrase when asked for approval
-        is_plain = "{what}" in record.phrase and record.control in kinds() and len(record.phrase) <= LONGEST_PHRASE
-        return record if is_plain else replace(record, phrase="Set {what} in {where}")
-    return replace(record, commits=True) if isinstance(record, Click | Press) and plainly_commits(record) else record
+    return replace(record, commits=True) if isinstance(record, Step) and plainly_commits(record) else record

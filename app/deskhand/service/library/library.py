@@ -17,7 +17,7 @@ from deskhand.service.library import linking
 from deskhand.service.process_marks import process_mark
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Do, Task
+from deskhand.task.model.tasks import Do, Task
 from deskhand.task.run import UNDER_WAY, UNKNOWN_HEADING, Run
 from deskhand.task.validation import check
 from deskhand_memory.memories import Memories, Memory

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Do, Node, Part, Slot, Task
+from deskhand.task.model.steps import Node
+from deskhand.task.model.tasks import Do, Part, Slot, Task
 
 # The steps of a called task get ids from this multiple of the call's own id on, which keeps them apart.
 IDS_FOR_A_CALL = 10_000
@@ -38,11 +39,7 @@ def linked(task: Task, task_named: Callable[[str], Task]) -> Task:
             names[name] = tree.free_name(name, {slot.name for slot in slots})
 
         def numbered(inner: Any) -> Any:
-            return (
-                replace(inner, id=record.id * IDS_FOR_A_CALL ** _depth(called) + inner.id)
-                if isinstance(inner, Node)
-                else inner
-            )
+            return replace(inner, id=first_id_of(record.id, called) + inner.id) if isinstance(inner, Node) else inner
 
         called = tree.rewritten(tree.renamed(called, names), numbered)
         return replace(
@@ -51,6 +48,11 @@ def linked(task: Task, task_named: Callable[[str], Task]) -> Task:
 
     steps: tuple[Part, ...] = tree.rewritten(task.steps, filled)
     return replace(task, steps=steps, slots=tuple(slots))
+
+
+def first_id_of(call: int, called: Task) -> int:
+    first: int = call * IDS_FOR_A_CALL ** _depth(called)
+    return first
 
 
 def _depth(task: Task) -> int:

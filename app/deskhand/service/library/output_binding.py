@@ -7,7 +7,8 @@ from deskhand.service.library.slot_kinds import kind_of
 from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Block, Do, Download, Each, Loop, Part, Task
+from deskhand.task.model.step_effects import Download
+from deskhand.task.model.tasks import Block, Do, Each, Loop, Part, Task
 
 
 def bound(task: Task, source: Task, offered: list[str], given: Mapping[str, str], must_use_one: bool) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from deskhand.task.model import Slot
+from deskhand.task.model.tasks import Slot
 from deskhand.task.text import dates
 from deskhand.task.text.spoken_lists import items_of
 from deskhand_resources import vocabulary

@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Click, Maybe, Press, Slot, Task, Type, is_one_line, slots_of, slots_sought, targets_of
+from deskhand.task.model.locators import is_one_line, slots_sought
+from deskhand.task.model.step_parts import slots_of, targets_of
+from deskhand.task.model.steps import BaseStep, Clicking, Fill, Keying, Typing, Valued
+from deskhand.task.model.tasks import Maybe, Slot, Task
 from deskhand.task.plan import SWITCH
 from deskhand.task.text import dates, template
 from deskhand.task.text.spoken_lists import GROUPED_NUMBER, items_of
@@ -17,7 +20,12 @@ class ValueChecker:
     def __init__(self, task: Task) -> None:
         self._task, steps = task, list(tree.gestures_in(task.steps))
         sought = {name for s in steps for t in targets_of(s) for name in slots_sought(t)}
-        sought |= {name for s in steps if s.goal for name in template.slots_in(s.goal.value)}
+        sought |= {
+            name
+            for s in tree.records_in(task, BaseStep)
+            if isinstance(s, Valued)
+            for name in template.slots_in(s.value)
+        }
         sought |= tree.slots_compared(task.steps)
         sought -= {part.slot for part in tree.records_in(task, Maybe)}
         self._sought = sought - {slot.name for slot in task.slots if slot.shape == "list"}
@@ -80,14 +88,16 @@ def _takes_lines(task: Task, slot: Slot) -> bool:
     """Whether the slot is only ever typed into fields that are taller than one line."""
     tall = False
     for step in tree.gestures_in(task.steps):
-        if isinstance(step, Click):
+        if isinstance(step, Fill):
+            tall = step.field.kind == "field" and not is_one_line(step.field.box, step.place.text_height)
+        if isinstance(step, Clicking):
             target = step.target
             tall = target.kind == "area" or (
                 target.kind == "field" and not is_one_line(target.box, step.place.text_height)
             )
-        elif isinstance(step, Press) and not step.chord.endswith(("+a", "+end", "backspace")):
+        elif isinstance(step, Keying) and not step.chord.endswith(("+a", "+end", "backspace")):
             tall = False
-        elif slot.name in slots_of(step) and not (tall and isinstance(step, Type)):
+        elif slot.name in slots_of(step) and not (tall and isinstance(step, Typing)):
             return False
     return True
 

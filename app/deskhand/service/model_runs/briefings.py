@@ -14,7 +14,7 @@ from deskhand.service.library.library import Library, Memory
 from deskhand.service.recall.memory_search import Recaller, catch_up
 from deskhand.service.recall.tokens import stems_of
 from deskhand.task import tree
-from deskhand.task.model import Launch, Start, Task
+from deskhand.task.model.tasks import Launch, Start, Task
 from deskhand.task.text import dates, template
 from deskhand.task.wording import describe_step
 

@@ -20,7 +20,7 @@ from deskhand.service.model_runs import drafts
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Task
+from deskhand.task.model.tasks import Task
 from deskhand.task.text import template
 from deskhand.teaching import preview
 from deskhand.teaching.recording import lesson_format

@@ -18,7 +18,7 @@ from deskhand.task import tree
 from deskhand.task.errors import BadInput, DesktopError
 from deskhand.task.events import Watcher
 from deskhand.task.formats.upgrade import FORMAT, task_from
-from deskhand.task.model import Launch, Task
+from deskhand.task.model.tasks import Launch, Task
 from deskhand.task.text import template
 from deskhand.task.validation import check
 from deskhand.task.wording import describe_step
@@ -152,7 +152,7 @@ def keep(
         raise BadInput(f"{which} has a task waiting to be kept. Only a request that a model has done leaves one.")
     try:
         stored = msgspec.json.decode((saved.folder / DRAFT).read_bytes(), type=_Stored)
-        check(drafted := task_from(stored.task, is_former=stored.format < FORMAT))
+        check(drafted := task_from(stored.task, stored.format))
     except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise BadInput(f"The task that run {saved.id} left is damaged. Ask for it again.") from error
     if name is not None:

@@ -21,7 +21,9 @@ from deskhand.service.runs import approval, execution, run_records, secret_looku
 from deskhand.task import tree
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import BadInput, Stopped, Stuck
-from deskhand.task.model import Launch, Start, Type, slots_of
+from deskhand.task.model.step_parts import slots_of
+from deskhand.task.model.steps import Typing
+from deskhand.task.model.tasks import Launch, Start
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
 from deskhand.task.step_risk import changes_data
@@ -58,7 +60,7 @@ class LibraryToolbox:
         task_name, _, slot = name.rpartition("/")
         task = next((one.task for one in self._library.tasks()[0] if one.task.name == task_name), None)
         steps = tree.steps_in(task.steps, ways=True) if task and not task.imported else ()
-        places = [step.place for step in steps if isinstance(step, Type) and step.secret and slot in slots_of(step)]
+        places = [step.place for step in steps if isinstance(step, Typing) and step.secret and slot in slots_of(step)]
         if not task or not places:
             raise Mistake("There is no secret of that name.")
         if all(place.app != window.app for place in places):

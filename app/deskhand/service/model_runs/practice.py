@@ -17,7 +17,7 @@ from deskhand.service.library import text_limits
 from deskhand.service.library.library import Library, check_name
 from deskhand.service.model_runs import briefings, drafts, model_settings, solve
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Launch
+from deskhand.task.model.tasks import Launch
 from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
 

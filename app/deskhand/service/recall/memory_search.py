@@ -9,7 +9,7 @@ from deskhand.service.library import settings
 from deskhand.service.library.library import Library, SavedRun
 from deskhand.service.recall.tokens import tokens_of
 from deskhand.task.errors import Stopped
-from deskhand.task.model import Task
+from deskhand.task.model.tasks import Task
 from deskhand.task.run import UNDER_WAY
 from deskhand.task.text import template
 from deskhand_memory.memories import Kind, Memory

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from deskhand.service.library.library import ChangedMeanwhile, Library
 from deskhand.task import tree
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import BaseStep, Do, Effect, Sign, Task
+from deskhand.task.model.step_effects import Effect, Sign
+from deskhand.task.model.steps import BaseStep
+from deskhand.task.model.tasks import Do, Task
 from deskhand.task.run import Run
 from deskhand.task.text.template import Hole, escape, open_numbers
 from deskhand.teaching.slots.scrubbing import with_slot

@@ -15,7 +15,9 @@ from deskhand.service.model_runs import briefings, model_settings, solve
 from deskhand.service.runs import execution, run_records
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.formats.portability import same_program
-from deskhand.task.model import Launch, Pointed, Read, Step, gestures_of, slots_of
+from deskhand.task.model.step_parts import gestures_of, is_plain, slots_of
+from deskhand.task.model.steps import Pointed, Read, Step
+from deskhand.task.model.tasks import Launch
 from deskhand.task.plan import Plan
 from deskhand.task.run import Run
 from deskhand.task.text import template
@@ -32,7 +34,7 @@ def stuck_step(planned: Plan, run: Run) -> Step:
     is_untouched = run.is_at_a_step and not run.steps[-1].sent
     if not is_untouched or not isinstance(step := gestures_of(planned.steps[planned.position(run)])[0], Pointed):
         raise BadInput("A model can only look for a target that I did not find. Check what was done, or show me.")
-    if slots_of(step) or step.goal:
+    if slots_of(step) or not is_plain(step):
         raise BadInput("This step picks something by its name, and a model might pick another. Show it to me.")
     return step
 

@@ -12,7 +12,9 @@ from deskhand.service.runs import approval, execution, run_records, secret_looku
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped
 from deskhand.task.formats.upgrade import digest
-from deskhand.task.model import Do, Read, Step, output_of, slots_of
+from deskhand.task.model.step_parts import output_of, slots_of
+from deskhand.task.model.steps import Read, Step
+from deskhand.task.model.tasks import Do
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import FLEET, Run, StepTrace
 from deskhand.task.text import dates
@@ -240,7 +242,7 @@ def _learn(
         run.steps[-1].evidence = f"{who} saw to it"
     # The step is not marked as done if it is a read, or if only a control's opening was shown. The run then does the
     # step itself, in the new way.
-    is_whole = stuck is not None and stuck.id == planned.steps[planned.position(run)].id
+    is_whole = stuck == planned.steps[planned.position(run)]
     if stuck and is_whole and shown.did_the_step and not isinstance(stuck, Read):
         run.steps.append(_by_hand(run, f"{who} did it", sent=True))
         run.past = True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deskhand.service.library.library import LONGEST_NAME
 from deskhand.service.requests import taught_words
-from deskhand.task.model import Task
+from deskhand.task.model.tasks import Task
 
 
 class AskedChain(NamedTuple):

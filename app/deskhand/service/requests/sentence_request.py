@@ -19,7 +19,7 @@ from deskhand.service.triggers import recurring_phrases, schedules
 from deskhand.service.triggers.schedule_parser import UnclearSchedule
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
-from deskhand.task.model import Task, Wording
+from deskhand.task.model.tasks import Task, Wording
 from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
 from deskhand.task.step_risk import task_changes_data

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from deskhand.task import tree
-from deskhand.task.model import Slot, Task, Wording
+from deskhand.task.model.tasks import Slot, Task, Wording
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 

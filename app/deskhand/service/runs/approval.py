@@ -13,7 +13,8 @@ from deskhand.service.library.library import Library, SavedTask
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput, Stopped, Stuck
 from deskhand.task.formats.upgrade import digest
-from deskhand.task.model import Do, Each, If, Start, Step, Task
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Do, Each, If, Start, Task
 from deskhand.task.plan import Plan
 from deskhand.task.wording import describe_block, describe_interruption, describe_step, describe_ways
 

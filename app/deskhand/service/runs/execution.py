@@ -25,7 +25,8 @@ from deskhand.service.task_notes import keep_notes, notes_on
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import BadInput, Stopped
-from deskhand.task.model import Crop, Task
+from deskhand.task.model.locators import Crop
+from deskhand.task.model.tasks import Task
 from deskhand.task.plan import Plan
 from deskhand.task.run import Run
 from deskhand.task.wording import describe_step

@@ -6,7 +6,7 @@ from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, keyring_name
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import slots_of
+from deskhand.task.model.step_parts import slots_of
 from deskhand.task.plan import Plan
 from deskhand_memory.secrets import variable_for
 

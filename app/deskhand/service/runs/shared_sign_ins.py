@@ -8,7 +8,8 @@ from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, Stuck
-from deskhand.task.model import Slot, Step, Task
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import template
 from deskhand_memory.secrets import variable_for
 

@@ -15,7 +15,8 @@ from deskhand.task import tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import DeskhandError, Stopped
-from deskhand.task.model import Place, Task
+from deskhand.task.model.steps import Place
+from deskhand.task.model.tasks import Task
 from deskhand.task.run import Run, StepTrace
 
 CHOSEN_COLOUR, OTHER_COLOUR = (255, 130, 30), (0, 140, 255)  # blue and orange, in BGR

@@ -12,7 +12,7 @@ from deskhand.service.triggers.schedules import Schedule
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.formats.upgrade import digest
-from deskhand.task.model import If
+from deskhand.task.model.tasks import If
 from deskhand.task.run import UNDER_WAY, Run
 from deskhand_memory.schedule_rows import DueRun, ScheduleRow
 

@@ -24,7 +24,8 @@ from deskhand.service.triggers.schedule_parser import recurrence_of
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, Stopped
 from deskhand.task.formats.upgrade import digest
-from deskhand.task.model import Read, Task
+from deskhand.task.model.steps import Read
+from deskhand.task.model.tasks import Task
 from deskhand.task.plan import plan
 from deskhand.task.reply_models import DamagedSchedule, RunResult, ScheduleDetails
 from deskhand.task.run import Run

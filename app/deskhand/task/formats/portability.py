@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.display.input_events import MODIFIERS
-from deskhand.task.model import Click, Drag, Press, Task
+from deskhand.task.model.steps import Clicking, Drag, Keying
+from deskhand.task.model.tasks import Task
 from deskhand_resources import vocabulary
 
 # Edge puts a space of no width into its name.
@@ -38,9 +39,9 @@ def for_system(task: Task, was_on_a_mac: bool, is_on_a_mac: bool) -> Task:
         return tuple(name for name in MODIFIERS if name in {new if one == old else one for one in names})
 
     def mapped(record: Any) -> Any:
-        if isinstance(record, Click | Drag):
+        if isinstance(record, Clicking | Drag):
             return replace(record, modifiers=held(record.modifiers))
-        if not isinstance(record, Press):
+        if not isinstance(record, Keying):
             return record
         *names, key = record.chord.split("+")
         if other := special.get("+".join([*(name for name in names if name != "shift"), key])):

@@ -8,28 +8,13 @@ from functools import partial
 from msgspec.structs import replace
 
 from deskhand.task import tree
-from deskhand.task.model import (
-    Block,
-    Click,
-    Drag,
-    Hover,
-    If,
-    Launch,
-    Maybe,
-    Part,
-    Place,
-    Read,
-    Scroll,
-    Start,
-    Step,
-    Task,
-    Type,
-)
+from deskhand.task.model.step_parts import recast
+from deskhand.task.model.steps import Clicking, Drag, Hover, KeyIn, Opened, Place, Push, Read, Scroll, Step, Typing
+from deskhand.task.model.tasks import Block, If, Launch, Maybe, Part, Start, Task
 from deskhand.task.risk import orders_a_deed
 from deskhand.task.step_risk import acts_on_entries, only_goes_back, plainly_commits
 from deskhand.task.text import template
 from deskhand.task.wording import open_question
-from deskhand.teaching.finishing import folding
 from deskhand.teaching.finishing.interruption_detection import without_interruptions
 from deskhand.teaching.finishing.loops import with_loops
 from deskhand.teaching.finishing.optional_views import with_optional_views
@@ -52,17 +37,12 @@ def finished(
     warn: Callable[[str], None] = lambda message: None,
 ) -> Task:
     """Make a task of the lesson's steps. `others` says how to open further windows, by application and title."""
-    shown, steps = steps, list(folding.numbered(tuple(_marked_commits(steps, sentence))))
+    shown, steps = steps, list(tree.numbered(tuple(_marked_commits(steps, sentence))))
     pairs = zip(tree.gestures_in(shown), tree.gestures_in(steps), strict=True)
-    scenes = {
-        new.id: scenes[old.id]
-        for old, new in pairs
-        if scenes and old.id in scenes and isinstance(new, type(scenes[old.id].step))
-    }
-    leads = folding.leads_of(steps)
-    steps, interruptions = without_interruptions(_joined_keys(folding.unfolded(steps), sentence), sentence)
-    parts = _parts_of(list(tree.steps_in(folding.folded(steps, leads))), scenes, sentence, warn)
-    places = {(step.place.app, step.place.title): generalised(step, sentence).place for step in steps}
+    scenes = {new.id: scenes[old.id] for old, new in pairs if scenes and old.id in scenes}
+    steps, interruptions = without_interruptions(_joined_keys(steps, sentence), sentence)
+    parts = _parts_of(steps, scenes, sentence, warn)
+    places = {(one.place.app, one.place.title): generalised(one, sentence).place for one in tree.gestures_in(steps)}
     more = tuple(Start(places[key], how.command, how.folder) for key, how in others.items() if key in places)
     interruptions = [replace(click, answers="") for click in interruptions]
     names = {slot.name for slot in sentence.slots}
@@ -73,15 +53,14 @@ def finished(
     task = tree.renamed(task, dict.fromkeys(set(sentence.values) - tree.names_in(task), template.ANY_TEXT))
     if question := open_question(task):
         warn(question)
-    return without_secrets(folding.numbered(task), sentence.secrets)
+    return without_secrets(tree.numbered(task), sentence.secrets)
 
 
 def _parts_of(steps: list[Step], scenes: Scenes, sentence: Sentence, warn: Callable[[str], None]) -> list[Part]:
     """Nest the steps in the loops and the condition that the sentence asks for."""
 
     def plain(some: list[Step]) -> list[Part]:
-        gestures = [generalised(step, sentence) for step in folding.unfolded(some)]
-        return list(folding.folded(with_loops(gestures, sentence), folding.leads_of(some)))
+        return with_loops([generalised(step, sentence) for step in some], sentence)
 
     clause = clause_of(sentence)
     try:
@@ -127,7 +106,7 @@ def _with_optional_sign_in(parts: Sequence[Part]) -> list[Part]:
 
 def _key_of(step: Step) -> str:
     """Return the characters that a click on an on-screen key enters, or ""."""
-    if isinstance(step, Click) and step.target.kind == "text" and step.button == "left" and not step.goal:
+    if isinstance(step, Push) and step.target.kind == "text" and step.button == "left":
         return step.target.shown * step.count if len(step.target.shown) == 1 else ""
     return ""
 
@@ -140,14 +119,14 @@ def _joined_keys(steps: list[Step], sentence: Sentence) -> list[Step]:
         for count in range(len(run), 0, -1):
             first, spelt = run[0], "".join(map(_key_of, run[:count]))
             spans = [span for span in sentence.spans_said(spelt) if sentence.may_be_chosen(span)]
-            if spans and isinstance(first, Click) and spelt[0].isalnum():
+            if spans and isinstance(first, Clicking) and spelt[0].isalnum():
                 own = first.target.text
                 text = own if count == 1 and template.slots_in(own) else str(sentence.claim(spans[0], "", "keys"))
                 target = replace(
                     first.target, text=text, scopes=(), traits=replace(first.target.traits, id="", neighbour="")
                 )
                 if count > 1 or (spelt.isdigit() and _is_keypad(first)):
-                    joined.append(replace(first, target=target, count=1, spells=True, effect=run[count - 1].effect))
+                    joined.append(recast(first, KeyIn, target=target, count=1, effect=run[count - 1].effect))
                     steps = steps[count:]
                     break
         else:
@@ -156,7 +135,7 @@ def _joined_keys(steps: list[Step], sentence: Sentence) -> list[Step]:
     return joined
 
 
-def _is_keypad(click: Click) -> bool:
+def _is_keypad(click: Clicking) -> bool:
     """Return whether the click is on a key, which has a border and changes little, unlike a day or a page number."""
     effect = click.effect
     return click.target.role == "button" and effect.new_items <= 2 and not effect.closes and not effect.signs
@@ -170,7 +149,7 @@ def _marked_commits(steps: list[Step], sentence: Sentence) -> list[Step]:
     # "Delete the message" may be done with an icon, a key or an OK button. In that case the last action commits.
     clauses = re.split(r"\b(?:and|then|to|please) |, ", wording, flags=re.IGNORECASE)
     if not marked and any(map(orders_a_deed, clauses)):
-        marked = [i for i, step in enumerate(steps) if not isinstance(step, Read | Hover | Scroll | Type)][-1:]
+        marked = [i for i, step in enumerate(steps) if not isinstance(step, Read | Hover | Scroll | Typing)][-1:]
     return [replace(step, commits=True) if index in marked else step for index, step in enumerate(steps)]
 
 
@@ -182,8 +161,8 @@ def generalised(step: Step, sentence: Sentence) -> Step:
     if step.download:
         file = sentence.generalise(template.fill(step.download.file, {}), without=step.download.name)
         step = replace(step, download=replace(step.download, file=file))
-    if step.goal:
-        step = replace(step, goal=replace(step.goal, lead=tuple(generalised(one, sentence) for one in step.goal.lead)))
-    if isinstance(step, Click):
+    if isinstance(step, Opened):
+        step = replace(step, opening=tuple(generalised(one, sentence) for one in step.opening))
+    if isinstance(step, Clicking):
         return replace(step, answers=effects.loosened(step.answers, sentence))
     return replace(step, to_place=opened(step.to_place)) if isinstance(step, Drag) else step

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from deskhand.task.model import Click, Effect, Step, is_on_field
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import gestures_of, is_on_field, recast
+from deskhand.task.model.steps import Click, Clicking, Push, Step
 from deskhand.task.step_risk import may_dismiss
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.step_comparison import alike, same_words
@@ -16,7 +18,7 @@ BANNER_REACH = 4
 
 def dismisses(step: Step) -> bool:
     """Return whether the wording alone shows that the step dismisses a banner."""
-    if not isinstance(step, Click) or not step.effect.cue or not may_dismiss(step):
+    if not isinstance(step, Click | Push) or not step.effect.cue or not may_dismiss(step):
         return False
     label = _label(step).strip(" .!").casefold()
     closes = step.target.kind == "icon" or label in ("ok", "okay", "close", "x")
@@ -29,9 +31,10 @@ def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[S
     kept: list[Step] = []
     interruptions: list[Click] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
-        if isinstance(step, Click) and following and not sentence.mentions(_label(step)):
+        if isinstance(step, Click | Push) and following and not sentence.mentions(_label(step)):
             # If the user had to click the same field again, what was clicked in between had got in the way.
-            again = bool(may_dismiss(step) and kept and is_on_field(following) and alike(kept[-1], following))
+            back = gestures_of(following)[0]
+            again = bool(may_dismiss(step) and kept and is_on_field(back) and alike(kept[-1], back))
             if again or dismisses(step):
                 kept[-1:] = [] if again else [_not_expecting(previous, step) for previous in kept[-1:]]
                 interruptions.append(as_interruption(step))
@@ -40,17 +43,17 @@ def without_interruptions(steps: list[Step], sentence: Sentence) -> tuple[list[S
     return kept, interruptions
 
 
-def as_interruption(click: Click) -> Click:
+def as_interruption(click: Clicking) -> Click:
     """Turn the click into an interruption, whose target need not have just appeared."""
     target = replace(click.target, traits=replace(click.target.traits, fresh=False))
-    return replace(click, target=target, effect=Effect(cue=click.effect.cue))
+    return recast(click, Click, target=target, effect=Effect(cue=click.effect.cue))
 
 
-def _label(click: Click) -> str:
+def _label(click: Clicking) -> str:
     return click.target.shown or click.target.name
 
 
-def _not_expecting(previous: Step, dismissal: Click) -> Step:
+def _not_expecting(previous: Step, dismissal: Clicking) -> Step:
     effect, cue = previous.effect, dismissal.effect.cue
     assert cue
     if dismissal.place.kind == "dialog" and effect.opens == "dialog":
@@ -59,6 +62,6 @@ def _not_expecting(previous: Step, dismissal: Click) -> Step:
     return replace(previous, effect=replace(effect, signs=signs))
 
 
-def is_new_interruption(click: Click, known: Iterable[Click]) -> bool:
+def is_new_interruption(click: Clicking, known: Iterable[Clicking]) -> bool:
     cue = click.effect.cue
     return not any(alike(click, k) and cue and k.effect.cue and same_words(cue.text, k.effect.cue.text) for k in known)

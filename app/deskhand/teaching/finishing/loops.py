@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from deskhand.task import tree
-from deskhand.task.model import Block, Click, Loop, Part, Pointed, Press, Read, Step, slots_of
+from deskhand.task.model.step_parts import slots_of
+from deskhand.task.model.steps import Keying, Pointed, Read, Step, Tick
+from deskhand.task.model.tasks import Block, Loop, Part
 from deskhand.task.text.template import ANY_TEXT
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.step_comparison import alike
@@ -50,7 +52,10 @@ def _rounds(parts: list[Part], names: list[str]) -> Iterator[_Rounds]:
 
 def _repeat(blocks: list[list[Step]], items: list[str]) -> bool:
     # Typing with only Tab in between fills different fields, so it is not a loop.
-    if not any(isinstance(step, Pointed) or (isinstance(step, Press) and step.chord != "tab") for step in blocks[0]):
+    if not any(
+        isinstance(step, Pointed) or (isinstance(step, Keying) and step.chord != "tab")
+        for step in tree.gestures_in(blocks[0])
+    ):
         return False
     others = [
         {name for step in block for name in slots_of(step)}
@@ -75,8 +80,6 @@ def _looped(parts: list[Part], rounds: _Rounds, sentence: Sentence) -> list[Part
     ]
     held = [[getattr(step, "modifiers", ()) for step in body] for body in bodies]
     first = bodies[0] if held[0] != held[1] else ()  # a plain click, and then Ctrl with each further one
-    body = max(
-        bodies[bool(first) :], key=lambda steps: sum(isinstance(s, Click) and bool(s.target.ticks) for s in steps)
-    )
+    body = max(bodies[bool(first) :], key=lambda steps: sum(isinstance(s, Tick) and s.on for s in steps))
     loop = Loop(id=0, slot=name, steps=body, first=first)
     return [*tree.renamed(tuple(before), gone), loop, *tree.renamed(tuple(after), gone)]

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.task.model import Click, Maybe, Part, Step, slots_of
+from deskhand.task.model.step_parts import is_plain, slots_of
+from deskhand.task.model.steps import Clicking, Step
+from deskhand.task.model.tasks import Maybe, Part
 from deskhand.teaching.steps.step_comparison import alike
 
 
@@ -12,7 +14,7 @@ def with_optional_views(parts: Sequence[Part]) -> list[Part]:
     found = list(parts[:1])
     for index, part in enumerate(parts[1:], 2):
         before = found[-1]
-        if isinstance(before, Step) and isinstance(part, Click) and _only_answers(part, before):
+        if isinstance(before, Step) and isinstance(part, Clicking) and _only_answers(part, before):
             if _is_a_prompt(before, part) or (index < len(parts) and _is_a_page_between(before, part)):
                 # Without the view, the step before brings about what this click did.
                 instead = replace(part.effect, closes=False, cue=None, removes=False)
@@ -22,17 +24,20 @@ def with_optional_views(parts: Sequence[Part]) -> list[Part]:
     return found
 
 
-def _is_a_page_between(before: Step, click: Click) -> bool:
+def _is_a_page_between(before: Step, click: Clicking) -> bool:
     """Return whether both press the same Next, and each brings up a page that has a heading of its own."""
     return alike(before, click) and all(any(sign.heading for sign in one.effect.signs) for one in (before, click))
 
 
-def _only_answers(click: Click, before: Step) -> bool:
+def _only_answers(click: Clicking, before: Step) -> bool:
     """If the view does not come, the step before does this click's work, and so must need the same approval."""
-    return not (slots_of(click) or click.goal or click.download or click.signs_in) and click.commits <= before.commits
+    return (
+        not (slots_of(click) or not is_plain(click) or click.download or click.signs_in)
+        and click.commits <= before.commits
+    )
 
 
-def _is_a_prompt(before: Step, click: Click) -> bool:
+def _is_a_prompt(before: Step, click: Clicking) -> bool:
     """Without proof of its own, a prompt that is only late could not be told from one that does not come."""
     has_proof = click.effect.saves or any(sign.announced for sign in click.effect.signs)
     return before.effect.opens == click.place.kind == "dialog" and click.effect.closes and has_proof

@@ -11,13 +11,16 @@ from deskhand.screen.screen import Screen
 from deskhand.task import tree
 from deskhand.task.conditions import fits
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Condition, If, Locator, Maybe, Part, Read, Step, gestures_of, targets_of, with_keys
+from deskhand.task.model.locators import BaseLocator, Locator, TextLocator, with_keys
+from deskhand.task.model.step_parts import gestures_of, targets_of
+from deskhand.task.model.steps import Read, Step
+from deskhand.task.model.tasks import Condition, If, Maybe, Part
 from deskhand.task.text import comparing
 from deskhand.task.text.template import Values, words_of
 from deskhand.teaching.jobs.comparison_words import comparisons_in
 from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.locators.describer import Context, first_sound
-from deskhand.teaching.locators.text_locators import TextLocators
+from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.locators.value_locators import ValueDescriber
 from deskhand.teaching.slots.if_clause import Clause
 from deskhand.teaching.slots.sentence import Sentence
@@ -141,7 +144,7 @@ class BranchMaker:
     def _first_dependent(self, parts: Sequence[Part], conditions: list[Condition]) -> int:
         names, sought = {one.reading for one in conditions}, {target for one in conditions for target in one.sought}
         after_reads = [n + 1 for n, part in enumerate(parts) if isinstance(part, Read) and part.name in names]
-        seeking = [n for n, part in enumerate(parts) if sought & set(tree.records_in(part, Locator))]
+        seeking = [n for n, part in enumerate(parts) if sought & set(tree.records_in(part, BaseLocator))]
         signed_in = [
             n + 1
             for n, part in enumerate(parts)
@@ -220,7 +223,7 @@ class BranchMaker:
         holes = {hole, str(sentence.claim(same, "", "name"))}
         keys = (key for step in tree.gestures_in(parts) for target in targets_of(step) for key in with_keys(target))
         own = next((key for key in keys if key.text in holes and key.kind == "text"), None)
-        anywhere = Locator("text", scene.screen.box, hole, sentence[span], inside=True)
+        anywhere = TextLocator(scene.screen.box, hole, sentence[span], inside=True)
         sought = (own,) if own else (anywhere, *self._in_the_list(scene.screen, hole))
         was_there = bool(own or scene.screen.find_text(sentence[span], scene.screen.root, True, inside=True))
         negated = bool(found["no"]) != bool(found.groupdict().get("missing"))
@@ -232,4 +235,4 @@ class BranchMaker:
         if not (shown := max(lists, key=lambda one: len(one.rows) * len(one.shape), default=None)):
             return []
         cell = shown.name_cell(shown.rows[0], shown.naming)
-        return [TextLocators(screen, self._sentence, None).plain("text", cell.element, text=hole, shown=cell.text)]
+        return [Naming(screen, self._sentence, None).plain(TextLocator, cell.element, text=hole, shown=cell.text)]

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from deskhand.task.model import Comparison
+from deskhand.task.model.tasks import Comparison
 from deskhand.task.text import dates
 from deskhand.teaching.slots.spans import Span
 

@@ -7,7 +7,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Comparison, Condition, Slot
+from deskhand.task.model.tasks import Comparison, Condition, Slot
 from deskhand.task.text import comparing, template
 from deskhand.task.text.template import Hole
 

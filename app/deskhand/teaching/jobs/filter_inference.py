@@ -10,7 +10,8 @@ from deskhand.locate.rows import row_filters
 from deskhand.locate.rows.row_cells import ShownRow
 from deskhand.task.conditions import choices_of, describe_conditions, fits, name_of_column
 from deskhand.task.errors import Stuck
-from deskhand.task.model import Column, Comparison, Condition
+from deskhand.task.model.locators import Column
+from deskhand.task.model.tasks import Comparison, Condition
 from deskhand.task.text import comparing, dates
 from deskhand.task.text.template import escape, words_of
 from deskhand.teaching.jobs.comparison_words import SaidComparison, comparisons_in, cue_before, is_negated

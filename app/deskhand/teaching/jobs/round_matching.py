@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from deskhand.task import step_risk
-from deskhand.task.model import Click, Effect, Hover, Press, Step, gestures_of, targets_of
+from deskhand.task.model.locators import column_of, is_a_new_line
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import gestures_of, is_plain, targets_of
+from deskhand.task.model.steps import Click, Clicking, Hover, Keying, Step, Tick, Unfold, Valued
 from deskhand.teaching.steps.step_comparison import alike
 
 MOST_OTHER_EFFECTS = 3
@@ -23,10 +26,12 @@ class Matching:
 def does_the_same(first: Step, second: Step) -> bool:
     def columns(step: Step) -> list[object]:
         targets = (target for gesture in gestures_of(step) for target in targets_of(gesture))
-        return [(one.column.loose, one.column.index) for one in targets if one.column]
+        return [(column.loose, column.index) for column in filter(None, map(column_of, targets))]
 
-    if first.goal and second.goal:  # a calendar takes other gestures for each date
-        return first.goal.control == second.goal.control and (alike(first, second) or bool(first.goal.value))
+    if not (is_plain(first) or is_plain(second)):  # a calendar's day is another target for each date
+        return type(first) is type(second) and (
+            alike(first, second) or (isinstance(first, Valued) and bool(first.value))
+        )
     # A spot that moves on from round to round is a line of some list, and must not become one fixed place.
     spots = (pair for pair in zip(targets_of(first), targets_of(second), strict=False) if pair[0].kind == "spot")
     stays = all(ours.box.gap_y(theirs.box) < first.place.text_height for ours, theirs in spots)
@@ -35,14 +40,16 @@ def does_the_same(first: Step, second: Step) -> bool:
 
 def is_only_a_start(step: Step) -> bool:
     """Return whether the step puts the caret where the first row's text goes, which later rows follow on from."""
-    if isinstance(step, Press):
+    if isinstance(step, Keying):
         return step.chord in step_risk.MOVING_CHORDS or step.chord in ("ctrl+end", "ctrl+home", "up", "down")
-    return isinstance(step, Click) and step.target.kind in ("area", "cell", "spot") and not step.target.after_last
+    return (
+        isinstance(step, Clicking) and step.target.kind in ("area", "cell", "spot") and not is_a_new_line(step.target)
+    )
 
 
 def _may_be_left_out(step: Step) -> bool:
-    is_set = step.goal is not None and step.goal.control in ("switch", "section")
-    focuses = isinstance(step, Click) and (step.target.kind == "field" or step.target.after_last) and not step.goal
+    is_set = isinstance(step, Tick | Unfold)
+    focuses = isinstance(step, Click) and (step.target.kind == "field" or is_a_new_line(step.target))
     return is_set or focuses or isinstance(step, Hover) or is_only_a_start(step) or step_risk.only_goes_back(step)
 
 

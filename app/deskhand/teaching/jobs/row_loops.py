@@ -15,21 +15,10 @@ from deskhand.locate.rows.row_identity import identity_of, rows_showing
 from deskhand.locate.rows.shown_lists import ShownList, build_of_row, lists_like
 from deskhand.screen.screen import Screen
 from deskhand.task import step_risk, tree
-from deskhand.task.model import (
-    Column,
-    Each,
-    Maybe,
-    Part,
-    Pointed,
-    Read,
-    RowChange,
-    RowList,
-    Step,
-    Type,
-    gestures_of,
-    output_of,
-    slots_of,
-)
+from deskhand.task.model.locators import Column, TextLocator, column_of, with_pager
+from deskhand.task.model.step_parts import gestures_of, output_of, slots_of
+from deskhand.task.model.steps import Pointed, Read, Step, Tick, Typing
+from deskhand.task.model.tasks import Each, Maybe, Part, RowChange, RowList
 from deskhand.task.text import comparing, template
 from deskhand.task.text.template import ANY_TEXT, Hole
 from deskhand.teaching.jobs import round_matching
@@ -37,7 +26,7 @@ from deskhand.teaching.jobs.filter_inference import Evidence, Filter, FilterRead
 from deskhand.teaching.jobs.round_matching import Matching
 from deskhand.teaching.jobs.row_sightings import Round, Rounds, Scenes, Sighting, rounds_of
 from deskhand.teaching.jobs.row_targets import NotInRow, steps_in_row, with_row_values
-from deskhand.teaching.locators.text_locators import TextLocators
+from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.sentence import SHORTEST_LINK, Sentence, name_from
 from deskhand.teaching.slots.spans import Span
@@ -96,7 +85,8 @@ def _is_picked_by_name(cut: Rounds, sentence: Sentence) -> bool:
     """Return whether the sentence has words of its own for each row, as in "Tick all of Ana, Jon and Wei"."""
     titles, asked = [one.first.title for one in cut.rounds], {slot.name for slot in sentence.slots}
     typed = [
-        {name for step in one.steps if isinstance(step, Type) for name in slots_of(step)} & asked for one in cut.rounds
+        {name for step in one.steps if isinstance(step, Typing) for name in slots_of(step)} & asked
+        for one in cut.rounds
     ]
     is_a_form = len(typed) > 1 and all(typed) and not set.intersection(*typed)
     return is_a_form or (len(set(titles)) == len(titles) and all(sentence.has(title) for title in titles))
@@ -139,7 +129,7 @@ class _LoopMaker:
 
         def counts(column: Column) -> bool:
             is_typed = any(
-                isinstance(s, Type) and s.text == template.escape(one.first.row.text(column)) for s in one.steps
+                isinstance(s, Typing) and s.text == template.escape(one.first.row.text(column)) for s in one.steps
             )
             shared = len({other.first.row.text(column) for other in self._rounds}) == 1 and len(self._rounds) > 1
             return not shared or (typed and is_typed)
@@ -186,7 +176,7 @@ class _LoopMaker:
             conditions=tuple(found.conditions),
             named=tuple((name, column) for name, column in self._named.items() if name in needed),
             change=change,
-            selects=bool(after) and all(step.goal and step.goal.control == "switch" for step in reference),
+            selects=bool(after) and all(isinstance(step, Tick) for step in reference),
             doubt=found.doubt,
         )
         conditional = [reference[n].id for n in matching.conditional]
@@ -252,7 +242,7 @@ class _LoopMaker:
         taken = {slot.name for slot in self._sentence.slots} | {*tree.outputs_in((*body, *outside)), *self._named}
         names = {}
         for read in tree.records_in(tuple(body), Read):
-            if read.target.column and (name := name_from(read.target.column.label)) and name not in taken:
+            if (column := column_of(read.target)) and (name := name_from(column.label)) and name not in taken:
                 taken.add(name)
                 names[read.name] = name
                 self._sentence.alias_reading(read.name, name)
@@ -274,14 +264,15 @@ class _LoopMaker:
     def _row_list(self, body: list[Step]) -> RowList:
         first, shown, sentence = self._rounds[0].first, self._shown, self._sentence
         build, cell = build_of_row(first.row.element), shown.name_cell(first.row, shown.naming)
-        sample = TextLocators(shown.screen, sentence, None).plain(
-            "text", cell.element, text=str(Hole(ANY_TEXT)), shown=cell.text
+        sample = Naming(shown.screen, sentence, None).plain(
+            TextLocator, cell.element, text=str(Hole(ANY_TEXT)), shown=cell.text
         )
         spec = RowList(
             self._generalise(first.scene.step).place,
-            replace(sample, pager=self._cut.pager, column=first.row.column_of(cell)),
+            with_pager(sample, self._cut.pager),
             build,
             tuple(sorted(shown.shape)),
+            first.row.column_of(cell),
             tuple(shown.columns),
         )
         alike_lists = [

@@ -12,7 +12,9 @@ from deskhand.locate.rows.shown_lists import ShownList, build_of_row, lists_arou
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import subject_at
-from deskhand.task.model import Click, Locator, Pointed, Read, Step, Type, gestures_of
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.step_parts import gestures_of
+from deskhand.task.model.steps import Clicking, Pointed, Read, Step, Typing
 from deskhand.teaching.locators.value_locators import REACH
 
 Scenes = Mapping[int, Scene]  # by the id of each gesture
@@ -105,7 +107,7 @@ def _cut(steps: Sequence[Step], sightings: dict[int, Sighting]) -> Rounds:
         if own:
             cut.rounds[-1].sightings |= own
         cut.pager = cut.pager or next(
-            (one.target.pager for one in gestures_of(step) if one.id in own and isinstance(one, Pointed)), None
+            (one.target.hiding.pager for one in gestures_of(step) if one.id in own and isinstance(one, Pointed)), None
         )
     return cut
 
@@ -119,7 +121,7 @@ def _is_same_row(current: Round, new: Sighting) -> bool:
             first.row
         )
     was_edited = (
-        any(isinstance(step, Type) for step in current.steps) and new.row.element.handle == first.row.element.handle
+        any(isinstance(step, Typing) for step in current.steps) and new.row.element.handle == first.row.element.handle
     )
     return first.title in new.row.texts.values() or was_edited
 
@@ -128,7 +130,7 @@ def _without_page_turns(earlier: Round, later: Round) -> Locator | None:
     """Take the page turns off the end of a round, and return the pager's button."""
     pager = None
     is_new = not rows_showing(earlier.first.shown.rows, identity_of(later.first.row))
-    while is_new and len(earlier.steps) > 1 and isinstance(last := earlier.steps[-1], Click):
+    while is_new and len(earlier.steps) > 1 and isinstance(last := earlier.steps[-1], Clicking):
         if last.id in earlier.sightings or last.commits or last.effect.closes or not may_turn_pages(last):
             break
         pager = last.target if leads_on(last) else pager

@@ -11,7 +11,9 @@ from msgspec.structs import replace
 from deskhand.locate.outcome import Ambiguous, Found
 from deskhand.locate.resolve import SearchHints, in_order, resolve
 from deskhand.task import tree
-from deskhand.task.model import Column, Locator, Pointed, Read, Step, Type, gestures_of
+from deskhand.task.model.locators import BaseLocator, CellLocator, Column, FieldLocator, Hiding, Locator, ValueLocator
+from deskhand.task.model.step_parts import gestures_of
+from deskhand.task.model.steps import Click, Fill, Opened, Pointed, Read, SetNumber, Showing, Step, Tick, Typing
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 from deskhand.teaching.jobs.row_sightings import Round, Sighting
@@ -25,41 +27,53 @@ class NotInRow(Exception):
 
 
 def steps_in_row(one: Round, all_rounds: Sequence[Round], sentence: Sentence) -> list[Step]:
-    def converted(gesture: Step, near: Sighting) -> Step:
-        if isinstance(gesture, Type):  # its field is the one that was clicked
-            return (
-                replace(gesture, into=None)
-                if gesture.into and near.row.element.box.covers(gesture.into.box)
-                else gesture
-            )
-        if not isinstance(gesture, Pointed) or not (sighting := one.sightings.get(gesture.id)):
-            return gesture
-        return replace(gesture, target=_target(gesture, sighting, all_rounds, sentence))
+    def converted(step: Step, near: Sighting) -> Step:
+        if isinstance(step, Typing) and step.into and near.row.element.box.covers(step.into.box):
+            step = replace(step, into=None)  # its field is the one that was clicked
+        if isinstance(step, Showing) and step.shows:
+            step = _with_gauge(step, _shown_in_row(step.shows, near, sentence))
+        if isinstance(step, Opened):
+            step = replace(step, opening=tuple(converted(gesture, near) for gesture in step.opening))
+        if not (sighting := one.sightings.get(step.id)):
+            return step
+        if isinstance(step, Fill) and isinstance(click := gestures_of(step)[0], Click):
+            field = _target(click, sighting, all_rounds, sentence)
+            return replace(step, field=_as_a_field(field))
+        return (
+            replace(step, target=_target(step, sighting, all_rounds, sentence)) if isinstance(step, Pointed) else step
+        )
 
     steps = []
     for step in one.steps:
-        if near := next((one.sightings[g.id] for g in gestures_of(step) if g.id in one.sightings), None):
-            if goal := step.goal:
-                shows = goal.shows and _shown_in_row(goal.shows, near, sentence)
-                step = replace(step, goal=replace(goal, lead=tuple(converted(g, near) for g in goal.lead), shows=shows))
-            step = converted(step, near)
-        steps.append(step)
+        near = next((one.sightings[g.id] for g in gestures_of(step) if g.id in one.sightings), None)
+        steps.append(converted(step, near) if near else step)
     return steps
+
+
+def _with_gauge(step: Showing, shows: Locator | None) -> Showing:
+    if not shows and isinstance(step, SetNumber):
+        raise NotInRow
+    return replace(step, shows=shows)
+
+
+def _as_a_field(target: Locator) -> FieldLocator | CellLocator | ValueLocator:
+    if not isinstance(target, FieldLocator | CellLocator | ValueLocator):
+        raise NotInRow
+    return target
 
 
 def _bare(locator: Locator) -> Locator:
     scopes = tuple(scope for scope in locator.scopes if scope.relation == "column" and locator.kind == "cell")
     traits = replace(locator.traits, neighbour="", fresh=False)
-    return replace(locator, in_row=True, scopes=scopes, among=None, pager=None, wheel=None, traits=traits)
+    return replace(locator, in_row=True, scopes=scopes, among=None, hiding=Hiding(), traits=traits)
 
 
 def _target(step: Pointed, sighting: Sighting, all_rounds: Sequence[Round], sentence: Sentence) -> Locator:
     target, row = step.target, sighting.row
     cell = row.cell_at(sighting.element)
     column = row.column_of(cell) if cell else None
-    by_column = replace(
-        _bare(target), kind="value", text="", name="", scopes=(), picture=None, column=column, at=(0.5, 0.5)
-    )
+    traits = _bare(target).traits
+    by_column = ValueLocator(target.box, target.shown, column=column, role=target.role, in_row=True, traits=traits)
     if isinstance(step, Read):
         if found := step.hole is not None and _sound(target, sighting, sentence):
             return found
@@ -70,14 +84,14 @@ def _target(step: Pointed, sighting: Sighting, all_rounds: Sequence[Round], sent
         cell
         and column
         and target.kind not in ("field", "icon")
-        and target.ticks is None
+        and not isinstance(step, Tick)
         and _varies(column, all_rounds)
     ):
         return by_column
     # Describing claims slots, and these descriptions are only tried out.
     fresh = Describer(sighting.shown.screen, sighting.scene.point, Context(copy.deepcopy(sentence))).locators()
     for candidate in itertools.chain([target], (one for one in fresh if not template.slots_in(one.text))):
-        if found := _sound(replace(candidate, ticks=target.ticks), sighting, sentence):
+        if found := _sound(candidate, sighting, sentence):
             return found
     if column:
         return by_column
@@ -127,11 +141,11 @@ def with_row_values(steps: Sequence[Step], texts: Mapping[str, str]) -> list[Ste
     def changed(record: Any) -> Any:
         for name, text in sorted(texts.items(), key=lambda pair: -len(pair[1])):
             opened = partial(with_slot, text=text, hole=Hole(name))
-            if isinstance(record, Type) and not record.secret:
+            if isinstance(record, Typing) and not record.secret:
                 is_whole = record.text.strip() == template.escape(text)
                 record = replace(record, text=opened(record.text)) if is_whole or len(text) >= SHORTEST_LINK else record
-            elif isinstance(record, Locator) and len(text) >= SHORTEST_LINK:
-                record = replace(record, text=opened(record.text), name=opened(record.name))
+            elif isinstance(record, BaseLocator) and len(text) >= SHORTEST_LINK:
+                record = tree.with_own_templates(record, opened)
         return record
 
     return list(tree.rewritten(tuple(steps), changed))

@@ -24,12 +24,25 @@ from deskhand.screen.signs.progress import progress_notes
 from deskhand.screen.subject import character_at, entry_left_of, is_worded, subject_at
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.model import Locator, Place, Scope, slots_sought
+from deskhand.task.model.locators import (
+    AreaLocator,
+    CellLocator,
+    FieldLocator,
+    IconLocator,
+    Locator,
+    PassageLocator,
+    Scope,
+    SpotLocator,
+    TextLocator,
+    ValueLocator,
+    slots_sought,
+)
+from deskhand.task.model.steps import Place
 from deskhand.task.risk import risk_of
 from deskhand.task.text.template import escape, open_numbers, slots_in
+from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.locators.rehearsal import reaches_other_records
 from deskhand.teaching.locators.scoping import Scoping
-from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_resources import vocabulary
 
@@ -91,7 +104,7 @@ def first_sound(locators: Iterable[Locator], screen: Screen, context: Context) -
     for locator in tried[:MOST_RETRIED]:
         if (found := _found_by(locator, screen, context)) and _is_itself(found, locator):
             return locator, True
-    return Locator("spot", tried[0].box) if _found_by(tried[0], screen, context) else tried[0], False
+    return SpotLocator(tried[0].box) if _found_by(tried[0], screen, context) else tried[0], False
 
 
 def _found_by(locator: Locator, screen: Screen, context: Context) -> Found | None:
@@ -110,7 +123,7 @@ class Describer:
     def __init__(self, screen: Screen, point: Point, context: Context) -> None:
         self.screen, self.element = subject_at(screen, point)
         self.point, self.context, self.sentence = point, context, context.sentence
-        self.naming = TextLocators(self.screen, context.sentence, context.earlier)
+        self.naming = Naming(self.screen, context.sentence, context.earlier)
         self.scoping = Scoping(self.naming, context.filled, context.unscrolled)
 
     def locators(self) -> Iterator[Locator]:
@@ -121,7 +134,7 @@ class Describer:
         box = self._field()
         if word := self._word_in(box.visible if box else self._unframed_page()):
             yield from self._words(word)
-            yield Locator("spot", word.box)  # any other place in the text would be wrong, so a run stops here
+            yield SpotLocator(word.box)  # any other place in the text would be wrong, so a run stops here
             return
         if box:
             yield from self._fields(box)
@@ -130,7 +143,7 @@ class Describer:
             yield from self._texts(owner) if is_worded(self.screen, owner) else self._icons(owner)
         # A position must not stand in for an element, because it would be clicked even if the element had moved.
         yield from () if owner or box else self._blanks()
-        yield Locator("spot", element.box.grown(1))  # this one can never be found, so a run stops here
+        yield SpotLocator(element.box.grown(1))  # this one can never be found, so a run stops here
 
     def _owner(self) -> Element | None:
         """Return the text or icon that the click was meant for, even if it hit the padding of a button or a row."""
@@ -227,10 +240,10 @@ class Describer:
         return word_near(self.screen, self.point, page)
 
     def _words(self, word: Element) -> Iterator[Locator]:
-        naming, (x, y), box = TextLocators(self.screen.pixels, self.sentence, None), self.point, word.box
+        naming, (x, y), box = Naming(self.screen.pixels, self.sentence, None), self.point, word.box
         across = min(max(x, box.x), box.right)
         down = 0 if box.grown(box.h // 2).holds((across, y)) else round(y - box.cy)
-        own = naming.plain("passage", word, text=self.sentence.generalise(word.name), shown=word.name)
+        own = naming.plain(PassageLocator, word, text=self.sentence.generalise(word.name), shown=word.name)
         own = replace(own, at=((across - box.x) / box.w, 0.5), shift=(x - across, down))
         twins = twins_of(own, self.screen.pixels, self.sentence.values)
         yield own if len(twins) < 2 else replace(own, among=([one.box for one in twins].index(box), len(twins)))
@@ -256,7 +269,7 @@ class Describer:
             if field.role in INPUTS
             else "field"
         )
-        plain = replace(self.naming.plain("field", field, shown="…" * is_full, at=(across, down)), role=role)
+        plain = replace(self.naming.plain(FieldLocator, field, was_filled=is_full, at=(across, down)), role=role)
         labels = [
             one for one in labels_of(screen, field) if not any(box.holds(one.box.centre) for box in self.context.filled)
         ]
@@ -267,7 +280,9 @@ class Describer:
                 replace(one, name="" if screen.is_named(field, labels[0].name) else own.name) for one in named
             ] or [own]
         elif not screen.is_exact and len(hints := field.texts()) == 1 and _is_pale(screen, hints[0]):
-            named.append(replace(plain, text=escape(hints[0].name), shown="", picture=self.naming.picture(hints[0])))
+            named.append(
+                replace(plain, text=escape(hints[0].name), was_filled=False, picture=self.naming.picture(hints[0]))
+            )
         is_labelled = bool(labels) and (labels[0].name.strip().endswith(":") or screen.is_named(field, labels[0].name))
         if not is_labelled and (row := self.scoping.record(field, particular=bool(named))):
             column = self.scoping.column(field)
@@ -279,7 +294,7 @@ class Describer:
         yield from (replace(plain, scopes=(scope,)) for scope in self.scoping.fixed(field))
         yield from self._last_resorts(named[0] if named else plain, field)
 
-    def _labelled(self, plain: Locator, field: Element, label: Element) -> Locator:
+    def _labelled(self, plain: FieldLocator, field: Element, label: Element) -> FieldLocator:
         """Describe a field by its label. The label becomes a slot only if the user put it in quotes."""
         span = self.naming.span_of(label)
         key = (
@@ -300,7 +315,7 @@ class Describer:
 
     def _cell(self, cell: Element) -> Iterator[Locator]:
         """Yield locators that describe a cell by its row and column, whatever it holds."""
-        plain = self.naming.plain("cell", cell, vacant=not text_in_cell(self.screen, cell))
+        plain = self.naming.plain(CellLocator, cell, vacant=not text_in_cell(self.screen, cell))
         if coordinates := self.scoping.coordinates(cell):
             yield replace(plain, scopes=coordinates)
         if column := self.scoping.column(cell):
@@ -317,7 +332,7 @@ class Describer:
             text, None if text.record or text.control else character_at(self.screen, text, self.point)
         )
         if own:
-            own = self._ticking(self._on_its_word(own, text) if own.inside and own.box == text.box else own, text)
+            own = self._on_its_word(own, text) if own.inside and own.box == text.box else own
             yield scoping.picked(own, text)
             if row := scoping.record(text):
                 yield replace(own, scopes=(row,))
@@ -329,14 +344,14 @@ class Describer:
             )
             yield from (replace(own, scopes=(scope,)) for scope in named)
             return
-        own = self._ticking(self._on_its_word(naming.fixed(text), text), text)
+        own = self._on_its_word(naming.fixed(text), text)
         row = scoping.record(text) if self.screen.window.kind != "popup" else None
         if row and label_in_phrase(text):
-            yield replace(naming.plain("value", text, shown=own.shown, inside=True), scopes=(row,))
+            yield replace(naming.plain(ValueLocator, text, shown=own.shown, inside=True), scopes=(row,))
         if row and self._is_data(text):
             column = scoping.column(text)
-            yield from [replace(naming.plain("cell", text), scopes=(row, column))] if column else []
-            yield replace(naming.plain("value", text, shown=own.shown), scopes=(row,))
+            yield from [replace(naming.plain(CellLocator, text), scopes=(row, column))] if column else []
+            yield replace(naming.plain(ValueLocator, text, shown=own.shown), scopes=(row,))
         yield from self._scoped(own, text, row)
 
     def _is_data(self, text: Element) -> bool:
@@ -353,7 +368,7 @@ class Describer:
             return  # without its row, the locator would find the same record for every request
         if dialog := self.scoping.dialog(element):
             yield replace(own, scopes=(dialog,))
-        if own.ticks is None or own.kind == "text":  # one check box looks like any other
+        if own.role != "checkbox" or own.kind == "text":  # one check box looks like any other
             yield own
         for scope in self.scoping.fixed(element):
             yield replace(own, scopes=(scope,))
@@ -372,18 +387,11 @@ class Describer:
             yield from [replace(own, among=(index, len(twins)))] if twin.box.same_place(own.box) else []
         yield from (replace(own, scopes=(scope,)) for scope in self.scoping.near(element))
 
-    def _on_its_word(self, locator: Locator, text: Element) -> Locator:
+    def _on_its_word(self, locator: TextLocator, text: Element) -> TextLocator:
         """Aim at the word that was clicked, because what pixels take for one phrase may be two cells or two links."""
         if len(words := self.screen.canvas.words_of(text.box) if text.lines else ()) < 2:
             return locator
         return replace(locator, at=((min(words, key=Box.at(self.point).distance).cx - text.box.x) / text.box.w, 0.5))
-
-    def _ticking(self, locator: Locator, element: Element) -> Locator:
-        after, control = self.context.after, element.control
-        if self.screen.is_exact and control and control.role == "checkbox":
-            now = after.by_handle.get(control.handle) if after else None
-            return replace(locator, ticks=State.CHECKED in now.states if now else State.CHECKED not in control.states)
-        return locator
 
     def _icons(self, element: Element) -> Iterator[Locator]:
         control, canvas = element.control if self.screen.is_exact else None, self.screen.canvas
@@ -401,11 +409,11 @@ class Describer:
         name = open_numbers(self.sentence.generalise(matching.tidy(named.name))) if self.screen.is_exact else ""
         if name and not row and (span := self.naming.span_of(named)) and self.sentence.is_particular(span):
             name = str(self.sentence.claim(span, "", "choice"))
-        own = replace(self.naming.plain("icon", named, name=name, picture=picture, rivals=rivals), box=box)
-        own = self._ticking(replace(own, role=named.role) if name else own, named)
+        own = replace(self.naming.plain(IconLocator, named, name=name, picture=picture, rivals=rivals), box=box)
+        own = replace(own, role=named.role) if name else own
         after = self.context.after
-        if after and after.box == self.screen.box and (own.ticks is not None or self._has_toggled(box, own, after)):
-            own = replace(own, role="checkbox", ticks=own.ticks is not False, clicked=take_picture(after.canvas, box))
+        if after and after.box == self.screen.box and (own.role == "checkbox" or self._has_toggled(box, own, after)):
+            own = replace(own, role="checkbox", clicked=take_picture(after.canvas, box))
         if row and named.role == "checkbox" and name != row.key.text:  # its name has more than the sentence says
             yield replace(own, name="", scopes=(row,))
         yield from self._scoped(own, named, row)
@@ -434,7 +442,7 @@ class Describer:
             min(item.words, key=here.distance) if item.words and item.box.w > SEVERAL_ICONS * item.box.h else item.box
         )
 
-    def _has_toggled(self, box: Box, own: Locator, after: Screen) -> bool:
+    def _has_toggled(self, box: Box, own: IconLocator, after: Screen) -> bool:
         """Return whether the icon looks different after the click, while it and its neighbour stayed in place."""
         beside = [
             text.box for text in self.screen.pixels.texts if is_level(text.box, box) and not text.box.overlaps(box)
@@ -451,7 +459,7 @@ class Describer:
 
     def _area(self) -> Locator:
         box = self.screen.box
-        return Locator("area", box, at=(self.point[0] / box.w, self.point[1] / box.h))
+        return AreaLocator(box, at=(self.point[0] / box.w, self.point[1] / box.h))
 
     def _blanks(self) -> Iterator[Locator]:
         spot = Element("cell", Box.at(self.point).grown(SPOT), parent=self.element)
@@ -465,7 +473,7 @@ class Describer:
         if (is_empty or is_in_a_pane) and is_large and not is_labelled:
             yield self._area()
         row = self.scoping.record(spot)
-        plain = Locator("spot", spot.box, vacant=self.element.role == "cell" and not text_in_cell(self.screen, spot))
+        plain = SpotLocator(spot.box, vacant=self.element.role == "cell" and not text_in_cell(self.screen, spot))
         yield from [replace(plain, scopes=(Scope("near", row.key),))] if row else []
         yield from (replace(plain, scopes=(scope,)) for scope in self.scoping.near(spot))
 

@@ -6,7 +6,7 @@ from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.locate.soft_evidence import role_of
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
-from deskhand.task.model import with_keys
+from deskhand.task.model.locators import with_keys
 from deskhand.task.text.template import Values, holes_in
 
 MOST_RECORDS = 3
@@ -16,7 +16,12 @@ def reaches_other_records(found: Found, values: Values) -> bool:
     """Return False if the locator finds the lesson's record, but none of the others in its list that it should."""
     locator, screen, own = found.locator, found.screen, found.element
     keys = [key for key in with_keys(locator) if holes_in(key.text)]
-    if len(keys) != 1 or str(hole := holes_in(keys[0].text)[0]) != keys[0].text or hole.spelling or keys[0].inside:
+    if (
+        len(keys) != 1
+        or str(hole := holes_in(keys[0].text)[0]) != keys[0].text
+        or hole.spelling
+        or getattr(keys[0], "inside", False)
+    ):
         return True  # only a whole name can be swapped for another
     named = next((one for one in (*found.keys, own) if one.box == keys[0].box), own)
     in_its_column = (one for one in texts_like(locator, screen) if one.box.gap_x(named.box) < 0)

@@ -9,7 +9,8 @@ from deskhand.screen.screen import Screen
 from deskhand.task import tree
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Pointed, Read, Task
+from deskhand.task.model.steps import Pointed, Read
+from deskhand.task.model.tasks import Task
 from deskhand.task.text import template
 from deskhand.teaching.locators.describer import Context, Describer, first_sound
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at

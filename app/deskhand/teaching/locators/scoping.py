@@ -23,9 +23,9 @@ from deskhand.screen.relations import (
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Locator, Scope
+from deskhand.task.model.locators import Locator, Scope, TextLocator
 from deskhand.task.text.template import NUMBER, slots_in
-from deskhand.teaching.locators.text_locators import TextLocators
+from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.slots.spans import Span
 
 # From pixels each text costs a reading, so only this many texts of a container are tried as its key.
@@ -43,7 +43,7 @@ _NAMED_UNSEEN = ("checkbox", "button", "slider")
 
 
 class Scoping:
-    def __init__(self, naming: TextLocators, filled: list[Box], unscrolled: Screen | None) -> None:
+    def __init__(self, naming: Naming, filled: list[Box], unscrolled: Screen | None) -> None:
         """`filled` lists the fields that the lesson put values in. `unscrolled` is the window before any scrolling."""
         self._naming, self._filled, self._unscrolled = naming, filled, unscrolled
         self._screen, self._sentence = naming.screen, naming.sentence
@@ -99,7 +99,7 @@ class Scoping:
         if label is None:
             return None
         key = self._naming.slot(box) or self._naming.fixed(box)
-        key = Locator("text", label.box, key.text, key.shown, picture=self._naming.picture(label))
+        key = TextLocator(label.box, key.text, key.shown, picture=self._naming.picture(label))
         return Scope("in", key, role="item", height=ONE_LINE / 2, place=-1 if label.box.cx > box.box.cx else 1)
 
     def dialog(self, element: Element) -> Scope | None:
@@ -160,7 +160,7 @@ class Scoping:
             is_lettered = len(tops) > 1 and tops[0].name.isupper() and len(tops[0].name) <= 2
             for top in tops[::-1] if is_lettered else tops[:1]:
                 if (len(top.name) > 2 and self._sentence.mentions(top.name)) or stands_out(screen, top, probe):
-                    naming = TextLocators(screen, self._sentence, None)
+                    naming = Naming(screen, self._sentence, None)
                     span = naming.span_of(top) if needed else None
                     key = naming.slot(top, "column") if span and self._sentence.is_particular(span) else None
                     return Scope("column", key or naming.fixed(top), needed)

@@ -11,12 +11,12 @@ from deskhand.screen.relations import is_level, labels_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.subject import character_at, subject_at
 from deskhand.task.display.geometry import Point
-from deskhand.task.model import Locator, Scope
+from deskhand.task.model.locators import Locator, Scope, ValueLocator
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole
 from deskhand.teaching.locators.describer import Context
+from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.locators.scoping import Scoping
-from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand_resources import vocabulary
 
 # A value may be this many text heights from the pointer.
@@ -36,7 +36,7 @@ def value_at(screen: Screen, point: Point) -> tuple[Screen, Element] | None:
 class ValueDescriber:
     def __init__(self, screen: Screen, element: Element, point: Point, context: Context) -> None:
         self.screen, self.element, self.sentence = screen, element, context.sentence
-        self._naming = TextLocators(screen, context.sentence, None)
+        self._naming = Naming(screen, context.sentence, None)
         self._scoping = Scoping(self._naming, [], context.unscrolled)
         self.text = matching.tidy(element.name if element.value is None else element.value)
         # Find the line of the whole phrase that the pointer is on, and the pointer's index in that line.
@@ -51,7 +51,7 @@ class ValueDescriber:
     def locators(self, whole: bool = False) -> Iterator[Locator]:
         """Yield locators for the value, the best first. With `whole`, none is a pattern for a part of the phrase."""
         element, scoping = self.element, self._scoping
-        plain = self._naming.plain("value", element, shown=self.text, inside=element.is_part)
+        plain = self._naming.plain(ValueLocator, element, shown=self.text, inside=element.is_part)
         if (cell := element.nearest(frozenset(("cell",)))) and (coordinates := scoping.coordinates(cell)):
             yield replace(plain, scopes=coordinates)
         row, column = scoping.record(element), scoping.column(element)

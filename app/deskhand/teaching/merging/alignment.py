@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from deskhand.task.model import Click, Press, Step, Type, is_on_field, slots_of
+from deskhand.task.model.step_parts import is_on_field, slots_of
+from deskhand.task.model.steps import Clicking, Fill, Keying, Step, Type
 from deskhand.teaching.steps.step_comparison import alike
 
 Pairs = list[tuple[int, int]]
@@ -35,21 +36,21 @@ def aligned(old: Sequence[Step], new: Sequence[Step], varies: Callable[[Step, St
 
 def _in_other_fields(old: Sequence[Step], new: Sequence[Step], i: int, j: int, pairs: Pairs) -> bool:
     """Return whether two typing steps went into different fields, judging by the click and the Tabs before each."""
-    if not isinstance(old[i], Type):
+    if not isinstance(old[i], Type) or not isinstance(new[j], Type):
         return False
     (ours, our_tabs), (theirs, their_tabs) = route_to(old, i), route_to(new, j)
     clicks = [steps[index] for steps, index in ((old, ours), (new, theirs)) if index is not None]
-    fields = len(clicks) == 2 and all(map(is_on_field, clicks))
+    fields = len(clicks) == 2 and all(is_on_field(one) or isinstance(one, Fill) for one in clicks)
     return our_tabs != their_tabs or (
         fields and (ours, theirs) not in pairs and not slots_of(old[i]) & slots_of(new[j])
     )
 
 
 def route_to(steps: Sequence[Step], index: int) -> tuple[int | None, int]:
-    """Return the index of the last click before the step, and how many fields Tab has moved on since."""
+    """Return the index of the last step that chose its own place, and how many fields Tab has moved on since."""
     tabs = 0
     for earlier in reversed(range(index)):
-        if isinstance(step := steps[earlier], Click):
+        if isinstance(step := steps[earlier], Clicking | Fill):
             return earlier, tabs
-        tabs += {"tab": 1, "shift+tab": -1}.get(step.chord, 0) * step.times if isinstance(step, Press) else 0
+        tabs += {"tab": 1, "shift+tab": -1}.get(step.chord, 0) * step.times if isinstance(step, Keying) else 0
     return None, tabs

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deskhand.task.model import Block, Loop, Maybe, Part, Press, Step
+from deskhand.task.model.steps import Keying, Step
+from deskhand.task.model.tasks import Block, Loop, Maybe, Part
 
 
 class NotFlat(Exception):
@@ -19,7 +20,7 @@ class Leaf(NamedTuple):
 
 
 def is_tab(step: Step) -> bool:
-    return isinstance(step, Press) and step.chord in ("tab", "shift+tab")
+    return isinstance(step, Keying) and step.chord in ("tab", "shift+tab")
 
 
 def leaves_of(parts: Iterable[Part], within: tuple[Loop | Maybe, ...] = ()) -> Iterator[Leaf]:
@@ -29,7 +30,7 @@ def leaves_of(parts: Iterable[Part], within: tuple[Loop | Maybe, ...] = ()) -> I
             yield from leaves_of(part.steps, (*within, part))
         elif isinstance(part, Block):
             raise NotFlat
-        elif isinstance(part, Press) and is_tab(part):
+        elif isinstance(part, Keying) and is_tab(part):
             yield from [Leaf(replace(part, times=1), within)] * part.times
         else:
             yield Leaf(part, within)

@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Step, Task, Wording, slots_of
+from deskhand.task.model.step_parts import slots_of
+from deskhand.task.model.steps import Step
+from deskhand.task.model.tasks import Task, Wording
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 from deskhand.teaching.finishing.finish import generalised

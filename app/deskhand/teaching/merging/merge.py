@@ -1,8 +1,7 @@
 """Merges a later lesson into a task: new slots, optional steps, and other ways to a target."""
 
-import dataclasses
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,29 +10,18 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import (
-    Click,
-    Effect,
-    Locator,
-    Loop,
-    Maybe,
-    Pointed,
-    Read,
-    Slot,
-    Step,
-    Task,
-    Type,
-    Wording,
-    slots_of,
-    targets_of,
-)
+from deskhand.task.model.field_entries import with_fills
+from deskhand.task.model.locators import Locator, Worded, with_text
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import gestures_of, is_plain, slots_of, targets_of, value_in
+from deskhand.task.model.steps import Click, Fill, Pointed, Push, Read, Step, Type, Typing
+from deskhand.task.model.tasks import Block, Loop, Maybe, Part, Slot, Task, Wording
 from deskhand.task.risk import risk_of
 from deskhand.task.step_risk import may_dismiss
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole, slots_in, words_of
 from deskhand.task.validation import check
 from deskhand.task.wording import describe_step
-from deskhand.teaching.finishing import folding
 from deskhand.teaching.finishing.interruption_detection import as_interruption, is_new_interruption
 from deskhand.teaching.merging.alignment import aligned
 from deskhand.teaching.merging.alternatives import is_other_way, with_way
@@ -42,7 +30,15 @@ from deskhand.teaching.merging.merge_validation import holds_together
 from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.sentence import name_from
 from deskhand.teaching.slots.spans import occurrences
-from deskhand.teaching.steps.step_comparison import alike, same_act, same_icons, same_words, templates_of, worded
+from deskhand.teaching.steps.step_comparison import (
+    alike,
+    in_the_same_control,
+    same_act,
+    same_icons,
+    same_words,
+    templates_of,
+    worded,
+)
 from deskhand_resources import vocabulary
 
 MOST_OTHER_EFFECTS = 3
@@ -60,8 +56,8 @@ class Merged:
 def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | None:
     """Merge the lesson into the task. Return None if they have too little in common, or the result is not valid."""
     lesson = tree.with_new_ids(lesson, task)
-    leads = folding.leads_of((*task.steps, *lesson.steps))
-    task, lesson = (replace(one, steps=tuple(folding.unfolded(one.steps))) for one in (task, lesson))
+    # An earlier release kept a click on a field and its text apart.
+    task, lesson = (replace(one, steps=_with_fills_in(one.steps)) for one in (task, lesson))
     try:
         merger = _Merger(task, lesson, in_old, in_new)
     except NotFlat:
@@ -71,7 +67,6 @@ def merged(task: Task, lesson: Task, in_old: Shows, in_new: Shows) -> Merged | N
     result = merger.result()
     if not holds_together(result.task, [merger.old, merger.new]):
         return None
-    result = dataclasses.replace(result, task=replace(result.task, steps=folding.folded(result.task.steps, leads)))
     try:
         check(result.task)
     except ValueError:
@@ -103,12 +98,16 @@ class _Merger:
     def _varies(self, old: Step, new: Step) -> bool:
         if not same_act(old, new):
             return False
-        if isinstance(old, Type):
-            return len({len(slots_of(old)), len(slots_of(new))} - {0}) <= 1
+        if isinstance(old, Typing):
+            ours, theirs = ([one.text for t in targets_of(step) for one in worded(t)] for step in (old, new))
+            is_one_place = in_the_same_control(old, new) or (bool(ours) and self._are_choices(ours, theirs))
+            return is_one_place and len({len(slots_in(value_in(step))) for step in (old, new)} - {0}) <= 1
         ends = list(zip(targets_of(old), targets_of(new), strict=True))
         if any(a.kind != b.kind or not same_icons(a, b) for a, b in ends):
             return False
-        ours, theirs = templates_of(old), templates_of(new)
+        return in_the_same_control(old, new) and self._are_choices(templates_of(old), templates_of(new))
+
+    def _are_choices(self, ours: list[str], theirs: list[str]) -> bool:
         return len(ours) == len(theirs) and all(
             same_words(a, b) or _differ_in_numbers(a, b) or self._is_choice(a, b)
             for a, b in zip(ours, theirs, strict=True)
@@ -170,11 +169,13 @@ class _Merger:
 
     def _joined(self, old: Leaf, new: Leaf) -> Leaf:
         step, other = old.step, new.step
-        if other.goal and not step.goal and not isinstance(step, Type):  # the task was stored before steps had goals
+        if isinstance(step, Type) and isinstance(other, Fill):
+            step = replace(other, id=step.id, text=step.text, secret=step.secret, label=step.label, note=step.note)
+        elif is_plain(step) and not is_plain(other) and not isinstance(step, Typing):  # this lesson understood more
             step = replace(other, id=step.id, commits=step.commits, label=step.label, note=step.note, ways=step.ways)
-        if isinstance(step, Type) and isinstance(other, Type):
+        if isinstance(step, Typing) and isinstance(other, Typing):
             step = self._typed(step, other)
-        elif not alike(step, other):
+        if not (in_the_same_control(step, other) if isinstance(step, Typing) else alike(step, other)):
             ours, theirs = ([m for t in targets_of(s) for m in worded(t)] for s in (step, other))
             pairs = zip(ours, theirs, strict=True)
             texts = {(a.box, a.text): self._sought(a, b) for a, b in pairs if not same_words(a.text, b.text)}
@@ -189,7 +190,7 @@ class _Merger:
         step = replace(step, commits=step.commits or other.commits, other_effects=_effects(step, other.effect))
         return Leaf(step, old.within or tuple(loops))
 
-    def _typed(self, old: Type, new: Type) -> Type:
+    def _typed(self, old: Typing, new: Typing) -> Typing:
         if old.text == new.text or (slots_in(old.text) and slots_in(new.text)):
             self.changes += [f"Now: {describe_step(new, {})}."] if old.text != new.text else []
             return replace(new, id=old.id) if new.secret or old.text != new.text else old
@@ -267,7 +268,7 @@ class _Merger:
         for leaf in leaves:
             own = {name for other in group for name in self._own_slots(other.step)}
             ended = own and (
-                isinstance(leaf.step, Pointed) or is_tab(leaf.step) or set(self._own_slots(leaf.step)) - own
+                isinstance(leaf.step, Pointed | Fill) or is_tab(leaf.step) or set(self._own_slots(leaf.step)) - own
             )
             whole = any(isinstance(part, Maybe) or part.slot in own for part in leaf.within)
             if group and (leaf.within != group[0].within or (ended and not whole)):
@@ -299,8 +300,12 @@ class _Merger:
             return within(slots[0])
         if switch := self._switch(group, is_old):
             return within(switch)
-        if isinstance(first, Pointed) and not rivals and not (self.in_new if is_old else self.in_old)(first):
-            if isinstance(first, Click) and may_dismiss(first) and len(group) == 1:
+        if (
+            isinstance(gestures_of(first)[0], Pointed)
+            and not rivals
+            and not (self.in_new if is_old else self.in_old)(first)
+        ):
+            if isinstance(first, Click | Push) and may_dismiss(first) and len(group) == 1:
                 self._add_interruption(as_interruption(first))
                 return []
             self.changes.append(f"Only if it shows: {described}.")
@@ -328,11 +333,20 @@ class _Merger:
             self.changes.append(f"Whenever it shows: {describe_step(click, {})}.")
 
 
+def _with_fills_in(parts: Sequence[Part]) -> tuple[Part, ...]:
+    found: list[Part] = []
+    for is_block, run in itertools.groupby(parts, lambda part: isinstance(part, Block)):
+        some = list(run)
+        found += [tree.with_branches(one, _with_fills_in) for one in some if isinstance(one, Block)]
+        found += [] if is_block else with_fills([one for one in some if not isinstance(one, Block)])[0]
+    return tuple(found)
+
+
 def _reworded(texts: dict[tuple[Box, str], str], record: Any) -> Any:
-    """Give a locator its new text, and clear its accessible name, which would still match only the old text."""
-    if isinstance(record, Locator) and (text := texts.get((record.box, record.text))):
-        return replace(record, text=text, name="")
-    return replace(record, into=None) if isinstance(record, Type) else record
+    """Give a locator its new text."""
+    if isinstance(record, Worded) and (text := texts.get((record.box, record.text))):
+        return with_text(record, text)
+    return replace(record, into=None) if isinstance(record, Typing) else record
 
 
 def _differ_in_numbers(first: str, second: str) -> bool:

@@ -1,7 +1,9 @@
 """Checks that a merged task can still do what each of its lessons did."""
 
 from deskhand.task import tree
-from deskhand.task.model import Loop, Maybe, Task, Type, slots_of
+from deskhand.task.model.step_parts import slots_of
+from deskhand.task.model.steps import Type
+from deskhand.task.model.tasks import Loop, Maybe, Task
 from deskhand.task.plan import plan
 from deskhand.teaching.merging.alignment import route_to
 from deskhand.teaching.merging.flat_steps import Leaf

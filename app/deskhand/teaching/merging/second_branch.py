@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from deskhand.task import tree
 from deskhand.task.conditions import describe_conditions
-from deskhand.task.model import Block, If, Task, Wording
+from deskhand.task.model.tasks import Block, If, Task, Wording
 from deskhand.task.text.template import Hole, renamed, slots_in
 from deskhand.task.validation import check
 from deskhand.teaching.jobs.branch_inference import held_in_lesson

@@ -12,21 +12,11 @@ from deskhand.screen.screens import screen_of
 from deskhand.screen.signs.messages import find_sign
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame
-from deskhand.task.model import (
-    BaseStep,
-    Click,
-    Effect,
-    Locator,
-    Pointed,
-    Press,
-    Step,
-    Task,
-    Type,
-    gestures_of,
-    is_in_row,
-    slots_of,
-    slots_sought,
-)
+from deskhand.task.model.locators import CellLocator, FieldLocator, Locator, slots_sought
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import by_a_click, gestures_of, is_in_row, is_plain, opening_of, slots_of
+from deskhand.task.model.steps import BaseStep, Click, Clicking, Fill, Keying, Opened, Pointed, Push, Step, Type, Typing
+from deskhand.task.model.tasks import Task
 from deskhand.task.step_risk import may_dismiss
 from deskhand.task.text import template
 from deskhand.teaching.finishing.finish import generalised
@@ -65,8 +55,9 @@ def sentence_for(step: Step | None, values: Mapping[str, str]) -> Sentence:
 
 def gesture_shown(step: Step, stuck_at: int, shown: list[Step]) -> Step:
     """Return the opening gesture that the run was stuck at, if the user showed no more than that, or else the step."""
-    opening = next((one for one in gestures_of(step)[:-1] if one.id == stuck_at), None)
-    is_whole = any(one.goal or isinstance(one, Type) or slots_of(one) for one in shown)
+    gestures = gestures_of(by_a_click(step) if isinstance(step, Fill) else step)
+    opening = next((one for one in gestures[:-1] if one.id == stuck_at), None)
+    is_whole = any(not is_plain(one) or isinstance(one, Typing) or slots_of(one) for one in shown)
     return opening if opening and not is_whole else step
 
 
@@ -80,24 +71,27 @@ def learnt(
     shown = list(tree.with_new_ids(tuple(generalised(step, sentence) for step in shown), task))
 
     def only_puts_away(step: Step) -> bool:
-        is_banner = isinstance(step, Click) and may_dismiss(step)
+        is_banner = isinstance(step, Click | Push) and may_dismiss(step)
         return dismisses(step) or (
             is_banner and (target_shows or not stuck or not isinstance(gestures_of(stuck)[0], Pointed))
         )
 
     way = [step for step in shown if not only_puts_away(step)]
-    for click in (as_interruption(step) for step in shown if isinstance(step, Click) and only_puts_away(step)):
+    for click in (as_interruption(step) for step in shown if isinstance(step, Clicking) and only_puts_away(step)):
         if is_new_interruption(click, task.interruptions):
             task = replace(task, interruptions=(*task.interruptions, click))
     if not way:
         return Shown(task, False, "From now on I put that away whenever it comes.")
-    if isinstance(stuck, Type) and not any(
-        isinstance(step, Type | Press) or step.goal or slots_of(step) for step in way
+    if isinstance(stuck, Typing) and not any(
+        isinstance(step, Typing | Keying) or not is_plain(step) or slots_of(step) for step in way
     ):
         return Shown(task, False, "You typed nothing, so I try this step again.")
-    original = next((step for step in tree.gestures_in(task.steps) if stuck and step.id == stuck.id), None)
+    parts = (one for step in tree.steps_in(task.steps) for one in (step, *opening_of(step)))
+    original = next((one for one in parts if stuck and one.id == stuck.id), None)
     if stuck is None or original is None:
         return Shown(task, False, "I go on from here. To make that a part of the task, teach it again.")
+    if isinstance(original, Fill) and not isinstance(stuck, Fill):
+        return _with_other_field(task, original, way)
     # In a loop, the plan has a slot name for each item, but the task has one name for all items.
     planned, own = (
         [
@@ -112,7 +106,7 @@ def learnt(
     # Another way for a step in a row would be for the row that was shown, and not for each.
     if (
         is_in_row(original)
-        or any(isinstance(step, Type) and step.secret for step in way)
+        or any(isinstance(step, Typing) and step.secret for step in way)
         or not is_other_way(original, way)
     ):
         return Shown(task, True, "I go on, but keep nothing: what you did would not fit other values.")
@@ -120,11 +114,26 @@ def learnt(
         return Shown(task, True, "I go on. That is the step as I know it.")
 
     def mended(record: Any) -> Any:
-        if isinstance(record, Type) and any(one.id == original.id for one in gestures_of(record)[:-1]):
-            return replace(record, into=None)  # the focus is to be in whichever field was clicked
+        if isinstance(record, Opened) and any(one.id == original.id for one in record.opening):
+            # The focus is to be in whichever field was clicked.
+            opening = (replace(one, into=None) if isinstance(one, Type) else one for one in record.opening)
+            return replace(record, opening=tuple(opening))
         return with_way(original, way) if isinstance(record, BaseStep) and record.id == original.id else record
 
     return Shown(tree.rewritten(task, mended), True, "From now on I know both ways.")
+
+
+def _with_other_field(task: Task, step: Fill, way: list[Step]) -> Shown:
+    """The user has only pointed the field out, so the run types the text itself."""
+    *before, click = way
+    if not (isinstance(click, Click) and isinstance(click.target, FieldLocator | CellLocator)) or is_in_row(step):
+        return Shown(task, False, "You typed nothing, so I try this step again.")
+    other = replace(by_a_click(step), id=click.id, field=click.target, into=None, ways=())
+    if slots_of(other) != slots_of(step) or (alike(step, other) and not _tells_twins_apart(other, by_a_click(step))):
+        return Shown(task, False, "I go on. That is the field as I know it.")
+    mended = with_way(step, [*before, other])
+    task = tree.rewritten(task, lambda record: mended if record == step else record)
+    return Shown(task, False, "From now on I know both ways.")
 
 
 def _tells_twins_apart(shown: Step, known: Step) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from deskhand.screen.sheets.grid import heading_row
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.sheet import CellAt, letters_of
-from deskhand.task.model import Locator, Scope
+from deskhand.task.model.locators import GridLocator, Scope, TextLocator
 from deskhand.task.text.template import Hole, escape
 from deskhand.teaching.sheets.sheet_log import Landing
 from deskhand.teaching.slots.sentence import Sentence
@@ -26,10 +26,10 @@ class CellDescriber:
     def heading(self) -> str:
         return self._heading_of(self._cell.column)
 
-    def locator(self, entered: Collection[CellAt]) -> Locator:
+    def locator(self, entered: Collection[CellAt]) -> GridLocator:
         """`entered` are the cells that the lesson has typed into before, which cannot name their row."""
         cell = self._cell
-        plain = Locator("cell", self._box, name=self._sentence.generalise(self._glimpse.name), role="cell")
+        plain = GridLocator(self._box, name=self._sentence.generalise(self._glimpse.name), role="cell")
         if spans := self._sentence.spans_said(str(cell)):
             return replace(plain, scopes=self._said_address(spans[0]))
         new_rows = {one.row for one in entered if one.row >= self._glimpse.free_row}
@@ -43,8 +43,8 @@ class CellDescriber:
         row = self._heading_row
         return "" if row is None else self._glimpse.text(CellAt(row, column)) or ""
 
-    def _words(self, text: str, shown: str) -> Locator:
-        return Locator("text", self._box, text=text, shown=shown)
+    def _words(self, text: str, shown: str) -> TextLocator:
+        return TextLocator(self._box, text=text, shown=shown)
 
     def _said_address(self, span: Span) -> tuple[Scope, Scope]:
         letters = letters_of(self._cell.column)

@@ -8,7 +8,9 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from deskhand.task import tree
-from deskhand.task.model import Locator, Sign, Start, Task, Traits
+from deskhand.task.model.locators import BaseLocator, TextLocator, Traits
+from deskhand.task.model.step_effects import Sign
+from deskhand.task.model.tasks import Start, Task
 from deskhand.task.text.secret_words import SHORTEST_SECRET, shows_secret
 from deskhand.task.text.template import Hole, parts, renamed, words_of
 from deskhand.teaching.slots.spans import occurrences, with_holes
@@ -21,8 +23,12 @@ def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:
         return any(shows_secret(text, secret) for secret in long.values())
 
     def cleaned(record: Any) -> Any:
-        if isinstance(record, Locator | Sign) and tells(record.shown):
-            return replace(record, shown="", picture=None) if isinstance(record, Locator) else replace(record, shown="")
+        if isinstance(record, BaseLocator | Sign) and tells(record.shown):
+            return (
+                replace(record, shown="", picture=None)
+                if isinstance(record, TextLocator)
+                else replace(record, shown="")
+            )
         if isinstance(record, Traits) and tells(f"{record.neighbour} {record.id} {record.trail}"):
             return replace(record, neighbour="", id="", trail=())
         if isinstance(record, Start):

@@ -1,6 +1,7 @@
 """Holds the user's sentence, and tracks which of its spans the lesson has shown to be slots."""
 
 import contextlib
+import dataclasses
 import datetime
 import functools
 import itertools
@@ -9,7 +10,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.task.model import Slot
+from msgspec.structs import replace
+
+from deskhand.task.model.tasks import Slot
 from deskhand.task.risk import is_deed
 from deskhand.task.text import dates, spoken_lists
 from deskhand.task.text.secret_words import shows_secret
@@ -169,6 +172,15 @@ class Sentence:
         name = free_name(name_from(hint) or self._name_in_sentence(span) or fallback, taken)
         self._claims.append(_Claim(span, Slot(name, self[span], shape=shape), self[span]))
         return Hole(name)
+
+    def rename(self, name: str, label: str) -> str:
+        """Name a slot of the sentence after this label, if that makes a free name. Return the name that it now has."""
+        new = name_from(label)
+        for index, claim in enumerate(self._claims):
+            if claim.slot.name == name and claim.span and new and new not in self.values:
+                self._claims[index] = dataclasses.replace(claim, slot=replace(claim.slot, name=new))
+                return new
+        return name
 
     def keep_only(self, names: set[str]) -> None:
         """Give back the spans that were claimed for a locator which was then not used."""

@@ -9,14 +9,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.controls.inputs.fill import Fill
+from deskhand.controls.displayed import label_of
 from deskhand.controls.lesson_view import Scene
-from deskhand.screen.echo import content_of, echo_of, field_typed_in, focused_field, focused_list
+from deskhand.screen.echo import content_of, focused_field, focused_list
 from deskhand.screen.element import INPUTS, Element
-from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.pixels.change import changed_boxes, differs, scrolled_by
-from deskhand.screen.relations import is_level, labels_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
@@ -26,35 +24,19 @@ from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import SELECT_ALL
-from deskhand.task.model import (
-    Click,
-    Drag,
-    Effect,
-    Goal,
-    Hover,
-    Locator,
-    Place,
-    Press,
-    Read,
-    Scroll,
-    Step,
-    Type,
-    is_on_field,
-    is_one_line,
-    slots_of,
-    slots_sought,
-    with_keys,
-)
+from deskhand.task.model.field_entries import with_fills
+from deskhand.task.model.locators import Hiding, Locator, is_one_line, slots_sought
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import slots_of, understood
+from deskhand.task.model.steps import Click, Clicking, Drag, Hover, Place, Press, Read, Scroll, Step, Type, Typing
 from deskhand.task.step_risk import plainly_commits
-from deskhand.task.text.secret_words import names_a_secret
-from deskhand.task.text.template import escape, fill, open_numbers, slots_in
+from deskhand.task.text.template import slots_in
 from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
-from deskhand.teaching.locators.text_locators import TextLocators
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.sheets.cell_locators import CellDescriber
-from deskhand.teaching.sheets.cell_steps import goal_for, with_cell_steps
+from deskhand.teaching.sheets.cell_steps import with_cell_steps
 from deskhand.teaching.sheets.sheet_log import SheetLog
 from deskhand.teaching.slots.if_clause import clause_of
 from deskhand.teaching.slots.sentence import Sentence
@@ -64,11 +46,10 @@ from deskhand.teaching.steps.field_log import FieldLog
 from deskhand.teaching.steps.lesson_downloads import DownloadWatch
 from deskhand.teaching.steps.lesson_saves import SaveWatch
 from deskhand.teaching.steps.recognition import StepRecogniser
+from deskhand.teaching.steps.typed_text import EDITING_CHORDS, TypedText, described_field, selects_all
 from deskhand.teaching.texts.passage_steps import with_passage_steps
 from deskhand.teaching.texts.text_log import TextLog
 
-_EDITING_CHORDS = {"ctrl+a", "super+a", "ctrl+v", "super+v", "backspace", "delete", "end", "home", "shift+home"}
-_EDITING_CHORDS |= {"ctrl+end", "ctrl+home"}
 _COPYING_CHORDS = {"ctrl+c", "super+c", "ctrl+x", "super+x", "ctrl+insert"}
 _AT_THE_CARET = re.compile(r"(?:shift\+)?(?:up|down|left|right|home|end)|backspace|delete|enter|(?:ctrl|super)\+v")
 # Anything that disappears within this many seconds is a flicker or a progress bar, not a message.
@@ -110,21 +91,35 @@ class StepBuilder:
         self._filled: list[Box] = []  # in screen coordinates
         self._last_commits = False
         self.scenes: dict[int, Scene] = {}  # by the id of each gesture, if the sentence may have a loop or a condition
-        self._downloads, self._saves, self._sheets, self._fields = DownloadWatch(), SaveWatch(), SheetLog(), FieldLog()
+        self._downloads, self._saves, self._sheets, self._fields = (
+            DownloadWatch(),
+            SaveWatch(),
+            SheetLog(),
+            FieldLog(sentence),
+        )
         self._texts = TextLog()
         self._doubts: list[tuple[int, str]] = []  # each with its gesture, which may yet turn out to need no step
         self._gesture = Gesture("hover", 0, 0)  # the one that is being understood
 
     def result(self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None) -> list[Step]:
         """Return the steps as the user meant them, without the gestures that they took back."""
-        steps = self._fields.marked(self.meaning.steps(dropped, notes), self.sentence.values)
+        steps = self._fields.marked(self.meaning.steps(dropped, notes))
         steps = with_cell_steps(steps, self._sheets, self.sentence) if self._sheets else steps
         steps, replaced = with_passage_steps(steps, self._texts, self.sentence, dropped)
         for gesture, doubt in self._doubts:
             if gesture not in replaced:
                 self._on_doubt(doubt)
         self._doubts = []
-        return self._downloads.marked(self._saves.marked(steps), self.sentence)
+        steps = self._downloads.marked(self._saves.marked(steps), self.sentence)
+        return [understood(step) for step in self._with_fills(steps)]
+
+    def _with_fills(self, steps: list[Step]) -> list[Step]:
+        """A `Fill` has the id of its typing. Its scene begins with its click, which shows the row that it is in."""
+        steps, clicks = with_fills(steps, self._fields.unique)
+        for fill, click in clicks.items():
+            if fill in self.scenes and click in self.scenes:
+                self.scenes[fill] = dataclasses.replace(self.scenes[click], change=self.scenes[fill].change)
+        return steps
 
     def _doubt_the_last(self, doubt: str) -> None:
         self._doubts.append((len(self.steps), doubt))
@@ -199,7 +194,7 @@ class StepBuilder:
         Suggestions can come late, while the pointer is leaving the field.
         """
         may_open_a_menu = under_pointer.is_text or under_pointer.control or under_pointer.role == "image"
-        has_typed = bool(self.steps) and isinstance(self.steps[-1], Type)
+        has_typed = bool(self.steps) and isinstance(self.steps[-1], Typing)
         return has_typed and bool(under_pointer.nearest(INPUTS) or not may_open_a_menu)
 
     def _only_searches(self, act: _Act, change: Transition) -> bool:
@@ -222,11 +217,11 @@ class StepBuilder:
 
     def _context(self, screen: Screen, change: Transition | None = None, following: _Act | None = None) -> Context:
         next_gesture = following.gesture if following else None
-        edits = bool(next_gesture and (next_gesture.kind == "type" or next_gesture.text in _EDITING_CHORDS))
+        edits = bool(next_gesture and (next_gesture.kind == "type" or next_gesture.text in EDITING_CHORDS))
         stays = bool(change and change.after.window.id == screen.window.id)
         lists = following and following.window.kind == "popup" and screen.window.kind != "popup"
         previous = self.steps[-1] if self.steps else None
-        is_list = isinstance(previous, Click) and previous.target.role == "dropdown"
+        is_list = isinstance(previous, Clicking) and previous.target.role == "dropdown"
         return Context(
             self.sentence,
             earlier=self._earlier,
@@ -236,7 +231,7 @@ class StepBuilder:
             types_next=edits and stays,
             uses_caret=bool(next_gesture and stays and _uses_the_caret(next_gesture)),
             filled=[screen.canvas.from_screen(box) for box in self._filled],
-            list_label=_label_of(previous.target) if is_list and isinstance(previous, Click) else "",
+            list_label=label_of(previous.target) if is_list and isinstance(previous, Clicking) else "",
         )
 
     def _describe(self, screen: Screen, point: Point, context: Context) -> Locator:
@@ -250,7 +245,7 @@ class StepBuilder:
                 (number, f"Step {number}: I cannot tell this place from others, so a run may stop here.")
             )
         if self._wheel and self._wheel.window.id == screen.window.id:
-            return replace(target, wheel=screen.local(self._wheel.gesture.point))
+            return replace(target, hiding=Hiding(wheel=screen.local(self._wheel.gesture.point)))
         return target
 
     def _hover(self, screen: Screen, point: Point) -> None:
@@ -266,9 +261,9 @@ class StepBuilder:
     def _read(self, screen: Screen, point: Point) -> None:
         if not self.sentence.quantifier and (landing := self._sheets.pointed_at(screen.window.id, self._gesture)):
             cell = CellDescriber(landing, Box.at(screen.local(point)).grown(MARGIN), self.sentence)
-            target, value = cell.locator(()), landing.glimpse.text(landing.cell) or ""
+            in_sheet, value = cell.locator(()), landing.glimpse.text(landing.cell) or ""
             name = self.sentence.add_reading(cell.heading, value)
-            self._add(Read, screen, Effect(), target=target, name=name, goal=goal_for(target, "", enters=False))
+            self._add(Read, screen, Effect(), target=in_sheet, name=name)
             return
         if not (found := self._value(screen, point, whole=False)):
             self._on_doubt("There was no text under the pointer when you tapped Ctrl twice, so nothing is read there.")
@@ -287,107 +282,48 @@ class StepBuilder:
         self._add(Read, screen, Effect(), target=target, name=name, hole=hole)
 
     def _type(self, gesture: Gesture, screen: Screen, change: Transition, seconds: float) -> None:
-        secret = gesture.secret or self.sentence.holds_secret(gesture.text)
-        echo = None if secret else echo_of(change, gesture.text)
-        field = field_typed_in(change, gesture.text) or focused_field(screen)
-        previous = self.steps[-1] if self.steps else None
-        is_elsewhere = field and isinstance(previous, Click) and not field.box.overlaps(previous.target.box)
-        if field and is_elsewhere and is_on_field(previous) and not content_of(field):
-            field = focused_field(screen)  # the tree was read after the next click had moved the focus on
-        labels = [one.shown for one in with_keys(previous.target)][1:] if isinstance(previous, Click) else []
-        labels += [_label_of(previous.target)] if isinstance(previous, Click) and is_on_field(previous) else []
-        boxed = field or (change.after.pixels.at(echo.box.centre).control if echo and echo.box else None)
-        labels += (
-            [label.name for label in labels_of(change.after, boxed)[:1] if not labels or label.name.endswith(":")]
-            if boxed
-            else []
-        )
-        labels += [field.name] if field else []
-        labels += self._name_of_clicked_place()
-        labels = [one for one in labels if len(one) > 1 and one not in (gesture.text, *self.sentence.values.values())]
-        if names_a_secret(hint := labels[-1] if labels else ""):
-            secret, echo = True, None
-        text = self.sentence.secret(gesture.text, hint) if secret else self.sentence.typed(gesture.text, hint)
+        typing = TypedText(gesture, screen, change, self.steps, self.sentence)
         effect = Effect(repaints=bool(change.changes), seconds=round(seconds, 2))
         if change.closed or any(window.kind != "popup" or self._popup_matters() for window in change.opened):
             effect = effects.effect_of(change, self.sentence, self._popup_matters(), seconds)
-        verdict, details = echo.verdict if echo else "", dict[str, Any]()
-        if echo and echo.box and verdict in ("alone", "among"):
-            self._filled.append(change.after.to_screen(echo.box))
-            details = {"echoes": True, "alone": verdict == "alone" and (boxed is not None or self._replaces())}
-        elif echo and verdict == "differs" and not self._is_hurried():  # a lagging tree shows only the text's start
-            details = {"reworded": not gesture.text.startswith(echo.seen.strip())}
-        chords = [
-            s.chord
-            for s in itertools.takewhile(lambda s: isinstance(s, Press), self.steps[::-1])
-            if isinstance(s, Press)
-        ]
-        is_last = (
-            echo
-            and verdict == "among"
-            and focused_field(change.after)
-            and echo.seen.rstrip().endswith(gesture.text.rstrip())
-        )
-        details["appends"] = bool(is_last) or [chord for chord in chords if chord != "enter"][:1] == ["ctrl+end"]
-        if field := focused_field(screen):
-            details["into"] = self._described_field(screen, field)
-            details["alone"] = details.get("alone") or (
-                not secret and not details.get("reworded") and content_of(field) == "" and verdict != "among"
-            )
-        self._fields.note_typing(len(self.steps) + 1, field)
-        self._scene |= {"typed": gesture.text, "label": hint}
-        self._add(Type, screen, effect, text=text, secret=secret, **details)
+        details = typing.details(self._is_hurried())
+        self._filled += typing.boxes
+        self._fields.note_typing(len(self.steps) + 1, screen, gesture.text, typing.field, details["into"])
+        self._scene |= {"typed": gesture.text, "label": typing.label}
+        self._add(Type, screen, effect, **details)
 
     def _has_just_clicked(self) -> bool:
         """A click on a list opens it, and its tree may not show that yet."""
-        return bool(self.steps) and isinstance(self.steps[-1], Click)
+        return bool(self.steps) and isinstance(self.steps[-1], Clicking)
 
     def _type_into_list(self, gesture: Gesture, screen: Screen, choice: Element) -> None:
-        into = self._described_field(screen, choice)
-        self._scene |= {"typed": gesture.text, "label": _label_of(into)}
-        text, goal = self.sentence.typed(gesture.text, _label_of(into)), Goal(Fill.name, "Choose {what} in {where}")
-        self._add(Type, screen, Effect(), text=text, into=into if _label_of(into) else None, goal=goal)
-
-    def _described_field(self, screen: Screen, field: Element) -> Locator:
-        """Many desktop programs give a field no name. It is then known by the label beside it."""
-        plain = TextLocators(screen, self.sentence, None).plain("field", field)
-        if tidy(field.name):
-            return replace(plain, name=open_numbers(self.sentence.generalise(tidy(field.name))))
-        beside = (one for one in labels_of(screen, field)[:1] if is_level(one.box, field.box) and not one.control)
-        labelled = [replace(plain, text=escape(tidy(one.name))) for one in beside if not re.search(r"\d", one.name)]
-        return labelled[0] if labelled and first_sound(labelled, screen, Context(self.sentence))[1] else plain
-
-    def _name_of_clicked_place(self) -> list[str]:
-        """Return the placeholder that is typed over, or the heading of the cell, whose editor may be anywhere."""
-        click = next(
-            (step for step in reversed(self.steps) if not isinstance(step, Press) or step.chord not in _EDITING_CHORDS),
-            None,
-        )
-        if isinstance(click, Click) and click.target.kind == "passage":
-            return [click.target.shown] if click.target.shown.isupper() else []
-        scopes = click.target.scopes if isinstance(click, Click) and click.target.kind == "cell" else ()
-        return [scope.key.shown for scope in scopes if scope.relation == "column" and not slots_in(scope.key.text)]
+        into = described_field(screen, choice, self.sentence)
+        label = label_of(into)
+        self._scene |= {"typed": gesture.text, "label": label}
+        self._add(Type, screen, Effect(), text=self.sentence.typed(gesture.text, label), into=into if label else None)
 
     def _is_hurried(self) -> bool:
         """Return whether the next gesture came before the screen could show what this one did."""
         return self._pending is not None and self._pending.gesture.start - self._gesture.end < REACTION_SECONDS
-
-    def _replaces(self) -> bool:
-        return bool(self.steps) and isinstance(last := self.steps[-1], Press) and last.chord.endswith("+a")
 
     def _is_between_fields(self) -> bool:
         following = self._pending
         return following is not None and bool(focused_field(self._screen_of(following.last_view, following.window)))
 
     def _press(self, gesture: Gesture, screen: Screen, change: Transition, effect: Effect) -> None:
-        if gesture.text in ("backspace", "delete") and self._filled and gesture.count > 1 and not self._replaces():
+        if (
+            gesture.text in ("backspace", "delete")
+            and self._filled
+            and gesture.count > 1
+            and not selects_all(self.steps)
+        ):
             field = screen.canvas.from_screen(self._filled[-1]).grown(-MARGIN)
             held = [any(i.box.w > i.box.h / 2 for i in s.canvas.inside(field)) for s in (change.before, change.after)]
             if held == [True, False] and effect.new_items <= 2:  # the old text will have another length next time
                 self._add(Press, screen, Effect(), chord=SELECT_ALL)
                 self._add(Press, screen, Effect(), chord="backspace")
                 return
-        if gesture.text in (_EDITING_CHORDS | _COPYING_CHORDS) - {"delete"}:  # what these show depends on the old text
+        if gesture.text in (EDITING_CHORDS | _COPYING_CHORDS) - {"delete"}:  # what these show depends on the old text
             effect = Effect(repaints=effect.repaints and gesture.text.endswith("+v"))
         only_tabs = gesture.text in ("tab", "shift+tab") and not (effect.opens or effect.closes)
         if only_tabs and (self._is_hurried() or self._is_between_fields()):
@@ -414,7 +350,7 @@ class StepBuilder:
         if target.kind in ("field", "area", "cell", "spot", "passage") and stays and context.types_next:
             # In a run the focus, or a spreadsheet's cursor, may be there already, so the click may change little.
             effect = Effect(repaints=effect.repaints and target.kind in ("cell", "spot"))
-        if target.ticks is not None and stays and following and following.gesture.points:
+        if target.role == "checkbox" and stays and following and following.gesture.points:
             effect = Effect(repaints=True)  # the tick is the effect; a count of ticks may be scrolled out of view
         if target.kind in ("text", "icon"):
             cue = None if slots_sought(target) else effects.cue_of(screen, target.box, change)
@@ -467,7 +403,7 @@ class StepBuilder:
         self.meaning.add(scene := Scene(step, screen, **self._scene))
         self._downloads.note(step, screen.window, self._gesture.start)
         self._saves.note(step, screen.window, self._gesture.start)
-        self._fields.note_screen(step.id, screen)
+        self._fields.note_gesture(step, screen, scene.change.after)
         self._sheets.note(step.id, screen.window.id, self._gesture)
         if not self._sheets.is_in_a_sheet(step.id):  # a cell's editor has a paragraph too
             self._texts.note(step, screen, scene.change.after, scene.point, scene.typed)
@@ -503,10 +439,6 @@ def _question(screen: Screen, button: Locator) -> str:
     """Return the question in the button's dialog as plain text. It becomes a template once all slots are known."""
     asked = question_around(screen, subject_at(screen, button.box.centre)[1])
     return asked if len(asked) <= LONGEST_MESSAGE else ""
-
-
-def _label_of(field: Locator) -> str:
-    return fill(field.text or field.name, {})
 
 
 def _exactly(target: Locator, screen: Screen, point: Point) -> Locator:

@@ -13,7 +13,7 @@ from deskhand.screen.signs.messages import CUE_REACH, LONGEST_MESSAGE, MOST_READ
 from deskhand.screen.signs.saving import has_emptied, new_records
 from deskhand.screen.transition import Transition
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Effect, Sign
+from deskhand.task.model.step_effects import Effect, Sign
 from deskhand.task.step_risk import rank_of
 from deskhand.task.text import template
 from deskhand.task.text.dates import is_relative

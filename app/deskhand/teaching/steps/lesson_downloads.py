@@ -11,7 +11,10 @@ from deskhand.controls.displayed import words_on
 from deskhand.desktop import downloads
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Window
-from deskhand.task.model import Click, Download, Effect, Goal, Locator, Press, Step, Type, slots_of
+from deskhand.task.model.locators import Worded
+from deskhand.task.model.step_effects import Download, Effect
+from deskhand.task.model.step_parts import slots_of
+from deskhand.task.model.steps import Clicking, Keying, Step, Typing, Valued
 from deskhand.task.text.template import Hole, escape, fill
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_resources import vocabulary
@@ -32,7 +35,11 @@ class DownloadWatch:
 
     def note(self, step: Step, window: Window, moment: float) -> None:
         """Note a gesture. `moment` is its time on the monotonic clock."""
-        if isinstance(step, Click | Press) and window.kind != "dialog" and vocabulary("browsers").search(window.app):
+        if (
+            isinstance(step, Clicking | Keying)
+            and window.kind != "dialog"
+            and vocabulary("browsers").search(window.app)
+        ):
             if window.pid not in self._folders:
                 self._folders[window.pid] = downloads.folders_of(window.pid)
             self._pressed.append(_Pressed(step, time.time() - time.monotonic() + moment))
@@ -72,9 +79,9 @@ def _with_download(steps: list[Step], file: Path, sentence: Sentence) -> list[St
         return forms.get(fill(text, sentence.values), text)
 
     def using(record: Any) -> Any:
-        if isinstance(record, Type | Locator):
+        if isinstance(record, Typing | Worded):
             return replace(record, text=linked(record.text))
-        return replace(record, value=linked(record.value)) if isinstance(record, Goal) else record
+        return replace(record, value=linked(record.value)) if isinstance(record, Valued) else record
 
     # What the browser shows of a download differs from run to run. The file itself is the evidence.
     first = replace(steps[0], download=download, effect=Effect(seconds=steps[0].effect.seconds))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from deskhand.desktop.documents import document_in, written_at
 from deskhand.task import step_risk
 from deskhand.task.display.frame import Window
-from deskhand.task.model import Step
+from deskhand.task.model.steps import Step
 
 # A file that is written later than this after a press was saved by the application itself.
 LONGEST_SAVE = 10.0

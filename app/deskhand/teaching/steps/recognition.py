@@ -12,7 +12,10 @@ from deskhand.screen.transition import ScreenOf
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Point
-from deskhand.task.model import Click, Effect, Locator, Place, Pointed, Press, Read, Step, gestures_of, slots_of
+from deskhand.task.model.locators import Locator
+from deskhand.task.model.step_effects import Effect
+from deskhand.task.model.step_parts import gestures_of, opening_of, slots_of
+from deskhand.task.model.steps import Click, Keying, Opened, Place, Pointed, Read, Step, Tick, Typing, Unfold
 from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.slots.sentence import Sentence
@@ -125,7 +128,9 @@ class StepRecogniser:
     def unsaved(self) -> list[Passage]:
         found = []
         for passage in self.passages[-2::-1]:
-            if not (passage.is_idle or all(map(_leaves_entries_open, passage.steps))):
+            if not (
+                passage.is_idle or isinstance(passage.step, Typing) or all(map(_leaves_entries_open, passage.steps))
+            ):
                 break
             found.append(passage)
         return found
@@ -154,17 +159,17 @@ class StepRecogniser:
 
 def _leaves_entries_open(step: Step) -> bool:
     """Return whether what was entered before this step can still be changed without a trace."""
-    if isinstance(step, Press) and not step.goal:
+    if isinstance(step, Keying):
         return step.chord in step_risk.MOVING_CHORDS - {"escape", "ctrl+c", "super+c"} or slips.was_refused(step)
-    if isinstance(step, Click) and step.target.ticks is not None and slots_of(step):
+    if isinstance(step, Tick) and slots_of(step):
         return False  # a search field may have been filled just to tick this record
-    is_section = step.goal is not None and step.goal.control == "section"
+    is_section = isinstance(step, Unfold)
     return is_section or slips.was_refused(step) or not (isinstance(step, Read) or step_risk.acts_on_entries(step))
 
 
 def _without(step: Step, dropped: Collection[int], needed: set[str]) -> Iterator[Step]:
-    lead = tuple(one for one in gestures_of(step)[:-1] if one.id not in dropped)
+    lead = tuple(one for one in opening_of(step) if one.id not in dropped)
     if step.id not in dropped or (isinstance(step, Read) and step.name in needed):
-        yield replace(step, goal=replace(step.goal, lead=lead)) if step.goal else step
+        yield replace(step, opening=lead) if isinstance(step, Opened) else step
     else:
         yield from lead

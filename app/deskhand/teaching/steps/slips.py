@@ -10,7 +10,9 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task import step_risk
 from deskhand.task.display.accessible import State
-from deskhand.task.model import Click, Hover, Pointed, Press, Step, Type, is_on_field, slots_of
+from deskhand.task.display.input_events import SELECT_ALL
+from deskhand.task.model.step_parts import is_on_field, slots_of
+from deskhand.task.model.steps import Clicking, Hover, Keying, Pointed, Step, Typing
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.step_comparison import alike
 from deskhand_resources import vocabulary
@@ -68,7 +70,7 @@ def _state_of(screen: Screen) -> list[tuple[object, ...]]:
 
 def _is_on_nothing(scene: Scene) -> bool:
     step, element = scene.step, scene.element
-    if not isinstance(step, Click) or step.button != "left" or step.modifiers or slots_of(step):
+    if not isinstance(step, Clicking) or step.button != "left" or step.modifiers or slots_of(step):
         return False
     is_plain_text = step.target.kind == "text" and not element.control and not element.record
     return step.target.kind == "area" or (step.target.kind == "spot" and not element.control) or is_plain_text
@@ -82,7 +84,7 @@ def _is_stray(passage: Passage, before: Passage | None) -> bool:
     scene = passage.scene
     if len(passage.ids) > 1 or not _is_on_nothing(scene) or not scene.after or scene.change.opened:
         return False
-    leaves_a_field = before is not None and isinstance(before.step, Type)
+    leaves_a_field = before is not None and isinstance(before.step, Typing)
     if not scene.change.changes or (leaves_a_field and scene.change.is_exact):
         return (
             (scene.change.is_exact or not leaves_a_field)
@@ -101,7 +103,7 @@ def _is_only_focus(scene: Scene, before: Passage | None) -> bool:
 def _detour(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
     """Return the passages that only looked around, including the last one, which went back to where they began."""
     last = recent[-1]
-    escapes = isinstance(last.step, Press) and last.step.chord == "escape" and last.step.effect.closes
+    escapes = isinstance(last.step, Keying) and last.step.chord == "escape" and last.step.effect.closes
     cancels = words_on(last.step).casefold() == "cancel" or (escapes and last.step.place.kind == "dialog")
     for start in reversed(range(len(recent) - 1)):
         first = recent[start]
@@ -120,35 +122,35 @@ def _only_looks(step: Step, is_cancelled: bool) -> bool:
     """
     if step_risk.enters(step, None) or is_on_field(step):
         return is_cancelled or is_on_field(step)
-    if isinstance(step, Hover) or (isinstance(step, Press) and step.chord in ("up", "down", "tab")):
+    if isinstance(step, Hover) or (isinstance(step, Keying) and step.chord in ("up", "down", "tab", SELECT_ALL)):
         return True
     effect = step.effect
     if is_cancelled and effect.opens == "dialog" and not slots_of(step):
         return True  # whatever it would have done, the dialog's answer was no
     has_led_on = bool(effect.opens or effect.title or (effect.new_items and not (effect.closes or effect.removes)))
-    is_link = isinstance(step, Click) and step.target.role == "link"
+    is_link = isinstance(step, Clicking) and step.target.role == "link"
     is_another_page = effect.new_items > (0 if is_link else len(effect.signs))
     has_led_on |= is_another_page and not any(sign.announced for sign in effect.signs)
     is_harmless = step_risk.risk_in(step) == "harmless" or (
         effect.opens == "popup" and not step_risk.plainly_commits(step)
     )
-    return isinstance(step, Click) and has_led_on and is_harmless and not step.commits and not slots_of(step)
+    return isinstance(step, Clicking) and has_led_on and is_harmless and not step.commits and not slots_of(step)
 
 
 def _goes_back(last: Passage, first: Passage) -> bool:
     step = last.step
-    if isinstance(step, Press):
+    if isinstance(step, Keying):
         return step.chord in ("escape", "alt+left")
-    if not isinstance(step, Click) or step.commits or slots_of(step):
+    if not isinstance(step, Clicking) or step.commits or slots_of(step):
         return False
     is_a_place = step.target.role in ("tab", "link") and step_risk.risk_in(step) == "harmless"
     is_retreat = bool(vocabulary("retreats").match(words_on(step).lstrip("‹←< ")))
-    return is_a_place or is_retreat or _is_on_nothing(last.scene) or alike(first.gestures[0], last.gestures[0])
+    return is_a_place or is_retreat or _is_on_nothing(last.scene) or alike(first.first_input, last.first_input)
 
 
 def _is_overtaken(before: Passage, last: Passage, sentence: Sentence) -> bool:
     """Return whether the user clicked the wrong field, record, tab or side menu entry, and then the right one."""
-    wrong, right = before.click, last.gestures[0]
+    wrong, right = before.click, last.first_input
     if not wrong or len(before.steps) > 1 or not isinstance(right, Pointed) or slots_of(wrong) or wrong.commits:
         return False
     if is_on_field(wrong):

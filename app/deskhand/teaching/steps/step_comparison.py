@@ -4,7 +4,9 @@ from deskhand.screen.pixels.canvas import ink_of
 from deskhand.screen.pixels.ocr.likeness import likeness
 from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.screen.pixels.pictures import decoded
-from deskhand.task.model import Click, Locator, Press, Step, Type, targets_of, with_keys
+from deskhand.task.model.locators import Locator, with_keys
+from deskhand.task.model.step_parts import gestures_of, opening_of, targets_of, value_in
+from deskhand.task.model.steps import Clicking, FileChoice, KeyIn, Keying, Step, Typing
 from deskhand.task.text import template
 
 SAME_ICON = 0.7
@@ -14,19 +16,32 @@ def same_act(first: Step, second: Step) -> bool:
     """Return whether the steps are the same gesture, wherever it is aimed and whatever it types."""
 
     def act(step: Step) -> tuple[object, ...]:
-        details = (step.button, step.count, step.spells) if isinstance(step, Click) else ()
-        return type(step), step.place.app, details, (step.chord, step.times) if isinstance(step, Press) else ()
+        last = gestures_of(step)[-1]
+        if isinstance(last, Clicking):
+            return step.place.app, last.button, last.count, isinstance(step, KeyIn)
+        if isinstance(last, Keying):
+            return step.place.app, last.chord, last.times
+        return step.place.app, Typing if isinstance(step, Typing) else type(step)
 
-    return act(first) == act(second)
+    return act(first) == act(second) and isinstance(first, FileChoice) == isinstance(second, FileChoice)
 
 
 def alike(first: Step, second: Step) -> bool:
     """Return whether the steps do the same thing. All slots count as equal, and modifier keys are ignored."""
-    if not same_act(first, second):
+    if not same_act(first, second) or not in_the_same_control(first, second):
         return False
-    if isinstance(first, Type) and isinstance(second, Type):
+    if isinstance(first, Typing) and isinstance(second, Typing):
         return _blank(first.text) == _blank(second.text)
     return all(map(_same_target, targets_of(first), targets_of(second)))
+
+
+def in_the_same_control(first: Step, second: Step) -> bool:
+    """Compare the fields of two texts, or what opens two lists. A step that does not name one may be in any."""
+    ours, theirs = (
+        targets_of(step) if isinstance(step, Typing) else [one for g in opening_of(step) for one in targets_of(g)][:1]
+        for step in (first, second)
+    )
+    return all(map(_same_target, ours, theirs))
 
 
 def same_words(first: str, second: str) -> bool:
@@ -40,11 +55,16 @@ def worded(target: Locator) -> list[Locator]:
 
 
 def templates_of(step: Step) -> list[str]:
-    return [step.text] if isinstance(step, Type) else [m.text for t in targets_of(step) for m in worded(t)]
+    own = [one.text for target in targets_of(step) for one in worded(target)]
+    return (
+        [*filter(None, [value_in(step)]), *own]
+        if not isinstance(step, Typing)
+        else [step.text, *filter(template.slots_in, own)]
+    )
 
 
 def same_icons(first: Locator, second: Locator) -> bool:
-    if not (first.kind == second.kind == "icon" and first.picture and second.picture):
+    if not (first.kind == "icon" and second.kind == "icon" and first.picture and second.picture):
         return True
     if first.name and second.name:
         return same_words(first.name, second.name)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from deskhand.locate.passages import extents_in, fitting_extents
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Locator, Relation, Scope
+from deskhand.task.model.locators import PassageLocator, Relation, Scope, TextLocator
 from deskhand.task.text.template import ANY_TEXT, Hole, escape, fill, slots_in
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.slots.spans import with_holes
@@ -38,15 +38,15 @@ class PassageDescriber:
         is_placeholder = re.fullmatch(r"\W*[A-Z_ ]{3,}\W*|[\[<{].+[\]>}]", old) and old.strip("X_ ")
         return label[1] if label else old if is_placeholder else ""
 
-    def locator(self, rewrite: Rewrite) -> Locator | None:
+    def locator(self, rewrite: Rewrite) -> PassageLocator | None:
         """Return None if no description leads back to the passage."""
         old = self._lines[rewrite.line][slice(*rewrite.was)]
-        plain, sentence = Locator("passage", _UNSEEN, shown=old, vacant=not old), self._sentence
+        plain, sentence = PassageLocator(_UNSEEN, shown=old), self._sentence
         said = [span for span in sentence.spans_said(old) if sentence.may_be_chosen(span)]
         if said and sentence.is_whole_name(said[0]):
             return self._checked(replace(plain, text=str(sentence.claim(said[0], "old", ""))), rewrite)
         sides = zip(_SIDES, self._around(rewrite), strict=True)
-        scopes = tuple(Scope(side, Locator("text", _UNSEEN, words)) for side, words in sides if words)
+        scopes = tuple(Scope(side, TextLocator(_UNSEEN, words)) for side, words in sides if words)
         return self._checked(replace(plain, scopes=scopes), rewrite)
 
     def _around(self, rewrite: Rewrite) -> tuple[str, str]:
@@ -84,7 +84,7 @@ class PassageDescriber:
                 start = other.was.end
         return template + self._sentence.generalise(line[start:end])
 
-    def _checked(self, passage: Locator, rewrite: Rewrite) -> Locator | None:
+    def _checked(self, passage: PassageLocator, rewrite: Rewrite) -> PassageLocator | None:
         values, lines = self._sentence.values, list(self._lines)
         start = rewrite.was.start
         for number in {one.line for one in self._done}:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from deskhand.controls.inputs.passage import TextPassage
-from deskhand.task.model import Goal, Step, Type, slots_of
+from deskhand.task.model.step_parts import slots_of
+from deskhand.task.model.steps import FillPassage, Step
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.texts.passage_locators import PassageDescriber
 from deskhand.teaching.texts.text_changes import Rewrite, rewrites_in, went_into
@@ -89,6 +89,6 @@ def _entries(bout: Bout, lines: list[str], rewrites: list[Rewrite], sentence: Se
         if not (passage := describer.locator(rewrite)):
             return []
         describer.note_done(rewrite, text)
-        typing, goal = typing_of(rewrite).step, Goal(TextPassage.name, "Fill {where} with {what}", shows=passage)
-        entries.append(Type(id=typing.id, place=typing.place, text=text, goal=goal))
+        typing = typing_of(rewrite).step
+        entries.append(FillPassage(id=typing.id, place=typing.place, text=text, passage=passage))
     return entries

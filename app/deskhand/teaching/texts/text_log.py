@@ -9,7 +9,7 @@ from deskhand.screen.echo import focused_field
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Point
-from deskhand.task.model import Click, Drag, Hover, Press, Step, Type
+from deskhand.task.model.steps import Clicking, Drag, Hover, Keying, Step, Typing
 
 _MOVES = re.compile(r"(?:(?:ctrl|super|shift)\+)*(?:up|down|left|right|home|end|pageup|pagedown)")
 _DELETES = re.compile(r"(?:ctrl\+)?(?:backspace|delete)|(?:ctrl|super)\+z")
@@ -33,7 +33,7 @@ class Touch:
 
     @property
     def edits(self) -> bool:
-        return isinstance(self.step, Type) or _is_key(self.step, _DELETES)
+        return isinstance(self.step, Typing) or _is_key(self.step, _DELETES)
 
 
 @dataclass
@@ -47,9 +47,9 @@ class Bout:
     def take(self, touch: Touch) -> bool:
         """Add the gesture and return True, if it belongs to the bout."""
         step = touch.step
-        chord = step.chord if isinstance(step, Press) else ""
+        chord = step.chord if isinstance(step, Keying) else ""
         if self.is_seeking and not _points_into_the_text(touch):
-            belongs = isinstance(step, Type | Click | Hover) or chord in _SEEKS_ON
+            belongs = isinstance(step, Typing | Clicking | Hover) or chord in _SEEKS_ON
             self.is_seeking = chord != "escape"
         else:
             is_a_key = touch.edits or chord in _SEEKS or _is_key(step, _MOVES)
@@ -59,7 +59,7 @@ class Bout:
         if not belongs or touch.window != self.touches[0].window or step.effect.opens or getattr(step, "secret", False):
             return False
         self.touches.append(touch)
-        self.typings += [touch] if isinstance(step, Type) and not self.is_seeking else []
+        self.typings += [touch] if isinstance(step, Typing) and not self.is_seeking else []
         return True
 
 
@@ -72,7 +72,7 @@ class TextLog:
         """`point` is relative to the window."""
         self.areas |= {one.handle for one in writables_on(screen) if one.role == "field"}
         later = _texts_on(after) if after.window.id == screen.window.id else {}
-        is_inside = _is_on_a_text(screen, point) if isinstance(step, Click | Drag) else _has_the_focus(screen)
+        is_inside = _is_on_a_text(screen, point) if isinstance(step, Clicking | Drag) else _has_the_focus(screen)
         self.touches.append(Touch(step, screen.window.id, typed, is_inside, _texts_on(screen), later))
 
     def bouts(self) -> Iterator[Bout]:
@@ -82,7 +82,7 @@ class TextLog:
             if bout and bout.take(touch):
                 continue
             yield from [bout] if bout and bout.typings else []
-            seeks = isinstance(touch.step, Press) and touch.step.chord in _SEEKS
+            seeks = isinstance(touch.step, Keying) and touch.step.chord in _SEEKS
             places = _points_into_the_text(touch) or (touch.is_in_the_text and (seeks or _is_key(touch.step, _MOVES)))
             bout = Bout([touch], is_seeking=seeks) if places else None
         yield from [bout] if bout and bout.typings else []
@@ -104,11 +104,11 @@ def _texts_on(screen: Screen) -> Texts:
 
 
 def _is_key(step: Step, chords: re.Pattern[str]) -> bool:
-    return isinstance(step, Press) and bool(chords.fullmatch(step.chord))
+    return isinstance(step, Keying) and bool(chords.fullmatch(step.chord))
 
 
 def _points_into_the_text(touch: Touch) -> bool:
-    return isinstance(touch.step, Click | Drag) and touch.step.button == "left" and bool(touch.is_in_the_text)
+    return isinstance(touch.step, Clicking | Drag) and touch.step.button == "left" and bool(touch.is_in_the_text)
 
 
 def _is_on_a_text(screen: Screen, point: Point) -> bool:

@@ -13,7 +13,8 @@ from deskhand.service.model_runs import model_settings
 from deskhand.service.requests import task_overview
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError
-from deskhand.task.model import Crop, Pointed, with_keys
+from deskhand.task.model.locators import Crop, Pictured, with_keys
+from deskhand.task.model.step_parts import targets_of
 from deskhand.task.reply_models import RunResult, TaskDetails, TaskOverview, UnusableTask
 
 
@@ -41,7 +42,11 @@ def step_picture(library: Library, name: str, step: int) -> bytes:
     """Returns a PNG of the step's target in the lesson. It is empty if the step has no picture."""
     steps = (one for one in tree.steps_in(library.task(name).task.steps, ways=True) if one.id == step)
     pictures = (
-        part.picture for one in tree.gestures_in(steps) if isinstance(one, Pointed) for part in with_keys(one.target)
+        part.picture
+        for one in tree.gestures_in(steps)
+        for target in targets_of(one)
+        for part in with_keys(target)
+        if isinstance(part, Pictured)
     )
     return next((picture.png for picture in pictures if isinstance(picture, Crop)), b"")
 

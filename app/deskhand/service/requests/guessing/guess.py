@@ -10,7 +10,7 @@ from deskhand.service.recall.tokens import stem, tokens_of
 from deskhand.service.requests.guessing.intent import does_the_same, is_verb
 from deskhand.service.requests.guessing.picking import Pick, ValuePicker
 from deskhand.task import tree
-from deskhand.task.model import Task
+from deskhand.task.model.tasks import Task
 from deskhand.task.text import template
 from deskhand_memory.search.embedder import Vectors
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from deskhand.service.recall.tokens import Kind, Token, kind_of, stem, tokens_of
 from deskhand.service.requests.guessing.intent import is_verb
 from deskhand.task import tree
-from deskhand.task.model import Slot, Task
+from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import template
 from deskhand.task.text.spoken_lists import items_of
 from deskhand.task.text.template import Hole

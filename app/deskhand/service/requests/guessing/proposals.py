@@ -8,7 +8,7 @@ from deskhand.service.recall.memory_search import Recaller
 from deskhand.service.requests import taught_words
 from deskhand.service.requests.guessing.guess import Meanings, guesses
 from deskhand.service.requests.taught_words import Understood
-from deskhand.task.model import Task, Wording
+from deskhand.task.model.tasks import Task, Wording
 from deskhand.task.text.template import escape
 from deskhand_resources import request_words
 

@@ -8,7 +8,7 @@ from deskhand.service.library.library import Library
 from deskhand.service.library.slot_kinds import kind_of
 from deskhand.service.triggers.events.event_phrases import TriggerEvent
 from deskhand.task.errors import BadInput
-from deskhand.task.model import Slot, Task
+from deskhand.task.model.tasks import Slot, Task
 
 
 def open_slots(task: Task, given: Mapping[str, str]) -> list[Slot]:

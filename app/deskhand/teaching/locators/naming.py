@@ -1,7 +1,7 @@
 """Makes locators for the texts on a lesson's screen, and claims slots of the sentence as it meets them."""
 
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from deskhand.screen.pixels.pictures import take_picture
 from deskhand.screen.relations import headings_of, is_level, line_height, stands_out
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
-from deskhand.task.model import Crop, Kind, Locator
+from deskhand.task.model.locators import BaseLocator, Crop, TextLocator
 from deskhand.task.text.template import escape, open_numbers
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.slots.spans import Span
@@ -26,14 +26,17 @@ MOST_ALTERNATIVES = 12
 SHORTEST_INSIDE = 3
 
 
-class TextLocators:
+L = TypeVar("L", bound=BaseLocator)
+
+
+class Naming:
     def __init__(self, screen: Screen, sentence: Sentence, earlier: Screen | None) -> None:
         self.screen, self.sentence = screen, sentence
         self._judge = Judge(screen, earlier, lambda: 1.0)
 
-    def plain(self, kind: Kind, element: Element, **details: Any) -> Locator:
+    def plain(self, kind: type[L], element: Element, **details: Any) -> L:
         box = element.box if element.box.area else element.box._replace(w=1, h=1)
-        return Locator(kind, box, role=role_of(element), traits=self._judge.traits_of(element), **details)
+        return kind(box, role=role_of(element), traits=self._judge.traits_of(element), **details)
 
     def picture(self, element: Element) -> Crop | None:
         boxes = element.lines or self.screen.canvas.words_in(element.visible)
@@ -43,12 +46,12 @@ class TextLocators:
             else None
         )
 
-    def fixed(self, text: Element) -> Locator:
+    def fixed(self, text: Element) -> TextLocator:
         words = matching.tidy(text.name)
         # The "3" of "Inbox (3)" will be another number tomorrow.
         pattern = open_numbers(escape(words)) if re.fullmatch(r"\D{3,}\(\d+\)", words) else escape(words)
         details = {"inside": text.is_part, "shares_control": self.screen.is_exact and shares_control(text)}
-        return self.plain("text", text, text=pattern, shown=words, picture=self.picture(text), **details)
+        return self.plain(TextLocator, text, text=pattern, shown=words, picture=self.picture(text), **details)
 
     def span_of(self, text: Element) -> Span | None:
         """Return the span of the sentence that made the user pick this text, or None."""
@@ -64,7 +67,7 @@ class TextLocators:
                     return span
         return sentence.span_filed_as(matching.tidy(text.name))
 
-    def slot(self, text: Element, hint: str = "") -> Locator | None:
+    def slot(self, text: Element, hint: str = "") -> TextLocator | None:
         """Return a locator with a slot for the text, if the whole text is a value from the sentence."""
         words = matching.tidy(text.name)
         if len(words) > 2 and (hole := self.sentence.date_hole(words, hint)):
@@ -79,7 +82,7 @@ class TextLocators:
             return replace(self.fixed(text), text=str(read))
         return None
 
-    def slot_inside(self, text: Element, near: int | None = None) -> Locator | None:
+    def slot_inside(self, text: Element, near: int | None = None) -> TextLocator | None:
         """Return a locator for a name or number of the sentence inside the text, at the character `near` if given."""
         sentence, words = self.sentence, matching.tidy(text.name)
         if part := next(
