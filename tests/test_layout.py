@@ -25,3 +25,8 @@ def test_no_two_modules_have_the_same_name():
 def test_no_two_classes_have_the_same_name():
     statements = (statement for file in SOURCES for statement in ast.parse(file.read_text("utf-8")).body)
     assert repeated(one.name for one in statements if isinstance(one, ast.ClassDef)) == []
+
+
+def test_nothing_outside_screen_asks_which_sense_answered():
+    outside = (file for file in SOURCES if "screen" not in file.relative_to(ROOT).parts)
+    assert [file.name for file in outside if "is_exact" in file.read_text("utf-8")] == []

@@ -1,6 +1,6 @@
 import pytest
 
-from deskhand.screen.running_text import words_like
+from deskhand.screen.contents.running_text import words_like
 from deskhand.screen.screens import picture_of
 from support.apps.libre_office import LibreOffice, lines_in, write_letter
 from support.display import wait_for

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.screen.echo import is_formatted
+from deskhand.screen.contents.echo import is_formatted
 from deskhand.screen.matching import is_same, match_pattern, places_in, says
 from deskhand.task.text.template import escape
 

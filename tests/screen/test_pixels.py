@@ -7,12 +7,12 @@ from PIL import ImageFont
 
 from deskhand.locate.outcome import Ambiguous, Found, Missing
 from deskhand.locate.resolve import SearchHints, resolve
-from deskhand.screen.echo import echo_of
+from deskhand.screen.contents.echo import echo_of
+from deskhand.screen.contents.value_reading import read_value
 from deskhand.screen.pixels.change import scrolled_by
 from deskhand.screen.screens import screen_of
 from deskhand.screen.senses.grouping import text_element
 from deskhand.screen.transition import transition
-from deskhand.screen.value_reading import read_value
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
 from deskhand.task.formats import format3

@@ -10,7 +10,8 @@ from deskhand.screen.screens import screen_of
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
 from deskhand.task.wording import describe_target
-from deskhand.teaching.locators.describer import Context, Describer
+from deskhand.teaching.locators.describer import Describer
+from deskhand.teaching.locators.sound_locators import Context
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.slots.sentence import Sentence

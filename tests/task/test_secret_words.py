@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from deskhand.controls.navigation.cover import telling_words
+from deskhand.screen.signs.covers import telling_words
 from deskhand.task.text.secret_words import names_a_secret, shows_secret, tells_a_secret
 from deskhand.teaching.slots.scrubbing import without_secrets
 from deskhand_resources import vocabulary

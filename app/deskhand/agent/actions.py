@@ -12,12 +12,12 @@ from deskhand.agent.screen_view import HIDDEN, ScreenView, holds_secret
 from deskhand.agent.toolbox import Act, ActionLog, Toolbox
 from deskhand.replay.finding.places import ACTIVATION_SECONDS
 from deskhand.replay.start import LAUNCH_SECONDS, TITLE_SECONDS
+from deskhand.screen.contents.value_reading import read_value
 from deskhand.screen.matching import tidy
+from deskhand.screen.pointing.subject import subject_at
 from deskhand.screen.screens import screen_of
 from deskhand.screen.signs.messages import complaints
-from deskhand.screen.subject import subject_at
 from deskhand.screen.transition import transition
-from deskhand.screen.value_reading import read_value
 from deskhand.task import tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Point

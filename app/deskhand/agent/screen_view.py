@@ -149,8 +149,7 @@ def holds_secret(text: str, secrets: Collection[str]) -> bool:
 
 def label_of(screen: Screen, field: Element) -> str:
     """The field's accessible name, or else the text beside it or inside it."""
-    own = field.name if screen.is_exact else ""
-    return tidy(own or next((text.name for text in (*labels_of(screen, field), *field.texts())), ""))
+    return tidy(field.told_name or next((text.name for text in (*labels_of(screen, field), *field.texts())), ""))
 
 
 def words_beside(screen: Screen, icon: Element) -> str:
@@ -178,7 +177,7 @@ def _items(screen: Screen, heed_stop: Callable[[], object]) -> Iterator[ListedEl
     worded: set[Element | None] = set()
     for text in _shown_texts(screen)[:MOST_PHRASES]:
         heed_stop()
-        control = text.control if screen.is_exact else None
+        control = text.told_control
         if words := tidy(text.name)[:LONGEST_TEXT]:
             worded |= {text, control} - {None}
             yield ListedElement(
@@ -191,9 +190,9 @@ def _items(screen: Screen, heed_stop: Callable[[], object]) -> Iterator[ListedEl
         yield ListedElement("field", label_of(screen, field), screen.to_screen(field.visible))
         if field.value and field.value.strip():
             yield ListedElement("text", tidy(field.value)[:LONGEST_TEXT], screen.to_screen(field.visible))
-    pictures = (one for one in shown if one.is_text or one.role == "image" or (screen.is_exact and one.role in ACTIONS))
+    pictures = (one for one in shown if one.is_text or one.role == "image" or (one.handle and one.role in ACTIONS))
     for icon in [one for one in pictures if one.box.w < 4 * one.box.h and not worded & set(one.lineage())][:MOST_ICONS]:
-        if screen.is_exact and (name := tidy((icon.control or icon).name)):
+        if name := tidy((icon.told_control or icon).told_name):
             yield from (
                 [ListedElement(icon.role, name, screen.to_screen(icon.visible))] if icon.control in (None, icon) else []
             )

@@ -20,7 +20,7 @@ class TrueControl(NamedTuple):
 def controls_of(screen: Screen) -> list[TrueControl]:
     """List the controls that are fully visible and enabled."""
     usable = (
-        one for one in screen.elements if one.role in CONTROLS | {"cell", "item"} and State.DISABLED not in one.states
+        one for one in screen.told if one.role in CONTROLS | {"cell", "item"} and State.DISABLED not in one.states
     )
-    shown = (one for one in usable if screen.is_exact and one.visible == one.box and min(one.box[2:]) >= SMALLEST)
+    shown = (one for one in usable if one.visible == one.box and min(one.box[2:]) >= SMALLEST)
     return [TrueControl(one.role, tidy(one.name), screen.to_screen(one.box)) for one in shown]

@@ -46,11 +46,11 @@ class Control:
 class Container(Control):
     """A control that shows only some of its records at a time. Any step that cannot find its record may use it."""
 
-    def may_hide(self, target: Locator, place: Place, hands: Hands, is_found: bool) -> bool:
-        """Return whether this container may be hiding the record or, if that was found, a namesake."""
+    def may_hide(self, target: Locator, place: Place, hands: Hands) -> bool:
+        """Return whether this container may be hiding the record."""
         raise NotImplementedError
 
-    def reveal(self, target: Locator, place: Place, hands: Hands, is_found: bool, minds_namesakes: bool) -> bool:
+    def reveal(self, target: Locator, place: Place, hands: Hands) -> bool:
         """Bring the record onto the screen and return True, or return False if it is nowhere."""
         raise NotImplementedError
 

@@ -46,6 +46,9 @@ class Hands(Protocol):
     def has(self, target: Locator, place: Place) -> bool:
         """Return whether the target is on this page, in view or not."""
 
+    def turn_page(self, sample: Locator, place: Place) -> bool:
+        """Go on to the next page of the list that has this record, and return whether there was one."""
+
     def next_shows(self) -> bool:
         """Return whether the target of the next step shows."""
 

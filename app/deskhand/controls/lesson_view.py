@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from deskhand.screen.element import Element
+from deskhand.screen.pointing.subject import subject_at
 from deskhand.screen.screen import Screen
-from deskhand.screen.subject import subject_at
 from deskhand.screen.transition import Transition
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point

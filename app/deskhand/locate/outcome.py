@@ -23,7 +23,9 @@ class Found:
     def point(self) -> Point:
         """On screen."""
         box, (across, down), (dx, dy) = self.element.visible, self.locator.at, self.locator.shift
-        if self.locator.kind == "text" and not (self.element.lines or self.locator.traits.exact or dx):
+        if self.locator.kind == "text" and not (
+            self.element.lines or self.screen.measures_like(self.locator.traits) or dx
+        ):
             across = 0.5  # the lesson's share was of a phrase that pixels had joined
         x, y = box.x + across * box.w + dx * self.zoom, box.y + down * box.h + dy * self.zoom
         return self.screen.to_screen(Box.at((int(x), int(y))))[:2]

@@ -23,7 +23,7 @@ class Extent(NamedTuple):
 
 def writables_on(screen: Screen) -> list[Element]:
     """Return the paragraphs and text areas whose whole text is known."""
-    return [one for one in screen.elements if State.WRITABLE in one.states and one.value is not None]
+    return [one for one in screen.told if State.WRITABLE in one.states and one.value is not None]
 
 
 def extents_in(texts: Sequence[str], passage: Locator, values: Values) -> list[Extent]:

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from deskhand.locate.candidates import Candidates
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
-from deskhand.locate.rows.row_cells import ShownRow
-from deskhand.locate.soft_evidence import Judge, are_peers, is_fresh, trail_of
-from deskhand.screen.element import CONTROLS, INPUTS, Element
+from deskhand.locate.soft_evidence import Judge
+from deskhand.screen.candidates.second_look import admits_second_look, candidates_on, second_look_at
+from deskhand.screen.element import CONTROLS, Element
+from deskhand.screen.lists.row_cells import ShownRow
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.pixels.ocr.reading import SHORT_TEXT
 from deskhand.screen.relations import (
@@ -28,6 +28,8 @@ from deskhand.screen.relations import (
     records_between,
 )
 from deskhand.screen.screen import Screen
+from deskhand.screen.sheets.formula_bar import is_in_a_bar
+from deskhand.screen.structure import are_peers, is_fresh, trail_of
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import FieldLocator, Locator, Scope, column_of, is_a_new_line
@@ -47,8 +49,6 @@ SPOT = 3  # pixels around a point that stands for an element
 # In text heights: how much room around a point makes it empty, and how far such a point is looked for.
 EMPTY_ROOM, ROOM_SEARCHED = 1.5, 12
 ROOM_STEP = 3
-# In heights of what pixels saw in it: a taller control is a canvas or the like.
-HOLLOW = 4
 TELLING = 6  # a text of this many characters is long enough to tell a row by
 
 
@@ -70,28 +70,15 @@ class SearchHints:
 def resolve(
     locator: Locator, screen: Screen, values: template.Values, hints: SearchHints, thorough: bool = True
 ) -> Outcome:
-    """If `thorough`, pixels answer for what the tree leaves out, as on a canvas. That takes longer."""
+    """With `thorough`, what is missing gets a second look."""
     outcome = _Resolver(screen, values, hints).resolve(locator)
-    if locator.in_row or not (
-        isinstance(outcome, Missing) and screen.is_exact and (thorough or not locator.traits.exact)
-    ):
+    if not isinstance(outcome, Missing) or not (other := second_look_at(screen, locator, thorough)):
         return outcome
-    if locator.kind == "field" and locator.traits.exact:
-        return outcome  # the tree had it in the lesson, and to pixels any box near those words looks like the field
-    seen = _Resolver(screen.pixels, values, hints).resolve(locator)
+    seen = _Resolver(other, values, hints).resolve(locator)
     if isinstance(seen, Missing):
         return outcome
-    # Where the tree knows those very texts or that control, its refusal stands.
-    shown = [seen.element] if isinstance(seen, Found) else list(seen.elements)
-    keys = seen.keys if isinstance(seen, Found) else ()
-    is_drawn = all(_is_hollow(screen, one.box) for one in (*shown, *keys))
-    goes_by_values = any(template.slots_in(scope.key.text) for scope in locator.scopes) or template.slots_in(
-        locator.text
-    )
-    stays_in_row = all(_share_a_record(screen, key.box, shown[0].box) for key in keys if goes_by_values)
-    if is_drawn or (not locator.traits.exact and stays_in_row and not template.slots_in(locator.text)):
-        return seen
-    return outcome
+    found, keys = ([seen.element], seen.keys) if isinstance(seen, Found) else (list(seen.elements), ())
+    return seen if admits_second_look(screen, locator, found, keys) else outcome
 
 
 def twins_of(locator: Locator, screen: Screen, values: template.Values) -> list[Element]:
@@ -110,18 +97,6 @@ def in_order(elements: list[Element]) -> list[Element]:
     return [element for column in columns for element in sorted(column, key=lambda one: one.box.y)]
 
 
-def _is_hollow(screen: Screen, box: Box) -> bool:
-    there = screen.at(box.centre)
-    return not there.is_text and not (there.control and there.control.box.h < HOLLOW * box.h)
-
-
-def _share_a_record(screen: Screen, key: Box, element: Box) -> bool:
-    ours, theirs = screen.at(key.centre), screen.at(element.centre)
-    return ours.region is theirs.region and (
-        ours.record is theirs.record or (is_level(key, element) and not theirs.record)
-    )
-
-
 @dataclass(frozen=True)
 class _Match:
     element: Element
@@ -131,7 +106,7 @@ class _Match:
 class _Resolver:
     def __init__(self, screen: Screen, values: template.Values, hints: SearchHints) -> None:
         self._screen, self._values, self._hints = screen, values, hints
-        self._candidates = Candidates(screen, values, lambda: self._zoom)
+        self._candidates = candidates_on(screen, values, lambda: self._zoom)
         self._judge = Judge(screen, hints.earlier, lambda: self._zoom)
         self._missing = Missing(screen)
         self._namesakes: list[Element] = []
@@ -157,7 +132,7 @@ class _Resolver:
             return Ambiguous(self._screen, tuple(best))
         element, keys = best[0], matches[best[0]].keys
         is_set = element in self._candidates.ticked
-        why = _how(locator, element, self._screen) + ("; the only match" if len(matches) == 1 else "; the best match")
+        why = _how(locator, element) + ("; the only match" if len(matches) == 1 else "; the best match")
         rivals = 0 if locator.among else len(matches) - 1
         return Found(self._screen, locator, element, keys, why, rivals, self._zoom if any(locator.shift) else 1, is_set)
 
@@ -185,8 +160,9 @@ class _Resolver:
             return self._in_containers(locator, around)
         if not (matches := self._within(locator, self._screen.root)) and locator.kind in ("text", "field", "passage"):
             self._missing = Missing(self._screen, template.fill(locator.text or locator.name, self._values))
-        is_only_a_shape = locator.kind == "icon" and not locator.scopes and not (locator.name and self._screen.is_exact)
-        return [match for match in matches if not is_only_a_shape or self._is_at_home(locator, match.element)]
+        if locator.kind != "icon" or locator.scopes:
+            return matches
+        return [one for one in matches if (locator.name and one.element.name) or self._is_at_home(locator, one.element)]
 
     def _in_current_row(self, locator: Locator) -> list[_Match]:
         if not (row := self._hints.row(self._screen) if self._hints.row else None):
@@ -209,7 +185,7 @@ class _Resolver:
             # It may keep its distance from either edge of the window, or anything in between.
             places = (taught, taught * zoom, taught * size / max(old, 1), size - (old - taught) * zoom)
             strays.append(max(min(places) - now, now - max(places)))
-        slides = screen.is_exact and icon.role == "slider"  # its value moves it along its track
+        slides = icon.role == "slider"  # its value moves it along its track
         if (min(strays) if slides else max(strays)) <= ICON_STRAY * icon.box.h:
             return True
         neighbour = neighbour_of(screen, icon)
@@ -224,7 +200,7 @@ class _Resolver:
             if scope.relation == "column":
                 is_letter = len(key.shown) <= 2 and bool(key.traits.trail)  # and so not the B of a toolbar
                 found = [one for one in found if not is_letter or trail_of(one)[:1] == key.traits.trail[:1]]
-                bars = [one for one in found if _is_in_a_bar(one, self._screen)]
+                bars = [one for one in found if is_in_a_bar(one, self._screen)]
                 found = [one for one in found if one not in bars] or self._headings_below(key, bars)
                 found = self._judge.best(key, found, False)
                 if len(found) == 1:
@@ -277,7 +253,7 @@ class _Resolver:
         if scope.place is None:
             return not container.is_guess or _may_be_one_row(key, element, container, locator, scope)
         if locator.kind == "value" and not any(other.relation in ("column", "label") for other in locator.scopes):
-            if locator.traits.exact and self._screen.is_exact:
+            if self._screen.can_confirm(locator.traits):
                 texts = container.texts()
                 texts = [part for text in texts for part in text.parts()] if locator.inside else texts
                 same = [one for one in texts if trail_of(one) == locator.traits.trail and one is not key]
@@ -333,7 +309,7 @@ class _Resolver:
     def _expected(self, locator: Locator, scope: Scope, key: Element) -> Box:
         """Where the element would be, going by its offset from the key in the lesson."""
         then, is_same_text = scope.key.box, not template.holes_in(scope.key.text) and len(scope.key.shown) > SHORT_TEXT
-        zoom = key.box.w / then.w if is_same_text and scope.key.traits.exact == self._screen.is_exact else self._zoom
+        zoom = key.box.w / then.w if is_same_text and self._screen.measures_like(scope.key.traits) else self._zoom
         edge, now = (then.right, key.box.right) if locator.box.x >= then.right else (then.x, key.box.x)
         left, middle = now + (locator.box.x - edge) * zoom, key.box.cy + (locator.box.cy - then.cy) * zoom
         width, height = locator.box.w * zoom, locator.box.h * zoom
@@ -400,17 +376,6 @@ def _may_be_one_row(key: Element, element: Element, line: Element, locator: Loca
     )
 
 
-def _is_in_a_bar(text: Element, screen: Screen) -> bool:
-    """A sheet's formula bar may show the words of a heading, also when that has scrolled away."""
-    if bar := text.nearest(INPUTS):
-        return bar.box.w > screen.box.w / 2 and len(bar.texts()) == 1
-    # Pixels may group the bar with the buttons beside it, so its own border counts too.
-    is_in_a_grid = text.nearest(frozenset(("cell", "header"))) is not None
-    border = None if screen.is_exact or is_in_a_grid else screen.canvas.control_around(text.box)
-    is_wide = border is not None and border.w > screen.box.w / 2
-    return is_wide and sum(bool(border and border.holds(one.box.centre)) for one in screen.texts) == 1
-
-
 def _leads_its_row(text: Element) -> bool:
     row = next((one for one in containers_of(text) if one.is_record or one.is_guess), None)
     return row is not None and not any(other.box.right < text.box.x for other in row.texts())
@@ -420,9 +385,9 @@ def _side(label: Box, box: Box) -> str:
     return "left" if is_level(label, box) else "above" if label.cy < box.cy else "below"
 
 
-def _how(locator: Locator, element: Element, screen: Screen) -> str:
+def _how(locator: Locator, element: Element) -> str:
     if locator.kind not in ("text", "icon"):
         return f"the {locator.kind} there"
-    if screen.is_exact and element.name:
+    if element.told_name:
         return f'the application names it "{" ".join(element.name.split())[:LONGEST_QUOTE]}"'
     return f'read "{element.name}"' if element.is_text else "its shape"

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from deskhand.screen import matching
 from deskhand.screen.element import Element
-from deskhand.screen.pixels.change import differs
 from deskhand.screen.relations import neighbour_of
 from deskhand.screen.screen import Screen
-from deskhand.task.display.accessible import Role
-from deskhand.task.model.locators import Locator, Traits
+from deskhand.screen.structure import are_peers, id_of, is_fresh, role_of, trail_of, worth_of_trail
+from deskhand.task.model.locators import Locator
 
 # The best candidate must lead by this much. Side and size weigh less, so neither decides by itself.
 LEAD = 1.0
@@ -29,14 +28,10 @@ WEIGHTS = {
 FOR_PEERS = ("id", "role", "fresh", "neighbour", "filled")
 # These belong to the lesson's record, and say nothing about which one a request means.
 NOT_FOR_NAMESAKES = ("id", "neighbour")
-TRAIL_LENGTH = 6
-# Pixels find other borders in another look, so their trail counts for this share only.
-PIXEL_TRAIL = 0.3
 # Only so many get their neighbours read.
 MOST_COMPARED = 6
 # Of the window's width: further than this from where it was, an element is on another side.
 OTHER_SIDE = 0.25
-LONGEST_NEIGHBOUR = 60  # characters
 
 
 class Judge(NamedTuple):
@@ -61,15 +56,12 @@ class Judge(NamedTuple):
 
     def _scores(self, locator: Locator, element: Element, thorough: bool) -> dict[str, float]:
         traits, screen = locator.traits, self.screen
-        same_sense = traits.exact == screen.is_exact
         neighbour = neighbour_of(screen, element) if traits.neighbour and thorough else None
         taught, now = locator.box, element.box
         sides = [(taught.h, now.h), *([(taught.w, now.w)] if locator.kind == "field" else [])]
         shares = {
             "id": bool(traits.id) and traits.id == id_of(element),
-            "trail": _trail_likeness(traits.trail, trail_of(element))
-            * (1 if screen.is_exact else PIXEL_TRAIL)
-            * same_sense,
+            "trail": _trail_likeness(traits.trail, trail_of(element)) * worth_of_trail(screen, traits),
             "role": role_of(element) == locator.role,
             "fresh": traits.fresh and is_fresh(self.screen, self.earlier, element),
             "neighbour": neighbour is not None and matching.is_same(neighbour.name, traits.neighbour, False),
@@ -79,49 +71,9 @@ class Judge(NamedTuple):
         }
         return {name: weight * shares[name] for name, weight in WEIGHTS.items()}
 
-    def traits_of(self, element: Element) -> Traits:
-        neighbour, region = neighbour_of(self.screen, element), element.region
-        return Traits(
-            exact=self.screen.is_exact,
-            region=region.role if region else None,
-            trail=trail_of(element),
-            id=id_of(element),
-            neighbour=matching.tidy(neighbour.name)[:LONGEST_NEIGHBOUR] if neighbour else "",
-            fresh=is_fresh(self.screen, self.earlier, element),
-        )
-
 
 def _is_filled(field: Element) -> bool:
     return bool(field.texts() if field.value is None else field.value.strip())
-
-
-def is_fresh(screen: Screen, earlier: Screen | None, element: Element) -> bool:
-    """Whether it has come since."""
-    if earlier and earlier.is_exact and element.handle and earlier.window.id == screen.window.id:
-        return element.handle not in earlier.by_handle
-    return bool(earlier and element.visible.area and differs(earlier.canvas, screen.canvas, element.visible))
-
-
-def role_of(element: Element) -> Role:
-    """What a click on it would go to."""
-    return (element.control or element).role
-
-
-def id_of(element: Element) -> str:
-    """One with a number in it is made up afresh for each page, or for each row."""
-    own = (element.control or element).id
-    if not own and element.is_text and element.parent and element.parent.children == [element]:
-        own = element.parent.id if element.parent.role == "group" else ""
-    return "" if any(map(str.isdigit, own)) else own
-
-
-def trail_of(element: Element) -> tuple[str, ...]:
-    kinds = (
-        f"{one.role} {one.style}".strip()
-        for one in element.lineage()
-        if one.role not in ("text", "section") or one.style
-    )
-    return tuple(kinds)[:TRAIL_LENGTH]
 
 
 def _trail_likeness(taught: tuple[str, ...], now: tuple[str, ...]) -> float:
@@ -129,15 +81,3 @@ def _trail_likeness(taught: tuple[str, ...], now: tuple[str, ...]) -> float:
     if not taught or taught == now:
         return bool(taught)
     return (1 - LEAD / WEIGHTS["trail"]) * difflib.SequenceMatcher(None, taught, now).ratio()
-
-
-def build_of(trail: tuple[str, ...]) -> list[str]:
-    """Without classes, as they also tell odd rows from even ones."""
-    return [kind.partition(".")[0] for kind in trail]
-
-
-def are_peers(first: Element, second: Element) -> bool:
-    """Whether they are two of a kind."""
-    ours, theirs = first.record, second.record
-    in_one_list = bool(ours and theirs and ours is not theirs and ours.parent is theirs.parent)
-    return in_one_list or (build_of(trail_of(first)) == build_of(trail_of(second)) and not (ours and ours is theirs))

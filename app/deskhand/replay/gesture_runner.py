@@ -14,14 +14,14 @@ from deskhand.replay.acting.confirm import Confirmation, Watch
 from deskhand.replay.acting.effect_check import is_marked
 from deskhand.replay.acting.file_arrival import Arrival
 from deskhand.replay.acting.mouse import MouseSteps, value_of
+from deskhand.replay.acting.passing import Passing
 from deskhand.replay.acting.text_entry import TextEntry
 from deskhand.replay.executor import Executor, has_keys
 from deskhand.replay.finding.places import Places
 from deskhand.replay.finding.search import Search
 from deskhand.replay.interruptions import Interruptions
 from deskhand.replay.run_secrets import RunSecrets
-from deskhand.screen.echo import focused_field, text_in_cell
-from deskhand.screen.element import Element
+from deskhand.screen.contents.echo import focused_field, text_in_cell
 from deskhand.screen.matching import LONGEST_QUOTE, same_title, says, tidy
 from deskhand.screen.signs.messages import is_announced, question_around
 from deskhand.task import step_risk
@@ -272,17 +272,12 @@ class GestureRunner:
         if turn.checked and turn.following[-1] is not None and not step.commits:
             return ""
         clicked = self._clicked.element if isinstance(step, Clicking) and self._clicked else None
+        values, next_is_ready = self._values | self._secrets.known, partial(self.search.shows, turn.following)
+        # A click on a record only opens it, although a run that has come so far is not started over.
+        may_change_data = turn.trace.final and step_risk.may_change_data(step)
+        passing = Passing(step, turn.following, values, next_is_ready, may_change_data, clicked)
         confirmation = Confirmation(
-            step,
-            turn.following[-1],
-            watch,
-            self.executor,
-            self._values | self._secrets.known,
-            lambda must_be_new: self.search.shows(turn.following, must_be_new),
-            self._interruptions.clear_away,
-            turn.following[:-1],
-            was_selected=clicked is not None and _may_have_been_selected(clicked),
-            clicked=clicked.handle if clicked else "",
+            step, turn.following[-1], watch, self.executor, values, passing, self._interruptions.clear_away
         )
         try:
             seen = confirmation.wait(self.patience)
@@ -294,10 +289,3 @@ class GestureRunner:
             for window in watch.change().opened:
                 self.places.use(window)
         return seen
-
-
-def _may_have_been_selected(element: Element) -> bool:
-    """Qt does not tell which of its tabs is in front."""
-    tab = element.control
-    tabs = tab.parent.children if tab and tab.role == "tab" and tab.parent else []
-    return element.is_selected or (bool(tabs) and not any(one.is_selected for one in tabs))

@@ -120,7 +120,7 @@ class Observer:
         self.wait(0)
         self.give_way()
         # With a tree, the run need not wait until the blue cursor has gone. From pixels it might miss what is under it.
-        from_pixels = any(not look.screen.is_exact for look in self._looks.values())
+        from_pixels = any(not look.screen.sees_beyond_view for look in self._looks.values())
         return self._take(without_cursor(self.display.grab) if from_pixels else self.display.grab())
 
     def _take(self, frame: Frame) -> Frame:
@@ -159,7 +159,7 @@ class Observer:
     def _prepare(self) -> None:
         """A screen that has come to rest is likely to be examined next, so the other core cuts it up meanwhile."""
         known = self._looks.get(self.frame.active.id)
-        if self._prepared is not self.frame and known and not known.screen.is_exact:
+        if self._prepared is not self.frame and known and not known.screen.lag:
             self._prepared, canvas = self.frame, self.pixels(self.frame.active).canvas
             in_background(lambda: canvas.items)
 
@@ -176,7 +176,7 @@ class Observer:
         known, start = self._looks.get(window.id), self.now()
         if known and known.screen.frame is self.frame and known.screen.window == window:
             is_late = known.start < max(self._moved_at, self._input_at, self._changed_at([self.frame.box])) + TREE_LAG
-            if start - known.end < (REREAD_SECONDS if is_late and known.screen.is_exact else IDLE_REREAD_SECONDS):
+            if start - known.end < (REREAD_SECONDS if is_late and known.screen.lag else IDLE_REREAD_SECONDS):
                 return known.screen
         pixels = self.pixels(window)
         tree = self.accessibility.tree(window, self._meanwhile) if window.id > 0 else ()
@@ -209,7 +209,7 @@ class Observer:
         """Whether the tree was read so long after these places last changed that it must know of the change."""
         known = self._looks.get(screen.window.id)
         start = known.start if known and known.screen is screen else -math.inf
-        return not screen.is_exact or start >= self._changed_at([screen.to_screen(box) for box in boxes]) + TREE_LAG
+        return not screen.lag or start >= self._changed_at([screen.to_screen(box) for box in boxes]) + screen.lag
 
     def _changed_at(self, boxes: list[Box]) -> float:
         return max((one.time for one in self._changes if any(map(one.box.overlaps, boxes))), default=-math.inf)

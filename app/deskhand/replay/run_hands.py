@@ -2,30 +2,35 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from deskhand.controls.control import Container, kinds
-from deskhand.controls.displayed import name_of, words_on
 from deskhand.controls.hands import ANSWER_SECONDS, Spot
-from deskhand.controls.navigation import cover
 from deskhand.locate.outcome import Found, Missing, Outcome
-from deskhand.locate.record_lists import is_whole, records_like
 from deskhand.locate.resolve import Admits
 from deskhand.replay.acting.mouse import HOVER_SECONDS, first_target
 from deskhand.replay.finding.actionable import UNSETTLED, free_point, hindrance
-from deskhand.replay.finding.long_lists import Lists
+from deskhand.replay.finding.revealing import reveal
 from deskhand.replay.finding.search import BEFORE_LOOKING, LOOK_EVERY, RESTLESS_SECONDS, FoundTwice, NotThere
 from deskhand.replay.gesture_runner import GestureRunner, StepContext
+from deskhand.replay.lists.list_view import ListView
+from deskhand.replay.lists.record_search import RecordSearch
 from deskhand.replay.observer import PAINTED
+from deskhand.screen.contents.displayed import name_of
 from deskhand.screen.element import Element
+from deskhand.screen.lists.page_marks import ON
+from deskhand.screen.lists.record_lists import is_whole, records_like
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import Screen
 from deskhand.screen.sheets.grid import Grid
+from deskhand.screen.signs.covers import nuisance_on
 from deskhand.task import step_risk
 from deskhand.task.errors import Stuck
-from deskhand.task.model.locators import AreaLocator, Locator, TextLocator, Traits, slots_sought
+from deskhand.task.model.locators import AreaLocator, Locator, TextLocator, slots_sought
 from deskhand.task.model.steps import Hover, Place, Pointed, Step
 from deskhand.task.run import Run, StepTrace
+from deskhand.task.wording import words_on
 
 T = TypeVar("T")
 MOST_COVERS = 3  # in one run
@@ -105,49 +110,71 @@ class RunHands:
         return self._find(target, place, picks, self._job.gives_up)
 
     def _find(self, target: Locator, place: Place, picks: bool, gives_up: Callable[[], bool]) -> Found:
-        job, search, patience = self._job, self._search, self._gestures.patience
+        job, search = self._job, self._search
         minds_namesakes = picks and target not in self._vetted and not self._unique_names.is_known()
         may_turn = bool(slots_sought(target)) and not search.hints.admits and not job.has_picks
-        containers = [kind for kind in kinds().values() if isinstance(kind, Container) and may_turn]
+        view = self._list_of(target, place)
+        records = RecordSearch(self, view, target, place)
+        on_this_page = partial(search.find, target, place, self._gestures.patience, job.trace)
 
-        def hiding(is_found: bool) -> list[Container]:
-            return [kind for kind in containers if kind.may_hide(target, place, self, is_found)]
+        def may_be_elsewhere() -> bool:
+            return may_turn and (view.has_pages or view.may_grow or bool(self._hiding(target, place)))
+
+        def is_revealed() -> bool:
+            if (view.has_pages or view.may_grow) and records.on_other_pages(False, minds_namesakes):
+                return True
+            return any(container.reveal(target, place, self) for container in self._hiding(target, place))
 
         search.hints.lanes.clear()
         try:
-            found = search.find(target, place, patience, job.trace, lambda: gives_up() or bool(hiding(False)))
+            found = on_this_page(lambda: gives_up() or may_be_elsewhere())
         except NotThere:
-            if gives_up() or not any(one.reveal(target, place, self, False, minds_namesakes) for one in hiding(False)):
+            if gives_up() or not (may_turn and is_revealed()):
                 raise
-            found = search.find(target, place, patience, job.trace)
+            found = on_this_page()
         else:
-            for container in hiding(True) if minds_namesakes and not job.has_entries else ():
-                container.reveal(target, place, self, True, True)
-                found = search.find(target, place, patience, job.trace)
-        if minds_namesakes and search.rule_out_namesakes(found, place, job.trace):
-            found = search.find(target, place, patience, job.trace)
+            if minds_namesakes and may_turn and not job.has_entries and view.has_pages:
+                records.on_other_pages(True, True)
+                found = on_this_page()
+        if minds_namesakes and not _has_shown_any_namesake(found):
+            if other := records.namesake_of(found, partial(search.locate, target, place)):
+                raise search.ambiguous(target, *other, job.trace)
+            self.note("Looked through the rest of the pane: there is no namesake.")
+            found = on_this_page()
         self._vetted.add(target)
         return found
+
+    def _list_of(self, sample: Locator, place: Place) -> ListView:
+        return ListView(self, self._executor, sample, place)
+
+    def _hiding(self, target: Locator, place: Place) -> list[Container]:
+        return [kind for kind in kinds().values() if isinstance(kind, Container) and kind.may_hide(target, place, self)]
+
+    def turn_page(self, sample: Locator, place: Place) -> bool:
+        return self._list_of(sample, place).turn(ON)
 
     def _uncover(self, target: Locator, place: Place) -> bool:
         """Closes a consent notice or a tip, once. What a lesson showed, and the user left open, is neither."""
 
-        def find() -> cover.Nuisance | None:
+        def find() -> tuple[Spot | None, str]:
             outcome = self.glance(target, place)
-            return cover.nuisance_on(outcome) if outcome else None
+            nuisance = outcome and nuisance_on(outcome.screen, outcome.element if isinstance(outcome, Found) else None)
+            return (Spot(outcome.screen, nuisance.button), nuisance.words) if outcome and nuisance else (None, "")
 
         def button() -> Spot | None:
-            return again.button if (again := find()) and again.words == words else None
+            again, says = find()
+            return again if says == words else None
 
-        if not (nuisance := find()) or nuisance.words in self._covers_met or len(self._run.closed) == MOST_COVERS:
+        first, words = find()
+        if not first or words in self._covers_met or len(self._run.closed) == MOST_COVERS:
             return False
-        self._covers_met.add(words := nuisance.words)
+        self._covers_met.add(words)
         if self._was_in_lesson(place.app, words):
             return False
         was_sent = self._job.trace.sent
         self.click(button, "the button that closes the notice")
         self._job.trace.sent = was_sent  # the step itself has not been sent by that
-        said = f'I closed "{words[:LONGEST_QUOTE]}" with "{name_of(nuisance.button.element)}".'
+        said = f'I closed "{words[:LONGEST_QUOTE]}" with "{name_of(first.element)}".'
         self._run.closed.append(said)
         self.note(said)
         self.until(lambda: not button(), ANSWER_SECONDS)
@@ -165,12 +192,7 @@ class RunHands:
             return outcome is not None
         screen = outcome.screen
         rows = records_like(target, screen)
-        if (
-            screen.is_exact
-            and target.traits.exact
-            and not outcome.container
-            and (not rows or is_whole(rows[0], screen))
-        ):
+        if screen.can_confirm(target.traits) and not outcome.container and (not rows or is_whole(rows[0], screen)):
             return False
         try:
             self._search.find(target, place, self._gestures.patience, StepTrace(0, ""), lambda: True)
@@ -233,10 +255,10 @@ class RunHands:
                 return False
             screen, element = spot
             kind = TextLocator if element.is_text and not element.control else AreaLocator
-            found = Found(screen, kind(element.box, traits=Traits(exact=True)), element, (), "", 0)
+            found = Found(screen, kind(element.box), element, (), "", 0)
             if not element.is_in_view:
                 problems.append("could not be scrolled into view")
-                Lists(executor, lambda page: Missing(page)).reveal(screen, element)
+                reveal(executor, screen, element)
                 self.settle()
                 return False
             point, problem = (
@@ -266,3 +288,8 @@ class RunHands:
 
     def note(self, line: str) -> None:
         self._job.trace.looked.append(line)
+
+
+def _has_shown_any_namesake(found: Found) -> bool:
+    record = next((one.record for one in (*found.keys, found.element) if one.record), None)
+    return is_whole(record, found.screen) if record else found.screen.sees_beyond_view

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from deskhand.desktop.documents import document_in, names_file
 from deskhand.replay.executor import Executor
-from deskhand.replay.finding.places import Places, name_of
+from deskhand.replay.finding.places import Places, window_name
 from deskhand.replay.finding.search import Search
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import DesktopError, Stuck
@@ -103,7 +103,7 @@ class Starts:
         named = _names_its_target(first) and not document
         if document and not document.is_file():
             raise Stuck(f"{document} is not there. Put it back, or open it from its new place, and try again.")
-        name, afresh = name_of(place, self._plan.values), self._is_afresh(start)
+        name, afresh = window_name(place, self._plan.values), self._is_afresh(start)
         if not start.command:
             raise Stuck(f"{name} is not open, and I do not know how to open it. Open it, and try again.")
         executor.tell({"event": "opening", "message": f"Opening {place.app}."})

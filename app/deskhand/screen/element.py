@@ -96,6 +96,16 @@ class Element:
         return control if control and (control.box.overlaps(self.box) or not self.box.area) else None
 
     @property
+    def told_name(self) -> str:
+        """The name that the application gives it. Words that are only read off the picture are none."""
+        return "" if self.lines else self.name
+
+    @property
+    def told_control(self) -> "Element | None":
+        """Its control, unless that is only guessed from a border."""
+        return control if (control := self.control) and control.handle else None
+
+    @property
     def record(self) -> "Element | None":
         return next((element for element in self.lineage() if element.is_record), None)
 

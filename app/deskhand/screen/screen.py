@@ -9,10 +9,12 @@ from deskhand.screen import matching
 from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import READING_BAND
+from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
+from deskhand.task.model.locators import Traits
 
 # An element counts as visible if `Screen.shows` scores at least this. Text that is cut off still scores more.
 BORNE_OUT = 0.45
@@ -25,8 +27,9 @@ NEARLY = 0.99  # the highest score of an inexact match; only the exact words sco
 
 
 class Screen(abc.ABC):
-    # Whether names, roles and states come from the application. If so, rows that are out of view are known too.
-    is_exact: bool
+    is_exact: bool  # names, roles and states come from the application; only `screen` itself may ask this
+    source: str  # what it was read from, for a run's trace
+    lag: float  # how many seconds its elements may be behind its picture
 
     def __init__(self, canvas: Canvas) -> None:
         self.canvas = canvas
@@ -80,6 +83,31 @@ class Screen(abc.ABC):
     @cached_property
     def texts(self) -> list[Element]:
         return self.root.texts()
+
+    @property
+    def knows_states(self) -> bool:
+        """Whether the focus, ticks and the like are known, so that no sign of one means that it is not there."""
+        return self.is_exact
+
+    @property
+    def sees_beyond_view(self) -> bool:
+        """Whether elements that are scrolled out of view are known."""
+        return self.is_exact
+
+    def can_confirm(self, traits: Traits) -> bool:
+        """Return whether an element's role, id and containers can be held against those from a lesson."""
+        return self.is_exact and traits.exact
+
+    def measures_like(self, traits: Traits) -> bool:
+        """Return whether boxes and containers are drawn around the same things as they were in the lesson."""
+        return self.is_exact == traits.exact
+
+    def can_read(self, text: str) -> bool:
+        return self.is_exact or recogniser.can_read(text)
+
+    def affordable(self, texts: list[Element], most: int) -> list[Element]:
+        """Return all the texts, or the first `most` where reading each one takes time."""
+        return texts if self.is_exact else texts[:most]
 
     @property
     def told(self) -> list[Element]:

@@ -10,9 +10,11 @@ from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.change import changed_boxes, new_items
 from deskhand.screen.screen import Screen
+from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
 
+_LASTING = State.CHECKED | State.EXPANDED | State.SELECTED | State.DISABLED
 ScreenOf = Callable[[Frame, Window], Screen]
 
 
@@ -53,11 +55,13 @@ class Transition:
         return changed_boxes(self.before.canvas.image, self.after.canvas.image)
 
     @property
-    def is_exact(self) -> bool:
-        return self.after.is_exact and (self.before.is_exact or bool(self.opened))
+    def knows_states(self) -> bool:
+        return self.after.knows_states and (self.before.knows_states or bool(self.opened))
 
     @cached_property
     def in_pixels(self) -> "Transition":
+        if not (self.before.is_exact or self.after.is_exact):
+            return self
         return Transition(self.before.pixels, self.after.pixels, self.opened, self.closed)
 
 
@@ -106,3 +110,14 @@ def _only_in(screen: Screen, other: Screen) -> list[Element]:
 
 def _lasting(screen: Screen) -> list[Element]:
     return [text for text in screen.texts if not text.nearest(INPUTS - {"dropdown"})]
+
+
+def is_unchanged(before: Screen, after: Screen) -> bool:
+    if before.is_exact and after.is_exact:
+        return _state_of(before) == _state_of(after)
+    change = Transition(before.pixels, after.pixels, [], False)
+    return not (change.new or change.lost)
+
+
+def _state_of(screen: Screen) -> list[tuple[object, ...]]:
+    return [(one.role, one.name, one.value, one.states & _LASTING) for one in screen.elements if one.role != "group"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deskhand.task import tree
-from deskhand.task.model.locators import column_of, slots_sought
+from deskhand.task.model.locators import slots_sought
 from deskhand.task.model.step_effects import Sign
 from deskhand.task.model.step_parts import (
     fills_all,
@@ -175,7 +175,10 @@ def may_change_data(step: Step) -> bool:
 def _opens_a_record(step: Step) -> bool:
     if not isinstance(step, Clicking):
         return False
-    return column_of(step.target) is not None or (step.target.kind == "text" and bool(slots_in(step.target.text)))
+    target = step.target
+    if target.kind == "value":  # whatever the record shows there, which cannot be an order
+        return bool(target.column or slots_sought(target))
+    return target.kind == "text" and bool(slots_in(target.text))
 
 
 def only_goes_back(step: Step) -> bool:

@@ -259,3 +259,15 @@ def open_question(task: Task) -> str:
 
 def describe_interruption(click: Clicking) -> str:
     return f'Whenever "{fill(click.effect.cue.text, {}) if click.effect.cue else ""}" shows: {describe_step(click, {})}'
+
+
+def label_of(target: Locator) -> str:
+    """Return the label that identifies a field, or ""."""
+    keys = [scope.key.shown for scope in target.scopes if scope.relation == "label"]
+    return next(iter(keys), fill(target.text or target.name, {}) if target.kind == "field" else "")
+
+
+def words_on(step: Step) -> str:
+    """Return the text or name of what the step clicks, or ""."""
+    is_named = isinstance(step, Clicking) and step.target.kind in ("text", "icon")
+    return " ".join((step.target.shown or step.target.name).split()) if isinstance(step, Clicking) and is_named else ""

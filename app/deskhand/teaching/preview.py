@@ -4,8 +4,8 @@ import cv2
 
 from deskhand.screen.matching import LONGEST_QUOTE, tidy
 from deskhand.screen.pixels.change import changed_boxes
+from deskhand.screen.pointing.subject import subject_at
 from deskhand.screen.screens import screen_of
-from deskhand.screen.subject import subject_at
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.steps import Place, Press

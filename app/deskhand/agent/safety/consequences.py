@@ -8,9 +8,9 @@ from typing import Literal
 from deskhand.agent.screen_view import label_of, words_beside
 from deskhand.screen.element import INPUTS
 from deskhand.screen.matching import tidy
+from deskhand.screen.pointing.subject import subject_at
 from deskhand.screen.screen import Screen
 from deskhand.screen.signs.messages import question_around
-from deskhand.screen.subject import subject_at
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.risk import Risk, risk_of
 from deskhand.task.step_risk import MOVING_CHORDS
@@ -65,12 +65,16 @@ class ActionTarget:
 
 def spot_at(screen: Screen, point: Point) -> ActionTarget:
     seen, element = subject_at(screen, screen.local(point))
-    control = element.control if seen.is_exact or seen.window.kind != "popup" else None
-    if control and control.role in INPUTS and not (element.role == "image" and element.box.w > 4 and not seen.is_exact):
-        held = "" if seen.is_exact else " ".join(text.name for text in control.texts()[:4])
+    control = element.control if seen.window.kind != "popup" else element.told_control
+    if (
+        control
+        and control.role in INPUTS
+        and not (element.role == "image" and element.box.w > 4 and not control.handle)
+    ):
+        held = "" if control.handle else " ".join(text.name for text in control.texts()[:4])
         return ActionTarget("field", label_of(seen, control), seen.to_screen(control.visible), held)
     if control and control.role not in INPUTS:
-        words = tidy((control.name if seen.is_exact else "") or " ".join(text.name for text in control.texts()[:4]))
+        words = tidy(control.told_name or " ".join(text.name for text in control.texts()[:4]))
         kind: Literal["text", "button"] = "text" if control.role in ("link", "option", "tab") else "button"
         label, box = words or words_beside(seen, control), seen.to_screen(control.visible)
         return ActionTarget(kind if words else "icon", label, box, question=question_around(seen, control))
@@ -78,7 +82,7 @@ def spot_at(screen: Screen, point: Point) -> ActionTarget:
         seen, element = subject_at(screen.pixels, screen.local(point), BORDERLESS)
     if element.is_text and (len(words := tidy(element.name)) > 1 or words.isdigit()):
         # A click on a check box's label ticks it.
-        ticks = seen.is_exact and any(one.role == "checkbox" and seen.is_named(one, words) for one in seen.elements)
+        ticks = any(one.role == "checkbox" and seen.is_named(one, words) for one in seen.told)
         return ActionTarget("button" if ticks else "text", words, seen.to_screen(element.visible))
     if element.is_text or element.role == "image":
         return ActionTarget("icon", words_beside(seen, element), seen.to_screen(element.visible))

@@ -5,7 +5,6 @@ import re
 from pathlib import Path, PureWindowsPath
 
 from deskhand.controls.control import Control
-from deskhand.controls.displayed import words_on
 from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage
 from deskhand.task.errors import Stuck
@@ -13,6 +12,7 @@ from deskhand.task.model.locators import Locator
 from deskhand.task.model.step_parts import gestures_of, recast
 from deskhand.task.model.steps import Attach, Clicking, FileChoice, Keying, OpenFile, Step, Typing
 from deskhand.task.text.template import fill
+from deskhand.task.wording import words_on
 from deskhand_resources import vocabulary
 
 _IN_THE_CHOOSER = 3  # gestures: the chord, the path and the button

@@ -5,12 +5,12 @@ import itertools
 import re
 
 from deskhand.controls.control import Control
-from deskhand.controls.displayed import frame_of, label_of, name_of, read_in, told_in
 from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
-from deskhand.controls.inputs.calendar_page import CalendarPage, holds_a_date, pages_in
 from deskhand.controls.inputs.choice import by_its_label
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Subject
 from deskhand.locate.outcome import Found
+from deskhand.screen.contents.calendar_page import CalendarPage, holds_a_date, pages_in
+from deskhand.screen.contents.displayed import frame_of, name_of, read_in, told_in
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.screen.screen import Screen
@@ -24,6 +24,7 @@ from deskhand.task.model.steps import Click, Clicking, Gesture, PickDate, Place,
 from deskhand.task.risk import risk_of
 from deskhand.task.text import dates
 from deskhand.task.text.template import fill
+from deskhand.task.wording import label_of
 from deskhand_resources import vocabulary
 
 MOST_TURNS = 150
@@ -196,7 +197,7 @@ def _belongs(page: CalendarPage, opener: Found) -> bool:
     whole = page.screen.to_screen(Box.around([page.grid, page.header]))
     field = opener.screen.to_screen((opener.element.control or opener.element).box)
     return whole.distance(field) <= page.step[1] and (
-        not opener.screen.is_exact
+        not opener.screen.knows_states
         or bool((opener.element.control or opener.element).states & (State.FOCUSED | State.EXPANDED))
     )
 
@@ -215,7 +216,7 @@ def _arrows(pages: list[CalendarPage]) -> list[Element]:
     line = max((one.box for one in titles), key=lambda box: box.cy, default=above_weekdays)
     small: list[Element] = []
     for one in there:
-        is_solid = one.role in ("button", "link", "image") or one.is_text or (page.screen.is_exact and not one.children)
+        is_solid = one.role in ("button", "link", "image") or one.is_text or (bool(one.handle) and not one.children)
         is_in_line = one.box.gap_y(line) < 0 or _says_its_way(one)
         is_small = one.box.w <= WIDEST_ARROW * page.step[0] and is_in_line and not one.nearest(INPUTS)
         if is_solid and is_small and _may_be_arrow(one) and not any(one.box.same_place(other.box) for other in small):
@@ -236,7 +237,7 @@ def _picked(passage: Passage) -> tuple[CalendarPage, datetime.date] | None:
     scene = passage.scene
     words = scene.element.name.strip() if scene.element.is_text else ""
     words = words or " ".join(text.name for text in scene.element.texts()[:2])
-    if not re.fullmatch(r"\W*\w{1,2}\W*", words) and not (scene.element.role == "image" and not scene.screen.is_exact):
+    if not re.fullmatch(r"\W*\w{1,2}\W*", words) and not (scene.element.role == "image" and not scene.element.handle):
         return None
     for page in pages_in(scene.screen):
         if day := page.day_at(scene.point):

@@ -5,15 +5,15 @@ import itertools
 from msgspec.structs import replace
 
 from deskhand.controls.control import Control
-from deskhand.controls.displayed import label_of, shows, words_on
 from deskhand.controls.hands import ANSWER_SECONDS, Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
 from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import Admits
-from deskhand.locate.soft_evidence import is_fresh
+from deskhand.screen.contents.displayed import shows
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.change import differs
 from deskhand.screen.screen import Screen
+from deskhand.screen.structure import is_fresh
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
@@ -21,6 +21,7 @@ from deskhand.task.model.step_effects import Effect
 from deskhand.task.model.step_parts import gestures_of, recast
 from deskhand.task.model.steps import Choose, Click, Clicking, Step
 from deskhand.task.text.template import fill, has_open_holes, holes_in
+from deskhand.task.wording import label_of, words_on
 
 
 class Choice(Control):
@@ -64,7 +65,7 @@ class Choice(Control):
             if option.screen.window.kind == "popup" or not option.element.box.overlaps(control.box):
                 return self._pick(step, hands, options_outside(opener, None), option if keeps_several else None)
         # In a list that allows several choices, a second click would deselect the option.
-        if keeps_several and step.shows and opener.screen.is_exact and shows(opener.screen, control.box, wanted):
+        if keeps_several and step.shows and control.handle and shows(opener.screen, control.box, wanted):
             return "it was chosen already"
         return self._choose(step, hands, options_outside(opener, opener.screen))
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from deskhand.controls.control import Control
-from deskhand.controls.displayed import read_in
 from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
-from deskhand.screen.echo import content_of, field_typed_in, focused_field, still_holds
+from deskhand.screen.contents.displayed import read_in
+from deskhand.screen.contents.echo import content_of, field_typed_in, focused_field, still_holds
 from deskhand.screen.element import INPUTS
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.pixels.ocr import recogniser
@@ -130,7 +130,7 @@ def _subject(scene: Scene, run: list[Passage]) -> Subject | None:
     if run and isinstance(first := run[0].step, Clicking | Drag):
         # A spreadsheet has one editor for all its cells, so the editor cannot identify a cell.
         field = run[0].scenes[0].element.nearest(INPUTS) if first.target.kind == "field" else None
-        return Subject.of(scene.screen, first.target.box, field if scene.screen.is_exact else None, first.target)
+        return Subject.of(scene.screen, first.target.box, field, first.target)
     if field := field_typed_in(scene.change, scene.typed) or focused_field(scene.screen):
         return Subject.of(scene.screen, field.box, field)
     return Subject.of(scene.screen, Box.around(scene.change.changes)) if scene.change.changes else None
@@ -176,7 +176,7 @@ def _mended(lesson: LessonView, earlier: Passage, return_click: Passage | None) 
     # text that was worked out and the text that was seen.
     if seen is not None and (text is None or (lesson.sentence.has(seen) and not lesson.sentence.has(text))):
         text, selection = seen, None
-        if not (scene.change.after.is_exact or scene.keys_follow or lesson.sentence.has(seen)):
+        if not (focused_field(scene.change.after) or scene.keys_follow or lesson.sentence.has(seen)):
             lesson.doubt(f'You mended a field, and I read it as "{seen}". Please check that in the review.')
     if text is None:
         earlier.state = None

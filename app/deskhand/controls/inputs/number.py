@@ -8,15 +8,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from deskhand.controls.control import Control
-from deskhand.controls.displayed import label_of, name_of, read_in, words_on
 from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene
 from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import twins_of
-from deskhand.locate.soft_evidence import trail_of
+from deskhand.screen.contents.displayed import name_of, read_in
 from deskhand.screen.element import Element
 from deskhand.screen.relations import is_level, line_height
 from deskhand.screen.screen import Screen
+from deskhand.screen.structure import trail_of
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.errors import Stuck
@@ -25,6 +25,7 @@ from deskhand.task.model.step_parts import is_on_field
 from deskhand.task.model.steps import Clicking, Drag, Hover, Keying, SetNumber, Showing, Slide, Step
 from deskhand.task.risk import risk_of
 from deskhand.task.text.template import fill
+from deskhand.task.wording import label_of, words_on
 
 _ARROW_KEYS = ("up", "down", "left", "right", "pageup", "pagedown")
 # A number is at most this many of its own heights from a stepper's arrow, and this many above or below a slider.
@@ -276,7 +277,7 @@ def _twin(screen: Screen, arrow: Element, gauge: Box) -> Element | None:
         if not is_solid or one.box.same_place(box) or one.box.same_place(gauge) or not one.visible.area:
             continue
         is_alike = abs(one.box.w - box.w) <= SAME_SIZE * box.w + 2 and (
-            not screen.is_exact or abs(one.box.h - box.h) <= SAME_SIZE * box.h
+            not one.handle or abs(one.box.h - box.h) <= SAME_SIZE * box.h
         )
         is_stacked = one.box.gap_x(box) < 0 and one.box.gap_y(box) <= box.h and one.box.gap_y(gauge) <= 0
         is_beside = is_level(one.box, box) and one.box.gap_x(box) <= box.w / 2
@@ -292,7 +293,7 @@ def _thumb(target: Locator, gauge: Found, hands: Hands) -> Spot | None:
     if gauge.element.role == "slider":
         return Spot(screen, gauge.element)
     sliders = [one for one in screen.elements if one.role == "slider"]
-    is_told = screen.is_exact and target.traits.exact
+    is_told = screen.can_confirm(target.traits)
     built_alike = [one for one in screen.elements if is_told and trail_of(one)[:2] == target.traits.trail[1:3]]
     if len(built_alike) == 1 and not sliders:
         return Spot(screen, built_alike[0])

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskhand.controls.displayed import label_of, read_in, words_on
 from deskhand.controls.hands import Hands
 from deskhand.controls.inputs import choice
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene
 from deskhand.locate.outcome import Ambiguous, Found
 from deskhand.locate.resolve import Admits
-from deskhand.screen.echo import content_of, focused_field
+from deskhand.screen.contents.displayed import read_in
+from deskhand.screen.contents.echo import content_of, focused_field
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
@@ -19,6 +19,7 @@ from deskhand.task.model.step_effects import Effect
 from deskhand.task.model.step_parts import recast
 from deskhand.task.model.steps import Choose, ChooseAny, Click, Clicking, Keying, Step, Type, Typing
 from deskhand.task.text.template import ANY_TEXT, Hole, holes_in
+from deskhand.task.wording import label_of, words_on
 from deskhand_resources import vocabulary
 
 FIELD_BORDER = 3  # pixels

@@ -42,7 +42,7 @@ class Switch(Control):
     def operate(self, step: Step, hands: Hands) -> str:
         assert isinstance(step, Tick)
         found = hands.find(step.target, step.place)
-        if _is_right(step, found) is not False and found.screen.told:
+        if _is_right(step, found) is not False and found.screen.lag:
             hands.settle()  # the application may not have told the last step's effect yet
             found = hands.find(step.target, step.place)
         is_right = _is_right(step, found)
@@ -82,17 +82,15 @@ def _as_a_tick(lesson: LessonView, click: Click, scene: Scene, switch: Element |
         return recast(click, Tick, on=_is_on(now))
     if is_a_box:
         return recast(click, Tick, on=not (switch and _is_on(switch)))
-    box = None if scene.screen.told else _box_beside(lesson, click, scene)
+    box = None if scene.screen.knows_states else _box_beside(lesson, click, scene)
     return recast(click, Tick, target=box) if box else None
 
 
 def switch_of(screen: Screen, element: Element) -> Element | None:
     """Return the switch that a click on the element would toggle, which may be beside it or hidden under it."""
-    if not screen.told:
-        return None
     if control := element.control:
-        return control if control.role in ("checkbox", "button", "option") else None
-    boxes = [one for one in screen.elements if one.role == "checkbox"]
+        return control if control.handle and control.role in ("checkbox", "button", "option") else None
+    boxes = [one for one in screen.told if one.role == "checkbox"]
     named = [one for one in boxes if element.name and is_same(one.name, element.name, False)]
     reach = element.box.grown(LABEL_GAP * line_height(element), 0)
     near = [one for one in boxes if one.box.overlaps(reach)]
@@ -110,7 +108,7 @@ def _is_on(switch: Element) -> bool:
 def _is_right(step: Tick, found: Found) -> bool | None:
     """Return whether the switch is in the wanted state, or None if nothing shows its state."""
     switch = switch_of(found.screen, found.element)
-    if switch and (switch.role == "checkbox" or step.target.traits.exact):
+    if switch and (switch.role == "checkbox" or found.screen.can_confirm(step.target.traits)):
         return _is_on(switch) == step.on
     return found.is_set if step.target.kind == "icon" and step.target.clicked else None
 

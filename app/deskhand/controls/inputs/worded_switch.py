@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from deskhand.controls.control import Control
-from deskhand.controls.displayed import name_of
 from deskhand.controls.hands import ANSWER_SECONDS, Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView
+from deskhand.screen.contents.displayed import name_of
 from deskhand.task import step_risk
 from deskhand.task.model.step_parts import recast
 from deskhand.task.model.steps import Flip, Step

@@ -5,17 +5,18 @@ import itertools
 from msgspec.structs import replace
 
 from deskhand.controls.control import Container
-from deskhand.controls.displayed import name_of, words_on
 from deskhand.controls.hands import Hands, Spot
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage
-from deskhand.locate.soft_evidence import trail_of
+from deskhand.screen.contents.displayed import name_of
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
+from deskhand.screen.structure import trail_of
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.model.locators import Locator, slots_sought
 from deskhand.task.model.step_parts import is_plain, slots_of
 from deskhand.task.model.steps import Clicking, Place, Pointed, Unfold
 from deskhand.task.risk import risk_of
+from deskhand.task.wording import words_on
 from deskhand_resources import vocabulary
 
 MOST_DOORS = 60
@@ -37,18 +38,18 @@ class Folders(Container):
             return None
         seeks = bool(vocabulary("seeking").search(lesson.sentence.text))
         opened = list(itertools.takewhile(lambda one: _is_door(lesson, one, last, seeks), lesson.recent[-2::-1]))
-        has_tabs = any(one.role == "tab" for one in last.scene.screen.elements)
-        if not last.scene.screen.is_exact or not (opened or (seeks and has_tabs and len(lesson.recent) == 1)):
+        has_tabs = any(one.role == "tab" for one in last.scene.screen.told)
+        if not (opened or (seeks and has_tabs and len(lesson.recent) == 1)):
             return None
         doors = {one.target.traits.trail: one.target for passage in opened if isinstance(one := passage.step, Clicking)}
         roams = seeks and (not opened or any(one.scene.element.nearest(_TAB) for one in opened))
         target = replace(step.target, hiding=replace(step.target.hiding, doors=tuple(doors.values()), roams=roams))
         return Interpretation(len(opened) + 1, [replace(step, target=target)])
 
-    def may_hide(self, target: Locator, place: Place, hands: Hands, is_found: bool) -> bool:
-        return not is_found and any(_doors(target, screen) for screen in hands.screens(place))
+    def may_hide(self, target: Locator, place: Place, hands: Hands) -> bool:
+        return any(_doors(target, screen) for screen in hands.screens(place))
 
-    def reveal(self, target: Locator, place: Place, hands: Hands, is_found: bool, minds_namesakes: bool) -> bool:
+    def reveal(self, target: Locator, place: Place, hands: Hands) -> bool:
         tried: set[str] = set()
 
         def spot(handle: str) -> Spot | None:
@@ -99,7 +100,7 @@ def _is_door(lesson: LessonView, passage: Passage, record: Passage, seeks: bool)
 
 def _doors(target: Locator, screen: Screen) -> list[Element]:
     """Return the tabs, the collapsed entries, and the elements that are built like a folder of the lesson."""
-    if not screen.is_exact or not (target.hiding.doors or target.hiding.roams):
+    if not (target.hiding.doors or target.hiding.roams):
         return []
     taught = {door.traits.trail[:2] for door in target.hiding.doors if door.role != "tab"}
 
@@ -111,5 +112,5 @@ def _doors(target: Locator, screen: Screen) -> list[Element]:
         is_stateless = not (one.record and one.record.states & (State.FOLDED | State.EXPANDED))
         return is_stateless and one.role in ("text", "image", "group", "button") and trail_of(one)[:2] in taught
 
-    usable = (one for one in screen.elements if one.handle and one.box.area and State.DISABLED not in one.states)
+    usable = (one for one in screen.told if one.handle and one.box.area and State.DISABLED not in one.states)
     return [one for one in usable if is_door(one) and risk_of(name_of(one), "link") != "commits"]

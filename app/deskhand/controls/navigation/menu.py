@@ -88,7 +88,7 @@ def _opens_menu(passage: Passage) -> bool:
         or len(passage.gestures) > 1
     ):
         return False
-    is_in_page = change.is_exact and any(one.nearest(frozenset(("menu",))) for one in change.new)
+    is_in_page = any(one.nearest(frozenset(("menu",))) for one in change.new)
     return not step.commits and not step.effect.removes and (step.effect.opens == "popup" or is_in_page)
 
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from deskhand.controls.control import Control
 from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView
-from deskhand.controls.navigation.pager import ON, Pager, turns_a_page
-from deskhand.locate.record_lists import texts_like
+from deskhand.controls.navigation.paged_list import turns_a_page
 from deskhand.screen.element import Element
+from deskhand.screen.lists.record_lists import texts_like
 from deskhand.screen.screen import Screen
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Locator, TextLocator
@@ -53,7 +53,7 @@ class Ordinal(Control):
 
     def operate(self, step: Step, hands: Hands) -> str:
         assert isinstance(step, PickNth)
-        said, pager = fill(step.value, hands.values), Pager(hands, step.target, step.place)
+        said = fill(step.value, hands.values)
         if (index := _place_of(said) - 1) < 0:
             raise Stuck(f'"{said}" is no place in a list. Write it as "3rd" or "third".')
 
@@ -64,7 +64,7 @@ class Ordinal(Control):
             raise Stuck("I could not find the list, or this application does not tell me its entries.")
         hands.settle()
         while index >= (count := len(entries())):
-            if not pager.turn(ON):
+            if not hands.turn_page(step.target, step.place):
                 raise Stuck(f"The list has no {said} entry.")
             index -= count
         return hands.do(

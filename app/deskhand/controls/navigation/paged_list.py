@@ -1,25 +1,21 @@
-"""Finds a record on whichever page of its list holds it, or behind "Load more"."""
+"""Takes the turning of a list's pages out of a lesson. A run looks through the pages by itself."""
 
 import itertools
+import re
 
 from msgspec.structs import replace
 
-from deskhand.controls.control import Container
-from deskhand.controls.hands import Hands
-from deskhand.controls.lesson_view import Interpretation, LessonView
-from deskhand.controls.navigation.pager import BACK, MORE, ON, Pager, leads_on, turns_a_page
-from deskhand.task.errors import Stuck
+from deskhand.controls.control import Control
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage
+from deskhand.screen.lists.page_marks import BACK, MORE, ON, counts_pages, says_way
+from deskhand.screen.lists.record_lists import texts_like
 from deskhand.task.model.locators import Locator, slots_sought, with_pager
-from deskhand.task.model.step_parts import is_plain
-from deskhand.task.model.steps import Place, Pointed
-from deskhand.task.wording import describe_target
-
-MOST_PAGES = 100
-# A page takes about a second. Past this many, the user is asked whether the list's names are unique.
-NAMESAKE_PAGES = 30
+from deskhand.task.model.step_parts import is_plain, slots_of
+from deskhand.task.model.steps import Clicking, Pointed
+from deskhand.task.wording import words_on
 
 
-class PagedList(Container):
+class PagedList(Control):
     name, order = "pages", 20
 
     def recognise(self, lesson: LessonView) -> Interpretation | None:
@@ -32,44 +28,28 @@ class PagedList(Container):
         pager = next((one.click.target for one in turns if one.click and leads_on(one.click)), None)
         return Interpretation(len(turns) + 1, [replace(step, target=with_pager(step.target, pager))])
 
-    def may_hide(self, target: Locator, place: Place, hands: Hands, is_found: bool) -> bool:
-        pager = Pager(hands, target, place)
-        return any(pager.button(way) for way in (MORE, ON, BACK))
 
-    def reveal(self, target: Locator, place: Place, hands: Hands, is_found: bool, minds_namesakes: bool) -> bool:
-        pager = Pager(hands, target, place)
-        if pager.button(MORE):
-            return self._load(pager, target, place, hands, is_found, minds_namesakes)
-        hits, seen = {0} if is_found else set[int](), {0}
-        for way in (ON, BACK):
-            while (
-                (minds_namesakes or not hits)
-                and len(seen) < (NAMESAKE_PAGES if hits else MOST_PAGES)
-                and pager.turn(way)
-            ):
-                if pager.at not in seen and hands.has(target, place):
-                    hits.add(pager.at)
-                seen.add(pager.at)
-                if len(hits) > 1:
-                    name = describe_target(target, hands.values, quoted=True)
-                    raise Stuck(f"I found {name} on two pages of the list, and will not guess which one you mean.")
-        hands.note(f"Looked through {len(seen)} pages.")
-        if hits and minds_namesakes and len(seen) >= NAMESAKE_PAGES:
-            hands.need_unique_names()
-        for hit in hits:
-            if not pager.go_to(hit) and not hands.has(target, place):
-                raise Stuck("I could not get back to the page with the record.")
-        return bool(hits)
+def turns_a_page(passage: Passage, record: Locator) -> bool:
+    """Return whether the click only brought other rows into a list that was there already."""
+    click, scene = passage.click, passage.scene
+    if not click or click.commits or click.effect.opens or click.effect.closes or slots_of(click):
+        return False
+    if scene.screen.can_confirm(record.traits) and not texts_like(record, scene.screen):
+        return False
+    if says_way(MORE, words_on(click)):
+        return True
+    return may_turn_pages(click) and click.effect.lost_items > 0 and counts_pages(scene.screen, scene.element)
 
-    @staticmethod
-    def _load(pager: Pager, target: Locator, place: Place, hands: Hands, is_found: bool, minds_namesakes: bool) -> bool:
-        """Load more rows until the record shows. The earlier rows stay, so a namesake shows along with the record."""
-        loads = 0
-        while (minds_namesakes or not is_found) and loads < (NAMESAKE_PAGES if is_found else MOST_PAGES):
-            if not pager.turn(MORE):
-                break
-            loads, is_found = loads + 1, is_found or hands.has(target, place)
-        hands.note(f"Loaded more rows {loads} times.")
-        if is_found and minds_namesakes and loads >= NAMESAKE_PAGES:
-            hands.need_unique_names()
-        return is_found
+
+def may_turn_pages(click: Clicking) -> bool:
+    """Return whether the click's target looks like a part of a pager."""
+    words = words_on(click)
+    is_arrow = says_way(ON, words) or says_way(BACK, words) or (click.target.kind == "icon" and not click.target.name)
+    return is_arrow or says_way(MORE, words) or bool(re.fullmatch(r"(?:page )?\d{1,3}|[«»]", words, re.IGNORECASE))
+
+
+def leads_on(click: Clicking) -> bool:
+    """Return whether this click on a pager leads to further rows from any page, as a page's number does not."""
+    return not re.fullmatch(r"(?:page )?\d+|[«»]", words := words_on(click), re.IGNORECASE) and not says_way(
+        BACK, words
+    )

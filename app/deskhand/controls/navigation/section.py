@@ -1,7 +1,6 @@
 """Opens a collapsed section. One that is open is left alone, as a click would collapse it."""
 
 from deskhand.controls.control import Control
-from deskhand.controls.displayed import words_on
 from deskhand.controls.hands import ANSWER_SECONDS, Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage
 from deskhand.screen.element import Element
@@ -10,6 +9,7 @@ from deskhand.task.errors import Stuck
 from deskhand.task.model.step_parts import recast
 from deskhand.task.model.steps import Clicking, Step, Unfold
 from deskhand.task.risk import risk_of
+from deskhand.task.wording import words_on
 from deskhand_resources import vocabulary
 
 _FOLDS = State.EXPANDED | State.FOLDED

@@ -8,19 +8,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.controls.control import Control
-from deskhand.controls.displayed import words_on
 from deskhand.controls.hands import Hands
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage
 from deskhand.locate.outcome import Found
-from deskhand.screen.screen import Screen
+from deskhand.screen.signs.sign_in_page import is_a_sign_in_page
 from deskhand.task import step_risk, tree
 from deskhand.task.model.step_parts import gestures_of, slots_of
 from deskhand.task.model.steps import BaseStep, Clicking, Keying, Step, Typing
 from deskhand.task.text.template import slots_in
+from deskhand.task.wording import words_on
 from deskhand_resources import vocabulary
-
-# From pixels only these words are looked for, as reading every text would take seconds.
-_READ = ("Sign in", "Log in", "Login")
 
 
 class SignIn(Control):
@@ -53,7 +50,7 @@ class SignIn(Control):
         # A sign-in that the sentence names is never skipped, because someone else may be signed in.
         is_said = set(slots_in(lesson.sentence.template())) & {name for one in steps for name in slots_of(one)}
         is_labelled = bool(vocabulary("sign_ins").fullmatch(words_on(step)))
-        is_form = bool(typed) and (any(one.signs_in for one in typed) or _is_titled(scene.screen))
+        is_form = bool(typed) and (any(one.signs_in for one in typed) or is_a_sign_in_page(scene.screen))
         if is_said or (step.commits and not typed) or not (is_labelled or is_form):
             return None
         return Interpretation(len(form) + 1, [_marked(one) for one in steps])
@@ -72,16 +69,6 @@ def _is_entry(passage: Passage) -> bool:
     )
 
 
-def _is_titled(screen: Screen) -> bool:
-    """Return whether this is a sign-in page. Many pages have a sign-in link, so links do not count."""
-    if vocabulary("sign_ins").search(screen.window.title):
-        return True
-    if not screen.is_exact:
-        return any(screen.find_text(words, screen.root, False) for words in _READ)
-    headings = (one for one in screen.elements if one.role in ("heading", "button") and one.visible.area)
-    return any(vocabulary("sign_ins").match(text.name.strip()) for one in headings for text in one.texts())
-
-
 def is_asked_for(steps: Sequence[Step], hands: Hands) -> bool:
     """Return whether this stage of signing in shows.
 
@@ -94,4 +81,4 @@ def is_asked_for(steps: Sequence[Step], hands: Hands) -> bool:
         return False
     is_labelled = any(vocabulary("sign_ins").fullmatch(words_on(one)) for one in gestures)
     asks_for_code = any(vocabulary("one_time_codes").search(f"{target.text} {target.name}") for target, _ in targets)
-    return is_labelled or asks_for_code or any(map(_is_titled, hands.screens(steps[0].place)))
+    return is_labelled or asks_for_code or any(map(is_a_sign_in_page, hands.screens(steps[0].place)))

@@ -1,38 +1,31 @@
 """Waits for a step's effect: the next step gets no input before it, and the run no "done" without it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.desktop.documents import written_at
-from deskhand.replay.acting.effect_check import Verdict, awaited_signs, expects_nothing, is_marked, judge, lacks_a_value
+from deskhand.replay.acting.effect_check import Verdict, awaited_signs, expects_nothing, judge, lacks_a_value
+from deskhand.replay.acting.passing import Passing, Sight
 from deskhand.replay.executor import Executor
 from deskhand.screen.screen import TREE_LAG, Screen
 from deskhand.screen.screens import screen_of
-from deskhand.screen.signs.messages import LONGEST_MESSAGE, find_sign, is_announced
+from deskhand.screen.signs.messages import LONGEST_MESSAGE, is_announced
 from deskhand.screen.signs.saving import has_emptied
 from deskhand.screen.transition import Transition, opened_since, window_of_effect
 from deskhand.task.display.accessible import Role
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
-from deskhand.task.model.step_effects import Effect
-from deskhand.task.model.steps import Clicking, Keying, Pointed, Step
-from deskhand.task.text.template import Values, fill, slots_in, wording_of, words_of
+from deskhand.task.model.steps import Keying, Pointed, Step
+from deskhand.task.text.template import Values, fill
 
 # A screen is judged once it has been still this long, and at least this often if it never is.
 STILL, JUDGE_EVERY = 0.06, 0.4
 # An error may follow a first sign of success, and a progress dialog may pass.
 LAST_WORD_SECONDS, SILENT_STEP_SECONDS, COMPLAINT_SECONDS = 0.25, 0.6, 2.0
-# After so long a changed, still screen on which the next target has appeared counts in place of the taught words.
-OTHER_WORDS_SECONDS = 1.0
-# How long a change without words, such as a highlight, is waited for. It may have been so already.
-WORDLESS_SECONDS = 1.5
-SMALL_EFFECT = 4  # texts and icons that came or went
-TOOLBAR_EFFECT = 20  # those that a sheet's bars change when a cell is left
 # After a step that shows nothing: before one that will find its own target, and before keys.
 BEFORE_POINTING, BEFORE_KEYS = 0.03, 0.08
-# A screen that never rests is given so many times the wait for a last word, and a change so many times its taught time.
-RESTLESS, SLOWER = 8, 5
+RESTLESS = 8  # a screen that never rests is given this many times the wait for a last word
 _HEADING: frozenset[Role] = frozenset(("heading",))
 
 
@@ -80,12 +73,8 @@ class Confirmation:
     watch: Watch
     executor: Executor
     values: Values
-    # Whether the next step's target shows. With True, it must have come since the input.
-    next_is_ready: Callable[[bool], bool]
+    passing: Passing
     clear_away: Callable[[], bool]
-    optional: Sequence[Step | None] = ()  # the gestures that may come before `following`
-    was_selected: bool = False  # the step clicked an entry that was selected already
-    clicked: str = ""  # the handle of what it clicked
     _seen_in_pixels: Transition | None = None
 
     @property
@@ -134,7 +123,7 @@ class Confirmation:
 
     def _from_pixels(self, change: Transition) -> Verdict | None:
         """For what a tree leaves out, and for a message that was gone before it could be judged."""
-        if change.after.is_exact and self._seen_in_pixels is not change:
+        if change.in_pixels is not change and self._seen_in_pixels is not change:
             self._seen_in_pixels = change
             if (verdict := judge(self.step, change.in_pixels, self.values, self._strict)).seen and not self._tree_knows(
                 change
@@ -167,61 +156,7 @@ class Confirmation:
             return ""
         if self._strict:
             return ""
-        is_small = effect.new_items + effect.lost_items <= SMALL_EFFECT and not (
-            effect.opens or effect.closes or effect.title
-        )
-        if is_small and not is_marked(effect) and waited > max(WORDLESS_SECONDS, SLOWER * effect.seconds):
-            return "nothing changed, so it was as the lesson left it"
-        if self.was_selected and still >= OTHER_WORDS_SECONDS and self.next_is_ready(False):
-            return "it was selected already"
-        record = change.after.by_handle.get(self.clicked) if not (effect.opens or effect.title) else None
-        if (
-            record
-            and record.record
-            and record.is_selected
-            and still >= OTHER_WORDS_SECONDS
-            and not self._awaits_a_value()
-        ):
-            return "it is selected now"
-        if self._needs_its_view():
-            return ""
-        if verdict.stirred and (still >= OTHER_WORDS_SECONDS or late):
-            # A small effect, like a count that goes up, may be out of view.
-            if self.next_is_ready(not (is_small and still >= WORDLESS_SECONDS)):
-                return "the next step's target appeared"
-            # Text that was entered may be too long for its cell. That it arrived was seen as it was typed.
-            if isinstance(self.step, Keying) and _only_enters_a_value(effect):
-                return "the window changed, though I could not read the text back"
-        if late and verdict.stirred and self._brought_only_scenery(change):
-            return "the window changed a little, as it did in the lesson"
-        # Keys have no target of their own that would show the step to have failed.
-        if late and effect.signs and isinstance(self.following, Pointed):
-            if all(find_sign(change.after, change.after.texts, sign, self.values) for sign in effect.signs):
-                return "what the lesson brought up was there already"
-        return ""
-
-    def _brought_only_scenery(self, change: Transition) -> bool:
-        """A status line or a count may have other words in a run. Another view or a message may not."""
-        effect = self.step.effect
-        is_telling = any(sign.heading or sign.announced for sign in effect.signs) or self._awaits_a_value()
-        is_small = max(effect.new_items, len(change.new)) <= SMALL_EFFECT and not any(map(is_announced, change.new))
-        return is_small and not (is_telling or effect.opens or effect.closes or effect.title)
-
-    def _awaits_a_value(self) -> bool:
-        """A panel that is to show the record may come late, and the next step must not act on the last record's."""
-        return any(slots_in(sign.text) for sign in self.step.effect.signs)
-
-    def _needs_its_view(self) -> bool:
-        """Return whether the next step presses the same button again, which any page of a wizard has."""
-        step, following = self.step, self.following
-        if not isinstance(step, Clicking):
-            return False
-        # From pixels it is not known which of the new texts is the heading.
-        if not any(sign.heading or not (step.target.traits.exact or sign.listed) for sign in step.effect.signs):
-            return False
-        return any(
-            isinstance(one, Clicking) and one.target.text == step.target.text for one in (following, *self.optional)
-        )
+        return self.passing.reason(Sight(change, verdict.stirred, still, waited, late))
 
     def _awaited(self, change: Transition) -> str:
         effect = self.step.effect
@@ -240,8 +175,3 @@ class Confirmation:
         if effect.title:
             return f'the window did not become "{fill(effect.title, self.values)}"'
         return "the screen did not change as it did in the lesson"
-
-
-def _only_enters_a_value(effect: Effect) -> bool:
-    stays = not (effect.opens or effect.closes or effect.title) and effect.new_items <= TOOLBAR_EFFECT
-    return stays and bool(effect.signs) and not words_of(wording_of(effect.signs[0].text))

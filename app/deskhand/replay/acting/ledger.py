@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from deskhand.controls.control import Control
 from deskhand.controls.hands import Hands
-from deskhand.screen.echo import content_of, focused_field, still_holds
+from deskhand.screen.contents.echo import content_of, focused_field, still_holds
 from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE, tidy
 from deskhand.task.model.step_parts import finds_its_own_place

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from deskhand.locate.outcome import Found, Missing
+from deskhand.locate.outcome import Found
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.actionable import UNSETTLED, free_point, is_still_there
-from deskhand.replay.finding.long_lists import Lists
+from deskhand.replay.finding.revealing import scroll_clear
 from deskhand.replay.finding.search import Search
+from deskhand.screen.contents.value_reading import read_value
 from deskhand.screen.matching import match_pattern, tidy
-from deskhand.screen.value_reading import read_value
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Locator, slots_sought
@@ -62,7 +62,7 @@ class MouseSteps:
         if attempt == ASK_TO_SCROLL and element.handle:
             executor.accessibility.scroll_to(element.handle)
         elif attempt >= TURN_THE_WHEEL and attempt % 2 == 0:
-            Lists(executor, Missing).scroll_clear(found)
+            scroll_clear(executor, found)
         executor.wait(RECORD_HOVER_SECONDS)
 
     def is_still_on(self, found: Found, point: Point) -> bool:

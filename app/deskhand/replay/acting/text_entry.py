@@ -4,11 +4,11 @@ import operator
 from collections.abc import Callable
 from functools import partial
 
-from deskhand.controls.displayed import begins_with, read_in
 from deskhand.locate.outcome import Found
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.search import NotThere, Search
-from deskhand.screen.echo import Echo, content_of, echo_of, focused_field, focused_list
+from deskhand.screen.contents.displayed import begins_with, read_in
+from deskhand.screen.contents.echo import Echo, content_of, echo_of, focused_field, focused_list
 from deskhand.screen.element import Element
 from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import TREE_LAG, Screen
@@ -41,7 +41,7 @@ class TextEntry:
         executor, started = self._executor, self._executor.now()
         clicked = previous.target if isinstance(previous, Clicking) and previous.target.kind == "field" else None
         field = clicked if clicked and clicked.role == "field" and not (step.into and step.into.name) else step.into
-        while field and (screen := executor.screen(executor.frame.window(window.id) or window)).is_exact:
+        while field and (screen := executor.screen(executor.frame.window(window.id) or window)).knows_states:
             focused = focused_list(screen) if field.role == "dropdown" else focused_field(screen)
             if focused and self._is_the_one(field, focused, step, screen):
                 return None

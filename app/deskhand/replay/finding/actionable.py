@@ -28,14 +28,12 @@ def hindrance(executor: Executor, found: Found) -> str:
     screen, element = found.screen, found.element
     if _is_under_the_cursor(found, screen.frame):
         return UNSETTLED
-    if not screen.is_exact:
-        return ""
     if State.DISABLED in (element.control or element).states:
         return "stayed disabled"
     modal = modal_on(screen)
     if modal and not any(map(_is_modal, element.ancestors())) and not element.nearest(frozenset(("menu", "list"))):
         return _covered_by(modal)
-    worded = [one for one in _watched(found) if _can_be_read(one, found)]
+    worded = [one for one in _watched(found) if one.told_name and _can_be_read(one, found)]
     if executor.is_current(screen, [one.visible for one in _watched(found)]):
         is_hidden = recogniser.is_loaded() and any(screen.shows(one) < BORNE_OUT for one in worded if one.role in DRAWN)
         return HIDDEN if is_hidden else ""
@@ -65,7 +63,7 @@ def _cover_at(executor: Executor, found: Found, point: Point) -> Element | None:
     screen, element = found.screen, found.element
     if rival := _overlapping_peer(found, point):
         return None if _is_surely_on_top(executor, found, point) else rival
-    for _ in range(HIT_TESTS) if screen.is_exact else ():
+    for _ in range(HIT_TESTS) if screen.by_handle else ():
         hit = screen.by_handle.get(executor.accessibility.handle_at(screen.window, point))
         own = element.record if element.record and not element.control else element.control or element
         is_beside = hit is not None and not hit.control and own.box.grown(own.box.h).covers(hit.box)
@@ -78,13 +76,13 @@ def _cover_at(executor: Executor, found: Found, point: Point) -> Element | None:
         ):
             return None
         executor.wait(BETWEEN_HIT_TESTS)
-    return hit if screen.is_exact else None
+    return hit if screen.by_handle else None
 
 
 def _overlapping_peer(found: Found, point: Point) -> Element | None:
     """Return a later button beside the element's own that lies at the same point. It is usually drawn on top."""
-    own = found.element.control
-    peers = own.parent.children if found.screen.is_exact and own and own.parent else []
+    own = found.element.told_control
+    peers = own.parent.children if own and own.parent else []
     later = peers[peers.index(own) + 1 :] if own and own in peers else []
     return next((one for one in later if one.role == "button" and one.visible.holds(found.screen.local(point))), None)
 
@@ -105,7 +103,7 @@ def _is_modal(element: Element) -> bool:
 
 
 def modal_on(screen: Screen) -> Element | None:
-    return next(filter(_is_modal, reversed(screen.elements)), None) if screen.is_exact else None
+    return next(filter(_is_modal, reversed(screen.told)), None)
 
 
 def words_of_cover(cover: Element) -> str:

@@ -88,11 +88,13 @@ class Places:
                     self.bring_forward(window)
             if executor.now() > deadline:
                 instead = f' "{frame.active.title}" has it.' if frame.active.title else ""
-                raise Stuck(f"{name_of(place, self._values)} does not have the keyboard, so I sent no keys.{instead}")
+                raise Stuck(
+                    f"{window_name(place, self._values)} does not have the keyboard, so I sent no keys.{instead}"
+                )
             executor.wait()
 
 
-def name_of(place: Place, values: Values) -> str:
+def window_name(place: Place, values: Values) -> str:
     if place.kind == "popup":
         return "The menu or list"
     kind = "dialog" if place.kind == "dialog" else "window"

@@ -5,19 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
-from deskhand.locate.record_lists import is_whole, records_like
 from deskhand.locate.resolve import SearchHints, resolve
-from deskhand.locate.soft_evidence import is_fresh
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.actionable import HIDDEN, UNSETTLED, hindrance, modal_on, words_of_cover
-from deskhand.replay.finding.long_lists import Lists
-from deskhand.replay.finding.places import Places, name_of
+from deskhand.replay.finding.places import Places, window_name
+from deskhand.replay.finding.revealing import reveal, scroll_clear, sweep
 from deskhand.replay.finding.scrolling import DOWN, Pane
 from deskhand.screen.element import Element
+from deskhand.screen.lists.record_lists import is_whole, records_like
 from deskhand.screen.matching import tidy
-from deskhand.screen.pixels.ocr.recogniser import can_read
 from deskhand.screen.screen import Screen
 from deskhand.screen.signs.progress import is_busy, progress_notes
+from deskhand.screen.structure import is_fresh
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
@@ -161,12 +160,12 @@ class Search:
             if problem != UNSETTLED and rested >= BEFORE_SCROLLING and self.uncover(quest.target, quest.place):
                 return None
             if problem == HIDDEN and rested >= BEFORE_SCROLLING and self._once(quest, ("clear", outcome.element.box)):
-                self._lists(quest.target, quest.place).scroll_clear(outcome)
+                scroll_clear(executor, outcome)
             if late:
                 raise Stuck(f"I found {self._name(quest.target)}, but it {problem}.")
         elif isinstance(outcome, Ambiguous):
             if rested >= BEFORE_GIVING_UP or late:
-                raise self._ambiguous(
+                raise self.ambiguous(
                     quest.target, outcome.screen, tuple(one.box for one in outcome.elements), quest.trace
                 )
         elif (
@@ -212,11 +211,7 @@ class Search:
     def _in_pixels(self, quest: _Quest, told: Found, only_there: bool) -> Found | None:
         """A tree can be wrong about whether an element shows, and where. Pixels have the last word on that."""
         screen, box = told.screen, told.element.box
-        if (
-            not screen.is_exact
-            or not (box.area and screen.box.covers(box))
-            or not self._executor.is_current(screen, [box])
-        ):
+        if not (box.area and screen.box.covers(box)) or not self._executor.is_current(screen, [box]):
             return None
         seen = self.locate(quest.target, quest.place, screen.pixels)
         return seen if isinstance(seen, Found) and (seen.element.box.same_place(box) or not only_there) else None
@@ -227,9 +222,6 @@ class Search:
         quest.tried.add(what)
         return is_new
 
-    def _lists(self, target: Locator, place: Place) -> Lists:
-        return Lists(self._executor, lambda screen: self.locate(target, place, screen))
-
     def _bring_into_view(self, quest: _Quest, found: Found) -> str:
         """Empty if it is in view already."""
         screen, element = found.screen, found.element
@@ -238,7 +230,7 @@ class Search:
             if self._executor.is_current(screen, [screen.box]) or not quest.reveals:
                 quest.reveals += 1
                 if quest.reveals <= MOST_REVEALS:
-                    self._lists(quest.target, quest.place).reveal(screen, element)
+                    reveal(self._executor, screen, element)
             return "could not be scrolled into view"
         # Half a row can be misread: a comma loses its tail.
         border = screen.canvas.enclosure(element.box) if element.lines and screen.window.kind != "popup" else None
@@ -258,15 +250,15 @@ class Search:
 
     def _look_further(self, quest: _Quest, missing: Missing, rested: float) -> bool:
         """Does the next thing that may make the target show, and says whether there was one."""
-        executor, screen, lists = self._executor, missing.screen, self._lists(quest.target, quest.place)
+        executor, screen = self._executor, missing.screen
         if self._close_suggestions(quest, screen) or (
             screen is not quest.uncovered and self._is_uncovered(quest, screen)
         ):
             return True
         if row := missing.container:
-            if not row.is_in_view and quest.reveals < MOST_REVEALS and screen.is_exact:
+            if not row.is_in_view and quest.reveals < MOST_REVEALS:
                 quest.reveals += 1
-                lists.reveal(screen, row)
+                reveal(executor, screen, row)
                 executor.settle(BEFORE_GIVING_UP, BEFORE_GIVING_UP)
                 return True
             if (
@@ -276,34 +268,24 @@ class Search:
                 executor.until(lambda frame: frame is not screen.frame, BEFORE_SCROLLING)
                 return True
         if (rows := records_like(quest.target, screen)) and is_whole(rows[0], screen):
-            # A list may load more rows once its last one shows.
-            if (
-                not missing.container
-                and not rows[-1].is_in_view
-                and self._once(quest, ("end", len(rows), *(text.name for text in rows[-1].texts())))
-                and len(quest.tried) < MOST_REVEALS
-            ):
-                lists.reveal(screen, rows[-1])
-                return True
             quest.trace.looked += [_SCROLLED] * (_SCROLLED not in quest.trace.looked)
             return False
         # A tree knows what is out of view, so there the target is more likely late.
-        needed = (
-            BEFORE_GIVING_UP if quest.sweeps or (screen.is_exact and quest.target.traits.exact) else BEFORE_SCROLLING
-        )
+        needed = BEFORE_GIVING_UP if quest.sweeps or screen.can_confirm(quest.target.traits) else BEFORE_SCROLLING
         if quest.sweeps == MOST_SWEEPS or screen.frame is quest.swept or rested < needed:
             return False
-        self._sweep(quest, screen, lists)
+        self._sweep(quest, screen)
         return True
 
     def _is_uncovered(self, quest: _Quest, screen: Screen) -> bool:
         quest.uncovered = screen
         return self.uncover(quest.target, quest.place)
 
-    def _sweep(self, quest: _Quest, screen: Screen, lists: Lists) -> None:
+    def _sweep(self, quest: _Quest, screen: Screen) -> None:
         quest.sweeps += 1
         self._executor.tell({"event": "searching", "message": f"Scrolling to find {self._name(quest.target)}."})
-        for way, outcome in lists.pages(quest.target, quest.place, screen, self.hints.lanes):
+        for way, view in sweep(self._executor, quest.target, quest.place, screen, self.hints.lanes):
+            outcome = self.locate(quest.target, quest.place, view)
             self._note_nearest(quest, outcome)
             if not isinstance(outcome, Missing) or (
                 outcome.container and outcome.container.is_record and quest.sweeps == 1
@@ -339,20 +321,10 @@ class Search:
         neighbour = target.traits.neighbour
         return bool(_in_its_place(target, screen) or (neighbour and screen.find_text(neighbour, screen.root, False)))
 
-    def rule_out_namesakes(self, found: Found, place: Place, trace: StepTrace) -> bool:
-        """Says whether it had to scroll. A tree that holds the whole list has shown any namesake already."""
-        record = next((one.record for one in (*found.keys, found.element) if one.record), None)
-        if found.screen.is_exact and (record is None or is_whole(record, found.screen)):
-            return False
-        if other := self._lists(found.locator, place).namesake_of(found):
-            raise self._ambiguous(found.locator, *other, trace)
-        trace.looked.append("Looked through the rest of the pane: there is no namesake.")
-        return True
-
     def _name(self, target: Locator) -> str:
         return describe_target(target, self._values, quoted=True)
 
-    def _ambiguous(self, target: Locator, screen: Screen, boxes: tuple[Box, ...], trace: StepTrace) -> Stuck:
+    def ambiguous(self, target: Locator, screen: Screen, boxes: tuple[Box, ...], trace: StepTrace) -> Stuck:
         trace.others = [screen.to_screen(box) for box in boxes]
         places = " and ".join(f"({box.x}, {box.y})" for box in trace.others[:MOST_NAMED])
         where = f"{len(boxes)} times, at {places}" if len(boxes) > 1 else "again further along the list"
@@ -361,7 +333,7 @@ class Search:
 
     def _missing(self, quest: _Quest, outcome: Missing | None) -> Stuck:
         if outcome is None:
-            return NotThere(f"{name_of(quest.place, self._values)} did not open.")
+            return NotThere(f"{window_name(quest.place, self._values)} did not open.")
         self._note_nearest(quest, outcome)
         what = f'"{outcome.what}"' if outcome.what else self._name(quest.target)
         has_scrolled = _SCROLLED in quest.trace.looked and not outcome.container
@@ -373,7 +345,7 @@ class Search:
             message += f' In its place is "{tidy(stand_in.name)}".'
         elif quest.nearest:
             message += f' The nearest was "{quest.nearest}".'
-        elif outcome.what and not outcome.screen.is_exact and not can_read(outcome.what):
+        elif outcome.what and not outcome.screen.can_read(outcome.what):
             message += " I cannot read that script from pixels, and this application does not tell me its text."
         elif outcome.what and outcome.what != fill(quest.target.text, self._values):
             message += f" I needed it to find {self._name(quest.target)}."
@@ -381,15 +353,15 @@ class Search:
 
     def _note(self, quest: _Quest, outcome: Outcome | None) -> None:
         if outcome is None:
-            line = f"{name_of(quest.place, self._values)} was not open."
+            line = f"{window_name(quest.place, self._values)} was not open."
         else:
-            title, sense = outcome.screen.window.title, "its tree" if outcome.screen.is_exact else "pixels"
+            title, sense = outcome.screen.window.title, outcome.screen.source
             where = f'"{title}"' if title else "the open menu or list"
             result = {Found: "one match", Missing: "no match", Ambiguous: "several matches"}[type(outcome)]
             line = f"Looked in {where}, by {sense}: {result}."
         if line not in quest.trace.looked[-RECENT_NOTES:]:
             quest.trace.looked.append(line)
-            self._note_nearest(quest, outcome) if outcome and not outcome.screen.is_exact else None
+            self._note_nearest(quest, outcome) if outcome and not outcome.screen.sees_beyond_view else None
 
     @staticmethod
     def _note_nearest(quest: _Quest, outcome: Outcome) -> None:

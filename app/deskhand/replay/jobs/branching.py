@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 from deskhand.controls.hands import ANSWER_SECONDS, Hands
 from deskhand.locate.outcome import Missing
-from deskhand.locate.record_lists import records_like
 from deskhand.replay.finding.search import NotThere
+from deskhand.screen.lists.record_lists import records_like
 from deskhand.task.conditions import describe_condition, fits
 from deskhand.task.errors import Stuck
 from deskhand.task.model.steps import Place
@@ -40,8 +40,8 @@ def _test(
             before != value,
             f"{name} has changed from {before} to {value}" if before != value else f"{name} is still {value}",
         )
-    screens = [screen for screen in hands.screens(place) if screen.is_exact]
-    peers = [t.name for s in screens for t in s.texts if comparing.is_number(t.name) or comparing.is_date(t.name)]
+    texts = [one.name for screen in hands.screens(place) for one in screen.told if one.is_text and not one.is_part]
+    peers = [text for text in texts if comparing.is_number(text) or comparing.is_date(text)]
     # Whole numbers elsewhere on the screen say nothing about how this value is written.
     holds = fits(condition, value, values, [peer for peer in peers if not peer.strip().isdigit()])
     wanted = describe_condition(Condition(condition.comparison, condition.values, not holds, reading="which"), values)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from deskhand.controls.hands import ANSWER_SECONDS
-from deskhand.locate.rows.row_identity import CurrentRow, rows_showing
-from deskhand.locate.rows.shown_lists import ListFinder, ShownList
 from deskhand.replay.gesture_runner import GestureRunner
 from deskhand.replay.jobs import row_reports
-from deskhand.replay.jobs.list_browser import ListBrowser, ListMissing
+from deskhand.replay.jobs.loop_list import ListMissing, LoopList
 from deskhand.replay.jobs.survey import Survey, read_beforehand, steps_at_row
 from deskhand.replay.run_hands import RunHands
+from deskhand.screen.lists.row_identity import CurrentRow, rows_showing
+from deskhand.screen.lists.shown_lists import ListFinder, ShownList
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import Stuck
 from deskhand.task.model.steps import Step
@@ -69,9 +69,7 @@ class RowLoop:
         self.is_approved = False
         if each.rows:
             finder = ListFinder(each.rows, host.values)
-            self._browser = ListBrowser(
-                finder, host.hands, self._executor, host.gestures.places, host.gestures.patience
-            )
+            self._browser = LoopList(finder, host.hands, self._executor, host.gestures.places)
 
     @property
     def state(self) -> LoopState | None:

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from deskhand.locate import row_filters
 from deskhand.locate.outcome import Found, Missing
 from deskhand.locate.resolve import SearchHints, resolve
-from deskhand.locate.rows import row_filters
-from deskhand.locate.rows.row_cells import ShownRow
-from deskhand.locate.rows.row_identity import identity_of
-from deskhand.locate.rows.shown_lists import ShownList
 from deskhand.replay.acting.mouse import value_of
-from deskhand.replay.jobs.list_browser import ListBrowser
+from deskhand.replay.jobs.loop_list import LoopList
+from deskhand.screen.lists.row_cells import ShownRow
+from deskhand.screen.lists.row_identity import identity_of
+from deskhand.screen.lists.shown_lists import ShownList
 from deskhand.task import tree
 from deskhand.task.conditions import fits, name_of_column
 from deskhand.task.errors import Stuck
@@ -53,7 +53,7 @@ class _Seen:
 
 
 class Survey:
-    def __init__(self, each: Each, browser: ListBrowser, values: Values, tell: Callable[[int], None]) -> None:
+    def __init__(self, each: Each, browser: LoopList, values: Values, tell: Callable[[int], None]) -> None:
         self._each, self._browser, self._values, self._tell = each, browser, values, tell
         self._reads, self._first = read_beforehand(each), next(steps_at_row(each), None)
         self._seen: list[_Seen] = []

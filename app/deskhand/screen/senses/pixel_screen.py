@@ -22,7 +22,7 @@ MISFIT_WEIGHT = 1 / 3
 
 
 class PixelScreen(Screen):
-    is_exact = False
+    is_exact, source, lag = False, "pixels", 0.0
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)

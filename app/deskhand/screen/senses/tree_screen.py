@@ -10,7 +10,7 @@ from functools import cached_property
 from deskhand.screen import matching
 from deskhand.screen.element import ACTIONS, Element
 from deskhand.screen.pixels.canvas import Canvas
-from deskhand.screen.screen import NEAR_MISS, Screen
+from deskhand.screen.screen import NEAR_MISS, TREE_LAG, Screen
 from deskhand.screen.senses.pixel_screen import PixelScreen
 from deskhand.task.display.accessible import Role, State, Tree
 from deskhand.task.display.frame import Frame, Window
@@ -34,7 +34,7 @@ WIDTH_STEP = 4  # the widths of similar cards may differ by this many pixels
 
 
 class TreeScreen(Screen):
-    is_exact = True
+    is_exact, source, lag = True, "its tree", TREE_LAG
 
     def __init__(self, canvas: Canvas, tree: Tree) -> None:
         super().__init__(canvas)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from deskhand.screen.echo import content_of, still_holds
+from deskhand.screen.contents.echo import content_of, still_holds
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.transition import Transition

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from msgspec.structs import replace
 
 from deskhand.controls.lesson_view import Scene
-from deskhand.locate.rows.shown_lists import lists_around, lists_like
+from deskhand.screen.lists.shown_lists import lists_around, lists_like
 from deskhand.screen.screen import Screen
 from deskhand.task import tree
 from deskhand.task.conditions import fits
@@ -19,8 +19,8 @@ from deskhand.task.text import comparing
 from deskhand.task.text.template import Values, words_of
 from deskhand.teaching.jobs.comparison_words import comparisons_in
 from deskhand.teaching.jobs.row_sightings import Scenes
-from deskhand.teaching.locators.describer import Context, first_sound
 from deskhand.teaching.locators.naming import Naming
+from deskhand.teaching.locators.sound_locators import Context, first_sound
 from deskhand.teaching.locators.value_locators import ValueDescriber
 from deskhand.teaching.slots.if_clause import Clause
 from deskhand.teaching.slots.sentence import Sentence
@@ -231,7 +231,7 @@ class BranchMaker:
 
     def _in_the_list(self, screen: Screen, hole: str) -> list[Locator]:
         """Describe a name in the screen's largest list, so that a run looks through all its pages."""
-        lists = [one for one in lists_like(screen, None) if screen.is_exact and one.rows and len(one.shape) > 1]
+        lists = [one for one in lists_like(screen, None) if screen.sees_beyond_view and one.rows and len(one.shape) > 1]
         if not (shown := max(lists, key=lambda one: len(one.rows) * len(one.shape), default=None)):
             return []
         cell = shown.name_cell(shown.rows[0], shown.naming)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from deskhand.locate.rows import row_filters
-from deskhand.locate.rows.row_cells import ShownRow
+from deskhand.locate import row_filters
+from deskhand.screen.lists.row_cells import ShownRow
 from deskhand.task.conditions import choices_of, describe_conditions, fits, name_of_column
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Column

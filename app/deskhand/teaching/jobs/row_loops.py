@@ -7,12 +7,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from deskhand.controls.displayed import words_on
 from deskhand.locate.outcome import Missing
 from deskhand.locate.resolve import SearchHints, resolve
-from deskhand.locate.rows.row_cells import ShownRow
-from deskhand.locate.rows.row_identity import identity_of, rows_showing
-from deskhand.locate.rows.shown_lists import ShownList, build_of_row, lists_like
+from deskhand.screen.lists.row_cells import ShownRow
+from deskhand.screen.lists.row_identity import identity_of, rows_showing
+from deskhand.screen.lists.shown_lists import ShownList, build_of_row, lists_like
 from deskhand.screen.screen import Screen
 from deskhand.task import step_risk, tree
 from deskhand.task.model.locators import Column, TextLocator, column_of, with_pager
@@ -21,6 +20,7 @@ from deskhand.task.model.steps import Pointed, Read, Step, Tick, Typing
 from deskhand.task.model.tasks import Each, Maybe, Part, RowChange, RowList
 from deskhand.task.text import comparing, template
 from deskhand.task.text.template import ANY_TEXT, Hole
+from deskhand.task.wording import words_on
 from deskhand.teaching.jobs import round_matching
 from deskhand.teaching.jobs.filter_inference import Evidence, Filter, FilterReader
 from deskhand.teaching.jobs.round_matching import Matching
@@ -279,7 +279,7 @@ class _LoopMaker:
             one for one in lists_like(shown.screen, build, spec) if one.rows and _have_same_columns(one, shown)
         ]
         titles = {one.first.shown.title for one in self._rounds}
-        if len(alike_lists) < 2 or not shown.screen.is_exact:
+        if len(alike_lists) < 2 or not shown.screen.can_confirm(sample.traits):
             spec = replace(spec, title=self._title(shown.heading))
         elif len(titles) > 1 or all(_is_a_divider(one.title) for one in alike_lists):
             spec = replace(spec, twins="parts")
@@ -328,9 +328,7 @@ class _LoopMaker:
                     left.append(row)
         shown = self._shown
         chosen = [
-            text.name
-            for text in shown.screen.texts
-            if shown.screen.is_exact and text.is_selected and not shown.row_of(text)
+            text.name for text in shown.screen.told if text.is_text and text.is_selected and not shown.row_of(text)
         ]
         labels = [words_on(g) for step in before for g in gestures_of(step)]
         words = [
@@ -365,7 +363,7 @@ class _LoopMaker:
         ]
         rows = [row for shown in same for row in shown.rows]
         others = [row for row in first.shown.rows if row is not first.row]
-        if not (after.is_exact and first.shown.screen.is_exact) or (
+        if not (after.sees_beyond_view and first.shown.screen.sees_beyond_view) or (
             others and not any(rows_showing(rows, identity_of(row)) for row in others)
         ):
             return set()  # this is another page

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from deskhand.controls.lesson_view import Scene
-from deskhand.controls.navigation.pager import leads_on, may_turn_pages
-from deskhand.locate.rows.row_cells import ShownRow
-from deskhand.locate.rows.row_identity import identity_of, rows_showing
-from deskhand.locate.rows.shown_lists import ShownList, build_of_row, lists_around
+from deskhand.controls.navigation.paged_list import leads_on, may_turn_pages
 from deskhand.screen.element import Element
+from deskhand.screen.lists.row_cells import ShownRow
+from deskhand.screen.lists.row_identity import identity_of, rows_showing
+from deskhand.screen.lists.shown_lists import ShownList, build_of_row, lists_around
+from deskhand.screen.pointing.subject import subject_at
 from deskhand.screen.screen import Screen
-from deskhand.screen.subject import subject_at
 from deskhand.task.model.locators import Locator
 from deskhand.task.model.step_parts import gestures_of
 from deskhand.task.model.steps import Clicking, Pointed, Read, Step, Typing
@@ -62,7 +62,7 @@ def sightings_of(scene: Scene, known: Sequence[Sighting]) -> list[Sighting]:
     if not isinstance(scene.step, Pointed) or scene.step.place.kind == "popup":
         return []
     screen, element = _subject_of(scene)
-    if scene.screen.is_exact and not screen.is_exact and (told := scene.screen.at(scene.point)).record:
+    if screen is not scene.screen and (told := scene.screen.at(scene.point)).record:
         screen, element = scene.screen, told
     found = [
         Sighting(scene, element, shown, row)
@@ -85,12 +85,8 @@ def rounds_of(steps: Sequence[Step], scenes: Scenes) -> list[Rounds]:
     for gesture in (one for step in steps for one in gestures_of(step) if one.id in scenes):
         known += (found := sightings_of(scenes[gesture.id], known))
         for sighting in found:
-            headings = (
-                frozenset(one.name for one in sighting.shown.headings) if sighting.shown.screen.is_exact else None
-            )
-            by_list[sighting.scene.screen.window.id, build_of_row(sighting.row.element), headings][gesture.id] = (
-                sighting
-            )
+            kind = build_of_row(sighting.row.element), sighting.shown.sure_headings
+            by_list[sighting.scene.screen.window.id, kind][gesture.id] = sighting
     cuts = [_cut(steps, sightings) for sightings in by_list.values()]
     return sorted(cuts, key=lambda cut: (-len(cut.rounds), len(cut.before)))
 

@@ -17,7 +17,8 @@ from deskhand.task.model.steps import Click, Fill, Opened, Pointed, Read, SetNum
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 from deskhand.teaching.jobs.row_sightings import Round, Sighting
-from deskhand.teaching.locators.describer import Context, Describer
+from deskhand.teaching.locators.describer import Describer
+from deskhand.teaching.locators.sound_locators import Context
 from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.sentence import SHORTEST_LINK, Sentence
 

@@ -5,13 +5,13 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from deskhand.locate.candidates import shares_control
-from deskhand.locate.soft_evidence import Judge, role_of
 from deskhand.screen import matching
+from deskhand.screen.candidates.any_candidates import shares_control
 from deskhand.screen.element import Element
 from deskhand.screen.pixels.pictures import take_picture
 from deskhand.screen.relations import headings_of, is_level, line_height, stands_out
 from deskhand.screen.screen import Screen
+from deskhand.screen.structure import role_of, traits_of
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import BaseLocator, Crop, TextLocator
 from deskhand.task.text.template import escape, open_numbers
@@ -32,11 +32,11 @@ L = TypeVar("L", bound=BaseLocator)
 class Naming:
     def __init__(self, screen: Screen, sentence: Sentence, earlier: Screen | None) -> None:
         self.screen, self.sentence = screen, sentence
-        self._judge = Judge(screen, earlier, lambda: 1.0)
+        self._earlier = earlier
 
     def plain(self, kind: type[L], element: Element, **details: Any) -> L:
         box = element.box if element.box.area else element.box._replace(w=1, h=1)
-        return kind(box, role=role_of(element), traits=self._judge.traits_of(element), **details)
+        return kind(box, role=role_of(element), traits=traits_of(self.screen, self._earlier, element), **details)
 
     def picture(self, element: Element) -> Crop | None:
         boxes = element.lines or self.screen.canvas.words_in(element.visible)
@@ -50,8 +50,16 @@ class Naming:
         words = matching.tidy(text.name)
         # The "3" of "Inbox (3)" will be another number tomorrow.
         pattern = open_numbers(escape(words)) if re.fullmatch(r"\D{3,}\(\d+\)", words) else escape(words)
-        details = {"inside": text.is_part, "shares_control": self.screen.is_exact and shares_control(text)}
+        details = {"inside": text.is_part, "shares_control": bool(text.told_control) and shares_control(text)}
         return self.plain(TextLocator, text, text=pattern, shown=words, picture=self.picture(text), **details)
+
+    def name_of(self, element: Element) -> str:
+        """Return a template of the element's name. Its number may be a count, or may tell it from the next one."""
+        name = self.sentence.generalise(matching.tidy(element.told_name))
+        loose = open_numbers(name)
+        peers = (one for one in self.screen.told if one.role == element.role and one.name != element.name)
+        is_one_of_several = any(matching.match_pattern(loose, self.sentence.values, one.name) for one in peers)
+        return name if loose != name and is_one_of_several else loose
 
     def span_of(self, text: Element) -> Span | None:
         """Return the span of the sentence that made the user pick this text, or None."""
@@ -133,7 +141,7 @@ class Naming:
         headings = headings_of(self.screen, text) if in_a_table else []
         titled = [one for one in headings if len(one.name) > 2]
         is_grid = bool(text.nearest(frozenset(("cell",))))
-        if is_grid and self.screen.is_exact:  # a table without headings begins with a record
+        if is_grid and text.region:  # a table without headings begins with a record
             is_grid = any(one.role == "header" for one in self.screen.elements)
         return titled[0].name if titled and (is_grid or stands_out(self.screen, titled[0], text)) else ""
 

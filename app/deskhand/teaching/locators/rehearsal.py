@@ -1,11 +1,11 @@
 """Tries a locator on the lesson's own screen with another record's name, as the next run will."""
 
 from deskhand.locate.outcome import Found
-from deskhand.locate.record_lists import texts_like
 from deskhand.locate.resolve import SearchHints, resolve
-from deskhand.locate.soft_evidence import role_of
 from deskhand.screen.element import Element
+from deskhand.screen.lists.record_lists import texts_like
 from deskhand.screen.matching import tidy
+from deskhand.screen.structure import role_of
 from deskhand.task.model.locators import with_keys
 from deskhand.task.text.template import Values, holes_in
 

@@ -12,7 +12,8 @@ from deskhand.task.errors import BadInput
 from deskhand.task.model.steps import Pointed, Read
 from deskhand.task.model.tasks import Task
 from deskhand.task.text import template
-from deskhand.teaching.locators.describer import Context, Describer, first_sound
+from deskhand.teaching.locators.describer import Describer
+from deskhand.teaching.locators.sound_locators import Context, first_sound
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.slots.sentence import Sentence
 

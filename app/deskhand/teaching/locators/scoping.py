@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from deskhand.locate.soft_evidence import role_of, trail_of
 from deskhand.screen.element import INPUTS, Element
-from deskhand.screen.matching import tidy
+from deskhand.screen.pointing.landmarks import MOST_KEYS, drawn_label_of, texts_around
 from deskhand.screen.relations import (
     ONE_LINE,
     containers_of,
@@ -21,6 +20,7 @@ from deskhand.screen.relations import (
     stands_out,
 )
 from deskhand.screen.screen import Screen
+from deskhand.screen.structure import role_of, trail_of
 from deskhand.task.display.accessible import Role
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import Locator, Scope, TextLocator
@@ -28,18 +28,13 @@ from deskhand.task.text.template import NUMBER, slots_in
 from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.slots.spans import Span
 
-# From pixels each text costs a reading, so only this many texts of a container are tried as its key.
-MOST_KEYS = 12
 # A container that does not repeat counts as a record only up to this many heights of its key.
 TALLEST_LONE_RECORD = 7
 # A container that takes up more than this share of its window is a pane, even if another is built like it.
 LARGEST_RECORD = 0.4
 # A record that is wider than this many of its own heights is called a row, not a card.
 WIDEST_CARD = 6
-MOST_PANEL_KEYS, MOST_PEERS, MOST_TOLD_KEYS = 3, 4, 3 * MOST_KEYS
-# A check box's label starts within this many of the box's heights from it.
-LABEL_GAP = 3
-_NAMED_UNSEEN = ("checkbox", "button", "slider")
+MOST_PANEL_KEYS, MOST_PEERS = 3, 4
 
 
 class Scoping:
@@ -71,14 +66,14 @@ class Scoping:
 
     def _labels_a_field(self, text: Element) -> bool:
         """Return whether the text is a field's label. A sentence names those too, as in "set the end date"."""
-        fields = (one for one in self._screen.elements if one.role in INPUTS and one.name and self._screen.is_exact)
+        fields = (one for one in self._screen.told if one.role in INPUTS and one.name)
         return any(self._screen.is_named(field, text.name) for field in fields)
 
     def _is_alternative(self, text: Element, element: Element) -> bool:
         """Return whether the text is another option of the same list, which says nothing about this one."""
         ours, theirs = element.record, text.record
         is_peer = ours is not None and theirs in peers_of(ours)
-        return is_peer and self._screen.is_exact and trail_of(text) == trail_of(element)
+        return is_peer and bool(text.told_name) and trail_of(text) == trail_of(element)
 
     def _title(self, text: Element) -> str:
         """Return the heading of the text's column if it was scrolled away, so that a slot can be named after it."""
@@ -86,17 +81,8 @@ class Scoping:
         return column.key.shown if column else ""
 
     def own_label(self, box: Element) -> Scope | None:
-        """Return a scope for a check box's label, found from pixels.
-
-        A browser names the box after its label, and leaves the label itself out of the tree.
-        """
-        pixels = self._screen.pixels
-        drawn = pixels.find_text(tidy(box.name), pixels.root, False) if self._screen.is_exact and box.is_text else []
-        label = next(
-            (one for one in drawn if is_level(one.box, box.box) and one.box.gap_x(box.box) < LABEL_GAP * box.box.h),
-            None,
-        )
-        if label is None:
+        """Return a scope for a check box's label."""
+        if not (label := drawn_label_of(self._screen, box)):
             return None
         key = self._naming.slot(box) or self._naming.fixed(box)
         key = TextLocator(label.box, key.text, key.shown, picture=self._naming.picture(label))
@@ -149,7 +135,7 @@ class Scoping:
 
     def column(self, element: Element, needed: bool = True) -> Scope | None:
         probes = [(self._screen, element)]
-        if self._unscrolled and not self._screen.is_exact:
+        if self._unscrolled and not self._screen.sees_beyond_view:
             below = [
                 text for text in self._unscrolled.texts if is_under(text.box, element.box._replace(y=0)) and text.record
             ]
@@ -193,7 +179,7 @@ class Scoping:
         for peer in peers_of(record)[:MOST_PEERS] if record else ():
             there = text.box.moved(peer.box.x - record.box.x, peer.box.y - record.box.y) if record else text.box
             same += [self._screen.is_named(one, text.name) for one in peer.texts() if one.box.overlaps(there)][:1]
-        return 2 * sum(same) < len(same) if same else not text.control and self._screen.is_exact
+        return 2 * sum(same) < len(same) if same else not text.control and bool(text.told_name)
 
     def _records_around(self, element: Element) -> Iterator[Element]:
         """Yield the element's small containers, up to the second record. Stop at a dialog, a table or the like."""
@@ -212,25 +198,7 @@ class Scoping:
                 return
 
     def _keys_in(self, container: Element, element: Element) -> list[Element]:
-        def is_free(text: Element) -> bool:
-            is_own = text.box.same_place(element.box) and (
-                text.holds(element) or element.holds(text) or not self._screen.is_exact
-            )
-            is_entered = any(field.covers(text.box) for field in self._filled) or (
-                self._screen.is_exact and text.nearest(INPUTS)
-            )
-            is_unseen = self._screen.is_exact and text.role in _NAMED_UNSEEN and text.box.w < 2 * text.box.h
-            is_unseen |= not text.visible.area and container.visible.covers(text.box)
-            return bool(text.box.area) and not (is_own or is_entered or is_unseen)
-
-        # If the element is a part of a phrase, the other parts of that phrase can be keys.
-        is_part = self._screen.is_exact and element.is_part
-        parts = (text.children if is_part and text is element.parent else [text] for text in container.texts())
-        texts = sorted(
-            (text for some in parts for text in some if text.is_text and is_free(text)),
-            key=lambda text: (not is_level(text.box, element.box), text.box.distance(element.box)),
-        )
-        return [text for text in texts[: MOST_TOLD_KEYS if self._screen.is_exact else MOST_KEYS] if text.name.strip()]
+        return texts_around(self._screen, container, element, self._filled)
 
     def _in(self, key: Locator, text: Element, element: Element) -> Scope | None:
         container = next((one for one in containers_of(text) if one.holds(element)), None)
@@ -240,7 +208,7 @@ class Scoping:
         if not (container.is_record or container.is_guess or height <= TALLEST_LONE_RECORD):
             return Scope("in", key, role=container.role)
         is_wide = container.box.w > WIDEST_CARD * container.box.h
-        is_row = (container.role == "row" and self._screen.is_exact) or (is_wide and container.is_record)
+        is_row = (container.role == "row" and container.region is not None) or (is_wide and container.is_record)
         is_row |= not container.is_record and is_level(text.box, element.box)
         role: Role = "row" if is_row else "item" if container.is_record else "group"
         nested, place = (

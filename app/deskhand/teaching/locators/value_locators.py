@@ -5,18 +5,19 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from deskhand.locate.costs import Basis, Offers, by_cost, within
 from deskhand.screen import matching
 from deskhand.screen.element import Element
+from deskhand.screen.pointing.subject import character_at, subject_at
 from deskhand.screen.relations import is_level, labels_of
 from deskhand.screen.screen import Screen
-from deskhand.screen.subject import character_at, subject_at
 from deskhand.task.display.geometry import Point
 from deskhand.task.model.locators import Locator, Scope, ValueLocator
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_NUMBER, ANY_TEXT, NUMBER, Hole
-from deskhand.teaching.locators.describer import Context
 from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.locators.scoping import Scoping
+from deskhand.teaching.locators.sound_locators import Context
 from deskhand_resources import vocabulary
 
 # A value may be this many text heights from the pointer.
@@ -42,7 +43,7 @@ class ValueDescriber:
         # Find the line of the whole phrase that the pointer is on, and the pointer's index in that line.
         phrase = element.parent if element.is_part and element.parent else element
         self._line, self._index = phrase, character_at(screen, phrase, point) if phrase.is_text else None
-        for line in screen.lines_of(phrase, "") if screen.is_exact else ():
+        for line in screen.lines_of(phrase, "") if "\n" in phrase.name else ():
             self._line, length = line, len(matching.tidy(line.name))
             if self._index is None or self._index < length:
                 break
@@ -52,38 +53,48 @@ class ValueDescriber:
         """Yield locators for the value, the best first. With `whole`, none is a pattern for a part of the phrase."""
         element, scoping = self.element, self._scoping
         plain = self._naming.plain(ValueLocator, element, shown=self.text, inside=element.is_part)
-        if (cell := element.nearest(frozenset(("cell",)))) and (coordinates := scoping.coordinates(cell)):
-            yield replace(plain, scopes=coordinates)
+        cell = element.nearest(frozenset(("cell",)))
+        address = scoping.coordinates(cell) if cell else None
+        if address:  # nothing costs less, and looking for its row would claim the address as a name
+            yield replace(plain, scopes=address)
         row, column = scoping.record(element), scoping.column(element)
-        labels = sorted(
-            labels_of(self.screen, element, below_too=True), key=lambda one: not self.sentence.mentions(one.name)
-        )
+        labels = labels_of(self.screen, element, below_too=True)
+        labels.sort(key=lambda one: not self.sentence.mentions(one.name))
         is_labelled = any(label.name.strip().endswith(":") and is_level(label.box, element.box) for label in labels)
-        if row and column:
-            yield replace(plain, scopes=(row, column))
+        offers: Offers = {
+            Basis.LABEL: lambda: within(plain, map(self._label_scope, labels)),
+            Basis.OFFSET_FROM_WORDS: lambda: within(plain, scoping.near(element)),
+            Basis.ID if plain.traits.id else Basis.LOOKS: lambda: [plain],
+        }
         if not whole and not is_labelled and (pattern := self._pattern()):
             worded = replace(self._naming.fixed(self._line), text=pattern, picture=None, inside=False)
-            yield replace(worded, scopes=(row,) if row else ())
-            yield from (
-                replace(worded, scopes=(scope,)) for scope in (*scoping.fixed(self._line), *scoping.near(self._line))
+            offers[Basis.WORDING] = lambda: [replace(worded, scopes=(row,) if row else ())]
+            offers[Basis.WORDING_BY_FIXED_WORDS] = lambda: within(
+                worded, (*scoping.fixed(self._line), *scoping.near(self._line))
             )
         if row:
-            yield from (
-                replace(plain, scopes=(row, Scope("label", self._naming.fixed(one))))
+            fixed = (
+                Scope("label", self._naming.fixed(one))
                 for one in labels
                 if is_labelled and not self._naming.span_of(one)
             )
-            yield replace(plain, scopes=(row,))
-        for scope in scoping.fixed(element) if column and not row else ():
-            if column and scope.height and self.sentence.mentions(scope.key.shown):
-                yield replace(plain, scopes=(scope, column))
-        for label in (one for one in labels if not re.search(r"\w \w+ \w.*\.$", one.name)):  # a sentence is not a label
-            if (key := self._naming.slot(label, "label")) or not re.fullmatch(NUMBER, label.name.strip()):
-                yield replace(plain, scopes=(Scope("label", key or self._naming.fixed(label)),))
-        if plain.traits.id:
-            yield plain
-        yield from (replace(plain, scopes=(scope,)) for scope in scoping.near(element))
-        yield plain
+            offers[Basis.COLUMN_OF_RECORD] = lambda: [replace(plain, scopes=(row, column))] if column else []
+            offers[Basis.LABEL_IN_RECORD] = lambda: (replace(plain, scopes=(row, label)) for label in fixed)
+            offers[Basis.PLACE_IN_RECORD] = lambda: within(plain, [row])
+        elif column:
+            said = (one for one in scoping.fixed(element) if one.height and self.sentence.mentions(one.key.shown))
+            offers[Basis.COLUMN_OF_FIXED_ROW] = lambda: (replace(plain, scopes=(one, column)) for one in said)
+        yield from by_cost(offers)
+
+    def _label_scope(self, label: Element) -> Scope | None:
+        if re.search(r"\w \w+ \w.*\.$", label.name):  # a sentence is not a label
+            return None
+        key = self._naming.slot(label, "label")
+        return (
+            Scope("label", key or self._naming.fixed(label))
+            if key or not re.fullmatch(NUMBER, label.name.strip())
+            else None
+        )
 
     def hole(self, locator: Locator) -> int | None:
         """Return the index of the open hole in the locator's text that the pointer was on."""

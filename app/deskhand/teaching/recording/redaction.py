@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from deskhand.screen.echo import focused_field
+from deskhand.screen.contents.echo import focused_field
 from deskhand.screen.element import INPUTS
 from deskhand.screen.privacy import blanking
 from deskhand.screen.privacy.secret_places import SecretPlaces

@@ -9,16 +9,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.controls.displayed import label_of
 from deskhand.controls.lesson_view import Scene
-from deskhand.screen.echo import content_of, focused_field, focused_list
+from deskhand.screen.contents.echo import content_of, focused_field, focused_list
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.pixels.change import changed_boxes, differs, scrolled_by
+from deskhand.screen.pointing.subject import subject_at
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
-from deskhand.screen.subject import subject_at
 from deskhand.screen.transition import Transition, transition
 from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame, Window
@@ -31,7 +30,9 @@ from deskhand.task.model.step_parts import slots_of, understood
 from deskhand.task.model.steps import Click, Clicking, Drag, Hover, Place, Press, Read, Scroll, Step, Type, Typing
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.text.template import slots_in
-from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
+from deskhand.task.wording import label_of
+from deskhand.teaching.locators.describer import Describer
+from deskhand.teaching.locators.sound_locators import Context, first_sound, place_of
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
@@ -390,7 +391,7 @@ class StepBuilder:
 
     def _add(self, kind: Callable[..., Step], screen: Screen, effect: Effect, **details: Any) -> None:
         place = place_of(screen, focused_field(screen) if kind is Type else None)
-        if kind is Click and screen.is_exact:
+        if kind is Click and screen.site_of():
             self._clicked_in = place_of(screen, screen.at(details["target"].box.centre))
         elif kind is Type and not place.site and (clicked := self._clicked_in) and clicked.title == place.title:
             # Typing that follows its click at once has no tree, and a secret must still know its site.

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from deskhand.screen.echo import is_formatted
+from deskhand.screen.contents.echo import is_formatted
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.relations import SAME_HEIGHT, line_height, peers_of
@@ -110,13 +110,13 @@ def _signs(screen: Screen, new: list[Element], sentence: Sentence) -> tuple[Sign
     # Messages tend to be sentences near the top, so those come first.
     texts.sort(key=lambda one: (listed[one], -min(one.box.w // (WORD * line_height(one)), SENTENCE_WORDS), one.box.y))
     signs = []
-    for text in texts if screen.is_exact else texts[:MOST_READINGS]:
+    for text in screen.affordable(texts, MOST_READINGS):
         words = tidy(text.name)
         is_heading = text.nearest(frozenset(("heading",))) is not None
         sign = Sign(sentence.generalise(words), words, text.box, is_announced(text), listed[text], is_heading)
         is_lasting = template.slots_in(sign.text) or (not sign.listed and re.search(r"[^\W\d_]{3}", words))
         in_a_field = (
-            not screen.is_exact
+            not text.told_name
             and text.nearest(INPUTS)
             and text.box.w < WIDEST_FIELD * screen.box.w
             and len(texts) > SIGNS

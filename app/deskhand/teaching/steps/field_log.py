@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from deskhand.controls.displayed import label_of
-from deskhand.screen.echo import content_of, is_formatted, still_holds
+from deskhand.screen.contents.echo import content_of, is_formatted, still_holds
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
 from deskhand.task import step_risk, tree
 from deskhand.task.model.locators import FieldLocator
 from deskhand.task.model.steps import Step, Type
 from deskhand.task.text.template import fill, holes_in
+from deskhand.task.wording import label_of
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.typed_text import described_field, is_the_only_match
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from deskhand.controls.displayed import words_on
 from deskhand.desktop import downloads
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Window
@@ -16,6 +15,7 @@ from deskhand.task.model.step_effects import Download, Effect
 from deskhand.task.model.step_parts import slots_of
 from deskhand.task.model.steps import Clicking, Keying, Step, Typing, Valued
 from deskhand.task.text.template import Hole, escape, fill
+from deskhand.task.wording import words_on
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_resources import vocabulary
 

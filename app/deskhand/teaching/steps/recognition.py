@@ -16,7 +16,8 @@ from deskhand.task.model.locators import Locator
 from deskhand.task.model.step_effects import Effect
 from deskhand.task.model.step_parts import gestures_of, opening_of, slots_of
 from deskhand.task.model.steps import Click, Keying, Opened, Place, Pointed, Read, Step, Tick, Typing, Unfold
-from deskhand.teaching.locators.describer import Context, Describer, first_sound, place_of
+from deskhand.teaching.locators.describer import Describer
+from deskhand.teaching.locators.sound_locators import Context, first_sound, place_of
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps import slips

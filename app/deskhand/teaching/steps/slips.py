@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 
-from deskhand.controls.displayed import words_on
 from deskhand.controls.lesson_view import Passage, Scene
 from deskhand.screen.pixels.change import differs
 from deskhand.screen.pixels.layout import ALIGNED, ink_and_paper
 from deskhand.screen.screen import Screen
-from deskhand.screen.transition import Transition
+from deskhand.screen.transition import is_unchanged
 from deskhand.task import step_risk
-from deskhand.task.display.accessible import State
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.model.step_parts import is_on_field, slots_of
 from deskhand.task.model.steps import Clicking, Hover, Keying, Pointed, Step, Typing
+from deskhand.task.wording import words_on
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.step_comparison import alike
 from deskhand_resources import vocabulary
-
-_LASTING = State.CHECKED | State.EXPANDED | State.SELECTED | State.DISABLED
 
 
 def among(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
@@ -49,23 +46,12 @@ def returns(first: Passage, last: Passage) -> bool:
     has_left = bool(between.opened or between.new or between.lost)
     if not has_left or _windows(before.screen) != _windows(after) or before.screen.window.id != after.window.id:
         return False
-    return _is_unchanged(before.screen, after)
+    return is_unchanged(before.screen, after)
 
 
 def _windows(screen: Screen) -> set[tuple[int, str]]:
     own = (one for one in screen.frame.windows if one.app == screen.window.app and one.kind not in ("tip", "border"))
     return {(window.id, window.title) for window in own}
-
-
-def _is_unchanged(before: Screen, after: Screen) -> bool:
-    if before.is_exact and after.is_exact:
-        return _state_of(before) == _state_of(after)
-    change = Transition(before.pixels, after.pixels, [], False)
-    return not (change.new or change.lost)
-
-
-def _state_of(screen: Screen) -> list[tuple[object, ...]]:
-    return [(one.role, one.name, one.value, one.states & _LASTING) for one in screen.elements if one.role != "group"]
 
 
 def _is_on_nothing(scene: Scene) -> bool:
@@ -79,16 +65,16 @@ def _is_on_nothing(scene: Scene) -> bool:
 def _is_stray(passage: Passage, before: Passage | None) -> bool:
     """Return whether the passage is a click on nothing that had no effect.
 
-    Leaving a field can make a form validate it, which pixels would not show, so that case needs a tree.
+    Leaving a field can make a form validate it, so that case needs the states of the fields.
     """
     scene = passage.scene
     if len(passage.ids) > 1 or not _is_on_nothing(scene) or not scene.after or scene.change.opened:
         return False
     leaves_a_field = before is not None and isinstance(before.step, Typing)
-    if not scene.change.changes or (leaves_a_field and scene.change.is_exact):
+    if not scene.change.changes or (leaves_a_field and scene.change.knows_states):
         return (
-            (scene.change.is_exact or not leaves_a_field)
-            and _is_unchanged(scene.screen, scene.after)
+            (scene.change.knows_states or not leaves_a_field)
+            and is_unchanged(scene.screen, scene.after)
             and _is_only_focus(scene, before)
         )
     return False
@@ -163,10 +149,10 @@ def _is_overtaken(before: Passage, last: Passage, sentence: Sentence) -> bool:
     then, first = before.scene.screen, before.scene.element.control
     names = (
         one
-        for one in then.elements
+        for one in then.told
         if one.is_text and one.box.same_place(right.target.box) and one.name == last.scenes[0].element.name
     )
-    second = next((one.control for one in names), None) if then.is_exact else None
+    second = next((one.control for one in names), None)
     if not (first and second and first is not second and first.role == second.role) or sentence.mentions(
         words_on(wrong)
     ):

@@ -7,8 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.controls.displayed import label_of
-from deskhand.screen.echo import content_of, drawn_control_at, echo_of, field_typed_in, focused_field
+from deskhand.screen.contents.echo import content_of, drawn_control_at, echo_of, field_typed_in, focused_field
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.relations import labels_of
@@ -19,9 +18,10 @@ from deskhand.task.model.locators import FieldLocator, with_keys
 from deskhand.task.model.step_parts import is_on_field
 from deskhand.task.model.steps import Click, Echoed, Mode, Press, Step
 from deskhand.task.text.secret_words import names_a_secret
-from deskhand.task.text.template import escape, open_numbers, slots_in
-from deskhand.teaching.locators.describer import Context, first_sound
+from deskhand.task.text.template import escape, slots_in
+from deskhand.task.wording import label_of
 from deskhand.teaching.locators.naming import Naming
+from deskhand.teaching.locators.sound_locators import Context, first_sound
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.slots.sentence import Sentence
 
@@ -125,9 +125,10 @@ def selects_all(steps: Sequence[Step]) -> bool:
 
 def described_field(screen: Screen, field: Element, sentence: Sentence) -> FieldLocator:
     """Many desktop programs give a field no name. It is then known by its label."""
-    plain = Naming(screen, sentence, None).plain(FieldLocator, field, was_filled=bool(content_of(field)))
-    if name := tidy(field.name):
-        return replace(plain, name=open_numbers(sentence.generalise(name)))
+    naming = Naming(screen, sentence, None)
+    plain = naming.plain(FieldLocator, field, was_filled=bool(content_of(field)))
+    if name := naming.name_of(field):
+        return replace(plain, name=name)
     beside = (one for one in labels_of(screen, field)[:1] if not one.control and not re.search(r"\d", one.name))
     labelled = (replace(plain, text=escape(tidy(one.name))) for one in beside)
     return next((one for one in labelled if is_the_only_match(one, screen, sentence)), plain)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from deskhand.locate.passages import writables_on
-from deskhand.screen.echo import focused_field
+from deskhand.screen.contents.echo import focused_field
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Point
@@ -100,7 +100,7 @@ class TextLog:
 
 
 def _texts_on(screen: Screen) -> Texts:
-    return {one.handle: one.value or "" for one in writables_on(screen)} if screen.is_exact else {}
+    return {one.handle: one.value or "" for one in writables_on(screen)}
 
 
 def _is_key(step: Step, chords: re.Pattern[str]) -> bool:

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from deskhand.controls.displayed import name_of
-from deskhand.controls.hands import Spot
-from deskhand.locate.outcome import Found, Outcome
+from deskhand.screen.contents.displayed import name_of
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.relations import line_height
@@ -25,18 +23,17 @@ MOST_FIELDS = 1  # a newsletter box has one; a cover with more is a form, which 
 
 
 class Nuisance(NamedTuple):
-    button: Spot
+    button: Element
     words: str  # the text that shows what it is
 
 
-def nuisance_on(outcome: Outcome) -> Nuisance | None:
+def nuisance_on(screen: Screen, target: Element | None) -> Nuisance | None:
     """Return a notice on the screen where a target was looked for. One that holds the target is no nuisance."""
-    screen, target = outcome.screen, outcome.element if isinstance(outcome, Found) else None
     if screen.window.kind == "popup":
         return None
     for button, texts in _told_covers(screen, target) if screen.is_exact else _seen_covers(screen):
         if words := telling_words([tidy(text.name) for text in texts]):
-            return Nuisance(Spot(screen, button), words)
+            return Nuisance(button, words)
     return None
 
 

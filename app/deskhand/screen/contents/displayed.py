@@ -2,16 +2,13 @@
 
 import re
 
-from deskhand.screen.echo import content_of
+from deskhand.screen.contents.echo import content_of
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
-from deskhand.task.model.locators import Locator
-from deskhand.task.model.steps import Clicking, Step
-from deskhand.task.text.template import fill
 
 # A border taller than this many text heights belongs to the form, not to the control.
 TALLEST_FRAME = 8
@@ -19,18 +16,6 @@ TALLEST_FRAME = 8
 TELLING_START = 12
 MOST_LINES = 8
 BORDER = 3  # pixels
-
-
-def label_of(target: Locator) -> str:
-    """Return the label that identifies a field, or ""."""
-    keys = [scope.key.shown for scope in target.scopes if scope.relation == "label"]
-    return next(iter(keys), fill(target.text or target.name, {}) if target.kind == "field" else "")
-
-
-def words_on(step: Step) -> str:
-    """Return the text or name of what the step clicks, or ""."""
-    is_named = isinstance(step, Clicking) and step.target.kind in ("text", "icon")
-    return tidy(step.target.shown or step.target.name) if isinstance(step, Clicking) and is_named else ""
 
 
 def name_of(element: Element) -> str:
@@ -52,7 +37,7 @@ def read_in(screen: Screen, box: Box) -> str:
 
 def told_in(screen: Screen, box: Box) -> list[str]:
     """Return the texts and field contents that the accessibility tree has in the box."""
-    there = [one for one in screen.elements if screen.is_exact and one.visible.area and box.holds(one.visible.centre)]
+    there = [one for one in screen.told if one.visible.area and box.holds(one.visible.centre)]
     return [
         tidy(one.name if one.is_text else content_of(one) or "") for one in there if one.is_text or one.role in INPUTS
     ]

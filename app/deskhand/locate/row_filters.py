@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.locate.rows.row_cells import ShownRow
+from deskhand.screen.lists.row_cells import ShownRow
 from deskhand.task.conditions import WORDED, fits, name_of_column
 from deskhand.task.errors import Stuck
 from deskhand.task.model.tasks import Condition

@@ -1,8 +1,8 @@
 """Finds the list that a locator's record belongs in, whether or not the record itself is there."""
 
-from deskhand.locate.soft_evidence import build_of, trail_of
 from deskhand.screen.element import Element
 from deskhand.screen.screen import Screen
+from deskhand.screen.structure import build_of, trail_of
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import Locator, with_keys
@@ -49,6 +49,8 @@ def is_whole(record: Element, screen: Screen) -> bool:
 
 def has_same_neighbours(first: Element, second: Element) -> bool:
     """Whether two looks at a list show the same record. A virtual list makes its rows anew, so handles cannot tell."""
+    if first.lines or second.lines:  # reading three rows off the pixels would take too long
+        return False
     before, after = _rows_around(first), _rows_around(second)
     pairs = [(one, other) for one, other in zip(before, after, strict=True) if one and other]
     return len(pairs) > 1 and all(one == other for one, other in pairs)

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from deskhand.locate.rows.row_cells import Cell, Heading, ShownRow
-from deskhand.locate.soft_evidence import build_of, trail_of
 from deskhand.screen.element import Element
+from deskhand.screen.lists.row_cells import Cell, Heading, ShownRow
 from deskhand.screen.matching import bare, match_pattern, tidy
 from deskhand.screen.relations import headings_of, is_level, lane_of, stands_out
 from deskhand.screen.screen import Screen
+from deskhand.screen.structure import build_of, trail_of
 from deskhand.task.display.accessible import Role
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Column
@@ -54,6 +54,18 @@ class ShownList:
         if known is not None:
             return found if known & {one.name for one in found} else self._earlier
         return found if not self.screen.is_exact or _looks_like_header(self.screen, self.members) else ()
+
+    @property
+    def sure_headings(self) -> frozenset[str]:
+        """The headings that are the same in each look at the list. The pixels lose them when it is scrolled."""
+        return frozenset(one.name for one in self.headings if self.screen.is_exact)
+
+    @property
+    def whole_rows(self) -> list[ShownRow]:
+        """The rows that are not cut off, from the top down. A list that reuses its rows may keep them out of order."""
+        is_placed = all(row.element.box.area for row in self.rows)
+        rows = sorted(self.rows, key=lambda row: row.element.box.y) if is_placed else self.rows
+        return [row for row in rows if self.screen.is_exact or self.screen.box.grown(0, -2).covers(row.element.box)]
 
     @property
     def _table_rows(self) -> list[Element]:

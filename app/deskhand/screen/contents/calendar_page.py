@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from deskhand.controls.displayed import name_of, read_in
+from deskhand.screen.contents.displayed import name_of, read_in
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.screen import Screen

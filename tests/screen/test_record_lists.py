@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskhand.locate.record_lists import has_same_neighbours
+from deskhand.screen.lists.record_lists import has_same_neighbours
 from deskhand.screen.screens import screen_of
 from support.fakes.fake_desktop import FakeDesktop
 from support.fakes.paper import Paper, box, text

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from deskhand.locate.rows.row_cells import ShownRow
-from deskhand.locate.rows.shown_lists import ListFinder
+from deskhand.screen.lists.row_cells import ShownRow
+from deskhand.screen.lists.shown_lists import ListFinder
 from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.screen.screen import Screen
 from deskhand.task.run import RowState

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from deskhand.locate.soft_evidence import build_of
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.relations import is_under
+from deskhand.screen.structure import build_of
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import Column

@@ -1,1 +1,0 @@
-"""Reads a list as rows and columns, and finds a row again by what it shows."""

@@ -1,0 +1,1 @@
+"""The elements that are what a locator names, before its scopes say where."""

@@ -1,0 +1,1 @@
+"""Works out what a person or a model means by pointing somewhere."""
