@@ -37,6 +37,11 @@ def bare(text: str, is_value: bool) -> str:
     return re.sub(ornaments, "", text) or text
 
 
+def without_count(label: str) -> str:
+    """The "3" of "Inbox (3)" will be another number tomorrow, or none."""
+    return counted[1] if (counted := re.fullmatch(r"(\D{3,}?) ?\(\d+\)", label)) else label
+
+
 def is_same(seen: str, wanted: str, is_value: bool) -> bool:
     return bare(seen, is_value).casefold() == bare(wanted, is_value).casefold()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from deskhand.screen.element import ACTIONS, INPUTS, Element
+from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role
@@ -13,6 +13,9 @@ from deskhand.task.display.geometry import Box
 
 # A container up to this many text heights tall is a single line with its padding.
 ONE_LINE = 4.0
+# A container that takes up more than this share of its window is a pane, even if another is built like it.
+LARGEST_RECORD = 0.4
+
 # A label may be this many of its own heights above its field, and this many to the left of it.
 LABEL_ABOVE, LABEL_LEFT = 1.8, 30
 # A label's cost is about its gap in heights. Being in another pane adds OTHER_PANE, and a colon multiplies it by COLON.
@@ -150,7 +153,7 @@ def _is_other_record(text: Element, element: Element) -> bool:
 
 def _may_be_label(screen: Screen, text: Element) -> bool:
     if screen.is_exact:
-        is_content = bool(text.nearest(INPUTS | (ACTIONS - {"checkbox"})))
+        is_content = bool(text.nearest(INPUTS) or (text.control and text.control.role != "checkbox"))
     else:  # a label in a table's cell looks like the text of a field, but for its colon
         is_content = bool(text.nearest(INPUTS)) and not text.name.endswith(":")
     return not is_content and 0 < len(text.name) <= LONGEST_LABEL and bool(re.search(r"\w", text.name))

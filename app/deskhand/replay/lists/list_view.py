@@ -80,9 +80,9 @@ class ListView:
 
     def pages(self, ways: Sequence[Way] = (ON, BACK)) -> Iterator[int]:
         """Yield the number of each page once, while that page shows. The present one comes first."""
-        seen = {self.page}
+        seen, is_the_first = {self.page}, BACK in ways and not self.button(BACK)
         yield self.page
-        for way in ways:
+        for way in (one for one in ways if not (one == BACK and is_the_first)):
             while self.turn(way):
                 if len(seen) >= MOST_PAGES:
                     raise Stuck(

@@ -33,25 +33,29 @@ class RecordSearch:
             return self._among_more_rows(is_found, minds_namesakes)
         hits, count = list[int](), 0
         for count, page in enumerate(view.pages(), 1):
-            hits += [page] if (is_found if count == 1 else hands.has(self._target, self._place)) else []
+            hits += [page] if (is_found if count == 1 else self._shows()) else []
             if len(hits) > 1:
                 name = describe_target(self._target, hands.values, quoted=True)
                 raise Stuck(f"I found {name} on two pages of the list, and will not guess which one you mean.")
             if self._is_enough(count, bool(hits), minds_namesakes):
                 break
         hands.note(f"Looked through {count} pages.")
-        if hits and not view.go_to(hits[0]) and not hands.has(self._target, self._place):
+        if hits and not ((view.go_to(hits[0]) and self._shows()) or any(self._shows() for _ in view.pages())):
             raise Stuck("I could not get back to the page with the record.")
         return bool(hits)
+
+    def _shows(self) -> bool:
+        """A page that turned too late to be noticed puts the count of pages out, so only the record itself tells."""
+        return self._hands.has(self._target, self._place)
 
     def _among_more_rows(self, is_found: bool, minds_namesakes: bool) -> bool:
         """The earlier rows stay, so a namesake shows along with the record."""
         loads = 0
         while not self._is_enough(loads, is_found, minds_namesakes) and self._view.load_more():
-            loads, is_found = loads + 1, is_found or self._hands.has(self._target, self._place)
+            loads, is_found = loads + 1, is_found or self._shows()
         self._hands.note(f"Loaded more rows {loads} times.")
         # A list that makes its rows as they come into view has shown others by now.
-        return is_found or self._hands.has(self._target, self._place)
+        return is_found or self._shows()
 
     def _is_enough(self, pages: int, is_found: bool, minds_namesakes: bool) -> bool:
         if not is_found:

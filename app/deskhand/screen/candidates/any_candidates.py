@@ -67,7 +67,20 @@ class Candidates(abc.ABC):
             lines = screen.lines_of(within, wanted)
             return [line for line in lines if matching.match_pattern(locator.text, self._values, line.name)]
         found = screen.find_text(wanted, within, is_value, locator.inside) if wanted else []
+        had_a_count = matching.without_count(locator.shown) == wanted != locator.shown
+        if (
+            wanted
+            and not is_value
+            and (had_a_count or not any(matching.bare(wanted, False) in one.name for one in found))
+        ):
+            found = self._counted(locator.text, within) or found
         return [element for element in found if self._is_what_it_was(locator, element)]
+
+    def _counted(self, label: str, within: Element) -> list[Element]:
+        """Return the texts that are this label with a count after it."""
+        pattern = f"{label} ({template.Hole(template.ANY_NUMBER)})"
+        lines = self._screen.lines_of(within, template.fill(pattern, {}, open_as="0"))
+        return [line for line in lines if matching.match_pattern(pattern, {}, line.name)]
 
     def _icons(self, locator: IconLocator, within: Element) -> list[Element]:
         if not locator.picture or (template.slots_in(locator.name) and not locator.scopes):

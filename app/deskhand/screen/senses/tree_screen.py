@@ -12,6 +12,7 @@ from deskhand.screen.element import ACTIONS, Element
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.screen import NEAR_MISS, TREE_LAG, Screen
 from deskhand.screen.senses.pixel_screen import PixelScreen
+from deskhand.screen.senses.repeats import mark_records
 from deskhand.task.display.accessible import Role, State, Tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
@@ -28,9 +29,6 @@ NOTHING = Box(0, 0, 0, 0)
 LONGEST_NAME = 200  # characters
 WRAPPED = 1.8  # in heights of a line
 UNSEEN = 2  # pixels across and down
-# LEAST_ENTRIES touching boxes, each PADDED times as tall as its one line of text, are the entries of a custom list.
-LEAST_ENTRIES, PADDED = 3, 1.4
-WIDTH_STEP = 4  # the widths of similar cards may differ by this many pixels
 
 
 class TreeScreen(Screen):
@@ -62,7 +60,7 @@ class TreeScreen(Screen):
             views.append(view.clipped(box) if clips and box.area else view)
             elements.append(elements[part.parent].adopt(element) if elements else element)
         for element in reversed(elements):
-            _settle(element)
+            _settle(element, self.box)
         elements[0].box = elements[0].visible = self.box
         return elements[0]
 
@@ -99,7 +97,7 @@ class TreeScreen(Screen):
 _FIELD: frozenset[Role] = frozenset(("field",))
 
 
-def _settle(element: Element) -> None:
+def _settle(element: Element, window: Box) -> None:
     """Correct an element's role and structure. This must be called for children before their parent."""
     if element.role == "table" or (element.role == "list" and any(one.role == "cell" for one in element.children)):
         element.role = "table"
@@ -112,9 +110,13 @@ def _settle(element: Element) -> None:
         only.box, only.visible = element.box, element.visible
     if element.role == "dropdown" and (shown := " ".join(text.name for text in element.texts())):
         element.name = element.name.removesuffix(f" {shown}")  # so that the name does not depend on the choice
+    if element.role == "image":
+        element.states &= ~State.DISABLED  # a file manager never says that its icons are enabled
+    _drop_shadows(element)
     _join_phrases(element)
-    _gather_sections(element)
-    _mark_records(element.children)
+    _gather_sections(element, window)
+    mark_records(element.children, window)
+
     inner = [child for child in element.children if child.box.overlaps(element.box) or not element.box.area]
     has_words = any(child.texts() for child in inner)
     if element.role == "text" and (element.style or not element.name) and (element.style or element.children):
@@ -122,6 +124,14 @@ def _settle(element: Element) -> None:
     elif element.role in _WORDED and matching.tidy(element.name) and not has_words:
         is_container = element.role in ("group", "status", "cell", "header") and inner
         element.is_text = not is_container and not (element.role == "group" and element.style) and not _is_menu(element)
+
+
+def _drop_shadows(parent: Element) -> None:
+    """A field that suggests may lie on a nameless second one, which shows the rest of the word. They are one field."""
+    for under, over in itertools.pairwise(list(parent.children)):
+        if under.role == over.role == "field" and not under.name and over.box.area and under.box == over.box:
+            over.states |= under.states & State.FOCUSED
+            parent.children.remove(under)
 
 
 def _has_lost_its_box(text: Element) -> bool:
@@ -201,14 +211,14 @@ def _gather_rows(table: Element) -> None:
             _enclose(table, "row", members)
 
 
-def _gather_sections(parent: Element) -> None:
+def _gather_sections(parent: Element, window: Box) -> None:
     """Make a section from each heading to the next one, whether or not the page has a container for it."""
     starts = [index for index, child in enumerate(parent.children) if child.role == "heading" and child.box.area]
     if len(starts) < 2:
         return
     children, parent.children = parent.children, parent.children[: starts[0]]
     for start, end in itertools.pairwise([*starts, len(children)]):
-        _mark_records(children[start:end])
+        mark_records(children[start:end], window)
         _enclose(parent, "section", children[start:end])
 
 
@@ -221,36 +231,6 @@ def _enclose(parent: Element, role: Role, members: list[Element]) -> None:
 
 def _around(boxes: Iterable[Box]) -> Box:
     return Box.around([box for box in boxes if box.area] or [NOTHING])
-
-
-def _mark_records(siblings: list[Element]) -> None:
-    """Mark the records among the siblings. Rows and entries always count, and other containers do if they repeat."""
-
-    def build(element: Element) -> tuple[object, ...]:
-        first = element.children[0] if element.children else element
-        return element.role, element.style.partition(".")[0], first.role, first.style, round(element.box.w / WIDTH_STEP)
-
-    containers = [one for one in siblings if one.role in ("group", "link", "button") and len(one.texts()) >= 1]
-    containers = [one for one in containers if sum(not inner.children for inner in one.walk()) >= 2]
-    builds = Counter(map(build, containers))
-    for element in siblings:
-        element.is_record = element.role in ("row", "item", "option")
-    for element in containers:
-        element.is_record = builds[build(element)] > 1
-    entries = [one for one in siblings if one.role == "group" and "." in one.style and _is_padded_line(one)]
-    if len(entries) >= LEAST_ENTRIES and all(_are_stacked(*pair) for pair in itertools.pairwise(entries)):
-        for element in entries:
-            element.is_record = True
-
-
-def _is_padded_line(element: Element) -> bool:
-    texts = element.texts()
-    return len(texts) == 1 and 0 < PADDED * texts[0].box.h <= element.box.h and not texts[0].control
-
-
-def _are_stacked(upper: Element, lower: Element) -> bool:
-    is_alike = upper.style == lower.style and abs(upper.box.w - lower.box.w) <= WIDTH_STEP
-    return is_alike and abs(lower.box.y - upper.box.bottom) <= WIDTH_STEP
 
 
 def _lines(text: Element) -> list[Element]:

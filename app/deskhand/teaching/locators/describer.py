@@ -261,7 +261,7 @@ class Describer:
         label = self.scoping.own_label(named) if named.role == "checkbox" else None
         row = label if label and (not row or slots_in(label.key.text)) else row
         if not row:
-            self._claim_a_name_in(matching.tidy(named.told_name))
+            self._claim_a_name_of(named)
         name = open_numbers(self.sentence.generalise(matching.tidy(named.told_name)))
         if name and not row and (span := self.naming.span_of(named)) and self.sentence.is_particular(span):
             name = str(self.sentence.claim(span, "", "choice"))
@@ -280,11 +280,14 @@ class Describer:
         if name:  # the name may include part of the record's data, or be shared with other controls
             yield from by_cost(self._scoped(replace(own, name=""), named, row))
 
-    def _claim_a_name_in(self, label: str) -> None:
-        """An icon's label may name its record, as in 'Delete "Ana Lima"'. Other icons then have the same words."""
+    def _claim_a_name_of(self, icon: Element) -> None:
+        """A label may name its record, as 'Delete "Ana Lima"' or "scan7.pdf" do. Others then have the same words."""
+        label = matching.tidy(icon.told_name)
+        peers = [one for one in self.screen.elements if one.control is one or (one.role == icon.role and one.handle)]
+
         for span, there in self.sentence.spans_within(label):
             wording = f"{re.escape(label[: there.start])}.+{re.escape(label[there.end :])}"
-            names = {matching.tidy(one.name) for one in self.screen.elements if one.control is one} - {label}
+            names = {matching.tidy(one.name) for one in peers} - {label}
             has_peers = len(label) > there.end - there.start and any(re.fullmatch(wording, name) for name in names)
             if has_peers and self.sentence.is_whole_name(span):
                 self.sentence.claim(span, "", "name")

@@ -48,8 +48,8 @@ class Naming:
 
     def fixed(self, text: Element) -> TextLocator:
         words = matching.tidy(text.name)
-        # The "3" of "Inbox (3)" will be another number tomorrow.
-        pattern = open_numbers(escape(words)) if re.fullmatch(r"\D{3,}\(\d+\)", words) else escape(words)
+        pattern = escape(matching.without_count(words))
+
         details = {"inside": text.is_part, "shares_control": bool(text.told_control) and shares_control(text)}
         return self.plain(TextLocator, text, text=pattern, shown=words, picture=self.picture(text), **details)
 

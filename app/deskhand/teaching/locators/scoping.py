@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pointing.landmarks import MOST_KEYS, drawn_label_of, texts_around
 from deskhand.screen.relations import (
+    LARGEST_RECORD,
     ONE_LINE,
     containers_of,
     headings_of,
@@ -30,8 +31,7 @@ from deskhand.teaching.slots.spans import Span
 
 # A container that does not repeat counts as a record only up to this many heights of its key.
 TALLEST_LONE_RECORD = 7
-# A container that takes up more than this share of its window is a pane, even if another is built like it.
-LARGEST_RECORD = 0.4
+
 # A record that is wider than this many of its own heights is called a row, not a card.
 WIDEST_CARD = 6
 MOST_PANEL_KEYS, MOST_PEERS = 3, 4
@@ -52,6 +52,8 @@ class Scoping:
             texts = [one for one in texts if not self._is_alternative(one, element)]
             is_a_pane = container.box.area > LARGEST_RECORD * self._screen.box.area
             is_lone = is_a_pane or not (container.is_record or container.is_guess)
+            if is_a_pane:  # a name in one of its lists says nothing of what stands outside that list
+                texts = [one for one in texts if not one.record or one.record.holds(element)]
             if not container.is_record:
                 texts = [one for one in texts if role_of(one) != "button" and not self._labels_a_field(one)]
                 texts = [one for one in texts if container.box.h <= TALLEST_LONE_RECORD * line_height(one)]

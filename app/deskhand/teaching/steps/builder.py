@@ -164,11 +164,12 @@ class StepBuilder:
             self._wheel = self._wheel or act
             return
         # A run hovers over a row by itself if the row's button does not show, so that needs no step.
-        row = screen.at(screen.local(gesture.point)).record if act.approach.hovers else None
         for frame, point in act.approach.hovers:
             hovered = self._screen_of(frame, frame.window_at(point))
-            is_on_row = row and row.role != "option" and row.box.holds(screen.local(point))
-            if not is_on_row and not self._came_of_typing(hovered.at(hovered.local(point))):
+            under, clicked = hovered.at(hovered.local(point)), screen.at(screen.local(gesture.point))
+            is_on_row = (row := clicked.record) and row.role != "option" and row.box.holds(screen.local(point))
+            only_lit_up = under.is_text and (under.box, under.name) == (clicked.box, clicked.name)
+            if not (is_on_row or only_lit_up or self._came_of_typing(under)):
                 self._hover(hovered, point)
         self._gesture = gesture
         keys_follow = following is not None and not following.gesture.points

@@ -93,12 +93,28 @@ def _detour(recent: Sequence[Passage], sentence: Sentence) -> list[Passage]:
     cancels = words_on(last.step).casefold() == "cancel" or (escapes and last.step.place.kind == "dialog")
     for start in reversed(range(len(recent) - 1)):
         first = recent[start]
-        if not all(_only_looks(step, cancels) for step in first.steps):
+        if not (_opens_a_menu(first) or all(_only_looks(step, cancels) for step in first.steps)):
             break
-        if _goes_back(last, first) and not step_risk.enters(first.step, None) and returns(first, last):
+        is_back = _retraces(first, last) or (_goes_back(last, first) and returns(first, last))
+        if is_back and not step_risk.enters(first.step, None):
             named = (words_on(one.step) for one in recent[start:])
             return [] if any(words and sentence.mentions(words) for words in named) else list(recent[start:])
     return []
+
+
+def _opens_a_menu(passage: Passage) -> bool:
+    click = passage.click
+    opens = any(window.kind == "popup" for window in passage.scene.change.opened)
+    return bool(click and opens and not (slots_of(click) or click.commits or step_risk.plainly_commits(click)))
+
+
+def _retraces(first: Passage, last: Passage) -> bool:
+    """Return whether Back led to where `first` began. Forward and the trail of folders then look otherwise."""
+    before, between, after = first.scenes[0].screen, first.scene.change.after, last.scene.change.after
+    is_back = words_on(last.step).casefold() == "back" or (
+        isinstance(last.step, Keying) and last.step.chord == "alt+left"
+    )
+    return is_back and _windows(between) != _windows(before) == _windows(after)
 
 
 def _only_looks(step: Step, is_cancelled: bool) -> bool:
@@ -117,9 +133,8 @@ def _only_looks(step: Step, is_cancelled: bool) -> bool:
     is_link = isinstance(step, Clicking) and step.target.role == "link"
     is_another_page = effect.new_items > (0 if is_link else len(effect.signs))
     has_led_on |= is_another_page and not any(sign.announced for sign in effect.signs)
-    is_harmless = step_risk.risk_in(step) == "harmless" or (
-        effect.opens == "popup" and not step_risk.plainly_commits(step)
-    )
+    opens = effect.opens == "popup" or (isinstance(step, Clicking) and step.count > 1 and bool(effect.title))
+    is_harmless = step_risk.risk_in(step) == "harmless" or (opens and not step_risk.plainly_commits(step))
     return isinstance(step, Clicking) and has_led_on and is_harmless and not step.commits and not slots_of(step)
 
 

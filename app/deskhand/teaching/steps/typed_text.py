@@ -46,22 +46,23 @@ class TypedText:
             self._is_secret, self._echo = True, None
 
     def _field(self) -> Element | None:
-        field = field_typed_in(self._change, self._text) or focused_field(self._screen)
-        is_elsewhere = field and self._click and not field.box.overlaps(self._click.target.box)
-        if field and is_elsewhere and is_on_field(self._click) and not content_of(field):
-            return focused_field(self._screen)  # the tree was read after the next click had moved the focus on
-        return field
+        """The tree after the typing may have been read when a click or a Tab had moved the focus on."""
+        field = field_typed_in(self._change, self._text)
+        return field if field and content_of(field) else focused_field(self._screen) or field
 
     def _label(self) -> str:
         """Return the words to name the value after. Each later one in the list of labels is a better one."""
-        click = self._click
+        click, field = self._click, self.field
         labels = [one.shown for one in with_keys(click.target)][1:] if click else []
         labels += [label_of(click.target)] if click and is_on_field(click) else []
-        beside = labels_of(self._change.after, self._border)[:1] if self._border else []
-        labels += [label.name for label in beside if not labels or label.name.endswith(":")]
-        labels += [self.field.name] if self.field else []
+        shown = self._screen if field is not None and field is focused_field(self._screen) else self._change.after
+        beside = [one.name for one in labels_of(shown, self._border)[:1]] if self._border else []
+        labels += [one for one in beside if one.endswith(":") or not labels]
+        # A part of a date field is called "Month Due date".
+        labels += [field.name] if field and not (labels and labels[-1] and field.name.endswith(labels[-1])) else []
         labels += self._name_of_clicked_place()
         values = (self._text, *self._sentence.values.values())
+        labels = [one for one in labels if not re.search(r"\d{3}", one)]  # that is a record's name, or a file's
         return next((one for one in reversed(labels) if len(one) > 1 and one not in values), "")
 
     def _name_of_clicked_place(self) -> list[str]:
