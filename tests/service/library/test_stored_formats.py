@@ -44,7 +44,7 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
     assert [moment.gesture and moment.gesture.kind for moment in moments] == ["click", "type", "press", "read", None]
 
 
-@pytest.mark.parametrize("name", ["2.db", "3.db", "4.db", "5.db", "6.db", "export-1.zip", "export-2.zip"])
+@pytest.mark.parametrize("name", [*(f"{n}.db" for n in (2, 3, 4, 5, 6, 9)), *(f"export-{n}.zip" for n in (1, 2, 3))])
 def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp_path):
     deskhand = Deskhand(tmp_path)
     if name.endswith(".db"):
