@@ -133,3 +133,18 @@ def test_a_later_step_attaches_the_runs_own_download(deskhand, browser, person):
     browser.open("claims", filing=1)
     result = deskhand.ask(f"File the receipt of {third}")
     assert (result.status, browser.log) == ("done", [third]), (result.message, deskhand.steps)
+
+
+@pytest.mark.both_senses
+def test_the_unread_mails_are_the_bold_ones_also_out_of_view(deskhand, browser, person):
+    browser.open("mail", count=6, unread="0,1,4")
+    with deskhand.lesson("orders", "Collect the order number from every unread mail"):
+        for index in "01":
+            person.click(browser.box("td", index))
+            line = browser.box("#body")
+            person.read(line._replace(x=line.x + 118, w=28))
+
+    browser.open("mail", count=14, unread="2,3,12", seed=2)
+    result = deskhand.ask("Collect the order number from every unread mail")
+    assert result.status == "done", result.message
+    assert ([list(row.values())[-1] for row in result.table], browser.log) == (browser.js("orders"), [2, 3, 12])

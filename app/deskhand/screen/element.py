@@ -134,6 +134,11 @@ class Element:
         shown, box = self.visible, self.box
         return bool(shown.area) and shown.h >= min(box.h - 2, TALL_ENOUGH) and shown.w >= min(box.w - 2, TALL_ENOUGH)
 
+    @property
+    def is_all_in_view(self) -> bool:
+        """Whether nothing is cut off at its top or its bottom."""
+        return self.is_in_view and self.visible.h >= self.box.h - 2
+
 
 # This many pixels of a large element must be visible, which is about one line of text.
 TALL_ENOUGH = 24

@@ -113,7 +113,7 @@ def _describe(step: Step, values: Values) -> str:
             return _held(step.modifiers, f"turn the wheel {way} by {abs(down or right)} on {where}")
         case Read(hole=int()):
             what = "the text" if str(Hole(ANY_TEXT)) in step.target.text else "the number"
-            return f'Read {what} in "{describe_target(step.target, values)}" as {step.name}'
+            return f"Read {what} in {describe_target(step.target, values, quoted=True)} as {step.name}"
         case Read():
             return f"Read {describe_target(step.target, values)} as {step.name}"
         case Type():

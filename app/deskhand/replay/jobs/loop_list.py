@@ -68,8 +68,11 @@ class LoopList:
         # A list with a ticking clock in it never rests.
         return self._hands.until(self._steady, ANSWER_SECONDS) or self.showing()
 
-    def all_rows(self) -> Iterator[tuple[int, ShownList, list[ShownRow]]]:
-        """Yield each row once, from the first page on, with the number of its page and the view that shows it."""
+    def all_rows(self, in_view: bool = False) -> Iterator[tuple[int, ShownList, list[ShownRow]]]:
+        """Yield each row once, from the first page on, with the number of its page and the view that shows it.
+
+        With `in_view`, each is yielded while it is really on the screen, and not just known to the application.
+        """
         if not self.wait():
             return
         for _ in self._view.pages([BACK]):
@@ -78,7 +81,7 @@ class LoopList:
         for page in self._view.pages([ON]):
             if not self.wait():
                 break
-            views = self._views()
+            views = self._views(in_view)
             shown, rows = next(views)
             if (texts := [identity_of(row) for row in rows]) in seen:  # the pager has gone round
                 return
@@ -89,18 +92,19 @@ class LoopList:
         if last:
             self._view.check_the_end(count, last)
 
-    def _views(self) -> Iterator[tuple[ShownList, list[ShownRow]]]:
+    def _views(self, in_view: bool) -> Iterator[tuple[ShownList, list[ShownRow]]]:
         """Yield the rows of the present page, in one view or in several."""
         if not (shown := self._loaded()):
             raise ListMissing("The list went away while I was reading it.")
-        if self._view.is_page_known:
+        if self._view.is_page_known and not (in_view and not all(row.element.is_all_in_view for row in shown.rows)):
             yield shown, shown.rows
             return
         for _ in self._scrolled(UP):
             pass
         known: list[dict[str, str]] = []
         for view in itertools.chain([self.wait() or shown], self._scrolled(DOWN)):
-            fresh = view.whole_rows[_overlap(known, view.whole_rows) :]
+            rows = [row for row in view.whole_rows if row.element.is_all_in_view or not in_view]
+            fresh = rows[_overlap(known, rows) :]
             known += map(identity_of, fresh)
             yield view, fresh
 

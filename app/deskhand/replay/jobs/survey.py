@@ -12,6 +12,7 @@ from deskhand.replay.jobs.loop_list import LoopList
 from deskhand.screen.lists.row_cells import ShownRow
 from deskhand.screen.lists.row_identity import identity_of
 from deskhand.screen.lists.shown_lists import ShownList
+from deskhand.screen.lists.type_face import TYPE_FACE
 from deskhand.task import tree
 from deskhand.task.conditions import fits, name_of_column
 from deskhand.task.errors import Stuck
@@ -56,12 +57,14 @@ class Survey:
     def __init__(self, each: Each, browser: LoopList, values: Values, tell: Callable[[int], None]) -> None:
         self._each, self._browser, self._values, self._tell = each, browser, values, tell
         self._reads, self._first = read_beforehand(each), next(steps_at_row(each), None)
+        self._goes_by_type = any(one.column == TYPE_FACE for one in each.conditions)
         self._seen: list[_Seen] = []
+
         self._headings: list[str] = []
         self.pages: set[int] = set()  # those that hold a chosen row
 
     def chosen(self) -> LoopState:
-        for page, shown, rows in self._browser.all_rows():
+        for page, shown, rows in self._browser.all_rows(in_view=self._goes_by_type):
             if shown.has_strays:
                 raise Stuck("I cannot tell the list's rows apart in the picture, so I might miss some.")
             self._headings = [heading.name for heading in shown.headings]
@@ -107,6 +110,8 @@ class Survey:
         if isinstance(first, Pointed) and not offers:
             offers = not isinstance(resolve(first.target, shown.screen, {**self._values, **values}, hints), Missing)
         state = RowState(shown.name_cell(row, each.rows.naming).text, identity_of(row), values)
+        if self._goes_by_type and not row.cell(TYPE_FACE):
+            raise Stuck(f'I cannot tell if the row of "{state.title}" is bold, so I did nothing.')
         return _Seen(state, page, [row_filters.texts_tested(one, row, self._values) for one in each.conditions], offers)
 
     def _check_columns(self) -> None:

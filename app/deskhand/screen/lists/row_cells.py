@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from deskhand.screen.element import Element
+from deskhand.screen.lists.type_face import TYPE_FACE, face_of
 from deskhand.screen.matching import tidy
+from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.relations import is_under
 from deskhand.screen.structure import build_of
 from deskhand.task.display.accessible import State
@@ -34,8 +36,8 @@ class Cell(NamedTuple):
 
 
 class ShownRow:
-    def __init__(self, element: Element, headings: Sequence[Heading] = ()) -> None:
-        self.element, self._headings = element, headings
+    def __init__(self, element: Element, headings: Sequence[Heading] = (), canvas: Canvas | None = None) -> None:
+        self.element, self._headings, self._canvas = element, headings, canvas
 
     @cached_property
     def boxes(self) -> list[Element]:
@@ -103,6 +105,10 @@ class ShownRow:
         return Column(cell.group, cell.loose, index, len(peers), (not index and cell.label) or own_label, cell.text)
 
     def cell(self, column: Column) -> Cell | None:
+        if column == TYPE_FACE:  # it is not among the cells, because a row stays the same row when it has been read
+            face = face_of(self._canvas, self.element) if self._canvas else ""
+            return Cell(self.element, face, column.group, column.loose, column.label, False) if face else None
+
         peers = [one for one in self.cells if one.group == column.group]
         if (
             len(peers) != column.count

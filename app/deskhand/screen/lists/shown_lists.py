@@ -25,6 +25,7 @@ BUILD_DEPTH = 3
 _ROW_ROLES = ("row", "item", "option", "group", "link", "button")
 _HEADING: frozenset[Role] = frozenset(("heading",))
 LONGEST_COLUMN_LETTER = 2
+SAME_EDGE = 16  # pixels by which the rows of one list may differ
 
 
 def build_of_row(element: Element) -> tuple[str, ...]:
@@ -78,7 +79,9 @@ class ShownList:
         names = [one.name for one in self.headings]
         members = [one for one in self.members if not _is_header(one) and (self.screen.is_exact or one.box.cy > lowest)]
         members = members[bool(members and names and [one.name for one in _headings_in(members[0])] == names) :]
-        return [row for one in members if (row := ShownRow(one, self.headings)).cells and not _is_blank_line(row)]
+
+        rows = (ShownRow(one, self.headings, self.screen.canvas) for one in members)
+        return [row for row in rows if row.cells and not _is_blank_line(row)]
 
     @cached_property
     def shape(self) -> set[str]:
@@ -223,7 +226,7 @@ def _members_with(element: Element) -> list[Element]:
     kind = build_of_row(element)[:1]
     siblings = [one for one in (element.parent.children if element.parent else [element]) if one.role == element.role]
     if not element.handle:  # the pixels show no containers, so two lists may have the same parent
-        return [one for one in siblings if one.role == "item" or one.box.gap_x(element.box) < 0]
+        return [one for one in siblings if one.role == "item" or abs(one.box.right - element.box.right) <= SAME_EDGE]
     return [one for one in siblings if build_of_row(one)[:1] == kind]
 
 

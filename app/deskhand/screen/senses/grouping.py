@@ -42,7 +42,7 @@ def grouped(canvas: Canvas) -> Element:
     surfaces = [box for box in surfaces if box.w > 2 * box.h or not any(item.box.covers(box) for item in canvas.items)]
     rows = [row for band in _rows(canvas, surfaces) for row in _split(band, surfaces)]
     containers = [Element("row", box) for box in rows]
-    containers += [Element("group", box) for box in surfaces if not any(_is_same_box(box, row) for row in rows)]
+    containers += [Element("group", box) for box in surfaces if not any(_is_its_row(canvas, box, row) for row in rows)]
     leaves, captioned = _leaves(canvas)
     containers = [one for one in containers if not any(item.box.grown(SLACK).covers(one.box) for item in captioned)]
     containers = sorted([*containers, *captioned], key=lambda element: element.box.area)
@@ -140,8 +140,12 @@ def _lines_up(first: Box, second: Box, slack: int = SLACK) -> bool:
     return abs(first.x - second.x) <= slack and abs(first.right - second.right) <= slack
 
 
-def _is_same_box(first: Box, second: Box) -> bool:
-    return _lines_up(first, second, 2 * SLACK) and abs(first.y - second.y) + abs(first.h - second.h) <= 2 * SLACK
+def _is_its_row(canvas: Canvas, surface: Box, row: Box) -> bool:
+    """A list's last row may have the colour of the empty room below it, and then the two are one surface."""
+    if not (_lines_up(surface, row, 2 * SLACK) and abs(surface.y - row.y) <= 2 * SLACK):
+        return False
+    is_as_tall = abs(surface.y - row.y) + abs(surface.h - row.h) <= 2 * SLACK
+    return is_as_tall or (surface.h > row.h and all(row.holds(item.box.centre) for item in canvas.inside(surface)))
 
 
 def _nest(root: Element, containers: list[Element], leaves: list[Element]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deskhand.screen.lists.type_face import TYPE_FACE
 from deskhand.service.library.linking import unlinked
 from deskhand.service.library.output_binding import columns_of
 from deskhand.service.library.text_limits import check_text
@@ -29,7 +30,9 @@ def with_conditions(task: Task, number: int | None, text: str) -> Task:
     if not (block := next(iter([one for one in blocks if one.doubt] or blocks), None)):
         raise BadInput(f'"{task.name}" has no such loop over rows or condition. Teach it with "every" or "if".')
     if isinstance(block, Each) and block.rows:
-        subjects = {name_of_column(column): Condition("is", column=column) for column in reversed(block.rows.columns)}
+        columns = (*block.rows.columns, TYPE_FACE)
+        subjects = {name_of_column(column): Condition("is", column=column) for column in reversed(columns)}
+
         subjects = dict(reversed(subjects.items()))
     else:
         reads = tree.records_in(task, Read)

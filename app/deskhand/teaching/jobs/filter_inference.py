@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from deskhand.locate import row_filters
 from deskhand.screen.lists.row_cells import ShownRow
+from deskhand.screen.lists.type_face import TYPE_FACE
 from deskhand.task.conditions import choices_of, describe_conditions, fits, name_of_column
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Column
@@ -243,7 +244,10 @@ class FilterReader:
             row for row, passes in zip(rows.left, self._passes(own.conditions, rows.left), strict=True) if passes
         ]
         if words := self._unexplained():
-            if guess := self._from_rows(passed_over):
+            by_type = self._from_the_type(passed_over)
+            if by_type and words == "unread":  # that is what bold type means in a list
+                own.conditions.append(by_type)
+            elif guess := self._from_rows(passed_over) or by_type:
                 own.conditions.append(guess)
                 own.doubt = (
                     own.doubt or f'I took "{words}" to mean that {describe_conditions([guess], {})}, but I am not sure.'
@@ -268,3 +272,11 @@ class FilterReader:
             if all(self._passes([one], self._rows.taken)) and not any(self._passes([one], passed_over))
         ]
         return telling[0] if passed_over and len(telling) == 1 and len(self._rows.taken) > 1 else None
+
+    def _from_the_type(self, passed_over: list[ShownRow]) -> Condition | None:
+        """Return a test for bold type, if the taken rows were bold, and the list has plain ones too."""
+        taken, left, listed = (
+            {row.text(TYPE_FACE) for row in rows} for rows in (self._rows.taken, passed_over, self._rows.all_rows)
+        )
+        is_telling = taken == {"bold"} and left <= {"plain"} and "plain" in listed
+        return Condition("is", ("bold",), column=TYPE_FACE) if is_telling else None

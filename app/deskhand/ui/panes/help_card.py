@@ -74,15 +74,15 @@ class HelpCard(Glass):
         return [row(Button(tr("Stop"), self._give_up, "square").wide(), go.wide())]
 
     def _ways_on(self, run: Data, step: Data) -> list[Item]:
-        def way(name: str, help: str, icon: str = "", kind: str = "plain") -> Button:
-            return Button(name, partial(self._go_on, help), icon, kind, size=34).wide()
+        def way(name: str, help: str, icon: str = "") -> Button:
+            return Button(name, partial(self._go_on, help), icon, size=34).wide()
 
         lines: list[Item] = []
         may_have_worked = step["sent"] and not step["description"].startswith(("Type ", "Fill "))
         can_be_done = not (may_have_worked or step["description"].startswith("Read "))
         own_work = [way(tr("I did it"), "done", "check")] if can_be_done else []
         if may_have_worked:
-            lines.append(way(tr("It did work, so go on"), "done", "check", "accent"))
+            lines.append(way(tr("It did work, so go on"), "done", "check"))
         elif step["number"] and not step["sent"] and not step["description"].startswith(_NO_CLICKS):
             marked = step["others"][0] if step["has_stand_in"] and run["desktop"] == OWN else None
             point = marked and (marked[0] + marked[2] // 2, marked[1] + marked[3] // 2)

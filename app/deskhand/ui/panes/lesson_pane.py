@@ -72,6 +72,8 @@ class LessonPane(QWidget):
     def _follow(self) -> None:
         if not (lesson := self._workspace.activities.lesson):
             return
+        if lesson.paused and self._viewer.picking:
+            self._viewer.pick(False)
         kept = lesson.kept  # a typed value is highlighted at once, before its step is understood
         typed = (one.typed for one in kept.values() if one.typed)
         values = (*lesson.values.values(), *(text for text in typed if text in lesson.title))
