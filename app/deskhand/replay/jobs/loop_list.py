@@ -104,9 +104,12 @@ class LoopList:
         known: list[dict[str, str]] = []
         for view in itertools.chain([self.wait() or shown], self._scrolled(DOWN)):
             rows = [row for row in view.whole_rows if row.element.is_all_in_view or not in_view]
-            fresh = rows[_overlap(known, rows) :]
-            known += map(identity_of, fresh)
-            yield view, fresh
+            start = _overlap(known, rows)
+            known += map(identity_of, rows[start:])
+            # A pane may cut off the lowest row without saying so. That row is then left to the next view.
+            yield view, rows[max(start - 1, 0) : -1] if in_view else rows[start:]
+        if in_view:
+            yield view, rows[-1:]
 
     def _loaded(self) -> ShownList | None:
         for _ in range(MOST_LOADS):
