@@ -2,6 +2,7 @@ import contextlib
 import time
 
 import pyotp
+import pytest
 
 from support.apps.web import Browser
 
@@ -58,3 +59,19 @@ def test_a_sign_in_makes_its_own_code_and_gives_its_secrets_to_no_other_site(des
             elsewhere.js("document.title = 'Prizes'")
         result = deskhand.ask("Open the visit of Jon Berg", "--patience", 2, **secrets)
         assert (result.status, elsewhere.js("$('#password').value"), elsewhere.log) == ("stuck", "", [])
+
+
+@pytest.mark.parametrize("names", ["drawn", "hidden"])
+def test_a_shape_in_a_drawing_is_found_by_its_name(deskhand, browser, person, screen, names):
+    if names == "hidden" and not screen.accessible:
+        pytest.skip("The pixels do not show a hidden name.")
+
+    browser.open("plan", names=names)
+    with deskhand.lesson("book", "Book the room Cedar"):
+        person.click(browser.box("circle", "Cedar"))  # inside the shape, and beside its words
+        person.click(browser.box("#book"))
+
+    for room in ("Fjord", "Birch"):
+        browser.open("plan", names=names, seed=1)
+        result = deskhand.ask(f"Book the room {room}")
+        assert (result.status, browser.log) == ("done", [room]), result.message

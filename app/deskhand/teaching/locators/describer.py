@@ -16,6 +16,7 @@ from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.pictures import take_picture
 from deskhand.screen.pointing.click_intent import EDITOR_SHARE, Intent
+from deskhand.screen.pointing.shapes import as_told, words_on_shape
 from deskhand.screen.pointing.subject import character_at, is_worded, subject_at
 from deskhand.screen.relations import is_level, label_in_phrase, labels_of, peers_of
 from deskhand.screen.screen import Screen
@@ -49,6 +50,9 @@ NAMED_WHOLE = 6  # a control narrower than this many of its own heights is named
 class Describer:
     def __init__(self, screen: Screen, point: Point, context: Context) -> None:
         self.screen, self.element = subject_at(screen, point)
+        if name := _name_on_shape(screen, self.element, point, context):
+            (self.screen, self.element), point = as_told(screen, name), name.box.centre
+
         self.point, self.context, self.sentence = point, context, context.sentence
         self.naming = Naming(self.screen, context.sentence, context.earlier)
         self.scoping = Scoping(self.naming, context.filled, context.unscrolled)
@@ -312,6 +316,15 @@ class Describer:
         plain = SpotLocator(spot.box, vacant=self.element.role == "cell" and not text_in_cell(self.screen, spot))
         yield from [replace(plain, scopes=(Scope("near", row.key),))] if row else []
         yield from (replace(plain, scopes=(scope,)) for scope in self.scoping.near(spot))
+
+
+def _name_on_shape(screen: Screen, element: Element, point: Point, context: Context) -> Element | None:
+    """A click on a drawn shape that the sentence names is as good as one on that name."""
+    if element.told_name or element.is_text or element.told_control or element.record or context.types_next:
+        return None
+    naming = Naming(screen.pixels, context.sentence, None)
+    named = [text for text in words_on_shape(screen, point) if naming.span_of(text)]
+    return named[0] if len(named) == 1 and subject_at(screen.pixels, point)[1].role != "image" else None
 
 
 def _is_named_by_value(field: Element, labels: list[Element]) -> bool:
