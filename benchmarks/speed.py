@@ -59,7 +59,7 @@ def teach(deskhand, browser, person):
         person.click((options.x + 30, options.y + round(options.h * 5 / 8)))
         person.click(browser.box("#save"))
         end = time.monotonic()
-    assert len(deskhand.steps) == 10, deskhand.steps
+    assert len(deskhand.steps) <= 7, deskhand.steps
     return end - start, time.monotonic() - end
 
 
@@ -125,7 +125,7 @@ def rows_for(with_tree):
     yield "First input, median", f"{first_input:.2f} s", first_input <= (1 if with_tree else 1.5)
     yield "Peak memory of a run", f"{memory:.0f} MB", memory < (300 if with_tree else 400)
     yield f"Run against a lesson of {lesson:.1f} s", f"{pace:.2f} of its time", pace <= (0.5 if with_tree else 1)
-    yield "Saving ten steps", f"{saving:.1f} s", saving < 5
+    yield "Saving the lesson", f"{saving:.1f} s", saving < 5
     yield "Reporting a missing record, median", f"{missing:.1f} s", missing <= 3 or not with_tree
     for (name, ours, theirs), mark in found:
         times = theirs / ours

@@ -127,9 +127,9 @@ class X11Desktop(programs.UsersPrograms):
             self._display.sync()
 
     def click(self, button: Button, count: int) -> None:
-        for down in (True, False) * count:
+        for index, down in enumerate((True, False) * count):
+            time.sleep(CLICK_HOLD * bool(index))
             self.button(button, down)
-            time.sleep(CLICK_HOLD)
 
     def button(self, button: Button, down: bool) -> None:
         (self._buttons.add if down else self._buttons.discard)(button)

@@ -16,7 +16,7 @@ from deskhand.screen.transition import Transition, opened_since, window_of_effec
 from deskhand.task.display.accessible import Role
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
-from deskhand.task.model.steps import Keying, Pointed, Step
+from deskhand.task.model.steps import Keying, Pointed, Step, Typing
 from deskhand.task.text.template import Values, fill
 
 # A screen is judged once it has been still this long, and at least this often if it never is.
@@ -85,7 +85,7 @@ class Confirmation:
         """What showed that the step worked."""
         executor, effect = self.executor, self.step.effect
         if expects_nothing(effect) and not self._strict:
-            executor.wait(BEFORE_POINTING if isinstance(self.following, Pointed) else BEFORE_KEYS)
+            executor.wait(BEFORE_POINTING if self._next_waits_for_itself() else BEFORE_KEYS)
             return "the lesson showed no change either"
         started, verdict, judged, told = executor.now(), Verdict(), None, False
         if not expects_nothing(effect):  # a tree is not worth reading before the picture has answered
@@ -108,6 +108,12 @@ class Confirmation:
                 executor.tell({"event": "waiting", "message": "Waiting for the screen to answer."})
                 told = True
             executor.wait()
+
+    def _next_waits_for_itself(self) -> bool:
+        """A click waits for its target, and a text for the focus in its field if the application tells of that."""
+        following, screen = self.following, self.executor.last_screen(self.executor.frame.active)
+        has_a_field = isinstance(following, Typing) and following.into and (following.into.name or following.into.text)
+        return isinstance(following, Pointed) or bool(has_a_field and screen and screen.knows_states)
 
     def _by_the_disk(self, verdict: Verdict) -> Verdict:
         """A file on the disk is the surest proof. Where the lesson had it, nothing on the screen takes its place."""

@@ -12,11 +12,11 @@ GREY = 128
 
 def only_windows(frame: Frame, own: Collection[int]) -> Image:
     """Return the picture with all but these windows in grey. The id 0 stands for what lies outside every window."""
-    shows = np.full(frame.image.shape[:2], 0 in own or not frame.windows)
+    image = frame.image.copy() if 0 in own or not frame.windows else np.full_like(frame.image, GREY)
     for window in reversed(frame.windows):
-        shows[window.box.clipped(frame.box).slices] = abs(window.id) in own
-    image = frame.image.copy()
-    image[~shows] = GREY
+        part = window.box.clipped(frame.box).slices
+        image[part] = frame.image[part] if abs(window.id) in own else GREY
+
     return image
 
 
