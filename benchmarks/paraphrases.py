@@ -17,7 +17,7 @@ from deskhand.service.library.library import Library
 from deskhand.service.recall.memory_search import Recaller
 from deskhand.service.requests.guessing.proposals import proposals
 from deskhand.service.requests.taught_words import understand
-from deskhand.task.model import Slot, Task
+from deskhand.task.model.tasks import Slot, Task
 
 SLOT = re.compile(r"\[(\w+)(\*?)=([^\]]*)\]")
 

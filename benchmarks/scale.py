@@ -15,10 +15,11 @@ from pathlib import Path
 import openpyxl
 import psutil
 
+from deskhand.task.model.tasks import Slot
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library, as_json
-from deskhand.task.model import Slot
 from support.apps.orders import fill as fill_form
 from support.apps.web import Browser
 from support.command import Deskhand

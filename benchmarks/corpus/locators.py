@@ -19,7 +19,7 @@ from deskhand.screen.matching import tidy
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import screen_of
 from deskhand.task.display.frame import Frame, Window
-from deskhand.task.model import Click
+from deskhand.task.model.steps import Click
 from deskhand.task.wording import describe_target
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment

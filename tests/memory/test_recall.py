@@ -136,6 +136,28 @@ def test_guesses(library, recaller, request_, guess):
     assert [(one.task.name, one.values) for one in found] == ([guess] if guess else [])
 
 
+NOTED = task(
+    "Set the price of {item} to {price} with the note {note}",
+    *map(typing, ("{item}", "{price}", "{note}")),
+    item="Ring binder",
+    price="3.75",
+    note="Renewal terms",
+)
+
+
+def test_a_guess_keeps_all_that_stands_between_the_taught_words(library, recaller):
+    request = "Change the price of Whiteboard marker set to 9.50 with the note Went through the travel costs"
+    (guess,), remark = proposals(library, recaller, request, [NOTED])
+    assert guess.values == {"item": "Whiteboard marker set", "price": "9.50", "note": "Went through the travel costs"}
+    assert remark == ""
+
+
+def test_a_guess_names_the_words_that_it_cut_off_a_value(library, recaller):
+    request = "Change the price of Whiteboard marker refill, which is now 9.50, with the note Cheaper"
+    (guess,), remark = proposals(library, recaller, request, [NOTED])
+    assert guess.values["item"] == "Whiteboard marker refill" or "refill" in remark
+
+
 def test_an_exact_number_beats_many_near_meanings(library, embedder):
     texts = [f"order {number} of Ana Lima" for number in range(5000, 5300)]
     library.memories.add(Memory("note", text, "", text, "2026-03-01") for text in texts)

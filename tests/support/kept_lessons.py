@@ -6,6 +6,7 @@ That writes tests/lessons/NAME.zip, and NAME.txt with the sentence and the steps
 steps to what a person would write down.
 """
 
+import itertools
 import sys
 import zipfile
 from functools import partial
@@ -14,6 +15,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from deskhand.screen.screens import screen_of
 from deskhand.service.library.library import Library
 from deskhand.task.model.tasks import Launch
 from deskhand.task.wording import describe_step, outline
@@ -25,12 +27,24 @@ from deskhand.teaching.steps.builder import StepBuilder
 LESSONS = Path(__file__).parents[1] / "lessons"
 
 
+def moments_of(lesson):
+    with zipfile.ZipFile(lesson) as archive:
+        for body in archive.read("moments").decode().split("\n"):
+            yield lesson_format.unpack(body, archive.read)
+
+
+def screen_before(name, gesture):
+    """The window in front, just before the gesture with this index."""
+    frame = next(itertools.islice(moments_of(LESSONS / f"{name}.zip"), gesture, None)).views[-1]
+    return screen_of(frame, frame.active)
+
+
 def steps_learnt(lesson, said):
     sentence = Sentence(said)
     builder = StepBuilder(sentence, lambda step: None, lambda doubt: None)
-    with zipfile.ZipFile(lesson) as archive:
-        for body in archive.read("moments").decode().split("\n"):
-            builder.feed(lesson_format.unpack(body, archive.read))
+    for moment in moments_of(lesson):
+        builder.feed(moment)
+
     task = finished("task", sentence, builder.result(), Launch(), {}, builder.scenes)
     steps = outline(task.steps)
     return [task.sentence, *(": ".join([*dict(groups).values(), describe_step(step, {})]) for step, groups in steps)]

@@ -9,7 +9,7 @@ from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
 from deskhand.controls.inputs.choice import by_its_label
 from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Subject
 from deskhand.locate.outcome import Found
-from deskhand.screen.contents.calendar_page import CalendarPage, holds_a_date, pages_in
+from deskhand.screen.contents.calendar_page import CalendarPage, holds_a_date, marks_at_ends, pages_in
 from deskhand.screen.contents.displayed import frame_of, name_of, read_in, told_in
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.ocr.reading import blurred
@@ -215,7 +215,7 @@ def _arrows(pages: list[CalendarPage]) -> list[Element]:
     ]
     line = max((one.box for one in titles), key=lambda box: box.cy, default=above_weekdays)
     small: list[Element] = []
-    for one in there:
+    for one in (*there, *(mark for text in there for mark in marks_at_ends(page.screen, text))):
         is_solid = one.role in ("button", "link", "image") or one.is_text or (bool(one.handle) and not one.children)
         is_in_line = one.box.gap_y(line) < 0 or _says_its_way(one)
         is_small = one.box.w <= WIDEST_ARROW * page.step[0] and is_in_line and not one.nearest(INPUTS)
@@ -225,7 +225,7 @@ def _arrows(pages: list[CalendarPage]) -> list[Element]:
 
 
 def _may_be_arrow(element: Element) -> bool:
-    words = name_of(element)
+    words = name_of(element) if element.handle else element.name  # the whole header may look like one button
     return (_says_its_way(element) or not re.search(r"\w{3}", words)) and risk_of(words, "button") != "commits"
 
 

@@ -31,7 +31,10 @@ class Menu(Control):
             path.insert(0, passage)
             if not _is_entry(passage):
                 break
+        if path and path[-1].click and path[-1].click.target.box.same_place(click.target.box) and _only_closed(last):
+            return None
         lead = [gesture for passage in path for gesture in passage.gestures]
+
         if said := _said_path(lesson.sentence.text, _label(click)):
             lesson.release(*path, last)
             hole = lesson.sentence.slot_for(said, "path")
@@ -65,6 +68,11 @@ class Menu(Control):
 
 def _label(step: Step) -> str:
     return step.target.shown or step.target.name if isinstance(step, Clicking | Hover) else ""
+
+
+def _only_closed(passage: Passage) -> bool:
+    """A second click on a menu's title closes it. A list may open with an entry over that place."""
+    return passage.scene.screen.window.kind != "popup"
 
 
 def _is_entry(passage: Passage) -> bool:

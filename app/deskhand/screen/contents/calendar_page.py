@@ -144,3 +144,10 @@ def _number(text: Element) -> int | None:
     with contextlib.suppress(ValueError):
         return int(tidy(text.name) or name_of(text)) if text.box.w < WIDEST_STEP * text.box.h else None
     return None
+
+
+def marks_at_ends(screen: Screen, title: Element) -> list[Element]:
+    """Return the arrows that pixels have taken for a part of the month's name or of the year, as in "< May >"."""
+    words = screen.canvas.words_of(title.box) if len(title.lines) == 1 else ()
+    ends = zip((words[0], words[-1]), (title.name[:1], title.name[-1:]), strict=True) if len(words) > 1 else ()
+    return [Element("image", box, parent=title.parent) for box, sign in ends if box.w <= box.h and not sign.isalnum()]

@@ -8,7 +8,7 @@ from deskhand.screen.element import DRAWN, INPUTS, Element
 from deskhand.screen.pixels.layout import ALIGNED, WORD_GAP
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.reading import SURE_LETTER
-from deskhand.screen.relations import is_level
+from deskhand.screen.relations import ONE_LINE, is_level
 from deskhand.screen.screen import BORNE_OUT, Screen
 from deskhand.screen.senses.grouping import text_element
 from deskhand.screen.senses.text_search import VALUE_GAP, WIDE_GAP
@@ -41,13 +41,16 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
             if is_padding and (entry := element.entry) and entry.box.gap_y(here) <= entry.box.h:
                 element = entry
             words = next((text for text in (element.control or element).texts() if text.role in DRAWN), None)
-            is_solid = element.is_text or element.control or element.role == "image"
+            is_words = element.is_text and not _is_a_named_pane(screen, element)
+            is_solid = is_words or element.control or element.role == "image"
+
             if is_solid and (not words or element.nearest(INPUTS) or _is_borne_out(screen, words, point)):
                 return screen, element
         element, (_, seen) = screen.at(point), subject_at(screen.pixels, point, reach)
         near = (text for text in screen.texts if text.visible.area and text.visible.same_place(seen.box))
         if seen.is_text and (text := next((one for one in near if _is_borne_out(screen, one, point)), None)):
             return screen, text
+        element = Element("group", element.box, parent=element.parent) if _is_a_named_pane(screen, element) else element
         is_canvas = not element.record or (not element.children and element.box.h > CANVAS_CELLS * seen.box.h)
         is_drawn = seen.is_text or seen.role == "image" or (seen.role in ("cell", "field") and is_canvas)
         if seen.role == "image" and not element.is_text and not element.control:
@@ -72,6 +75,11 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
     close = [leaf for leaf in leaves if leaf.box.distance(here) <= reach * em and leaf.box.w > SCRAP]
     element = min(close, key=lambda leaf: leaf.box.distance(here), default=element)
     return screen, _label_in(screen, element, point) if len(element.lines) == 1 else element
+
+
+def _is_a_named_pane(screen: Screen, element: Element) -> bool:
+    """A view that tells nothing of what it holds may still have a name, such as "Icon View"."""
+    return element.role == "group" and element.is_text and element.box.h > 2 * ONE_LINE * screen.canvas.text_height
 
 
 def _label_in(screen: Screen, phrase: Element, point: Point) -> Element:

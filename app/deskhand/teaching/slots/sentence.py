@@ -182,6 +182,12 @@ class Sentence:
                 return new
         return name
 
+    def widen(self, name: str, span: Span) -> None:
+        """Let a slot stand for this longer span."""
+        for index, claim in enumerate(self._claims):
+            if claim.slot.name == name:
+                self._claims[index] = _Claim(span, replace(claim.slot, example=self[span]), self[span])
+
     def keep_only(self, names: set[str]) -> None:
         """Give back the spans that were claimed for a locator which was then not used."""
         self._claims = [claim for claim in self._claims if claim.slot.name in names or not claim.span]

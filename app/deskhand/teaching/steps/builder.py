@@ -41,6 +41,7 @@ from deskhand.teaching.sheets.cell_steps import with_cell_steps
 from deskhand.teaching.sheets.sheet_log import SheetLog
 from deskhand.teaching.slots.if_clause import clause_of
 from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.slots.widening import with_whole_values
 from deskhand.teaching.steps import effects
 from deskhand.teaching.steps.approach import REACTION_SECONDS, Approach, approach_to, with_earlier_trees
 from deskhand.teaching.steps.field_log import FieldLog
@@ -112,7 +113,7 @@ class StepBuilder:
                 self._on_doubt(doubt)
         self._doubts = []
         steps = self._downloads.marked(self._saves.marked(steps), self.sentence)
-        return [understood(step) for step in self._with_fills(steps)]
+        return [understood(step) for step in self._with_fills(with_whole_values(steps, self.sentence))]
 
     def _with_fills(self, steps: list[Step]) -> list[Step]:
         """A `Fill` has the id of its typing. Its scene begins with its click, which shows the row that it is in."""
@@ -139,6 +140,9 @@ class StepBuilder:
         self._pending = _Act(gesture, approach, views[-1], moment.released) if gesture else None
         if pending:
             after = approach.settled if gesture else self._ending(pending, views)
+            if after.time < pending.gesture.start:  # the pointer has not left the place since
+                after = views[-1]
+
             self._understand(pending, after, _reaction_time(pending.gesture, views))
 
     def _ending(self, act: _Act, views: tuple[Frame, ...]) -> Frame:

@@ -30,7 +30,7 @@ class Guess:
     values: dict[str, str]
     wording: str  # the request as a template
     score: float
-    unused: list[str]  # names and numbers in the request that no slot took
+    unused: list[str]  # names, numbers and possible ends of values that no slot took
     differs: bool  # the task is close in meaning, but does something else
 
 
@@ -111,6 +111,7 @@ class _Paraphrase:
         score += 0.1 * (True in verdicts) + 0.02 * sum(min(pick.fit, 5) - 2.5 for pick in picks.values())
         score -= 0.1 * len(unused) + 0.06 * sum(slot.name not in picks for slot in needed)
         differs = all(verdict is False for verdict in verdicts) or self._is_about_something_else(meanings)
+        unused += [token.text for token in self.picker.beside_values(picks) if token.text not in unused]
         return Guess(task, {name: pick.value for name, pick in picks.items()}, self.wording, score, unused, differs)
 
     def _is_about_something_else(self, meanings: Meanings) -> bool:

@@ -41,6 +41,7 @@ class _Hints:
     leads: set[str] = field(default_factory=set)  # the small words that come right before the slot
     before: set[str] = field(default_factory=set)  # the stems that name the slot and come before it
     after: set[str] = field(default_factory=set)
+    between: set[tuple[str, str]] = field(default_factory=set)  # the words on its two sides; "" where a clause ends
     quoted: bool = False
 
     @property
@@ -78,7 +79,56 @@ class ValuePicker:
                 if all(self._are_apart(pick, other) for other in picks.values())
             ]
             beam = sorted(beam + grown, key=lambda entry: -entry[0])[:BEAM]
-        return self._with_cells(beam[0][1])
+        return self._with_cells(self._whole(beam[0][1]))
+
+    def _whole(self, picks: dict[str, Pick]) -> dict[str, Pick]:
+        """Where the taught words stand on both sides of a name or a text, all that is between them is the value."""
+        for hints in self._hints:
+            if (pick := picks.get(hints.slot.name)) and hints.kind in ("name", "text"):
+                first, last = self._room_of(pick, picks, hints)
+                added = [*self.tokens[first : pick.first], *self.tokens[pick.last + 1 : last + 1]]
+                # "Move project Lantern to the archive" has the task's own words there.
+                is_a_clause = any(one.is_slight for one in added) and any(
+                    stem(one.word) in self.own and not one.is_slight for one in added
+                )
+                if (self._word_at(first - 1), self._word_at(last + 1)) in hints.between and not is_a_clause:
+                    value = pick.value if (first, last) == pick[:2] else self._text(first, last)
+                    picks[hints.slot.name] = Pick(first, last, value, pick.fit)
+        return picks
+
+    def _room_of(self, pick: Pick, picks: Mapping[str, Pick], hints: _Hints) -> tuple[int, int]:
+        """Returns how far the pick reaches before a taught neighbour, another value, or the end of its clause."""
+        taken = {index for other in picks.values() if other is not pick for index in range(other.first, other.last + 1)}
+        befores, afters = zip(*hints.between, strict=True) if hints.between else ((), ())
+
+        def is_free(index: int, neighbours: Sequence[str]) -> bool:
+            word = self._word_at(index)
+            return bool(word) and word not in neighbours and index not in taken and not self.tokens[index].quoted
+
+        first, last = pick.first, pick.last
+        while not self.tokens[first].quoted and is_free(first - 1, befores):
+            first -= 1
+        while not self.tokens[last].quoted and is_free(last + 1, afters):
+            last += 1
+        return first, last
+
+    def _word_at(self, index: int) -> str:
+        """Returns "" where a clause ends, and for a closing "please"."""
+        if not 0 <= index < len(self.tokens) or self.tokens[index].is_mark:
+            return ""
+        rest = " ".join(token.text for token in self.tokens[index:] if not token.is_mark)
+        return "" if request_words("words")["polite"].fullmatch(rest) else self.tokens[index].word
+
+    def beside_values(self, picks: Mapping[str, Pick]) -> list[Token]:
+        """Returns the strange words right after a value that has its taught word before it. They may be its end."""
+        left, found = self.left_over(picks), list[Token]()
+        for hints in self._hints:
+            if (pick := picks.get(hints.slot.name)) and self._word_at(pick.first - 1) in dict(hints.between):
+                following = self.tokens[pick.last + 1 :] if hints.kind in ("name", "text") else []
+                found += itertools.takewhile(
+                    lambda one: one in left and not (one.is_slight or self._is_own(one)), following
+                )
+        return found
 
     def _are_apart(self, first: Pick, second: Pick) -> bool:
         """Whether two picks can both stand: they must not overlap, or be two halves of one name."""
@@ -262,6 +312,9 @@ def _hints(slot: Slot, sentences: list[str], seen: Sequence[str]) -> _Hints:
         parts = ["", *template.parts(sentence), ""]
         for before, hole, after in zip(parts, parts[1:], parts[2:], strict=False):
             if isinstance(hole, Hole) and hole.name == slot.name and isinstance(before, str) and isinstance(after, str):
+                sides = tokens_of(before)[-1:], tokens_of(after)[:1]
+                left, right = ("".join(token.word for token in side if not token.is_mark) for side in sides)
+                hints.between |= {(left, right)} if left else set()
                 hints.quoted |= before.endswith(('"', "“", "'"))
                 lead = [
                     token for token in tokens_of(before) if not token.is_mark and token.word not in _ARTICLES - {"of"}
