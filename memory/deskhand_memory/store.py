@@ -1,7 +1,7 @@
 """Tasks, lessons and runs in one SQLite file. Their bodies are JSON, which this package does not look into."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -326,6 +326,19 @@ class Store:
 
     def runs_holding(self, text: str) -> list[RunRow]:
         return self._runs("instr(body, ?) order by id", text)
+
+    def run_facts(
+        self, first_day: str, last_day: str, words: Sequence[str], most: int
+    ) -> list[tuple[int, str, str, str, str]]:
+        """Return the id, task, time and status of the runs between two ISO dates that have the words, the newest first.
+
+        The last of each is a JSON list of its values, its outputs, what it worked out, its message and its request.
+        """
+        facts = "json_extract(body, '$.values', '$.outputs', '$.derived', '$.message', '$.request')"
+        begun = "status not in ('queued', 'skipped') and json_valid(body) and started >= ? and started < ? || 'U'"
+        having = "".join(" and body like ?" for _ in words)
+        sql = f"select id, task, started, status, {facts} from runs where {begun}{having} order by id desc limit ?"
+        return self.db.rows(sql, first_day, last_day, *(f"%{word}%" for word in words), most)
 
     def runs_to_remember(self) -> list[RunRow]:
         return self._runs("remembered = 0 order by id")

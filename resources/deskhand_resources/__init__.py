@@ -31,6 +31,12 @@ def request_words(table: str) -> dict[str, re.Pattern[str]]:
 
 
 @functools.cache
+def grammar_words(table: str) -> dict[str, re.Pattern[str]]:
+    """The same for each list in a table of `grammar.toml`."""
+    return {name: _pattern(entries) for name, entries in _lists("grammar.toml")[table].items()}
+
+
+@functools.cache
 def risk_words(table: str) -> re.Pattern[str]:
     """Matches any entry of a table in `risk.toml`, in any of its languages."""
     entries = " ".join(_lists("risk.toml")[table].values()).split()

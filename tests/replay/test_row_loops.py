@@ -5,7 +5,7 @@ import random
 import msgspec
 import pytest
 
-from deskhand.task.conditions import describe_conditions
+from deskhand.task.condition_wording import describe_conditions
 from deskhand.task.run import Run
 from support.fakes import paper_lists
 from support.fakes.fake_desktop import FakeDesktop, perform, teach

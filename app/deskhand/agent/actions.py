@@ -10,6 +10,8 @@ from deskhand.agent.reply import Mistake, Reply
 from deskhand.agent.safety.guard import Guard
 from deskhand.agent.screen_view import HIDDEN, ScreenView, holds_secret
 from deskhand.agent.toolbox import Act, ActionLog, Toolbox
+from deskhand.language.spans import occurrences
+from deskhand.language.value_names import name_from
 from deskhand.replay.finding.places import ACTIVATION_SECONDS
 from deskhand.replay.start import LAUNCH_SECONDS, TITLE_SECONDS
 from deskhand.screen.contents.value_reading import read_value
@@ -26,8 +28,6 @@ from deskhand.task.model.tasks import Launch
 from deskhand.task.text.template import NUMBER
 from deskhand.teaching.locators.value_locators import value_at
 from deskhand.teaching.recording.gestures import Gesture
-from deskhand.teaching.slots.sentence import name_from
-from deskhand.teaching.slots.spans import occurrences
 from deskhand_resources import vocabulary
 
 WAIT_SECONDS = 3.0

@@ -134,6 +134,12 @@ def build_parser() -> argparse.ArgumentParser:
     change.add_argument("--default", action="append", metavar="SLOT=VALUE", help="the value where none is given")
     change.add_argument("--secret", type=int, metavar="STEP", help="keep what this step types out of all files")
     change.add_argument("--only", metavar="CONDITION", help='which rows to take, such as "Status is Open", or "all"')
+    change.add_argument(
+        "--answer", type=int, nargs=2, metavar=("QUESTION", "ANSWER"), help="by their numbers in `show`"
+    )
+    change.add_argument(
+        "--value", nargs=2, metavar=("STEP", "WORDS"), help='what a step types, such as "total minus tax"'
+    )
     change.add_argument("--save-as", metavar="PATH", help='where its download goes, such as "~/Bills/{number}.pdf"')
     change.add_argument("--table", metavar="FILE", help='the workbook that each run adds its table to, or ""')
     table = command("table", "table", "save a run's table as a file; by default the latest")

@@ -56,11 +56,22 @@ def task_page(task: Data) -> list[str]:
     for number, step in enumerate(task["steps"], 1):
         groups = "".join(f"{group['title']}: " for group in step["within"])
         lines.append(f"{number}. {groups}{step['description']}{_RISKS.get(step['risk'], '')}")
+        lines += [f"   where {source}" for source in step["sources"]]
         lines += [*(f"   or: {way}" for way in step["ways"]), *[f"   Note: {step['note']}"] * bool(step["note"])]
     lines += [block["description"] + ": I tell you." for block in task["blocks"] if is_inquiry(block, task)]
+    lines += [f"Result: {result}" for result in task["results"]]
     lines += [f"Question: {block['doubt']}" for block in task["blocks"] if block["doubt"]]
     lines += ["Adds its table to {file}".format(**task["table_file"])] if task["table_file"] else []
     return [*lines, *task["interruptions"]]
+
+
+def questions(name: str, asked: list[Data]) -> list[str]:
+    lines = []
+    for number, question in enumerate(asked, 1):
+        about = f", on step {question['step']}" if question["step"] else ""
+        lines += [f"Question {number}{about}: {question['question']}"]
+        lines += [f"   {n}. {answer['label']}" for n, answer in enumerate(question["answers"], 1)]
+    return lines + [f"To answer: {shlex.join(['deskhand', 'edit', name])} --answer QUESTION ANSWER"] * bool(asked)
 
 
 def is_inquiry(block: Data, task: Data) -> bool:

@@ -28,6 +28,7 @@ class Scene:
     typed: str = ""
     label: str = ""  # the label of the field that was typed into
     keys_follow: bool = False
+    is_a_new_view: bool = True  # the screen may show values that the one before it did not
 
     @cached_property
     def element(self) -> Element:
@@ -40,7 +41,7 @@ class Scene:
         return self.change.after if self.change.after.window.id == self.screen.window.id else None
 
 
-class Subject(NamedTuple):
+class WorkedControl(NamedTuple):
     """Identifies one control in a lesson, so that it can be told from the others."""
 
     window: int
@@ -49,12 +50,12 @@ class Subject(NamedTuple):
     described: tuple[object, ...] = ()
 
     @staticmethod
-    def of(screen: Screen, box: Box, element: Element | None = None, target: Locator | None = None) -> "Subject":
+    def of(screen: Screen, box: Box, element: Element | None = None, target: Locator | None = None) -> "WorkedControl":
         described = (target.text, target.name, target.scopes, target.among) if target and target.text else ()
         is_field = target is not None and target.kind == "field"
-        return Subject(screen.window.id, box, element.handle if element else "", described if is_field else ())
+        return WorkedControl(screen.window.id, box, element.handle if element else "", described if is_field else ())
 
-    def is_same(self, other: "Subject") -> bool:
+    def is_same(self, other: "WorkedControl") -> bool:
         if self.window != other.window:
             return False
         if self.handle and other.handle:
@@ -71,7 +72,7 @@ class Passage:
     steps: list[Step]
     ids: list[int]  # the ids of its gestures
     scenes: list[Scene]  # the first and the last; they are dropped once the lesson has moved on
-    subject: Subject | None = None  # the control that it sets
+    subject: WorkedControl | None = None  # the control that it sets
     state: Any = None  # whatever that kind of control needs to continue the passage
     is_idle: bool = False  # it only moved the focus, and becomes a step only if keys follow
 
@@ -109,7 +110,7 @@ class Interpretation:
 
     count: int
     steps: list[Step]
-    subject: Subject | None = None
+    subject: WorkedControl | None = None
     state: Any = None
     corrects: Passage | None = None  # an earlier passage that these steps replace
     is_idle: bool = False

@@ -31,9 +31,13 @@ from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.events import StepEvent
 from deskhand.task.model.step_parts import by_a_click, gestures_of, is_in_row
 from deskhand.task.model.steps import Clicking, Drag, Fill, Hover, Pointed, Read, Step
+from deskhand.task.model.value_types import Derived, Value
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
+from deskhand.task.value_wording import working_out
 from deskhand.task.wording import describe_entry, describe_step, open_question
+from deskhand.values.deriving import Chooser, worked_out
+from deskhand.values.evaluation import Evaluator
 
 PATIENCE = 15.0
 # An optional step is left out once the screen is this still and shows what comes after it, or after so long.
@@ -70,6 +74,7 @@ class Options(Supervision):
     may_go_on: Callable[[str], bool] = lambda question: False
     save: Callable[[], object] = lambda: None  # stores the run's record
     forget: Callable[[list[StepTrace]], None] = lambda steps: None  # deletes the pictures of these steps
+    choose: Chooser = lambda question, derived, value: False  # asks which explanation of a text is the right one
     earlier_outputs: Callable[[], Mapping[str, str]] = dict  # those of the task's last run with the same values
 
 
@@ -107,7 +112,7 @@ def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, opti
 class _Interpreter:
     def __init__(self, plan: Plan, run: Run, secrets: RunSecrets, executor: Executor, options: Options) -> None:
         self.plan, self.run, self.executor, self.options = plan, run, executor, options
-        self.values = plan.values | run.row | run.outputs  # and what is read on the way; never a secret
+        self.values = plan.values | run.derived | run.row | run.outputs  # and what is read on the way; never a secret
         interruptions = tree.interruptions_of(plan.task)
         self.gestures = GestureRunner(
             executor, run, self.values, secrets, interruptions, options.keep, options.patience
@@ -124,6 +129,7 @@ class _Interpreter:
         self._final = {n for end in (*plan.ends, len(plan.steps)) for n in step_risk.final_steps(plan.steps[: end + 1])}
         self.first = 0  # the index in the plan of the first step that is still to be done
         self._stages_done, self._ledger = 0, Ledger(self.hands)
+        self._chosen: dict[str, Derived] = {}  # the values whose explanation the user has picked in this run
 
     def go(self) -> None:
         executor, run, plan = self.executor, self.run, self.plan
@@ -145,6 +151,29 @@ class _Interpreter:
                 self.first, run.branches = 0, {}
                 self._ledger.close()
                 self.starts.reach_first()
+        self._work_out_results()
+
+    def _work_out(self, step: Step) -> None:
+        evaluator = Evaluator(self.values, self.plan.table_of(self.run))
+        for derived in (self._chosen.get(one.name, one) for one in step.derived):
+            try:
+                self.values[derived.name] = self.run.derived[derived.name] = worked_out(
+                    derived, evaluator, self._choose
+                )
+            except Stuck:
+                with self.traced(working_out(derived), self.run.at):
+                    raise
+
+    def _choose(self, question: str, derived: Derived, value: Value) -> bool:
+        if is_chosen := self.options.choose(question, derived, value):
+            self._chosen[derived.name] = replace(derived, value=value, rivals=())
+        return is_chosen
+
+    def _work_out_results(self) -> None:
+        evaluator = Evaluator(self.values, self.plan.table_of(self.run))
+        results = [one for one in self.plan.task.results if evaluator.has_something_for(one.value)]
+        self.run.outputs |= (texts := {one.name: evaluator.text(one.value) for one in results})
+        self.run.notes += (f"{name.replace('_', ' ').capitalize()}: {text}." for name, text in texts.items())
 
     def _take_up(self, last: StepTrace) -> None:
         def shows(step: Step) -> bool:  # a row's target is looked for only once the loop has found its row
@@ -274,6 +303,7 @@ class _Interpreter:
 
     def _step(self, step: Step, index: int, following: Sequence[Step | None], ends_step: bool = True) -> None:
         """Does the step, or what takes its place: another way that was shown, or signing in first."""
+        self._work_out(step)
         try:
             self._traced(step, index, following, ends_step)
         except (NotThere, FoundTwice) as error:

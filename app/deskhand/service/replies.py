@@ -1,6 +1,7 @@
 """Turns tasks, runs and memories into the replies that the service sends and the command line prints."""
 
 import datetime
+from collections import defaultdict
 
 from deskhand.service.library.library import Memory, SavedRun, SavedTask
 from deskhand.service.library.linking import calls_of, unlinked
@@ -8,7 +9,7 @@ from deskhand.service.library.loose_words import loose_words
 from deskhand.service.library.output_binding import columns_of
 from deskhand.service.library.slot_kinds import kind_of
 from deskhand.task import tree
-from deskhand.task.conditions import describe_conditions, name_of_column
+from deskhand.task.condition_wording import describe_conditions, name_of_column
 from deskhand.task.model.step_effects import Effect
 from deskhand.task.model.step_parts import as_gestures, finds_its_own_place, output_of, step_kind
 from deskhand.task.model.steps import (
@@ -48,8 +49,9 @@ from deskhand.task.reply_models import (
 )
 from deskhand.task.run import Run, StepTrace
 from deskhand.task.step_risk import can_be_pointed_anew, changes_data, doubtful_steps
-from deskhand.task.text.numbers import number_in
+from deskhand.task.text.notation import number_in, telling
 from deskhand.task.text.template import fill
+from deskhand.task.value_wording import describe_derived
 from deskhand.task.wording import Groups, describe_block, describe_interruption, describe_step, describe_ways, outline
 from deskhand_memory.notices import Notice
 
@@ -139,6 +141,7 @@ def task_details(saved: SavedTask) -> TaskDetails:
             for block in tree.tested_blocks(unlinked(task))
             if not isinstance(block, Each) or block.rows
         ],
+        "results": [describe_derived(one) for one in task.results],
         "calls": calls_of(task),
         "outputs": tree.outputs_in(task.steps),
         "columns": columns_of(task.steps),
@@ -173,6 +176,7 @@ def _task_step(step: Step, groups: Groups, examples: dict[str, str], is_doubtful
         "within": [{"id": block, "title": title} for block, title in groups],
         "output": output_of(step),
         "can_point": can_be_pointed_anew(step),
+        "sources": [describe_derived(one) for one in step.derived],
     }
     if not (isinstance(step, Typing | Read) or step.download):
         effect = step.effect
@@ -259,7 +263,11 @@ def _traced_step(step: StepTrace) -> TracedStep:
 
 
 def readings(newest_first: list[SavedRun]) -> list[ReadingEntry]:
-    """The values that the runs read, with the oldest first."""
+    """The values that the runs read, with the oldest first. A series shows the notation of its numbers."""
+    series = defaultdict(list)
+    for name, value in (pair for saved in newest_first for pair in saved.run.series.items()):
+        series[name].append(value)
+    peers = {name: telling(values) for name, values in series.items()}
     return [
         {
             "time": saved.started,
@@ -267,7 +275,7 @@ def readings(newest_first: list[SavedRun]) -> list[ReadingEntry]:
             "values": saved.run.values,
             "name": name,
             "value": value,
-            "number": None if (number := number_in(value)) is None else float(number),
+            "number": None if (number := number_in(value, peers[name])) is None else float(number),
         }
         for saved in reversed(newest_first)
         for name, value in saved.run.series.items()

@@ -94,7 +94,10 @@ class Walk:
                 (*path, f"{loop.id}/{times[item]}/{item}"),
             )
             outputs = tree.outputs_in(steps)
-            names = {name: self._name_in_round(inner, f"{name}_{number}") for name in (loop.slot, *outputs)}
+            names = {
+                name: self._name_in_round(inner, f"{name}_{number}")
+                for name in (loop.slot, *outputs, *tree.derived_in(steps))
+            }
             self.tables[inner] = {name: names[name] for name in outputs}
             self.values[names[loop.slot]] = item
             if len(self._names) > MOST_STEPS:

@@ -129,6 +129,7 @@ class TaskStep(TypedDict):
     within: "list[StepGroup]"  # the outermost first
     output: str  # the name of the value that it reads or downloads, or empty
     can_point: bool  # another target can be chosen on its taught screen
+    sources: list[str]  # how each value is worked out that the step is the first to use
     success: NotRequired[str | None]  # the words that show that it worked; empty for any change, and null for nothing
     text: NotRequired[str]
     secret: NotRequired[bool]
@@ -171,7 +172,8 @@ class ReviewAnswer(TypedDict):
 
 
 class ReviewQuestion(TypedDict):
-    step: int  # its number on the task's page
+    step: int  # its number on the task's page, or 0 for a question about the sentence
+    blocks: bool  # the task does not run until it is answered
     question: str
     answers: list[ReviewAnswer]
 
@@ -218,6 +220,7 @@ class TaskDetails(TaskSummary):
     wordings: list[str]
     interruptions: list[str]
     blocks: list[TaskBlock]
+    results: list[str]  # how each result is worked out from the readings
     calls: list[str]
     outputs: list[str]  # the names of the values that it reads or downloads
     columns: list[str]  # those of the table that a run collects

@@ -104,6 +104,7 @@ class Run(Struct):
     loops: dict[str, LoopState] = {}
     branches: dict[str, bool] = {}
     row: dict[str, str] = {}  # the values of the current row
+    derived: dict[str, str] = {}  # the values that it has worked out
     notes: list[str] = []  # what the final message says about loops and conditions
     closed: list[str] = []  # what it says about the notices that the run closed, which no lesson showed
     called: str = ""  # the digest of a task that calls others, which can change without a new version of its own

@@ -14,7 +14,7 @@ from deskhand.task.model.step_parts import gestures_of, output_of
 from deskhand.task.model.steps import BaseStep, Click, Node, Place, Read, Step
 from deskhand.task.model.tasks import (
     Block,
-    Condition,
+    Criterion,
     Do,
     Each,
     If,
@@ -27,6 +27,7 @@ from deskhand.task.model.tasks import (
     Task,
     Wording,
 )
+from deskhand.task.model.value_types import Derived, Named, Summary
 from deskhand.task.text import template
 
 T = TypeVar("T")
@@ -103,7 +104,7 @@ def template_fields(kind: type[Struct]) -> list[str]:
 
 def templates_in(value: object) -> Iterator[str]:
     for record in records_in(value, Struct):
-        yield from record.values if isinstance(record, Condition) else ()
+        yield from record.values if isinstance(record, Criterion) else ()
         yield from record.record if isinstance(record, Effect) else ()
         yield from (getattr(record, name) for name in template_fields(type(record)))
 
@@ -115,7 +116,7 @@ def with_own_templates(record: R, change: Callable[[str], str]) -> R:
 
 def with_templates(value: T, change: Callable[[str], str]) -> T:
     def changed(record: Any) -> Any:
-        if isinstance(record, Condition):
+        if isinstance(record, Criterion):
             return replace(record, values=tuple(map(change, record.values)))
         if isinstance(record, Effect):
             record = replace(record, record=tuple(map(change, record.record)))
@@ -132,11 +133,13 @@ def renamed(value: T, names: Mapping[str, str]) -> T:
 
     def changed(record: Any) -> Any:
         match record:
-            case Read() | Download():
+            case Read() | Download() | Derived() | Named():
                 return replace(record, name=new(record.name))
+            case Summary():
+                return replace(record, column=new(record.column), giving=new(record.giving))
             case Loop() | Maybe():
                 return replace(record, slot=new(record.slot))
-            case Condition():
+            case Criterion():
                 return replace(record, reading=new(record.reading))
             case Each():
                 return replace(record, named=tuple((new(name), column) for name, column in record.named))
@@ -160,7 +163,12 @@ def free_name(name: str, taken: Iterable[str]) -> str:
 
 def names_in(task: Task) -> set[str]:
     columns = {name for each in records_in(task, Each) for name, _ in each.named}
-    return {slot.name for slot in task.slots} | set(outputs_in(task.steps)) | columns
+    return {slot.name for slot in task.slots} | set(outputs_in(task.steps)) | columns | set(derived_in(task))
+
+
+def derived_in(value: object) -> list[str]:
+    """Return the names of the values that are worked out."""
+    return [one.name for one in records_in(value, Derived)]
 
 
 def outputs_in(parts: Iterable[Part]) -> list[str]:
@@ -171,7 +179,7 @@ def outputs_in(parts: Iterable[Part]) -> list[str]:
 def slots_compared(parts: Iterable[Part]) -> set[str]:
     """Return the names of the values that conditions and the titles of lists need."""
     parts = tuple(parts)
-    conditions = tuple(records_in(parts, Condition))
+    conditions = tuple(records_in(parts, Criterion))
     texts = (*templates_in(conditions), *(rows.title for rows in records_in(parts, RowList)))
     readings = {condition.reading for condition in conditions} - {""}
     return {name for text in texts for name in template.slots_in(text)} | readings

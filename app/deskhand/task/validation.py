@@ -4,12 +4,14 @@ from collections.abc import Iterable
 
 from deskhand.task import tree
 from deskhand.task.model.locators import BaseLocator, IconLocator, TextLocator
-from deskhand.task.model.step_parts import gestures_of, is_in_row, opening_of, output_of, slots_of
+from deskhand.task.model.step_parts import gestures_of, is_in_row, names_behind, opening_of, output_of, slots_of
 from deskhand.task.model.steps import Pointed
-from deskhand.task.model.tasks import Block, Condition, Do, Each, If, Loop, Maybe, Part, Task
+from deskhand.task.model.tasks import Block, Criterion, Do, Each, If, Loop, Maybe, Part, Task
+from deskhand.task.model.value_types import Summary
 from deskhand.task.text.template import slots_in
 
 DEEPEST_NESTING = 12
+_VALUES_COMPARED = {"between": 2, "changed": 0, "empty": 0, "lowest": 0, "highest": 0}
 
 
 def check(task: Task) -> None:
@@ -20,10 +22,14 @@ def check(task: Task) -> None:
     if not {name for text in (task.sentence, *(w.sentence for w in task.wordings)) for name in slots_in(text)} <= slots:
         raise ValueError("its sentence names a slot that it does not have")
     _check_parts((*task.steps, *task.interruptions), set(slots), 0, in_loop=False)
-    for condition in tree.records_in(task, Condition):
-        if len(condition.values) != {"between": 2, "changed": 0}.get(condition.comparison, 1):
+    for criterion in tree.records_in(task, Criterion):
+        if len(criterion.values) + bool(criterion.against) != _VALUES_COMPARED.get(criterion.comparison, 1):
             raise ValueError("a condition has lost its value")
     interruptions = tree.interruptions_of(task)
+    if not names_behind(tuple(result.value for result in task.results)) <= tree.names_in(task):
+        raise ValueError("a result needs a value that it does not have")
+    if not {summary.column for summary in tree.records_in(task, Summary)} <= set(tree.outputs_in(task.steps)):
+        raise ValueError("it sums up a column that it does not read")
     if not {name for text in tree.templates_in(task) for name in slots_in(text)} <= tree.names_in(task):
         raise ValueError("it waits for a value that it does not have")
     if not all(click.effect.cue and not click.commits and not slots_of(click) for click in interruptions):
@@ -52,6 +58,7 @@ def _check_parts(parts: Iterable[Part], known: set[str], depth: int, in_loop: bo
     if depth > DEEPEST_NESTING:
         raise ValueError("its steps are nested too deeply")
     for part in parts:
+        known |= set() if isinstance(part, Block) else set(tree.derived_in(part.derived))
         if not _needed_by(part) <= known:
             raise ValueError(f"step {part.id} uses a slot that the task does not have")
         if isinstance(part, Each):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from deskhand.task.conditions import describe_conditions, name_of_column
+from deskhand.task.condition_wording import describe_conditions, name_of_column
 from deskhand.task.model.locators import (
     CellLocator,
     FieldLocator,
@@ -14,6 +14,7 @@ from deskhand.task.model.locators import (
     TextLocator,
     column_of,
     is_a_new_line,
+    with_keys,
 )
 from deskhand.task.model.step_parts import fills_all, opening_of, targets_of, value_in
 from deskhand.task.model.steps import (
@@ -44,8 +45,8 @@ from deskhand.task.model.steps import (
     Unfold,
 )
 from deskhand.task.model.tasks import Block, Do, Each, If, Loop, Maybe, Part, Task
-from deskhand.task.text.template import ANY_TEXT, Hole, Values, fill
-from deskhand.task.tree import branches_of, tested_blocks
+from deskhand.task.text.template import ANY_TEXT, Hole, Values, fill, wording_of
+from deskhand.task.tree import branches_of, gestures_in, steps_in, tested_blocks
 
 _KEY_NAMES = {"pageup": "Page Up", "pagedown": "Page Down", "escape": "Esc"}
 _CONTAINERS = {"row": "in the row of", "item": "in the card of", "dialog": "in the dialog", "menu": "in the menu"}
@@ -246,7 +247,7 @@ def describe_block(block: Each | If | Do, values: Values) -> str:
 
 
 def open_question(task: Task) -> str:
-    """Return why the task cannot run until the user has settled a filter or a condition, or ""."""
+    """Return why the task cannot run until the user has answered a question, or ""."""
     for block in (one for one in tested_blocks(task) if one.doubt):
         advice = (
             'Say which rows you mean, such as "Status is Open" or "all"'
@@ -254,7 +255,9 @@ def open_question(task: Task) -> str:
             else 'Teach it again, or say what to test, such as "total is over 100" or "always"'
         )
         return f'{block.doubt} {advice}: deskhand edit "{task.name}" --only "..."'
-    return ""
+    doubts = (task.doubt, *(step.doubt for step in steps_in(task.steps, ways=True)))
+    doubt = next(filter(None, doubts), "")
+    return doubt and f'{doubt} Answer that on the page of the task, which this shows too: deskhand show "{task.name}"'
 
 
 def describe_interruption(click: Clicking) -> str:
@@ -271,3 +274,12 @@ def words_on(step: Step) -> str:
     """Return the text or name of what the step clicks, or ""."""
     is_named = isinstance(step, Clicking) and step.target.kind in ("text", "icon")
     return " ".join((step.target.shown or step.target.name).split()) if isinstance(step, Clicking) and is_named else ""
+
+
+def words_of_steps(steps: Iterable[Step]) -> str:
+    """Return all fixed words that the steps press, type or look for."""
+    gestures = list(gestures_in(steps))
+    targets = (one for step in gestures for target in targets_of(step) for one in with_keys(target))
+    return " ".join(
+        map(wording_of, (*map(value_in, gestures), *(text for one in targets for text in (one.text, one.name))))
+    )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from deskhand.service.triggers.alerts import rule_of
 from deskhand.service.triggers.schedule_parser import recurrence_of
 from deskhand.task.errors import BadInput
-from deskhand.task.text.numbers import number_in
+from deskhand.task.text.notation import number_in
 
 ZONE = "Europe/Berlin"
 
@@ -67,6 +67,12 @@ NOW = at("2027-01-15 10:05")  # a Friday
             "every 4 hours on weekdays from 9:00 am to 5:00 pm",
             "01-15T13:00 01-15T17:00 01-18T09:00",
         ),
+        ("1st Monday", "on the first Monday of every month at 9:00 am", "02-01T09:00 03-01T09:00"),
+        ("last working day of the month", "on the last weekday of every month at 9:00 am", "01-29T09:00"),
+        ("every other Friday", "every 2 weeks on Friday at 9:00 am", "01-22T09:00 02-05T09:00"),
+        ("every second Friday", "every 2 weeks on Friday at 9:00 am", "01-22T09:00"),
+        ("weekdays 9-5 every 30 min", "every 30 minutes on weekdays from 9:00 am to 5:00 pm", "01-15T10:30"),
+        ("weekdays at 9 and 5", "every weekday at 9:00 am and 5:00 pm", "01-15T17:00 01-18T09:00"),
         ("every day at 8 in Asia/Tokyo", "every day at 8:00 am (Asia/Tokyo time)", "01-16T08:00"),
     ],
 )
@@ -84,7 +90,7 @@ def test_a_phrase_is_read_back_with_its_times(phrase, words, times):
         *("every day at 13pm", "every day at about 8", "every day at 8 until June", "on the 32nd of every month"),
         *("every 30 February", "0 9 30 2 *", "61 * * * *", "* * * * * *", "every day at 8 in Mars/Base", "every " * 99),
         *("every 15 minutes at 9", "every Monday except Monday", "every day in March", "not every day"),
-        *("every other weekday at 9", "every Friday night at 1"),
+        *("every other weekday at 9", "every Friday night at 1", "Friday night at 1"),
     ],
 )
 def test_what_is_vague_or_impossible_is_refused_with_an_example(phrase):

@@ -9,12 +9,12 @@ from urllib.parse import quote, quote_plus, unquote_plus
 
 from msgspec.structs import replace
 
+from deskhand.language.spans import occurrences, with_holes
 from deskhand.task import tree
 from deskhand.task.model.steps import BaseTyping
 from deskhand.task.model.tasks import Start, Task
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole, words_of
-from deskhand.teaching.slots.spans import occurrences, with_holes
 from deskhand_resources import vocabulary
 
 _ANSWERS = " ‖ "

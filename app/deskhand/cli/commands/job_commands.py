@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from deskhand.cli import terminal, views
-from deskhand.cli.commands.library_commands import revised, values_of
+from deskhand.cli.commands.library_commands import values_of
 from deskhand.cli.output import Output
 from deskhand.client import BadInput, Client, DeskhandError, Job, Stopped, local, transfers
 from deskhand.client.client import Data
@@ -34,12 +34,6 @@ def teach(options: Namespace, client: Client, output: Output) -> int:
         output.show({}, "To see and use the assistant's desktop, open the workspace: deskhand")
     job = client.teach(options.name, options.say or "", folder="" if client.server else str(Path.cwd()), **fields)
     page = _follow(job, interrupt, output, lesson=True)
-    for slot, offer in page["offers"].items() if terminal.has_person() else ():
-        typed = page["examples"][slot]
-        if page["defaults"].get(slot) == typed and terminal.ask_yes(
-            f'You typed "{typed}". Shall I always use {offer} there?'
-        ):
-            page = revised(client, options.name, change="defaults", defaults={slot: offer})
     how = 'Ask for it in the same words, with new values: deskhand ask "..."'
     how = how if page["slots"] else f'Run it with: deskhand run "{page["task"]}"'
     output.show({"event": "saved"} | page, "", "Saved.", *views.task_page(page), how)

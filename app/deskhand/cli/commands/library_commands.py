@@ -34,6 +34,7 @@ def show(options: Namespace, client: Client, output: Output) -> int:
     if options.name is not None:
         page = client.task(options.name)
         lines, history = views.task_page(page), page["history"]
+        lines += views.questions(options.name, _questions(client, options.name))
         lines += [f"Version {one['version']}: {one['change']}" for one in history[-10:] if len(history) > 1]
         lines += [views.schedule_line(one) for one in client.schedules() if one["task"] == options.name]
         lines += map(views.run_line, client.runs(options.name, 5))
@@ -68,9 +69,29 @@ def edit(options: Namespace, client: Client, output: Output) -> int:
         raise BadInput("--key goes with --table FILE. Add that, or leave it out.")
     if options.secret is not None:
         return _changed(client.request("POST", "/task/secret", name=options.name, step=options.secret), output)
+    if options.answer:
+        question, answer = options.answer
+        answers = _numbered(_questions(client, options.name), question, "question", options.name)["answers"]
+        revisions.append(_numbered(answers, answer, "answer", options.name)["revision"])
+    if options.value:
+        number, words = options.value
+        step = _numbered(
+            client.task(options.name)["steps"], int(number) if number.isdecimal() else 0, "step", options.name
+        )
+        revisions.append({"change": "source", "id": step["id"], "source": "value", "words": words})
     revisions.append({"change": "defaults", "defaults": values_of(options.default or [])})
     revision = next(one for one in revisions if None not in one.values())
     return _changed(revised(client, options.name, **revision) | {"message": "Changed."}, output)
+
+
+def _questions(client: Client, name: str) -> list[Data]:
+    return list(client.request("GET", "/task/questions", name=name))
+
+
+def _numbered(things: list[Data], number: int, what: str, name: str) -> Data:
+    if not 0 < number <= len(things):
+        raise BadInput(f'There is no such {what}. This shows their numbers: deskhand show "{name}"')
+    return things[number - 1]
 
 
 def revised(client: Client, name: str, **revision: object) -> Data:

@@ -7,7 +7,7 @@ import re
 from deskhand.controls.control import Control
 from deskhand.controls.hands import ANSWER_SECONDS, Hands, Spot
 from deskhand.controls.inputs.choice import by_its_label
-from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Subject
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, WorkedControl
 from deskhand.locate.outcome import Found
 from deskhand.screen.contents.calendar_page import CalendarPage, holds_a_date, marks_at_ends, pages_in
 from deskhand.screen.contents.displayed import frame_of, name_of, read_in, told_in
@@ -54,15 +54,13 @@ class Calendar(Control):
             field = _field_with(lesson, day, before, scene.change.after)
         lesson.release(last, *within)
         hole = lesson.sentence.date_hole(day.isoformat(), label_of(field) if field else "")
-        if not hole:
-            lesson.doubt(f"The sentence does not name {day}, so a run will always pick that day.")
         value = str(hole or day.isoformat())
         text = str(hole._replace(spelling=f"{hole.spelling.partition(':')[0]}:D")) if hole else str(day.day)
         traits = Traits(exact=click.target.traits.exact, region=click.target.traits.region)
         target = TextLocator(click.target.box, text, str(day.day), role=click.target.role, traits=traits)
         form = _form_in(scene.change.after, field.box, day) if field else ""
         step = recast(click, PickDate, target=target, value=value, opening=opening, shows=field, form=form)
-        subject = Subject(scene.change.after.window.id, field.box) if field else None
+        subject = WorkedControl(scene.change.after.window.id, field.box) if field else None
         same = (one for one in lesson.unsaved() if one.state == self.name and one.subject and subject)
         # Two days in one field are a range, if the sentence names both.
         earlier = next((one for one in same if one.subject == subject and "{" not in value_in(one.step)), None)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from deskhand.controls.control import Control
 from deskhand.controls.hands import ANSWER_SECONDS, Hands
-from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, WorkedControl
 from deskhand.locate.outcome import Found
 from deskhand.locate.resolve import Admits
 from deskhand.screen.contents.displayed import shows
@@ -174,7 +174,7 @@ def chosen(lesson: LessonView, count: int, step: Clicking, opening: Scene, box: 
     """Return the choice, which replaces an earlier choice in the same control unless that one still shows."""
     after, first = lesson.recent[-1].scene.change.after, gestures_of(step)[0]
     field = opening.element.nearest(INPUTS) if isinstance(first, Clicking) else None
-    subject = Subject.of(opening.screen, box, field, first.target if isinstance(first, Clicking) else None)
+    subject = WorkedControl.of(opening.screen, box, field, first.target if isinstance(first, Clicking) else None)
     same = (
         one for one in lesson.unsaved() if isinstance(one.state, Box) and one.subject and one.subject.is_same(subject)
     )

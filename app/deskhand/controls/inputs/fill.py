@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from deskhand.controls.control import Control
 from deskhand.controls.hands import Hands
-from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, WorkedControl
 from deskhand.screen.contents.displayed import read_in
 from deskhand.screen.contents.echo import content_of, field_typed_in, focused_field, still_holds
 from deskhand.screen.element import INPUTS
@@ -126,17 +126,17 @@ def _box_of(passage: Passage) -> Box:
     return passage.step.target.box
 
 
-def _subject(scene: Scene, run: list[Passage]) -> Subject | None:
+def _subject(scene: Scene, run: list[Passage]) -> WorkedControl | None:
     if run and isinstance(first := run[0].step, Clicking | Drag):
         # A spreadsheet has one editor for all its cells, so the editor cannot identify a cell.
         field = run[0].scenes[0].element.nearest(INPUTS) if first.target.kind == "field" else None
-        return Subject.of(scene.screen, first.target.box, field, first.target)
+        return WorkedControl.of(scene.screen, first.target.box, field, first.target)
     if field := field_typed_in(scene.change, scene.typed) or focused_field(scene.screen):
-        return Subject.of(scene.screen, field.box, field)
-    return Subject.of(scene.screen, Box.around(scene.change.changes)) if scene.change.changes else None
+        return WorkedControl.of(scene.screen, field.box, field)
+    return WorkedControl.of(scene.screen, Box.around(scene.change.changes)) if scene.change.changes else None
 
 
-def _begun(lesson: LessonView, step: Type, run: list[Passage], subject: Subject | None) -> Interpretation:
+def _begun(lesson: LessonView, step: Type, run: list[Passage], subject: WorkedControl | None) -> Interpretation:
     scene = lesson.recent[-1].scene
     lead = [gesture for passage in run for gesture in passage.gestures]
     field = lead[0].target if lead and isinstance(lead[0], Clicking | Drag) else None
@@ -234,7 +234,7 @@ def _after(scene: Scene, text: str, selection: tuple[int, int] | None) -> tuple[
     return text[:start] + scene.typed + text[end:], (caret, caret)
 
 
-def _content(scene: Scene, subject: Subject | None) -> str | None:
+def _content(scene: Scene, subject: WorkedControl | None) -> str | None:
     if not (after := scene.after):
         return None
     if field := after.by_handle.get(subject.handle if subject else "") or focused_field(after):

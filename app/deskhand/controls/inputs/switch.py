@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from deskhand.controls.control import Control
 from deskhand.controls.hands import ANSWER_SECONDS, Hands
-from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, Subject
+from deskhand.controls.lesson_view import Interpretation, LessonView, Passage, Scene, WorkedControl
 from deskhand.locate.outcome import Found
 from deskhand.screen.element import Element
 from deskhand.screen.matching import is_same
@@ -31,7 +31,7 @@ class Switch(Control):
         switch = switch_of(scene.screen, scene.element)
         if click.target.kind == "field" or not (step := _as_a_tick(lesson, click, scene, switch)):
             return None
-        subject = Subject.of(scene.screen, switch.box if switch else step.target.box, switch)
+        subject = WorkedControl.of(scene.screen, switch.box if switch else step.target.box, switch)
         earlier = [one for one in lesson.unsaved() if one.state == self.name and one.subject]
         if same := next((one for one in earlier if one.subject and one.subject.is_same(subject)), None):
             return Interpretation(1, [], drops=[same])  # the second click undid the first

@@ -6,27 +6,29 @@ from deskhand.controls.hands import ANSWER_SECONDS, Hands
 from deskhand.locate.outcome import Missing
 from deskhand.replay.finding.search import NotThere
 from deskhand.screen.lists.record_lists import records_like
-from deskhand.task.conditions import describe_condition, fits
+from deskhand.task.condition_wording import describe_condition
 from deskhand.task.errors import Stuck
 from deskhand.task.model.steps import Place
-from deskhand.task.model.tasks import Condition, If
-from deskhand.task.text import comparing
+from deskhand.task.model.tasks import Criterion, If
+from deskhand.task.text import notation
 from deskhand.task.text.template import fill
+from deskhand.values.comparing import all_hold, fits
 
 
 def decide(block: If, hands: Hands, earlier: Callable[[], Mapping[str, str]]) -> tuple[bool, str]:
     """Return whether all conditions hold, and what was seen. `earlier` gives the outputs of the task's last run."""
     facts = []
-    for condition in block.conditions:
-        holds, fact = _test(condition, block.place, hands, earlier)
-        if holds == condition.negated:
-            return False, fact
+
+    def test(criterion: Criterion) -> bool:
+        holds, fact = _test(criterion, block.place, hands, earlier)
         facts.append(fact)
-    return True, " and ".join(facts)
+        return holds
+
+    return all_hold(block.conditions, test), " and ".join(facts)
 
 
 def _test(
-    condition: Condition, place: Place, hands: Hands, earlier: Callable[[], Mapping[str, str]]
+    condition: Criterion, place: Place, hands: Hands, earlier: Callable[[], Mapping[str, str]]
 ) -> tuple[bool, str]:
     values = hands.values
     if condition.comparison == "shows":
@@ -41,14 +43,14 @@ def _test(
             f"{name} has changed from {before} to {value}" if before != value else f"{name} is still {value}",
         )
     texts = [one.name for screen in hands.screens(place) for one in screen.told if one.is_text and not one.is_part]
-    peers = [text for text in texts if comparing.is_number(text) or comparing.is_date(text)]
+    peers = [text for text in texts if notation.is_number(text) or notation.is_date(text)]
     # Whole numbers elsewhere on the screen say nothing about how this value is written.
     holds = fits(condition, value, values, [peer for peer in peers if not peer.strip().isdigit()])
-    wanted = describe_condition(Condition(condition.comparison, condition.values, not holds, reading="which"), values)
+    wanted = describe_condition(Criterion(condition.comparison, condition.values, not holds, reading="which"), values)
     return holds, f"{name} is {value}, {wanted}"
 
 
-def _shows(condition: Condition, place: Place, hands: Hands) -> bool:
+def _shows(condition: Criterion, place: Place, hands: Hands) -> bool:
     """Look on the screen first, and then through the list that the lesson showed, with its other pages."""
 
     def is_there() -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deskhand.task import step_risk
-from deskhand.task.conditions import describe_conditions
+from deskhand.task.condition_wording import describe_conditions
 from deskhand.task.events import ProgressEvent
 from deskhand.task.model.steps import Step
 from deskhand.task.model.tasks import Each

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from deskhand.locate import row_filters
 from deskhand.locate.outcome import Found, Missing
 from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.replay.acting.mouse import value_of
@@ -14,15 +13,17 @@ from deskhand.screen.lists.row_identity import identity_of
 from deskhand.screen.lists.shown_lists import ShownList
 from deskhand.screen.lists.type_face import TYPE_FACE
 from deskhand.task import tree
-from deskhand.task.conditions import fits, name_of_column
+from deskhand.task.condition_wording import WORDED, name_of_column
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import column_of
 from deskhand.task.model.step_parts import gestures_of
 from deskhand.task.model.steps import Pointed, Read, Step
-from deskhand.task.model.tasks import Each
+from deskhand.task.model.tasks import Criterion, Each
 from deskhand.task.run import LoopState, RowState
 from deskhand.task.text.template import Values, fill, slots_in
 from deskhand.task.wording import describe_target
+from deskhand.values import row_filters
+from deskhand.values.comparing import fits
 
 MOST_ROWS = 5000
 
@@ -49,7 +50,7 @@ def steps_at_row(each: Each) -> Iterator[Step]:
 class _Seen:
     state: RowState
     page: int
-    tested: list[list[str]]
+    tested: dict[Criterion, row_filters.Tested]
     offers_step: bool
 
 
@@ -57,7 +58,7 @@ class Survey:
     def __init__(self, each: Each, browser: LoopList, values: Values, tell: Callable[[int], None]) -> None:
         self._each, self._browser, self._values, self._tell = each, browser, values, tell
         self._reads, self._first = read_beforehand(each), next(steps_at_row(each), None)
-        self._goes_by_type = any(one.column == TYPE_FACE for one in each.conditions)
+        self._goes_by_type = any(one.column == TYPE_FACE for one in row_filters.criteria_in(each.conditions))
         self._seen: list[_Seen] = []
 
         self._headings: list[str] = []
@@ -112,19 +113,18 @@ class Survey:
         state = RowState(shown.name_cell(row, each.rows.naming).text, identity_of(row), values)
         if self._goes_by_type and not row.cell(TYPE_FACE):
             raise Stuck(f'I cannot tell if the row of "{state.title}" is bold, so I did nothing.')
-        return _Seen(state, page, [row_filters.texts_tested(one, row, self._values) for one in each.conditions], offers)
+        return _Seen(state, page, row_filters.tested_in(each.conditions, row, self._values), offers)
 
     def _check_columns(self) -> None:
-        seen, conditions = self._seen, self._each.conditions
-        is_shown = [any(one.tested[number] for one in seen) for number in range(len(conditions))]
-        row_filters.check_columns(conditions, self._headings, is_shown)
-        for number, condition in enumerate(conditions):
+        seen = self._seen
+        row_filters.check_columns([one.tested for one in seen], self._headings)
+        for criterion in seen[0].tested:
             # A misspelt word is in no row, so "not" would take them all.
-            if condition.negated and slots_in(condition.values[0]) and condition.comparison == "is":
-                wanted, texts = fill(condition.values[0], self._values), [t for one in seen for t in one.tested[number]]
-                if wanted.casefold() != condition.example.casefold() and not any(
-                    fits(condition, t, self._values) for t in texts
-                ):
+            if criterion.negated and criterion.comparison in WORDED and any(map(slots_in, criterion.values)):
+                wanted = fill(criterion.values[0], self._values)
+                texts = (text for one in seen for text in one.tested[criterion].texts)
+                is_new = wanted.casefold() != criterion.example.casefold()
+                if is_new and not any(fits(criterion, text, self._values) for text in texts):
                     raise Stuck(f'No row says "{wanted}", so I would take them all. Check the spelling.')
         wanted_columns = [(step.name, column_of(step.target), step) for step in self._reads]
         for name, column, step in (*wanted_columns, *((name, column, None) for name, column in self._each.named)):

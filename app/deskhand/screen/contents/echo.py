@@ -14,7 +14,7 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
-from deskhand.task.text.comparing import days_meant, is_date
+from deskhand.task.text.notation import days_meant, is_date
 
 MOST_LINES = 6
 # A text that fills this share of its field may have scrolled within it.

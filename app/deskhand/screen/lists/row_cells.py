@@ -64,6 +64,14 @@ class ShownRow:
         return texts
 
     @property
+    def words(self) -> list[str]:
+        return [cell.text for cell in self.cells if not cell.is_button]
+
+    @property
+    def is_a_card(self) -> bool:
+        return not self.boxes
+
+    @property
     def shape(self) -> set[str]:
         return {f"cell {n}" for n in range(len(self.boxes))} or {
             cell.loose for cell in self.cells if not cell.is_button

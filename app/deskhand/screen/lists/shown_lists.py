@@ -16,7 +16,7 @@ from deskhand.task.display.accessible import Role
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Column
 from deskhand.task.model.tasks import RowList
-from deskhand.task.text import comparing
+from deskhand.task.text import notation
 from deskhand.task.text.template import Values, fill
 from deskhand_resources import vocabulary
 
@@ -155,7 +155,7 @@ class ShownList:
         def merit(column: Column) -> tuple[object, ...]:
             cells = [cell for row in self.rows if (cell := row.cell(column))]
             texts = {cell.text for cell in cells}
-            is_worded = all(re.search(r"[^\W\d_]{2}", t) and not comparing.days_meant(t, ()) for t in texts)
+            is_worded = all(re.search(r"[^\W\d_]{2}", t) and not notation.days_meant(t) for t in texts)
             is_counter = texts == {str(n) for n in range(1, len(texts) + 1)}
             differs = 2 * len(texts) > len(self.rows)
             return differs, not any(cell.is_button for cell in cells), not is_counter, is_worded

@@ -4,7 +4,7 @@ import math
 import re
 
 from deskhand.screen.contents.echo import is_formatted
-from deskhand.task.text.comparing import is_number, numbers_meant
+from deskhand.task.text.notation import is_number, numbers_meant
 
 EXACT_DIGITS = 15  # a spreadsheet program rounds a number that has more
 

@@ -11,8 +11,8 @@ from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import dates, template
-from deskhand.task.text.comparing import days_meant, order_shown_by
 from deskhand.task.text.dates import Period
+from deskhand.task.text.notation import days_meant, order_shown_by
 
 _DAY_AND_TIME = re.compile(rf"({dates.NUMERIC})[ T]\d\d?:\d\d(?::\d\d)?")
 

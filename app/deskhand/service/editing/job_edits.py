@@ -5,18 +5,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deskhand.language.conditions.subjects import Subject
 from deskhand.screen.lists.type_face import TYPE_FACE
 from deskhand.service.library.linking import unlinked
 from deskhand.service.library.output_binding import columns_of
 from deskhand.service.library.text_limits import check_text
 from deskhand.service.spreadsheets.writing.table_files import check_target
 from deskhand.task import tree
-from deskhand.task.conditions import describe_conditions, name_of_column
+from deskhand.task.condition_wording import describe_conditions, name_of_column
 from deskhand.task.errors import BadInput
 from deskhand.task.model.steps import BaseStep, Read
-from deskhand.task.model.tasks import Condition, Each, If, TableFile, Task
+from deskhand.task.model.tasks import Criterion, Each, If, TableFile, Task
 from deskhand.task.text import template
-from deskhand.teaching.jobs.condition_text import conditions_in
+from deskhand.teaching.jobs.said_conditions import written_conditions
 
 
 def with_conditions(task: Task, number: int | None, text: str) -> Task:
@@ -30,16 +31,14 @@ def with_conditions(task: Task, number: int | None, text: str) -> Task:
     if not (block := next(iter([one for one in blocks if one.doubt] or blocks), None)):
         raise BadInput(f'"{task.name}" has no such loop over rows or condition. Teach it with "every" or "if".')
     if isinstance(block, Each) and block.rows:
-        columns = (*block.rows.columns, TYPE_FACE)
-        subjects = {name_of_column(column): Condition("is", column=column) for column in reversed(columns)}
-
-        subjects = dict(reversed(subjects.items()))
+        columns = {name_of_column(column): column for column in reversed((*block.rows.columns, TYPE_FACE))}
+        blanks = {Subject(name): Criterion("is", column=column) for name, column in reversed(columns.items())}
     else:
-        reads = tree.records_in(task, Read)
-        subjects = {r.name.replace("_", " "): Condition("is", reading=r.name, example=r.target.shown) for r in reads}
+        reads = {read.name: read.target.shown for read in tree.records_in(task, Read)}
+        blanks = {Subject(n.replace("_", " ")): Criterion("is", reading=n, example=shown) for n, shown in reads.items()}
     is_unchanged = bool(text.strip()) and text.strip() == describe_conditions(block.conditions, {})
     conditions = (
-        block.conditions if is_unchanged else conditions_in(text, subjects, task.slots, isinstance(block, Each))
+        block.conditions if is_unchanged else written_conditions(text, blanks, task.slots, isinstance(block, Each))
     )
     changed = replace(block, conditions=conditions, doubt="")
     return tree.rewritten(

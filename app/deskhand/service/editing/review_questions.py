@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from deskhand.language.spans import occurrences
 from deskhand.service.editing.target_edits import sighting_of
 from deskhand.service.lessons.taught_screens import shown_gesture, taught_screen
 from deskhand.service.library.library import Library
@@ -10,12 +11,12 @@ from deskhand.service.library.linking import calls_of
 from deskhand.service.task_notes import notes_on
 from deskhand.task import tree
 from deskhand.task.model.locators import Locator, slots_sought, with_keys
-from deskhand.task.model.step_parts import is_in_row
+from deskhand.task.model.step_parts import is_in_row, value_in
 from deskhand.task.model.steps import Pointed, Step, Typing
 from deskhand.task.model.tasks import Task
 from deskhand.task.reply_models import ReviewAnswer, ReviewQuestion
 from deskhand.task.text import dates, template
-from deskhand.teaching.slots.spans import occurrences
+from deskhand.task.value_wording import describe_value, in_plain_words, working_out
 
 MOST_QUESTIONS = 5
 LONGEST_QUOTED = 60
@@ -24,15 +25,65 @@ _PARTICULAR = re.compile(r"""(?<=["“])[^"”]+(?=["”])|(?<= )(?:[A-Z][a-z]+(
 
 
 def questions_about(library: Library, task: Task) -> list[ReviewQuestion]:
+    """Returns first the questions that must be answered before the task can run."""
     settled, found = notes_on(library.store, task.name).settled, list[ReviewQuestion]()
     lesson = max(library.store.lessons(task.name, 1), default=0)  # a new lesson uses the same ids again
     for number, step in enumerate(() if calls_of(task) else tree.steps_in(task.steps), 1):
-        if (key := f"{lesson}/{step.id}") not in settled and len(found) < MOST_QUESTIONS and not step.signs_in:
+        if (
+            (key := f"{lesson}/{step.id}") not in settled
+            and len(found) < MOST_QUESTIONS
+            and not (step.signs_in or step.doubt)
+        ):
             for text, leave, answers in _doubts(library, task, step):
                 answers.append({"label": leave, "revision": {"change": "settle", "question": key}})
-                found.append({"step": number, "question": text, "answers": answers})
+                found.append({"step": number, "blocks": False, "question": text, "answers": answers})
                 break
-    return found
+    return [*open_questions(task), *_about_rivals(library, task), *found]
+
+
+def open_questions(task: Task) -> list[ReviewQuestion]:
+    """The first answer to each of these leaves the steps as they are."""
+    ignore: ReviewAnswer = {"label": "Do it all the same", "revision": {"change": "ignore words"}}
+    found: list[ReviewQuestion] = [{"step": 0, "blocks": True, "question": task.doubt, "answers": [ignore]}]
+    for number, step in enumerate(tree.steps_in(task.steps), 1):
+        found.append({"step": number, "blocks": True, "question": step.doubt, "answers": _sources_for(task, step)})
+    return [one for one in found if one["question"] and not calls_of(task)]
+
+
+def _sources_for(task: Task, step: Step) -> list[ReviewAnswer]:
+    typed = template.fill(value_in(step), {})
+    words = _replaced_words(task, typed) if step.doubt else ""
+    sources = {
+        "Always use this": "fixed",
+        f'What I say in place of "{words}"' if words else "Ask me each time": "asked",
+    }
+    sources |= {"That day's date": "date"} if dates.DATE.fullmatch(typed) else {}
+    revision = {"change": "source", "id": step.id}
+    return [
+        {"label": label, "revision": revision | {"source": source, "words": words * (source == "asked")}}
+        for label, source in sources.items()
+    ]
+
+
+def _about_rivals(library: Library, task: Task) -> Iterator[ReviewQuestion]:
+    """Asks about explanations of a text only once a run has stopped because they disagree."""
+    stopped_at = [
+        step.description
+        for saved in library.runs(task.name, 1)
+        if saved.run.status == "stuck"
+        for step in saved.run.steps[-1:]
+    ]
+    for number, step in enumerate(() if calls_of(task) else tree.steps_in(task.steps), 1):
+        for derived in (one for one in step.derived if one.rivals and working_out(one) in stopped_at):
+            revision = {"change": "source", "id": step.id, "source": "value"}
+            answers: list[ReviewAnswer] = [
+                {"label": in_plain_words(value), "revision": revision | {"words": describe_value(value)}}
+                for value in (derived.value, *derived.rivals)
+            ]
+            question = (
+                f'The lesson\'s {derived.name.replace("_", " ")} was "{derived.example[:LONGEST_QUOTED]}". Which is it?'
+            )
+            yield {"step": number, "blocks": False, "question": question, "answers": answers}
 
 
 def _doubts(library: Library, task: Task, step: Step) -> Iterator[tuple[str, str, list[ReviewAnswer]]]:

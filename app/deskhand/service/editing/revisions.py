@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from deskhand.service.editing import job_edits, target_edits, task_edits, value_edits
+from deskhand.language.spans import occurrences
+from deskhand.service.editing import job_edits, source_edits, target_edits, task_edits, value_edits
 from deskhand.service.editing.slot_removal import with_fixed, without_unused_slots
 from deskhand.service.editing.step_places import Parts, step_in, with_step
 from deskhand.service.library.library import ChangedMeanwhile, Library
@@ -19,13 +20,13 @@ from deskhand.task import tree
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
 from deskhand.task.model.locators import FieldLocator, IconLocator, Worded, with_text
+from deskhand.task.model.step_parts import value_in
 from deskhand.task.model.steps import BaseStep, Typing
 from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_TEXT, Hole
 from deskhand.task.validation import check
 from deskhand.teaching.slots.scrubbing import with_slot
-from deskhand.teaching.slots.spans import occurrences
 
 MOST_SETTLED = 100
 
@@ -91,10 +92,10 @@ class SetSentence(_Revision, tag="sentence"):
 
 
 class SetSource(_Revision, tag="source"):
-    """Says where a step's typed text comes from. With `words`, it is given in their place in the sentence."""
+    """Says where a step's typed text comes from. `words` say how to work out a "value", or what is "asked" in the sentence."""
 
     id: int
-    source: value_edits.TextSource
+    source: source_edits.TextSource
     words: str = ""
 
 
@@ -124,6 +125,10 @@ class SetDefaults(_Revision, tag="defaults"):
     defaults: dict[str, str]
 
 
+class IgnoreWords(_Revision, tag="ignore words"):
+    """Says that the words of the sentence which no step takes care of do not matter."""
+
+
 class Settle(_Revision, tag="settle"):
     """Answers a question of the review with "leave it so"."""
 
@@ -132,7 +137,7 @@ class Settle(_Revision, tag="settle"):
 
 _OfSteps = EditStep | DeleteStep | MoveStep | SetSource | SetTarget | UseFirstRow | SetSuccess | SetDestination
 _OfSlots = AddSlot | RemoveSlot | RenameValue | SetDefaults
-Revision = _OfSteps | _OfSlots | SetSentence | SetConditions | SetTableFile | Restore | Undo | Settle
+Revision = _OfSteps | _OfSlots | SetSentence | SetConditions | SetTableFile | Restore | Undo | Settle | IgnoreWords
 
 
 def revise(library: Library, name: str, version: int | None, revision: Revision) -> None:
@@ -168,6 +173,8 @@ def revise(library: Library, name: str, version: int | None, revision: Revision)
             task, change = value_edits.with_name(task, revision.value, revision.name), "a value renamed"
         case SetSentence():
             task, change = value_edits.with_sentence(task, revision.text), "the sentence changed"
+        case IgnoreWords():
+            task, change = replace(task, doubt=""), "a question answered"
         case SetSource():
             task, change = _with_source(task, revision), "a typed text changed"
         case SetTarget():
@@ -223,13 +230,10 @@ def follow_new_names(library: Library, old: Task, new: Task) -> None:
 
 
 def _with_source(task: Task, request: SetSource) -> Task:
-    if not isinstance(step := step_in(task, request.id), Typing) or step.secret:
-        raise BadInput("That step types nothing, or a secret.")
-    if request.words:
-        task, text = value_edits.standing_for(task, step, request.words)
-    else:
-        task, text = value_edits.typed_from(task, step, request.source)
-    return with_step(task, step.id, partial(_edited, task, EditStep(step.id, text=text)))
+    old = step_in(task, request.id)
+    task, new = source_edits.with_source(task, old, request.source, request.words)
+    echo = partial(_corrected, value_in(old), value_in(new))  # later steps may wait for the old text to show
+    return with_step(task, old.id, lambda parts, at: (*parts[:at], new, *tree.rewritten(parts[at + 1 :], echo)))
 
 
 def _moved(by: int, parts: Parts, at: int) -> Parts:
@@ -260,6 +264,7 @@ def _edited(task: Task, request: EditStep, parts: Parts, at: int) -> Parts:
             str(piece) if isinstance(piece, Hole) and piece.name in known else template.escape(str(piece))
             for piece in pieces
         )
+        fields |= {"doubt": "", "derived": tuple(one for one in step.derived if f"{{{one.name}" in fields["text"])}
     changed = replace(step, **fields)
     if isinstance(step, Typing) and "text" in fields:  # later steps may wait for the old text to show
         echo = partial(_corrected, step.text, fields["text"])

@@ -8,6 +8,7 @@ from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model.step_parts import slots_of
 from deskhand.task.model.tasks import Loop, Maybe, Slot, Task
+from deskhand.task.model.value_types import Fixed, Named
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_TEXT, Hole
 
@@ -39,6 +40,9 @@ def _without(task: Task, slot: Slot, is_unknown: bool) -> Task:
         return "".join(map(written, template.parts(text)))
 
     changed = tree.with_templates(replace(task, wordings=()), partial(put_in, is_any=is_unknown))
+    changed = tree.rewritten(
+        changed, lambda one: Fixed(slot.example) if isinstance(one, Named) and one.name == slot.name else one
+    )
     kept = (one for one in task.wordings if slot.name not in one.switches)
     return replace(
         changed,

@@ -1,18 +1,17 @@
-"""Changes a task's values: their names, its sentence, and where a typed text comes from."""
+"""Changes a task's values: their names, its sentence, and new slots."""
 
 import contextlib
-import re
-from typing import Literal
 
 from msgspec.structs import replace
 
+from deskhand.language.value_names import name_by_kind, name_from
 from deskhand.service.editing.step_places import step_in
 from deskhand.service.lessons.taught_screens import shown_gesture
 from deskhand.service.library.text_limits import check_request
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model.locators import with_keys
-from deskhand.task.model.step_parts import output_of
+from deskhand.task.model.step_parts import output_of, value_in
 from deskhand.task.model.steps import Pointed, Step, Typing
 from deskhand.task.model.tasks import Slot, Task, Wording
 from deskhand.task.text import dates, template
@@ -22,7 +21,6 @@ from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.sentence_dates import said_in
 
 LONGEST_NAME = 40
-TextSource = Literal["fixed", "asked", "date"]
 
 
 def with_name(task: Task, old: str, words: str) -> Task:
@@ -82,18 +80,22 @@ def with_sentence(task: Task, said: str) -> Task:
     return task if sentence == task.sentence else replace(task, sentence=sentence, wordings=tuple(earlier))
 
 
-def typed_from(task: Task, step: Typing, source: TextSource) -> tuple[Task, str]:
-    """Returns the task with any new slot, and the template that the step is to type."""
-    text = template.fill(step.text, lesson_values(task))
-    if source == "fixed":
-        return task, template.escape(text)
-    label = step.into.name if step.into and not template.holes_in(step.into.name) else ""
-    hint = "_".join(template.words_of(label)[:3])
-    name = tree.free_name(
-        hint if re.match(r"[^\W\d]", hint) else "date" if source == "date" else "value", tree.names_in(task)
-    )
-    hole, slot = Hole(name), Slot(name, text, default=text)
-    if source == "date":
+def lesson_text(task: Task, step: Step) -> str:
+    return template.fill(value_in(step), lesson_values(task))
+
+
+def name_for(task: Task, step: Step) -> str:
+    """Returns a free name for the step's value."""
+    label = step.into.name if isinstance(step, Typing) and step.into and not template.holes_in(step.into.name) else ""
+    return tree.free_name(name_from(label) or name_by_kind(lesson_text(task, step)), tree.names_in(task))
+
+
+def with_slot_for(task: Task, step: Step, is_today: bool = False) -> tuple[Task, str]:
+    """Returns the task with a new slot, and the template that the step is to type."""
+    text, name = lesson_text(task, step), name_for(task, step)
+    # A number that nothing explained is not to be typed again unasked.
+    hole, slot = Hole(name), Slot(name, text, default=None if step.doubt else text)
+    if is_today:
         spellings = (
             f"{one.order}:{form}"
             for one in said_in(text, dates.today())
@@ -108,9 +110,9 @@ def typed_from(task: Task, step: Typing, source: TextSource) -> tuple[Task, str]
     return replace(task, sentence=sentence, slots=(*task.slots, slot)), str(hole)
 
 
-def standing_for(task: Task, step: Typing, words: str) -> tuple[Task, str]:
+def standing_for(task: Task, step: Step, words: str) -> tuple[Task, str]:
     """Makes a slot of words in the sentence, for a step that typed something else in their place."""
-    task, hole = typed_from(task, step, "asked")
+    task, hole = with_slot_for(task, step)
     slot = replace(task.slots[-1], default=None)
     if (sentence := with_slot(task.sentence, words, hole)) == task.sentence:
         raise BadInput(f'The sentence does not have "{words[:50]}".')

@@ -10,6 +10,7 @@ from functools import partial
 import msgspec
 
 from deskhand.desktop import programs
+from deskhand.language.value_names import title_from
 from deskhand.service.context import JobContext
 from deskhand.service.desktops.applications import open_window
 from deskhand.service.lesson_frames import LESSONS_COMPARED, frames_of
@@ -31,7 +32,6 @@ from deskhand.teaching.merging.second_branch import with_second_branch
 from deskhand.teaching.merging.shown_steps import shows
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_memory.secrets import variable_for
-from deskhand_resources import vocabulary
 
 LONGEST_TITLE = 60
 
@@ -122,22 +122,10 @@ def name_for(library: Library, taught: Task) -> str:
 
 
 def title_of(sentence: str) -> str:
-    """Makes a title of the words before the first value, such as "Change the city".
-
-    A lone verb gets the slot's name.
-    """
-    words: list[str] = []
-    for part in template.parts(sentence):
-        if isinstance(part, str):
-            words += re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", part)
-            continue
-        if len([word for word in words if not vocabulary("fillers").fullmatch(word)]) < 2:
-            words += part.name.rstrip("_0123456789").split("_")
-        if len(words) > 1:
-            break
-    while words and vocabulary("fillers").fullmatch(words[-1]):
-        words.pop()
-    title = textwrap.shorten(" ".join(words), LONGEST_TITLE, placeholder="")
+    """Makes a title such as "Change the city"."""
+    names = slots_in(sentence)
+    parts = template.fill(sentence, dict.fromkeys(names, "\0")).split("\0")
+    title = textwrap.shorten(title_from(parts, names), LONGEST_TITLE, placeholder="")
     return title[:1].upper() + title[1:] or "Task"
 
 

@@ -3,7 +3,7 @@
 from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library
 from deskhand.task import tree
-from deskhand.task.conditions import describe_condition
+from deskhand.task.condition_wording import describe_condition
 from deskhand.task.errors import Stuck
 from deskhand.task.model.tasks import Each, Task
 from deskhand.task.wording import describe_step

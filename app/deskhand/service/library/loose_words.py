@@ -1,12 +1,12 @@
 """Finds the fixed words of a task that the user could turn into slots."""
 
+from deskhand.language.spans import word_runs
 from deskhand.task import tree
 from deskhand.task.model.locators import with_keys
 from deskhand.task.model.step_parts import targets_of
 from deskhand.task.model.steps import Typing
 from deskhand.task.model.tasks import Task
 from deskhand.task.text import template
-from deskhand.teaching.slots.spans import word_runs
 
 LONGEST_SLOT = 100
 

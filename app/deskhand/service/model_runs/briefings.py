@@ -8,11 +8,11 @@ from deskhand.agent.safety import consequences
 from deskhand.agent.safety.guard import Permissions
 from deskhand.desktop.own import browser
 from deskhand.desktop.protocol import Desktop
+from deskhand.language.tokens import stems_of
 from deskhand.service.context import JobContext
 from deskhand.service.desktops import applications
 from deskhand.service.library.library import Library, Memory
 from deskhand.service.recall.memory_search import Recaller, catch_up
-from deskhand.service.recall.tokens import stems_of
 from deskhand.task import tree
 from deskhand.task.model.tasks import Launch, Start, Task
 from deskhand.task.text import dates, template

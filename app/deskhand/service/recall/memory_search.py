@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, get_args
 
+from deskhand.language.tokens import tokens_of
 from deskhand.service.context import JobContext
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library, SavedRun
-from deskhand.service.recall.tokens import tokens_of
 from deskhand.task.errors import Stopped
 from deskhand.task.model.tasks import Task
 from deskhand.task.run import UNDER_WAY

@@ -2,9 +2,9 @@
 
 import re
 
+from deskhand.language.tokens import stems_of
 from deskhand.service.library import run_scrubbing
 from deskhand.service.library.library import Library
-from deskhand.service.recall.tokens import stems_of
 from deskhand.task.errors import BadInput
 from deskhand.task.run import Run
 from deskhand.task.text.secret_words import tells_a_secret
@@ -13,6 +13,10 @@ from deskhand_memory.memories import Memory
 
 _REMEMBER = re.compile(r"(?:please,? )?(?:remember|keep in mind)(?: that\b|[:,])? (.+)", re.IGNORECASE | re.DOTALL)
 _FORGET = re.compile(r"(?:please,? )?forget(?: that| about| where| what| who)? (.+)", re.IGNORECASE | re.DOTALL)
+# "My phone number is 555-0199" is a fact as it stands. "My printer is broken, order a new one" is not.
+_STATEMENT = re.compile(
+    r"(?:[Mm]y|[Oo]ur)(?: [\w'’-]+){1,4} (?:is|are)(?: now)?(?: (?:in|at|on|called|named))? (?![a-z]+(?: |,|$))[^?]+"
+)
 _UNCLEAR = re.compile(r"^(?:not|no longer|never)\b|\b(?:my|our) .+ (?:is|are) ", re.IGNORECASE)
 _FACT = re.compile(
     r"((?:my|our) .{1,60}?)(?: (?:is|are)(?: now)?|\s?[:=]) (?:now )?(?-i:(?:in|at|on|called|named) )?(.+)",
@@ -24,11 +28,13 @@ def told(library: Library, request: str, dry_run: bool) -> Run | None:
     """Handles a request to remember or forget something. Returns None for any other request."""
     if found := _REMEMBER.fullmatch(request := _trimmed(request)):
         return remember(library, found[1], dry_run)
+    if _STATEMENT.fullmatch(request):
+        return remember(library, request[0].lower() + request[1:], dry_run)
     return _forget(library, found[1], dry_run) if (found := _FORGET.fullmatch(request)) else None
 
 
 def is_told(request: str) -> bool:
-    return any(pattern.fullmatch(_trimmed(request)) for pattern in (_REMEMBER, _FORGET))
+    return any(pattern.fullmatch(_trimmed(request)) for pattern in (_REMEMBER, _FORGET, _STATEMENT))
 
 
 def _trimmed(request: str) -> str:

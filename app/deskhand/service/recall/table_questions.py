@@ -3,9 +3,9 @@
 import datetime
 import re
 
+from deskhand.language.tokens import stem
 from deskhand.screen.matching import places_in
 from deskhand.service.library.library import Library
-from deskhand.service.recall.tokens import stem
 from deskhand.task.run import Run
 from deskhand.task.text import dates
 from deskhand.task.text.template import words_of

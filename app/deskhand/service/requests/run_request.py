@@ -1,14 +1,18 @@
 """A request to run a task, from top to bottom: understand, approve, queue, run and record."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import msgspec
+
 from deskhand.desktop.protocol import Desktop
 from deskhand.service.context import JobContext, Outcome
 from deskhand.service.desktops.desktop_access import Postponed
+from deskhand.service.editing.review_questions import open_questions
+from deskhand.service.editing.revisions import Revision, revise
 from deskhand.service.full_disk import patiently
 from deskhand.service.library import settings, slot_values
 from deskhand.service.library.library import Library, SavedRun, SavedTask, Unwritable
@@ -25,6 +29,8 @@ def run_task(
     library: Library, name: str, given: Mapping[str, str], context: JobContext, literal: frozenset[str] = frozenset()
 ) -> Outcome:
     """A value such as "my office" is replaced by the user's fact, unless its slot is in `literal`."""
+    if context.ask_yes and not context.dry_run:
+        _ask_open_questions(library, name, context.ask_yes)
     pending = _PendingRun.understand(library, name, given, literal, context)
     if context.dry_run:
         return pending.preview(), None
@@ -35,6 +41,15 @@ def run_task(
         with pending.recording_errors():
             pending.carry_out(secrets)
     return pending.run, pending.number
+
+
+def _ask_open_questions(library: Library, name: str, ask: Callable[[str], bool]) -> None:
+    """A yes leaves the task as it was shown. After a no, the run stops and says where the other answers are."""
+    for question in open_questions(library.task(name).task):
+        first = question["answers"][0]
+        if not ask(f"{question['question']} Shall I {first['label'].lower()}?"):
+            return
+        revise(library, name, None, msgspec.convert(first["revision"], Revision))
 
 
 def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outcome:

@@ -22,7 +22,6 @@ from deskhand.task.errors import BadInput, DeskhandError, Stopped, Stuck
 from deskhand.task.model.tasks import Task, Wording
 from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
-from deskhand.task.step_risk import task_changes_data
 from deskhand.task.text import dates, template
 from deskhand_resources import vocabulary
 
@@ -71,14 +70,13 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     if answer := questions.about_a_row(library, request, dates.today()):
         return replies.result(answer)
     with contextlib.closing(Recaller(library, context)) as recaller:
-        is_past = questions.is_about_the_past(request)
-        if is_past and (answer := questions.about_the_past(library, recaller, request, dates.today())):
-            return replies.result(answer)
+        if questions.is_about_the_past(request, dates.today()):  # a question never starts a task
+            answer = questions.about_the_past(library, recaller, request, dates.today())
+            return replies.result(answer) if answer else _stuck(f"I have read no such value. {recaller.words_only}")
         guesses, remark = proposals(library, recaller, again.request if again else request, tasks)
-        if is_past:  # "What did we spend on postage?" may be a job for a task that looks such things up
-            guesses = [guess for guess in guesses if not task_changes_data(guess.task)]
-            if not (guesses and context.ask_yes):
-                return _stuck(f"I have read no such value. {recaller.words_only}".strip())
+        if not guesses and (answer := questions.about_the_past(library, recaller, request, dates.today())):
+            if answer.outputs:  # no task looks it up, but one has read it
+                return replies.result(answer)
     if not again and (times := recurring_phrases.times_in(request)):
         if not any(recurring_phrases.recurs(template.wording_of(guess.task.sentence)) for guess in guesses):
             raise UnclearSchedule(times)
@@ -131,8 +129,7 @@ def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bo
             taught_words.understand(cut.request, tasks) for cut in recurring_phrases.recurring(request, 0)
         ):
             return False
-    can_look_up = not all(map(task_changes_data, tasks))
-    talk = personal_facts.is_told(request) or (questions.is_about_the_past(request) and not can_look_up)
+    talk = personal_facts.is_told(request) or questions.is_about_the_past(request, dates.today())
     return (
         talk
         or not (tasks or model_settings.choice_for(library, model))
@@ -194,7 +191,9 @@ def _is_no_task_request(request: str, tasks: list[Task]) -> bool:
 
     A task whose sentence begins with a slot would otherwise take those words as part of a value.
     """
-    if not re.match(r"\s*(?:remember|forget|don['’]t|do not|what was)\b", request, re.IGNORECASE):
+    if not re.match(
+        r"\s*(?:remember|forget|did you|have you|what did you|don['’]t|do not|what was)\b", request, re.IGNORECASE
+    ):
         return False
     wordings = (reading.wording.sentence for reading in taught_words.understand(request, tasks))
     return all(isinstance(next(template.parts(wording), ""), template.Hole) for wording in wordings)

@@ -17,6 +17,7 @@ from deskhand.task.model.steps import Step
 from deskhand.task.model.tasks import Do, Each, If, Start, Task
 from deskhand.task.plan import Plan
 from deskhand.task.wording import describe_block, describe_interruption, describe_step, describe_ways
+from deskhand.values.deriving import foreseen
 
 
 def announce(planned: Plan, context: JobContext) -> None:
@@ -24,8 +25,9 @@ def announce(planned: Plan, context: JobContext) -> None:
         clicks = tree.interruptions_of(planned.task)
         for message in (what_it_launches(planned.task), *map(describe_interruption, clicks)):
             context.tell("imported", message)
+    values = foreseen(planned)
     for number, (step, when) in enumerate(zip(planned.steps, conditions_of(planned), strict=True), 1):
-        description = when + "; or ".join((describe_step(step, planned.values), *describe_ways(step, planned.values)))
+        description = when + "; or ".join((describe_step(step, values), *describe_ways(step, values)))
         context.watcher({"event": "step", "number": number, "of": len(planned.steps), "description": description})
 
 
@@ -52,7 +54,7 @@ def what_it_launches(task: Task) -> str:
 
 
 def first_commit(plans: Iterable[Plan]) -> str:
-    return next((describe_step(step, one.values) for one in plans for step in one.steps if step.commits), "")
+    return next((describe_step(step, foreseen(one)) for one in plans for step in one.steps if step.commits), "")
 
 
 def trusted(library: Library, saved: SavedTask, planned: Plan, context: JobContext) -> SavedTask:
@@ -96,7 +98,7 @@ def first_run_doubt(library: Library, saved: SavedTask, planned: Plan, with_comm
     steps = step_risk.doubtful_steps(list(tree.steps_in(saved.task.steps)))
     if all(step.commits for step in steps) or is_watched(library, saved):
         return ""
-    named = (describe_step(step, planned.values) for step in steps if with_commits or not step.commits)
+    named = (describe_step(step, foreseen(planned)) for step in steps if with_commits or not step.commits)
     return (
         f"I have not yet done this task as it is now, and this may change your data: {'; '.join(dict.fromkeys(named))}."
     )

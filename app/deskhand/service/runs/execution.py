@@ -27,9 +27,11 @@ from deskhand.task.display.frame import Frame
 from deskhand.task.errors import BadInput, Stopped
 from deskhand.task.model.locators import Crop
 from deskhand.task.model.tasks import Task
+from deskhand.task.model.value_types import Derived, Value
 from deskhand.task.plan import Plan
 from deskhand.task.run import Run
 from deskhand.task.wording import describe_step
+from deskhand.values.deriving import foreseen, with_explanation
 
 RUNS_COMPARED = 200
 
@@ -69,13 +71,15 @@ def perform(
     result.called = called_digest(planned.task)
     options.may_repeat = lambda step: wait_for_yes(f"{step}: this may have gone through. Do it again?", kept, context)
     options.may_go_on = lambda question: wait_for_yes(question, kept, context)
+    options.choose = partial(_choose, library, planned.task, partial(wait_for_yes, kept=kept, context=context))
     options.save, options.forget, options.before_secret = kept.save, kept.forget, kept.expect_secret
     options.was_in_lesson = partial(_was_in_lesson, library, planned.task)
     options.earlier_outputs = lambda: _last_outputs(library, result)
     options.unique_names = _unique_names(library, planned.task, partial(wait_for_yes, kept=kept, context=context))
     sign_ins = SignIns(library, planned.task, context)
     options.sign_ins, options.secret = sign_ins.of_other_tasks, sign_ins.secret
-    context.watcher({"event": "plan", "steps": [s.label or describe_step(s, planned.values) for s in planned.steps]})
+    values = foreseen(planned)
+    context.watcher({"event": "plan", "steps": [step.label or describe_step(step, values) for step in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)
         _file_table(planned.task, result)
@@ -97,6 +101,19 @@ def _unique_names(library: Library, task: Task, ask: Callable[[str], bool]) -> U
         return notes.has_unique_names
 
     return UniqueNames(lambda: notes.has_unique_names, is_confirmed)
+
+
+def _choose(
+    library: Library, task: Task, ask: Callable[[str], bool], question: str, derived: Derived, value: Value
+) -> bool:
+    """Asks whether an explanation is the right one, and keeps a yes in the task."""
+    if not ask(question):
+        return False
+    with contextlib.suppress(BadInput):  # the user may have changed the task meanwhile
+        now = library.task(task.name).task
+        if (settled := with_explanation(now, derived, value)) != now:
+            library.save(settled, change="a question answered", base=now)
+    return True
 
 
 def _was_in_lesson(library: Library, task: Task, app: str, words: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from deskhand.task.text.comparing import numbers_meant
+from deskhand.task.text.notation import numbers_meant
 
 _UNIT = r"[A-Z]{0,2}[$€£¥₹₽₺₩]|zł|Kč|kr\.?|Fr\.|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK"
 _AMOUNT = re.compile(

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from deskhand.service.triggers.schedule_parser import DAYS, LONGEST_PHRASE, UnclearSchedule, recurrence_of
+from deskhand.service.triggers.schedule_parser import LONGEST_PHRASE, UnclearSchedule, recurrence_of
 from deskhand.task.errors import BadInput
+from deskhand.task.text.dates import WEEKDAYS as DAYS
 
 _DAY = "|".join(f"{day[:3]}(?:{day[3:]})?" for day in DAYS)
 _OFTEN = r"(?:dai|hour|night|week|month|year|fortnight)ly|everyday|annually|weekdays|weekends|workdays"

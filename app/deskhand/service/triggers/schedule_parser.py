@@ -1,5 +1,7 @@
-"""Parses "every weekday at 9:30", or a cron line, into a recurrence. A phrase with any unknown word is refused."""
+"""Makes a recurrence of "every weekday at 9:30", of a cron line, or of a time that comes once."""
 
+import contextlib
+import datetime
 import re
 import zoneinfo
 from collections import defaultdict
@@ -8,47 +10,18 @@ from cronsim import CronSim, CronSimError
 from msgspec.structs import replace
 
 from deskhand.client.local import time_zone
-from deskhand.service.triggers import single_times
+from deskhand.language.schedules.schedule_phrases import LAST, WEEKDAY, SaidSchedule, schedules_in
+from deskhand.language.schedules.times_of_day import Time, listed, spoken
 from deskhand.service.triggers.recurrence import Recurrence, Unit
-from deskhand.service.triggers.single_times import USUAL_TIME
-from deskhand.service.triggers.times_of_day import TIME, Time, listed, spoken, times_of
 from deskhand.task.errors import BadInput
-from deskhand.task.text.dates import MONTHS
+from deskhand.task.text import dates
+from deskhand.task.text.dates import MONTHS, WEEKDAYS
 
 LONGEST_PHRASE = 200
 LONGEST_STRIDE = {"minute": 7 * 1440, "day": 366, "week": 52, "month": 24}
+USUAL_TIME = (9, 0)
 EXAMPLES = '"every weekday at 9:30", "Sundays at 7pm", "on the 1st of every month", "tomorrow at 9am" or "0 9 * * 1-5"'
-DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-
-_DAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
-_DAYS = rf"(?:{_DAY}(?: ?(?:-|to|through|until) ?{_DAY})?|weekdays?|weekends?)"
-_MONTH = "|".join(f"{month.lower()}|{month[:3].lower()}" for month in MONTHS)
-_AND = r"(?:,? and |, ?| ?& ?)"
-_NUMBERS = {
-    word: n for n, word in enumerate(re.split(" ", "one two three four five six seven eight nine ten eleven twelve"), 1)
-}
-_NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty-five": 45}
-_ORDINALS = ("first", "second", "third", "fourth")
-_SAME = {
-    r"\b([ap])\.m\b\.?": r"\1m",
-    r"(?<=\d)([ap])\.m\b\.?": r"\1m",
-    r"\beach\b|\bonce (?:an?|per|every)\b": "every",
-    r"\b(?:work(?:ing)?|business|week) ?day": "weekday",
-    r"\bevery half(?: an)?[ -]hour\b|\bhalf-hourly\b": "every 30 minutes",
-    r"\bevery quarter(?: of an)?[ -]hour\b": "every 15 minutes",
-    r"\bfortnightly\b|\bevery fortnight\b": "every 2 weeks",
-    rf"\bevery (?:other|second) (?={_DAY}\b(?! (?:of|in)))": "every 2 weeks on ",
-    r"\b12 (noon|midnight)\b": r"\1",
-    r"\bevery (?:other|second) (?=(?:minute|hour|day|week|month)\b)": "every 2 ",
-    r"\b(hour|week|month|year)ly\b": r"every \1",
-    r"\bdaily\b|\beveryday\b": "every day",
-    r"\bnightly\b": "every night",
-    r"\bannually\b": "every year",
-    r"\bof the month\b": "of every month",
-    r"\bend of every month": "last day of every month",
-    r"\b(\d+) ?(?:mins?|minutes?)\b": r"\1 minutes",
-    r"\b(\d+) ?(?:hrs?|hours?)\b": r"\1 hours",
-}
+_ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", LAST: "last"}
 _SHORTHANDS = {"hourly": "0 * * * *", "daily": "0 0 * * *", "midnight": "0 0 * * *", "weekly": "0 0 * * 0"}
 _SHORTHANDS |= {"monthly": "0 0 1 * *", "yearly": "0 0 1 1 *", "annually": "0 0 1 1 *"}
 
@@ -58,23 +31,28 @@ class UnclearSchedule(BadInput):
         super().__init__(f'I cannot tell exactly when "{phrase}" is. Say it like {EXAMPLES}.')
 
 
+class _Vague(Exception):
+    """The parts of a phrase leave something open, or do not go together."""
+
+
 def recurrence_of(phrase: str, now: float, zone: str = "") -> Recurrence:
     if len(phrase) > LONGEST_PHRASE:
         raise BadInput(f"That is more than {LONGEST_PHRASE} characters. Say when in a few words, like {EXAMPLES}.")
     text, named = " ".join(phrase.split()).removesuffix("."), ""
     if found := re.search(r",? (?:in )?\(?(UTC|[A-Z][A-Za-z]+(?:/[A-Z][\w+-]+){1,2})(?: time)?\)?$", text):
-        if not re.fullmatch(rf"{_DAY}(/{_DAY})+", found[1].lower()):
+        if not re.fullmatch(rf"{WEEKDAY}(/{WEEKDAY})+", found[1].lower()):
             text, zone, named = text[: found.start()], found[1], f" ({found[1]} time)"
     try:
         zoneinfo.ZoneInfo(zone := zone or time_zone())
     except (LookupError, ValueError, OSError) as error:
         raise BadInput(f'I do not know the time zone "{zone}". End with one like Europe/Berlin or UTC.') from error
-    if single := single_times.once(text, now, zone):
-        return replace(single, words=single.words + named)
     text = _SHORTHANDS.get(text[1:].lower(), text) if text.startswith("@") else text
     try:
         is_cron = re.fullmatch(r"[\d*][\d*/,-]* [\d*][\d*/,-]* [\d*lL][\w*/,-]* [\w*/,-]+ [\w*/,#-]+", text, re.ASCII)
-        made = _from_cron(text, zone, now) if is_cron else _Phrase(phrase, text).recurrence(zone)
+        if not (made := _from_cron(text, zone, now) if is_cron else _from_words(text, zone, now)):
+            raise UnclearSchedule(phrase)
+        if made.once:
+            return replace(made, words=made.words + named)
         # A schedule for every so many days or weeks is counted from its first time.
         first = replace(made, stride=1).next_after(now) if made.crons else now // 60 * 60
     except CronSimError as error:
@@ -89,141 +67,122 @@ def _from_cron(line: str, zone: str, now: float) -> Recurrence:
     return Recurrence(words[0].lower() + words[1:], zone, (line,))
 
 
-class _Phrase:
-    """Parses a phrase by removing each part that it recognises. Only filler words may be left over."""
-
-    def __init__(self, said: str, text: str) -> None:
-        self._unclear = UnclearSchedule(said)
-        text = re.sub(r"[\w-]+", lambda word: str(_NUMBERS.get(word[0], word[0])), text.lower().replace("’", "'"))
-        for pattern, same in _SAME.items():
-            text = re.sub(pattern, same, text)
-        self._text = text
-        # Require a word that means repetition, because "Monday at 9" may well mean once.
-        if not text.isascii() or not re.search(rf"\bevery\b|days\b|\bweekends\b|{_DAY} ?(-|to|through) ?{_DAY}", text):
-            raise self._unclear
-
-    def _take(self, pattern: str) -> re.Match[str] | None:
-        if found := re.search(rf"(?<![\w:.])(?:{pattern})(?![\w:])", self._text):
-            self._text = f"{self._text[: found.start()]} {self._text[found.end() :]}"
-        return found
-
-    def recurrence(self, zone: str) -> Recurrence:
-        every = self._take(r"every (?:(\d{1,5}) )?(minute|hour|day|week|month|year)s?")
-        count, unit = (int(every[1] or 1), every[2]) if every else (1, "")
-        if unit in ("minute", "hour"):
-            count, unit = count * (60 if unit == "hour" else 1), "minute"
-            self._take("every day|a day")
-        if not 1 <= count <= LONGEST_STRIDE.get(unit, 1):
-            raise self._unclear
-        part = self._take(r"(?:in the |at )?(morning|afternoon|evening|night)s?")
-        made = self._often(count, zone) if unit == "minute" and not part else self._daily(count, unit, part, zone)
-        if re.sub(r"\b(?:every|on|at|the|of|in|and)\b|[ ,]", "", self._text):
-            raise self._unclear
-        return made
-
-    def _often(self, minutes: int, zone: str) -> Recurrence:
-        span = self._take(rf"(?:between|from) ({TIME}) ?(?:and|to|until|till|-) ?({TIME})")
-        past = self._take(r"at (?::(\d\d)|(\d\d?)(?: minutes)? past|(half|quarter) past)(?: the hour)?|on the hour")
-        start = int(past[1] or past[2] or {"half": 30, "quarter": 15}.get(past[3], 0)) if past else 0
-        days = self._weekdays()
-        number, name = (minutes // 60, "hour") if minutes % 60 == 0 else (minutes, "minute")
-        words = f"every {name}" if number == 1 else f"every {number} {name}s"
-        if start > 59 or (past and (minutes % 60 or span or 1440 % minutes)) or (minutes > 720 and (span or days)):
-            raise self._unclear
-        words += f" at {start} past" * bool(start) + (f" on {_day_names(days, 's')}" if days else "")
-        if not span and (60 % minutes == 0 or (1440 % minutes == 0 and minutes % 60 == 0 and minutes < 1440)):
-            clock = f"*/{minutes} *" if minutes < 60 else f"{start} */{minutes // 60}"
-            return Recurrence(words, zone, (f"{clock} * * {_cron_days(days)}",))
-        if not span and not days and not past:
-            return Recurrence(words, zone, stride=minutes, unit="minute")
-        first, last = times_of([span[1], span[2]]) if span else ((0, start), (23, 59))
-        last = (23, 59) if last == (0, 0) else last
-        if span and last <= first and last[0] < 12 and not re.search("am|mid", span[2]):  # "from 9 to 5"
-            last = last[0] + 12, last[1]
-        if last <= first:
-            raise self._unclear
-        times = [divmod(time, 60) for time in range(60 * first[0] + first[1], 60 * last[0] + last[1] + 1, minutes)]
-        words += f" from {spoken(first)} to {spoken(last)}" * bool(span)
-        return Recurrence(words, zone, _crons(times, f"* * {_cron_days(days)}"))
-
-    def _daily(self, count: int, unit: str, part: re.Match[str] | None, zone: str) -> Recurrence:
-        each = f"every {count} {unit}s" if count > 1 else f"every {unit}"
-        if unit == "year" or re.search(rf"\b(?:{_MONTH})\b", self._text):
-            date, words = self._day_of_year(unit)
-        elif unit == "month":
-            date, words = self._day_of_month(each)
-        else:
-            days = self._weekdays()
-            if (not days and unit != "day" and (unit or not part)) or (days and unit == "day" and count > 1):
-                raise self._unclear
-            date = f"* * {_cron_days(days)}"
-            words = f"every {_day_names(days)}" if days else each if unit else "every day"
-            words = f"{each} on {_day_names(days)}" if days and count > 1 else words
-        times = self._times(part[1] if part else "")
-        if part and part[1] in ("night", "evening") and date != "* * *" and min(times)[0] < 12:
-            raise self._unclear  # Friday night at 1 is on Saturday
-        strides: dict[str, Unit] = {"week": "week", "month": "month"}
-        words += f" at {listed([*map(spoken, times)])}"
-        return Recurrence(words, zone, _crons(times, date), count, strides.get(unit, "day"))
-
-    def _times(self, part_of_day: str) -> list[Time]:
-        found = self._take(rf"(?:at |@ ?|(?=\d+ ?[:.ap]|noon|mid))({TIME}(?:{_AND}(?:at )?{TIME})*)")
-        if not found and part_of_day:
-            raise self._unclear
-        return sorted(set(times_of(re.findall(TIME, found[1]), part_of_day))) if found else [USUAL_TIME]
-
-    def _weekdays(self) -> set[int]:
-        some = rf"{_DAYS}(?:(?:{_AND}|/| )(?:on )?{_DAYS})*"
-        but, only = self._take(rf"(?:except|but not|but)(?: on| for)? ({some})"), self._take(some)
-        days = (_days_in(only[0]) if only else set(range(7)) if but else set()) - (_days_in(but[1]) if but else set())
-        if but and not days:
-            raise self._unclear
-        return days
-
-    def _day_of_month(self, each: str) -> tuple[str, str]:
-        nth = rf"(?:{'|'.join(_ORDINALS)}|last|[1-4](?:st|nd|rd|th))"
-        if found := self._take(rf"({nth}(?:{_AND}{nth})*) ({_DAY})"):
-            [day] = _days_in(found[2])
-            which = [_ORDINALS[int(one[0]) - 1] if one[0].isdigit() else one for one in re.findall(nth, found[1])]
-            marks = ("L" if one == "last" else f"#{_ORDINALS.index(one) + 1}" for one in which)
-            return (
-                f"* * {','.join(f'{day + 1}{mark}' for mark in marks)}",
-                f"on the {listed(which)} {DAYS[day]} of {each}",
-            )
-        if self._take("last weekday"):
-            return "LW * *", f"on the last weekday of {each}"
-        one = rf"(?:\d\d?(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}|last)"
-        if not (found := self._take(rf"{one}(?:{_AND}(?:the )?{one})*(?: days?)?|(?:day|the) \d\d?")):
-            raise self._unclear
-        numbers = {int(number) for number in re.findall(r"\d+", found[0])}
-        numbers |= {number for number, word in enumerate(_ORDINALS, 1) if word in found[0]}
-        days = [*map(str, sorted(numbers)), *["L"] * ("last" in found[0])]
-        lacking = " that has one" * (max(numbers, default=0) > 28)
-        return f"{','.join(days)} * *", f"on the {listed([*map(_ordinal, days)])} of {each}{lacking}"
-
-    def _day_of_year(self, unit: str) -> tuple[str, str]:
-        number = r"(\d\d?)(?:st|nd|rd|th)?"
-        found = self._take(rf"{number} (?:of )?(?:every )?({_MONTH})|({_MONTH}) (?:the )?{number}")
-        if not found or unit not in ("", "year"):
-            raise self._unclear
-        day, month = int(found[1] or found[4]), [m[:3].lower() for m in MONTHS].index((found[2] or found[3])[:3])
-        return f"{day} {month + 1} *", f"every year on {day} {MONTHS[month]}"
+def _from_words(text: str, zone: str, now: float) -> Recurrence | None:
+    for said in schedules_in(text):
+        with contextlib.suppress(_Vague):
+            if not said.repeats:
+                return _once(said, now, zone)
+            _require(1 <= said.count <= LONGEST_STRIDE.get(said.unit, 1) and not said.date and said.delay is None)
+            return _often(said, zone) if said.unit == "minute" else _daily(said, zone)
+    return None
 
 
-def _days_in(text: str) -> set[int]:
-    days, short = set[int](), [day[:3].lower() for day in DAYS]
-    for said in re.findall(rf"\b{_DAYS}\b", text):
-        if said.startswith("week"):
-            days |= {5, 6} if "end" in said else set(range(5))
-        else:
-            ends = [short.index(day[:3]) for day in re.findall(_DAY, said)]
-            days |= {(ends[0] + n) % 7 for n in range((ends[-1] - ends[0]) % 7 + 1)}
-    return days
+def _require(is_clear: object) -> None:
+    if not is_clear:
+        raise _Vague
+
+
+def _once(said: SaidSchedule, now: float, zone: str) -> Recurrence:
+    local = Recurrence("", zone).local
+    if said.delay is None:
+        _require(said == SaidSchedule(times=said.times[:1], part_of_day=said.part_of_day, date=said.date))
+        moment = _moment(said, local(now))
+    else:
+        _require(said == SaidSchedule(delay=said.delay))
+        moment = now + said.delay
+    then = local(moment)
+    words = f"on {then.day} {MONTHS[then.month - 1]} {then.year} at {spoken((then.hour, then.minute))}"
+    if moment <= now:
+        raise BadInput(f"{words[3:]} is over. Name a time that is still to come.")
+    return Recurrence(words, zone, anchor=moment, once=True)
+
+
+def _moment(said: SaidSchedule, now: datetime.datetime) -> float:
+    day, period = said.date, dates.period_of(said.date or "today", now.date())
+    if not period or period.first != period.last or not (said.times or (day and said.part_of_day in ("", "morning"))):
+        raise _Vague
+    hour, minute = said.times[0] if said.times else USUAL_TIME
+    _require(not _is_after_midnight(said) or not day)
+    then = datetime.datetime.combine(period.first, datetime.time(hour, minute), now.tzinfo)
+    is_settled = dates.has_year(day) or dates.is_relative(day) or re.fullmatch(dates.NUMERIC, day)
+    if then <= now and day.title() in ("", *WEEKDAYS):  # the next such time is meant
+        then += datetime.timedelta(days=7 if day else 1)
+    elif then.date() < now.date() and not is_settled:
+        then = then.replace(year=then.year + 1)
+    return then.timestamp()
+
+
+def _is_after_midnight(said: SaidSchedule) -> bool:
+    """Friday night at 1 may be on Saturday."""
+    return said.part_of_day in ("night", "evening") and bool(said.times) and said.times[0][0] < 12
+
+
+def _often(said: SaidSchedule, zone: str) -> Recurrence:
+    minutes, days, span, start = said.count, said.weekdays, said.span, said.minute or 0
+    _require(not (said.times or said.part_of_day or said.month_days or said.year_day) and start < 60)
+    _require(said.minute is None or not (minutes % 60 or span or 1440 % minutes))
+    _require(minutes <= 720 or not (span or days))
+    number, name = (minutes // 60, "hour") if minutes % 60 == 0 else (minutes, "minute")
+    words = f"every {name}" if number == 1 else f"every {number} {name}s"
+    words += f" at {start} past" * bool(start) + (f" on {_day_names(days, 's')}" if days else "")
+    if not span and (60 % minutes == 0 or (1440 % minutes == 0 and minutes % 60 == 0 and minutes < 1440)):
+        clock = f"*/{minutes} *" if minutes < 60 else f"{start} */{minutes // 60}"
+        return Recurrence(words, zone, (f"{clock} * * {_cron_days(days)}",))
+    if not span and not days and said.minute is None:
+        return Recurrence(words, zone, stride=minutes, unit="minute")
+    first, last = span or ((0, start), (23, 59))
+    _require(first < last)
+    times = [divmod(time, 60) for time in range(60 * first[0] + first[1], 60 * last[0] + last[1] + 1, minutes)]
+    words += f" from {spoken(first)} to {spoken(last)}" * bool(span)
+    return Recurrence(words, zone, _crons(times, f"* * {_cron_days(days)}"))
+
+
+def _daily(said: SaidSchedule, zone: str) -> Recurrence:
+    _require(not said.span and said.minute is None and (said.times or not said.part_of_day))
+    date, words = _dates_of(said)
+    _require(date == "* * *" or not _is_after_midnight(said))
+    times = said.times or [USUAL_TIME]
+    strides: dict[str, Unit] = {"week": "week", "month": "month"}
+    words += f" at {listed([*map(spoken, times)])}"
+    return Recurrence(words, zone, _crons(times, date), said.count, strides.get(said.unit, "day"))
+
+
+def _dates_of(said: SaidSchedule) -> tuple[str, str]:
+    """Returns the last three fields of a cron line, and the words for them."""
+    count, unit, days = said.count, said.unit, said.weekdays
+    each = f"every {count} {unit}s" if count > 1 else f"every {unit}"
+    if said.year_day:
+        _require(unit in ("", "year") and not (days or said.month_days))
+        month, day = said.year_day
+        return f"{day} {month} *", f"every year on {day} {MONTHS[month - 1]}"
+    if unit == "month":
+        _require(said.month_days and not days)
+        return _days_of_month(said.month_days, said.month_day_kind, each)
+    if not days:
+        _require(unit == "day" or (not unit and said.part_of_day))
+        return "* * *", each if unit else "every day"
+    _require(unit in ("", "week") or (unit, count) == ("day", 1))
+    return f"* * {_cron_days(days)}", f"{each} on {_day_names(days)}" if count > 1 else f"every {_day_names(days)}"
+
+
+def _days_of_month(numbers: list[int], kind: str, each: str) -> tuple[str, str]:
+    if kind == "weekday":
+        _require(numbers == [LAST])
+        return "LW * *", f"on the last weekday of {each}"
+    if kind != "day":
+        _require(set(numbers) <= set(_ORDINALS))
+        marks = (f"{WEEKDAYS.index(kind) + 1}{'L' if number == LAST else f'#{number}'}" for number in numbers)
+        return f"* * {','.join(marks)}", f"on the {listed([_ORDINALS[one] for one in numbers])} {kind} of {each}"
+    days = [*map(str, sorted(set(numbers) - {LAST})), *["L"] * (LAST in numbers)]
+    return (
+        f"{','.join(days)} * *",
+        f"on the {listed([*map(_ordinal, days)])} of {each}{' that has one' * (max(numbers) > 28)}",
+    )
 
 
 def _day_names(days: set[int], plural: str = "") -> str:
     whole = {7: "day", 5: "weekday" * (days == set(range(5)))}.get(len(days))
-    return whole + plural if whole else listed([DAYS[day] + plural for day in sorted(days)])
+    return whole + plural if whole else listed([WEEKDAYS[day] + plural for day in sorted(days)])
 
 
 def _cron_days(days: set[int]) -> str:

@@ -36,7 +36,7 @@ from deskhand.task.model.steps import (
     Type,
     Unfold,
 )
-from deskhand.task.model.tasks import Do, RowList, Task
+from deskhand.task.model.tasks import Criterion, Do, RowList, Task
 from deskhand.task.text.template import fill
 
 _LOCATORS: dict[str, type[BaseLocator]] = {kind.kind: kind for kind in get_args(Locator)}
@@ -76,6 +76,8 @@ def _converted(value: Any) -> Any:
             return _locator(value)
         case format4.RowListV4():
             return _made(RowList, value, naming=_converted(value.sample.column))
+        case format4.ConditionV4():
+            return _made(Criterion, value)
         case format4.DoV4():
             return _made(Do, value, interruptions=tuple(_made(Click, click) for click in value.interruptions))
         case Struct():  # the other records have not changed

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal, TypeVar
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.model.locators import Locator, slots_sought
@@ -35,6 +35,7 @@ from deskhand.task.model.steps import (
     Typing,
     Valued,
 )
+from deskhand.task.model.value_types import BaseValue, Named
 from deskhand.task.text.template import slots_in
 
 # The file choosers of GTK, Qt and Windows all take a typed path. This chord shows GTK's path field, and does no harm in
@@ -177,4 +178,13 @@ def slots_of(step: Step) -> set[str]:
     shows = [step.shows] if isinstance(step, Showing) and step.shows else []
     slots = {slot for target in (*targets_of(step), *shows) for slot in slots_sought(target)}
     slots |= set(slots_in(step.download.move_to)) if step.download else set()
-    return slots.union(slots_in(value_in(step)), *map(slots_of, opening_of(step)))
+    slots = slots.union(slots_in(value_in(step)), *map(slots_of, opening_of(step)))
+    return slots.union(*(names_behind((one.value, *one.rivals)) for one in step.derived))
+
+
+def names_behind(value: object) -> set[str]:
+    """Return the names of the slots and readings that a Value is made of."""
+    if isinstance(value, Named):
+        return {value.name}
+    members = astuple(value) if isinstance(value, BaseValue) else value if isinstance(value, tuple) else ()
+    return {name for member in members for name in names_behind(member)}

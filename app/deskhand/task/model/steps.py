@@ -21,6 +21,7 @@ from deskhand.task.model.locators import (
     ValueLocator,
 )
 from deskhand.task.model.step_effects import Download, Effect
+from deskhand.task.model.value_types import Derived
 
 Notches = Annotated[int, Meta(ge=-1000, le=1000)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
@@ -51,6 +52,8 @@ class BaseStep(Node, frozen=True, kw_only=True):
     signs_in: bool = False  # the step is part of signing in, which is done only when the application asks for it
     label: str = ""  # the user's own name for the step; a question about the step still says what it really does
     note: str = ""  # what the user said about the step while teaching
+    derived: tuple[Derived, ...] = ()  # the values that are worked out just before the step
+    doubt: str = ""  # why its text may be wrong next time; the task does not run until the user has settled that
     # These alternatives are tried when the step's target is missing. Each begins with a gesture that has a target.
     ways: "tuple[tuple[Step, ...], ...]" = ()
 

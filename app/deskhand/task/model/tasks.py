@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from deskhand.task.model.locators import Column, Locator, Record
 from deskhand.task.model.steps import Click, Node, Place, Step
+from deskhand.task.model.value_types import Derived
 
 
 class Loop(Node, frozen=True, kw_only=True):
@@ -26,12 +27,17 @@ class Maybe(Node, frozen=True, kw_only=True):
 
 Comparison = Literal[
     "is", "contains", "starts with", "ends with", "under", "at most", "over", "at least", "between", "before", "after",
+    "empty", "lowest", "highest",  # the last two among the rows that meet the other conditions
     "changed",  # since the task's last run
     "shows",  # something is on the screen
 ]  # fmt: skip
 
 
-class Condition(Record, frozen=True):
+class BaseCondition(Record, frozen=True, tag_field="is", tag=str.lower):
+    pass
+
+
+class Criterion(BaseCondition, frozen=True):
     """A test of a row's column, of a value that was read, or of the screen. With neither, any column will do."""
 
     comparison: Comparison
@@ -39,10 +45,21 @@ class Condition(Record, frozen=True):
     negated: bool = False
     column: Column | None = None
     reading: str = ""
-    example: str = (
-        ""  # what the reading was in the lesson, which shows its format; or the word that the lesson left out
-    )
+    # What the reading was in the lesson, which shows its format; or the word that the lesson left out.
+    example: str = ""
     sought: tuple[Locator, ...] = ()  # for "shows": any of these will do
+    against: Column | None = None  # another column of the row, which is compared with in place of the values
+
+
+class AnyOf(BaseCondition, frozen=True):
+    parts: "Annotated[tuple[Condition, ...], Meta(min_length=2)]"
+
+
+class AllOf(BaseCondition, frozen=True):
+    parts: "Annotated[tuple[Condition, ...], Meta(min_length=2)]"
+
+
+Condition = Criterion | AnyOf | AllOf  # "not" stands only in a criterion
 
 
 class RowList(Record, frozen=True):
@@ -113,7 +130,7 @@ class Slot(Record, frozen=True):
     # A code is a secret that works only once.
     shape: Literal["text", "letters", "digits", "list", "switch", "code"] = "text"
     default: str | None = None
-    offer: str = ""  # a default that the lesson suggests, such as "today" or "my office"
+    offer: str = ""  # what the lesson's text stood for, such as "today" or "my office"
     origin: tuple[str, str] | None = None  # the called task that it comes from, and its name there
 
 
@@ -161,3 +178,5 @@ class Task(Record, frozen=True):
     imported: bool = False  # the task was imported, and is not yet approved
     others: tuple[Start, ...] = ()  # other windows that the task works in, and that none of its steps opens
     table_file: TableFile | None = None
+    results: tuple[Derived, ...] = ()  # outputs that are worked out from the readings at the end of a run
+    doubt: str = ""  # asks about words of the sentence that may limit the job, and that no step accounts for

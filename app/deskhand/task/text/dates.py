@@ -23,14 +23,14 @@ _WEEKDAY = "|".join(WEEKDAYS)
 _COUNT, _UNIT = rf"\d{{1,3}}|an?|{'|'.join(_COUNTS)}", "day|week|month|year"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 RELATIVE = (
-    rf"{'|'.join(sorted(_DAYS, key=len, reverse=True))}|(?:this|last|next) (?:week|month|year)"
+    rf"{'|'.join(sorted(_DAYS, key=len, reverse=True))}|(?:this|last|next) (?:week|month|quarter|year)"
     rf"|(?:(?:this|last|next) )?(?:{_WEEKDAY})|in (?:{_COUNT}) (?:{_UNIT})s?|(?:{_COUNT}) (?:{_UNIT})s? ago"
 )
 NUMERIC = r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.](?:\d{4}|\d\d)"
 _WORDED = rf"(?:{_DAY}\.?(?: of)? (?:{_MONTH})|(?:{_MONTH})\.? {_DAY})(?:,? \d{{4}})?|(?:{_MONTH}) \d{{4}}|\d{{4}}-\d\d"
 DATE = re.compile(rf"(?<![\w./-])(?:{NUMERIC}|{_WORDED}|{RELATIVE})(?![\w/-]|\.\d)", re.IGNORECASE)
 # In a form, "end " in front means the last day of a period.
-_FIELD = re.compile(r"YYYY|YY|MMMM|MMM|MM|M|DD|D|WWWW|WWW")
+_FIELD = re.compile(r"YYYY|YY|MMMM|MMM|MM|M|DD|D|WWWW|WWW|Q|V")
 FORM = r"(?:end )?[YMDW ./,-]+"
 
 
@@ -64,12 +64,20 @@ def period_of(text: str, today: datetime.date, order: Order = "date") -> Period 
         return None
 
 
+def month_or_year(text: str, today: datetime.date) -> Period | None:
+    """Return the days of a year, or of the nearest month with this name."""
+    if re.fullmatch(r"(?:19|20)\d\d", text):
+        return Period(datetime.date(int(text), 1, 1), datetime.date(int(text), 12, 31))
+    months = [period_of(f"{text} {today.year + years}", today) for years in (0, -1, 1)] if text.isalpha() else []
+    return min(filter(None, months), key=lambda month: abs(month.first - today), default=None)
+
+
 def _relative(text: str, today: datetime.date) -> Period:
     from dateutil.relativedelta import relativedelta
 
     def shifted(day: datetime.date, count: int, unit: str) -> datetime.date:
         steps = {"day": relativedelta(days=1), "week": relativedelta(weeks=1), "month": relativedelta(months=1)}
-        return day + steps.get(unit, relativedelta(years=1)) * count
+        return day + (steps | {"quarter": relativedelta(months=3)}).get(unit, relativedelta(years=1)) * count
 
     words = text.split()
     if text in _DAYS:
@@ -79,6 +87,7 @@ def _relative(text: str, today: datetime.date) -> Period:
         day = shifted(today, {"last": ahead - 7, "next": ahead or 7}.get(words[0], ahead), "day")
     elif words[0] in ("this", "last", "next"):
         starts = {"week": shifted(today, -today.weekday(), "day"), "month": today.replace(day=1)}
+        starts["quarter"] = today.replace(month=(today.month - 1) // 3 * 3 + 1, day=1)
         start = starts.get(words[1], today.replace(month=1, day=1))
         first = shifted(start, {"this": 0, "last": -1, "next": 1}[words[0]], words[1])
         return Period(first, shifted(shifted(first, 1, words[1]), -1, "day"))
@@ -132,7 +141,7 @@ def written(period: Period, form: str) -> str:
     month, weekday = MONTHS[day.month - 1], WEEKDAYS[day.weekday()]
     fields = {"YYYY": f"{day.year:04}", "YY": f"{day.year % 100:02}", "MMMM": month, "MMM": month[:3]}
     fields |= {"MM": f"{day.month:02}", "M": str(day.month), "DD": f"{day.day:02}", "D": str(day.day)}
-    fields |= {"WWWW": weekday, "WWW": weekday[:3]}
+    fields |= {"WWWW": weekday, "WWW": weekday[:3], "Q": str((day.month + 2) // 3), "V": str(day.isocalendar().week)}
     return _FIELD.sub(lambda field: fields[field[0]], form.removeprefix("end "))
 
 
@@ -164,7 +173,7 @@ def forms_of(period: Period) -> dict[str, list[str]]:
 
 def order_in(form: str) -> Order:
     """Return the order of day and month in which to read a requested date, for a slot with this form."""
-    if "MMM" in form or form.startswith("YYYY") or "D" not in form:
+    if "MMM" in form or form.startswith("YYYY") or not {"D", "M"} <= set(form):
         return "date"
     return "dmy" if form.index("D") < form.index("M") else "mdy"
 

@@ -1,5 +1,6 @@
 """Makes a task of a whole lesson, and settles its keyed-in numbers, commits, loops, secrets and templates."""
 
+import dataclasses
 import itertools
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,23 +8,26 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from deskhand.language.conditions.restrictions import Lesson, limits_in
 from deskhand.task import tree
 from deskhand.task.model.step_parts import recast
 from deskhand.task.model.steps import Clicking, Drag, Hover, KeyIn, Opened, Place, Push, Read, Scroll, Step, Typing
-from deskhand.task.model.tasks import Block, If, Launch, Maybe, Part, Start, Task
+from deskhand.task.model.tasks import Block, Each, If, Launch, Maybe, Part, Start, Task
+from deskhand.task.model.value_types import Summary
 from deskhand.task.risk import orders_a_deed
 from deskhand.task.step_risk import acts_on_entries, only_goes_back, plainly_commits
 from deskhand.task.text import template
-from deskhand.task.wording import open_question
+from deskhand.task.wording import open_question, words_of_steps
+from deskhand.teaching.finishing.figures import results_of
 from deskhand.teaching.finishing.interruption_detection import without_interruptions
 from deskhand.teaching.finishing.loops import with_loops
 from deskhand.teaching.finishing.optional_views import with_optional_views
 from deskhand.teaching.jobs.branch_inference import BranchMaker
-from deskhand.teaching.jobs.row_loops import UnlikeRounds, loop_in
-from deskhand.teaching.jobs.row_sightings import Scenes
-from deskhand.teaching.slots.if_clause import clause_of
+from deskhand.teaching.jobs.row_loops import UnlikeRounds, first_row_loop, loop_in
+from deskhand.teaching.jobs.row_sightings import Scenes, sightings_of
 from deskhand.teaching.slots.scrubbing import without_secrets
 from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.sources.typed_sources import without_settled_doubt
 from deskhand.teaching.steps import effects
 
 
@@ -41,7 +45,7 @@ def finished(
     pairs = zip(tree.gestures_in(shown), tree.gestures_in(steps), strict=True)
     scenes = {new.id: scenes[old.id] for old, new in pairs if scenes and old.id in scenes}
     steps, interruptions = without_interruptions(_joined_keys(steps, sentence), sentence)
-    parts = _parts_of(steps, scenes, sentence, warn)
+    parts = tree.rewritten(tuple(_parts_of(steps, scenes, sentence, warn)), without_settled_doubt)
     places = {(one.place.app, one.place.title): generalised(one, sentence).place for one in tree.gestures_in(steps)}
     more = tuple(Start(places[key], how.command, how.folder) for key, how in others.items() if key in places)
     interruptions = [replace(click, answers="") for click in interruptions]
@@ -51,6 +55,7 @@ def finished(
     task = Task(name, sentence.template(), sentence.slots, start, tuple(parts), interruptions=tuple(interruptions))
     task = replace(task, others=tuple(other for other in more if other.command and not start.is_for(other.place)))
     task = tree.renamed(task, dict.fromkeys(set(sentence.values) - tree.names_in(task), template.ANY_TEXT))
+    task = replace(task, results=results_of(parts, sentence), doubt=_doubt_about_words(task, sentence))
     if question := open_question(task):
         warn(question)
     return without_secrets(tree.numbered(task), sentence.secrets)
@@ -62,17 +67,23 @@ def _parts_of(steps: list[Step], scenes: Scenes, sentence: Sentence, warn: Calla
     def plain(some: list[Step]) -> list[Part]:
         return with_loops([generalised(step, sentence) for step in some], sentence)
 
-    clause = clause_of(sentence)
+    clause, summed = sentence.clause, {one.column for one in tree.records_in(tuple(steps), Summary)}
+    columns = {
+        step.id: _in_each_row(step, scenes, sentence)
+        for step in steps
+        if isinstance(step, Read) and step.name in summed
+    }
+    if columns:
+        return [columns.get(part.id, part) for part in _with_optional_sign_in(plain(steps))]
     try:
-        loop = loop_in(steps, scenes, sentence, partial(generalised, sentence=sentence), clause is not None, warn)
+        loop = loop_in(steps, scenes, sentence, partial(generalised, sentence=sentence), warn)
     except UnlikeRounds:  # repeating only these steps would pass for having done every row
         doubt = "You did not do the same on each row, so I could only repeat these very steps."
         return [If(id=0, conditions=(), place=steps[0].place, steps=tuple(plain(steps)), doubt=doubt)]
-    if clause and loop and any(map(clause.span.overlaps, loop.spans)):
-        clause = None  # it is the loop's filter
+    clause = None if loop and loop.takes_clause else clause
     brancher = BranchMaker(clause, sentence, scenes, warn) if clause else None
     if not loop:
-        parts = _with_optional_sign_in(plain(brancher.with_reading(steps) if brancher else steps))
+        parts = _with_optional_sign_in(plain(steps))
         return brancher.branched(parts) if brancher else with_optional_views(parts)
     each = loop.each
     if brancher and any(isinstance(part, Read) for part in each.steps):
@@ -86,6 +97,21 @@ def _parts_of(steps: list[Step], scenes: Scenes, sentence: Sentence, warn: Calla
     before, after = (tree.renamed(tuple(plain(some)), gone) for some in (loop.before, loop.after))
     parts = _with_optional_sign_in([*before, each, *after])
     return brancher.branched(parts) if brancher else parts
+
+
+def _in_each_row(read: Read, scenes: Scenes, sentence: Sentence) -> Each:
+    """Make a loop that collects the column whose first cell the step reads."""
+    scene = scenes[read.id]
+    first = sightings_of(dataclasses.replace(scene, step=read), ())[0]
+    return replace(first_row_loop(first, [generalised(read, sentence)], sentence), only_first=False)
+
+
+def _doubt_about_words(task: Task, sentence: Sentence) -> str:
+    """A filter and a condition account for their own words."""
+    blocks = tree.tested_blocks(task)
+    lesson = Lesson(used=sentence.spans_of(), labels=words_of_steps(tree.steps_in(task.steps)))
+    words = "" if blocks and not any(tree.records_in(task.steps, Summary)) else limits_in(sentence.text, lesson)
+    return words and f'You said "{words}", but none of the steps takes care of that.'
 
 
 def _with_optional_sign_in(parts: Sequence[Part]) -> list[Part]:

@@ -1,5 +1,6 @@
 """Turns like steps on several rows into a loop over all the rows that the sentence asks for."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from deskhand.language.conditions.said_trees import tests_in
+from deskhand.language.conditions.sentence_shapes import extreme_in, presence_in
+from deskhand.language.spans import Span
+from deskhand.language.value_names import name_from
 from deskhand.locate.outcome import Missing
 from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.lists.row_cells import ShownRow
@@ -18,9 +23,9 @@ from deskhand.task.model.locators import Column, TextLocator, column_of, with_pa
 from deskhand.task.model.step_parts import gestures_of, output_of, slots_of
 from deskhand.task.model.steps import Pointed, Read, Step, Tick, Typing
 from deskhand.task.model.tasks import Each, Maybe, Part, RowChange, RowList
-from deskhand.task.text import comparing, template
+from deskhand.task.text import notation, template
 from deskhand.task.text.template import ANY_TEXT, Hole
-from deskhand.task.wording import words_on
+from deskhand.task.wording import words_of_steps, words_on
 from deskhand.teaching.jobs import round_matching
 from deskhand.teaching.jobs.filter_inference import Evidence, Filter, FilterReader
 from deskhand.teaching.jobs.round_matching import Matching
@@ -28,8 +33,7 @@ from deskhand.teaching.jobs.row_sightings import Round, Rounds, Scenes, Sighting
 from deskhand.teaching.jobs.row_targets import NotInRow, steps_in_row, with_row_values
 from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.slots.scrubbing import with_slot
-from deskhand.teaching.slots.sentence import SHORTEST_LINK, Sentence, name_from
-from deskhand.teaching.slots.spans import Span
+from deskhand.teaching.slots.sentence import SHORTEST_LINK, Sentence
 from deskhand.teaching.steps.step_comparison import alike, same_act
 
 Generalise = Callable[[Step], Step]
@@ -44,7 +48,7 @@ class LoopFound:
     before: list[Step]
     each: Each
     after: list[Step]
-    spans: list[Span]  # the parts of the sentence that its filter accounts for
+    takes_clause: bool  # its filter accounts for the sentence's "if"
     conditional: list[int]  # the ids of the steps that only some rounds did
 
 
@@ -53,20 +57,22 @@ def loop_in(
     scenes: Scenes,
     sentence: Sentence,
     generalise: Generalise,
-    has_condition: bool,
     warn: Callable[[str], None],
 ) -> LoopFound | None:
     """Return the lesson's loop. Its steps are generalised, but those before and after it are not yet."""
-    cuts = (
-        [cut for cut in rounds_of(steps, scenes) if not _is_picked_by_name(cut, sentence)]
-        if sentence.quantifier
-        else []
-    )
+    if not sentence.may_be_about_rows:
+        return None
+    cuts = [cut for cut in rounds_of(steps, scenes) if not _is_picked_by_name(cut, sentence)]
+    if not sentence.quantifier:
+        makers = (_LoopMaker(cut, scenes, sentence, generalise) for cut in cuts[:1])
+        with contextlib.suppress(NotInRow):
+            return next((maker.make(warn) for maker in makers if maker.is_filtered()), None)
+        return None
     for cut in cuts:
         if len(cut.rounds) == 1 and (len(cuts[0].rounds) > 1 or not _may_be_the_only_row(cut, sentence)):
             continue
         try:
-            if found := _LoopMaker(cut, scenes, sentence, generalise).make(has_condition, warn):
+            if found := _LoopMaker(cut, scenes, sentence, generalise).make(warn):
                 return found
         except NotInRow:
             continue
@@ -140,8 +146,19 @@ class _LoopMaker:
             if (text := one.first.row.text(column)) and counts(column)
         }
 
-    def make(self, has_condition: bool, warn: Callable[[str], None]) -> LoopFound | None:
-        sentence, before = self._sentence, list(self._cut.before)
+    def is_filtered(self) -> bool:
+        """Return whether a sentence without "every" says which rows it means, as "the highest" and "under 500" do."""
+        if len(self._rounds) == 1 and not (extreme_in(self._sentence.text) and self._shown.headings):
+            return False
+        steps = self._rounds[0].steps
+        evidence = self._evidence(steps, self._cut.before, on_hover=True)
+        found = FilterReader(self._sentence, evidence).restriction(self._sentence.spans_of())
+        if len(self._rounds) == 1:
+            return any(test.comparison in ("lowest", "highest") for test in tests_in(found.said))
+        return bool(found.said or (found.unplaced and self._shown.headings))
+
+    def make(self, warn: Callable[[str], None]) -> LoopFound | None:
+        sentence, before, has_condition = self._sentence, list(self._cut.before), bool(self._sentence.clause)
         rounds = [
             with_row_values(steps_in_row(one, self._rounds, sentence), self._texts_of(one, typed=True))
             for one in self._rounds
@@ -157,18 +174,15 @@ class _LoopMaker:
         reference = rounds[matching.reference]
         sentence.keep_only({name for step in (*before, *reference, *after) for name in slots_of(step)})
         rows = self._row_list(reference)
-        used = sentence.spans_of({name for step in reference for name in slots_of(step)})
-        changes_data = any(map(step_risk.may_change_data, (*reference, *after)))
-        found = FilterReader(sentence, self._evidence(reference, before, rows), used).read(changes_data)
-        if has_condition and not found.spans and tree.outputs_in(reference):
-            found = Filter(found.conditions)  # the condition is about a value that each round reads
+        found, takes_clause = self._filter(reference, (*before, *after), rows)
         for remark in found.remarks:
             warn(remark)
-        if len(self._rounds) == 1:
+        if len(self._rounds) == 1 and sentence.quantifier:
             warn("I saw only one row, and take all that you did from there on as the steps for each row.")
         body = self._named_after_columns(self._body(rounds, matching), (*before, *after))
         change = self._change(matching, rounds)
         needed = {name for text in tree.templates_in((*body, change)) for name in template.slots_in(text)}
+        needed |= {name for step in tree.steps_in(body) for name in slots_of(step)}
         each = Each(
             id=0,
             steps=body,
@@ -180,7 +194,24 @@ class _LoopMaker:
             doubt=found.doubt,
         )
         conditional = [reference[n].id for n in matching.conditional]
-        return LoopFound(before, each, after, found.spans, conditional)
+        return LoopFound(before, each, after, takes_clause, conditional)
+
+    def _filter(self, body: list[Step], outside: Sequence[Step], rows: RowList) -> tuple[Filter, bool]:
+        """Also return whether the sentence's "if" is a part of the filter, and not about a value that a step reads."""
+        sentence, clause = self._sentence, self._sentence.clause
+        reader = FilterReader(sentence, self._evidence(body, outside, rows.on_hover))
+        used = sentence.spans_of(
+            {name for step in (*body, *outside) for name in slots_of(step)}
+            | tree.slots_compared([Each(id=0, steps=tuple(body), rows=rows)])
+        )
+        whole = reader.restriction(used)
+        if (
+            clause
+            and whole.unplaced
+            and (tree.outputs_in((*body, *outside)) or presence_in(sentence.text, clause.span))
+        ):
+            return reader.read(reader.restriction([*used, Span(clause.opener, clause.span.end)])), False
+        return reader.read(whole), True
 
     def for_first_row(self) -> Each:
         (one,) = self._rounds
@@ -220,6 +251,8 @@ class _LoopMaker:
                 name: text for name, text in self._texts_of(self._rounds[number]).items() if len(text) >= SHORTEST_LINK
             }
             own = {output_of(step) for _, step in pairs}
+            names |= dict(zip(tree.derived_in(tuple(steps)), tree.derived_in(tuple(reference)), strict=False))
+            own |= set(tree.derived_in(tuple(steps)))
             stale = {name: ANY_TEXT for name in all_outputs if name not in own}
             with self._sentence.knowing(
                 texts | {name: self._sentence.values[name] for name in own if name in self._sentence.values}
@@ -307,7 +340,7 @@ class _LoopMaker:
             resolve(first.target, self._shown.screen, values, SearchHints(row=lambda screen: row)), Missing
         )
 
-    def _evidence(self, body: list[Step], before: list[Step], spec: RowList) -> Evidence:
+    def _evidence(self, body: list[Step], outside: Sequence[Step], on_hover: bool) -> Evidence:
         taken, titles = [one.first.row for one in self._rounds], {one.first.title for one in self._rounds}
         left, seen = list[ShownRow](), list[ShownRow]()
         for one in self._rounds:
@@ -324,23 +357,25 @@ class _LoopMaker:
                     and not is_handled
                     and not rows_showing([*taken, *left], identity_of(row))
                 )
-                if is_passed_over and (spec.on_hover or one.first.shown is not self._shown or self._offers(body, row)):
+                if is_passed_over and (on_hover or one.first.shown is not self._shown or self._offers(body, row)):
                     left.append(row)
         shown = self._shown
         chosen = [
             text.name for text in shown.screen.told if text.is_text and text.is_selected and not shown.row_of(text)
         ]
-        labels = [words_on(g) for step in before for g in gestures_of(step)]
+        titles_around = [template.wording_of(step.place.title) for step in (*body, *outside)]
         words = [
             shown.screen.window.title,
             shown.title,
             shown.heading,
-            *(one.name for one in shown.headings),
             *chosen,
-            *labels,
+            *titles_around,
+            words_of_steps(self._cut.before),
         ]
         columns = [column for column in shown.columns if " button" not in column.group]
-        return Evidence(taken, left, seen, columns, " ".join(words))
+        return Evidence(
+            taken, left, seen, columns, " ".join(words), words_of_steps((*body, *outside, *self._rounds[-1].steps))
+        )
 
     def _change(self, matching: Matching, rounds: list[list[Step]]) -> RowChange | None:
         """Return what became of each taught row, if the lesson showed that and it was the same for all."""
@@ -396,4 +431,4 @@ def _have_same_columns(first: ShownList, second: ShownList) -> bool:
 
 def _is_a_divider(title: str) -> bool:
     """Return whether the title only divides a list, as a date or a letter does."""
-    return len(title) <= 1 or bool(comparing.days_meant(title, ())) or title.casefold() in ("earlier", "older")
+    return len(title) <= 1 or bool(notation.days_meant(title)) or title.casefold() in ("earlier", "older")

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from deskhand.language.spans import Span
 from deskhand.screen import matching
 from deskhand.screen.candidates.any_candidates import shares_control
 from deskhand.screen.element import Element
@@ -16,7 +17,6 @@ from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import BaseLocator, Crop, TextLocator
 from deskhand.task.text.template import escape, open_numbers
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.slots.spans import Span
 from deskhand_resources import vocabulary
 
 # Another text of the same kind is at most this many text heights above or below, and this many to the side.

@@ -11,6 +11,7 @@ from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
 from deskhand.task.model.steps import Pointed, Read
 from deskhand.task.model.tasks import Task
+from deskhand.task.model.value_types import Derived
 from deskhand.task.text import template
 from deskhand.teaching.locators.describer import Describer
 from deskhand.teaching.locators.sound_locators import Context, first_sound
@@ -23,7 +24,8 @@ T = TypeVar("T")
 def lesson_values(task: Task) -> dict[str, str]:
     """Return what each slot and each reading was in the lesson, without the secrets."""
     reads = {read.name: read.target.shown for read in tree.records_in(task, Read) if read.hole is None}
-    return {slot.name: slot.example for slot in task.slots if not slot.secret and slot.example} | reads
+    derived = {one.name: one.example for one in tree.records_in(task.steps, Derived)}
+    return {slot.name: slot.example for slot in task.slots if not slot.secret and slot.example} | reads | derived
 
 
 def sentence_as_taught(task: Task, before: int) -> Sentence:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from deskhand.language.spans import Span
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pointing.landmarks import MOST_KEYS, drawn_label_of, texts_around
 from deskhand.screen.relations import (
@@ -27,7 +28,6 @@ from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import Locator, Scope, TextLocator
 from deskhand.task.text.template import NUMBER, slots_in
 from deskhand.teaching.locators.naming import Naming
-from deskhand.teaching.slots.spans import Span
 
 # A container that does not repeat counts as a record only up to this many heights of its key.
 TALLEST_LONE_RECORD = 7

@@ -8,6 +8,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deskhand.language.spans import occurrences
+from deskhand.language.value_names import name_from
 from deskhand.task import tree
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.field_entries import with_fills
@@ -21,15 +23,15 @@ from deskhand.task.step_risk import may_dismiss
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole, slots_in, words_of
 from deskhand.task.validation import check
+from deskhand.task.value_wording import describe_derived
 from deskhand.task.wording import describe_step
 from deskhand.teaching.finishing.interruption_detection import as_interruption, is_new_interruption
 from deskhand.teaching.merging.alignment import aligned
 from deskhand.teaching.merging.alternatives import is_other_way, with_way
 from deskhand.teaching.merging.flat_steps import Leaf, NotFlat, is_tab, leaves_of, nested
 from deskhand.teaching.merging.merge_validation import holds_together
+from deskhand.teaching.merging.shared_sources import with_shared_source
 from deskhand.teaching.slots.scrubbing import with_slot
-from deskhand.teaching.slots.sentence import name_from
-from deskhand.teaching.slots.spans import occurrences
 from deskhand.teaching.steps.step_comparison import (
     alike,
     in_the_same_control,
@@ -191,6 +193,12 @@ class _Merger:
         return Leaf(step, old.within or tuple(loops))
 
     def _typed(self, old: Typing, new: Typing) -> Typing:
+        slots = tuple(replace(slot, name=self.names[slot.name]) for slot in self.lesson.slots)
+        if shared := with_shared_source(old, new, self.task, replace(self.lesson, slots=slots)):
+            self.changes += [f"Now: {describe_derived(one)}." for one in shared.derived if one not in old.derived]
+            return shared
+        if old.derived and new.derived:  # no source gives both texts, so the later lesson corrects the earlier
+            return replace(new, id=old.id)
         if old.text == new.text or (slots_in(old.text) and slots_in(new.text)):
             self.changes += [f"Now: {describe_step(new, {})}."] if old.text != new.text else []
             return replace(new, id=old.id) if new.secret or old.text != new.text else old
@@ -205,8 +213,9 @@ class _Merger:
             return step
         hole = self._new_slot("text", template.fill(new.text, {}))
         self.opened.append((template.fill(old.text, {}), hole))
-        self._default(hole, template.fill(new.text, {}))
-        return replace(old, text=str(hole))
+        if not old.doubt:  # a number that differs each time has no default
+            self._default(hole, template.fill(new.text, {}))
+        return replace(old, text=str(hole), doubt="")
 
     def _sought(self, old: Locator, new: Locator) -> str:
         holes = template.holes_in(old.text) + template.holes_in(new.text)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from deskhand.task import tree
-from deskhand.task.conditions import describe_conditions
+from deskhand.task.condition_wording import describe_conditions
 from deskhand.task.model.tasks import Block, If, Task, Wording
 from deskhand.task.text.template import Hole, renamed, slots_in
 from deskhand.task.validation import check
@@ -11,6 +11,7 @@ from deskhand.teaching.jobs.branch_inference import held_in_lesson
 from deskhand.teaching.merging.merge import Merged
 from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.steps.step_comparison import alike, templates_of
+from deskhand.values.row_filters import criteria_in
 
 
 def with_second_branch(task: Task, lesson: Task) -> Merged | None:
@@ -57,13 +58,16 @@ def with_second_branch(task: Task, lesson: Task) -> Merged | None:
 def _names(task: Task, lesson: Task, old: If, new: If) -> dict[str, str] | None:
     """Return what the lesson's values are called in the task, or None if the two do not begin alike."""
     ours, theirs = ([step for step in tree.steps_in(one.steps[:-1]) if not step.signs_in] for one in (task, lesson))
-    tests = [[(one.comparison, one.negated) for one in block.conditions] for block in (old, new)]
+    tests = [[(one.comparison, one.negated) for one in criteria_in(block.conditions)] for block in (old, new)]
     if len(ours) != len(theirs) or not all(map(alike, ours, theirs)) or tests[0] != tests[1]:
         return None
     if any(isinstance(part, Block) and tree.outputs_in([part]) for part in task.steps[:-1]):
         return None
     texts = [
-        [*(t for step in steps for t in templates_of(step)), *(t for one in block.conditions for t in one.values)]
+        [
+            *(t for step in steps for t in templates_of(step)),
+            *(t for one in criteria_in(block.conditions) for t in one.values),
+        ]
         for steps, block in ((theirs, new), (ours, old))
     ]
     names = dict(zip(*([name for text in some for name in slots_in(text)] for some in texts), strict=False))
@@ -71,6 +75,7 @@ def _names(task: Task, lesson: Task, old: If, new: If) -> dict[str, str] | None:
     examples = {slot.example: slot.name for slot in task.slots if slot.example}
     for slot in (slot for slot in lesson.slots if slot.name not in names and slot.example in examples):
         names[slot.name] = examples[slot.example]
+    names |= dict(zip(tree.derived_in(tuple(theirs)), tree.derived_in(tuple(ours)), strict=False))
     for name in sorted(tree.names_in(lesson) - set(names)):
         names[name] = tree.free_name(name, tree.names_in(task) | set(names.values()))
     return names

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from deskhand.language.spans import Span
 from deskhand.screen.sheets.grid import heading_row
 from deskhand.task.display.geometry import Box
 from deskhand.task.display.sheet import CellAt, letters_of
@@ -12,7 +13,6 @@ from deskhand.task.model.locators import GridLocator, Scope, TextLocator
 from deskhand.task.text.template import Hole, escape
 from deskhand.teaching.sheets.sheet_log import Landing
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.slots.spans import Span
 
 
 class CellDescriber:

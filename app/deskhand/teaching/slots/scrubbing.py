@@ -7,13 +7,13 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from deskhand.language.spans import occurrences, with_holes
 from deskhand.task import tree
 from deskhand.task.model.locators import BaseLocator, TextLocator, Traits
 from deskhand.task.model.step_effects import Sign
 from deskhand.task.model.tasks import Start, Task
 from deskhand.task.text.secret_words import SHORTEST_SECRET, shows_secret
 from deskhand.task.text.template import Hole, parts, renamed, words_of
-from deskhand.teaching.slots.spans import occurrences, with_holes
 
 
 def without_secrets(task: Task, secrets: Mapping[str, str]) -> Task:

@@ -12,6 +12,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from deskhand.language import value_names
+from deskhand.language.conditions import sentence_shapes
+from deskhand.language.spans import Span, occurrences, quoted_in, with_holes, word_runs
+from deskhand.language.tokens import tokens_of
+from deskhand.language.value_kinds import is_particular, kind_of
+from deskhand.language.value_names import name_from
 from deskhand.task.model.tasks import Slot
 from deskhand.task.risk import is_deed
 from deskhand.task.text import dates, spoken_lists
@@ -19,21 +25,13 @@ from deskhand.task.text.secret_words import shows_secret
 from deskhand.task.text.template import CASES, SPELLINGS, Hole, escape, words_of
 from deskhand.task.tree import free_name
 from deskhand.teaching.slots import sentence_dates
-from deskhand.teaching.slots.spans import Span, occurrences, quoted_in, with_holes, word_runs
 from deskhand_resources import vocabulary
 
 _BEFORE_A_BRANCH = re.compile(r"(?:^(?:if|unless|when|for (?:each|every))\b(?:[^,]|,\d)*,|\b(?:otherwise|else),?) $")
 # A shorter typed text could equal a fact by chance.
 SHORTEST_LINK = 3
-_KINDS = {
-    "email": r"\S+@\S+\.\w+",
-    "address": r"https?://\S+",
-    "date": r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}",
-    "time": r"\d{1,2}:\d\d",
-    "file": r".+\.[a-z][a-z0-9]{1,3}",
-}
+_SAY_LITTLE = ("text", "choice", "value")
 SHORTEST_PART = 4  # spans are looked for only inside typed text of at least this many characters
-MOST_NAME_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -47,12 +45,12 @@ class _Claim:
 class Sentence:
     def __init__(self, text: str, facts: Mapping[str, str] | None = None, today: datetime.date | None = None) -> None:
         """`facts` maps subjects to values. Where the sentence has "my office", the lesson will show "Leeds"."""
-        self._facts, self._today = facts or {}, today or dates.today()
+        self._facts, self.today = facts or {}, today or dates.today()
         self.text, self._subjects = _with_facts(text.strip(), self._facts)
         self._claims: list[_Claim] = []
         self._released: list[_Claim] = []
         self._quoted, self._runs = quoted_in(self.text), word_runs(self.text)
-        self._dates = sentence_dates.said_in(self.text, self._today)
+        self._dates = sentence_dates.said_in(self.text, self.today)
         self.doubts: list[str] = []
 
     def __getitem__(self, span: Span) -> str:
@@ -169,9 +167,18 @@ class Sentence:
             if claim.span == span:
                 return Hole(claim.slot.name)
         taken = {*self.values, *(old.slot.name for old in self._released if old.span and not old.span.overlaps(span))}
-        name = free_name(name_from(hint) or self._name_in_sentence(span) or fallback, taken)
+        name = self._name_from(hint) or value_names.name_in(self.text, span)
+        kind = value_names.name_by_kind(self[span])
+        name = free_name(
+            name or (fallback if fallback and (kind == "text" or fallback not in _SAY_LITTLE) else kind), taken
+        )
         self._claims.append(_Claim(span, Slot(name, self[span], shape=shape), self[span]))
         return Hole(name)
+
+    def _name_from(self, label: str) -> str:
+        """What passed for a label may be a record's name, or another value of the sentence."""
+        is_a_value = " " in label.strip() and kind_of(label.strip()) == "name" and label.strip() in self.text
+        return "" if is_a_value or label in self.values.values() else name_from(label)
 
     def rename(self, name: str, label: str) -> str:
         """Name a slot of the sentence after this label, if that makes a free name. Return the name that it now has."""
@@ -219,9 +226,14 @@ class Sentence:
         return str(Hole(name))
 
     def add_reading(self, hint: str, value: str) -> str:
-        name = self._free_name(name_from(hint) or "value")
+        kind, noun = value_names.name_by_kind(value), value_names.what_is_read(self.text)
+        name = self._free_name(self._name_from(hint) or noun * (noun not in self.values) or kind)
         self._claims.append(_Claim(None, Slot(name), value, asked=False))
         return name
+
+    def add_derived(self, label: str, value: str) -> str:
+        """Name a value that is worked out. It is then known as a reading is."""
+        return self.add_reading(label if name_from(label) else value_names.name_by_kind(value), value)
 
     def alias_reading(self, name: str, new_name: str) -> None:
         """Give a reading a second name, so that a condition can still tell what the lesson read."""
@@ -251,12 +263,28 @@ class Sentence:
         """Return the spans of these slots, or of all slots."""
         return [c.span for c in self._claims if c.span and (names is None or c.slot.name in names)]
 
-    @property
+    @functools.cached_property
     def quantifier(self) -> Span | None:
         """The word, such as "every", with which the sentence asks for many rows."""
-        found = (Span(*word.span()) for word in vocabulary("quantifiers").finditer(self.text))
-        free = (span for span in found if not any(map(span.overlaps, self._quoted)))
-        return next((span for span in free if not vocabulary("periods").match(self.text[span.end :].lstrip())), None)
+        return sentence_shapes.quantifier_in(self.text)
+
+    @functools.cached_property
+    def may_be_about_rows(self) -> bool:
+        return bool(self.quantifier) or sentence_shapes.may_mean_rows(self.text)
+
+    @property
+    def clause(self) -> sentence_shapes.Clause | None:
+        return sentence_shapes.clause_in(self.text, self.spans_of())
+
+    def free_values(self) -> list[Span]:
+        """Return the names, numbers and quotes that are no slots yet."""
+        found: list[Span] = []
+        for token in tokens_of(self.text)[1:]:
+            if found and kind_of(self.text[found[-1].start : token.end]) == "name" == kind_of(token.text):
+                found[-1] = Span(found[-1].start, token.end)
+            elif token.quoted or (is_particular(token.text) and not token.is_slight):
+                found.append(token.span)
+        return [span for span in found if not any(map(span.overlaps, self.spans_of()))]
 
     @property
     def announced_secrets(self) -> list[str]:
@@ -348,18 +376,15 @@ class Sentence:
         return self.claim(date.span, hint or "date", "")
 
     def _offered(self, text: str, hint: str) -> Hole | None:
-        """Make a slot of text that equals a fact or today's date.
-
-        The text stays its default, and the user is offered a link to the fact or the date.
-        """
+        """Make a slot of text that equals a fact or today's date, which is then its default."""
         subject = next((subject for subject, value in self._facts.items() if value == text), "")
         spelling = (
-            sentence_dates.said_in("today", self._today)[0].spelling_of(text) if re.search(r"\d\D+\d", text) else ""
+            sentence_dates.said_in("today", self.today)[0].spelling_of(text) if re.search(r"\d\D+\d", text) else ""
         )
         if len(text) < SHORTEST_LINK or not (subject or spelling):
             return None
         name = self._free_name(name_from(hint) or name_from(subject.removeprefix("my ")) or "date")
-        self._claims.append(_Claim(None, Slot(name, text, default=text, offer=subject or "today"), text))
+        self._claims.append(_Claim(None, Slot(name, text, default=subject or "today", offer=subject or "today"), text))
         return Hole(name, "" if subject else sentence_dates.as_written(spelling))
 
     def lists(self) -> list[list[str]]:
@@ -403,7 +428,9 @@ class Sentence:
                 spellings = (name for name, spell in SPELLINGS.items() if spell(claim.value) == text[slice(*span)])
                 if not any(span.overlaps(taken) for taken, _ in holes):
                     holes.append((span, Hole(claim.slot.name, next(spellings, ""))))
-            if not claim.slot.secret and re.fullmatch(_KINDS["file"], name := SPELLINGS["file"](claim.value)):
+            if not claim.slot.secret and re.fullmatch(
+                r".+\.[a-z][a-z0-9]{1,3}", name := SPELLINGS["file"](claim.value)
+            ):
                 free = (one for one in occurrences(name, text) if not any(one.overlaps(taken) for taken, _ in holes))
                 holes += [(span, Hole(claim.slot.name, "file")) for span in free]
         return holes
@@ -437,30 +464,12 @@ class Sentence:
             )
         ]
 
-    def _name_in_sentence(self, span: Span) -> str:
-        if kind := next((kind for kind, shape in _KINDS.items() if re.fullmatch(shape, self[span])), None):
-            return kind
-        before = re.search(r"(?<=\s)([a-z]+)[\s:\"“']+$", self.text[: span.start])
-        after = re.match(r"[\s\"”']+([a-z]+)\b", self.text[span.end :])
-        for word in (found[1] for found in (before, after) if found):
-            if not (
-                is_deed(word)
-                or any(vocabulary(name).fullmatch(word) for name in ("fillers", "commands", "quantifiers"))
-            ):
-                return word
-        return "number" if re.fullmatch(r"[\d.,]+", self[span]) else ""
-
     def _free_name(self, name: str) -> str:
         return free_name(name, self.values)
 
 
 def _is_a_part_of(part: Span, whole: Span) -> bool:
     return whole.start <= part.start and part.end <= whole.end and part != whole
-
-
-def name_from(label: str) -> str:
-    words = [word for word in words_of(label) if not word[0].isdigit()]
-    return "_".join(words) if len(words) <= MOST_NAME_WORDS and not vocabulary("commands").fullmatch(label) else ""
 
 
 def _with_facts(text: str, facts: Mapping[str, str]) -> tuple[str, list[tuple[Span, str]]]:

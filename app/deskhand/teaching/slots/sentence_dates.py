@@ -4,10 +4,10 @@ import datetime
 import re
 from dataclasses import dataclass
 
+from deskhand.language.spans import Span, occurrences
 from deskhand.task.errors import BadInput
 from deskhand.task.text import dates
 from deskhand.task.text.dates import Order, Period
-from deskhand.teaching.slots.spans import Span, occurrences
 
 # Inside other text, a shorter match would be only a year or a word like "May".
 SHORTEST_INSIDE = 6

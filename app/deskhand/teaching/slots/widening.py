@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from deskhand.language.spans import Span
 from deskhand.task.model.step_parts import slots_of
 from deskhand.task.model.steps import Step, Typing
 from deskhand.task.text.template import Hole
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.slots.spans import Span
 from deskhand_resources import vocabulary
 
 

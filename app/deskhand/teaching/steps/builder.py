@@ -39,15 +39,18 @@ from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.sheets.cell_locators import CellDescriber
 from deskhand.teaching.sheets.cell_steps import with_cell_steps
 from deskhand.teaching.sheets.sheet_log import SheetLog
-from deskhand.teaching.slots.if_clause import clause_of
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.slots.widening import with_whole_values
+from deskhand.teaching.sources.lesson_sources import LessonSources
+from deskhand.teaching.sources.tested_sources import read_for_the_clause
+from deskhand.teaching.sources.typed_sources import with_sources
 from deskhand.teaching.steps import effects
 from deskhand.teaching.steps.approach import REACTION_SECONDS, Approach, approach_to, with_earlier_trees
 from deskhand.teaching.steps.field_log import FieldLog
 from deskhand.teaching.steps.lesson_downloads import DownloadWatch
 from deskhand.teaching.steps.lesson_saves import SaveWatch
 from deskhand.teaching.steps.recognition import StepRecogniser
+from deskhand.teaching.steps.scene_log import SceneLog
 from deskhand.teaching.steps.typed_text import EDITING_CHORDS, TypedText, described_field, selects_all
 from deskhand.teaching.texts.passage_steps import with_passage_steps
 from deskhand.teaching.texts.text_log import TextLog
@@ -61,7 +64,6 @@ LOWEST_MENU = 60
 # A drag over this share of a value's width selects the value.
 SWEPT = 0.8
 LONGEST_ANSWER = 600  # seconds
-MOST_SCENES = 80  # each holds two screens of about 10 MB
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,8 @@ class StepBuilder:
         self._wheel: _Act | None = None
         self._filled: list[Box] = []  # in screen coordinates
         self._last_commits = False
-        self.scenes: dict[int, Scene] = {}  # by the id of each gesture, if the sentence may have a loop or a condition
+        self._scene_log = SceneLog(sentence)
+        self.scenes = self._scene_log.scenes
         self._downloads, self._saves, self._sheets, self._fields = (
             DownloadWatch(),
             SaveWatch(),
@@ -113,7 +116,14 @@ class StepBuilder:
                 self._on_doubt(doubt)
         self._doubts = []
         steps = self._downloads.marked(self._saves.marked(steps), self.sentence)
-        return [understood(step) for step in self._with_fills(with_whole_values(steps, self.sentence))]
+        steps = [understood(step) for step in self._with_fills(with_whole_values(steps, self.sentence))]
+        detours = [[understood(step) for step in detour] for detour in self.meaning.detours]
+        sources = LessonSources(
+            self.sentence, self.scenes, max((step.id for step in (*steps, *self.steps)), default=0) + 1
+        )
+        steps = with_sources(steps, self.sentence, sources)
+        read_for_the_clause(steps, self.sentence, sources)
+        return sources.with_readings(steps, detours)
 
     def _with_fills(self, steps: list[Step]) -> list[Step]:
         """A `Fill` has the id of its typing. Its scene begins with its click, which shows the row that it is in."""
@@ -413,8 +423,7 @@ class StepBuilder:
         self._sheets.note(step.id, screen.window.id, self._gesture)
         if not self._sheets.is_in_a_sheet(step.id):  # a cell's editor has a paragraph too
             self._texts.note(step, screen, scene.change.after, scene.point, scene.typed)
-        if len(self.scenes) < MOST_SCENES and (self.sentence.quantifier or clause_of(self.sentence)):
-            self.scenes[step.id] = scene
+        self._scene_log.note(scene)
         while self.sentence.doubts:
             self._on_doubt(self.sentence.doubts.pop())
 

@@ -34,6 +34,7 @@ class StepRecogniser:
     def __init__(self, sentence: Sentence, screen_of: ScreenOf, on_doubt: Callable[[str], None]) -> None:
         self.sentence, self._screen_of, self.doubt = sentence, screen_of, on_doubt
         self.passages: list[Passage] = []
+        self.detours: list[list[Step]] = []  # they left no steps, but the user may have read a value there
 
     def add(self, scene: Scene) -> None:
         self.passages.append(new := Passage([scene.step], [scene.step.id], [scene]))
@@ -43,7 +44,9 @@ class StepRecogniser:
         if self.passages[-1:] == [new]:
             self._join_repeat(new)
         if self.recent and self.recent[-1].ids[-1] == scene.step.id:
-            for slip in slips.among(self.recent, self.sentence):
+            found = slips.among(self.recent, self.sentence)
+            self.detours += [[step for slip in found for step in slip.steps]] if len(found) > 1 else []
+            for slip in found:
                 self.passages.remove(slip)
         for old in self.passages[:-MOST_RECENT]:
             old.scenes = []

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from deskhand.language.spans import with_holes
 from deskhand.locate.passages import extents_in, fitting_extents
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import PassageLocator, Relation, Scope, TextLocator
 from deskhand.task.text.template import ANY_TEXT, Hole, escape, fill, slots_in
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.slots.spans import with_holes
 from deskhand.teaching.texts.text_changes import Rewrite
 
 WORDS_AROUND = 6

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from deskhand.teaching.slots.spans import Span
+from deskhand.language.spans import Span
 
 # A typed text is a slip that was mended if it is at least this like a passage.
 MENDED = 0.6

@@ -34,6 +34,7 @@ class StepList:
         with_steps = {group["id"] for step in task["steps"] for group in step["within"]}
         for block in (one for one in task["blocks"] if one["id"] not in with_steps):
             yield self._group(block["id"], block["description"], [hint(tr("Then I tell you."))])
+        yield from (self._editor.chipped(tr("I tell you: {result}", result=one), "small") for one in task["results"])
 
     def card_of(self, number: int) -> Card:
         return next(card for card, _, (own, _) in self._places.values() if own == number)
@@ -75,6 +76,7 @@ class StepList:
         card.setAccessibleDescription(text := words.step_text(step))
         lines = [self._editor.chipped(f"{number}. {step['label'] or text}")]
         notes = text * bool(step["label"]), *(tr("Or: {way}", way=way) for way in step["ways"]), step["note"]
+        lines += [self._editor.chipped(source, "small") for source in step["sources"]]
         lines += [hint(note, 2) for note in notes if note]
         lines += [Text(tr("Asks you first"), "small", "warn")] if step["commits"] else []
         lines += [hint(tr("May change data, so the first run asks"))] if step["risk"] == "unknown" else []
@@ -142,6 +144,7 @@ class StepList:
             (tr("Always the same text"), partial(source, source="fixed")),
             (tr("What I say each time"), partial(source, source="asked")),
             (tr("The date of the day"), partial(source, source="date")),
+            (tr("Work it out…"), partial(editor.ask_for_source, step)),
             *(
                 (tr("What you read as {name}", name=words.named(name)), partial(use, text=words.hole(name)))
                 for name in read

@@ -14,6 +14,7 @@ from deskhand.ui.language import tr
 from deskhand.ui.words import Data
 
 VERSIONS_ON_THE_PAGE, MOST_VERSIONS = 3, 200
+WIDEST_ANSWERS = 60  # characters that fit in one row
 
 
 def sentence_card(editor: TaskEditor) -> Glass:
@@ -60,11 +61,22 @@ def value_card(editor: TaskEditor, slot: str) -> Glass:
 
 
 def question_card(editor: TaskEditor, question: Data, show_step: Callable[[int], object]) -> Glass:
-    answers = (Button(one["label"], partial(editor.revise, **one["revision"]), size=32) for one in question["answers"])
-    look_at = Button(
-        tr("See step {step}", step=question["step"]), partial(show_step, question["step"]), kind="bare", size=32
+    number = question["step"]
+    answers = [Button(one["label"], partial(editor.revise, **one["revision"]), size=32) for one in question["answers"]]
+    if question["blocks"] and number:
+        answers.append(
+            Button(tr("Work it out…"), partial(editor.ask_for_source, editor.task["steps"][number - 1]), size=32)
+        )
+    look_at = (
+        [Button(tr("See step {step}", step=number), partial(show_step, number), kind="bare", size=32)] if number else []
     )
-    card = boxed(Text(question["question"], "strong", lines=4), row(*answers, None, look_at))
+    is_wide = sum(len(answer.text()) for answer in answers) > WIDEST_ANSWERS
+    lines = (
+        [*(row(answer, None) for answer in answers), row(None, *look_at)]
+        if is_wide
+        else [row(*answers, None, *look_at)]
+    )
+    card = boxed(Text(question["question"], "strong", lines=4), *lines)
     card.line = "warn"
     return card
 

@@ -64,6 +64,14 @@ class TaskEditor:
         dialog.open(hint(advice, 3), entry, buttons=[Button(tr("Save"), accept, kind="accent")])
         entry.selectAll()
 
+    def ask_for_source(self, step: Data) -> None:
+        advice = tr(
+            "Say it with the task's values, such as “total minus shipping” or “the last word of name in capitals”."
+        )
+        now = "".join(source.partition(" is ")[2].partition(", or else ")[0] for source in step["sources"][:1])
+        revision = {"change": "source", "id": step["id"], "source": "value"}
+        self.ask_for_text(tr("How I work it out"), advice, now, lambda text: revision | {"words": text})
+
     def rename_value(self, value: str) -> None:
         advice = tr("This is what I call it in the steps, in my questions and in spreadsheets.")
         self.ask_for_text(

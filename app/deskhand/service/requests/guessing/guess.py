@@ -1,13 +1,14 @@
 """Scores each task against a request, after taking the values out of the request."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from deskhand.service.recall.tokens import stem, tokens_of
-from deskhand.service.requests.guessing.intent import does_the_same, is_verb
+from deskhand.language.tokens import is_verb, stem, tokens_of
+from deskhand.service.requests.guessing.intent import does_the_same
 from deskhand.service.requests.guessing.picking import Pick, ValuePicker
 from deskhand.task import tree
 from deskhand.task.model.tasks import Task
@@ -20,6 +21,7 @@ SHORTLIST = 30
 LEAST_SCORE = 0.45
 TOO_CLOSE = 0.02
 SAME_THING = 0.55
+RELATED = 0.3
 FAR_BEHIND = 0.15
 _BLANK = "slot0"
 
@@ -99,7 +101,7 @@ class _Paraphrase:
         return (wording + template.escape(request[position:])).strip()
 
     def texts(self) -> list[str]:
-        return [self.asked, self.as_example, *self.taught, *_content(self.asked), *_content(self.taught[0])]
+        return [self.asked, self.as_example, *self.taught, *_content(self.asked), *_content(" ".join(self.taught))]
 
     def guess(self, meanings: Meanings) -> Guess:
         task, picks = self.task, self.picks
@@ -109,12 +111,32 @@ class _Paraphrase:
         score = 0.55 * max(meanings.likeness(self.asked, taught) for taught in self.taught)
         score += 0.45 * meanings.likeness(self.as_example, _example(task))
         score += 0.1 * (True in verdicts) + 0.02 * sum(min(pick.fit, 5) - 2.5 for pick in picks.values())
-        score -= 0.1 * len(unused) + 0.06 * sum(slot.name not in picks for slot in needed)
+        score -= (
+            0.1 * len(unused)
+            + 0.05 * sum(pick.fit < 2 for pick in picks.values())
+            + 0.06 * sum(slot.name not in picks for slot in needed)
+        )
         differs = all(verdict is False for verdict in verdicts) or self._is_about_something_else(meanings)
+        differs = differs or self._swaps_a_thing(meanings)
         unused += [token.text for token in self.picker.beside_values(picks) if token.text not in unused]
         return Guess(task, {name: pick.value for name, pick in picks.items()}, self.wording, score, unused, differs)
 
     def _is_about_something_else(self, meanings: Meanings) -> bool:
+        """Whether the request lacks most things of the taught words, and has one that they have nothing to do with."""
+        taught = [word for word in _content(self.taught[0]) if _is_a_thing(word, self.task.sentence)]
+        asked = [word for word in _content(self.asked) if _is_a_thing(word, self.wording)]
+        ours, theirs = _content(" ".join(self.taught)), _content(self.asked)
+
+        def lacks(word: str, others: list[str]) -> bool:
+            return all(stem(word) != stem(one) and meanings.likeness(word, one) < RELATED for one in others)
+
+        # Ticket 4412 is not ticket 4411, however alike the two look to the model.
+        if any(re.search(r"\d", word) and word not in theirs for word in taught) and re.search(r"\d", self.asked):
+            return True
+        strange = [word for word in asked if stem(word) not in self.picker.own and lacks(word, ours)]
+        return bool(strange) and bool(taught) and 2 * sum(lacks(word, theirs) for word in taught) > len(taught)
+
+    def _swaps_a_thing(self, meanings: Meanings) -> bool:
         """Whether the request swaps one thing in the taught words for another, such as Ana's phone for her balance."""
         taught, asked = ([*map(stem, template.words_of(_blanked(text)))] for text in (self.task.sentence, self.wording))
         opcodes = difflib.SequenceMatcher(None, taught, asked, autojunk=False).get_opcodes()
@@ -129,6 +151,13 @@ class _Paraphrase:
         if any(stem(word) in self.picker.own for word in new):
             return False
         return max(meanings.likeness(a, b) for a in old for b in new) < SAME_THING
+
+
+def _is_a_thing(word: str, wording: str) -> bool:
+    """A word such as "order" is a verb, unless it follows an article or stands before its number."""
+    return not is_verb(word) or bool(
+        re.search(rf"\b(?:the|an?|my|our) {re.escape(word)}\b|\w {re.escape(word)} \{{", wording)
+    )
 
 
 def _blanked(wording: str) -> str:

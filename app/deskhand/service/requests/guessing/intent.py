@@ -2,10 +2,11 @@
 
 import re
 
+from deskhand.language.tokens import is_verb
 from deskhand_resources import request_words
 
 # A request with one of these actions anywhere in it never means a task that lacks the action.
-_UNDOING = {"remove", "off", "reject", "leave", "less"}
+_UNDOING = {"remove", "refund", "off", "reject", "leave", "less"}
 _OPPOSITES = [{"make", "change"}, {"import", "export"}, {"open", "close"}, {"on", "off"}, {"more", "less"}]
 _ARTICLE = re.compile(r"\b(?:the|an?|my|our|his|her|their)\s+$", re.IGNORECASE)
 _UN = re.compile(r"^(?:un|de|dis)(?=\w{3})", re.IGNORECASE)
@@ -23,11 +24,6 @@ def actions_in(text: str) -> list[set[str]]:
             if count >= words:
                 longest[found.start()] = count, (actions if count == words else set()) | {action}
     return [actions for _, (_, actions) in sorted(longest.items())]
-
-
-def is_verb(word: str) -> bool:
-    forms = {word, _UN.sub("", word)}
-    return any(pattern.fullmatch(form) for form in forms for pattern in request_words("actions").values())
 
 
 def does_the_same(request: str, taught: str) -> bool | None:

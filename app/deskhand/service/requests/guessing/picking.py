@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from deskhand.service.recall.tokens import Kind, Token, kind_of, stem, tokens_of
-from deskhand.service.requests.guessing.intent import is_verb
+from deskhand.language import value_kinds
+from deskhand.language.tokens import Token, is_verb, stem, tokens_of
+from deskhand.language.value_kinds import Kind
 from deskhand.task import tree
 from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import template
@@ -22,6 +23,11 @@ BEAM = 40
 LEAST_FIT = 0.6
 _ARTICLES = {"the", "a", "an", "my", "our", "his", "her", "their", "is", "be", "of", ":"}
 Likeness = Callable[[str, str], float]
+
+
+def kind_of(text: str) -> Kind:
+    """A request may give an amount with or without its currency."""
+    return "number" if (kind := value_kinds.kind_of(text)) == "amount" else kind
 
 
 class Pick(NamedTuple):
@@ -92,6 +98,8 @@ class ValuePicker:
                     stem(one.word) in self.own and not one.is_slight for one in added
                 )
                 if (self._word_at(first - 1), self._word_at(last + 1)) in hints.between and not is_a_clause:
+                    while last > pick.last and self.tokens[last].is_slight and not hints.is_free_text:
+                        last -= 1
                     value = pick.value if (first, last) == pick[:2] else self._text(first, last)
                     picks[hints.slot.name] = Pick(first, last, value, pick.fit)
         return picks
@@ -260,9 +268,17 @@ class ValuePicker:
         if not hints.is_free_text:
             if len(span) > 4 or any(t.is_slight or stem(t.word) in self.own for t in span):
                 return None
-            if any(kind_of(token.text) not in ("name", "text") for token in span):
+            if (
+                any(kind_of(token.text) not in ("name", "text", "code") for token in span)
+                or kind_of(span[-1].text) == "code"
+            ):
                 return None
-            return 0.3 + 0.3 * len(span) - 1.2 * sum(is_verb(token.word) for token in span)
+            is_cut = (
+                first > 0
+                and self.is_particular(tokens[first - 1])
+                and kind_of(tokens[first - 1].text) in ("name", "code")
+            )
+            return 0.3 + 0.3 * len(span) - 1.2 * sum(is_verb(token.word) for token in span) - 0.8 * is_cut
         lead = tokens[first - 1] if first else None
         rest = [token for token in tokens[last + 1 :] if not token.is_mark]
         ends = not rest or bool(request_words("words")["polite"].fullmatch(" ".join(t.text for t in rest)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from deskhand.service.spreadsheets.amounts import amounts_in
 from deskhand.task.text import dates
-from deskhand.task.text.comparing import days_meant, order_shown_by
+from deskhand.task.text.notation import days_meant, order_shown_by
 
 EXACT_DIGITS = 15  # a spreadsheet program rounds a number that has more
 LONGEST_COUNT = 9  # a longer row of digits is a phone, account or card number

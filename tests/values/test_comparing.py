@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.task.conditions import fits
 from deskhand.task.errors import Stuck
-from deskhand.task.model.tasks import Condition
-from deskhand.task.text.comparing import compare
+from deskhand.task.model.tasks import Criterion
+from deskhand.values.comparing import compare, fits
 
 CENTS = st.integers(0, 10**9).map(lambda cents: Decimal(cents) / 100)
 DAYS = st.dates(datetime.date(2001, 1, 1), datetime.date(2060, 1, 1))
@@ -47,6 +46,7 @@ def test_any_text_is_answered_or_refused(shown, comparison, wanted):
         ("1.250", "under", "500", "two ways"),
         ("03/04/2027", "before", "20 March 2027", "two ways"),
         ("€40", "under", "$50", "different currencies"),
+        ("5m", "under", "10", "cannot read"),
         ("3 of 12", "over", "5", "cannot read"),
     ],
 )
@@ -66,4 +66,16 @@ def test_a_doubt_that_does_not_matter_is_none():
     [("is", "● PAID", True), ("is", "Unpaid", False), ("contains", "Not paid", False), ("contains", "Paid late", True)],
 )
 def test_words_match_whole(comparison, shown, holds):
-    assert fits(Condition(comparison, ("paid",)), shown, {}) == holds
+    assert fits(Criterion(comparison, ("paid",)), shown, {}) == holds
+
+
+@pytest.mark.parametrize(
+    ("shown", "limit", "peers"), [("1,200.00-", "0", []), ("5 m", "10", []), ("1,659 €", "2", ["1,69 €"])]
+)
+def test_a_number_is_read_as_its_screen_writes_it(shown, limit, peers):
+    assert compare(shown, "under", [limit], peers)
+
+
+def test_lengths_in_two_units_are_not_compared():
+    with pytest.raises(Stuck, match="different units"):
+        compare("80 cm", "over", ["2"], ["3 m"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deskhand.task.text.template import Hole, escape
 
-_QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|„([^“]+)“|«\s*([^»]+?)\s*»|(?<!\w)['‘]([^'’]+)['’](?!\w)")
+QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|„([^“]+)“|«\s*([^»]+?)\s*»|(?<!\w)['‘]([^'’]+)['’](?!\w)")
 _LONGEST_LABEL = 12  # words
 
 
@@ -19,7 +19,7 @@ class Span(NamedTuple):
 
 
 def quoted_in(text: str) -> list[Span]:
-    return [Span(*found.span(found.lastindex or 0)) for found in _QUOTED.finditer(text)]
+    return [Span(*found.span(found.lastindex or 0)) for found in QUOTED.finditer(text)]
 
 
 def word_runs(sentence: str) -> list[Span]:

@@ -1,0 +1,1 @@
+"""Reads the words that limit a job: a filter on rows, or the "if" of a sentence."""

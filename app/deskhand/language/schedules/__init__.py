@@ -1,0 +1,1 @@
+"""Reads when something is to be done."""

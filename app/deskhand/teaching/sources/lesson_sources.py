@@ -1,0 +1,154 @@
+"""Gathers all that a text of a lesson may have come from, and makes the steps that read what a run will need."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal, TypeVar
+
+from deskhand.controls.lesson_view import Scene
+from deskhand.language.spans import Span
+from deskhand.language.value_kinds import is_particular
+from deskhand.screen.element import Element
+from deskhand.task import tree
+from deskhand.task.errors import Stuck
+from deskhand.task.model.step_parts import names_behind
+from deskhand.task.model.steps import Read, Step
+from deskhand.task.model.value_types import Extreme, Named, Summary
+from deskhand.task.text import notation
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.sources.seen_values import SeenScreen, SeenValue, reading_of
+from deskhand.values.evaluation import Evaluator
+from deskhand.values.search.sources import Source
+from deskhand.values.search.text_matches import could_match
+
+MOST_SCREENS = 12  # before each typed text
+_FIGURES: tuple[Literal["sum", "average"] | Extreme, ...] = ("sum", "lowest", "highest", "average")
+T = TypeVar("T")
+
+
+class LessonSources:
+    """A source has a name of its own here, and gets its name in the task only once it is `taken`."""
+
+    def __init__(self, sentence: Sentence, scenes: dict[int, Scene], first_id: int) -> None:
+        """The scenes of the new steps are added to `scenes`."""
+        self._sentence, self._scenes, self._next_id = sentence, scenes, first_id
+        self._screens = {number: SeenScreen(scene, sentence) for number, scene in sorted(scenes.items())}
+        self._offered: dict[str, Span | SeenValue] = {}
+        self._read: dict[Element, str] = {}
+        self._unreadable: set[Element] = set()
+        self.readings: list[tuple[int, Read]] = []  # each with the id of the gesture that it comes before
+
+    def for_text(self, text: str, step: int, known: Mapping[str, str], own: Sequence[str]) -> list[Source]:
+        """`known` are the values that the task has by then. `own` are the texts that the lesson has entered so far."""
+        sentence, slots = self._sentence, {slot.name for slot in self._sentence.slots}
+        sources = [
+            Source(Named(name), value, "said" if name in slots else "read", name) for name, value in known.items()
+        ]
+        sources += [Source(self._offer(span), sentence[span], "said") for span in sentence.free_values()]
+        is_worked_out = bool(re.search(r"\d", text))
+        seen = self.seen(
+            step, lambda shown: could_match(text, shown) or (is_worked_out and _is_a_quantity(shown)) or " " not in text
+        )
+        taken = {*known.values(), *own, *(source.text for source in sources)}
+        sources += [
+            Source(self._offer(one), one.text, "seen", one.label, one.peers) for one in seen if one.text not in taken
+        ]
+        return sources + (list(self._figures(step)) if notation.is_number(text) else [])
+
+    def seen(self, step: int, may_matter: Callable[[str], bool]) -> list[SeenValue]:
+        """Return what showed before this gesture. Of a value that showed several times, it gives the first."""
+        screens = self._screens_before(step)
+        labelled = [value for screen in screens for value in screen.labelled(may_matter)]
+        keys = [
+            value for screen in screens if any(one.lists for one in screens) for value in screen.labelled(is_particular)
+        ]
+        in_rows = [
+            value
+            for screen in screens
+            for value in screen.in_rows([key for key in keys if key.scene.step.id <= screen.scene.step.id])
+        ]
+        found: dict[tuple[str, str], SeenValue] = {}
+        for value in (*labelled, *in_rows):
+            if value.element not in self._unreadable:
+                found.setdefault((value.label, value.text), value)
+        return list(found.values())
+
+    def _screens_before(self, step: int) -> list[SeenScreen]:
+        earlier = [screen for number, screen in self._screens.items() if number <= step]
+        is_new = [n == 0 or self._sentence.quantifier or screen.scene.is_a_new_view for n, screen in enumerate(earlier)]
+        return list(itertools.compress(earlier, is_new))[-MOST_SCREENS:]
+
+    def _figures(self, step: int) -> Iterator[Source]:
+        """Yield the sum and the like of each column of numbers. A run reads that column in every row."""
+        screens = [screen for screen in self._screens_before(step) if screen.scene.screen.sees_beyond_view]
+        for screen, shown in ((last, one) for last in screens[-1:] for one in last.lists):
+            for column in shown.columns:
+                texts, cell = [row.text(column) for row in shown.rows], shown.rows[0].cell(column)
+                is_counted = column is shown.naming
+                if not cell or not (is_counted or all(map(notation.is_number, filter(None, texts)))):
+                    continue
+                name = self._offer(
+                    SeenValue(
+                        screen.scene, cell.element, cell.text, column.label, cell.element.box.centre, tuple(texts)
+                    )
+                ).name
+                evaluator = Evaluator({}, [{name: text} for text in texts])
+                for summary in [Summary("count", name)] if is_counted else (Summary(one, name) for one in _FIGURES):
+                    with contextlib.suppress(Stuck):
+                        number = evaluator.number(summary)
+                        label = f"{summary.function} {column.label}" + " total" * (summary.function == "sum")
+                        yield Source(summary, f"{number:f}", "seen", label, ("0.5",))
+
+    def _offer(self, what: Span | SeenValue) -> Named:
+        name = f"source {len(self._offered)}"
+        self._offered[name] = what
+        return Named(name)
+
+    def are_of_the_row(self, value: object) -> bool:
+        """Return whether the Value uses only texts of a loop's row, which the loop puts in by itself."""
+        used = [self._offered.get(name) for name in names_behind(value)]
+        return bool(self._sentence.quantifier and used) and all(
+            isinstance(one, SeenValue) and one.peers for one in used
+        )
+
+    def taken(self, values: T) -> T | None:
+        """Claim or read the sources of these Values. Return None if one cannot be read; it is not offered again."""
+        summed = {summary.column for summary in tree.records_in(values, Summary)}
+        names = {}
+        for name in sorted((names_behind(values) | summed) & set(self._offered)):
+            what = self._offered[name]
+            names[name] = (
+                self._sentence.claim(what, "", "").name if isinstance(what, Span) else self.read(what, name in summed)
+            )
+        return tree.renamed(values, names) if all(names.values()) else None
+
+    def read(self, seen: SeenValue, in_each_row: bool = False) -> str:
+        """Add a step that reads the value, and return the reading's name, or "" if there can be no such step."""
+        if seen.element not in self._read and (not seen.key or self.read(seen.key)):
+            is_in_a_row = in_each_row or bool(seen.peers and self._sentence.quantifier)
+            if step := reading_of(seen, self._sentence, self._next_id, is_in_a_row):
+                self._scenes[step.id], self._read[seen.element] = seen.scene_of(step), step.name
+                self.readings.append((seen.scene.step.id, step))
+                self._next_id += 1
+        if seen.element not in self._read:
+            self._unreadable.add(seen.element)
+        return self._read.get(seen.element, "")
+
+    def with_readings(self, steps: Sequence[Step], detours: Sequence[Sequence[Step]]) -> list[Step]:
+        """Put each new reading before the step that followed its screen. A detour to such a screen stays."""
+        needed = [detour for detour in detours if any(detour[0].id < at <= detour[-1].id for at, _ in self.readings)]
+        found = list(steps)
+        for detour in needed:
+            index = next((n for n, step in enumerate(found) if step.id > detour[0].id), len(found))
+            found[index:index] = detour
+        added = {read.id for _, read in self.readings}
+        for at, read in self.readings:
+            found.insert(
+                next((n for n, one in enumerate(found) if one.id >= at and one.id not in added), len(found)), read
+            )
+        return found
+
+
+def _is_a_quantity(text: str) -> bool:
+    return bool(re.search(r"\d", text))

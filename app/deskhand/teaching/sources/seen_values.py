@@ -1,0 +1,168 @@
+"""Finds the values that a lesson's screens showed in a place that can be found again, and makes steps to read them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from deskhand.controls.lesson_view import Scene
+from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.lists.row_cells import ShownRow
+from deskhand.screen.lists.shown_lists import ShownList, lists_like
+from deskhand.screen.matching import tidy
+from deskhand.screen.relations import is_level, labels_of
+from deskhand.screen.transition import Transition
+from deskhand.task.display.accessible import Role, State
+from deskhand.task.display.geometry import Point
+from deskhand.task.model.locators import Locator, slots_sought
+from deskhand.task.model.steps import Pointed, Read
+from deskhand.task.text.secret_words import names_a_secret
+from deskhand.task.text.template import NUMBER
+from deskhand.teaching.locators.sound_locators import Context, first_sound, place_of
+from deskhand.teaching.locators.value_locators import ValueDescriber
+from deskhand.teaching.slots.sentence import Sentence
+
+MOST_LABELLED = 40  # for each screen and typed text, as finding a label means looking at all other texts
+MOST_READ_OFF = 40  # texts of a screen without a tree
+LONGEST_VALUE, MOST_LABEL_WORDS = 200, 5
+_CHROME: frozenset[Role] = frozenset(("menu", "navigation", "status", "tab", "button", "header"))
+
+
+@dataclass(frozen=True, eq=False)
+class SeenValue:
+    scene: Scene
+    element: Element
+    text: str
+    label: str
+    point: Point
+    peers: tuple[str, ...] = ()
+    key: "SeenValue | None" = None  # another seen value, which names the row that this one is in
+
+    def scene_of(self, read: Read) -> Scene:
+        """Return the scene that pointing at the value would have made."""
+        screen = self.scene.screen
+        return Scene(read, screen, Transition(screen, screen, [], False), self.point)
+
+
+class SeenScreen:
+    """One screen of the lesson."""
+
+    def __init__(self, scene: Scene, sentence: Sentence) -> None:
+        self.scene, self._screen, self._sentence = scene, scene.screen, sentence
+        self._labelled: dict[Element, list[SeenValue]] = {}
+
+    @cached_property
+    def lists(self) -> list[ShownList]:
+        """The lists of records. The lines of a form, or of labels and their values, are none."""
+        lists = (one for one in lists_like(self._screen, None) if len(one.rows) > 1)
+        return [one for one in lists if one.headings or len(one.columns) > 2]
+
+    @cached_property
+    def _loose(self) -> list[Element]:
+        """The texts that are in no list, and the fields that showed a value."""
+        listed = {element for one in self.lists for element in one.members}
+        fields = [
+            one for one in self._screen.told if one.role in INPUTS and one.value and State.MASKED not in one.states
+        ]
+        texts = [one for one in self._screen.texts if not one.nearest(INPUTS) and not one.nearest(_CHROME)]
+        free = [one for one in (*texts, *fields) if one.box.area and listed.isdisjoint(one.lineage())]
+        return self._screen.affordable(free, MOST_READ_OFF)
+
+    def labelled(self, may_matter: Callable[[str], bool]) -> list[SeenValue]:
+        found = [one for one in self._loose if 0 < len(_text_of(one)) <= LONGEST_VALUE and may_matter(_text_of(one))]
+        for element in found[:MOST_LABELLED]:
+            if element not in self._labelled:
+                self._labelled[element] = [one for one in self._values_in(element) if not names_a_secret(one.label)]
+        return [value for element in found[:MOST_LABELLED] for value in self._labelled[element]]
+
+    def _values_in(self, element: Element) -> Iterator[SeenValue]:
+        text, box = _text_of(element), element.box
+
+        def inside(start: int, end: int, label: str) -> SeenValue:
+            point = round(box.x + box.w * (start + end) / 2 / len(text)), round(box.cy)
+            return SeenValue(self.scene, element, text[start:end], label, point)
+
+        own_label, colon, rest = text.partition(": ")
+        numbers = list(re.finditer(rf"(?<![\w-]){NUMBER}(?!\w)", text)) if element.value is None else []
+        if element.value is None and colon and _is_a_label(own_label):
+            yield inside(len(text) - len(rest), len(text), own_label)
+        elif label := self._label_of(element):
+            yield SeenValue(self.scene, element, text, label, box.centre)
+        elif re.search(r"[^\W\d_]{3}", text):  # as in "Order 4411" or "12 items in stock"
+            for found in numbers:
+                words = text[: found.start()].split()[-1:] or text[found.end() :].split()[:1]
+                yield inside(*found.span(), "".join(words).strip("#:"))
+
+    def _label_of(self, element: Element) -> str:
+        if element.value is not None and element.name:
+            return element.name
+        text = _text_of(element)
+        for label in labels_of(self._screen, element)[:1] if not text.endswith(":") else ():
+            # Under a heading or another line, any text may stand. Only a value is told by its form.
+            is_bound = label.name.strip().endswith(":") or is_level(label.box, element.box)
+            is_a_value = bool(re.search(r"[\d@]", text)) or element.box.x > label.box.x + 2
+            if _is_a_label(label.name) and (is_bound or is_a_value) and not label.nearest(frozenset(("heading",))):
+                return label.name.strip(" :*")
+        return ""
+
+    def in_rows(self, keys: Sequence[SeenValue]) -> Iterator[SeenValue]:
+        """Yield the cells of the row that the user went on to work in, and of each that a known value names."""
+        by_text = {key.text: key for key in keys}
+        known = {value.casefold() for value in self._sentence.values.values()}
+        said = {self._sentence[span].casefold() for span in self._sentence.runs if span.start}
+        pointed = self.scene.element if isinstance(self.scene.step, Pointed) else None
+        for shown in self.lists:
+            rows = shown.rows if self._screen.sees_beyond_view else shown.rows[: MOST_READ_OFF // 4]
+            for names, key in (
+                (known, None),
+                (said, None),
+                *(({text.casefold()}, key) for text, key in by_text.items()),
+            ):
+                named = [row for row in rows if any(_may_name(word) and word.casefold() in names for word in row.words)]
+                yield from self._cells_of(named[0], shown, names, key) if len(named) == 1 else ()
+            if pointed and self._sentence.quantifier and (row := shown.row_of(pointed)):
+                yield from self._cells_of(row, shown, set(), None)
+
+    def _cells_of(self, row: ShownRow, shown: ShownList, names: set[str], key: SeenValue | None) -> Iterator[SeenValue]:
+        for cell in row.cells:
+            if not (cell.is_button or cell.element.is_part or cell.text.casefold() in names):
+                peers = tuple(other.text(row.column_of(cell)) for other in shown.rows[:MOST_LABELLED])
+                yield SeenValue(self.scene, cell.element, cell.text, cell.label, cell.element.box.centre, peers, key)
+
+
+def _text_of(element: Element) -> str:
+    return tidy(element.name if element.value is None else element.value)
+
+
+def _is_a_label(text: str) -> bool:
+    return (
+        0 < len(text.split()) <= MOST_LABEL_WORDS
+        and bool(re.search(r"[^\W\d_]{2}", text))
+        and not re.search(r"\d{3}|@", text)
+    )
+
+
+def _may_name(text: str) -> bool:
+    return len(text) > 2
+
+
+def reading_of(seen: SeenValue, sentence: Sentence, number: int, is_in_a_row: bool) -> Read | None:
+    """Return a step with this id that reads the value, if the value can be found by more than its position."""
+    screen, context = seen.scene.screen, Context(sentence)
+    describer = ValueDescriber(screen, seen.element, seen.point, context)
+    is_whole = seen.text == _text_of(seen.element)
+    locators = [one for one in describer.locators(is_whole) if _is_anchored(one) or is_in_a_row]
+    target, is_sound = first_sound(locators, screen, context) if locators else (None, False)
+    if not target or not (is_sound or is_in_a_row) or describer.value(target) != seen.text:
+        return None
+    if seen.peers and not (is_in_a_row or slots_sought(target)):
+        return None
+    target = replace(target, traits=replace(target.traits, fresh=False))
+    name = sentence.add_reading(seen.label, seen.text)
+    return Read(id=number, place=place_of(screen), target=target, name=name, hole=describer.hole(target))
+
+
+def _is_anchored(target: Locator) -> bool:
+    return target.kind == "text" or any(scope.relation != "near" for scope in target.scopes) or bool(target.traits.id)

@@ -1,0 +1,1 @@
+"""Searches for the simplest Values that give exactly a typed text."""
