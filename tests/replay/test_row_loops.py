@@ -38,7 +38,7 @@ def amount(claim):
         ),
         (
             "Approve every pending claim under 700",
-            'Amount is under 700 and Status is "pending"',
+            'Status is "pending" and Amount is under 700',
             lambda c: c.status == "Pending" and amount(c) < 700,
         ),
     ],

@@ -109,9 +109,9 @@ def test_a_card_without_its_button_does_not_borrow_its_neighbours(accessible):
 
     app = Paper(cards, owner="")
     task = teach(app, "Remove Mia Kern", ("click", app.middle_of("Remove", 4)), accessible=accessible)
-    assert steps(task) == ['Press "Remove" in the card of {choice}']
+    assert steps(task) == ['Press "Remove" in the card of {name}']
     for wanted, log in (("Wei Sato", ["Wei Sato"]), ("Jon Berg", [])):
-        perform(task, app := Paper(cards, owner="Jon Berg"), accessible, choice=wanted)
+        perform(task, app := Paper(cards, owner="Jon Berg"), accessible, name=wanted)
         assert app.log == log
 
 
@@ -223,7 +223,7 @@ def test_an_accept_that_is_the_job_is_no_banner(accessible):
     script = [("click", app.middle_of(name)) for name in ("Jon Berg", "Accept", "File the papers")]
     task = teach(app, "Take the offer from Jon Berg", *script, accessible=accessible)
     assert (len(task.steps), task.interruptions) == (3, ())
-    run = perform(task, app := Paper(offers, open=""), accessible, choice="Wei Sato")
+    run = perform(task, app := Paper(offers, open=""), accessible, name="Wei Sato")
     assert (run.status, app.log) == ("done", ["Wei Sato", "filed"]), run.message
 
 
@@ -245,7 +245,7 @@ def test_a_run_in_a_loop_goes_on_at_its_item_and_repeats_none():
     app = bank()
     script = ("click", app.middle_of("Close", 0)), ("click", app.middle_of("Close", 0))
     task, app = teach(app, "Close Ana Lima and Jon Berg", *script), bank(names=NAMES[:3])
-    run = perform(task, app, choices="Wei Sato, Mia Kern and Ana Lima")
+    run = perform(task, app, names="Wei Sato, Mia Kern and Ana Lima")
     assert (run.status, run.at[0].endswith("/Mia Kern"), app.log) == ("stuck", True, ["Wei Sato"]), run.message
     app.names.append("Mia Kern")
     assert (perform(task, app, run=run).status, app.log) == ("done", ["Wei Sato", "Mia Kern", "Ana Lima"]), run.message

@@ -87,12 +87,15 @@ def test_a_slot_is_typed_in_the_lessons_spelling(said, typed, asked, then_typed)
     assert [fill(template, {slot.name: asked}) for template in templates] == then_typed
 
 
-def test_todays_date_and_a_fact_are_offered_as_links_and_stay_as_typed_until_then():
+def test_todays_date_and_a_fact_stand_for_what_they_are_on_the_day_of_a_run():
     sentence = Sentence("File the report", {"my office": "Leeds"}, TODAY)
     templates = [sentence.typed(text, "") for text in ("31.03.2026", "Leeds")]
     assert [(slot.name, slot.offer) for slot in sentence.slots] == [("date", "today"), ("office", "my office")]
-    defaults = {slot.name: slot.default for slot in sentence.slots}
-    assert [fill(template, defaults) for template in templates] == ["31.03.2026", "Leeds"]
+    assert [slot.default for slot in sentence.slots] == ["today", "my office"]
+    assert [fill(template, {"date": "2027-01-02", "office": "York"}) for template in templates] == [
+        "02.01.2027",
+        "York",
+    ]
 
 
 def test_a_fact_in_the_lessons_sentence_is_a_slot_if_its_value_is_typed():

@@ -78,7 +78,7 @@ def test_a_letter_is_filled_in_and_nothing_else_changes(lines):
 
 
 def test_a_field_of_another_record_is_changed():
-    run = perform(changing_a_phone(), app := PaperEditor(*PHONES), name="Jon Berg", text="123")
+    run = perform(changing_a_phone(), app := PaperEditor(*PHONES), name="Jon Berg", phone="123")
     assert (run.status, app.log) == ("done", [[PHONES[0], "Jon Berg, Graz, 123, work", PHONES[2]]]), run.message
 
 
@@ -92,7 +92,7 @@ def test_a_field_of_another_record_is_changed():
     ids=["missing", "a namesake out of view", "another number of fields"],
 )
 def test_a_record_in_doubt_is_not_touched(lines, why):
-    run = perform(changing_a_phone(), app := PaperEditor(*lines), name="Jon Berg", text="123")
+    run = perform(changing_a_phone(), app := PaperEditor(*lines), name="Jon Berg", phone="123")
     assert (run.status, why in run.message, app.lines, app.log) == ("stuck", True, list(lines), []), run.message
 
 

@@ -22,13 +22,13 @@ from deskhand.teaching.slots.sentence import Sentence
             ["{adults}", "{children}"],
         ),
         ("Look for porto", ["Porto"], "Look for {text}", ["{text|title}"]),
-        ("Call 555-0199", ["5550199"], "Call {text}", ["{text|bare}"]),
+        ("Call 555-0199", ["5550199"], "Call {number}", ["{number|bare}"]),
         ("Save it as report", ["report.txt"], "Save it as {text}", ["{text}.txt"]),
         (
             "Thank Ana for the gift",
             ["Dear Ana, the gift {is} lovely"],
-            "Thank {text} for the gift",
-            ["Dear {text}, the gift {{is}} lovely"],
+            "Thank {name} for the gift",
+            ["Dear {name}, the gift {{is}} lovely"],
         ),
         ("Pay 12.50 now", ["12"], "Pay 12.50 now", ["12"]),
         ("Write a note", ["a"], "Write a note", ["a"]),
@@ -82,4 +82,4 @@ def test_a_value_that_was_read_is_carried_over():
 
 @pytest.mark.parametrize("folder", ["C:\\Users\\ida\\errands\\", "/home/ida/errands/", "~/Documents/"])
 def test_a_files_name_is_a_slot_at_the_end_of_a_long_path(folder):
-    assert Sentence("Save it as errands").typed(f"{folder}errands.txt", "file") == folder + "{text}.txt"
+    assert Sentence("Save it as errands").typed(f"{folder}errands.txt", "file") == folder + "{file}.txt"

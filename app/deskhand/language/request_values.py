@@ -37,9 +37,9 @@ def _unlike_a_name(value: str, tokens: list[Token], example: str) -> str:
     first, link, second = re.split(r"(, | and |$)", value, maxsplit=1)
     if link and link not in example and len(example.split()) <= min(len(first.split()), len(second.split())) > 1:
         return (link + second).lstrip(", ")
-    # A title may go on in small letters, as "Whiteboard marker" does. After a name of several capitals they are strange.
-    capitals = len(value.split()) - len(rest := re.sub(r"^(?:[^\sa-z]\S* )+", "", value).split())
-    return " ".join(rest) if capitals > 1 and all(word.islower() for word in rest) else ""
+    # A title may go on in small letters, as "Whiteboard marker" does. A full name does not.
+    rest = re.sub(r"^(?:[^\sa-z]\S* )+", "", value)
+    return rest if len(value.split()) - len(rest.split()) > 1 and rest.islower() else ""
 
 
 def _from(value: str, words: re.Pattern[str], example: str) -> str:

@@ -8,7 +8,7 @@ from deskhand.language.tokens import Token, is_verb, tokens_of
 from deskhand.language.value_kinds import kind_of
 from deskhand.task.risk import is_deed
 from deskhand.task.text.template import words_of
-from deskhand_resources import request_words, vocabulary
+from deskhand_resources import grammar_words, request_words, vocabulary
 
 MOST_WORDS = 3
 _NAMING = ("called", "named", "titled", "number", "no", "#", ":", "as")
@@ -31,7 +31,11 @@ def name_from(label: str) -> str:
         return ""
     is_an_order = vocabulary("commands").fullmatch(" ".join(words)) and words != ["file"]
     is_slight = all(vocabulary("asking").fullmatch(word) or vocabulary("fillers").fullmatch(word) for word in words)
-    return "" if len(words) > MOST_WORDS or is_an_order or is_slight else "_".join(words)
+    return (
+        ""
+        if len(words) > MOST_WORDS or is_an_order or (is_slight and words not in (["from"], ["to"]))
+        else "_".join(words)
+    )
 
 
 def name_by_kind(value: str) -> str:
@@ -102,13 +106,14 @@ def _is_a_noun(token: Token, tokens: Sequence[Token]) -> bool:
     is_an_order = is_deed(word) or any(
         vocabulary(name).fullmatch(word) for name in ("commands", "quantifiers", "qualifiers")
     )
-    is_common = token.text.islower() and bool(re.fullmatch(r"[^\W\d][\w-]*", word)) and not token.quoted
+    is_common = token.text.islower() and bool(re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*", word)) and not token.quoted
+    is_an_order |= any(past.fullmatch(word) for past in grammar_words("past_tenses").values()) and word[-1] != "s"
     follows_article = token is not tokens[0] and tokens[tokens.index(token) - 1].word in ("the", "a", "an")
     return is_common and token is not tokens[0] and not token.is_slight and (not is_an_order or follows_article)
 
 
 def title_from(parts: Sequence[str], names: Sequence[str]) -> str:
-    """Make a task's name of the words before its first value. `parts` are the words around the values with these names."""
+    """Make a task's name of the words before its first value. `parts` stand around the values with these names."""
     if len(parts) > 1 and not any(map(is_verb, parts[0].split())):  # as in "In Outlook, send..."
         start = next((n for n, part in enumerate(parts) if any(map(is_verb, words_of(part)))), 0)
         parts, names = parts[start:], names[start:]

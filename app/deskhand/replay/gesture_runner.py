@@ -30,7 +30,7 @@ from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.errors import DeskhandError, Stuck
 from deskhand.task.model.locators import CellLocator, SpotLocator
 from deskhand.task.model.step_parts import is_on_field
-from deskhand.task.model.steps import Click, Clicking, FileChoice, Keying, Place, Pointed, Read, Step, Typing
+from deskhand.task.model.steps import Click, Clicking, FileChoice, Keying, Place, Pointed, Read, Shortcut, Step, Typing
 from deskhand.task.run import Run, StepTrace
 from deskhand.task.text.template import ANY_TEXT, Hole, fill
 from deskhand_resources import vocabulary
@@ -222,6 +222,9 @@ class GestureRunner:
             seen = self._type(step, turn, window)
         else:
             effect = step.effect
+            is_a_command = isinstance(step, Shortcut) and step.chord.startswith(("ctrl+", "super+"))
+            if is_a_command and isinstance(previous, Typing) and self._entry.close_suggestions(window):
+                notes.append("A list of suggestions had the keys, so I closed it.")
             if is_marked(effect) or effect.new_items or effect.lost_items or turn.following[-1] is None:
                 executor.screen(window)  # to compare its effect with
             arrival = Arrival(executor, window) if step.download else None

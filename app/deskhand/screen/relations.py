@@ -37,6 +37,7 @@ SHORTEST_LIST = 6  # texts
 SAME_HEIGHT = 0.4
 # A text between two fields belongs to the upper one if the lower one is this many times as far away.
 NEARER = 3
+DEEPEST_INDENT = 3.5  # text heights
 HANGING = 0.75  # a label may be this many of its own heights below its field
 
 
@@ -108,7 +109,9 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
             side, cost = "left", (box.x - own.right) / height / 2
             if any(between.overlaps(field) and not field.covers(own) for field in fields):
                 continue
-        elif own.gap_x(box) < 0 and own.gap_y(box) <= LABEL_ABOVE * height and (own.cy < box.y or below_too):
+        elif _is_its_term(text, element) or (
+            own.gap_x(box) < 0 and own.gap_y(box) <= LABEL_ABOVE * height and (own.cy < box.y or below_too)
+        ):
             if _is_other_record(text, element) or any(_hangs_under(text, field, [box]) for field in fields):
                 continue
             astray = min(abs(own.x - box.x), abs(own.cx - box.cx)) / height
@@ -129,12 +132,32 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
     return [text for _, text in sorted(usable, key=lambda pair: _label_cost(pair[0], pair[1], element))]
 
 
+def _is_its_term(text: Element, value: Element) -> bool:
+    """Return whether the value is indented right under the text. A short term then ends before its value begins."""
+    own, box, height = text.box, value.box, line_height(text)
+    is_right_above = own.cy < box.y and own.gap_y(box) <= height / 2
+    return value.is_text and is_right_above and 0 < box.x - own.x <= DEEPEST_INDENT * height
+
+
 def _hangs_under(text: Element, field: Box, others: list[Box]) -> bool:
     """Return whether the text belongs to the field above it, being right under it and much nearer than to the next."""
     own, gap = text.box, max(text.box.y - field.bottom, 1)
     if own.cy < field.bottom or own.gap_x(field) >= 0 or gap > HANGING * line_height(text) or text.name.endswith(":"):
         return False
     return all(other.y - own.bottom > NEARER * gap for other in others if other.y > own.cy and own.gap_x(other) < 0)
+
+
+def is_a_value(text: Element, field: Element) -> bool:
+    """Return whether a text beside a field is data and no label: a clock, a count, or a cell of a list's row."""
+    words, row = text.name.strip(), text.record
+    if words.endswith((":", "*")):
+        return False
+    if row and row.role == "row" and row.handle and (table := row.region):
+        others = (line for line in table.walk() if line.role == "row" and line is not row)
+        has_headings = any(one.role == "header" for line in others for one in line.children[1:])
+        if has_headings or (len(row.texts()) > 2 and not row.holds(field)):  # an editor may float over its cell
+            return True
+    return bool(re.match(r"\W?\d", words)) and not re.search(r"[^\W\d_]{4}", words)
 
 
 def label_in_phrase(text: Element) -> Element | None:

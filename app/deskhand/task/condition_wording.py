@@ -36,7 +36,8 @@ def describe_condition(condition: Condition, values: Values) -> str:
     if comparison == "changed":
         return f"{subject} has {denial}changed"
     if condition.against:
-        return f"{subject} is {denial}{'equal to' if comparison == 'is' else comparison} {name_of_column(condition.against)}"
+        relation = "equal to" if comparison == "is" else comparison
+        return f"{subject} is {denial}{relation} {name_of_column(condition.against)}"
     if comparison not in WORDED:
         return f"{subject} is {denial}{comparison} {' and '.join(wanted)}".strip()
     if negated and subject == ANY_TEXT_OF_ROW:

@@ -33,6 +33,11 @@ def test_a_slot_has_the_kind_of_its_example(example, kind):
         ("Porto", "Leeds and tell the team", "and tell the team"),
         ("Porto", "Marks and Spencer", ""),
         ("Porto", "Stratford-upon-Avon", ""),
+        ("Ana Lima", "Bo Berg and Cy Dahl", "and Cy Dahl"),
+        ("Ana Lima", "called Bo Berg", "called"),
+        ("Ana Lima", "Bo Berg asap", "asap"),
+        ("Ana Lima", "Ludwig van der Berg", ""),
+        ("Ana Lima", "Whiteboard marker", ""),
         ("12", "15 if it is in stock", "if it is in stock"),
         ("12", "plenty", "plenty"),
         ("12", "1,500", ""),
@@ -45,8 +50,8 @@ def test_words_left_over_are_no_part_of_a_value(example, value, rest):
 
 
 @given(st.sampled_from(["Porto", "12", "€5", "a@b.cd", "x.txt", "today", "paid late"]), st.text(max_size=40))
-def test_what_is_left_over_is_the_end_of_the_value(example, value):
-    assert value.endswith(misfit(Slot("value", example), value))
+def test_what_is_left_over_is_a_part_of_the_value(example, value):
+    assert misfit(Slot("value", example), value) in value
 
 
 def test_quotes_take_a_value_as_it_stands():
@@ -56,7 +61,11 @@ def test_quotes_take_a_value_as_it_stands():
 
 @pytest.mark.parametrize(
     ("sentence", "title"),
-    [("Change the city of {name} to {city}", "Change the city"), ("Remove {member}", "Remove member")],
+    [
+        ("Change the city of {name} to {city}", "Change the city"),
+        ("Remove {member}", "Remove member"),
+        ("In {name}, rename {file}", "Rename file"),
+    ],
 )
 def test_a_suggested_name(sentence, title):
     assert title_of(sentence) == title

@@ -39,6 +39,7 @@ class Home:
     def furnish(self) -> None:
         self.shared.mkdir(mode=0o700, parents=True, exist_ok=True)
         (config := self.folder / ".config").mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.folder / ".local/share").mkdir(parents=True, exist_ok=True)  # some programs count on it
         with contextlib.suppress(OSError):  # the user may have put a real folder there
             (self.folder / SHARED_LINK).unlink(missing_ok=True)
             (self.folder / SHARED_LINK).symlink_to(self.shared)

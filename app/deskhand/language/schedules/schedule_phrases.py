@@ -16,10 +16,19 @@ WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?"
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": LAST}
 # Each unit as a number of a plainer one. The first entry that a word contains is its own.
 _UNITS = {
-    "half": (30, "minute"), "quarter": (15, "minute"), "fortnight": (2, "week"), "sec": (1, "second"), "min": (1, "minute"),
-    "hour": (60, "minute"), "hr": (60, "minute"), "week": (1, "week"), "month": (1, "month"), "year": (1, "year"),
-    "annual": (1, "year"), "da": (1, "day"),
-}  # fmt: skip
+    "half": (30, "minute"),
+    "quarter": (15, "minute"),
+    "fortnight": (2, "week"),
+    "sec": (1, "second"),
+    "min": (1, "minute"),
+    "hour": (60, "minute"),
+    "hr": (60, "minute"),
+    "week": (1, "week"),
+    "month": (1, "month"),
+    "year": (1, "year"),
+    "annual": (1, "year"),
+    "da": (1, "day"),
+}
 _PATTERNS = {
     "TIME": TIME.pattern,
     "ORDINAL": r"\d\d?(?:st|nd|rd|th)",

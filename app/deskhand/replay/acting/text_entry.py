@@ -14,11 +14,12 @@ from deskhand.screen.matching import LONGEST_QUOTE
 from deskhand.screen.screen import TREE_LAG, Screen
 from deskhand.screen.transition import Transition
 from deskhand.task.display.accessible import State
-from deskhand.task.display.frame import Window
+from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Locator, is_one_line
 from deskhand.task.model.steps import Clicking, Keying, Step, Typing
 from deskhand.task.text.template import slots_in
+from deskhand_resources import vocabulary
 
 # How long the focus gets to arrive in its field, once the screen is still.
 FOCUS_SECONDS = 1.0
@@ -29,6 +30,7 @@ HALF_A_BLINK = 0.3
 LAST_KEYS_SECONDS = 0.1
 LONGEST_SETTLING = 0.5
 LOWEST_LIST = 30  # pixels; a lower popup shows the address of a link
+LOWEST_SUGGESTIONS = 16
 FIELD_BORDER = 5, 4  # pixels across and down
 
 
@@ -65,6 +67,22 @@ class TextEntry:
         found = self._search.locate(field, step.place, screen)
         fields = [found.element] if isinstance(found, Found) else getattr(found, "elements", ())
         return any(one.holds(focused) or one.box.same_place(focused.box) for one in fields)
+
+    def close_suggestions(self, window: Window) -> bool:
+        """A desktop program's list of suggestions takes all keys, also Ctrl+S. Escape closes it, and nothing else."""
+        executor = self._executor
+
+        def is_open(frame: Frame) -> bool:
+            return any(
+                one.kind == "popup" and one.app == window.app and one.box.h > LOWEST_SUGGESTIONS
+                for one in frame.windows
+            )
+
+        if vocabulary("browsers").search(window.app) or not is_open(executor.frame):
+            return False
+        executor.press("escape")
+        executor.until(lambda frame: not is_open(frame), FOCUS_SECONDS)
+        return True
 
     def holds_leftover(self, step: Typing, previous: Step | None, screen: Screen, clicked: Found | None) -> bool:
         """Whether a line that was empty in the lesson holds text, such as a stopped run leaves."""

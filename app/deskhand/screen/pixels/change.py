@@ -7,6 +7,7 @@ import cv2
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import ALIGNED, Item
 from deskhand.screen.pixels.ocr.likeness import likeness
+from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.task.display.frame import Image
 from deskhand.task.display.geometry import Box, Point
 
@@ -19,6 +20,7 @@ SAME_SHAPES = 0.93  # the likeness above which two shapes are the same
 LEAST_VOTES = 3
 # A row's neighbours lie within NEIGHBOURS text heights, across and down. The share CAME_ALONG must move with the row.
 NEIGHBOURS, CAME_ALONG = (12, 5), 0.7
+NAMES_COMPARED = 3
 
 
 def changed_boxes(before: Image, after: Image) -> list[Box]:
@@ -110,8 +112,14 @@ def is_same_row(before: Canvas, row: Box, after: Canvas, shift: Point, pane: Box
     reach = reach.clipped(pane.moved(-shift[0], -shift[1]))
     column = [item.box for item in before.phrases if reach.covers(item.box) and item.box.right > row.x]
     now = [item.box for item in after.phrases]
-    along = [box for box in column if any(_is_near(box.moved(*shift), other) for other in now)]
-    return len(along) >= CAME_ALONG * len(column)
+    along = {box: other for box in column for other in now if _is_near(box.moved(*shift), other)}
+    if len(along) < CAME_ALONG * len(column):
+        return False
+    # The rows of a table are all built alike, so only the names above and below tell one place in it from another.
+    names = [box for box in along if abs(box.x - row.x) <= ALIGNED and not box.same_row(row)]
+    nearest = sorted(names, key=row.gap_y)[:NAMES_COMPARED]
+    changed = sum(blurred(before.read(box).text) != blurred(after.read(along[box]).text) for box in nearest)
+    return 2 * changed <= len(nearest)
 
 
 def _is_near(first: Box, second: Box) -> bool:

@@ -29,13 +29,13 @@ DELETED = "I stopped, as the task was deleted."
 
 
 @dataclass(frozen=True)
-class Summary:
+class BatchSummary:
     run: Run
     rows: Counter[str]
     results: Path | None = None
 
 
-def run_each(library: Library, request: BatchRequest, context: JobContext) -> Summary:
+def run_each(library: Library, request: BatchRequest, context: JobContext) -> BatchSummary:
     started, total = time.monotonic(), Run(request.task, {})
     context = replace(context, waits_for_room=True)
     chosen, results = None, None
@@ -59,17 +59,17 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Su
             if chosen.notes.is_partial and all(job.status == "done" for job in chosen.due):
                 total.status = "done"
     total.seconds = round(time.monotonic() - started, 2)
-    return Summary(
+    return BatchSummary(
         total, Counter(job.status for job in chosen.jobs) if chosen else Counter(), results.file if results else None
     )
 
 
-def _planned(chosen: ChosenRows, context: JobContext) -> Summary:
+def _planned(chosen: ChosenRows, context: JobContext) -> BatchSummary:
     for job in chosen.due:
         context.watcher(_event(job) | {"status": "planned"})
     message = f"{len(chosen.due)} of {len(chosen.jobs)} rows would run. Nothing was done."
     total = Run(chosen.saved.task.name, {}, "planned", message=" ".join([message, *chosen.remarks]))
-    return Summary(total, Counter(planned=len(chosen.due)))
+    return BatchSummary(total, Counter(planned=len(chosen.due)))
 
 
 def _prepared(
@@ -84,11 +84,11 @@ def _prepared(
     return *approval.approved_beforehand(library, saved, plans, context), secrets
 
 
-def run_arrived(library: Library, task: str, file: Path, given: Mapping[str, str], context: JobContext) -> Summary:
+def run_arrived(library: Library, task: str, file: Path, given: Mapping[str, str], context: JobContext) -> BatchSummary:
     return run_each(library, BatchRequest(task, file, SheetReading(dict(given)), has_arrived=True), context)
 
 
-def go_on_after(library: Library, row: SavedRun, context: JobContext) -> Summary | None:
+def go_on_after(library: Library, row: SavedRun, context: JobContext) -> BatchSummary | None:
     """Brings the results of a helped row's batch up to date. If the row is now done, the batch goes on."""
     batch = library.store.batch_with(row.id)
     if not batch or not (notes := notes_of(batch)).reading:

@@ -116,7 +116,7 @@ def _doubts(library: Library, task: Task, step: Step) -> Iterator[tuple[str, str
 
 def _is_labelled(target: Locator) -> bool:
     """The lines of a form repeat as a list's rows do, but each field has a label of its own."""
-    return target.kind == "field" and bool(target.text or target.name) and not target.scopes
+    return target.kind == "field" and bool(target.text or target.name)
 
 
 def _replaced_words(task: Task, typed: str) -> str:

@@ -92,7 +92,7 @@ class SetSentence(_Revision, tag="sentence"):
 
 
 class SetSource(_Revision, tag="source"):
-    """Says where a step's typed text comes from. `words` say how to work out a "value", or what is "asked" in the sentence."""
+    """Says where a step's text comes from. `words` work out a "value", or stand in the sentence for one "asked"."""
 
     id: int
     source: source_edits.TextSource

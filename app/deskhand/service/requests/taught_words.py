@@ -104,5 +104,11 @@ class _Reader:
 
 @functools.cache
 def _wording(text: str) -> re.Pattern[str]:
-    """Compiles a pattern that matches the text in any case and spacing, and with any kind of quotes."""
-    return re.compile(r"\s+".join(map(re.escape, re.split(r"\s+", text.translate(_QUOTES)))), re.IGNORECASE)
+    """Compiles a pattern that matches the text in any case and spacing, and with any kind of quotes.
+
+    "A" and "an" are one word, as the value after it decides which it is.
+    """
+    words = re.split(r"\s+", text.translate(_QUOTES))
+    return re.compile(
+        r"\s+".join("an?" if word.lower() in ("a", "an") else re.escape(word) for word in words), re.IGNORECASE
+    )

@@ -11,7 +11,20 @@ from msgspec.structs import replace
 from deskhand.language.conditions.restrictions import Lesson, limits_in
 from deskhand.task import tree
 from deskhand.task.model.step_parts import recast
-from deskhand.task.model.steps import Clicking, Drag, Hover, KeyIn, Opened, Place, Push, Read, Scroll, Step, Typing
+from deskhand.task.model.steps import (
+    Clicking,
+    Drag,
+    Hover,
+    KeyIn,
+    Opened,
+    Place,
+    Push,
+    Read,
+    Scroll,
+    Step,
+    Tick,
+    Typing,
+)
 from deskhand.task.model.tasks import Block, Each, If, Launch, Maybe, Part, Start, Task
 from deskhand.task.model.value_types import Summary
 from deskhand.task.risk import orders_a_deed
@@ -171,6 +184,14 @@ def _marked_commits(steps: list[Step], sentence: Sentence) -> list[Step]:
     marked = [
         index for index, step in enumerate(steps) if (step.commits or plainly_commits(step)) and not step.signs_in
     ]
+    # A box such as "Send a mail" does nothing by itself. If it is ticked, the press that follows it commits.
+    for index in [index for index in marked if isinstance(steps[index], Tick)]:
+        presses = [
+            n for n in range(index + 1, len(steps)) if acts_on_entries(steps[n]) and not isinstance(steps[n], Tick)
+        ]
+        if presses and isinstance(box := steps[index], Tick) and box.target.role == "checkbox":
+            marked = [n for n in marked if n != index] + presses[:1] * box.on
+            steps = [replace(step, commits=False) if step is box else step for step in steps]
     wording = template.fill(sentence.template(), {})
     # "Delete the message" may be done with an icon, a key or an OK button. In that case the last action commits.
     clauses = re.split(r"\b(?:and|then|to|please) |, ", wording, flags=re.IGNORECASE)

@@ -57,9 +57,10 @@ def written_conditions(text: str, blanks: Blanks, slots: Sequence[Slot], any_col
     found = rule_in(text.replace(NO_TEXT_OF_ROW, f"not {ANY_TEXT_OF_ROW}"), list(blanks))
     tests = tests_in(found.said)
     if found.unplaced or not tests or any(len(test.subjects) != 1 for test in tests):
+        example = f"{next(iter(names), 'Status')} is not Closed"
         raise BadInput(
-            f'I do not understand "{(found.unplaced or text)[:100]}". Write it like "{next(iter(names), "Status")} is not'
-            f' Closed", and begin with one of: {", ".join(names)}. With both "and" and "or", use brackets.'
+            f'I do not understand "{(found.unplaced or text)[:100]}". Write it like "{example}", and begin with one of:'
+            f' {", ".join(names)}. With both "and" and "or", use brackets.'
         )
     for test in tests:
         if test.comparison in (("changed",) if any_column else ("lowest", "highest")):

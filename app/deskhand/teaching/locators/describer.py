@@ -18,7 +18,7 @@ from deskhand.screen.pixels.pictures import take_picture
 from deskhand.screen.pointing.click_intent import EDITOR_SHARE, Intent
 from deskhand.screen.pointing.shapes import as_told, words_on_shape
 from deskhand.screen.pointing.subject import character_at, is_worded, subject_at
-from deskhand.screen.relations import is_level, label_in_phrase, labels_of, peers_of
+from deskhand.screen.relations import is_a_value, is_level, label_in_phrase, labels_of, peers_of
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box, Point
@@ -149,6 +149,8 @@ class Describer:
         words = label.name.strip()
         if field.name and not _is_named_by_value(field, [label]):
             return matching.bare(words, False).casefold() in field.name.casefold() or words.endswith(":")
+        if is_a_value(label, field):
+            return False
         in_a_table = label.record is not None and not label.record.holds(field) and len(label.record.texts()) > 1
         return words.endswith((":", "*")) or is_level(label.box, field.box) or not (in_a_table or words.endswith("."))
 
@@ -175,6 +177,9 @@ class Describer:
 
     def _texts(self, text: Element) -> Iterator[Locator]:
         naming, scoping = self.naming, self.scoping
+        if self._quotes_its_record(text) and (row := scoping.record(text)):
+            name = self.sentence.generalise(matching.tidy(text.name))
+            return by_cost(self._scoped(replace(naming.fixed(text), text=name), text, row))
         if own := self._requested(text):
             # A position does not tell a record from its namesake, unless the sentence names that position.
             keys = scoping.fixed(text)
@@ -197,6 +202,11 @@ class Describer:
             offers[Basis.COLUMN_OF_RECORD] = lambda: self._in_cell(naming.plain(CellLocator, text), text, row)
             offers[Basis.PLACE_IN_RECORD] = lambda: within(naming.plain(ValueLocator, text, shown=fixed.shown), [row])
         return by_cost(offers)
+
+    def _quotes_its_record(self, text: Element) -> bool:
+        """Return whether this is a row's button with a name for screen readers, such as "Edit “Parking rules”"."""
+        others = text.record.texts() if text.record and text.told_control else []
+        return any(one.name != text.name and one.name in text.name and self.naming.span_of(one) for one in others)
 
     def _requested(self, text: Element) -> TextLocator | None:
         """Return a locator with a slot, if the sentence names the text or a part of it."""

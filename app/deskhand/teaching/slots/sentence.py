@@ -169,9 +169,8 @@ class Sentence:
         taken = {*self.values, *(old.slot.name for old in self._released if old.span and not old.span.overlaps(span))}
         name = self._name_from(hint) or value_names.name_in(self.text, span)
         kind = value_names.name_by_kind(self[span])
-        name = free_name(
-            name or (fallback if fallback and (kind == "text" or fallback not in _SAY_LITTLE) else kind), taken
-        )
+        says_more = fallback and (kind == "text" or kind in taken or fallback not in _SAY_LITTLE)
+        name = free_name(name or (fallback if says_more else kind), taken)
         self._claims.append(_Claim(span, Slot(name, self[span], shape=shape), self[span]))
         return Hole(name)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskhand.screen.contents.echo import content_of, drawn_control_at, echo_of, field_typed_in, focused_field
 from deskhand.screen.element import Element
 from deskhand.screen.matching import tidy
-from deskhand.screen.relations import labels_of
+from deskhand.screen.relations import is_a_value, labels_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task.display.geometry import Box
@@ -56,7 +56,15 @@ class TypedText:
         labels = [one.shown for one in with_keys(click.target)][1:] if click else []
         labels += [label_of(click.target)] if click and is_on_field(click) else []
         shown = self._screen if field is not None and field is focused_field(self._screen) else self._change.after
-        beside = [one.name for one in labels_of(shown, self._border)[:1]] if self._border else []
+        beside = (
+            [
+                one.name
+                for one in labels_of(shown, self._border)[:1]
+                if not (is_a_value(one, self._border) or one.told_control)
+            ]
+            if self._border
+            else []
+        )
         labels += [one for one in beside if one.endswith(":") or not labels]
         # A part of a date field is called "Month Due date".
         labels += [field.name] if field and not (labels and labels[-1] and field.name.endswith(labels[-1])) else []
@@ -130,7 +138,11 @@ def described_field(screen: Screen, field: Element, sentence: Sentence) -> Field
     plain = naming.plain(FieldLocator, field, was_filled=bool(content_of(field)))
     if name := naming.name_of(field):
         return replace(plain, name=name)
-    beside = (one for one in labels_of(screen, field)[:1] if not one.control and not re.search(r"\d", one.name))
+    beside = (
+        one
+        for one in labels_of(screen, field)[:1]
+        if not (one.control or re.search(r"\d", one.name) or is_a_value(one, field))
+    )
     labelled = (replace(plain, text=escape(tidy(one.name))) for one in beside)
     return next((one for one in labelled if is_the_only_match(one, screen, sentence)), plain)
 

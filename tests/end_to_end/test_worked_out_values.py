@@ -1,0 +1,81 @@
+"""Values that the teacher only looked at, or worked out, in a real browser: tests/pages/shop.html."""
+
+
+def book(browser, person, reference, amount):
+    for field, text in (("#reference", reference), ("#sum", amount)):
+        person.click(browser.box(field))
+        person.type(text)
+    person.click(browser.box("#book"))
+
+
+def test_values_that_were_read_with_the_eyes_on_another_page_are_read_again(deskhand, browser, person):
+    browser.open("shop")
+    order = browser.js("orders[1]")
+    with deskhand.lesson("book", "Book the order Fire drill"):
+        person.click(browser.box("a", "Fire drill"))
+        person.click(browser.box("a", "Back"))
+        book(browser, person, order["number"], f"{order['total'] - 7:.2f}")
+    assert 'minus {shipping}) as a number like "1234.50"' in deskhand.taught.steps[-2]["sources"][0]
+
+    browser.open("shop", seed=3)
+    order, result = browser.js("orders[2]"), deskhand.ask("Book the order Travel policy")
+    assert (result.status, browser.log) == ("done", [f"{order['number']}|{order['total'] - 7:.2f}"]), result.message
+    browser.open("shop", lacks=1)
+    assert (deskhand.ask("Book the order Summer party", "--patience", 3).status, browser.log) == ("stuck", [])
+
+
+def test_a_sum_of_a_column_is_worked_out_and_a_number_from_nowhere_is_asked_about(deskhand, browser, person):
+    def total():
+        return f"{sum(order['total'] for order in browser.js('orders')):.2f}"
+
+    browser.open("shop")
+    with deskhand.lesson("day", "Book the takings"):
+        book(browser, person, "K-4711", total())
+    browser.open("shop", seed=2)
+    result = deskhand.ask("Book the takings")
+    assert (result.status, browser.log, 'where "K-4711" comes from' in result.message) == ("stuck", [], True)
+
+    assert "1. Always use this" in deskhand.text("show", "day")
+    assert deskhand("edit", "day", "--answer", 1, 1).exit == 0
+    result = deskhand.ask("Book the takings")
+    assert (result.status, browser.log) == ("done", [f"K-4711|{total()}"]), result.message
+    assert deskhand("edit", "day", "--value", 2, '"K-", then today as a date like "YYYY"').exit == 0
+    assert "today as a date" in deskhand.text("show", "day")
+
+
+def test_the_best_price_names_its_shop(deskhand, browser, person):
+    shops = ["Corner Shop", "Mill Market", "Depot"]
+    browser.open("shop")
+    browser.title = "Shop"
+    with deskhand.lesson("best", "Find the best price for 10 kg of salt"):
+        for shop in shops:
+            person.click(browser.box("nav a", shop))
+            person.read(browser.box(".price", "salt")._replace(w=50))
+    for seed, goods in ((2, "flour"), (5, "lentils")):
+        browser.open("shop", seed=seed)
+        price, shop = min((float(browser.js(f"price({n}, '{goods}')")), name) for n, name in enumerate(shops))
+        result = deskhand.ask(f"Find the best price for 10 kg of {goods}")
+        assert result.status == "done", (result.message, deskhand.steps)
+        assert (result.outputs["place"], float(result.outputs["lowest_price"])) == (shop, price)
+
+
+def test_the_row_with_the_highest_amount_is_another_one_on_another_day(deskhand, browser, person):
+    def highest():
+        return max(browser.js("orders"), key=lambda order: order["total"])["title"]
+
+    browser.open("shop")
+    with deskhand.lesson("top", "Which order has the highest amount?"):
+        person.read(browser.box("td a", taught := highest()))
+    browser.open("shop", seed=6)
+    result = deskhand.ask("Which order has the highest amount?")
+    assert list(result.outputs.values()) == [highest()] != [taught], (result.message, deskhand.steps)
+
+
+def test_a_button_whose_hidden_name_quotes_its_record_is_the_rows_button(deskhand, browser, person):
+    browser.open("shop")
+    with deskhand.lesson("pin", "Pin the order Parking rules"):
+        person.point(browser.box("td a", "Parking rules"))
+        person.click(browser.box("td button", "Parking rules"))
+    browser.open("shop")
+    result = deskhand.ask("Pin the order Travel policy")
+    assert (result.status, browser.log) == ("done", ["Travel policy"]), (result.message, deskhand.steps)
