@@ -206,7 +206,7 @@ def main(edition="sealed", *wanted):
             file = Path(__file__).parent / "meaning" / edition / f"{name.split()[0]}.json"
             with mock.patch("deskhand.task.text.dates.today", return_value=TODAY):
                 results = list(score(json.loads(file.read_text("utf-8"))))
-            for verdict, case in results if edition == "tuning" else ():
+            for verdict, case in results if edition.startswith("tuning") else ():
                 if verdict not in ("right", "other request, refused"):
                     print(f"  {verdict}: {case}")
             print(f"{name}: {dict(Counter(verdict for verdict, _ in results).most_common())}")
