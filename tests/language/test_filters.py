@@ -239,3 +239,50 @@ def test_any_words_give_a_condition_or_advice(words):
     assert isinstance(filter_of(" ".join(["Approve", "all", *words])), str)
     with contextlib.suppress(BadInput):
         assert all(describe_conditions([one], {}) for one in written_conditions(" ".join(words), BLANKS, [], True))
+
+
+@pytest.mark.parametrize(
+    ("said", "tree"),
+    [
+        ("Put a hold on the disputed ones", 'Status is "disputed"'),
+        ("Put the claims with no note on the board", "Note is empty"),
+        ("Pay everybody but the Legal team", 'Team is not "Legal"'),
+        ("Pin any claim with upwards of 100 in the amount", "Amount is over 100"),
+    ],
+)
+def test_everyday_wordings_give_their_filter(said, tree):
+    assert filter_of(said) == tree
+
+
+@pytest.mark.parametrize(
+    ("said", "taken"),
+    [
+        ("Hide the rude ones", [0, 2]),
+        ("Jon Berg is leaving, so archive all his claims", [1]),
+        ("Send back the claims that don't match the rota", [0, 2]),
+    ],
+)
+def test_a_filter_that_the_list_does_not_bear_out_is_a_question(said, taken):
+    assert CLAIMS.filter_of(Sentence(said), taken).doubt
+
+
+@pytest.mark.parametrize(
+    ("said", "reading", "tree"),
+    [
+        ("Send it, but only once his references are complete", ("References", "Complete"), 'references is "complete"'),
+        ("Where the VAT number is blank, hold it", ("VAT number", "GB12"), "vat number is empty"),
+        ("Is the backlog above 40? Then tell Duncan", ("Backlog", "57"), "backlog is over 40"),
+        ("If the dog weighs more than 20 kg, dispense the tablets", ("Weight", "28.4 kg"), "weight is over 20"),
+        (
+            "Pay if the event is less than 14 days away",
+            ("Event date", "18 March 2027"),
+            "event date is before in 14 days",
+        ),
+        ("Send the survey unless the customer has opted out", ("Preference", "Subscribed"), ""),
+    ],
+)
+def test_an_if_may_be_said_in_many_ways(said, reading, tree):
+    sentence = Sentence(said)
+    name = sentence.add_reading(*reading)
+    assert sentence.clause
+    assert describe_conditions(reading_conditions(sentence, [name]), sentence.values) == tree

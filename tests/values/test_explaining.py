@@ -11,6 +11,7 @@ from deskhand.language.value_phrases import value_in
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model import value_types as v
 from deskhand.task.value_wording import describe_value
+from deskhand.values.deriving import texts_of, worked_out
 from deskhand.values.evaluation import Evaluator
 from deskhand.values.search.explaining import TypedExample, explained, has_loose_digits
 from deskhand.values.search.sources import Source
@@ -119,3 +120,22 @@ def test_a_value_may_be_written_as_people_say_it():
     assert Evaluator({"total": "$1,204.5"}).text(value) == "1204.50"
     with pytest.raises(BadInput, match=r'"vat".*total, fee'):
         value_in("total plus vat", KNOWN)
+
+
+def test_a_word_that_is_taken_by_its_place_must_still_look_like_the_lessons():
+    derived = v.Derived("invoice", v.Piece(v.Named("memo"), " ", 3, 3), example="R66900")
+    assert list(texts_of(derived, Evaluator({"memo": "Thanks, covers R81827 today"}))) == ["R81827"]
+    with pytest.raises(Stuck, match="not like"):
+        texts_of(derived, Evaluator({"memo": "This is for R81827"}))
+
+
+def test_a_run_asks_which_of_two_explanations_is_meant_only_when_they_disagree():
+    derived, asked = v.Derived("amount", v.Named("subtotal"), (v.Named("total"),), "50.00"), []
+
+    def choose(question, _, value):
+        asked.append(question)
+        return value == v.Named("total")
+
+    assert worked_out(derived, Evaluator({"subtotal": "9.00", "total": "9.00"}), choose) == "9.00" and not asked
+    assert worked_out(derived, Evaluator({"subtotal": "60.00", "total": "64.00"}), choose) == "64.00"
+    assert len(asked) == 2 and '"60.00"' in asked[0]

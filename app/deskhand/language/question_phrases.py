@@ -16,6 +16,7 @@ _OPENINGS = ("ASK", "WHEN", "WHY", "HOW_MANY", "HOW_OFTEN", "HOW_MUCH", "HOW", "
 _SUM_OF_MANY = re.compile(r" (?:of|for) (?:the |all |my |our )*(?:\w+ )?[a-z]+[^s ]s\b")
 _MONTH = re.compile("|".join(month for month in dates.MONTHS if month != "May") + "|(?-i:May)", re.IGNORECASE)
 _LAST_DAYS = re.compile(r"the (?:last|past) (\d+|\w+)? ?(day|week|month|year)s?", re.IGNORECASE)
+_TODAY = re.compile(r"this (?:morning|afternoon|evening)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,21 +33,24 @@ class AskedQuestion:
 
 def question_in(text: str, today: datetime.date) -> AskedQuestion | None:
     """Return None if the text is no question."""
-    lexicon = [*LITERALS, ("DATE", _MONTH), ("DATE", _LAST_DAYS), *grammar_words("questions").items()]
-    text = re.sub(
-        rf"^(?:(?:{request_words('words')['polite'].pattern})[ ,]+)+(?=tell|show|list|remind|wh|how)",
-        "",
-        text.strip(),
-        flags=re.I,
-    )
+    lexicon = [*LITERALS, ("DATE", _MONTH), ("DATE", _LAST_DAYS), ("DATE", _TODAY), *grammar_words("questions").items()]
+    polite = request_words("words")["polite"].pattern
+    lead = rf"^(?:(?:{polite}|and|so|on|at|in|for)[ ,]+)+(?=tell|show|list|remind|wh|how|the .*\?)"
+    text = re.sub(lead, "", text.strip(), flags=re.IGNORECASE)
+    text = re.sub(r"^number of\b", "How many", text, flags=re.IGNORECASE)
     tokens = [_named(token) for token in scan(text, lexicon) if not token.is_mark]
     if tokens and re.match(r"totals? (?!up\b)", text, re.IGNORECASE):
         tokens[0] = tokens[0].as_a("SUM")
     tokens = [one.as_a("SUM") if one.word == "total" and _SUM_OF_MANY.match(text, one.end) else one for one in tokens]
+    # "Any problems?" and "I was away, what did you do?" are questions too, but "Can you pay Ana?" is a request.
+    opens = tokens and tokens[0].type in (*_OPENINGS, "HIGHEST", "LOWEST", "SUM", "AVERAGE")
+    if tokens and not opens and text.endswith("?") and not re.match(polite, text, re.IGNORECASE):
+        if any(token.type in ("FAILED", "HIGHEST", "LOWEST", "CHANGE") or token.word == "did" for token in tokens):
+            tokens.insert(0, Token(0, 0, "", "ASK"))
     if (
         not tokens
         or tokens[0].type not in (*_OPENINGS, "HIGHEST", "LOWEST", "SUM", "AVERAGE")
-        or tokens[0].word.startswith(("add", "sum"))
+        or (tokens[0].word.startswith(("add", "sum")) and not any(token.type in ("YOU", "IS") for token in tokens))
     ):
         return None
     said = [token for token in tokens if token.type != "IDLE" and not (token.type == "WORD" and token.is_slight)]
@@ -76,6 +80,9 @@ def _question(parse: Phrase, text: str, today: datetime.date) -> AskedQuestion:
     # "Give me the report for last week" is a request, but "Give me a summary of last week" is not.
     is_past |= bool(periods) and (bool(figures) or not parse.tokens("WORD", "NAME"))
     is_past |= figures[:1] == ["SUM"] and opening != "HOW"
+    is_past |= opening in ("HOW_MANY", "HOW_MUCH") and bool(periods)
+    if "CHANGE" in figures and periods and re.search(r"\bthan\b|\bcompared\b", text):
+        periods.append(Period(today, today))
     is_asked = opening not in ("DID", "IS") or says_you or text.endswith("?")
     return AskedQuestion(
         "DID" if opening == "IS" else opening,
@@ -92,6 +99,8 @@ def _question(parse: Phrase, text: str, today: datetime.date) -> AskedQuestion:
 def _period_of(said: Phrase, text: str, today: datetime.date) -> Period:
     """A weekday, a month or a day without a year is the latest one that is past."""
     token = said.own("DATE")[0]
+    if _TODAY.fullmatch(token.text):
+        return Period(today, today)
     if found := _LAST_DAYS.fullmatch(token.text):
         start = dates.period_of(f"{found[1] or 1} {found[2]}s ago", today)
         ways = [start and Period(start.first, today)]

@@ -7,21 +7,26 @@ from deskhand.language.spans import Span
 from deskhand.language.tokens import Token, is_verb, tokens_of
 from deskhand.language.value_kinds import kind_of
 from deskhand.task.risk import is_deed
+from deskhand.task.text.dates import MONTHS
 from deskhand.task.text.template import words_of
 from deskhand_resources import grammar_words, request_words, vocabulary
 
 MOST_WORDS = 3
 _NAMING = ("called", "named", "titled", "number", "no", "#", ":", "as")
+_NO_PART_OF_A_NAME = re.compile(
+    r"\(.*?\)|^(?:enter|type|choose|select|describe|add|available|your)\b(?: (?:an?|the|your)\b)?", re.IGNORECASE
+)
 _TELL_THEMSELVES = ("email", "address", "date", "time", "file")  # such a kind says more than the word beside it
 
 
 def name_from(label: str) -> str:
     """Return "" for a label that names no value, such as "Search" or a whole question."""
-    label = re.sub(
-        r"\(.*?\)|^(?:enter|type|choose|select|your)\b(?: (?:an?|the|your)\b)?", "", label.strip(), flags=re.I
-    )
+    label = _NO_PART_OF_A_NAME.sub("", label.strip())
     words = [word for word in words_of(label) if not word[0].isdigit()]
-    words = words[:-1] if len(words) > 1 and words[-1] in ("entry", "field", "input", "box") else words
+    words = words[: words.index("or")] if "or" in words[1:] else words  # "Title or keyword"
+    words = (
+        words[:-1] if len(words) > 1 and words[-1] in ("entry", "field", "input", "box", "search", "lookup") else words
+    )
     if (
         not words
         or max(map(len, words)) < 2
@@ -54,12 +59,25 @@ def name_in(sentence: str, span: Span) -> str:
         return kind
     if kind == "number" and after and _is_a_noun(after[0], tokens) and not _last_noun(before, tokens):
         return "quantity" if len(after[0].word) <= 2 else after[0].word  # "3 copies"
+    if lead in ("titled", "entitled"):
+        return "title"
+    if sentence[slice(*span)] in MONTHS:
+        return "month"
+    if len(before) > 1 and before[-1].text.isupper() and before[-1].text.isalpha() and kind in ("number", "code"):
+        return lead  # "SKU 20-4471"
     if noun := _last_noun(before[:-1] if lead in _NAMING[:-1] else before, tokens):
         return noun  # "ticket 4411"
     if lead in ("the", "a", "an", "our", "my") and after and _is_a_noun(after[0], tokens):
         return after[0].word  # "the Orchid room"
+    own = tokens_of(sentence[slice(*span)])
+    if len(own) == 2 and own[0].text.isalpha() and len(own[1].text) < 3 and own[0].text.istitle():
+        return own[0].word  # "Lot C"
+    if lead in ("in", "near") and kind == "name" and not after:
+        return "place"
     if lead == "of" and kind in ("number", "amount"):
         return _last_noun(before[:-1], tokens)  # "a limit of 500"
+    if lead == "of" and len(before) > 2 and any(kind_of(token.text) == "number" for token in before[-3:-1]):
+        return "item"  # "25 boxes of gloves"
     if lead in ("to", "as") and tokens and vocabulary("replacing").fullmatch(tokens[0].word):
         return object_of(sentence)  # "Change the city of Ana to Porto"
     is_sent = tokens and any(request_words("actions")[deed].fullmatch(tokens[0].word) for deed in ("send", "pay"))

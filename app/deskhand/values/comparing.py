@@ -131,3 +131,16 @@ def ranks_of(texts: Sequence[str]) -> list[Any]:
             raise two_ways(text) if meant else Stuck(f'I cannot read "{text}" as a number.')
         ranks.append(meant.pop())
     return ranks
+
+
+def order_of(texts: Sequence[str]) -> list[Any]:
+    """Like `ranks_of`, but only the order counts. "1,200" is less than "1,450" whatever the comma means."""
+    try:
+        return ranks_of(texts)
+    except Stuck:
+        check_units(texts)
+        ways = [[notation.numbers_by_mark(text).get(mark) for text in texts] for mark in ".,"]
+        places = [[sorted(filter(None, way)).index(one) for one in way] for way in ways if all(way)]
+        if len(places) < 2 or places[0] != places[1]:
+            raise
+        return places[0]

@@ -1,6 +1,7 @@
 """Works out the values that a step needs, and the results of a run."""
 
 import contextlib
+import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from deskhand.task import tree
 from deskhand.task.errors import Stuck
 from deskhand.task.model.tasks import Task
-from deskhand.task.model.value_types import Derived, Fixed, Value
+from deskhand.task.model.value_types import Derived, Fixed, Piece, Value
 from deskhand.task.plan import Plan
 from deskhand.task.value_wording import in_plain_words
 from deskhand.values.evaluation import Evaluator
@@ -19,11 +20,20 @@ Chooser = Callable[[str, Derived, Value], bool]
 
 def texts_of(derived: Derived, evaluator: Evaluator) -> dict[str, Value]:
     """Return each text that the value may have, with the simplest explanation that gives it."""
-    texts = {evaluator.text(derived.value): derived.value}
+    texts = {_text_of(derived.value, derived, evaluator): derived.value}
     for rival in derived.rivals:
         with contextlib.suppress(Stuck):
-            texts.setdefault(evaluator.text(rival), rival)
+            texts.setdefault(_text_of(rival, derived, evaluator), rival)
     return texts
+
+
+def _text_of(value: Value, derived: Derived, evaluator: Evaluator) -> str:
+    """A word that is taken by its place in a text may be quite another one when that text is worded otherwise."""
+    text = evaluator.text(value)
+    if isinstance(value, Piece) and re.search(r"\d", derived.example) and not re.search(r"\d", text):
+        name = derived.name.replace("_", " ")
+        raise Stuck(f'I would take "{text}" as the {name}, but that is not like "{derived.example}".')
+    return text
 
 
 def worked_out(derived: Derived, evaluator: Evaluator, choose: Chooser) -> str:

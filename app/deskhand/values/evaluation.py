@@ -31,7 +31,7 @@ from deskhand.task.model.value_types import (
 from deskhand.task.text import dates, notation
 from deskhand.task.text.shown_words import is_blank
 from deskhand.task.text.template import Values
-from deskhand.values.comparing import check_units, ranks_of, two_ways
+from deskhand.values.comparing import check_units, order_of, ranks_of, two_ways
 
 MOST_DECIMALS = 4  # for a number whose sample has none
 LONGEST_MOVE = 10_000  # days or months
@@ -98,7 +98,7 @@ class Evaluator:
                 return self._column(value)[0]
             case Best():
                 texts = [self.text(reading) for reading in value.readings]
-                ranks, index = ranks_of(texts), _winner(texts, value.function)
+                ranks, index = order_of(texts), _winner(texts, value.function)
                 winners = (title for title, rank in zip(value.titles, ranks, strict=False) if rank == ranks[index])
                 return " and ".join(winners) or texts[index]
             case Summary(function="sum" | "average"):
@@ -193,7 +193,7 @@ def _found(part: str, whole: str) -> str:
 
 
 def _winner(texts: Sequence[str], function: str) -> int:
-    ranks = ranks_of(texts)
+    ranks = order_of(texts)
     return ranks.index(min(ranks) if function == "lowest" else max(ranks))
 
 

@@ -14,7 +14,7 @@ from deskhand.task.model.tasks import Condition, Criterion
 from deskhand.task.text import notation
 from deskhand.task.text.shown_words import is_blank
 from deskhand.task.text.template import Values, escape
-from deskhand.values.comparing import all_hold, fits, ranks_of
+from deskhand.values.comparing import all_hold, fits, order_of
 
 
 class ListedRow(Protocol):
@@ -79,7 +79,7 @@ def passing(conditions: Sequence[Condition], rows: Sequence[Mapping[Criterion, T
 
 
 def _extreme(texts: dict[int, str], criterion: Criterion) -> int | None:
-    ranks = dict(zip(texts, ranks_of(list(texts.values())), strict=True))
+    ranks = dict(zip(texts, order_of(list(texts.values())), strict=True))
     best = (min if criterion.comparison == "lowest" else max)(ranks.values(), default=None)
     if len(winners := [number for number, rank in ranks.items() if rank == best]) > 1:
         raise Stuck(f'{len(winners)} rows have the {criterion.comparison}, "{texts[winners[0]]}". I will not guess.')

@@ -25,12 +25,11 @@ class PlainList:
         self.title, self.rows = title, [PlainRow(dict(zip(headings, row, strict=True))) for row in rows]
         self.columns = [Column(name, name, label=name, example=self.rows[0].texts[name]) for name in headings]
 
-    def filter_of(self, sentence, taken):
+    def filter_of(self, sentence, taken, pressed=()):
         """The teacher took the rows with these indexes, and passed over the others above them."""
         left = [row for index, row in enumerate(self.rows[: max(taken, default=0)]) if index not in taken]
-        reader = FilterReader(
-            sentence, Evidence([self.rows[n] for n in taken], left, self.rows, self.columns, self.title)
-        )
+        done = [self.rows[n] for n in taken]
+        reader = FilterReader(sentence, Evidence(done, left, self.rows, self.columns, self.title, " ".join(pressed)))
         return reader.read(reader.restriction(sentence.spans_of()))
 
     def passing(self, conditions, values):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from deskhand.language.conditions.linking_words import condition_of
-from deskhand.language.conditions.row_nouns import NOUN_LIKE, VALUES, with_noun
+from deskhand.language.conditions.row_nouns import NOUN_LIKE, VALUES, is_plural, with_noun
 from deskhand.language.conditions.said_trees import SaidCondition, TwoReadings, opposite
 from deskhand.language.conditions.subjects import AMOUNTS, Subject, named_by, tokens_about
 from deskhand.language.spans import Span
 from deskhand.language.tokens import Token, is_verb, stem
 from deskhand.task.text.template import words_of
-from deskhand_resources import vocabulary
+from deskhand_resources import grammar_words, vocabulary
 
 _OPENERS = ("IF", "ONLY", "EXCEPT")
 _BOUNDS = (
@@ -71,8 +71,15 @@ def filter_in(text: str, quantifier: Span | None, lesson: Lesson) -> Restriction
     tokens = tokens_about(text, lesson.subjects, lesson.used)
     if _forbids(tokens):
         return Restriction(None, tokens[0].text)
-    tokens, first, noun = with_noun(tokens, quantifier, lambda token: lesson.bears_out(token, lesson.surroundings))
-    return _read(list(_Walker(tokens, lesson).about_rows(first)), text, lesson)._replace(noun=noun)
+    titles = " ".join([lesson.surroundings, *(one.name for one in lesson.subjects[:1])])  # the first column names a row
+    tokens, first, noun = with_noun(tokens, quantifier, lambda token: lesson.bears_out(token, titles))
+    limiting = list(_Walker(tokens, lesson).about_rows(first))
+    found = _read(limiting, text, lesson)
+    values = (one for one in tokens[:first] if one.type == "VALUE" and one not in limiting and not is_verb(one.word))
+    if loose := [one.text for one in values if not lesson.bears_out(one, f"{lesson.labels} {lesson.surroundings}")]:
+        return found._replace(unplaced=" ".join([*loose, found.unplaced]).strip())
+    # Without "every", rows that the user passed over show that some words were a filter after all.
+    return found._replace(noun=noun if quantifier or found.said else noun or text)
 
 
 def _forbids(tokens: Sequence[Token]) -> bool:
@@ -84,7 +91,7 @@ def condition_in(text: str, lesson: Lesson) -> Restriction:
     tokens = tokens_about(text, lesson.subjects, lesson.used)
     end = next((n for n, token in enumerate(tokens) if token.type == "OTHERWISE"), len(tokens))
     limiting = list(_Walker(tokens, lesson).limiting(0, end, is_open=False, has_rows=False, opens_on=("IF", "EXCEPT")))
-    marked = _with_unnamed_subjects(limiting)
+    marked = _with_unnamed_subjects(_with_units(limiting) if len(lesson.subjects) == 1 else limiting)
     named = {one for token in marked if token.type == "SUBJECT" for one in named_by(token, lesson.subjects)}
     unnamed = [token.text for token in marked if token.type == "SOME_SUBJECT" and token.word not in ("it", "they")]
     if len(named) + len(unnamed) > len(lesson.subjects):  # one of them is something that the lesson did not read
@@ -178,7 +185,9 @@ class _Walker:
                 and self._type_at(following) == "WORD"
             )
             return self._is_a_verb(following) or is_leading
-        if kind in ("THEN", "OTHERWISE") or (before in (*AMOUNTS, "VALUE", "QUOTED") and self._is_a_verb(index)):
+        if kind in ("THEN", "OTHERWISE", "MUST") or (
+            before in (*AMOUNTS, "VALUE", "QUOTED") and self._is_a_verb(index)
+        ):
             return True
         if not has_rows:
             return False
@@ -196,6 +205,8 @@ class _Walker:
             return not (
                 is_a_range or is_a_relation or is_a_value or (kind, self._type_at(following)) == ("AS", "SUBJECT")
             )
+        if self._tokens[index].word in ("on", "in", "down") and self._type_at(following) == "WORD":
+            return bool(grammar_words("verbs")["placing"].fullmatch(self._tokens[0].word))
         if kind == "IF":  # "Members with no visits should get a reminder"
             return self._tokens[index].word == "should"
         if kind == "OWNER":
@@ -238,13 +249,31 @@ class _Walker:
         return [token for token in earlier[-1:] if token.type == "SUBJECT"]
 
 
+def _with_units(tokens: Sequence[Token]) -> list[Token]:
+    """Where the lesson read one value, "people" in "fewer than five people" is what that counts."""
+    counted = {n + 1 for n, token in enumerate(tokens) if token.type in AMOUNTS}
+    units = {n for n, token in enumerate(tokens) if n in counted and token.type == "WORD" and is_plural(token)}
+    return [token.as_a("UNIT") if n in units else token for n, token in enumerate(tokens)]
+
+
 def _with_unnamed_subjects(tokens: Sequence[Token]) -> list[Token]:
     """What stands before "is" or "below" names the value that was read, even if not by its label."""
     marked, noun_phrase = list(tokens), list[int]()
     for index, token in enumerate(tokens):
         if token.type in (*_OPENERS, "AND", "OR", "BUT", "COMMA"):
             noun_phrase = [index]
-        elif token.type in ("BE", "LIGHT_VERB", "NOT", "CHANGED", "PASSED", "CONTAINS", "EQUALS", *_BOUNDS):
+        elif token.type in (
+            "OWNER",
+            "FILLED",
+            "BE",
+            "LIGHT_VERB",
+            "NOT",
+            "CHANGED",
+            "PASSED",
+            "CONTAINS",
+            "EQUALS",
+            *_BOUNDS,
+        ):
             names = [
                 n for n in noun_phrase if tokens[n].type in ("WORD", "NAME", "PART", "PRONOUN", "QUOTED", "NUMBER")
             ]
@@ -296,6 +325,8 @@ def _for_the_grammar(tokens: Sequence[Token]) -> Iterator[Token]:
             yield from (tokens[index + 1], token)  # "5 visits or fewer"
         elif token.type in ("OR_MORE", "OR_LESS") and before == "SUBJECT":
             continue
+        elif token.type == "FILLED":
+            yield from () if before in ("SUBJECT", "BE") else [token]  # the subject alone says that
         elif token.type == "NOR":
             yield from (token.as_a("AND"), token.as_a("NOT"))
         elif token.type == "BY" and later[:1] == ["DATE"]:

@@ -19,6 +19,9 @@ _BEFORE_A_NOUN = (
     "DATE",
     "LIGHT_VERB",
     "EMPTY",
+    "LATE",
+    "PASSED",
+    "NEGATIVE",
     "COMMA",
     "AND",
     "OR",
@@ -74,6 +77,8 @@ def _beginning(tokens: Sequence[Token], is_shown: IsShown) -> int:
     plural = [n for n in nouns if is_plural(tokens[n]) and tokens[n - 1].type not in ("NUMBER", "COUNT")]
     extreme = [n for n, token in enumerate(tokens) if token.type in EXTREMES]
     shown = [n for n in nouns if is_shown(tokens[n])]
+    # In "Print sheets for the March events", the rows are the events.
+    plural = [n for n in plural if not any(one.word == "for" for one in tokens[n + 1 : n + 2]) or n == plural[-1]]
     found = sorted([*some[:1], *([n for n in plural if n in shown] or plural)[:1]]) or shown or extreme
     if not found:
         return len(tokens)

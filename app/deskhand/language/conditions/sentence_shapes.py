@@ -31,7 +31,7 @@ class Presence(NamedTuple):
 def clause_in(text: str, used: Collection[Span]) -> Clause | None:
     tokens = tokens_about(text, (), used)
     for index, opener in enumerate(tokens):
-        if opener.type == "IF" or (opener.type == "EXCEPT" and re.search(r"unless|\bif\b|when", opener.word)):
+        if opener.type == "IF" or (opener.type == "EXCEPT" and re.search(r"unless|\bif\b|when|where", opener.word)):
             ends = (
                 one.start
                 for one in tokens[index + 1 :]
@@ -43,7 +43,7 @@ def clause_in(text: str, used: Collection[Span]) -> Clause | None:
             is_meant = (
                 opener.word not in ("once", "should")
                 or not index
-                or any(one.type in _COMPARISONS for one in tokens[index:])
+                or any(one.type in (*_COMPARISONS, "BE") for one in tokens[index:])
             )
             if (
                 is_meant

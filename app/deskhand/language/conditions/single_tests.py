@@ -18,6 +18,7 @@ _BOUNDS: dict[str, Comparison] = {
 }  # fmt: skip
 # More days ago is an earlier day.
 _AGES: dict[Comparison, Comparison] = {"over": "before", "under": "after", "at least": "at most", "at most": "at least"}
+_SOONER: dict[Comparison, Comparison] = {"under": "before", "over": "after"}
 _MATCHES: dict[str, Comparison] = {"CONTAINS": "contains", "STARTS": "starts with", "ENDS": "ends with", "EQUALS": "is"}
 _TODAY = SaidValue("today")
 
@@ -81,8 +82,11 @@ class SingleTest:
 
     def _sign(self, predicate: Phrase) -> SaidTest:
         kind = predicate.own()[0].type
-        if kind in ("PASSED", "TO_COME"):
-            return SaidTest(self._about("date"), "before" if kind == "PASSED" else "after", (_TODAY,))
+        if kind in ("PASSED", "LATE", "TO_COME"):
+            subjects = self._about("date")
+            if kind == "LATE":
+                subjects = self._narrowed([one for one in subjects if grammar_words("cells")["ahead"].search(one.name)])
+            return SaidTest(subjects, "after" if kind == "TO_COME" else "before", (_TODAY,))
         return SaidTest(self._measures(is_money=False), "under" if kind == "NEGATIVE" else "over", (SaidValue("0"),))
 
     def _changed(self, predicate: Phrase) -> SaidTest:
@@ -166,15 +170,15 @@ class SingleTest:
             return SaidTest(subjects, "at least", (ago,))  # "not seen for more than a year" is "not seen since"
         if not word or word.type == "EQUALS":
             raise Misread
-        is_ahead = all(grammar_words("cells")["ahead"].search(one.name) for one in subjects) and not predicate.own(
-            "AGO"
-        )
+        is_ahead = all(map(_looks_ahead, subjects)) and not predicate.own("AGO")
         if word.type == "NEXT" or (word.type == "WITHIN" and is_ahead):
             return SaidTest(subjects, "between", (_TODAY, ahead))
         if word.type in ("PAST", "WITHIN"):
             return SaidTest(subjects, "between", (ago, _TODAY))
         if predicate.own("AHEAD") or (lead == "in" and not predicate.own("AGO")):
-            return SaidTest(subjects, _BOUNDS[word.type], (ahead,))
+            return SaidTest(subjects, _SOONER.get(_BOUNDS[word.type], _BOUNDS[word.type]), (ahead,))
+        if is_ahead and not predicate.own("LATE", "OLDER", "NEWER"):
+            raise Misread  # "due less than a week" may look ahead or back
         if predicate.own("LATE"):
             subjects = self._narrowed([one for one in subjects if grammar_words("cells")["ahead"].search(one.name)])
         return SaidTest(subjects, _AGES.get(_BOUNDS[word.type], _BOUNDS[word.type]), (ago,))
@@ -193,6 +197,12 @@ class SingleTest:
             raise Misread
         return SaidTest(subjects, _BOUNDS[predicate.own()[0].type], against=others[0])
 
+    def _is_plainly_equated(self, value: Span) -> bool:
+        """As in "the status is void", where "has opted out" leaves open what the screen would show."""
+        between = self._text[self._names[-1].end : value.start] or self._text[value.end : self._names[0].start]
+        words = re.findall(r"\w[\w']*", between)
+        return all(map(grammar_words("cells")["copulas"].fullmatch, words)) and bool(words or not self._negated)
+
     def _matching(self, predicate: Phrase) -> SaidTest:
         tokens = predicate.all("words")[0].tokens()
         span = Span(tokens[0].start, tokens[-1].end)
@@ -210,13 +220,20 @@ class SingleTest:
                 is_spelt_out and re.search(r"\bis (?:not )?.$", self._text[: span.start])
             )
             return SaidTest(self._narrowed(found), cue or ("contains" if is_inside else "is"), (value,))
-        if not (self._names or is_listed or (kinds <= {"QUOTED", "NAME", "HOLE"})) and not cue:
+        if self._names and not cue and (elsewhere := showing(words, self._all))[1] == "is" and "QUOTED" not in kinds:
+            if named != list(self._all[:1]) or self._names[0].start < span.start:
+                raise Misread
+            return SaidTest(tuple(elsewhere[0]), "is", (value,))  # in "remote staff", the staff are the rows
+        if not (self._names or is_listed or (kinds <= {"QUOTED", "NAME", "HOLE"})) and cue in (None, "is"):
             raise Misread  # these words may not be the screen's, and then they would never be found
         is_loose = all(token.type == "SOME_SUBJECT" for token in self._names) and (
             len(self._all) > 1 or not self._names
         )
-        is_enumerated = is_listed and self._lead_of(tokens[0]) != "and" and self._is_named_earlier(tokens[0])
+        is_enumerated = (
+            is_listed and not self._names and self._lead_of(tokens[0]) != "and" and self._is_named_earlier(tokens[0])
+        )
         is_loose |= self._lead_of(tokens[0]) in ("on", "in", "at", "for", "as", "to")  # "put those with no PO on hold"
+        is_loose |= bool(self._names) and not self._is_plainly_equated(span)
         if "WORD" in kinds and is_loose and not (cue or is_enumerated):
             raise Misread
         if not (self._names or is_listed):
@@ -233,3 +250,9 @@ class SingleTest:
 
 def _value_of(token: Token) -> SaidValue:
     return SaidValue(str(COUNTS[token.word])) if token.type == "COUNT" else SaidValue(token.text, token.span)
+
+
+def _looks_ahead(subject: Subject) -> bool:
+    days = [day for text in subject.filled for day in notation.days_meant(text, subject.filled)]
+    is_to_come = bool(days) and all(day.first > dates.today() for day in days)
+    return is_to_come or bool(grammar_words("cells")["ahead"].search(subject.name))

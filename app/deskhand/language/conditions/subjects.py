@@ -1,5 +1,6 @@
 """What a condition can be about, such as a list's columns, and the words of a sentence that point to those."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ SHORTEST_STEM = 4  # two words that share fewer letters are not forms of one wor
 _SIGNS = {"AT_MOST": "<=|≤", "AT_LEAST": ">=|≥", "UNDER": "<", "OVER": ">", "EQUALS": "==?", "OR_MORE": r"\+"}
 _SIGNS |= {"OPEN": r"\(", "CLOSE": r"\)", "COMMA": "[,;]", "AND": "&", "TO": "[–-](?= )", "HOLE": r"\{\w+\}"}
 _MONTH = re.compile("|".join(month for month in MONTHS if month != "May") + "|(?-i:May)", re.IGNORECASE)
+_MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?:[mck]m|[km]?g|ml|lbs?|[KMG]B)")
 _OPPOSITE = re.compile(r"(?:un|non-?|in)(?=[a-z]{3})", re.IGNORECASE)
 _LOGIC = ("NOT", "AND", "OR", "NOR", "BUT", "ALSO", "THAT", "SLIGHT", "TO", "AS", "ARTICLE", "BE")
 
@@ -111,7 +113,8 @@ def showing(words: str, subjects: Sequence[Subject]) -> tuple[list[Subject], str
     for comparison in ("is", "contains"):
         for form in (words, re.sub(r"ies$", "y", words), words.removesuffix("s")):
             if found := [one for one in worded if one.shows(form, comparison)]:
-                return found, comparison, form
+                items = {plain(item) for one in found for text in one.texts if "," in text for item in text.split(",")}
+                return found, "contains" if plain(form) in items else comparison, form  # as in "Vegan, nut allergy"
     return [], "", words
 
 
@@ -126,6 +129,7 @@ def tokens_about(text: str, subjects: Sequence[Subject], used: Iterable[Span] = 
     parts = [run for run in bare if run[0].isalnum() and run[-1].isalnum() and _is_a_telling_part(run, subjects)]
     lexicon = [
         *LITERALS,
+        ("NUMBER", _MEASURE),
         *((kind, keywords[kind]) for kind in _LOGIC),
         ("VALUE", one_of(whole)),
         ("PERIOD", keywords["PERIOD"]),
@@ -178,11 +182,24 @@ def _in_its_place(tokens: Sequence[Token], index: int, subjects: Sequence[Subjec
     before, after = (tokens[n].type if 0 <= n < len(tokens) else "" for n in (index - 1, index + 1))
     if token.type == "SPARE":
         return token.as_a("EXCEPT" if before in ("COMMA", "MARK") else "WORD")
+    if token.word == "where" and _is_an_if(tokens, index):
+        return token.as_a("IF")
+    if not index and token.type == "BE" and any(one.text == "?" for one in tokens[:-1]):
+        return token.as_a("IF")  # "Is it over 40? Then say so"
+    if token.word == "away" and before == "PERIOD":
+        return token.as_a("AHEAD")
     ends_a_range = index > 2 and tokens[index - 2].type in ("TO", "AND") and tokens[index - 3].type in AMOUNTS
     is_counted = before in (*AMOUNTS, "PAST", "NEXT", "ARTICLE", "HOLE", "OR_MORE", "OR_LESS") and not ends_a_range
     if token.type == "PERIOD" and not is_counted:
         return token.as_a("SUBJECT" if any(one.is_called(token.text) for one in subjects) else "WORD")
     return token.as_a("SLIGHT") if token.word == "over" and after in ("TO", "") else token
+
+
+def _is_an_if(tokens: Sequence[Token], index: int) -> bool:
+    """As in "Where the number is blank, hold it", and not in "Find out where the parcel is"."""
+    later = [token.type for token in tokens[index + 1 :]]
+    has_a_test = any(pair[0] == "BE" and pair[1] in ("EMPTY", "NOT", "NEGATIVE") for pair in itertools.pairwise(later))
+    return has_a_test or (not index and "COMMA" in later)
 
 
 def _refined(token: Token, subjects: Sequence[Subject]) -> list[Token]:

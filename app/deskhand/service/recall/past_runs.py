@@ -73,8 +73,12 @@ class RunFinder:
         return [run for run in runs if run.task in self._tasks and self._names <= run.own_words | run.task_words]
 
     @cached_property
+    def _sentences(self) -> dict[str, str]:
+        return {one.task.name: one.task.sentence for one in self._library.tasks()[0]}
+
+    @cached_property
     def _all(self) -> list[PastRun]:
-        question, sentences = self._question, {one.task.name: one.task.sentence for one in self._library.tasks()[0]}
+        question, sentences = self._question, self._sentences
         fixed = {word for sentence in sentences.values() for word in words_of(sentence)}
         words = [word for name in question.names for word in words_of(name) if word.isascii() and word not in fixed]
         rows = self._library.store.run_facts("", "9", words, MOST_RUNS)
@@ -106,9 +110,13 @@ class RunFinder:
         words = {run.task: run.task_words for run in named if not self._does_otherwise(run)}
         if not (asked := self._asked - self._names):
             return set(words)
-        if most := max((len(asked & own) for own in words.values()), default=0):
+        most = max((len(asked & own) for own in words.values()), default=0)
+        if any(len(asked & _stems([template.wording_of(one)])) > most for one in self._sentences.values()):
+            return set()  # the question is about a task that never ran with these names
+        if most:
             return {task for task, own in words.items() if len(asked & own) == most}
-        return self._by_meaning({run.task: run for run in named if run.task in words})
+        near = self._by_meaning({run.task: run for run in named if run.task in words})
+        return near or (set(words) if self._question.outcome else set())  # a failure must not go untold
 
     def _does_otherwise(self, run: PastRun) -> bool:
         """A run that changed Ana's limit is no answer to "Did you delete Ana?"."""
@@ -139,7 +147,13 @@ class RunFinder:
 
         def merit(name: str) -> tuple[object, ...]:
             is_money = bool(re.search(r"\d[.,]\d\d\b", examples[name]))
-            return len(self._asked & _stems([name])), name in read, is_a_number and is_money
+            own = _stems([name])
+            return (
+                len(self._asked & own),
+                -len(own - self._asked) * bool(self._asked & own),
+                name in read,
+                is_a_number and is_money,
+            )
 
         return max(free, key=merit, default="")
 

@@ -1,5 +1,6 @@
 """Answers questions about the user from facts, and about the assistant's own work from its runs."""
 
+import contextlib
 import datetime
 import re
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from deskhand.task.errors import Stuck
 from deskhand.task.model.value_types import Summary
 from deskhand.task.run import UNDER_WAY, Run
 from deskhand.task.text.template import words_of
-from deskhand.values.comparing import ranks_of
+from deskhand.values.comparing import order_of, ranks_of
 from deskhand.values.evaluation import Evaluator
 
 MOST_LISTED = 15
@@ -67,8 +68,14 @@ class _Answerer:
             return self._figure(number, question.figure)
         if question.opening in ("DID", "WHEN"):
             return self._whether()
-        if question.opening in ("HOW_MUCH", "HOW_MANY") and number and len(done) > 1 and number in done[-1].entered:
-            return self._figure(number, "SUM") if question.figure != "LATEST" else self._value()
+        if question.opening in ("HOW_MUCH", "HOW_MANY") and number and len(done) > 1:
+            # Runs for several records add up, but readings of one thing on several days do not.
+            is_about_many = (question.says_you or question.period) and len({run.said for run in done}) > 1
+            adds_up = number in done[-1].entered or is_about_many
+                (question.says_you or question.period) and len({run.said for run in done}) > 1
+            )
+            if adds_up and question.figure != "LATEST":
+                return self._figure(number, "SUM")
         return self._value() if question.words or question.names else self._activity(self._runs)
 
     def _failures(self) -> Run:
@@ -125,7 +132,7 @@ class _Answerer:
     def _figure(self, field: str, figure: str) -> Run:
         runs = [run for run in self._done if run.fields.get(field)]
         texts, name = [run.fields[field] for run in runs], field.replace("_", " ")
-        ranks = ranks_of(texts)
+        ranks = order_of(texts)
         if figure in ("HIGHEST", "LOWEST"):
             best = ranks.index(max(ranks) if figure == "HIGHEST" else min(ranks))
             message = f"The {figure.lower()} {name} was {texts[best]}. {_listed([runs[best]])}"
@@ -134,8 +141,10 @@ class _Answerer:
             if len(records := list(dict.fromkeys(run.said for run in runs))) > 1 and field in runs[-1].read:
                 return Run("", {}, "stuck", message=f"That can mean {' or '.join(records[:4])}. Say which.")
             ends = [f"{texts[n]} on {runs[n].started[:10]} (run {runs[n].number})" for n in (0, -1)]
-            way = "up" if ranks[-1] > ranks[0] else "down"
-            by = f"{way} by {abs(ranks[-1] - ranks[0])}" if ranks[-1] != ranks[0] else "no change"
+            by = "no change" if ranks[-1] == ranks[0] else "up" if ranks[-1] > ranks[0] else "down"
+            with contextlib.suppress(Stuck):  # the step is told only if the numbers can be read in just one way
+                first, *_, last = ranks_of([texts[0], *texts])
+                by += f" by {abs(last - first)}" * (last != first)
             between = f" In between: {', '.join(texts[1:-1][-MOST_LISTED:])}." * (len(runs) > 2)
             return _answer(f"The {name} went from {ends[0]} to {ends[1]}, which is {by}.{between}", runs[-1])
         summary = Summary("sum" if figure == "SUM" else "average", field)

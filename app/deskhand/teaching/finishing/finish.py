@@ -124,6 +124,11 @@ def _doubt_about_words(task: Task, sentence: Sentence) -> str:
     blocks = tree.tested_blocks(task)
     lesson = Lesson(used=sentence.spans_of(), labels=words_of_steps(tree.steps_in(task.steps)))
     words = "" if blocks and not any(tree.records_in(task.steps, Summary)) else limits_in(sentence.text, lesson)
+    # "Waive the fee for Gold guests" is an "if" in other words, when the lesson read "Gold".
+    read = [] if blocks else [sentence.values.get(name, "") for name in tree.outputs_in(task.steps)]
+    words = words or next(
+        (text for text in read if text.isalpha() and text.istitle() and sentence.spans_said(text)), ""
+    )
     return words and f'You said "{words}", but none of the steps takes care of that.'
 
 

@@ -32,7 +32,7 @@ _USUAL: dict[TimeUnit, dict[int, float]] = {
     "months": dict.fromkeys((1, 12), 3) | dict.fromkeys((2, 3, 6, 24, 36), 4),
     "working days": dict.fromkeys((1, 2, 3, 5, 10), 6),
 }
-UNUSUAL = 10.0
+TODAY, UNUSUAL = 2.5, 10.0
 _WHOLE_DATE = re.compile(
     rf"\d{{4}}_\d\d_\d\d|{dates.NUMERIC}|\d{{8}}|\d{{6}}|\d\d?[ -]?[A-Z]\w+,?[ -]?\d{{2,4}}|[A-Z]\w+ \d\d?,? \d{{4}}"
 )
@@ -68,8 +68,9 @@ def days_of(prices: Mapping[Source, float], today: datetime.date) -> list[KnownD
         for period, order in periods.items() if isinstance(source.value, Named) else ():
             is_shown = re.fullmatch(r"\d\d?\D\d\d?\D\d+", date) and (len(orders) == 1 or len(periods) > 1)
             value = replace(source.value, order=order) if is_shown else source.value
+            cost = min(cost, TODAY + 1) if period.first == today else cost  # it must stay a rival of "today"
             found.append(KnownDay(cost, value, period.first, source.origin == "said"))
-    return [*sorted(found, key=lambda one: one.cost)[:MOST_DAYS], KnownDay(2.5, Today(), today)]
+    return [*sorted(found, key=lambda one: one.cost)[:MOST_DAYS], KnownDay(TODAY, Today(), today)]
 
 
 def days_between(days: Sequence[KnownDay]) -> Iterator[Operand]:

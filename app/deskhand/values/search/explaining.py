@@ -12,12 +12,24 @@ from typing import NamedTuple
 from deskhand.language.value_kinds import kind_of
 from deskhand.task import tree
 from deskhand.task.errors import Stuck
-from deskhand.task.model.value_types import Fixed, Joined, Named, Replaced, Respelt, Summary, Value
+from deskhand.task.model.value_types import (
+    Fixed,
+    Joined,
+    MonthEdge,
+    MovedDate,
+    Named,
+    Replaced,
+    Respelt,
+    Summary,
+    Today,
+    Value,
+)
 from deskhand.task.text import dates, notation
 from deskhand.values.evaluation import Evaluator
 from deskhand.values.search.date_matches import date_matches, days_between, days_of
 from deskhand.values.search.number_matches import number_matches, operands_of
 from deskhand.values.search.sources import (
+    EDGE_RIVAL,
     FIXED_RIVAL,
     FURTHER_PIECE,
     RIVAL,
@@ -31,6 +43,7 @@ from deskhand.values.search.sources import (
 from deskhand.values.search.text_matches import text_matches
 
 LONGEST_TEXT = 2000  # a longer text is prose, and stays as it is
+BY_CHANCE = 5
 BEAM, MOST_RIVALS = 40, 3
 _TOKEN = re.compile(r"[A-ZÀ-Þ]?[^\W\d_A-ZÀ-Þ]+|[^\W\d_]+?(?![A-ZÀ-Þ](?![^\W\d_A-ZÀ-Þ]))|\d+|.", re.DOTALL)
 
@@ -69,8 +82,11 @@ def explained(typed: TypedExample, *others: TypedExample) -> Explanation:
     if not found:
         return Explanation(Fixed(typed.text))
     best = found[0]
+    # Many days lead to one end of a month, and any day is some way from today, so neither says much.
+    moves_today = any(isinstance(one.of, Today) for one in tree.records_in(best.value, MovedDate))
+    reach = RIVAL + EDGE_RIVAL * (moves_today or any(tree.records_in(best.value, MonthEdge)))
     rivals = [
-        one.value for one in found[1:] if one.cost <= best.cost + RIVAL and not has_loose_digits(one.value, typed.text)
+        one.value for one in found[1:] if one.cost <= best.cost + reach and not has_loose_digits(one.value, typed.text)
     ]
     if isinstance(best.value, Fixed):
         return Explanation(best.value, tuple(rivals[:MOST_RIVALS]))
@@ -92,14 +108,17 @@ def has_loose_digits(value: Value, whole: str) -> bool:
         return False
     is_prose = bool(re.search(r"[^\W\d_]{3}", whole)) or (len(parts) > 1 and not notation.is_number(whole))
     return bool(re.search(rf"\d{{3}}|\d[.,]\d\d|{dates.NUMERIC}" if is_prose else r"\d", fixed)) or (
-        bool(re.search(r"\d", fixed)) and kind_of(whole) == "date"
+        bool(re.search(r"\d", fixed)) and kind_of(whole) in ("date", "time")
     )
 
 
 def _matches(typed: TypedExample, is_checked: bool) -> Iterator[Match]:
     prices = prices_of(typed.sources, typed.label, typed.sentence)
     for source, cost in prices.items():
-        yield from text_matches(typed.text, source.value, source.text, cost) if isinstance(source.value, Named) else ()
+        for one in text_matches(typed.text, source.value, source.text, cost) if isinstance(source.value, Named) else ():
+            # A number is easily a day or a month by chance.
+            is_chance = typed.text.isdigit() and one.value != source.value and kind_of(source.text) == "date"
+            yield one._replace(cost=one.cost + BY_CHANCE * is_chance)
     operands, days = operands_of(prices), days_of(prices, typed.today)
     yield from date_matches(typed.text, days, operands, is_checked)
     yield from number_matches(typed.text, operands, list(days_between(days)))

@@ -17,6 +17,7 @@ from deskhand.task.text.template import words_of
 Origin = Literal["said", "read", "seen"]  # in the sentence; pointed at or known from a row; only on the screen
 FURTHER_PIECE = 0.5
 RIVAL = 1.5  # an explanation that costs at most this much more than the best is its rival
+EDGE_RIVAL = 4.0  # how much more the rival of a date may cost, if that date fits easily
 FIXED_RIVAL = 3.5  # the same for "it is always this text"
 
 

@@ -65,6 +65,8 @@ def _shortened(part: _Part) -> Iterator[_Part]:
     if (digits := SPELLERS["digits"](text)) != text and len(digits) > 2:
         yield cost + 2, Respelt(value, "digits"), digits
         yield cost + 4, Piece(Respelt(value, "digits"), "", -4, -1), digits[-4:]
+    if text.isdigit() and len(text) < 4:  # a digit of a small number fits by chance
+        return
     for count in range(1, min(len(text), MOST_LETTERS + 1)):
         if " " not in text[:count]:
             yield cost + (2 if count == 1 else 3 if count == 3 else 5), Piece(value, "", 1, count), text[:count]

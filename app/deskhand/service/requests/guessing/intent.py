@@ -53,12 +53,15 @@ def does_the_same(request: str, taught: str) -> bool | None:
     # The first of the task's verbs is its purpose; further ones are often nouns, like "order" or "report".
     if asked[0] & known[0] or (asked[0] & everything and len(known) > 1 and " and " in taught):
         return True
-    # A verb such as "put" or "mark" says little by itself, so it rules out only what it is the opposite of.
+    # A verb such as "get" or "put" says little by itself, so it rules out only what it is the opposite of.
+    looks, only_looks = "read" in asked[0], asked[0] == {"read"}
+    if not looks if known[0] == {"read"} else only_looks and "read" not in known[0]:
+        return False
+    # In "Ana has arrived, add her as a visitor" the verb comes late, and the things say what is meant.
+    is_an_order = bool(actions_in(" ".join(_without_politeness(request).split()[:1])))
     is_vague = len(asked[0]) > 1 or asked[0] == {"change"}
-    opposed = ("read" in known[0]) != ("read" in asked[0]) or any(
-        {ours, theirs} in _OPPOSITES for ours in asked[0] for theirs in known[0]
-    )
-    return None if is_vague and not opposed else False
+    opposed = all({ours, theirs} in _OPPOSITES for ours in asked[0] for theirs in known[0])
+    return False if is_an_order and (opposed or not is_vague) else None
 
 
 def _is_statement(request: str) -> bool:
@@ -66,3 +69,7 @@ def _is_statement(request: str) -> bool:
     return any(
         request_words("words")["after_subject"].fullmatch(word) for word in request.split()[1:3] if word != "and"
     )
+
+
+def _without_politeness(request: str) -> str:
+    return re.sub(rf"^(?:(?:{request_words('words')['polite'].pattern})[ ,]+)+", "", request, flags=re.IGNORECASE)

@@ -235,13 +235,21 @@ class ValuePicker:
         if opener.quoted or kind_of(opener.text) not in ("name", "text"):
             return False
         goes_on = request_words("words")["after_subject"].fullmatch(following) or stem(following) in self.own
+        is_half_a_name = following[:1].isalpha() and self.tokens[1].text[0].isupper() and not is_verb(opener.word)
+        if is_half_a_name and last:
+            return False
         return is_verb(opener.word) or (last == 0 and (not goes_on or self.tokens[1].word in ("the", "a")))
 
     def _names_beside(self, first: int, last: int) -> int:
         """Counts the names next to a name. A span with a capitalised neighbour is likely only part of a name."""
         neighbours = [self.tokens[i] for i in (first - 1, last + 1) if 0 <= i < len(self.tokens)]
         named = kind_of(self._text(first, last)) == "name"
-        return named * sum(self.is_particular(token) and kind_of(token.text) == "name" for token in neighbours)
+        is_a_subject = request_words("words")["after_subject"].fullmatch(self._word_at(last + 1))
+        return named * sum(
+            kind_of(token.text) == "name"
+            and (self.is_particular(token) or bool(is_a_subject and not (token.is_slight or self._is_own(token))))
+            for token in neighbours
+        )
 
     def _is_own(self, token: Token) -> bool:
         return stem(token.word) in self.own or is_verb(token.word)
@@ -252,6 +260,10 @@ class ValuePicker:
             return None
         if span[0].is_slight or span[-1].is_slight:
             return None
+        example = hints.slot.example
+        # "First aid" is a name that is written like the lesson's "Fire safety".
+        if first and all(" " in one and one == one.capitalize() for one in (text, example)):
+            return 2.8 + 0.4 * (len(span) == len(example.split())) - 1.5 * sum(map(self._is_own, span))
         same_length = 0.4 * (len(span) == len(hints.slot.example.split()))
         own = sum(stem(token.word) in self.own for token in span)
         if kind_of(text) == "name" and not self._shouts:
