@@ -62,7 +62,9 @@ def value_in(text: str, known: Mapping[str, Named]) -> Value:
     tokens = [
         token for token in scan(text, lexicon) if token.type != "THE" and (token.quoted or token.text not in ",.")
     ]
-    for parse in parses("value", tokens):
+    # A value may be called "number" or "days", which are words of the grammar too.
+    named = [token.as_a("NAME") if token.word in names and not token.quoted else token for token in tokens]
+    for parse in parses("value", tokens) or parses("value", named):
         return _ValueReader(names).read(parse)
     strange = " ".join(token.text for token in tokens if token.type == "WORD") or text
     raise BadInput(

@@ -1,6 +1,7 @@
 """Works out how elements belong together, for both senses: a text's containers, a field's label, a cell's heading."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 import numpy as np
@@ -100,7 +101,7 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
     box, costs = element.box, dict[str, tuple[float, Element]]()
     first_line = box._replace(h=min(box.h, FIRST_LINE))
     fields = [one.box for one in screen.elements if one.role in INPUTS and not one.holds(element) and one.box.area]
-    for text in screen.texts:
+    for text in screen.texts_near(box):
         own, height = text.box, line_height(text)
         if not own.area or own.overlaps(box.grown(-2)) or text.holds(element):
             continue
@@ -209,8 +210,10 @@ def _is_of_a_list_beside(screen: Screen, text: Element, element: Element) -> boo
     own = [one for one in shared.texts() if (one.box.x, one.box.h) == (text.box.x, text.box.h)]
     if len(own) < SHORTEST_LIST:
         return False
-    others = [one.box for one in shared.walk() if (one.is_text or one.control is one) and one.box.x > text.box.right]
-    return 2 * sum(any(abs(one.box.cy - box.cy) <= one.box.h for box in others) for one in own) < len(own)
+    beside = (one for one in shared.walk() if one.box.x > text.box.right and (one.is_text or one.control is one))
+    levels, reach = sorted(one.box.cy for one in beside), text.box.h
+    spans = (bisect_right(levels, one.box.cy + reach) - bisect_left(levels, one.box.cy - reach) for one in own)
+    return 2 * sum(map(bool, spans)) < len(own)
 
 
 def lane_of(heading: Element) -> Box:
@@ -287,7 +290,8 @@ def stands_out(screen: Screen, heading: Element, element: Element) -> bool:
     """Return whether the text is styled as a heading of the element below it, and so is not just the first row."""
     if heading.nearest(frozenset(("header",))):
         return True
-    below = [text for text in screen.texts if text.box.y > heading.box.bottom and is_under(text.box, lane_of(heading))]
+    lane = lane_of(heading)
+    below = [text for text in screen.texts if text.box.y > heading.box.bottom and is_under(text.box, lane)]
     below = sorted(below, key=lambda text: text.box.y)[:2] or [element]
     text, others = heading.name, [one.name for one in below]
     if (text.isupper() and not any(map(str.isupper, others))) or (
@@ -317,6 +321,6 @@ def peers_of(record: Element) -> list[Element]:
 
 def neighbour_of(screen: Screen, element: Element) -> Element | None:
     """Return the nearest other text of more than one character."""
-    others = [text for text in screen.texts if text.box.area and not text.box.overlaps(element.box)]
+    others = [text for text in screen.texts_near(element.box) if text.box.area and not text.box.overlaps(element.box)]
     nearest = sorted(others, key=lambda text: text.box.distance(element.box) + 2 * max(text.box.gap_y(element.box), 0))
     return next((text for text in nearest[:MOST_NEIGHBOURS] if len(text.name) > 1), None)

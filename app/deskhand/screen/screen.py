@@ -25,6 +25,8 @@ _FLOATING: frozenset[Role] = frozenset(("dialog", "menu"))
 NEAR_MISS = 0.7  # a text must be this similar to a missing one to be named as the nearest
 NEARLY = 0.99  # the highest score of an inexact match; only the exact words score 1
 
+NEAR = 800  # pixels
+
 
 class Screen(abc.ABC):
     is_exact: bool  # names, roles and states come from the application; only `screen` itself may ask this
@@ -83,6 +85,11 @@ class Screen(abc.ABC):
     @cached_property
     def texts(self) -> list[Element]:
         return self.root.texts()
+
+    def texts_near(self, box: Box) -> list[Element]:
+        """Return the texts within a window's height of the box. A long page has thousands of others."""
+        top, bottom = box.y - NEAR, box.bottom + NEAR
+        return [one for one in self.texts if one.box.y < bottom and one.box.y + one.box.h > top]
 
     @property
     def knows_states(self) -> bool:

@@ -2,8 +2,10 @@
 
 import itertools
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import Any, TypeVar
 
 from deskhand.task.condition_wording import WORDED
@@ -139,8 +141,9 @@ def order_of(texts: Sequence[str]) -> list[Any]:
         return ranks_of(texts)
     except Stuck:
         check_units(texts)
-        ways = [[notation.numbers_by_mark(text).get(mark) for text in texts] for mark in ".,"]
-        places = [[sorted(filter(None, way)).index(one) for one in way] for way in ways if all(way)]
+        meant = [notation.numbers_by_mark(text) for text in texts]
+        ways = [[one[mark] for one in meant] for mark in ".," if all(mark in one for one in meant)]
+        places = [list(map(partial(bisect_left, sorted(way)), way)) for way in ways]
         if len(places) < 2 or places[0] != places[1]:
             raise
         return places[0]

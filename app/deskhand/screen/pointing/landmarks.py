@@ -29,7 +29,8 @@ def texts_around(screen: Screen, container: Element, element: Element, filled: S
 
     # If the element is a part of a phrase, the other parts of that phrase can be keys.
     is_part = screen.is_exact and element.is_part
-    parts = (text.children if is_part and text is element.parent else [text] for text in container.texts())
+    own = screen.texts_near(element.box) if container is screen.root else container.texts()
+    parts = (text.children if is_part and text is element.parent else [text] for text in own)
     texts = sorted(
         (text for some in parts for text in some if text.is_text and is_free(text)),
         key=lambda text: (not is_level(text.box, element.box), text.box.distance(element.box)),

@@ -72,8 +72,6 @@ class _Answerer:
             # Runs for several records add up, but readings of one thing on several days do not.
             is_about_many = (question.says_you or question.period) and len({run.said for run in done}) > 1
             adds_up = number in done[-1].entered or is_about_many
-                (question.says_you or question.period) and len({run.said for run in done}) > 1
-            )
             if adds_up and question.figure != "LATEST":
                 return self._figure(number, "SUM")
         return self._value() if question.words or question.names else self._activity(self._runs)

@@ -9,6 +9,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from deskhand.language.conditions.restrictions import Lesson, limits_in
+from deskhand.language.spans import occurrences
 from deskhand.task import tree
 from deskhand.task.model.step_parts import recast
 from deskhand.task.model.steps import (
@@ -126,9 +127,8 @@ def _doubt_about_words(task: Task, sentence: Sentence) -> str:
     words = "" if blocks and not any(tree.records_in(task.steps, Summary)) else limits_in(sentence.text, lesson)
     # "Waive the fee for Gold guests" is an "if" in other words, when the lesson read "Gold".
     read = [] if blocks else [sentence.values.get(name, "") for name in tree.outputs_in(task.steps)]
-    words = words or next(
-        (text for text in read if text.isalpha() and text.istitle() and sentence.spans_said(text)), ""
-    )
+    named = (text for text in read if text.isalpha() and text.istitle() and not occurrences(text, lesson.labels))
+    words = words or next((text for text in named if occurrences(text, template.wording_of(task.sentence))), "")
     return words and f'You said "{words}", but none of the steps takes care of that.'
 
 

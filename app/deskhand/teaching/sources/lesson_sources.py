@@ -36,6 +36,7 @@ class LessonSources:
         self._screens = {number: SeenScreen(scene, sentence) for number, scene in sorted(scenes.items())}
         self._offered: dict[str, Span | SeenValue] = {}
         self._read: dict[Element, str] = {}
+        self._figures: dict[SeenScreen, list[Source]] = {}
         self._unreadable: set[Element] = set()
         self.readings: list[tuple[int, Read]] = []  # each with the id of the gesture that it comes before
 
@@ -54,7 +55,12 @@ class LessonSources:
         sources += [
             Source(self._offer(one), one.text, "seen", one.label, one.peers) for one in seen if one.text not in taken
         ]
-        return sources + (list(self._figures(step)) if notation.is_number(text) else [])
+        screens = [screen for screen in self._screens_before(step) if screen.scene.screen.sees_beyond_view]
+        if screens and notation.is_number(text):
+            if screens[-1] not in self._figures:
+                self._figures[screens[-1]] = list(self._figures_of(screens[-1]))
+            sources += self._figures[screens[-1]]
+        return sources
 
     def seen(self, step: int, may_matter: Callable[[str], bool]) -> list[SeenValue]:
         """Return what showed before this gesture. Of a value that showed several times, it gives the first."""
@@ -79,10 +85,9 @@ class LessonSources:
         is_new = [n == 0 or self._sentence.quantifier or screen.scene.is_a_new_view for n, screen in enumerate(earlier)]
         return list(itertools.compress(earlier, is_new))[-MOST_SCREENS:]
 
-    def _figures(self, step: int) -> Iterator[Source]:
+    def _figures_of(self, screen: SeenScreen) -> Iterator[Source]:
         """Yield the sum and the like of each column of numbers. A run reads that column in every row."""
-        screens = [screen for screen in self._screens_before(step) if screen.scene.screen.sees_beyond_view]
-        for screen, shown in ((last, one) for last in screens[-1:] for one in last.lists):
+        for shown in screen.lists:
             for column in shown.columns:
                 texts, cell = [row.text(column) for row in shown.rows], shown.rows[0].cell(column)
                 is_counted = column is shown.naming

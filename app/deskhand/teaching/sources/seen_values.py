@@ -113,17 +113,25 @@ class SeenScreen:
         known = {value.casefold() for value in self._sentence.values.values()}
         said = {self._sentence[span].casefold() for span in self._sentence.runs if span.start}
         pointed = self.scene.element if isinstance(self.scene.step, Pointed) else None
-        for shown in self.lists:
-            rows = shown.rows if self._screen.sees_beyond_view else shown.rows[: MOST_READ_OFF // 4]
+        for shown, rows_by_word in zip(self.lists, self._rows_by_word, strict=True):
             for names, key in (
                 (known, None),
                 (said, None),
                 *(({text.casefold()}, key) for text, key in by_text.items()),
             ):
-                named = [row for row in rows if any(_may_name(word) and word.casefold() in names for word in row.words)]
+                named = list({id(row): row for name in names for row in rows_by_word.get(name, ())}.values())
                 yield from self._cells_of(named[0], shown, names, key) if len(named) == 1 else ()
             if pointed and self._sentence.quantifier and (row := shown.row_of(pointed)):
                 yield from self._cells_of(row, shown, set(), None)
+
+    @cached_property
+    def _rows_by_word(self) -> list[dict[str, list[ShownRow]]]:
+        indexes: list[dict[str, list[ShownRow]]] = [{} for _ in self.lists]
+        for shown, index in zip(self.lists, indexes, strict=True):
+            for row in shown.rows if self._screen.sees_beyond_view else shown.rows[: MOST_READ_OFF // 4]:
+                for word in filter(_may_name, row.words):
+                    index.setdefault(word.casefold(), []).append(row)
+        return indexes
 
     def _cells_of(self, row: ShownRow, shown: ShownList, names: set[str], key: SeenValue | None) -> Iterator[SeenValue]:
         for cell in row.cells:

@@ -1,6 +1,7 @@
 """Finds the dates in a typed text that are a known day, perhaps moved and written otherwise."""
 
 import datetime
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -151,12 +152,17 @@ def _edges(known: KnownDay) -> Iterator[KnownDay]:
         )
 
 
-def _written(typed: str, known: KnownDay) -> Iterator[Match]:
-    period = Period(known.day, known.day)
+@functools.lru_cache(1000)
+def _forms_of(day: datetime.date, short_too: bool) -> dict[str, list[str]]:
+    period = Period(day, day)
     forms = dict(dates.forms_of(period))
-    for form in (*_MORE_FORMS, *_PART_FORMS, *(_SHORT_FORMS if not typed.isdigit() else ())):
+    for form in (*_MORE_FORMS, *_PART_FORMS, *(_SHORT_FORMS if short_too else ())):
         forms.setdefault(dates.written(period, form), []).append(form)
-    for text, some in forms.items():
+    return forms
+
+
+def _written(typed: str, known: KnownDay) -> Iterator[Match]:
+    for text, some in _forms_of(known.day, not typed.isdigit()).items():
         places = re.finditer(rf"(?<!\d){re.escape(text)}(?!\d)", typed) if text in typed else ()
         for found in places:
             # 05.05.2027 shows no order, so both are kept. Whether noughts are written does not matter.

@@ -52,13 +52,21 @@ def operands_of(prices: Mapping[Source, float]) -> list[Operand]:
 
 def number_matches(typed: str, operands: Sequence[Operand], differences: Sequence[Operand]) -> Iterator[Match]:
     """`differences` are further results, such as the days between two dates."""
+    if not _TYPED.search(typed):
+        return
+    pairs = [one for both in itertools.permutations(operands, 2) for one in _combined(*both)]
     for found in _TYPED.finditer(typed):
         for mark, number in notation.numbers_by_mark(found[0]).items():
             sample = _sample_of(found[0], mark)
             if written_like(number, sample) != found[0] or (mark == "," and found[0].lstrip("-").isdigit()):
                 continue
             decimals = len(found[0].partition(mark)[2])
-            for cost, value, result, *_ in (*_results(float(number), operands, decimals), *differences):
+            for cost, value, result, *_ in (
+                *operands,
+                *pairs,
+                *_results(float(number), operands, decimals),
+                *differences,
+            ):
                 # A sum is seldom worked out for one part of a code.
                 cost += 6 * (
                     isinstance(value, Arithmetic) and value.right != Fixed("1") and not _stands_alone(typed, found)
@@ -86,12 +94,7 @@ def _sample_of(number: str, mark: str) -> str:
 
 
 def _results(target: float, operands: Sequence[Operand], decimals: int) -> Iterator[Operand]:
-    """Yield results that may be the target."""
-    yield from operands
-    pairs = [one for left, right in itertools.permutations(operands, 2) for one in _combined(left, right)]
-    yield from pairs
-    few = operands[:MOST_IN_THREES]
-    inner = [(one, (a, b)) for a, b in itertools.permutations(few, 2) for one in _combined(a, b)]
+    """Yield results with a constant, or with more than two operands, that may be the target."""
     known = {one.number for one in operands}
     for one in operands:  # a constant that equals a known number is that number
         yield from (
@@ -99,15 +102,23 @@ def _results(target: float, operands: Sequence[Operand], decimals: int) -> Itera
         )
     if cost_of_digits(f"{target:.{decimals}f}") < 8:  # among so many results, some are sure to be this one
         return
-    for one, used in inner:
+    few = operands[:MOST_IN_THREES]
+    for one, used in ((one, both) for both in itertools.permutations(few, 2) for one in _combined(*both)):
         yield from (result._replace(cost=result.cost + 2) for result, _ in _with_constants(one, target, decimals))
         for third in few:
-            if third not in used:
+            if third not in used and _may_give(one.number, third.number, target):
                 yield from (result for result in _combined(one, third) if abs(result.number - target) <= 0.5)
     for four in itertools.combinations(few, 4):
         if abs(sum(one.number for one in four) - target) < 1e-6:
             total = _applied(_applied(_applied(four[0], "plus", four[1]), "plus", four[2]), "plus", four[3])
             yield total._replace(cost=total.cost - 6)  # their order does not matter
+
+
+def _may_give(a: float, b: float, target: float) -> bool:
+    """It is a quick test for `_combined`, whose results take long to build."""
+    share = a * b / 100
+    results = a + b, a - b, a * b, a / (b or 1), share, a + share, a - share
+    return any(target - 0.5 <= result <= target + 0.5 for result in results)
 
 
 def _applied(left: Operand, operator: Operator, right: Operand) -> Operand:
