@@ -30,7 +30,7 @@ from deskhand.task.model.value_types import Fixed, Named
 from deskhand.task.run import Run
 from deskhand.task.text import template
 from deskhand.task.value_wording import describe_value
-from deskhand.teaching.jobs.reading_conditions import reading_conditions
+from deskhand.teaching.conditions.reading_conditions import reading_conditions
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.values.comparing import all_hold, fits
 from deskhand.values.search.explaining import TypedExample, explained, has_loose_digits

@@ -15,8 +15,8 @@ from deskhand.task.errors import BadInput
 from deskhand.task.model.locators import Column
 from deskhand.task.model.tasks import AllOf, AnyOf, Criterion
 from deskhand.task.text import dates
-from deskhand.teaching.jobs.reading_conditions import reading_conditions
-from deskhand.teaching.jobs.said_conditions import written_conditions
+from deskhand.teaching.conditions.reading_conditions import reading_conditions
+from deskhand.teaching.conditions.said_conditions import written_conditions
 from deskhand.teaching.slots.sentence import Sentence
 from support.fakes.plain_lists import PlainList
 

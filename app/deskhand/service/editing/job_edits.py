@@ -17,7 +17,7 @@ from deskhand.task.errors import BadInput
 from deskhand.task.model.steps import BaseStep, Read
 from deskhand.task.model.tasks import Criterion, Each, If, TableFile, Task
 from deskhand.task.text import template
-from deskhand.teaching.jobs.said_conditions import written_conditions
+from deskhand.teaching.conditions.said_conditions import written_conditions
 
 
 def with_conditions(task: Task, number: int | None, text: str) -> Task:

@@ -17,7 +17,7 @@ from deskhand.task.model.steps import Read
 from deskhand.task.model.tasks import Condition, Criterion, If, Maybe, Part
 from deskhand.task.text.template import Values, slots_in
 from deskhand.task.wording import words_of_steps
-from deskhand.teaching.jobs.reading_conditions import reading_conditions
+from deskhand.teaching.conditions.reading_conditions import reading_conditions
 from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.slots.sentence import Sentence

@@ -15,7 +15,7 @@ from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Column
 from deskhand.task.model.tasks import Condition, Criterion
 from deskhand.task.text.template import escape
-from deskhand.teaching.jobs.said_conditions import as_said, conditions_of, criterion_of
+from deskhand.teaching.conditions.said_conditions import as_said, conditions_of, criterion_of
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.values import row_filters
 from deskhand.values.row_filters import ListedRow

@@ -6,7 +6,7 @@ from deskhand.language.conditions.said_trees import tests_in
 from deskhand.language.conditions.subjects import Subject
 from deskhand.task.model.steps import Read, Step
 from deskhand.task.wording import words_of_steps
-from deskhand.teaching.jobs.reading_conditions import said_about
+from deskhand.teaching.conditions.reading_conditions import said_about
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.sources.lesson_sources import LessonSources
 

@@ -7,7 +7,7 @@ from deskhand.language.conditions.said_trees import SaidCondition, SaidTest, Sai
 from deskhand.language.conditions.subjects import Subject
 from deskhand.task.condition_wording import WORDED
 from deskhand.task.model.tasks import Condition, Criterion
-from deskhand.teaching.jobs.said_conditions import as_said, conditions_of, criterion_of
+from deskhand.teaching.conditions.said_conditions import as_said, conditions_of, criterion_of
 from deskhand.teaching.slots.sentence import Sentence
 
 
