@@ -17,8 +17,8 @@ from pathlib import Path
 
 import openpyxl
 
+from deskhand.papers.sheets.rows import rows_in
 from deskhand.service.batches.sheet_questions import SheetQuestions
-from deskhand.service.spreadsheets.rows import rows_in
 from deskhand.task.errors import Stuck
 
 LOCALES = {
@@ -37,7 +37,7 @@ READ_ONE = """
 import re, sys, time
 from pathlib import Path
 from deskhand.service.batches.sheet_questions import SheetQuestions
-from deskhand.service.spreadsheets.rows import rows_in
+from deskhand.papers.sheets.rows import rows_in
 from deskhand.task.errors import BadInput
 started = time.perf_counter()
 try:

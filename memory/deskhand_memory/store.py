@@ -378,5 +378,10 @@ class Store:
         rows = self.db.rows(f"select batch_row, {_RUN} from runs where batch = ? order by id", batch)
         return {key: RunRow(*run) for key, *run in rows}
 
+    def runs_of_rows(self, task: str, prefix: str) -> list[tuple[str, RunRow]]:
+        """Return the task's runs in any batch whose row's key begins so, each with that key, the oldest first."""
+        sql = f"select batch_row, {_RUN} from runs where task = ? and instr(batch_row, ?) = 1 order by id"
+        return [(key, RunRow(*run)) for key, *run in self.db.rows(sql, task, prefix)]
+
     def run_folder(self, run: int) -> Path:
         return self.folder / "runs" / str(run)

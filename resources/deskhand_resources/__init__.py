@@ -37,6 +37,16 @@ def grammar_words(table: str) -> dict[str, re.Pattern[str]]:
 
 
 @functools.cache
+def paper_words(table: str) -> dict[str, re.Pattern[str]]:
+    """The same for each list in a table of `papers.toml`."""
+    return {name: _pattern(entries) for name, entries in _lists("papers.toml")[table].items()}
+
+
+def paper_languages() -> list[str]:
+    return list(_lists("papers.toml")["words"]["languages"])
+
+
+@functools.cache
 def risk_words(table: str) -> re.Pattern[str]:
     """Matches any entry of a table in `risk.toml`, in any of its languages."""
     entries = " ".join(_lists("risk.toml")[table].values()).split()

@@ -69,7 +69,7 @@ def build_parser() -> argparse.ArgumentParser:
     run = command("run", "run", "do a task by its name", on_desktop=True)
     run.add_argument("name", metavar="NAME")
     run.add_argument(
-        "--each", type=Path, metavar="FILE", help="run it for each row of a CSV, TSV, xlsx, xls or ods file"
+        "--each", type=Path, metavar="FILE", help="run it for each row of a spreadsheet, or each file of a folder"
     )
     run.add_argument("--encoding", metavar="NAME", help="with --each: a text file's encoding, such as windows-1251")
     for option, rows in (("totals", "may be totals"), ("notes", "may be notes or footers"), ("hidden", "are hidden")):
@@ -111,7 +111,7 @@ def build_parser() -> argparse.ArgumentParser:
     for name in ("NAME", "FIRST", "THEN"):
         chain.add_argument(name.lower(), metavar=name)
     chain.add_argument("--each-row", action="store_true", help="do THEN for each row of the table that FIRST collects")
-    for sub in (run, schedule, again, teach, chain):
+    for sub in (run, schedule, again, teach, chain, go_on):
         sub.add_argument("--set", action="append", default=[], metavar="SLOT=VALUE", help="a value for a slot")
     for sub in (ask, run, schedule):
         sub.add_argument("--dry-run", action="store_true", help="only say what would be done")
@@ -141,6 +141,15 @@ def build_parser() -> argparse.ArgumentParser:
         "--value", nargs=2, metavar=("STEP", "WORDS"), help='what a step types, such as "total minus tax"'
     )
     change.add_argument("--save-as", metavar="PATH", help='where its download goes, such as "~/Bills/{number}.pdf"')
+    change.add_argument(
+        "--move-to", metavar="PATH", help='where its file goes when done, such as "Booked/{number}.pdf"'
+    )
+    change.add_argument(
+        "--result",
+        action="append",
+        metavar="HEADING[=TEXT]",
+        help='a column of the sheet that gets the status, or "{entry}"',
+    )
     change.add_argument("--table", metavar="FILE", help='the workbook that each run adds its table to, or ""')
     table = command("table", "table", "save a run's table as a file; by default the latest")
     table.add_argument("file", type=Path, metavar="FILE", help="a name that ends in .xlsx, .csv or .tsv")
@@ -148,6 +157,11 @@ def build_parser() -> argparse.ArgumentParser:
     table.add_argument("--add", action="store_true", help="add the rows to the file, if it exists")
     for sub in (edit, table):
         sub.add_argument("--key", default="", metavar="COLUMN", help="add only the rows that are new in this column")
+    box = command("mailbox", "mailbox", "show, set up or remove the mailbox that schedules can watch")
+    box.add_argument("user", nargs="?", metavar="USER")
+    box.add_argument("host", nargs="?", metavar="HOST[:PORT]", help="its IMAP server; the password is then asked for")
+    box.add_argument("--folder", default="INBOX", help="the folder to watch")
+    box.add_argument("--remove", action="store_true", help="forget it and its password")
     command("undo", "undo", "take back the last change to a task").add_argument("name", metavar="NAME")
     export = command("export", "export", "write a task to a zip file, without its secrets")
     export.add_argument("name", metavar="NAME")

@@ -53,6 +53,14 @@ def task_page(task: Data) -> list[str]:
     lines += [f'Starts in {start["app"]}, "{start["title"]}"'] if start["app"] else []
     lines += [f"Opens it with: {shlex.join(start['command'])}"] if start["command"] else []
     lines += [_slot_line(task, slot) for slot in task["slots"]]
+    for paper in task["papers"]:
+        lines += [f"Reads {{{paper['file']}}}, if it is like {' or '.join(paper['layouts'])}"]
+        lines += [f"   where {source}" for source in paper["sources"]]
+        lines += [f"   and then moves it to {paper['move_to']}"] * bool(paper["move_to"])
+    if task["sheet"]:
+        lines += ["Runs for each row" + f" where {task['rows']}" * bool(task["rows"])]
+        lines += [f'   where {{{slot}}} is in the column "{heading}"' for slot, heading in task["sheet"].items()]
+    lines += [f'Writes {text or "the status"} under "{heading}"' for heading, text in task["result_columns"].items()]
     for number, step in enumerate(task["steps"], 1):
         groups = "".join(f"{group['title']}: " for group in step["within"])
         lines.append(f"{number}. {groups}{step['description']}{_RISKS.get(step['risk'], '')}")

@@ -12,7 +12,6 @@ from deskhand.task.errors import BadInput
 LARGEST_FILE = 100 * 2**20
 LARGEST_EXPORT = 20 * 2**20  # packed or unpacked
 EXPORT_MEMBER = "task.json"
-SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 def read(file: Path, largest: int) -> bytes:

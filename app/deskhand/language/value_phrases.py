@@ -12,6 +12,7 @@ from deskhand.task.model.value_types import (
     AsNumber,
     Fixed,
     Joined,
+    LookedUp,
     MonthEdge,
     MovedDate,
     Named,
@@ -83,6 +84,10 @@ class _ValueReader:
                 self._names[node.word] if node.type == "NAME" else Today() if node.type == "TODAY" else Fixed(node.text)
             )
         match node.type:
+            case "look_up":
+                heading, key_heading = (token.text for token in node.own("QUOTED")[:2])
+                file = self._names[node.own("NAME")[0].word]
+                return LookedUp(heading, file, key_heading, self.read(node.parts[-1]))
             case "value":
                 parts = tuple(map(self.read, node.parts[::2]))
                 return parts[0] if len(parts) == 1 else Joined(parts)

@@ -12,6 +12,7 @@ from deskhand.controls.control import control_for
 from deskhand.controls.hands import ANSWER_SECONDS
 from deskhand.controls.navigation.sign_in import is_asked_for
 from deskhand.desktop.protocol import Desktop
+from deskhand.replay import paper_reading
 from deskhand.replay.acting.effect_check import is_marked, result_shows
 from deskhand.replay.acting.ledger import Ledger
 from deskhand.replay.executor import Executor
@@ -29,8 +30,10 @@ from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.events import StepEvent
+from deskhand.task.model.papers import Paper
 from deskhand.task.model.step_parts import by_a_click, gestures_of, is_in_row
 from deskhand.task.model.steps import Clicking, Drag, Fill, Hover, Pointed, Read, Step
+from deskhand.task.model.tasks import Each
 from deskhand.task.model.value_types import Derived, Value
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
@@ -135,6 +138,8 @@ class _Interpreter:
         executor, run, plan = self.executor, self.run, self.plan
         if obstacle := executor.desktop.obstacle() or open_question(plan.task):
             raise Stuck(obstacle)
+        if not run.steps:
+            self._read_files()
         with executor.desktop.listen(executor.hear), contextlib.closing(self.starts):
             self.first = plan.position(run)
             if plan.steps and not run.steps:
@@ -153,7 +158,31 @@ class _Interpreter:
                 self.starts.reach_first()
         self._work_out_results()
 
+    def _read_files(self) -> None:
+        """This comes before the application is opened, and leaves no step, so the run can go on at any later time."""
+        task, run = self.plan.task, self.run
+        for paper, file in paper_reading.unread_papers(task, run, self.values):
+            paper_reading.read(task, paper, file, run, self.values, self.options.may_go_on)
+        paper_reading.check_look_ups(task, self.values)
+        for sheet in (each.sheet for each in tree.records_in(task, Each)):
+            if sheet and self.values.get(sheet.file):
+                run.lines[sheet.file] = paper_reading.rows_of_sheet(sheet, self.values)
+
+    def read_downloads(self) -> None:
+        task, run = self.plan.task, self.run
+        for paper, file in paper_reading.unread_papers(task, run, self.values) if self._has_papers else ():
+            try:
+                paper_reading.read(task, paper, file, run, self.values, self.options.may_go_on)
+            except Stuck:
+                with self.traced(f"Read {file.name}", run.at):
+                    raise
+
+    @cached_property
+    def _has_papers(self) -> bool:
+        return any(tree.records_in(self.plan.task, Paper))
+
     def _work_out(self, step: Step) -> None:
+        self.read_downloads()
         evaluator = Evaluator(self.values, self.plan.table_of(self.run))
         for derived in (self._chosen.get(one.name, one) for one in step.derived):
             try:

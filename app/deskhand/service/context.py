@@ -40,6 +40,8 @@ class JobContext:
     model: Mapping[str, str] = field(default_factory=dict)  # the client's DESKHAND_MODEL variables
     keep: bool = False  # save what a model works out as a task, without asking
     zone: str = ""  # the client's time zone
+    folder: str = ""  # where a relative path of the request is looked for first
+    is_confined: bool = False  # it comes from a paired device, and may read only the shared folder
     steering: Steering = field(default_factory=Steering)
     embedders: Embedders = field(default_factory=Embedders)
 

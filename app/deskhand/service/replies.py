@@ -2,6 +2,7 @@
 
 import datetime
 from collections import defaultdict
+from pathlib import PurePath
 
 from deskhand.service.library.library import Memory, SavedRun, SavedTask
 from deskhand.service.library.linking import calls_of, unlinked
@@ -34,6 +35,7 @@ from deskhand.task.model.steps import (
     Unfold,
 )
 from deskhand.task.model.tasks import Each, If
+from deskhand.task.paper_wording import describe_paper
 from deskhand.task.reply_models import (
     MemoryEntry,
     NoticeEntry,
@@ -53,6 +55,7 @@ from deskhand.task.text.notation import number_in, telling
 from deskhand.task.text.template import fill
 from deskhand.task.value_wording import describe_derived
 from deskhand.task.wording import Groups, describe_block, describe_interruption, describe_step, describe_ways, outline
+from deskhand.values.paper_values import needed_from
 from deskhand_memory.notices import Notice
 
 _CONTROLS: dict[type, str] = {
@@ -92,6 +95,8 @@ def result(run: Run, run_id: int | None = None) -> RunResult:
     if run.loops:
         rows = (row for loop in run.loops.values() for row in loop.rows)
         reply["handled"] = [{"row": row.title, "status": row.status} for row in rows]
+    if run.unread or run.papers:
+        reply["paper"] = "unread" if run.unread else "read"
     if run.workflow:
         reply["fleet"] = True
     if run.code:
@@ -146,6 +151,18 @@ def task_details(saved: SavedTask) -> TaskDetails:
         "outputs": tree.outputs_in(task.steps),
         "columns": columns_of(task.steps),
         "table_file": {"file": task.table_file.file, "key": task.table_file.key} if task.table_file else None,
+        "papers": [
+            {
+                "file": paper.file,
+                "sources": describe_paper(paper, needed_from(paper, task)),
+                "layouts": [PurePath(layout.file).name for layout in paper.layouts],
+                "move_to": paper.move_to,
+            }
+            for paper in task.papers
+        ],
+        "sheet": {one.name: one.heading for one in task.sheet.columns} if task.sheet else {},
+        "rows": describe_conditions(task.sheet.conditions, {}) if task.sheet else "",
+        "result_columns": {one.heading: one.text for one in task.result_columns},
     }
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from deskhand.task.reply_models import Failure, JobDescription, JobResult, NoticeEntry
+from deskhand.task.reply_models import Failure, JobDescription, JobResult, NoticeEntry, PaperPage
 
 MessageKind = Literal[
     "warning",
@@ -66,6 +66,13 @@ class QuestionEvent(_Event):
     kind: QuestionKind
     message: str
     expects: NotRequired[str]  # the kind of value that is asked for, such as "date" or "file"
+
+
+class PaperEvent(_Event):
+    """The page that the next question is about."""
+
+    event: Literal["paper"]
+    page: PaperPage
 
 
 class AnsweredEvent(_Event):
@@ -232,6 +239,7 @@ Event = (
     | JobEvent
     | EndEvent
     | QuestionEvent
+    | PaperEvent
     | AnsweredEvent
     | CountdownEvent
     | GuessEvent

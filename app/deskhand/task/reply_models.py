@@ -40,6 +40,7 @@ class RunResult(TypedDict):
     fleet: NotRequired[bool]
     table: NotRequired[list[dict[str, str]]]  # what a loop read, with an object for each row
     files: NotRequired[list[str]]  # the paths of the downloads
+    paper: NotRequired[Literal["read", "unread"]]  # it has a file, and took its values or needs help with them
     handled: NotRequired[list[HandledRow]]  # the rows that a loop chose, and how far it has come with each
     # For a batch: how many rows have each status, and the path of the sheet of results.
     rows: NotRequired[dict[str, int]]
@@ -55,6 +56,19 @@ class RunResult(TypedDict):
     next: NotRequired[list[str]]
     url: NotRequired[str]  # for a webhook
     token: NotRequired[str]  # it is shown only this once
+
+
+class PaperPage(TypedDict):
+    """A page of a file that a task takes values from."""
+
+    file: str
+    page: int  # counted from 0
+    pages: int
+    size: tuple[float, float]  # in the units in which a place on it is given
+    picture: str  # a JPEG in base64, with the values marked
+    values: dict[str, str]  # each that the task needs; empty if it was not found
+    doubts: dict[str, str]
+    fault: str  # why the file cannot be used as it is
 
 
 class RunSummary(RunResult):
@@ -206,6 +220,13 @@ class TaskVersion(TypedDict):
     change: str
 
 
+class PaperDetails(TypedDict):
+    file: str  # the slot or the download that has its path
+    sources: list[str]  # where each value stands
+    layouts: list[str]  # the names of the files that it was shown
+    move_to: str
+
+
 class TaskDetails(TaskSummary):
     examples: dict[str, str]
     shapes: dict[str, str]
@@ -225,6 +246,10 @@ class TaskDetails(TaskSummary):
     outputs: list[str]  # the names of the values that it reads or downloads
     columns: list[str]  # those of the table that a run collects
     table_file: TableFileDetails | None
+    papers: list[PaperDetails]
+    sheet: dict[str, str]  # for a task that does each row of a workbook: the heading of each slot's column
+    rows: str  # the condition that those rows must meet
+    result_columns: dict[str, str]  # what is written under each heading; empty for the row's status
     history: NotRequired[list[TaskVersion]]
     message: NotRequired[str]  # what a change did
 
@@ -246,7 +271,7 @@ class ScheduleDetails(TypedDict):
     approved: bool
     paused: str  # why it is paused, or empty
     last: LastRun | None
-    trigger: Literal["times", "once", "folder", "after", "webhook"]
+    trigger: Literal["times", "once", "folder", "after", "webhook", "mail"]
     url: NotRequired[str]  # for a webhook
     posts_to: str  # the host that gets each result, or empty
     next: list[str]

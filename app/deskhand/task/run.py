@@ -108,7 +108,12 @@ class Run(Struct):
     notes: list[str] = []  # what the final message says about loops and conditions
     closed: list[str] = []  # what it says about the notices that the run closed, which no lesson showed
     called: str = ""  # the digest of a task that calls others, which can change without a new version of its own
-    sheet: str = ""  # the spreadsheet whose rows it stands for, if one arrived in a watched folder
+    sheet: str = ""  # the spreadsheet or the folder whose rows it stands for, if a schedule began it
+    # The next two are keyed by the name of the slot or the download that has a file's path.
+    papers: dict[str, str] = {}  # the paths of the files that it has taken values from
+    lines: dict[str, list[dict[str, str]]] = {}  # the rows of their tables
+    is_unvouched: bool = False  # a mail began it, whose sender may be forged
+    unread: str = ""  # the name of the file that it could not take its values from
 
     @property
     def next_number(self) -> int:

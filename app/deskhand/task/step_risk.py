@@ -36,7 +36,7 @@ from deskhand.task.model.steps import (
 from deskhand.task.model.tasks import Task
 from deskhand.task.risk import Risk, is_deed, is_known_harmless, risk_of
 from deskhand.task.text.template import Values, fill, slots_in, wording_of, words_of
-from deskhand_resources import vocabulary
+from deskhand_resources import paper_words, vocabulary
 
 _SENDING_CHORDS = {"shift+delete", "ctrl+enter", "super+enter"}
 MOVING_CHORDS = {"tab", "shift+tab", "home", "end", "left", "right", "pageup", "pagedown", "ctrl+a", "super+a"}
@@ -106,6 +106,11 @@ def task_changes_data(task: Task) -> bool:
     """Return whether running the task twice with the same values may do something twice."""
     steps = list(tree.steps_in(task.steps))
     return bool(doubtful_steps(steps)) or (bool(steps) and isinstance(steps[-1], Typing))
+
+
+def pays(task: Task) -> bool:
+    words = (task.sentence, *map(_label, tree.steps_in(task.steps, ways=True)))
+    return any(map(paper_words("words")["paying"].search, words))
 
 
 def _question_of(click: Clicking) -> str:

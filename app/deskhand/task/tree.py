@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from deskhand.task.model.locators import BaseLocator, Crop
+from deskhand.task.model.papers import LineColumn, Paper, PaperField, ResultColumn, SheetColumn
 from deskhand.task.model.step_effects import Download, Effect, Sign
 from deskhand.task.model.step_parts import gestures_of, output_of
 from deskhand.task.model.steps import BaseStep, Click, Node, Place, Read, Step
@@ -23,6 +24,7 @@ from deskhand.task.model.tasks import (
     Part,
     RowChange,
     RowList,
+    SheetRows,
     Start,
     Task,
     Wording,
@@ -43,6 +45,8 @@ _TEMPLATES: dict[type, tuple[str, ...]] = {
     Download: ("file", "move_to"),
     RowList: ("title",),
     RowChange: ("text",),
+    Paper: ("move_to",),
+    ResultColumn: ("text",),
 }
 _BRANCHES: dict[type, tuple[str, ...]] = {Loop: ("first", "steps"), If: ("steps", "otherwise")}
 
@@ -133,8 +137,10 @@ def renamed(value: T, names: Mapping[str, str]) -> T:
 
     def changed(record: Any) -> Any:
         match record:
-            case Read() | Download() | Derived() | Named():
+            case Read() | Download() | Derived() | Named() | PaperField() | LineColumn() | SheetColumn():
                 return replace(record, name=new(record.name))
+            case Paper() | SheetRows():
+                return replace(record, file=new(record.file))
             case Summary():
                 return replace(record, column=new(record.column), giving=new(record.giving))
             case Loop() | Maybe():
@@ -142,7 +148,8 @@ def renamed(value: T, names: Mapping[str, str]) -> T:
             case Criterion():
                 return replace(record, reading=new(record.reading))
             case Each():
-                return replace(record, named=tuple((new(name), column) for name, column in record.named))
+                named = tuple((new(name), column) for name, column in record.named)
+                return replace(record, named=named, paper=new(record.paper))
             case Do():
                 return replace(record, names=tuple((slot, new(name)) for slot, name in record.names))
         return record
@@ -163,7 +170,14 @@ def free_name(name: str, taken: Iterable[str]) -> str:
 
 def names_in(task: Task) -> set[str]:
     columns = {name for each in records_in(task, Each) for name, _ in each.named}
+    columns |= set(filed_in(task))
     return {slot.name for slot in task.slots} | set(outputs_in(task.steps)) | columns | set(derived_in(task))
+
+
+def filed_in(value: object) -> list[str]:
+    """Return the names of the values that are taken from files."""
+    named = (one for one in records_in(value, Struct) if isinstance(one, PaperField | LineColumn | SheetColumn))
+    return list(dict.fromkeys(one.name for one in named))
 
 
 def derived_in(value: object) -> list[str]:

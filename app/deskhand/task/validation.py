@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from deskhand.task import tree
 from deskhand.task.model.locators import BaseLocator, IconLocator, TextLocator
+from deskhand.task.model.papers import Paper
 from deskhand.task.model.step_parts import gestures_of, is_in_row, names_behind, opening_of, output_of, slots_of
 from deskhand.task.model.steps import Pointed
-from deskhand.task.model.tasks import Block, Criterion, Do, Each, If, Loop, Maybe, Part, Task
+from deskhand.task.model.tasks import Block, Criterion, Do, Each, If, Loop, Maybe, Part, SheetRows, Task
 from deskhand.task.model.value_types import Summary
 from deskhand.task.text.template import slots_in
 
@@ -21,7 +22,13 @@ def check(task: Task) -> None:
         raise ValueError("two slots have one name")
     if not {name for text in (task.sentence, *(w.sentence for w in task.wordings)) for name in slots_in(text)} <= slots:
         raise ValueError("its sentence names a slot that it does not have")
-    _check_parts((*task.steps, *task.interruptions), set(slots), 0, in_loop=False)
+    _check_parts((*task.steps, *task.interruptions), slots | set(tree.filed_in(task)), 0, in_loop=False)
+    files = [
+        *(one.file for one in tree.records_in(task, Paper)),
+        *(one.file for one in tree.records_in(task, SheetRows)),
+    ]
+    if not set(files) <= tree.names_in(task):
+        raise ValueError("it reads a file that it does not have")
     for criterion in tree.records_in(task, Criterion):
         if len(criterion.values) + bool(criterion.against) != _VALUES_COMPARED.get(criterion.comparison, 1):
             raise ValueError("a condition has lost its value")

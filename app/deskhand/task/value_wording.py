@@ -10,6 +10,7 @@ from deskhand.task.model.value_types import (
     Derived,
     Fixed,
     Joined,
+    LookedUp,
     MonthEdge,
     MovedDate,
     Named,
@@ -91,6 +92,9 @@ def describe_value(value: Value) -> str:
         case Summary():
             figure = f"the {value.function} of all {{{value.column}}}"
             return f"{{{value.giving}}} in the row with {figure}" if value.giving else figure
+        case LookedUp():
+            row = f"{_quoted(value.key_heading)} is {_inner(value.key)}"
+            return f"{_quoted(value.heading)} in {describe_value(value.file)} where {row}"
         case Best():
             among = f"the {value.function} of {' and '.join(map(describe_value, value.readings))}"
             return f"the place with {among}" if value.titles else among

@@ -242,7 +242,9 @@ def describe_block(block: Each | If | Do, values: Values) -> str:
     if isinstance(block, If):
         return f"If {conditions}" if conditions else "Always"
     title = fill(block.rows.title, values) if block.rows and block.rows.twins == "others" else ""
+    file = block.sheet.file if block.sheet else block.paper
     which = f' under "{title}"' if title else "" if block.rows else " of the table"
+    which = f" of {fill(f'{{{file}|file}}', values)}" if file else which
     return f"For {'the first' if block.only_first else 'each'} row{which}{f' where {conditions}' * bool(conditions)}"
 
 

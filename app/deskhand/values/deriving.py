@@ -13,6 +13,7 @@ from deskhand.task.model.value_types import Derived, Fixed, Piece, Value
 from deskhand.task.plan import Plan
 from deskhand.task.value_wording import in_plain_words
 from deskhand.values.evaluation import Evaluator
+from deskhand.values.paper_values import papers_at_hand, taken_for
 
 # It gets a question and the Value that a yes would choose, and returns whether the user said yes.
 Chooser = Callable[[str, Derived, Value], bool]
@@ -54,6 +55,9 @@ def worked_out(derived: Derived, evaluator: Evaluator, choose: Chooser) -> str:
 def foreseen(plan: Plan) -> dict[str, str]:
     """Return the plan's values, with those that can be worked out before the run."""
     values = dict(plan.values)
+    for paper, file in papers_at_hand(plan.task, plan.values):
+        taken = taken_for(plan.task, paper, file)
+        values = ({} if taken.fault else taken.values) | values
     for derived in tree.records_in(tuple(plan.steps), Derived):
         with contextlib.suppress(Stuck):
             if len(texts := texts_of(derived, Evaluator(values))) == 1:

@@ -7,7 +7,9 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
 
+from deskhand.papers.sheets.tables import RealNumber
 from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model.value_types import (
     Arithmetic,
@@ -16,6 +18,7 @@ from deskhand.task.model.value_types import (
     Best,
     Fixed,
     Joined,
+    LookedUp,
     MonthEdge,
     MovedDate,
     Named,
@@ -80,6 +83,10 @@ class Evaluator:
                 return _found(SPELLERS[value.spelling](text), text)
             case Replaced():
                 return self.text(value.of).replace(value.old, value.new)
+            case LookedUp():
+                from deskhand.papers.sheets.listings import looked_up
+
+                return looked_up(Path(self.text(value.file)), value.heading, value.key_heading, self.text(value.key))
             case Joined():
                 return "".join(map(self.text, value.parts))
             case AsNumber():
@@ -125,6 +132,8 @@ class Evaluator:
                 numbers: list[Decimal] = ranks_of(self._column(value))
                 return sum(numbers, Decimal(0)) / len(numbers)
         text = self.text(value)
+        if isinstance(text, RealNumber):
+            return Decimal(text.removesuffix("%"))
         by_mark, mark = notation.numbers_by_mark(text), "." if isinstance(value, Fixed) else _origin(value).mark
         if len(meant := {by_mark[mark]} if mark in by_mark else notation.numbers_meant(text)) != 1:
             raise two_ways(text) if meant else Stuck(f'I cannot read "{text}" as a number.')

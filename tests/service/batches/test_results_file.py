@@ -1,5 +1,5 @@
+from deskhand.papers.sheets.writing import result_sheet
 from deskhand.service.batches.results_file import ResultsFile
-from deskhand.service.spreadsheets.writing import result_sheet
 from support.fakes.steps import task, typing
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from deskhand.papers.sheets.tables import RealDate, RealNumber
 from deskhand.service.batches.slot_forms import SlotForms
-from deskhand.service.spreadsheets.tables import RealDate, RealNumber
 from deskhand.task.errors import BadInput
 from deskhand.task.text.template import fill
 from support.fakes.steps import task, typing

@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskhand.papers.sheets.cells import cell_of
+from deskhand.papers.sheets.rows import rows_in
+from deskhand.papers.sheets.writing import result_sheet
 from deskhand.service.batches.sheet_questions import SheetQuestions
-from deskhand.service.spreadsheets.cells import cell_of
-from deskhand.service.spreadsheets.rows import rows_in
-from deskhand.service.spreadsheets.writing import result_sheet
 from deskhand.task.errors import BadInput, Stuck
 
 WANTED = [{"name": "Zoë Müller", "post_code": "007"}, {"name": "Lima, Ana; “Jr”", "post_code": "1,5"}]

@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 from lxml import etree
 
-from deskhand.service.spreadsheets.workbooks import tables_in
-from deskhand.service.spreadsheets.writing.table_files import Added, add_to
+from deskhand.papers.sheets.workbooks import tables_in
+from deskhand.papers.sheets.writing.table_files import Added, add_to
 from deskhand.task.errors import BadInput
 
 ROWS = [{"name": "Zoë Berg", "account": "007"}, {"name": "=1+1", "account": "1,240.00"}]

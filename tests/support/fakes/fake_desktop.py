@@ -7,12 +7,14 @@ An application here is anything with `frame()`, `tree()`, `move(point)`, `click(
 import contextlib
 import dataclasses
 
+from deskhand.papers.finding import located
 from deskhand.replay.interpreter import Options, replay
 from deskhand.task.display.input_events import MODIFIERS
 from deskhand.task.model.tasks import Launch
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
 from deskhand.task.validation import check
+from deskhand.teaching.files.lesson_files import LessonFiles
 from deskhand.teaching.finishing.finish import finished
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
@@ -143,20 +145,21 @@ class FakeDesktop:
 
 def teach(app, said, *script, **options):
     sentence, scenes, doubts = Sentence(said), {}, options.setdefault("doubts", [])
-    task = finished(
-        "task", sentence, show(app, sentence, *script, scenes=scenes, **options), Launch(), {}, scenes, doubts.append
-    )
+    files, built = LessonFiles(sentence, lambda path: located(path, "", ()), doubts.append), []
+    steps = show(app, sentence, *script, scenes=scenes, files=files, built=built, **options)
+    task = finished("task", sentence, steps, Launch(), {}, scenes, doubts.append, built[0].file_sources)
     check(task)
     return task
 
 
-def show(app, sentence, *script, accessible=True, doubts=None, scenes=None):
+def show(app, sentence, *script, accessible=True, doubts=None, scenes=None, files=None, built=None):
     """Each entry of the script is ("click", where), ("read", where), ("type", text) or ("press", chord).
 
     A place is a point, or a function that gives one when its turn has come.
     """
     desktop = FakeDesktop(app, accessible)
     builder = StepBuilder(sentence, lambda step: None, (doubts if doubts is not None else []).append)
+    (built if built is not None else []).append(builder)
     views, sheets, began = [desktop.described()], SheetWatcher(app.clock.now), 0
 
     def glimpse(pointer):
@@ -186,7 +189,7 @@ def show(app, sentence, *script, accessible=True, doubts=None, scenes=None):
     builder.feed(Moment(tuple(views), None, sheets=sheets.between(began, app.clock.time)))
     if scenes is not None:
         scenes |= builder.scenes
-    return builder.result()
+    return builder.result(files=files)
 
 
 def perform(task, app, accessible=True, run=None, desktop=None, options=None, **values):

@@ -1,4 +1,4 @@
-"""The commands that pair a browser, and set up the channels for notices."""
+"""The commands that pair a browser, and set up the channels for notices and the mailbox."""
 
 import sys
 from argparse import Namespace
@@ -48,4 +48,16 @@ def notify(options: Namespace, client: Client, output: Output) -> int:
         if not channels and not output.as_json:
             output.show({}, "No notices are sent. To change that: deskhand notify --add")
         return int(options.test and any(one["problem"] for one in channels))
+    return 0
+
+
+def mailbox(options: Namespace, client: Client, output: Output) -> int:
+    if options.remove:
+        client.request("DELETE", "/mailbox")
+    elif options.user:
+        details = {"user": options.user, "host": options.host or "", "folder": options.folder}
+        client.request("POST", "/mailbox", password=terminal.read_secret("mailbox's password"), **details)
+    box = client.request("GET", "/mailbox")
+    none = "There is no mailbox. To set one up: deskhand mailbox USER HOST"
+    output.show(box, "I read {folder} of {user} at {host}.".format(**box) if box["user"] else none)
     return 0

@@ -16,7 +16,7 @@ from deskhand.task.events import Event
 from deskhand.task.run import FLEET, HERE
 
 # These events are only for the window to draw.
-_UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered", "sent"}
+_UNPRINTED = {"job", "run", "turn", "plan", "pointing", "answered", "steered", "sent", "paper"}
 _BEFORE_RECORDING = {"queued", "searching", "rows", "progress"}
 _ASKERS = {"yes": terminal.ask_yes, "value": terminal.ask_value, "secret": terminal.ask_secret}
 _ASKERS["step"] = terminal.ask_yes
@@ -32,7 +32,7 @@ def teach(options: Namespace, client: Client, output: Output) -> int:
     fields |= {"opens": options.open, "resume": options.resume, "replace": options.replace}
     if not fields["desktop"] and not output.as_json:
         output.show({}, "To see and use the assistant's desktop, open the workspace: deskhand")
-    job = client.teach(options.name, options.say or "", folder="" if client.server else str(Path.cwd()), **fields)
+    job = client.teach(options.name, options.say or "", **fields)
     page = _follow(job, interrupt, output, lesson=True)
     how = 'Ask for it in the same words, with new values: deskhand ask "..."'
     how = how if page["slots"] else f'Run it with: deskhand run "{page["task"]}"'
@@ -69,7 +69,7 @@ def _run_elsewhere(
     options: Namespace, client: Client, fields: Data, interrupt: threading.Event, output: Output
 ) -> Data:
     """Runs a batch on a remote service, and downloads the results into a new file."""
-    from deskhand.service.spreadsheets.writing.result_sheet import place_for
+    from deskhand.papers.sheets.writing.result_sheet import place_for
 
     here = place_for(options.each.absolute(), options.results)
     if here.suffix.lower() != place_for(options.each, None).suffix:
@@ -84,7 +84,7 @@ def _run_elsewhere(
 def go_on(options: Namespace, client: Client, output: Output) -> int:
     interrupt, help = terminal.on_interrupt(), "show" if options.show else "skip" if options.skip else "none"
     help = "model" if options.model else "done" if options.done else help
-    job = client.go_on(options.run, help=help, **work_fields(options))
+    job = client.go_on(options.run, help=help, values=values_of(options.set), **work_fields(options))
     return report(_follow(job, interrupt, output, lesson=options.show), output)
 
 
@@ -94,7 +94,6 @@ def schedule(options: Namespace, client: Client, output: Output) -> int:
         name: given for name in ("tell", "missed") if (given := getattr(options, name)) is not None
     }
     fields |= {} if options.post is None else {"post_to": options.post}
-    fields |= {} if client.server else {"folder": str(Path.cwd())}
     job = client.schedule(options.name, options.when, values_of(options.set), **fields)
     return report(_follow(job, interrupt, output), output)
 
@@ -117,6 +116,7 @@ def work_fields(options: Namespace) -> dict[str, Any]:
     fields = {name: getattr(options, name) for name in ("yes", "dry_run", "patience") if name in options}
     fields["secrets"] = {name: text for name, text in os.environ.items() if name.startswith(local.SECRET_PREFIX)}
     fields["model"] = model_variables()
+    fields["folder"] = str(Path.cwd()) if options.server is None else ""
     fields["desktop"] = HERE if options.here else options.display or ""
     if (fleet := getattr(options, "fleet", None)) is not None:
         fields |= {"desktop": FLEET + fleet, "secrets": {}}

@@ -64,6 +64,8 @@ def edit(options: Namespace, client: Client, output: Output) -> int:
         {"change": "conditions", "text": options.only},
         {"change": "download", "move_to": _full_path(options.save_as, client)},
         {"change": "table", "file": _full_path(options.table, client), "key": options.key},
+        {"change": "paper", "move_to": options.move_to},
+        {"change": "results", "columns": options.result and dict(map(_result_column, options.result))},
     ]
     if options.key and options.table is None:
         raise BadInput("--key goes with --table FILE. Add that, or leave it out.")
@@ -82,6 +84,12 @@ def edit(options: Namespace, client: Client, output: Output) -> int:
     revisions.append({"change": "defaults", "defaults": values_of(options.default or [])})
     revision = next(one for one in revisions if None not in one.values())
     return _changed(revised(client, options.name, **revision) | {"message": "Changed."}, output)
+
+
+def _result_column(given: str) -> tuple[str, str | None]:
+    """A heading alone gets the status, and one with nothing after its "=" is no longer written."""
+    heading, equals, text = given.partition("=")
+    return heading, (text or None) if equals else ""
 
 
 def _questions(client: Client, name: str) -> list[Data]:

@@ -1,11 +1,9 @@
 """Waits until a step's download is whole, and moves it where the user wants it."""
 
-import itertools
-import re
-import shutil
 from pathlib import Path
 
 from deskhand.desktop import downloads
+from deskhand.papers.finding import moved
 from deskhand.replay.executor import Executor
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
@@ -17,7 +15,6 @@ from deskhand.task.text.template import Values
 STEADY_SECONDS = 0.3
 LOOK_EVERY = 0.1
 LONGEST_DOWNLOAD = 3600
-LONGEST_VALUE = 100  # characters of one value in a file's name
 
 
 class Arrival:
@@ -69,20 +66,7 @@ def _fault(new: list[Path], whole: list[Path], ours: list[Path]) -> str:
 
 
 def _moved(file: Path, download: Download, values: Values) -> Path:
-    if not download.move_to:
-        return file
-    # A value comes from a screen or a request, and must not be able to name another folder.
-    safe = {name: re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.+', "_", value)[:LONGEST_VALUE] for name, value in values.items()}
-    text = template.fill(download.move_to, safe)
-    wanted = Path(text).expanduser()
-    if text.endswith(("/", "\\")) or wanted.is_dir():
-        wanted /= file.name
-    elif wanted.suffix.lower() != file.suffix.lower():
-        wanted = wanted.with_name(wanted.name + file.suffix)
-    numbered = (wanted.with_stem(f"{wanted.stem} ({n})") for n in itertools.count(2))
     try:
-        free = next(path for path in itertools.chain([wanted], numbered) if not path.exists())
-        free.parent.mkdir(parents=True, exist_ok=True)
-        return Path(shutil.move(file, free))
+        return moved(file, download.move_to, values) if download.move_to else file
     except OSError as error:
-        raise Stuck(f"The file arrived as {file}, but I could not move it to {wanted}: {error.strerror}.") from error
+        raise Stuck(f"The file arrived as {file}, but I could not move it: {error.strerror}.") from error

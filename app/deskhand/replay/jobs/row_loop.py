@@ -44,6 +44,8 @@ class LoopHost(Protocol):
 
     def sign_in_if_asked(self) -> bool: ...
 
+    def read_downloads(self) -> None: ...
+
 
 @dataclass
 class LoopOptions:
@@ -114,7 +116,11 @@ class RowLoop:
     def _choose(self) -> LoopState:
         each, run = self.each, self._run
         self._host.move_to(self.span.start)
-        if not each.rows:
+        if file := each.sheet.file if each.sheet else each.paper:
+            self._host.read_downloads()
+            rows = [RowState(next(iter(values.values()), ""), values=dict(values)) for values in run.lines[file]]
+            state, run.table = LoopState(rows, len(rows)), [] if tree.outputs_in(each.steps) else run.table
+        elif not each.rows:
             table = self._host.plan.table_of(run) or ()
             rows = [RowState(next(iter(values.values()), ""), values=values) for values in table]
             state, run.table = LoopState(rows, len(rows)), []

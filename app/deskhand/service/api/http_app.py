@@ -18,6 +18,7 @@ from deskhand.service.api.routes import (  # noqa: F401 (they fill the table)
     editor_routes,
     job_routes,
     library_routes,
+    mailbox_routes,
     model_routes,
     review_routes,
     table_routes,

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskhand.desktop.protocol import Desktop
+from deskhand.service import replies
+from deskhand.service.batches import result_columns
 from deskhand.service.batches.batch_rows import UNKNOWN, BatchRequest, RowJob, SheetReading, notes_of
 from deskhand.service.batches.chosen_rows import ChosenRows, choose_rows
 from deskhand.service.batches.results_file import ResultsFile
@@ -18,6 +20,7 @@ from deskhand.service.full_disk import patiently
 from deskhand.service.library.library import Library, SavedRun, SavedTask
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.task.events import RowEvent
+from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
 
 if TYPE_CHECKING:
@@ -34,6 +37,10 @@ class BatchSummary:
     rows: Counter[str]
     results: Path | None = None
 
+    @property
+    def reply(self) -> RunResult:
+        return replies.result(self.run) | {"rows": dict(self.rows), "results": str(self.results or "")}
+
 
 def run_each(library: Library, request: BatchRequest, context: JobContext) -> BatchSummary:
     started, total = time.monotonic(), Run(request.task, {})
@@ -43,6 +50,9 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Ba
         chosen = choose_rows(library, request, context)
         if context.dry_run:
             return _planned(chosen, context)
+        if not chosen.jobs:
+            total.status, total.message = "done", " ".join(["There was nothing new to do.", *chosen.remarks])
+            return BatchSummary(total, Counter())
         saved, context, secrets = _prepared(library, chosen, context)
         with _place_of_work(library, saved, secrets, context) as work:
             chosen.check_unchanged(library)
@@ -53,6 +63,7 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Ba
                 work(running)
             finally:
                 where = results.finish()
+                chosen.remarks += result_columns.write_back(library, chosen)
                 chosen.finish(library, running.id, context)
             _sum_up(total, chosen.jobs, context.stop.is_set() or bool(running.halted_by), running.halted_by != DELETED)
             total.message = " ".join(filter(None, [running.halted_by, total.message, *chosen.remarks, where]))
@@ -142,7 +153,8 @@ class _Batch:
         self.context.watcher(
             _event(job) | {"outputs": job.run.single_outputs, "message": job.run.message, "run": job.number}
         )
-        self.stuck = 0 if job.status == "done" else self.stuck + 1
+        # A file that cannot be read says nothing about the application.
+        self.stuck = 0 if job.status == "done" else self.stuck + (not job.run.unread)
         return self.may_begin() and job.status in ("done", "stuck", UNKNOWN) and self.stuck < MOST_STUCK_IN_A_ROW
 
 
@@ -203,17 +215,21 @@ def _sum_up(total: Run, jobs: list[RowJob], stopped: bool, can_resume: bool) -> 
     counts = Counter(job.status for job in jobs)
     total.status = "done" if counts["done"] == len(jobs) else "stopped" if stopped else "stuck"
     total.status = "failed" if counts["failed"] and not stopped else total.status
-    total.message = f"{counts['done']} of {len(jobs)} rows are done."
-    if unsure := [str(job.row.number) for job in jobs if job.status in ("check", UNKNOWN)]:
-        total.message += (
-            f" Check row {', '.join(unsure[:10])} yourself: it may have gone through, so I will not repeat it."
-        )
+    are_files = any(job.file for job in jobs)
+    total.message = f"{counts['done']} of {len(jobs)} {'files' if are_files else 'rows'} are done."
+    if unsure := [job.file or str(job.row.number) for job in jobs if job.status in ("check", UNKNOWN)]:
+        which = "row " * (not are_files) + ", ".join(unsure[:10])
+        total.message += f" Check {which} yourself: it may have gone through, so I will not repeat it."
     if stuck := [job for job in jobs if job.run and job.status == "stuck"]:
         first = stuck[0]
-        about = ", ".join(first.values.values())[:LONGEST_ROW_SHOWN]
-        total.message += f" Row {first.row.number} of the sheet ({about}) got stuck. {first.run and first.run.message}"
+        own = (text for name, text in first.values.items() if not (first.task.sheet and name == first.task.sheet.file))
+        which = first.file or f"Row {first.row.number} of the sheet ({', '.join(own)[:LONGEST_ROW_SHOWN]})"
+        total.message += f" {which} got stuck. {first.run and first.run.message}"
         total.message += f" The results have {len(stuck) - 1} more like it." * (len(stuck) > 1)
     if not all(job.is_settled for job in jobs):
         if any(job.left_entries and job.run and not job.run.workflow for job in jobs):
             total.message += " Clear away what was half entered."
-        total.message += " To do the rest, give the same command with --resume." * can_resume
+        by_request = are_files or any(job.task.sheet for job in jobs)
+        total.message += (
+            f" To do the rest, {'ask again' if by_request else 'give the same command with --resume'}." * can_resume
+        )

@@ -11,17 +11,20 @@ from pathlib import Path
 
 import msgspec
 
+from deskhand.papers.sheets.records import DoubtKind
+from deskhand.papers.sheets.rows import Row
+from deskhand.service.batches.sheet_columns import SheetColumns, headings_for
 from deskhand.service.batches.sheet_questions import SheetQuestions, Verdict
 from deskhand.service.batches.slot_forms import SlotForms
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library
-from deskhand.service.spreadsheets.records import DoubtKind
-from deskhand.service.spreadsheets.rows import Headings, Row, rows_in
-from deskhand.service.task_notes import notes_on
-from deskhand.task.errors import BadInput
-from deskhand.task.model.tasks import Task
+from deskhand.task.condition_wording import describe_conditions
+from deskhand.task.errors import BadInput, Stuck
+from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.plan import Plan, plan
 from deskhand.task.run import Run
+from deskhand.task.text.notation import telling
+from deskhand.values.comparing import all_hold, fits
 from deskhand_memory.store import BatchRow
 
 UNKNOWN = "outcome unknown"
@@ -44,6 +47,7 @@ class BatchRequest:
     reading: SheetReading = field(default_factory=SheetReading)
     results: Path | None = None
     has_arrived: bool = False  # in a watched folder
+    goes_on: bool = False  # if the file has new rows since its last batch, do just those
     resume: bool = False  # leave out the rows that have run before
     again: bool = False  # run those too
     most: int | None = None  # how many rows to do at most
@@ -74,6 +78,7 @@ class RowJob:
     facts: dict[str, str]
     run: Run | None = None
     number: int = 0  # the run's number
+    file: str = ""  # the name of its file, if it stands for one of a folder and not for a row
 
     @cached_property
     def plan(self) -> Plan:
@@ -98,26 +103,43 @@ class RowJob:
         return self.status in ("done", "check", UNKNOWN)
 
 
-def headings_for(library: Library, task: Task, columns: Mapping[str, str]) -> Headings:
-    """A column that is named now counts alone. Otherwise last time's counts, and then the slot's own name."""
-    if unknown := set(columns) - {slot.name for slot in task.slots}:
-        raise BadInput(f'"{task.name}" has no slot "{min(unknown)}". It has: {", ".join(s.name for s in task.slots)}.')
-    earlier = notes_on(library.store, task.name).columns
-    return {slot: [heading, slot] for slot, heading in earlier.items()} | {slot: [one] for slot, one in columns.items()}
+def columns_for(library: Library, task: Task, file: Path, reading: SheetReading) -> SheetColumns:
+    headings = headings_for(library, task, reading.columns)
+    return SheetColumns(file, _open_slots(task, reading), headings, reading.sheet, reading.encoding)
+
+
+def _open_slots(task: Task, reading: SheetReading) -> list[Slot]:
+    return [
+        slot
+        for slot in task.slots
+        if slot.name not in reading.given and not (task.sheet and slot.name == task.sheet.file)
+    ]
+
+
+def _is_wanted(task: Task, row: Row, peers: Mapping[str, list[str]], given: Mapping[str, str]) -> bool:
+    values = {**dict.fromkeys(peers, ""), **given, **row.values}
+    try:
+        return all_hold(
+            task.sheet.conditions if task.sheet else (),
+            lambda one: fits(one, values[one.reading], values, peers.get(one.reading, ())),
+        )
+    except Stuck as error:
+        raise BadInput(f"Row {row.number}: {error} Nothing was run.") from error
 
 
 def jobs_for(
     library: Library, task: Task, file: Path, reading: SheetReading, questions: SheetQuestions
 ) -> tuple[list[RowJob], list[str]]:
     """Returns a job for each row, and notes for the user. Raises BadInput for the first row that could not be run."""
-    facts, open_slots = library.facts(), [slot for slot in task.slots if slot.name not in reading.given]
+    facts, open_slots = library.facts(), _open_slots(task, reading)
     slot_values.completed(task, {slot.name: slot.example for slot in open_slots} | reading.given, facts)
     if not open_slots:
         raise BadInput(f'"{task.name}" has no slot left for the file to fill. Leave out --each, or a --set.')
-    needed = [slot.name for slot in open_slots if not slot.secret and slot.default is None]
-    optional = [slot.name for slot in open_slots if slot.name not in needed]
-    headings = headings_for(library, task, reading.columns)
-    rows, notes = rows_in(file, needed, optional, questions, reading.sheet, headings, reading.encoding)
+    rows, notes = columns_for(library, task, file, reading).rows(questions)
+    if task.sheet and task.sheet.conditions:
+        peers = {slot.name: telling([row.values.get(slot.name, "") for row in rows]) for slot in open_slots}
+        rows = [row for row in rows if _is_wanted(task, row, peers, reading.given)]
+        notes.append(f"I took only the rows where {describe_conditions(task.sheet.conditions, {})}.")
     secrets = {slot.name for slot in open_slots if slot.secret and any(slot.name in row.values for row in rows)}
     jobs, times, checker = list[RowJob](), Counter[str](), slot_values.ValueChecker(task)
     has_lists = any(slot.shape == "list" for slot in task.slots)
@@ -130,6 +152,7 @@ def jobs_for(
             if empty := [slot.name for slot in checker.missing(given)] + sorted(secrets - set(given)):
                 raise BadInput(f"It has no {' or '.join(empty)}. Fill that in, or delete the row.")
             filled, subjects = checker.completed(given, facts, literal=frozenset(row.values))
+            filled |= {task.sheet.file: str(file)} if task.sheet else {}
             if not jobs or has_lists:  # only a list can make a later row's plan too long
                 plan(task, filled)
         except BadInput as error:

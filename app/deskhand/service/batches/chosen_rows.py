@@ -1,6 +1,7 @@
 """Chooses which rows of a spreadsheet are to run. A row that has run before is never repeated unasked."""
 
 import contextlib
+import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,15 +9,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deskhand.papers.finding import papers_in
+from deskhand.papers.sheets.writing import result_sheet
+from deskhand.service.batches import folder_files
 from deskhand.service.batches.batch_rows import BatchNotes, BatchRequest, RowJob, jobs_for, notes_of
 from deskhand.service.batches.earlier_rows import EarlierRows, earlier_rows
 from deskhand.service.batches.sheet_questions import SheetQuestions
 from deskhand.service.context import JobContext
 from deskhand.service.full_disk import patiently
 from deskhand.service.library.library import Library, SavedTask, as_json
-from deskhand.service.spreadsheets.writing import result_sheet
 from deskhand.service.task_notes import keep_notes, notes_on
 from deskhand.task.errors import BadInput, Stuck
+from deskhand.task.run import UNDER_WAY
 from deskhand.task.step_risk import task_changes_data
 
 RESULTS_FOLDER = "Results"
@@ -39,7 +43,11 @@ class ChosenRows:
     def check_unchanged(self, library: Library) -> None:
         """Another request may have run the same rows, or deleted the task, while this one waited for the desktop."""
         library.task(self.saved.task.name)
-        if self.earlier and self.due:
+        if Path(self.file).is_dir():
+            runs = folder_files.earlier_runs(library, self.saved.task) if self.resumes else {}
+            if done := next((job for job in self.due if job.key in runs and runs[job.key].run.has_acted), None):
+                raise Stuck(f"{done.file} was done while I waited, so I did nothing. Ask again.")
+        elif self.earlier and self.due:
             now = earlier_rows(library, self.saved.task, self.file, self.jobs, self.resumes)
             if now.done & {job.key for job in self.due}:
                 raise Stuck(f"Rows of {Path(self.file).name} were done while I waited, so I did nothing. {_CHOICE}")
@@ -59,6 +67,8 @@ def choose_rows(library: Library, request: BatchRequest, context: JobContext) ->
     """Reads the file, and asks what it leaves open. Raises Stuck if nobody can answer."""
     if request.resume and request.again:
         raise BadInput(f"--resume and --again do not go together. {_CHOICE}")
+    if request.file.is_dir():
+        return _choose_files(library, request)
     saved, file, reading = library.task(request.task), str(request.file.resolve()), request.reading
     task_notes = notes_on(library.store, request.task)
     questions = SheetQuestions(reading.verdicts, task_notes.no_records, None if context.dry_run else context.ask_yes)
@@ -77,6 +87,31 @@ def choose_rows(library: Library, request: BatchRequest, context: JobContext) ->
     left = [job for job in jobs if not job.is_settled and not (request.skip_stuck and job.status == "stuck")]
     results = _results_file(request, earlier)
     return ChosenRows(saved, file, reading.given, jobs, left[: request.most], remarks, results, notes, earlier, resumes)
+
+
+def _choose_files(library: Library, request: BatchRequest) -> ChosenRows:
+    """A folder is an in-tray, so the files that were done before are left out without a question."""
+    saved, folder, given = library.task(request.task), request.file.resolve(), request.reading.given
+    jobs, remarks = folder_files.jobs_for(library, saved.task, papers_in(folder), given)
+    runs = {} if request.again else folder_files.earlier_runs(library, saved.task)
+    for job in (job for job in jobs if job.key in runs):
+        job.run, job.number = runs[job.key].run, runs[job.key].id
+        if job.run.status in UNDER_WAY:
+            raise BadInput(f"{job.file} is still being run. Wait for its end, or stop it.")
+    batch = library.store.last_batch(request.task, str(folder)) if request.resume else None
+    own = library.store.batch_runs(batch.id) if batch else {}
+    if done := [job for job in jobs if job.status == "done" and job.key not in own]:
+        remarks.append(f"I left out {len(done)} that had been done before.")
+    jobs = [job for job in jobs if job.status != "done" or job.key in own]
+    due = [job for job in jobs if not job.is_settled and not (request.skip_stuck and job.status == "stuck")]
+    secret = {slot.name for slot in saved.task.slots if slot.secret}
+    reading = replace(request.reading, given={name: text for name, text in given.items() if name not in secret})
+    earlier = EarlierRows(batch, {}, [])
+    results = _results_file(dataclasses.replace(request, file=folder / folder.name, has_arrived=bool(jobs)), earlier)
+    notes = BatchNotes(reading, is_partial=bool(request.most))
+    return ChosenRows(
+        saved, str(folder), given, jobs, due[: request.most], remarks, results, notes, earlier, not request.again
+    )
 
 
 def _mind_lost_history(file: Path, context: JobContext, remark: Callable[[str], None]) -> None:
@@ -99,6 +134,8 @@ def _mind_earlier_rows(
     """Gives each job its earlier run, unless all are to run again. Also returns whether a batch is being resumed."""
     find = partial(earlier_rows, library, saved.task, str(request.file.resolve()), jobs)
     resumes = request.resume or (request.has_arrived and _was_only_edited(library, request, jobs))
+    if request.goes_on and _was_only_edited(library, request, jobs):  # with no new row, all may be meant again
+        resumes = len(find(True).done) < len(jobs)
     if (earlier := find(resumes)).done and not resumes:
         doubt = f"I have done {len(earlier.done)} of the {len(jobs)} rows of {request.file.name} before."
         if context.dry_run:
@@ -161,7 +198,7 @@ def _check_resumable(
 
 def _results_file(request: BatchRequest, earlier: EarlierRows | None) -> Path:
     batch = earlier.batch if earlier else None
-    if batch and (not request.results or str(request.results.absolute()) == batch.results):
+    if batch and batch.results and (not request.results or str(request.results.absolute()) == batch.results):
         return Path(batch.results)
     beside = request.file
     if request.has_arrived:  # the results must not land in the watched folder itself

@@ -70,7 +70,7 @@ def _with_the_same_values(
 ) -> dict[str, SavedRun]:
     """Each run stands for one row, so a sheet may have a row more often than it was done."""
     forms, waiting = SlotForms(task), defaultdict[tuple[str, ...], list[RowJob]](list)
-    slots = [slot for slot in task.slots if not slot.secret]
+    slots = [slot for slot in task.slots if not slot.secret and not (task.sheet and slot.name == task.sheet.file)]
 
     def meaning(values: Mapping[str, str], day: str) -> tuple[str, ...]:
         return tuple(forms.meaning(slot.name, values.get(slot.name, slot.default or ""), day) for slot in slots)

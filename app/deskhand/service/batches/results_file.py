@@ -5,11 +5,11 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from deskhand.papers.sheets.writing import result_sheet
 from deskhand.service.batches.batch_rows import RowJob
-from deskhand.service.spreadsheets.writing import result_sheet
 from deskhand.task.errors import BadInput
 from deskhand.task.model.tasks import Task
-from deskhand.task.run import UNDER_WAY
+from deskhand.task.run import UNDER_WAY, Run
 
 # The sheet is rewritten whole each time. If that takes longer than this, one writing covers several rows.
 SECONDS_PER_ROW = 0.1
@@ -48,11 +48,11 @@ class ResultsFile:
 
     def _write(self) -> OSError | None:
         started = time.monotonic()
-        outputs = list(dict.fromkeys(name for job in self._jobs if job.run for name in job.run.every_reading))
+        outputs = list(dict.fromkeys(name for job in self._jobs if job.run for name in _found_by(job.run)))
         table = [["row", *self._slots, "status", *outputs, "message"]]
         for job in self._jobs:
             status, read, message = (
-                (job.status, job.run.every_reading, job.run.message) if job.run else (job.status, {}, "")
+                (job.status, _found_by(job.run), job.run.message) if job.run else (job.status, {}, "")
             )
             if job.key in self._in_doubt or (self._in_doubt and job.run and job.run.status in UNDER_WAY):
                 status, message = "check", IN_DOUBT
@@ -64,3 +64,8 @@ class ResultsFile:
             return error
         self._rows_ahead = max(math.floor((time.monotonic() - started) / SECONDS_PER_ROW), 1)
         return None
+
+
+def _found_by(run: Run) -> dict[str, str]:
+    """Returns what it read, and what it took from its file."""
+    return (run.derived if run.papers else {}) | run.every_reading

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from deskhand.service.batches.batch_rows import RowJob, SheetReading, headings_for, jobs_for
+from deskhand.papers.sheets.records import MOST_NAMED, RowDoubt
+from deskhand.papers.sheets.rows import heading_for, headings_in
+from deskhand.papers.sheets.tables import plain_name
+from deskhand.papers.sheets.workbooks import tables_in
+from deskhand.service.batches.batch_rows import RowJob, SheetReading, jobs_for
 from deskhand.service.batches.earlier_rows import earlier_rows
+from deskhand.service.batches.sheet_columns import FORMULA, headings_for
 from deskhand.service.batches.sheet_questions import SheetQuestions, Verdict
 from deskhand.service.library.library import Library, SavedRun
-from deskhand.service.spreadsheets.records import MOST_NAMED, RowDoubt
-from deskhand.service.spreadsheets.rows import heading_for, headings_in
-from deskhand.service.spreadsheets.tables import plain_name
-from deskhand.service.spreadsheets.workbooks import tables_in
 from deskhand.service.task_notes import notes_on
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
@@ -51,6 +52,7 @@ class _ShownQuestions(SheetQuestions):
 def preview(library: Library, name: str, file: Path, reading: SheetReading) -> SheetPreview:
     task, sheet, columns, encoding = library.task(name).task, reading.sheet, reading.columns, reading.encoding
     known, slots = headings_for(library, task, columns), [slot.name for slot in task.slots if not slot.secret]
+    slots = [slot for slot in slots if not (task.sheet and slot == task.sheet.file)]
     wanted, tables = [heading for slot in slots for heading in known.get(slot, [slot])], tables_in(file, encoding)
     lines = {table.name: headings_in(table, wanted) for table in tables}
     sheets, names = [table.name for table in tables if not table.is_text], set(map(plain_name, wanted))
@@ -63,6 +65,7 @@ def preview(library: Library, name: str, file: Path, reading: SheetReading) -> S
     chosen = sheet if sheet in sheets else max(lines, key=fit, default="")
     headings = {plain_name(heading): heading for heading in lines.get(chosen or "", ())}
     matched = {slot: headings[found] for slot in slots if (found := heading_for(slot, known, list(headings)))}
+    matched |= {slot: known[slot][0] for slot in slots if known.get(slot, [""])[0].startswith(FORMULA)}
     for slot in (one for one in slots if one not in matched and one not in columns):
         if len(alike := [one for one in headings.values() if _is_like(slot, one) and one not in matched.values()]) == 1:
             matched[slot], columns = alike[0], {**columns, slot: alike[0]}
@@ -111,6 +114,8 @@ def _as_typed(task: Task, job: RowJob) -> dict[str, str]:
 def what_is_left(library: Library, saved: SavedRun) -> str:
     """Says how far a spreadsheet from a watched folder had come when its batch was cut off."""
     run, file = saved.run, Path(saved.run.sheet)
+    if file.is_dir():
+        return f"I was cut off while I did the files in {file}. To do the rest: deskhand continue --run {saved.id}"
     try:
         task, questions = library.task(run.task).task, _ShownQuestions(reading := SheetReading(run.values), [])
         jobs = jobs_for(library, task, file, reading, questions)[0]

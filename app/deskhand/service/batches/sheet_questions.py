@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from deskhand.service.spreadsheets.records import DoubtKind, RowDoubt, sample_of
+from deskhand.papers.sheets.records import DoubtKind, RowDoubt, sample_of
 from deskhand.task.errors import Stuck
 
 Verdict = Literal["run", "skip"]

@@ -5,8 +5,8 @@ import datetime
 import re
 from collections.abc import Callable, Sequence
 
-from deskhand.service.spreadsheets.amounts import Amount, amounts_in, decimal_mark_in
-from deskhand.service.spreadsheets.tables import RealDate, RealNumber
+from deskhand.papers.sheets.amounts import Amount, amounts_in, decimal_mark_in
+from deskhand.papers.sheets.tables import RealDate, RealNumber
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model.tasks import Slot, Task

@@ -11,7 +11,7 @@ from deskhand.task.text.plain_messages import plain
 
 _PATHS = {
     "GET": "/status /job /overview /task /task/screen /runs /run /run/picture /run/table /run/file /run/results "
-    "/desktop /desktop/picture",
+    "/run/paper /desktop /desktop/picture",
     "POST": "/jobs /job/answer /job/stop /job/steer /task/sheet /run/give-up /schedule /file /desktop/take-over "
     "/desktop/hand-back /desktop/open /schedule/run",
 }
@@ -19,7 +19,7 @@ OPEN_ROUTES = {(method, path) for method, paths in _PATHS.items() for path in pa
 _JOB_FIELDS = {
     "ask": "sentence",
     "run": "task values each sheet columns most encoding totals notes hidden resume again skip_stuck",
-    "continue": "run help",
+    "continue": "run help values",
     "teach": "task sentence opens",
 }
 _USERS_DATA = ("values", "outputs", "table", "rows", "examples", "defaults", "columns")
@@ -27,7 +27,7 @@ REFUSAL = "A paired device cannot do that. Use Deskhand on its own computer."
 
 
 def check(method: str, path: str, arguments: Mapping[str, Any], shared: Path) -> None:
-    """Refuses arguments that name a command, or a file outside the shared folder."""
+    """Refuses arguments that name a command, or a file outside the shared folder. It confines a job to that folder."""
     is_allowed = True
     if path == "/jobs" and isinstance(work := arguments.get("work"), dict):
         fields = f"do desktop yes attended zone {_JOB_FIELDS.get(str(work.get('do')))}".split()
@@ -38,6 +38,7 @@ def check(method: str, path: str, arguments: Mapping[str, Any], shared: Path) ->
             and ("each" not in work or _is_in(shared, work["each"]))
             and ("opens" not in work or bool(re.match(r"https?://", str(work["opens"]))))
         )
+        work["confined"] = True
     elif path == "/task/sheet":
         is_allowed = _is_in(shared, arguments.get("file"))
     elif (method, path) == ("POST", "/schedule"):

@@ -6,14 +6,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.language.conditions.subjects import Subject
+from deskhand.papers.sheets.writing.table_files import check_target
 from deskhand.screen.lists.type_face import TYPE_FACE
 from deskhand.service.library.linking import unlinked
 from deskhand.service.library.output_binding import columns_of
 from deskhand.service.library.text_limits import check_text
-from deskhand.service.spreadsheets.writing.table_files import check_target
 from deskhand.task import tree
 from deskhand.task.condition_wording import describe_conditions, name_of_column
 from deskhand.task.errors import BadInput
+from deskhand.task.model.papers import PaperField
 from deskhand.task.model.steps import BaseStep, Read
 from deskhand.task.model.tasks import Criterion, Each, If, TableFile, Task
 from deskhand.task.text import template
@@ -34,7 +35,8 @@ def with_conditions(task: Task, number: int | None, text: str) -> Task:
         columns = {name_of_column(column): column for column in reversed((*block.rows.columns, TYPE_FACE))}
         blanks = {Subject(name): Criterion("is", column=column) for name, column in reversed(columns.items())}
     else:
-        reads = {read.name: read.target.shown for read in tree.records_in(task, Read)}
+        reads = {one.name: one.example for one in tree.records_in(task, PaperField)}
+        reads |= {read.name: read.target.shown for read in tree.records_in(task, Read)}
         blanks = {Subject(n.replace("_", " ")): Criterion("is", reading=n, example=shown) for n, shown in reads.items()}
     is_unchanged = bool(text.strip()) and text.strip() == describe_conditions(block.conditions, {})
     conditions = (

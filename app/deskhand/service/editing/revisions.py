@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from deskhand.language.spans import occurrences
-from deskhand.service.editing import job_edits, source_edits, target_edits, task_edits, value_edits
+from deskhand.service.editing import job_edits, paper_edits, source_edits, target_edits, task_edits, value_edits
 from deskhand.service.editing.slot_removal import with_fixed, without_unused_slots
 from deskhand.service.editing.step_places import Parts, step_in, with_step
 from deskhand.service.library.library import ChangedMeanwhile, Library
@@ -82,6 +82,14 @@ class SetTableFile(_Revision, tag="table"):
     key: str = ""
 
 
+class MovePaper(_Revision, tag="paper"):
+    move_to: str  # empty to leave the file where it is
+
+
+class SetResultColumns(_Revision, tag="results"):
+    columns: dict[str, str | None]  # a template for each heading; "" for the status, and null to end it
+
+
 class RenameValue(_Revision, tag="name"):
     value: str
     name: str
@@ -137,7 +145,8 @@ class Settle(_Revision, tag="settle"):
 
 _OfSteps = EditStep | DeleteStep | MoveStep | SetSource | SetTarget | UseFirstRow | SetSuccess | SetDestination
 _OfSlots = AddSlot | RemoveSlot | RenameValue | SetDefaults
-Revision = _OfSteps | _OfSlots | SetSentence | SetConditions | SetTableFile | Restore | Undo | Settle | IgnoreWords
+_OfFiles = SetTableFile | MovePaper | SetResultColumns
+Revision = _OfSteps | _OfSlots | _OfFiles | SetSentence | SetConditions | Restore | Undo | Settle | IgnoreWords
 
 
 def revise(library: Library, name: str, version: int | None, revision: Revision) -> None:
@@ -203,9 +212,13 @@ def revise(library: Library, name: str, version: int | None, revision: Revision)
             task, change = job_edits.with_conditions(task, revision.id, revision.text), "a condition changed"
         case SetDestination():
             task, change = job_edits.with_destination(task, revision.id, revision.move_to), "a download's place changed"
+        case MovePaper():
+            task, change = paper_edits.with_move(task, revision.move_to), "its file's place changed"
+        case SetResultColumns():
+            task, change = paper_edits.with_result_columns(task, revision.columns), "its result columns changed"
         case SetTableFile():
             task, change = job_edits.with_table_file(task, revision.file, revision.key), "its table's file changed"
-    if calls_of(task) and not isinstance(revision, SetTableFile | SetSentence):
+    if calls_of(task) and not isinstance(revision, SetTableFile | SetResultColumns | SetSentence):
         raise BadInput(f'"{name}" only calls other tasks. Change those: {", ".join(calls_of(task))}.')
     task = without_unused_slots(task, saved.task)
     try:

@@ -16,7 +16,9 @@ from deskhand.task.text.template import ANY_TEXT, Hole
 def with_fixed(task: Task, name: str) -> Task:
     slot = next((slot for slot in task.slots if slot.name == name), None)
     if not slot or slot.secret or name in _steering(task):
-        raise BadInput("A secret, a list or a value that decides about steps cannot be fixed. Teach the task afresh.")
+        raise BadInput(
+            "A secret, a list, a file or a value that decides about steps cannot be fixed. Teach the task afresh."
+        )
     return _without(task, slot, is_unknown=False)
 
 
@@ -58,4 +60,9 @@ def _used(task: Task) -> set[str]:
 
 
 def _steering(task: Task) -> set[str]:
-    return {loop.slot for loop in tree.records_in(task, Loop)} | {part.slot for part in tree.records_in(task, Maybe)}
+    files = {slot.name for slot in task.slots if slot.shape == "file"} | set(tree.filed_in(task))
+    return (
+        files
+        | {loop.slot for loop in tree.records_in(task, Loop)}
+        | {part.slot for part in tree.records_in(task, Maybe)}
+    )

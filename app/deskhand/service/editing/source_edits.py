@@ -51,6 +51,7 @@ def _derived(task: Task, step: Step, words: str) -> Derived:
         *tree.outputs_in(earlier),
         *tree.derived_in(earlier),
         *columns,
+        *tree.filed_in(task),
     ]
     taught = {one.name: one for one in tree.records_in(task, Named)}  # these know the lesson's notation
     value = value_in(words, {name: taught.get(name, Named(name)) for name in names})

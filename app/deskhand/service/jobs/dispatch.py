@@ -1,7 +1,9 @@
 """Hands each kind of job request to the code that carries it out."""
 
 import contextlib
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from deskhand.service import replies
 from deskhand.service.context import JobContext
@@ -20,6 +22,9 @@ from deskhand.task.reply_models import JobResult, RecallResult, RunResult
 from deskhand.task.run import HERE
 from deskhand.task.text import dates
 
+if TYPE_CHECKING:
+    from deskhand.teaching.files.lesson_files import FileLoop
+
 MOST_RECALLED = 10
 
 
@@ -36,6 +41,7 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
     """Carries out a request. Slow imports are put off until a kind of request needs them."""
     context.approved, context.dry_run, context.patience = request.yes, request.dry_run, request.patience
     context.secrets, context.model, context.zone = request.secrets, request.model, request.zone
+    context.folder, context.is_confined = request.folder, request.confined
     dates.ZONE.set(request.zone)
     context.steering.aside, context.steering.previews = set(request.aside), request.previews
     if request.dry_run and isinstance(request, TeachRequest | ContinueRequest):
@@ -64,7 +70,8 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
             details = lesson_request.LessonRequest(
                 request.task, request.sentence, request.opens, request.folder, request.resume, request.replace
             )
-            return replies.task_details(library.task(lesson_request.teach(library, details, context)))
+            name = lesson_request.teach(library, details, context, partial(_note_done, library, context))
+            return replies.task_details(library.task(name))
         case ContinueRequest():
             return _go_on(library, request, context)
         case ScheduleRequest():
@@ -85,6 +92,12 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
             return _recall(library, request.words, context)
 
 
+def _note_done(library: Library, context: JobContext, task: str, loop: "FileLoop") -> None:
+    from deskhand.service.batches.lesson_rows import note_done
+
+    note_done(library, task, loop, context)
+
+
 def _run(library: Library, request: RunRequest, context: JobContext) -> RunResult:
     if not request.each:
         from deskhand.service.requests import run_request
@@ -97,7 +110,7 @@ def _run(library: Library, request: RunRequest, context: JobContext) -> RunResul
         if request.stepwise and not context.ask_step:
             raise BadInput("A run can go step by step only if someone is there to answer.")
         context.stepwise = request.stepwise
-        return replies.result(*run_request.run_task(library, request.task, request.values, context))
+        return run_request.requested(library, request.task, request.values, context)
     from deskhand.service.batches import batch, batch_rows, sheet_questions
 
     verdicts = sheet_questions.verdicts_from(request.totals, request.notes, request.hidden)
@@ -111,18 +124,19 @@ def _run(library: Library, request: RunRequest, context: JobContext) -> RunResul
         most=request.most,
         skip_stuck=request.skip_stuck,
     )
-    summary = batch.run_each(library, details, context)
-    return replies.result(summary.run) | {"rows": dict(summary.rows), "results": str(summary.results or "")}
+    return batch.run_each(library, details, context).reply
 
 
 def _go_on(library: Library, request: ContinueRequest, context: JobContext) -> RunResult:
     from deskhand.service.batches import batch
-    from deskhand.service.recovery import stuck_runs
+    from deskhand.service.recovery import paper_help, stuck_runs
     from deskhand.service.requests import run_request
 
     if (stuck := stuck_runs.stuck_run(library, request.run)).run.sheet:
         run_request.run_sheet(library, stuck, context)
         return replies.result(stuck.run, stuck.id)
+    if request.values:
+        stuck = paper_help.with_values(library, stuck, request.values, context)
     run, number = stuck_runs.go_on(library, stuck, request.help, context)
     reply = replies.result(run, number)
     try:

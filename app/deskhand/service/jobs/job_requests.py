@@ -21,6 +21,8 @@ class _JobRequest(Struct, kw_only=True, tag_field="do", forbid_unknown_fields=Tr
     zone: str = ""
     aside: list[int] = []  # the client's process ids, whose windows are left out of a lesson
     previews: bool = False
+    folder: str = ""  # where a relative path is looked for first
+    confined: bool = False  # only files of the shared folder may be read
 
     def __post_init__(self) -> None:
         if self.desktop.startswith(FLEET):
@@ -59,7 +61,6 @@ class TeachRequest(_JobRequest, tag="teach"):
     task: str | None
     sentence: str
     opens: str | None = None
-    folder: str = ""
     resume: bool = False
     replace: bool = False
     # Run the task up to the step with this number, and record from there.
@@ -70,6 +71,8 @@ class TeachRequest(_JobRequest, tag="teach"):
 class ContinueRequest(_JobRequest, tag="continue"):
     run: int | None = None
     help: Literal["none", "show", "skip", "model", "done"] = "none"
+    # For a file that the run could not read: each value as text, or its place as a page and a box.
+    values: dict[str, str | tuple[int, float, float, float, float]] = {}
 
 
 class ScheduleRequest(_JobRequest, tag="schedule"):
@@ -79,7 +82,6 @@ class ScheduleRequest(_JobRequest, tag="schedule"):
     tell: str | None = None
     missed: Literal["run", "skip"] | None = None
     post_to: str | None = None
-    folder: str = ""  # where a relative folder in `when` is looked for
 
 
 class RecallRequest(_JobRequest, tag="recall"):

@@ -23,7 +23,7 @@ class TriggeredRuns:
     def __init__(self, library: Library, jobs: JobRunner, notices: NoticeBoard, has_own_desktop: bool) -> None:
         self._library, self._jobs, self._has_own_desktop = library, jobs, has_own_desktop
         self._notice, self._last_time = notices.post, float("inf")
-        self._event_runs = EventRuns(library)
+        self._event_runs = EventRuns(library, lambda message: notices.post("help", message))
         self._left_over = [row.id for row in library.store.unfinished_runs()]
 
     def start_due(self) -> None:
@@ -61,9 +61,7 @@ class TriggeredRuns:
                     saved.run.status, saved.run.message = "stuck", what_is_left(library, saved)
                 library.update_run(saved.id, saved.run)
                 scheduler.report(library, saved, self._notice)
-            elif saved.run.status == "queued" and all(
-                job.about.get("run") != saved.id for job in self._jobs.under_way()
-            ):
+            elif saved.run.status == "queued":
                 self._start(saved)
 
     def _start(self, queued: SavedRun) -> None:
@@ -79,6 +77,8 @@ class TriggeredRuns:
                 scheduler.report(self._library, ended, self._notice)
             return result
 
+        if any(job.about.get("run") == queued.id for job in self._jobs.under_way()):
+            return
         desktop = queued.run.desktop if self._has_own_desktop or queued.run.desktop != OWN else HERE
         with contextlib.suppress(Stopped):
             job = self._jobs.start(

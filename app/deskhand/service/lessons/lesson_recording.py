@@ -21,6 +21,8 @@ from deskhand.task.model.steps import Step
 from deskhand.task.model.tasks import Launch
 from deskhand.task.wording import describe_step
 from deskhand.teaching import preview
+from deskhand.teaching.files.file_sources import FileSources
+from deskhand.teaching.files.lesson_files import LessonFiles
 from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.recording import lesson_format
 from deskhand.teaching.recording.lesson_format import Moment
@@ -248,7 +250,7 @@ class Recording:
     def _warn(self, message: str) -> None:
         self._watcher({"event": "warning", "message": message})
 
-    def steps(self) -> list[Step]:
+    def steps(self, files: LessonFiles | None = None) -> list[Step]:
         """Returns the lesson's steps, with the user's notes and without the steps that the user dropped."""
         for job in self._jobs:
             if error := job.exception():
@@ -258,7 +260,14 @@ class Recording:
         dropped = {step for step, gesture in self._gesture_of.items() if gesture in steering.dropped}
         last_of = {gesture: step for step, gesture in self._gesture_of.items()}
         notes = {last_of[gesture]: note for gesture, note in steering.notes.items() if gesture in last_of}
-        return self._builder.result(dropped, notes)
+        if files:
+            for launch in (self.launch or Launch(), *self.others.values()):
+                files.note_opened(launch.command, launch.folder)
+        return self._builder.result(dropped, notes, files)
+
+    @property
+    def file_sources(self) -> FileSources | None:
+        return self._builder.file_sources
 
     @property
     def scenes(self) -> Scenes:

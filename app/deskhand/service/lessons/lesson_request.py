@@ -3,7 +3,7 @@
 import re
 import shutil
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,6 +18,7 @@ from deskhand.service.lessons.lesson_recording import Recording
 from deskhand.service.lessons.lost_parts import agree_to_losses
 from deskhand.service.library import text_limits
 from deskhand.service.library.library import Library, check_name, how_to_resume
+from deskhand.service.named_files import path_of
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
 from deskhand.task.events import Watcher
@@ -26,9 +27,11 @@ from deskhand.task.model.tasks import Launch, Task
 from deskhand.task.run import OWN
 from deskhand.task.text import template
 from deskhand.task.text.template import slots_in, wording_of, words_of
+from deskhand.teaching.files.lesson_files import FileLoop, LessonFiles
 from deskhand.teaching.finishing.finish import finished
 from deskhand.teaching.merging.merge import Merged, Shows, merged
 from deskhand.teaching.merging.second_branch import with_second_branch
+from deskhand.teaching.merging.second_layout import with_second_layout
 from deskhand.teaching.merging.shown_steps import shows
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_memory.secrets import variable_for
@@ -46,14 +49,23 @@ class LessonRequest:
     replace: bool = False  # replace the task of that name instead of merging into it
 
 
-def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
-    """Records and saves a lesson, and returns the task's name. The default name is made from the sentence."""
+def teach(
+    library: Library,
+    request: LessonRequest,
+    context: JobContext,
+    note_done: Callable[[str, FileLoop], None] | None = None,
+) -> str:
+    """Records and saves a lesson, and returns the task's name. The default name is made from the sentence.
+
+    `note_done` is told which rows or files the lesson itself has done.
+    """
     if unnamed := request.name is None:
         name = tree.free_name("New task", library.names() + library.unfinished())
     else:
         check_name(name := request.name or "")
     text_limits.check_request(request.sentence)
     sentence = Sentence(request.sentence, library.facts())
+    files = LessonFiles(sentence, partial(path_of, library, context), partial(context.tell, "warning"))
     recording, watcher = Recording(library, name, sentence, context), context.watcher
     recording.launch = launch_from(request.opens, request.folder) if request.opens else None
     with context.access.occupied(watcher, context.stop, in_person=True) as desktop:
@@ -68,7 +80,7 @@ def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
         except DesktopError as error:
             kept = name in library.unfinished()
             raise DesktopError(f"{error} {how_to_resume(name)}" if kept else str(error)) from error
-    if not (steps := recording.steps()):
+    if not (steps := recording.steps(files)):
         library.store.delete_lesson(recording.lesson)
         raise DeskhandError("I saw no clicks or keys, so nothing was saved. Do the task while I am recording.")
     taught = finished(
@@ -79,6 +91,7 @@ def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
         recording.others,
         recording.scenes,
         partial(context.tell, "warning"),
+        recording.file_sources,
     )
     if context.access.name == OWN and not taught.start.command:
         context.tell("warning", "I cannot tell how to open the page that you began on, so a run needs it open.")
@@ -102,6 +115,8 @@ def teach(library: Library, request: LessonRequest, context: JobContext) -> str:
         library, task.name, {names.get(n, n): s for n, s in sentence.secrets.items() if n not in said}, watcher
     )
     library.save(task, recording.lesson, "merged with another lesson" if merge else "taught", base=known)
+    if note_done and files.loop and recording.file_sources and recording.file_sources.is_a_run_for_each:
+        note_done(task.name, files.loop)
     return task.name
 
 
@@ -134,6 +149,8 @@ def _merged(library: Library, known: Task, taught: Task, own_lesson: int) -> Mer
         examples = {slot.name: slot.example for slot in (*known.slots, *taught.slots, *task.slots)}
         return partial(_shows, library, lessons, examples)
 
+    if known.papers or taught.papers or known.sheet or taught.sheet:
+        return with_second_layout(known, taught)
     earlier = library.store.lessons(taught.name, LESSONS_COMPARED)
     merge = with_second_branch(known, taught)
     return merge or merged(known, taught, shown_in(earlier, known), shown_in([own_lesson], taught))

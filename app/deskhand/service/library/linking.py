@@ -42,8 +42,9 @@ def linked(task: Task, task_named: Callable[[str], Task]) -> Task:
             return replace(inner, id=first_id_of(record.id, called) + inner.id) if isinstance(inner, Node) else inner
 
         called = tree.rewritten(tree.renamed(called, names), numbered)
+        starts = called.start, *called.others
         return replace(
-            record, steps=called.steps, starts=(called.start, *called.others), interruptions=called.interruptions
+            record, steps=called.steps, starts=starts, interruptions=called.interruptions, papers=called.papers
         )
 
     steps: tuple[Part, ...] = tree.rewritten(task.steps, filled)

@@ -15,6 +15,8 @@ _QUOTED = re.compile(r'"([^"]*)"|“([^”]*)”|„([^“]*)“|«\s*([^»]*?)\
 
 
 def kind_of(slot: Slot) -> SlotKind:
+    if slot.shape == "file":
+        return "file"
     example = (items_of(slot.example) or [""])[0] if slot.shape == "list" else slot.example
     if len(words := example.split()) > LONGEST_NAME:
         return "free text"

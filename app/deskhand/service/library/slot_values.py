@@ -6,6 +6,7 @@ from deskhand.service.library.text_limits import check_text
 from deskhand.task import tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model.locators import is_one_line, slots_sought
+from deskhand.task.model.papers import Paper
 from deskhand.task.model.step_parts import slots_of, targets_of
 from deskhand.task.model.steps import BaseStep, Clicking, Fill, Keying, Typing, Valued
 from deskhand.task.model.tasks import Maybe, Slot, Task
@@ -27,6 +28,7 @@ class ValueChecker:
             for name in template.slots_in(s.value)
         }
         sought |= tree.slots_compared(task.steps)
+        sought |= {paper.file for paper in tree.records_in(task, Paper)}
         sought -= {part.slot for part in tree.records_in(task, Maybe)}
         self._sought = sought - {slot.name for slot in task.slots if slot.shape == "list"}
         holes = {hole for text in tree.templates_in(task.steps) for hole in template.holes_in(text)}
@@ -36,6 +38,10 @@ class ValueChecker:
     def missing(self, given: Mapping[str, str]) -> list[Slot]:
         """Returns the slots that lack a value. An empty value will do for typing, but not for finding something."""
         values = [(slot, given.get(slot.name, slot.default)) for slot in self._task.slots if not slot.secret]
+        if (sheet := self._task.sheet) and given.get(sheet.file):  # its rows have those values
+            values = [(slot, value) for slot, value in values if slot.name not in {one.name for one in sheet.columns}]
+        elif sheet and not any(one.name in given for one in sheet.columns):
+            return [slot for slot in self._task.slots if slot.name == sheet.file]
         return [slot for slot, value in values if value is None or (slot.name in self._sought and not value.strip())]
 
     def completed(

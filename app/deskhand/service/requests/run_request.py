@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from deskhand.desktop.protocol import Desktop
+from deskhand.service import named_files, replies
 from deskhand.service.context import JobContext, Outcome
 from deskhand.service.desktops.desktop_access import Postponed
 from deskhand.service.editing.review_questions import open_questions
@@ -18,11 +19,29 @@ from deskhand.service.library import settings, slot_values
 from deskhand.service.library.library import Library, SavedRun, SavedTask, Unwritable
 from deskhand.service.runs import approval, execution, run_records
 from deskhand.service.runs.secret_lookup import secrets_for
+from deskhand.task import step_risk
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.formats.upgrade import digest
 from deskhand.task.plan import Plan, plan
+from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
 from deskhand.task.text import dates
+
+
+def requested(
+    library: Library, name: str, given: Mapping[str, str], context: JobContext, literal: frozenset[str] = frozenset()
+) -> RunResult:
+    """Runs the task once, or once for each row or file of what the request names."""
+    task = library.task(name).task
+    values = named_files.with_paths(library, task, given, context)
+    if not (many := named_files.many_in(task, values)):
+        return replies.result(*run_task(library, name, values, context, literal))
+    from deskhand.service.batches import batch, batch_rows
+
+    if context.ask_yes and not context.dry_run:
+        _ask_open_questions(library, name, context.ask_yes)
+    reading = batch_rows.SheetReading({slot: value for slot, value in values.items() if slot != many[0]})
+    return batch.run_each(library, batch_rows.BatchRequest(name, many[1], reading, goes_on=True), context).reply
 
 
 def run_task(
@@ -62,6 +81,11 @@ def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outco
         saved = library.task(run.task, queued.version)
         if run.called and run.called != digest(saved.task):  # a task that it calls has changed since it was approved
             context.approved = False
+        if many := named_files.many_in(saved.task, run.values):
+            run.sheet, run.values = str(many[1]), {slot: text for slot, text in run.values.items() if slot != many[0]}
+        if run.is_unvouched and step_risk.pays(saved.task):
+            doubt = "This task pays, and anyone can send a mail under another's address."
+            raise Stuck(f"{doubt} I need your OK: deskhand continue --run {queued.id} --yes", code="needs_approval")
         if run.sheet:
             run_sheet(library, queued, context)
             return run, queued.id
@@ -109,6 +133,7 @@ class _PendingRun:
         """Finds the task, checks the values and works out the steps."""
         saved = library.task(name)
         run = Run(name, {}, approved=context.approved, patience=context.patience, zone=context.zone)
+        given = named_files.with_paths(library, saved.task, given, context)
         run.values, run.facts = slot_values.completed(saved.task, given, library.facts(), literal)
         return cls(library, context, saved, plan(saved.task, run.values), run)
 

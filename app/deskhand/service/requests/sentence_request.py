@@ -140,7 +140,7 @@ def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bo
 def _run(
     library: Library, context: JobContext, name: str, given: Mapping[str, str], quoted: frozenset[str]
 ) -> RunResult:
-    return replies.result(*run_request.run_task(library, name, given, context, quoted))
+    return run_request.requested(library, name, given, context, quoted)
 
 
 def _schedule(

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, SavedTask
+from deskhand.service.runs import paper_pages
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput, Stopped, Stuck
 from deskhand.task.formats.upgrade import digest
@@ -98,7 +99,8 @@ def first_run_doubt(library: Library, saved: SavedTask, planned: Plan, with_comm
     steps = step_risk.doubtful_steps(list(tree.steps_in(saved.task.steps)))
     if all(step.commits for step in steps) or is_watched(library, saved):
         return ""
-    named = (describe_step(step, foreseen(planned)) for step in steps if with_commits or not step.commits)
+    values = foreseen(planned)
+    named = (describe_step(step, values) for step in steps if with_commits or not step.commits)
     return (
         f"I have not yet done this task as it is now, and this may change your data: {'; '.join(dict.fromkeys(named))}."
     )
@@ -123,7 +125,7 @@ def approved(
     if not context.ask_yes and (step := first_commit(plans)):
         _refuse(f'"{step}" cannot be taken back.' if has_begun else what_needs_approval(library, saved, plans))
     if not has_begun and (doubt := first_run_doubt(library, saved, plans[0], with_commits=False)):
-        _ask(doubt, "Go on?", context)
+        _ask(doubt, "Go on?", plans[0], context)
     return saved
 
 
@@ -134,13 +136,14 @@ def approved_beforehand(
     saved = trusted(library, saved, plans[0], context)
     if context.approved or not (doubt := what_needs_approval(library, saved, plans)):
         return saved, context
-    _ask(doubt, f"Do the like for all {len(plans)} rows?" if len(plans) > 1 else "Go on?", context)
+    _ask(doubt, f"Do the like for all {len(plans)} rows?" if len(plans) > 1 else "Go on?", plans[0], context)
     return saved, dataclasses.replace(context, approved=True)
 
 
-def _ask(doubt: str, question: str, context: JobContext) -> None:
+def _ask(doubt: str, question: str, planned: Plan, context: JobContext) -> None:
     if not context.ask_yes:
         _refuse(doubt)
+    paper_pages.show(planned.task, planned.values, context)
     if not context.ask_yes(f"{doubt} {question}"):
         raise (
             Stopped("You stopped the run.")

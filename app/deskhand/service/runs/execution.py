@@ -17,7 +17,7 @@ from deskhand.service.context import JobContext
 from deskhand.service.full_disk import patiently
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library
-from deskhand.service.runs import trace
+from deskhand.service.runs import paper_pages, trace
 from deskhand.service.runs.approval import called_digest
 from deskhand.service.runs.run_records import end
 from deskhand.service.runs.shared_sign_ins import SignIns
@@ -82,6 +82,8 @@ def perform(
     context.watcher({"event": "plan", "steps": [step.label or describe_step(step, values) for step in planned.steps]})
     try:
         replay(planned, result, secrets, desktop, options)
+        if result.status == "done":
+            paper_pages.move_files(planned.task, result)
         _file_table(planned.task, result)
     except Exception as error:  # the service goes on, so the run would otherwise stay "running" for good
         end(result, error)
@@ -125,7 +127,7 @@ def _was_in_lesson(library: Library, task: Task, app: str, words: str) -> bool:
 def _file_table(task: Task, run: Run) -> None:
     if run.status != "done" or not task.table_file or not run.table:
         return
-    from deskhand.service.spreadsheets.writing import table_files
+    from deskhand.papers.sheets.writing import table_files
 
     file = Path(task.table_file.file)
     try:
@@ -160,6 +162,7 @@ def wait_for_yes(question: str, kept: trace.Trace, context: JobContext) -> bool:
         return False
     kept.run.status = "waiting"
     kept.save()
+    paper_pages.show(kept.task, kept.run.values | kept.run.outputs, context)
     answer = context.ask_yes(question)
     kept.run.status = "running"
     if context.stop.is_set():

@@ -2,8 +2,10 @@
 
 import binascii
 import re
+import time
 from collections.abc import Sequence
 
+from deskhand.service import mailbox
 from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library
 from deskhand.task import tree
@@ -13,6 +15,8 @@ from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import template
 from deskhand_memory.secrets import variable_for
 
+_BY_MAIL = re.compile(r"(?:e-?)?mail from @?(\S+\.\S+)", re.IGNORECASE)
+CLOCK_SKEW = 5  # seconds by which the mail server's clock may be behind
 _CODE = re.compile(r"[\d ]{6,9}")
 
 
@@ -20,6 +24,7 @@ class SignIns:
     def __init__(self, library: Library, task: Task, context: JobContext) -> None:
         self._library, self._task, self._context = library, task, context
         self._owners = {slot.name: (task.name, slot) for slot in task.slots if slot.secret}
+        self._began, self._mails_used = time.time() - CLOCK_SKEW, set[str]()
 
     def of_other_tasks(self) -> list[Sequence[Step]]:
         """Returns other tasks' sign-ins, with their secrets renamed. One whose site is unknown is not shared."""
@@ -47,16 +52,21 @@ class SignIns:
         )
         kept = kept or self._library.secrets.stored(task, slot.name)
         if kept and slot.shape == "code":
-            return code_from(kept)
+            return self._code_from(kept)
         if secret := kept or (context.ask_secret and context.ask_secret(slot.name)):
             return self._from_answer(task, slot, secret)
         raise Stuck(f"To sign in I need the {slot.name}. Sign in yourself, or put it in {variable_for(slot.name)}.")
+
+    def _code_from(self, key: str) -> str:
+        if not (found := _BY_MAIL.fullmatch(key.strip())):
+            return code_from(key)
+        return mailbox.code_from(self._library, found[1].casefold(), self._began, self._mails_used, self._context.stop)
 
     def _from_answer(self, task: str, slot: Slot, answer: str) -> str:
         """Turns the user's answer into text to type. If they gave a TOTP key instead of a code, the key is stored."""
         if slot.shape != "code":
             return answer
-        code = code_from(answer)
+        code = self._code_from(answer)
         if not _CODE.fullmatch(answer) and not self._library.secrets.put(task, slot.name, answer):
             self._context.tell("warning", "No keyring took the key for the codes, so the next run will ask again.")
         return code

@@ -33,7 +33,7 @@ class Trace:
     ) -> None:
         """`wait_for` repeats a write that the disk did not take."""
         self._wait_for = wait_for
-        self._library, self.run, self._id = library, run, run_id
+        self._library, self.task, self.run, self._id = library, task, run, run_id
         self._apps = {place.app for place in tree.records_in(task, Place)}
         self._folder = library.store.run_folder(run_id)
         self._used: set[int] = set()

@@ -151,7 +151,7 @@ def report(library: Library, saved: SavedRun, tell: Tell) -> None:
         if schedule.recurrence.once and not schedule.event and row.due == float("inf"):
             schedules.remove(library, row.id)
     latest = [
-        one.run.status in NEEDS_HELP and one.run.code != "storage"
+        one.run.status in NEEDS_HELP and one.run.code != "storage" and not (one.run.unread or one.run.is_unvouched)
         for one in earlier[:MOST_STUCK]
         if (one.due or 0) > schedule.resumed
     ]

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
@@ -11,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskhand.client.local import time_zone
-from deskhand.service import replies
+from deskhand.service import mailbox, named_files, replies
 from deskhand.service.context import JobContext
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library, as_json, keyring_name
@@ -36,6 +37,7 @@ from deskhand_memory.secrets import variable_for
 MOST_SCHEDULES = 200
 LONGEST_EVENT = 1000  # characters
 TIMES_COMPARED = 200
+MAIL_CLOCK_SKEW = 86_400  # seconds
 BY_THE_USER = "You paused it."
 Missed = Literal["run", "skip"]
 
@@ -78,6 +80,7 @@ def create(
 
     saved, now = library.task(name), library.clock()
     recurrence, event = _trigger(library, name, when, context.zone, folder)
+    given = named_files.with_paths(library, saved.task, given, context)
     values = event_slots.with_stand_ins(library, event, saved.task, given)
     result = Run(name, slot_values.completed(saved.task, values, library.facts(), literal)[0], "planned")
     planned, secret = plan(saved.task, result.values), {slot.name for slot in saved.task.slots if slot.secret}
@@ -109,9 +112,13 @@ def create(
             schedule, doubt = replace(schedule, approved=digest(saved.task)), ""
         if context.stop.is_set():
             raise Stopped("You stopped it, so I made no schedule.")
+        there = _mails_there(library, event) if event and event.kind == "mail" and not twin else []
         # It must not come due before its secrets are in place.
         number = twin or library.schedules.add(name, float("inf"), as_json(replace(schedule, event=None)))
         schedule, token = _armed(library, number, schedule, is_new=not twin)
+        if schedule.event and schedule.event.kind == "mail" and not twin:
+            library.schedules.arrive(find(library, number), there, None)
+            schedule = replace(schedule, event=replace(schedule.event, since=time.time() - MAIL_CLOCK_SKEW))
         for slot, text in secrets.items():
             library.secrets.delete(keyring_name(number), slot)
             if text != library.secrets.get(name, slot) and not library.secrets.put(keyring_name(number), slot, text):
@@ -147,6 +154,12 @@ def _trigger(library: Library, task: str, when: str, zone: str, folder: str) -> 
     return Recurrence(event.words, zone or time_zone(), once=True), event
 
 
+def _mails_there(library: Library, event: TriggerEvent) -> list[str]:
+    """Returns the marks of the latest mails, which are no events. The server's clock alone would not tell them."""
+    with mailbox.opened(library) as client:
+        return [one.mark for one in mailbox.letters_in(client, event.sender, time.time() - 2 * MAIL_CLOCK_SKEW, set())]
+
+
 def _armed(library: Library, number: int, schedule: Schedule, is_new: bool) -> tuple[Schedule, str]:
     """Notes what was there before the schedule, which is no event. Returns a webhook's new token too."""
     if not (event := schedule.event):
@@ -154,6 +167,8 @@ def _armed(library: Library, number: int, schedule: Schedule, is_new: bool) -> t
     if event.kind == "webhook":
         token, token_digest = new_token()
         return replace(schedule, event=replace(event, token_digest=token_digest)), token
+    if event.kind == "mail":
+        return replace(schedule, event=replace(event, since=time.time()) if is_new else event), ""
     if is_new and event.folder:
         marks = [mark for _, mark in folder_watch.files_in(Path(event.folder))]
         library.schedules.arrive(find(library, number), marks, None)

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from deskhand.papers.sheets.writing.result_sheet import unused_name
 from deskhand.service.library.library import OUTCOME_UNKNOWN, Library, StoreError
-from deskhand.service.spreadsheets.writing.result_sheet import unused_name
 from deskhand.service.task_notes import keep_notes, notes_on
 from deskhand.service.triggers import schedules
 from deskhand.service.upkeep import backups

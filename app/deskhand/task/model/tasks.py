@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from deskhand.task.model.locators import Column, Locator, Record
+from deskhand.task.model.papers import Paper, ResultColumn, SheetColumn
 from deskhand.task.model.steps import Click, Node, Place, Step
 from deskhand.task.model.value_types import Derived
 
@@ -84,11 +85,21 @@ class RowChange(Record, frozen=True):
     text: str = ""  # a template of what the column then showed
 
 
+class SheetRows(Record, frozen=True):
+    """The rows of a workbook that the request names."""
+
+    file: str  # the slot that has its path
+    columns: tuple[SheetColumn, ...]
+    conditions: tuple[Condition, ...] = ()  # about the columns, as readings
+
+
 class Each(Node, frozen=True, kw_only=True):
     """Repeats its steps for each row that meets all the conditions."""
 
     steps: "Annotated[tuple[Part, ...], Meta(min_length=1)]"
-    rows: RowList | None = None  # None stands for the table that the run has collected
+    rows: RowList | None = None  # without this and the next two, it is the table that the run has collected
+    paper: str = ""  # the name of the file whose table has the rows
+    sheet: SheetRows | None = None
     conditions: tuple[Condition, ...] = ()
     named: tuple[tuple[str, Column], ...] = ()  # the columns that the steps use as values, by the name of each
     change: RowChange | None = None
@@ -116,6 +127,7 @@ class Do(Node, frozen=True, kw_only=True):
     steps: "tuple[Part, ...]" = ()
     starts: "tuple[Start, ...]" = ()  # where it begins, and then its other windows
     interruptions: tuple[Click, ...] = ()
+    papers: tuple[Paper, ...] = ()
 
 
 Block = Loop | Maybe | Each | If | Do
@@ -127,8 +139,8 @@ class Slot(Record, frozen=True):
     example: str = ""  # empty for a secret
     secret: bool = False
     # Letters and digits tell apart two slots that touch, as in "C7". A switch is "yes" or "no".
-    # A code is a secret that works only once.
-    shape: Literal["text", "letters", "digits", "list", "switch", "code"] = "text"
+    # A code is a secret that works only once. A file is one that the task reads.
+    shape: Literal["text", "letters", "digits", "list", "switch", "code", "file"] = "text"
     default: str | None = None
     offer: str = ""  # what the lesson's text stood for, such as "today" or "my office"
     origin: tuple[str, str] | None = None  # the called task that it comes from, and its name there
@@ -180,3 +192,6 @@ class Task(Record, frozen=True):
     table_file: TableFile | None = None
     results: tuple[Derived, ...] = ()  # outputs that are worked out from the readings at the end of a run
     doubt: str = ""  # asks about words of the sentence that may limit the job, and that no step accounts for
+    papers: tuple[Paper, ...] = ()
+    sheet: SheetRows | None = None  # a request that names it is a run for each row, whose columns are slots
+    result_columns: tuple[ResultColumn, ...] = ()

@@ -124,9 +124,18 @@ class Best(BaseValue, frozen=True):
     titles: tuple[str, ...] = ()  # with these, the value is the winner's title and not its reading
 
 
+class LookedUp(BaseValue, frozen=True):
+    """A cell of a workbook: the one under a heading, in the row that has the key under another heading."""
+
+    heading: str
+    file: Named
+    key_heading: str
+    key: "Value"
+
+
 Value = (
     Named | Fixed | Today | Piece | NumberIn | Respelt | Replaced | Arithmetic | AsNumber | Rounded | MovedDate
-    | MonthEdge | AsDate | Joined | Summary | Best
+    | MonthEdge | AsDate | Joined | Summary | Best | LookedUp
 )  # fmt: skip
 
 

@@ -32,7 +32,9 @@ from deskhand.task.risk import orders_a_deed
 from deskhand.task.step_risk import acts_on_entries, only_goes_back, plainly_commits
 from deskhand.task.text import template
 from deskhand.task.wording import open_question, words_of_steps
+from deskhand.teaching.files.file_sources import FileSources
 from deskhand.teaching.finishing.figures import results_of
+from deskhand.teaching.finishing.file_parts import FileParts
 from deskhand.teaching.finishing.interruption_detection import without_interruptions
 from deskhand.teaching.finishing.loops import with_loops
 from deskhand.teaching.finishing.optional_views import with_optional_views
@@ -53,13 +55,22 @@ def finished(
     others: Mapping[tuple[str, str], Launch],
     scenes: Scenes | None = None,
     warn: Callable[[str], None] = lambda message: None,
+    files: FileSources | None = None,
 ) -> Task:
     """Make a task of the lesson's steps. `others` says how to open further windows, by application and title."""
+    filed = FileParts(files, sentence) if files and files.files.files else None
+    steps = filed.without_result_cells(steps) if filed else steps
+    if files and filed and any(one.path.name in " ".join(launch.command) for one in files.files.files):
+        launch = next((how for (app, _), how in others.items() if app == steps[0].place.app), launch)  # not the viewer
     shown, steps = steps, list(tree.numbered(tuple(_marked_commits(steps, sentence))))
-    pairs = zip(tree.gestures_in(shown), tree.gestures_in(steps), strict=True)
+    pairs = list(zip(tree.gestures_in(shown), tree.gestures_in(steps), strict=True))
     scenes = {new.id: scenes[old.id] for old, new in pairs if scenes and old.id in scenes}
     steps, interruptions = without_interruptions(_joined_keys(steps, sentence), sentence)
-    parts = tree.rewritten(tuple(_parts_of(steps, scenes, sentence, warn)), without_settled_doubt)
+    if filed and filed.loop:
+        nested = filed.looped(steps, {new.id: old.id for old, new in pairs}, partial(_plain_parts, sentence=sentence))
+    else:
+        nested = _parts_of(steps, scenes, sentence, warn, [one.name for one in files.used] if files else [])
+    parts = tree.rewritten(tuple(nested), without_settled_doubt)
     places = {(one.place.app, one.place.title): generalised(one, sentence).place for one in tree.gestures_in(steps)}
     more = tuple(Start(places[key], how.command, how.folder) for key, how in others.items() if key in places)
     interruptions = [replace(click, answers="") for click in interruptions]
@@ -68,14 +79,22 @@ def finished(
     start = tree.renamed(start, {n: template.ANY_TEXT for n in template.slots_in(start.place.title) if n not in names})
     task = Task(name, sentence.template(), sentence.slots, start, tuple(parts), interruptions=tuple(interruptions))
     task = replace(task, others=tuple(other for other in more if other.command and not start.is_for(other.place)))
+    task = replace(task, results=results_of(parts, sentence))
+    task = filed.completed(task, warn) if filed else task
     task = tree.renamed(task, dict.fromkeys(set(sentence.values) - tree.names_in(task), template.ANY_TEXT))
-    task = replace(task, results=results_of(parts, sentence), doubt=_doubt_about_words(task, sentence))
+    task = replace(task, doubt=filed.doubt if filed and filed.loop else _doubt_about_words(task, sentence))
     if question := open_question(task):
         warn(question)
     return without_secrets(tree.numbered(task), sentence.secrets)
 
 
-def _parts_of(steps: list[Step], scenes: Scenes, sentence: Sentence, warn: Callable[[str], None]) -> list[Part]:
+def _plain_parts(steps: list[Step], sentence: Sentence) -> list[Part]:
+    return _with_optional_sign_in([generalised(step, sentence) for step in steps])
+
+
+def _parts_of(
+    steps: list[Step], scenes: Scenes, sentence: Sentence, warn: Callable[[str], None], filed: list[str]
+) -> list[Part]:
     """Nest the steps in the loops and the condition that the sentence asks for."""
 
     def plain(some: list[Step]) -> list[Part]:
@@ -95,7 +114,7 @@ def _parts_of(steps: list[Step], scenes: Scenes, sentence: Sentence, warn: Calla
         doubt = "You did not do the same on each row, so I could only repeat these very steps."
         return [If(id=0, conditions=(), place=steps[0].place, steps=tuple(plain(steps)), doubt=doubt)]
     clause = None if loop and loop.takes_clause else clause
-    brancher = BranchMaker(clause, sentence, scenes, warn) if clause else None
+    brancher = BranchMaker(clause, sentence, scenes, warn, filed) if clause else None
     if not loop:
         parts = _with_optional_sign_in(plain(steps))
         return brancher.branched(parts) if brancher else with_optional_views(parts)

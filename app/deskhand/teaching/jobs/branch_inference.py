@@ -42,13 +42,18 @@ def held_in_lesson(block: If, examples: Values) -> bool | None:
 
 
 class BranchMaker:
-    def __init__(self, clause: Clause, sentence: Sentence, scenes: Scenes, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, clause: Clause, sentence: Sentence, scenes: Scenes, warn: Callable[[str], None], filed: Sequence[str] = ()
+    ) -> None:
+        """`filed` are the names of the values that are taken from files."""
+        self._filed = filed
         self._clause, self._sentence, self._scenes, self._warn = clause, sentence, scenes, warn
         self._words, self._start = sentence[clause.span], clause.span.start
 
     def branched(self, parts: Sequence[Part], only: Collection[int] = (), tail: int = 0) -> list[Part]:
         """Put the parts after the condition's reading into an If, but for the last `tail`, or else `only` those ids."""
         readings, labels = [one.name for one in parts if isinstance(one, Read)], words_of_steps(tree.steps_in(parts))
+        readings += self._filed
         conditions = self._presence_tests(parts) or reading_conditions(self._sentence, readings, labels)
         start = self._first_dependent(parts, conditions)
         inside = [n for n, part in enumerate(parts) if part.id in only]

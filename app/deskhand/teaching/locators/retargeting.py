@@ -9,6 +9,7 @@ from deskhand.screen.screen import Screen
 from deskhand.task import tree
 from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
+from deskhand.task.model.papers import LineColumn, PaperField
 from deskhand.task.model.steps import Pointed, Read
 from deskhand.task.model.tasks import Task
 from deskhand.task.model.value_types import Derived
@@ -25,7 +26,10 @@ def lesson_values(task: Task) -> dict[str, str]:
     """Return what each slot and each reading was in the lesson, without the secrets."""
     reads = {read.name: read.target.shown for read in tree.records_in(task, Read) if read.hole is None}
     derived = {one.name: one.example for one in tree.records_in(task.steps, Derived)}
-    return {slot.name: slot.example for slot in task.slots if not slot.secret and slot.example} | reads | derived
+    filed = {one.name: one.example for one in reversed(list(tree.records_in(task, PaperField)))}
+    filed |= {one.name: one.example for one in tree.records_in(task, LineColumn)}
+    slots = {slot.name: slot.example for slot in task.slots if not slot.secret and slot.example}
+    return slots | filed | reads | derived
 
 
 def sentence_as_taught(task: Task, before: int) -> Sentence:

@@ -232,7 +232,27 @@ class Sentence:
 
     def add_derived(self, label: str, value: str) -> str:
         """Name a value that is worked out. It is then known as a reading is."""
-        return self.add_reading(label if name_from(label) else value_names.name_by_kind(value), value)
+        name = name_from(label) or value_names.name_by_kind(value)
+        name = self._free_name(f"{name}_as_typed" if name in self.values else name)
+        self._claims.append(_Claim(None, Slot(name), value, asked=False))
+        return name
+
+    def add_slot(self, hint: str, value: str) -> str:
+        """Add a slot that the sentence does not have, such as a column of the workbook that it names."""
+        name = self._free_name(name_from(hint) or "_".join(words_of(hint)[:3]) or "value")
+        self._claims.append(_Claim(None, Slot(name, value), value))
+        return name
+
+    def claim_file(self, span: Span | None, path: str, hint: str) -> str:
+        """Make a slot of a file that the task reads. Without a span, a run asks for it."""
+        said = (claim for claim in self._claims if span and claim.span == span)
+        name = next((claim.slot.name for claim in said), self._free_name(hint))
+        self._claims = [claim for claim in self._claims if claim.slot.name != name]
+        self._claims.append(_Claim(span, Slot(name, path, shape="file"), path))
+        return name
+
+    def forget(self, names: Collection[str]) -> None:
+        self._claims = [claim for claim in self._claims if claim.slot.name not in names]
 
     def alias_reading(self, name: str, new_name: str) -> None:
         """Give a reading a second name, so that a condition can still tell what the lesson read."""

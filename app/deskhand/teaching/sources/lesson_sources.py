@@ -1,21 +1,25 @@
 """Gathers all that a text of a lesson may have come from, and makes the steps that read what a run will need."""
 
 import contextlib
+import dataclasses
 import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from deskhand.controls.lesson_view import Scene
 from deskhand.language.spans import Span
 from deskhand.language.value_kinds import is_particular
+from deskhand.papers.learning import Offer
 from deskhand.screen.element import Element
 from deskhand.task import tree
 from deskhand.task.errors import Stuck
 from deskhand.task.model.step_parts import names_behind
 from deskhand.task.model.steps import Read, Step
-from deskhand.task.model.value_types import Extreme, Named, Summary
+from deskhand.task.model.value_types import Extreme, Named, Summary, Value
 from deskhand.task.text import notation
+from deskhand.teaching.files.file_sources import FileSources, FileValue
+from deskhand.teaching.files.items import is_a_copy
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.sources.seen_values import SeenScreen, SeenValue, reading_of
 from deskhand.values.evaluation import Evaluator
@@ -30,23 +34,38 @@ T = TypeVar("T")
 class LessonSources:
     """A source has a name of its own here, and gets its name in the task only once it is `taken`."""
 
-    def __init__(self, sentence: Sentence, scenes: dict[int, Scene], first_id: int) -> None:
+    def __init__(
+        self, sentence: Sentence, scenes: dict[int, Scene], first_id: int, files: FileSources | None = None
+    ) -> None:
         """The scenes of the new steps are added to `scenes`."""
         self._sentence, self._scenes, self._next_id = sentence, scenes, first_id
         self._screens = {number: SeenScreen(scene, sentence) for number, scene in sorted(scenes.items())}
-        self._offered: dict[str, Span | SeenValue] = {}
+        self._offered: dict[str, Span | SeenValue | FileValue] = {}
+        self.files = files
         self._read: dict[Element, str] = {}
         self._figures: dict[SeenScreen, list[Source]] = {}
         self._unreadable: set[Element] = set()
         self.readings: list[tuple[int, Read]] = []  # each with the id of the gesture that it comes before
 
-    def for_text(self, text: str, step: int, known: Mapping[str, str], own: Sequence[str]) -> list[Source]:
-        """`known` are the values that the task has by then. `own` are the texts that the lesson has entered so far."""
+    def for_text(
+        self, text: str, step: int, known: Mapping[str, str], own: Sequence[str], only_copies: bool = True
+    ) -> list[Source]:
+        """`known` are the values that the task has by then. `own` are the texts that the lesson has entered so far.
+
+        If a file has the very text, `only_copies` leaves out all that the text could be worked out from.
+        """
         sentence, slots = self._sentence, {slot.name for slot in self._sentence.slots}
         sources = [
             Source(Named(name), value, "said" if name in slots else "read", name) for name, value in known.items()
         ]
-        sources += [Source(self._offer(span), sentence[span], "said") for span in sentence.free_values()]
+        paths = [one.span for one in self.files.files.files if one.span] if self.files else []
+        said = (span for span in sentence.free_values() if not any(map(span.overlaps, paths)))
+        sources += [Source(self._offer(span), sentence[span], "said") for span in said]
+        if self.files and (filed := self._filed(text, step, known, sources)):
+            copies = [one for one in filed if is_a_copy(text, one.text, one.peers)]
+            if copies and only_copies:
+                return [one for one in copies if self.is_of_a_row(one)] or copies
+            sources = [one for one in sources if not any(one.value == other.value for other in filed)] + filed
         is_worked_out = bool(re.search(r"\d", text))
         seen = self.seen(
             step, lambda shown: could_match(text, shown) or (is_worked_out and _is_a_quantity(shown)) or " " not in text
@@ -61,6 +80,37 @@ class LessonSources:
                 self._figures[screens[-1]] = list(self._figures_of(screens[-1]))
             sources += self._figures[screens[-1]]
         return sources
+
+    def _filed(self, text: str, step: int, known: Mapping[str, str], named: Sequence[Source]) -> list[Source]:
+        """Return the values of the files, with those that the task uses already."""
+        assert self.files
+        used = {Named(one.name): one.peers for one in self.files.used}
+        found = [dataclasses.replace(one, origin="read", peers=used[one.value]) for one in named if one.value in used]
+        values = self.files.values_for(text, step, known)
+        return found + [
+            Source(self._offer(one), one.filed.text, "read", one.filed.label, one.filed.peers) for one in values
+        ]
+
+    def in_round(self, sources: Sequence[Source], number: int) -> list[Source]:
+        """Return the sources as they were in the later round with this index. What its screens showed is not known."""
+        assert self.files
+        known, slots = self.files.later_values(number), {slot.name for slot in self._sentence.slots}
+
+        def text_of(source: Source) -> str:
+            name = source.value.name if isinstance(source.value, Named) else ""
+            if isinstance(what := self._offered.get(name), FileValue):
+                return what.later(number)
+            return known.get(name, source.text * (name in slots or isinstance(what, Span)))
+
+        return [dataclasses.replace(one, text=text) for one in sources if (text := text_of(one))]
+
+    def is_of_a_row(self, source: Source) -> bool:
+        what = self._offered.get(source.value.name) if isinstance(source.value, Named) else None
+        return isinstance(what, FileValue) and not isinstance(what.filed.place, Offer)
+
+    def is_from_a_file(self, value: Value) -> bool:
+        used = {one.name for one in self.files.used} if self.files else set()
+        return any(name in used or isinstance(self._offered.get(name), FileValue) for name in names_behind(value))
 
     def seen(self, step: int, may_matter: Callable[[str], bool]) -> list[SeenValue]:
         """Return what showed before this gesture. Of a value that showed several times, it gives the first."""
@@ -105,7 +155,7 @@ class LessonSources:
                         label = f"{summary.function} {column.label}" + " total" * (summary.function == "sum")
                         yield Source(summary, f"{number:f}", "seen", label, ("0.5",))
 
-    def _offer(self, what: Span | SeenValue) -> Named:
+    def _offer(self, what: Span | SeenValue | FileValue) -> Named:
         name = f"source {len(self._offered)}"
         self._offered[name] = what
         return Named(name)
@@ -117,16 +167,34 @@ class LessonSources:
             isinstance(one, SeenValue) and one.peers for one in used
         )
 
-    def taken(self, values: T) -> T | None:
-        """Claim or read the sources of these Values. Return None if one cannot be read; it is not offered again."""
+    def taken(self, values: T, label: str = "") -> T | None:
+        """Claim or read the sources of these Values. Return None if one cannot be read; it is not offered again.
+
+        A value of a file that is typed alone is named after `label`, which is that of its field.
+        """
         summed = {summary.column for summary in tree.records_in(values, Summary)}
-        names = {}
-        for name in sorted((names_behind(values) | summed) & set(self._offered)):
+        own = [one.name for one in tree.records_in(values, Named)]
+        first = names_behind(values[0]) if isinstance(values, tuple) else set(own)
+        names, look_ups = {}, dict[str, Value]()
+
+        def hint(name: str) -> str:
+            return label if first == {name} else "" if name in first else f"other {label}"
+
+        for name in (one for one in dict.fromkeys([*own, *sorted(summed)]) if one in self._offered):
             what = self._offered[name]
-            names[name] = (
-                self._sentence.claim(what, "", "").name if isinstance(what, Span) else self.read(what, name in summed)
-            )
-        return tree.renamed(values, names) if all(names.values()) else None
+            if isinstance(what, Span):
+                names[name] = self._sentence.claim(what, "", "").name
+            elif isinstance(what, SeenValue):
+                names[name] = self.read(what, name in summed)
+            elif isinstance(value := what.take(hint(name)), Named):
+                names[name] = value.name
+            else:
+                look_ups[name] = value
+
+        def looked_up(record: Any) -> Any:
+            return look_ups.get(record.name, record) if isinstance(record, Named) else record
+
+        return tree.renamed(tree.rewritten(values, looked_up), names) if all(names.values()) else None
 
     def read(self, seen: SeenValue, in_each_row: bool = False) -> str:
         """Add a step that reads the value, and return the reading's name, or "" if there can be no such step."""

@@ -1,6 +1,6 @@
 """Gives each text of a lesson its source. A number, a date or a code that has none becomes a question."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from deskhand.language.value_kinds import is_particular
 from deskhand.task import tree
 from deskhand.task.model.locators import BaseLocator, TextLocator
-from deskhand.task.model.step_parts import targets_of, value_in
+from deskhand.task.model.step_parts import slots_of, targets_of, value_in
 from deskhand.task.model.steps import Choose, FileChoice, PickDate, Push, SetNumber, Step, Typing, Valued
 from deskhand.task.model.value_types import Derived, Fixed, Joined, Named, Value
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole, escape
 from deskhand.task.wording import label_of
+from deskhand.teaching.files.items import is_a_copy
 from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.sentence import SHORTEST_LINK, Sentence
 from deskhand.teaching.sources.lesson_sources import LessonSources
@@ -44,7 +45,13 @@ class _Explainer:
             elif isinstance(step, Choose | Push) and isinstance(step.target, TextLocator):
                 step = self._with_choice(step, step.target)
             steps[index] = step
-            for derived in step.derived:  # a later step may look for the record that has this text
+            filed = [one.name for one in self._sources.files.used] if self._sources.files else []
+            copied = [
+                Derived(name, Named(name), example=self._sentence.values[name])
+                for name in filed
+                if name in slots_of(step)
+            ]
+            for derived in (*step.derived, *copied):  # a later step may look for the record that has this text
                 steps[index + 1 :] = tree.rewritten(tuple(steps[index + 1 :]), partial(_looking_for, derived))
         return steps
 
@@ -57,7 +64,7 @@ class _Explainer:
                 pieces.append(escape(part) if isinstance(part, str) else str(part))
                 continue
             found = self._explanation(part, whole, label, step)
-            loose += [part.strip()] if has_loose_digits(found.value, whole) else []
+            loose += [part.strip()] if has_loose_digits(found.value, whole) or self._varies(found, whole, step) else []
             pieces.append(escape(part) if loose else self._template(found, part, label, derived))
         self._entered.append(whole)
         doubt = f'I cannot tell where "{loose[0][:LONGEST_QUOTED]}" comes from.' if loose else ""
@@ -65,10 +72,31 @@ class _Explainer:
             step = replace(step, target=replace(step.target, text=str(Hole(derived[0].name, "date:D"))))
         return replace(step, **{field: "".join(pieces)}, derived=tuple(derived), doubt=doubt)
 
+    def _later_texts(self, step: Step) -> dict[int, str]:
+        return self._sources.files.later_texts(step) if self._sources.files else {}
+
+    def _varies(self, found: Explanation, text: str, step: Step) -> bool:
+        """Return whether nothing explains the text, although a later round of the lesson had another one."""
+        return isinstance(found.value, Fixed) and any(one != text.strip() for one in self._later_texts(step).values())
+
+    def _with_choice_from_a_file(self, step: Choose | Push, text: str) -> Step | None:
+        files, label, derived = self._sources.files, _label_of(step), list[Derived]()
+        if not files or not files.files.files:
+            return None
+        varies = self._varies(Explanation(Fixed(text)), text, step)
+        if not varies and not any(is_a_copy(text, one.filed.text) for one in files.values_for(text, step.id, {})):
+            return None
+        if isinstance((found := self._explanation(text, text, label, step)).value, Fixed):
+            return replace(step, doubt=f'I cannot tell where "{text}" comes from.' * varies)
+        hole = self._template(found, text, label, derived)
+        return replace(tree.with_templates(step, partial(with_slot, text=text, hole=hole)), derived=tuple(derived))
+
     def _with_choice(self, step: Choose | Push, target: TextLocator) -> Step:
-        """A record or an option that the sentence does not name may have been read off an earlier screen."""
+        """A record or an option that the sentence does not name may have been read off a file or an earlier screen."""
         is_listed = isinstance(step, Choose) or target.traits.region in ("table", "list")
         text = template.fill(target.text, {})
+        if is_listed and not template.holes_in(target.text) and (filed := self._with_choice_from_a_file(step, text)):
+            return filed
         if not is_listed or template.holes_in(target.text) or target.role == "button" or len(text) < SHORTEST_LINK:
             return step
         if not is_particular(text) or self._sentence.mentions(text) or self._sentence.quantifier:
@@ -94,15 +122,37 @@ class _Explainer:
             if name not in {*self._later, *sentence.secrets} and value
         }
         for _ in range(MOST_TRIES):
-            sources = self._sources.for_text(text, step.id, known, self._entered)
-            found = explained(TypedExample(text, sources, label, sentence.text, sentence.today, whole))
+            found = self._best(text, whole, label, step, known)
             if has_loose_digits(found.value, whole):
                 return found
             if _only_joins(found.value) and self._sources.are_of_the_row(found.value):
                 break
-            if (taken := self._sources.taken((found.value, *found.rivals))) is not None:
+            if (taken := self._sources.taken((found.value, *found.rivals), label)) is not None:
                 return Explanation(taken[0], taken[1:])
         return Explanation(Fixed(text))
+
+    def _best(self, text: str, whole: str, label: str, step: Step, known: Mapping[str, str]) -> Explanation:
+        """In a loop through a file, an explanation must give the texts of the later rounds too."""
+        sentence, later = self._sentence, self._later_texts(step) if text == whole else {}
+        for only_copies in (True, False)[: 1 + bool(later)]:
+            sources = self._sources.for_text(text, step.id, known, self._entered, only_copies)
+            is_copied = any(self._sources.is_of_a_row(one) and is_a_copy(text, one.text, one.peers) for one in sources)
+            typed = TypedExample(text, sources, label, sentence.text, sentence.today, whole, is_copied)
+            others = [
+                TypedExample(own, self._sources.in_round(sources, n), today=typed.today) for n, own in later.items()
+            ]
+            if not isinstance((found := explained(typed, *others)).value, Fixed) or not later:
+                return self._without_other_forms(found)
+        # Only the first round's screens are searched, so a value from those cannot be tried on the others.
+        alone = explained(typed)
+        return found if self._sources.is_from_a_file(alone.value) else alone
+
+    def _without_other_forms(self, found: Explanation) -> Explanation:
+        """What is copied from a file as it stands has no rival in another form of itself."""
+        if not (isinstance(found.value, Named) and self._sources.is_from_a_file(found.value)):
+            return found
+        rivals = [one for one in found.rivals if isinstance(one, Named) or not self._sources.is_from_a_file(one)]
+        return Explanation(found.value, tuple(rivals))
 
     def _template(self, found: Explanation, text: str, label: str, derived: list[Derived]) -> str:
         """Return a template for the text. What is more than putting values in is added to `derived`."""
@@ -128,7 +178,8 @@ def without_settled_doubt(record: Any) -> Any:
     if not (isinstance(record, Typing | Valued) and record.doubt):
         return record
     fixed = template.wording_of(value_in(record))
-    return record if any(character.isdigit() for character in fixed) else replace(record, doubt="")
+    is_settled = template.holes_in(value_in(record)) and not any(character.isdigit() for character in fixed)
+    return replace(record, doubt="") if is_settled else record
 
 
 def _label_of(step: Step) -> str:

@@ -31,6 +31,8 @@ from deskhand.task.model.steps import Click, Clicking, Drag, Hover, Place, Press
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.text.template import slots_in
 from deskhand.task.wording import label_of
+from deskhand.teaching.files.file_sources import FileSources
+from deskhand.teaching.files.lesson_files import LessonFiles
 from deskhand.teaching.locators.describer import Describer
 from deskhand.teaching.locators.sound_locators import Context, first_sound, place_of
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
@@ -103,10 +105,13 @@ class StepBuilder:
             FieldLog(sentence),
         )
         self._texts = TextLog()
+        self.file_sources: FileSources | None = None
         self._doubts: list[tuple[int, str]] = []  # each with its gesture, which may yet turn out to need no step
         self._gesture = Gesture("hover", 0, 0)  # the one that is being understood
 
-    def result(self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None) -> list[Step]:
+    def result(
+        self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None, files: LessonFiles | None = None
+    ) -> list[Step]:
         """Return the steps as the user meant them, without the gestures that they took back."""
         steps = self._fields.marked(self.meaning.steps(dropped, notes))
         steps = with_cell_steps(steps, self._sheets, self.sentence) if self._sheets else steps
@@ -116,11 +121,15 @@ class StepBuilder:
                 self._on_doubt(doubt)
         self._doubts = []
         steps = self._downloads.marked(self._saves.marked(steps), self.sentence)
+        steps = files.with_pastes_typed(steps, self._fields.pasted_by) if files else steps
         steps = [understood(step) for step in self._with_fills(with_whole_values(steps, self.sentence))]
         detours = [[understood(step) for step in detour] for detour in self.meaning.detours]
-        sources = LessonSources(
-            self.sentence, self.scenes, max((step.id for step in (*steps, *self.steps)), default=0) + 1
-        )
+        first_free_id = max((step.id for step in (*steps, *self.steps)), default=0) + 1
+        if files:
+            steps, self.file_sources = files.first_round(steps), FileSources(files, self.sentence)
+            for number in [number for number, scene in self.scenes.items() if files.viewers.show(scene.step)]:
+                del self.scenes[number]
+        sources = LessonSources(self.sentence, self.scenes, first_free_id, self.file_sources)
         steps = with_sources(steps, self.sentence, sources)
         read_for_the_clause(steps, self.sentence, sources)
         return sources.with_readings(steps, detours)

@@ -70,6 +70,12 @@ class FieldLog:
             typed.found = replace(field, was_filled=typed.earlier.get(typed.handle) != "")
             self.unique.add(step)
 
+    def pasted_by(self, step: int) -> str:
+        """Return what the one field that this step changed has held since, or ""."""
+        before, after = self._contents.get(step, {}), self._contents.get(step + 1, self._last)
+        changed = [text.strip() for handle, text in after.items() if before.get(handle, text) != text]
+        return changed[0] if len(changed) == 1 else ""
+
     def marked(self, steps: Sequence[Step]) -> list[Step]:
         """Return the steps with what later screens showed of each text, and with slots named after their fields."""
         found, names = list(steps), dict[str, str]()

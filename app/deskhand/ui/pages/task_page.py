@@ -11,7 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from deskhand.client import Client
-from deskhand.client.transfers import SHEET_ENDINGS
+from deskhand.task.text.file_endings import SHEET_ENDINGS
 from deskhand.ui import words
 from deskhand.ui.dialogs.job_dialogs import ChainDialog, WorkbookDialog, save_from_service
 from deskhand.ui.dialogs.spreadsheet_dialog import SpreadsheetDialog

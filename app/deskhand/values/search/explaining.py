@@ -58,6 +58,7 @@ class TypedExample:
     sentence: str = ""
     today: datetime.date = field(default_factory=dates.today)
     whole: str = ""  # all that was typed into the field, if the text is only a part of that
+    is_copied: bool = False  # a source has this very text, and is meant however short it is
 
     def gives(self, value: Value) -> str | None:
         values = {one.value.name: one.text for one in self.sources if isinstance(one.value, Named)}
@@ -79,6 +80,7 @@ def explained(typed: TypedExample, *others: TypedExample) -> Explanation:
     if kind_of(typed.text) == "date":  # its parts would fit only by chance
         matches = [one for one in matches if (one.start, one.end) == (0, len(typed.text))]
     found = [one for one in _tilings(typed, matches) if _is_right(one.value, typed, others)]
+    found = [one for one in found if not (typed.is_copied and isinstance(one.value, Fixed))]
     if not found:
         return Explanation(Fixed(typed.text))
     best = found[0]
@@ -91,6 +93,7 @@ def explained(typed: TypedExample, *others: TypedExample) -> Explanation:
     if isinstance(best.value, Fixed):
         return Explanation(best.value, tuple(rivals[:MOST_RIVALS]))
     is_fixed_too = not others and not re.search(r"\d", typed.text) and _spelt_out(typed) <= best.cost + FIXED_RIVAL
+    is_fixed_too &= not typed.is_copied
     is_fixed_too &= not isinstance(best.value, Joined) or any(isinstance(part, Fixed) for part in best.value.parts)
     further = [*[Fixed(typed.text)] * is_fixed_too, *_for_other_names(best.value, typed)]
     return Explanation(best.value, tuple(dict.fromkeys([*rivals[:MOST_RIVALS], *further])))

@@ -38,6 +38,7 @@ class Reading:
     centres: tuple[float, ...]  # each character's centre, in pixels from the box's left edge
     # Each vertical slice of the line has the probabilities of its likeliest characters; "" means no character.
     slices: tuple[dict[str, float], ...]
+    chances: tuple[float, ...] = ()  # the confidence of each character
 
     @property
     def is_text(self) -> bool:

@@ -80,11 +80,17 @@ def _model() -> tuple[Any, list[str]]:
 
 @functools.cache
 def _load() -> tuple[Any, list[str]]:
+    session = session_for(MODEL)
+    return session, ["", *session.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
+
+
+def session_for(model: str) -> Any:
+    """Load one of the models that ship in the rapidocr wheel."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # this has an effect only if it is set before the import
     import onnxruntime
 
     package = importlib.util.find_spec("rapidocr")  # importing it would take a second
-    path = Path(package.origin).parent / MODEL if package and package.origin else None
+    path = Path(package.origin).parent / model if package and package.origin else None
     if path is None or not path.is_file():
         raise DeskhandError("The text recogniser is missing. Install Deskhand again, with its rapidocr package.")
     options = onnxruntime.SessionOptions()
@@ -92,8 +98,7 @@ def _load() -> tuple[Any, list[str]]:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the application needs the cores too
     options.enable_cpu_mem_arena = False  # lines differ in width, so an arena only grows
     options.log_severity_level = LOG_ERRORS_ONLY
-    session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
-    return session, ["", *session.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
 @functools.lru_cache(REMEMBERED_LINES)
@@ -137,4 +142,5 @@ def _decode(chances: Image, alphabet: list[str], slice_width: float, side: int) 
         weakest=min(certainty),
         centres=tuple(centre for _, _, centre in found),
         slices=tuple(options or {"": 1.0} for options in slices),
+        chances=tuple(chance for _, chance, _ in found),
     )

@@ -6,11 +6,11 @@ from msgspec import Meta
 from typing_extensions import TypedDict
 
 from deskhand.client.transfers import LARGEST_EXPORT
+from deskhand.papers.sheets.writing.result_sheet import as_csv
 from deskhand.service import replies
 from deskhand.service.api.routing import route
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library
-from deskhand.service.spreadsheets.writing.result_sheet import as_csv
 from deskhand.service.triggers import schedules
 from deskhand.task.errors import BadInput
 from deskhand.task.reply_models import (

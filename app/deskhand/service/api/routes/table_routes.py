@@ -6,10 +6,10 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from deskhand.client.transfers import LARGEST_FILE
+from deskhand.papers.sheets.writing import result_sheet, table_files
 from deskhand.service import replies
 from deskhand.service.api.routing import route
 from deskhand.service.library.library import Library
-from deskhand.service.spreadsheets.writing import result_sheet, table_files
 from deskhand.task.errors import BadInput
 from deskhand.task.reply_models import TaskDetails
 
