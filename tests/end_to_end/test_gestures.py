@@ -21,7 +21,7 @@ def test_double_and_modifier_clicks_stay_what_they_were(deskhand, browser, perso
     with deskhand.lesson("pick", "Open the Parcel and add the Invoice"):
         person.click(browser.box(".card", "Parcel"), times=2)
         person.click(browser.box(".card", "Invoice"), holding="ctrl")
-    assert deskhand.steps == ["Double-click {choice}", "Hold Ctrl and click {choice_2}"]
+    assert deskhand.steps == ["Double-click {name}", "Hold Ctrl and click {choice}"]
 
     browser.open("board", seed=1)
     assert deskhand.ask("Open the Receipt and add the Voucher").status == "done"
@@ -67,7 +67,7 @@ def test_keys_on_the_screen_spell_a_slot_of_any_length(deskhand, browser, person
     with deskhand.lesson("dial", "Dial 472"):
         for digit in "472":
             person.click(browser.box("#keys button", digit))
-    assert deskhand.steps == ["Key in {number}"]
+    assert deskhand.steps == ["Key in {keys}"]
 
     browser.open("board", zoom=1.25, size=(1000, 800))
     result = deskhand.ask("Dial 900158")

@@ -11,7 +11,7 @@ def test_a_cell_of_a_qt_grid_by_row_and_column(deskhand, depot, person):
         person.click(depot.box("cell('Boots', 'South')"))
         person.type("812")
         person.press("Return")
-    assert deskhand.steps[0] == 'Fill the cell under {column} in the row of {item} with "{number}"'
+    assert deskhand.steps[0] == 'Fill the cell under {column} in the row of {item} with "{stock}"'
 
     goods = [f"Crate {letter}{number}" for letter in "XYZ" for number in range(11, 21)] + ["Boots", "Bolts"]
     depot.open("grid", goods=goods, columns=["Item", "West", "South", "North"], zoom=1.5, dark=1, size=(900, 560))
@@ -28,7 +28,7 @@ def test_an_icon_view_with_a_context_menu_and_its_submenu(deskhand, depot, perso
         depot.box("entry('Support')")
         person.screen.settle()  # a person sees the submenu before moving on to it
         person.click(depot.box("entry('Support')"))
-    assert deskhand.steps == ["Right-click {file}", "Choose Share with > {choice}"]
+    assert deskhand.steps == ["Right-click {file}", "Choose Share with > {name}"]
 
     files = ["plan.txt", "plans.txt", "summer party list.txt", "party list.txt"]
     for name, look in (("plan.txt", {"dark": 1}), ("summer party list.txt", {"zoom": 2, "size": (1100, 700)})):

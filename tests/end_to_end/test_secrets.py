@@ -56,6 +56,8 @@ def test_a_sign_in_is_replayed_from_the_keyring_and_its_password_is_nowhere_else
 def test_a_step_that_is_marked_secret_leaves_every_file(keyring, deskhand, browser, person):
     browser.open("order")
     teach_order(deskhand, browser, person, voucher="GOLD2291")
+    assert 'where "GOLD2291" comes from' in deskhand.ask("Take an order from Jon Berg").message
+    deskhand("edit", "order", "--answer", 1, 1)
     assert deskhand.ask("Take an order from Jon Berg").status == "done"
     assert deskhand.files_with("GOLD2291")
 

@@ -53,7 +53,7 @@ def first(library, embedder, text):
 
 
 def read(library, name, values, outputs, day):
-    run = library.store.begin_run(name, 1, "0", as_json(Run(name, values, "done", outputs)))
+    run = library.store.begin_run(name, 1, "0", as_json(Run(name, values, "done", outputs)), "done")
     library.store.db.rows("update runs set started = ? where id = ?", f"{day}T08:00:00+01:00", run)
 
 

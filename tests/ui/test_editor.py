@@ -77,7 +77,7 @@ def test_values_are_renamed_reworded_and_taken_from_elsewhere(desk):
         viewer.click(*SEND)
 
     with desk.edit() as window:
-        window.wait_for('Shall I always type "14/02/2025", or the day on which I do this?')
+        window.wait_for('I cannot tell where "14/02/2025" comes from.')
         window.click("That day's date")
     with desk.edit():
         window.use("More about headline")
@@ -110,6 +110,8 @@ def test_values_are_renamed_reworded_and_taken_from_elsewhere(desk):
     with desk.edit():
         window.use("All versions")
         window.use("Go back to version 1")
+    with desk.edit():
+        window.click("Always use this")
     assert desk.posted("Post Fair")["remark"] == "Hello"
 
 

@@ -50,11 +50,13 @@ def _is_export(file: Path) -> bool:
         return False
 
 
-def uploaded(file: Path, request: Callable[..., Any]) -> str:
+def uploaded(file: Path, request: Callable[..., Any], by_content: bool = False) -> str:
     """Copy a file into a remote service's shared folder, and return its path there.
 
     The copy is named after the file's path, so that a batch can be resumed and different files do not clash.
+    One that is named `by_content` is never changed, as a run that waits to read it needs.
     """
-    mark = hashlib.sha256(bytes(file.absolute())).hexdigest()[:8]
+    content = read(file, LARGEST_FILE)
+    mark = hashlib.sha256(content if by_content else bytes(file.absolute())).hexdigest()[:8]
     name = f"{re.sub(r'[^A-Za-z0-9 _-]', '_', file.stem)[:80]}-{mark}{file.suffix}"
-    return str(request("POST", "/file", name=name, content=read(file, LARGEST_FILE), replace=True)["path"])
+    return str(request("POST", "/file", name=name, content=content, replace=True)["path"])

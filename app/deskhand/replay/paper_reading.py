@@ -61,4 +61,4 @@ def rows_of_sheet(sheet: SheetRows, values: Mapping[str, str]) -> list[dict[str,
             raise Stuck(
                 f'Row {row.number} of {file.name} has nothing under "{empty}". Fill that in, or delete the row.'
             )
-    return [row.values for row in rows]
+    return [{name: str(text) for name, text in row.values.items()} for row in rows]

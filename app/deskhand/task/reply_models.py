@@ -284,6 +284,7 @@ class DamagedSchedule(TypedDict):
 
 
 class TaskOverview(TaskSummary):
+    takes: str  # the slot for a file that it takes values from, or empty
     examples: dict[str, str]
     schedules: list[ScheduleDetails | DamagedSchedule]
     last: RunSummary | None

@@ -35,6 +35,7 @@ class Activity:
     goes_through: bool = False  # the user wants no more pauses in this try
     began_rows: tuple[float, int] | None = None  # when the first row of this job began, and how many were done then
     question: QuestionEvent | None = None
+    page: dict[str, Any] = field(default_factory=dict)  # of the file that the question is about
     sending: SendingEvent | None = None  # says where screenshots are sent, while a model is working
     recording: bool = False
     paused: bool = False
@@ -101,8 +102,10 @@ class Activity:
                 gesture.typed = event.get("typed", "")
             case "question":
                 self.question = event
+            case "paper":
+                self.page = dict(event["page"])
             case "answered":
-                self.question = None
+                self.question, self.page = None, {}
             case "sending":
                 self.sending = event
             case "sent":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from deskhand.ui import words
@@ -29,7 +29,9 @@ from deskhand.ui.pages.task_page import TaskPage
 from deskhand.ui.panes.help_card import HelpCard
 from deskhand.ui.panes.lesson_pane import LessonPane
 from deskhand.ui.panes.question_card import QuestionCard
+from deskhand.ui.panes.task_card import TaskCard
 from deskhand.ui.panes.tasks_pane import Prompt, TasksPane
+from deskhand.ui.papers import dropping
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import SheetRun, Workspace
 
@@ -46,6 +48,7 @@ class MainWindow(Backdrop):
         self.setMinimumSize(*SMALLEST)
         room = self.screen().availableSize()
         self.resize(min(USUAL[0], room.width()), min(USUAL[1], room.height() - 40))
+        self.setAcceptDrops(True)
         self._workspace = workspace
         self._page: Page | None = None
         self._view = ""  # how the assistant's desktop is enlarged: "large", "full", or not at all
@@ -85,13 +88,13 @@ class MainWindow(Backdrop):
         bar = row(name, self._sending, self._needed, self._stop, *self._tabs.values(), gap=10, on=self._bar)
         bar.setContentsMargins(28, 0, 26, 0)
         assistant, side, self._home = AssistantPane(workspace, self.host, self._enlarge), Glass(), QWidget()
-        self._side, self._assistant, self._help = side, assistant, HelpCard(workspace, self._show_task)
+        self._side, self._assistant, self._help = side, assistant, HelpCard(workspace, self.host, self._show_task)
         self._tasks, self._lesson = (
             TasksPane(workspace, self.host, self._show_task),
             LessonPane(workspace, self.host, assistant.stage.viewer),
         )
         self._prompt = Prompt(workspace.ask)
-        question = QuestionCard(workspace, self.teach, partial(self._toggle, SettingsPage))
+        question = QuestionCard(workspace, self.teach, partial(self._toggle, SettingsPage), self.host)
         question.leaving.connect(self._prompt.field.setFocus)
         column(
             self._tasks,
@@ -221,6 +224,14 @@ class MainWindow(Backdrop):
         self._snack_timer.start()
         if not self.isVisible():
             self._workspace.notified.emit(message)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropping.files_in(event)) and not self.host.findChildren(Dialog) and not look.teaching)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        under = self.childAt(event.position().toPoint())
+        cards = [card for card in self.findChildren(TaskCard) if under and (card is under or card.isAncestorOf(under))]
+        dropping.offer(self.host, self._workspace, dropping.files_in(event), cards[0].task if cards else "")
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return move_focus(self, forward)

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from deskhand.client import Client, Job
+from deskhand.client.transfers import uploaded
 from deskhand.task.events import EndEvent, Event
 from deskhand.task.run import HERE
 from deskhand.ui import words
@@ -304,11 +305,18 @@ class Workspace(QObject):
         self._asked = sentence
         self.begin(lambda client, **options: client.ask(sentence, **options), **self.where())
 
-    def run(self, task: str, values: dict[str, str], trying: bool = False) -> None:
+    def run(self, task: str, values: dict[str, str], trying: bool = False, files: Sequence[str] = ()) -> None:
+        """`files` are the slots whose files a server needs copies of."""
+
+        def submit(client: Client, **options: Any) -> Job:
+            paths = {slot: Path(values.get(slot, "")) for slot in files if client.server}
+            sent = {slot: uploaded(path, client.request, True) for slot, path in paths.items() if path.is_file()}
+            return client.run(task, values | sent, stepwise=trying, **options)
+
         if self._last_run[0] == (task, values) and time.monotonic() - self._last_run[1] < SAME_PRESS_SECONDS:
             return
         self._last_run = (task, values), time.monotonic()
-        self.begin(lambda client, **options: client.run(task, values, stepwise=trying, **options), **self.where())
+        self.begin(submit, **self.where())
 
     def run_sheet(self, run: SheetRun, **options: Any) -> None:
         self._sheet = run

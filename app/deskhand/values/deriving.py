@@ -34,7 +34,7 @@ def _text_of(value: Value, derived: Derived, evaluator: Evaluator) -> str:
     if isinstance(value, Piece) and re.search(r"\d", derived.example) and not re.search(r"\d", text):
         name = derived.name.replace("_", " ")
         raise Stuck(f'I would take "{text}" as the {name}, but that is not like "{derived.example}".')
-    return text
+    return str(text)  # a workbook's cell has a type of its own, which cannot be stored
 
 
 def worked_out(derived: Derived, evaluator: Evaluator, choose: Chooser) -> str:

@@ -16,6 +16,7 @@ class DesktopEntry(NamedTuple):
     name: str
     command: tuple[str, ...]
     window_class: str
+    opens: tuple[str, ...] = ()  # the media types of the files that it opens
 
 
 def installed() -> list[DesktopEntry]:
@@ -47,7 +48,8 @@ def read(file: Path) -> DesktopEntry | None:
         return None
     if "\0" in "".join(command) or not (shutil.which(command[0]) and shutil.which(entry.get("TryExec") or command[0])):
         return None
-    return DesktopEntry(name, command, entry.get("StartupWMClass") or Path(command[0]).name)
+    opens = tuple(filter(None, entry.get("MimeType", "").split(";")))
+    return DesktopEntry(name, command, entry.get("StartupWMClass") or Path(command[0]).name, opens)
 
 
 def _unescaped(text: str) -> str:

@@ -19,6 +19,7 @@ AMOUNTS = ("NUMBER", "COUNT", "DATE")
 SHORTEST_STEM = 4  # two words that share fewer letters are not forms of one word
 _SIGNS = {"AT_MOST": "<=|≤", "AT_LEAST": ">=|≥", "UNDER": "<", "OVER": ">", "EQUALS": "==?", "OR_MORE": r"\+"}
 _SIGNS |= {"OPEN": r"\(", "CLOSE": r"\)", "COMMA": "[,;]", "AND": "&", "TO": "[–-](?= )", "HOLE": r"\{\w+\}"}
+_SLOT = re.compile(r"\{\w+\}")  # it is a value, even if it has the name of a subject
 _MONTH = re.compile("|".join(month for month in MONTHS if month != "May") + "|(?-i:May)", re.IGNORECASE)
 _MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?:[mck]m|[km]?g|ml|lbs?|[KMG]B)")
 _OPPOSITE = re.compile(r"(?:un|non-?|in)(?=[a-z]{3})", re.IGNORECASE)
@@ -129,6 +130,7 @@ def tokens_about(text: str, subjects: Sequence[Subject], used: Iterable[Span] = 
     parts = [run for run in bare if run[0].isalnum() and run[-1].isalnum() and _is_a_telling_part(run, subjects)]
     lexicon = [
         *LITERALS,
+        ("WORD", _SLOT),
         ("NUMBER", _MEASURE),
         *((kind, keywords[kind]) for kind in _LOGIC),
         ("VALUE", one_of(whole)),

@@ -20,6 +20,7 @@ from deskhand.service.api.routes import (  # noqa: F401 (they fill the table)
     library_routes,
     mailbox_routes,
     model_routes,
+    paper_routes,
     review_routes,
     table_routes,
 )

@@ -72,7 +72,7 @@ class SheetColumns:
 
     def _worked_out(self, row: Row, formulas: Mapping[str, Value]) -> Row:
         try:
-            texts = {slot: Evaluator(row.values).text(value) for slot, value in formulas.items()}
+            texts = {slot: str(Evaluator(row.values).text(value)) for slot, value in formulas.items()}
         except Stuck as error:
             raise BadInput(f"Row {row.number} of {self._file}: {error} Nothing was run.") from error
         return Row(row.number, {name: text for name, text in row.values.items() if name[0] != '"'} | texts)

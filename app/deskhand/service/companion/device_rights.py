@@ -12,8 +12,8 @@ from deskhand.task.text.plain_messages import plain
 _PATHS = {
     "GET": "/status /job /overview /task /task/screen /runs /run /run/picture /run/table /run/file /run/results "
     "/run/paper /desktop /desktop/picture",
-    "POST": "/jobs /job/answer /job/stop /job/steer /task/sheet /run/give-up /schedule /file /desktop/take-over "
-    "/desktop/hand-back /desktop/open /schedule/run",
+    "POST": "/jobs /job/answer /job/stop /job/steer /task/sheet /run/give-up /run/paper/value /schedule /file "
+    "/desktop/take-over /desktop/hand-back /desktop/open /schedule/run",
 }
 OPEN_ROUTES = {(method, path) for method, paths in _PATHS.items() for path in paths.split()}
 _JOB_FIELDS = {

@@ -2,9 +2,11 @@
 
 import contextlib
 import difflib
+import mimetypes
 import re
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import msgspec
@@ -16,6 +18,7 @@ from deskhand.replay.start import LAUNCH_SECONDS
 from deskhand.service.library.library import Library, as_json
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import BadInput, Stuck
+from deskhand.task.text.file_endings import PAPER_ENDINGS, SHEET_ENDINGS
 from deskhand.task.tree import free_name
 from deskhand_resources import path_of, web_applications
 
@@ -32,7 +35,7 @@ def catalogue() -> list[Application]:
     web = [Application(n, browser.for_page(a["address"], "tabs" in a)) for n, a in web_applications().items()]
     practice = Application("Practice", browser.for_page(path_of("practice.html").as_uri()))
     return [*web, practice] + [
-        Application(*entry) for entry in entries.installed() if not browser.page_of(entry.command)
+        Application(*entry[:3]) for entry in entries.installed() if not browser.page_of(entry.command)
     ]
 
 
@@ -62,6 +65,18 @@ def find(library: Library, what: str) -> Application:
     close = difflib.get_close_matches(what[:LONGEST_NAME].casefold(), known, 1)
     advice = f'Did you mean "{known[close[0]].name}"?' if close else "Give a name from the catalogue, or a web address."
     raise BadInput(f'There is no application "{what[:LONGEST_NAME]}". {advice}')
+
+
+def command_for(file: Path) -> tuple[str, ...]:
+    """Returns what shows a document. No other file is opened, as it could be a program."""
+    ending = file.suffix.lower()
+    if ending in (".pdf", ".jpg", ".jpeg", ".png", ".webp", ".txt"):
+        return browser.for_page(file.absolute().as_uri())
+    if ending in (*PAPER_ENDINGS, *SHEET_ENDINGS, ".odt"):
+        kind = mimetypes.guess_type(file.name)[0]
+        if entry := next((one for one in entries.installed() if kind in one.opens), None):
+            return (*entry.command, str(file.absolute()))
+    raise BadInput(f"I have no application that shows {file.name}. Install one, or save a copy and open that.")
 
 
 def add(library: Library, what: str, name: str = "") -> Application:

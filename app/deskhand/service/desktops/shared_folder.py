@@ -21,11 +21,15 @@ def listing(folder: Path) -> list[SharedFile]:
     return found
 
 
+def existing(folder: Path, name: str) -> Path:
+    if not (file := _inside(folder, name)).is_file():
+        raise BadInput(f'There is no file "{name}" in the shared folder. `deskhand desktop files` lists them.')
+    return file
+
+
 def read(folder: Path, name: str) -> bytes:
-    file = _inside(folder, name)
+    file = existing(folder, name)
     try:
-        if not file.is_file():
-            raise BadInput(f'There is no file "{name}" in the shared folder. `deskhand desktop files` lists them.')
         if file.stat().st_size > LARGEST_FILE:
             raise BadInput(f"{name} is larger than {LARGEST_FILE >> 20} MB. Copy it from {folder} by other means.")
         return file.read_bytes()

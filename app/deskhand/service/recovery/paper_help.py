@@ -13,14 +13,15 @@ from deskhand.service.context import JobContext
 from deskhand.service.library.library import Library, SavedRun
 from deskhand.service.library.linking import calls_of
 from deskhand.service.library.text_limits import check_text
-from deskhand.task.errors import BadInput
+from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model.papers import Layout, Paper, PaperField
 from deskhand.task.model.tasks import Task
 from deskhand.task.text import notation
 from deskhand.values.paper_values import needed_from, papers_at_hand, taken_for
 
 MOST_LAYOUTS = 200
-Given = Mapping[str, str | tuple[int, float, float, float, float]]
+Place = tuple[int, float, float, float, float]
+Given = Mapping[str, str | Place]
 
 
 def paper_of(task: Task, saved: SavedRun) -> tuple[Paper, Path]:
@@ -30,6 +31,13 @@ def paper_of(task: Task, saved: SavedRun) -> tuple[Paper, Path]:
     if not found:
         raise BadInput(f"Run {saved.id} takes no values from a file.")
     return next((one for one in found if one[0].file == run.unread), found[-1])
+
+
+def value_at(library: Library, saved: SavedRun, name: str, place: Place) -> str:
+    paper, file = paper_of(library.task(saved.run.task).task, saved)
+    if not (field := next((one for layout in paper.layouts for one in layout.fields if one.name == name), None)):
+        raise BadInput(f'The file has no value "{name[:100]}".')
+    return _corrected(replace(field, order="date"), Area(*place), file)
 
 
 def with_values(library: Library, saved: SavedRun, given: Given, context: JobContext) -> SavedRun:
@@ -78,7 +86,10 @@ def _corrected(field: PaperField, place: str | Area, file: Path) -> str:
         view = view_of(document_of(file))
         if not (found := learning.value_in(place, field.kind, view)):
             raise BadInput(f"I see no {field.kind} there. Write the {field.name} out instead.")
-        place = taking.meaning_of(found[0], field.kind, view, field.order)
+        try:
+            place = taking.meaning_of(found[0], field.kind, view, field.order)
+        except Stuck as error:
+            raise BadInput(f"{error}. Write the {field.name} out instead.") from error
     check_text(place := place.strip(), f"The {field.name}")
     if field.kind == "amount" and len(numbers := notation.numbers_meant(place)) == 1:
         return f"{numbers.pop():f}"

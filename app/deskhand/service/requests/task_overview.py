@@ -37,9 +37,11 @@ def overview(library: Library) -> list[TaskOverview | UnusableTask]:
 def _card(library: Library, saved: SavedTask) -> tuple[TaskOverview, bool]:
     """Also returns whether the card may be kept. A run under way changes without a write if its process dies."""
     runs = library.runs(saved.task.name, RUNS_AT_A_GLANCE)
+    summary = replies.task_summary(saved)
     card: TaskOverview = {
-        **replies.task_summary(saved),
+        **summary,
         "examples": {slot.name: slot.example for slot in saved.task.slots if not slot.secret},
+        "takes": next((paper.file for paper in saved.task.papers if paper.file in summary["slots"]), ""),
         "schedules": [],
         "last": next((replies.run_summary(one) for one in runs if one.run.status != "skipped"), None),
         "readings": replies.readings(runs),

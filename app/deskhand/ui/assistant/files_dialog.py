@@ -54,10 +54,18 @@ class FilesDialog(Dialog):
     def _fetch(self) -> None:
         self._workspace.link.call(lambda client: client.request("GET", "/files"), self._show, self, self.complain)
 
+    def _open(self, name: str) -> None:
+        def request(client: Client) -> None:
+            client.request("POST", "/file/open", name=name)
+
+        self._workspace.link.call(request, lambda _: self.close(), self, self.complain)
+
     def _show(self, files: list[Data]) -> None:
         def line(name: str) -> Item:
             save = partial(save_from_service, self._host, self._workspace, Path(name).name, "/file", name=name)
-            return row(Text(name, lines=1), Button(tr("Save a copy"), save, "download", size=32))
+            show = Button(tr("Open"), partial(self._open, name), "app-window", size=32)
+            show.setAccessibleName(tr("Open {name}", name=name))
+            return row(Text(name, lines=1), show, Button(tr("Save a copy"), save, "download", size=32))
 
         latest = sorted(files, key=lambda file: file["changed"], reverse=True)[:MOST_LISTED]
         self._list.show_items([line(file["file"]) for file in latest] or [hint(tr("There are none yet."))])

@@ -13,13 +13,14 @@ from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button, DropDown
 from deskhand.ui.kit.dialog import Dialog
 from deskhand.ui.kit.rows_and_columns import Item, Scroller, column, refill, row
-from deskhand.ui.kit.texts import Text, hint
+from deskhand.ui.kit.texts import Field, Text, hint
 from deskhand.ui.language import tr
 from deskhand.ui.look import look
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import SheetRun, Workspace
 
 MOST_UNSCROLLED = 5  # values
+FORMULA, WORK_IT_OUT = "=", "\0"
 
 
 class SpreadsheetDialog(Dialog):
@@ -65,8 +66,23 @@ class SpreadsheetDialog(Dialog):
         self._check()
 
     def _choose_column(self, slot: str, heading: str) -> None:
-        self._columns[slot] = heading
+        if heading == WORK_IT_OUT:
+            self._ask_for_a_formula(slot)
+        else:
+            self._columns[slot] = heading
         self._check()
+
+    def _ask_for_a_formula(self, slot: str) -> None:
+        def accept() -> None:
+            dialog.close()
+            self._choose_column(slot, FORMULA + field.text().strip())
+
+        old = self._columns.get(slot, "").removeprefix(FORMULA)
+        dialog = Dialog(self._host, tr("How do I work out the {name}?", name=words.named(slot)), 600)
+        field = Field(tr("How I work it out"), old, entered=accept)
+        advice = tr("Say it with the headings, such as “the last word of Name”, “Town in capitals” or “Net plus Tax”.")
+        dialog.open(hint(advice, 3), field, buttons=[Button(tr("Use it"), accept, kind="accent")])
+        field.selectAll()
 
     def _choose(self, option: str, value: str) -> None:
         self._reading = {name: text for name, text in (self._reading | {option: value}).items() if text}
@@ -89,6 +105,7 @@ class SpreadsheetDialog(Dialog):
 
     def _show(self, found: tuple[Data, Data]) -> None:
         task, sheet = found
+        slots = [slot for slot in task["examples"] if not (task["sheet"] and task["shapes"][slot] == "file")]
         self._sheet, items = sheet["sheet"], list[Item]()
         self._columns |= sheet["columns"]  # the run must use what the user sees, suggestions included
         if len(sheet["sheets"]) > 1:
@@ -97,15 +114,15 @@ class SpreadsheetDialog(Dialog):
             )
             items.append(row(_cell(hint(tr("Which sheet"), 1)), sheets, None))
         listing = Scroller(tr("Columns"), gap=6)
-        listing.show_items(self._line(task, sheet, slot) for slot in task["examples"])
-        listing.setFixedHeight(min(len(task["examples"]), MOST_UNSCROLLED) * look.px(42))
+        listing.show_items(self._line(task, sheet, slot) for slot in slots)
+        listing.setFixedHeight(min(len(slots), MOST_UNSCROLLED) * look.px(42))
         titles = row(
             _cell(hint(tr("I need"), 1)),
             _cell(hint(tr("From the column"), 1), 200),
             hint(tr("The first rows, as I will type them"), 1),
         )
         refill(self._matching, [*items, titles, listing, *([] if self._result else self._doubts(sheet))])
-        lacking = [one for one in task["examples"] if one not in sheet["columns"] and one not in task["defaults"]]
+        lacking = [one for one in slots if one not in sheet["columns"] and one not in task["defaults"]]
         if sheet["problem"]:
             wanted = (
                 tr("Choose the column that has the {lacking}.", lacking=words.named(lacking[0]))
@@ -115,14 +132,15 @@ class SpreadsheetDialog(Dialog):
             self._said.say(wanted or words.plain(sheet["problem"].replace(str(self._file), self._file.name)), "warn")
         else:
             self._said.say(self._summary(sheet), "text")
-        unused = [one for one in sheet["headings"] if one not in sheet["columns"].values()]
+        unused = [one for one in sheet["headings"] if not any(_uses(own, one) for own in sheet["columns"].values())]
         if unused and not (lacking or self._result):
             warning = tr(
                 "I do not use these columns, and do the same for every row there: {names}", names=", ".join(unused)
             )
             self._matching.addWidget(Text(warning, "small", "warn", lines=2))
         refill(self._buttons, self._ways_on(sheet, bool(lacking)))
-        self.setFocus()
+        if self is self._host.findChildren(Dialog)[-1]:
+            self.setFocus()
 
     def _line(self, task: Data, sheet: Data, slot: str) -> Item:
         none = (
@@ -130,7 +148,8 @@ class SpreadsheetDialog(Dialog):
             if slot in task["defaults"]
             else tr("Choose the {name}", name=words.named(slot))
         )
-        options = {"": none} | {heading: heading for heading in sheet["headings"]}
+        headings = filter(None, [*sheet["headings"], sheet["columns"].get(slot)])
+        options = {"": none} | {heading: heading for heading in headings} | {WORK_IT_OUT: tr("Split, join or rewrite…")}
         choice = DropDown(
             words.named(slot), options, sheet["columns"].get(slot, ""), partial(self._choose_column, slot)
         )
@@ -188,6 +207,10 @@ class SpreadsheetDialog(Dialog):
         )
         self.close()
         self._began()
+
+
+def _uses(column: str, heading: str) -> bool:
+    return column == heading or (column.startswith(FORMULA) and heading.casefold() in column.casefold())
 
 
 def _has_open_question(sheet: Data) -> bool:

@@ -28,6 +28,7 @@ OTHER_TRIGGERS = (
     "Tomorrow at 9am",
     "In 20 minutes",
     "When a spreadsheet arrives in Downloads",
+    "When a mail from billing@example.org with a PDF arrives",
     "When its webhook is called",
 )
 MOST_FOLLOWED = 10
@@ -37,13 +38,16 @@ _EVENT = re.compile(r"when|after", re.IGNORECASE)
 class _ValuesDialog(Dialog):
     def __init__(self, host: QWidget, task: Data, title: str, values: dict[str, str], most: int) -> None:
         super().__init__(host, title, 540)
+        read = [paper["file"] for paper in task["papers"]]
         self._fields = {
             slot: Field(
                 words.capital(words.named(slot)),
-                values.get(slot, task["defaults"].get(slot, example)),
+                # The lesson's own file has been entered already.
+                values.get(slot, task["defaults"].get(slot, example * (slot not in read))),
                 entered=self.accept,
             )
             for slot, example in task["examples"].items()
+            if slot not in task["sheet"]
         }
         self.body.addWidget(Text(lines=2).say(task["sentence"], chips=words.chips(task)))
         if self._fields:
@@ -62,9 +66,15 @@ class _ValuesDialog(Dialog):
 
 class RunDialog(_ValuesDialog):
     def __init__(
-        self, host: QWidget, workspace: Workspace, task: Data, began: Callable[[], object], trying: bool
+        self,
+        host: QWidget,
+        workspace: Workspace,
+        task: Data,
+        began: Callable[[], object],
+        trying: bool,
+        values: dict[str, str] | None = None,
     ) -> None:
-        super().__init__(host, task, tr("Try it with") if trying else tr("Run it with"), {}, 6)
+        super().__init__(host, task, tr("Try it with") if trying else tr("Run it with"), values or {}, 6)
         self._workspace, self._task, self._began, self._trying = workspace, task, began, trying
         about = hint(tr("I wait for you before each step. What you let me do really happens.")) if trying else None
         self.open(
@@ -73,7 +83,8 @@ class RunDialog(_ValuesDialog):
         next(iter(self._fields.values())).selectAll()
 
     def accept(self) -> None:
-        self._workspace.run(self._task["task"], self.values, self._trying)
+        files = [slot for slot, shape in self._task["shapes"].items() if shape == "file"]
+        self._workspace.run(self._task["task"], self.values, self._trying, files)
         self.close()
         self._began()
 

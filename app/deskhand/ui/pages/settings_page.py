@@ -16,6 +16,7 @@ from deskhand.ui.language import tr
 from deskhand.ui.look import Look, look
 from deskhand.ui.pages.parts import Page
 from deskhand.ui.panes.backup_card import backup_card
+from deskhand.ui.panes.mailbox_card import MailboxCard
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 from deskhand_resources import themes
@@ -77,6 +78,7 @@ class SettingsPage(Page):
                     4,
                 ),
                 *(caption(tr("Secrets")), boxed(self._secrets), 4),
+                *(caption(tr("Mailbox")), MailboxCard(workspace), 4),
                 *(caption(tr("Backup")), backup_card(workspace, host), boxed(room), 4),
                 *(caption(tr("Server")), boxed(_line(self._server), _line(self._token), connect), 4),
             ]

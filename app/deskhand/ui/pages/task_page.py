@@ -29,6 +29,7 @@ from deskhand.ui.kit.texts import Field, Text, caption, hint
 from deskhand.ui.language import tr
 from deskhand.ui.pages.history_page import TracePage
 from deskhand.ui.pages.parts import Page, run_card
+from deskhand.ui.papers import dropping, file_cards
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
@@ -116,6 +117,11 @@ class TaskPage(Page):
             yield from (task_cards.question_card(self._editor, one, self._show_step) for one in found.questions)
             yield 6
         yield from self._chart(found.readings)
+        layouts = itertools.accumulate(len(paper["layouts"]) for paper in self._task["papers"])
+        for paper, count in zip(self._task["papers"], layouts, strict=True):
+            yield from (caption(tr("From the file")), file_cards.paper_card(self._editor, paper, count - 1), 6)
+        if self._task["sheet"]:
+            yield from (caption(tr("Its spreadsheet")), file_cards.columns_card(self._editor), 6)
         yield caption(tr("Is this what you showed me?") if self._review else tr("Steps"))
         command = self._task["start"]["command"]
         yield from [hint(tr("First I open {command}.", command=words.start_of(command)), 2)] if command else []
@@ -128,13 +134,14 @@ class TaskPage(Page):
         if runs and not self._review:
             yield from (6, caption(tr("Latest runs")))
             yield from (run_card(self.workspace, run, partial(self._trace, run["run"])) for run in runs)
-        if self._task["slots"]:
+        if self._task["slots"] and not self._task["papers"]:
             choose = Button(tr("Choose a spreadsheet"), self._choose_sheet, "file-spreadsheet")
             yield from (
                 6,
                 caption(tr("Many at once")),
                 boxed(row(hint(tr("Drop a spreadsheet here, and I do this for each row.")), choose)),
             )
+            yield from [] if self._task["sheet"] else [file_cards.columns_card(self._editor)]
         if len(self._task["history"]) > 1:
             yield from (6, caption(tr("Versions")), task_cards.versions_card(self._editor))
 
@@ -255,8 +262,7 @@ class TaskPage(Page):
         SpreadsheetDialog(self.host, self.workspace, self._name, partial(self.go, None), file)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.toLocalFile().lower().endswith(SHEET_ENDINGS) for url in event.mimeData().urls()[:1]):
-            event.acceptProposedAction()
+        event.setAccepted(bool(dropping.files_in(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._check_sheet(Path(event.mimeData().urls()[0].toLocalFile()))
+        dropping.offer(self.host, self.workspace, dropping.files_in(event), self._name, partial(self.go, None))

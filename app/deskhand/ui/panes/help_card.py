@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from deskhand.client import Client
 from deskhand.task.run import OWN
@@ -13,6 +14,9 @@ from deskhand.ui.kit.rows_and_columns import Item, Scroller, column, refill, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Photo, Text, hint
 from deskhand.ui.language import tr
+from deskhand.ui.look import look
+from deskhand.ui.papers.page_dialogs import PointingDialog
+from deskhand.ui.papers.page_picture import PagePicture
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
@@ -32,9 +36,10 @@ def fetch_picture(workspace: Workspace, photo: Photo, path: str, **arguments: ob
 
 
 class HelpCard(Glass):
-    def __init__(self, workspace: Workspace, show_task: Callable[[str], object]) -> None:
+    def __init__(self, workspace: Workspace, host: QWidget, show_task: Callable[[str], object]) -> None:
         super().__init__("solid", 18, "warn")
         self._workspace, self._show_task, self._run = workspace, show_task, Data()
+        self._host = host
         self._words, self._ways = Scroller(tr("What happened"), gap=8), column(gap=8)
         self._heading = Text("", "heading", lines=1)
         column(
@@ -60,11 +65,40 @@ class HelpCard(Glass):
             )
             items.append(Text(title, "strong", lines=3))
         items.append(Text(words.reason(run)))
+        if run.get("paper"):
+            items.append(self._page_of(run["run"]))
+        if run.get("paper") == "unread":
+            self._words.show_items(items)
+            point = Button(
+                tr("Show me its values"),
+                partial(PointingDialog, self._host, workspace, run["run"]),
+                "crosshair",
+                "accent",
+            )
+            refill(
+                self._ways,
+                [
+                    point.wide(),
+                    row(
+                        Button(tr("Try again"), partial(self._go_on, "none")).wide(),
+                        Button(tr("Leave it out"), self._give_up, "square").wide(),
+                    ),
+                ],
+            )
+            return
         if step and run["desktop"] != OWN:  # the assistant's own desktop shows beside the card
             items.append(seen := Photo(tr("What I saw"), 130))
             fetch_picture(workspace, seen, "/run/picture", number=run["run"], name=step["after"])
         self._words.show_items(items)
         refill(self._ways, self._ways_on(run, step) if step else self._ways_to_begin(run))
+
+    def _page_of(self, run: int) -> PagePicture:
+        def fetch(client: Client) -> Data:
+            return dict(client.request("GET", "/run/paper", number=run))
+
+        picture = PagePicture(look.px(260))
+        self._workspace.link.call(fetch, picture.show_page, picture, lambda _: picture.hide())
+        return picture
 
     def _ways_to_begin(self, run: Data) -> list[Item]:
         needs_ok = run.get("code") == "needs_approval"

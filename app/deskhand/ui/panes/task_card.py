@@ -16,6 +16,7 @@ from deskhand.ui.words import Data
 class TaskCard(Card):
     def __init__(self, name: str, show: Callable[[], object], run: Callable[[], object]) -> None:
         super().__init__(name, show)
+        self.task = name
         self._sentence, self._state = Text("", "strong", lines=3), hint("", lines=2)
         self._value, self._chart = Text("", "strong", lines=1), Chart(labelled=False)
         self._chart.setFixedSize(76, 26)

@@ -1,6 +1,7 @@
 // The card for whatever needs the user now: a job's question, or a run that cannot go on alone.
 
 import { button, el, field, fill, form, redraw, wrapped } from "./dom.js";
+import { markedPage, pointingDialog } from "./papers.js";
 import { presentPicture, taughtPicture } from "./pictures.js";
 import { act, call } from "./service.js";
 import { asking, begin, complain, fetchStored, place, state, views } from "./state.js";
@@ -50,7 +51,7 @@ function question(activity, { question, kind, message }) {
   const heading = el("h3", {}, activity.about.task ? `A question about ${activity.about.task}` : "A question");
   if (kind === "yes" || kind === "step") {
     const part = el("div", "stack", el("small", {}, "One moment…"));
-    picture(activity).then((shown) => fill(part, shown, choices(button("No", () => reply(false)), button("Yes", () => reply(true), "accent"))));
+    picture(activity).then((shown) => fill(part, activity.page && markedPage(activity.page), shown, choices(button("No", () => reply(false)), button("Yes", () => reply(true), "accent"))));
     return [heading, el("p", {}, message), part];
   }
   const answer = Object.assign(field("Your answer", kind === "secret" ? "password" : "text"), { required: true });
@@ -69,14 +70,18 @@ async function picture({ pointing, about, taskStep }) {
  * The ways on for a stuck run.
  * @param {Api.RunSummary} run
  */
-export function help({ run: number = 0, task, code, reason, values, started, can_go_on }) {
+export function help({ run: number = 0, task, code, reason, values, started, can_go_on, paper }) {
   const part = el("div", "stack", el("p", {}, reason));
   /** @type {(name: string, help: Api.ContinueRequest["help"], kind?: string, yes?: boolean) => HTMLButtonElement} */
   const way = (name, help, kind, yes = false) => button(name, () => begin({ do: "continue", run: number, help, yes }).catch(complain), kind);
   const giveUp = () => act("POST /run/give-up", { number }).then(fetchStored).catch(complain);
   (async () => {
     const last = (await call("GET /run", { number })).steps.at(-1);
-    if (last) {
+    const page = paper && (await call("GET /run/paper", { number }).catch(() => undefined));
+    if (page) part.append(markedPage(page));
+    if (page && paper === "unread") {
+      part.append(choices(button("Leave it out", giveUp), button("Show me its values", () => pointingDialog(number, page), "accent")));
+    } else if (last) {
       const mine = way(last.sent ? "It did work" : "I did it", "done");
       const ways = [way("Try again", "none", "accent"), mine, way("Show me", "show"), way(can_go_on ? "Skip this row" : "Skip", "skip")];
       part.prepend(el("p", "muted", `I need your help with: ${last.description}`));

@@ -125,7 +125,7 @@ function progress(job, index, event) {
   if (event.event === "job" && event.do !== "recall" && !event.dry_run && !state.activities.has(job)) {
     state.result = null;
     const blank = { hasDesktop: false, isRecording: false, hasRows: false, steps: [], step: 0, taskStep: 0, news: "" };
-    state.activities.set(job, { job, about: event, seen: -1, question: null, pointing: null, ...blank });
+    state.activities.set(job, { job, about: event, seen: -1, question: null, page: null, pointing: null, ...blank });
   }
   const activity = state.activities.get(job);
   if (!activity || index <= activity.seen) return;
@@ -148,8 +148,10 @@ function progress(job, index, event) {
       return (activity.pointing = event);
     case "question":
       return (activity.question = event);
+    case "paper":
+      return (activity.page = event.page);
     case "answered":
-      return (activity.question = null);
+      return Object.assign(activity, { question: null, page: null });
     case "end":
       return end(activity, event);
     default:

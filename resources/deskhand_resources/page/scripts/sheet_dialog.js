@@ -1,22 +1,12 @@
 // Uploads a spreadsheet, shows how it will be read, and runs the task for each row.
 
 import { button, dialog, el, fill, table, wrapped } from "./dom.js";
+import { uploaded } from "./papers.js";
 import { call } from "./service.js";
 import { begin, messageOf } from "./state.js";
 import { named } from "./words.js";
 
-const LARGEST_MEGABYTES = 100;
 const VERDICTS = { skip: "Leave out", run: "Do like the others" };
-
-/**
- * A file with the same name gets the same copy, so that its batch can go on after a row was corrected.
- * @param {File} file
- */
-async function uploaded(file) {
-  if (file.size > LARGEST_MEGABYTES * 2 ** 20) throw new Error(`That file has more than ${LARGEST_MEGABYTES} MB. Choose a smaller one.`);
-  const name = file.name.replace(/^\.+|[/\\:]/g, "_").slice(-60).replace(/(\.\w+)?$/, "-uploaded$1");
-  return (await call("POST /file", { name, replace: true }, { upload: file })).path;
-}
 
 /**
  * @param {string} name
@@ -58,7 +48,7 @@ export function sheetDialog(task) {
     fill(
       shown,
       sheet.sheets.length > 1 && choice("Worksheet", sheet.sheets, sheet.sheet, (name) => change({ sheet: name, columns: {} })),
-      ...Object.keys(task.kinds).map((slot) =>
+      ...Object.keys(task.kinds).filter((slot) => !(Object.keys(task.sheet).length && task.shapes[slot] === "file")).map((slot) =>
         choice(`Column for ${named(slot)}`, sheet.headings, columns[slot], (heading) => change({ columns: { ...columns, [slot]: heading } }))),
       Object.keys(letters).length > 0 && choice("Which spelling is right?", letters, encoding, (name) => change({ encoding: name })),
       ...sheet.doubts.map(({ option, message, answer }) => choice(message, VERDICTS, answer, (verdict) => change({ [option]: verdict }))),
@@ -77,7 +67,8 @@ export function sheetDialog(task) {
   chooser.onchange = () => {
     const file = chooser.files?.[0];
     fill(shown);
-    if (file) uploaded(file).then((path) => preview({ file: path })).catch((error) => (fill(shown), complain(error)));
+    // A file with the same name gets the same copy, so that its batch can go on after a row was corrected.
+    if (file) uploaded(file, "uploaded").then((path) => preview({ file: path })).catch((error) => (fill(shown), complain(error)));
   };
   const opened = dialog(task.task, el("label", {}, "A spreadsheet with a row for each run", chooser), shown, problem);
 }

@@ -15,6 +15,7 @@ import { act, call } from "./service.js";
  * @property {number} taskStep the current step's number on the task's page
  * @property {string} news
  * @property {Api.QuestionEvent | null} question
+ * @property {Api.PaperPage | null} page of the file that the question is about
  * @property {Api.PointingEvent | null} pointing
  */
 

@@ -1,6 +1,7 @@
 // The list of tasks, and the dialogs that run one and teach one.
 
 import { button, dialog, el, field, form, icon, wrapped } from "./dom.js";
+import { uploaded } from "./papers.js";
 import { call } from "./service.js";
 import { sheetDialog } from "./sheet_dialog.js";
 import { begin, complain, messageOf, state } from "./state.js";
@@ -31,30 +32,34 @@ export function taskList() {
 /**
  * Opens a dialog whose form starts a job. A refusal shows in it, so that nothing typed is lost.
  * @param {string} title
- * @param {() => Parameters<typeof begin>[0]} work
+ * @param {() => Promise<Parameters<typeof begin>[0]>} work
  * @param {import("./dom.js").Child[]} children
  */
 function jobDialog(title, work, ...children) {
   const problem = el("p", "warn");
-  const send = () => begin(work()).then((isBegun) => isBegun && opened.close(), (error) => (problem.textContent = messageOf(error)));
+  const send = () => work().then(begin).then((isBegun) => isBegun && opened.close(), (error) => (problem.textContent = messageOf(error)));
   const opened = dialog(title, form(send, "stack", ...children), problem);
   return opened;
 }
 
 /** @param {Api.TaskDetails} task */
 function runDialog(task) {
-  const inputs = Object.keys(task.kinds).map((name) => {
+  const inputs = Object.keys(task.kinds).filter((name) => !(name in task.sheet)).map((name) => {
     const usual = task.defaults[name];
+    if (task.papers.some((paper) => paper.file === name)) return el("input", { name, required: true, type: "file" });
     return el("input", { name, required: usual === undefined, placeholder: usual ?? `Such as ${task.examples[name]}`, autocomplete: "off" });
   });
-  const values = () => Object.fromEntries(inputs.filter((input) => input.value).map((input) => [input.name, input.value]));
+  // A phone gives every photo the same name, and a run that waits must not get a later one.
+  /** @param {HTMLInputElement} input */
+  const valueOf = async ({ name, value, files }) => [name, files?.[0] ? await uploaded(files[0], `${files[0].lastModified}-${files[0].size}`) : value];
+  const values = async () => Object.fromEntries(await Promise.all(inputs.filter((input) => input.value).map(valueOf)));
   const useSheet = () => (opened.close(), sheetDialog(task));
   const opened = jobDialog(
     task.task,
-    () => ({ do: "run", task: task.task, values: values() }),
+    async () => ({ do: "run", task: task.task, values: await values() }),
     el("p", {}, ...withChips(task.sentence)),
     ...inputs.map((input) => el("label", {}, capital(named(input.name)), input)),
-    wrapped(inputs.length > 0 && button("Use a spreadsheet", useSheet, "", "file-spreadsheet"), button("Run", null, "accent grow", "play")),
+    wrapped(inputs.length > 0 && !task.papers.length && button("Use a spreadsheet", useSheet, "", "file-spreadsheet"), button("Run", null, "accent grow", "play")),
   );
 }
 
@@ -63,7 +68,7 @@ function teachDialog() {
   const address = el("input", { type: "url", pattern: "https?://.+", placeholder: "Leave it empty for what is open now" });
   jobDialog(
     "Teach me a task",
-    () => ({ do: "teach", task: null, sentence: sentence.value, opens: address.value || undefined }),
+    async () => ({ do: "teach", task: null, sentence: sentence.value, opens: address.value || undefined }),
     el("label", {}, "The task, with the names and numbers that you will use", sentence),
     el("label", {}, "The web address where it starts", address),
     button("Start", null, "teach"),

@@ -239,3 +239,12 @@ def write_file(
 ) -> UploadedFile:
     shared_folder.write(shared_path(library, desktops), name, content, replace)
     return {"file": name, "path": str(shared_path(library, desktops) / name)}
+
+
+@route("POST", "/file/open")
+def open_file(library: Library, desktops: DesktopRegistry, events: EventBus, name: str) -> None:
+    """Shows a file of the shared folder in its application, on the assistant's desktop."""
+    command = applications.command_for(shared_folder.existing(shared_path(library, desktops), name))
+    with desktops.own.borrowed() as desktop:
+        applications.open_window(desktop, command)
+    events.publish({"event": "desktop"})

@@ -9,8 +9,7 @@ from typing_extensions import TypedDict
 from deskhand.service.api.routing import route
 from deskhand.service.library.library import Library
 from deskhand.task.display.geometry import Box
-from deskhand.task.errors import BadInput
-from deskhand.task.reply_models import PaperPage, ReviewQuestion, SheetPreview
+from deskhand.task.reply_models import ReviewQuestion, SheetPreview
 
 PICTURE_QUALITY = 88
 
@@ -63,25 +62,3 @@ def sheet_preview(
     verdicts = sheet_questions.verdicts_from(totals, notes, hidden)
     reading = batch_rows.SheetReading({}, sheet, columns or {}, encoding, verdicts)
     return sheet_preview.preview(library, name, Path(file), reading)
-
-
-@route("GET", "/task/paper")
-def taught_page(library: Library, name: str, layout: int = -1, page: int | None = None) -> PaperPage:
-    """Returns a page of a file that the task was shown, with its values marked."""
-    from deskhand.service.runs.paper_pages import page_of
-
-    task = library.task(name).task
-    known = [(paper, one) for paper in task.papers for one in paper.layouts]
-    if not -len(known) <= layout < len(known) or task.imported:
-        raise BadInput(f'"{name}" was shown no such file on this computer.')
-    return page_of(task, known[layout][0], Path(known[layout][1].file), page)
-
-
-@route("GET", "/run/paper")
-def page_of_run(library: Library, number: int, page: int | None = None) -> PaperPage:
-    """Returns a page of the file that a run takes its values from, with those marked."""
-    from deskhand.service.recovery.paper_help import paper_of
-    from deskhand.service.runs.paper_pages import page_of
-
-    task = library.task((saved := library.run(number)).run.task).task
-    return page_of(task, *paper_of(task, saved), page)

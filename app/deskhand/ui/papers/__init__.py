@@ -1,0 +1,1 @@
+"""What the window shows of the files that tasks take values from."""
