@@ -20,7 +20,7 @@ install_temporal() {
 
 install_system_packages "${run_packages[@]}" \
   xdotool x11-xserver-utils dbus-x11 gnome-keyring dunst \
-  libreoffice-calc libreoffice-writer libreoffice-gtk3 mousepad gnome-text-editor adwaita-icon-theme fonts-dejavu-core trayer xterm shellcheck desktop-file-utils node-typescript
+  libreoffice-calc libreoffice-writer libreoffice-gtk3 mousepad gnome-text-editor adwaita-icon-theme fonts-dejavu-core trayer xterm shellcheck desktop-file-utils node-typescript dovecot-imapd
 install_browser
 install_temporal &
 set_up_for_tests

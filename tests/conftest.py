@@ -13,6 +13,7 @@ from support.command import Deskhand
 from support.display import Screen, wait_for
 from support.fakes.model import ScriptedModel
 from support.fakes.paper_office import Office
+from support.mail_server import MailServer
 from support.person import Person
 from support.service import Served, Viewer
 
@@ -20,7 +21,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"  # installers/test.sh has fetched the model
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
 
-SLOW_FIXTURES = {"screen", "served", "studio", "embedder"}
+SLOW_FIXTURES = {"screen", "served", "studio", "embedder", "mail_server"}
 
 
 def pytest_addoption(parser):
@@ -86,6 +87,12 @@ def office(tmp_path, monkeypatch):
 def studio():
     with contextlib.closing(Studio()) as studio:
         yield studio
+
+
+@pytest.fixture
+def mail_server():
+    with contextlib.closing(MailServer()) as server:
+        yield server
 
 
 @pytest.fixture

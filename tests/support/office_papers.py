@@ -27,7 +27,7 @@ def pdf(file, *pages):
 def invoice(
     file, number="K-20417", day="15 March 2027", lines=(("Oak shelf", 3, 120), ("Brass hook", 12, 4.5)), **other
 ):
-    """Return what a ledger would get of it. `other` may give another title, issuer, currency or total's label."""
+    """Return what a ledger would get of it. `other` may give another title, issuer, currency, total or its label."""
     title, issuer, sign = (
         other.get("title", "Invoice"),
         other.get("issuer", "Harrow Joinery Ltd"),
@@ -40,7 +40,7 @@ def invoice(
     rows += [
         ((50, item), (330, str(n)), (400, f"{price:,.2f}"), (480, f"{n * price:,.2f}")) for item, n, price in lines
     ]
-    sums = {"Net": net, "VAT 20%": net / 5, other.get("label", "Total"): net * 1.2}
+    sums = {"Net": net, "VAT 20%": net / 5, other.get("label", "Total"): other.get("total", net * 1.2)}
     for row in (*rows, *(((400, label), (480, f"{sign}{amount:,.2f}")) for label, amount in sums.items() if label)):
         if (y := y + 22) > 780:
             pages, y = [*pages, []], 60

@@ -86,6 +86,16 @@ class Window:
         self._until(has_keyboard, "the file dialog")
         self.type(f"{path}\n")
 
+    def drop(self, file, name):
+        """Drags a file out of another program's window."""
+        x, y = self.box(name).centre
+        source = self.screen.start(sys.executable, "-P", Path(__file__).with_name("drag_source.py"), file)
+        start_x, start_y = self.screen.window("Drag source").box.centre
+        moves = [(start_x + 30, start_y), (start_x + 60, start_y + 10), (x + 8, y), (x + 4, y), (x, y)]
+        path = [word for place in moves for word in ("mousemove", *place, "sleep", 0.15)]
+        self.screen.xdo("sleep", 0.3, "mousemove", start_x, start_y, "mousedown", 1, *path, "mouseup", 1)
+        source.wait(20)
+
     def press(self, *chords):
         self.screen.xdo("key", "--delay", 40, *chords)
 

@@ -145,7 +145,7 @@ class FakeDesktop:
 
 def teach(app, said, *script, **options):
     sentence, scenes, doubts = Sentence(said), {}, options.setdefault("doubts", [])
-    files, built = LessonFiles(sentence, lambda path: located(path, "", ()), doubts.append), []
+    files, built = LessonFiles(sentence, lambda path: located(path, "", ()), doubts.append), options.pop("built", [])
     steps = show(app, sentence, *script, scenes=scenes, files=files, built=built, **options)
     task = finished("task", sentence, steps, Launch(), {}, scenes, doubts.append, built[0].file_sources)
     check(task)

@@ -224,8 +224,10 @@ def _sum_up(total: Run, jobs: list[RowJob], stopped: bool, can_resume: bool) -> 
         first = stuck[0]
         own = (text for name, text in first.values.items() if not (first.task.sheet and name == first.task.sheet.file))
         which = first.file or f"Row {first.row.number} of the sheet ({', '.join(own)[:LONGEST_ROW_SHOWN]})"
-        total.message += f" {which} got stuck. {first.run and first.run.message}"
-        total.message += f" The results have {len(stuck) - 1} more like it." * (len(stuck) > 1)
+        why = first.run.message if first.run else ""
+        total.message += f" {why}" if why.startswith(which) else f" {which} got stuck. {why}"
+        names = f": {', '.join(job.file for job in stuck[1:6])}{', …' * (len(stuck) > 6)}" * are_files
+        total.message += f" The results have {len(stuck) - 1} more like it{names}." * (len(stuck) > 1)
     if not all(job.is_settled for job in jobs):
         if any(job.left_entries and job.run and not job.run.workflow for job in jobs):
             total.message += " Clear away what was half entered."

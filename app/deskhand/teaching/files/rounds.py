@@ -7,7 +7,7 @@ from deskhand.task import step_risk
 from deskhand.task.model.step_parts import opening_of, targets_of, value_in
 from deskhand.task.model.steps import Choose, Step, Typing, Valued
 from deskhand.task.text import template
-from deskhand.teaching.steps.step_comparison import alike, in_the_same_control, same_act
+from deskhand.teaching.step_comparison import alike, in_the_same_control, same_act
 
 
 class Rounds(NamedTuple):

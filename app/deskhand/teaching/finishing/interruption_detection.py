@@ -9,7 +9,7 @@ from deskhand.task.model.step_parts import gestures_of, is_on_field, recast
 from deskhand.task.model.steps import Click, Clicking, Push, Step
 from deskhand.task.step_risk import may_dismiss
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.steps.step_comparison import alike, same_words
+from deskhand.teaching.step_comparison import alike, same_words
 from deskhand_resources import vocabulary
 
 # A banner reaches this many text heights above and below its main text.

@@ -9,7 +9,7 @@ from deskhand.task.model.steps import Keying, Pointed, Read, Step, Tick
 from deskhand.task.model.tasks import Block, Loop, Part
 from deskhand.task.text.template import ANY_TEXT
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.steps.step_comparison import alike
+from deskhand.teaching.step_comparison import alike
 
 
 class _Rounds(NamedTuple):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from deskhand.task.model.step_parts import is_plain, slots_of
 from deskhand.task.model.steps import Clicking, Step
 from deskhand.task.model.tasks import Maybe, Part
-from deskhand.teaching.steps.step_comparison import alike
+from deskhand.teaching.step_comparison import alike
 
 
 def with_optional_views(parts: Sequence[Part]) -> list[Part]:

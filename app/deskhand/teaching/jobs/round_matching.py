@@ -10,7 +10,7 @@ from deskhand.task.model.locators import column_of, is_a_new_line
 from deskhand.task.model.step_effects import Effect
 from deskhand.task.model.step_parts import gestures_of, is_plain, targets_of
 from deskhand.task.model.steps import Click, Clicking, Hover, Keying, Step, Tick, Unfold, Valued
-from deskhand.teaching.steps.step_comparison import alike
+from deskhand.teaching.step_comparison import alike
 
 MOST_OTHER_EFFECTS = 3
 

@@ -34,7 +34,7 @@ from deskhand.teaching.jobs.row_targets import NotInRow, steps_in_row, with_row_
 from deskhand.teaching.locators.naming import Naming
 from deskhand.teaching.slots.scrubbing import with_slot
 from deskhand.teaching.slots.sentence import SHORTEST_LINK, Sentence
-from deskhand.teaching.steps.step_comparison import alike, same_act
+from deskhand.teaching.step_comparison import alike, same_act
 
 Generalise = Callable[[Step], Step]
 

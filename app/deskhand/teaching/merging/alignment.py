@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from deskhand.task.model.step_parts import is_on_field, slots_of
 from deskhand.task.model.steps import Clicking, Fill, Keying, Step, Type
-from deskhand.teaching.steps.step_comparison import alike
+from deskhand.teaching.step_comparison import alike
 
 Pairs = list[tuple[int, int]]
 

@@ -32,7 +32,7 @@ from deskhand.teaching.merging.flat_steps import Leaf, NotFlat, is_tab, leaves_o
 from deskhand.teaching.merging.merge_validation import holds_together
 from deskhand.teaching.merging.shared_sources import with_shared_source
 from deskhand.teaching.slots.scrubbing import with_slot
-from deskhand.teaching.steps.step_comparison import (
+from deskhand.teaching.step_comparison import (
     alike,
     in_the_same_control,
     same_act,

@@ -10,7 +10,7 @@ from deskhand.task.validation import check
 from deskhand.teaching.jobs.branch_inference import held_in_lesson
 from deskhand.teaching.merging.merge import Merged
 from deskhand.teaching.slots.scrubbing import with_slot
-from deskhand.teaching.steps.step_comparison import alike, templates_of
+from deskhand.teaching.step_comparison import alike, templates_of
 from deskhand.values.row_filters import criteria_in
 
 

@@ -6,7 +6,7 @@ from deskhand.task import tree
 from deskhand.task.model.step_parts import slots_of
 from deskhand.task.model.tasks import Task
 from deskhand.teaching.merging.merge import Merged
-from deskhand.teaching.steps.step_comparison import alike
+from deskhand.teaching.step_comparison import alike
 from deskhand.values.paper_values import needed_from
 
 

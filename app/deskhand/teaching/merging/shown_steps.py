@@ -23,7 +23,7 @@ from deskhand.teaching.finishing.finish import generalised
 from deskhand.teaching.finishing.interruption_detection import as_interruption, dismisses, is_new_interruption
 from deskhand.teaching.merging.alternatives import is_other_way, with_way
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.steps.step_comparison import alike
+from deskhand.teaching.step_comparison import alike
 
 
 @dataclass(frozen=True)

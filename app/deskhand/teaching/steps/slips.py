@@ -13,7 +13,7 @@ from deskhand.task.model.step_parts import is_on_field, slots_of
 from deskhand.task.model.steps import Clicking, Hover, Keying, Pointed, Step, Typing
 from deskhand.task.wording import words_on
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.steps.step_comparison import alike
+from deskhand.teaching.step_comparison import alike
 from deskhand_resources import vocabulary
 
 

@@ -80,7 +80,7 @@ class SpreadsheetDialog(Dialog):
         old = self._columns.get(slot, "").removeprefix(FORMULA)
         dialog = Dialog(self._host, tr("How do I work out the {name}?", name=words.named(slot)), 600)
         field = Field(tr("How I work it out"), old, entered=accept)
-        advice = tr("Say it with the headings, such as “the last word of Name”, “Town in capitals” or “Net plus Tax”.")
+        advice = tr('Use the headings, as in: the last word of Name, or: First name, then " ", then Surname.')
         dialog.open(hint(advice, 3), field, buttons=[Button(tr("Use it"), accept, kind="accent")])
         field.selectAll()
 

@@ -16,7 +16,7 @@ from deskhand.ui.papers.page_picture import PagePicture, Place
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
-SIDE_WIDTH = 280
+SIDE_WIDTH, SCROLL_BAR = 280, 20
 
 
 def value_lines(page: Data) -> list[Item]:
@@ -38,14 +38,14 @@ class PageDialog(Dialog):
         width = min(host.width() - 60, 1100)
         super().__init__(host, title, round(width / look.scale))
         self._workspace, self._route, self._arguments, self._page = workspace, route, arguments, Data()
-        self._picture_width = width - look.px(SIDE_WIDTH) - 80
         self._picture, self._side, sheet = (
             self._new_picture(),
             Scroller(tr("Its values"), gap=6),
             Scroller(tr("The page")),
         )
         sheet.show_items([self._picture])
-        sheet.setFixedHeight(host.height() - look.px(210))
+        sheet.setFixedSize(width - look.px(SIDE_WIDTH) - 60, host.height() - look.px(210))
+        self._picture.setFixedWidth(sheet.width() - SCROLL_BAR)
         self._side.setFixedWidth(look.px(SIDE_WIDTH))
         self._where = hint("", 1)
         self._turners = [
@@ -81,7 +81,7 @@ class PageDialog(Dialog):
         if not self._page:
             self._show_values(page)
         self._page, image = page, self._picture.show_page(page).image
-        self._picture.setFixedHeight(round(image.height() * min(self._picture_width / image.width(), 1)))
+        self._picture.setFixedHeight(round(image.height() * min(self._picture.width() / image.width(), 1)))
         self._where.say(tr("Page {number} of {count}", number=page["page"] + 1, count=page["pages"]))
         for button in self._turners:
             button.setVisible(page["pages"] > 1)
