@@ -2,8 +2,8 @@
 
     .venv/bin/python benchmarks/papers.py FOLDER [text] [scans] [lines]
 
-benchmarks/layouts/README.md says how to make FOLDER. The lessons are given in a drawn form. A scan is a file's
-picture at 200 dpi: slanted, blurred, noisy and stored as a JPEG.
+FOLDER has a folder for each layout, as tests/papers/layouts has. The lessons are given in a drawn form.
+A scan is a file's picture at 200 dpi: slanted, blurred, noisy and stored as a JPEG.
 """
 
 import json

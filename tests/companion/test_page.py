@@ -12,6 +12,7 @@ from support.apps.studio import FIELD, OTHER_FIELD, SEND, teach_post
 from support.companion import DESKTOP, free_port
 from support.display import wait_for
 from support.fakes.steps import task, typing
+from support.office_papers import invoice, pdf
 from support.service import event_of
 
 TOOLBAR = 87  # the height of the tabs and the address bar of the assistant's browser
@@ -193,3 +194,36 @@ def test_other_devices_get_in_only_over_tls_and_only_while_that_is_on(served, de
     phone.sees("Ready")
     served.deskhand("settings", "other-devices", "no")
     phone.sees("I cannot reach Deskhand")
+
+
+def test_a_file_is_sent_approved_and_pointed_at(served, viewer, studio, device, tmp_path):
+    invoice(first := tmp_path / "first.pdf")
+    with served.lesson(viewer, "book", f"Book {first}", opens=f"chromium --app={studio.address}/post"):
+        wait_for(lambda: served.titles() == ["New post"], "the page")
+        viewer.settle()
+        viewer.click(*FIELD)
+        viewer.type("K-20417")
+        viewer.settle(0.8)
+        viewer.click(*SEND)
+    device.pair(served)
+    page = device.page
+
+    page.get_by_role("button", name="Book file").click()
+    page.get_by_label("File").set_input_files(
+        pdf(tmp_path / "a.pdf", [(50, 50, "Wexford Timber", 14), (50, 140, "Our ref: W-88")])
+    )
+    device.press("Run")
+    device.sees("is not like the files that I was shown")
+    device.press("Show me its values")
+    picture = page.get_by_role("dialog").get_by_role("img")
+    wait_for(lambda: picture.evaluate("picture => picture.naturalWidth"), "the picture")
+    zoom = picture.bounding_box()["width"] / 595
+    picture.click(position={"x": 102 * zoom, "y": 136 * zoom})
+    expect(page.get_by_label("Headline")).to_have_value("W-88")
+    assert not device.is_too_wide()
+    device.press("Use these values")
+    device.sees("A question")
+    expect(page.locator(".attention img")).to_be_visible()
+    device.press("Yes")
+    expect(page.locator(".result")).to_contain_text("Done")
+    assert studio.posts[1:] == [{"headline": "W-88"}]

@@ -1,5 +1,6 @@
 """Folders, workbooks and stuck files, through the service's own rules."""
 
+import contextlib
 import shutil
 
 import openpyxl
@@ -7,8 +8,11 @@ import pytest
 
 from deskhand.service.batches.lesson_rows import note_done
 from deskhand.service.editing import revisions
+from deskhand.service.library.library import as_json
 from deskhand.service.recovery.paper_help import value_at
-from deskhand.task.errors import BadInput
+from deskhand.service.requests.run_request import run_queued
+from deskhand.task.errors import BadInput, Stuck
+from deskhand.task.run import Run
 from support.fakes.ledger import ledger, taught
 from support.office_papers import invoice, pdf
 
@@ -140,3 +144,13 @@ def test_a_column_is_worked_out_from_others(office, tmp_path):
     file = workbook(tmp_path / "new.xlsx", ["Given", "Family"], ["jon", "berg"], ["wei", "sato"])
     office.do("run", each=str(file), columns={"name": '=Given, then " ", then Family in capitals'}, yes=True)
     assert office.app.log == ["jon BERG", "wei SATO"]
+
+
+@pytest.mark.parametrize(("label", "is_asked"), [("Pay now", True), ("Finalize", False)])
+def test_a_task_that_pays_asks_when_a_mail_began_it(office, label, is_asked):
+    office.teach_adding(label)
+    run = Run("task", {"name": "Jon Berg"}, "queued", is_unvouched=True, approved=True)
+    number = office.library.store.begin_run("task", 1, "", as_json(run), "queued")
+    with contextlib.suppress(Stuck):
+        run_queued(office.library, office.library.run(number), office.context())
+    assert (office.library.run(number).run.code == "needs_approval", not office.app.log) == (is_asked, is_asked)

@@ -1,7 +1,9 @@
 """One lesson on a file, and then later files: of its kind, of other kinds, and broken ones."""
 
+import json
 import random
 import zipfile
+from pathlib import Path
 
 import docx
 import pypdfium2
@@ -181,6 +183,17 @@ def test_every_line_of_a_table_over_two_pages(tmp_path):
     invoice(later := tmp_path / "later.pdf", lines=lines)
     task = taught(f"Enter every line of {first}", labels, ("Oak shelf", "3"), ("Brass hook", "12"))
     assert entered(task, later, labels) == [[item, str(count)] for item, count, _ in lines]
+
+
+@pytest.mark.parametrize(
+    "folder", sorted(Path(__file__).with_name("layouts").iterdir()), ids=lambda folder: folder.name
+)
+def test_layouts_that_other_programs_made(folder):
+    truth = json.loads((folder / "truth.json").read_text("utf-8"))
+    labels, records = truth["fields"], {name: [*values.values()] for name, values in truth["files"].items()}
+    task = taught(f"Enter {folder / 'lesson.pdf'}", labels, records.pop("lesson.pdf"))
+    assert {name: entered(task, folder / name, labels)[0] for name in records} == records
+    assert all("I entered nothing" in entered(task, folder / name, labels) for name in truth["others"])
 
 
 @given(st.text(st.sampled_from("0123456789.,-/ €$%()aMay:"), max_size=30))
