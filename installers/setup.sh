@@ -145,6 +145,6 @@ install_for_windows() {
 wayland_packages=(gstreamer1.0-tools gstreamer1.0-pipewire gstreamer1.0-plugins-base)
 # shellcheck disable=SC2034  # the other scripts use it
 run_packages=(libxcb1 libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0 libxkbcommon-x11-0 libx11-data xdg-utils
-  xvfb openbox dbus xclip xkb-data x11-xkb-utils fonts-liberation libnotify-bin at-spi2-core
+  xvfb openbox dbus xclip xkb-data x11-xkb-utils fonts-liberation libnotify-bin at-spi2-core libportaudio2
   libegl1 libgl1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0)
 [[ ${XDG_SESSION_TYPE:-} != wayland ]] || run_packages+=("${wayland_packages[@]}")

@@ -20,8 +20,11 @@ install_temporal() {
 
 install_system_packages "${run_packages[@]}" \
   xdotool x11-xserver-utils dbus-x11 gnome-keyring dunst \
-  libreoffice-calc libreoffice-writer libreoffice-gtk3 mousepad gnome-text-editor adwaita-icon-theme fonts-dejavu-core trayer xterm shellcheck desktop-file-utils node-typescript dovecot-imapd
+  libreoffice-calc libreoffice-writer libreoffice-gtk3 mousepad gnome-text-editor adwaita-icon-theme fonts-dejavu-core trayer xterm shellcheck desktop-file-utils node-typescript \
+  dovecot-imapd espeak-ng pulseaudio pulseaudio-utils libasound2-plugins
 install_browser
+# Ubuntu has Firefox only as a snap. Without it, the page is tested in Chromium alone.
+grep -qs ubuntu /etc/os-release || install_system_packages firefox-esr
 install_temporal &
 set_up_for_tests
 wait $!

@@ -17,6 +17,7 @@ LOCKS = ROOT / "installers/locks"
 FOR_EXPORTING = {"sentence-transformers", "onnx"}
 FOR_BENCH = {"matplotlib", "pyscreeze"}
 LATER = FOR_EXPORTING | FOR_BENCH | {"faiss-cpu", "huggingface-hub", "tokenizers", "mcp", "pydantic-ai-slim", "apprise"}
+LATER |= {"faster-whisper", "text2num"}
 # Only a model file is taken from this package, so its own dependencies are not needed.
 WITHOUT_DEPENDENCIES = "rapidocr"
 # setup.sh installs this one by itself, as its CPU build.

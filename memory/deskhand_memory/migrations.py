@@ -151,3 +151,32 @@ def m009_steps_of_their_own_kinds(db: Database) -> None:
         "update tasks set former_body = body, former_format = 4, body = '' where body != ''",
     ):
         db.execute(statement)
+
+
+@migrations()
+def m010_needs(db: Database) -> None:
+    """Add the list of what needs the user. A run is put on it, and taken off, in the transaction that changes it."""
+    code, values = "json_extract({}.body, '$.code')", "json_extract({}.body, '$.values')"
+    is_in_need = (
+        f"new.status in ('stuck', 'failed', 'unknown') and new.task != '' and json_valid(new.body)"
+        f" and {code.format('new')} is not 'refused'"
+    )
+    # Whoever asks for the same thing again, and gets it, has dealt with the run that was stuck at it.
+    is_made_good = (
+        "select runs.id from needs join runs on runs.id = needs.run where new.status = 'done' and new.schedule is null"
+        f" and runs.task = new.task and runs.status = 'stuck' and {values.format('runs')} is {values.format('new')}"
+    )
+    follow = (
+        f"delete from needs where run = new.id or run in ({is_made_good});"
+        f" insert into needs (created, task, run) select new.started, new.task, new.id where {is_in_need};"
+    )
+    for statement in (
+        "create table needs (id integer primary key autoincrement, created text not null, task text not null,"
+        " run integer unique references runs on delete cascade, batch integer references batches on delete cascade,"
+        " owner text not null default '', message text not null default '')",
+        "insert into needs (created, task, run) select started, task, id from runs where status = 'stuck'"
+        " and task != '' and id in (select max(id) from runs group by task)",
+        f"create trigger run_needs after update of status on runs when old.status != new.status begin {follow} end",
+        f"create trigger added_run_needs after insert on runs begin {follow} end",
+    ):
+        db.execute(statement)

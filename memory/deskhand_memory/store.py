@@ -138,7 +138,7 @@ class Store:
             self.db.rows("update tasks set name = ? where name = ?", new_name, name)
             self.db.rows("delete from memories where task = ?", name)
             self.db.rows("update runs set remembered = 0 where task = ?", name)
-            for table in ("lessons", "runs", "batches", "schedules", "task_notes"):
+            for table in ("lessons", "runs", "batches", "schedules", "task_notes", "needs"):
                 self.db.rows(f"update {table} set task = ? where task = ?", new_name, name)
             self.db.rows("delete from run_changes where task = ?", name)
             follows = "json_valid(body) and json_extract(body, '$.event.task') = ?2"
@@ -151,7 +151,7 @@ class Store:
         with self.db.writing():
             runs = self.db.rows("delete from runs where task = ? returning id", name)
             self.db.rows("delete from tasks where name = ?", name)
-            for table in ("lessons", "batches", "memories", "schedules", "task_notes", "run_changes"):
+            for table in ("lessons", "batches", "memories", "schedules", "task_notes", "run_changes", "needs"):
                 self.db.rows(f"delete from {table} where task = ?", name)
         for (run,) in runs:
             shutil.rmtree(self.run_folder(run), ignore_errors=True)
@@ -317,8 +317,13 @@ class Store:
     def unfinished_runs(self) -> list[RunRow]:
         return self._runs("status in ('queued', 'running', 'waiting') order by id")
 
-    def runs_since(self, run: int) -> list[RunRow]:
-        return self._runs("id > ? order by id", run)
+    def has_steps_since(self, run: int, desktop: str) -> bool:
+        """Return whether a later run has worked on this desktop, or on any if none is named."""
+        sql = (
+            "select 1 from runs where id > ?1 and json_valid(body) and json_array_length(body, '$.steps') > 0"
+            " and ?2 in ('', json_extract(body, '$.desktop')) limit 1"
+        )
+        return bool(self.db.rows(sql, run, desktop))
 
     def runs_of_schedule(self, schedule: int, most: int) -> list[RunRow]:
         """Return the schedule's runs, the newest first, without those that were skipped."""
@@ -360,6 +365,9 @@ class Store:
 
     def has_batches(self, task: str) -> bool:
         return bool(self._batch("task = ?", task))
+
+    def batch(self, number: int) -> BatchRow | None:
+        return self._batch("id = ?", number)
 
     def batch_with(self, run: int) -> BatchRow | None:
         """Return the batch that this run is a row of."""

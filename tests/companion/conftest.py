@@ -1,21 +1,32 @@
 import contextlib
+import shutil
 
 import pytest
 
-from support.companion import DESKTOP, PHONE, Device, MailServer, chromium
+from support.companion import DESKTOP, PHONE, Device, MailServer, chromium, firefox
 
 
-@pytest.fixture
-def devices():
+@contextlib.contextmanager
+def devices_in(browser):
     made = []
-    with chromium() as browser:
-        yield lambda kind=PHONE, **options: made.append(Device(browser, kind, **options)) or made[-1]
+    with browser as opened:
+        yield lambda kind=PHONE, **options: made.append(Device(opened, kind, **options)) or made[-1]
     assert [fault for device in made for fault in device.faults] == []
 
 
-@pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.fixture
+def devices(request):
+    in_firefox = getattr(request.node, "callspec", None) and request.node.callspec.params.get("device") == "firefox"
+    if in_firefox and not shutil.which("firefox-esr"):
+        pytest.skip("Firefox is not installed")
+    with devices_in(firefox() if in_firefox else chromium()) as make:
+        yield make
+
+
+@pytest.fixture(params=["phone", "firefox"])
 def device(request, devices):
-    return devices(request.param)
+    """A phone with Chromium, and a desktop with Firefox."""
+    return devices(PHONE if request.param == "phone" else DESKTOP)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The page in a real Chromium, as a phone or a desktop, and a mail server on loopback."""
+"""The page in a real browser, as a phone or a desktop, and a mail server on loopback."""
 
 import contextlib
 import email
@@ -24,11 +24,23 @@ def free_port():
 
 
 @contextlib.contextmanager
-def chromium():
+def firefox():
+    """The system's own Firefox, which Playwright drives through WebDriver BiDi."""
+    offline = {"network.proxy.type": 1, "network.proxy.http": "127.0.0.1", "network.proxy.ssl": "127.0.0.1"}
+    offline |= {"network.proxy.http_port": (port := free_port()), "network.proxy.ssl_port": port}
+    options = {"channel": "moz-firefox", "executable_path": shutil.which("firefox-esr"), "firefox_user_prefs": offline}
+    with sync_playwright() as playwright, contextlib.closing(playwright.firefox.launch(**options)) as browser:
+        yield browser
+
+
+@contextlib.contextmanager
+def chromium(*options):
     program = next(filter(None, map(shutil.which, PROGRAMS)))
     with (
         sync_playwright() as playwright,
-        contextlib.closing(playwright.chromium.launch(executable_path=program, args=ONLY_LOOPBACK)) as browser,
+        contextlib.closing(
+            playwright.chromium.launch(executable_path=program, args=[*ONLY_LOOPBACK, *options])
+        ) as browser,
     ):
         yield browser
 

@@ -64,7 +64,11 @@ def build_parser() -> argparse.ArgumentParser:
     teach.add_argument("--replace", action="store_true", help="replace the task of this name, and do not merge into it")
 
     ask = command("ask", "ask", "do a task, remember or forget something, or answer a question", on_desktop=True)
-    ask.add_argument("sentence", metavar="SENTENCE")
+    said = ask.add_mutually_exclusive_group(required=True)
+    said.add_argument("sentence", metavar="SENTENCE", nargs="?")
+    said.add_argument(
+        "--audio", type=Path, metavar="FILE", help="take the sentence from a recording, and show it first"
+    )
     ask.add_argument("--keep", action="store_true", help="if a model works it out, keep that as a task")
     run = command("run", "run", "do a task by its name", on_desktop=True)
     run.add_argument("name", metavar="NAME")

@@ -138,6 +138,7 @@ def run_page(run: Data) -> list[str]:
             *(f"   {line}" for line in step["looked"]),
         ]
         lines += ["   Chose ({}, {}) by: {}.".format(*step["chose"][:2], step["why"])] if step["chose"] else []
+        lines += ["   Someone took over the desktop here."] * step["was_taken_over"]
         lines += [f"   Result: {step['evidence']}."] if step["evidence"] else []
         lines += [f"   Pictures: {step['before']} {step['after']}"] if step["after"] and kept else []
     lines += [f"Row of {row['row']}: {row['status']}" for row in run.get("handled", ())]

@@ -10,6 +10,7 @@ from typing import Any
 from deskhand.task.errors import BadInput
 
 LARGEST_FILE = 100 * 2**20
+LARGEST_SOUND = 25 * 2**20
 LARGEST_EXPORT = 20 * 2**20  # packed or unpacked
 EXPORT_MEMBER = "task.json"
 

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from deskhand.service.desktops.desktop_access import DesktopAccess
 from deskhand.service.embedders import Embedders
+from deskhand.task.errors import ErrorCode
 from deskhand.task.events import MessageKind, Watcher
 from deskhand.task.run import Run
 from deskhand.teaching.recording.steering import Steering
@@ -36,6 +37,7 @@ class JobContext:
     waits_for_room: bool = False  # when the disk is full; the service's jobs always do
     ask_secret: Callable[[str], str] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
+    unanswered: threading.Event = field(default_factory=threading.Event)  # a question was left open until it lapsed
     secrets: Mapping[str, str] = field(default_factory=dict)  # the client's DESKHAND_SECRET_ variables
     model: Mapping[str, str] = field(default_factory=dict)  # the client's DESKHAND_MODEL variables
     keep: bool = False  # save what a model works out as a task, without asking
@@ -48,6 +50,11 @@ class JobContext:
     def quietly(self) -> "JobContext":
         """Returns a copy without step and plan events, for a run inside a job that shows its own list of steps."""
         return replace(self, watcher=lambda event: None if event["event"] in ("step", "plan") else self.watcher(event))
+
+    @property
+    def no_means(self) -> ErrorCode:
+        """What it means that an approval did not come."""
+        return "refused" if self.ask_yes and not self.unanswered.is_set() else "needs_approval"
 
     def tell(self, event: MessageKind, message: str) -> None:
         self.watcher({"event": event, "message": message})

@@ -192,6 +192,7 @@ def _task_step(step: Step, groups: Groups, examples: dict[str, str], is_doubtful
         "note": step.note,
         "within": [{"id": block, "title": title} for block, title in groups],
         "output": output_of(step),
+        "window": fill(step.place.title, examples) if step.place.kind == "main" else "",
         "can_point": can_be_pointed_anew(step),
         "sources": [describe_derived(one) for one in step.derived],
     }
@@ -203,6 +204,8 @@ def _task_step(step: Step, groups: Groups, examples: dict[str, str], is_doubtful
         )
     if step.download:
         reply["move_to"] = step.download.move_to
+    if isinstance(step, Tick):
+        reply["ticked"] = step.value
     if isinstance(step, Typing):
         reply["text"], reply["secret"] = step.text, step.secret
     return reply
@@ -269,6 +272,7 @@ def _traced_step(step: StepTrace) -> TracedStep:
         "chose": step.chose,
         "why": step.why,
         "others": list(step.others),
+        "was_taken_over": step.was_taken_over,
         "has_stand_in": step.has_stand_in,
         "evidence": step.evidence,
         "sent": step.sent,

@@ -13,6 +13,7 @@ ErrorCode = Literal[
     "busy",
     "stuck",
     "needs_approval",
+    "refused",  # the user was asked for approval, and said no
     "stopped",
     "unreachable",
     "unauthorized",

@@ -134,7 +134,7 @@ class PointingEvent(_Event):
 
 class ProgressEvent(_Event):
     event: Literal["progress"]
-    what: Literal["Rows", "Indexing memories"]
+    what: Literal["Rows", "Indexing memories", "Fetching the speech model"]
     done: int
     of: int
     message: NotRequired[str]  # for a loop over rows, such as "9 of 14: Ana Lima"

@@ -15,9 +15,10 @@ from msgspec.structs import replace
 from deskhand.task import step_risk, tree
 from deskhand.task.errors import BadInput
 from deskhand.task.model.step_parts import gestures_of
-from deskhand.task.model.steps import Step
+from deskhand.task.model.steps import Step, Tick
 from deskhand.task.model.tasks import Do, Each, If, Loop, Maybe, Part, Task
 from deskhand.task.run import Path, Run
+from deskhand.task.text import template
 from deskhand.task.text.spoken_lists import MOST_ITEMS, items_of
 from deskhand.task.text.template import Values
 
@@ -112,6 +113,9 @@ class Walk:
 
     def _marked(self, step: Step) -> Step:
         """Mark the step as committing if its values make it so, as when "Delete" fills a slot taught with "Archive"."""
+        if isinstance(step, Tick) and step.value:
+            said = template.fill(step.value, self.values).strip().lower()
+            step = replace(step, on=SWITCH.get(said, step.on), value="")
         return replace(step, commits=True) if step_risk.commits_with(step, self.values) else step
 
 

@@ -71,6 +71,13 @@ class PaperPage(TypedDict):
     fault: str  # why the file cannot be used as it is
 
 
+# The ways in which the user can get a run or a batch on. "go ahead" asks again at each step that commits.
+Way = Literal[
+    "approve", "go ahead", "again", "point", "show", "did it", "worked", "skip", "skip row", "model", "values",
+    "afresh", "rest",
+]  # fmt: skip
+
+
 class RunSummary(RunResult):
     started: str
     desktop: str
@@ -89,6 +96,7 @@ class TracedStep(TypedDict):
     chose: tuple[int, int, int, int] | None
     why: str
     others: list[tuple[int, int, int, int]]
+    was_taken_over: bool
     has_stand_in: bool  # the one place in `others` may be the target itself, under another name
     evidence: str
     sent: bool
@@ -143,10 +151,12 @@ class TaskStep(TypedDict):
     within: "list[StepGroup]"  # the outermost first
     output: str  # the name of the value that it reads or downloads, or empty
     can_point: bool  # another target can be chosen on its taught screen
+    window: str  # the title of the window that it happens in; empty for a dialog or a menu
     sources: list[str]  # how each value is worked out that the step is the first to use
     success: NotRequired[str | None]  # the words that show that it worked; empty for any change, and null for nothing
     text: NotRequired[str]
     secret: NotRequired[bool]
+    ticked: NotRequired[str]  # for a tick: the template of the value that decides, if one does
     move_to: NotRequired[str]  # for a step that downloads a file; empty if the file stays where it arrives
 
 
@@ -281,6 +291,21 @@ class DamagedSchedule(TypedDict):
     schedule: int
     task: str
     damaged: bool
+
+
+class Need(TypedDict):
+    """Something that waits for the user."""
+
+    need: int
+    kind: Literal["approval", "help", "check", "batch", "lesson"]  # with "check", the run cannot go on
+    task: str
+    created: str
+    title: str
+    message: str
+    ways: list[Way]
+    run: NotRequired[RunSummary]
+    batch: NotRequired[int]
+    questions: NotRequired[list[ReviewQuestion]]
 
 
 class TaskOverview(TaskSummary):

@@ -36,6 +36,7 @@ class StepTrace(Struct, omit_defaults=True):
     id: int = 0  # the id of the task's step
     enters: bool = False  # the step fills something in, which a later Save would keep
     position: int | None = None  # the step's number on the task's page; 0 if it is not one of the task's steps
+    was_taken_over: bool = False  # a person had the desktop at this step
     delivered: bool = False  # the step's last gesture was sent, not only those that open its control
 
     @property

@@ -72,6 +72,8 @@ def _describe(step: Step, values: Values) -> str:
             return f"Type {what}{inside}"
         case Fill() | FillCell() | FillPassage():
             return f"Fill {where} with {what}"
+        case Tick() if step.value:
+            return f"Tick {what} or not, as {fill(step.value, values)} says"
         case Tick():
             off, on = ("Turn off", "Turn on") if step.target.role == "button" else ("Untick", "Tick")
             return f"{on if step.on else off} {what}"

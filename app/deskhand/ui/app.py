@@ -24,11 +24,13 @@ from deskhand.ui.outside.lesson_bar import LessonBar
 from deskhand.ui.outside.overlay import Overlay
 from deskhand.ui.outside.prompt_bar import PromptBar
 from deskhand.ui.outside.tray import Tray, icon_for
+from deskhand.ui.panes.need_list import name_of
+from deskhand.ui.voice.reading_aloud import Reader
 from deskhand.ui.window import MainWindow
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
-RECENT_TASKS = 5
+RECENT_TASKS, MOST_NEEDS = 5, 8
 TRAY_SECONDS = 3  # at log-in, the tray may come a moment after us
 
 
@@ -46,6 +48,8 @@ class Shell(QObject):
         workspace.pointed.connect(self._point)
         workspace.notified.connect(self._notify)
         workspace.restyled.connect(lambda: QTimer.singleShot(0, self, self._restyle))
+        self._reader = Reader(self)
+        workspace.spoken.connect(lambda text: self._reader.say(text * workspace.prefs.read_aloud))
         self.window.closed.connect(self._closed)
 
     def _style_now(self) -> tuple[object, ...]:
@@ -79,7 +83,10 @@ class Shell(QObject):
     def _entries(self) -> list[Entry]:
         workspace = self._workspace
         recent = [task for task in workspace.tasks if "sentence" in task][:RECENT_TASKS]
+        needs = [(name_of(need), partial(self.window.show_need, need)) for need in workspace.needs[:MOST_NEEDS]]
         return [
+            *needs,
+            *[None] * bool(needs),
             (tr("Quick prompt"), self._open_prompt),
             (tr("Teach me a task"), self.window.teach),
             (tr("Open the workspace"), self.window.come_forward),
@@ -96,7 +103,9 @@ class Shell(QObject):
 
     def _follow(self) -> None:
         workspace, lesson = self._workspace, self._workspace.activities.lesson
-        self._tray.follow(workspace.mood, [task["task"] for task in workspace.tasks[:RECENT_TASKS]])
+        self._tray.follow(
+            workspace.mood, [*(task["task"] for task in workspace.tasks[:RECENT_TASKS]), *map(str, workspace.needs)]
+        )
         if lesson and lesson.is_here and lesson.is_ours and not self._bar:
             self.window.hide()
             self._bar = LessonBar(workspace)
@@ -148,6 +157,7 @@ class Shell(QObject):
 
     def quit(self) -> None:
         self._end_hotkeys()
+        self._reader.say("")
         self._tray.hide()
         self.window.hide()
         self._workspace.leave(QApplication.exit)

@@ -33,6 +33,16 @@ class Look:
         assert isinstance(app, QApplication)
         _load_fonts()
         palette.setColor(QPalette.ColorRole.PlaceholderText, self.colour("muted"))
+        roles = QPalette.ColorRole  # the stock widgets of the file dialog go by these
+        for role, name in {
+            roles.Base: "solid",
+            roles.Text: "text",
+            roles.WindowText: "text",
+            roles.ButtonText: "text",
+            roles.Highlight: "accent",
+            roles.HighlightedText: "on_accent",
+        }.items():
+            palette.setColor(role, self.colour(name))
         app.setPalette(palette)
         app.setFont(self.font("body"))
         app.setStyleSheet(self._style_sheet())

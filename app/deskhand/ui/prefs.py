@@ -18,6 +18,7 @@ class Prefs(msgspec.Struct, omit_defaults=True):
     theme: str = "Aurora"
     text_size: Annotated[int, msgspec.Meta(ge=100, le=130)] = 100
     reduced_motion: bool = False
+    read_aloud: bool = False
     prompt_hotkey: Annotated[str, msgspec.Meta(pattern=rf"\A(?:{HOTKEY})\Z")] = "ctrl+alt+space"
     on_my_screen: bool = False  # carry out requests on the user's screen, not the assistant's desktop
     server: str = ""

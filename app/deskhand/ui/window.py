@@ -28,9 +28,11 @@ from deskhand.ui.pages.table_page import TablePage
 from deskhand.ui.pages.task_page import TaskPage
 from deskhand.ui.panes.help_card import HelpCard
 from deskhand.ui.panes.lesson_pane import LessonPane
+from deskhand.ui.panes.prompt import Prompt
 from deskhand.ui.panes.question_card import QuestionCard
+from deskhand.ui.panes.reply_card import ReplyCard
 from deskhand.ui.panes.task_card import TaskCard
-from deskhand.ui.panes.tasks_pane import Prompt, TasksPane
+from deskhand.ui.panes.tasks_pane import TasksPane
 from deskhand.ui.papers import dropping
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import SheetRun, Workspace
@@ -63,7 +65,7 @@ class MainWindow(Backdrop):
         workspace.stirred.connect(self._follow)
         workspace.complained.connect(self._show_snack)
         workspace.taught.connect(partial(self._show_task, review=True))
-        workspace.collected.connect(self._show_results)
+        workspace.went_wrong.connect(self._tell_if_out_of_sight)
         workspace.sheet_ended.connect(self._show_sheet)
         workspace.wanted.connect(self._come_home)
 
@@ -88,18 +90,19 @@ class MainWindow(Backdrop):
         bar = row(name, self._sending, self._needed, self._stop, *self._tabs.values(), gap=10, on=self._bar)
         bar.setContentsMargins(28, 0, 26, 0)
         assistant, side, self._home = AssistantPane(workspace, self.host, self._enlarge), Glass(), QWidget()
-        self._side, self._assistant, self._help = side, assistant, HelpCard(workspace, self.host, self._show_task)
+        self._side, self._assistant, self._help = side, assistant, HelpCard(workspace, self.host, self._show_step)
         self._tasks, self._lesson = (
-            TasksPane(workspace, self.host, self._show_task),
+            TasksPane(workspace, self.host, self._show_task, self.show_need),
             LessonPane(workspace, self.host, assistant.stage.viewer),
         )
-        self._prompt = Prompt(workspace.ask)
+        self._prompt = Prompt(workspace, workspace.ask)
         question = QuestionCard(workspace, self.teach, partial(self._toggle, SettingsPage), self.host)
         question.leaving.connect(self._prompt.field.setFocus)
         column(
             self._tasks,
             self._lesson,
             self._help,
+            ReplyCard(workspace, self._show_results),
             question,
             self._prompt,
             gap=12,
@@ -149,8 +152,18 @@ class MainWindow(Backdrop):
         self.go(TaskPage(self._workspace, self.host, self.go, name, review))
 
     def _show_results(self, result: Data) -> None:
-        if not (self._page or self.host.findChildren(Dialog)):  # the user may be in the middle of something else
-            self.go(TablePage(self._workspace, self.host, self.go, result))
+        self.go(TablePage(self._workspace, self.host, self.go, result))
+
+    def _show_step(self, name: str, step: int) -> None:
+        self.go(TaskPage(self._workspace, self.host, self.go, name, step=step))
+
+    def show_need(self, need: Data) -> None:
+        self._come_home()
+        self._show_task(need["task"], review=True) if need["kind"] == "lesson" else self._workspace.open_need(need)
+
+    def _tell_if_out_of_sight(self, message: str) -> None:
+        if not (self._side.isVisible() and not self.host.findChildren(Dialog)):
+            self._show_snack(message)
 
     def _show_sheet(self, run: SheetRun) -> None:
         if not (self._page or self.host.findChildren(Dialog)):
@@ -185,12 +198,12 @@ class MainWindow(Backdrop):
         if self._page and not workspace.link.is_up and not isinstance(self._page, SettingsPage):
             self.go(None)
         self._lesson.setVisible(teaching)
-        if workspace.stuck and workspace.needs_help:
-            self._help.offer(workspace.stuck)
+        if workspace.opened and workspace.needs_help:
+            self._help.offer(workspace.opened, workspace.stuck)
         self._help.setVisible(workspace.needs_help)
         self._tasks.setVisible(not teaching and not workspace.needs_help)
         self._prompt.setVisible(not teaching)
-        self._side.setVisible(not self._view or workspace.mood == "needs you")
+        self._side.setVisible(not self._view or bool(workspace.activities.asking) or workspace.needs_help)
         self._assistant.give_room(bool(self._view))
         self._bar.setVisible(not self._view or bool(self._page))
         self._needed.setVisible(bool(self._page and workspace.activities.asking))

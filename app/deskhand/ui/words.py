@@ -21,12 +21,27 @@ _DOING |= {"Tick": "Ticking", "Point": "Pointing", "Select": "Selecting", "Key":
 _DOING |= {"Double-click": "Double-clicking", "Right-click": "Right-clicking", "Hold": "Holding"}
 
 
+NEEDS = {
+    "approval": tr("Waiting for your OK"),
+    "help": tr("I need your help"),
+    "check": tr("Please check this"),
+    "batch": tr("Some rows are left"),
+    "lesson": tr("About your lesson"),
+}
+
+
+def tone(run: Data) -> str:
+    return "muted" if run.get("code") == "refused" else TONES.get(run["status"], "muted")
+
+
 def doing(description: str) -> str:
     verb, space, rest = description.partition(" ")
     return _DOING.get(verb, verb) + space + rest
 
 
 def status(run: Data) -> str:
+    if run.get("code") == "refused":
+        return tr("Refused")
     return STATUSES.get(run["status"], str(run["status"]).capitalize())
 
 

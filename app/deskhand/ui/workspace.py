@@ -58,10 +58,11 @@ class Workspace(QObject):
     stirred = Signal()  # the activities, the desktop or the connection have changed
     said = Signal(str)
     complained = Signal(str)
+    went_wrong = Signal(str)  # the reply says why a request failed, and may be out of sight
     notified = Signal(str)  # a message that is also worth showing outside the window
     pointed = Signal(object, object)  # the activity, and its event
     taught = Signal(str)  # a task to review
-    collected = Signal(object)  # the result of a run with a table or files
+    spoken = Signal(str)  # an answer or a question, which may be read aloud
     sheet_ended = Signal(object)  # a SheetRun with its result
     wanted = Signal()  # a question needs the window
     restyled = Signal()
@@ -76,7 +77,10 @@ class Workspace(QObject):
         self.desktop: Data | None = None  # the state of the assistant's desktop, if there is one
         self.news: list[Data] = []  # notices from while the window was closed
         self.messages: deque[str] = deque(maxlen=MESSAGES_KEPT)
-        self.stuck: Data | None = None  # the trace of the run that help is offered for
+        self.needs: list[Data] = []
+        self.opened: Data | None = None  # the one of those that the user is looking at
+        self.stuck: Data | None = None  # the trace of its run
+        self.reply: Data | None = None  # how the window's last request ended
         self.untaught = ""  # the last request, if no task does it
         self.pointing_out: PointingOut | None = None
         self.lesson_goal = ""  # what the user is to show, if that is less than a whole task
@@ -107,13 +111,13 @@ class Workspace(QObject):
     def mood(self) -> str:
         if self.activities.lesson:
             return "teaching"
-        if self.activities.asking or (self.stuck and not self.activities.all):
+        if self.activities.asking or (self.needs and not self.activities.all):
             return "needs you"
         return "working" if self.activities.all else "idle"
 
     @property
     def needs_help(self) -> bool:
-        return bool(self.stuck) and not self.activities.all and self.link.is_up
+        return bool(self.opened) and not self.activities.all and self.link.is_up
 
     @property
     def front_window(self) -> Data:
@@ -127,9 +131,17 @@ class Workspace(QObject):
         return next((task for task in self.tasks if task["task"] == name), {"task": name})
 
     def say(self, message: str) -> None:
+        self._keep(message)
+        self.said.emit(message)
+
+    def _keep(self, message: str) -> None:
         if not self.messages or self.messages[-1] != message:
             self.messages.append(message)
-        self.said.emit(message)
+
+    def _show_reply(self, text: str, result: Data) -> None:
+        self._keep(text)
+        self.reply = result | {"text": text}
+        self.spoken.emit(text)
 
     def complain(self, message: str) -> None:
         self.complained.emit(words.plain(message))
@@ -141,8 +153,8 @@ class Workspace(QObject):
         self.stirred.emit()
 
     @staticmethod
-    def _records(client: Client) -> tuple[list[Data], list[Data], list[Data]]:
-        return client.request("GET", "/overview"), client.request("GET", "/facts"), client.request("GET", "/settings")
+    def _records(client: Client) -> tuple[list[Data], ...]:
+        return tuple(client.request("GET", path) for path in ("/overview", "/facts", "/settings", "/needs"))
 
     def _load(self, client: Client) -> tuple[Any, ...]:
         desktop = client.request("GET", "/desktop") if client.status()["has_desktop"] else None
@@ -156,20 +168,17 @@ class Workspace(QObject):
         for notice in reversed(self.news):
             self.say(words.plain(notice["message"]))
         self._fetched(records)
-        waiting = (task["last"] for task in self.tasks if task.get("last") and task["last"]["status"] == "stuck")
-        if (run := next(waiting, None)) and any(notice["run"] == run["run"] for notice in self.news):
-            self.offer_help(run["run"])
+        if len(self.needs) == 1 and any(notice["run"] == _run_of(self.needs[0]) for notice in self.news):
+            self.open_need(self.needs[0])
 
     def _fetch(self) -> None:
         self.link.call(self._records, self._fetched, failed=lambda _: None)
 
-    def _fetched(self, records: tuple[list[Data], list[Data], list[Data]]) -> None:
-        self.tasks, self.facts, settings = records
+    def _fetched(self, records: tuple[list[Data], ...]) -> None:
+        self.tasks, self.facts, settings, self.needs = records
         self.settings = {setting["setting"]: setting["value"] for setting in settings}
-        if self.stuck and (last := self.task(self.stuck["task"]).get("last")) is not None:
-            self.stuck = None if last["run"] >= self.stuck["run"] and last["status"] != "stuck" else self.stuck
-        elif self.stuck and "sentence" not in self.task(self.stuck["task"]):
-            self.stuck = None
+        if self.opened and self.opened not in self.needs:
+            self.open_need(next((one for one in self.needs if one["need"] == self.opened["need"]), None))
         self.stored.emit()
         self.stirred.emit()
 
@@ -209,16 +218,19 @@ class Workspace(QObject):
                 self.notified.emit(event["message"])
         if event["event"] == "sending" and live and event["leaves"]:
             self.notified.emit(event["message"])
-        elif event["event"] == "question" and activity.is_ours:
+        elif event["event"] in ("turn", "end") and live:
+            self.said.emit("")  # what was said before is out of date
+        if event["event"] == "question" and activity.is_ours:
             if event["kind"] == "step" and activity.goes_through:
                 self.answer(activity.job, event["question"], True)
                 activity.question = None
-            elif not self.asks_in_prompt:
-                self.wanted.emit()
+            else:
+                self.spoken.emit(words.plain(event["message"]))
+                self.wanted.emit() if not self.asks_in_prompt else None
         elif event["event"] in ("recording", "gesture") and self.pointing_out and live:
             self.pointing_out.hear(event)
         elif event["event"] == "run" and self.stuck and self.stuck["run"] == event["run"]:
-            self.stuck = None
+            self.opened = self.stuck = None
         elif event["event"] == "end":
             self._ended(activity, event)
         self.stirred.emit()
@@ -229,9 +241,9 @@ class Workspace(QObject):
         self.pointing_out = None if activity.about["do"] == "continue" else self.pointing_out
         if "error" in event:
             if activity.is_ours:
-                (self.say if event["error"]["code"] == "stopped" else self.complain)(
-                    words.plain(event["error"]["message"])
-                )
+                status = "stopped" if event["error"]["code"] == "stopped" else "failed"
+                self._show_reply(message := words.plain(event["error"]["message"]), {"status": status})
+                self.went_wrong.emit(message) if status == "failed" else None
             return
         result: Data = dict(event["result"])
         if activity.about["do"] == "teach":
@@ -240,17 +252,18 @@ class Workspace(QObject):
             if activity.is_ours:
                 self._follow_practice(result) if self._is_practice else self.taught.emit(result["task"])
             return
-        self.say(message := words.outcome(result))
-        if activity.is_ours:
+        message = words.outcome(result)
+        if not activity.is_ours:
+            self.say(message)
+        else:
+            self._show_reply(message, result)
             self.notified.emit(f"{result['task']}: {message}" if result["task"] else message)
             self.untaught = self._asked if result.get("untaught") else ""
-            if result["status"] == "done" and (result.get("table") or result.get("files")):
-                self.collected.emit(result)
             if self._sheet and "rows" in result:
                 self.sheet_ended.emit(replace(self._sheet, result=result))
             if result.get("kept"):
                 self.taught.emit(result["task"])
-        if result["status"] == "stuck" and result.get("run"):
+        if result["status"] == "stuck" and result.get("run") and (activity.is_ours or not self.needs):
             self.offer_help(result["run"])
 
     def practise(self, submit: Callable[..., Job]) -> None:
@@ -269,16 +282,29 @@ class Workspace(QObject):
 
         self.link.call(adopt, lambda _: self.taught.emit(task["task"]))
 
-    def offer_help(self, run: int, otherwise: Callable[[], object] = lambda: None) -> None:
-        """Offers help with a run, or calls `otherwise` if it has gone on since the window last heard of it."""
+    def offer_help(self, run: int) -> None:
+        def take(needs: list[Data]) -> None:
+            self.needs = needs
+            if need := next((one for one in needs if _run_of(one) == run), None):
+                self.open_need(need)
 
-        def take(trace: Data) -> None:
-            self.stuck = trace if trace["status"] == "stuck" and trace["task"] else None
+        self.link.call(lambda client: client.request("GET", "/needs"), take)
+
+    def open_need(self, need: Data | None) -> None:
+        def take(trace: Data | None) -> None:
+            self.opened, self.stuck = need, trace
+            if trace and self.reply and self.reply.get("run") == trace["run"]:
+                self.reply = None  # the card for help says the same
             self.stirred.emit()
-            if not self.stuck:
-                otherwise()
 
-        self.link.call(lambda client: client.trace(run), take)
+        if need and (run := _run_of(need)):
+            self.link.call(lambda client: client.trace(run), take)
+        else:
+            take(None)
+
+    def dismiss(self, need: Data) -> None:
+        self.link.call(lambda client: client.request("DELETE", "/needs", need=need["need"]), in_turn=True)
+        self.open_need(None)
 
     def connect_to(self, server: str, token: str) -> None:
         """An empty address stands for this computer's own service."""
@@ -293,6 +319,7 @@ class Workspace(QObject):
         """Starts a job. `submit` is called with the client and the options that all of the window's requests have."""
         options = {"attended": True, "previews": True, "aside": [os.getpid()] * self.is_local} | options
         self.untaught, self.lesson_goal, self._is_practice, give_back = "", "", False, self.taken_over
+        self.reply = None
 
         def request(client: Client) -> None:
             if give_back:  # otherwise the job would wait for the very person who asked for it
@@ -391,3 +418,7 @@ class Workspace(QObject):
         except OSError as error:
             self.complain(tr("I could not keep that setting: {strerror}.", strerror=error.strerror))
         self.restyled.emit()
+
+
+def _run_of(need: Data) -> int | None:
+    return int(need["run"]["run"]) if "run" in need else None

@@ -4,6 +4,7 @@ import contextlib
 import os
 import threading
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, cast
 
@@ -41,10 +42,35 @@ def teach(options: Namespace, client: Client, output: Output) -> int:
 
 
 def ask(options: Namespace, client: Client, output: Output) -> int:
+    sentence = _heard(options, client, output) if options.audio else options.sentence
     interrupt = terminal.on_interrupt()
-    return report(
-        _follow(client.ask(options.sentence, keep=options.keep, **work_fields(options)), interrupt, output), output
-    )
+    return report(_follow(client.ask(sentence, keep=options.keep, **work_fields(options)), interrupt, output), output)
+
+
+def _heard(options: Namespace, client: Client, output: Output) -> str:
+    """Speech may be misheard, so not even --yes runs it unseen."""
+    sound = transfers.read(options.audio, transfers.LARGEST_SOUND)
+    with ThreadPoolExecutor(1) as helper:
+        hearing = helper.submit(lambda: client.request("POST", "/speech", content=sound))
+        while wait([hearing], 0.5).not_done:
+            if (share := client.request("POST", "/speech/ready")["fetched"]) < 1:
+                output.event(
+                    {"event": "progress", "what": "Fetching the speech model", "done": round(100 * share), "of": 100}
+                )
+    output.end_progress()
+    text = str(hearing.result()["text"])
+    output.show({"event": "heard", "text": text}, f"I heard: {text}")
+    if options.dry_run:
+        return text
+    if not terminal.has_person():
+        raise DeskhandError(
+            "I do nothing that you have not seen. If that is right, ask in those words.", code="needs_approval"
+        )
+    if terminal.ask_yes("Is that right?"):
+        return text
+    if not (text := terminal.ask_value("What did you say?")):
+        raise Stopped("I did nothing.")
+    return text
 
 
 def run(options: Namespace, client: Client, output: Output) -> int:

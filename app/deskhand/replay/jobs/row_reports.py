@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from deskhand.task import step_risk
 from deskhand.task.condition_wording import describe_conditions
 from deskhand.task.events import ProgressEvent
+from deskhand.task.model.step_parts import slots_of
 from deskhand.task.model.steps import Step
 from deskhand.task.model.tasks import Each
 from deskhand.task.run import LoopState, RowState, Run
@@ -25,6 +26,7 @@ def titles_of(rows: Sequence[RowState], most: int = MOST_NAMED) -> str:
 
 def preview(steps: Sequence[Step], rows: Sequence[RowState], state: LoopState, values: Values) -> str:
     deeds = [step for step in steps if step.commits] or [step for step in steps if step_risk.may_change_data(step)][-1:]
+    values = {name: f"(its {name.replace('_', ' ')})" for step in steps for name in slots_of(step)} | dict(values)
     what = ", then ".join(describe_step(step, values).replace(" in the row", "") for step in deeds or steps[:1])
     return f"{what} for {len(rows)} of {_rows(state.seen)}: {titles_of(rows)}"
 

@@ -20,8 +20,10 @@ from deskhand.service.api.routes import (  # noqa: F401 (they fill the table)
     library_routes,
     mailbox_routes,
     model_routes,
+    need_routes,
     paper_routes,
     review_routes,
+    speech_routes,
     table_routes,
 )
 from deskhand.service.api.routing import PARTS, ROUTES, Route
@@ -70,6 +72,8 @@ def _endpoint(service: Service, route: Route, threads: Executor) -> Callable[[Re
                 shared = desktop_routes.shared_path(service.library, service.desktops)
                 device_rights.check(method, request.scope["path"], arguments, shared)
             result = route.call(parts, arguments, from_text=not is_json)
+            if request.scope["path"] == "/desktop/take-over":
+                service.desktops.own.taken_by = request.scope["device"].name if is_device else ""
             if method != "GET" and not route.needs_service:
                 service.events.announce_changes(asked=True)
             if isinstance(result, bytes):

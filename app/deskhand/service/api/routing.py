@@ -15,7 +15,7 @@ import msgspec
 from deskhand.task.errors import BadInput
 
 LARGEST_BODY = 2**20
-PARTS = ("library", "jobs", "desktops", "events", "ending", "devices", "address", "notifier", "triggered")
+PARTS = ("library", "jobs", "desktops", "events", "ending", "devices", "address", "notifier", "triggered", "listener")
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 

@@ -18,7 +18,9 @@ from deskhand.service.batches.results_file import ResultsFile
 from deskhand.service.context import JobContext
 from deskhand.service.full_disk import patiently
 from deskhand.service.library.library import Library, SavedRun, SavedTask
+from deskhand.service.process_marks import process_mark
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
+from deskhand.task.errors import BadInput
 from deskhand.task.events import RowEvent
 from deskhand.task.reply_models import RunResult
 from deskhand.task.run import Run
@@ -59,13 +61,22 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Ba
             results = ResultsFile(chosen.results, saved.task, chosen.jobs)
             results.create()
             running = _Batch(library, saved, chosen.begin(library), results, chosen.jobs, chosen.due, context)
+            keep = partial(_keep_on_the_list, library, running.id, request, context)
+            keep(f"I was cut off while I did {request.file.name}, so some of it may be left.", process_mark())
             try:
                 work(running)
+            except Exception:
+                keep(f"Something went wrong while I did {request.file.name}, so some of it may be left.")
+                raise
             finally:
                 where = results.finish()
                 chosen.remarks += result_columns.write_back(library, chosen)
                 chosen.finish(library, running.id, context)
             _sum_up(total, chosen.jobs, context.stop.is_set() or bool(running.halted_by), running.halted_by != DELETED)
+            is_left = total.status in ("stuck", "failed") and not (
+                chosen.notes.is_partial and all(job.status == "done" for job in chosen.due)
+            )
+            keep(total.message * (is_left or context.access.is_ending))
             total.message = " ".join(filter(None, [running.halted_by, total.message, *chosen.remarks, where]))
             if chosen.notes.is_partial and all(job.status == "done" for job in chosen.due):
                 total.status = "done"
@@ -73,6 +84,14 @@ def run_each(library: Library, request: BatchRequest, context: JobContext) -> Ba
     return BatchSummary(
         total, Counter(job.status for job in chosen.jobs) if chosen else Counter(), results.file if results else None
     )
+
+
+def _keep_on_the_list(
+    library: Library, batch: int, request: BatchRequest, context: JobContext, message: str, owner: str = ""
+) -> None:
+    """A batch that a trigger began has a run that sums it up, and that is on the list in its place."""
+    if not request.has_arrived:
+        patiently(lambda: library.needs.keep_batch(batch, message, owner), context)
 
 
 def _planned(chosen: ChosenRows, context: JobContext) -> BatchSummary:
@@ -107,6 +126,13 @@ def go_on_after(library: Library, row: SavedRun, context: JobContext) -> BatchSu
     most = None if row.run.status == "done" and not notes.is_partial else 0
     request = BatchRequest(row.run.task, Path(batch.file), notes.reading, resume=True, most=most, skip_stuck=True)
     return run_each(library, request, context)
+
+
+def do_the_rest(library: Library, number: int, context: JobContext) -> BatchSummary:
+    batch, task = library.store.batch(number), library.store.task_of_batch(number)
+    if not (batch and task and (reading := notes_of(batch).reading)):
+        raise BadInput(f"There is no batch {number} that could go on. Run the task with its file again.")
+    return run_each(library, BatchRequest(task, Path(batch.file), reading, resume=True), context)
 
 
 @dataclass

@@ -7,22 +7,24 @@ from typing import Any
 
 from deskhand.task.errors import BadInput
 from deskhand.task.run import HERE, OWN
-from deskhand.task.text.plain_messages import plain
+from deskhand.task.text.plain_messages import plain, without_paths
 
 _PATHS = {
     "GET": "/status /job /overview /task /task/screen /runs /run /run/picture /run/table /run/file /run/results "
-    "/run/paper /desktop /desktop/picture",
+    "/run/paper /desktop /desktop/picture /needs /readings",
+    "DELETE": "/needs /schedule",
     "POST": "/jobs /job/answer /job/stop /job/steer /task/sheet /run/give-up /run/paper/value /schedule /file "
-    "/desktop/take-over /desktop/hand-back /desktop/open /schedule/run",
+    "/desktop/take-over /desktop/hand-back /desktop/open /schedule/run /task/answer /task/revise /speech "
+    "/speech/ready",
 }
 OPEN_ROUTES = {(method, path) for method, paths in _PATHS.items() for path in paths.split()}
 _JOB_FIELDS = {
     "ask": "sentence",
     "run": "task values each sheet columns most encoding totals notes hidden resume again skip_stuck",
-    "continue": "run help values",
+    "continue": "run help values batch",
     "teach": "task sentence opens",
 }
-_USERS_DATA = ("values", "outputs", "table", "rows", "examples", "defaults", "columns")
+_USERS_DATA = ("values", "outputs", "table", "rows", "examples", "defaults", "columns", "revision")
 REFUSAL = "A paired device cannot do that. Use Deskhand on its own computer."
 
 
@@ -43,6 +45,8 @@ def check(method: str, path: str, arguments: Mapping[str, Any], shared: Path) ->
         is_allowed = _is_in(shared, arguments.get("file"))
     elif (method, path) == ("POST", "/schedule"):
         is_allowed = isinstance(change := arguments.get("change"), dict) and set(change) <= {"paused"}
+    elif path == "/task/revise":
+        is_allowed = arguments.get("revision") == {"change": "undo"}
     if not is_allowed:
         raise BadInput(REFUSAL, code="forbidden")
 
@@ -63,6 +67,6 @@ def reworded(reply: Any) -> Any:
 
     def value_of(key: str, value: Any) -> Any:
         is_message = key in ("message", "reason", "problem", "paused") and isinstance(value, str)
-        return plain(value) if is_message else value if key in _USERS_DATA else reworded(value)
+        return without_paths(plain(value)) if is_message else value if key in _USERS_DATA else reworded(value)
 
     return {key: value_of(key, value) for key, value in reply.items()}

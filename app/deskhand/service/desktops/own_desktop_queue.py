@@ -26,6 +26,7 @@ class OwnDesktopQueue(DesktopQueue):
         self._hands: RemoteInput | None = None
         self._lesson: Steering | None = None
         self._switching = threading.RLock()
+        self.taken_by = ""  # the name of the paired device that last took over, if it was one
 
     def connect(self) -> OwnDesktop:
         return OwnDesktop(self.session)

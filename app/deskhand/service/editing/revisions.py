@@ -21,7 +21,7 @@ from deskhand.task.display.geometry import Point
 from deskhand.task.errors import BadInput
 from deskhand.task.model.locators import FieldLocator, IconLocator, Worded, with_text
 from deskhand.task.model.step_parts import value_in
-from deskhand.task.model.steps import BaseStep, Typing
+from deskhand.task.model.steps import BaseStep, Tick, Typing
 from deskhand.task.model.tasks import Slot, Task
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_TEXT, Hole
@@ -245,6 +245,8 @@ def follow_new_names(library: Library, old: Task, new: Task) -> None:
 def _with_source(task: Task, request: SetSource) -> Task:
     old = step_in(task, request.id)
     task, new = source_edits.with_source(task, old, request.source, request.words)
+    if isinstance(old, Tick):
+        return with_step(task, old.id, lambda parts, at: (*parts[:at], new, *parts[at + 1 :]))
     echo = partial(_corrected, value_in(old), value_in(new))  # later steps may wait for the old text to show
     return with_step(task, old.id, lambda parts, at: (*parts[:at], new, *tree.rewritten(parts[at + 1 :], echo)))
 

@@ -43,7 +43,7 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
     context.secrets, context.model, context.zone = request.secrets, request.model, request.zone
     context.folder, context.is_confined = request.folder, request.confined
     dates.ZONE.set(request.zone)
-    context.steering.aside, context.steering.previews = set(request.aside), request.previews
+    context.steering.aside, context.steering.previews = set(request.aside), request.previews or request.confined
     if request.dry_run and isinstance(request, TeachRequest | ContinueRequest):
         raise BadInput("A lesson or a stuck run has no dry run. Leave that out.")
     if isinstance(request, TeachRequest) and context.access.name == HERE:
@@ -132,6 +132,8 @@ def _go_on(library: Library, request: ContinueRequest, context: JobContext) -> R
     from deskhand.service.recovery import paper_help, stuck_runs
     from deskhand.service.requests import run_request
 
+    if request.batch:
+        return batch.do_the_rest(library, request.batch, context).reply
     if (stuck := stuck_runs.stuck_run(library, request.run)).run.sheet:
         run_request.run_sheet(library, stuck, context)
         return replies.result(stuck.run, stuck.id)

@@ -70,6 +70,7 @@ class TeachRequest(_JobRequest, tag="teach"):
 
 class ContinueRequest(_JobRequest, tag="continue"):
     run: int | None = None
+    batch: int | None = None  # in the place of a run: the batch whose rows that are left are to be done
     help: Literal["none", "show", "skip", "model", "done"] = "none"
     # For a file that the run could not read: each value as text, or its place as a page and a box.
     values: dict[str, str | tuple[int, float, float, float, float]] = {}

@@ -15,6 +15,7 @@ from deskhand.service.jobs.triggered_runs import TriggeredRuns
 from deskhand.service.library.library import Library, StoreError, Unwritable
 from deskhand.service.notifying.notifier import Notifier
 from deskhand.service.requests import task_overview
+from deskhand.service.speech.listener import Listener
 from deskhand.service.upkeep import daily_copies
 
 # The service looks at the wall clock every so many seconds, because a timer stands still while the computer sleeps.
@@ -32,7 +33,7 @@ class Service:
         self.triggered = TriggeredRuns(library, self.jobs, self.notices, self.desktops.has_own)
         self.devices, self.address = PairedDevices(library), PageAddress(library)
         self.notifier = Notifier(library, self.address.link, self.notices.post)
-        self._stack = contextlib.ExitStack()
+        self.listener, self._stack = Listener(), contextlib.ExitStack()
         self._upkeep = threading.Thread(target=self._keep_up, name="upkeep")
         self._ticker = threading.Thread(target=self._tick_on, name="schedules")
 
@@ -47,6 +48,7 @@ class Service:
     def close(self) -> None:
         self.ending.set()
         self.jobs.close()
+        self.listener.close()
         self._ticker.join()
         self._upkeep.join()
         self.triggered.close()
@@ -89,6 +91,7 @@ class Service:
             self.ending.set()
             return
         self.jobs.embedders.close_idle()
+        self.listener.close_idle()
         self.triggered.start_due()
         forgotten = self.desktops.own.end_if_forgotten() if self.desktops.has_own else None
         for job in self.jobs.under_way():

@@ -72,6 +72,8 @@ class ServiceJob:
             self.tell(event | {"expects": expects} if expects else event)
             while self._question is not None and not self.context.stop.is_set() and time.monotonic() < deadline:
                 self._news.wait(0.1)
+            if self._question is not None:
+                self.context.unanswered.set()
             answer, self._answer, self._question = self._answer, None, None
             self.tell({"event": "answered", "question": number})
         return answer

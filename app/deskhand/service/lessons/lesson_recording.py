@@ -42,6 +42,7 @@ class _Kept(msgspec.Struct, omit_defaults=True):
     dropped: set[int] = set()
     notes: dict[int, str] = {}
     others: list[tuple[str, str, Launch]] = []
+    spoken: list[str] = []
 
 
 class Recording:
@@ -83,6 +84,7 @@ class Recording:
             self.launch = self.launch or Launch(kept.command, kept.folder)
             self.others = {(app, title): launch for app, title, launch in kept.others}
             self._context.steering.dropped, self._context.steering.notes = kept.dropped, kept.notes
+            self._context.steering.spoken = kept.spoken
             for number, body in enumerate(bodies, 1):
                 moment = lesson_format.unpack(body, partial(self._store.picture, row.id))
                 if moment.gesture or number < len(bodies):
@@ -192,7 +194,10 @@ class Recording:
         if self.lesson and (not self._used or window.id in self._standing - self._used):
             self._jobs.append(self._asker.submit(self._ask_origin, window, gesture.start, first=not self._used))
         self._used.add(abs(window.id))
-        if self._context.steering.previews and self._previewed != (self._position, gesture):
+        if self._context.steering.previews and self._previewed != (
+            self._position,
+            gesture,
+        ):
             self._previewed = self._position, gesture
             self._thinker.submit(self._preview, self._position + 1, Moment(moment.views, gesture), later)
 
@@ -209,6 +214,7 @@ class Recording:
     def _keep(self) -> None:
         launch, steering = self.launch or Launch(), self._context.steering
         kept = _Kept(launch.command, launch.folder, set(steering.dropped), dict(steering.notes))
+        kept.spoken = list(steering.spoken)
         kept.others = [(*window, launch) for window, launch in list(self.others.items())]
         if self.lesson and not steering.discarded:
             self._store.set_lesson_start(self.lesson, as_json(kept))

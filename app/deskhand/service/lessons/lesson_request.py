@@ -1,5 +1,6 @@
 """Records a lesson, and saves it as a new task or merges it into the task of the same name."""
 
+import dataclasses
 import re
 import shutil
 import textwrap
@@ -21,14 +22,16 @@ from deskhand.service.library.library import Library, check_name, how_to_resume
 from deskhand.service.named_files import path_of
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
-from deskhand.task.events import Watcher
+from deskhand.task.events import Event, Watcher
 from deskhand.task.model.steps import Step
 from deskhand.task.model.tasks import Launch, Task
 from deskhand.task.run import OWN
 from deskhand.task.text import template
 from deskhand.task.text.template import slots_in, wording_of, words_of
+from deskhand.task.wording import open_question
 from deskhand.teaching.files.lesson_files import FileLoop, LessonFiles
 from deskhand.teaching.finishing.finish import finished
+from deskhand.teaching.finishing.remarks import without_remarks
 from deskhand.teaching.merging.merge import Merged, Shows, merged
 from deskhand.teaching.merging.second_branch import with_second_branch
 from deskhand.teaching.merging.second_layout import with_second_layout
@@ -64,6 +67,8 @@ def teach(
     else:
         check_name(name := request.name or "")
     text_limits.check_request(request.sentence)
+    said = list[str]()
+    context = dataclasses.replace(context, watcher=partial(_noting_warnings, context.watcher, said))
     sentence = Sentence(request.sentence, library.facts())
     files = LessonFiles(sentence, partial(path_of, library, context), partial(context.tell, "warning"))
     recording, watcher = Recording(library, name, sentence, context), context.watcher
@@ -80,6 +85,7 @@ def teach(
         except DesktopError as error:
             kept = name in library.unfinished()
             raise DesktopError(f"{error} {how_to_resume(name)}" if kept else str(error)) from error
+    unheeded = sentence.take_remarks(context.steering.spoken)
     if not (steps := recording.steps(files)):
         library.store.delete_lesson(recording.lesson)
         raise DeskhandError("I saw no clicks or keys, so nothing was saved. Do the task while I am recording.")
@@ -93,6 +99,7 @@ def teach(
         partial(context.tell, "warning"),
         recording.file_sources,
     )
+    taught = without_remarks(taught, sentence, unheeded)
     if context.access.name == OWN and not taught.start.command:
         context.tell("warning", "I cannot tell how to open the page that you began on, so a run needs it open.")
     if unnamed:  # only now is it known which words are values, or secrets
@@ -117,7 +124,15 @@ def teach(
     library.save(task, recording.lesson, "merged with another lesson" if merge else "taught", base=known)
     if note_done and files.loop and recording.file_sources and recording.file_sources.is_a_run_for_each:
         note_done(task.name, files.loop)
+    # An open question is taken from the task itself, so that it goes once it is answered.
+    library.needs.keep_lesson(task.name, " ".join(dict.fromkeys(one for one in said if one != open_question(task))))
     return task.name
+
+
+def _noting_warnings(watcher: Watcher, said: list[str], event: Event) -> None:
+    if event["event"] == "warning":
+        said.append(event["message"])
+    watcher(event)
 
 
 def keep_secrets(library: Library, task: str, secrets: Mapping[str, str], watcher: Watcher) -> None:

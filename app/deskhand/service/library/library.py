@@ -21,6 +21,7 @@ from deskhand.task.model.tasks import Do, Task
 from deskhand.task.run import UNDER_WAY, UNKNOWN_HEADING, Run
 from deskhand.task.validation import check
 from deskhand_memory.memories import Memories, Memory
+from deskhand_memory.needs import Needs
 from deskhand_memory.notices import Notices
 from deskhand_memory.schedule_rows import Schedules
 from deskhand_memory.secrets import Secrets
@@ -62,6 +63,7 @@ class Library:
     def __init__(self, folder: Path | None = None, clock: Callable[[], float] = time.time) -> None:
         self.store, self.clock = Store(data_folder(folder)), clock
         self.schedules, self.notices = Schedules(self.store.db), Notices(self.store.db)
+        self.needs = Needs(self.store.db)
         self.secrets = Secrets(self.store.keyring_names)
         self.memories = Memories(self.store.db)
         self._decoded_before: dict[str, tuple[str, Task]] = {}  # checking hundreds of tasks anew would delay each list

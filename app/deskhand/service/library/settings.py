@@ -3,6 +3,7 @@
 import contextlib
 import re
 import shlex
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,13 @@ EMBEDDING_MODEL = Setting(
     "sentence-transformers/all-MiniLM-L6-v2",
     r"[^\s-].{0,499}",
     "a sentence-transformers model on Hugging Face, the full path of a folder with one, or none",
+)
+SPEECH_MODEL = Setting(
+    "speech-model",
+    # The installer for Windows has no PyTorch to convert a model with.
+    "Systran/faster-whisper-base.en" if sys.platform == "win32" else "openai/whisper-base.en",
+    r"[^\s-].{0,499}",
+    "a Whisper model on Hugging Face, or the full path of a folder with one",
 )
 PICTURE_DAYS = Setting(
     "picture-days", "30", r"[0-9]{1,5}", "the number of days for which the pictures of a run are kept"

@@ -58,6 +58,10 @@ class ValueChecker:
                 has = f"Its slots are: {', '.join(names)}." if names else "It has no slots."
                 raise BadInput(f'The task "{task.name}" has no slot "{name}". {has}')
             check_text(value, f"The value of {name}")
+            if value.isspace() and name not in self._sought:
+                raise BadInput(
+                    f"The {name.replace('_', ' ')} is nothing but spaces. Write it, or leave it quite empty."
+                )
         if lacking := self.missing(given):
             options = " ".join(f'--set {slot.name}="{slot.example}"' for slot in lacking)
             needs = " and ".join(slot.name for slot in lacking)

@@ -26,18 +26,24 @@ Help = Literal["none", "show", "skip", "model", "done"]
 RUNS_SEARCHED = 50
 
 
+def plan_to_go_on(library: Library, saved: SavedRun) -> Plan:
+    """Raises BadInput if the task as it is now has no place for the run to go on from."""
+    run, task = saved.run, library.task(saved.run.task).task
+    planned, then = plan(task, run.values), plan(library.task(run.task, saved.version).task, run.values)
+    if [step.id for step in planned.steps] != [step.id for step in then.steps]:
+        raise BadInput(f'"{run.task}" has changed since run {saved.id}. Run it afresh.')
+    if run.called and run.steps and run.called != digest(task):
+        raise BadInput(f'A task that "{run.task}" calls has changed since run {saved.id}. Run it afresh.')
+    if run.loops and not planned.rest(run).steps:
+        raise BadInput(f"Run {saved.id} has been through all its rows. {' '.join(run.notes)}")
+    return planned
+
+
 def go_on(library: Library, saved: SavedRun, help: Help, context: JobContext) -> Outcome:
     run, known = saved.run, library.task(saved.run.task)
     dates.ZONE.set(run.zone or context.zone)
-    planned = plan(known.task, run.values)
-    if [step.id for step in planned.steps] != [
-        step.id for step in plan(library.task(run.task, saved.version).task, run.values).steps
-    ]:
-        raise BadInput(f'"{run.task}" has changed since run {saved.id}. Run it afresh.')
-    if run.called and run.steps and run.called != digest(known.task):
-        raise BadInput(f'A task that "{run.task}" calls has changed since run {saved.id}. Run it afresh.')
-    if (unconfirmed := not planned.rest(run).steps) and run.loops:
-        raise BadInput(f"Run {saved.id} has been through all its rows. {' '.join(run.notes)}")
+    planned = plan_to_go_on(library, saved)
+    unconfirmed = not planned.rest(run).steps
     if unconfirmed and help == "done":
         learn_result(library, known.task, run)
         return _confirmed(library, saved), saved.id
@@ -141,9 +147,8 @@ def stuck_run(library: Library, run_id: int | None) -> SavedRun:
     if saved.run.request:
         raise BadInput(f"Run {saved.id} was a model's, and cannot go on. Ask again, or teach me the task.")
     # If other runs came since, this run's next step would act on whatever they left open.
-    for later in map(library.saved_run, library.store.runs_since(saved.id) if saved.run.steps else ()):
-        if later.run.steps and saved.run.desktop in ("", later.run.desktop):
-            raise BadInput(f"Other runs have used the screen since run {saved.id}, so it cannot go on. Run it afresh.")
+    if saved.run.steps and library.store.has_steps_since(saved.id, saved.run.desktop):
+        raise BadInput(f"Other runs have used the screen since run {saved.id}, so it cannot go on. Run it afresh.")
     return saved
 
 
@@ -179,21 +184,25 @@ def _by_hand(run: Run, evidence: str, sent: bool) -> StepTrace:
     )
 
 
+def can_be_skipped(planned: Plan, run: Run) -> bool:
+    """A step that picks a record cannot, as later steps would act on the wrong one."""
+    step, *later = planned.rest(run).steps
+    needed = isinstance(step, Read) and any(step.name in slots_of(other) for other in later)
+    # Skipping a step that was already sent is the user's word that it went through.
+    was_sent = run.steps[-1].delivered and step_risk.acts_on_entries(step)
+    return bool(later) and not needed and (was_sent or not (step.commits or slots_of(step)))
+
+
 def _skip(planned: Plan, run: Run) -> None:
-    """Skips the stuck step, unless it is needed. If it picks a record, later steps would act on the wrong one."""
     if run.current_loop:
         run.leave_row_out()
         return
     if run.lacks_proof:
         _take_as_done(planned, run)
         return
-    step, *later = planned.rest(run).steps
     if not run.is_at_a_step:
         raise BadInput("The run is not stuck at a step that could be left out. Let it go on, or run it afresh.")
-    needed = isinstance(step, Read) and any(step.name in slots_of(other) for other in later)
-    # Skipping a step that was already sent is the user's word that it went through.
-    was_sent = run.steps[-1].delivered and step_risk.acts_on_entries(step)
-    if not later or needed or ((step.commits or slots_of(step)) and not was_sent):
+    if not can_be_skipped(planned, run):
         raise BadInput("The task cannot do without this step. Show it to me, or stop the run.")
     run.steps.append(_by_hand(run, "you skipped it", sent=False))
     run.past = True

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import shlex
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import NoReturn
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from deskhand.task.formats.upgrade import digest
 from deskhand.task.model.steps import Step
 from deskhand.task.model.tasks import Do, Each, If, Start, Task
 from deskhand.task.plan import Plan
+from deskhand.task.text import template
 from deskhand.task.wording import describe_block, describe_interruption, describe_step, describe_ways
 from deskhand.values.deriving import foreseen
 
@@ -54,8 +56,25 @@ def what_it_launches(task: Task) -> str:
     return f'The imported task "{task.name}" {"; and ".join(starts) or "starts no program"}'
 
 
+def _shown_values(planned: Plan) -> dict[str, str]:
+    """A value that only the run will know is called by its name."""
+    return {name: f"(the {name.replace('_', ' ')})" for name in tree.names_in(planned.task)} | foreseen(planned)
+
+
+def naming_the_request(step: str, planned: Plan) -> str:
+    """Returns the description of a step with the request, unless it has all of that request's values."""
+    task = planned.task
+    own = [planned.values.get(slot.name, "") for slot in task.slots if not slot.secret and slot.shape != "file"]
+    if own and all(value.casefold() in step.casefold() for value in own):
+        return step
+    files = {slot.name: PurePath(planned.values.get(slot.name, "")).name for slot in task.slots if slot.shape == "file"}
+    said = template.fill(task.sentence, planned.values | files)
+    others = [value for value in own if value not in said and value not in step]
+    return f'{step}, to "{said}"' + f" with {', '.join(others)}" * bool(others)
+
+
 def first_commit(plans: Iterable[Plan]) -> str:
-    return next((describe_step(step, foreseen(one)) for one in plans for step in one.steps if step.commits), "")
+    return next((describe_step(step, _shown_values(one)) for one in plans for step in one.steps if step.commits), "")
 
 
 def trusted(library: Library, saved: SavedTask, planned: Plan, context: JobContext) -> SavedTask:
@@ -99,7 +118,7 @@ def first_run_doubt(library: Library, saved: SavedTask, planned: Plan, with_comm
     steps = step_risk.doubtful_steps(list(tree.steps_in(saved.task.steps)))
     if all(step.commits for step in steps) or is_watched(library, saved):
         return ""
-    values = foreseen(planned)
+    values = _shown_values(planned)
     named = (describe_step(step, values) for step in steps if with_commits or not step.commits)
     return (
         f"I have not yet done this task as it is now, and this may change your data: {'; '.join(dict.fromkeys(named))}."
@@ -109,7 +128,13 @@ def first_run_doubt(library: Library, saved: SavedTask, planned: Plan, with_comm
 def what_needs_approval(library: Library, saved: SavedTask, plans: list[Plan]) -> str:
     """Returns all that must be approved if nobody is asked at the steps themselves, or ""."""
     commit = f'"{step}" cannot be taken back.' if (step := first_commit(plans)) else ""
-    return " ".join(filter(None, [first_run_doubt(library, saved, plans[0]), commit]))
+    doubt = " ".join(filter(None, [first_run_doubt(library, saved, plans[0]), commit]))
+    return _with_its_purpose(doubt, plans[0]) if len(plans) == 1 else doubt
+
+
+def _with_its_purpose(doubt: str, planned: Plan) -> str:
+    purpose = naming_the_request(doubt, planned).removeprefix(doubt).removeprefix(", ")
+    return f"{doubt} It is {purpose}." if doubt and purpose else doubt
 
 
 def approved(
@@ -125,7 +150,7 @@ def approved(
     if not context.ask_yes and (step := first_commit(plans)):
         _refuse(f'"{step}" cannot be taken back.' if has_begun else what_needs_approval(library, saved, plans))
     if not has_begun and (doubt := first_run_doubt(library, saved, plans[0], with_commits=False)):
-        _ask(doubt, "Go on?", plans[0], context)
+        _ask(_with_its_purpose(doubt, plans[0]), "Go on?", plans[0], context)
     return saved
 
 
@@ -148,7 +173,7 @@ def _ask(doubt: str, question: str, planned: Plan, context: JobContext) -> None:
         raise (
             Stopped("You stopped the run.")
             if context.stop.is_set()
-            else Stuck("That was not approved, so I did nothing.")
+            else Stuck("That was not approved, so I did nothing.", code=context.no_means)
         )
 
 

@@ -18,7 +18,7 @@ from deskhand.service.full_disk import patiently
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library
 from deskhand.service.runs import paper_pages, trace
-from deskhand.service.runs.approval import called_digest
+from deskhand.service.runs.approval import called_digest, naming_the_request
 from deskhand.service.runs.run_records import end
 from deskhand.service.runs.shared_sign_ins import SignIns
 from deskhand.service.task_notes import keep_notes, notes_on
@@ -56,7 +56,12 @@ def perform(
     """Replays the run from its current step to its end, or until it has done the step with this id."""
 
     def approve(step: str) -> bool:
-        return context.approved or wait_for_yes(f"{step}: this cannot be taken back. Go on?", kept, context)
+        if context.approved:
+            return True
+        step = step if result.loops else naming_the_request(step, planned)
+        if not (is_approved := wait_for_yes(f"{step}: this cannot be taken back. Go on?", kept, context)):
+            result.code = context.no_means
+        return is_approved
 
     def before_step(step: str, commits: bool) -> None:
         question = f"{step}: this cannot be taken back. Go on?" if commits else f"{step}. Go on?"
@@ -142,8 +147,13 @@ def _last_outputs(library: Library, run: Run) -> dict[str, str]:
 
 
 def options_for(library: Library, kept: trace.Trace, context: JobContext) -> Options:
+    def lend() -> bool:
+        if (was_lent := context.access.lend(context.watcher, context.stop)) and kept.run.steps:
+            kept.run.steps[-1].was_taken_over = True
+        return was_lent
+
     options = Options(context.watcher, keep=kept.keep, stop=context.stop, patience=context.patience or PATIENCE)
-    options.lend = lambda: context.access.lend(context.watcher, context.stop)
+    options.lend = lend
     options.stop_chord = settings.STOP_HOTKEY.of(library)
     options.pixels_only = settings.SENSE.of(library) == "pixels"
     return options

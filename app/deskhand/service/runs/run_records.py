@@ -37,7 +37,7 @@ def end(result: Run, error: Exception) -> None:
     result.message = str(error) if isinstance(error, DeskhandError | StoreError) else OWN_FAULT
     if isinstance(error, StoreError):
         result.code = "storage"
-    elif not result.steps:
+    elif not result.steps and result.code != "refused":
         result.code = error.code if isinstance(error, DeskhandError) else "internal"
 
 

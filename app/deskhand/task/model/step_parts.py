@@ -31,6 +31,7 @@ from deskhand.task.model.steps import (
     Shortcut,
     Showing,
     Step,
+    Tick,
     Type,
     Typing,
     Valued,
@@ -170,7 +171,7 @@ def value_in(step: Step) -> str:
     """Return the template of the value that the step types or sets, unless its target's text is that value."""
     if isinstance(step, Typing):
         return step.text
-    return step.value if isinstance(step, Valued) else ""
+    return step.value if isinstance(step, Valued | Tick) else ""
 
 
 def slots_of(step: Step) -> set[str]:

@@ -172,6 +172,7 @@ class Tick(BaseClick, frozen=True, kw_only=True):
     """A check box, a radio button or a toggle is to be on or off."""
 
     on: bool = True
+    value: str = ""  # a template of yes or no, which then counts in the place of `on`
 
 
 class PickDate(BaseClick, frozen=True, kw_only=True):

@@ -26,11 +26,18 @@ def plain(message: str) -> str:
         for one in sentences
         if not re.search(r"`deskhand|(?<!\S)--[a-z]|DESKHAND_|^Tell me with|in a terminal", one)
     ]
-    message = " ".join(kept) or message
+    message = " ".join(kept) or re.sub(
+        r"[,:;]? (?:with |or |give |by |and )*(?:`deskhand[^`]*`|--[a-z][\w-]*)", "", message
+    )
     # Quoted words are the user's or the screen's own.
     return "".join(
         part if index % 2 else _without_jargon(part) for index, part in enumerate(re.split(r'("[^"]*")', message))
     )
+
+
+def without_paths(message: str) -> str:
+    """Leaves only the name of each file, as its folders mean nothing on another device."""
+    return re.sub(r"(?<![\w:/.~\\-])(?:[A-Z]:\\|/)(?:[^\s/\\\"]+(?: [^\s/\\\".,:]+){0,3}[/\\])+(?=\S)", "", message)
 
 
 def _without_jargon(text: str) -> str:

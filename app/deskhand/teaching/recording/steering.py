@@ -22,6 +22,7 @@ class Steering:
         # `dropped` and `notes` refer to gestures by their numbers.
         self.dropped: set[int] = set()
         self.notes: dict[int, str] = {}
+        self.spoken: list[str] = []  # the notes that may limit the task, as "only if it is unpaid" does
         self.amended: Callable[[], None] = lambda: None  # call this after changing `dropped` or `notes`
         # The windows of these processes are not part of the lesson, such as the terminal that it was started from.
         self.aside: set[int] = set()

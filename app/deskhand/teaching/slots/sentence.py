@@ -6,7 +6,7 @@ import datetime
 import functools
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,6 +30,8 @@ from deskhand_resources import vocabulary
 _BEFORE_A_BRANCH = re.compile(r"(?:^(?:if|unless|when|for (?:each|every))\b(?:[^,]|,\d)*,|\b(?:otherwise|else),?) $")
 # A shorter typed text could equal a fact by chance.
 SHORTEST_LINK = 3
+REMARK_MARK = ",\N{NO-BREAK SPACE}"  # it parts a remark from the sentence, and nobody types it
+_LIMITING = re.compile(r"(?:only|except|but|not|never|skip)\b", re.IGNORECASE)
 _SAY_LITTLE = ("text", "choice", "value")
 SHORTEST_PART = 4  # spans are looked for only inside typed text of at least this many characters
 
@@ -52,6 +54,17 @@ class Sentence:
         self._quoted, self._runs = quoted_in(self.text), word_runs(self.text)
         self._dates = sentence_dates.said_in(self.text, self.today)
         self.doubts: list[str] = []
+        self.has_a_remark = False
+
+    def take_remarks(self, remarks: Iterable[str]) -> str:
+        """Add a remark that limits the task, as if the sentence had ended with it. Return those that find no room."""
+        limiting = [one.strip(" .") for one in remarks if _LIMITING.match(one) or Sentence(f"Do it {one}").clause]
+        if limiting and not self.clause:
+            remark, self.has_a_remark = limiting.pop(0), True
+            self.text += f"{REMARK_MARK}{remark[0].lower()}{remark[1:]}"
+            self._quoted, self._runs = quoted_in(self.text), word_runs(self.text)
+            self._dates = sentence_dates.said_in(self.text, self.today)
+        return ", ".join(limiting)
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]

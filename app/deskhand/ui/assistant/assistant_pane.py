@@ -62,9 +62,7 @@ class AssistantPane(Glass):
         self._foot = QWidget()
         row(line, self._dock, gap=12, on=self._foot).setStretch(0, 1)
         column(heading, DesktopBar(workspace, host, enlarge), self.stage, self._foot, gap=10, margin=18, on=self)
-        self._message.say(
-            workspace.messages[-1] if workspace.messages else tr("Show me a task once, and I can do it again.")
-        )
+        self._message.say(tr("Show me a task once, and I can do it again."))
         workspace.said.connect(self._say)
         workspace.stirred.connect(self._follow)
         self._follow()

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 from deskhand.client import Client, Job
 from deskhand.ui.kit.buttons import Button, SegmentedControl
 from deskhand.ui.kit.dialog import Dialog
-from deskhand.ui.kit.rows_and_columns import Item
+from deskhand.ui.kit.rows_and_columns import Item, row
 from deskhand.ui.kit.texts import Field, Text, hint
 from deskhand.ui.language import tr
+from deskhand.ui.voice.dictation import dictation_into
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 from deskhand_resources import path_of
@@ -45,7 +46,8 @@ class TeachDialog(Dialog):
         )
         items: list[Item] = [
             Text(tr("Say it in one sentence, with the names and numbers that you will use.")),
-            self._sentence,
+            row(self._sentence, (dictation := dictation_into(workspace, self._sentence)).button),
+            dictation,
         ]
         if choice := place_choice(workspace):
             items += [hint(tr("Where will you show it?")), choice]

@@ -52,7 +52,10 @@ class _ValuesDialog(Dialog):
         self.body.addWidget(Text(lines=2).say(task["sentence"], chips=words.chips(task)))
         if self._fields:
             form = Scroller(tr("Values"), gap=8)
-            form.show_items(labelled(field, task["kinds"][slot]) for slot, field in self._fields.items())
+            form.show_items(
+                labelled(field, "switch" if task["shapes"][slot] == "switch" else task["kinds"][slot])
+                for slot, field in self._fields.items()
+            )
             form.setFixedHeight(min(len(self._fields), most) * (look.px(20) + 30) - 6)
             self.body.addWidget(form)
 

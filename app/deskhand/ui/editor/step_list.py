@@ -18,7 +18,7 @@ from deskhand.ui.kit.texts import Text, hint
 from deskhand.ui.language import tr
 from deskhand.ui.words import Data
 
-PICTURE_SHARE = 0.44  # of the page's height, so that the next steps stay in view
+PICTURE_HEIGHT = 220  # the next steps stay in view
 Numbered = tuple[int, Data]
 
 
@@ -26,10 +26,11 @@ class StepList:
     def __init__(self, editor: TaskEditor) -> None:
         self._editor = editor
         self.chosen: int | None = None  # the id of the step that is open
+        self._window = ""  # that of the last step that was listed
         self._places: dict[int, tuple[Card, QBoxLayout, Numbered]] = {}
 
     def items(self) -> Iterator[Item]:
-        task, self._places = self._editor.task, {}
+        task, self._places, self._window = self._editor.task, {}, ""
         yield from self._nested(list(enumerate(task["steps"], 1)), 0)
         with_steps = {group["id"] for step in task["steps"] for group in step["within"]}
         for block in (one for one in task["blocks"] if one["id"] not in with_steps):
@@ -44,7 +45,11 @@ class StepList:
             if group:
                 yield self._group(group[0]["id"], group[0]["title"], [*self._nested(list(members), depth + 1)])
             else:
-                yield from itertools.starmap(self._step, members)
+                for number, step in members:
+                    if step["window"] not in ("", self._window):
+                        self._window = step["window"]
+                        yield Text(tr("In {window}", window=self._window), "strong", "muted", lines=1)
+                    yield self._step(number, step)
 
     def _group(self, number: int, title: str, items: list[Item]) -> QWidget:
         editor = self._editor
@@ -53,7 +58,11 @@ class StepList:
         if block := next(
             (one for one in editor.task["blocks"] if (one["id"], one["description"]) == (number, title)), None
         ):
-            lines += [Text(block["doubt"], "small", "warn", lines=3)] if block["doubt"] else []
+            lines += (
+                [Text(role="small", lines=3).say(block["doubt"], "warn", words.chips(editor.task, block["doubt"]))]
+                if block["doubt"]
+                else []
+            )
             name = (
                 tr("Answer")
                 if block["doubt"]
@@ -79,7 +88,6 @@ class StepList:
         lines += [self._editor.chipped(source, "small") for source in step["sources"]]
         lines += [hint(note, 2) for note in notes if note]
         lines += [Text(tr("Asks you first"), "small", "warn")] if step["commits"] else []
-        lines += [hint(tr("May change data, so the first run asks"))] if step["risk"] == "unknown" else []
         column(*lines, gap=2, on=card).setContentsMargins(14, 10, 14, 10)
         self._places[step["id"]] = card, panel, (number, step)
         if step["id"] == self.chosen:
@@ -109,8 +117,8 @@ class StepList:
             picture.hide()
             legend.say(tr("I have no picture of this step, as it was not a part of one of my lessons."))
 
-        height = round(PICTURE_SHARE * editor.host.height())
-        picture = TaughtPicture(editor, step, tr("Picture of step {number}", number=number), height, lacks_picture)
+        name = tr("Picture of step {number}", number=number)
+        picture = TaughtPicture(editor, step, name, PICTURE_HEIGHT, lacks_picture, is_cropped=True)
         legend = hint(tr("Blue marks what I use. Orange marks what I know it by."), 2)
         revise = partial(editor.revise, id=step["id"])
         up = icon_button(tr("Move step {number} up", number=number), "arrow-up", partial(revise, change="move", by=-1))
@@ -129,6 +137,12 @@ class StepList:
     def _special(self, number: int, step: Data) -> Iterator[Button]:
         if step["can_point"]:
             yield Button(tr("Not this one"), partial(point_anew, self._editor, step), "crosshair", size=32)
+        if step["control"] == "switch":
+            is_asked = bool(step.get("ticked"))
+            change = partial(
+                self._editor.revise, change="source", id=step["id"], source="fixed" if is_asked else "asked"
+            )
+            yield Button(tr("Always as I showed it") if is_asked else tr("Let me choose each time"), change, size=32)
         if "text" in step and not step["secret"]:
             sources: Button = Button(
                 tr("What to type"), lambda: pop_up(sources, self._sources(number, step)), "chevron-down", size=32

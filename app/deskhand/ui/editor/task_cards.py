@@ -76,7 +76,7 @@ def question_card(editor: TaskEditor, question: Data, show_step: Callable[[int],
         if is_wide
         else [row(*answers, None, *look_at)]
     )
-    card = boxed(Text(question["question"], "strong", lines=4), *lines)
+    card = boxed(editor.chipped(question["question"], "strong", 4), *lines)
     card.line = "warn"
     return card
 

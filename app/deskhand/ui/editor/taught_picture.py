@@ -1,10 +1,11 @@
 """Shows the screen on which a step was taught, with its target outlined, and lets the user point at another."""
 
 import base64
+import functools
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainterPath, QPaintEvent
 
 from deskhand.client import Client
@@ -23,7 +24,15 @@ _WAYS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 
 
 
 class TaughtPicture(Photo):
-    def __init__(self, editor: TaskEditor, step: Data, name: str, height: int, missing: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        editor: TaskEditor,
+        step: Data,
+        name: str,
+        height: int,
+        missing: Callable[[], object],
+        is_cropped: bool = False,
+    ) -> None:
         super().__init__(name, height)
         self._target, self._around = QRectF(), list[QRectF]()
 
@@ -33,9 +42,25 @@ class TaughtPicture(Photo):
 
         def show(found: tuple[QImage, Data]) -> None:
             self._target, self._around = QRectF(*found[1]["target"] or ()), [QRectF(*box) for box in found[1]["around"]]
-            missing() if found[0].isNull() else self.show_image(found[0])
+            missing() if found[0].isNull() else self.show_image(self._cropped(found[0]) if is_cropped else found[0])
 
         editor.workspace.link.call(fetch, show, self, lambda _: missing())
+
+    def _cropped(self, image: QImage) -> QImage:
+        """Returns the part with the target and what it is known by, and moves those boxes into it."""
+        if self._target.isNull():
+            return image
+        marked = functools.reduce(QRectF.united, self._around, self._target).adjusted(-40, -30, 40, 30)
+        part = QRectF(
+            QPointF(), marked.size().expandedTo(QSizeF(3 * self.height(), self.height())).boundedTo(image.size())
+        )
+        part.moveCenter(marked.center())
+        part.moveTo(
+            min(max(part.x(), 0), image.width() - part.width()), min(max(part.y(), 0), image.height() - part.height())
+        )
+        for box in (self._target, *self._around):
+            box.translate(-part.topLeft())
+        return image.copy(part.toRect())
 
     def _on_widget(self, box: QRectF) -> QRectF:
         zoom = self.shown_at.width() / self.image.width()

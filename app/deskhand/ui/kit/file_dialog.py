@@ -3,8 +3,19 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+
+from deskhand.ui.kit.painting import painting
+from deskhand.ui.look import draw_icon, look
+
+_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "plus",
+}
 
 
 def choose_file(
@@ -20,3 +31,16 @@ def choose_file(
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     dialog.open()
+    _restyle(dialog)
+
+
+def _restyle(dialog: QFileDialog) -> None:
+    """Qt's own dialog has dark icons, whatever the theme. A system's dialog has no such buttons."""
+    for button in dialog.findChildren(QToolButton):
+        if icon := _ICONS.get(button.objectName()):
+            (picture := QPixmap(48, 48)).fill(Qt.GlobalColor.transparent)
+            with painting(picture) as painter:
+                draw_icon(painter, icon, QRectF(picture.rect()), look.colour("text"))
+            button.setIcon(picture)
+            button.setIconSize(QSize(22, 22))
+        button.setVisible(bool(icon))

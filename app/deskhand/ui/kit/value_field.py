@@ -26,6 +26,10 @@ def with_helper(field: Field, kind: str) -> list[QWidget]:
     if kind == "file":
         choose = partial(choose_file, field, tr("Choose a file"), lambda file: field.setText(str(file)))
         return [field, icon_button(tr("Choose a file"), "folder", choose, "plain", 36)]
+    if kind == "switch":
+        answers: list[Entry] = [(tr("Yes"), partial(field.setText, "yes")), (tr("No"), partial(field.setText, "no"))]
+        either: Button = icon_button(tr("Yes or no"), "check", lambda: pop_up(either, answers), "plain", 36)
+        return [field, either]
     if kind == "date":
         button: Button = icon_button(
             tr("Choose a day"), "calendar-clock", lambda: pop_up(button, _days(field.setText)), "plain", 36

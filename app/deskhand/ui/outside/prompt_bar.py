@@ -13,8 +13,8 @@ from deskhand.ui.kit.texts import Text, hint
 from deskhand.ui.language import tr
 from deskhand.ui.look import look
 from deskhand.ui.outside.floating import Floating
+from deskhand.ui.panes.prompt import Prompt
 from deskhand.ui.panes.question_card import QuestionCard
-from deskhand.ui.panes.tasks_pane import Prompt
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
@@ -25,7 +25,12 @@ class PromptBar(Floating):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(tr("Ask Deskhand"), Qt.WindowType.Dialog)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._prompt, self._list, self._was_active = workspace, Prompt(self._ask), column(gap=6), False
+        self._workspace, self._prompt, self._list, self._was_active = (
+            workspace,
+            Prompt(workspace, self._ask),
+            column(gap=6),
+            False,
+        )
         self._prompt.setFixedWidth(look.px(560))
         self._has_asked, self._has_begun, below = False, False, QWidget()
         # Its size never changes, however many suggestions there are.
@@ -80,8 +85,8 @@ class PromptBar(Floating):
             self.close()
         elif event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             self.focusNextPrevChild(down := event.key() == Qt.Key.Key_Down)
-            if self.focusWidget().parent() is self._prompt and self.focusWidget() is not self._prompt.field:
-                self.focusNextPrevChild(down)  # skip the round Ask button
+            while self.focusWidget().parent() is self._prompt and self.focusWidget() is not self._prompt.field:
+                self.focusNextPrevChild(down)  # skip the round buttons
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange:

@@ -94,7 +94,7 @@ class TracePage(Page):
         state = Text(
             f"{words.status(run)} · {words.moment(run['started'])} · {run['seconds']:.0f} s",
             "small",
-            words.TONES.get(run["status"], "muted"),
+            words.tone(run),
         )
         summary = boxed(
             Text(words.title(run, self.workspace.task(run["task"])), "strong"),
@@ -152,6 +152,7 @@ class TracePage(Page):
             card.update()
         facts = [
             *map(words.plain, step["looked"][-4:]),
+            step["was_taken_over"] and tr("Someone took over the desktop here, and then handed it back."),
             step["evidence"] and tr("Result: {evidence}.", evidence=step["evidence"]),
         ]
         refill(self._details, [boxed(Text(_title(step)), *map(hint, filter(None, facts)))])

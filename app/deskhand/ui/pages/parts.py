@@ -35,7 +35,7 @@ class Page(QWidget):
 def run_card(workspace: Workspace, run: Data, show: Callable[[], object]) -> Card:
     title = words.title(run, workspace.task(run["task"]))
     card = Card(tr("Run {run}: {title}", run=run["run"], title=title), show)
-    state = Text(words.status(run), "small", words.TONES.get(run["status"], "muted"), lines=1)
+    state = Text(words.status(run), "small", words.tone(run), lines=1)
     (when := hint(words.moment(run["started"]), 2)).setFixedWidth(look.px(140))
     state.setFixedWidth(look.px(140))
     detail = words.readings(run) or run["remark"] or (words.reason(run) if run["status"] != "done" else "")

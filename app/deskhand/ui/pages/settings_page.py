@@ -17,6 +17,7 @@ from deskhand.ui.look import Look, look
 from deskhand.ui.pages.parts import Page
 from deskhand.ui.panes.backup_card import backup_card
 from deskhand.ui.panes.mailbox_card import MailboxCard
+from deskhand.ui.voice.reading_aloud import voice
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 from deskhand_resources import themes
@@ -33,6 +34,7 @@ class SettingsPage(Page):
         pairs = [row(*swatches[at : at + 2]) for at in range(0, len(swatches), 2)]
         sizes = SegmentedControl(list(TEXT_SIZES), size, lambda name: self._prefer("text_size", TEXT_SIZES[name]))
         calm = Toggle(tr("Reduce motion"), mine.reduced_motion, partial(self._prefer, "reduced_motion"))
+        aloud = Toggle(tr("Read answers and questions aloud"), mine.read_aloud, self._read_aloud)
         at_login = self._switch("start-at-login", tr("Start when I log in"))
         at_login.setEnabled(workspace.is_local)
         self.side.show_items(
@@ -44,7 +46,7 @@ class SettingsPage(Page):
                 boxed(sizes),
                 4,
                 caption(tr("Comfort")),
-                boxed(calm, at_login),
+                boxed(calm, aloud, at_login),
             ]
         )
 
@@ -100,6 +102,12 @@ class SettingsPage(Page):
     def _prefer(self, name: str, value: object) -> None:
         setattr(self.workspace.prefs, name, value)
         self.workspace.save_prefs()
+
+    def _read_aloud(self, is_on: bool) -> None:
+        self._prefer("read_aloud", is_on)
+        if is_on and not voice():
+            self.workspace.complain(tr("This computer has no voice. Install the package espeak-ng."))
+        self.workspace.spoken.emit(tr("I will read aloud from now on.") * is_on)
 
     def _switch(self, name: str, title: str) -> Toggle:
         return Toggle(

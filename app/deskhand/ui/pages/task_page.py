@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
@@ -34,6 +34,7 @@ from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
 MOST_LOOSE = 12
+LAYOUT_PAUSE = 100  # ms, after which the new cards have their places
 
 
 class _TaskRecords(NamedTuple):
@@ -42,14 +43,22 @@ class _TaskRecords(NamedTuple):
     runs: list[Data]
     readings: list[Data]
     questions: list[Data]
+    remarks: list[Data]  # what its lesson had to say
 
 
 class TaskPage(Page):
     def __init__(
-        self, workspace: Workspace, host: QWidget, go: Callable[[Page | None], None], name: str, review: bool = False
+        self,
+        workspace: Workspace,
+        host: QWidget,
+        go: Callable[[Page | None], None],
+        name: str,
+        review: bool = False,
+        step: int = 0,
     ) -> None:
+        """`step` is the id of a step to open at once."""
         super().__init__(workspace, host, go, tr("Review") if review else tr("Task"))
-        self._review, self._shown = review, object()
+        self._review, self._shown, self._wanted = review, object(), step
         self._editor = TaskEditor(workspace, host, self, name, self._redraw, partial(go, None))
         self._steps = StepList(self._editor)
         self.setAcceptDrops(True)
@@ -85,7 +94,9 @@ class TaskPage(Page):
             schedules = [one for one in client.schedules() if one["task"] == name and "when" in one]
             readings = client.request("GET", "/readings", task=name, most=1000)
             questions = client.request("GET", "/task/questions", name=name)
-            return _TaskRecords(client.task(name), schedules, client.runs(name, 5), readings, questions)
+            own = (one for one in client.request("GET", "/needs") if one["task"] == name)
+            remarks = [one for one in own if one["kind"] == "lesson" and one["message"]]
+            return _TaskRecords(client.task(name), schedules, client.runs(name, 5), readings, questions, remarks)
 
         self.workspace.link.call(fetch, self._show, self, lambda _: None)
 
@@ -93,8 +104,6 @@ class TaskPage(Page):
         if found == self._shown:
             return
         editor, task, focused = self._editor, found.task, self.focusWidget()
-        if self._review and not editor.task and len(task["history"]) == 1:
-            self._steps.chosen = task["steps"][0]["id"]
         self._shown, editor.task = found, task
         name = focused.accessibleName() if focused and focused.hasFocus() else ""
         side: list[Item] = [task_cards.sentence_card(editor)]
@@ -110,13 +119,19 @@ class TaskPage(Page):
         self.main.show_items(itertools.chain(self._about_steps(found), self._about_runs(found.runs)))
         for widget in (w for w in self.findChildren(QWidget) if name and w.accessibleName() == name):
             widget.setFocus()  # the last match is the new widget, so it keeps the focus
+        if numbers := [number for number, step in enumerate(task["steps"], 1) if step["id"] == self._wanted]:
+            self._wanted = 0
+            self.main.finish()
+            QTimer.singleShot(LAYOUT_PAUSE, self, partial(self._show_step, numbers[0]))
 
     def _about_steps(self, found: _TaskRecords) -> Iterator[Item]:
+        for remark in found.remarks:
+            seen = Button(tr("Got it"), partial(self.workspace.dismiss, remark), size=32)
+            yield from (caption(tr("About your lesson")), boxed(row(Text(words.plain(remark["message"])), seen)), 6)
         if found.questions:
             yield caption(tr("Please tell me"))
             yield from (task_cards.question_card(self._editor, one, self._show_step) for one in found.questions)
             yield 6
-        yield from self._chart(found.readings)
         layouts = itertools.accumulate(len(paper["layouts"]) for paper in self._task["papers"])
         for paper, count in zip(self._task["papers"], layouts, strict=True):
             yield from (caption(tr("From the file")), file_cards.paper_card(self._editor, paper, count - 1), 6)
@@ -127,6 +142,14 @@ class TaskPage(Page):
         yield from [hint(tr("First I open {command}.", command=words.start_of(command)), 2)] if command else []
         yield hint(tr("Click on a step to see it and to change it."))
         yield from self._steps.items()
+        if doubtful := [str(n) for n, step in enumerate(self._task["steps"], 1) if step["risk"] == "unknown"]:
+            yield hint(
+                tr(
+                    "I cannot tell what these steps change, so my first run asks once: {steps}.",
+                    steps=", ".join(doubtful),
+                )
+            )
+        yield from (6, *self._chart(found.readings))
 
     def _about_runs(self, runs: list[Data]) -> Iterator[Item]:
         if self._task["columns"] and self.workspace.is_local:

@@ -1,4 +1,4 @@
-"""The card for a stuck run. It shows what went wrong and the ways on, beside the desktop that it is about."""
+"""The card for one thing that needs the user. It shows what happened and the ways on, beside the desktop."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,8 +20,18 @@ from deskhand.ui.papers.page_picture import PagePicture
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
 
-# The service describes steps in English. These steps take more than one click, or none.
-_NO_CLICKS = ("Read ", "Type ", "Fill the ", "Drag ", "Select ")
+# For each way on that only lets the run continue: its button's name and icon, and the kind of help.
+_CONTINUING = {
+    "go ahead": (tr("Go ahead"), "", "none"),
+    "again": (tr("Try again"), "", "none"),
+    "show": (tr("Show me"), "graduation-cap", "show"),
+    "did it": (tr("I did it"), "check", "done"),
+    "worked": (tr("It did work, so go on"), "check", "done"),
+    "skip": (tr("Skip"), "", "skip"),
+    "skip row": (tr("Skip this row"), "", "skip"),
+    "model": (tr("Ask the model"), "eye", "model"),
+}
+_ENDING = {"approval": tr("Refuse"), "help": tr("Stop"), "check": tr("I have checked it"), "batch": tr("Leave it")}
 
 
 def fetch_picture(workspace: Workspace, photo: Photo, path: str, **arguments: object) -> None:
@@ -36,61 +46,59 @@ def fetch_picture(workspace: Workspace, photo: Photo, path: str, **arguments: ob
 
 
 class HelpCard(Glass):
-    def __init__(self, workspace: Workspace, host: QWidget, show_task: Callable[[str], object]) -> None:
+    def __init__(self, workspace: Workspace, host: QWidget, show_step: Callable[[str, int], object]) -> None:
+        """`show_step` opens a task's page at the step with this id."""
         super().__init__("solid", 18, "warn")
-        self._workspace, self._show_task, self._run = workspace, show_task, Data()
-        self._host = host
+        self._workspace, self._host, self._show_step, self._need = workspace, host, show_step, Data()
         self._words, self._ways = Scroller(tr("What happened"), gap=8), column(gap=8)
         self._heading = Text("", "heading", lines=1)
-        column(
-            row(self._heading, icon_button(tr("Later"), "x", self._put_away)),
-            self._words,
-            self._ways,
-            margin=16,
-            on=self,
-        )
+        later = icon_button(tr("Later"), "x", partial(workspace.open_need, None))
+        column(row(self._heading, later), self._words, self._ways, margin=16, on=self)
 
-    def offer(self, run: Data) -> None:
-        if run is self._run:
+    def offer(self, need: Data, run: Data | None) -> None:
+        if need is self._need:
             return
-        self._run, workspace = run, self._workspace
-        step = run["steps"][-1] if run["steps"] else None
-        self._heading.say(tr("I need your help") if step else tr("I have not begun"))
-        items: list[Item] = [hint(words.filled(workspace.task(run["task"]), run["values"]), 2)]
+        self._need, step = need, run["steps"][-1] if run and run["steps"] else None
+        self._heading.say(words.NEEDS[need["kind"]])
+        items: list[Item] = [hint(need["title"], 3)]
         if step:
-            title = (
-                tr("Step {step}: {description}", step=step["number"], description=step["description"])
-                if step["number"]
-                else step["description"]
-            )
-            items.append(Text(title, "strong", lines=3))
-        items.append(Text(words.reason(run)))
-        if run.get("paper"):
+            numbered = tr("Step {step}: {description}", step=step["number"], description=step["description"])
+            items.append(Text(numbered if step["number"] else step["description"], "strong", lines=3))
+        items.append(Text(words.plain(need["message"]), lines=30))
+        if run and run.get("paper"):
             items.append(self._page_of(run["run"]))
-        if run.get("paper") == "unread":
-            self._words.show_items(items)
-            point = Button(
-                tr("Show me its values"),
-                partial(PointingDialog, self._host, workspace, run["run"]),
-                "crosshair",
-                "accent",
-            )
-            refill(
-                self._ways,
-                [
-                    point.wide(),
-                    row(
-                        Button(tr("Try again"), partial(self._go_on, "none")).wide(),
-                        Button(tr("Leave it out"), self._give_up, "square").wide(),
-                    ),
-                ],
-            )
-            return
-        if step and run["desktop"] != OWN:  # the assistant's own desktop shows beside the card
+        if run and step and run["desktop"] != OWN:  # the assistant's own desktop shows beside the card
             items.append(seen := Photo(tr("What I saw"), 130))
-            fetch_picture(workspace, seen, "/run/picture", number=run["run"], name=step["after"])
+            fetch_picture(self._workspace, seen, "/run/picture", number=run["run"], name=step["after"])
         self._words.show_items(items)
-        refill(self._ways, self._ways_on(run, step) if step else self._ways_to_begin(run))
+        buttons = [self._button(way, run or {}) for way in need["ways"] if way != "model" or self._workspace.has_model]
+        first = [button.wide() for button in buttons[:1]]
+        for button in first:
+            button.kind = "accent"
+        if step:
+            buttons.append(Button(tr("Change the task"), partial(self._show_step, need["task"], step["id"]), size=34))
+        buttons.append(Button(_ENDING[need["kind"]], partial(self._workspace.dismiss, need), size=34))
+        rest = [button.wide() for button in buttons[len(first) :]]
+        refill(self._ways, [*first, *(row(*rest[at : at + 2]) for at in range(0, len(rest), 2))])
+
+    def _button(self, way: str, run: Data) -> Button:
+        workspace, number = self._workspace, run.get("run", 0)
+        if way == "point":
+            step = run["steps"][-1]
+            marked = step["others"][0] if step["has_stand_in"] and run["desktop"] == OWN else None
+            point = marked and (marked[0] + marked[2] // 2, marked[1] + marked[3] // 2)
+            name = tr("It is the marked one") if marked else tr("It is this one…")
+            return Button(name, partial(workspace.point_out, number, point), "crosshair", size=34)
+        if way in _CONTINUING:
+            name, icon, help = _CONTINUING[way]
+            return Button(name, partial(self._go_on, run=number, help=help), icon, size=34)
+        others: dict[str, tuple[str, Callable[[], object]]] = {
+            "approve": (tr("Approve"), partial(self._go_on, run=number, yes=True)),
+            "values": (tr("Show me its values"), partial(PointingDialog, self._host, workspace, number)),
+            "afresh": (tr("Run it afresh"), partial(self._run_afresh, run)),
+            "rest": (tr("Do the rest"), partial(self._go_on, batch=self._need.get("batch"))),
+        }
+        return Button(*others[way], size=34)
 
     def _page_of(self, run: int) -> PagePicture:
         def fetch(client: Client) -> Data:
@@ -100,54 +108,9 @@ class HelpCard(Glass):
         self._workspace.link.call(fetch, picture.show_page, picture, lambda _: picture.hide())
         return picture
 
-    def _ways_to_begin(self, run: Data) -> list[Item]:
-        needs_ok = run.get("code") == "needs_approval"
-        go = Button(
-            tr("Go ahead") if needs_ok else tr("Try again"), partial(self._go_on, "none", yes=needs_ok), kind="accent"
-        )
-        return [row(Button(tr("Stop"), self._give_up, "square").wide(), go.wide())]
+    def _go_on(self, **fields: object) -> None:
+        self._workspace.begin(lambda client, **options: client.go_on(**options), **fields)
 
-    def _ways_on(self, run: Data, step: Data) -> list[Item]:
-        def way(name: str, help: str, icon: str = "") -> Button:
-            return Button(name, partial(self._go_on, help), icon, size=34).wide()
-
-        lines: list[Item] = []
-        may_have_worked = step["sent"] and not step["description"].startswith(("Type ", "Fill "))
-        can_be_done = not (may_have_worked or step["description"].startswith("Read "))
-        own_work = [way(tr("I did it"), "done", "check")] if can_be_done else []
-        if may_have_worked:
-            lines.append(way(tr("It did work, so go on"), "done", "check"))
-        elif step["number"] and not step["sent"] and not step["description"].startswith(_NO_CLICKS):
-            marked = step["others"][0] if step["has_stand_in"] and run["desktop"] == OWN else None
-            point = marked and (marked[0] + marked[2] // 2, marked[1] + marked[3] // 2)
-            name = tr("It is the marked one") if marked else tr("It is this one…")
-            lines.append(
-                Button(
-                    name, partial(self._workspace.point_out, run["run"], point), "crosshair", "accent", size=34
-                ).wide()
-            )
-        lines.append(
-            row(
-                way(tr("Show me"), "show", "graduation-cap"),
-                *own_work,
-            )
-        )
-        lines.append(
-            row(way(tr("Try again"), "none"), way(tr("Skip this row") if run["can_go_on"] else tr("Skip"), "skip"))
-        )
-        if self._workspace.has_model and not step["sent"]:
-            lines.append(way(tr("Ask the model"), "model", "eye"))
-        change = Button(tr("Change the task"), partial(self._show_task, run["task"]), size=34)
-        return [*lines, row(change.wide(), Button(tr("Stop"), self._give_up, "square", size=34).wide())]
-
-    def _go_on(self, help: str, **more: bool) -> None:
-        number, workspace = self._run["run"], self._workspace
-        workspace.begin(lambda client, **options: client.go_on(number, help=help, **options), **more)
-
-    def _give_up(self) -> None:
-        self._workspace.request("POST", "/run/give-up", number=self._run["run"])
-        self._put_away()
-
-    def _put_away(self) -> None:
-        self._workspace.stuck = None
-        self._workspace.stirred.emit()
+    def _run_afresh(self, run: Data) -> None:
+        self._workspace.dismiss(self._need)
+        self._workspace.run(run["task"], run["values"])

@@ -15,6 +15,7 @@ from deskhand.ui.kit.rows_and_columns import Scroller, column, row
 from deskhand.ui.kit.surfaces import Glass
 from deskhand.ui.kit.texts import Field, Photo, Text, caption, hint
 from deskhand.ui.language import tr
+from deskhand.ui.voice.dictation import Dictation
 from deskhand.ui.workspace import Workspace
 
 
@@ -53,6 +54,8 @@ class LessonPane(QWidget):
         self._read = Button(tr("Read a value"), lambda: viewer.pick(not viewer.picking), "scan-text").wide()
         self._note = Button(tr("Add a note"), self._add_note, "sticky-note").wide()
         self._finish = Button(tr("Finish and review"), partial(workspace.steer, "finish"), kind="teach", size=44).wide()
+        self._dictation, self._remarked = Dictation(workspace, self._add_remark, tr("Say a remark")), 0
+        self._dictation.button.pressed.connect(self._note_the_moment)
         heading = column(
             Text(tr("Show me how"), "title", lines=1), hint(tr("Do it once, the way you always do.")), gap=4
         )
@@ -62,7 +65,9 @@ class LessonPane(QWidget):
             4,
             caption(tr("What I have seen")),
             self._list,
+            self._dictation,
             row(self._read, self._note),
+            self._dictation.button.wide(),
             self._finish,
             on=self,
         )
@@ -98,11 +103,28 @@ class LessonPane(QWidget):
         self._read.setEnabled(not lesson.paused and not lesson.saving and lesson.is_on_own)
         self._read.update()
         self._note.setEnabled(bool(kept) and not lesson.saving)
+        self._dictation.button.setEnabled(not lesson.saving)
         showing = lesson.about["do"] == "continue"
         self._finish.become(
             tr("Saving…") if lesson.saving else tr("Done, go on") if showing else tr("Finish and review"), ""
         )
         self._finish.setEnabled(not lesson.saving)
+
+    def _note_the_moment(self) -> None:
+        if lesson := self._workspace.activities.lesson:
+            self._remarked = max(lesson.kept, default=1)
+
+    def _add_remark(self, heard: str) -> None:
+        def keep() -> None:
+            self._workspace.steer("remark", gesture=self._remarked, text=field.text())
+            dialog.close()
+
+        self._dictation.hide()
+        dialog, field = Dialog(self._host, tr("Is this what you said?")), Field(tr("Remark"), heard, entered=keep)
+        advice = hint(tr("A remark such as “only if it is unpaid” becomes a condition of the task."), 2)
+        dialog.open(
+            field, advice, buttons=[Button(tr("Cancel"), dialog.close), Button(tr("Keep it"), keep, kind="teach")]
+        )
 
     def _add_note(self) -> None:
         if not (lesson := self._workspace.activities.lesson) or not lesson.kept:

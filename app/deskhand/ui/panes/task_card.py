@@ -48,7 +48,7 @@ def _state_of(task: Data) -> tuple[str, str]:
     if "sentence" not in task:
         return tr("Damaged. Teach it again.") if task.get("damaged") else tr("This lesson was cut short."), "warn"
     last, schedules = task["last"], task["schedules"]
-    if last and words.TONES.get(last["status"]) == "warn":
+    if last and words.tone(last) == "warn":
         return f"{words.status(last)}: {words.reason(last)}", "warn"
     when = [
         tr("Paused: {when}", when=one["when"]) if one["paused"] else words.capital(one["when"]) for one in schedules

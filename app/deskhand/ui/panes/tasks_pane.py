@@ -1,4 +1,4 @@
-"""The user's pane: the tasks, and the prompt."""
+"""The user's pane: what needs the user, and the tasks."""
 
 import contextlib
 import datetime
@@ -16,10 +16,11 @@ from deskhand.ui.dialogs.values_dialog import import_task, run_task
 from deskhand.ui.kit.buttons import Button, icon_button
 from deskhand.ui.kit.file_dialog import choose_file
 from deskhand.ui.kit.rows_and_columns import Scroller, column, row
-from deskhand.ui.kit.surfaces import Glass, boxed
+from deskhand.ui.kit.surfaces import boxed
 from deskhand.ui.kit.texts import Field, Text, caption, hint
 from deskhand.ui.language import tr
 from deskhand.ui.panes.fetch_progress import FetchProgress
+from deskhand.ui.panes.need_list import NeedList
 from deskhand.ui.panes.task_card import TaskCard
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace
@@ -28,26 +29,10 @@ from deskhand.ui.workspace import Workspace
 CARDS_AT_ONCE = 12
 
 
-class Prompt(Glass):
-    def __init__(self, submit: Callable[[str], object]) -> None:
-        super().__init__("card", 30)
-        self._submit, self.field = (
-            submit,
-            Field(tr("What should I do?"), example=tr("What should I do?"), entered=self._send),
-        )
-        self.field.setProperty("bare", True)
-        row(self.field, icon_button(tr("Ask"), "arrow-up", self._send, "accent", 42), on=self).setContentsMargins(
-            18, 6, 6, 6
-        )
-
-    def _send(self) -> None:
-        if sentence := self.field.text().strip():
-            self.field.clear()
-            self._submit(sentence)
-
-
 class TasksPane(QWidget):
-    def __init__(self, workspace: Workspace, host: QWidget, show_task: Callable[[str], None]) -> None:
+    def __init__(
+        self, workspace: Workspace, host: QWidget, show_task: Callable[[str], None], show_need: Callable[[Data], object]
+    ) -> None:
         super().__init__()
         self._workspace, self._host, self._show_task = workspace, host, show_task
         self._greeting, self._news = Text("", "title", lines=1), hint("", lines=2)
@@ -75,6 +60,7 @@ class TasksPane(QWidget):
             4,
             self._warning,
             4,
+            NeedList(workspace, show_need),
             heading,
             self._search,
             self._list,
@@ -137,8 +123,6 @@ class TasksPane(QWidget):
         workspace, task = self._workspace, self._workspace.task(name)
         if "sentence" not in task:
             TeachDialog(self._host, workspace, broken=task)
-        elif task["last"] and task["last"]["status"] == "stuck" and (workspace.stuck or {}).get("task") != name:
-            workspace.offer_help(task["last"]["run"], otherwise=partial(self._show_task, name))
         else:
             self._show_task(name)
 

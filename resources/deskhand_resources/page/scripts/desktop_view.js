@@ -23,6 +23,7 @@ export function desktopView() {
 
   function draw() {
     const activity = current(), { desktop } = state, lesson = activity?.isRecording ? activity.job : 0;
+    const showing = activity?.about.do === "continue" && (state.goal || "the one that I was stuck at");
     control.isOn = Boolean(desktop?.taken_over) && state.connection === "online";
     control.pick = lesson ? control.pick : null;
     viewer.hidden = !state.hasDesktop || state.connection === "polling";
@@ -31,7 +32,7 @@ export function desktopView() {
     watch();
     point(target, cursor, activity?.about.desktop === "own" && !control.isOn ? activity.pointing : null);
     redraw(bar, [state.hasDesktop, control.isOn, lesson, Boolean(control.pick)], () => [
-      el("h3", "grow", lesson ? "Show me the task" : control.isOn ? "You have taken over" : "Assistant’s desktop"),
+      el("h3", "grow", lesson ? (showing ? `Show me this step: ${showing}` : "Show me the task") : control.isOn ? "You have taken over" : "Assistant’s desktop"),
       ...(lesson ? lessonButtons(lesson) : state.hasDesktop ? ownButtons(viewer) : []),
     ]);
     redraw(tools, [control.isOn, desktop?.problem], () => [
@@ -76,12 +77,23 @@ function ownButtons(viewer) {
   return [larger, button(control.isOn ? "Hand back" : "Take over", change, control.isOn ? "accent" : "", "hand")];
 }
 
+/**
+ * Shows for a moment where a value is being read.
+ * @param {[number, number]} point
+ */
+function mark([x, y]) {
+  const ring = el("div", "ring");
+  Object.assign(ring.style, { left: `${(100 * x) / screen.width}%`, top: `${(100 * y) / screen.height}%` });
+  screen.after(ring);
+  setTimeout(() => ring.remove(), 2500);
+}
+
 /** @param {number} job */
 function lessonButtons(job) {
   /** @param {Omit<Api.Routes["POST /job/steer"]["takes"], "job">} how */
   const steer = (how) => act("POST /job/steer", { job, ...how }).catch(complain);
   const read = () => {
-    control.pick = control.pick ? null : (point) => ((control.pick = null), changed(), steer({ action: "read", point }));
+    control.pick = control.pick ? null : (point) => ((control.pick = null), changed(), steer({ action: "read", point }), mark(point));
     changed();
   };
   return [
@@ -95,13 +107,13 @@ function lessonButtons(job) {
 function checklist({ steps, step, news, isRecording }) {
   const items = steps.map((text, index) => {
     const isNow = !isRecording && index + 1 === step;
-    const item = el("li", {}, icon(isNow ? "circle-dot" : index < step ? "check" : "none"), text);
+    const item = el("li", {}, icon(isNow ? "circle-dot" : isRecording || index < step ? "check" : "none"), text);
     if (isNow) item.setAttribute("aria-current", "step");
     return item;
   });
   return [
     step > 0 && !isRecording && el("h3", {}, `Step ${step} of ${steps.length}`),
-    el("ol", "checklist", ...items.slice(Math.max(step - 3, 0), step + 3)),
+    el("ol", "checklist", ...(isRecording ? items.slice(-6) : items.slice(Math.max(step - 3, 0), step + 3))),
     el("p", "muted", news),
   ];
 }

@@ -59,6 +59,19 @@ export function button(name, action, kind = "", picture = "") {
   return made;
 }
 
+// Buttons that have only just come ignore taps for this many milliseconds, as those were meant for what was there before.
+const SETTLING = 600;
+
+/** @param {HTMLButtonElement[]} buttons */
+export function choices(...buttons) {
+  for (const one of buttons) {
+    one.classList.add("grow");
+    one.disabled = true;
+    setTimeout(() => (one.disabled = false), SETTLING);
+  }
+  return wrapped(...buttons);
+}
+
 const TOGGLE_REST = 700; // milliseconds
 let toggledAt = -Infinity;
 
@@ -79,7 +92,12 @@ export const toggling = (action) => () => {
  */
 export function form(send, classes, ...children) {
   const made = el("form", classes, ...children);
-  made.onsubmit = (event) => (event.preventDefault(), send());
+  made.onsubmit = (event) => {
+    event.preventDefault();
+    // Spaces alone would pass for a value.
+    for (const input of made.querySelectorAll("input")) if (input.type === "text" && !input.value.trim()) input.value = "";
+    if (made.reportValidity()) send();
+  };
   return made;
 }
 
@@ -98,6 +116,10 @@ export function table(rows) {
   return el("div", { className: "sheet", tabIndex: 0 }, el("table", {}, headings, ...lines));
 }
 
+for (const event of ["popstate", "hashchange"]) {
+  addEventListener(event, () => history.state?.hasDialog || document.querySelectorAll("dialog").forEach((one) => one.close()));
+}
+
 /**
  * @param {string} title
  * @param {Child[]} children
@@ -106,7 +128,12 @@ export function dialog(title, ...children) {
   const made = el("dialog", "glass");
   made.setAttribute("aria-label", title);
   fill(made, el("div", "stack", row(el("h2", "grow", title), button("Close", () => made.close(), "round", "x")), ...children));
-  made.onclose = () => made.remove();
+  made.onclose = () => {
+    made.remove();
+    if (history.state?.hasDialog && !document.querySelector("dialog")) history.back();
+  };
+  // The dialog gets an entry in the browser's history, so that Back closes it.
+  if (!history.state?.hasDialog) history.pushState({ hasDialog: true }, "");
   document.body.append(made);
   made.showModal();
   made.querySelector("input")?.focus();

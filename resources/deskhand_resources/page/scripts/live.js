@@ -1,9 +1,10 @@
 // Keeps the socket open, and applies its events to the state.
 
-import { call, token } from "./service.js";
-import { changed, fetchDesktop, fetchStored, say, state } from "./state.js";
+import { call, token, Unreachable } from "./service.js";
+import { changed, fetchDesktop, fetchStored, keepOwnJobs, listeners as stateListeners, ownJobs, say, state } from "./state.js";
+import { readAloud } from "./voice.js";
 
-const FIRST_PAUSE = 300, LONGEST_PAUSE = 5000;
+const FIRST_PAUSE = 300, BUSY_PAUSE = 1000, LONGEST_PAUSE = 5000;
 // A phone that has changed its network is not told that its socket is dead.
 const CHECK_EVERY = 15_000, CHECK_PATIENCE = 8000;
 
@@ -32,6 +33,10 @@ export function keepConnected() {
   document.addEventListener("visibilitychange", check);
   addEventListener("online", check);
   addEventListener("offline", check);
+  stateListeners.begun = () => {
+    pause = FIRST_PAUSE;
+    collectEnded().catch(ignore); // a quick job may have ended before its number was known here
+  };
   connect();
 }
 
@@ -83,7 +88,8 @@ async function lose(lost) {
     state.activities.clear();
   }
   changed();
-  setTimeout(connect, (pause = Math.min(2 * pause, LONGEST_PAUSE)));
+  pause = Math.min(2 * pause, ownJobs().length && state.connection === "polling" ? BUSY_PAUSE : LONGEST_PAUSE);
+  setTimeout(connect, pause);
 }
 
 async function catchUp() {
@@ -97,10 +103,23 @@ async function catchUp() {
   const [past] = await Promise.all([Promise.all(each), fetchStored()]);
   if (!isWarned && failing_channels.length) say(`I cannot send notices by ${failing_channels.join(" or ")}. Check that on my computer.`, true);
   isWarned = failing_channels.length > 0;
-  // A result from before the gap could be taken for that of a later run.
-  Object.assign(state, { hasDesktop: has_desktop, result: null });
+  state.hasDesktop = has_desktop;
   state.activities.clear();
   past.flat().forEach(hear);
+  await collectEnded();
+}
+
+/** Fetches the ends that this device has missed of its own jobs. */
+async function collectEnded() {
+  for (const job of ownJobs().filter((one) => !state.activities.has(one))) {
+    try {
+      const { events } = await call("GET /job", { job }), last = events.at(-1);
+      if (last?.event === "end") end(job, events.flatMap((one) => (one.event === "run" ? [one.run] : [])).at(-1), last);
+    } catch (error) {
+      if (error instanceof Unreachable) throw error;
+      keepOwnJobs(ownJobs().filter((one) => one !== job)); // it was an earlier service's
+    }
+  }
 }
 
 const ignore = () => {};
@@ -123,8 +142,7 @@ function hear(event) {
  */
 function progress(job, index, event) {
   if (event.event === "job" && event.do !== "recall" && !event.dry_run && !state.activities.has(job)) {
-    state.result = null;
-    const blank = { hasDesktop: false, isRecording: false, hasRows: false, steps: [], step: 0, taskStep: 0, news: "" };
+    const blank = { hasDesktop: false, isRecording: false, hasRows: false, steps: [], gestures: [], step: 0, taskStep: 0, news: "" };
     state.activities.set(job, { job, about: event, seen: -1, question: null, page: null, pointing: null, ...blank });
   }
   const activity = state.activities.get(job);
@@ -139,7 +157,14 @@ function progress(job, index, event) {
       return Object.assign(activity, { isRecording: true, steps: [], news: "" });
     case "plan":
       return Object.assign(activity, { isRecording: false, steps: event.steps });
+    case "gesture":
+      activity.gestures[event.gesture] ??= event.description;
+      return (activity.steps = activity.gestures.filter(Boolean));
     case "step":
+      if (activity.isRecording) {
+        activity.gestures[event.gesture ?? event.number] = event.description;
+        return (activity.steps = activity.gestures.filter(Boolean));
+      }
       activity.steps[event.number - 1] = event.description;
       return Object.assign(activity, { step: event.number, taskStep: event.step ?? 0, pointing: null, news: activity.hasRows ? activity.news : "" });
     case "progress":
@@ -147,26 +172,33 @@ function progress(job, index, event) {
     case "pointing":
       return (activity.pointing = event);
     case "question":
+      if (ownJobs().includes(job) && state.connection === "online") readAloud(event.message);
       return (activity.question = event);
     case "paper":
       return (activity.page = event.page);
     case "answered":
       return Object.assign(activity, { question: null, page: null });
     case "end":
-      return end(activity, event);
+      return end(job, activity.about.run, event);
     default:
       if ("message" in event) activity.news = event.message ?? "";
   }
 }
 
 /**
- * @param {import("./state.js").Activity} activity
+ * Only the device that asked gets the answer.
+ * @param {number} job
+ * @param {number | undefined} run
  * @param {Api.EndEvent} event
  */
-function end({ job, about }, { result, error }) {
+function end(job, run, { result, error }) {
   state.activities.delete(job);
-  if (error) say(error.message, error.code !== "stopped");
-  else if (result && "status" in result) state.result = "rows" in result ? { ...result, run: about.run } : result;
-  else if (result && "sentence" in result) say(`Got it. I have learnt "${result.task}", with ${result.steps.length} steps.`);
   fetchStored().catch(ignore);
+  if (!ownJobs().includes(job)) return;
+  keepOwnJobs(ownJobs().filter((one) => one !== job));
+  say("");
+  if (error) say(error.message, error.code !== "stopped");
+  else if (result && "status" in result) state.result = "rows" in result ? { ...result, run } : result;
+  else if (result && "sentence" in result) say(`Got it. I have learnt "${result.task}", with ${result.steps.length} steps.`);
+  readAloud(state.said || state.result?.message || "");
 }

@@ -1,12 +1,13 @@
 // Puts the page together. The part of its address after "#" says which list shows.
 
-import { attentionCard, waitingRun } from "./attention.js";
+import { attentionCard } from "./attention.js";
 import { desktopView } from "./desktop_view.js";
 import { button, el, fill, icon, redraw, row } from "./dom.js";
 import { keepConnected } from "./live.js";
+import { needList } from "./needs.js";
 import { pairingView } from "./pairing.js";
 import { historyList, results, runPage, scheduleList } from "./record_views.js";
-import { call, token } from "./service.js";
+import { call, isPaired, token } from "./service.js";
 import { asking, changed, complain, current, go, place, say, state, stopAll, views } from "./state.js";
 import { askForm, taskList } from "./task_views.js";
 import { capital, status, title, versionOf } from "./words.js";
@@ -22,7 +23,7 @@ function header() {
   const bar = el("header", "row"), offline = el("p", "offline");
   offline.setAttribute("role", "status");
   views.push(() => {
-    const activity = current(), mood = activity?.isRecording ? "teaching" : asking() || (!activity && waitingRun()) ? "asking" : activity ? "working" : "";
+    const activity = current(), mood = activity?.isRecording ? "teaching" : asking() || (!activity && state.needs.length) ? "asking" : activity ? "working" : "";
     const doing = { teaching: "I am watching.", asking: "I need you.", working: `Working on ${activity?.about.task || "it"}`, "": "Ready" }[mood];
     const words = { online: doing, polling: doing, connecting: "Connecting…", offline: "Offline" }[state.connection];
     redraw(offline, state.connection, () => [TROUBLES[state.connection]]);
@@ -41,7 +42,7 @@ function news() {
   part.setAttribute("aria-live", "polite");
   views.push(() => {
     const { said, isComplaint } = state;
-    const isTold = state.result?.status === "stuck" && state.result.run && !state.result.rows; // the card that asks for help says it
+    const isTold = !state.result?.rows && state.needs.some(({ run }) => run && run.run === state.result?.run); // its card says it
     const result = isTold || state.activities.size || place().startsWith("run/") ? null : state.result;
     const dismiss = () => ((state.result = null), changed());
     redraw(part, [said, result], () => [
@@ -72,7 +73,7 @@ function lists() {
       call("GET /run", { number: Number(number) }).then((found) => ((run = found), changed()), (error) => (complain(error), go("history")));
     }
     const shown = run?.run === Number(number) ? run : undefined;
-    if (name === "run") redraw(list, shown && [shown, versionOf(shown.task)], () => (shown ? runPage(shown) : []));
+    if (name === "run") redraw(list, shown && [shown, versionOf(shown.task), state.needs], () => (shown ? runPage(shown) : []));
     else if (name === "history") redraw(list, [name, state.runs], historyList);
     else if (name === "schedules") redraw(list, [name, state.tasks], scheduleList);
     else redraw(list, [state.tasks, state.hasDesktop], taskList);
@@ -93,7 +94,7 @@ function tabs() {
 }
 
 function start() {
-  fill(document.body, ...header(), el("main", {}, el("div", "left stack", attentionCard(), news(), lists()), desktopView()), tabs());
+  fill(document.body, ...header(), el("main", {}, el("div", "left stack", attentionCard(), news(), needList(), lists()), desktopView()), tabs());
   addEventListener("hashchange", changed);
   changed();
   keepConnected();
@@ -111,7 +112,9 @@ async function keepForOffline() {
 addEventListener("hashchange", () => place().startsWith("pair/") && location.reload());
 const code = place().startsWith("pair/") ? place().slice("pair/".length) : "";
 if (code) history.replaceState(null, "", ".");
-if (token() && !code) start();
+// A paired browser may open its old link again. It may also have been removed, and have come with a new one.
+if (token() && code) isPaired().then((isStill) => (isStill ? start() : fill(document.body, pairingView(code, start))));
+else if (token()) start();
 else fill(document.body, pairingView(code, start));
 // A browser that does not trust the certificate refuses the worker. The page then needs a connection to open.
 keepForOffline().catch(() => {});

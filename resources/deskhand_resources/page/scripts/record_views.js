@@ -1,9 +1,9 @@
 // Schedules, the history, and one run with its results.
 
-import { help } from "./attention.js";
 import { button, el, row, table, toggling, wrapped } from "./dom.js";
+import { help } from "./needs.js";
 import { act, call, save } from "./service.js";
-import { complain, go, state } from "./state.js";
+import { complain, fetchStored, go, state } from "./state.js";
 import { capital, fileName, moment, named, status, title } from "./words.js";
 
 const ROWS_SHOWN = 100;
@@ -14,13 +14,14 @@ export function scheduleList() {
     const { schedule: number, trigger, paused, next } = schedule;
     const pause = toggling(() => call("POST /schedule", { number, change: { paused: !paused } }).catch(complain));
     const runNow = () => act("POST /schedule/run", { number }).then(() => go("desktop"), complain);
+    const remove = () => confirm(`Remove "${title(schedule)}", ${schedule.when}?`) && act("DELETE /schedule", { number }).then(fetchStored).catch(complain);
     const isTimed = trigger === "times" || trigger === "once";
     const coming = paused ? el("small", "warn", `Paused. ${paused}`) : next.length > 0 && el("small", {}, `Next: ${moment(next[0])}`);
     return el(
       "div",
       "card stack",
       el("div", "lines", el("b", {}, title(schedule)), el("small", {}, capital(schedule.when)), coming),
-      row(button(paused ? "Resume" : "Pause", pause, "grow", paused ? "calendar-clock" : "pause"), isTimed && button("Run now", runNow, "grow", "play")),
+      row(button(paused ? "Resume" : "Pause", pause, "grow", paused ? "calendar-clock" : "pause"), isTimed && button("Run now", runNow, "grow", "play"), button("Remove the schedule", remove, "round", "trash-2")),
     );
   });
   return [el("h3", {}, "Schedules"), ...cards, !cards.length && el("p", "muted", "There are none. Ask for a task, and add “every day at 8”.")];
@@ -56,6 +57,7 @@ export function results({ run: number = 0, task, outputs, table: rows = [], file
 /** @param {Api.RunDetails} run */
 export function runPage(run) {
   const last = run.steps.at(-1), picture = el("img", { className: "picture", alt: "The screen at the end", hidden: true });
+  const need = state.needs.find((one) => one.run?.run === run.run);
   if (run.has_pictures && last?.after) {
     picture.onload = () => ((picture.hidden = false), URL.revokeObjectURL(picture.src));
     call("GET /run/picture", { number: run.run ?? 0, name: last.after }).then((blob) => (picture.src = URL.createObjectURL(blob)), () => {});
@@ -63,10 +65,10 @@ export function runPage(run) {
   return [
     row(button("Back to the history", () => go("history"), "round", "arrow-left"), el("h2", "grow", title(run))),
     row(status(run), el("small", {}, moment(run.started))),
-    run.status === "stuck" && run.task ? help(run) : el("p", {}, run.message === "Done." ? "" : run.message),
+    need ? help(need) : el("p", {}, run.message === "Done." ? "" : run.message),
     ...results(run),
     last && el("h3", {}, "Steps"),
-    last && el("div", "lines", ...run.steps.slice(-ROWS_SHOWN).map((step) => el("small", {}, `${step.number}. ${step.description}`))),
+    last && el("div", "lines", ...run.steps.slice(-ROWS_SHOWN).map((step) => el("small", {}, `${step.number}. ${step.description}${step.was_taken_over ? " (someone took over here)" : ""}`))),
     picture,
   ];
 }

@@ -35,6 +35,11 @@ async function fetched(address, request, patience = PATIENCE) {
   throw new Error(content.error.message);
 }
 
+export async function isPaired() {
+  const response = await fetch("/status", { headers: { Authorization: `Bearer ${token()}` } }).catch(() => null);
+  return response?.status !== 401;
+}
+
 /**
  * @param {string} code
  * @param {string} name

@@ -11,6 +11,7 @@ import { act, call } from "./service.js";
  * @property {boolean} isRecording
  * @property {boolean} hasRows
  * @property {string[]} steps
+ * @property {string[]} gestures what a lesson has seen, by the number of each gesture
  * @property {number} step
  * @property {number} taskStep the current step's number on the task's page
  * @property {string} news
@@ -29,6 +30,8 @@ export const state = {
   tasks: [],
   /** @type {Api.RunSummary[]} */
   runs: [],
+  /** @type {Api.Need[]} */
+  needs: [],
   /** @type {Api.DesktopState | null} */
   desktop: null,
   hasDesktop: false,
@@ -36,6 +39,7 @@ export const state = {
   activities: new Map(),
   /** @type {Api.RunResult | null} */
   result: null,
+  goal: "", // the step that the user is to show, if that is less than a whole task
   said: "",
   isComplaint: false,
   revision: 0, // it rises whenever stored data has been fetched anew
@@ -66,7 +70,18 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 export const complain = (error) => say(messageOf(error), true);
 export const place = () => location.hash.slice(1) || "tasks";
 /** @param {string} where */
-export const go = (where) => (location.hash = where);
+export function go(where) {
+  if (!history.state?.hasDialog) return void (location.hash = where);
+  history.replaceState(null, "", `#${where}`); // it takes the place of the dialog's entry
+  changed();
+}
+
+export const listeners = { begun: () => {} };
+const OWN_JOBS = "deskhand-jobs";
+/** @returns {number[]} the jobs that this device began, and whose end it has not yet shown */
+export const ownJobs = () => JSON.parse(localStorage.getItem(OWN_JOBS) ?? "[]");
+/** @param {number[]} jobs */
+export const keepOwnJobs = (jobs) => localStorage.setItem(OWN_JOBS, JSON.stringify(jobs));
 
 export function current() {
   const all = [...state.activities.values()];
@@ -79,10 +94,10 @@ let latestFetch = 0;
 
 export async function fetchStored() {
   const number = ++latestFetch;
-  const [tasks, runs] = await Promise.all([call("GET /overview", {}), call("GET /runs", { most: RUNS_LISTED })]);
+  const [tasks, runs, needs] = await Promise.all([call("GET /overview", {}), call("GET /runs", { most: RUNS_LISTED }), call("GET /needs", {})]);
   if (number !== latestFetch) return;
   state.tasks = tasks.flatMap((task) => ("sentence" in task ? [task] : []));
-  Object.assign(state, { runs, isLoaded: true, revision: state.revision + 1 });
+  Object.assign(state, { runs, needs, isLoaded: true, revision: state.revision + 1 });
   changed();
 }
 
@@ -95,13 +110,15 @@ export async function fetchDesktop() {
  * Starts a job, and shows the desktop. It gives false for a double tap.
  * @param {Api.AskRequest | Api.RunRequest | Api.TeachRequest | Api.ContinueRequest} work
  */
-export async function begin(work) {
+export async function begin(work, goal = "") {
   // Otherwise the job would wait for the very person who asked for it.
   if (state.desktop?.taken_over) await call("POST /desktop/hand-back", {});
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  Object.assign(state, { said: "", result: null });
+  Object.assign(state, { said: "", result: null, goal });
   const begun = await act("POST /jobs", { work: { ...work, attended: true, zone } });
   if (!begun) return false;
+  keepOwnJobs([...ownJobs(), begun.job]);
+  listeners.begun();
   go("desktop");
   return true;
 }

@@ -15,8 +15,9 @@ export const fileName = (path) => path.split(/[/\\]/).at(-1) ?? path;
 /** @param {string} time */
 export const moment = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
-/** @param {{status: string}} run */
-export function status({ status }) {
+/** @param {{status: string, code?: string}} run */
+export function status({ status, code }) {
+  if (code === "refused") return el("small", "", "Refused");
   const tone = status === "done" ? "good" : status in STATUSES || status === "failed" ? "warn" : "";
   return el("small", tone, STATUSES[status] ?? capital(status));
 }

@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 from deskhand.service.api.routing import route
 from deskhand.service.companion.page_address import PageAddress
 from deskhand.service.companion.paired_devices import CODE_SECONDS, WARNING, PairedDevices
+from deskhand.service.desktops.desktop_registry import DesktopRegistry
 from deskhand.service.library.library import Library
 from deskhand.service.notifying.notifier import ChannelEntry, Notifier
 from deskhand.task.errors import BadInput
@@ -46,8 +47,10 @@ def list_devices(devices: PairedDevices) -> list[DeviceEntry]:
 
 
 @route("DELETE", "/devices")
-def remove_device(devices: PairedDevices, name: str) -> None:
+def remove_device(devices: PairedDevices, desktops: DesktopRegistry, name: str) -> None:
     devices.remove(name)
+    if desktops.has_own and desktops.own.taken_by.casefold() == name.casefold():
+        desktops.own.hand_back()
 
 
 @route("GET", "/channels")

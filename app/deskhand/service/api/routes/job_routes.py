@@ -114,7 +114,7 @@ def stop(jobs: JobRunner, job: int) -> None:
 def steer(
     jobs: JobRunner,
     job: int,
-    action: Literal["finish", "discard", "pause", "resume", "read", "drop", "note"],
+    action: Literal["finish", "discard", "pause", "resume", "read", "drop", "note", "remark"],
     point: Point = (0, 0),
     gesture: int = 0,
     text: str = "",
@@ -134,6 +134,9 @@ def steer(
         steering.dropped.add(gesture)
     else:
         check_text(text, "The note")
+        if action == "remark":
+            steering.spoken.append(text)
+            text = f"{steering.notes.get(gesture, '')} {text}".strip()
         steering.notes[gesture] = text
     steering.amended()
     found.tell({"event": "steered", "action": action, "gesture": gesture, "text": text})

@@ -1,0 +1,1 @@
+"""Speaking to the window, and having it speak."""
