@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from deskhand.papers import opening
 from deskhand.papers.document import Phrase
+from deskhand.papers.layouts.paper_wording import describe_paper
 from deskhand.papers.terms import terms_in
-from deskhand.task.paper_wording import describe_paper
 from deskhand.values.paper_values import taken_for
 from support.fakes.fake_desktop import perform
 from support.fakes.ledger import ledger, taught

@@ -20,28 +20,30 @@ MOST_PARSES = 60
 _COSTS = {"test": 10, "trailing": 1, "month_days": 1, "times": 1, "every": 1, "days": 1}
 
 
-class Phrase(NamedTuple):
+class ParsedPhrase(NamedTuple):
     """A part of a parse, named after its rule."""
 
     type: str
     parts: "tuple[Phrase | Token, ...]"
 
     def all(self, *types: str) -> list["Phrase"]:
-        return [part for part in self.parts if isinstance(part, Phrase) and (part.type in types or not types)]
+        return [part for part in self.parts if isinstance(part, ParsedPhrase) and (part.type in types or not types)]
 
     def own(self, *types: str) -> list[Token]:
         return [part for part in self.parts if isinstance(part, Token) and (part.type in types or not types)]
 
     def tokens(self, *types: str) -> list[Token]:
         """Return its tokens at any depth."""
-        inner = (token for part in self.parts for token in (part.tokens() if isinstance(part, Phrase) else [part]))
+        inner = (
+            token for part in self.parts for token in (part.tokens() if isinstance(part, ParsedPhrase) else [part])
+        )
         return [token for token in inner if token.type in types or not types]
 
 
-_Way = tuple[int, Phrase | Token]  # with its cost
+_Way = tuple[int, ParsedPhrase | Token]  # with its cost
 
 
-def parses(rule: str, tokens: Sequence[Token]) -> list[Phrase]:
+def parses(rule: str, tokens: Sequence[Token]) -> list[ParsedPhrase]:
     """Return the ways in which the rule gives just these tokens, the simplest first."""
     from lark import UnexpectedInput
 
@@ -51,7 +53,7 @@ def parses(rule: str, tokens: Sequence[Token]) -> list[Phrase]:
         tree = _parser().parse(tokens, rule)
     except UnexpectedInput:
         return []
-    return [one for _, one in _ways(tree, tokens, {}) if isinstance(one, Phrase)]
+    return [one for _, one in _ways(tree, tokens, {}) if isinstance(one, ParsedPhrase)]
 
 
 def _ways(node: Any, tokens: Sequence[Token], known: dict[int, list[_Way]]) -> list[_Way]:
@@ -63,11 +65,11 @@ def _ways(node: Any, tokens: Sequence[Token], known: dict[int, list[_Way]]) -> l
         if node.data == "_ambig":
             known[id(node)] = heapq.nsmallest(MOST_PARSES, itertools.chain(*inner), key=itemgetter(0))
         else:
-            begun: list[tuple[int, tuple[Phrase | Token, ...]]] = [(_COSTS.get(node.data, 0), ())]
+            begun: list[tuple[int, tuple[ParsedPhrase | Token, ...]]] = [(_COSTS.get(node.data, 0), ())]
             for ways in inner:
                 longer = ((cost + more, (*parts, part)) for cost, parts in begun for more, part in ways)
                 begun = heapq.nsmallest(MOST_PARSES, longer, key=itemgetter(0))
-            known[id(node)] = [(cost, Phrase(str(node.data), parts)) for cost, parts in begun]
+            known[id(node)] = [(cost, ParsedPhrase(str(node.data), parts)) for cost, parts in begun]
     return known[id(node)]
 
 

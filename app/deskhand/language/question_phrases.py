@@ -4,7 +4,7 @@ import datetime
 import re
 from dataclasses import dataclass
 
-from deskhand.language.parsing import Phrase, parses
+from deskhand.language.parsing import ParsedPhrase, parses
 from deskhand.language.tokens import LITERALS, Token, scan
 from deskhand.language.value_kinds import is_particular
 from deskhand.task.errors import BadInput
@@ -65,7 +65,7 @@ def _named(token: Token) -> Token:
     return token.as_a("NAME") if is_a_value or is_a_name else token
 
 
-def _question(parse: Phrase, text: str, today: datetime.date) -> AskedQuestion:
+def _question(parse: ParsedPhrase, text: str, today: datetime.date) -> AskedQuestion:
     asking = [
         one
         for n, one in enumerate(parse.tokens())
@@ -96,7 +96,7 @@ def _question(parse: Phrase, text: str, today: datetime.date) -> AskedQuestion:
     )
 
 
-def _period_of(said: Phrase, text: str, today: datetime.date) -> Period:
+def _period_of(said: ParsedPhrase, text: str, today: datetime.date) -> Period:
     """A weekday, a month or a day without a year is the latest one that is past."""
     token = said.own("DATE")[0]
     if _TODAY.fullmatch(token.text):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from deskhand.language.parsing import Phrase, parses
+from deskhand.language.parsing import ParsedPhrase, parses
 from deskhand.language.tokens import Token, one_of, scan
 from deskhand.task.errors import BadInput
 from deskhand.task.model.value_types import (
@@ -78,7 +78,7 @@ class _ValueReader:
     def __init__(self, names: Mapping[str, Named]) -> None:
         self._names = {form.casefold(): value for form, value in names.items()}
 
-    def read(self, node: Phrase | Token) -> Value:
+    def read(self, node: ParsedPhrase | Token) -> Value:
         if isinstance(node, Token):
             return (
                 self._names[node.word] if node.type == "NAME" else Today() if node.type == "TODAY" else Fixed(node.text)
@@ -107,7 +107,7 @@ class _ValueReader:
                 return Piece(self.read(node.parts[2]), node.own()[-1].text, index, index)
         return self._piece(node)
 
-    def _move(self, node: Phrase) -> Value:
+    def _move(self, node: ParsedPhrase) -> Value:
         day, sign, count, _ = node.parts
         unit, by = node.own()[-1].word.removesuffix("s"), self.read(count)
         factor = {"week": 7, "year": 12}.get(unit, 1) * (-1 if sign.type == "MINUS" else 1)
@@ -119,7 +119,7 @@ class _ValueReader:
             return MovedDate(self.read(day), by, "months")
         return MovedDate(self.read(day), by, "working days" if unit.startswith("working") else "days")
 
-    def _shaped(self, node: Phrase) -> Value:
+    def _shaped(self, node: ParsedPhrase) -> Value:
         value, (word, *rest) = self.read(node.parts[0]), [part for part in node.parts[1:] if isinstance(part, Token)]
         match word.type:
             case "SPELT":
@@ -134,7 +134,7 @@ class _ValueReader:
                 return Replaced(value, rest[0].text, rest[2].text)
         return Rounded(value)
 
-    def _part_of(self, node: Phrase) -> Value:
+    def _part_of(self, node: ParsedPhrase) -> Value:
         word, value = node.own()[0].word.split()[0], self.read(node.parts[1])
         if word in ("start", "end"):
             return MonthEdge(value, "start" if word == "start" else "end")
@@ -144,9 +144,9 @@ class _ValueReader:
             raise BadInput(f'After "{word} of all", name a value that the task reads in each row.')
         return Summary(word, value.name)  # type: ignore[arg-type]
 
-    def _piece(self, node: Phrase) -> Value:
+    def _piece(self, node: ParsedPhrase) -> Value:
         at = next(index for index, part in enumerate(node.parts) if part.type == "OF")
-        words, value = Phrase("", node.parts[:at]), self.read(node.parts[at + 1])
+        words, value = ParsedPhrase("", node.parts[:at]), self.read(node.parts[at + 1])
         if any("." in one.text or not 0 < abs(int(one.text)) <= LARGEST_INDEX for one in words.own("NUMBER")):
             raise BadInput("Count words and letters from 1, in whole numbers.")
         numbers = [int(token.text) for token in words.own("NUMBER")] or [1]

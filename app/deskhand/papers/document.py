@@ -57,7 +57,7 @@ class Phrase(Struct, frozen=True, eq=False, array_like=True):
         return min(self.right, other.right) - max(self.left, other.left)
 
 
-class Page(Struct, frozen=True):
+class DocumentPage(Struct, frozen=True):
     width: float
     height: float
     is_scanned: bool = False
@@ -66,7 +66,7 @@ class Page(Struct, frozen=True):
 
 
 class Document(Struct, frozen=True, eq=False):
-    pages: list[Page]
+    pages: list[DocumentPage]
     phrases: list[Phrase]  # page by page, and from the top down
     sender: str = ""  # the address and the subject of a mail
     subject: str = ""

@@ -16,7 +16,7 @@ import psutil
 
 from deskhand.papers import reading_child
 from deskhand.papers.document import LARGEST_FILE, Document, Unreadable
-from deskhand.papers.reading_child import Reply, Request
+from deskhand.papers.reading_child import ChildReply, Request
 
 LONGEST_SILENCE = 60.0  # seconds for the text of a file, and for each scanned page
 MOST_MEMORY = 1500 * 2**20
@@ -37,21 +37,21 @@ class _Child:
         with stream:
             while data := reading_child.receive(stream):
                 self._replies.put(data)
-        self._replies.put(msgspec.msgpack.encode(Reply(refusal="is damaged, as opening it crashed. Get it again")))
+        self._replies.put(msgspec.msgpack.encode(ChildReply(refusal="is damaged, as opening it crashed. Get it again")))
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: Request) -> ChildReply:
         assert self.process.stdin
         with contextlib.suppress(OSError):  # the listener says that it has ended
             reading_child.send(self.process.stdin, request)
         self.used = time.monotonic()
         while not (excess := self._excess()):
             with contextlib.suppress(queue.Empty):
-                reply = msgspec.msgpack.decode(self._replies.get(timeout=LOOK_EVERY), type=Reply)
+                reply = msgspec.msgpack.decode(self._replies.get(timeout=LOOK_EVERY), type=ChildReply)
                 self.used = time.monotonic()
                 if reply.content or reply.refusal:
                     return reply
         self.close()
-        return Reply(refusal=f"takes {excess} to open. Print it to a new PDF, or split it")
+        return ChildReply(refusal=f"takes {excess} to open. Print it to a new PDF, or split it")
 
     def _excess(self) -> str:
         with contextlib.suppress(psutil.Error):

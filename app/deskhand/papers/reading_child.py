@@ -13,7 +13,7 @@ class Request(msgspec.Struct):
     page: tuple[int, float, int] | None = None  # for a picture: the page, its turn and its size
 
 
-class Reply(msgspec.Struct):
+class ChildReply(msgspec.Struct):
     """A reply with neither field says that a scanned page is being read."""
 
     content: bytes = b""
@@ -39,14 +39,14 @@ def main() -> None:
         file = Path(os.fsdecode(request.file))
         try:
             if request.page:
-                reply = Reply(any_file.picture_of(file, *request.page))
+                reply = ChildReply(any_file.picture_of(file, *request.page))
             else:
-                document = any_file.document_of(file, lambda: send(sys.stdout.buffer, Reply()))
-                reply = Reply(msgspec.msgpack.encode(document))
+                document = any_file.document_of(file, lambda: send(sys.stdout.buffer, ChildReply()))
+                reply = ChildReply(msgspec.msgpack.encode(document))
         except Refused as error:
-            reply = Reply(refusal=str(error))
+            reply = ChildReply(refusal=str(error))
         except Exception:  # the libraries pass on whatever their parsers raise
-            reply = Reply(refusal="is damaged, or is no PDF, picture, mail or .docx file. Get it again")
+            reply = ChildReply(refusal="is damaged, or is no PDF, picture, mail or .docx file. Get it again")
         send(sys.stdout.buffer, reply)
 
 

@@ -8,7 +8,7 @@ from deskhand.task.errors import BadInput, Stuck
 from deskhand.task.model.papers import Paper
 from deskhand.task.model.step_parts import names_behind
 from deskhand.task.model.steps import BaseStep
-from deskhand.task.model.tasks import SheetRows, Task
+from deskhand.task.model.tasks import SheetLoop, Task
 from deskhand.task.model.value_types import LookedUp
 from deskhand.task.run import Run
 from deskhand.values.evaluation import Evaluator
@@ -47,7 +47,7 @@ def check_look_ups(task: Task, values: Mapping[str, str]) -> None:
                 Evaluator(values).text(look_up)
 
 
-def rows_of_sheet(sheet: SheetRows, values: Mapping[str, str]) -> list[dict[str, str]]:
+def rows_of_sheet(sheet: SheetLoop, values: Mapping[str, str]) -> list[dict[str, str]]:
     """All the rows go into one form, so a row in doubt cannot be put off."""
     from deskhand.papers.sheets.rows import NoDoubts, rows_in
 

@@ -4,6 +4,7 @@ import datetime
 from collections import defaultdict
 from pathlib import PurePath
 
+from deskhand.papers.layouts.paper_wording import describe_paper
 from deskhand.service.library.library import Memory, SavedRun, SavedTask
 from deskhand.service.library.linking import calls_of, unlinked
 from deskhand.service.library.loose_words import loose_words
@@ -35,7 +36,6 @@ from deskhand.task.model.steps import (
     Unfold,
 )
 from deskhand.task.model.tasks import Each, If
-from deskhand.task.paper_wording import describe_paper
 from deskhand.task.reply_models import (
     MemoryEntry,
     NoticeEntry,

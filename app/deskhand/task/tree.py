@@ -24,7 +24,7 @@ from deskhand.task.model.tasks import (
     Part,
     RowChange,
     RowList,
-    SheetRows,
+    SheetLoop,
     Start,
     Task,
     Wording,
@@ -139,7 +139,7 @@ def renamed(value: T, names: Mapping[str, str]) -> T:
         match record:
             case Read() | Download() | Derived() | Named() | PaperField() | LineColumn() | SheetColumn():
                 return replace(record, name=new(record.name))
-            case Paper() | SheetRows():
+            case Paper() | SheetLoop():
                 return replace(record, file=new(record.file))
             case Summary():
                 return replace(record, column=new(record.column), giving=new(record.giving))

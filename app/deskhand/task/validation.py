@@ -7,7 +7,7 @@ from deskhand.task.model.locators import BaseLocator, IconLocator, TextLocator
 from deskhand.task.model.papers import Paper
 from deskhand.task.model.step_parts import gestures_of, is_in_row, names_behind, opening_of, output_of, slots_of
 from deskhand.task.model.steps import Pointed
-from deskhand.task.model.tasks import Block, Criterion, Do, Each, If, Loop, Maybe, Part, SheetRows, Task
+from deskhand.task.model.tasks import Block, Criterion, Do, Each, If, Loop, Maybe, Part, SheetLoop, Task
 from deskhand.task.model.value_types import Summary
 from deskhand.task.text.template import slots_in
 
@@ -25,7 +25,7 @@ def check(task: Task) -> None:
     _check_parts((*task.steps, *task.interruptions), slots | set(tree.filed_in(task)), 0, in_loop=False)
     files = [
         *(one.file for one in tree.records_in(task, Paper)),
-        *(one.file for one in tree.records_in(task, SheetRows)),
+        *(one.file for one in tree.records_in(task, SheetLoop)),
     ]
     if not set(files) <= tree.names_in(task):
         raise ValueError("it reads a file that it does not have")

@@ -28,7 +28,7 @@ from deskhand.ui.pages.table_page import TablePage
 from deskhand.ui.pages.task_page import TaskPage
 from deskhand.ui.panes.help_card import HelpCard
 from deskhand.ui.panes.lesson_pane import LessonPane
-from deskhand.ui.panes.prompt import Prompt
+from deskhand.ui.panes.prompt_field import Prompt
 from deskhand.ui.panes.question_card import QuestionCard
 from deskhand.ui.panes.reply_card import ReplyCard
 from deskhand.ui.panes.task_card import TaskCard

@@ -12,7 +12,7 @@ from deskhand.task.model.value_types import Derived
 from deskhand.task.text.template import Values, slots_in
 
 if TYPE_CHECKING:
-    from deskhand.papers.taking import Taken
+    from deskhand.papers.layouts.taking import Taken
 
 
 def needed_from(paper: Paper, task: Task) -> list[str]:
@@ -28,6 +28,6 @@ def papers_at_hand(task: Task, values: Values) -> Iterator[tuple[Paper, Path]]:
 
 
 def taken_for(task: Task, paper: Paper, file: Path) -> "Taken":
-    from deskhand.papers.taking import taken_from  # most tasks read no file
+    from deskhand.papers.layouts.taking import taken_from  # most tasks read no file
 
     return taken_from(file, paper, needed_from(paper, task))

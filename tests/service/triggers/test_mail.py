@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from deskhand.service import mailbox
+from deskhand.service.inputs import mailbox
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput, Stuck
 from support.apps.studio import FIELD, SEND

@@ -17,7 +17,7 @@ from deskhand.language.conditions.said_trees import (
 )
 from deskhand.language.conditions.single_tests import SingleTest
 from deskhand.language.conditions.subjects import Subject
-from deskhand.language.parsing import Phrase, parses
+from deskhand.language.parsing import ParsedPhrase, parses
 from deskhand.language.spans import Span
 from deskhand.language.tokens import Token
 from deskhand.task.condition_wording import WORDED
@@ -41,7 +41,7 @@ def condition_of(tokens: Sequence[Token], text: str, subjects: Sequence[Subject]
     return None
 
 
-def _part(part: Phrase, text: str, subjects: Sequence[Subject]) -> SaidCondition:
+def _part(part: ParsedPhrase, text: str, subjects: Sequence[Subject]) -> SaidCondition:
     (opener,), (chain,) = part.own(), part.all()
     # "Except A and B" leaves out both, but "unless A and B" and "except those that are A and B" ask for both at once.
     is_a_list = opener.type == "EXCEPT" and not re.search(r"unless|\bif|when", opener.word) and not chain.tokens("THAT")
@@ -49,7 +49,7 @@ def _part(part: Phrase, text: str, subjects: Sequence[Subject]) -> SaidCondition
     return opposite(said) if opener.type == "EXCEPT" else said
 
 
-def _chain(chain: Phrase, text: str, subjects: Sequence[Subject], is_a_list: bool = False) -> SaidCondition:
+def _chain(chain: ParsedPhrase, text: str, subjects: Sequence[Subject], is_a_list: bool = False) -> SaidCondition:
     items: list[_Item] = []
     words: set[str] = set()
     for part in chain.parts:
@@ -94,7 +94,7 @@ def _link(words: set[str], earlier: Sequence[_Item]) -> Link:
     return "," if "COMMA" in words else "beside"
 
 
-def _is_bare(test: Phrase) -> bool:
+def _is_bare(test: ParsedPhrase) -> bool:
     """Return whether the test is only a value, with no subject, no "not" and no comparison of its own."""
     return len(test.parts) == 1 and bool(test.all("matching", "bound")) and not test.all()[0].own()
 
@@ -104,7 +104,7 @@ def _is_denied(said: SaidCondition) -> bool:
 
 
 def _as_alternatives(
-    before: SaidCondition, link: Link, test: SaidTest, said: Phrase, text: str
+    before: SaidCondition, link: Link, test: SaidTest, said: ParsedPhrase, text: str
 ) -> SaidCondition | None:
     """Join tests of one subject, which bind tightest: "new or open", "not Acme or Globex", "under 5 or over 50"."""
     last = tests_in(before)[-1]

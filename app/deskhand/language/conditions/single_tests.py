@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from deskhand.language.conditions.said_trees import Misread, SaidTest, SaidValue
 from deskhand.language.conditions.subjects import Subject, named_by, showing
-from deskhand.language.parsing import Phrase
+from deskhand.language.parsing import ParsedPhrase
 from deskhand.language.spans import Span
 from deskhand.language.tokens import COUNTS, Token
 from deskhand.task.model.tasks import Comparison
@@ -24,7 +24,7 @@ _TODAY = SaidValue("today")
 
 
 class SingleTest:
-    def __init__(self, test: Phrase, text: str, subjects: Sequence[Subject], before: SaidTest | None) -> None:
+    def __init__(self, test: ParsedPhrase, text: str, subjects: Sequence[Subject], before: SaidTest | None) -> None:
         """`before` is the test just before this one, whose subject may go without saying here."""
         self._text, self._all, self._before = text, subjects, before
         self._predicate = next((one for one in test.all() if one.type not in ("subject", "trailing")), None)
@@ -75,12 +75,12 @@ class SingleTest:
             raise Misread  # every row has one, so the word means something else, as "due" does
         return SaidTest((subject,), "empty", negated=True)
 
-    def _empty(self, predicate: Phrase) -> SaidTest:
+    def _empty(self, predicate: ParsedPhrase) -> SaidTest:
         if not self._is_named:
             raise Misread
         return SaidTest(self._about("words", "number", "date"), "empty")
 
-    def _sign(self, predicate: Phrase) -> SaidTest:
+    def _sign(self, predicate: ParsedPhrase) -> SaidTest:
         kind = predicate.own()[0].type
         if kind in ("PASSED", "LATE", "TO_COME"):
             subjects = self._about("date")
@@ -89,10 +89,10 @@ class SingleTest:
             return SaidTest(subjects, "after" if kind == "TO_COME" else "before", (_TODAY,))
         return SaidTest(self._measures(is_money=False), "under" if kind == "NEGATIVE" else "over", (SaidValue("0"),))
 
-    def _changed(self, predicate: Phrase) -> SaidTest:
+    def _changed(self, predicate: ParsedPhrase) -> SaidTest:
         return SaidTest(self._about("words", "number", "date", "yes or no"), "changed")
 
-    def _extreme(self, predicate: Phrase) -> SaidTest:
+    def _extreme(self, predicate: ParsedPhrase) -> SaidTest:
         (word,) = predicate.own()
         comparison: Comparison = "lowest" if word.type in ("LOWEST", "EARLIEST", "CHEAPEST") else "highest"
         if word.type in ("EARLIEST", "LATEST"):
@@ -108,14 +108,14 @@ class SingleTest:
         measures = [one for one in subjects if not grammar_words("cells")["naming"].search(one.name)] or subjects
         return tuple([one for one in measures if is_money and one.is_money] or measures)
 
-    def _bound(self, predicate: Phrase) -> SaidTest:
+    def _bound(self, predicate: ParsedPhrase) -> SaidTest:
         words = [token for token in predicate.own() if token.type in _BOUNDS]
         return self._compared(_BOUNDS[words[-1].type] if words else "is", predicate)
 
-    def _between(self, predicate: Phrase) -> SaidTest:
+    def _between(self, predicate: ParsedPhrase) -> SaidTest:
         return self._compared("between", predicate)
 
-    def _compared(self, comparison: Comparison, predicate: Phrase) -> SaidTest:
+    def _compared(self, comparison: Comparison, predicate: ParsedPhrase) -> SaidTest:
         amounts = predicate.all("amount")
         tokens = [amount.own()[0] for amount in amounts]
         values = tuple(map(_value_of, tokens))
@@ -154,7 +154,7 @@ class SingleTest:
     def _lead_of(self, token: Token) -> str:
         return "".join(self._text[: token.start].casefold().split()[-1:])
 
-    def _length(self, predicate: Phrase) -> SaidTest:
+    def _length(self, predicate: ParsedPhrase) -> SaidTest:
         """A length of time, as in "older than 30 days", "for more than a week" or "in the next 7 days"."""
         period = predicate.own("PERIOD")[0]
         count = next((_value_of(token) for token in predicate.own("NUMBER", "COUNT")), SaidValue("1"))
@@ -183,13 +183,13 @@ class SingleTest:
             subjects = self._narrowed([one for one in subjects if grammar_words("cells")["ahead"].search(one.name)])
         return SaidTest(subjects, _AGES.get(_BOUNDS[word.type], _BOUNDS[word.type]), (ago,))
 
-    def _counted_in(self, period: Token, predicate: Phrase) -> tuple[Subject, ...]:
+    def _counted_in(self, period: Token, predicate: ParsedPhrase) -> tuple[Subject, ...]:
         """Return the subjects whose numbers count this unit of time, such as "Days late"."""
         is_an_age = period.word.startswith("year") and bool(predicate.own("OLDER", "NEWER", "AGO"))
         numbers = (one for one in self._named(self._names) if one.kind == "number")
         return tuple(one for one in numbers if one.is_called(period.text) or (is_an_age and one.is_called("age")))
 
-    def _relation(self, predicate: Phrase) -> SaidTest:
+    def _relation(self, predicate: ParsedPhrase) -> SaidTest:
         if len(others := self._named(predicate.all("other")[0].tokens())) > 1 or not self._names:
             raise Misread
         subjects = tuple(one for one in self._about(others[0].kind) if one is not others[0])
@@ -203,7 +203,7 @@ class SingleTest:
         words = re.findall(r"\w[\w']*", between)
         return all(map(grammar_words("cells")["copulas"].fullmatch, words)) and bool(words or not self._negated)
 
-    def _matching(self, predicate: Phrase) -> SaidTest:
+    def _matching(self, predicate: ParsedPhrase) -> SaidTest:
         tokens = predicate.all("words")[0].tokens()
         span = Span(tokens[0].start, tokens[-1].end)
         words, kinds = self._text[slice(*span)], {token.type for token in tokens}

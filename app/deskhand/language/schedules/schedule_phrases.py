@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from deskhand.language.parsing import Phrase, parses
+from deskhand.language.parsing import ParsedPhrase, parses
 from deskhand.language.schedules.times_of_day import TIME, Time, times_of
 from deskhand.language.tokens import COUNT, COUNTS, Token, scan
 from deskhand.task.text.dates import DATE, MONTHS, WEEKDAYS
@@ -87,7 +87,7 @@ def _tokens_of(text: str, with_dates: bool) -> list[Token]:
     return [Token(*one.span, str(COUNTS[one.word]), "NUMBER") if one.type == "COUNT" else one for one in tokens]
 
 
-def _said(parse: Phrase) -> SaidSchedule:
+def _said(parse: ParsedPhrase) -> SaidSchedule:
     kinds = [part.type for part in parse.all()]
     if any(kinds.count(kind) > 1 + (kind == "every") for kind in kinds):
         raise _Senseless
@@ -102,7 +102,7 @@ def _said(parse: Phrase) -> SaidSchedule:
     return said
 
 
-def _every(said: SaidSchedule, part: Phrase) -> None:
+def _every(said: SaidSchedule, part: ParsedPhrase) -> None:
     *before, word = part.own()
     factor, unit = next(size for name, size in _UNITS.items() if name in word.word)
     number = next((one for one in before if one.type in ("NUMBER", "OTHER", "ORDINAL")), None)
@@ -118,7 +118,7 @@ def _number(token: Token) -> int:
     return _ORDINALS.get(token.word) or int(re.sub(r"\D", "", token.text))
 
 
-def _weekdays_of(part: Phrase) -> set[int]:
+def _weekdays_of(part: ParsedPhrase) -> set[int]:
     days, short = set[int](), [day[:3].lower() for day in WEEKDAYS]
     for one in part.all("day_range"):
         if ends := [short.index(token.word[:3]) for token in one.own("WEEKDAY")]:
@@ -128,7 +128,7 @@ def _weekdays_of(part: Phrase) -> set[int]:
     return days
 
 
-def _days(said: SaidSchedule, part: Phrase) -> None:
+def _days(said: SaidSchedule, part: ParsedPhrase) -> None:
     said.weekdays = _weekdays_of(part)
     said.repeats |= bool(part.tokens("TO"))
     for token in part.own("OTHER", "ORDINAL"):  # "every other Monday"
@@ -137,11 +137,11 @@ def _days(said: SaidSchedule, part: Phrase) -> None:
         said.count, said.unit = 2, "week"
 
 
-def _except_days(said: SaidSchedule, part: Phrase) -> None:
+def _except_days(said: SaidSchedule, part: ParsedPhrase) -> None:
     said.weekdays = (said.weekdays or set(range(7))) - _weekdays_of(part)
 
 
-def _month_days(said: SaidSchedule, part: Phrase) -> None:
+def _month_days(said: SaidSchedule, part: ParsedPhrase) -> None:
     said.month_days = [_number(token) for token in part.own("ORDINAL", "NUMBER")] or [LAST]
     for token in part.own("WEEKDAY", "WORKDAY"):
         is_named = token.type == "WEEKDAY"
@@ -156,36 +156,36 @@ def _month_days(said: SaidSchedule, part: Phrase) -> None:
     said.repeats = True
 
 
-def _year_day(said: SaidSchedule, part: Phrase) -> None:
+def _year_day(said: SaidSchedule, part: ParsedPhrase) -> None:
     month = [name[:3].lower() for name in MONTHS].index(part.own("MONTH")[0].word[:3]) + 1
     said.year_day = month, _number(part.own("NUMBER", "ORDINAL")[0])
 
 
-def _clocks(said: SaidSchedule, part: Phrase) -> list[Time]:
+def _clocks(said: SaidSchedule, part: ParsedPhrase) -> list[Time]:
     return times_of([" ".join(token.word for token in clock.own()) for clock in part.all("clock")], said.part_of_day)
 
 
-def _times(said: SaidSchedule, part: Phrase) -> None:
+def _times(said: SaidSchedule, part: ParsedPhrase) -> None:
     if part.tokens()[0].type == "NUMBER":  # without "at", it may be any number
         raise _Senseless
     said.times = sorted(set(_clocks(said, part)))
 
 
-def _span(said: SaidSchedule, part: Phrase) -> None:
+def _span(said: SaidSchedule, part: ParsedPhrase) -> None:
     first, last = _clocks(said, part)
     said.span = first, (23, 59) if last == (0, 0) else last
 
 
-def _past(said: SaidSchedule, part: Phrase) -> None:
+def _past(said: SaidSchedule, part: ParsedPhrase) -> None:
     word = "".join(token.word for token in part.own("MINUTE", "NUMBER", "SHARE"))
     said.minute = 30 if "half" in word else 15 if "quarter" in word else int(word.lstrip(":") or 0)
 
 
-def _day(said: SaidSchedule, part: Phrase) -> None:
+def _day(said: SaidSchedule, part: ParsedPhrase) -> None:
     said.date = "today" if part.own("TODAY_PART") else part.own()[0].text
 
 
-def _delay(said: SaidSchedule, part: Phrase) -> None:
+def _delay(said: SaidSchedule, part: ParsedPhrase) -> None:
     said.delay, count = 0, 1
     for token in part.own("NUMBER", "UNIT"):
         if token.type == "NUMBER":

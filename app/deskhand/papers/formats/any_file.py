@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PIL import Image, ImageOps
 
-from deskhand.papers.document import MOST_PAGES, MOST_SCANNED_PAGES, Document, Page, Phrase
+from deskhand.papers.document import MOST_PAGES, MOST_SCANNED_PAGES, Document, DocumentPage, Phrase
 from deskhand.papers.formats.raw_pages import RawPage, Refused
 from deskhand.task.text.file_endings import PAPER_ENDINGS
 
@@ -25,7 +25,7 @@ def document_of(file: Path, on_a_scan: Callable[[], None]) -> Document:
         raise Refused(f"has more than {MOST_SCANNED_PAGES} scanned pages. Split it into smaller files")
     pages, phrases = [], list[Phrase]()
     for number, (raw, own) in enumerate(zip(raw_pages, texts, strict=True)):
-        page = Page(raw.width, raw.height, is_mail=raw.is_mail)
+        page = DocumentPage(raw.width, raw.height, is_mail=raw.is_mail)
         if own is None:
             on_a_scan()
             own, page = _scanned(raw)
@@ -43,13 +43,13 @@ def document_of(file: Path, on_a_scan: Callable[[], None]) -> Document:
     return Document(pages, phrases, mail_files.sender_of(mail)[1], str(mail["Subject"] or ""))
 
 
-def _scanned(raw: RawPage) -> tuple[list[Phrase], Page]:
+def _scanned(raw: RawPage) -> tuple[list[Phrase], DocumentPage]:
     from deskhand.papers.formats import scans
 
     picture = raw.picture(scans.SCALE * min(LONGEST_PICTURE / max(raw.width, raw.height), 1))
     phrases, turn = scans.read_page(picture)
     width, height = picture.size[:: -1 if round(turn / 90) % 2 else 1]
-    return phrases, Page(width / scans.SCALE, height / scans.SCALE, True, turn=turn)
+    return phrases, DocumentPage(width / scans.SCALE, height / scans.SCALE, True, turn=turn)
 
 
 def picture_of(file: Path, number: int, turn: float, height: int) -> bytes:

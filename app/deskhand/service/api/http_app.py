@@ -20,7 +20,6 @@ from deskhand.service.api.routes import (  # noqa: F401 (they fill the table)
     library_routes,
     mailbox_routes,
     model_routes,
-    need_routes,
     paper_routes,
     review_routes,
     speech_routes,

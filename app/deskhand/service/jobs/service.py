@@ -15,7 +15,7 @@ from deskhand.service.jobs.triggered_runs import TriggeredRuns
 from deskhand.service.library.library import Library, StoreError, Unwritable
 from deskhand.service.notifying.notifier import Notifier
 from deskhand.service.requests import task_overview
-from deskhand.service.speech.listener import Listener
+from deskhand.service.speech.hearing import Listener
 from deskhand.service.upkeep import daily_copies
 
 # The service looks at the wall clock every so many seconds, because a timer stands still while the computer sleeps.

@@ -14,12 +14,12 @@ from deskhand.desktop import programs
 from deskhand.language.value_names import title_from
 from deskhand.service.context import JobContext
 from deskhand.service.desktops.applications import open_window
+from deskhand.service.inputs.named_files import path_of
 from deskhand.service.lesson_frames import LESSONS_COMPARED, frames_of
 from deskhand.service.lessons.lesson_recording import Recording
 from deskhand.service.lessons.lost_parts import agree_to_losses
 from deskhand.service.library import text_limits
 from deskhand.service.library.library import Library, check_name, how_to_resume
-from deskhand.service.named_files import path_of
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError, DesktopError
 from deskhand.task.events import Event, Watcher

@@ -21,7 +21,7 @@ from deskhand.task.model.tasks import Do, Task
 from deskhand.task.run import UNDER_WAY, UNKNOWN_HEADING, Run
 from deskhand.task.validation import check
 from deskhand_memory.memories import Memories, Memory
-from deskhand_memory.needs import Needs
+from deskhand_memory.need_rows import Needs
 from deskhand_memory.notices import Notices
 from deskhand_memory.schedule_rows import Schedules
 from deskhand_memory.secrets import Secrets

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from deskhand.papers import learning, taking
 from deskhand.papers.document import Area
+from deskhand.papers.layouts import learning, taking
 from deskhand.papers.opening import document_of
 from deskhand.papers.page_view import view_of
 from deskhand.service.context import JobContext
@@ -14,7 +14,7 @@ from deskhand.service.library.library import Library, SavedRun
 from deskhand.service.library.linking import calls_of
 from deskhand.service.library.text_limits import check_text
 from deskhand.task.errors import BadInput, Stuck
-from deskhand.task.model.papers import Layout, Paper, PaperField
+from deskhand.task.model.papers import Paper, PaperField, PaperLayout
 from deskhand.task.model.tasks import Task
 from deskhand.task.text import notation
 from deskhand.values.paper_values import needed_from, papers_at_hand, taken_for
@@ -71,7 +71,7 @@ def with_values(library: Library, saved: SavedRun, given: Given, context: JobCon
     return library.run(saved.id)
 
 
-def _keep(library: Library, task: Task, paper: Paper, layout: Layout, context: JobContext) -> None:
+def _keep(library: Library, task: Task, paper: Paper, layout: PaperLayout, context: JobContext) -> None:
     if calls_of(task):
         context.tell("learned", "I go on. To keep that layout, run the called task by itself with this file.")
         return

@@ -11,7 +11,7 @@ from deskhand.service.recovery.ways_on import ways_on
 from deskhand.task.errors import BadInput
 from deskhand.task.reply_models import Need
 from deskhand.task.text import template
-from deskhand_memory.needs import NeedRow
+from deskhand_memory.need_rows import NeedRow
 
 MOST_LISTED, MOST_LOOKED_AT = 50, 1000
 

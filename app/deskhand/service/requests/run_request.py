@@ -9,12 +9,13 @@ from pathlib import Path
 import msgspec
 
 from deskhand.desktop.protocol import Desktop
-from deskhand.service import named_files, replies
+from deskhand.service import replies
 from deskhand.service.context import JobContext, Outcome
 from deskhand.service.desktops.desktop_access import Postponed
 from deskhand.service.editing.review_questions import open_questions
 from deskhand.service.editing.revisions import Revision, revise
 from deskhand.service.full_disk import patiently
+from deskhand.service.inputs import named_files
 from deskhand.service.library import settings, slot_values
 from deskhand.service.library.library import Library, SavedRun, SavedTask, Unwritable
 from deskhand.service.runs import approval, execution, run_records

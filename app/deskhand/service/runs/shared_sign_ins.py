@@ -5,8 +5,8 @@ import re
 import time
 from collections.abc import Sequence
 
-from deskhand.service import mailbox
 from deskhand.service.context import JobContext
+from deskhand.service.inputs import mailbox
 from deskhand.service.library.library import Library
 from deskhand.task import tree
 from deskhand.task.errors import BadInput, Stuck

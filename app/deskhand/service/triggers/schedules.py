@@ -12,8 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskhand.client.local import time_zone
-from deskhand.service import mailbox, named_files, replies
+from deskhand.service import replies
 from deskhand.service.context import JobContext
+from deskhand.service.inputs import mailbox, named_files
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library, as_json, keyring_name
 from deskhand.service.token_digests import new_token

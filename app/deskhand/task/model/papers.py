@@ -19,7 +19,7 @@ Way = Literal[
 ]
 
 
-class Spot(Record, frozen=True):
+class ValueSpot(Record, frozen=True):
     """Where a value stands."""
 
     way: Way
@@ -35,7 +35,7 @@ class Spot(Record, frozen=True):
 class PaperField(Record, frozen=True):
     name: str
     kind: ValueKind
-    spots: Annotated[tuple[Spot, ...], Meta(min_length=1)]  # any of them will do, but those that fit must agree
+    spots: Annotated[tuple[ValueSpot, ...], Meta(min_length=1)]  # any of them will do, but those that fit must agree
     example: str
     order: Order = "date"  # how the lesson's file wrote its dates
     adds_up: bool = False  # it was a sum of the amounts beside it, or a part of one
@@ -72,7 +72,7 @@ class Marks(Record, frozen=True):
     sender: str = ""  # the address of a mail, unless that is one of the values
 
 
-class Layout(Record, frozen=True):
+class PaperLayout(Record, frozen=True):
     file: str  # the path of the file that it was learnt from
     marks: Marks
     fields: tuple[PaperField, ...]
@@ -82,7 +82,7 @@ class Layout(Record, frozen=True):
 
 class Paper(Record, frozen=True):
     file: str  # the name of the slot or the download that has its path
-    layouts: Annotated[tuple[Layout, ...], Meta(min_length=1)]
+    layouts: Annotated[tuple[PaperLayout, ...], Meta(min_length=1)]
     move_to: str = ""  # a template of the path that the file gets when the run is done
 
 

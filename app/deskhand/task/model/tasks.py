@@ -85,7 +85,7 @@ class RowChange(Record, frozen=True):
     text: str = ""  # a template of what the column then showed
 
 
-class SheetRows(Record, frozen=True):
+class SheetLoop(Record, frozen=True):
     """The rows of a workbook that the request names."""
 
     file: str  # the slot that has its path
@@ -99,7 +99,7 @@ class Each(Node, frozen=True, kw_only=True):
     steps: "Annotated[tuple[Part, ...], Meta(min_length=1)]"
     rows: RowList | None = None  # without this and the next two, it is the table that the run has collected
     paper: str = ""  # the name of the file whose table has the rows
-    sheet: SheetRows | None = None
+    sheet: SheetLoop | None = None
     conditions: tuple[Condition, ...] = ()
     named: tuple[tuple[str, Column], ...] = ()  # the columns that the steps use as values, by the name of each
     change: RowChange | None = None
@@ -193,5 +193,5 @@ class Task(Record, frozen=True):
     results: tuple[Derived, ...] = ()  # outputs that are worked out from the readings at the end of a run
     doubt: str = ""  # asks about words of the sentence that may limit the job, and that no step accounts for
     papers: tuple[Paper, ...] = ()
-    sheet: SheetRows | None = None  # a request that names it is a run for each row, whose columns are slots
+    sheet: SheetLoop | None = None  # a request that names it is a run for each row, whose columns are slots
     result_columns: tuple[ResultColumn, ...] = ()

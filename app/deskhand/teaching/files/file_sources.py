@@ -8,13 +8,13 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 
 from deskhand.language.spans import Span
-from deskhand.papers.learning import Offer
+from deskhand.papers.layouts.learning import Offer
 from deskhand.papers.sheets.listings import Listing, listings_in, looked_up, same_key
 from deskhand.task import step_risk
 from deskhand.task.errors import Stuck
 from deskhand.task.model.steps import Step
 from deskhand.task.model.value_types import LookedUp, Named, Value
-from deskhand.teaching.files.items import Filed, Item, Place, RowItem
+from deskhand.teaching.files.items import Filed, FileItem, Place, RowItem
 from deskhand.teaching.files.lesson_files import LessonFile, LessonFiles
 from deskhand.teaching.files.rounds import entered_by, pairs_in
 from deskhand.teaching.slots.sentence import Sentence
@@ -68,7 +68,7 @@ class FileSources:
                 yield from self._look_ups(file, known)
 
     def _of_item(
-        self, file: LessonFile, item: Item, text: str, others: list[Item | None] | None
+        self, file: LessonFile, item: FileItem, text: str, others: list[FileItem | None] | None
     ) -> Iterator[FileValue]:
         for filed in item.offers(text):
             later = partial(_text_in, others, filed)
@@ -117,7 +117,7 @@ class FileSources:
         return {n: entered_by(steps[own[step.id]]) for n, steps, own in pairs if step.id in own}
 
 
-def _text_in(others: list[Item | None] | None, filed: Filed, number: int) -> str:
+def _text_in(others: list[FileItem | None] | None, filed: Filed, number: int) -> str:
     if others is None:
         return filed.text
     return item.text_at(filed.place) if (item := others[number]) else ""

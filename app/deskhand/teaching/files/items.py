@@ -9,9 +9,9 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from deskhand.papers import line_tables, taking
 from deskhand.papers.document import Phrase
-from deskhand.papers.learning import Offer, PaperOffers
+from deskhand.papers.layouts import line_tables, taking
+from deskhand.papers.layouts.learning import Offer, PaperOffers
 from deskhand.papers.opening import document_of
 from deskhand.papers.page_view import PageView, view_of
 from deskhand.papers.sheets.listings import Listing
@@ -33,7 +33,7 @@ class Filed(NamedTuple):
     peers: tuple[str, ...] = ()  # they show its notation
 
 
-class Item(Protocol):
+class FileItem(Protocol):
     def has(self, text: str) -> bool:
         """Return whether the text may have been copied from it, perhaps in another form."""
 
@@ -177,7 +177,7 @@ class RowItem(NamedTuple):
         return self.listing.texts_of(self.line).get(place, "") if isinstance(place, str) else ""
 
 
-def best_item(items: Sequence[Item], texts: Sequence[str], is_free: Callable[[Item], bool]) -> Item | None:
+def best_item(items: Sequence[FileItem], texts: Sequence[str], is_free: Callable[[FileItem], bool]) -> FileItem | None:
     """Return the first of the items that have the most of these texts. A short number alone proves nothing."""
     best, most = None, 0
     for item in filter(is_free, items):

@@ -17,9 +17,9 @@ from deskhand.task.model.step_parts import slots_of
 from deskhand.task.model.steps import Step
 from deskhand.task.text import template
 from deskhand.task.text.file_endings import PAPER_ENDINGS, SHEET_ENDINGS
-from deskhand.teaching.files.items import Item, PaperItem, RowItem, best_item
-from deskhand.teaching.files.rounds import Rounds, entered_by, rounds_in
-from deskhand.teaching.files.viewing import Viewers
+from deskhand.teaching.files.items import FileItem, PaperItem, RowItem, best_item
+from deskhand.teaching.files.rounds import FileRounds, entered_by, rounds_in
+from deskhand.teaching.files.viewing import FileViewers
 from deskhand.teaching.slots.sentence import Sentence
 
 MOST_SEARCHED = 50  # files of a folder, for those that the lesson did
@@ -33,7 +33,7 @@ class LessonFile:
     name: str = ""  # of its slot or its download, once it has one
     since: int = 0  # the id of the step that downloaded it
     paper: PaperItem | None = None  # for a folder, that of the first round
-    items: list[Item] = field(default_factory=list)  # what a loop can go through
+    items: list[FileItem] = field(default_factory=list)  # what a loop can go through
 
     @property
     def is_a_sheet(self) -> bool:
@@ -42,8 +42,8 @@ class LessonFile:
 
 class FileLoop(NamedTuple):
     file: LessonFile
-    rounds: Rounds
-    items: list[Item | None]  # that of each round; the first is known
+    rounds: FileRounds
+    items: list[FileItem | None]  # that of each round; the first is known
     quantifier: Span
 
 
@@ -52,7 +52,7 @@ class LessonFiles:
         self._sentence, self._warn = sentence, warn
         self.files = list(_named_in(sentence, locate))
         self.loop: FileLoop | None = None
-        self.viewers = Viewers([], {})  # those of the files that are used
+        self.viewers = FileViewers([], {})  # those of the files that are used
 
     def note_opened(self, command: Sequence[str], folder: str) -> None:
         """Take note of the file that a window of the lesson was opened with."""
@@ -98,10 +98,10 @@ class LessonFiles:
         file.name = file.name or self._sentence.claim_file(file.span, str(file.path), hint)
         return file.name
 
-    def _viewers_of(self, files: Sequence[LessonFile]) -> Viewers:
+    def _viewers_of(self, files: Sequence[LessonFile]) -> FileViewers:
         inner = [path for one in files if one.path.is_dir() for path in papers_in(one.path)]
         subjects = [one.paper.view.document.subject for one in files if one.paper]
-        return Viewers(
+        return FileViewers(
             [*(one.path.name for one in files), *(one.name for one in inner), *subjects], self._sentence.values
         )
 
@@ -167,7 +167,7 @@ class LessonFiles:
         rounds = rounds_in(steps, first, having[0].has)
         if not (own := best_item(having, self._texts_in(rounds.body, file), lambda item: True)):
             return None
-        rounds, items = rounds_in(steps, first, own.has), list[Item | None]([own])
+        rounds, items = rounds_in(steps, first, own.has), list[FileItem | None]([own])
         for later in rounds.later:
             items.append(
                 best_item(file.items, self._texts_in(later, file), lambda item: all(item is not one for one in items))

@@ -10,7 +10,7 @@ from deskhand.task.text import template
 from deskhand.teaching.step_comparison import alike, in_the_same_control, same_act
 
 
-class Rounds(NamedTuple):
+class FileRounds(NamedTuple):
     before: list[Step]
     body: list[Step]  # the first round
     later: list[list[Step]]
@@ -31,7 +31,7 @@ def is_its_like(first: Step, second: Step) -> bool:
     return alike(first, second)
 
 
-def rounds_in(steps: Sequence[Step], first: int, is_of_the_first: Callable[[str], bool]) -> Rounds:
+def rounds_in(steps: Sequence[Step], first: int, is_of_the_first: Callable[[str], bool]) -> FileRounds:
     """`first` is the index of the first step that enters something of a row."""
     opener, starts = steps[first], [first]
     is_known = bool(targets_of(opener) if isinstance(opener, Typing) else opening_of(opener))
@@ -52,16 +52,16 @@ def rounds_in(steps: Sequence[Step], first: int, is_of_the_first: Callable[[str]
     end = max(pairs_in(body, last).values()) + 1
     bounds = [start - lead for start in starts[1:]]
     later = [list(steps[start:stop]) for start, stop in zip(bounds, [*bounds[1:], bounds[-1] + end], strict=True)]
-    return Rounds(list(steps[: first - lead]), body, later, last[end:])
+    return FileRounds(list(steps[: first - lead]), body, later, last[end:])
 
 
-def _only_round(steps: Sequence[Step], first: int, is_of_the_first: Callable[[str], bool]) -> Rounds:
+def _only_round(steps: Sequence[Step], first: int, is_of_the_first: Callable[[str], bool]) -> FileRounds:
     """With one row, the round is taken to end with the press after its last value."""
     last = max(
         n for n, step in enumerate(steps) if n == first or (entered_by(step) and is_of_the_first(entered_by(step)))
     )
     end = next((n + 1 for n in range(last, len(steps)) if step_risk.acts_on_entries(steps[n])), len(steps))
-    return Rounds(list(steps[:first]), list(steps[first:end]), [], list(steps[end:]))
+    return FileRounds(list(steps[:first]), list(steps[first:end]), [], list(steps[end:]))
 
 
 def pairs_in(body: Sequence[Step], other: Sequence[Step]) -> dict[int, int]:

@@ -9,7 +9,7 @@ from deskhand.task.text import template
 from deskhand.task.text.template import Values
 
 
-class Viewers:
+class FileViewers:
     def __init__(self, names: Sequence[str], values: Values) -> None:
         """`names` are what a window that shows one of the files has in its title."""
         self._names, self._values = [name.casefold() for name in names if name], values

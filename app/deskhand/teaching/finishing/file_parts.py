@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from deskhand.language.conditions.restrictions import Lesson, filter_in
 from deskhand.language.conditions.said_trees import tests_in
 from deskhand.language.conditions.subjects import Subject
-from deskhand.papers.learning import Offer, layout_of
+from deskhand.papers.layouts.learning import Offer, layout_of
 from deskhand.task import step_risk
 from deskhand.task.model.papers import LineColumn, Paper, ResultColumn, SheetColumn
 from deskhand.task.model.step_parts import slots_of
 from deskhand.task.model.steps import FillCell, Step, Tick
-from deskhand.task.model.tasks import Condition, Criterion, Each, Maybe, Part, SheetRows, Task
+from deskhand.task.model.tasks import Condition, Criterion, Each, Maybe, Part, SheetLoop, Task
 from deskhand.task.wording import describe_step, words_of_steps
 from deskhand.teaching.conditions.said_conditions import as_said, conditions_of, criterion_of
 from deskhand.teaching.files.file_sources import FileSources, Used
@@ -99,10 +99,10 @@ class FileParts:
             used.append(Used(loop.file, heading, name, lambda number: ""))
         return name
 
-    def _sheet(self) -> SheetRows:
+    def _sheet(self) -> SheetLoop:
         assert self.loop
         columns = (SheetColumn(one.name, one.place) for one in self._sources.used if isinstance(one.place, str))
-        return SheetRows(self.loop.file.name, tuple(columns), self._conditions)
+        return SheetLoop(self.loop.file.name, tuple(columns), self._conditions)
 
     def completed(self, task: Task, warn: Callable[[str], None]) -> Task:
         task = replace(task, papers=tuple(self._papers()))

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from deskhand.controls.lesson_view import Scene
 from deskhand.language.spans import Span
 from deskhand.language.value_kinds import is_particular
-from deskhand.papers.learning import Offer
+from deskhand.papers.layouts.learning import Offer
 from deskhand.screen.element import Element
 from deskhand.task import tree
 from deskhand.task.errors import Stuck

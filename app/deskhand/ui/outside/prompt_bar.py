@@ -13,7 +13,7 @@ from deskhand.ui.kit.texts import Text, hint
 from deskhand.ui.language import tr
 from deskhand.ui.look import look
 from deskhand.ui.outside.floating import Floating
-from deskhand.ui.panes.prompt import Prompt
+from deskhand.ui.panes.prompt_field import Prompt
 from deskhand.ui.panes.question_card import QuestionCard
 from deskhand.ui.words import Data
 from deskhand.ui.workspace import Workspace

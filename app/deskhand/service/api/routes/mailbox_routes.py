@@ -2,8 +2,8 @@
 
 from typing_extensions import TypedDict
 
-from deskhand.service import mailbox
 from deskhand.service.api.routing import route
+from deskhand.service.inputs import mailbox
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
 

@@ -2,6 +2,7 @@
 
 import contextlib
 
+import msgspec
 from typing_extensions import TypedDict
 
 from deskhand.service import replies
@@ -15,7 +16,7 @@ from deskhand.task import tree
 from deskhand.task.errors import BadInput, DeskhandError
 from deskhand.task.model.locators import Crop, Pictured, with_keys
 from deskhand.task.model.step_parts import targets_of
-from deskhand.task.reply_models import RunResult, TaskDetails, TaskOverview, UnusableTask
+from deskhand.task.reply_models import Need, RunResult, TaskDetails, TaskOverview, UnusableTask
 
 
 class SecretEntry(TypedDict):
@@ -108,3 +109,36 @@ def keep_secret(library: Library, task: str, secret: str, text: str) -> None:
         library.secrets.delete(*key)
     elif not library.secrets.put(*key, text):
         raise DeskhandError("No keyring took it, so it is not kept. Unlock your keyring, or install one.")
+
+
+@route("GET", "/needs")
+def list_needs(library: Library) -> list[Need]:
+    from deskhand.service.requests.needs import needs_of
+
+    return needs_of(library)
+
+
+@route("DELETE", "/needs")
+def dismiss(library: Library, need: int) -> None:
+    """Takes an item off the list. If it is a stuck run, that ends."""
+    from deskhand.service.recovery.stuck_runs import give_up
+    from deskhand.service.requests.needs import MOST_LOOKED_AT
+
+    for row in library.needs.latest(MOST_LOOKED_AT):
+        if row.id == need and row.run and library.run(row.run).run.status == "stuck":
+            give_up(library, row.run)
+    library.needs.remove(need)
+
+
+@route("POST", "/task/answer")
+def answer(library: Library, name: str, step: int, label: str) -> None:
+    """Gives one of the answers that the task's open question about this step offers."""
+    from deskhand.service.editing.review_questions import open_questions
+
+    saved = library.task(name)
+    offered = (
+        one for question in open_questions(saved.task) if question["step"] == step for one in question["answers"]
+    )
+    if not (chosen := next((one for one in offered if one["label"] == label), None)):
+        raise BadInput("That question is no longer open.")
+    revisions.revise(library, name, saved.version, msgspec.convert(chosen["revision"], revisions.Revision))

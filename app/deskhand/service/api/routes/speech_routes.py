@@ -6,7 +6,7 @@ from deskhand.client.transfers import LARGEST_SOUND
 from deskhand.service.api.routing import route
 from deskhand.service.library.library import Library
 from deskhand.service.library.settings import SPEECH_MODEL
-from deskhand.service.speech.listener import Listener
+from deskhand.service.speech.hearing import Listener
 from deskhand.task.errors import BadInput
 
 
@@ -26,7 +26,7 @@ def get_ready(library: Library, listener: Listener) -> SpeechState:
 
 @route("POST", "/speech", LARGEST_SOUND)
 def hear(library: Library, listener: Listener, content: bytes) -> HeardText:
-    from deskhand.service.speech.requests import as_typed, hints_for
+    from deskhand.service.speech.spoken_words import as_typed, hints_for
 
     if not (text := as_typed(listener.hear(SPEECH_MODEL.of(library), content, hints_for(library)))):
         raise BadInput("I heard no words. Speak up, or check that the microphone is not muted.")

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskhand.papers.document import LARGEST_FILE
-from deskhand.service import mailbox
+from deskhand.service.inputs import mailbox
+from deskhand.service.inputs.mailbox import ReceivedMail
 from deskhand.service.library.library import Library, StoreError
 from deskhand.service.library.settings import shared_folder
-from deskhand.service.mailbox import Letter
 from deskhand.service.triggers.events.event_phrases import SHEETS, TriggerEvent
 from deskhand.task.errors import BadInput
 from deskhand.task.text.file_endings import PAPER_ENDINGS, SHEET_ENDINGS
@@ -96,7 +96,7 @@ class MailWatch:
             known.add(letter.uid)
         return True
 
-    def _saved(self, letter: Letter, content: bytes, endings: Sequence[str]) -> tuple[Path, list[Path]] | None:
+    def _saved(self, letter: ReceivedMail, content: bytes, endings: Sequence[str]) -> tuple[Path, list[Path]] | None:
         """Saving a mail again gives the same files, so a crash before its run is stored does no harm."""
         from deskhand.papers.formats.mail_files import attachments_of, mail_of
 

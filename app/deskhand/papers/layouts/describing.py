@@ -6,19 +6,19 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from deskhand.papers import spots
+from deskhand.papers.layouts import spots
+from deskhand.papers.layouts.spots import CLAUSE_END, Found, found_at, of_kind, text_of
 from deskhand.papers.page_view import PageView, gap_between
-from deskhand.papers.spots import CLAUSE_END, Found, found_at, of_kind, text_of
 from deskhand.papers.terms import Term, fold
-from deskhand.task.model.papers import Spot, ValueKind
+from deskhand.task.model.papers import ValueKind, ValueSpot
 
 LONGEST_LABEL = 5  # terms; more are a sentence
 NEARLY_AS_GOOD = 1.5  # a spot that costs at most this much more than the best is kept too
 MOST_CONTEXT = 4  # terms
-_Offer = tuple[float, Spot]
+_Offer = tuple[float, ValueSpot]
 
 
-def spots_of(value: Found, kind: ValueKind, view: PageView, varying: Collection[str] = ()) -> tuple[Spot, ...]:
+def spots_of(value: Found, kind: ValueKind, view: PageView, varying: Collection[str] = ()) -> tuple[ValueSpot, ...]:
     """`varying` are texts that will be other ones next time. The result is empty if nothing leads to the value."""
     describer = _Describer(value, kind, view, {fold(word) for text in varying for word in text.split()})
     offers = sorted(describer.offers(), key=lambda offer: offer[0])
@@ -48,18 +48,18 @@ class _Describer:
             is_letterhead = self._first.phrase in head[:2] and not self._before and not self._view.document.sender
             yield from self._placed()
             if not re.search(r"\d", text := text_of(self._value)):
-                yield (0 if is_letterhead else 9), Spot("itself", text)
+                yield (0 if is_letterhead else 9), ValueSpot("itself", text)
         elif self._kind == "date" or (self._kind == "code" and len(self._first.text) > 3):
-            yield 6, Spot("alone", spots.shape_of(self._first.text) * (self._kind == "code"))
+            yield 6, ValueSpot("alone", spots.shape_of(self._first.text) * (self._kind == "code"))
 
     def _placed(self) -> Iterator[_Offer]:
         """The text of a mail has no fixed places."""
         phrase = self._first.phrase
         if text_of(self._value) == phrase.text and not self._view.document.pages[phrase.page].is_mail:
             blocks = (block for block in spots.blocks_of(self._view) if phrase in block[1])
-            yield from ((4.5, Spot("placed", nth=lines.index(phrase), corner=corner)) for corner, lines in blocks)
+            yield from ((4.5, ValueSpot("placed", nth=lines.index(phrase), corner=corner)) for corner, lines in blocks)
 
-    def rehearsed(self, spot: Spot) -> Spot | None:
+    def rehearsed(self, spot: ValueSpot) -> ValueSpot | None:
         """Return the spot if it leads to this value alone, or if the value is the first or the last of several."""
         found = found_at(spot, self._kind, self._view)
         if spot.way == "itself":
@@ -104,7 +104,7 @@ class _Describer:
         if not words or len(self._value) > 1:
             return
         label, between = terms[: words[-1] + 1], terms[words[-1] + 1 :]
-        spot = Spot(
+        spot = ValueSpot(
             "after", _written(label), self._until(), self._kind == "text" and spots.is_set_off(label[-1], self._first)
         )
         if self._kind != "text":
@@ -125,7 +125,7 @@ class _Describer:
         is_taken = beside is not None and not view.has_words(beside) and view.left_of(phrase) is not None
         cost = 1.5 + self._cost_of(view.terms(above)) + gap_between(above, phrase) / 2 + 1.5 * is_taken
         nth = len(of_kind(self._before, self._kind))
-        yield cost, Spot("under", above.text, self._until(), nth=nth)
+        yield cost, ValueSpot("under", above.text, self._until(), nth=nth)
 
     def _among(self) -> Iterator[_Offer]:
         """Offer the words before it, the fewest first. Those of another clause say nothing about it."""
@@ -155,7 +155,7 @@ class _Describer:
         for count in dict.fromkeys(min(one, len(before)) for one in (2, 3, MOST_CONTEXT, 1)):
             context = before[:count][::-1]
             has_a_name = any(term.text.istitle() for term in context[1:]) and count > 1
-            yield 2 + 0.1 * count + 0.5 * (count == 1) + 0.6 * has_a_name, Spot("among", _written(context), until)
+            yield 2 + 0.1 * count + 0.5 * (count == 1) + 0.6 * has_a_name, ValueSpot("among", _written(context), until)
 
 
 def _written(terms: Sequence[Term]) -> str:

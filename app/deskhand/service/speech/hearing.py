@@ -19,7 +19,7 @@ IDLE_SECONDS, LONGEST_WAIT = 60, 900
 _QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_XET": "1"}
 
 
-class _Child:
+class _Whisper:
     def __init__(self, model: str) -> None:
         folder = platformdirs.user_cache_path("deskhand") / "speech" / re.sub(r"\W", "_", model)
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -57,18 +57,18 @@ class _Child:
 
 class Listener:
     def __init__(self) -> None:
-        self._child: _Child | None = None
+        self._child: _Whisper | None = None
         self._starting, self._hearing = threading.Lock(), threading.Lock()
 
     def prepare(self, model: str) -> float:
         """Loads the model in the background, and returns how much of it has been fetched, from 0 to 1."""
         return self._child_for(model).share
 
-    def _child_for(self, model: str) -> _Child:
+    def _child_for(self, model: str) -> _Whisper:
         with self._starting:
             if not self._child or self._child.model != model or self._child.process.poll() is not None:
                 self.close()
-                self._child = _Child(model)
+                self._child = _Whisper(model)
             self._child.used = time.monotonic()
             return self._child
 

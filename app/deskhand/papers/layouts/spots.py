@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from deskhand.papers.document import Phrase
 from deskhand.papers.page_view import PageView, gap_between
 from deskhand.papers.terms import Term, fold, key_of
-from deskhand.task.model.papers import Spot, ValueKind
+from deskhand.task.model.papers import ValueKind, ValueSpot
 
 FARTHEST_UNDER = 2.5  # in heights of a line
 FARTHEST_TEXT_UNDER = 8
@@ -19,7 +19,7 @@ _FITTING = {"amount": ("number",), "date": ("date",), "code": ("code", "number")
 Found = list[Term]  # one value; a text in a paragraph has a term for each of its lines
 
 
-def found_at(spot: Spot, kind: ValueKind, view: PageView) -> list[Found]:
+def found_at(spot: ValueSpot, kind: ValueKind, view: PageView) -> list[Found]:
     ways = {"after": _after, "under": _under, "among": _among, "alone": _alone, "placed": _placed, "itself": _itself}
     found = list(ways[spot.way](spot, kind, view))
     if spot.which == "only":
@@ -49,7 +49,7 @@ def _rest_after(label: str, terms: Iterator[Term]) -> Term | None:
     return None
 
 
-def _after(spot: Spot, kind: ValueKind, view: PageView) -> Iterator[Found]:
+def _after(spot: ValueSpot, kind: ValueKind, view: PageView) -> Iterator[Found]:
     label = key_of(spot.label)
     for phrase in view.phrases:
         if not (own := view.terms(phrase)) or not label.startswith(own[0].key) or not own[0].key:
@@ -66,7 +66,7 @@ def is_set_off(label: Term, value: Term) -> bool:
     return label.phrase is not value.phrase or ":" in label.phrase.text[label.end : value.start]
 
 
-def _nth(spot: Spot, values: Sequence[Term], view: PageView) -> Iterator[Found]:
+def _nth(spot: ValueSpot, values: Sequence[Term], view: PageView) -> Iterator[Found]:
     if len(values) > spot.nth and spot.count in (0, len(values)) and side_of(values[spot.nth]) == spot.until:
         yield [values[spot.nth]]
 
@@ -111,7 +111,7 @@ def _spell(words: str, terms: Iterable[Term]) -> int:
     return 0
 
 
-def _under(spot: Spot, kind: ValueKind, view: PageView) -> Iterator[Found]:
+def _under(spot: ValueSpot, kind: ValueKind, view: PageView) -> Iterator[Found]:
     label = key_of(spot.label)
     for phrase in (one for one in view.phrases if view.key(one) == label):
         below = view.under(phrase)
@@ -136,7 +136,7 @@ def _is_only(phrase: Phrase, kind: ValueKind, view: PageView) -> bool:
     return len(terms) == 1 and bool(of_kind(terms, kind))
 
 
-def _among(spot: Spot, kind: ValueKind, view: PageView) -> Iterator[Found]:
+def _among(spot: ValueSpot, kind: ValueKind, view: PageView) -> Iterator[Found]:
     for terms in view.paragraphs:
         for index in range(len(terms)):
             if not terms[index].key or not (count := _spell(spot.label, terms[index : index + LONGEST_AMONG])):
@@ -152,7 +152,7 @@ def _among(spot: Spot, kind: ValueKind, view: PageView) -> Iterator[Found]:
                 )
 
 
-def _alone(spot: Spot, kind: ValueKind, view: PageView) -> Iterator[Found]:
+def _alone(spot: ValueSpot, kind: ValueKind, view: PageView) -> Iterator[Found]:
     """The label is the value's shape, as `shape_of` gives it."""
     for phrase in view.on_page(view.phrases[0].page):
         left = view.left_of(phrase)
@@ -170,7 +170,7 @@ def blocks_of(view: PageView) -> Iterator[tuple[tuple[int, int], list[Phrase]]]:
             yield (round(1000 * lines[0].left / page.width), round(1000 * lines[0].top / page.height)), lines
 
 
-def _placed(spot: Spot, kind: ValueKind, view: PageView) -> Iterator[Found]:
+def _placed(spot: ValueSpot, kind: ValueKind, view: PageView) -> Iterator[Found]:
     for corner, lines in blocks_of(view):
         if math.dist(corner, spot.corner) < FARTHEST_MOVE and spot.nth < len(lines):
             yield [Term("text", lines[spot.nth], 0, len(lines[spot.nth].text))]
@@ -181,7 +181,7 @@ def shape_of(code: str) -> str:
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "A", code))
 
 
-def _itself(spot: Spot, kind: ValueKind, view: PageView) -> Iterator[Found]:
+def _itself(spot: ValueSpot, kind: ValueKind, view: PageView) -> Iterator[Found]:
     wanted = fold(spot.label)
     phrase = next((one for one in view.phrases if wanted in fold(one.text)), None)
     yield from [[Term("text", phrase, 0, len(phrase.text))]] if phrase else ()

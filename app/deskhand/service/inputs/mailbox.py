@@ -35,7 +35,7 @@ class Mailbox(msgspec.Struct, frozen=True):
     folder: str = "INBOX"
 
 
-class Letter(NamedTuple):
+class ReceivedMail(NamedTuple):
     uid: int
     mark: str  # it stays the same when the server numbers its mails anew
     size: int
@@ -101,7 +101,7 @@ def is_from(address: str, sender: str) -> bool:
     return not sender or address == sender or address.endswith(f"@{sender}")
 
 
-def letters_in(client: "IMAPClient", sender: str, since: float, known: set[int]) -> Iterator[Letter]:
+def letters_in(client: "IMAPClient", sender: str, since: float, known: set[int]) -> Iterator[ReceivedMail]:
     """Yields the sender's mails that have come since then, the oldest first. Those in `known` are passed over."""
     from deskhand.papers.formats.mail_files import mail_of, sender_of
 
@@ -121,12 +121,12 @@ def letters_in(client: "IMAPClient", sender: str, since: float, known: set[int])
             own = [" ".join(str(text).split()) for _, text in sorted(headers.raw_items())]
             digest = hashlib.sha256(ascii([own, "Message-ID" in headers or size]).encode()).hexdigest()[:32]
             if received >= since and is_from(sender_of(headers)[1], sender):
-                yield Letter(uid, f"mail {digest}", size, received)
+                yield ReceivedMail(uid, f"mail {digest}", size, received)
             else:
                 known.add(uid)
 
 
-def content_of(client: "IMAPClient", letter: Letter) -> bytes:
+def content_of(client: "IMAPClient", letter: ReceivedMail) -> bytes:
     """Returns nothing if the mail has been deleted meanwhile. The mail stays unread."""
     return bytes(client.fetch([letter.uid], [b"BODY.PEEK[]"]).get(letter.uid, {}).get(b"BODY[]", b""))
 

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from deskhand.papers import kinds, line_tables, sums
 from deskhand.papers.document import Area, Unreadable
+from deskhand.papers.layouts import kinds, line_tables, sums
+from deskhand.papers.layouts.spots import Found, found_at, of_kind, shape_of, text_of
 from deskhand.papers.opening import document_of
 from deskhand.papers.page_view import PageView, view_of
-from deskhand.papers.spots import Found, found_at, of_kind, shape_of, text_of
 from deskhand.papers.terms import Term, days_in, fold
 from deskhand.task.errors import Stuck
-from deskhand.task.model.papers import Layout, LineColumn, Paper, PaperField, ValueKind
+from deskhand.task.model.papers import LineColumn, Paper, PaperField, PaperLayout, ValueKind
 from deskhand.task.text.dates import Order
 
 
@@ -43,7 +43,7 @@ def taken_from(file: Path, paper: Paper, needed: Collection[str]) -> Taken:
     return min(tried, key=lambda one: one[:2])[2]
 
 
-def by_layout(layout: Layout, view: PageView, needed: Collection[str]) -> Taken:
+def by_layout(layout: PaperLayout, view: PageView, needed: Collection[str]) -> Taken:
     """Here a fault is the end of a sentence."""
     taken = Taken()
     for own in layout.fields if view.phrases else ():
@@ -123,7 +123,7 @@ def _doubt_about(own: PaperField, found: list[Found], view: PageView) -> str:
     return "is hard to read" * any(term.is_doubtful for term in found[0])
 
 
-def _take_rows(layout: Layout, view: PageView, taken: Taken) -> None:
+def _take_rows(layout: PaperLayout, view: PageView, taken: Taken) -> None:
     if not (table := layout.table) or not view.phrases:
         return
     rows = line_tables.rows_of(table, view)

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from deskhand.papers import kinds, sums
-from deskhand.papers.describing import occurrences_of, spots_of
 from deskhand.papers.document import Area
+from deskhand.papers.layouts import kinds, sums
+from deskhand.papers.layouts.describing import occurrences_of, spots_of
+from deskhand.papers.layouts.spots import Found, of_kind, text_of
+from deskhand.papers.layouts.taking import by_layout, meaning_of
 from deskhand.papers.opening import document_of
 from deskhand.papers.page_view import PageView, view_of
-from deskhand.papers.spots import Found, of_kind, text_of
-from deskhand.papers.taking import by_layout, meaning_of
 from deskhand.papers.terms import CURRENCY, Term, days_in, fold
 from deskhand.task.errors import BadInput, Stuck
-from deskhand.task.model.papers import Layout, LineTable, Marks, PaperField, ValueKind
+from deskhand.task.model.papers import LineTable, Marks, PaperField, PaperLayout, ValueKind
 from deskhand.task.text import notation
 from deskhand.task.text.dates import Order
 
@@ -100,7 +100,7 @@ class PaperOffers:
 
     def value_of(self, own: PaperField) -> str:
         """Return what this file has in the place of a value of another file, or ""."""
-        return by_layout(Layout("", Marks(), (own,)), self.view, ()).values.get(own.name, "")
+        return by_layout(PaperLayout("", Marks(), (own,)), self.view, ()).values.get(own.name, "")
 
 
 def field_for(
@@ -114,7 +114,7 @@ def field_for(
 
 def layout_of(
     file: Path, used: Sequence[Offer], varying: Collection[str], table: LineTable | None = None, rows_on: int = 0
-) -> Layout:
+) -> PaperLayout:
     """`rows_on` is the page on which the table begins."""
     document = document_of(file)
     pages = [one.found[0].phrase.page for one in used] + [rows_on] * bool(table)
@@ -127,10 +127,10 @@ def layout_of(
     fields = (
         replace(one.field, adds_up=one.field.kind == "amount" and sums.adds_up(one.found[0], view)) for one in used
     )
-    return Layout(str(file), marks, tuple(fields), table, is_mail)
+    return PaperLayout(str(file), marks, tuple(fields), table, is_mail)
 
 
-def pointed_layout(file: Path, model: Layout, places: Mapping[str, Area | str]) -> Layout:
+def pointed_layout(file: Path, model: PaperLayout, places: Mapping[str, Area | str]) -> PaperLayout:
     """Make a layout for the values that the user has pointed at, or has written out."""
     view, used = view_of(document_of(file)), []
     kinds_by_name = {one.name: one.kind for one in model.fields}
