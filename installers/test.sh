@@ -32,8 +32,12 @@ wait $!
 export PATH=$venv/bin:$PATH:$venv/temporal/bin
 DESKHAND_HOME=$(mktemp -d) && export DESKHAND_HOME
 trap 'rm -r "$DESKHAND_HOME"' EXIT
-# The tests themselves stay on loopback, so the embedding model is fetched now.
-{ $quick || deskhand recall "the model"; } >&2 &
+# The tests themselves stay on loopback, so the models for meaning and for speech are fetched now.
+fetch_models() {
+  deskhand recall "the model"
+  python -m deskhand.service.speech.whisper_child openai/whisper-base.en </dev/null | tail -1
+}
+{ $quick || fetch_models; } >&2 &
 ruff check .
 ruff format --check .
 shellcheck --external-sources installers/*.sh .ci/run

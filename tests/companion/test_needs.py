@@ -1,5 +1,7 @@
 """What needs the user stays on the page, and the page stays usable."""
 
+import re
+
 from playwright.sync_api import expect
 
 from deskhand.service.library.library import Library
@@ -45,7 +47,7 @@ def test_two_approvals_a_batch_and_a_question_outlast_a_reload_a_restart_and_no_
 
     def deal_with(title, *buttons):
         device.sees(title)
-        device.page.locator(".needs").get_by_text(title, exact=True).click()
+        device.page.locator(".needs").get_by_text(re.compile(f"^{title}")).first.click()
         for name in buttons:
             expect(device.button(name)).to_be_enabled()
             assert device.page.evaluate(BROKEN_WORDS) == []
@@ -54,13 +56,12 @@ def test_two_approvals_a_batch_and_a_question_outlast_a_reload_a_restart_and_no_
     device.sees("The live connection does not open")
     expect(device.page.locator(".needs > *")).to_have_count(4)
     assert str(tmp_path) not in (shown := device.page.locator("body").inner_text()) and "--" not in shown
-    device.page.screenshot(path=f"/tmp/n{int(device.is_phone)}.png")
     deal_with("Post One", "Approve")
     expect(device.page.locator(".result")).to_contain_text("Done")
     deal_with("Post Two", "Refuse")
-    deal_with("post: posts.csv", "Do the rest", "Yes")
+    deal_with("post: posts", "Do the rest", "Yes")
     expect(device.page.locator(".result")).to_contain_text("2 of 3 rows are done")
-    deal_with("post: posts.csv", "Leave it")
+    deal_with("post: posts", "Leave it")
     deal_with("code", "Always use this")
     expect(device.page.locator(".needs > *")).to_have_count(0)
     assert [post["headline"] for post in studio.posts[1:]] == ["A", "One", "B", "C"]
@@ -79,7 +80,6 @@ def test_help_fits_the_step_and_answers_stay_on_their_own_device(served, viewer,
     served.client.run("post", {"headline": "Late"}, yes=True, patience=1).wait()
     expect(device.button("Show me")).to_be_enabled()
     assert (device.button("It did work").count(), device.page.evaluate(BROKEN_WORDS)) == (0, [])
-    device.page.screenshot(path=f"/tmp/h{int(device.is_phone)}.png")
     device.press("Show me")
     device.sees('Show me this step: Press "Send"')
     device.click_desktop(*FIELD)

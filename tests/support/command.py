@@ -9,6 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from deskhand.client import Client
@@ -34,6 +35,7 @@ class Deskhand:
             "DESKHAND_HOME": str(home),
             "PYTHON_KEYRING_BACKEND": "keyring.backends.null.Keyring",
             "HF_HUB_CACHE": HF_HUB_CACHE,
+            "XDG_CACHE_HOME": str(platformdirs.user_cache_path()),  # it has the speech model
             "HF_HUB_OFFLINE": "1",
         }
         self.started = []

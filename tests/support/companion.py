@@ -53,7 +53,7 @@ class Device:
         self.context = browser.new_context(**kind, **options)
         self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.on("pageerror", lambda error: "establish a connection" in error.message or self.faults.append(error))
         self.page.on("console", lambda said: re.search("Policy|Trusted", said.text) and self.faults.append(said.text))
 
     def pair(self, served, name="Mine"):

@@ -17,7 +17,7 @@ class VirtualMicrophone:
         socket, self._folder = folder / "pulse", folder
         (settings := folder / "alsa.conf").write_text("pcm.!default { type pulse }\nctl.!default { type pulse }\n")
         self.env = {"PULSE_SERVER": f"unix:{socket}", "ALSA_CONFIG_PATH": str(settings)}
-        modules = "module-null-sink", f"module-native-protocol-unix socket={socket} auth-anonymous=1"
+        modules = "module-null-sink norewinds=1", f"module-native-protocol-unix socket={socket} auth-anonymous=1"
         options = "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--log-level=0"
         screen.start(
             "pulseaudio", *options, *(f"--load={one}" for one in modules), PULSE_RUNTIME_PATH=str(folder / "run")

@@ -24,9 +24,9 @@ class ParsedPhrase(NamedTuple):
     """A part of a parse, named after its rule."""
 
     type: str
-    parts: "tuple[Phrase | Token, ...]"
+    parts: "tuple[ParsedPhrase | Token, ...]"
 
-    def all(self, *types: str) -> list["Phrase"]:
+    def all(self, *types: str) -> list["ParsedPhrase"]:
         return [part for part in self.parts if isinstance(part, ParsedPhrase) and (part.type in types or not types)]
 
     def own(self, *types: str) -> list[Token]:

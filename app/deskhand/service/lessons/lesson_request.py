@@ -67,8 +67,8 @@ def teach(
     else:
         check_name(name := request.name or "")
     text_limits.check_request(request.sentence)
-    said = list[str]()
-    context = dataclasses.replace(context, watcher=partial(_noting_warnings, context.watcher, said))
+    warnings = list[str]()
+    context = dataclasses.replace(context, watcher=partial(_noting_warnings, context.watcher, warnings))
     sentence = Sentence(request.sentence, library.facts())
     files = LessonFiles(sentence, partial(path_of, library, context), partial(context.tell, "warning"))
     recording, watcher = Recording(library, name, sentence, context), context.watcher
@@ -125,7 +125,7 @@ def teach(
     if note_done and files.loop and recording.file_sources and recording.file_sources.is_a_run_for_each:
         note_done(task.name, files.loop)
     # An open question is taken from the task itself, so that it goes once it is answered.
-    library.needs.keep_lesson(task.name, " ".join(dict.fromkeys(one for one in said if one != open_question(task))))
+    library.needs.keep_lesson(task.name, " ".join(dict.fromkeys(one for one in warnings if one != open_question(task))))
     return task.name
 
 

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import platformdirs
 
@@ -19,14 +20,16 @@ IDLE_SECONDS, LONGEST_WAIT = 60, 900
 _QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_XET": "1"}
 
 
+def folder_for(model: str) -> Path:
+    return platformdirs.user_cache_path("deskhand") / "speech" / re.sub(r"\W", "_", model)
+
+
 class _Whisper:
     def __init__(self, model: str) -> None:
-        folder = platformdirs.user_cache_path("deskhand") / "speech" / re.sub(r"\W", "_", model)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        self.model, self.share, self.used = model, 1.0 if folder.exists() else 0.0, time.monotonic()
+        self.model, self.share, self.used = model, float(folder_for(model).exists()), time.monotonic()
         self.replies, self.is_ready = queue.SimpleQueue[dict[str, str]](), False
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "deskhand.service.speech.whisper_child", model, str(folder)],
+            [sys.executable, "-P", "-m", "deskhand.service.speech.whisper_child", model],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""The process that holds Whisper: `python -m deskhand.service.speech.whisper_child MODEL FOLDER`.
+"""The process that holds Whisper: `python -m deskhand.service.speech.whisper_child MODEL`.
 
 Each line that comes in is a JSON object with a sound and its hints. A line that goes out has progress or a reply.
 """
@@ -12,10 +12,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
 from tqdm import tqdm
 
+from deskhand.service.speech.hearing import folder_for
+
 LONGEST_SECONDS, RATE = 60, 16_000
+MOST_TOKENS, MOST_REPETITION = 160, 2.0  # for each 30 seconds; the second is how well the text can be compressed
 _ORIGINAL = "model.safetensors"
 
 
@@ -37,6 +41,7 @@ def _prepared(model: str, folder: Path) -> str:
         return model
     if not folder.exists():
         _send(share=0)
+        folder.parent.mkdir(parents=True, exist_ok=True)
         from huggingface_hub import hf_hub_download
 
         draft = folder.with_suffix(f".{os.getpid()}")
@@ -57,6 +62,7 @@ def _prepared(model: str, folder: Path) -> str:
 
 def _heard(whisper: Any, sound: bytes, hints: str) -> dict[str, str]:
     from faster_whisper import decode_audio
+    from faster_whisper.vad import get_speech_timestamps
 
     try:
         samples = decode_audio(io.BytesIO(sound), RATE)
@@ -64,20 +70,25 @@ def _heard(whisper: Any, sound: bytes, hints: str) -> dict[str, str]:
         return {"refusal": "That is no sound that I can play. Give a WAV, MP3, Ogg or M4A file."}
     if len(samples) > LONGEST_SECONDS * RATE:
         return {"refusal": f"That is longer than {LONGEST_SECONDS} seconds. Say it more briefly."}
-    # Given silence and hints, Whisper would say the hints back. So only what holds a voice is heard.
-    parts, _ = whisper.transcribe(
-        samples, "en", beam_size=3, temperature=0, initial_prompt=hints, without_timestamps=True, vad_filter=True
-    )
-    return {"text": " ".join(part.text.strip() for part in parts)}
+    if not get_speech_timestamps(samples):  # given silence, Whisper would say the hints back
+        return {"text": ""}
+    for prompt in (hints, None):  # unclear speech can make it say a hint over and over
+        options = {"beam_size": 3, "temperature": 0, "max_new_tokens": MOST_TOKENS, "initial_prompt": prompt}
+        parts = list(whisper.transcribe(np.pad(samples, RATE // 4), "en", **options)[0])
+        if all(part.compression_ratio < MOST_REPETITION for part in parts):
+            return {"text": " ".join(part.text.strip() for part in parts)}
+    return {"text": ""}
 
 
-def main(model: str, folder: str) -> None:
+def main(model: str) -> None:
     sys.stdout = sys.stderr
     try:
         from faster_whisper import WhisperModel
 
         threads = psutil.cpu_count(logical=False) or 2
-        whisper = WhisperModel(_prepared(model, Path(folder)), "cpu", compute_type="int8", cpu_threads=min(threads, 4))
+        whisper = WhisperModel(
+            _prepared(model, folder_for(model)), "cpu", compute_type="int8", cpu_threads=min(threads, 4)
+        )
     except Exception as error:  # the hub, the converter and the loader each have their own
         why = str(error).partition("\n")[0][:150]
         _send(error=f"I could not get the speech model {model} ({why}). Check your connection, and try again.")

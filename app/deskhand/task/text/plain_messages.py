@@ -5,6 +5,7 @@ import re
 _JARGON = {
     r"\bslot": "value",
     r"\bRun \d+ ": "That run ",
+    r", run \d+(?=:)": "",
     r"\brun \d+\b": "that run",
     r"\bSchedule \d+ ": "Another schedule ",
     r", by (?:its tree|pixels)(?=:)": "",
@@ -19,7 +20,7 @@ def plain(message: str) -> str:
     message = re.sub(r" In a terminal: deskhand [a-z].*?(?= Or |$)", "", message)
     message = re.sub(r" To (?:leave this row out and )?go on: deskhand [a-z].*$", "", message)
     message = re.sub(r": deskhand [a-z].*$", ".", message)
-    message = re.sub(r'^"(.*".*)"(?= cannot be taken back)', r"\1: this", message)
+    message = re.sub(r'(?:^|(?<=\. ))"([A-Z]\w+ .*".*)"(?= cannot be taken back)', r"\1: this", message)
     sentences = re.split(r"(?<=[.?!]) (?=[A-Z`])", message)
     kept = [
         one

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from deskhand.ui import words
 from deskhand.ui.kit.rows_and_columns import Scroller, column
@@ -27,6 +27,7 @@ class NeedList(QWidget):
         self._workspace, self._show, self._shown = workspace, show, list[Data]()
         self._list = Scroller(tr("What needs you"), gap=GAP)
         column(caption(tr("Needs you")), self._list, 6, gap=6, on=self)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
         workspace.stirred.connect(self._follow)
 

@@ -1,10 +1,12 @@
 """The whole answer to the window's last request, beside the prompt."""
 
+import re
 import textwrap
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QSizePolicy
 
 from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button, icon_button
@@ -29,6 +31,7 @@ class ReplyCard(Glass):
         heading = row(caption(tr("My answer")), icon_button(tr("Put the answer away"), "x", self._put_away, size=24))
         column(heading, self._body, gap=2, on=self).setContentsMargins(14, 8, 10, 12)
         self._body.widget().installEventFilter(self)  # type: ignore[union-attr]
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
         workspace.stirred.connect(self._follow)
 
@@ -38,7 +41,7 @@ class ReplyCard(Glass):
 
     def _follow(self) -> None:
         workspace = self._workspace
-        reply = None if workspace.activities.all or workspace.untaught else workspace.reply
+        reply = None if workspace.activities.all or workspace.untaught or workspace.opened else workspace.reply
         readings = workspace.task(reply["task"]).get("readings", []) if reply and reply.get("outputs") else []
         if self._shown == (reply, readings):
             return
@@ -46,7 +49,8 @@ class ReplyCard(Glass):
         self.setVisible(bool(reply))
         if reply:
             self.line = "warn" if words.tone(reply) == "warn" else "line"
-            parts = textwrap.wrap(reply["text"], LONGEST_SHOWN)
+            paragraphs = re.split(r"(?<=\.) (?=On \d{4}-)", reply["text"])  # each run that it names gets one
+            parts = (part for paragraph in paragraphs for part in textwrap.wrap(paragraph, LONGEST_SHOWN))
             texts = (Text(part, lines=LONGEST_SHOWN) for part in parts)
             self._body.show_items([*texts, *_chart_of(readings), *self._table_of(reply)])
 

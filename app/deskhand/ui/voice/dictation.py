@@ -1,10 +1,10 @@
 """A button to hold while one speaks, and the line that says what the microphone is doing."""
 
-import threading
+import sys
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QProcess, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -38,67 +38,72 @@ class Dictation(QWidget):
         self.button.installEventFilter(self)
         self._state, self._bar = hint("", 3), ProgressBar()
         column(self._state, self._bar, gap=4, on=self).setContentsMargins(0, 6, 12, 0)
-        self._until, self._opened = threading.Event(), threading.Event()
+        self._recorder, self._recorded = QProcess(self), b""
+        self._recorder.readyReadStandardOutput.connect(self._gather)
+        self._recorder.finished.connect(self._send)
         self._is_busy, self._pressed_at, self._kind = False, 0.0, self.button.kind
-        self._timer = QTimer(self, interval=250)
-        self._timer.timeout.connect(self._follow)
-        self._until.set()
+        self._key_up = QTimer(self, singleShot=True, interval=100)
+        self._key_up.timeout.connect(self._release)
+        self._timer = QTimer(self, interval=400)
+        self._timer.timeout.connect(self._follow_the_fetching)
         self.hide()
 
     def _press(self) -> None:
         if self._is_busy:
-            self._until.set()
+            self._recorder.closeWriteChannel()
             return
-
-        def record(_: Client) -> bytes:
-            return microphone.record(until, opened)
-
-        until, opened = self._until, self._opened = threading.Event(), threading.Event()
-        self._is_busy, self._pressed_at = True, time.monotonic()
+        self._is_busy, self._pressed_at, self._recorded = True, time.monotonic(), b""
         self._workspace.spoken.emit("")  # it must not hear itself
         self.button.become(tr("Stop listening"), "mic", "danger")
         self._say(tr("I am opening the microphone…"), "warn")
-        self._workspace.request("POST", "/speech/ready")
-        self._workspace.link.call(record, self._send, self, self._fail)
-        self._timer.start(50)
+        self._recorder.start(sys.executable, ["-P", "-m", microphone.__name__])
 
     def _release(self) -> None:
         if time.monotonic() - self._pressed_at > SHORTEST_HOLD:
-            self._until.set()
+            self._recorder.closeWriteChannel()
 
-    def _send(self, sound: bytes) -> None:
+    def _gather(self) -> None:
+        if not self._recorded:
+            self._say(tr("I am listening."), "warn")
+            self._workspace.request("POST", "/speech/ready")
+        self._recorded += bytes(self._recorder.readAllStandardOutput().data())
+
+    def _send(self) -> None:
         def hear(client: Client) -> str:
             return str(client.request("POST", "/speech", content=sound)["text"])
 
-        self._close()
+        sound, self._recorded = self._recorded.partition(b"\n")[2], b""
+        self.button.become(self._name, "mic", self._kind)
+        if not sound:
+            self._fail(tr("I find no microphone. Plug one in, or allow me to use it."))
+            return
         self._say(tr("One moment…"))
-        self._timer.start(400)
+        self._timer.start()
         self._workspace.link.call(hear, self._take, self, self._fail)
 
-    def _close(self) -> None:
-        self._until.set()
-        self._opened = threading.Event()
-        self.button.become(self._name, "mic", self._kind)
-
-    def _follow(self) -> None:
+    def _follow_the_fetching(self) -> None:
         def show(state: Data) -> None:
-            if self._is_busy and state["fetched"] < 1:
+            if self._timer.isActive() and state["fetched"] < 1:
                 self._say(tr("I am fetching what I need to hear you. That happens only once."))
                 self._bar.fill_to(state["fetched"])
 
-        if self._opened.is_set():
-            self._say(tr("I am listening."), "warn")
-        elif self._until.is_set():
-            self._workspace.link.call(
-                lambda client: client.request("POST", "/speech/ready"), show, self, lambda _: None
-            )
+        self._workspace.link.call(lambda client: client.request("POST", "/speech/ready"), show, self, lambda _: None)
+
+    def _drop(self) -> None:
+        """The microphone is never open out of sight."""
+        if self._recorder.state() != QProcess.ProcessState.NotRunning:
+            with QSignalBlocker(self._recorder):
+                self._recorder.kill()
+                self._recorder.waitForFinished(500)
+            self._is_busy, self._recorded = False, b""
+            self.button.become(self._name, "mic", self._kind)
+            self.hide()
 
     def _take(self, text: str) -> None:
         self._end(tr("This is what I heard. Correct it if need be."), "muted")
         self._heard(text)
 
     def _fail(self, why: str) -> None:
-        self._close()
         self._end(words.plain(why), "warn")
 
     def _end(self, text: str, colour: str) -> None:
@@ -113,15 +118,20 @@ class Dictation(QWidget):
 
     def eventFilter(self, target: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and target is self.button:
-            self._until.set()  # the microphone is never open out of sight
+            self._drop()
         if (
             not isinstance(event, QKeyEvent)
             or event.type() == QEvent.Type.ShortcutOverride
             or event.key() != SPEAKING_KEY
         ):
             return False
-        if not event.isAutoRepeat():
-            self._press() if event.type() == QEvent.Type.KeyPress else self._release()
+        # A held key repeats, and Qt does not always tell that from a release. So a release counts only if it lasts.
+        if event.type() == QEvent.Type.KeyRelease:
+            self._key_up.start()
+        elif self._key_up.isActive():
+            self._key_up.stop()
+        elif not event.isAutoRepeat():
+            self._press()
         return True
 
 

@@ -1,35 +1,39 @@
-"""Records from the microphone into memory."""
+"""Records from the microphone until standard input closes. It is a process of its own, as a sound driver may crash.
+
+It prints one line once the microphone is open, and a WAV file at the end.
+"""
 
 import io
+import os
+import sys
 import threading
+import time
 import wave
 
-from deskhand.task.errors import DeskhandError
-from deskhand.ui.language import tr
-
 LONGEST_SECONDS = 59
-BLOCKS_A_SECOND = 20
+LATENCY = 0.4  # seconds; with a small buffer, a busy computer loses syllables
 
 
-def record(until: threading.Event, opened: threading.Event) -> bytes:
-    """Returns a WAV file. It blocks, and the microphone is open only meanwhile."""
-    try:
-        import sounddevice
-    except OSError as error:
-        raise DeskhandError(tr("I cannot use a microphone without PortAudio. Run the installer again.")) from error
+def _record() -> None:
+    import sounddevice
+
     blocks: list[bytes] = []
-    try:
-        # PortAudio lists the devices once, and a microphone may have been plugged in since.
-        sounddevice._terminate()
-        sounddevice._initialize()
-        with sounddevice.RawInputStream(channels=1, dtype="int16") as stream:
-            rate = round(stream.samplerate)
-            opened.set()
-            while not until.is_set() and len(blocks) < LONGEST_SECONDS * BLOCKS_A_SECOND:
-                blocks.append(bytes(stream.read(rate // BLOCKS_A_SECOND)[0]))
-    except (sounddevice.PortAudioError, ValueError) as error:
-        raise DeskhandError(tr("I find no microphone. Plug one in, or allow me to use it.")) from error
+    (waiting := threading.Thread(target=sys.stdin.read, daemon=True)).start()
+    stream = sounddevice.RawInputStream(
+        channels=1, dtype="int16", latency=LATENCY, callback=lambda block, *_: blocks.append(bytes(block))
+    )
+    stream.start()
+    sys.stdout.buffer.write(b"open\n")
+    sys.stdout.buffer.flush()
+    waiting.join(LONGEST_SECONDS)
+    time.sleep(LATENCY)
     with wave.open(content := io.BytesIO(), "wb") as sound:
-        sound.setparams((1, 2, rate, 0, "NONE", ""))
+        sound.setparams((1, 2, round(stream.samplerate), 0, "NONE", ""))
         sound.writeframes(b"".join(blocks))
-    return content.getvalue()
+    sys.stdout.buffer.write(content.getvalue())
+    sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _record()
+    os._exit(0)  # some drivers hang when they are closed in good order

@@ -45,7 +45,7 @@ const heading = ({ kind, title, created }) => [el("h3", {}, KINDS[kind][0]), el(
 /** @param {Api.Need} need */
 function line({ need, kind, title }) {
   const onclick = () => ((chosen = need), changed());
-  return el("button", { className: "card", onclick }, el("span", "lines grow", title, el("small", "warn", KINDS[kind][0])));
+  return el("button", { className: "card", onclick }, el("span", "lines grow", el("span", {}, title), el("small", "warn", KINDS[kind][0])));
 }
 
 /** @param {Api.Need} need */
