@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from deskhand.desktop.x11.x11_desktop import X11Desktop
+from deskhand.service.library.library import Library
 from deskhand.task.display.cursor_and_hotkeys import OVERLAY_TITLE
 from support.apps.studio import FIELD, SEND, teach_count
 from support.command import PROGRAM
@@ -133,6 +134,8 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
 
 def test_the_trays_prompt_runs_a_task_and_its_result_arrives_as_a_notification(screen, served, studio):
     teach_count(served, studio)
+    with contextlib.closing(Library(served.home)) as library:
+        library.needs.keep_lesson(served.taught["task"], "I saw no result.")
     screen.start("trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", 40, "--height", 32)
     wait_for(lambda: screen.x.get_selection_owner(screen.x.get_atom("_NET_SYSTEM_TRAY_S0")), "the tray")
     with contextlib.closing(Window(screen, served, "--tray")) as window:
@@ -141,6 +144,7 @@ def test_the_trays_prompt_runs_a_task_and_its_result_arrives_as_a_notification(s
             lambda: screen.xdo("mousemove", 14, 16, "click", 3, "sleep", 0.3) or window.shows("Check the sub"),
             "its menu",
         )
+        assert window.shows("About your lesson")
         window.click("Quick prompt")
         screen.window("Ask Deskhand")
         window.type("subs")

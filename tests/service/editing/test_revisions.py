@@ -21,7 +21,7 @@ from deskhand.service.library import loose_words
 from deskhand.service.library.library import Library
 from deskhand.task.errors import BadInput
 from deskhand.task.model.step_effects import Effect
-from deskhand.task.model.steps import Read
+from deskhand.task.model.steps import Read, Tick
 from deskhand.task.model.tasks import Loop, Slot
 from support.fakes.steps import PLACE, click, field, planned, task, typing
 
@@ -152,3 +152,11 @@ def test_a_title_that_quoted_a_part_of_the_old_text_does_not_outlast_its_correct
     start = task("Remind {who}", typing("{who}"), typing("/notes/{who|lower}.txt"), saving, who="Anna")
     changed = revise(start, SetSource(2, "asked"))
     assert matching.says(changed.steps[2].effect.title, {"who": "Boris"}, "monday.txt - Editor")
+
+
+def test_a_tick_becomes_a_value_and_fixed_again(revise):
+    shown = task("Order tea", Tick(id=0, place=PLACE, target=click("Gift wrap").target))
+    asked = revise(shown, SetSource(1, "asked"))
+    assert (planned(asked), planned(asked, gift_wrap="no")) == (["Tick Gift wrap"], ["Untick Gift wrap"])
+    fixed = revise(asked, SetSource(1, "fixed"))
+    assert (fixed.slots, planned(fixed)) == ((), ["Tick Gift wrap"])

@@ -12,6 +12,7 @@ import pytest
 
 from deskhand.service.desktops import applications
 from deskhand.service.library.library import Library
+from deskhand.service.requests.needs import needs_of
 from deskhand.service.task_notes import notes_on
 from deskhand.task.formats import format3
 from deskhand.task.formats.upgrade import digest
@@ -44,7 +45,9 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
     assert [moment.gesture and moment.gesture.kind for moment in moments] == ["click", "type", "press", "read", None]
 
 
-@pytest.mark.parametrize("name", [*(f"{n}.db" for n in (2, 3, 4, 5, 6, 9)), *(f"export-{n}.zip" for n in (1, 2, 3))])
+@pytest.mark.parametrize(
+    "name", [*(f"{n}.db" for n in (2, 3, 4, 5, 6, 9, 10)), *(f"export-{n}.zip" for n in (1, 2, 3))]
+)
 def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp_path):
     deskhand = Deskhand(tmp_path)
     if name.endswith(".db"):
@@ -159,3 +162,15 @@ def test_each_approved_schedule_of_format_8_stays_approved_also_that_of_a_chain(
     library = Library(tmp_path)
     approvals = {row.task: json.loads(row.body)["approved"] for row in library.schedules.all()}
     assert approvals == {name: digest(library.task(name).task) for name in ("stock", "approve", "both")}
+
+
+def test_what_needs_the_user_opens_from_format_10(tmp_path):
+    shutil.copy(FORMATS / "10.db", tmp_path / "deskhand.db")
+    assert [(need["kind"], need["message"]) for need in needs_of(Library(tmp_path))] == [("lesson", "I saw no result.")]
+
+
+def test_a_run_that_was_left_stuck_before_format_10_needs_the_user(tmp_path):
+    shutil.copy(FORMATS / "9.db", tmp_path / "deskhand.db")
+    with contextlib.closing(sqlite3.connect(tmp_path / "deskhand.db")) as database, database:
+        database.execute("update runs set status = 'stuck', body = json_set(body, '$.status', 'stuck') where id != 2")
+    assert [need["run"]["run"] for need in needs_of(Library(tmp_path))] == [3]  # a later run has followed the first
