@@ -7,19 +7,20 @@ from support.companion import DESKTOP, PHONE, Device, MailServer, chromium, fire
 
 
 @contextlib.contextmanager
-def devices_in(browser):
+def devices_in(browser, downloads=None):
     made = []
     with browser as opened:
-        yield lambda kind=PHONE, **options: made.append(Device(opened, kind, **options)) or made[-1]
+        yield lambda kind=PHONE, **options: made.append(Device(opened, kind, downloads, **options)) or made[-1]
     assert [fault for device in made for fault in device.faults] == []
 
 
 @pytest.fixture
-def devices(request):
+def devices(request, tmp_path):
     in_firefox = getattr(request.node, "callspec", None) and request.node.callspec.params.get("device") == "firefox"
     if in_firefox and not shutil.which("firefox-esr"):
         pytest.skip("Firefox is not installed")
-    with devices_in(firefox() if in_firefox else chromium()) as make:
+    (downloads := tmp_path / "downloads").mkdir()
+    with devices_in(firefox(downloads), downloads) if in_firefox else devices_in(chromium()) as make:
         yield make
 
 

@@ -39,9 +39,7 @@ def test_two_approvals_a_batch_and_a_question_outlast_a_reload_a_restart_and_no_
     served.stop(kill=True)
     studio.open.set()
     served.start()
-    device.page.add_init_script(
-        "window.WebSocket = class extends WebSocket { constructor(url) { super(`${url}-not`); } }"
-    )
+    device.refuse_sockets()
     device.pair(served)
     device.page.reload()
 

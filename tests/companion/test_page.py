@@ -88,7 +88,7 @@ def test_a_sheet_that_arrives_is_approved_also_where_no_socket_opens(served, vie
     teach_post(served, viewer, studio, "Spring sale")
     (inbox := tmp_path / "inbox").mkdir()
     served.client.schedule("post", f"when a spreadsheet arrives in {inbox}").wait()
-    (phone := devices()).page.route_web_socket("**/live", lambda socket: socket.close())
+    (phone := devices()).refuse_sockets()
     phone.pair(served)
     phone.sees("The live connection does not open")
     (inbox / "posts.csv").write_text("headline\nOne\nTwo\n")
@@ -148,7 +148,7 @@ def test_markup_stays_text_and_a_table_is_downloaded(served, device):
 
 def test_a_used_link_another_origin_and_a_removed_device_are_refused(served, studio, device, devices):
     link = device.pair(served)
-    (second := devices()).page.goto(link)
+    (second := devices(DESKTOP)).page.goto(link)
     second.press("Pair this device")
     second.sees("This link has been used")
     assert [line["device"] for line in served.deskhand("link", "--list").lines] == ["Mine"]

@@ -37,7 +37,7 @@ def test_a_loop_asks_once_goes_on_after_a_kill_and_has_its_filter_corrected(desk
 
     assert "Status" in deskhand("edit", "approve", "--only", "Colour is red").message
     edited = deskhand("edit", "approve", "--only", "Status is {status} and Amount is over 1,000")
-    assert "1,000" in deskhand.steps[0], edited
+    assert "1,000" in edited.steps[0]["within"][0]["title"]
     browser.open("claims", count=10, seed=2)
     large = browser.js("claims.filter((claim) => claim.amount.includes(',')).map((claim) => claim.name)")
     assert deskhand.ask("Approve every pending claim").status == "done"

@@ -12,9 +12,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from deskhand.desktop.own.browser import PROGRAMS
 from support.apps.web import ONLY_LOOPBACK
+from support.display import wait_for
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
 DESKTOP = {"viewport": {"width": 1366, "height": 850}}
+# Firefox reports a request that was refused or given up as errors of the page.
+_NO_SCRIPT_ERROR = re.compile("establish a connection|ServiceWorker intercepted|Same Origin Policy disallows")
 expect.set_options(timeout=60_000)
 
 
@@ -24,12 +27,15 @@ def free_port():
 
 
 @contextlib.contextmanager
-def firefox():
+def firefox(downloads):
     """The system's own Firefox, which Playwright drives through WebDriver BiDi."""
     offline = {"network.proxy.type": 1, "network.proxy.http": "127.0.0.1", "network.proxy.ssl": "127.0.0.1"}
     offline |= {"network.proxy.http_port": (port := free_port()), "network.proxy.ssl_port": port}
     options = {"channel": "moz-firefox", "executable_path": shutil.which("firefox-esr"), "firefox_user_prefs": offline}
-    with sync_playwright() as playwright, contextlib.closing(playwright.firefox.launch(**options)) as browser:
+    with (
+        sync_playwright() as playwright,
+        contextlib.closing(playwright.firefox.launch(downloads_path=downloads, **options)) as browser,
+    ):
         yield browser
 
 
@@ -48,13 +54,17 @@ def chromium(*options):
 class Device:
     """A browser with storage of its own. `faults` has its script errors and what broke the page's security policy."""
 
-    def __init__(self, browser, kind, **options):
+    def __init__(self, browser, kind, downloads=None, **options):
+        """`downloads` is Firefox's folder for them, as it tells Playwright of none."""
+        self._downloads = downloads
         self.is_phone, self.faults = kind.get("has_touch", False), []
         self.context = browser.new_context(**kind, **options)
         self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: "establish a connection" in error.message or self.faults.append(error))
-        self.page.on("console", lambda said: re.search("Policy|Trusted", said.text) and self.faults.append(said.text))
+        self.page.on("pageerror", lambda error: _NO_SCRIPT_ERROR.search(error.message) or self.faults.append(error))
+        self.page.on(
+            "console", lambda said: re.search("Security.Policy|Trusted", said.text) and self.faults.append(said.text)
+        )
 
     def pair(self, served, name="Mine"):
         self.page.goto(link := served.client.request("POST", "/link")["url"])
@@ -62,6 +72,11 @@ class Device:
         self.press("Pair this device")
         self.sees("Your tasks")
         return link
+
+    def refuse_sockets(self):
+        self.page.add_init_script(
+            "window.WebSocket = class extends WebSocket { constructor(url) { super(`${url}-not`); } }"
+        )
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -96,6 +111,12 @@ class Device:
         self.page.wait_for_timeout(900)
 
     def download(self, name):
+        if self._downloads:
+            self.press(name)
+            file = wait_for(lambda: [one for one in self._downloads.glob("*.csv") if one.stat().st_size], "the file")[0]
+            text = file.read_text("utf-8-sig")
+            file.unlink()
+            return text
         with self.page.expect_download() as coming:
             self.press(name)
         return coming.value.path().read_text("utf-8-sig")

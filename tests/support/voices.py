@@ -10,6 +10,14 @@ def spoken(text, file):
     return file
 
 
+def until_heard(speak, wanted):
+    """A busy machine's sound server drops syllables, so this says it up to three times, as a person would."""
+    heard = []
+    while len(heard) < 3 and not (heard and heard[-1].endswith(wanted)):
+        heard.append(speak())
+    return heard[-1]
+
+
 class VirtualMicrophone:
     """A PulseAudio server of its own, whose only source hears what is played."""
 

@@ -38,6 +38,12 @@ class Window:
     def shows(self, words):
         return any(words in widget["name"] for widget in self.probe())
 
+    def text_of(self, name):
+        return next((widget["text"] for widget in self.probe() if widget["name"] == name and widget["control"]), "")
+
+    def wait_for_any(self, *texts):
+        self._until(lambda: any(map(self.shows, texts)), f"one of {texts} to show")
+
     def wait_for(self, words):
         self._until(lambda: self.shows(words), f'"{words}" to show')
 

@@ -111,7 +111,7 @@ def test_values_are_renamed_reworded_and_taken_from_elsewhere(desk):
         window.use("All versions")
         window.use("Go back to version 1")
     with desk.edit():
-        window.click("Always use this")
+        window.use("Always use this")
     assert desk.posted("Post Fair")["remark"] == "Hello"
 
 

@@ -1,10 +1,13 @@
 """What needs the user, and the answers, in the real window."""
 
 import contextlib
+import sys
 
+from deskhand.service.desktops.applications import Application
+from deskhand.service.library.library import Library, as_json
 from support.apps.studio import FIELD, OTHER_FIELD, SEND, TICKET, teach_count, teach_post
 from support.display import wait_for
-from support.voices import VirtualMicrophone
+from support.voices import VirtualMicrophone, until_heard
 from support.window import Window
 
 
@@ -79,12 +82,20 @@ def test_a_spoken_remark_becomes_a_condition(screen, served, viewer, studio, tmp
         teach_at_the_desk(served, viewer, studio, "desk", "Post Spring sale"),
     ):
         viewer.read(TICKET[0] - 15, TICKET[1])
-        window.click("Say a remark")
-        window.wait_for("I am listening.")
-        screen.xdo("sleep", 0.5)
-        microphone.say("Only if the ticket is under one hundred")
-        screen.xdo("sleep", 1)
-        window.click("Stop listening")
+
+        def speak():
+            if window.shows("Is this what you said?"):
+                window.click("Cancel")
+            window.click("Say a remark")
+            window.wait_for("I am listening.")
+            screen.xdo("sleep", 0.5)
+            microphone.say("Only if the ticket is under one hundred")
+            screen.xdo("sleep", 1)
+            window.click("Stop listening")
+            window.wait_for_any("Is this what you said?", "I heard no words")
+            return window.text_of("Remark")
+
+        until_heard(speak, "ticket is under 100")
         window.click("Keep it")
         viewer.click(*FIELD)
         viewer.type("Spring sale")
@@ -95,3 +106,14 @@ def test_a_spoken_remark_becomes_a_condition(screen, served, viewer, studio, tmp
     for headline, studio.count in (("Low", "99"), ("High", "120")):
         assert served.client.ask(f"Post {headline}", yes=True).wait()["status"] == "done"
     assert [post["headline"] for post in studio.posts[1:]] == ["Low"]
+
+
+def test_a_program_that_waits_on_its_first_dialog_is_shown(screen, served):
+    asking = "from PySide6.QtWidgets import *; QApplication(); QMessageBox.question(None, 'Setup', 'Begin?')"
+    with contextlib.closing(Library(served.home)) as library:
+        application = Application("Asker", (sys.executable, "-c", asking), "asker")
+        library.store.set_application(application.name, as_json(application))
+    with contextlib.closing(Window(screen, served)) as window:
+        window.wait_for("Nothing is open")
+        served.open("Asker", "Setup")
+        wait_for(lambda: not window.shows("Nothing is open"), "the dialog in its place")

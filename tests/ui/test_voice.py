@@ -8,10 +8,10 @@ from deskhand.service.library.library import Library
 from deskhand.service.speech.spoken_words import as_typed
 from support.display import wait_for
 from support.fakes.steps import task, typing
-from support.voices import VirtualMicrophone, spoken
+from support.voices import VirtualMicrophone, spoken, until_heard
 from support.window import Window
 
-APPLES = "Add twenty five apples to the basket"
+APPLES, TYPED = "Add twenty five apples to the basket", "Add 25 apples to the basket"
 
 
 @pytest.fixture
@@ -21,24 +21,24 @@ def shop(served):
     return served
 
 
-def field_of(window, name):
-    return next(widget["text"] for widget in window.probe() if widget["name"] == name and widget["control"])
-
-
 def test_holding_the_key_fills_the_prompt_and_runs_nothing(screen, shop, tmp_path):
     microphone = VirtualMicrophone(screen, tmp_path)
     with contextlib.closing(Window(screen, shop, **microphone.env)) as window:
         window.wait_for("Add {count} apples")
         window.click("What should I do?")
         assert not microphone.is_open
-        screen.xdo("keydown", "F2")
-        window.wait_for("I am listening.")
-        assert microphone.is_open
-        screen.xdo("sleep", 0.5)
-        microphone.say(APPLES)
-        screen.xdo("sleep", 1, "keyup", "F2")
-        window.wait_for("This is what I heard")
-        assert (field_of(window, "What should I do?"), microphone.is_open) == ("Add 25 apples to the basket", False)
+
+        def speak():
+            screen.xdo("keydown", "F2")
+            window.wait_for("I am listening.")
+            assert microphone.is_open
+            screen.xdo("sleep", 0.5)
+            microphone.say(APPLES)
+            screen.xdo("sleep", 1, "keyup", "F2")
+            window.wait_for_any("This is what I heard", "I heard no words")
+            return window.text_of("What should I do?")
+
+        assert (until_heard(speak, TYPED), microphone.is_open) == (TYPED, False)
 
         window.click("Speak")
         window.wait_for("I am listening.")

@@ -41,7 +41,8 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
     window.click("Finish and review")
 
     window.wait_for("Post {headline}")
-    assert window.shows("Asks you first")
+    assert window.shows("Asks you first") and not window.shows("Picture of step")
+    window.use("Step 1")
     window.screen.xdo("mousemove", *window.box("Move step 1 down").centre, "click", "--repeat", 2, "--delay", 250, 1)
     window.use("Undo the last change")  # a double click made only one
     window.wait_for("Back to version 1")

@@ -29,10 +29,13 @@ MOST_RECALLED = 10
 
 
 def desktop_for(library: Library, request: JobRequest) -> str:
-    """Returns the desktop for a request. By default, a stuck run continues on the desktop where it stopped."""
+    """Returns the desktop for a request. By default, a stuck run or a batch continues on the desktop where it stopped."""
     if isinstance(request, ContinueRequest) and not request.desktop:
         from deskhand.service.recovery import stuck_runs
 
+        if request.batch:
+            rows = library.store.batch_runs(request.batch).values()
+            return next(filter(None, (library.run(row.id).run.desktop for row in rows)), "")
         return stuck_runs.stuck_run(library, request.run).run.desktop or HERE
     return request.desktop
 
