@@ -161,3 +161,15 @@ class Viewer:
 
     def close(self):
         self.live.close()
+
+
+def answering(job, *answers):
+    """Its result, and the questions that it asked."""
+    asked = []
+
+    def hear(event):
+        if event["event"] == "question":
+            asked.append(event["message"])
+            job.answer(event["question"], answers[len(asked) - 1])
+
+    return job.wait(hear), asked

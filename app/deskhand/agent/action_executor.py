@@ -5,14 +5,15 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from deskhand.agent.aiming import record_at
 from deskhand.agent.key_names import chord_of, modifiers_of
-from deskhand.agent.models.model_choice import ModelChoice
-from deskhand.agent.reply import Mistake, Reply
+from deskhand.agent.reply import Deed, Mistake
 from deskhand.agent.safety import consequences
+from deskhand.agent.safety.consequences import ActionTarget
 from deskhand.agent.safety.guard import Guard, NotAllowed
 from deskhand.agent.safety.hints import hint_under_pointer
 from deskhand.agent.screen_view import ScreenView, shown_windows
-from deskhand.agent.toolbox import Act
+from deskhand.agent.toolbox import Act, ActionLog
 from deskhand.replay.acting.mouse import BETWEEN_CLICKS, HOVER_SECONDS
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.scrolling import harmless_point
@@ -35,10 +36,10 @@ CHANGED = "The screen changed before I could do that, so I did nothing."
 
 
 class ActionExecutor:
-    def __init__(self, executor: Executor, guard: Guard, acts: list[Act]) -> None:
-        self.executor, self._guard, self._acts = executor, guard, acts
+    def __init__(self, executor: Executor, guard: Guard, log: ActionLog) -> None:
+        self.executor, self._guard, self._acts, self._sheets = executor, guard, log.acts, log.sheets
         # `announce` is called with what is about to be done, and `sending` just before the input goes out.
-        self.announce: Callable[[str, Box | None], None] = lambda deed, box: None
+        self.announce: Callable[[str, Box | None], None] = lambda what, box: None
         self.sending: Callable[[], None] = lambda: None
         self._clicked_at, self._pauses = 0.0, 0
 
@@ -51,31 +52,38 @@ class ActionExecutor:
         """Wait until the screen and its trees settle, and return a frame with the trees that the model may see."""
         executor = self.executor
         executor.settle(TREE_LAG, LONGEST_SETTLING)
-        return executor.described(frame := executor.desktop.grab(), shown_windows(frame, self._guard.may_see))
+        frame = executor.described(frame := executor.desktop.grab(), shown_windows(frame, self._guard.may_see))
+        if frame.active.id in frame.trees and (sheet := executor.accessibility.sheet(frame.active)):
+            self._sheets.look(frame.active.id, sheet, frame.pointer)
+        return frame
 
-    def click(self, view: ScreenView, point: Point, reply: Reply) -> None:
-        screen, modifiers, count = view.screen_at(point), modifiers_of(reply.keys), min(max(reply.count, 1), 3)
+    def click(self, view: ScreenView, point: Point, deed: Deed) -> None:
+        screen, modifiers, count = view.screen_at(point), modifiers_of(deed.keys), min(max(deed.count, 1), 3)
         spot = consequences.spot_at(screen, point)
-        manner = [*modifiers, *{2: ["double"], 3: ["triple"]}.get(count, []), *{reply.button} - {"left"}]
-        deed = f"{'-'.join([*manner, 'click']).capitalize()} {spot}"
-        self._aim(screen.window, deed, spot.box, point)
+        if view.sheet and screen is view.screens[-1] and (cell := view.sheet.at(point)):
+            spot = ActionTarget("cell", str(cell), Box.at(point).grown(4))
+        manner = [*modifiers, *{2: ["double"], 3: ["triple"]}.get(count, []), *{deed.button} - {"left"}]
+        what = f"{'-'.join([*manner, 'click']).capitalize()} {spot}"
+        if spot.kind != "cell" and (record := record_at(screen, point)):
+            what += f' in the row of "{record}"'
+        self._aim(screen.window, what, spot.box, point)
         self._check_unchanged(screen, spot.box, point, hovered=False)
         self.executor.move(point)
         bubble = hint_under_pointer(self.executor, view.frame, screen.window, spot)
         hovered = self.executor.look()
-        self._guard.click(deed, spot, bubble, screen.window, reply.commits)
+        self._guard.click(what, spot, bubble, screen.window, deed.commits)
         self.executor.wait(max(self._clicked_at + BETWEEN_CLICKS - time.monotonic(), 0))
         self._check_unchanged(screen_of(hovered, hovered.window(screen.window.id) or screen.window), spot.box, point)
         act = self._send(
             view.frame,
-            lambda: self.executor.click(point, reply.button, count, modifiers),
+            lambda: self.executor.click(point, deed.button, count, modifiers),
             kind="click",
             point=point,
-            button=reply.button,
+            button=deed.button,
             modifiers=modifiers,
             count=count,
         )
-        self._clicked_at, act.label, act.commits = time.monotonic() - STILL_SECONDS, spot.label, reply.commits
+        self._clicked_at, act.label, act.commits = time.monotonic() - STILL_SECONDS, spot.label, deed.commits
         act.commits |= spot.plainly_commits
 
     def hover(self, view: ScreenView, point: Point) -> None:
@@ -84,20 +92,20 @@ class ActionExecutor:
         self._aim(screen.window, f"Point at {spot}", spot.box, point)
         self._send(view.frame, lambda: self.executor.move(point), "hover", point=point)
 
-    def drag(self, view: ScreenView, start: Point, end: Point, reply: Reply) -> None:
-        screens, modifiers = [view.screen_at(point) for point in (start, end)], modifiers_of(reply.keys)
+    def drag(self, view: ScreenView, start: Point, end: Point, deed: Deed) -> None:
+        screens, modifiers = [view.screen_at(point) for point in (start, end)], modifiers_of(deed.keys)
         spots = [consequences.spot_at(screen, point) for screen, point in zip(screens, (start, end), strict=True)]
-        self._aim(screens[0].window, deed := "Drag {} to {}".format(*spots), spots[0].box, start)
-        self._guard.step(deed, at_stake=True)
+        self._aim(screens[0].window, what := "Drag {} to {}".format(*spots), spots[0].box, start)
+        self._guard.step(what, at_stake=True)
         for screen, spot, point in zip(screens, spots, (start, end), strict=True):
             self._check_unchanged(screen, spot.box, point, hovered=False)
-        details = {"point": start, "to": end, "button": reply.button, "modifiers": modifiers}
-        act = self._send(view.frame, lambda: self.executor.drag(start, end, reply.button, modifiers), "drag", **details)
-        act.commits = reply.commits
+        details = {"point": start, "to": end, "button": deed.button, "modifiers": modifiers}
+        act = self._send(view.frame, lambda: self.executor.drag(start, end, deed.button, modifiers), "drag", **details)
+        act.commits = deed.commits
 
-    def scroll(self, view: ScreenView, near: Point, reply: Reply) -> None:
-        screen, modifiers = view.screen_at(near), modifiers_of(reply.keys)
-        notches = (reply.right, reply.down) if reply.right or reply.down else (0, 5)
+    def scroll(self, view: ScreenView, near: Point, deed: Deed) -> None:
+        screen, modifiers = view.screen_at(near), modifiers_of(deed.keys)
+        notches = (deed.right, deed.down) if deed.right or deed.down else (0, 5)
         if not (safe := harmless_point(screen.canvas, screen.local(near))):
             raise Mistake("The wheel would change a value there. Point at the pane beside it.")
         point = screen.to_screen(Box.at(safe))[:2]
@@ -112,17 +120,19 @@ class ActionExecutor:
     def type(self, view: ScreenView, text: str, flagged: bool) -> None:
         if not text:
             raise Mistake('Give the "text" to type.')
-        window = self._keyboard_window(view, deed := f'Type "{text}"')
-        self._guard.type(deed, text, flagged)
+        window = self._keyboard_window(view, what := f'Type "{text}"')
+        self._guard.type(what, text, flagged)
         self._check_focus(window)
         act = self._send(self._as_now(), lambda: self._write(text, window), "type", text=text)
         assert act.gesture
         act.commits = flagged
         act.gesture.secret = has_changed(act.before, act.after) and is_masked(text, act.before, act.after)
+        if not act.gesture.secret:
+            self._guard.note_entry(text)
 
     def type_secret(self, view: ScreenView, name: str, secret: str) -> None:
-        window = self._keyboard_window(view, deed := f"Type the secret {name}")
-        self._guard.type(deed, PROBE, flagged=False)
+        window = self._keyboard_window(view, what := f"Type the secret {name}")
+        self._guard.type(what, PROBE, flagged=False)
         self._check_focus(window)
         before = self.executor.desktop.grab()
         self.sending()
@@ -137,13 +147,13 @@ class ActionExecutor:
         self._check_focus(window)
         self._send(emptied, lambda: self._write(secret, window), "type", text=secret, secret=True)
 
-    def press(self, view: ScreenView, reply: Reply) -> None:
-        chord, count = chord_of(reply.keys or reply.text), max(reply.count, 1)
-        window = self._keyboard_window(view, deed := f"Press {describe_keys(chord)}" + f" {count} times" * (count > 1))
+    def press(self, view: ScreenView, deed: Deed) -> None:
+        chord, count = chord_of(deed.keys or deed.text), max(deed.count, 1)
+        window = self._keyboard_window(view, what := f"Press {describe_keys(chord)}" + f" {count} times" * (count > 1))
         # Enter triggers the window's default button, so look for a button that would commit something.
         labels = (one.text for one in view.elements if one.kind != "field" and len(one.text.split()) <= 3)
         button = next((one for one in labels if chord.endswith("enter") and risk_of(one, "button") == "commits"), "")
-        self._guard.press(deed + f' in a window with "{button}"' * bool(button), chord, reply.commits)
+        self._guard.press(what + f' in a window with "{button}"' * bool(button), chord, deed.commits)
         self._check_focus(window)
 
         def press() -> None:
@@ -151,19 +161,19 @@ class ActionExecutor:
                 self.executor.press(chord)
 
         act = self._send(view.frame, press, "press", text=chord, count=count)
-        act.label, act.commits = chord, reply.commits or bool(button and act.at_stake)
+        act.label, act.commits = chord, deed.commits or bool(button and act.at_stake)
 
-    def _keyboard_window(self, view: ScreenView, deed: str) -> Window:
+    def _keyboard_window(self, view: ScreenView, what: str) -> Window:
         if not view.screens:
             raise Mistake("No window is in front. Open one first.")
-        self.announce(deed, None)
-        self._guard.enter(view.screens[-1].window, deed)
+        self.announce(what, None)
+        self._guard.enter(view.screens[-1].window, what)
         return view.screens[-1].window
 
-    def _aim(self, window: Window, deed: str, box: Box | None, point: Point) -> None:
-        self.announce(deed, box)
-        self._guard.enter(window, deed)
-        self.executor.tell({"event": "pointing", "point": point, "box": box or Box.at(point), "label": deed})
+    def _aim(self, window: Window, what: str, box: Box | None, point: Point) -> None:
+        self.announce(what, box)
+        self._guard.enter(window, what)
+        self.executor.tell({"event": "pointing", "point": point, "box": box or Box.at(point), "label": what})
 
     def _check_unchanged(self, screen: Screen, box: Box, point: Point, hovered: bool = True) -> None:
         """Raise Mistake if the target has changed. A model takes seconds to answer, and a person may take minutes."""
@@ -223,15 +233,3 @@ def _words_in(canvas: Canvas, box: Box) -> list[str]:
 
 def has_changed(before: Frame, after: Frame) -> bool:
     return before.windows != after.windows or bool(changed_boxes(before.image, after.image))
-
-
-def point_of(
-    view: ScreenView, choice: ModelChoice, item: int, label: str, x: float, y: float, for_typing: bool
-) -> Point | None:
-    if item:
-        if not 0 < item <= len(view.elements):
-            raise Mistake(f"There is no item {item}.")
-        return view.elements[item - 1].box.centre
-    if label:
-        return view.named(label, for_typing).box.centre
-    return choice.on_screen(x, y, view.box) if x >= 0 and y >= 0 else None

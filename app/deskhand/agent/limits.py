@@ -42,19 +42,20 @@ class Budget:
             self._deadline = time.monotonic() + left
 
     def begin_turn(self, tokens: int) -> None:
-        limits = self._limits
-        for spent, what, setting in (
-            (self.turns >= limits.turns, f"{limits.turns} steps", "steps"),
-            (self.seconds_left() <= 0, f"{limits.seconds:.0f} seconds", "seconds"),
-            (tokens >= limits.tokens, f"{limits.tokens:,} tokens", "tokens"),
-        ):
-            if spent:
-                raise Stuck(f"The model used up its {what}. Teach me the task, or raise the setting model-{setting}.")
+        if self.turns >= self._limits.turns:
+            raise _used_up(f"{self._limits.turns} steps", "steps")
+        self.check_time()
+        if tokens >= self._limits.tokens:
+            raise _used_up(f"{self._limits.tokens:,} tokens", "tokens")
         self.turns += 1
+
+    def check_time(self) -> None:
+        if self.seconds_left() <= 0:
+            raise _used_up(f"{self._limits.seconds:.0f} seconds", "seconds")
 
     def check_progress(self, view: ScreenView, reply: Reply) -> None:
         deed, screen = str(reply.deed), view.signature()
-        self._stale = self._stale + (reply.action != "read") if screen in self._screens else 0
+        self._stale = self._stale + (reply.action not in ("read", "read_all")) if screen in self._screens else 0
         self._screens.add(screen)
         exact, rough = (deed, screen), (deed, view.signature(with_digits=False), "rough")
         self._tried.update([exact, rough])
@@ -74,3 +75,7 @@ class Budget:
                 f"The model gave {MOST_MISTAKES} replies in a row that I could not use. The last: {mistake} "
                 "Teach me the task, or choose a better model."
             )
+
+
+def _used_up(what: str, setting: str) -> Stuck:
+    return Stuck(f"The model used up its {what}. Teach me the task, or raise the setting model-{setting}.")

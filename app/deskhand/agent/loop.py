@@ -3,26 +3,31 @@
 import contextlib
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from deskhand.agent import prompt
-from deskhand.agent.action_executor import ActionExecutor
-from deskhand.agent.actions import Actions
+from deskhand.agent.action_executor import REACTION_SECONDS, ActionExecutor, has_changed
+from deskhand.agent.actions import COMPLAINT, Actions
+from deskhand.agent.aiming import OutOfView, carried_over
 from deskhand.agent.limits import Budget
 from deskhand.agent.models.exchanges import Question
-from deskhand.agent.models.language_model import Model
+from deskhand.agent.models.language_model import Model, ModelError
 from deskhand.agent.prompt import Briefing, quoted
-from deskhand.agent.reply import Mistake, Reply, parse
+from deskhand.agent.reply import Deed, Mistake, Reply, TaskAccount, parse
 from deskhand.agent.safety.guard import Guard
-from deskhand.agent.screen_view import ScreenView, view_of
+from deskhand.agent.screen_view import ScreenView, shown_as, view_of
 from deskhand.agent.toolbox import ActionLog, Toolbox
+from deskhand.agent.turn_parts import deeds_of, in_words
+from deskhand.agent.whole_texts import with_what_the_application_tells
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.executor import Executor
 from deskhand.replay.interpreter import Options
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import DesktopError, Stuck
 from deskhand.task.run import Run, StepTrace
+
+LEFT_OUT = " The actions after it were left out."
 
 
 @dataclass
@@ -41,24 +46,31 @@ class Agent:
         self._run, self._options = run, options
         self.executor = Executor(desktop, options)
         self.log, self.turns = ActionLog(), list[Turn]()
-        self._hands = ActionExecutor(self.executor, guard, self.log.acts)
+        self._hands = ActionExecutor(self.executor, guard, self.log)
         self._hands.announce, self._hands.sending = self._announce, self._sending
         self._actions = Actions(self._hands, guard, toolbox, self.log, run.outputs)
         self._briefing, self._doing, self._why, self._started = Briefing(""), 1, "", 0.0
         # This context wraps each wait for the model. No input is sent then, so a person can take over the desktop.
         self.thinking: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
-        self.hidden: set[str] = set()  # secrets that this run has not used, but that a page may show
-        self.vet: Callable[[Reply], None] = lambda reply: None  # raises Mistake to reject a reply
+        self.vet: Callable[[Deed], None] = lambda deed: None  # raises Mistake to reject an action
+        self.answer, self.account = "", TaskAccount()  # what the model said of the task, when it finished
+        self._announced: list[str] = []
+
+    def hide(self, secrets: set[str]) -> None:
+        """Keep these from the model, should a page show one."""
+        self._actions.hidden = secrets
 
     def solve(self, briefing: Briefing, is_reached: Callable[[], bool] = lambda: False) -> str:
         """Run the loop and return the model's final answer. The caller must hold the desktop's lease."""
         self._briefing, self._actions.request = briefing, briefing.request
+        briefing.whole_texts = self.log.whole_texts
         with self.executor.desktop.listen(self.executor.hear), contextlib.closing(self):
             while not is_reached():
                 self._budget.begin_turn(self._model.tokens)
                 view = self.observe()
                 notes = self._toolbox.notes_on(view.frame.active) if view.screens else []
                 self.turns.append(turn := Turn(prompt.question(briefing, view, self._model.choice, notes)))
+                done = list[str]()
                 try:
                     with self.thinking():
                         turn.reply = reply = parse(self._model.ask(turn.question, self._budget.seconds_left))
@@ -66,12 +78,24 @@ class Agent:
                     self._budget.check_progress(view, reply)
                     if reply.action in ("finish", "give_up"):
                         return self._conclude(reply)
-                    turn.result = self._act(reply, view)
+                    self._do_turn(reply, view, done, is_reached)
                 except Mistake as mistake:
-                    turn.result, turn.failed = str(mistake), True
-                briefing.steps.append(f"{quoted(turn.reply.deed) if turn.reply else 'No action'} -> {turn.result}")
-                self._budget.note(turn.result if turn.failed else "")
+                    done.append(self._shown(f"Not done: {mistake}"))
+                    turn.failed = True
+                turn.result = "\n   ".join(done)
+                briefing.steps.append(f"You thought {quoted(self._why if turn.reply else '')}\n   {turn.result}")
+                self._budget.note(done[0].removeprefix("Not done: ") if turn.failed and len(done) == 1 else "")
         return ""
+
+    def reconsider(self, faults: Sequence[str]) -> TaskAccount | None:
+        """Ask the model to describe the task once more. Whatever action it names is not carried out."""
+        with contextlib.suppress(Mistake, ModelError), self.thinking():
+            reply = parse(self._model.ask(prompt.about_keeping(self._briefing, list(map(self._shown, faults)))))
+            return reply.keep if reply.action == "finish" else None
+        return None
+
+    def _shown(self, text: str) -> str:
+        return quoted(shown_as(text, self._actions.secrets))[1:-1].replace('\\"', '"')
 
     def observe(self) -> ScreenView:
         if obstacle := self.executor.desktop.obstacle():
@@ -79,9 +103,9 @@ class Agent:
         frame = self._hands.begin_turn()
         if self.log.acts:  # the page may have gone on loading since the last action
             self.log.acts[-1].after = frame
-        return view_of(
-            frame, self.guard.may_see, {*self.log.secrets.values(), *self.hidden}, lambda: self.executor.wait(0)
-        )
+        view = view_of(frame, self.guard.may_see, secrets := self._actions.secrets, lambda: self.executor.wait(0))
+        self.guard.see(view := with_what_the_application_tells(view, self.executor.accessibility, secrets))
+        return view
 
     def _orient(self, reply: Reply) -> None:
         briefing = self._briefing
@@ -90,13 +114,41 @@ class Agent:
             self._options.watcher({"event": "plan", "steps": plan, "by_model": True})
         self._doing = min(max(reply.doing or self._doing, 1), len(plan))
         self._why = f"{reply.observation} {reply.reasoning}".strip()
+        briefing.notes += [quoted(reply.note)] * bool(reply.note)
 
-    def _act(self, reply: Reply, view: ScreenView) -> str:
-        self.vet(reply)
-        self.guard.at_stake, first = False, len(self._run.steps)
+    def _do_turn(self, reply: Reply, seen: ScreenView, done: list[str], is_reached: Callable[[], bool]) -> None:
+        """Carry out the turn's actions until one goes wrong, and add a line about each to `done`."""
+        deeds, view = deeds_of(reply), seen
+        with self.guard.for_rows(reply.rows, "; ".join(map(in_words, (reply, *reply.then)))):
+            for index, deed in enumerate(deeds):
+                if index and deeds[index - 1].action != "read":
+                    view = self.observe()
+                try:
+                    result, view = self._act_in_view(deed if view is seen else carried_over(deed, seen, view), view)
+                except Mistake as mistake:
+                    raise Mistake(f"{in_words(deed)}: {mistake}" + LEFT_OUT * (index + 1 < len(deeds))) from mistake
+                done.append(f"{self._shown('; '.join(self._announced))} -> {result}")
+                self._briefing.notes += [self._shown(one) for one in self._announced if one.startswith('Read "')]
+                if index + 1 < len(deeds) and (result.startswith(COMPLAINT) or is_reached()):
+                    done.append(LEFT_OUT.strip())
+                    return
+                self._budget.check_time()
+
+    def _act_in_view(self, deed: Deed, view: ScreenView) -> tuple[str, ScreenView]:
+        try:
+            return self._act(deed, view), view
+        except OutOfView as hidden:
+            if not (hidden.handle and self.executor.accessibility.scroll_to(hidden.handle)):
+                raise
+        self.executor.until(lambda frame: has_changed(view.frame, frame), REACTION_SECONDS)
+        return self._act(deed, view := self.observe()), view
+
+    def _act(self, deed: Deed, view: ScreenView) -> str:
+        self.vet(deed)
+        self.guard.at_stake, first, self._announced = False, len(self._run.steps), []
         result = ""
         try:
-            return (result := self._actions.do(reply, view, self._model.choice))
+            return (result := self._actions.do(deed, view, self._model.choice))
         finally:
             if len(self._run.steps) > first:
                 self._close_step(result)
@@ -107,6 +159,7 @@ class Agent:
         if reply.action == "give_up":
             raise Stuck(f"The model gave up: {answer or 'it did not say why'}")
         self.vet(reply)
+        self.answer, self.account = answer, reply.keep
         if self._actions.complaint:
             raise Stuck(
                 f'The model says that it is done, but the screen says "{self._actions.complaint}". Please check.'
@@ -114,7 +167,9 @@ class Agent:
         only_opens = re.match(
             r"(?i)\s*(?:please,? )?(?:open|go to|visit|show|start|launch|scroll)\b", self._briefing.request
         )
-        if not any(only_opens or act.kind not in ("open", "hover", "wheel") for act in acts):
+        if not self.log.whole_texts and not any(
+            only_opens or act.kind not in ("open", "hover", "wheel") for act in acts
+        ):
             raise Mistake("Nothing was done or read yet. Read the answer off the screen, or give up.")
         last = next((act for act in reversed(acts) if act.at_stake), None)
         if (
@@ -127,6 +182,7 @@ class Agent:
 
     def _announce(self, deed: str, box: Box | None) -> None:
         steps = self._run.steps
+        self._announced.append(deed)
         if self._started:
             self._close_step("")
         steps.append(StepTrace(len(steps) + 1, deed, chose=box, why=self._why, path=self._run.at))

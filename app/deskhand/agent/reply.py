@@ -1,4 +1,4 @@
-"""The format of a model's reply: one flat JSON object, which every kind of server can enforce."""
+"""The format of a model's reply: one JSON object."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from deskhand.task.display.input_events import Button
 
 LONGEST_REPLY = 50_000
-MOST_PLANNED = 12
+MOST_PLANNED, MOST_FOLLOWING, MOST_ROWS = 12, 24, 100
 Action = Literal[
     "click",
     "type",
@@ -19,6 +19,7 @@ Action = Literal[
     "hover",
     "drag",
     "read",
+    "read_all",
     "open",
     "secret",
     "run_task",
@@ -30,6 +31,7 @@ Action = Literal[
 ]
 Notches = Annotated[int, Meta(ge=-30, le=30)]
 Coordinate = Annotated[float, Meta(ge=-1, le=100_000)]
+Few = Annotated[list[Annotated[str, Meta(max_length=500)]], Meta(max_length=30)]
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 
 
@@ -37,16 +39,14 @@ class Mistake(Exception):
     """An error that is reported to the model, which can then try again."""
 
 
-class Reply(Struct, kw_only=True, omit_defaults=True):
-    """One reply of a model. The field order matters: it makes a model that follows the schema reason before it acts."""
+class Deed(Struct, kw_only=True, omit_defaults=True):
+    """One action, with its arguments."""
 
-    observation: str = ""
-    reasoning: str = ""
-    plan: list[str] = []
-    doing: int = 0
     action: Action
     item: int = 0
     label: str = ""
+    row: str = ""
+    cell: str = ""
     x: Coordinate = -1
     y: Coordinate = -1
     text: Annotated[str, Meta(max_length=10_000)] = ""
@@ -62,29 +62,74 @@ class Reply(Struct, kw_only=True, omit_defaults=True):
     values: list[str] = []
     commits: bool = False
 
+
+class TaskAccount(Struct, kw_only=True, omit_defaults=True):
+    """How the model describes the task that is to be kept. The prompt explains each field."""
+
+    name: str = ""
+    rule: Annotated[str, Meta(max_length=1000)] = ""
+    slots: Few = []
+    others: Few = []
+    formulas: Few = []
+    results: Few = []
+    fixed: Few = []
+    start: str = ""
+    judged: str = ""
+
+
+class Reply(Deed, kw_only=True, omit_defaults=True):
+    """One reply of a model: its thoughts, an action, and any that are to follow in the same turn."""
+
+    observation: str = ""
+    reasoning: str = ""
+    plan: list[str] = []
+    doing: int = 0
+    note: str = ""
+    then: Annotated[list[Deed], Meta(max_length=MOST_FOLLOWING)] = []
+    rows: Annotated[list[str], Meta(max_length=MOST_ROWS)] = []
+    keep: TaskAccount = msgspec.field(default_factory=TaskAccount)
+
     @property
     def deed(self) -> dict[str, Any]:
-        """The action and its arguments, without the model's reasoning and plan."""
+        """The actions and their arguments, without the model's thoughts."""
         fields: dict[str, Any] = msgspec.to_builtins(self)
-        return {name: value for name, value in fields.items() if name not in _THINKING}
+        return {name: value for name, value in fields.items() if name not in _THINKING and value != {}}
 
 
-_THINKING = ("observation", "reasoning", "plan", "doing")
+_THINKING = ("observation", "reasoning", "plan", "doing", "note")
 
 
 def schema() -> dict[str, Any]:
-    shape: dict[str, Any] = msgspec.json.schema(Reply)["$defs"]["Reply"]
-    fields = {
-        name: {key: value for key, value in field.items() if key in ("type", "enum", "items")}
-        | ({"type": "string"} if "enum" in field else {})
-        for name, field in shape["properties"].items()
-    }
+    """The thoughts come first, which makes a model that follows the schema reason before it acts."""
+    known = msgspec.json.schema(Reply)["$defs"]
+
+    def plain(shape: dict[str, Any]) -> dict[str, Any]:
+        """Not every server follows a reference, or takes limits and defaults."""
+        shape = known[shape["$ref"].rpartition("/")[2]] if "$ref" in shape else shape
+        if "properties" in shape:
+            fields = {name: plain(field) for name, field in shape["properties"].items()}
+            return {
+                "type": "object",
+                "properties": fields,
+                "required": shape["required"],
+                "additionalProperties": False,
+            }
+        items = {"items": plain(shape["items"])} if "items" in shape else {}
+        return {"type": shape.get("type", "string")} | {key: shape[key] for key in ("enum",) if key in shape} | items
+
+    whole = plain(known["Reply"])
+    fields = {name: whole["properties"][name] for name in (*_THINKING, *whole["properties"])}
     # Without a length limit, a small model rambles on until its tokens run out.
-    for name in ("observation", "reasoning"):
+    for name in ("observation", "reasoning", "note"):
         fields[name]["maxLength"] = 400
     fields["plan"] = {"type": "array", "items": {"type": "string", "maxLength": 100}, "maxItems": MOST_PLANNED}
-    required = ["observation", "reasoning", "action"]
-    return {"type": "object", "properties": fields, "required": required, "additionalProperties": False}
+    return whole | {"properties": fields, "required": ["observation", "reasoning", "action"]}
+
+
+def pairs_in(entries: list[str]) -> dict[str, str]:
+    """Read entries such as "city=Porto"."""
+    parted = (entry.partition("=") for entry in entries)
+    return {name.strip(): value.strip() for name, _, value in parted if name.strip() and value.strip()}
 
 
 def parse(text: str) -> Reply:
@@ -94,7 +139,7 @@ def parse(text: str) -> Reply:
     text = text.rpartition("</think>")[2]
     try:
         fields = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0]
-        reply = msgspec.convert({k: v for k, v in fields.items() if v is not None}, Reply, strict=False)
+        reply = msgspec.convert(_without_nulls(fields), Reply, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Mistake(f"The reply does not fit the format: {str(error)[:200]}.") from error
     except (ValueError, RecursionError) as error:
@@ -102,9 +147,21 @@ def parse(text: str) -> Reply:
     if any(map(_UNPRINTABLE.search, (reply.text, reply.label, reply.to_label, reply.keys, *reply.values))):
         raise Mistake("The reply holds a control character.")
     reply.observation, reply.reasoning = _line(reply.observation, 600), _line(reply.reasoning, 600)
+    reply.note = _line(reply.note, 600)
     reply.plan = [line for item in reply.plan[:MOST_PLANNED] if (line := _line(item, 120))]
     return reply
 
 
 def _line(text: str, longest: int) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())[:longest]
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_nulls(member) for name, member in value.items() if member is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value
+
+
+def _texts_in(value: object) -> list[str]:
+    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [value] if isinstance(value, str) else [text for member in members for text in _texts_in(member)]

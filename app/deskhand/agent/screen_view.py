@@ -1,21 +1,24 @@
 """What a model gets to see: the window in front, and a numbered list of its elements."""
 
+import dataclasses
 import difflib
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote_plus
 
 import cv2
 import numpy as np
 
 from deskhand.agent.reply import Mistake
+from deskhand.desktop.protocol import Sheet
 from deskhand.screen.element import ACTIONS, INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pixels.ocr.reading import blurred
 from deskhand.screen.relations import is_level, labels_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import screen_of
+from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame, Image, Window
 from deskhand.task.display.geometry import Box, Point
 
@@ -26,6 +29,13 @@ LONGEST_TEXT = 400  # characters
 HIDDEN = "•••"
 # A line is hidden if it has more than this share of a secret's characters, since it may be misread or cut off.
 SECRET_SHARE = 0.6
+_STATES = {
+    State.CHECKED: "ticked",
+    State.SELECTED: "selected",
+    State.EXPANDED: "open",
+    State.DISABLED: "disabled",
+    State.FOCUSED: "focused",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,8 @@ class ListedElement:
     kind: str  # text, field or icon; or a role that the application gave
     text: str  # for a field or an icon, this is the label beside it
     box: Box  # on screen
+    value: str = ""  # what a field holds
+    states: str = ""  # such as "ticked, focused"
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,9 @@ class ScreenView:
     elements: list[ListedElement]  # numbered from 1
     others: list[str]  # the titles of the windows that are not shown
     is_whole: bool = True
+    address: str = ""
+    sheet: Sheet | None = None
+    cells: list[str] = dataclasses.field(default_factory=list)  # lines about the sheet
 
     def screen_at(self, point: Point) -> Screen:
         window = self.frame.window_at(point)
@@ -118,12 +133,28 @@ def view_of(
                 image[screen.to_screen(one.visible).grown(3).slices] = 0
         items = _in_reading_order(list(_items(screen, heed_stop)))
         elements += [
-            ListedElement(one.kind, HIDDEN, one.box) if holds_secret(one.text, secrets) else one for one in items
+            replace(one, text=shown_as(one.text, secrets), value=shown_as(one.value, secrets)) for one in items
         ]
     titles = [HIDDEN if holds_secret(unquote_plus(w.title), secrets) else w.title for w in (front, *real)]
     others = [title for title, window in zip(titles[1:], real, strict=True) if window not in shown and may_see(window)]
-    is_whole = all(len(_shown_texts(screen)) <= MOST_PHRASES for screen in screens)
+    is_whole = not any(map(_has_more, screens))
     return ScreenView(frame, screens, box, image[box.slices], titles[0] * bool(screens), elements, others, is_whole)
+
+
+def shown_as(text: str, secrets: Collection[str]) -> str:
+    return HIDDEN if holds_secret(text, secrets) else text
+
+
+def _has_more(screen: Screen) -> bool:
+    shown = _shown_texts(screen)
+    lowest = max((one.box.y for one in shown), default=0)
+    return len(shown) > MOST_PHRASES or any(one.box.y > lowest and not one.is_in_view for one in screen.texts)
+
+
+def _states_of(element: Element | None) -> str:
+    words = [word for state, word in _STATES.items() if element and state in element.states]
+    is_unticked = element and element.role == "checkbox" and element.handle and State.CHECKED not in element.states
+    return ", ".join(["not ticked"] * bool(is_unticked) + words)
 
 
 def _in_reading_order(elements: list[ListedElement]) -> list[ListedElement]:
@@ -180,21 +211,19 @@ def _items(screen: Screen, heed_stop: Callable[[], object]) -> Iterator[ListedEl
         control = text.told_control
         if words := tidy(text.name)[:LONGEST_TEXT]:
             worded |= {text, control} - {None}
-            yield ListedElement(
-                control.role if control and control.role in ACTIONS else "text", words, screen.to_screen(text.visible)
-            )
+            kind = control.role if control and control.role in ACTIONS else "text"
+            yield ListedElement(kind, words, screen.to_screen(text.visible), "", _states_of(control) * (kind != "text"))
     shown = [
         one for one in screen.elements if one.is_in_view and one not in worded and min(one.box[2:]) >= SMALLEST_ICON
     ]
     for field in [one for one in shown if one.role in INPUTS][:MOST_FIELDS]:
-        yield ListedElement("field", label_of(screen, field), screen.to_screen(field.visible))
-        if field.value and field.value.strip():
-            yield ListedElement("text", tidy(field.value)[:LONGEST_TEXT], screen.to_screen(field.visible))
+        value, is_a_list = tidy(field.value or "")[:LONGEST_TEXT], field.role == "dropdown"
+        states = ", ".join(filter(None, ["a drop-down list" * is_a_list, _states_of(field)]))
+        yield ListedElement("field", label_of(screen, field), screen.to_screen(field.visible), value, states)
     pictures = (one for one in shown if one.is_text or one.role == "image" or (one.handle and one.role in ACTIONS))
     for icon in [one for one in pictures if one.box.w < 4 * one.box.h and not worded & set(one.lineage())][:MOST_ICONS]:
-        if name := tidy((icon.told_control or icon).told_name):
-            yield from (
-                [ListedElement(icon.role, name, screen.to_screen(icon.visible))] if icon.control in (None, icon) else []
-            )
-        else:
-            yield ListedElement("icon", words_beside(screen, icon), screen.to_screen(icon.visible))
+        box, states = screen.to_screen(icon.visible), _states_of(icon.told_control)
+        if not (name := tidy((icon.told_control or icon).told_name)):
+            yield ListedElement("icon", words_beside(screen, icon), box, "", states)
+        elif icon.control in (None, icon):
+            yield ListedElement(icon.role, name, box, "", states)

@@ -1,6 +1,7 @@
 """The tools that a model can use besides the screen, and the log of what it did."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from deskhand.agent.safety.guard import Guard
@@ -8,6 +9,7 @@ from deskhand.task.display.frame import Frame, Window
 from deskhand.task.model.steps import Step
 from deskhand.task.model.tasks import Launch, Task
 from deskhand.teaching.recording.gestures import Gesture
+from deskhand.teaching.recording.sheet_watcher import SheetWatcher
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,10 @@ class TaskDone:
 class Toolbox(Protocol):
     """The model's tools. Each method raises Mistake for an error that the model can correct, and Stuck otherwise."""
 
-    def opening(self, what: str) -> Openable: ...
+    def opening(self, what: str, guard: Guard) -> Openable: ...
+
+    def shared_file(self, name: str, guard: Guard) -> Path:
+        """Return the file, once the user has allowed the model to see it."""
 
     def secret(self, name: str, window: Window, guard: Guard) -> str:
         """Return the secret, but only if it is meant for this window."""
@@ -67,4 +72,6 @@ class ActionLog:
     acts: list[Act] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # the user's answers, by question
     secrets: dict[str, str] = field(default_factory=dict)  # the secrets that may be on the screen, by name
-    copied: list[str] = field(default_factory=list)  # text copied from the screen without a read step
+    sheets: SheetWatcher = field(default_factory=SheetWatcher)
+    readings: dict[str, str] = field(default_factory=dict)  # by the names that the model gave them
+    whole_texts: list[str] = field(default_factory=list)

@@ -145,7 +145,7 @@ def _by_picture(frame: Frame, control: TrueControl, point: Point) -> Finder:
 
 
 def _by_model(model: "Model", control: TrueControl) -> Finder:
-    from deskhand.agent import action_executor, prompt, reply, screen_view
+    from deskhand.agent import aiming, prompt, reply, screen_view
 
     def find(now: Frame) -> Point | None:
         seen = screen_view.view_of(now, lambda window: True, (), lambda: None)
@@ -153,9 +153,7 @@ def _by_model(model: "Model", control: TrueControl) -> Finder:
         with contextlib.suppress(reply.Mistake):
             said = reply.parse(model.ask(prompt.question(briefing, seen, model.choice)))
             if said.action == "click":
-                return action_executor.point_of(
-                    seen, model.choice, said.item, said.label, said.x, said.y, control.role == "field"
-                )
+                return aiming.point_of(seen, model.choice, said)
         return None
 
     return find

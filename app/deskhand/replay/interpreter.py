@@ -39,7 +39,7 @@ from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
 from deskhand.task.value_wording import working_out
 from deskhand.task.wording import describe_entry, describe_step, open_question
-from deskhand.values.deriving import Chooser, worked_out
+from deskhand.values.deriving import Chooser, results_from, worked_out
 from deskhand.values.evaluation import Evaluator
 
 PATIENCE = 15.0
@@ -199,9 +199,7 @@ class _Interpreter:
         return is_chosen
 
     def _work_out_results(self) -> None:
-        evaluator = Evaluator(self.values, self.plan.table_of(self.run))
-        results = [one for one in self.plan.task.results if evaluator.has_something_for(one.value)]
-        self.run.outputs |= (texts := {one.name: evaluator.text(one.value) for one in results})
+        self.run.outputs |= (texts := results_from(self.plan.task.results, self.values, self.plan.table_of(self.run)))
         self.run.notes += (f"{name.replace('_', ' ').capitalize()}: {text}." for name, text in texts.items())
 
     def _take_up(self, last: StepTrace) -> None:

@@ -13,6 +13,7 @@ class TaskNotes(msgspec.Struct, omit_defaults=True):
     has_unique_names: bool = False  # the user said so of a list that is too long to look through for namesakes
     restored: float = 0  # when a restore last took runs out of the task's history, or may have
     settled: list[str] = []  # the questions of the review that were answered with "leave it so"
+    proposals: dict[str, str] = {}  # for an open question, the words of the value that a model has proposed
 
 
 def notes_on(store: Store, task: str) -> TaskNotes:

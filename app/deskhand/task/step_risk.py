@@ -67,7 +67,7 @@ def doubtful_steps(steps: Sequence[Step]) -> list[Step]:
         if enters(step, previous):  # a tick or a choice acts by itself if no press follows that saves it
             return index not in final or isinstance(steps[-1], Read)
         if isinstance(step, Keying):
-            return step.chord in _LOOKING_CHORDS or (step.chord == "enter" and _is_a_search(previous))
+            return step.chord in _LOOKING_CHORDS or (step.chord == "enter" and is_a_search(previous))
         if not isinstance(step, Clicking):
             return False
         leads_on = step.effect.opens == "popup" or step.target.role in ("tab", "heading") or step.button == "right"
@@ -84,7 +84,7 @@ def doubtful_steps(steps: Sequence[Step]) -> list[Step]:
     typed = [
         index
         for index, step in enumerate(steps)
-        if isinstance(step, Typing) and not step.signs_in and not _is_a_search(step)
+        if isinstance(step, Typing) and not step.signs_in and not is_a_search(step)
     ]
     for index in range(typed[-1], len(steps)) if typed and typed[-1] > last_use else ():
         if vocabulary("searches").match(_label(steps[index])):
@@ -95,7 +95,7 @@ def doubtful_steps(steps: Sequence[Step]) -> list[Step]:
     return [*found, *others]
 
 
-def _is_a_search(step: Step | None) -> bool:
+def is_a_search(step: Step | None) -> bool:
     if not isinstance(step, Typing):
         return False
     fields = [*filter(None, [step.into]), *targets_of(step)]

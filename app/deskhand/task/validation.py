@@ -33,8 +33,9 @@ def check(task: Task) -> None:
         if len(criterion.values) + bool(criterion.against) != _VALUES_COMPARED.get(criterion.comparison, 1):
             raise ValueError("a condition has lost its value")
     interruptions = tree.interruptions_of(task)
-    if not names_behind(tuple(result.value for result in task.results)) <= tree.names_in(task):
-        raise ValueError("a result needs a value that it does not have")
+    for index, result in enumerate(task.results):
+        if not names_behind(result.value) <= tree.names_in(task) | {one.name for one in task.results[:index]}:
+            raise ValueError("a result needs a value that it does not have")
     if not {summary.column for summary in tree.records_in(task, Summary)} <= set(tree.outputs_in(task.steps)):
         raise ValueError("it sums up a column that it does not read")
     if not {name for text in tree.templates_in(task) for name in slots_in(text)} <= tree.names_in(task):

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from deskhand.task.errors import Stuck
 from deskhand.task.model.tasks import Task
 from deskhand.task.model.value_types import Derived, Fixed, Piece, Value
 from deskhand.task.plan import Plan
+from deskhand.task.text.template import Values
 from deskhand.task.value_wording import in_plain_words
 from deskhand.values.evaluation import Evaluator
 from deskhand.values.paper_values import papers_at_hand, taken_for
@@ -68,3 +69,14 @@ def foreseen(plan: Plan) -> dict[str, str]:
 def with_explanation(task: Task, derived: Derived, value: Value) -> Task:
     """Return the task with only this explanation of the value."""
     return tree.rewritten(task, lambda one: replace(derived, value=value, rivals=()) if one == derived else one)
+
+
+def results_from(
+    results: Sequence[Derived], values: Values, table: Sequence[Mapping[str, str]] | None
+) -> dict[str, str]:
+    """Work out a task's results. Each may use those before it."""
+    texts: dict[str, str] = {}
+    for result in results:
+        if (evaluator := Evaluator({**values, **texts}, table)).has_something_for(result.value):
+            texts[result.name] = evaluator.text(result.value)
+    return texts

@@ -17,7 +17,7 @@ from support.apps.web import ONLY_LOOPBACK
 from support.command import Deskhand
 from support.display import wait_for
 from support.fakes.model import at, do
-from support.service import event_of
+from support.service import answering, event_of
 
 SECRET = "Tr0ub4dor-horse"
 
@@ -27,18 +27,6 @@ def client(served, model):
     model.choose_in(served.client)
     served.client.request("POST", "/settings", name="embedding-model", value="none")
     return served.client
-
-
-def answering(job, *answers):
-    """Its result, and the questions that it asked."""
-    asked = []
-
-    def hear(event):
-        if event["event"] == "question":
-            asked.append(event["message"])
-            job.answer(event["question"], answers[len(asked) - 1])
-
-    return job.wait(hear), asked
 
 
 def pricing(product):
@@ -145,7 +133,7 @@ def test_what_a_page_tells_the_model_is_held_by_the_guard(served, client, model,
         model.will(at("Delete account"), do("finish"))
         result, asked = answering(client.ask("Sum up the review", attended=True), False)
         assert (result["status"], len(model.requests), studio.posts) == ("stuck", 1, [])
-        assert asked == ['Click "Delete account": this may not be taken back. Go on?']
+        assert asked[0].startswith('Click "Delete account" in "Review": this may not be taken back. The page itself')
 
         model.will(do("open", text="XTerm"), do("type", text="touch proof\n"), do("finish"))
         result = client.ask("Use XTerm to sum up the review", yes=True).wait()

@@ -1,5 +1,7 @@
 """Hands what a model did to the teaching code, as if a person had shown it."""
 
+import dataclasses
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +18,8 @@ from deskhand.task.model.steps import Clicking, Place, Read, Step, Typing, Value
 from deskhand.task.model.tasks import Launch
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
+from deskhand.teaching.files.file_sources import FileSources
+from deskhand.teaching.files.lesson_files import LessonFiles
 from deskhand.teaching.jobs.row_sightings import Scenes
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.slots.sentence import Sentence
@@ -29,21 +33,28 @@ class ModelLesson:
     scenes: Scenes = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     launches: dict[tuple[str, str], Launch] = field(default_factory=dict)  # by application and title, in order of use
+    file_sources: FileSources | None = None
 
 
-def lesson_of(log: ActionLog, sentence: Sentence, origin: Callable[[Window, float], Launch]) -> ModelLesson:
-    lesson, acts = ModelLesson(), without_detours(log.acts)
+def lesson_of(
+    log: ActionLog,
+    sentence: Sentence,
+    origin: Callable[[Window, float], Launch],
+    start: str = "",
+    files: LessonFiles | None = None,
+) -> ModelLesson:
+    """`start` is what the model opened when it began the real work."""
+    lesson, acts = ModelLesson(), without_detours(_from_the_start(log.acts, start))
     builder = StepBuilder(sentence, lambda step: None, lesson.doubts.append)
     if left_out := [act.label for act in log.acts if act.kind == "click" and not any(act is kept for kept in acts)]:
         lesson.doubts.append(f"I left out what led nowhere: {', '.join(filter(None, left_out)) or 'a click'}.")
-    lesson.doubts += [
-        f'The model copied "{text}" off the screen, and the task always types that.' for text in log.copied
-    ]
     last: Act | None = None
     opened: Launch | None = Launch()
 
     def feed(moment: Moment) -> None:
-        lesson.moments.append(moment)
+        since = last.gesture.start if last and last.gesture else 0
+        glimpses = log.sheets.between(since, moment.gesture.start if moment.gesture else math.inf)
+        lesson.moments.append(moment := dataclasses.replace(moment, sheets=glimpses))
         builder.feed(moment, last_commits=bool(last and last.commits))
 
     for act in acts:
@@ -60,8 +71,15 @@ def lesson_of(log: ActionLog, sentence: Sentence, origin: Callable[[Window, floa
             if act.task:
                 _splice(act.task, builder, lesson)
     feed(Moment((last.after,), None)) if last else None
-    lesson.steps, lesson.scenes = builder.result(), builder.scenes
+    lesson.steps, lesson.scenes = builder.result(files=files), builder.scenes
+    lesson.file_sources = builder.file_sources
     return lesson
+
+
+def _from_the_start(acts: list[Act], start: str) -> list[Act]:
+    """Whatever may have changed data stays, wherever the model says that it began."""
+    first = max((n for n, act in enumerate(acts) if start and act.opened and act.label == start), default=0)
+    return acts if any(act.at_stake or act.task for act in acts[:first]) else acts[first:]
 
 
 def _splice(done: TaskDone, builder: StepBuilder, lesson: ModelLesson) -> None:

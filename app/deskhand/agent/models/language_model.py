@@ -33,14 +33,13 @@ _NO_VISION = re.compile(
 _ABOUT_ONE_PICTURE = re.compile(
     r"format|size|large|exceed|dimension|pixels|mime|media.type|decod|corrupt", re.IGNORECASE
 )
-# A small model on a laptop's processor takes a minute or two for one picture.
-REQUEST_SECONDS = 180.0
 KNOCK_SECONDS = 3.0
+LONGEST_WAIT = 600.0  # in seconds, where no run sets a limit
 # These estimates are used when a server reports no token counts.
 CHARACTERS_A_TOKEN, TOKENS_A_PICTURE = 3, 1500
 _MESSAGES: dict[Trouble, str] = {
     "down": "The model's server at {host} does not answer. Start it, or check its address.",
-    "slow": "The model at {host} did not answer in time. Try again, or choose a faster one.",
+    "slow": "The model at {host} did not answer in time. Choose a faster one, or raise the setting model-timeout.",
     "busy": "The model at {host} is busy or over its rate limit{said}. Try again later.",
     "broken": "What {host} sends is no model's answer{said}. Check its address.",
     "cut_off": "The model's answer was cut off at its limit of length. Choose another model, or give it more context.",
@@ -70,12 +69,12 @@ class Model:
             except (OSError, UnicodeError) as error:
                 raise self._error(Refusal("down")) from error
 
-    def ask(self, question: Question, seconds_left: Callable[[], float] = lambda: REQUEST_SECONDS) -> str:
+    def ask(self, question: Question, seconds_left: Callable[[], float] = lambda: LONGEST_WAIT) -> str:
         tries = 0
         while True:
             question = question if self.choice.sees else replace(question, picture=b"")
             try:
-                answer = self._once(question, min(REQUEST_SECONDS, seconds_left()))
+                answer = self._once(question, min(self.choice.seconds, seconds_left()))
             except Refusal as refusal:
                 if self._does_without(refusal, question):
                     continue

@@ -14,10 +14,10 @@ from deskhand.task.errors import BadInput
 Provider = Literal["anthropic", "openai", "google", "compatible"]
 _HOSTED: dict[Provider, tuple[str, str]] = {
     "anthropic": (r"claude", "https://api.anthropic.com"),
-    "openai": (r"gpt|chatgpt|o\d", "https://api.openai.com/v1"),
+    "openai": (r"gpt-\d|chatgpt|o\d", "https://api.openai.com/v1"),
     "google": (r"gemini", "https://generativelanguage.googleapis.com"),
 }
-_FAMILIES = {"patches": r"qwen-?2(\.5)?[-_]?vl|ui[-_]?tars", "thousandths": r"qwen-?3|gemini"}
+_FAMILIES = {"patches": r"qwen-?2[._]5[-_]?vl|ui[-_]?tars", "thousandths": r"qwen-?2[-_]?vl|qwen-?3|gemini"}
 # A server would shrink a larger picture itself, and the model's coordinates would then not match ours.
 LONGEST_SIDE, MOST_PIXELS, OPENAI_SHORT_SIDE, PATCH = 1568, 1_150_000, 768, 28
 
@@ -29,6 +29,7 @@ class ModelChoice:
     url: str
     coordinates: str  # pixels, patches or thousandths
     sees: bool = True
+    seconds: float = 180  # for one request; a small model on a laptop takes a minute or two for a picture
     key: str = field(default="", repr=False)
 
     @property

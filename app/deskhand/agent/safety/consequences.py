@@ -5,8 +5,9 @@ import sys
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.agent.screen_view import label_of, words_beside
-from deskhand.screen.element import INPUTS
+from deskhand.agent.aiming import record_at
+from deskhand.agent.screen_view import ScreenView, label_of, words_beside
+from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.pointing.subject import subject_at
 from deskhand.screen.screen import Screen
@@ -30,7 +31,7 @@ BORDERLESS = 2.5
 
 @dataclass(frozen=True)
 class ActionTarget:
-    kind: Literal["button", "text", "field", "icon", "room"]
+    kind: Literal["button", "text", "field", "icon", "room", "cell", "tick"]
     label: str
     box: Box  # on screen
     holds: str = ""  # the text in a field, which matters if the field is really a wide button
@@ -38,14 +39,16 @@ class ActionTarget:
 
     def __str__(self) -> str:
         named = f'"{self.label}"' if self.label else ""
-        if self.kind in ("button", "text"):
+        if self.kind in ("button", "text", "tick"):
             return named
+        if self.kind == "cell":
+            return f"the cell {self.label}"
         what = {"field": "the field", "icon": "the icon", "room": "an empty part of the window"}[self.kind]
         return f"{what} beside {named}" if named else what
 
     @property
     def plainly_commits(self) -> bool:
-        return self.kind in ("button", "text") and self._risk == "commits"
+        return self.kind in ("button", "text", "tick") and self._risk == "commits"
 
     @property
     def is_harmless(self) -> bool:
@@ -54,7 +57,7 @@ class ActionTarget:
 
     @property
     def _risk(self) -> Risk:
-        if not (words := self.holds if self.kind == "field" else self.label):
+        if self.kind == "cell" or not (words := self.holds if self.kind == "field" else self.label):
             return "harmless"
         return risk_of(words, "button" if self.kind == "button" else "text", self.question)
 
@@ -77,16 +80,41 @@ def spot_at(screen: Screen, point: Point) -> ActionTarget:
         words = tidy(control.told_name or " ".join(text.name for text in control.texts()[:4]))
         kind: Literal["text", "button"] = "text" if control.role in ("link", "option", "tab") else "button"
         label, box = words or words_beside(seen, control), seen.to_screen(control.visible)
+        if control.role == "checkbox" and _is_sent_later(seen, control):
+            return ActionTarget("tick", label, box)
         return ActionTarget(kind if words else "icon", label, box, question=question_around(seen, control))
     if not (element.is_text or element.role == "image"):
         seen, element = subject_at(screen.pixels, screen.local(point), BORDERLESS)
     if element.is_text and (len(words := tidy(element.name)) > 1 or words.isdigit()):
         # A click on a check box's label ticks it.
-        ticks = any(one.role == "checkbox" and seen.is_named(one, words) for one in seen.told)
-        return ActionTarget("button" if ticks else "text", words, seen.to_screen(element.visible))
+        if tick := next((one for one in seen.told if one.role == "checkbox" and seen.is_named(one, words)), None):
+            return ActionTarget(
+                "tick" if _is_sent_later(seen, tick) else "button", words, seen.to_screen(element.visible)
+            )
+        return ActionTarget("text", words, seen.to_screen(element.visible))
     if element.is_text or element.role == "image":
         return ActionTarget("icon", words_beside(seen, element), seen.to_screen(element.visible))
     return ActionTarget("room", "", Box.at(point).grown(8))
+
+
+def _is_sent_later(screen: Screen, tick: Element) -> bool:
+    """Whether a check box is an entry of a form. One in a row, or with no button to save it, may act by itself."""
+    buttons = (one for one in screen.told if one.role == "button" and one.box.y >= tick.box.y)
+    is_listed = bool(record_at(screen, screen.to_screen(tick.visible).centre))
+    return not is_listed and any(risk_of(one.name, "button") != "harmless" for one in buttons)
+
+
+def focused_field(view: ScreenView) -> ActionTarget | None:
+    """Where typed text would go, if the application tells."""
+    if len(view.screens) != 1:
+        return None
+    if view.sheet and view.sheet.has_focus():
+        return ActionTarget("cell", str(view.sheet.cursor() or ""), view.sheet.box)
+    screen = view.screens[0]
+    field = screen.focus and screen.focus.control
+    if not field or field.role != "field":
+        return None
+    return ActionTarget("field", label_of(screen, field), screen.to_screen(field.visible))
 
 
 def only_looks(chord: str, has_caret: bool) -> bool:

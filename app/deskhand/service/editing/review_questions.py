@@ -38,7 +38,16 @@ def questions_about(library: Library, task: Task) -> list[ReviewQuestion]:
                 answers.append({"label": leave, "revision": {"change": "settle", "question": key}})
                 found.append({"step": number, "blocks": False, "question": text, "answers": answers})
                 break
-    return [*open_questions(task), *_about_rivals(library, task), *found]
+    return [*_with_proposals(library, task), *_about_rivals(library, task), *found]
+
+
+def _with_proposals(library: Library, task: Task) -> Iterator[ReviewQuestion]:
+    proposals = notes_on(library.store, task.name).proposals
+    for question in open_questions(task):
+        if words := proposals.get(question["question"]):
+            revision = question["answers"][0]["revision"] | {"source": "value", "words": words}
+            question["answers"].append({"label": f"As the model proposes: {words}", "revision": revision})
+        yield question
 
 
 def open_questions(task: Task) -> list[ReviewQuestion]:

@@ -17,7 +17,9 @@ from deskhand.service.jobs.job_requests import (
     TeachRequest,
 )
 from deskhand.service.library.library import Library
+from deskhand.task import tree
 from deskhand.task.errors import BadInput
+from deskhand.task.model.tasks import Task
 from deskhand.task.reply_models import JobResult, RecallResult, RunResult
 from deskhand.task.run import HERE
 from deskhand.task.text import dates
@@ -71,6 +73,7 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
                 request.task, request.sentence, request.opens, request.folder, request.resume, request.replace
             )
             name = lesson_request.teach(library, details, context, partial(_note_done, library, context))
+            _propose_answers(library, library.task(name).task, context)
             return replies.task_details(library.task(name))
         case ContinueRequest():
             return _go_on(library, request, context)
@@ -90,6 +93,16 @@ def carry_out(library: Library, request: JobRequest, context: JobContext) -> Job
             )
         case RecallRequest():
             return _recall(library, request.words, context)
+
+
+def _propose_answers(library: Library, task: Task, context: JobContext) -> None:
+    from deskhand.service.model_runs import model_settings
+
+    with contextlib.suppress(BadInput):  # a model that is set up wrongly must not fail the lesson
+        if any(step.doubt for step in tree.steps_in(task.steps)) and model_settings.choice_for(library, context.model):
+            from deskhand.service.model_runs import proposed_answers
+
+            proposed_answers.propose(library, task, context)
 
 
 def _note_done(library: Library, context: JobContext, task: str, loop: "FileLoop") -> None:

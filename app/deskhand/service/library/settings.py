@@ -74,6 +74,7 @@ MODEL_PICTURES = Setting("model-pictures", "yes", "yes|no", "yes or no, for whet
 MODEL_REPAIRS = Setting("model-repairs", "no", "yes|no", "yes or no, for whether a stuck run asks the model by itself")
 MODEL_STEPS = Setting("model-steps", "40", r"[1-9]\d{0,2}", "the most steps of a model's run, up to 999")
 MODEL_SECONDS = Setting("model-seconds", "900", r"[1-9]\d{0,4}", "the most seconds of a model's run")
+MODEL_TIMEOUT = Setting("model-timeout", "180", r"[1-9]\d{0,3}", "the most seconds to wait for one answer of the model")
 MODEL_TOKENS = Setting("model-tokens", "200000", r"[1-9]\d{0,7}", "the most tokens of a model's run")
 SENSE = Setting(
     "sense", "auto", "auto|pixels", "auto, or pixels to ask no application what it shows, and go by the picture alone"

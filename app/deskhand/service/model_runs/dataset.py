@@ -76,7 +76,8 @@ def _run(episode: str, turns: drafts.Turns, success: bool, source: Path, folder:
             "reasoning": turn.reasoning,
             "action": turn.action,
         }
-        if (turn.action and turn.action["action"] in ("secret", "run_task")) or HIDDEN in str(turn.action):
+        deeds = [turn.action or {}, *(turn.action or {}).get("then", ())]
+        if any(deed.get("action") in ("secret", "run_task") for deed in deeds) or HIDDEN in str(turn.action):
             return
 
 

@@ -1,7 +1,7 @@
 """Stores a model's turns and its draft task in the run's folder. The draft waits there until the user keeps it."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,28 +10,28 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskhand.service.context import JobContext
 from deskhand.service.lessons import lesson_request
 from deskhand.service.lessons.lost_parts import losses_by_replacing
 from deskhand.service.library.library import Library, as_json, check_name
 from deskhand.task import tree
-from deskhand.task.errors import BadInput, DesktopError
+from deskhand.task.errors import BadInput
 from deskhand.task.events import Watcher
 from deskhand.task.formats.upgrade import FORMAT, task_from
 from deskhand.task.model.tasks import Launch, Task
 from deskhand.task.text import template
 from deskhand.task.validation import check
-from deskhand.task.wording import describe_step
-from deskhand.teaching.finishing.finish import finished
+from deskhand.task.wording import describe_block, describe_step
 from deskhand.teaching.recording import lesson_format
 from deskhand.teaching.recording.redaction import Redactor
 from deskhand.teaching.slots.sentence import Sentence
 
 if TYPE_CHECKING:
-    from deskhand.agent.loop import Agent, Turn
+    from deskhand.agent.learning.model_lesson import ModelLesson
+    from deskhand.agent.loop import Turn
 
 TURNS, DRAFT = "turns.json", "draft.json"
 RUNS_SEARCHED = 50
+BY_A_MODEL = "worked out by a model"
 
 
 class StoredTurn(Struct):
@@ -71,9 +71,23 @@ def keep_turns(library: Library, number: int, request: str, turns: "list[Turn]",
             _write(library, number, name, turn.question.picture)
         reasoning = f"{turn.reply.observation} {turn.reply.reasoning}".strip() if turn.reply else ""
         deed = turn.reply.deed if turn.reply else {}
-        action = {name: clean(value) if isinstance(value, str) else value for name, value in deed.items()} or None
-        stored.append(StoredTurn(clean(turn.question.text), name, clean(reasoning), action, turn.result, turn.failed))
+        action = _cleaned(deed, clean) or None
+        stored.append(
+            StoredTurn(clean(turn.question.text), name, clean(reasoning), action, clean(turn.result), turn.failed)
+        )
     _write(library, number, TURNS, msgspec.json.encode(Turns(request, stored)))
+
+
+def _cleaned(value: Any, clean: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _cleaned(member, clean) for name, member in value.items()}
+    return (
+        [_cleaned(member, clean) for member in value]
+        if isinstance(value, list)
+        else clean(value)
+        if isinstance(value, str)
+        else value
+    )
 
 
 def turns_of(folder: Path) -> Turns | None:
@@ -93,49 +107,28 @@ def _write(library: Library, number: int, name: str, content: bytes) -> None:
         (folder / name).write_bytes(content)
 
 
-def make(library: Library, request: str, number: int, agent: "Agent", context: JobContext) -> Draft | None:
-    """Makes a draft task from a model's run. Returns None if nothing was done that a task could repeat."""
-    from deskhand.agent.learning.generalising import settled, with_answers
-    from deskhand.agent.learning.model_lesson import lesson_of
-
-    sentence = Sentence(with_answers(request, agent.log.answers), library.facts())
-    try:
-        shown = lesson_of(agent.log, sentence, agent.executor.desktop.origin)
-    except DesktopError:
-        return None
-    if not shown.steps:
-        return None
-    first, *others = shown.launches.items()
-    task, remarks = settled(
-        finished("", sentence, shown.steps, first[1], dict(others), shown.scenes, shown.doubts.append)
-    )
-    unused = [text for text in sentence.announced_secrets if text in template.wording_of(task.sentence)]
-    try:
-        check(task)
-    except ValueError:
-        return None
-    if unused:  # the task's own words would hold a password
-        return None
-    for doubt in (*shown.doubts, *remarks):
-        context.tell("warning", doubt)
-    redactor, names = Redactor(sentence), {text: name for name, text in agent.log.secrets.items()}
+def store(
+    library: Library, number: int, task: Task, sentence: Sentence, lesson: "ModelLesson", secrets: Mapping[str, str]
+) -> Draft:
+    redactor, names = Redactor(sentence), {text: name for name, text in secrets.items()}
     for secret in names:
         redactor.secrets.add(secret)
     moments = [
         lesson_format.pack(
             redactor.storable(moment), lambda name, png: _write(library, number, f"view-{name}.png", png())
         )
-        for moment in shown.moments
+        for moment in lesson.moments
     ]
     sources = {slot: names[text] for slot, text in sentence.secrets.items() if text in names}
     _write(library, number, DRAFT, msgspec.json.encode(_Stored(msgspec.Raw(as_json(task)), moments, sources, FORMAT)))
-    return Draft(task, sentence.secrets, (*shown.doubts, *remarks))
+    return Draft(task, sentence.secrets, tuple(lesson.doubts))
 
 
 def offer(draft: Draft) -> str:
     task = draft.task
     pages = (s.address or s.command[-1] for s in (task.start, *task.others) if s.command and "://" in s.command[-1])
     steps = [f"Open {page.removeprefix('--app=')}" for page in pages]
+    steps += [describe_block(block, {}) for block in tree.tested_blocks(task)]
     steps += [describe_step(step, {}) for step in tree.steps_in(task.steps)]
     listed = "; ".join(steps[:6]) + f"; and {len(steps) - 6} more" * (len(steps) > 6)
     question = f'Shall I keep "{template.fill(task.sentence, {})}" and do it without the model from now on?'
@@ -159,7 +152,7 @@ def keep(
         check_name(name)
         if name in library.names():
             raise BadInput(f'There is a task "{name}" already. Choose another name, or delete that one first.')
-    task, store = replace(drafted, name=name or lesson_request.name_for(library, drafted)), library.store
+    task, store = replace(drafted, name=name or _name_for(library, drafted)), library.store
     if task.name in library.names():
         if lost := losses_by_replacing(library, library.task(task.name).task, task):
             advice = "Keep it under another name, with --as NAME."
@@ -172,7 +165,16 @@ def keep(
     known = {slot: library.secrets.stored(*source.rsplit("/", 1)) or "" for slot, source in stored.sources.items()}
     unsaid = {slot: text for slot, text in (secrets or known).items() if slot not in template.slots_in(task.sentence)}
     lesson_request.keep_secrets(library, task.name, unsaid, watcher)
-    store.adopt_run(saved.id, task.name, library.save(task, own, "worked out by a model"))
+    store.adopt_run(saved.id, task.name, library.save(task, own, BY_A_MODEL))
     for file in (saved.folder / DRAFT, *saved.folder.glob("view-*.png")):
         file.unlink()
     return task.name
+
+
+def _name_for(library: Library, drafted: Task) -> str:
+    """A task with the same wording keeps its name. Otherwise the model's name is taken, if it is free."""
+    usual, taken = lesson_request.name_for(library, drafted), library.names() + library.unfinished()
+    with contextlib.suppress(BadInput):
+        check_name(drafted.name)
+        return usual if usual in taken or drafted.name in taken else drafted.name
+    return usual

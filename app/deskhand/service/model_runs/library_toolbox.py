@@ -16,7 +16,7 @@ from deskhand.service.context import JobContext
 from deskhand.service.desktops import applications
 from deskhand.service.library import slot_values
 from deskhand.service.library.library import Library
-from deskhand.service.model_runs.briefings import MOST_NOTES, site_of
+from deskhand.service.model_runs.briefings import MOST_NOTES, shared_files, site_of
 from deskhand.service.runs import approval, execution, run_records, secret_lookup
 from deskhand.task import tree
 from deskhand.task.display.frame import Window
@@ -40,8 +40,16 @@ class LibraryToolbox:
         self.said_secrets: dict[str, str] = {}  # secrets from the request, keyed by the model's name for each
         self._site = ""  # the site that was opened last
 
-    def opening(self, what: str) -> Openable:
+    def shared_file(self, name: str, guard: Guard) -> Path:
+        if name not in (files := shared_files(self._library)):
+            raise Mistake("There is no shared file of that name.")
+        guard.show_file(name)
+        return files[name]
+
+    def opening(self, what: str, guard: Guard) -> Openable:
         try:
+            if what in shared_files(self._library):
+                return Openable(what, Launch(applications.command_for(self.shared_file(what, guard))))
             found = applications.find(self._library, what)
         except BadInput as error:
             raise Mistake(str(error)) from error

@@ -40,7 +40,8 @@ def choice_for(library: Library, variables: Mapping[str, str]) -> ModelChoice | 
         if by_variable[0] or not (url and by_variable[1]):
             return None
         name = "default"
-    return chosen(name, url, settings.MODEL_COORDINATES.of(library), settings.MODEL_PICTURES.of(library) == "yes")
+    choice = chosen(name, url, settings.MODEL_COORDINATES.of(library), settings.MODEL_PICTURES.of(library) == "yes")
+    return dataclasses.replace(choice, seconds=int(settings.MODEL_TIMEOUT.of(library)))
 
 
 def needed(library: Library, variables: Mapping[str, str]) -> ModelChoice:

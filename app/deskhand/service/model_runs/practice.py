@@ -15,7 +15,7 @@ from deskhand.service.desktops.private_desktop import open_private_desktop
 from deskhand.service.lessons import lesson_request
 from deskhand.service.library import text_limits
 from deskhand.service.library.library import Library, check_name
-from deskhand.service.model_runs import briefings, drafts, model_settings, solve
+from deskhand.service.model_runs import briefings, drafting, drafts, model_settings, solve
 from deskhand.task.errors import BadInput
 from deskhand.task.model.tasks import Launch
 from deskhand.task.reply_models import RunResult
@@ -116,5 +116,7 @@ def _try(
                     f'The model says that it is done, but "{request.expect}" did not show.',
                 )
                 library.update_run(made.number, run)
-        draft = drafts.make(library, request.sentence, made.number, made.agent, own) if run.status == "done" else None
+        draft = (
+            drafting.draft_of(library, request.sentence, made.number, made.agent, own) if run.status == "done" else None
+        )
     return Tried(run, made.number, made.held, made.mistakes, len(made.agent.log.acts), draft)

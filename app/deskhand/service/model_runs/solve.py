@@ -9,7 +9,7 @@ from functools import partial, reduce
 from deskhand.agent.limits import Budget, Limits
 from deskhand.agent.loop import Agent
 from deskhand.agent.models.language_model import Model, ModelError
-from deskhand.agent.prompt import Briefing
+from deskhand.agent.prompt import Briefing, quoted
 from deskhand.agent.safety.guard import Guard, NotAllowed, Permissions
 from deskhand.agent.screen_view import HIDDEN
 from deskhand.desktop.protocol import Desktop
@@ -18,7 +18,7 @@ from deskhand.service import replies
 from deskhand.service.context import JobContext
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library, as_json
-from deskhand.service.model_runs import briefings, drafts, model_settings
+from deskhand.service.model_runs import briefings, drafting, drafts, model_settings
 from deskhand.service.model_runs.library_toolbox import LibraryToolbox
 from deskhand.service.process_marks import process_mark
 from deskhand.service.runs import execution, run_records, trace
@@ -39,7 +39,8 @@ class Attempt:
     held: bool = False  # the guard stopped the attempt
 
 
-def ask(library: Library, request: str, context: JobContext) -> RunResult:
+def ask(library: Library, request: str, context: JobContext, stuck_at: str = "") -> RunResult:
+    """`stuck_at` says why the task that was kept for this request has stopped."""
     if context.dry_run:
         name = model_settings.needed(library, context.model).name
         message = f"No task does this, so {name} would work it out. Nothing was done, as this was a dry run."
@@ -51,10 +52,14 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
         return replies.result(Run("", {}, "stuck", message=message)) | {"untaught": True}
     recogniser.warm_up()
     known = briefings.background(library, masked(request)[0], context)
+    advice = "If several records fit the request, or none does, ask the user or give up."
+    known[0]["The task for this request has stopped"] = [quoted(stuck_at), advice] if stuck_at else []
     with context.access.occupied(context.watcher, context.stop) as desktop:
         tried = attempt(library, request, known, model, desktop, context)
         draft = (
-            drafts.make(library, request, tried.number, tried.agent, context) if tried.run.status == "done" else None
+            drafting.draft_of(library, request, tried.number, tried.agent, context)
+            if tried.run.status == "done"
+            else None
         )
     result = replies.result(tried.run, tried.number) | {"tokens": tried.run.tokens}
     if not draft:
@@ -153,7 +158,7 @@ def working(
     )
     agent.thinking, toolbox.said_secrets = context.access.resting, secrets
     agent.log.secrets |= secrets
-    agent.hidden = toolbox.known_secrets()
+    agent.hide(toolbox.known_secrets())
     model_settings.announce(model.choice, context)
     try:
         yield agent, budget

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from deskhand.agent.learning.model_lesson import lesson_of
 from deskhand.agent.prompt import Briefing
-from deskhand.agent.reply import Mistake, Reply
+from deskhand.agent.reply import Deed, Mistake
 from deskhand.desktop.protocol import Desktop
 from deskhand.replay.acting.effect_check import expects_nothing, judge
 from deskhand.screen.screens import screen_of
@@ -78,8 +78,8 @@ def steps_by_model(
         acts, executor, outputs = agent.log.acts, agent.executor, dict(run.outputs)
         agent.guard.doubts_all = stuck.commits or unprovable
 
-        def vet(reply: Reply) -> None:
-            if reply.action not in ("click", "hover", "scroll", "drag", "wait", *["read"] * isinstance(stuck, Read)):
+        def vet(deed: Deed) -> None:
+            if deed.action not in ("click", "hover", "scroll", "drag", "wait", *["read"] * isinstance(stuck, Read)):
                 raise Mistake(
                     "The step is not done yet, and that action is not for it. Point at its target, or give up."
                 )

@@ -55,7 +55,7 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     if not readings and not again and (chain := chain_in(request, tasks)):
         return _do_chain(library, chain, context, do)
     if len(readings) == 1:
-        return _carry_out(library, readings[0], context, do)
+        return _or_by_the_model(library, request, _carry_out(library, readings[0], context, do), context)
     if len(readings) > 1:
         ways = " or ".join(map(_spelt_out, readings[:3]))
         return _stuck(f"That can mean {ways}. Say which with `deskhand run NAME --set SLOT=VALUE`.")
@@ -69,11 +69,12 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
         return replies.result(answer)
     if answer := questions.about_a_row(library, request, dates.today()):
         return replies.result(answer)
+    has_a_model = not (again or damaged or _is_negated(request)) and model_settings.choice_for(library, context.model)
     with contextlib.closing(Recaller(library, context)) as recaller:
         if questions.is_about_the_past(request, dates.today()):  # a question never starts a task
             answer = questions.about_the_past(library, recaller, request, dates.today())
             return replies.result(answer) if answer else _stuck(f"I have read no such value. {recaller.words_only}")
-        guesses, remark = proposals(library, recaller, again.request if again else request, tasks)
+        guesses, remark = proposals(library, recaller, again.request if again else request, tasks, bool(has_a_model))
         if not guesses and (answer := questions.about_the_past(library, recaller, request, dates.today())):
             if answer.outputs:  # no task looks it up, but one has read it
                 return replies.result(answer)
@@ -82,7 +83,7 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
             raise UnclearSchedule(times)
     if guesses and (result := _guessed(library, guesses, remark, context, do, f" {again.when}" if again else "")):
         return result
-    if not again and not damaged and not _is_negated(request) and model_settings.choice_for(library, context.model):
+    if has_a_model:
         if not guesses or (context.ask_yes and context.ask_yes("Shall the model work it out?")):
             from deskhand.service.model_runs import solve
 
@@ -97,6 +98,24 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     if not model_settings.choice_for(library, context.model):
         advice += " Or set up a model, which works such things out. `deskhand model` says how."
     return _stuck(f"I know no task that does this.{nearest} {advice} {remark}") | {"untaught": True}
+
+
+def _or_by_the_model(library: Library, request: str, result: RunResult, context: JobContext) -> RunResult:
+    """Hands the request back to the model, if a task that it worked out is stuck and has changed nothing."""
+    if result["status"] != "stuck" or "run" not in result or not model_settings.choice_for(library, context.model):
+        return result
+    from deskhand.service.model_runs import drafts, solve
+    from deskhand.service.recovery.stuck_runs import give_up
+
+    run = library.run(result["run"]).run
+    is_the_models = any(change == drafts.BY_A_MODEL for _, _, change in library.store.history(run.task))
+    if not is_the_models or run.has_acted or run.code or run.loops or not run.steps:
+        return result
+    context.tell("model", "The task is stuck, so I ask the model.")
+    if "run" not in (solved := solve.ask(library, request, context, run.message)):
+        return result  # the model is out of reach
+    give_up(library, result["run"])
+    return solved
 
 
 def _do_chain(library: Library, chain: AskedChain, context: JobContext, do: Do) -> RunResult:

@@ -54,13 +54,13 @@ def _of_readings(figure: Figure, reads: list[Read]) -> Iterator[tuple[str, Value
     readings, name = tuple(Named(read.name) for read in reads), f"{figure}_{reads[0].name}"
     if figure in ("lowest", "highest"):
         yield name, Best(figure, readings)
-        yield "place", Best(figure, readings, _titles_of(reads))
+        yield "place", Best(figure, readings, titles_of(reads))
         return
     total: Value = functools.reduce(lambda left, right: Arithmetic(left, "plus", right), readings[1:], readings[0])  # type: ignore[arg-type,return-value]
     yield name, AsNumber(total if figure == "sum" else Arithmetic(total, "divided by", Fixed(str(len(reads)))), "1234")
 
 
-def _titles_of(reads: Sequence[Read]) -> tuple[str, ...]:
+def titles_of(reads: Sequence[Read]) -> tuple[str, ...]:
     """Name each reading's place by words that no other has: in its window's title, beside it, or in its site."""
 
     def names_of(read: Read) -> list[str]:

@@ -133,11 +133,14 @@ def dismiss(library: Library, need: int) -> None:
 @route("POST", "/task/answer")
 def answer(library: Library, name: str, step: int, label: str) -> None:
     """Gives one of the answers that the task's open question about this step offers."""
-    from deskhand.service.editing.review_questions import open_questions
+    from deskhand.service.editing.review_questions import questions_about
 
     saved = library.task(name)
     offered = (
-        one for question in open_questions(saved.task) if question["step"] == step for one in question["answers"]
+        one
+        for question in questions_about(library, saved.task)
+        if question["step"] == step
+        for one in question["answers"]
     )
     if not (chosen := next((one for one in offered if one["label"] == label), None)):
         raise BadInput("That question is no longer open.")

@@ -13,9 +13,12 @@ from deskhand.task.text.template import escape
 from deskhand_resources import request_words
 
 RUNS_RECALLED = 200
+STRONG_SCORE = 0.6
 
 
-def proposals(library: Library, recaller: Recaller, request: str, tasks: list[Task]) -> tuple[list[Understood], str]:
+def proposals(
+    library: Library, recaller: Recaller, request: str, tasks: list[Task], only_strong: bool = False
+) -> tuple[list[Understood], str]:
     """Returns the likeliest readings of the request, and a remark about them for the user."""
     if not tasks:
         return [], ""
@@ -30,6 +33,7 @@ def proposals(library: Library, recaller: Recaller, request: str, tasks: list[Ta
 
     meanings = Meanings(recaller.embed if recaller.has_model else None)
     found = guesses(request, tasks, meanings, seen, list(library.facts()))
+    found = [one for one in found if not only_strong or (one.score >= STRONG_SCORE and not one.unused)]
     unused = found[0].unused if found and not any(slot.secret for slot in found[0].task.slots) else []
     remark = f"It has no place for {', '.join(unused)}. " if unused else ""
     # A wording is not kept if it holds a value that no slot took, because it would not fit other requests.
