@@ -59,10 +59,8 @@ class Club:
         fields = (
             f"<p><label>{name} <input name={name} autocomplete=off></label>" for name in ("Name", "City", "Phone")
         )
-        return (
-            "New member",
-            f"<form>{''.join(fields)}<p><label><input type=checkbox name=Post> Newsletter</label><p><button>Save</button></form>",
-        )
+        tick = "<p><label><input type=checkbox name=Post> Newsletter</label>"
+        return "New member", f"<form>{''.join(fields)}{tick}<p><button>Save</button></form>"
 
     def page_shop(self, name):
         return f"{name} shop", _table(["Goods", "Price per kg"], self.prices[name].items())
