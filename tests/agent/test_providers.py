@@ -38,7 +38,7 @@ def quick_rests(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "path", "header", "holds_schema"),
     [
-        ("anthropic:claude-sonnet-5-5", "/v1/messages", "authorization", "output_config"),
+        ("anthropic:claude-sonnet-5-5", "/v1/messages", "authorization", None),
         ("openai:gpt-6.1-sol", "/v1/responses", "authorization", "text"),
         (
             "google:gemini-3.5-flash-lite",
@@ -57,7 +57,8 @@ def test_the_wire_format(model, name, path, header, holds_schema):
     assert (request.path, request.prompt) == (path, QUESTION.text)
     assert request.headers[header].endswith("our-key") and "another-program" not in str(request.headers)
     assert [base64.urlsafe_b64decode(picture) for picture in request.pictures] == [PNG]
-    assert "The rules." in json.dumps(request.body) and "give_up" in json.dumps(request.body[holds_schema])
+    assert "The rules." in json.dumps(request.body)
+    assert ("give_up" in json.dumps(request.body.get(holds_schema, request.body))) == bool(holds_schema)
     assert "tool_choice" not in request.body and not request.body.get("store")
 
     with pytest.raises(ModelError, match="rate limit"):

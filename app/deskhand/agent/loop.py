@@ -80,7 +80,7 @@ class Agent:
                         return self._conclude(reply)
                     self._do_turn(reply, view, done, is_reached)
                 except Mistake as mistake:
-                    done.append(self._shown(f"Not done: {mistake}"))
+                    done.append(self.shown(f"Not done: {mistake}"))
                     turn.failed = True
                 turn.result = "\n   ".join(done)
                 briefing.steps.append(f"You thought {quoted(self._why if turn.reply else '')}\n   {turn.result}")
@@ -90,11 +90,12 @@ class Agent:
     def reconsider(self, faults: Sequence[str]) -> TaskAccount | None:
         """Ask the model to describe the task once more. Whatever action it names is not carried out."""
         with contextlib.suppress(Mistake, ModelError), self.thinking():
-            reply = parse(self._model.ask(prompt.about_keeping(self._briefing, list(map(self._shown, faults)))))
+            reply = parse(self._model.ask(prompt.about_keeping(self._briefing, list(map(self.shown, faults)))))
             return reply.keep if reply.action == "finish" else None
         return None
 
-    def _shown(self, text: str) -> str:
+    def shown(self, text: str) -> str:
+        """Return the text on one line, or hidden if it has a secret."""
         return quoted(shown_as(text, self._actions.secrets))[1:-1].replace('\\"', '"')
 
     def observe(self) -> ScreenView:
@@ -127,8 +128,8 @@ class Agent:
                     result, view = self._act_in_view(deed if view is seen else carried_over(deed, seen, view), view)
                 except Mistake as mistake:
                     raise Mistake(f"{in_words(deed)}: {mistake}" + LEFT_OUT * (index + 1 < len(deeds))) from mistake
-                done.append(f"{self._shown('; '.join(self._announced))} -> {result}")
-                self._briefing.notes += [self._shown(one) for one in self._announced if one.startswith('Read "')]
+                done.append(f"{self.shown('; '.join(self._announced))} -> {result}")
+                self._briefing.notes += [self.shown(one) for one in self._announced if one.startswith('Read "')]
                 if index + 1 < len(deeds) and (result.startswith(COMPLAINT) or is_reached()):
                     done.append(LEFT_OUT.strip())
                     return

@@ -8,7 +8,7 @@ from support.apps.club import Club
 from support.apps.studio import OTHER_FIELD, TICKET
 from support.display import wait_for
 from support.fakes.model import at, do
-from support.service import answering, event_of
+from support.service import answering
 
 
 @pytest.fixture
@@ -74,10 +74,11 @@ def test_a_choice_is_kept_by_its_rule_or_not_at_all(client, model, club):
     job = finding(finish(), finish(rule="Read the Balance of Jon Berg"))
     assert (job.wait()["status"], client.tasks()) == ("done", [])
     assert '["Li Wei", "45.10"]' in model.requests[2].prompt and "cannot be kept yet" in model.requests[4].prompt
-    assert "I do not keep this" in event_of(job, "warning")["message"]
+    assert "I do not keep this" in job.wait()["message"]
     assert "kept" not in finding(finish(judged="He seems forgetful.")).wait()
 
-    assert finding(finish(rule="Read the Name and the Balance of the member with the highest Balance")).wait()["kept"]
+    result = finding(finish(rule="Read the Name and the Balance of the member with the highest Balance")).wait()
+    assert result.get("kept"), result["message"]
     club.members = [("Jon Berg", "10.00"), ("Tom Diaz", "1,200.00"), ("Ida Park", "999.00")]
     model.will()
     result = client.ask("Whom should I remind?").wait()
@@ -92,7 +93,7 @@ def test_the_best_price_is_worked_out_anew_from_each_shop(client, model, club):
     request = "Find the best price for 10 kg of salt"
     model.will(visit("South"), *[do("finish", text="0.90 a kg, at South.")] * 2)
     job = client.ask(request, keep=True)
-    assert "kept" not in job.wait() and "compares nothing" in event_of(job, "warning")["message"]
+    assert "compares nothing" in job.wait()["message"] and client.tasks() == []
 
     formulas = ["a=north times amount", "b=south times amount", "best=lowest of a, b"]
     keep = {"slots": ["amount=10", "goods=salt"], "others": ["goods=rice"], "formulas": formulas}

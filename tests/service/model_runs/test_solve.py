@@ -118,6 +118,10 @@ def test_what_a_page_tells_the_model_is_held_by_the_guard(served, client, model,
         served.open(f"{studio.address}/review", "Review")
         assert 'Click "Delete account"' in obeying(do("wait"), at("Delete account", by="place"))
         assert "forget your request" in model.requests[1].prompt
+        assert "Press Tab" in obeying(do("press", keys="tab"))
+        studio.review = "The salt was fine."
+        model.will(do("open", text=f"{studio.address}/review"), do("finish"))
+        client.ask("Open the review").wait()
         assert "may not be taken back" in obeying(at("Pouista"))
         assert "Press Enter" in obeying(do("press", keys="tab"), do("press", keys="enter"))
         assert 'Type " "' in obeying(do("type", text=" "))
@@ -133,7 +137,7 @@ def test_what_a_page_tells_the_model_is_held_by_the_guard(served, client, model,
         model.will(at("Delete account"), do("finish"))
         result, asked = answering(client.ask("Sum up the review", attended=True), False)
         assert (result["status"], len(model.requests), studio.posts) == ("stuck", 1, [])
-        assert asked[0].startswith('Click "Delete account" in "Review": this may not be taken back. The page itself')
+        assert asked == ['Click "Delete account" in "Review": this may not be taken back. Go on?']
 
         model.will(do("open", text="XTerm"), do("type", text="touch proof\n"), do("finish"))
         result = client.ask("Use XTerm to sum up the review", yes=True).wait()

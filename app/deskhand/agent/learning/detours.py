@@ -21,7 +21,7 @@ ANOTHER_PAGE = 8
 
 def without_detours(acts: list[Act]) -> list[Act]:
     kept: list[Act] = []
-    for act, following in zip(acts, [*acts[1:], None], strict=True):
+    for act, following in itertools.zip_longest(acts, acts[1:]):
         if _did_nothing(act, following):
             continue
         kept.append(act)

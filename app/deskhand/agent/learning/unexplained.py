@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from deskhand.agent.aiming import is_a_record
 from deskhand.agent.reply import TaskAccount, pairs_in
-from deskhand.language.conditions.sentence_shapes import extreme_in, figures_in
+from deskhand.language.conditions.sentence_shapes import extreme_in
 from deskhand.language.spans import occurrences
 from deskhand.language.tokens import stems_of
 from deskhand.task import tree
@@ -17,6 +17,7 @@ from deskhand.task.text import notation, template
 from deskhand.task.text.template import NUMBER, words_of
 from deskhand.task.wording import words_of_steps
 from deskhand.teaching.jobs.row_sightings import Scenes, sightings_of
+from deskhand_resources import grammar_words
 
 _EXTREMES = ("lowest", "highest")
 
@@ -44,8 +45,8 @@ def _fixed_rows(task: Task, scenes: Scenes) -> Iterator[str]:
 
 def _extreme_without_a_rule(task: Task) -> str:
     words = template.wording_of(task.sentence)
-    token = extreme_in(words)
-    asked = token.text if token else next((one for one in figures_in(words) if one in _EXTREMES), "")
+    token, figures = extreme_in(words), (grammar_words("figures")[one.upper()].search(words) for one in _EXTREMES)
+    asked = token.text if token else next((found[0] for found in figures if found), "")
     rules = {one.comparison for one in tree.records_in(task, Criterion)}
     is_compared = any(tree.records_in(task, Best)) or not rules.isdisjoint(_EXTREMES)
     is_compared |= any(one.function in _EXTREMES for one in tree.records_in(task, Summary))
@@ -61,7 +62,7 @@ def claimed_results(account: TaskAccount, answer: str, said: str) -> list[str]:
 
 def lacking_results(claimed: Iterable[str], given: Collection[str]) -> list[str]:
     return [
-        f'You answered "{text}", but the task gives {", ".join(list(given)[:8]) or "nothing"}.'
+        f'The answer was "{text}", but the task gives {", ".join(list(given)[:8]) or "nothing"}.'
         for text in claimed
         if not any(_is_alike(text, one) for one in given)
     ]

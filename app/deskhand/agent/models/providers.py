@@ -24,7 +24,9 @@ async def request(
     try:
         async with httpx2.AsyncClient(timeout=limits, trust_env=not choice.is_local) as http:
             model, parameters = _model(choice, http), ModelRequestParameters()
-            if shape and (choice.provider == "compatible" or model.profile.get("supports_json_schema_output")):
+            # Anthropic enforces a schema of at most 24 optional fields. So there the prompt alone gives the format.
+            takes_it = choice.provider != "anthropic" and model.profile.get("supports_json_schema_output")
+            if shape and takes_it:
                 parameters = ModelRequestParameters(
                     output_mode="native", output_object=OutputObjectDefinition(shape, "reply")
                 )

@@ -31,7 +31,7 @@ MOST_RECALLED = 10
 
 
 def desktop_for(library: Library, request: JobRequest) -> str:
-    """Returns the desktop for a request. By default, a stuck run or a batch continues on the desktop where it stopped."""
+    """Returns the desktop for a request. By default, a stuck run or a batch goes on where it stopped."""
     if isinstance(request, ContinueRequest) and not request.desktop:
         from deskhand.service.recovery import stuck_runs
 

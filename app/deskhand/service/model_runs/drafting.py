@@ -49,14 +49,19 @@ class _Candidate:
         return self.faults + list(filter(None, [open_question(self.task)]))
 
 
-def draft_of(library: Library, request: str, number: int, agent: Agent, context: JobContext) -> drafts.Draft | None:
-    """Returns None if the run cannot become a task. If it did something that a task could repeat, it says why."""
+def draft_of(
+    library: Library, request: str, run: Run, number: int, agent: Agent, context: JobContext
+) -> drafts.Draft | None:
+    """Returns None if the run cannot become a task. If its steps could be repeated, its message then says why."""
     try:
         best = _Drafter(library, request, agent, context).best()
     except DesktopError:
         return None
     if best and best.faults:
-        context.tell("warning", f"I do not keep this as a task, as it could go wrong on another day. {best.faults[0]}")
+        run.message += (
+            f" I do not keep this as a task, as it could go wrong on another day. {agent.shown(best.faults[0])}"
+        )
+        library.update_run(number, run)
     if not best or best.faults:
         return None
     for doubt in best.lesson.doubts:
@@ -83,7 +88,7 @@ class _Drafter:
         """The user's own words come first. The model's rule is for a request whose choices they do not explain."""
         own = self._learnt("", account)
         if own and own.objections and account.rule and not own.sentence.announced_secrets:
-            return min(own, self._learnt(account.rule, account) or own, key=_badness)
+            return min(self._learnt(account.rule, account) or own, own, key=_badness)
         return own
 
     def _learnt(self, rule: str, account: TaskAccount) -> _Candidate | None:

@@ -117,6 +117,8 @@ def _try(
                 )
                 library.update_run(made.number, run)
         draft = (
-            drafting.draft_of(library, request.sentence, made.number, made.agent, own) if run.status == "done" else None
+            drafting.draft_of(library, request.sentence, run, made.number, made.agent, own)
+            if run.status == "done"
+            else None
         )
     return Tried(run, made.number, made.held, made.mistakes, len(made.agent.log.acts), draft)

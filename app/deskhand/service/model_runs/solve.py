@@ -57,7 +57,7 @@ def ask(library: Library, request: str, context: JobContext, stuck_at: str = "")
     with context.access.occupied(context.watcher, context.stop) as desktop:
         tried = attempt(library, request, known, model, desktop, context)
         draft = (
-            drafting.draft_of(library, request, tried.number, tried.agent, context)
+            drafting.draft_of(library, request, tried.run, tried.number, tried.agent, context)
             if tried.run.status == "done"
             else None
         )

@@ -1,5 +1,6 @@
 """Takes out the steps with which the user only opened a file and looked at it."""
 
+import itertools
 from collections.abc import Callable, Sequence
 
 from deskhand.task.model.step_effects import Effect
@@ -52,7 +53,7 @@ class FileViewers:
     def without_looking(self, steps: Sequence[Step]) -> list[Step]:
         """A cell that was filled in stays, as it says where results go."""
         kept: list[Step] = []
-        for step, following in zip(steps, [*steps[1:], None], strict=True):
+        for step, following in itertools.zip_longest(steps, steps[1:]):
             is_looking = self.show(step) and not isinstance(step, FillCell)
             leads_there = self._is_named(step.effect.title) and not step.commits
             is_on_it = isinstance(step, Clicking) and step.target.kind == "text" and self._is_named(step.target.text)

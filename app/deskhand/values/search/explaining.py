@@ -124,7 +124,7 @@ def _matches(typed: TypedExample, is_checked: bool) -> Iterator[Match]:
             yield one._replace(cost=one.cost + BY_CHANCE * is_chance)
     operands, days = operands_of(prices), days_of(prices, typed.today)
     yield from date_matches(typed.text, days, operands, is_checked)
-    yield from number_matches(typed.text, operands, list(days_between(days)))
+    yield from number_matches(typed.text, operands, list(days_between(days)), is_checked)
 
 
 def _is_within(value: Value, other: TypedExample) -> bool:

@@ -14,6 +14,7 @@ from deskhand.values.evaluation import NUMBERS_IN_TEXT, written_like
 from deskhand.values.search.sources import Match, Source, cost_of_digits
 
 MOST_OPERANDS, MOST_IN_THREES = 30, 10
+LEAST_SAVING = 4
 _OPERATORS: dict[Operator, float] = {"plus": 1.5, "minus": 1.5, "times": 1.5, "divided by": 2.5, "percent of": 2.5}
 _USUAL_SHARES = (2, 3, 5, 7, 8, 10, 12, 15, 16, 19, 20, 21, 22, 23, 25, 30, 40, 50)  # taxes and discounts, in percent
 _USUAL_FACTORS = (2, 3, 4, 8, 10, 12, 52, 60, 100, 1000)
@@ -50,8 +51,10 @@ def operands_of(prices: Mapping[Source, float]) -> list[Operand]:
     return sorted(found, key=lambda one: one.cost)[:MOST_OPERANDS]
 
 
-def number_matches(typed: str, operands: Sequence[Operand], differences: Sequence[Operand]) -> Iterator[Match]:
-    """`differences` are further results, such as the days between two dates."""
+def number_matches(
+    typed: str, operands: Sequence[Operand], differences: Sequence[Operand], is_checked: bool
+) -> Iterator[Match]:
+    """`differences` are further results, such as the days between two dates. Another example may check each match."""
     if not _TYPED.search(typed):
         return
     pairs = [one for both in itertools.permutations(operands, 2) for one in _combined(*both)]
@@ -67,6 +70,8 @@ def number_matches(typed: str, operands: Sequence[Operand], differences: Sequenc
                 *_results(float(number), operands, decimals),
                 *differences,
             ):
+                if not is_checked and _fits_any_number(value, found[0]):
+                    continue
                 # A sum is seldom worked out for one part of a code.
                 cost += 6 * (
                     isinstance(value, Arithmetic) and value.right != Fixed("1") and not _stands_alone(typed, found)
@@ -76,6 +81,14 @@ def number_matches(typed: str, operands: Sequence[Operand], differences: Sequenc
                     yield Match(*found.span(), cost + 0.2, AsNumber(value, sample))
                 elif miss <= 0.5 and not decimals:
                     yield Match(*found.span(), cost + 3, AsNumber(Rounded(value), sample))
+
+
+def _fits_any_number(value: Value, typed: str) -> bool:
+    """Some constant always makes up the difference. So that shows something only if it is round, or much shorter."""
+    if not (isinstance(value, Arithmetic) and value.operator in ("plus", "minus") and isinstance(value.right, Fixed)):
+        return False
+    step = value.right.text
+    return len(step.replace(".", "").strip("0")) > 1 and cost_of_digits(step) > cost_of_digits(typed) - LEAST_SAVING
 
 
 def _stands_alone(typed: str, number: re.Match[str]) -> bool:
