@@ -56,6 +56,15 @@ def test_a_number_that_comes_from_nowhere_is_not_explained_by_chance(text):
     assert has_loose_digits(explained(typed(text, ORDER, {"count": "3"})).value, text)
 
 
+def test_a_constant_that_only_makes_up_the_difference_explains_nothing():
+    ticket = [Source(v.Named("ticket"), "4021", "read", "Ticket")]
+    assert explained(TypedExample("150011", ticket)).value == v.Fixed("150011")
+    assert (
+        TypedExample("", [Source(v.Named("ticket"), "7", "read")]).gives(explained(TypedExample("4521", ticket)).value)
+        == "507"
+    )
+
+
 def test_explanations_that_fit_alike_are_kept_until_a_second_example_tells_them_apart():
     first = typed("50.00", {"Subtotal": "50.00", "Total": "50.00"})
     second = typed("64.00", {"Subtotal": "60.00", "Total": "64.00"})

@@ -43,10 +43,11 @@ To add up or count rows, read the cell in two of them. To compare several pages,
 With finish, describe that task in "keep":
 "name": a few words. "slots": the request's values that may change, like ["city=Porto"]. "others": other values for \
 them that exist, to try the task with.
-"rule": the request once more with all its names and numbers, and with each choice spelt out by a column's heading, \
-like "Read the Name of the customer with the highest Balance" or "Add up the Amount of every claim with Status Open".
-"formulas": what you worked out from your readings and the slots, like ["cost=price times amount", \
-"best=lowest of cost, other cost"]. "results": the values that the user asked for, like ["name=Ana Lima"].
+"only": if you chose rows of a list, the rule for that by its headings, like "Balance is highest" or \
+"Status is Open and Amount is over 500", or "all".
+"formulas": what you worked out from your readings and the slots, like ["cost=price times amount"], \
+["best=lowest of cost, other cost"] or, for the chosen rows, ["total=sum of amount"] (also count of, average of).
+"results": the values that the user asked for, like ["name=Ana Lima"].
 "fixed": the texts of rows that are the same in every run, though the request does not name them.
 "start": the address or application that you opened last before the real work, if you first tried others.
 "judged": any choice that no such rule gives, such as by tone or taste.

@@ -67,7 +67,7 @@ class TaskAccount(Struct, kw_only=True, omit_defaults=True):
     """How the model describes the task that is to be kept. The prompt explains each field."""
 
     name: str = ""
-    rule: Annotated[str, Meta(max_length=1000)] = ""
+    only: Annotated[str, Meta(max_length=1000)] = ""
     slots: Few = []
     others: Few = []
     formulas: Few = []

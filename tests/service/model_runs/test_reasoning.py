@@ -71,18 +71,31 @@ def test_a_choice_is_kept_by_its_rule_or_not_at_all(client, model, club):
     def finish(**keep):
         return do("finish", text="Jon Berg.", keep={"results": ["name=Jon Berg"]} | keep)
 
-    job = finding(finish(), finish(rule="Read the Balance of Jon Berg"))
+    job = finding(finish(), finish(only="Name is Jon Berg"))
     assert (job.wait()["status"], client.tasks()) == ("done", [])
     assert '["Li Wei", "45.10"]' in model.requests[2].prompt and "cannot be kept yet" in model.requests[4].prompt
     assert "I do not keep this" in job.wait()["message"]
     assert "kept" not in finding(finish(judged="He seems forgetful.")).wait()
 
-    result = finding(finish(rule="Read the Name and the Balance of the member with the highest Balance")).wait()
+    result = finding(finish(only="Balance is highest")).wait()
     assert result.get("kept"), result["message"]
     club.members = [("Jon Berg", "10.00"), ("Tom Diaz", "1,200.00"), ("Ida Park", "999.00")]
     model.will()
     result = client.ask("Whom should I remind?").wait()
     assert (result["outputs"]["name"], model.requests) == ("Tom Diaz", [])
+
+
+def test_a_sum_is_kept_as_a_loop_over_all_rows_and_tried_at_once(client, model, club):
+    def adding(total):
+        keep = {"only": "Balance is over 100", "formulas": ["owed=sum of balance"], "results": [f"owed={total}"]}
+        reading = do("read", label="Balance", text="balance", rows=["Ana Lima", "Jon Berg"])
+        model.will(do("open", text=f"{club.address}/members"), reading, do("finish", keep=keep))
+        return client.ask("What do the debts beyond 100 come to?", keep=True).wait()
+
+    assert "but the task gives 1330.50" in adding("1,030.50")["message"].replace("1,330", "1330")
+    assert adding("1,330.50")["kept"]
+    club.members = [("Tom Diaz", "200.00"), ("Ida Park", "20.00"), ("Bo Dahl", "60.25")]
+    assert client.ask("What do the debts beyond 50 come to?").wait()["outputs"]["owed"] == "260.25"
 
 
 def test_the_best_price_is_worked_out_anew_from_each_shop(client, model, club):

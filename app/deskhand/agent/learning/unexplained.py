@@ -34,6 +34,11 @@ def unexplained_choices(task: Task, scenes: Scenes, said: str, account: TaskAcco
     return faults
 
 
+def listed_texts(scenes: Scenes) -> set[str]:
+    lists = (sighting.shown for scene in scenes.values() for sighting in sightings_of(scene, ())[:1])
+    return {word for shown in lists for row in shown.rows for word in row.words}
+
+
 def _fixed_rows(task: Task, scenes: Scenes) -> Iterator[str]:
     targets = (key for step in tree.gestures_in(task.steps) for one in targets_of(step) for key in with_keys(one))
     fixed = {template.fill(one.text, {}) for one in targets if not template.holes_in(one.text)} - {""}

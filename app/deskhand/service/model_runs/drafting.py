@@ -87,8 +87,8 @@ class _Drafter:
     def _by(self, account: TaskAccount) -> _Candidate | None:
         """The user's own words come first. The model's rule is for a request whose choices they do not explain."""
         own = self._learnt("", account)
-        if own and own.objections and account.rule and not own.sentence.announced_secrets:
-            return min(self._learnt(account.rule, account) or own, own, key=_badness)
+        if own and own.objections and account.only and not own.sentence.announced_secrets:
+            return min(self._learnt(accounts.sentence_for(account), account) or own, own, key=_badness)
         return own
 
     def _learnt(self, rule: str, account: TaskAccount) -> _Candidate | None:
@@ -107,7 +107,9 @@ class _Drafter:
         found = _Candidate(task, sentence, lesson, account)
         found.faults += [f"It rests on a judgement: {account.judged}"] * bool(account.judged)
         try:
-            task = accounts.in_the_users_words(task, self._request, self._facts) if rule else task
+            if rule:
+                listed = unexplained.listed_texts(lesson.scenes)
+                task = accounts.in_the_users_words(task, self._request, self._facts, listed)
             task = accounts.with_formulas(task, account.formulas, account.slots, log.readings, sentence.values)
             found.faults += unexplained.unexplained_choices(task, lesson.scenes, self._said, account)
             found.faults += self._against_the_lesson(task, sentence, account)

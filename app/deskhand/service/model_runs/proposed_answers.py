@@ -1,6 +1,8 @@
 """Has the model propose where a lesson's unexplained texts come from. A proposal must give the lesson's own text."""
 
 import contextlib
+import threading
+from dataclasses import replace
 
 from deskhand.agent.models.exchanges import Question
 from deskhand.agent.prompt import quoted
@@ -35,7 +37,7 @@ def propose(library: Library, task: Task, context: JobContext) -> None:
     notes, doubted = notes_on(library.store, task.name), [step for step in tree.steps_in(task.steps) if step.doubt]
     notes.proposals = {}
     with contextlib.suppress(DeskhandError):
-        model = model_settings.model_for(library, context)
+        model = model_settings.model_for(library, replace(context, stop=threading.Event()))  # it ended the lesson
         context.tell("model", f"I ask {model.choice.name} at {model.choice.host} where a text may come from.")
         for step in doubted[:MOST_PROPOSED]:
             with contextlib.suppress(Mistake):

@@ -73,7 +73,9 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     with contextlib.closing(Recaller(library, context)) as recaller:
         if questions.is_about_the_past(request, dates.today()):  # a question never starts a task
             answer = questions.about_the_past(library, recaller, request, dates.today())
-            return replies.result(answer) if answer else _stuck(f"I have read no such value. {recaller.words_only}")
+            if answer or not has_a_model or _is_about_us(request):
+                return replies.result(answer) if answer else _stuck(f"I have read no such value. {recaller.words_only}")
+            context.approved, tasks = False, []  # the model may look it up, and asks before it changes anything
         guesses, remark = proposals(library, recaller, again.request if again else request, tasks, bool(has_a_model))
         if not guesses and (answer := questions.about_the_past(library, recaller, request, dates.today())):
             if answer.outputs:  # no task looks it up, but one has read it
@@ -132,6 +134,10 @@ def _do_chain(library: Library, chain: AskedChain, context: JobContext, do: Do) 
     )
 
 
+def _is_about_us(question: str) -> bool:
+    return bool(re.search(r"\byou", question, re.IGNORECASE))
+
+
 def _is_negated(request: str) -> bool:
     return bool(re.match(r"\s*(?:don['’]t|do not|never)\b", request, re.IGNORECASE))
 
@@ -148,7 +154,10 @@ def is_only_talk(library: Library, request: str, model: Mapping[str, str]) -> bo
             taught_words.understand(cut.request, tasks) for cut in recurring_phrases.recurring(request, 0)
         ):
             return False
-    talk = personal_facts.is_told(request) or questions.is_about_the_past(request, dates.today())
+    may_look_it_up = model_settings.choice_for(library, model) and not _is_about_us(request)
+    talk = personal_facts.is_told(request) or (
+        questions.is_about_the_past(request, dates.today()) and not may_look_it_up
+    )
     return (
         talk
         or not (tasks or model_settings.choice_for(library, model))
