@@ -93,7 +93,7 @@ def test_a_sum_is_kept_as_a_loop_over_all_rows_and_tried_at_once(client, model, 
         return client.ask("What do the debts beyond 100 come to?", keep=True).wait()
 
     assert "but the task gives 1330.50" in adding("1,030.50")["message"].replace("1,330", "1330")
-    assert adding("1,330.50")["kept"]
+    assert (result := adding("1,330.50")).get("kept"), result["message"]
     club.members = [("Tom Diaz", "200.00"), ("Ida Park", "20.00"), ("Bo Dahl", "60.25")]
     assert client.ask("What do the debts beyond 50 come to?").wait()["outputs"]["owed"] == "260.25"
 

@@ -127,8 +127,10 @@ class _Answerer:
         runs = runs if question.period else list({run.said: run for run in runs}.values())
         return _answer(_listed(runs[::-1]), runs[-1], **{field: runs[-1].read[field]})
 
-    def _figure(self, field: str, figure: str) -> Run:
-        runs = [run for run in self._done if run.fields.get(field)]
+    def _figure(self, field: str, figure: str) -> Run | None:
+        # What a model read on its way to an answer may be only a sample.
+        if not (runs := [run for run in self._done if run.fields.get(field) and run.task]):
+            return None
         texts, name = [run.fields[field] for run in runs], field.replace("_", " ")
         ranks = order_of(texts)
         if figure in ("HIGHEST", "LOWEST"):

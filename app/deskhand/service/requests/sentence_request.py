@@ -77,8 +77,9 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
                 return replies.result(answer) if answer else _stuck(f"I have read no such value. {recaller.words_only}")
             context.approved, tasks = False, []  # the model may look it up, and asks before it changes anything
         guesses, remark = proposals(library, recaller, again.request if again else request, tasks, bool(has_a_model))
-        if not guesses and (answer := questions.about_the_past(library, recaller, request, dates.today())):
-            if answer.outputs:  # no task looks it up, but one has read it
+        if not (guesses or has_a_model):
+            answer = questions.about_the_past(library, recaller, request, dates.today())
+            if answer and answer.outputs:  # nothing can look it up, but a task has read it
                 return replies.result(answer)
     if not again and (times := recurring_phrases.times_in(request)):
         if not any(recurring_phrases.recurs(template.wording_of(guess.task.sentence)) for guess in guesses):
