@@ -99,10 +99,15 @@ def tour(window, served, studio, shot):
     window.click("Larger or smaller")
     shot("large")
     window.click("Larger or smaller")
-    window.click("Check the subscriber count")
+    window.click("I need your help: Check the subscriber count")
     window.click("Change the task")
-    window.wait_for("Readings")
+    window.wait_for("Picture of step")
     shot("task")
+    window.press("Escape")
+    window.click("What should I do?")
+    window.type("How has the subscriber count changed?\n")
+    window.wait_for("My answer")
+    shot("answer")
     for page in ("Memory", "Phone", "Settings", "Help", "History"):
         window.click(page)
         shot(page.lower())
@@ -125,7 +130,6 @@ def tour_of_pages(window, shot, state):
 
 
 def tour_with_much_data(window, served, shot):
-    window.click("Later")
     fill_library(served)
     tour_of_pages(window, shot, "full")
     window.click("Find a task")

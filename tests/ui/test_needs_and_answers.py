@@ -57,6 +57,11 @@ def test_the_list_outlasts_a_restart_and_each_item_leads_to_its_way_on(screen, s
         window.click("Change the task")
         window.wait_for("Picture of step 2")
         assert window.shows("In New post") and not window.shows("Picture of step 1")
+        window.press("Escape")
+        window.click("What should I do?")
+        window.type("What did you do today?\n")
+        window.wait_for("My answer")
+        assert window.shows("I need your help: Post Four")
     assert [post["headline"] for post in studio.posts[1:]] == ["One"]
 
 

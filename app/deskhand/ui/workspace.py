@@ -330,6 +330,7 @@ class Workspace(QObject):
 
     def ask(self, sentence: str) -> None:
         self._asked = sentence
+        self.open_need(None)  # it stays on the list, and makes room for the answer
         self.begin(lambda client, **options: client.ask(sentence, **options), **self.where())
 
     def run(self, task: str, values: dict[str, str], trying: bool = False, files: Sequence[str] = ()) -> None:

@@ -64,7 +64,8 @@ def perform(
         return is_approved
 
     def before_step(step: str, commits: bool) -> None:
-        question = f"{step}: this cannot be taken back. Go on?" if commits else f"{step}. Go on?"
+        named = step if result.loops else naming_the_request(step, planned)
+        question = f"{named}: this cannot be taken back. Go on?" if commits else f"{step}. Go on?"
         if not wait_for_yes(question, kept, context if commits else replace(context, ask_yes=context.ask_step)):
             raise Stopped("You stopped the run.")
 

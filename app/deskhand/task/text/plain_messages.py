@@ -5,7 +5,7 @@ import re
 _JARGON = {
     r"\bslot": "value",
     r"\bRun \d+ ": "That run ",
-    r", run \d+(?=:)": "",
+    r", run \d+(?=:)| \(run \d+\)": "",
     r"\brun \d+\b": "that run",
     r"\bSchedule \d+ ": "Another schedule ",
     r", by (?:its tree|pixels)(?=:)": "",

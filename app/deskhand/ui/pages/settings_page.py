@@ -34,7 +34,7 @@ class SettingsPage(Page):
         pairs = [row(*swatches[at : at + 2]) for at in range(0, len(swatches), 2)]
         sizes = SegmentedControl(list(TEXT_SIZES), size, lambda name: self._prefer("text_size", TEXT_SIZES[name]))
         calm = Toggle(tr("Reduce motion"), mine.reduced_motion, partial(self._prefer, "reduced_motion"))
-        aloud = Toggle(tr("Read answers and questions aloud"), mine.read_aloud, self._read_aloud)
+        aloud = Toggle(tr("Read answers aloud"), mine.read_aloud, self._read_aloud)
         at_login = self._switch("start-at-login", tr("Start when I log in"))
         at_login.setEnabled(workspace.is_local)
         self.side.show_items(

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui import words
@@ -19,6 +20,7 @@ from deskhand.ui.kit.rows_and_columns import Scroller, column, row
 from deskhand.ui.kit.surfaces import boxed
 from deskhand.ui.kit.texts import Field, Text, caption, hint
 from deskhand.ui.language import tr
+from deskhand.ui.look import look
 from deskhand.ui.panes.fetch_progress import FetchProgress
 from deskhand.ui.panes.need_list import NeedList
 from deskhand.ui.panes.task_card import TaskCard
@@ -27,6 +29,7 @@ from deskhand.ui.workspace import Workspace
 
 # Further cards are made when the user asks for them, so that a long list never slows the window down.
 CARDS_AT_ONCE = 12
+ROOMY_HEIGHT = 850  # in a lower window, the greeting makes way for a need or an answer
 
 
 class TasksPane(QWidget):
@@ -72,6 +75,9 @@ class TasksPane(QWidget):
         workspace.stirred.connect(self._follow)
         self._follow()
 
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._follow()
+
     def _show_more(self) -> None:
         self._most += CARDS_AT_ONCE
         self._follow()
@@ -87,8 +93,11 @@ class TasksPane(QWidget):
         )
         self._news.say(came if count else tr("Ask me, or choose a task."))
         has_schedules = any(not one["paused"] for task in workspace.tasks for one in task.get("schedules", ()))
+        is_crowded = bool(workspace.needs or workspace.reply) and self.window().height() < look.px(ROOMY_HEIGHT)
+        self._greeting.setVisible(not is_crowded)
+        self._news.setVisible(bool(count) or not is_crowded)
         self._warning.setVisible(
-            has_schedules and workspace.is_local and workspace.settings.get("start-at-login") == "no"
+            not is_crowded and has_schedules and workspace.is_local and workspace.settings.get("start-at-login") == "no"
         )
         self._search.setVisible(len(workspace.tasks) > CARDS_AT_ONCE or bool(self._search.text()))
         found = words.matching(workspace.tasks, self._search.text())

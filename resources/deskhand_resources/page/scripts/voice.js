@@ -18,7 +18,7 @@ export function readAloud(text) {
 export function aloudSwitch() {
   const box = el("input", { type: "checkbox", checked: Boolean(localStorage.getItem(ALOUD)) });
   box.onchange = () => (localStorage.setItem(ALOUD, box.checked ? "yes" : ""), readAloud("I will read aloud from now on."));
-  return el("label", "switch", box, "Read answers and questions aloud");
+  return el("label", "switch", box, "Read answers aloud");
 }
 
 /**
