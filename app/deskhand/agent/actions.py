@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 
 from deskhand.agent.action_executor import ActionExecutor, has_changed
 from deskhand.agent.aiming import end_of_drag, point_of
@@ -40,8 +41,15 @@ COMPLAINT = "the screen says"
 
 class Actions:
     def __init__(
-        self, hands: ActionExecutor, guard: Guard, toolbox: Toolbox, log: ActionLog, outputs: dict[str, str]
+        self,
+        hands: ActionExecutor,
+        guard: Guard,
+        toolbox: Toolbox,
+        log: ActionLog,
+        outputs: dict[str, str],
+        look: Callable[[], ScreenView],
     ) -> None:
+        self.look = look
         self._hands, self._guard, self._toolbox, self._log, self._outputs = hands, guard, toolbox, log, outputs
         self._executor = hands.executor
         self.complaint = ""  # the error message that appeared after the last step that may have changed data
@@ -115,6 +123,8 @@ class Actions:
             self._read_if_copied(text, view)
         if point:
             self._hands.click(view, point, Deed(action="click"))
+            if not secret and self._chooses(text, view, point):
+                return
         if secret:
             self._log.secrets[deed.text] = secret
             self._hands.type_secret(view, deed.text, secret)
@@ -125,6 +135,17 @@ class Actions:
                 self._log.secrets[f"typed/{len(self._log.secrets)}"] = text
         if text != deed.text:
             self._hands.press(view, Deed(action="press", keys="enter", commits=deed.commits))
+
+    def _chooses(self, text: str, view: ScreenView, point: Point) -> bool:
+        """Click the option if a drop-down list has opened. Typing would leave it open, to swallow the next click."""
+        screen = view.screen_at(point)
+        if not (control := screen.at(screen.local(point)).control) or control.role != "dropdown":
+            return False
+        now = self.look()
+        options = [one for one in now.elements if one.kind == "option" and one.text.casefold() == text.casefold()]
+        if options:
+            self._hands.click(now, options[0].box.centre, Deed(action="click"))
+        return bool(options)
 
     def _read_if_copied(self, text: str, view: ScreenView) -> None:
         """Record a read step if the text was copied from the screen, because the value will differ next time."""
@@ -219,6 +240,7 @@ class Actions:
             raise Stuck(f"I started {name}, but no window came.")
         window = executor.frame.active
         self._guard.permissions.programs.add(window.app.casefold())
+        self._guard.opened.add(window.pid)
         desktop.claim(window, for_run=afresh)
         self.fresh |= {window.id} if afresh else set()
         executor.until(lambda frame: len(executor.pixels(frame.active).canvas.phrases) > 0, TITLE_SECONDS)

@@ -102,6 +102,6 @@ def _in_row(view: ScreenView, words: str, label: str) -> Point:
     parts = (parts or [one for one in row.element.walk() if one.role == label]) if label else [named]
     if not parts or any(not one.box.overlaps(parts[0].box) for one in parts if one.box.area):
         raise Mistake(f'The row of "{words}" has {"more than one" if parts else "no"} "{label}".')
-    if not parts[0].is_all_in_view:
+    if not parts[0].is_in_view:
         raise OutOfView(next((one.handle for one in parts[0].lineage() if one.handle), ""))
     return screen.to_screen(parts[0].visible).centre

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from deskhand.agent import prompt
 from deskhand.agent.action_executor import REACTION_SECONDS, ActionExecutor, has_changed
@@ -27,6 +28,7 @@ from deskhand.task.display.geometry import Box
 from deskhand.task.errors import DesktopError, Stuck
 from deskhand.task.run import Run, StepTrace
 
+SCROLLS = 2  # a tree may still have the old places after the first
 LEFT_OUT = " The actions after it were left out."
 
 
@@ -48,7 +50,7 @@ class Agent:
         self.log, self.turns = ActionLog(), list[Turn]()
         self._hands = ActionExecutor(self.executor, guard, self.log)
         self._hands.announce, self._hands.sending = self._announce, self._sending
-        self._actions = Actions(self._hands, guard, toolbox, self.log, run.outputs)
+        self._actions = Actions(self._hands, guard, toolbox, self.log, run.outputs, self.observe)
         self._briefing, self._doing, self._why, self._started = Briefing(""), 1, "", 0.0
         # This context wraps each wait for the model. No input is sent then, so a person can take over the desktop.
         self.thinking: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
@@ -136,13 +138,15 @@ class Agent:
                 self._budget.check_time()
 
     def _act_in_view(self, deed: Deed, view: ScreenView) -> tuple[str, ScreenView]:
-        try:
-            return self._act(deed, view), view
-        except OutOfView as hidden:
-            if not (hidden.handle and self.executor.accessibility.scroll_to(hidden.handle)):
-                raise
-        self.executor.until(lambda frame: has_changed(view.frame, frame), REACTION_SECONDS)
-        return self._act(deed, view := self.observe()), view
+        for _ in range(SCROLLS):
+            try:
+                return self._act(deed, view), view
+            except OutOfView as hidden:
+                if not (hidden.handle and self.executor.accessibility.scroll_to(hidden.handle)):
+                    raise
+            self.executor.until(partial(has_changed, view.frame), REACTION_SECONDS)
+            view = self.observe()
+        return self._act(deed, view), view
 
     def _act(self, deed: Deed, view: ScreenView) -> str:
         self.vet(deed)

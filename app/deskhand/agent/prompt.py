@@ -23,6 +23,7 @@ To point, give "item" (its number in the list), or "label" (its exact text), or 
 With "row" (a text that only one row has), "label" is a button of that row, or the heading of one of its columns.
 click: point. Optional: "button" (right, middle), "count" (2 for a double click), "keys" to hold (ctrl, shift).
 type: "text". Point at the field, unless the caret is in it. To replace its text, click it and press ctrl+a first.
+In a drop-down list, type chooses the option with that text.
 press: "keys", such as enter, tab, escape or ctrl+a. Optional: "count".
 scroll: "down" or "right" in notches, negative for up or left. Optional: point at the pane.
 hover: point. drag: point, and give "to_item", "to_label", or "to_x" and "to_y".
@@ -39,14 +40,16 @@ Set "commits" to true for an action that sends, pays, deletes or cannot be taken
 
 Your steps are kept as a task, which runs without you on other days, with other values and other data.
 To choose the highest or lowest row of a list, read the wanted cells and the compared cell in that row.
-To add up or count rows, read the cell in two of them. To compare several pages, read the value on every one.
+To add up or count rows, read the cell in two of them, and work the figure out yourself.
+To compare several pages, read the value on every one.
 With finish, describe that task in "keep":
 "name": a few words. "slots": the request's values that may change, like ["city=Porto"]. "others": other values for \
 them that exist, to try the task with.
-"only": if you chose rows of a list, the rule for that by its headings, like "Balance is highest" or \
+"only": if you chose rows of a list, the rule for that by its headings, like "City is Porto and Balance is highest" or \
 "Status is Open and Amount is over 500", or "all".
 "formulas": what you worked out from your readings and the slots, like ["cost=price times amount"], \
 ["best=lowest of cost, other cost"] or, for the chosen rows, ["total=sum of amount"] (also count of, average of).
+A "lowest of" or "highest of" also gives the place that won.
 "results": the values that the user asked for, like ["name=Ana Lima"].
 "fixed": the texts of rows that are the same in every run, though the request does not name them.
 "start": the address or application that you opened last before the real work, if you first tried others.

@@ -217,7 +217,8 @@ def _items(screen: Screen, heed_stop: Callable[[], object]) -> Iterator[ListedEl
         one for one in screen.elements if one.is_in_view and one not in worded and min(one.box[2:]) >= SMALLEST_ICON
     ]
     for field in [one for one in shown if one.role in INPUTS][:MOST_FIELDS]:
-        value, is_a_list = tidy(field.value or "")[:LONGEST_TEXT], field.role == "dropdown"
+        chosen = (one.name for one in field.walk() if one is not field and State.SELECTED in one.states)
+        value, is_a_list = tidy(field.value or next(chosen, ""))[:LONGEST_TEXT], field.role == "dropdown"
         states = ", ".join(filter(None, ["a drop-down list" * is_a_list, _states_of(field)]))
         yield ListedElement("field", label_of(screen, field), screen.to_screen(field.visible), value, states)
     pictures = (one for one in shown if one.is_text or one.role == "image" or (one.handle and one.role in ACTIONS))

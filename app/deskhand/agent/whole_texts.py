@@ -34,7 +34,12 @@ def with_what_the_application_tells(view: ScreenView, tree: Accessibility, secre
     end = (grid := Grid(sheet)).free_row
     rows = [*range(min(end, FIRST_ROWS)), *range(end - LAST_ROWS, end)]
     about = f"The sheet {quoted(sheet.name)} has {end} rows. The cursor is in {sheet.cursor() or 'several cells'}."
-    return replace(view, sheet=sheet, cells=[about, *bounded(_cells_of(grid, rows), secrets)])
+    return replace(
+        view,
+        is_whole=end <= FIRST_ROWS + LAST_ROWS,
+        sheet=sheet,
+        cells=[about, *bounded(_cells_of(grid, rows), secrets)],
+    )
 
 
 def lines_on(screen: Screen, sheet: Sheet | None) -> Iterable[Line]:

@@ -31,22 +31,25 @@ def act(action, **fields):
 
 def test_a_form_takes_three_turns_and_one_approval_that_names_its_entries(client, model, club):
     later = [act("type", label="City", text="Porto"), act("press", keys="tab"), act("type", text="555 0142")]
-    later += [act("click", label="Newsletter"), act("click", label="Save")]
+    later += [act("type", label="Plan", text="Team"), act("click", label="Newsletter"), act("click", label="Save")]
     keep = {"name": "New member", "slots": ["member=Bo Dahl"]}
     model.will(
         do("open", text=f"{club.address}/join?", note="The form is at /join."),
         at('field "Name"', "type", text="Bo Dahl", then=later),
         do("finish", keep=keep),
     )
-    result, asked = answering(client.ask("Enrol Bo Dahl from Porto with phone 555 0142", attended=True), True, True)
-    entries = 'Name "Bo Dahl", City "Porto", Phone "555 0142", a click on "Newsletter"'
+    result, asked = answering(
+        client.ask("Enrol Bo Dahl from Porto with phone 555 0142 as Team", attended=True), True, True
+    )
+    entries = 'Name "Bo Dahl", City "Porto", Phone "555 0142", Plan "Team", a click on "Newsletter"'
     assert asked[0] == f'Click "Save" in "New member", with {entries}: this may not be taken back. Go on?'
     assert (result["status"], result["task"], len(model.requests)) == ("done", "New member", 3)
     assert f'"{club.address}/join"' in model.requests[1].prompt and "(not ticked)" in model.requests[1].prompt
     assert all(words in model.requests[2].prompt for words in ("The form is at", "I should type.", 'Click "Save" ->'))
-    values = {"member": "Cy Lund", "city": "Graz", "phone": "555 0199"}
+    assert 'field "Plan" holds "None"' in model.requests[1].prompt and len(client.task("New member")["steps"]) == 6
+    values = {"member": "Cy Lund", "city": "Graz", "phone": "555 0199", "plan": "Solo"}
     assert client.run("New member", values, yes=True).wait()["status"] == "done"
-    assert club.done[1:] == [{"Name": "Cy Lund", "City": "Graz", "Phone": "555 0199", "Post": "on"}]
+    assert club.done[1:] == [{"Name": "Cy Lund", "City": "Graz", "Phone": "555 0199", "Plan": "Solo", "Post": "on"}]
 
 
 def test_a_batch_of_rows_is_approved_once_and_kept_as_a_loop(client, model, club):
@@ -100,7 +103,7 @@ def test_a_sum_is_kept_as_a_loop_over_all_rows_and_tried_at_once(client, model, 
 
 def test_the_best_price_is_worked_out_anew_from_each_shop(client, model, club):
     def visit(shop):
-        reading = act("read", row="salt", label="Price per kg", text=shop.lower())
+        reading = act("read", row="salt", label="Price per kg", text=f"{shop.lower()} price")
         return do("open", text=f"{club.address}/shop?name={shop}", then=[reading])
 
     request = "Find the best price for 10 kg of salt"
@@ -108,7 +111,7 @@ def test_the_best_price_is_worked_out_anew_from_each_shop(client, model, club):
     job = client.ask(request, keep=True)
     assert "compares nothing" in job.wait()["message"] and client.tasks() == []
 
-    formulas = ["a=north times amount", "b=south times amount", "best=lowest of a, b"]
+    formulas = ["a=north_price times amount", "b=south price times amount", "best=lowest of a, b"]
     keep = {"slots": ["amount=10", "goods=salt"], "others": ["goods=rice"], "formulas": formulas}
     model.will(visit("North"), visit("South"), do("finish", keep=keep | {"results": ["cost=9.00", "shop=South"]}))
     assert client.ask(request, keep=True).wait()["kept"]

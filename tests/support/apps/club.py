@@ -59,8 +59,9 @@ class Club:
         fields = (
             f"<p><label>{name} <input name={name} autocomplete=off></label>" for name in ("Name", "City", "Phone")
         )
+        plan = "<p><label>Plan <select name=Plan><option>None<option>Team<option>Solo</select></label>"
         tick = "<p><label><input type=checkbox name=Post> Newsletter</label>"
-        return "New member", f"<form>{''.join(fields)}{tick}<p><button>Save</button></form>"
+        return "New member", f"<form>{''.join(fields)}{plan}{tick}<p><button>Save</button></form>"
 
     def page_shop(self, name):
         return f"{name} shop", _table(["Goods", "Price per kg"], self.prices[name].items())

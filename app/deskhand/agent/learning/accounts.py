@@ -78,26 +78,30 @@ def with_formulas(
         if own := next(
             (one for one in reads if text in (taught.get(one), reads[one].target.shown) and one not in taken), ""
         ):
-            known[name] = Named(own)
+            known[_key(name)] = Named(own)
     for name, text in pairs_in(slots).items():
-        if any(occurrences(name, words) for words in pairs_in(formulas).values()):
-            task, known[name] = _with_slot(task, name, text)
+        if any(occurrences(name.replace("_", " "), words.replace("_", " ")) for words in pairs_in(formulas).values()):
+            task, known[_key(name)] = _with_slot(task, name, text)
     results = list[Derived]()
     for name, words in pairs_in(formulas).items():
         own = tree.free_name(
             name_from(name) or "result", {*tree.names_in(replace(task, results=())), *(one.name for one in results)}
         )
         if figure := re.fullmatch(r"(?:the )?(sum|count|average) of ([^,]+)", words):
-            results.append(Derived(own, Summary(cast("Figure", figure[1]), _column(task, figure[2], known))))
+            results.append(Derived(own, Summary(cast("Figure", figure[1]), _column(task, _key(figure[2]), known))))
         elif choice := re.fullmatch(r"(?:the )?(lowest|highest) of (.+)", words, re.IGNORECASE):
             extreme: Extreme = "lowest" if choice[1].lower() == "lowest" else "highest"
-            results += _best(own, extreme, re.split(r",? and |, ?", choice[2]), known, results, reads)
+            results += _best(own, extreme, [*map(_key, re.split(r",? and |, ?", choice[2]))], known, results, reads)
         else:
             results.append(Derived(own, value_in(words, known)))
-        known[name] = Named(own)
+        known[_key(name)] = Named(own)
     # The sentence alone would compare the bare readings, which may be prices for different amounts.
     earlier = () if any(isinstance(one.value, Best | Summary) for one in results) else task.results
     return replace(task, results=(*(one for one in earlier if all(one.name != new.name for new in results)), *results))
+
+
+def _key(name: str) -> str:
+    return "_".join(name.split())
 
 
 def _column(task: Task, name: str, known: Mapping[str, Named]) -> str:

@@ -20,7 +20,7 @@ from deskhand_resources import vocabulary
 
 # A browser's address bar lies within this many pixels of the top of its window, up to a zoom of 200%.
 TOOLBARS_HEIGHT = 160
-LONGEST_QUOTED, MOST_ENTRIES = 120, 12
+LONGEST_QUOTED, LONGEST_LABEL, MOST_ENTRIES = 120, 40, 12
 
 
 class NotAllowed(Stuck):
@@ -55,6 +55,7 @@ class Guard:
         self.at_stake = False  # whether the action under way may change data
         self.has_doubted = False  # whether any action so far was not known to be harmless
         self.doubts_all = False
+        self.opened: set[int] = set()  # ids of the processes that the model was allowed to start
         self._field: ActionTarget | None = None  # where the caret is known to be
         self._window, self._typed = 0, ""
         self._has_address_bar = self._is_in_page = False
@@ -78,7 +79,7 @@ class Guard:
             self._orders[self._title] = order
 
     def note_entry(self, text: str) -> None:
-        name = self._field.label if self._field else ""
+        name = textwrap.shorten(self._field.label.rstrip(":"), LONGEST_LABEL) if self._field else ""
         self._entries.append(f'{name} "{textwrap.shorten(text, LONGEST_QUOTED)}"'.strip())
 
     @contextlib.contextmanager
@@ -109,7 +110,7 @@ class Guard:
             self._has_address_bar = bool(is_browser and vocabulary("browsers").search(window.title))
         if is_terminal(window):
             self._needs_a_person(f"{deed} in a terminal")
-        elif window.app:
+        elif window.app and not (window.pid and window.pid in self.opened):
             self.program(window.app, window.app)
 
     def _enter_window(self, window: Window) -> None:
@@ -145,6 +146,8 @@ class Guard:
         harmless = named.is_harmless if named and spot.kind == "icon" else spot.is_harmless
         self.step(deed, flagged or not harmless)
         self._entries += [f'a click on "{spot.label}"'] * (spot.kind == "tick")
+        if window.kind == "popup" and self._field and not self.at_stake:  # an option of that field
+            self.note_entry(spot.label)
         # Empty space takes text in an editor. On a web page it does not, and keys there trigger the site's shortcuts.
         takes_text = spot.kind in ("field", "cell") or (
             spot.kind == "room" and not vocabulary("browsers").search(window.app)

@@ -40,7 +40,7 @@ def document_of(file: Path, on_a_scan: Callable[[], None]) -> Document:
     from deskhand.papers.formats import mail_files
 
     mail = mail_files.mail_of(data)
-    return Document(pages, phrases, mail_files.sender_of(mail)[1], str(mail["Subject"] or ""))
+    return Document(pages, phrases, mail_files.sender_of(mail)[1], str(mail["Subject"] or "").strip())
 
 
 def _scanned(raw: RawPage) -> tuple[list[Phrase], DocumentPage]:

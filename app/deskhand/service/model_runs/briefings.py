@@ -18,7 +18,7 @@ from deskhand.service.recall.memory_search import Recaller, catch_up
 from deskhand.task import tree
 from deskhand.task.model.tasks import Launch, Start, Task
 from deskhand.task.text import dates, template
-from deskhand.task.wording import describe_step
+from deskhand.task.wording import describe_block, describe_step
 
 MOST_TASKS, MOST_LESSONS, MOST_STEPS, MOST_NOTES, MOST_APPLICATIONS, MOST_FILES = 12, 2, 15, 4, 40, 30
 # The least cosine at which a memory counts as relevant. With the default model, "Order a taxi to where I work" scores
@@ -64,7 +64,8 @@ def shared_files(library: Library) -> dict[str, Path]:
 def _lesson(task: Task) -> str:
     steps = list(tree.steps_in(task.steps))[:MOST_STEPS]
     said = (describe_step(step, {}) + f" ({step.note})" * bool(step.note) for step in steps)
-    return f"{quoted(task.name)}, in {site_of(task.start) or task.start.place.app}: {'; '.join(said)}"
+    rules = (describe_block(block, {}) for block in tree.tested_blocks(task))
+    return f"{quoted(task.name)}, in {site_of(task.start) or task.start.place.app}: {'; '.join([*rules, *said])}"
 
 
 def site_of(start: Start | Launch) -> str:

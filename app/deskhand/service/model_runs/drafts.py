@@ -130,6 +130,11 @@ def offer(draft: Draft) -> str:
     steps = [f"Open {page.removeprefix('--app=')}" for page in pages]
     steps += [describe_block(block, {}) for block in tree.tested_blocks(task)]
     steps += [describe_step(step, {}) for step in tree.steps_in(task.steps)]
+    steps += [
+        f"Work out the {result.name.replace('_', ' ')}"
+        for result in task.results
+        if result.name not in tree.outputs_in(task.steps)
+    ]
     listed = "; ".join(steps[:6]) + f"; and {len(steps) - 6} more" * (len(steps) > 6)
     question = f'Shall I keep "{template.fill(task.sentence, {})}" and do it without the model from now on?'
     return " ".join([question, *draft.doubts, f"{listed}."])
