@@ -217,8 +217,9 @@ def _items(screen: Screen, heed_stop: Callable[[], object]) -> Iterator[ListedEl
         one for one in screen.elements if one.is_in_view and one not in worded and min(one.box[2:]) >= SMALLEST_ICON
     ]
     for field in [one for one in shown if one.role in INPUTS][:MOST_FIELDS]:
-        chosen = (one.name for one in field.walk() if one is not field and State.SELECTED in one.states)
-        value, is_a_list = tidy(field.value or next(chosen, ""))[:LONGEST_TEXT], field.role == "dropdown"
+        is_a_list = field.role == "dropdown"  # the tree of a closed one may not have its choice
+        drawn = (one.name for one in (screen.pixels.texts if is_a_list else ()) if field.box.holds(one.box.centre))
+        value = tidy(field.value or next(drawn, ""))[:LONGEST_TEXT]
         states = ", ".join(filter(None, ["a drop-down list" * is_a_list, _states_of(field)]))
         yield ListedElement("field", label_of(screen, field), screen.to_screen(field.visible), value, states)
     pictures = (one for one in shown if one.is_text or one.role == "image" or (one.handle and one.role in ACTIONS))
