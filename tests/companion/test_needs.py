@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from deskhand.service.library.library import Library
-from support.apps.studio import FIELD, OTHER_FIELD, teach_post
+from support.apps.studio import FIELD, leave_two_approvals, teach_a_code, teach_post
 from support.companion import DESKTOP, PHONE, Device, chromium
 from support.display import wait_for
 from support.fakes.steps import task, typing
@@ -23,15 +23,8 @@ def test_two_approvals_a_batch_and_a_question_outlast_a_reload_a_restart_and_no_
     served, viewer, studio, device, tmp_path
 ):
     teach_post(served, viewer, studio, "Spring sale")
-    with served.lesson(viewer, "code", "Post a code", opens=f"chromium --app={studio.address}/desk"):
-        wait_for(lambda: "Desk" in served.titles(), "the page")
-        viewer.settle()
-        viewer.click(*OTHER_FIELD)
-        viewer.type("QX-4471")
-        viewer.settle(0.8)
-    for headline, hour in (("One", 8), ("Two", 9)):
-        number = served.client.schedule("post", f"every day at {hour}", {"headline": headline}).wait()["schedule"]
-        served.ended(served.client.request("POST", "/schedule/run", number=number)["run"])
+    teach_a_code(served, viewer, studio)
+    leave_two_approvals(served)
     (sheet := tmp_path / "posts.csv").write_text("headline\nA\nB\nC\n")
     studio.open.clear()
     served.client.run_each("post", sheet, yes=True)

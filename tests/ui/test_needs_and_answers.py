@@ -5,7 +5,15 @@ import sys
 
 from deskhand.service.desktops.applications import Application
 from deskhand.service.library.library import Library, as_json
-from support.apps.studio import FIELD, OTHER_FIELD, SEND, TICKET, teach_count, teach_post
+from support.apps.studio import (
+    FIELD,
+    SEND,
+    TICKET,
+    leave_two_approvals,
+    teach_a_code,
+    teach_count,
+    teach_post,
+)
 from support.display import wait_for
 from support.voices import VirtualMicrophone, until_heard
 from support.window import Window
@@ -21,13 +29,8 @@ def teach_at_the_desk(served, viewer, studio, name, sentence):
 
 def test_the_list_outlasts_a_restart_and_each_item_leads_to_its_way_on(screen, served, viewer, studio):
     teach_post(served, viewer, studio, "Spring sale")
-    with teach_at_the_desk(served, viewer, studio, "code", "Post a code"):
-        viewer.click(*OTHER_FIELD)
-        viewer.type("QX-4471")
-        viewer.settle(0.8)
-    for headline, hour in (("One", 8), ("Two", 9)):
-        number = served.client.schedule("post", f"every day at {hour}", {"headline": headline}).wait()["schedule"]
-        served.ended(served.client.request("POST", "/schedule/run", number=number)["run"])
+    teach_a_code(served, viewer, studio)
+    leave_two_approvals(served)
     served.stop()
     served.start()
     with contextlib.closing(Window(screen, served)) as window:

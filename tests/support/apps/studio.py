@@ -122,6 +122,22 @@ def teach_post(served, viewer, studio, headline):
         viewer.click(*SEND)
 
 
+def teach_a_code(served, viewer, studio):
+    """A lesson that leaves an open question."""
+    with served.lesson(viewer, "code", "Post a code", opens=f"chromium --app={studio.address}/desk"):
+        wait_for(lambda: "Desk" in served.titles(), "the page")
+        viewer.settle()
+        viewer.click(*OTHER_FIELD)
+        viewer.type("QX-4471")
+        viewer.settle(0.8)
+
+
+def leave_two_approvals(served):
+    for headline, hour in (("One", 8), ("Two", 9)):
+        number = served.client.schedule("post", f"every day at {hour}", {"headline": headline}).wait()["schedule"]
+        served.ended(served.client.request("POST", "/schedule/run", number=number)["run"])
+
+
 def teach_count(served, studio):
     opens = f"chromium --app={studio.address}/stats"
     with (
