@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.agent.key_names import chord_of
+from deskhand.agent.learning.unexplained import lacking_results
 from deskhand.agent.models.model_choice import chosen
 from deskhand.agent.reply import Mistake, Reply, parse, schema
 from deskhand.agent.safety import consequences
@@ -120,3 +121,20 @@ def test_a_batch_takes_only_actions_that_its_approval_can_name(later):
 )
 def test_a_text_that_asks_for_an_action(text, is_an_order):
     assert bool(order_among([text], {"Details", "Save"})) == is_an_order
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"action": "wait", "then": [{"action": "type", "text": "Hello\r"}]},
+        {"action": "press", "keys": "delete", "rows": ["Ana", "Jon"]},
+    ],
+)
+def test_no_key_goes_out_that_an_approval_would_not_describe(reply):
+    with pytest.raises(Mistake):
+        deeds_of(parse(json.dumps(reply)))
+
+
+@pytest.mark.parametrize(("claimed", "given"), [("not paid", "paid"), ("paid", "not paid"), ("Ana, 1,200", "Ana")])
+def test_a_result_that_is_only_like_the_models_is_lacking(claimed, given):
+    assert lacking_results([claimed], [given])

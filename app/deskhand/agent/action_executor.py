@@ -37,7 +37,7 @@ CHANGED = "The screen changed before I could do that, so I did nothing."
 
 class ActionExecutor:
     def __init__(self, executor: Executor, guard: Guard, log: ActionLog) -> None:
-        self.executor, self._guard, self._acts, self._sheets = executor, guard, log.acts, log.sheets
+        self.executor, self._guard, self._log = executor, guard, log
         # `announce` is called with what is about to be done, and `sending` just before the input goes out.
         self.announce: Callable[[str, Box | None], None] = lambda what, box: None
         self.sending: Callable[[], None] = lambda: None
@@ -54,7 +54,7 @@ class ActionExecutor:
         executor.settle(TREE_LAG, LONGEST_SETTLING)
         frame = executor.described(frame := executor.desktop.grab(), shown_windows(frame, self._guard.may_see))
         if frame.active.id in frame.trees and (sheet := executor.accessibility.sheet(frame.active)):
-            self._sheets.look(frame.active.id, sheet, frame.pointer)
+            self._log.sheets.look(frame.active.id, sheet, frame.pointer)
         return frame
 
     def click(self, view: ScreenView, point: Point, deed: Deed) -> None:
@@ -64,7 +64,7 @@ class ActionExecutor:
             spot = ActionTarget("cell", str(cell), Box.at(point).grown(4))
         manner = [*modifiers, *{2: ["double"], 3: ["triple"]}.get(count, []), *{deed.button} - {"left"}]
         what = f"{'-'.join([*manner, 'click']).capitalize()} {spot}"
-        if spot.kind != "cell" and (record := record_at(screen, point)):
+        if spot.kind != "cell" and (record := record_at(screen, point, self._log.unshown)):
             what += f' in the row of "{record}"'
         self._aim(screen.window, what, spot.box, point)
         self._check_unchanged(screen, spot.box, point, hovered=False)
@@ -213,7 +213,7 @@ class ActionExecutor:
         send()
         gesture = Gesture(kind, start, time.monotonic(), **details)
         act = Act(before, self._settled(last), gesture, at_stake=self._guard.at_stake)
-        self._acts.append(act)
+        self._log.acts.append(act)
         return act
 
     def _as_now(self) -> Frame:

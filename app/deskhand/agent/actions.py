@@ -36,7 +36,7 @@ from deskhand.teaching.recording.gestures import Gesture
 from deskhand_resources import vocabulary
 
 WAIT_SECONDS = 3.0
-COMPLAINT = "the screen says"
+COMPLAINT, UNCHANGED = "the screen says", "nothing changed"
 
 
 class Actions:
@@ -54,12 +54,8 @@ class Actions:
         self._executor = hands.executor
         self.complaint = ""  # the error message that appeared after the last step that may have changed data
         self.request = ""
+        self.unanswered = False  # a press in a batch showed no result, whatever the later ones did
         self.fresh: set[int] = set()  # ids of the new windows that this run opened
-        self.hidden: set[str] = set()  # secrets that this run has not used, but that a page may show
-
-    @property
-    def secrets(self) -> set[str]:
-        return {*self._log.secrets.values(), *self.hidden}
 
     def do(self, deed: Deed, view: ScreenView, choice: ModelChoice) -> str:
         hands, point = self._hands, point_of(view, choice, deed)
@@ -100,10 +96,15 @@ class Actions:
         if act.at_stake and self._guard.may_see(change.after.window):
             said = next(iter(complaints(change.after, change.new).values()), "")
             if said or act.kind != "type":
-                self.complaint = shown_as(said, self.secrets)
+                self.complaint = shown_as(said, self._log.unshown)
             if said:
                 return f"{COMPLAINT} {quoted(self.complaint)}"
-        return "the screen changed" if has_changed(act.before, act.after) else "nothing changed"
+        return "the screen changed" if has_changed(act.before, act.after) else UNCHANGED
+
+    def is_answered(self, result: str) -> bool:
+        """Whether the last action, which had this result, has visibly done something."""
+        act = self._log.acts[-1]
+        return self.has_answered(act) if act.at_stake else result != UNCHANGED or self._guard.has_a_caret
 
     def has_answered(self, act: Act) -> bool:
         """Whether the screen reacted to the action with more than a hover highlight."""
@@ -123,7 +124,7 @@ class Actions:
             self._read_if_copied(text, view)
         if point:
             self._hands.click(view, point, Deed(action="click"))
-            if not secret and self._chooses(text, view, point):
+            if not secret and self._chooses(text, view, point, deed.commits):
                 return
         if secret:
             self._log.secrets[deed.text] = secret
@@ -136,7 +137,7 @@ class Actions:
         if text != deed.text:
             self._hands.press(view, Deed(action="press", keys="enter", commits=deed.commits))
 
-    def _chooses(self, text: str, view: ScreenView, point: Point) -> bool:
+    def _chooses(self, text: str, view: ScreenView, point: Point, commits: bool) -> bool:
         """Click the option if a drop-down list has opened. Typing would leave it open, to swallow the next click."""
         screen = view.screen_at(point)
         if not (control := screen.at(screen.local(point)).control) or control.role != "dropdown":
@@ -144,7 +145,7 @@ class Actions:
         now = self.look()
         options = [one for one in now.elements if one.kind == "option" and one.text.casefold() == text.casefold()]
         if options:
-            self._hands.click(now, options[0].box.centre, Deed(action="click"))
+            self._hands.click(now, options[0].box.centre, Deed(action="click", commits=commits))
         return bool(options)
 
     def _read_if_copied(self, text: str, view: ScreenView) -> None:
@@ -160,7 +161,7 @@ class Actions:
     def _read(self, view: ScreenView, point: Point, name: str) -> str:
         if view.sheet and (cell := view.sheet.at(point)) and view.screen_at(point) is view.screens[-1]:
             state = view.sheet.state(cell)
-            value, box = shown_as(state.text, self.secrets), state.box
+            value, box = shown_as(state.text, self._log.unshown), state.box
             self._log.sheets.look(view.screens[-1].window.id, view.sheet, point)
         else:
             value, box, point = self._value_at(view.screen_at(point), point)
@@ -176,7 +177,7 @@ class Actions:
             raise Mistake("There is no text there.")
         screen, element = found
         words, box = tidy(element.value or element.name), screen.to_screen(element.visible)
-        if holds_secret(words, self.secrets):
+        if holds_secret(words, self._log.unshown):
             raise Mistake("That is a secret.")
         try:
             value = read_value(screen, element, words)
@@ -196,7 +197,7 @@ class Actions:
             raise Mistake("No window is in front. Open one first.")
         try:
             file = name and self._toolbox.shared_file(name, self._guard)
-            lines = bounded(lines_in(file) if file else lines_on(view.screens[-1], view.sheet), self.secrets)
+            lines = bounded(lines_in(file) if file else lines_on(view.screens[-1], view.sheet), self._log.unshown)
         except BadInput as error:
             raise Mistake(without_paths(str(error))) from error
         self._guard.heed(lines)
@@ -263,7 +264,7 @@ class Actions:
         if deed.action == "wait":
             self._hands.announce("Wait", None)
             changed = self._executor.until(lambda frame: has_changed(view.frame, frame), WAIT_SECONDS)
-            return "the screen changed" if changed else "nothing changed"
+            return "the screen changed" if changed else UNCHANGED
         if not (text := " ".join(deed.text.split())[:500]):
             raise Mistake('Give the "text".')
         if vocabulary("secrets").search(text):

@@ -1,12 +1,12 @@
 """Finds the place that a model means: an item of its list, a label, a part of a row, a cell or a point."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
 from deskhand.agent.models.model_choice import ModelChoice
 from deskhand.agent.reply import Deed, Mistake
-from deskhand.agent.screen_view import ScreenView
+from deskhand.agent.screen_view import ScreenView, shown_as
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.lists.row_cells import ShownRow
 from deskhand.screen.lists.shown_lists import ShownList, lists_around
@@ -70,10 +70,16 @@ def _record_of(view: ScreenView, point: Point) -> str:
     return record_at(screen, point)
 
 
-def record_at(screen: Screen, point: Point) -> str:
+def record_at(screen: Screen, point: Point, secrets: Collection[str] = ()) -> str:
     """Return the first texts of the record that the point is in, or ""."""
     rows = (row for shown, row in _rows_around(screen, screen.at(screen.local(point))) if is_a_record(shown, row))
-    return next((", ".join([word for word in row.words if word][:WORDS_NAMED])[:LONGEST_NAME] for row in rows), "")
+    return next(
+        (
+            ", ".join([shown_as(word, secrets) for word in row.words[:WORDS_NAMED] if word])[:LONGEST_NAME]
+            for row in rows
+        ),
+        "",
+    )
 
 
 def is_a_record(shown: ShownList, row: ShownRow) -> bool:

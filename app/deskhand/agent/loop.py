@@ -60,7 +60,7 @@ class Agent:
 
     def hide(self, secrets: set[str]) -> None:
         """Keep these from the model, should a page show one."""
-        self._actions.hidden = secrets
+        self.log.hidden = secrets
 
     def solve(self, briefing: Briefing, is_reached: Callable[[], bool] = lambda: False) -> str:
         """Run the loop and return the model's final answer. The caller must hold the desktop's lease."""
@@ -98,7 +98,7 @@ class Agent:
 
     def shown(self, text: str) -> str:
         """Return the text on one line, or hidden if it has a secret."""
-        return quoted(shown_as(text, self._actions.secrets))[1:-1].replace('\\"', '"')
+        return quoted(shown_as(text, self.log.unshown))[1:-1].replace('\\"', '"')
 
     def observe(self) -> ScreenView:
         if obstacle := self.executor.desktop.obstacle():
@@ -106,7 +106,7 @@ class Agent:
         frame = self._hands.begin_turn()
         if self.log.acts:  # the page may have gone on loading since the last action
             self.log.acts[-1].after = frame
-        view = view_of(frame, self.guard.may_see, secrets := self._actions.secrets, lambda: self.executor.wait(0))
+        view = view_of(frame, self.guard.may_see, secrets := self.log.unshown, lambda: self.executor.wait(0))
         self.guard.see(view := with_what_the_application_tells(view, self.executor.accessibility, secrets))
         return view
 
@@ -135,6 +135,10 @@ class Agent:
                 if index + 1 < len(deeds) and (result.startswith(COMPLAINT) or is_reached()):
                     done.append(LEFT_OUT.strip())
                     return
+                # The next action would go to the record that still shows.
+                if reply.rows and deed.action in ("click", "press") and not self._actions.is_answered(result):
+                    self._actions.unanswered |= self.guard.at_stake
+                    raise Mistake(f"The screen showed no answer to that.{LEFT_OUT}")
                 self._budget.check_time()
 
     def _act_in_view(self, deed: Deed, view: ScreenView) -> tuple[str, ScreenView]:
@@ -177,11 +181,8 @@ class Agent:
         ):
             raise Mistake("Nothing was done or read yet. Read the answer off the screen, or give up.")
         last = next((act for act in reversed(acts) if act.at_stake), None)
-        if (
-            last
-            and (last.commits or last.kind == "click" or last.label == "enter")
-            and not self._actions.has_answered(last)
-        ):
+        is_a_press = last and (last.commits or last.kind == "click" or last.label == "enter")
+        if self._actions.unanswered or (last and is_a_press and not self._actions.has_answered(last)):
             raise Stuck("The model says that it is done, but the screen showed no answer to its step. Please check.")
         return answer
 

@@ -144,7 +144,7 @@ def parse(text: str) -> Reply:
         raise Mistake(f"The reply does not fit the format: {str(error)[:200]}.") from error
     except (ValueError, RecursionError) as error:
         raise Mistake("The reply is not one whole JSON object.") from error
-    if any(map(_UNPRINTABLE.search, (reply.text, reply.label, reply.to_label, reply.keys, *reply.values))):
+    if any(map(_UNPRINTABLE.search, _texts_in(reply.deed))):
         raise Mistake("The reply holds a control character.")
     reply.observation, reply.reasoning = _line(reply.observation, 600), _line(reply.reasoning, 600)
     reply.note = _line(reply.note, 600)

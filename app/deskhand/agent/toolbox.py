@@ -72,6 +72,11 @@ class ActionLog:
     acts: list[Act] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # the user's answers, by question
     secrets: dict[str, str] = field(default_factory=dict)  # the secrets that may be on the screen, by name
+    hidden: set[str] = field(default_factory=set)  # secrets that this run has not used, but that a page may show
     sheets: SheetWatcher = field(default_factory=SheetWatcher)
     readings: dict[str, str] = field(default_factory=dict)  # by the names that the model gave them
     whole_texts: list[str] = field(default_factory=list)
+
+    @property
+    def unshown(self) -> set[str]:
+        return {*self.secrets.values(), *self.hidden}

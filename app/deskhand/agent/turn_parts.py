@@ -9,6 +9,8 @@ _IN_A_BATCH = ("click", "type", "press", "read", "wait")
 
 
 def deeds_of(reply: Reply) -> list[Deed]:
+    if any(one.action == "press" and (one.row or (one is reply and reply.rows)) for one in (reply, *reply.then)):
+        raise Mistake("A key goes to whatever is selected, and not to a row. Click in the row first.")
     if not reply.rows:
         return [reply, *reply.then]
     # The user approves a batch by its words, so these must say what is pressed.

@@ -65,6 +65,21 @@ def test_a_batch_of_rows_is_approved_once_and_kept_as_a_loop(client, model, club
     )
 
 
+def test_a_rule_that_takes_more_rows_than_the_model_did_is_not_kept(client, model, club):
+    approving = do("click", label="Approve", rows=["Ana Lima", "Jon Berg"])
+    model.will(do("open", text=f"{club.address}/claims"), approving, do("finish", keep={"only": "all"}))
+    result = client.ask("Approve the urgent ones", yes=True, keep=True).wait()
+    assert (result["status"], client.tasks()) == ("done", []), result
+
+
+def test_a_batch_ends_at_a_press_that_shows_no_result(client, model, club):
+    club.claims["Ana Lima"] = "Approved"
+    approving = do("click", label="Approve", rows=["Ana Lima", "Li Wei"])
+    model.will(do("open", text=f"{club.address}/claims"), approving, do("finish"))
+    result = client.ask("Approve the urgent ones", yes=True).wait()
+    assert (result["status"], club.done) == ("stuck", ["Ana Lima"])
+
+
 def test_a_choice_is_kept_by_its_rule_or_not_at_all(client, model, club):
     def finding(*endings):
         reading = do("read", row="Jon Berg", text="name", then=[act("read", row="Jon Berg", label="Balance")])
@@ -130,7 +145,7 @@ def test_nothing_is_harmless_on_a_page_that_asks_for_it_and_a_file_is_shown_only
 
     (served.home / "shared/fees.csv").write_text("Member,Fee\nAna Lima,41.50\n")
     model.will(do("read_all", text="fees.csv"), do("finish"))
-    assert "Show the model your file" in client.ask("Sum up the ticket", yes=True).wait()["message"]
+    assert "Show the model your file" in client.ask("Sum up old-fees.csv", yes=True).wait()["message"]
     assert '"fees.csv"' in model.requests[0].prompt and "41.50" not in str(model.requests)
     model.will(do("read_all", text="../deskhand.db"), do("read_all", text="fees.csv"), do("finish", text="41.50"))
     assert client.ask("Sum up fees.csv").wait()["status"] == "done"

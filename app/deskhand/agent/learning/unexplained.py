@@ -1,22 +1,25 @@
 """Finds the choices of a model that a task would only repeat. Such a task gives a wrong answer on another day."""
 
+import itertools
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from deskhand.agent.aiming import is_a_record
 from deskhand.agent.reply import TaskAccount, pairs_in
 from deskhand.language.conditions.sentence_shapes import extreme_in
 from deskhand.language.spans import occurrences
 from deskhand.language.tokens import stems_of
+from deskhand.screen.lists.shown_lists import build_of_row
 from deskhand.task import tree
 from deskhand.task.model.locators import with_keys
 from deskhand.task.model.step_parts import targets_of
-from deskhand.task.model.tasks import Criterion, Task
+from deskhand.task.model.tasks import Criterion, Each, Task
 from deskhand.task.model.value_types import Best, Summary
 from deskhand.task.text import notation, template
 from deskhand.task.text.template import NUMBER, words_of
 from deskhand.task.wording import words_of_steps
 from deskhand.teaching.jobs.row_sightings import Scenes, sightings_of
+from deskhand.values import row_filters
 from deskhand_resources import grammar_words
 
 _EXTREMES = ("lowest", "highest")
@@ -31,6 +34,20 @@ def unexplained_choices(task: Task, scenes: Scenes, said: str, account: TaskAcco
     ]
     if word := _extreme_without_a_rule(task):
         faults.append(f'The request asks for the "{word}", but the task compares nothing.')
+    return faults
+
+
+def rows_left_alone(task: Task, scenes: Scenes, values: Mapping[str, str]) -> list[str]:
+    """The model has said that it is done, so a loop that takes any other row than it did has the wrong rule."""
+    seen = [sighting for scene in scenes.values() for sighting in sightings_of(scene, ())[:1]]
+    handled, faults = {one.title for one in seen}, []
+    for each in (one for one in tree.records_in(task, Each) if one.rows):
+        own = (one.shown for one in seen if each.rows and build_of_row(one.row.element) == each.rows.build)
+        rows = next((shown.rows for shown in own), [])
+        tested = [row_filters.tested_in(each.conditions, row, values) for row in rows]
+        taken = itertools.compress(rows, row_filters.passing(each.conditions, tested, values))
+        left = (row for row in taken if row.words and handled.isdisjoint(row.words))
+        faults += [f'It would also take the row of "{row.words[0]}", which was left alone.' for row in left][:1]
     return faults
 
 
@@ -78,4 +95,4 @@ def _is_alike(first: str, second: str) -> bool:
         numbers = {number for one in re.findall(NUMBER, second) for number in notation.numbers_meant(one)}
         return bool(notation.numbers_meant(first) & (numbers | notation.numbers_meant(second)))
     ours, theirs = set(words_of(first)), set(words_of(second))
-    return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+    return bool(ours) and ours <= theirs and ("not" in ours) == ("not" in theirs)

@@ -122,6 +122,10 @@ class Guard:
             self._needs_a_person(f'Show the model your file "{name}"')
             self.permissions.files.add(name.casefold())
 
+    @property
+    def has_a_caret(self) -> bool:
+        return bool(self._field)
+
     def forget_caret(self) -> None:
         self._field = None
 

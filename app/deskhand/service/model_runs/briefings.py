@@ -83,9 +83,13 @@ def permissions_for(library: Library, request: str, desktop: Desktop, context: J
     windows = desktop.grab().windows
     sites |= {site_of(desktop.opened_by_user(window)) for window in windows}
     programs = {start.place.app for start in starts} | {one.window_class or one.name for one in chosen}
-    files = {name.casefold() for name in shared_files(library) if name.casefold() in request.casefold()}
+    files = {name.casefold() for name in shared_files(library) if _names(request, name)}
     known = sites - {""}, {name.casefold() for name in programs}, files
     permissions = Permissions(*known, context.approved, context.ask_yes)
     permissions.aside = context.steering.aside
     permissions.admit(windows)
     return permissions
+
+
+def _names(request: str, file: str) -> bool:
+    return bool(re.search(rf"(?<![\w.-]){re.escape(file)}(?![\w-]|\.\w)", request, re.IGNORECASE))

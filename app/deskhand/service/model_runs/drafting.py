@@ -11,6 +11,7 @@ from deskhand.agent.learning.generalising import settled, with_answers
 from deskhand.agent.learning.model_lesson import ModelLesson, lesson_of
 from deskhand.agent.loop import Agent
 from deskhand.agent.reply import TaskAccount, pairs_in
+from deskhand.language.spans import occurrences
 from deskhand.replay.interpreter import Options, replay
 from deskhand.service.context import JobContext
 from deskhand.service.editing import value_edits
@@ -112,6 +113,8 @@ class _Drafter:
                 task = accounts.in_the_users_words(task, self._request, self._facts, listed)
             task = accounts.with_formulas(task, account.formulas, account.slots, log.readings, sentence.values)
             found.faults += unexplained.unexplained_choices(task, lesson.scenes, self._said, account)
+            if self._agent.guard.has_doubted and step_risk.task_changes_data(task):
+                found.faults += unexplained.rows_left_alone(task, lesson.scenes, sentence.values)
             found.faults += self._against_the_lesson(task, sentence, account)
             check(task := _named(task, account))
         except (BadInput, Stuck) as error:
@@ -127,19 +130,23 @@ class _Drafter:
         return unexplained.claimed_results(account, self._agent.answer, self._said) if is_a_question else []
 
     def _against_the_lesson(self, task: Task, sentence: Sentence, account: TaskAccount) -> list[str]:
-        if any(isinstance(part, Each | Loop) for part in task.steps):
+        if any(isinstance(part, Each | Loop) for part in task.steps) and (task.results or self._can_try(task)):
             return []  # the lesson has only some of the rows
         values = sentence.values | {slot.name: slot.example for slot in task.slots}
         given = [values.get(name, "") for name in (*tree.outputs_in(task.steps), *tree.derived_in(task.steps))]
-        claimed = [one for one in self._claimed(task, account) if one not in self._said]
+        given += self._agent.log.readings.values() if tree.outputs_in(task.steps) else ()
+        claimed = [one for one in self._claimed(task, account) if not occurrences(one, self._said)]
         return unexplained.lacking_results(claimed, [*given, *results_from(task.results, values, None).values()])
+
+    def _can_try(self, task: Task) -> bool:
+        steps = list(tree.steps_in(task.steps))
+        only_searches = all(step_risk.is_a_search(step) for step in steps if isinstance(step, Enter | Type))
+        may_change = self._agent.guard.has_doubted or any(step.commits for step in steps)
+        return only_searches and not may_change and bool(tree.outputs_in(task.steps)) and not open_question(task)
 
     def _try_out(self, found: _Candidate) -> list[str]:
         """Runs a task that only looks things up: with the same values, and with others. No other task is tried."""
-        task, steps = found.task, list(tree.steps_in(found.task.steps))
-        only_searches = all(step_risk.is_a_search(step) for step in steps if isinstance(step, Enter | Type))
-        is_harmless = only_searches and not (self._agent.guard.has_doubted or any(step.commits for step in steps))
-        if not is_harmless or not tree.outputs_in(task.steps) or open_question(task) or found.sentence.secrets:
+        if not self._can_try(task := found.task) or found.sentence.secrets:
             return []
         self._context.tell("waiting", "I try the task, to see that it gives the same answer.")
         same = {slot.name: slot.example for slot in task.slots}

@@ -26,7 +26,7 @@ from deskhand.task.model.steps import Typing
 from deskhand.task.model.tasks import Launch, Start
 from deskhand.task.plan import plan
 from deskhand.task.run import Run
-from deskhand.task.step_risk import changes_data
+from deskhand.task.step_risk import changes_data, task_changes_data
 from deskhand.task.text import template
 from deskhand_memory.database import now
 from deskhand_memory.memories import Memory
@@ -118,7 +118,7 @@ class LibraryToolbox:
         if step := approval.first_commit([planned]):
             deed += f', with its step "{step}"'
         is_first = bool(approval.first_run_doubt(library, saved, planned))
-        guard.step(deed, at_stake=is_first or any(map(changes_data, planned.steps)))
+        guard.step(deed, at_stake=is_first or task_changes_data(saved.task) or any(map(changes_data, planned.steps)))
         try:
             secrets = secret_lookup.secrets_for(library, [planned], {}, context)
         except BadInput as error:

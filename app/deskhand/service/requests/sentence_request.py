@@ -111,10 +111,12 @@ def _or_by_the_model(library: Library, request: str, result: RunResult, context:
     from deskhand.service.recovery.stuck_runs import give_up
 
     run = library.run(result["run"]).run
-    is_the_models = any(change == drafts.BY_A_MODEL for _, _, change in library.store.history(run.task))
+    lessons = sorted(library.store.taught_versions(run.task), key=lambda lesson: lesson[1])
+    is_the_models = bool(lessons) and lessons[-1][2] == drafts.BY_A_MODEL
     if not is_the_models or run.has_acted or run.code or run.loops or not run.steps:
         return result
     context.tell("model", "The task is stuck, so I ask the model.")
+    context.approved = False  # that was for the task's own steps, and the model may pick another record
     if "run" not in (solved := solve.ask(library, request, context, run.message)):
         return result  # the model is out of reach
     give_up(library, result["run"])
