@@ -65,6 +65,22 @@ def _names_rows(task: Task, slot: Slot) -> bool:
     )
 
 
+def with_names(task: Task, account: TaskAccount) -> Task:
+    """Take the model's names for the task and its slots, where they are free."""
+    said, taken = {text: name_from(name) for name, text in pairs_in(account.slots).items()}, tree.names_in(task)
+    names: dict[str, str] = {}
+    for slot in task.slots:
+        if (new := said.get(slot.example)) and new not in {*taken, *names.values()} and slot.shape == "text":
+            names[slot.name] = new
+    has_a_value = any(slot.example.casefold() in account.name.casefold() for slot in task.slots if slot.example)
+    return replace(
+        tree.renamed(task, names),
+        name="" if has_a_value else " ".join(account.name.split()),
+        sentence=template.renamed(task.sentence, names),
+        slots=tuple(replace(slot, name=names.get(slot.name, slot.name)) for slot in task.slots),
+    )
+
+
 def with_formulas(
     task: Task, formulas: list[str], slots: list[str], readings: Mapping[str, str], taught: Mapping[str, str]
 ) -> Task:

@@ -103,7 +103,7 @@ def _propose_answers(library: Library, task: Task, context: JobContext) -> None:
 
     with contextlib.suppress(BadInput):  # a model that is set up wrongly must not fail the lesson
         if any(step.doubt for step in tree.steps_in(task.steps)) and model_settings.choice_for(library, context.model):
-            from deskhand.service.model_runs import proposed_answers
+            from deskhand.service.requests import proposed_answers
 
             proposed_answers.propose(library, task, context)
 

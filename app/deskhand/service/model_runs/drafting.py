@@ -4,8 +4,6 @@ import contextlib
 from dataclasses import dataclass, field
 from functools import partial
 
-from msgspec.structs import replace
-
 from deskhand.agent.learning import accounts, unexplained
 from deskhand.agent.learning.generalising import settled, with_answers
 from deskhand.agent.learning.model_lesson import ModelLesson, lesson_of
@@ -14,7 +12,6 @@ from deskhand.agent.reply import TaskAccount, pairs_in
 from deskhand.language.spans import occurrences
 from deskhand.replay.interpreter import Options, replay
 from deskhand.service.context import JobContext
-from deskhand.service.editing import value_edits
 from deskhand.service.inputs.named_files import path_of
 from deskhand.service.library import settings
 from deskhand.service.library.library import Library
@@ -116,7 +113,7 @@ class _Drafter:
             if self._agent.guard.has_doubted and step_risk.task_changes_data(task):
                 found.faults += unexplained.rows_left_alone(task, lesson.scenes, sentence.values)
             found.faults += self._against_the_lesson(task, sentence, account)
-            check(task := _named(task, account))
+            check(task := accounts.with_names(task, account))
         except (BadInput, Stuck) as error:
             found.faults.append(str(error))
         except ValueError:
@@ -176,12 +173,3 @@ class _Drafter:
 
 def _badness(found: _Candidate) -> tuple[bool, int]:
     return bool(found.faults), len(found.objections)
-
-
-def _named(task: Task, account: TaskAccount) -> Task:
-    for name, example in pairs_in(account.slots).items():
-        for slot in (slot for slot in task.slots if slot.example == example):
-            with contextlib.suppress(BadInput):
-                task = value_edits.with_name(task, slot.name, name)
-    has_a_value = any(slot.example.casefold() in account.name.casefold() for slot in task.slots if slot.example)
-    return replace(task, name="" if has_a_value else " ".join(account.name.split()))
