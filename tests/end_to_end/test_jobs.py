@@ -126,6 +126,7 @@ def test_a_later_step_attaches_the_runs_own_download(deskhand, browser, person):
         person.click(browser.box("h3"))
         person.click(browser.box("input"))
         deskhand.screen.window("Open File")
+        deskhand.screen.settle(0.8)  # a person sees the chooser before typing into it
         person.press("ctrl+l")
         person.type(str(file))
         chooser = deskhand.screen.window("Open File").box

@@ -95,7 +95,7 @@ class Deskhand:
         """Afterwards `taught` is the saved task, and `steps` their descriptions."""
         process = self.begin_lesson(name, sentence, *words)
         yield
-        self.screen.settle(0.5)
+        self.screen.settle(1)  # a person waits for the result, which a busy machine shows late
         process.send_signal(signal.SIGINT)
         self.taught = self.finish(process)
         assert self.taught.exit == 0, self.taught.errors

@@ -16,7 +16,7 @@ from deskhand.task.model.tasks import Each, Slot, Task
 from deskhand.task.model.value_types import Derived, Named, Summary
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
-from deskhand.task.wording import label_of
+from deskhand.task.wording import label_of, words_on
 from deskhand.teaching.locators.retargeting import lesson_values
 from deskhand.values.evaluation import Evaluator
 
@@ -47,7 +47,7 @@ def _as_a_value(task: Task, tick: Tick) -> tuple[Task, Tick]:
     if tick.value:
         raise BadInput("That step has a value already.")
     name, shown = (
-        tree.free_name(name_from(label_of(tick.target)) or "tick", tree.names_in(task)),
+        tree.free_name(name_from(label_of(tick.target) or words_on(tick)) or "tick", tree.names_in(task)),
         "yes" if tick.on else "no",
     )
     slot = Slot(name, shown, shape="switch", default=shown)
