@@ -58,10 +58,6 @@ class Agent:
         self.answer, self.account = "", TaskAccount()  # what the model said of the task, when it finished
         self._announced: list[str] = []
 
-    def hide(self, secrets: set[str]) -> None:
-        """Keep these from the model, should a page show one."""
-        self.log.hidden = secrets
-
     def solve(self, briefing: Briefing, is_reached: Callable[[], bool] = lambda: False) -> str:
         """Run the loop and return the model's final answer. The caller must hold the desktop's lease."""
         self._briefing, self._actions.request = briefing, briefing.request

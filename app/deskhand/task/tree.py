@@ -157,6 +157,19 @@ def renamed(value: T, names: Mapping[str, str]) -> T:
     return rewritten(with_templates(value, lambda text: template.renamed(text, names)), changed)
 
 
+def with_values_renamed(task: Task, names: Mapping[str, str]) -> Task:
+    """Rename slots and readings in all of a task: its steps, its sentences, and where it declares them."""
+    task = renamed(task, names)
+    return replace(
+        task,
+        sentence=template.renamed(task.sentence, names),
+        slots=tuple(replace(slot, name=names.get(slot.name, slot.name)) for slot in task.slots),
+        wordings=tuple(replace(one, switches=tuple(names.get(s, s) for s in one.switches)) for one in task.wordings),
+        table_file=task.table_file
+        and replace(task.table_file, key=names.get(task.table_file.key, task.table_file.key)),
+    )
+
+
 def with_new_ids(value: T, task: Task) -> T:
     """Return a copy whose steps have ids that the task does not use yet, so that they can be added to it."""
     ids = itertools.count(max(node.id for node in records_in(task, Node)) + 1)

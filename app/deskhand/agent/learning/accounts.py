@@ -73,12 +73,7 @@ def with_names(task: Task, account: TaskAccount) -> Task:
         if (new := said.get(slot.example)) and new not in {*taken, *names.values()} and slot.shape == "text":
             names[slot.name] = new
     has_a_value = any(slot.example.casefold() in account.name.casefold() for slot in task.slots if slot.example)
-    return replace(
-        tree.renamed(task, names),
-        name="" if has_a_value else " ".join(account.name.split()),
-        sentence=template.renamed(task.sentence, names),
-        slots=tuple(replace(slot, name=names.get(slot.name, slot.name)) for slot in task.slots),
-    )
+    return replace(tree.with_values_renamed(task, names), name="" if has_a_value else " ".join(account.name.split()))
 
 
 def with_formulas(

@@ -18,7 +18,7 @@ from deskhand.task.model.value_types import Best, Summary
 from deskhand.task.text import notation, template
 from deskhand.task.text.template import NUMBER, words_of
 from deskhand.task.wording import words_of_steps
-from deskhand.teaching.jobs.row_sightings import Scenes, sightings_of
+from deskhand.teaching.jobs.row_sightings import Scenes, Sighting, sightings_of
 from deskhand.values import row_filters
 from deskhand_resources import grammar_words
 
@@ -39,7 +39,7 @@ def unexplained_choices(task: Task, scenes: Scenes, said: str, account: TaskAcco
 
 def rows_left_alone(task: Task, scenes: Scenes, values: Mapping[str, str]) -> list[str]:
     """The model has said that it is done, so a loop that takes any other row than it did has the wrong rule."""
-    seen = [sighting for scene in scenes.values() for sighting in sightings_of(scene, ())[:1]]
+    seen = _sightings(scenes)
     handled, faults = {one.title for one in seen}, []
     for each in (one for one in tree.records_in(task, Each) if one.rows):
         own = (one.shown for one in seen if each.rows and build_of_row(one.row.element) == each.rows.build)
@@ -52,14 +52,18 @@ def rows_left_alone(task: Task, scenes: Scenes, values: Mapping[str, str]) -> li
 
 
 def listed_texts(scenes: Scenes) -> set[str]:
-    lists = (sighting.shown for scene in scenes.values() for sighting in sightings_of(scene, ())[:1])
-    return {word for shown in lists for row in shown.rows for word in row.words}
+    return {word for seen in _sightings(scenes) for row in seen.shown.rows for word in row.words}
+
+
+def _sightings(scenes: Scenes) -> list[Sighting]:
+    """Return the innermost row of each gesture that was in one."""
+    return [sighting for scene in scenes.values() for sighting in sightings_of(scene, ())[:1]]
 
 
 def _fixed_rows(task: Task, scenes: Scenes) -> Iterator[str]:
     targets = (key for step in tree.gestures_in(task.steps) for one in targets_of(step) for key in with_keys(one))
     fixed = {template.fill(one.text, {}) for one in targets if not template.holes_in(one.text)} - {""}
-    for seen in (sighting for scene in scenes.values() for sighting in sightings_of(scene, ())[:1]):
+    for seen in _sightings(scenes):
         others = {word for row in seen.shown.rows if row is not seen.row for word in row.words}
         if others and is_a_record(seen.shown, seen.row):
             yield from (word for word in seen.row.words if word in fixed and word not in others)

@@ -26,11 +26,11 @@ _PARTICULAR = re.compile(r"""(?<=["“])[^"”]+(?=["”])|(?<= )(?:[A-Z][a-z]+(
 
 def questions_about(library: Library, task: Task) -> list[ReviewQuestion]:
     """Returns first the questions that must be answered before the task can run."""
-    settled, found = notes_on(library.store, task.name).settled, list[ReviewQuestion]()
+    notes, found = notes_on(library.store, task.name), list[ReviewQuestion]()
     lesson = max(library.store.lessons(task.name, 1), default=0)  # a new lesson uses the same ids again
     for number, step in enumerate(() if calls_of(task) else tree.steps_in(task.steps), 1):
         if (
-            (key := f"{lesson}/{step.id}") not in settled
+            (key := f"{lesson}/{step.id}") not in notes.settled
             and len(found) < MOST_QUESTIONS
             and not (step.signs_in or step.doubt)
         ):
@@ -38,11 +38,10 @@ def questions_about(library: Library, task: Task) -> list[ReviewQuestion]:
                 answers.append({"label": leave, "revision": {"change": "settle", "question": key}})
                 found.append({"step": number, "blocks": False, "question": text, "answers": answers})
                 break
-    return [*_with_proposals(library, task), *_about_rivals(library, task), *found]
+    return [*_with_proposals(task, notes.proposals), *_about_rivals(library, task), *found]
 
 
-def _with_proposals(library: Library, task: Task) -> Iterator[ReviewQuestion]:
-    proposals = notes_on(library.store, task.name).proposals
+def _with_proposals(task: Task, proposals: dict[str, str]) -> Iterator[ReviewQuestion]:
     for question in open_questions(task):
         if words := proposals.get(question["question"]):
             revision = question["answers"][0]["revision"] | {"source": "value", "words": words}

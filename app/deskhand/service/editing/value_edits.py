@@ -32,15 +32,7 @@ def with_name(task: Task, old: str, words: str) -> Task:
         raise BadInput(f"A name needs 1 to {LONGEST_NAME} letters, and cannot begin with a digit.")
     if name != old and name in tree.names_in(task):
         raise BadInput(f'The task has a value "{words}" already. Choose another name.')
-    task, names = tree.renamed(task, {old: name}), {old: name}
-    return replace(
-        task,
-        sentence=template.renamed(task.sentence, names),
-        slots=tuple(replace(slot, name=names.get(slot.name, slot.name)) for slot in task.slots),
-        wordings=tuple(replace(one, switches=tuple(names.get(s, s) for s in one.switches)) for one in task.wordings),
-        table_file=task.table_file
-        and replace(task.table_file, key=names.get(task.table_file.key, task.table_file.key)),
-    )
+    return tree.with_values_renamed(task, {old: name})
 
 
 def named_after_target(task: Task, before: Task, number: int) -> Task:

@@ -158,7 +158,7 @@ def working(
     )
     agent.thinking, toolbox.said_secrets = context.access.resting, secrets
     agent.log.secrets |= secrets
-    agent.hide(toolbox.known_secrets())
+    agent.log.hidden = toolbox.known_secrets()
     model_settings.announce(model.choice, context)
     try:
         yield agent, budget
