@@ -69,7 +69,18 @@ class CorpusStage(Staging):
 
 
 def frames_of(application: Application) -> dict[str, Frame]:
-    """By the look's name. Each application gets a fresh desktop and home folder."""
+    """By the look's name."""
+    frames = {}
+    for look, stage in each_look(application):
+        frames[look.name] = stage.at_rest(application.ready)
+        if look.name == TAUGHT:
+            stage.move_and_resize()
+            frames["moved"] = stage.at_rest(application.ready)
+    return frames
+
+
+def each_look(application: Application) -> Iterator[tuple[Appearance, CorpusStage]]:
+    """Shows the application in one look after another, on a fresh desktop with a fresh home folder."""
     installed = install(application)
     with contextlib.ExitStack() as stack:
         top = Path(stack.enter_context(tempfile.TemporaryDirectory("", "corpus-", ignore_cleanup_errors=True)))
@@ -79,10 +90,11 @@ def frames_of(application: Application) -> dict[str, Frame]:
         scratch = content.Scratch(top / "shared", desk.session.home.folder, installed, _free_port())
         if application.serve:
             _serve(application, scratch, stage)
-        return dict(_looks(application, scratch, stage))
+        for look in _looks(application, scratch, stage):
+            yield look, stage
 
 
-def _looks(application: Application, scratch: content.Scratch, stage: CorpusStage) -> Iterator[tuple[str, Frame]]:
+def _looks(application: Application, scratch: content.Scratch, stage: CorpusStage) -> Iterator[Appearance]:
     enlarged = Appearance(f"{application.scale:.0%}".rstrip("%"), (90, 40), scale=application.scale)
     for look in (Appearance(TAUGHT, AS_TAUGHT.at), Appearance("dark", (200, 90), dark=True), enlarged):
         scratch.look = look
@@ -96,10 +108,7 @@ def _looks(application: Application, scratch: content.Scratch, stage: CorpusStag
         with stage.showing(command, look, str(scratch.folder)):
             for chord in application.keys:
                 stage.press(chord)
-            yield look.name, stage.at_rest(application.ready)
-            if look.name == TAUGHT:
-                stage.move_and_resize()
-                yield "moved", stage.at_rest(application.ready)
+            yield look
 
 
 def _serve(application: Application, scratch: content.Scratch, stage: Staging) -> None:
