@@ -126,7 +126,7 @@ set_up_for_tests() {
   say "Setting up Deskhand in $venv. This takes a few minutes, once."
   "$venv/bin/python" -m pip --version >/dev/null 2>&1 || make_venv
   install_torch
-  pip_install --constraint "$locks/first.txt" --constraint "$locks/later.txt" --editable "${root}[test,fleet]"
+  pip_install --constraint "$locks/first.txt" --constraint "$locks/later.txt" --editable "${root}[test,fleet,train]"
   # The part of the back ends for Windows and macOS that they share runs under Xvfb too. pynput's own dependencies would
   # need a compiler there.
   pip_install --no-deps pynput

@@ -81,7 +81,7 @@ class Agent:
                     done.append(self.shown(f"Not done: {mistake}"))
                     turn.failed = True
                 turn.result = "\n   ".join(done)
-                briefing.steps.append(f"You thought {quoted(self._why if turn.reply else '')}\n   {turn.result}")
+                briefing.note_turn(self._why if turn.reply else "", turn.result)
                 self._budget.note(done[0].removeprefix("Not done: ") if turn.failed and len(done) == 1 else "")
         return ""
 

@@ -69,16 +69,22 @@ class Briefing:
     notes: list[str] = field(default_factory=list)  # unlike the oldest steps, these are never left out
     whole_texts: list[str] = field(default_factory=list)
 
+    def note_turn(self, thought: str, result: str) -> None:
+        self.steps.append(f"You thought {quoted(thought)}\n   {result}")
+
 
 def question(briefing: Briefing, view: ScreenView, choice: ModelChoice, notes: Sequence[str] = ()) -> Question:
-    sections = _known(briefing) | {
+    text = text_of(briefing, screen_lines(view, choice), notes, view.others)
+    return Question(INSTRUCTIONS, text, view.picture(choice.picture_size(view.box)) if choice.sees else b"")
+
+
+def text_of(briefing: Briefing, screen: list[str], notes: Sequence[str] = (), others: Sequence[str] = ()) -> str:
+    shown = {
         "Notes on this application": list(notes),
-        "Other open windows": list(map(quoted, view.others)),
-        "Screen": screen_lines(view, choice),
+        "Other open windows": list(map(quoted, others)),
+        "Screen": screen,
     }
-    return Question(
-        INSTRUCTIONS, _joined(sections), view.picture(choice.picture_size(view.box)) if choice.sees else b""
-    )
+    return _joined(_known(briefing) | shown)
 
 
 def about_keeping(briefing: Briefing, faults: Sequence[str]) -> Question:

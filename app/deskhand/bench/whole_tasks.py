@@ -76,7 +76,7 @@ class Rig:
 
     def trials(self, name: str, case: Case, users: Library, most: int | None, model: "Model | None") -> Iterator[Trial]:
         if case.lesson:
-            self._teach(name, case, case.lesson)
+            self.teach(name, case, case.lesson)
         for trial, look in zip(case.trials[:most], itertools.cycle(CHANGES)):
             values = self.places | trial
             request = filled(case.request, values)
@@ -137,7 +137,7 @@ class Rig:
             outcome = "right" if case.is_met(values, run.outputs) else "wrong"
         return Trial(method, name, look, request, outcome, len(run.steps), run.tokens, seconds, run.message)
 
-    def _teach(self, name: str, case: Case, lesson: ScriptedLesson) -> None:
+    def teach(self, name: str, case: Case, lesson: ScriptedLesson) -> None:
         """Teach the task by playing the scripted lesson while the real recorder watches."""
         values, recording = self.places | lesson.values, threading.Event()
         context = JobContext(self.context.access, watcher=lambda event: recording.set())

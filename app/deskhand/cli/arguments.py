@@ -232,13 +232,26 @@ def _add_model_commands(command: Callable[..., argparse.ArgumentParser]) -> None
     practice.add_argument("--open", metavar="COMMAND", help="the command or web address that each try begins with")
     practice.add_argument("--attempts", type=int, default=3, metavar="N", help="how many tries (3)")
     practice.add_argument("--expect", default="", metavar="TEXT", help="a try counts only if this shows at its end")
-    practice.add_argument(
-        "--safe-copy", action="store_true", help="the application is a copy, so any step may be taken"
-    )
     for sub in (keep, practice):
         sub.add_argument("--as", dest="name", metavar="NAME", help="under this name")
     dataset = command("dataset", "dataset", "write lessons and a model's runs as a training set")
     dataset.add_argument("folder", type=Path, metavar="FOLDER")
+    dataset.add_argument(
+        "--replay",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "FILE"),
+        help="also run this task for each row of this file, on a fresh desktop, and write those episodes",
+    )
+    for sub in (practice, dataset):
+        sub.add_argument("--safe-copy", action="store_true", help="the application is a copy, so any step may be taken")
+    train = command("train", "train", "train a language model on a training set, to work out tasks as yours were done")
+    train.add_argument("dataset", type=Path, metavar="DATASET", help="a folder that deskhand dataset wrote")
+    train.add_argument("folder", type=Path, metavar="OUT", help="a new folder for the model, or one to go on in")
+    train.add_argument("--base", required=True, metavar="MODEL", help="a chat model on Hugging Face, or its folder")
+    train.add_argument("--stage", choices=("actions", "reasoning", "speedrun"), help="only this one of the three")
+    train.add_argument("--steps", type=int, metavar="N", help="train each stage for so many steps (three passes)")
     mcp = command("mcp", "mcp", "offer the taught tasks as tools to other agents, over standard input and output", True)
     mcp.add_argument("--manage", action="store_true", help="also offer tools for tables, filters, chains and schedules")
     # Most clients give up on a call after 60 seconds.

@@ -93,11 +93,13 @@ class Executor(Observer):
             self._move(point)
 
     def click(self, point: Point, button: Button, count: int, modifiers: Sequence[str]) -> None:
+        self.bear_witness("click", point=point, button=button, count=count, modifiers=tuple(modifiers))
         with self._acting(modifiers):
             self._move(point)
             self.desktop.click(button, count)
 
     def drag(self, start: Point, end: Point, button: Button, modifiers: Sequence[str]) -> None:
+        self.bear_witness("drag", point=start, to=end, button=button, modifiers=tuple(modifiers))
         with self._acting(modifiers):
             self._move(start)
             self.desktop.button(button, down=True)
@@ -116,11 +118,16 @@ class Executor(Observer):
                 raise
 
     def wheel(self, notches: Point, modifiers: Sequence[str] = ()) -> None:
+        self.bear_witness("wheel", point=self._pointer, to=notches, modifiers=tuple(modifiers))
         with self._acting(modifiers):
             self._own_input[-1].points.append(self._pointer)
             self.desktop.wheel(notches)
 
     def press(self, chord: str) -> None:
+        self.bear_witness("press", text=chord)
+        self._press(chord)
+
+    def _press(self, chord: str) -> None:
         with self._acting(keys_of(chord)):
             self.wait(KEY_SECONDS)
 
@@ -136,10 +143,12 @@ class Executor(Observer):
             return
         with self.desktop.clipboard_holding(text.replace("\r\n", "\n").replace("\r", "\n")):
             regain_focus()
-            self.press(PASTE)
+            self.bear_witness("type", text=text)
+            self._press(PASTE)
             yield
 
     def write(self, text: str, regain_focus: Callable[[], object]) -> None:
+        self.bear_witness("type", text=text)
         focus = self.desktop.focus()
         with self._acting(typed=text), contextlib.closing(self.desktop.write(text)) as typing:
             for _ in typing:

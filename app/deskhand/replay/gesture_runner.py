@@ -155,6 +155,7 @@ class GestureRunner:
             self._keep(self._run, "before", found.screen.frame)
             if not isinstance(step, Read):
                 return "it was so already"
+            self.executor.bear_witness("read", point=found.point, text=step.name)
             self._values[step.name] = self._run.outputs[step.name] = value_of(step, found, self._values)
             return f'read "{self._values[step.name]}"'
         if isinstance(step, Clicking) and step.answers:

@@ -95,6 +95,7 @@ def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, opti
     try:
         with contextlib.closing(Executor(desktop, options)) as executor:
             _Interpreter(plan, run, hidden, executor, options).go()
+            executor.bear_witness("end")
     except Reached:
         run.status, run.message, run.code = "stopped", "I stopped here, to be shown more steps.", "reached"
     except DeskhandError as error:

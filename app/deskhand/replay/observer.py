@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import psutil
 
@@ -19,7 +19,7 @@ from deskhand.screen.screen import TREE_LAG, Screen
 from deskhand.screen.screens import picture_of, with_tree
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
-from deskhand.task.display.input_events import STOP_CHORD
+from deskhand.task.display.input_events import STOP_CHORD, Button
 from deskhand.task.errors import Stopped
 from deskhand.task.events import Watcher
 
@@ -60,6 +60,20 @@ class Clock:
         return psutil.cpu_percent() >= BUSY_PERCENT
 
 
+@dataclass(frozen=True)
+class Witnessed:
+    """An input that is about to be sent, a value that is about to be read or a run's end, with the screen."""
+
+    frame: Frame
+    kind: Literal["click", "drag", "wheel", "read", "type", "press", "end"]
+    point: Point = (0, 0)
+    to: Point = (0, 0)
+    text: str = ""
+    button: Button = "left"
+    count: int = 1
+    modifiers: tuple[str, ...] = ()
+
+
 @dataclass
 class Supervision:
     """How a run is watched and steered from outside."""
@@ -71,6 +85,8 @@ class Supervision:
     lend: Callable[[], bool] = lambda: False
     pixels_only: bool = False
     clock: Clock = field(default_factory=Clock)
+    # Only for making training episodes, as it delays each input by the reading of a tree.
+    witness: Callable[[Witnessed], None] | None = None
 
 
 class _Change(NamedTuple):
@@ -185,10 +201,10 @@ class Observer:
         return screen
 
     def pixels(self, window: Window) -> Screen:
-        for screen in (self._pixels, *(look.screen for look in self._looks.values())):
-            if screen and screen.frame is self.frame and screen.window == window:
-                return screen.pixels
-        self._pixels = picture_of(self.frame, window)
+        known = [one for one in (self._pixels, self.last_screen(window)) if one and one.window.id == window.id]
+        if current := next((one for one in known if one.frame is self.frame and one.window == window), None):
+            return current.pixels
+        self._pixels = known[0].pixels.at_frame(self.frame, window) if known else picture_of(self.frame, window)
         return self._pixels
 
     def last_screen(self, window: Window) -> Screen | None:
@@ -198,6 +214,11 @@ class Observer:
         """The frame with these windows' trees in it."""
         trees = {one.id: tree for one in windows if (tree := self.accessibility.tree(one, lambda: self.wait(0)))}
         return dataclasses.replace(frame, trees=trees)
+
+    def bear_witness(self, kind: Any, **details: Any) -> None:
+        if self.controls.witness:
+            shown = [one for one in self.look().windows if one.kind == "popup" or one is self.frame.active]
+            self.controls.witness(Witnessed(self.described(self.frame, shown), kind, **details))
 
     def _meanwhile(self) -> None:
         """Reading a tree takes time, in which a message can come and go."""

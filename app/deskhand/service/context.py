@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from deskhand.service.desktops.desktop_access import DesktopAccess
 from deskhand.service.embedders import Embedders
@@ -11,6 +11,9 @@ from deskhand.task.errors import ErrorCode
 from deskhand.task.events import MessageKind, Watcher
 from deskhand.task.run import Run
 from deskhand.teaching.recording.steering import Steering
+
+if TYPE_CHECKING:
+    from deskhand.replay.observer import Witnessed
 
 # A finished run, and its number if it was started.
 Outcome = tuple[Run, int | None]
@@ -46,6 +49,7 @@ class JobContext:
     is_confined: bool = False  # it comes from a paired device, and may read only the shared folder
     steering: Steering = field(default_factory=Steering)
     embedders: Embedders = field(default_factory=Embedders)
+    witness: "Callable[[Witnessed], None] | None" = None  # gets each input of a run, to make a training episode
 
     def quietly(self) -> "JobContext":
         """Returns a copy without step and plan events, for a run inside a job that shows its own list of steps."""

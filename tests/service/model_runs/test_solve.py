@@ -265,3 +265,23 @@ def test_a_models_steps_on_two_rows_are_kept_as_a_loop_over_all(client, model, s
     result = client.ask(request).wait()
     rows = [list(row.values()) for row in result["table"]]
     assert (rows, model.requests) == ([["Mace", "9.10"], ["Dill", "2.35"], ["Sage", "3.00"]], []), result
+
+
+def test_a_taught_task_gives_an_episode_for_each_row_but_only_in_a_copy(tmp_path, served, viewer, studio):
+    teach_post(served, viewer, studio, "Spring sale")
+    (rows := tmp_path / "rows.csv").write_text("headline\nSummer fair\nAutumn walk\n")
+    words = "dataset", tmp_path / "set", "--replay", "post", rows
+    refused = served.deskhand(*words)
+    assert (refused.exit, len(studio.posts)) == (2, 1) and "--safe-copy" in refused.message
+
+    assert served.deskhand(*words, "--safe-copy").episodes == 3
+    assert [post["headline"] for post in studio.posts] == ["Spring sale", "Summer fair", "Autumn walk"]
+    assert served.deskhand("list", "runs").lines == []
+    lines = [*map(json.loads, (tmp_path / "set/steps.jsonl").open())]
+    for request, source in (("Post Spring sale", "person"), ("Post Autumn walk", "replay")):
+        steps = [line for line in lines if (line["instruction"], line["source"]) == (request, source)]
+        field, *_, send, last = steps
+        assert f'[{field["action"]["item"]}] field "Headline"' in field["observation"]["text"]
+        assert request.removeprefix("Post ") in [line["action"].get("text") for line in steps]
+        assert f'[{send["action"]["item"]}] button "Send"' in send["observation"]["text"]
+        assert (send["result"], last["action"]["action"]) == ('Press "Send" -> the screen changed', "finish")

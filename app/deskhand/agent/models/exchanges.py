@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Trouble = Literal["down", "slow", "busy", "broken", "key", "rejected", "cut_off", "declined"]
+Trouble = Literal["down", "slow", "busy", "broken", "key", "rejected", "cut_off", "declined", "unloaded"]
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ import socket
 import threading
 import time
 import urllib.request
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 from deskhand.agent import reply
 from deskhand.agent.models.exchanges import Answer, Question, Refusal, Trouble
+from deskhand.agent.models.folder_model import FolderModel
 from deskhand.agent.models.model_choice import ModelChoice
 from deskhand.task.errors import DeskhandError, Stopped
 from deskhand.task.events import Watcher
@@ -44,6 +45,7 @@ _MESSAGES: dict[Trouble, str] = {
     "broken": "What {host} sends is no model's answer{said}. Check its address.",
     "cut_off": "The model's answer was cut off at its limit of length. Choose another model, or give it more context.",
     "declined": "The model at {host} declined to answer, under its rules on content. Teach me the task instead.",
+    "unloaded": "The trained model did not run. It may be damaged, or too large for this computer's memory.",
     "key": "{host} did not accept the key{said}. Give it in Settings. In a terminal: deskhand model --key",
     "rejected": "{host} refused the request{said}. Check the model's name, and your account there.",
 }
@@ -58,11 +60,15 @@ class Model:
         self.choice, self._stop, self._tell = choice, stop, watcher
         self.tokens = 0
         self._takes_schema, self._most_tokens = True, ANSWER_TOKENS[0]
+        self._own: FolderModel | None = None
 
     def knock(self) -> None:
         """Check that the server accepts connections, to fail fast before the slow libraries are loaded."""
         parts = urlsplit(self.choice.url)
-        if self.choice.is_local or not urllib.request.getproxies():
+        if self.choice.provider == "folder":
+            if not self.choice.weights.is_dir():
+                raise ModelError(f"{self.choice.url} holds no model that deskhand train has finished. Choose another.")
+        elif self.choice.is_local or not urllib.request.getproxies():
             try:
                 port = parts.port or (443 if parts.scheme == "https" else 80)
                 socket.create_connection((parts.hostname, port), KNOCK_SECONDS).close()
@@ -121,10 +127,7 @@ class Model:
         result: concurrent.futures.Future[Answer] = concurrent.futures.Future()
 
         async def request() -> Answer:
-            from deskhand.agent.models import providers
-
-            shape = reply.schema() if self._takes_schema else None
-            task = asyncio.ensure_future(providers.request(self.choice, question, shape, seconds, self._most_tokens))
+            task = asyncio.ensure_future(self._request(question, seconds))
             while not task.done():
                 task.cancel() if given_up.is_set() else None  # this disconnects, so the server stops too
                 await asyncio.wait([task], timeout=0.05)
@@ -145,6 +148,16 @@ class Model:
             return result.result()
         finally:
             given_up.set()
+
+    def _request(self, question: Question, seconds: float) -> Awaitable[Answer]:
+        if self.choice.provider == "folder":
+            if not (self._own and self._own.is_running):
+                self._own = FolderModel(self.choice.weights)
+            return self._own.request(question)
+        from deskhand.agent.models import providers
+
+        shape = reply.schema() if self._takes_schema else None
+        return providers.request(self.choice, question, shape, seconds, self._most_tokens)
 
     def _heed(self, seconds: float) -> None:
         if self._stop.wait(seconds):

@@ -5,13 +5,14 @@ import ipaddress
 import math
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.errors import BadInput
 
-Provider = Literal["anthropic", "openai", "google", "compatible"]
+Provider = Literal["anthropic", "openai", "google", "compatible", "folder"]
 _HOSTED: dict[Provider, tuple[str, str]] = {
     "anthropic": (r"claude", "https://api.anthropic.com"),
     "openai": (r"gpt-\d|chatgpt|o\d", "https://api.openai.com/v1"),
@@ -20,13 +21,14 @@ _HOSTED: dict[Provider, tuple[str, str]] = {
 _FAMILIES = {"patches": r"qwen-?2[._]5[-_]?vl|ui[-_]?tars", "thousandths": r"qwen-?2[-_]?vl|qwen-?3|gemini"}
 # A server would shrink a larger picture itself, and the model's coordinates would then not match ours.
 LONGEST_SIDE, MOST_PIXELS, OPENAI_SHORT_SIDE, PATCH = 1568, 1_150_000, 768, 28
+WEIGHTS = "model"  # the part of a trained model's folder that has the finished weights
 
 
 @dataclass(frozen=True)
 class ModelChoice:
     provider: Provider
     name: str
-    url: str
+    url: str  # or the folder of a trained model
     coordinates: str  # pixels, patches or thousandths
     sees: bool = True
     seconds: float = 180  # for one request; a small model on a laptop takes a minute or two for a picture
@@ -34,14 +36,18 @@ class ModelChoice:
 
     @property
     def host(self) -> str:
-        return urlsplit(self.url).netloc
+        return "this computer" if self.provider == "folder" else urlsplit(self.url).netloc
+
+    @property
+    def weights(self) -> Path:
+        return Path(self.url, WEIGHTS)
 
     @property
     def is_local(self) -> bool:
         name = urlsplit(self.url).hostname or ""
         with contextlib.suppress(ValueError):
             return ipaddress.ip_address(name).is_loopback
-        return name == "localhost"
+        return name == "localhost" or self.provider == "folder"
 
     def picture_size(self, shown: Box) -> Point:
         scale = min(1, LONGEST_SIDE / max(shown.w, shown.h), math.sqrt(MOST_PIXELS / shown.area))
@@ -64,6 +70,9 @@ class ModelChoice:
 
 def chosen(name: str, url: str = "", coordinates: str = "auto", sees: bool = True) -> ModelChoice:
     """Build the choice from the settings. A URL with no provider before the name means an OpenAI-compatible server."""
+    # A server may name its model by a path too, as llama.cpp does.
+    if (folder := Path(name)).is_absolute() and (not url or (folder / WEIGHTS).is_dir()):
+        return ModelChoice("folder", folder.name, name, "pixels", sees=False)
     prefix, _, rest = name.partition(":")
     provider: Provider = "compatible"
     for known, (names, address) in _HOSTED.items():

@@ -1,6 +1,7 @@
 """The commands for the model that works out untaught tasks, and the MCP server for other agents."""
 
 import os
+import shlex
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
@@ -34,12 +35,31 @@ def practice(options: Namespace, client: Client, output: Output) -> int:
 
 
 def dataset(options: Namespace, client: Client, output: Output) -> int:
-    from deskhand.service.model_runs.dataset import export
+    from deskhand.service.episodes.dataset import export
+    from deskhand.service.episodes.replayed_episodes import replayed, replays_for
 
-    counts = export(own_library(options, client), options.folder)
+    library = own_library(options, client)
+    replays = [
+        one for name, file in options.replay for one in replays_for(library, name, Path(file), options.safe_copy)
+    ]
+    counts = export(library, options.folder, replayed(library, replays, own_context(output)) if replays else ())
     message = "Wrote {steps} steps of {episodes} episodes, and {preferences} preference pairs".format_map(counts)
     message += f", to {options.folder}. The pictures show what was in the windows: look before you share them."
     output.show({"event": "exported", "folder": str(options.folder)} | dict(counts), message)
+    return 0
+
+
+def train(options: Namespace, client: Client, output: Output) -> int:
+    from deskhand.training.course import NO_ATTEMPTS, Course, follow
+
+    own_library(options, client)
+    course = Course(options.dataset, options.folder.absolute(), options.base, options.stage, options.steps)
+    for report in follow(course, terminal.on_interrupt()):
+        output.show({"event": "trained"} | report.fields(), report.words())
+    if not course.stage and report.stage != "speedrun":
+        output.event({"event": "warning", "message": f"I left out the speedrun. {NO_ATTEMPTS}"})
+    message = f"The model is in {course.folder}. To use it: deskhand settings model {shlex.quote(str(course.folder))}"
+    output.show({"event": "done", "folder": str(course.folder), "message": message}, message)
     return 0
 
 

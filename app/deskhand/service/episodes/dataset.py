@@ -1,42 +1,37 @@
-"""Writes lessons and ranked runs as a training set. docs/models.md has the format."""
+"""Writes lessons, replays and ranked runs as a training set. docs/models.md has the format."""
 
 import contextlib
 import itertools
 import json
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-import cv2
 import msgspec
 
 from deskhand.agent.prompt import INSTRUCTIONS
 from deskhand.agent.screen_view import HIDDEN
+from deskhand.service.episodes.demonstrations import Demonstrated, Line, lines_of
+from deskhand.service.episodes.replayed_episodes import Replayed
 from deskhand.service.library.library import Library
 from deskhand.service.model_runs import drafts
-from deskhand.task.display.frame import Frame
-from deskhand.task.display.geometry import Box, Point
-from deskhand.task.errors import BadInput
+from deskhand.task.errors import BadInput, Stopped
 from deskhand.task.model.tasks import Task
 from deskhand.task.text import template
-from deskhand.teaching import preview
 from deskhand.teaching.recording import lesson_format
-from deskhand.teaching.recording.gestures import Gesture
 
 FORMAT = 1
-Line = dict[str, Any]
 
 
-def export(library: Library, folder: Path) -> Counter[str]:
+def export(library: Library, folder: Path, replays: Iterable[Replayed] = ()) -> Counter[str]:
     """Writes the training set. An episode ends where a secret is typed, because any later screen might show it."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise BadInput(f"{folder} is there already. Name a new folder.")
     try:
         (folder / "images").mkdir(mode=0o700, parents=True)
-        steps, pairs = list(_lessons(library, folder)), list[Line]()
+        steps, pairs = [*_lessons(library, folder), *_replays(replays, folder)], list[Line]()
         practices: dict[int, list[tuple[int, list[Line]]]] = defaultdict(list)
         for saved in reversed(library.runs(most=-1)):
             if (turns := drafts.turns_of(saved.folder)) and (turns.rank or saved.run.status == "done"):
@@ -52,6 +47,9 @@ def export(library: Library, folder: Path) -> Counter[str]:
         for name, written in (("steps", steps), ("preferences", pairs)):
             (folder / f"{name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in written))
         (folder / "about.json").write_text(json.dumps({"format": FORMAT, "system": INSTRUCTIONS}, indent=1))
+    except Stopped:
+        shutil.rmtree(folder / "images")
+        raise
     except OSError as error:
         raise BadInput(f"I cannot write to {folder}: {error.strerror}. Name another folder.") from error
     return Counter(episodes=len({line["episode"] for line in steps}), steps=len(steps), preferences=len(pairs))
@@ -75,6 +73,8 @@ def _run(episode: str, turns: drafts.Turns, success: bool, source: Path, folder:
             "observation": observation,
             "reasoning": turn.reasoning,
             "action": turn.action,
+            "result": turn.result,
+            "failed": turn.failed,
         }
         deeds = [turn.action or {}, *(turn.action or {}).get("then", ())]
         if any(deed.get("action") in ("secret", "run_task") for deed in deeds) or HIDDEN in str(turn.action):
@@ -96,42 +96,19 @@ def _lesson(library: Library, number: int, task: Task, is_first: bool, folder: P
     moments = (
         lesson_format.unpack(body, partial(library.store.picture, number)) for body in library.store.moments(number)
     )
-    for count, (gesture, frame) in enumerate(((m.gesture, m.views[-1]) for m in moments if m.gesture), 1):
-        box, image = _shown(frame, gesture), f"images/lesson-{number}-{count}.png"
-        (folder / image).write_bytes(cv2.imencode(".png", frame.image[box.slices])[1].tobytes())
-        yield (
-            {"episode": f"lesson-{number}", "step": count}
-            | about
-            | {
-                "observation": {"image": image, "text": ""},
-                "reasoning": preview.words_for(gesture, frame),
-                "action": _action(gesture, box),
-            }
-        )
-        if gesture.secret:
-            return
+    shown = (Demonstrated(moment.views[-1], moment.gesture) for moment in moments)
+    # A lesson may have ended in another window, such as the terminal in which it began.
+    worked_in: set[str] = set()
+
+    def belongs(one: Demonstrated) -> bool:
+        if one.gesture:
+            worked_in.add((one.frame.window_at(one.gesture.point) if one.gesture.points else one.frame.active).app)
+        return bool(one.gesture) or one.frame.active.app in worked_in
+
+    yield from (line | about for line in lines_of(f"lesson-{number}", filter(belongs, shown), "", folder))
 
 
-def _shown(frame: Frame, gesture: Gesture) -> Box:
-    """Returns the area of the gesture's windows. The picture is cropped to it, to hide whatever else was open."""
-    touched = [frame.window_at(gesture.point)] if gesture.points else []
-    touched += [frame.window_at(gesture.to)] if gesture.kind == "drag" else []
-    behind = [frame.active] if not touched or touched[0].kind == "popup" else []
-    return Box.around(window.box for window in (*touched, *behind)).clipped(frame.box)
-
-
-def _action(gesture: Gesture, box: Box) -> Line:
-    def inside(point: Point, prefix: str = "") -> Line:
-        return {f"{prefix}x": point[0] - box.x, f"{prefix}y": point[1] - box.y}
-
-    if gesture.kind == "type":
-        return {"action": "secret"} if gesture.secret else {"action": "type", "text": gesture.text}
-    if gesture.kind == "press":
-        return {"action": "press", "keys": gesture.text, "count": gesture.count}
-    held = {"keys": "+".join(gesture.modifiers)} if gesture.modifiers else {}
-    details: dict[str, Line] = {
-        "click": {"button": gesture.button, "count": gesture.count},
-        "drag": inside(gesture.to, "to_"),
-        "wheel": {"action": "scroll", "right": gesture.to[0], "down": gesture.to[1]},
-    }
-    return {"action": gesture.kind} | inside(gesture.point) | held | details.get(gesture.kind, {})
+def _replays(replays: Iterable[Replayed], folder: Path) -> Iterator[Line]:
+    for number, (instruction, shown, answer) in enumerate(replays, 1):
+        about = {"source": "replay", "success": True, "rank": None, "instruction": instruction}
+        yield from (line | about for line in lines_of(f"replay-{number}", shown, answer, folder))

@@ -65,7 +65,12 @@ SHARED_FOLDER = Setting(
 COUNTDOWN = Setting("countdown", "5", r"[0-9]{1,2}", "the seconds before the service starts a run on your own screen")
 START_AT_LOGIN = Setting("start-at-login", "no", "yes|no", "yes or no, for whether Deskhand starts when you log in")
 STOP_HOTKEY = Setting("stop-hotkey", STOP_CHORD, HOTKEY, "further keys that stop a run, such as ctrl+alt+s")
-MODEL = Setting("model", "none", r"\S{1,200}", "the name of a model for untaught tasks, or none")
+MODEL = Setting(
+    "model",
+    "none",
+    r"\S{1,200}|(/|[A-Za-z]:\\).{1,500}",
+    "a model for untaught tasks, the folder of a trained one, or none",
+)
 MODEL_URL = Setting("model-url", "none", r"none|https?://\S{1,500}", "the address of that model's server, or none")
 MODEL_COORDINATES = Setting(
     "model-coordinates", "auto", "auto|pixels|patches|thousandths", "auto, pixels, patches or thousandths"

@@ -66,6 +66,8 @@ def _checked(key: str) -> str:
 
 
 def _with_key(library: Library, choice: ModelChoice, variables: Mapping[str, str]) -> ModelChoice:
+    if choice.provider == "folder":
+        return choice
     # The key in the service's environment must not go to a model or server that the client chose.
     own = "" if any(map(variables.get, MODEL_VARIABLES[:2])) else os.environ.get(MODEL_VARIABLES[2])
     key = variables.get(MODEL_VARIABLES[2]) or own or library.secrets.stored(KEYS, choice.host) or ""

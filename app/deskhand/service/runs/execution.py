@@ -154,7 +154,7 @@ def options_for(library: Library, kept: trace.Trace, context: JobContext) -> Opt
         return was_lent
 
     options = Options(context.watcher, keep=kept.keep, stop=context.stop, patience=context.patience or PATIENCE)
-    options.lend = lend
+    options.lend, options.witness = lend, context.witness
     options.stop_chord = settings.STOP_HOTKEY.of(library)
     options.pixels_only = settings.SENSE.of(library) == "pixels"
     return options

@@ -1,0 +1,1 @@
+"""Writes what Deskhand has seen and done as a training set."""
