@@ -18,9 +18,9 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from catalogue import SCREENS, applications
 from locators import View, try_all
 from senses import compare
-from tally import Tally, locator_table, sense_table
+from tally import Tally, locator_table, sense_table, state_table
 
-from deskhand.screen.pixels.ocr import recogniser
+from deskhand.screen.pixels import sessions
 from support.fakes.stored_screens import TAUGHT, load, stored_applications, twins_of
 
 SENSES = ("tree", "pixels")
@@ -50,7 +50,7 @@ def scored(names: list[str], senses: tuple[str, ...], most: int | None, processe
     parts = max(processes // len(names), 1)
     largest_first = sorted(names, key=lambda name: -(SCREENS / name / f"{TAUGHT}.json").stat().st_size)
     jobs = [Job(name, senses, most, part, parts) for name in largest_first for part in range(parts)]
-    prepare = functools.partial(_limit_threads, 1 if processes > 1 else recogniser.THREADS)
+    prepare = functools.partial(_limit_threads, 1 if processes > 1 else sessions.THREADS)
     tallies = defaultdict[str, Tally](Tally)
     with ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), prepare) as pool:
         for job, tally in zip(jobs, pool.map(work, jobs), strict=True):
@@ -59,7 +59,7 @@ def scored(names: list[str], senses: tuple[str, ...], most: int | None, processe
 
 
 def _limit_threads(threads: int) -> None:
-    recogniser.THREADS = threads
+    sessions.THREADS = threads
 
 
 def _positive(text: str) -> int:
@@ -93,7 +93,7 @@ def main() -> None:
                 print("HELD OUT\n")
             elif options.verbose:
                 print(*(miss for tally in rows.values() for miss in tally.misses), "", sep="\n")
-            tables = [sense_table(rows)] if "pixels" in senses else []
+            tables = [sense_table(rows), state_table(rows)] if "pixels" in senses else []
             print(*tables, *(locator_table(rows, sense) for sense in senses), sep="\n\n", end="\n\n")
 
 

@@ -5,6 +5,7 @@ import itertools
 from tally import Tally
 
 from deskhand.screen.element import CONTROLS, INPUTS, Element
+from deskhand.screen.pixels.channels import STATES
 from deskhand.screen.relations import containers_of
 from deskhand.screen.screen import Screen
 from deskhand.task.display.geometry import Box
@@ -35,9 +36,27 @@ def compare(tree: Screen, pixels: Screen, where: str) -> Tally:
         fits = bool(roles & fitting)
         for measure, holds in (("seen", bool(roles)), ("role", fits), (kind, fits)):
             tally.note(measure, holds)
+        if element.role in CONTROLS:
+            tally += _exactly(element, pixels, where)
         if not fits:
             tally.misses.append(f"{where}: {element!r} is seen as {' and '.join(sorted(roles)) or 'nothing'}")
     return tally + _grouping(tree, pixels, where)
+
+
+def _exactly(control: Element, pixels: Screen, where: str) -> Tally:
+    """Whether a control gets its very role, and all four of its states. An unclear state counts as absent."""
+    tally, there = Tally(), [one for one in pixels.elements[1:] if _stands_for(one, control.visible)]
+    seen = max(there, key=lambda one: (one.role == control.role, one.role in CONTROLS, one.box.area), default=None)
+    tally.note("exact", bool(seen and seen.role == control.role))
+    verdicts = {state: (state in control.states, bool(seen and seen.seems(state))) for state in STATES}
+    tally.note("states", all(told == seems for told, seems in verdicts.values()))
+    for state, (told, seems) in verdicts.items():
+        tally.note(f"{state.name.lower()}" if told else f"falsely {state.name.lower()}", seems)
+        if told != seems:
+            tally.misses.append(f"{where}: {control!r} is {'not ' * told}seen as {state.name.lower()}")
+    if seen and seen.role != control.role:
+        tally.misses.append(f"{where}: {control!r} is not seen exactly, but as {seen.role}")
+    return tally
 
 
 def _is_drawn(element: Element, screen: Screen) -> bool:

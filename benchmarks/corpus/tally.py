@@ -31,6 +31,15 @@ def sense_table(rows: Mapping[str, Tally]) -> str:
     return _table(["Pixels against the tree", "seen", "role", *KINDS, "same row", "joined wrongly"], rows, cells)
 
 
+def state_table(rows: Mapping[str, Tally]) -> str:
+    states = [f"{how}{state}" for state in ("checked", "disabled", "focused", "selected") for how in ("", "falsely ")]
+
+    def cells(tally: Tally) -> list[str]:
+        return [tally.share(measure, 1) for measure in ("exact", "states", *states)]
+
+    return _table(["Controls", "very role", "all states", *states], rows, cells)
+
+
 def locator_table(rows: Mapping[str, Tally], sense: str) -> str:
     def cells(tally: Tally) -> list[str]:
         counts = [tally.counts[sense, outcome] for outcome in OUTCOMES]

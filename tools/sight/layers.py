@@ -6,10 +6,20 @@ from torch.nn import functional
 
 from deskhand.screen.pixels.channels import CHANNELS, ROLE_CHANNELS
 
+FAINT_STEP = 10  # levels
+
 
 def block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1, size: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, size, stride, dilation * ((size - 1) // 2), dilation, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def with_edges(pictures: torch.Tensor) -> torch.Tensor:
+    """Add the steps in brightness across and down, compressed so that a field's pale border counts like a black one."""
+    green = pictures[:, 1:2] / FAINT_STEP
+    across = functional.pad(green[..., 1:] - green[..., :-1], (1, 0))
+    down = functional.pad(green[..., 1:, :] - green[..., :-1, :], (0, 0, 1, 0))
+    return torch.cat([(pictures - 128) / 128, functional.softsign(across), functional.softsign(down)], 1)
 
 
 class Residual(nn.Module):
@@ -28,7 +38,7 @@ class Network(nn.Module):
         super().__init__()
         self.down = nn.ModuleList(
             [
-                nn.Sequential(block(3, 32, 4, size=6), block(32, 32)),
+                nn.Sequential(block(5, 32, 4, size=6), block(32, 32)),
                 nn.Sequential(block(32, 48, 2), Residual(48)),
                 nn.Sequential(block(48, 80, 2), Residual(80), Residual(80, 2)),
                 nn.Sequential(block(80, 112, 2), Residual(112), Residual(112, 2), Residual(112, 3)),
@@ -41,7 +51,10 @@ class Network(nn.Module):
         nn.init.constant_(self.head.bias[:1], 1)
 
     def forward(self, pictures: torch.Tensor) -> torch.Tensor:
-        features, levels = (pictures - 128) / 64, []
+        features, levels = with_edges(pictures), []
+        features = (
+            features if torch.onnx.is_in_onnx_export() else features.contiguous(memory_format=torch.channels_last)
+        )
         for stage in self.down:
             levels.append(features := stage(features))
         for narrow, stage, finer in zip(self.narrow, self.up, levels[-2::-1], strict=True):

@@ -22,7 +22,7 @@ from deskhand.screen.pixels.channels import ROLE_CHANNELS
 CHECKPOINT = DATA / "checkpoint.pt"
 SHIPPED = Path(__file__).parents[2] / "resources/deskhand_resources/sight.onnx"
 SHARES = {"web": 0.52, "gtk": 0.16, "qt": 0.16, "real": 0.16}
-STEPS, BATCH, SAVED_EVERY = 20_000, 12, 1000
+STEPS, BATCH, SAVED_EVERY = 16_000, 12, 1000
 FASTEST, WARMING, COOLING = 3e-3, 200, 0.5  # the learning rate, the steps to reach it, and the share in which it falls
 # The weights of the losses after the role's: the four states, the cores of controls, rows and cards, dialogs and text.
 WEIGHTS = (1, 1, 0.7, 1, 2, 0.7, 0.4, 0.4, 1)
@@ -79,14 +79,40 @@ def export(network: Network, file: Path) -> None:
     torch.onnx.export(Shipped(network).eval(), (example,), file, dynamic_axes=sides, dynamo=False, **names)
 
 
+class Optimiser:
+    """Muon for the inner filters, with which they learn much faster, and AdamW for the rest."""
+
+    def __init__(self, network: Network) -> None:
+        self._filters = [one for one in network.parameters() if one.dim() == 4][:-1]
+        self._matrices = [_as_matrix(one.data) for one in self._filters]  # Muon takes only matrices
+        others = [one for one in network.parameters() if not any(one is other for other in self._filters)]
+        self.parts = [
+            torch.optim.Muon(self._matrices, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(others, weight_decay=0, fused=True),
+        ]
+
+    def step(self, rate: float) -> None:
+        for matrix, own in zip(self._matrices, self._filters, strict=True):
+            matrix.grad = _as_matrix(own.grad)
+        for part in self.parts:
+            part.param_groups[0]["lr"] = rate
+            part.step()
+
+
+def _as_matrix(filters: torch.Tensor) -> torch.Tensor:
+    """The same memory, as the filters are kept with their channels last."""
+    return filters.permute(0, 2, 3, 1).view(len(filters), -1)
+
+
 def train(steps: int, seed: int, output: Path) -> None:
     torch.manual_seed(seed)
     network = Network().to(DEVICE, memory_format=torch.channels_last)
-    optimiser, done = torch.optim.AdamW(network.parameters(), FASTEST, weight_decay=0.03, fused=True), 0
+    optimiser, done = Optimiser(network), 0
     if CHECKPOINT.exists():
         weights, moments, done = torch.load(CHECKPOINT, DEVICE)
         network.load_state_dict(weights)
-        optimiser.load_state_dict(moments)
+        for part, own in zip(optimiser.parts, moments, strict=True):
+            part.load_state_dict(own)
     progress = tqdm(total=steps, initial=done, mininterval=5)
     for start in range(done, steps, SAVED_EVERY):
         files = sorted(one.with_suffix(".png") for one in DATA.glob("*/*.json"))
@@ -95,16 +121,17 @@ def train(steps: int, seed: int, output: Path) -> None:
         end, losses = min(start + SAVED_EVERY, steps), []
         network.train()
         for step, batch in zip(range(start, end), batches(sources, SHARES, BATCH, f"{seed}/{start}"), strict=False):
-            optimiser.param_groups[0]["lr"] = FASTEST * min((step + 1) / WARMING, 1, (1 - step / steps) / COOLING)
             pictures, answers, weights = tensors(batch)
             with torch.autocast(DEVICE, torch.bfloat16):
                 logits = network(pictures)
             (loss := loss_of(logits, answers, weights)).backward()
-            optimiser.step()
-            optimiser.zero_grad()
+            optimiser.step(FASTEST * min((step + 1) / WARMING, 1, (1 - step / steps) / COOLING))
+            network.zero_grad()
             losses.append(loss.item())
             progress.update()
-        torch.save((network.state_dict(), optimiser.state_dict(), end), CHECKPOINT.with_suffix(".new"))
+        torch.save(
+            (network.state_dict(), [part.state_dict() for part in optimiser.parts], end), CHECKPOINT.with_suffix(".new")
+        )
         CHECKPOINT.with_suffix(".new").replace(CHECKPOINT)
         export(network, DATA / "latest.onnx")
         progress.write(f"Step {end}, loss {math.fsum(losses) / len(losses):.3f}: {overlaps(network, held_out[::3])}")

@@ -1,6 +1,6 @@
 """An element is one thing in a window. Both senses produce elements, with boxes relative to the window."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 from deskhand.task.display.accessible import Role, State
@@ -13,6 +13,8 @@ CONTROLS = ACTIONS | INPUTS
 DRAWN: frozenset[Role] = frozenset(("text", "cell", "item"))
 # The same name means a different thing in each of these regions.
 REGIONS: frozenset[Role] = frozenset(("table", "list", "menu", "dialog", "navigation"))
+# A state that is seen counts as present from this likelihood on, and as absent up to its complement.
+CLEARLY = 0.8
 
 
 class Element:
@@ -22,6 +24,7 @@ class Element:
         self.children: list[Element] = []
         self.visible = box  # the part that is not scrolled out of view
         self.states = State.NONE
+        self.likelihoods: Mapping[State, float] = {}  # of the states, as far as they are only seen in the picture
         self.value: str | None = None  # a field's text, if it is known
         self.handle = self.id = self.style = ""  # as in `Accessible`
         self.is_text = False  # its name is its own text, not the text of its children
@@ -35,6 +38,13 @@ class Element:
     @cached_property
     def name(self) -> str:
         return self._name if isinstance(self._name, str) else self._name()
+
+    def seems(self, state: State) -> bool | None:
+        """Whether it has the state, or None if that is unclear. Unlike `states`, this may be mistaken."""
+        if self.handle:
+            return state in self.states
+        likelihood = self.likelihoods.get(state, 1 / 2)
+        return None if 1 - CLEARLY < likelihood < CLEARLY else likelihood >= CLEARLY
 
     def adopt(self, child: "Element") -> "Element":
         child.parent = self

@@ -11,6 +11,7 @@ from deskhand.screen.pixels.layout import INKED, LOWEST_TEXT, Item, Layout, find
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.access_keys import without_underline
 from deskhand.screen.pixels.ocr.reading import Reading
+from deskhand.screen.pixels.sight import Sight
 from deskhand.task.display.frame import Frame, Image, Window
 from deskhand.task.display.geometry import Box, Point
 
@@ -32,7 +33,8 @@ UNDERLINE = 0.4
 class Canvas:
     """All boxes are relative to the window, unless they are converted with `to_screen`."""
 
-    def __init__(self, frame: Frame, window: Window) -> None:
+    def __init__(self, frame: Frame, window: Window, earlier: "Canvas | None" = None) -> None:
+        """What is known of `earlier`, which is the same window, is kept where its pixels are the same."""
         self.frame, self.window = frame, window
         shown = window.box.clipped(frame.box)
         self.origin: Point = shown.x, shown.y
@@ -41,6 +43,16 @@ class Canvas:
         above = frame.windows[: frame.windows.index(window)] if window in frame.windows else ()
         self.covered = [self.from_screen(other.box) for other in above if other.box.overlaps(shown)]
         self._inks: dict[Box, Image] = {}
+        self._last_sight: Sight | None = earlier._last_sight if earlier else None
+
+    def is_like(self, other: "Canvas") -> bool:
+        """Return whether the two show just the same, wherever their windows are."""
+        is_as_large = (self.box, self.covered) == (other.box, other.covered)
+        return is_as_large and not cv2.norm(self.image, other.image, cv2.NORM_INF)
+
+    def take_over(self, alike: "Canvas") -> None:
+        """Use what has been worked out for a canvas that shows just the same."""
+        vars(self).update({name: known for name, known in vars(alike).items() if name not in vars(self)})
 
     def from_screen(self, box: Box) -> Box:
         return box.moved(-self.origin[0], -self.origin[1])
@@ -54,6 +66,14 @@ class Canvas:
         for box in self.covered:  # what another window shows must never be taken for this one's
             grey[box.slices] = MID_GREY
         return grey
+
+    @cached_property
+    def sight(self) -> Sight:
+        image = self.image.copy()
+        for box in self.covered:
+            image[box.slices] = MID_GREY
+        self._last_sight = Sight(image, self._last_sight)
+        return self._last_sight
 
     @cached_property
     def _layout(self) -> Layout:

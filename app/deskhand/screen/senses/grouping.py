@@ -1,7 +1,6 @@
 """Makes elements of a picture's phrases and icons, and groups them by borders, fills and repetition."""
 
 import itertools
-import math
 from collections import Counter
 from functools import partial
 
@@ -11,19 +10,16 @@ from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import TALLEST_CONTROL, Canvas
 from deskhand.screen.pixels.layout import READING_BAND
 from deskhand.screen.senses.captions import captions_in, picture_above
+from deskhand.screen.senses.sighted import note_sighted_containers, sighted_controls
 from deskhand.screen.senses.wrapping import stack_from
-from deskhand.task.display.accessible import Role, State
+from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
 
 # Edges that are meant to line up may differ by this many pixels.
 SLACK = 4
 # In text heights: the least and greatest height of a row between two rules, and the least length of those rules.
 LOWEST_ROW, TALLEST_ROW, SHORTEST_ROW = 1.15, 12, 8
-# In text heights: a button's words stand this close to its middle, and a field is at least this wide.
-CENTRED, NARROWEST_FIELD = 1.0, 2.5
-MOST_IN_A_CONTROL = 3
-# A surface narrower than this many text heights is part of a control, like the arrow of a drop-down list.
-WIDEST_PART = 3
+_BOXED = ("group", "button", "field", "header")
 
 
 def text_element(canvas: Canvas, lines: tuple[Box, ...], parent: Element | None = None) -> Element:
@@ -41,30 +37,31 @@ def grouped(canvas: Canvas) -> Element:
     # The hole in a large letter or in a check box is not a surface.
     surfaces = [box for box in surfaces if box.w > 2 * box.h or not any(item.box.covers(box) for item in canvas.items)]
     rows = [row for band in _rows(canvas, surfaces) for row in _split(band, surfaces)]
-    containers = [Element("row", box) for box in rows]
-    containers += [Element("group", box) for box in surfaces if not any(_is_its_row(canvas, box, row) for row in rows)]
+    groups = [Element("group", box) for box in surfaces if not any(_is_its_row(canvas, box, row) for row in rows)]
+    containers = [*(Element("row", box) for box in rows), *groups, *sighted_controls(canvas, groups)]
     leaves, captioned = _leaves(canvas)
     containers = [one for one in containers if not any(item.box.grown(SLACK).covers(one.box) for item in captioned)]
     containers = sorted([*containers, *captioned], key=lambda element: element.box.area)
     _nest(root, containers, leaves)
     for element in containers:
         element.children.sort(key=lambda child: (child.box.y // READING_BAND, child.box.x))
-        element.role = _role_of(element, canvas) if element.role == "group" else element.role
+        element.role = "cell" if element in groups and _is_a_cell(element) else element.role
         if element.role in ("field", "group") and element.box.h > TALLEST_CONTROL * canvas.text_height:
             element.states |= State.MULTILINE
     for element in containers:
         siblings = element.parent.children if element.parent else []
-        if element.role == "group" and element.children and any(_are_alike(element, other) for other in siblings):
+        if _holds_several(element) and any(_are_alike(element, other) for other in siblings):
             element.role = "item"
         element.is_record = element.role in ("row", "item")
     _attach_headings(containers)
+    note_sighted_containers(canvas, containers)
     return root
 
 
 def _attach_headings(containers: list[Element]) -> None:
     """Attach a grid's headings, which have borders of their own and touch its top cells or the start of its rows."""
     cells = [one for one in containers if one.role == "cell" and one.parent]
-    for box in (one for one in containers if one.role in ("button", "field") and one.texts() and cells):
+    for box in (one for one in containers if one.role in _BOXED and len(one.texts()) in (1, 2) and cells):
         own, parent = box.box, box.parent
         touching = [cell for cell in cells if cell.box.distance(own) <= 2 * SLACK]
         if any(cell.box.y > own.cy and -cell.box.gap_x(own) > cell.box.w / 2 for cell in touching):
@@ -160,30 +157,18 @@ def _nest(root: Element, containers: list[Element], leaves: list[Element]) -> No
     root.children.sort(key=lambda child: (child.box.y // READING_BAND, child.box.x))
 
 
-def _role_of(element: Element, canvas: Canvas) -> Role:
-    box, em, parent = element.box, canvas.text_height, element.parent
-    inside = [child.box for child in element.children if child.box.w > SLACK]  # not the caret
-    if any(
-        child.children or (child.role not in ("text", "image") and child.box.w > WIDEST_PART * em)
-        for child in element.children
-    ):
-        return "group"
-    beside = [
-        o.box for o in (parent.children if parent else ()) if o is not element and o.role not in ("text", "image")
-    ]
-    if parent and parent.role == "row" and parent.box.h - box.h <= SLACK and any(box.gap_x(o) <= SLACK for o in beside):
-        return "cell"
-    if box.h > TALLEST_CONTROL * em:
-        is_key = len(inside) == 1 and math.dist(inside[0].centre, box.centre) <= CENTRED * em
-        return "button" if is_key else "group" if inside else "field"
-    if len(inside) > MOST_IN_A_CONTROL or box.w >= canvas.box.w - 2 * SLACK:
-        return "group"
-    lines = [one for one in inside if one.w > 2 * one.h]
-    if len(lines) > 1 and all(abs(line.x - lines[0].x) <= SLACK and line.x - box.x < em for line in lines):
-        return "field"  # a text area
-    if inside and abs(Box.around(inside).cx - box.cx) <= CENTRED * em:
-        return "button"
-    return "field" if box.w >= NARROWEST_FIELD * em and box.h >= LOWEST_ROW * em else "image"
+def _is_a_cell(element: Element) -> bool:
+    """A sheet's cursor makes its cell look like a field."""
+    box, row = element.box, element.parent
+    if element.role not in ("group", "field") or not row or row.role != "row" or row.box.h - box.h > SLACK:
+        return False
+    beside = (one for one in row.children if one is not element and one.role not in ("text", "image"))
+    return any(box.gap_x(one.box) <= SLACK for one in beside)
+
+
+def _holds_several(element: Element) -> bool:
+    """A low box with just one thing in it is rather a control that the network has missed."""
+    return element.role == "group" and len(element.children) > (0 if State.MULTILINE in element.states else 1)
 
 
 def _are_alike(first: Element, second: Element) -> bool:

@@ -19,6 +19,7 @@ MOST_LINES = 40
 # A line cannot contain a text if it is shorter than this share of the text's sketch.
 SHORTEST_HOLDER = 0.7
 MISFIT_WEIGHT = 1 / 3
+_OF_THE_PICTURE = ("root", "elements", "texts", "_misses", "_stretches", "_found")
 
 
 class PixelScreen(Screen):
@@ -39,7 +40,13 @@ class PixelScreen(Screen):
         return self
 
     def at_frame(self, frame: Frame, window: Window) -> Screen:
-        return self if frame is self.frame else PixelScreen(Canvas(frame, window))
+        if frame is self.frame and window == self.window:
+            return self
+        later = PixelScreen(Canvas(frame, window, self.canvas))
+        if later.canvas.is_like(self.canvas):  # an element's box is relative to its window, so it holds there too
+            later.canvas.take_over(self.canvas)
+            vars(later).update({name: known for name, known in vars(self).items() if name in _OF_THE_PICTURE})
+        return later
 
     def find_text(self, wanted: str, within: Element, is_value: bool, inside: bool = False) -> list[Element]:
         """Results are cached, because a waiting run searches the same still screen many times."""

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import importlib.util
-import os
 import threading
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ import cv2
 import numpy as np
 
 from deskhand.screen.pixels.ocr.reading import Reading, plain
+from deskhand.screen.pixels.sessions import session_of
 from deskhand.task.display.frame import Image
 from deskhand.task.errors import DeskhandError
 
@@ -21,9 +21,6 @@ NARROWEST_INPUT, WIDEST_INPUT = 24, 3200
 # Each end of a line is padded by this share of its height, and by at least this many pixels.
 SIDE_ROOM, LEAST_SIDE_ROOM = 0.3, 3
 LEAST_CHANCE = 1e-4
-LOG_ERRORS_ONLY = 3
-# A second thread reads a line 1.5 times as fast; more gain little on lines this small.
-THREADS = 2
 REMEMBERED_LINES = 4000
 
 
@@ -86,19 +83,11 @@ def _load() -> tuple[Any, list[str]]:
 
 def session_for(model: str) -> Any:
     """Load one of the models that ship in the rapidocr wheel."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # this has an effect only if it is set before the import
-    import onnxruntime
-
     package = importlib.util.find_spec("rapidocr")  # importing it would take a second
     path = Path(package.origin).parent / model if package and package.origin else None
     if path is None or not path.is_file():
         raise DeskhandError("The text recogniser is missing. Install Deskhand again, with its rapidocr package.")
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = THREADS
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the application needs the cores too
-    options.enable_cpu_mem_arena = False  # lines differ in width, so an arena only grows
-    options.log_severity_level = LOG_ERRORS_ONLY
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    return session_of(path)
 
 
 @functools.lru_cache(REMEMBERED_LINES)

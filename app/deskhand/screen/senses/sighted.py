@@ -1,0 +1,56 @@
+"""Fits what the sight network has found to the picture's borders and ink, which give places more exactly."""
+
+from deskhand.screen.element import Element
+from deskhand.screen.pixels import channels
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.sight import LIKELY, Sighted
+from deskhand.task.display.geometry import Box
+
+# Two boxes outline the same thing if they share this much of the area that they take together.
+SAME_THING = 0.55
+# A text or an icon belongs to a control that has this share of it.
+HELD = 0.6
+
+
+def sighted_controls(canvas: Canvas, surfaces: list[Element]) -> list[Element]:
+    """Give each surface that is a control its role, and return the controls that have no border of their own."""
+    borderless = []
+    for seen in canvas.sight.controls:
+        if any(box.holds(seen.box.centre) for box in canvas.covered):
+            continue
+        if not (control := _same_as(seen, surfaces)):
+            if not (box := _around_its_ink(canvas, seen)):
+                continue
+            borderless.append(control := Element("group", box))
+        control.role, control.likelihoods = seen.role, seen.likelihoods
+    return borderless
+
+
+def note_sighted_containers(canvas: Canvas, containers: list[Element]) -> None:
+    records = [one for one in containers if one.is_record]
+    for seen in canvas.sight.records:
+        if record := _same_as(seen, records):
+            record.likelihoods = seen.likelihoods
+    for pane in (one for one in reversed(containers) if one.role == "group" and one.children and not one.region):
+        if canvas.sight.share(channels.DIALOG, pane.box) > LIKELY:
+            pane.role = "dialog"
+
+
+def _same_as(seen: Sighted, elements: list[Element]) -> Element | None:
+    near = [one for one in elements if one.box.overlaps(seen.box)]
+    best = max(near, key=lambda one: _agreement(one.box, seen.box), default=None)
+    return best if best and _agreement(best.box, seen.box) >= SAME_THING else None
+
+
+def _agreement(first: Box, second: Box) -> float:
+    shared = first.clipped(second).area
+    return shared / (first.area + second.area - shared)
+
+
+def _around_its_ink(canvas: Canvas, seen: Sighted) -> Box | None:
+    """Only a field can be blank. A heading without a border would say nothing sure of its column's width."""
+    touched = (item.box for item in canvas.items if item.box.overlaps(seen.box))
+    held = [box.grown(1) for box in touched if box.clipped(seen.box).area >= HELD * box.area]
+    if seen.role == "header" or not (held or seen.role in ("field", "checkbox", "slider")):
+        return None
+    return Box.around([seen.box, *held])
