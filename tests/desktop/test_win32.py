@@ -1,14 +1,12 @@
 """What Windows reports, in the shapes that its documentation gives, and what must be made of it."""
 
 import itertools
-import threading
 
 import pytest
 
-from deskhand.desktop.portable import native_trees
-from deskhand.desktop.portable.native_trees import NativeNode, NativeTrees, flattened
 from deskhand.desktop.portable.portable_listener import KeyDecoder
 from deskhand.desktop.portable.space import Space
+from deskhand.desktop.portable.tree_reader import NativeNode, flattened
 from deskhand.desktop.programs import split_command
 from deskhand.desktop.win32 import uia_roles, window_kinds
 from deskhand.desktop.win32.virtual_keys import HookDecoder, code_of
@@ -43,7 +41,7 @@ def holding(text, **more):
 
 
 def tree(*children):
-    return flattened(node(FRAME, "Orders", *children), uia_roles.described, SPACE)[1:]
+    return flattened(node(FRAME, "Orders", *children), uia_roles.described, SPACE).tree[1:]
 
 
 def test_a_form_gives_roles_values_and_states_and_never_a_password():
@@ -81,20 +79,6 @@ def test_a_page_keeps_only_its_site():
     address = holding("https://shop.example/orders?key=1", ValueIsReadOnly=True)
     page, toast = tree(node(DOCUMENT, "Shop", node(TEXT, "Saved", AriaRole="status"), **address))
     assert (page.role, page.id, page.value, toast.role) == ("document", "https://shop.example", None, "status")
-
-
-def test_an_application_that_hangs_costs_one_wait(monkeypatch):
-    monkeypatch.setattr(native_trees, "READING_SECONDS", 0.5)
-    freed, asked = threading.Event(), []
-
-    class Hanging:
-        def read(self, window, space):
-            asked.append(window)
-            freed.wait()
-
-    trees = NativeTrees(Hanging, uia_roles.described, lambda: SPACE)
-    assert (trees.tree(WINDOW), freed.set(), trees.tree(WINDOW), asked) == ((), None, (), [WINDOW])
-    trees.close()
 
 
 def test_windows_are_told_apart_and_those_that_are_not_drawn_are_left_out():

@@ -14,7 +14,7 @@ from support.fakes.paper import Paper, Part, box, button, entry, text
 from support.fakes.paper_apps import NAMES, accounts, bank
 
 
-@pytest.fixture(params=[True, False], ids=["tree", "pixels"])
+@pytest.fixture(params=[True, False, "windows", "macos"], ids=["tree", "pixels", "windows", "macos"])
 def accessible(request):
     return request.param
 
@@ -273,3 +273,19 @@ def test_a_button_under_another_gets_no_click_when_the_application_does_not_say_
     desktop = FakeDesktop(app := Paper(page, x=101))
     desktop.handle_at = lambda window, point: ""
     assert (perform(task, app, desktop=desktop).status, app.log) == ("stuck", [])
+
+
+def test_keys_that_an_application_loses_are_typed_again_slowly():
+    def page(app):
+        return [text("Note", 20, 60), entry("Note", 120, 60)]
+
+    script = ("click", lambda: (200, 68)), ("type", "Buy stamps")
+    task, app, times = teach(Paper(page), 'Note "Buy stamps"', *script), Paper(page), [0.0]
+
+    def loses_quick_keys(typed):
+        times.append(app.clock.time)
+        return typed[:-1] if times[-1] - times[-2] < 0.05 and len(times) % 3 == 0 else typed
+
+    app.mangle = loses_quick_keys
+    run = perform(task, app, True, **{task.slots[0].name: "Ring Ida at five"})
+    assert (run.status, app.fields["Note"]) == ("done", "Ring Ida at five"), run.message

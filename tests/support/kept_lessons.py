@@ -39,11 +39,11 @@ def screen_before(name, gesture):
     return screen_of(frame, frame.active)
 
 
-def steps_learnt(lesson, said):
+def steps_learnt(lesson, said, changed=lambda moment: moment):
     sentence = Sentence(said)
     builder = StepBuilder(sentence, lambda step: None, lambda doubt: None)
     for moment in moments_of(lesson):
-        builder.feed(moment)
+        builder.feed(changed(moment))
 
     task = finished("task", sentence, builder.result(), Launch(), {}, builder.scenes)
     steps = outline(task.steps)

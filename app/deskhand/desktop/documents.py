@@ -40,8 +40,11 @@ def written_at(file: Path) -> float:
 
 def document_of(process: psutil.Process, title: str, given: Iterable[Path] = ()) -> str:
     """Find the one file named in the title among the open, given, recent or shared files, or return ""."""
-    for paths in (_held_by(process), given, (path for path, _ in _bookmarks(process)), _shared_with(process)):
-        named = {path for path in paths if path.suffix and names_file(title, path) and path.is_file()}
+    own = [list(_held_by(process)), list(given)]
+    for paths in (*own, (path for path, _ in _bookmarks(process)), _shared_with(process)):
+        # A name without its extension says too little about a file that the program has nothing to do with.
+        fits = names_file if isinstance(paths, list) else _has_whole_name
+        named = {path for path in paths if path.suffix and fits(title, path) and path.is_file()}
         # A title may give the folder as well.
         if len(found := {path for path in named if str(path) in title} or named) == 1:
             return str(found.pop())
@@ -49,6 +52,16 @@ def document_of(process: psutil.Process, title: str, given: Iterable[Path] = ())
 
 
 def names_file(title: str, path: Path) -> bool:
+    return _has_whole_name(title, path) or path.stem == bare_name_in(title)
+
+
+def bare_name_in(title: str) -> str:
+    """Return the "February" of "February [Read-Only] - Excel". Windows hides extensions, and so do its programs."""
+    found = re.match(r"[*•\s]*(.+?)(?:\s+\[[^\]]*\])*\*?\s+[-–—] ", title)
+    return found[1] if found else ""
+
+
+def _has_whole_name(title: str, path: Path) -> bool:
     return bool(re.search(rf"(?<![\w.-]){re.escape(path.name)}(?![\w.])", title))
 
 

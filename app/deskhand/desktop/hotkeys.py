@@ -39,14 +39,32 @@ def _listen_on_x11(chords: list[str]) -> None:
             _say(grabbed[key])
 
 
-def _listen_elsewhere(chords: list[str]) -> None:
+def _listen_on_windows(chords: list[str]) -> None:
+    """A registered hotkey does not reach the application in front."""
+    from ctypes import byref, wintypes
+
+    from deskhand.desktop.win32 import user32, virtual_keys
+
+    masks, no_repeat, hotkey_message = {"alt": 1, "ctrl": 2, "shift": 4, "super": 8}, 0x4000, 0x312
+    user = user32.library("user32")
+    for number, chord in enumerate(chords):
+        *modifiers, name = chord.split("+")
+        mask, key = sum(masks[modifier] for modifier in modifiers), virtual_keys.code_of(name, user32.key_for)
+        if not (key and user.RegisterHotKey(None, number, mask | no_repeat, key)):
+            _say(f"!{chord}")
+    while user.GetMessageW(byref(message := wintypes.MSG()), None, 0, 0) > 0:
+        if message.message == hotkey_message:
+            _say(chords[message.wParam])
+
+
+def _listen_on_macos(chords: list[str]) -> None:
     from pynput.keyboard import GlobalHotKeys
 
     def spelt(chord: str) -> str:
         return "+".join(key if len(key) == 1 else f"<{key.replace('super', 'cmd')}>" for key in chord.split("+"))
 
-    with GlobalHotKeys({spelt(chord): partial(_say, chord) for chord in chords}) as listener:
-        listener.join()
+    # On any thread but the main one, macOS may end the process when it asks for the keyboard's layout.
+    GlobalHotKeys({spelt(chord): partial(_say, chord) for chord in chords}).run()
 
 
 def _end_with_input() -> None:
@@ -56,4 +74,4 @@ def _end_with_input() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_input, daemon=True).start()
-    (_listen_on_x11 if sys.platform.startswith("linux") else _listen_elsewhere)(sys.argv[1:])
+    {"win32": _listen_on_windows, "darwin": _listen_on_macos}.get(sys.platform, _listen_on_x11)(sys.argv[1:])

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from deskhand.desktop.documents import document_of, last_opened_by
+from deskhand.desktop.documents import bare_name_in, document_of, last_opened_by, names_file
 from deskhand.task.display.frame import Window
 from deskhand.task.errors import Stuck
 from deskhand.task.model.tasks import Launch
@@ -21,6 +21,9 @@ from deskhand_resources import vocabulary
 
 _LIKE_A_KEY = re.compile(r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])\w{20,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-")
 _CREDENTIAL = re.compile(r"(?:token|key|secret|pass|pwd|auth|sess|sid|sig|code)\w*=", re.IGNORECASE)
+_OFFICE_FILE = re.compile(r"\.(?:xls[xmb]?|doc[xm]?|ppt[xm]?|csv|rtf|od[stp])$", re.IGNORECASE)
+# Edge and Chrome start with these at log-in, and Office when another program asks for it.
+_WITHOUT_A_WINDOW = ("--no-startup-window", "--win-session-start", "/dde", "-Embedding")
 
 
 class UsersPrograms:
@@ -73,6 +76,7 @@ def how_started(pid: int, title: str = "") -> Launch:
         with contextlib.suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
             command, folder = tuple(word for word in _launcher_of(process).cmdline() if word), process.cwd()
+            command = without_stale_words(command, title)
             is_given = any(Path(word).name in title and Path(folder, word).is_file() for word in command[1:])
             is_browser = command and vocabulary("browsers").search(Path(command[0]).name)
             document = "" if is_given or is_browser else document_of(process, title)
@@ -83,6 +87,16 @@ def how_started(pid: int, title: str = "") -> Launch:
                 command = (command[0], *others, document)
             return Launch(command, folder)
     return Launch()
+
+
+def without_stale_words(command: tuple[str, ...], title: str) -> tuple[str, ...]:
+    """One process has all of a program's windows, and its command line is that of the first, or of none."""
+
+    def is_stale(word: str) -> bool:
+        is_another = _OFFICE_FILE.search(word) and bare_name_in(title) and not names_file(title, Path(word))
+        return bool(is_another) or word in _WITHOUT_A_WINDOW
+
+    return (*command[:1], *(word for word in command[1:] if not is_stale(word)))
 
 
 def with_page(launch: Launch, page: str) -> Launch:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from deskhand.task.display.accessible import Tree
 from deskhand.task.display.frame import Frame, Window
@@ -162,6 +162,19 @@ class Launcher(Protocol):
 
     def keep_only(self, windows: set[int]) -> None:
         """Close all windows that runs have opened afresh, except these."""
+
+
+@runtime_checkable
+class SharedScreen(Protocol):
+    """A desktop that is the user's only one, and that a run therefore borrows."""
+
+    def idle_seconds(self) -> float:
+        """How long ago the mouse or the keyboard was last used."""
+
+    def kept_awake(self) -> AbstractContextManager[None]:
+        """Keep the computer from sleeping, and its screen from going dark. Leave the context on the same thread."""
+
+    def minimise(self, window: Window) -> None: ...
 
 
 class Desktop(Display, Input, Windows, Launcher, Protocol):

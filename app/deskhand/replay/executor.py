@@ -147,12 +147,12 @@ class Executor(Observer):
             self._press(PASTE)
             yield
 
-    def write(self, text: str, regain_focus: Callable[[], object]) -> None:
+    def write(self, text: str, regain_focus: Callable[[], object], pause: float = 0) -> None:
         self.bear_witness("type", text=text)
         focus = self.desktop.focus()
         with self._acting(typed=text), contextlib.closing(self.desktop.write(text)) as typing:
             for _ in typing:
-                self.wait(0)
+                self.wait(pause)
                 if self.give_way() and self.caret_moved:
                     raise Stuck("You used this window while I was typing, so I stopped. Please check the text.")
                 if self.desktop.focus() != focus:

@@ -15,7 +15,7 @@ from deskhand.replay.acting.effect_check import is_marked
 from deskhand.replay.acting.file_arrival import Arrival
 from deskhand.replay.acting.mouse import MouseSteps, value_of
 from deskhand.replay.acting.passing import Passing
-from deskhand.replay.acting.text_entry import TextEntry
+from deskhand.replay.acting.text_entry import SLOW_KEY_SECONDS, LostKeys, TextEntry
 from deskhand.replay.executor import Executor, has_keys
 from deskhand.replay.finding.places import Places
 from deskhand.replay.finding.search import Search
@@ -258,7 +258,12 @@ class GestureRunner:
             uncover = partial(self._interruptions.clear_away, only_windows=not isinstance(turn.following[0], Pointed))
             # An application may ignore a paste, so a pasted text must be seen to arrive.
             checked = replace(step, echo="alone" if step.is_alone else "among") if has_keys(text) else step
-            return self._entry.read_back(checked, text, watch.change, self.patience, uncover)
+            try:
+                return self._entry.read_back(checked, text, watch.change, self.patience, uncover)
+            except LostKeys:  # as Windows 11's Notepad loses them when they come quickly
+                executor.press(SELECT_ALL)
+                executor.write(text, lambda: self.places.focused(step.place, self.patience), SLOW_KEY_SECONDS)
+                return self._entry.read_back(checked, text, watch.change, self.patience, uncover)
 
     def _check_site(self, step: Typing, window: Window) -> None:
         """A secret goes only where it was taught. If a browser does not tell the site, its title must match."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from deskhand.desktop.documents import document_in, names_file
+from deskhand.desktop.documents import bare_name_in, document_in, names_file
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.places import Places, window_name
 from deskhand.replay.finding.search import Search
@@ -149,7 +149,11 @@ def _document_of(start: Start, first: Step) -> Path | None:
         return None
     files = (Path(start.folder, word) for word in start.command[1:] if not word.startswith("-") and "://" not in word)
     title = start.place.title
-    return next((file for file in files if file.suffix and open_numbers(escape(file.name)) in title), None)
+
+    def is_named(file: Path) -> bool:
+        return open_numbers(escape(file.name)) in title or open_numbers(escape(file.stem)) == bare_name_in(title)
+
+    return next((file for file in files if file.suffix and is_named(file)), None)
 
 
 def _shows(window: Window, document: Path) -> bool:

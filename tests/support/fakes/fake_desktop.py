@@ -21,6 +21,7 @@ from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.recording.sheet_watcher import SheetWatcher
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.steps.builder import StepBuilder
+from support.systems.through import SYSTEMS, tree_through
 
 
 class FakeClock:
@@ -65,7 +66,7 @@ class Slides:
 
 
 class FakeDesktop:
-    """It is its own `Accessibility` as well."""
+    """It is its own `Accessibility` as well. `accessible` may name a system whose back end is to read the trees."""
 
     def __init__(self, app, accessible=True):
         self.app, self.accessible, self.clock = app, accessible, app.clock
@@ -82,6 +83,8 @@ class FakeDesktop:
         return self
 
     def tree(self, window, meanwhile=None):
+        if self.accessible in SYSTEMS:
+            return tree_through(self.accessible, self.app.tree())
         return self.app.tree() if self.accessible else ()
 
     def handle_at(self, window, point):

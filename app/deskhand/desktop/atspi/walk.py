@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from deskhand.desktop.atspi import roles
 from deskhand.desktop.atspi.bus import Address, Bus, Call, Unanswered, attribute, method
 from deskhand.desktop.atspi.toolkits import CHROMIUM, GTK_4, gtk_4_name, gtk_4_states
-from deskhand.task.display.accessible import ARIA_ROLES, Role, State, site_in
+from deskhand.task.display.accessible import ARIA_ROLES, Role, State, site_in, stem_of, whole_name
 from deskhand.task.display.geometry import Box
 
 # A spreadsheet claims 2^31 cells. The children of anything larger than this are not walked.
@@ -134,12 +134,11 @@ class TreeWalk:
 
     def _read_whole_names(self, parts: list[WalkedPart]) -> None:
         """A text that its list cuts short may be whole in its tooltip, or in that of its cell."""
-        cut = {part: stem for part in parts if (stem := re.sub(r"\s*(?:…|\.\.\.)$", "", part.name)) != part.name}
+        cut = [part for part in parts if stem_of(part.name)]
         owners = {owner for part in cut for owner in (part, part.parent) if owner and part.role in _DRAWN}
         tips = dict(self._ask(owners, lambda to: attribute(to, "Accessible", "Description")))
-        for part, stem in cut.items():
-            told = (tips.get(part), tips.get(part.parent))
-            part.name = next((tip for tip in told if tip and stem and tip.startswith(stem) and tip != stem), part.name)
+        for part in cut:
+            part.name = whole_name(part.name, tips.get(part), tips.get(part.parent))
 
     def _read_values(self, parts: list[WalkedPart]) -> None:
         sliders = (part for part in parts if part.role == "slider")

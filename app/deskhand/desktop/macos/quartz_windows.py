@@ -7,18 +7,20 @@ from deskhand.desktop.portable.space import Space
 from deskhand.task.display.frame import Window, WindowKind
 
 # These are window levels from CGWindowLevel.h.
-NORMAL, DOCK, MENU_BAR, STATUS, POP_UP_MENU = 0, 20, 24, 25, 101
+NORMAL, MODAL_PANEL, DOCK, MENU_BAR, STATUS, POP_UP_MENU = 0, 8, 20, 24, 25, 101
 SMALLEST = 5  # points
 Entry = Mapping[str, Any]
 
 
-def windows_of(entries: Iterable[Entry], space: Space) -> list[Window]:
+def windows_of(entries: Iterable[Entry], space: Space, focused_pid: int = 0) -> list[Window]:
     drawn = [one for one in entries if one.get("kCGWindowAlpha", 1) and min(_bounds(one)[2:]) >= SMALLEST]
     # The Dock's window covers the whole screen, although nearly all of it is clear.
     drawn = [one for one in drawn if one["kCGWindowLayer"] >= NORMAL and one["kCGWindowLayer"] not in (DOCK, STATUS)]
     kinds = [_kind(one, drawn[index + 1 :]) for index, one in enumerate(drawn)]
-    # The system's own answer about the front application is stale in a process without a run loop.
-    front = next((one for one, kind in zip(drawn, kinds, strict=True) if kind in ("main", "dialog")), {})
+    real = [one for one, kind in zip(drawn, kinds, strict=True) if kind in ("main", "dialog")]
+    own = [one for one in real if one["kCGWindowOwnerPID"] == focused_pid] or real
+    # A floating panel, such as a call's small window, lies on top without having the keyboard.
+    front = next((one for one in own if one["kCGWindowLayer"] in (NORMAL, MODAL_PANEL)), own[0] if own else {})
     windows = []
     for entry, kind in zip(drawn, kinds, strict=True):
         owner = front if entry["kCGWindowLayer"] == MENU_BAR and front else entry  # its menus are the front one's

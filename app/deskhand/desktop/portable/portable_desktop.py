@@ -4,7 +4,6 @@ import abc
 import contextlib
 import time
 from collections.abc import Generator, Sequence
-from typing import Any
 
 import cv2
 import mss
@@ -12,7 +11,7 @@ import numpy as np
 
 from deskhand.desktop import clipboards, obstacles, programs
 from deskhand.desktop.held_input import HeldInput
-from deskhand.desktop.portable.portable_listener import KeyDecoder, listening, pynput_keyboard_listener
+from deskhand.desktop.portable.portable_listener import Ears, listening
 from deskhand.desktop.portable.space import Space
 from deskhand.desktop.protocol import Accessibility, Listener
 from deskhand.desktop.unobscured import CursorEraser
@@ -28,6 +27,8 @@ CLICK_HOLD = 0.02
 class PortableDesktop(programs.UsersPrograms, abc.ABC):
     """Each system adds its windows, its keys and its accessibility trees."""
 
+    ears: type[Ears] = Ears
+
     def __init__(self) -> None:
         self._screen = mss.MSS()  # on Windows this declares DPI awareness, which must come before any other call
         import pynput
@@ -36,7 +37,8 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
         self._held = HeldInput()
         self.space = Space((0, 0), 1.0)
         self._eraser = CursorEraser(self._grab)
-        self.grab()
+        if not self.obstacle():  # no picture can be taken of a locked screen, and a schedule must wait for it
+            self.grab()
 
     @abc.abstractmethod
     def visible_windows(self) -> list[Window]:
@@ -77,7 +79,10 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
         now = time.monotonic()
         self.space = Space((monitor["left"], monitor["top"]), shot.width / monitor["width"])
         image = cv2.cvtColor(np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4), cv2.COLOR_BGRA2BGR)
-        return Frame(image, tuple(self.visible_windows()), self.space.to_frame(self._mouse.position), now)
+        return Frame(image, tuple(self.visible_windows()), self._pointer(), now)
+
+    def _pointer(self) -> Point:
+        return self.space.to_frame(self._mouse.position or (0, 0))  # it has no place while the screen is locked
 
     def move(self, point: Point) -> None:
         self._mouse.position = self.space.to_system(point)
@@ -90,7 +95,11 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
 
     def button(self, button: Button, down: bool) -> None:
         self._held.note_button(button, down)
-        (self._mouse.press if down else self._mouse.release)(self._button_names[button])
+        (self._mouse.press if down else self._mouse.release)(self._button_names[self.physical(button)])
+
+    def physical(self, button: Button) -> Button:
+        """Return the button to send, which is the other one for a left-handed user on Windows."""
+        return button
 
     def wheel(self, notches: Point) -> None:
         self._mouse.scroll(notches[0], -notches[1])
@@ -113,15 +122,12 @@ class PortableDesktop(programs.UsersPrograms, abc.ABC):
         with contextlib.suppress(Exception):
             self._held.release(self.button, self.key)
 
-    def keyboard_listener(self, keys: KeyDecoder, listener: Listener) -> Any:
-        """Return a pynput listener that has not been started."""
-        return pynput_keyboard_listener(keys, listener)
-
     def launch(self, command: Sequence[str], folder: str) -> None:
         programs.start(command, folder, {})
 
     def listen(self, listener: Listener) -> contextlib.AbstractContextManager[None]:
-        return listening(self.space, self.space.to_frame(self._mouse.position), listener, self.keyboard_listener)
+        self.grab()  # the screen may have been locked until now, and then its space is not known yet
+        return listening(self.ears(self.space, self._pointer()), listener)
 
     def lease(self) -> contextlib.AbstractContextManager[None]:
         return obstacles.lease_of_own_screen()

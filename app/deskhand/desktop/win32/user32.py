@@ -1,4 +1,4 @@
-"""The calls into Windows for windows, keys and rights. Only this module and uia_calls.py make any."""
+"""The calls into Windows for windows and keys."""
 
 import ctypes
 import functools
@@ -13,10 +13,10 @@ _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _INPUT_MOUSE, _INPUT_KEYBOARD = 0, 1
 _EXTENDED_KEY, _KEY_UP, _UNICODE = 1, 2, 4
 _KEEP_KEYBOARD_STATE = 4  # without it, decoding a dead key would take the accent away from the application
-_QUERY_LIMITED_INFORMATION, _TOKEN_QUERY, _TOKEN_ELEVATION = 0x1000, 8, 20
-_DESKTOP_SWITCHDESKTOP = 0x100
+_SW_MINIMIZE, _SM_SWAPBUTTON, _ES_MULTILINE, _LWA_ALPHA, _PER_MONITOR = 6, 23, 4, 2, 2
+_STORE_FRAME, _STORE_CONTENT = "ApplicationFrameWindow", "Windows.UI.Core.CoreWindow"
 _VK_CAPITAL, _VK_NUMLOCK = 0x14, 0x90
-LONGEST_TITLE, LONGEST_PATH = 512, 4096
+LONGEST_TITLE = 512
 
 
 class _KeyInput(ctypes.Structure):
@@ -44,20 +44,20 @@ class _ThreadInfo(ctypes.Structure):
 
 
 @functools.cache
-def _library(name: str) -> Any:
+def library(name: str) -> Any:
     """Load a private copy, so that its declarations do not clash with those of mss and pynput."""
-    library = getattr(ctypes, "WinDLL")(name)  # noqa: B009 (it exists only on Windows)
+    loaded = getattr(ctypes, "WinDLL")(name, use_last_error=True)  # noqa: B009 (it exists only on Windows)
     handles = {
         "user32": ("GetForegroundWindow", "GetWindow", "GetAncestor", "WindowFromPoint", "GetKeyboardLayout"),
-        "kernel32": ("OpenProcess",),
+        "kernel32": ("OpenProcess", "CreateFileW"),
     }
-    for function in (*handles.get(name, ()), *("OpenInputDesktop",) * (name == "user32")):
-        getattr(library, function).restype = ctypes.c_size_t
-    return library
+    for function in (*handles.get(name, ()), *("OpenInputDesktop", "FindWindowExW") * (name == "user32")):
+        getattr(loaded, function).restype = ctypes.c_size_t
+    return loaded
 
 
 def _user() -> Any:
-    return _library("user32")
+    return library("user32")
 
 
 def top_windows() -> list[RawWindow]:
@@ -69,7 +69,7 @@ def top_windows() -> list[RawWindow]:
 
 
 def _described(window: wintypes.HWND) -> RawWindow:
-    user, dwm = _user(), _library("dwmapi")
+    user, dwm = _user(), library("dwmapi")
     box, cloaked, corner = wintypes.RECT(), wintypes.DWORD(), wintypes.POINT()
     # GetWindowRect counts the invisible border for resizing, so it is only the second choice.
     if dwm.DwmGetWindowAttribute(window, _DWMWA_EXTENDED_FRAME_BOUNDS, byref(box), sizeof(box)):
@@ -77,7 +77,7 @@ def _described(window: wintypes.HWND) -> RawWindow:
     dwm.DwmGetWindowAttribute(window, _DWMWA_CLOAKED, byref(cloaked), sizeof(cloaked))
     return RawWindow(
         handle=window.value or 0,
-        pid=_pid_of(window),
+        pid=pid_of(window),
         title=_text(user.InternalGetWindowText, window),  # this never waits for an application that hangs
         window_class=_text(user.GetClassNameW, window),
         box=(box.left, box.top, box.right - box.left, box.bottom - box.top),
@@ -86,7 +86,35 @@ def _described(window: wintypes.HWND) -> RawWindow:
         has_owner=bool(user.GetWindow(window, _GW_OWNER)),
         is_cloaked=bool(cloaked.value),
         client_top=corner.y if user.ClientToScreen(window, byref(corner)) else box.top,
+        is_clear=_is_clear(window),
     )
+
+
+def _is_clear(window: wintypes.HWND) -> bool:
+    alpha, flags = ctypes.c_ubyte(), wintypes.DWORD()
+    is_layered = _user().GetLayeredWindowAttributes(window, None, byref(alpha), byref(flags))
+    return bool(is_layered and flags.value & _LWA_ALPHA and not alpha.value)
+
+
+def is_multiline(edit: int) -> bool:
+    return bool(_user().GetWindowLongW(wintypes.HWND(edit), _GWL_STYLE) & _ES_MULTILINE)
+
+
+def count_in_real_pixels() -> None:
+    """Otherwise Windows scales each place that it tells this process by the monitor's zoom."""
+    library("shcore").SetProcessDpiAwareness(_PER_MONITOR)
+
+
+def buttons_are_swapped() -> bool:
+    return bool(_user().GetSystemMetrics(_SM_SWAPBUTTON))
+
+
+def double_click_seconds() -> float:
+    return int(_user().GetDoubleClickTime()) / 1000
+
+
+def minimise(handle: int) -> None:
+    _user().ShowWindowAsync(wintypes.HWND(handle), _SW_MINIMIZE)
 
 
 def caption_height() -> int:
@@ -98,7 +126,10 @@ def _text(read: Callable[..., int], window: wintypes.HWND) -> str:
     return text.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _pid_of(window: wintypes.HWND) -> int:
+def pid_of(window: wintypes.HWND) -> int:
+    """The frame of a Store application belongs to a host that all of them share."""
+    if _text(_user().GetClassNameW, window) == _STORE_FRAME:
+        window = wintypes.HWND(_user().FindWindowExW(window, None, _STORE_CONTENT, None) or window.value)
     _user().GetWindowThreadProcessId(window, byref(pid := wintypes.DWORD()))
     return pid.value
 
@@ -128,7 +159,7 @@ def bring_to_front(handle: int) -> None:
     _send(_SystemInput(_INPUT_MOUSE))  # this moves and presses nothing
     if user.SetForegroundWindow(window):
         return
-    ours, theirs = _library("kernel32").GetCurrentThreadId(), _foreground_thread()
+    ours, theirs = library("kernel32").GetCurrentThreadId(), _foreground_thread()
     if not user.IsHungAppWindow(wintypes.HWND(foreground())) and user.AttachThreadInput(ours, theirs, True):
         user.SetForegroundWindow(window)
         user.AttachThreadInput(ours, theirs, False)
@@ -171,32 +202,3 @@ def text_of_key(key: int, scan: int, held: list[int], caps_lock: bool) -> tuple[
 
 def caps_lock_is_on() -> bool:
     return bool(_user().GetKeyState(_VK_CAPITAL) & 1)
-
-
-def program_of(pid: int) -> str:
-    """Return the path of a process's program, or "". This needs few rights, so it works for an elevated one too."""
-    kernel, path = _library("kernel32"), ctypes.create_unicode_buffer(LONGEST_PATH)
-    if process := kernel.OpenProcess(_QUERY_LIMITED_INFORMATION, False, pid):
-        kernel.QueryFullProcessImageNameW(wintypes.HANDLE(process), 0, path, byref(wintypes.DWORD(LONGEST_PATH)))
-        kernel.CloseHandle(wintypes.HANDLE(process))
-    return path.value
-
-
-def is_elevated(window: int | None) -> bool:
-    """Whether the window's program, or else this one, runs as administrator."""
-    kernel, security = _library("kernel32"), _library("advapi32")
-    pid = kernel.GetCurrentProcessId() if window is None else _pid_of(wintypes.HWND(window))
-    if not (process := kernel.OpenProcess(_QUERY_LIMITED_INFORMATION, False, pid)):
-        return False
-    token, elevated = wintypes.HANDLE(), wintypes.DWORD()
-    if security.OpenProcessToken(wintypes.HANDLE(process), _TOKEN_QUERY, byref(token)):
-        security.GetTokenInformation(token, _TOKEN_ELEVATION, byref(elevated), 4, byref(wintypes.DWORD()))
-        kernel.CloseHandle(token)
-    kernel.CloseHandle(wintypes.HANDLE(process))
-    return bool(elevated.value)
-
-
-def is_locked() -> bool:
-    """The sign-in screen and the prompt for administrator rights are desktops that no user's program may open."""
-    desktop = _user().OpenInputDesktop(0, False, _DESKTOP_SWITCHDESKTOP)
-    return not desktop or not _user().CloseDesktop(wintypes.HANDLE(desktop))

@@ -1,5 +1,6 @@
 """Windows' virtual keys: which one a name stands for, and what a key event means."""
 
+import dataclasses
 import time
 import unicodedata
 from collections.abc import Callable
@@ -50,7 +51,8 @@ class HookDecoder:
                 return KeyEvent(time.monotonic(), name, down, accent)
             held = self._keys.modifiers
             is_alt_gr = key == _RIGHT_ALT and (self._alt_gr or (not down and "alt" not in held))
-            return self._keys.decode("altgr" if is_alt_gr else name, None, down)
+            event = self._keys.decode("altgr" if is_alt_gr else name, None, down)
+            return dataclasses.replace(event, acts_alone=event.name in ("alt", "super"))
         return self._character(key, scan, down)
 
     def _character(self, key: int, scan: int, down: bool) -> KeyEvent:

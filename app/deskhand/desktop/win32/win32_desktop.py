@@ -1,31 +1,46 @@
 """The desktop back end for Windows."""
 
+import contextlib
 import functools
 from pathlib import PureWindowsPath
-from typing import Any
 
 from deskhand.desktop import obstacles
 from deskhand.desktop.portable.native_trees import NativeTrees
 from deskhand.desktop.portable.portable_desktop import PortableDesktop
-from deskhand.desktop.portable.portable_listener import KeyDecoder
-from deskhand.desktop.protocol import Accessibility, Listener
-from deskhand.desktop.win32 import uia_roles, user32, virtual_keys, window_kinds
+from deskhand.desktop.protocol import Accessibility
+from deskhand.desktop.win32 import user32, virtual_keys, win32_session, window_kinds
 from deskhand.desktop.win32.uia_calls import UiaCalls
+from deskhand.desktop.win32.win32_ears import Win32Ears
 from deskhand.task.display.frame import Window
 from deskhand.task.display.input_events import Button
 from deskhand.task.errors import Stuck
+from deskhand.task.model.tasks import Launch
 
 ELEVATED = (
     "That window belongs to a program that runs as administrator, and Windows would drop my input without a word. "
     "Start the program without administrator rights."
 )
-_KEY_DOWN = (0x100, 0x104)  # WM_KEYDOWN and WM_SYSKEYDOWN
+_SWAPPED: dict[Button, Button] = {"left": "right", "right": "left", "middle": "middle"}
+
+
+def lasting(launch: Launch, store_name: str) -> Launch:
+    """A Store application's folder changes with each update. Its name lasts, and so does its program's alias."""
+    if not (store_name and launch.command and "WindowsApps" in PureWindowsPath(launch.command[0]).parts):
+        return launch
+    program, *words = launch.command
+    if files := [word for word in words if not word.startswith(("-", "/"))]:
+        return Launch((PureWindowsPath(program).name, *files))
+    return Launch(("explorer.exe", f"shell:AppsFolder\\{store_name}"))
 
 
 class Win32Desktop(PortableDesktop):
+    ears = Win32Ears
+
     def __init__(self) -> None:
-        self._program = functools.cache(lambda pid: PureWindowsPath(user32.program_of(pid)).stem)
-        self._is_out_of_reach = functools.cache(lambda one: user32.is_elevated(one) and not user32.is_elevated(None))
+        self._program = functools.cache(lambda pid: PureWindowsPath(win32_session.program_of(pid)).stem)
+        self._is_out_of_reach = functools.cache(
+            lambda one: win32_session.is_elevated(one) and not win32_session.is_elevated(None)
+        )
         super().__init__()
 
     def visible_windows(self) -> list[Window]:
@@ -42,10 +57,10 @@ class Win32Desktop(PortableDesktop):
         user32.bring_to_front(abs(window.id))
 
     def accessibility(self) -> Accessibility:
-        return NativeTrees(UiaCalls, uia_roles.described, lambda: self.space)
+        return NativeTrees(UiaCalls, lambda: self.space)
 
     def obstacle(self) -> str | None:
-        return obstacles.LOCKED if user32.is_locked() else None
+        return obstacles.LOCKED if win32_session.is_locked() else None
 
     def _check_rights(self, window: int) -> None:
         if self._is_out_of_reach(window):
@@ -57,6 +72,9 @@ class Win32Desktop(PortableDesktop):
             self._mouse.position = place  # otherwise Wine may press where the pointer was before its last move
         super().button(button, down)
 
+    def physical(self, button: Button) -> Button:
+        return _SWAPPED[button] if user32.buttons_are_swapped() else button
+
     def send_key(self, name: str, down: bool) -> bool:
         if down:
             self._check_rights(user32.foreground())
@@ -65,21 +83,22 @@ class Win32Desktop(PortableDesktop):
         return bool(code)
 
     def send_character(self, character: str) -> None:
-        if name := {"\n": "enter", "\t": "tab"}.get(character):
+        # A button or a check box takes a space only from its key.
+        if name := {"\n": "enter", "\t": "tab", " ": "space"}.get(character):
             self.send_key(name, down=True)
             self.send_key(name, down=False)
         else:
             self._check_rights(user32.foreground())
             user32.send_text(character)
 
-    def keyboard_listener(self, keys: KeyDecoder, listener: Listener) -> Any:
-        import pynput
+    def origin(self, window: Window, moment: float) -> Launch:
+        return lasting(super().origin(window, moment), win32_session.store_name_of(window.pid))
 
-        decoder = virtual_keys.HookDecoder(keys, user32.text_of_key, user32.caps_lock_is_on())
+    def idle_seconds(self) -> float:
+        return win32_session.idle_seconds()
 
-        def hear(message: int, data: Any) -> bool:
-            if event := decoder.decode(data.vkCode, data.scanCode, message in _KEY_DOWN):
-                listener(event)
-            return False  # pynput need not decode it too; the application still gets it
+    def kept_awake(self) -> contextlib.AbstractContextManager[None]:
+        return win32_session.kept_awake()
 
-        return pynput.keyboard.Listener(win32_event_filter=hear)
+    def minimise(self, window: Window) -> None:
+        user32.minimise(abs(window.id))

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from deskhand.desktop.portable.space import Space
+from deskhand.task.display.cursor_and_hotkeys import OVERLAY_TITLE
 from deskhand.task.display.frame import Window, WindowKind
 from deskhand.task.display.geometry import Box
 
 WS_POPUP, WS_MINIMIZE, WS_CAPTION, WS_SYSMENU = 0x80000000, 0x20000000, 0x00C00000, 0x00080000
-WS_EX_TRANSPARENT, WS_EX_TOOLWINDOW, WS_EX_NOACTIVATE = 0x20, 0x80, 0x08000000
+WS_EX_TRANSPARENT, WS_EX_TOOLWINDOW, WS_EX_LAYERED, WS_EX_NOACTIVATE = 0x20, 0x80, 0x80000, 0x08000000
 _WALLPAPER, _TASKBARS = ("Progman", "WorkerW", "#32769"), ("Shell_TrayWnd", "Shell_SecondaryTrayWnd")
 _MENUS, _DIALOG = ("#32768", "ComboLBox"), "#32770"
 SMALLEST = 5  # pixels
@@ -27,6 +28,7 @@ class RawWindow(NamedTuple):
     has_owner: bool = False
     is_cloaked: bool = False  # it counts as visible but is not drawn, as on another virtual desktop
     client_top: int = 0
+    is_clear: bool = False  # it is layered, with an alpha of 0
 
 
 def kind_of(raw: RawWindow) -> WindowKind:
@@ -43,12 +45,21 @@ def kind_of(raw: RawWindow) -> WindowKind:
     return "dialog" if raw.has_owner and raw.window_class not in _TASKBARS else "main"
 
 
+def _is_an_overlay(raw: RawWindow) -> bool:
+    """Graphics drivers and recorders lay a sheet over the whole screen, which lets both light and clicks through."""
+    lets_clicks_through = raw.extended_style & WS_EX_LAYERED and raw.extended_style & WS_EX_TRANSPARENT
+    is_drawn = raw.title == OVERLAY_TITLE or "tooltip" in raw.window_class.lower()
+    return raw.is_clear or bool(lets_clicks_through and not is_drawn)
+
+
 def shown(
     raws: Iterable[RawWindow], front: int, space: Space, program: Callable[[int], str], caption: int
 ) -> Iterator[Window]:
     """Yield the windows that are drawn, each followed by its title bar. `caption` is the height of one."""
     for raw in raws:
         if raw.is_cloaked or raw.style & WS_MINIMIZE or raw.window_class in _WALLPAPER or min(raw.box[2:]) < SMALLEST:
+            continue
+        if _is_an_overlay(raw):
             continue
         window = _window(raw, space, program, raw.handle == front)
         # An application that draws its own title bar has it inside its client area.

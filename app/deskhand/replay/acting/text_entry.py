@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from deskhand.locate.outcome import Found
-from deskhand.replay.executor import Executor
+from deskhand.replay.executor import Executor, has_keys
 from deskhand.replay.finding.search import NotThere, Search
 from deskhand.screen.contents.displayed import begins_with, read_in
 from deskhand.screen.contents.echo import Echo, content_of, echo_of, focused_field, focused_list
@@ -32,6 +32,16 @@ LONGEST_SETTLING = 0.5
 LOWEST_LIST = 30  # pixels; a lower popup shows the address of a link
 LOWEST_SUGGESTIONS = 16
 FIELD_BORDER = 5, 4  # pixels across and down
+SLOW_KEY_SECONDS = 0.06
+
+
+class LostKeys(Stuck):
+    """The field holds nothing but the typed text, with gaps. So it is safe to type it again."""
+
+
+def _lacks_only_keys(screen: Screen, text: str) -> bool:
+    held, typed = content_of(field) if (field := focused_field(screen)) else None, iter(text)
+    return bool(held) and not has_keys(text) and all(character in typed for character in held or "")
 
 
 class TextEntry:
@@ -142,7 +152,8 @@ class TextEntry:
             ):
                 return "the text appeared, though I could not read it back"
             elif waited > patience or (echo.verdict != "absent" and min(executor.still_for, waited) > DIFFERS_SECONDS):
-                raise Stuck(f"I did it, but could not confirm it: {_fault(echo, step.secret)}. Please check.")
+                fault = LostKeys if step.is_alone and _lacks_only_keys(now.after, text) else Stuck
+                raise fault(f"I did it, but could not confirm it: {_fault(echo, step.secret)}. Please check.")
             if executor.now() - judged_at > HALF_A_BLINK:
                 executor.look_afresh()
             executor.wait()

@@ -86,3 +86,15 @@ def site_in(address: str) -> str:
     """Return only the scheme and the host, because the rest of an address may hold a secret."""
     site = re.match(r"(https?://)(?:[^/\\?#]*@)?([^/\\?#]*)|(file://)", address)
     return "".join(site.groups("")) if site else ""
+
+
+def stem_of(name: str) -> str:
+    """Return what is left of a text that its list has cut short, or "" if it is whole."""
+    stem = re.sub(r"\s*(?:…|\.\.\.)$", "", name)
+    return stem if stem != name else ""
+
+
+def whole_name(name: str, *tooltips: str | None) -> str:
+    """A text that is cut short may be whole in a tooltip."""
+    stem = stem_of(name)
+    return next((tip for tip in tooltips if tip and stem and tip.startswith(stem) and tip != stem), name)

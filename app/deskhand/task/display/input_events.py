@@ -16,6 +16,9 @@ MODIFIERS = ("ctrl", "alt", "super", "shift")
 STOP_CHORD = "ctrl+shift+f12"
 SELECT_ALL = "super+a" if sys.platform == "darwin" else "ctrl+a"
 PASTE = "super+v" if sys.platform == "darwin" else "ctrl+v"
+DOUBLE_CLICK_SECONDS = 0.4  # GTK's and Qt's default
+# The text of a key that the system hid from all listeners, as macOS does while a password is typed.
+UNHEARD = "\ufffd"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class ButtonEvent:
     button: Button
     down: bool
     modifiers: tuple[str, ...] = ()
+    doubles_within: float = DOUBLE_CLICK_SECONDS  # the user may have set the system to another time
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class KeyEvent:
     down: bool
     text: str = ""  # the text that the key typed, after the layout, dead keys and Caps Lock are applied
     modifiers: tuple[str, ...] = ()
+    acts_alone: bool = False  # a tap of this modifier does something on this system, as Alt does on Windows
 
     @property
     def chord(self) -> str:

@@ -13,6 +13,11 @@ from deskhand_resources import vocabulary
 
 # Edge puts a space of no width into its name.
 _BROWSERS_NAME = re.compile(r" [-–—] (?:Chromium|Google Chrome|Mozilla Firefox|Microsoft\W+Edge|Brave|Opera|Vivaldi)$")
+# Before its name, Edge counts the window's other tabs, and names the profile if there are several.
+_EDGES_EXTRAS = re.compile(
+    r"(?: (?:and|und|et|y|e|en) \d+ (?:\w+ ){0,2}(?:pages?|Seiten?|páginas?|pagin[ae]|pagina's)(?: de plus| más)?)?"
+    r"(?: - (?:Personal|Work|School|Profile \d+))?(?= - (?:[^-]+ - )?Microsoft\W+Edge$)"
+)
 # These differ on a Mac by more than Cmd for Ctrl. Each may also be held with Shift.
 _ON_A_MAC = {"ctrl+home": "super+up", "ctrl+end": "super+down", "ctrl+left": "alt+left", "ctrl+right": "alt+right"}
 _ON_A_MAC |= {"ctrl+backspace": "alt+backspace", "ctrl+tab": "ctrl+tab", "alt+left": "super+[", "alt+right": "super+]"}
@@ -26,7 +31,7 @@ def same_program(first: str, second: str) -> bool:
 
 
 def page_title(title: str) -> str:
-    return _BROWSERS_NAME.sub("", title)
+    return _BROWSERS_NAME.sub("", _EDGES_EXTRAS.sub("", title))
 
 
 def for_system(task: Task, was_on_a_mac: bool, is_on_a_mac: bool) -> Task:

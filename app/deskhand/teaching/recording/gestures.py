@@ -9,13 +9,14 @@ from msgspec import Struct
 from deskhand.task.display.geometry import Point
 from deskhand.task.display.input_events import MODIFIERS, Button, ButtonEvent, InputEvent, KeyEvent, Motion, WheelEvent
 
-# GTK's and Qt's defaults are 0.4 s and 5 px for a double click, and 8 to 10 px for a drag.
-DOUBLE_CLICK_SECONDS = 0.4
+# GTK's and Qt's defaults are 5 px for a double click, and 8 to 10 px for a drag.
 DOUBLE_CLICK_DISTANCE = 5
 DRAG_DISTANCE = 8
 READ_TAPS_SECONDS = 0.8
 _SILENT_KEYS = {*MODIFIERS, "altgr", "capslock", "numlock", "compose", "mode_switch", "nosymbol"}
 MOST_CLICKS = 3
+# After a tap of Alt, keys choose from Office's ribbon or a menu. No path there is longer, or ends in a late digit.
+MOST_KEY_TIPS, MOST_WITH_DIGITS = 4, 2
 
 
 class Gesture(Struct, omit_defaults=True):
@@ -47,6 +48,8 @@ class GestureReader:
         self._caret = 0
         self._ctrl_down: float | None = None
         self._ctrl_tapped: float | None = None
+        self._lone: KeyEvent | None = None  # a modifier that is down, with no other input since
+        self._key_tips: int | None = None  # how many keys have followed a tap of Alt
 
     def cut(self) -> None:
         """End the current gesture, so that the next event begins a new one."""
@@ -59,6 +62,10 @@ class GestureReader:
     def hear(self, event: InputEvent) -> None:
         if isinstance(event, Motion):
             self._pointer = event.point
+            return
+        lone, self._lone = self._lone, None
+        if isinstance(event, KeyEvent) and event.acts_alone:
+            self._modifier(event, lone)
         elif isinstance(event, KeyEvent) and event.name == "ctrl":
             self._ctrl(event)
         elif isinstance(event, KeyEvent):
@@ -66,7 +73,7 @@ class GestureReader:
                 self._ctrl_down = self._ctrl_tapped = None
                 self._key(event)
         else:
-            self._pointer, self._ctrl_down, self._ctrl_tapped = event.point, None, None
+            self._pointer, self._ctrl_down, self._ctrl_tapped, self._key_tips = event.point, None, None, None
             self._button(event) if isinstance(event, ButtonEvent) else self._wheel(event)
 
     def _current(self, kind: str) -> Gesture | None:
@@ -75,6 +82,22 @@ class GestureReader:
     def _begin(self, gesture: Gesture) -> None:
         self.gestures.append(gesture)
         self._open = True
+
+    def _modifier(self, event: KeyEvent, lone: KeyEvent | None) -> None:
+        self._ctrl_down = self._ctrl_tapped = None
+        if event.down:  # a key that is held goes down again and again
+            self._lone = lone if event.name in event.modifiers else None if event.modifiers else event
+        elif lone and lone.name == event.name:
+            self._begin(Gesture("press", lone.time, event.time, text=event.name))
+            self._key_tips = 0 if event.name == "alt" and self._key_tips is None else None
+
+    def _is_a_key_tip(self, event: KeyEvent) -> bool:
+        count, self._key_tips = self._key_tips, None
+        most = MOST_WITH_DIGITS if event.text.isdigit() else MOST_KEY_TIPS
+        if count is None or count >= most or not event.text.isalnum() or event.text != event.name:
+            return False
+        self._key_tips = count + 1
+        return True
 
     def _ctrl(self, event: KeyEvent) -> None:
         if event.down:
@@ -96,7 +119,7 @@ class GestureReader:
                 if math.dist(click.point, event.point) > DRAG_DISTANCE:
                     click.kind, click.to = "drag", event.point
             return
-        quick = event.time - self._pressed_at <= DOUBLE_CLICK_SECONDS
+        quick = event.time - self._pressed_at <= event.doubles_within
         if (
             click
             and quick
@@ -120,6 +143,8 @@ class GestureReader:
             return
         if event.name == "linefeed":  # some programs that send keys have it for Enter
             event = dataclasses.replace(event, name="enter")
+        if self._is_a_key_tip(event):
+            event = dataclasses.replace(event, text="")
         typing = self._current("type")
         if event.text and not typing:
             self._begin(typing := Gesture("type", event.time, event.time))

@@ -14,13 +14,13 @@ from deskhand.screen.pixels.change import changed_boxes
 from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Point
-from deskhand.task.display.input_events import STOP_CHORD, InputEvent, KeyEvent
+from deskhand.task.display.input_events import STOP_CHORD, UNHEARD, InputEvent, KeyEvent
 from deskhand.teaching.recording.gestures import Gesture, GestureReader
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.recording.secret_detection import SHORTEST_UNSEEN_SECRET, is_masked
 from deskhand.teaching.recording.steering import Steering
 from deskhand.teaching.recording.tree_watcher import TreeWatcher
-from deskhand.teaching.recording.typed_fields import TypedFields, with_focus_on
+from deskhand.teaching.recording.typed_fields import TypedFields, composed_text, with_focus_on
 
 FRAME_INTERVAL = 0.06
 # Frames are held until their gesture is known. Past this many bytes, those that showed most briefly are dropped.
@@ -188,7 +188,13 @@ class Recorder:
         )
         if gesture.kind == "type":
             views = *views[:-1], self._with_typed_field(gesture, views[-1])
-            gesture.secret = self._is_hidden(gesture, views[-1], until)
+            if UNHEARD in gesture.text:  # the run will ask for it
+                gesture.text, gesture.secret = "", True
+            else:
+                gesture.secret = self._is_hidden(gesture, views[-1], until)
+            if gesture.text.isascii() and not gesture.secret:
+                after = self._trees.described(self._at(until), gesture.end, until, None)
+                gesture.text = composed_text(views[-1], after) or gesture.text
         else:
             self._fields.note(gesture)
         released = self._at(gesture.end) if gesture.kind == "drag" else None

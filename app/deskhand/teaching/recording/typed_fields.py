@@ -1,6 +1,8 @@
 """Works out which field took a text that was typed too quickly for the accessibility tree to be read in between."""
 
 import dataclasses
+import difflib
+import unicodedata
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -84,6 +86,20 @@ def with_focus_on(view: Frame, tree: Tree, field: Accessible, keeps_value: bool)
         return replace(part, states=part.states & ~int(State.FOCUSED)) if part.states & State.FOCUSED else part
 
     return dataclasses.replace(view, trees={**view.trees, view.active.id: tuple(map(moved, tree))})
+
+
+def composed_text(before: Frame, after: Frame) -> str:
+    """Return what an input method put into the focused field, or "". Only the Latin keys that spelt it are heard."""
+    then, now = (frame.trees.get(before.active.id, ()) for frame in (before, after))
+    field = next((part for part in then if part.role == "field" and part.states & State.FOCUSED), None)
+    new = next((part.value for part in now if field and part.handle == field.handle), None)
+    if not field or field.value is None or not new:
+        return ""
+    old = "" if field.states & State.ALL_SELECTED else field.value
+    changes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    added = "".join(new[start:end] for kind, _, _, start, end in changes if kind != "equal")
+    # Such scripts have wide letters. A field that only completes a Latin word still has the typed keys in it.
+    return added if added and unicodedata.east_asian_width(added[0]) == "W" else ""
 
 
 def _has_new_ink(field: Accessible, before: Frame, after: Frame) -> bool:
