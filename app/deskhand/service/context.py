@@ -37,6 +37,7 @@ class JobContext:
     ask_value: AskValue | None = None
     ask_step: Callable[[str], bool] | None = None  # asks whether to do the next step of a run that goes step by step
     stepwise: bool = False
+    unasked: bool = False  # a schedule has started it
     waits_for_room: bool = False  # when the disk is full; the service's jobs always do
     ask_secret: Callable[[str], str] | None = None
     stop: threading.Event = field(default_factory=threading.Event)

@@ -194,7 +194,7 @@ def _place_of_work(
         with sender(library, saved.task, context) as fleet:
             yield partial(_spread, fleet)
     else:
-        with context.access.occupied(context.watcher, context.stop) as desktop:
+        with context.access.occupied(context.watcher, context.stop, unasked=context.unasked) as desktop:
             yield partial(_work, desktop, secrets)
 
 

@@ -37,8 +37,13 @@ class DesktopAccess:
         return connect(None if self.name == HERE else self.name)
 
     @contextlib.contextmanager
-    def occupied(self, watcher: Watcher, stop: threading.Event, in_person: bool = False) -> "Iterator[Desktop]":
-        """Holds the desktop for one job. Set `in_person` if someone sits at it, as in a lesson or a helped run."""
+    def occupied(
+        self, watcher: Watcher, stop: threading.Event, in_person: bool = False, unasked: bool = False
+    ) -> "Iterator[Desktop]":
+        """Holds the desktop for one job.
+
+        Set `in_person` if someone sits at it, as in a lesson or a helped run, and `unasked` for a schedule's run.
+        """
         with contextlib.closing(self.connect()) as desktop, desktop.lease():
             yield desktop
 

@@ -11,6 +11,9 @@ from deskhand.task.run import HERE
 
 if TYPE_CHECKING:
     from deskhand.desktop.protocol import Desktop
+import time
+
+from deskhand.service.desktops import borrowing
 from deskhand.service.desktops.desktop_access import DesktopAccess, Postponed
 
 LOOK_AGAIN = 0.1
@@ -36,17 +39,31 @@ class DesktopQueue(DesktopAccess):
         self.taken_over = False
 
     @contextlib.contextmanager
-    def occupied(self, watcher: Watcher, stop: threading.Event, in_person: bool = False) -> "Iterator[Desktop]":
+    def occupied(
+        self, watcher: Watcher, stop: threading.Event, in_person: bool = False, unasked: bool = False
+    ) -> "Iterator[Desktop]":
+        from deskhand.desktop.protocol import SharedScreen
+
         with contextlib.ExitStack() as stack:
             stack.callback(self._leave)
             self._wait_in_line(watcher, stop, in_person)
             with self.resting():
                 desktop = stack.enter_context(contextlib.closing(self.connect()))
-                told = ""
-                while reason := self._hindrance(desktop, stack, in_person):
+                shared = desktop if isinstance(desktop, SharedScreen) else None
+                told, began = "", time.monotonic()
+
+                def is_in_use() -> bool:
+                    is_alone = len(self._line) == 1  # someone who asks for a job meanwhile must not wait for this
+                    return bool(
+                        shared and unasked and is_alone and borrowing.is_in_use(shared, time.monotonic() - began)
+                    )
+
+                while reason := self._hindrance(desktop, stack, in_person, is_in_use):
                     if reason != told:
                         watcher({"event": "queued", "message": (told := reason)})
                     self._heed(stop, 5 * LOOK_AGAIN)
+                if shared:
+                    stack.enter_context(shared.kept_awake())
                 seconds = self._countdown() if self.name == HERE and not in_person else 0
                 for left in range(seconds, 0, -1):
                     message = f"I start on your screen in {left} s."
@@ -55,6 +72,8 @@ class DesktopQueue(DesktopAccess):
             self._heed(stop, 0)
             self.lend(watcher, stop)
             self._heed(stop, 0)
+            if shared and unasked:
+                stack.enter_context(borrowing.windows_put_back(desktop, shared))
             yield desktop
 
     def _wait_in_line(self, watcher: Watcher, stop: threading.Event, in_person: bool) -> None:
@@ -78,9 +97,13 @@ class DesktopQueue(DesktopAccess):
                 told = True
         watcher({"event": "turn"})
 
-    def _hindrance(self, desktop: "Desktop", stack: contextlib.ExitStack, in_person: bool) -> str:
+    def _hindrance(
+        self, desktop: "Desktop", stack: contextlib.ExitStack, in_person: bool, is_in_use: Callable[[], bool]
+    ) -> str:
         if not in_person and desktop.obstacle():
             return "Waiting until the screen is unlocked."
+        if is_in_use():
+            return borrowing.IN_USE
         try:
             stack.enter_context(desktop.lease())
         except Busy:

@@ -75,7 +75,7 @@ def _ask_open_questions(library: Library, name: str, ask: Callable[[str], bool])
 def run_queued(library: Library, queued: SavedRun, context: JobContext) -> Outcome:
     """Carries out a run that a schedule queued, or that an earlier service left in the queue."""
     run = queued.run
-    context.approved, context.patience = run.approved, run.patience
+    context.approved, context.patience, context.unasked = run.approved, run.patience, bool(queued.schedule)
     dates.ZONE.set(run.zone)
     context.watcher({"event": "run", "run": queued.id, "task": run.task})
     with contextlib.suppress(DeskhandError), _recording_errors(library, queued.id, run):
@@ -172,7 +172,9 @@ class _PendingRun:
         if self.context.access.fleet:
             self._send_to_fleet()
             return
-        with self.context.access.occupied(self.context.watcher, self.context.stop) as desktop:
+        with self.context.access.occupied(
+            self.context.watcher, self.context.stop, unasked=self.context.unasked
+        ) as desktop:
             number = self._start()
             self._replay(number, secrets, desktop)
         if self.run.status == "stopped" and self.context.access.is_ending:
