@@ -10,6 +10,7 @@ DESKHAND_VENV=${DESKHAND_VENV:-$HOME/.local/opt/deskhand}
 # shellcheck source=installers/setup.sh
 source "$(dirname "$0")/setup.sh"
 
+check_system
 install_system_packages "${run_packages[@]}"
 install_browser
 # The old version's service would go on with files that are no longer its own.

@@ -76,7 +76,7 @@ compile_all() { "$venv/bin/python" -W ignore -m compileall -qq -j 0 -x '/(tests|
 # On Linux, PyPI's torch is a CUDA build of several GB.
 install_torch() {
   "$venv/bin/python" -c 'import importlib.util as u, sys; sys.exit(not u.find_spec("torch"))' && return
-  [[ $OSTYPE == linux* ]] || return 0
+  [[ $OSTYPE == linux* ]] || { pip_install 'torch==2.13.0'; return; }
   say "Installing the CPU build of torch."
   pip_install --retries 0 --timeout 15 --index-url https://download.pytorch.org/whl/cpu 'torch==2.13.0' 2>/dev/null ||
     pip_install 'torch==2.13.0'
@@ -87,8 +87,26 @@ locks=$root/installers/locks
 is_ready() { [[ $(cat "$venv/.ready-$1" 2>/dev/null) == "$(state)" ]]; }
 state() { echo "$root" | cat - "$root/pyproject.toml" "$locks"/*.txt "${BASH_SOURCE[0]}" | cksum; }
 
+# The versions in the locks have no builds for other systems. tools/lock.py --check proves that they serve these.
+check_system() {
+  local system machine version
+  system=$(uname -s) machine=$(uname -m)
+  if [[ $system == Darwin ]]; then
+    version=$(sw_vers -productVersion)
+    [[ $machine == arm64 ]] && ((${version%%.*} >= 15)) && return
+    say "Deskhand needs a Mac with Apple silicon and macOS 15 or later. This one is $machine, with macOS $version."
+  else
+    version=$(getconf GNU_LIBC_VERSION 2>/dev/null) || version="no glibc"
+    [[ $machine == x86_64 || $machine == aarch64 ]] && [[ $version == "glibc 2."* ]] && ((${version##*.} >= 35)) && return
+    say "Deskhand needs a 64-bit Linux with glibc 2.35 or later, such as Debian 12. This one is $machine, with $version."
+  fi
+  say "On another computer you can run it as a server, and use it from here in a browser: see docs/servers.md."
+  exit 1
+}
+
 # Installs what teaching, replaying and the window need. Its arguments tell pip how to install Deskhand itself.
 install_first() {
+  check_system
   say "Setting up Deskhand in $venv."
   "$venv/bin/python" -m pip --version >/dev/null 2>&1 || make_venv
   pip_install --no-deps --requirement "$locks/first.txt"
@@ -98,14 +116,15 @@ install_first() {
 # Installs the rest: PyTorch, the embedding model and the clients for language models. The window shows its progress,
 # which is a line in the file "fetching" with this process's id, the parts that are done, and how many there are.
 install_later() {
-  local note=$venv/fetching
-  echo "$BASHPID 0 4" >"$note"
+  local note=$venv/fetching process
+  process=$(exec sh -c 'echo $PPID') # macOS has bash 3.2, which lacks BASHPID
+  echo "$process 0 4" >"$note"
   install_torch
-  echo "$BASHPID 1 4" >"$note"
+  echo "$process 1 4" >"$note"
   pip_install --no-deps --requirement "$locks/later.txt"
-  echo "$BASHPID 2 4" >"$note"
+  echo "$process 2 4" >"$note"
   compile_all
-  echo "$BASHPID 3 4" >"$note"
+  echo "$process 3 4" >"$note"
   "$venv/bin/python" -P -m deskhand_memory.search.embedding_child sentence-transformers/all-MiniLM-L6-v2 </dev/null >/dev/null
   rm "$note"
 }

@@ -34,6 +34,7 @@ say "Installing $setup."
 wine "$setup" /S /LOGIN
 # The tests run on a copy of the installed Python, because they upgrade and remove the installed one.
 cp -a "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/Deskhand "$work/tester"
+rm "$work"/tester/*._pth # so that it finds pytest
 install_for_windows "$work/pytest" pytest
 # Python for Windows needs pipes or a console for its standard streams.
 status=0

@@ -34,6 +34,7 @@ DESKHAND_HOME=$(mktemp -d) && export DESKHAND_HOME
 trap 'rm -r "$DESKHAND_HOME"' EXIT
 # The tests themselves stay on loopback, so the models for meaning, for speech and to train are fetched now.
 fetch_models() {
+  python tools/lock.py --check
   deskhand recall "the model"
   python -m deskhand.service.speech.whisper_child openai/whisper-base.en </dev/null | tail -1
   HF_HUB_DISABLE_TELEMETRY=1 python -m deskhand.agent.models.chat_model HuggingFaceTB/SmolLM2-135M-Instruct </dev/null

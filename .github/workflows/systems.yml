@@ -20,6 +20,8 @@ jobs:
       - run: python -m pip install --no-deps --requirement installers/locks/first.txt .
       - run: python -m pip install pytest
       - run: python -m pytest --confcutdir tests/systems -rs tests/systems/test_contract.py
+      # This teaches and replays in Edge or Chrome, with the tree and from pixels.
+      - run: python -m pytest --confcutdir tests/systems -rs tests/systems/test_self_test.py
 
   build-installer:
     runs-on: ubuntu-latest

@@ -32,6 +32,9 @@ def main(folder: Path) -> None:
     (folder / "Scripts/deskhand.exe").write_bytes(command())
     Image.open(path_of("deskhand.png")).save(folder / "deskhand.ico")
     (folder / MARK).touch()
+    # With this file, Python ignores PYTHONHOME, PYTHONPATH and the packages of any other Python that the user has.
+    (library,) = folder.glob("python3?*.dll")
+    library.with_suffix("._pth").write_text("Lib\nDLLs\n.\nLib\\site-packages\nimport site\n")
     with contextlib.closing(Embedder(EMBEDDING_MODEL.default)) as embedder:
         embedder.embed(["ready"])
     exported = folder_for(EMBEDDING_MODEL.default)

@@ -69,9 +69,14 @@ def test_the_bundle_for_macos_and_deleting_the_data(tmp_path, monkeypatch):
         ("DESKHAND_HOME", data := tmp_path / "mine"),
     ):
         monkeypatch.setenv(name, str(folder))
+    # It stands in for AppleScript's compiler, which copies a program of the system's into the bundle.
+    applet = 'mkdir -p "$2/Contents/MacOS" && cp /bin/true "$2/Contents/MacOS/applet"'
+    (compiler := tmp_path / "osacompile").write_text(f"#!/bin/sh\n{applet}\n")
+    compiler.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     installing.add(prefix := tmp_path / "program", "darwin", False)
     about = plistlib.loads(((contents := tmp_path / "Applications/Deskhand.app/Contents") / "Info.plist").read_bytes())
-    assert os.access(contents / "MacOS" / about["CFBundleExecutable"], os.X_OK)
+    assert not (contents / "MacOS" / about["CFBundleExecutable"]).read_bytes().startswith(b"#!")
     assert (contents / "Resources" / about["CFBundleIconFile"]).read_bytes().startswith(b"icns")
 
     (data / "letter.txt").write_text("not Deskhand's")

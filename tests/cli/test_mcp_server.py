@@ -1,5 +1,6 @@
 import ast
 import contextlib
+import re
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from msgspec.structs import replace
 
+from deskhand.cli import mcp_server
 from deskhand.service.library.library import Library, as_json
 from deskhand.task.model.tasks import Slot
 from support.apps.studio import teach_post
@@ -94,3 +96,20 @@ def test_a_process_without_the_sessions_variables_finds_them():
     parent = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}], env={{}})"
     found = ast.literal_eval(subprocess.check_output([sys.executable, "-c", parent], env=session, text=True))
     assert [found.get(name) for name in session] == [":77", "unix:path=/nowhere", None]
+
+
+def test_a_slot_in_any_script_gets_an_argument_that_every_client_takes():
+    examples = {"prénom": "Zoë", "名前": "花子", "city": "Graz"}
+    described = {
+        "task": "add",
+        "sentence": "Add",
+        "examples": examples,
+        "defaults": {},
+        "steps": [],
+        "changes_data": True,
+    }
+    described["shapes"] = dict.fromkeys(examples, "text")
+    arguments = mcp_server._tool("add", described, True).input_schema["required"]
+    assert all(re.fullmatch(r"[a-zA-Z0-9_.-]{1,64}", name) for name in arguments) and arguments[2] == "city"
+    assert mcp_server._values(described, dict(zip(arguments, examples.values(), strict=True))) == examples
+    assert mcp_server._values(described, examples) == examples

@@ -15,6 +15,7 @@ from websockets.sync.client import connect
 from deskhand.client import BadInput
 from deskhand.service.api import http_app  # noqa: F401 (it fills the table)
 from deskhand.service.api.routing import ROUTES
+from deskhand.service.companion.certificate import certificate_file
 from deskhand.service.companion.device_rights import OPEN_ROUTES
 from deskhand.service.companion.page_address import PageAddress
 from deskhand.service.companion.paired_devices import PairedDevices
@@ -135,3 +136,8 @@ def test_the_port_for_other_devices_has_the_promised_certificate_and_refuses_the
         owner = {"Authorization": f"Bearer {(served.home / 'token').read_text()}"}
         assert client.get(link.url).status_code == 200
         assert client.get(f"https://127.0.0.1:{port}/status", headers=owner).status_code == 401
+
+
+def test_the_certificate_is_made_anew_only_for_a_new_address(tmp_path):
+    first, same, moved = (certificate_file(tmp_path, f"192.0.2.{host}").read_bytes() for host in (7, 7, 8))
+    assert first == same != moved

@@ -114,3 +114,29 @@ def test_the_keypad_and_caps_lock_are_heard_as_what_they_type_and_do_not_change_
 
 def test_it_has_one_lease(drive):
     assert drive("leased_twice()").startswith("Another lesson or run")
+
+
+@on_windows
+def test_a_file_has_a_writer_only_while_it_is_open_for_writing(tmp_path):
+    from deskhand.desktop.win32.win32_session import has_a_writer
+
+    with (file := tmp_path / "orders.csv").open("w"):
+        assert has_a_writer(str(file))
+    assert not has_a_writer(str(file))
+
+
+@on_windows
+def test_the_stop_key_is_heard_and_swallowed(depot, drive, user):
+    depot("globals().update(prints=[])")
+    depot("__import__('PySide6.QtGui').QtGui.QShortcut('Ctrl+Shift+F12', window, lambda: prints.append(1)) and 0")
+    user.press("ctrl+shift+f12")
+    wait_for(lambda: depot("prints") == [1], "the shortcut to work while nobody listens", 10)
+    drive("listen()")
+    user.press("ctrl+shift+f12")
+    assert (drive("heard()"), depot("prints")) == ([["press", 1, "ctrl+shift+f12", [0, 0]]], [1])
+
+
+@on_windows
+def test_it_knows_how_long_the_user_has_rested(drive, user):
+    user.press("shift")
+    assert drive("desktop.idle_seconds()") < 10

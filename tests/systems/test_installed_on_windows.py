@@ -124,6 +124,13 @@ def test_other_words_are_understood_with_the_model_that_it_brought():
     assert "peanuts" in deskhand("recall", "food intolerance")["text"]
 
 
+def test_another_python_of_the_users_does_not_get_in_the_way(monkeypatch, tmp_path):
+    (tmp_path / "msgspec.py").write_text("raise SystemExit(7)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONHOME", str(tmp_path))
+    assert deskhand("settings", "sense")["value"] == "auto"
+
+
 def test_the_window_opens(drive):
     window = subprocess.Popen([PROGRAMS / "pythonw.exe", "-P", "-m", "deskhand"])
     wait_for(lambda: drive("bool(window('Deskhand'))"), "the window")

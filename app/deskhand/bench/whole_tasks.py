@@ -141,7 +141,8 @@ class Rig:
         """Teach the task by playing the scripted lesson while the real recorder watches."""
         values, recording = self.places | lesson.values, threading.Event()
         context = JobContext(self.context.access, watcher=lambda event: recording.set())
-        request = lesson_request.LessonRequest(name, filled(case.request, values), "true")  # `true` opens no window
+        opens_nothing = shutil.which("true") or "rundll32"  # the window is staged already
+        request = lesson_request.LessonRequest(name, filled(case.request, values), opens_nothing)
         with self._staged(case, values, AS_TAUGHT), ThreadPoolExecutor(1) as teacher:
             taught = teacher.submit(lesson_request.teach, self.library, request, context)
             try:

@@ -260,7 +260,10 @@ def _add_model_commands(command: Callable[..., argparse.ArgumentParser]) -> None
 
 
 def _add_machine_commands(command: Callable[..., argparse.ArgumentParser]) -> None:
-    command("doctor", "doctor", "check what Deskhand needs of this machine, and name each fix")
+    doctor = command("doctor", "doctor", "check what Deskhand needs of this machine, and name each fix")
+    doctor.add_argument(
+        "--self-test", action="store_true", help="also teach and replay a few tasks, and write a report"
+    )
     worker = command("worker", "worker", "offer private desktops to a fleet")
     worker.add_argument(
         "--fleet", default="127.0.0.1:7233", metavar="ADDRESS", help="its Temporal server (%(default)s)"

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import io
+import json
 import os
 import plistlib
 import shlex
@@ -17,7 +18,7 @@ from PIL import Image
 
 from deskhand.client import Client, DeskhandError
 from deskhand.client.folder import data_folder
-from deskhand.desktop.win32 import user32
+from deskhand.desktop.win32 import win32_session
 from deskhand.service.library import autostart, settings
 from deskhand.service.library.library import Library, StoreError
 from deskhand.service.model_runs.model_settings import KEYS, choice_for
@@ -35,6 +36,7 @@ _DATA = (
     "fleet",
     "window.json*",
     "token",
+    "self-test.json",
     "service.*",
     "devices.json*",
     "channels.json*",
@@ -55,12 +57,11 @@ def _entries(prefix: Path, system: str) -> dict[Path, bytes]:
     if system == "darwin":
         contents = autostart.mac_bundle() / "Contents"
         about = {"CFBundleName": "Deskhand", "CFBundleIdentifier": "deskhand.workspace", "CFBundlePackageType": "APPL"}
-        about |= {"CFBundleExecutable": "deskhand", "CFBundleIconFile": "deskhand.icns"}
+        about |= {"CFBundleExecutable": "applet", "CFBundleIconFile": "deskhand.icns"}
         about |= {"CFBundleShortVersionString": metadata.version("deskhand")}
+        # The applet stays out of the Dock, as it only waits for Deskhand, which has an icon of its own there.
         return {
-            contents / "Info.plist": plistlib.dumps(about | {"NSHighResolutionCapable": True}),
-            # Without `exec`, the bundle's own process stays, and macOS gives the permissions to it and not to Python.
-            contents / "MacOS/deskhand": _script(str(program)).replace(b"exec ", b"", 1),
+            contents / "Info.plist": plistlib.dumps(about | {"NSHighResolutionCapable": True, "LSUIElement": True}),
             contents / "Resources/deskhand.icns": _icon("ICNS"),
         }
     if system == "win32":  # its installer makes the shortcut
@@ -82,12 +83,25 @@ def _script(*command: str) -> bytes:
     return f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode()
 
 
+def _make_applet(program: Path) -> None:
+    """macOS gives permissions to a bundle only if its program is a real one, and not a shell script.
+
+    The compiler for AppleScript is on every Mac, and makes such a program. What that starts has its permissions.
+    """
+    shutil.rmtree(bundle := autostart.mac_bundle(), ignore_errors=True)
+    bundle.parent.mkdir(parents=True, exist_ok=True)
+    command = json.dumps(f"{shlex.quote(str(program))} >/dev/null 2>&1; true", ensure_ascii=False)
+    subprocess.run(["osacompile", "-o", bundle, "-e", f"do shell script {command}"], check=True)
+
+
 def add(prefix: Path, system: str, start_at_login: bool) -> list[str]:
     files, said = _entries(prefix, system) | {prefix / MARK: b""}, ["Deskhand is installed, and in your menu."]
     if system != "win32":
         files[prefix / "bin/deskhand-uninstall"] = _script(
             sys.executable, "-P", "-m", "deskhand.cli.installing", "remove"
         )
+    if system == "darwin":
+        _make_applet(prefix / "bin/deskhand")
     for file, content in files.items():
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
@@ -134,7 +148,7 @@ def quit_all(prefix: Path) -> list[str]:
     """Ends the service, and then the window, because Windows cannot replace the files of a running program."""
     Client().end_service()
     for process in psutil.process_iter():
-        if process.pid != os.getpid() and Path(user32.program_of(process.pid)).parent == prefix:
+        if process.pid != os.getpid() and Path(win32_session.program_of(process.pid)).parent == prefix:
             with contextlib.suppress(psutil.Error):
                 process.terminate()
                 process.wait(10)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from importlib import metadata
 from typing import Any
 
@@ -91,12 +92,21 @@ def _tasks(client: Client) -> dict[str, Data]:
     return found
 
 
+def argument_for(slot: str) -> str:
+    """Anthropic's API refuses every request of a client that offers an argument with any other name."""
+    if re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", slot):
+        return slot
+    plain = re.sub(r"[^A-Za-z0-9_]", "", unicodedata.normalize("NFKD", slot))[:56]
+    return f"{plain or 'value'}_{hashlib.sha256(slot.encode()).hexdigest()[:6]}"
+
+
 def _tool(name: str, task: Data, approved: bool) -> types.Tool:
     slots = {
-        slot: _SHAPES.get(task["shapes"][slot], {"type": "string"}) | {"description": f"For example: {example}"}
+        argument_for(slot): _SHAPES.get(task["shapes"][slot], {"type": "string"})
+        | {"description": f"{slot}. " * (argument_for(slot) != slot) + f"For example: {example}"}
         for slot, example in task["examples"].items()
     }
-    required = [slot for slot in slots if slot not in task["defaults"]]
+    required = [argument_for(slot) for slot in task["examples"] if slot not in task["defaults"]]
     commits = any(step["commits"] for step in task["steps"])
     held = " It has a step that cannot be taken back, which the user must approve." * (commits and not approved)
     return types.Tool(
@@ -115,10 +125,10 @@ def _tool(name: str, task: Data, approved: bool) -> types.Tool:
 
 
 def _values(task: Data, arguments: Data) -> dict[str, str]:
-    values = {}
-    for slot, value in arguments.items():
-        if slot not in task["examples"]:
-            raise BadInput(f'There is no argument "{slot}". There are: {", ".join(task["examples"]) or "none"}.')
+    values, slots = {}, {argument_for(slot): slot for slot in task["examples"]}
+    for argument, value in arguments.items():
+        if (slot := slots.get(argument, argument)) not in task["examples"]:
+            raise BadInput(f'There is no argument "{slot}". There are: {", ".join(slots) or "none"}.')
         shape = task["shapes"][slot]
         if shape == "switch" and isinstance(value, bool):
             value = "yes" if value else "no"

@@ -26,7 +26,7 @@ LONGEST_EXAMPLE = 8192  # tokens
 EXAMPLES_ON_A_GPU = 4
 
 
-class _Progress(TrainerCallback):  # type: ignore[misc]
+class _StageBar(TrainerCallback):  # type: ignore[misc]
     def __init__(self, name: str, stop: threading.Event) -> None:
         self._name, self._stop = name, stop
 
@@ -87,7 +87,7 @@ def train(
         train_dataset=Dataset.from_list(list(map(_row, fitting))),
         processing_class=chat.tokenizer,
         peft_config=LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules="all-linear", task_type="CAUSAL_LM"),
-        callbacks=[_Progress(folder.name, stop)],
+        callbacks=[_StageBar(folder.name, stop)],
     )
     trainer.remove_callback(PrinterCallback)
     trainer.train(resume_from_checkpoint=get_last_checkpoint(config.output_dir))

@@ -23,11 +23,30 @@ def doctor(options: Namespace, client: Client, output: Output) -> int:
 
     if options.server is not None:
         raise BadInput("`deskhand doctor` checks this machine. Leave out --server, or run it there.")
-    states = []
+    states = dict[str, str]()
     for name, (state, message) in examine(client.home, job_commands.model_variables()):
         output.show({"check": name, "state": state, "message": message}, f"{state:8} {name:20} {message}")
-        states.append(state)
-    return int("broken" in states)
+        states[name] = state
+    has_passed = not options.self_test or _self_test(options, client, output, states)
+    return int("broken" in states.values() or not has_passed)
+
+
+def _self_test(options: Namespace, client: Client, output: Output, checks: dict[str, str]) -> bool:
+    from deskhand.bench.self_test import self_test, write_report
+
+    library, results = own_library(options, client), []
+    if not sys.platform.startswith("linux"):
+        output.event({"event": "warning", "message": "Please leave the mouse and the keyboard alone for a minute."})
+    for result in self_test(library, own_context(output)):
+        name, state = f"{result.task}, {result.sense}", "ok" if result.outcome == "right" else "broken"
+        sense = "with its tree" if result.had_tree and result.sense == "auto" else "from pixels"
+        message = f"In {result.application}, {sense}: {result.outcome} after {result.seconds} s. {result.message}"
+        output.show({"check": name, "state": state, "message": message}, f"{state:8} {name:20} {message}")
+        results.append(result)
+    write_report(file := library.store.folder / "self-test.json", checks, results)
+    message = f"The report is {file}. It has nothing personal, so you can attach it to a bug."
+    output.show({"event": "exported", "file": str(file), "message": message}, message)
+    return all(result.outcome == "right" for result in results)
 
 
 def worker(options: Namespace, client: Client, output: Output) -> int:

@@ -11,7 +11,7 @@ from deskhand.screen.pixels.layout import INKED, LOWEST_TEXT, Item, Layout, find
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.access_keys import without_underline
 from deskhand.screen.pixels.ocr.reading import Reading
-from deskhand.screen.pixels.sight import Sight
+from deskhand.screen.pixels.sight import NetworkSight
 from deskhand.task.display.frame import Frame, Image, Window
 from deskhand.task.display.geometry import Box, Point
 
@@ -43,7 +43,7 @@ class Canvas:
         above = frame.windows[: frame.windows.index(window)] if window in frame.windows else ()
         self.covered = [self.from_screen(other.box) for other in above if other.box.overlaps(shown)]
         self._inks: dict[Box, Image] = {}
-        self._last_sight: Sight | None = earlier._last_sight if earlier else None
+        self._last_sight: NetworkSight | None = earlier._last_sight if earlier else None
 
     def is_like(self, other: "Canvas") -> bool:
         """Return whether the two show just the same, wherever their windows are."""
@@ -68,11 +68,11 @@ class Canvas:
         return grey
 
     @cached_property
-    def sight(self) -> Sight:
+    def sight(self) -> NetworkSight:
         image = self.image.copy()
         for box in self.covered:
             image[box.slices] = MID_GREY
-        self._last_sight = Sight(image, self._last_sight)
+        self._last_sight = NetworkSight(image, self._last_sight)
         return self._last_sight
 
     @cached_property

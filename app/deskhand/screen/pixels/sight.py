@@ -27,8 +27,8 @@ class Sighted(NamedTuple):
     likelihoods: Mapping[State, float]
 
 
-class Sight:
-    def __init__(self, image: Image, earlier: "Sight | None" = None) -> None:
+class NetworkSight:
+    def __init__(self, image: Image, earlier: "NetworkSight | None" = None) -> None:
         """With an earlier sight of the same window, the network looks again only around what has changed."""
         self._image, self._box = image, Box(0, 0, image.shape[1], image.shape[0])
         if earlier is None or earlier._image.shape != image.shape:

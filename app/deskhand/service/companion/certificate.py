@@ -20,12 +20,14 @@ def certificate_file(folder: Path, host: str) -> Path:
     if (folder / USERS).exists():
         return folder / USERS
     today, file = datetime.datetime.now(datetime.UTC), folder / OWN
-    with contextlib.suppress(OSError, ValueError):
-        if x509.load_pem_x509_certificate(file.read_bytes()).not_valid_after_utc > today + datetime.timedelta(30):
-            return file
     names: list[x509.GeneralName] = [x509.DNSName("localhost")]
     with contextlib.suppress(ValueError):
         names.append(x509.IPAddress(ipaddress.ip_address(host)))
+    with contextlib.suppress(OSError, ValueError):
+        old = x509.load_pem_x509_certificate(file.read_bytes())
+        fits = set(names) <= set(old.extensions.get_extension_for_class(x509.SubjectAlternativeName).value)
+        if fits and old.not_valid_after_utc > today + datetime.timedelta(30):
+            return file
     key, subject = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=Deskhand")
     begins, ends = today - datetime.timedelta(1), today + datetime.timedelta(DAYS)
     certificate = (

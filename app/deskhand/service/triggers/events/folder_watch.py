@@ -3,6 +3,8 @@
 import contextlib
 import hashlib
 import logging
+import platform
+import subprocess
 import threading
 import time
 import zipfile
@@ -42,9 +44,17 @@ def content_mark(file: Path) -> str:
 
 
 def _is_being_written(file: Path) -> bool:
+    """psutil tells how a file was opened only on Linux."""
+    if platform.system() == "Windows":
+        from deskhand.desktop.win32.win32_session import has_a_writer
+
+        return has_a_writer(str(file))
+    if platform.system() == "Darwin":
+        listed = subprocess.run(["lsof", "-Fa", "--", str(file)], capture_output=True, text=True, check=False)
+        return not {"aw", "au"}.isdisjoint(listed.stdout.split())
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
-            if any(one.path == str(file) and getattr(one, "mode", "r") != "r" for one in process.open_files()):
+            if any(one.path == str(file) and one.mode != "r" for one in process.open_files()):
                 return True
     return False
 
