@@ -152,8 +152,8 @@ def _has_more(screen: Screen) -> bool:
 
 
 def _states_of(element: Element | None) -> str:
-    words = [word for state, word in _STATES.items() if element and state in element.states]
-    is_unticked = element and element.role == "checkbox" and element.handle and State.CHECKED not in element.states
+    words = [word for state, word in _STATES.items() if element and element.seems(state)]
+    is_unticked = element and element.role == "checkbox" and element.seems(State.CHECKED) is False
     return ", ".join(["not ticked"] * bool(is_unticked) + words)
 
 
@@ -208,7 +208,7 @@ def _items(screen: Screen, heed_stop: Callable[[], object]) -> Iterator[ListedEl
     worded: set[Element | None] = set()
     for text in _shown_texts(screen)[:MOST_PHRASES]:
         heed_stop()
-        control = text.told_control
+        control = text.control
         if words := tidy(text.name)[:LONGEST_TEXT]:
             worded |= {text, control} - {None}
             kind = control.role if control and control.role in ACTIONS else "text"
@@ -224,8 +224,9 @@ def _items(screen: Screen, heed_stop: Callable[[], object]) -> Iterator[ListedEl
         yield ListedElement("field", label_of(screen, field), screen.to_screen(field.visible), value, states)
     pictures = (one for one in shown if one.is_text or one.role == "image" or (one.handle and one.role in ACTIONS))
     for icon in [one for one in pictures if one.box.w < 4 * one.box.h and not worded & set(one.lineage())][:MOST_ICONS]:
-        box, states = screen.to_screen(icon.visible), _states_of(icon.told_control)
+        box, states = screen.to_screen(icon.visible), _states_of(icon.control)
         if not (name := tidy((icon.told_control or icon).told_name)):
-            yield ListedElement("icon", words_beside(screen, icon), box, "", states)
+            is_a_mark = icon.control and icon.control.role == "checkbox" and not icon.handle
+            yield ListedElement("checkbox" if is_a_mark else "icon", words_beside(screen, icon), box, "", states)
         elif icon.control in (None, icon):
             yield ListedElement(icon.role, name, box, "", states)

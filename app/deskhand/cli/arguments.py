@@ -251,7 +251,7 @@ def _add_model_commands(command: Callable[..., argparse.ArgumentParser]) -> None
     train.add_argument("folder", type=Path, metavar="OUT", help="a new folder for the model, or one to go on in")
     train.add_argument("--base", required=True, metavar="MODEL", help="a chat model on Hugging Face, or its folder")
     train.add_argument("--stage", choices=("actions", "reasoning", "speedrun"), help="only this one of the three")
-    train.add_argument("--steps", type=int, metavar="N", help="train each stage for so many steps (three passes)")
+    train.add_argument("--steps", type=int, metavar="N", help="end each stage after at most so many steps")
     mcp = command("mcp", "mcp", "offer the taught tasks as tools to other agents, over standard input and output", True)
     mcp.add_argument("--manage", action="store_true", help="also offer tools for tables, filters, chains and schedules")
     # Most clients give up on a call after 60 seconds.

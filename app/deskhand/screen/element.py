@@ -13,7 +13,7 @@ CONTROLS = ACTIONS | INPUTS
 DRAWN: frozenset[Role] = frozenset(("text", "cell", "item"))
 # The same name means a different thing in each of these regions.
 REGIONS: frozenset[Role] = frozenset(("table", "list", "menu", "dialog", "navigation"))
-# A state that is seen counts as present from this likelihood on, and as absent up to its complement.
+# A mistaken tick would change data. So one counts as set from this likelihood on, and as clear up to its complement.
 CLEARLY = 0.8
 
 
@@ -41,10 +41,11 @@ class Element:
 
     def seems(self, state: State) -> bool | None:
         """Whether it has the state, or None if that is unclear. Unlike `states`, this may be mistaken."""
-        if self.handle:
+        if self.handle or state in self.states:
             return state in self.states
-        likelihood = self.likelihoods.get(state, 1 / 2)
-        return None if 1 - CLEARLY < likelihood < CLEARLY else likelihood >= CLEARLY
+        if (likelihood := self.likelihoods.get(state)) is None:
+            return None
+        return None if state is State.CHECKED and 1 - CLEARLY < likelihood < CLEARLY else likelihood > 1 / 2
 
     def adopt(self, child: "Element") -> "Element":
         child.parent = self

@@ -9,7 +9,7 @@ import numpy as np
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.screen import Screen
-from deskhand.task.display.accessible import Role
+from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Box
 
 # A container up to this many text heights tall is a single line with its padding.
@@ -231,7 +231,9 @@ def lane_of(heading: Element) -> Box:
 
 def _own_box(text: Element) -> Element | None:
     """Return the box that the pixels show around this text and no other words. A sort arrow is not a word."""
-    if not (text.lines and (box := text.parent) and box.role in ("button", "field")):
+    if not (text.lines and (box := text.parent) and box.role in ("button", "field", "group")):
+        return None
+    if State.MULTILINE in box.states:
         return None
     return None if any(one.box.w > 2 * one.box.h and not one.box.overlaps(text.box) for one in box.texts()) else box
 

@@ -1,5 +1,6 @@
 """Runs one stage of training with TRL, as a LoRA adapter. Importing this takes seconds, and needs the extra "train"."""
 
+import math
 import statistics
 import sys
 import threading
@@ -58,12 +59,12 @@ def train(
     if not fitting:
         raise BadInput(f"Every step is longer than {LONGEST_EXAMPLE} tokens. Show tasks in smaller windows.")
     has_gpu = torch.cuda.is_available()
+    in_a_step = EXAMPLES_ON_A_GPU if has_gpu else 1
     options = {
         "output_dir": str(folder / "checkpoints"),
-        "num_train_epochs": PASSES,
-        "max_steps": steps or -1,
+        "max_steps": min(steps or sys.maxsize, math.ceil(PASSES * len(fitting) / in_a_step)),
         "per_device_train_batch_size": 1,
-        "gradient_accumulation_steps": EXAMPLES_ON_A_GPU if has_gpu else 1,
+        "gradient_accumulation_steps": in_a_step,
         "gradient_checkpointing": has_gpu,
         "use_cpu": chat.network.device.type == "cpu",
         "bf16": chat.network.dtype == torch.bfloat16,

@@ -11,6 +11,7 @@ from deskhand.screen.matching import is_same
 from deskhand.screen.relations import ONE_LINE, is_level, line_height
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
 from deskhand.task.model.locators import Locator
 from deskhand.task.model.step_effects import Effect
@@ -75,15 +76,25 @@ def _as_a_click(lesson: LessonView, scene: Scene) -> Scene:
 
 def _as_a_tick(lesson: LessonView, click: Click, scene: Scene, switch: Element | None) -> Tick | None:
     now = scene.after.by_handle.get(switch.handle) if switch and scene.after else None
-    is_a_box = click.target.role == "checkbox"
+    is_a_box = click.target.role == "checkbox" and scene.screen.knows_states
     if click.commits and not is_a_box:
         return None
     if switch and now and (is_a_box or _is_on(now) != _is_on(switch)):
         return recast(click, Tick, on=_is_on(now))
     if is_a_box:
         return recast(click, Tick, on=not (switch and _is_on(switch)))
-    box = None if scene.screen.knows_states else _box_beside(lesson, click, scene)
-    return recast(click, Tick, target=box) if box else None
+    if scene.screen.knows_states or not scene.after:
+        return None
+    target = _box_beside(lesson, click, scene) or click.target
+    before, after = (_seems_on(screen, target.box) for screen in (scene.screen, scene.after))
+    if after is not None and before is (not after):
+        return recast(click, Tick, target=target, on=after)
+    return recast(click, Tick, target=target) if target is not click.target else None
+
+
+def _seems_on(screen: Screen, box: Box) -> bool | None:
+    control = screen.at(box.centre).control
+    return control.seems(State.CHECKED) if control and control.role == "checkbox" else None
 
 
 def switch_of(screen: Screen, element: Element) -> Element | None:
@@ -110,7 +121,17 @@ def _is_right(step: Tick, found: Found) -> bool | None:
     switch = switch_of(found.screen, found.element)
     if switch and (switch.role == "checkbox" or found.screen.can_confirm(step.target.traits)):
         return _is_on(switch) == step.on
-    return found.is_set if step.target.kind == "icon" and step.target.clicked else None
+    if step.target.kind == "icon" and step.target.clicked:  # the lesson's own two pictures are the surer sign
+        return found.is_set
+    is_on = _seems_on(found.screen, _mark_of(found))
+    return None if is_on is None else is_on == step.on
+
+
+def _mark_of(found: Found) -> Box:
+    """A task that was taught with a tree may name a check box by its words, which stand right after its mark."""
+    words = found.element.box
+    marks = (one.box for one in found.screen.elements if one.role == "checkbox" and is_level(one.box, words))
+    return next((mark for mark in marks if found.element.is_text and 0 <= words.x - mark.right <= 1.5 * words.h), words)
 
 
 def _box_beside(lesson: LessonView, click: Click, scene: Scene) -> Locator | None:

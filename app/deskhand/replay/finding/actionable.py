@@ -21,6 +21,7 @@ UNSETTLED, HIDDEN = "kept moving", "stayed covered"
 # A browser's first answer to what lies at a point is a guess.
 HIT_TESTS, BETWEEN_HIT_TESTS = 3, 0.03
 LONGEST_READ = 80  # characters
+PALE_SECONDS = 5.0  # a button that looks disabled is waited for this long, and then pressed all the same
 
 
 def hindrance(executor: Executor, found: Found) -> str:
@@ -41,6 +42,12 @@ def hindrance(executor: Executor, found: Found) -> str:
     if worded:
         return "" if all(screen.shows(one) == 1 for one in worded) else UNSETTLED
     return "" if found.locator.kind in ("field", "area") or not element.name else UNSETTLED
+
+
+def looks_disabled(found: Found) -> bool:
+    """A button may only be pale by design. So this is a reason to wait, and never one to stop."""
+    control = found.element.control
+    return bool(control and control.role == "button" and not control.handle and control.seems(State.DISABLED))
 
 
 def free_point(executor: Executor, found: Found) -> tuple[Point | None, str]:

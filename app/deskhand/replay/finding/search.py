@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 from deskhand.locate.outcome import Ambiguous, Found, Missing, Outcome
 from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.replay.executor import Executor
-from deskhand.replay.finding.actionable import HIDDEN, UNSETTLED, hindrance, modal_on, words_of_cover
+from deskhand.replay.finding.actionable import (
+    HIDDEN,
+    PALE_SECONDS,
+    UNSETTLED,
+    hindrance,
+    looks_disabled,
+    modal_on,
+    words_of_cover,
+)
 from deskhand.replay.finding.places import Places, window_name
 from deskhand.replay.finding.revealing import reveal, scroll_clear, sweep
 from deskhand.replay.finding.scrolling import DOWN, Pane
@@ -150,6 +158,8 @@ class Search:
             if _is_loading(outcome.element) and executor.now() - quest.started < RESTLESS_SECONDS:
                 return None
             if self._is_at_work(quest, outcome.screen):
+                return None
+            if looks_disabled(outcome) and executor.now() - quest.started < PALE_SECONDS and not late:
                 return None
             if not outcome.element.is_in_view and (seen := self._in_pixels(quest, outcome, only_there=True)):
                 return seen

@@ -24,6 +24,8 @@ TALLEST_CONTROL = 4.5
 MID_GREY = 127
 # A crop includes this many pixels around its box, so that its edges are not cut.
 MARGIN = 3
+# The network needs so many pixels around a word to tell it from an icon.
+SURROUNDINGS = 16
 # In line heights: the tallest item that can continue a line, and how far down its descenders may reach.
 TALLEST_IN_LINE, WITH_TAILS = 1.2, 1.4
 # A row of pixels with a greater share of ink than this is an underline, not a descender.
@@ -77,7 +79,7 @@ class Canvas:
 
     @cached_property
     def _layout(self) -> Layout:
-        return find_layout(self.image, self.grey)
+        return find_layout(self.grey, self.sight.is_text)
 
     @property
     def items(self) -> list[Item]:
@@ -118,7 +120,10 @@ class Canvas:
         region = box.grown(MARGIN).clipped(self.box)
         if min(region.w, region.h) < LOWEST_TEXT:
             return []
-        items = find_layout(self.image[region.slices], self.grey[region.slices]).items
+        around = region.grown(SURROUNDINGS).clipped(self.box)
+        sight = NetworkSight(self.image[around.slices])
+        within = region.x - around.x, region.y - around.y
+        items = find_layout(self.grey[region.slices], lambda word: sight.is_text(word.moved(*within))).items
         return sorted(item.box.moved(region.x, region.y) for item in items if item.box.h >= LOWEST_TEXT and item.words)
 
     @cached_property

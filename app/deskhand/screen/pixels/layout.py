@@ -4,7 +4,7 @@ Everything works on edges, so that light and dark themes give the same boxes.
 """
 
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -25,8 +25,6 @@ TALLEST_TEXT = 72
 # These gaps are shares of the line's height. A space is about 0.35, and up to 0.85 in a fixed-width font.
 WORD_GAP = 0.14
 PHRASE_GAP = 0.9
-# Hues differ by 0 to 2, measured on the mix of the colour channels. Words of one colour stay under 0.15.
-OTHER_HUE = 0.25
 # In pixels: the least height of a line of text, and how far apart two boxes may start and still be aligned.
 LOWEST_TEXT, ALIGNED = 6, 3
 # Boxes whose tops fall in one band of so many pixels are read from left to right.
@@ -53,6 +51,7 @@ SCRAP_STROKE, SCRAP_SHAPE, SCRAP_BETWEEN, LONE_SIDE = 3, 1.3, 0.7, 18
 # These describe an outline: its least width in its own heights, the greatest share of ink in its middle, and the least
 # share of each side that is drawn.
 OUTLINE_SHAPE, OUTLINE_INK, OUTLINE_SIDE = 0.9, 0.1, 0.72
+LETTER_SHAPE = 1.2  # the greatest width of a round letter, in its own heights
 # Letters of one phrase differ in height by at most LETTER_HEIGHTS times, unless the gap between them is within
 # CLOSE_LETTERS of the taller one's height.
 LETTER_HEIGHTS, CLOSE_LETTERS = 2.2, 0.55
@@ -61,12 +60,6 @@ LETTER_HEIGHTS, CLOSE_LETTERS = 2.2, 0.55
 MARK_HEIGHT, MARK_GAP, MARK_OFF, TALLEST_MARK = 0.45, 0.25, 0.17, 8
 # A line with tall letters is up to this many times as tall as one with only small letters.
 ASCENDERS = 1.8
-# An icon's width is between these multiples of its height, and a word is wider.
-NARROWEST_ICON, WIDEST_ICON = 0.55, 1.5
-# As multiples of its neighbour's height: a shape that is surely an icon, the lowest icon, and the lowest square icon.
-TALL_ICON, LOWEST_ICON, LOWEST_SQUARE = 1.2, 0.55, 0.8
-# A square icon is at least SQUARE_GAP of its height from its neighbour, and within ASYMMETRY of its mirror image.
-SQUARE_GAP, ASYMMETRY = 0.22, 0.35
 # In pixels: the least width of a phrase, and the least width and height of a thin letter that stands alone.
 NARROWEST_PHRASE, THIN_LETTER = 5, (3, 8)
 
@@ -90,7 +83,7 @@ class Layout:
     rules: list[Box]  # long horizontal lines, including the faintest ones
 
 
-def find_layout(image: Image, grey: Image) -> Layout:
+def find_layout(grey: Image, is_text: Callable[[Box], bool] = lambda word: True) -> Layout:
     across, down = np.zeros_like(grey), np.zeros_like(grey)
     if min(grey.shape) > 1:
         across[:, 1:] = cv2.absdiff(grey[:, 1:], grey[:, :-1])
@@ -99,13 +92,13 @@ def find_layout(image: Image, grey: Image) -> Layout:
     across, down = _over(across, INK_EDGE), _over(down, INK_EDGE)
     surfaces, sides = _surfaces(_sealed(faint_across, faint_down))
     rules, posts = _borders(faint_across, faint_down, sides)
-    blobs, frames = _blobs((across | down) & ~(rules | posts), rules, posts)
+    blobs, frames = _blobs((across | down) & ~(rules | posts), rules, posts, is_text)
     items = [Item(box) for box in frames]
     lines = [_words(line) for line in _lines(blobs, rules, posts)]
     heights = [word.h for words in lines for word in words if word.w > 2 * word.h and word.h >= LOWEST_TEXT]
     usual_height = statistics.median(heights) if heights else 0
     for words in lines:
-        items += _split_at_icons(words, usual_height, image, grey)
+        items += _split_at_icons(words, usual_height, is_text)
     return Layout(sorted(items, key=lambda item: (item.box.y, item.box.x)), surfaces, _rule_boxes(faint_down))
 
 
@@ -201,7 +194,7 @@ def _borders(across: Image, down: Image, sides: list[Box]) -> tuple[Image, Image
     return rules, posts
 
 
-def _blobs(edges: Image, rules: Image, posts: Image) -> tuple[list[Box], list[Box]]:
+def _blobs(edges: Image, rules: Image, posts: Image, is_text: Callable[[Box], bool]) -> tuple[list[Box], list[Box]]:
     """Return two lists: the connected pieces of ink, without scraps of borders, and the outlines around things."""
     labels, stats = _components(edges, 8)
     blobs: list[Box] = []
@@ -210,9 +203,9 @@ def _blobs(edges: Image, rules: Image, posts: Image) -> tuple[list[Box], list[Bo
         box = Box(x, y, w, h)
         if area < SPECK or h > TALLEST_BLOB or _is_scrap(box, area, rules, posts):
             continue
-        if h > TALLEST_TEXT or (
-            min(w, h) >= SMALLEST_OUTLINE and w < WIDEST_OUTLINE and _is_outline(labels[box.slices] == label)
-        ):
+        is_hollow = min(w, h) >= SMALLEST_OUTLINE and w < WIDEST_OUTLINE and _is_outline(labels[box.slices] == label)
+        is_a_letter = is_hollow and w < LETTER_SHAPE * h and is_text(box) and not _holds_ink(labels[box.slices], label)
+        if h > TALLEST_TEXT or (is_hollow and not is_a_letter):
             frames.append(box)
         else:
             blobs.append(box)
@@ -233,6 +226,11 @@ def _is_scrap(box: Box, area: int, rules: Image, posts: Image) -> bool:
         return w <= 2 and bool(posts[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1].any())
     beside_post = bool(posts[max(y - 2, 0) : y + h + 2, left : x + w + 2].any())
     return (beside_post and area <= SCRAP_STROKE * (w + h)) or (w <= 2 and h >= LONE_SIDE)
+
+
+def _holds_ink(labels: Image, own: int) -> bool:
+    """A key's outline has a character in it, and an O has none."""
+    return bool(((labels != own) & (labels > 0)).any())
 
 
 def _is_outline(mask: Image) -> bool:
@@ -321,53 +319,22 @@ def _words(line: list[Box]) -> list[Box]:
     return words
 
 
-def _split_at_icons(words: list[Box], usual_height: float, image: Image, grey: Image) -> list[Item]:
+def _split_at_icons(words: list[Box], usual_height: float, is_text: Callable[[Box], bool]) -> list[Item]:
     """Separate the icons from a line, such as a check box before its label, and split the phrases that they joined."""
-    items: list[Item] = []
+    icons: list[Item] = []
     runs: list[list[Box]] = [[]]
-    wide = [word for word in words if word.w > WIDEST_ICON * word.h] or words
-    height = max(word.h for word in wide)
-    top, baseline = min(word.y for word in wide), max(word.bottom for word in wide)
-    words = [word for word in words if word.y < baseline]  # drop the arrow that hangs below a toolbar button
-    for index, word in enumerate(words):
-        others = [other for other in wide if other != word]
-        at_end = not runs[-1] or index == len(words) - 1
-        # A J is tall too, but only downwards.
-        tall = word.h >= TALL_ICON * max(height, usual_height) and word.y < top - 1
-        if others and _is_icon(word, min(others, key=word.gap_x), tall, at_end, image, grey):
-            items.append(Item(word))
+    texts = [word for word in words if is_text(word)]
+    height = max((word.h for word in texts), default=0)
+    for word in words:
+        # A dash or a dot between two words is too small for the network to judge.
+        is_a_mark = bool(runs[-1]) and word.h < MARK_HEIGHT * height and word.x < texts[-1].x
+        if word not in texts and not is_a_mark:
+            icons.append(Item(word))
             runs.append([])
         elif runs[-1] and word.x - runs[-1][-1].right > PHRASE_GAP * max(height, min(usual_height, ASCENDERS * height)):
             runs.append([word])
         else:
             runs[-1].append(word)
-    phrases = (Item(Box.around(run), tuple(run)) for run in runs if run)
     thin, tall_enough = THIN_LETTER
-    return items + [
-        one for one in phrases if one.box.w >= NARROWEST_PHRASE or (one.box.w >= thin and one.box.h >= tall_enough)
-    ]
-
-
-def _is_icon(word: Box, neighbour: Box, tall: bool, at_end: bool, image: Image, grey: Image) -> bool:
-    if not NARROWEST_ICON * word.h <= word.w <= WIDEST_ICON * word.h or word.h < LOWEST_ICON * neighbour.h:
-        return False
-    if tall:
-        return True
-    if not at_end:  # inside a line it is more likely a short word in another colour, or an O
-        return False
-    if other_hue(ink_and_paper(image, word), ink_and_paper(image, neighbour)):
-        return True
-    is_square = abs(word.w - word.h) <= 1 + word.h // SURFACE_WIDTH
-    if not is_square or word.h < LOWEST_SQUARE * neighbour.h or word.gap_x(neighbour) < SQUARE_GAP * word.h:
-        return False
-    crop = grey[word.y : word.bottom - 1, word.x : word.right - 1].astype(np.float32)
-    return max(float(np.abs(crop - turned).mean()) for turned in (crop[::-1], crop[:, ::-1])) < ASYMMETRY * float(
-        crop.std()
-    )
-
-
-def other_hue(first: tuple[Image, Image], second: tuple[Image, Image]) -> bool:
-    """Thin strokes come out paler than thick ones, so compare the direction from paper to ink, not its length."""
-    a, b = first[0] - first[1], second[0] - second[1]
-    a, b = (ink / max(float(np.abs(ink).sum()), 1) for ink in (a, b))
-    return float(np.abs(a - b).sum()) > OTHER_HUE
+    found = [*icons, *(Item(Box.around(run), tuple(run)) for run in runs if run)]
+    return [one for one in found if one.box.w >= NARROWEST_PHRASE or (one.box.w >= thin and one.box.h >= tall_enough)]

@@ -16,7 +16,7 @@ from deskhand.task.display.frame import Image
 from deskhand.task.display.geometry import Box
 from deskhand_resources import path_of
 
-LIKELY = 0.5
+LIKELY, MAYBE_TEXT = 0.5, 0.25
 # In pixels around a change: how far the answers are renewed, and how much the network is shown for that.
 RENEWED, CONTEXT = 64, 192
 
@@ -54,6 +54,10 @@ class NetworkSight:
     def records(self) -> list[Sighted]:
         kinds: dict[Role, int] = {"row": channels.ROW, "item": channels.CARD}
         return [Sighted(role, box, _likelihoods(shares)) for role in kinds for box, shares in self._cores(kinds[role])]
+
+    def is_text(self, word: Box) -> bool:
+        """A word that is missed could be a value, while an icon that is read costs only time."""
+        return self.share(channels.TEXT, word) > MAYBE_TEXT
 
     def share(self, channel: int, box: Box) -> float:
         """Return how much of the box the channel marks, from 0 to 1."""

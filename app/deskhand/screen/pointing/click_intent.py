@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from deskhand.screen.contents.running_text import word_near
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
+from deskhand.screen.pixels.change import differs
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pointing.subject import SCRAP, entry_left_of, is_worded
 from deskhand.screen.relations import SAME_HEIGHT, is_level, labels_of
 from deskhand.screen.screen import Screen
-from deskhand.task.display.accessible import Role
+from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.model.locators import IconLocator
 
@@ -25,6 +26,7 @@ MOST_READ, FIRST_LABELS = 6, 4
 # These are widths as multiples of the height. A control narrower than ONE_ICON is a single icon, and a shape wider than
 # SEVERAL_ICONS is a row of icons.
 ONE_ICON, SEVERAL_ICONS = 3, 1.6
+_MAY_BE_A_FIELD = (*INPUTS, "button", "group", "item")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,10 +103,11 @@ class Intent:
             )
             return control if control and control.role in INPUTS and not (is_menu_title and not control.name) else None
         box = element if element.role not in ("text", "image") else element.parent
-        if not box or box.role not in ("field", "button", "group", "item") or any(one.children for one in box.children):
+        if not box or box.role not in _MAY_BE_A_FIELD or any(one.texts() and one.children for one in box.children):
             return None
         texts = [text for text in box.texts() if text.name]
-        if box.role in ("group", "item"):  # a panel with the labels of borderless fields in it is not a text area
+        # A panel with the labels of borderless fields in it is not a text area.
+        if box.role == "item" or (box.role == "group" and (State.MULTILINE in box.states or len(texts) > 1)):
             return (
                 box
                 if sequel.types_next
@@ -112,15 +115,17 @@ class Intent:
                 and box.box.w < self.screen.box.w - 2 * BORDER
                 else None
             )
+        if not texts and box.role != "button":
+            return box if sequel.types_next or sequel.listing or (box.role in INPUTS and element is box) else None
         if not texts:
-            return box if box.role == "field" and (element is box or sequel.types_next or sequel.listing) else None
+            return None
         is_labelled = any(label.name.endswith(":") for label in labels_of(self.screen, box))
         if sequel.listing:
             is_offered = sequel.listing.find_text(texts[0].name, sequel.listing.root, False)
-            return box if is_offered or is_labelled else None
+            return box if is_offered or is_labelled or box.role == "dropdown" else None
         # A text that fills its field is centred like a button's label, but starts closer to the edge.
         is_full = texts[0].box.x - box.box.x < texts[0].box.h and bool(labels_of(self.screen, box))
-        is_field = (box.role == "field" or is_full) and (is_labelled or self._is_boxed(box))
+        is_field = (box.role in INPUTS or box.role == "group" or is_full) and (is_labelled or self._is_boxed(box))
         return box if sequel.types_next and is_field else None
 
     def _is_boxed(self, box: Element) -> bool:
@@ -150,7 +155,7 @@ class Intent:
         inside = [item for item in canvas.items if element.visible.grown(2).holds(item.box.centre)]
         if not (item := min(inside, key=lambda one: (one.box.distance(here), -one.box.area), default=None)):
             return element.visible
-        if self.screen.is_exact and element.box.w < ONE_ICON * element.box.h:
+        if (self.screen.is_exact or element.role == "image") and element.box.w < ONE_ICON * element.box.h:
             return Box.around(one.box for one in inside).clipped(element.visible.grown(2))
         return (
             min(item.words, key=here.distance) if item.words and item.box.w > SEVERAL_ICONS * item.box.h else item.box
@@ -158,6 +163,8 @@ class Intent:
 
     def has_toggled(self, box: Box, own: IconLocator, after: Screen) -> bool:
         """Return whether the icon looks different after the click, while it and its neighbour stayed in place."""
+        if own.role == "checkbox" and (self.screen.is_exact or differs(self.screen.canvas, after.canvas, box)):
+            return True
         beside = [
             text.box for text in self.screen.pixels.texts if is_level(text.box, box) and not text.box.overlaps(box)
         ]

@@ -10,7 +10,7 @@ from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import TALLEST_CONTROL, Canvas
 from deskhand.screen.pixels.layout import READING_BAND
 from deskhand.screen.senses.captions import captions_in, picture_above
-from deskhand.screen.senses.sighted import note_sighted_containers, sighted_controls
+from deskhand.screen.senses.sighted import join_icon, note_sighted_containers, sighted_controls
 from deskhand.screen.senses.wrapping import stack_from
 from deskhand.task.display.accessible import State
 from deskhand.task.display.geometry import Box
@@ -45,6 +45,7 @@ def grouped(canvas: Canvas) -> Element:
     _nest(root, containers, leaves)
     for element in containers:
         element.children.sort(key=lambda child: (child.box.y // READING_BAND, child.box.x))
+        join_icon(element)
         element.role = "cell" if element in groups and _is_a_cell(element) else element.role
         if element.role in ("field", "group") and element.box.h > TALLEST_CONTROL * canvas.text_height:
             element.states |= State.MULTILINE

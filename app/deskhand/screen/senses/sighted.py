@@ -10,6 +10,7 @@ from deskhand.task.display.geometry import Box
 SAME_THING = 0.55
 # A text or an icon belongs to a control that has this share of it.
 HELD = 0.6
+WIDEST_ICON = 1.5  # in its control's heights
 
 
 def sighted_controls(canvas: Canvas, surfaces: list[Element]) -> list[Element]:
@@ -24,6 +25,15 @@ def sighted_controls(canvas: Canvas, surfaces: list[Element]) -> list[Element]:
             borderless.append(control := Element("group", box))
         control.role, control.likelihoods = seen.role, seen.likelihoods
     return borderless
+
+
+def join_icon(control: Element) -> None:
+    """An icon's strokes need not touch. A small control without words has just one icon."""
+    parts = control.children
+    is_small = control.role in ("button", "checkbox") and control.box.w < WIDEST_ICON * control.box.h
+    if is_small and len(parts) > 1 and all(part.role == "image" for part in parts):
+        control.children = []
+        control.adopt(Element("image", Box.around(part.box for part in parts)))
 
 
 def note_sighted_containers(canvas: Canvas, containers: list[Element]) -> None:

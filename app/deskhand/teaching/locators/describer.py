@@ -282,11 +282,7 @@ class Describer:
         own = replace(self.naming.plain(IconLocator, named, name=name, picture=picture, rivals=rivals), box=box)
         own = replace(own, role=named.role) if name else own
         after = self.context.after
-        if (
-            after
-            and after.box == self.screen.box
-            and (own.role == "checkbox" or self.intent.has_toggled(box, own, after))
-        ):
+        if after and after.box == self.screen.box and self.intent.has_toggled(box, own, after):
             own = replace(own, role="checkbox", clicked=take_picture(after.canvas, box))
         if row and named.role == "checkbox" and name != row.key.text:  # its name has more than the sentence says
             yield replace(own, name="", scopes=(row,))

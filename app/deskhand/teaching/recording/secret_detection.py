@@ -59,7 +59,7 @@ def is_masked(text: str, before: Frame, after: Frame) -> bool:
 
 def _shows(image: Image, text: str) -> bool:
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-    boxes = sorted(item.box for item in find_layout(image, grey).items)[:MOST_LINES]
+    boxes = sorted(item.box for item in find_layout(grey).items)[:MOST_LINES]
     seen = "".join(recogniser.read(ink_of(grey, box)).text for box in boxes)
     wanted, seen = (re.sub(r"[\W_]", "", blurred(words)) for words in (text, seen))
     return bool(wanted) and wanted[: max(len(wanted) - 2, 2)] in seen  # the screen may lag
@@ -72,9 +72,7 @@ def _repeats(image: Image, text: str) -> bool:
     """
     grey, count = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), len(text)
     whole = Box(0, 0, grey.shape[1], grey.shape[0]).grown(-1)  # ignore the items that the crop cuts through
-    for box in (
-        item.box for item in find_layout(image, grey).items if whole.covers(item.box) and item.box.h >= LOWEST_STAR
-    ):
+    for box in (item.box for item in find_layout(grey).items if whole.covers(item.box) and item.box.h >= LOWEST_STAR):
         ink = ink_of(grey, box)
         for period in range(max(round(box.w / (count + 1)), NARROWEST_STAR), round(box.w / (count - LAGGING_KEYS)) + 1):
             if likeness(ink[:, 1:-period], ink[:, 1 + period :]) >= SAME_SHAPE:
