@@ -112,7 +112,9 @@ def small_base(tmp_path):
     """The first two layers of a real chat model, so that a step takes a fraction of a second."""
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    AutoModelForCausalLM.from_pretrained(BASE, num_hidden_layers=2).save_pretrained(tmp_path / "base")
+    model = AutoModelForCausalLM.from_pretrained(BASE, num_hidden_layers=2, dtype="float32")
+    model.model.norm.weight.data /= 4  # without the other layers it would be wildly sure of nonsense
+    model.save_pretrained(tmp_path / "base")
     AutoTokenizer.from_pretrained(BASE).save_pretrained(tmp_path / "base")
     return tmp_path / "base"
 
@@ -120,7 +122,12 @@ def small_base(tmp_path):
 @pytest.mark.slow
 def test_the_loss_falls_in_each_stage_and_the_result_answers_as_the_chosen_model(tmp_path, dataset, small_base):
     deskhand, folder = Deskhand(tmp_path / "data"), tmp_path / "my model"
-    words = "train", dataset, folder, "--base", small_base, "--steps", 8
+    others = (episode(f"worse {turn}", "Add Cy", SCROLL | {"down": turn}, source="model") for turn in (4, 5, 6))
+    with (dataset / "steps.jsonl").open("a") as steps, (dataset / "preferences.jsonl").open("a") as pairs:
+        for (line,) in others:
+            print(json.dumps(line | {"success": False}), file=steps)
+            print(json.dumps({"chosen": "good", "rejected": line["episode"]}), file=pairs)
+    words = "train", dataset, folder, "--base", small_base
     stopped = deskhand.start(*words, "--json")
     shown = ""
     while "actions:" not in shown:
@@ -130,7 +137,7 @@ def test_the_loss_falls_in_each_stage_and_the_result_answers_as_the_chosen_model
 
     *reports, done = deskhand(*words).lines
     assert [report["stage"] for report in reports] == ["actions", "reasoning", "speedrun"]
-    assert all(report["last_loss"] < report["first_loss"] and report["after"]["of"] == 1 for report in reports)
+    assert all(report["last_loss"] < report["first_loss"] and report["after"]["of"] == 1 for report in reports), reports
     assert deskhand("settings", "model", done["folder"]).value == str(folder)
     assert "began as" in deskhand("train", dataset, folder, "--base", BASE).message
 

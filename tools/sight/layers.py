@@ -1,25 +1,17 @@
 """The sight network: a small U-Net of plain convolutions, which processors run fastest."""
 
+import copy
+
 import torch
 from torch import nn
 from torch.nn import functional
 
-from deskhand.screen.pixels.channels import CHANNELS, ROLE_CHANNELS
-
-FAINT_STEP = 10  # levels
+from deskhand.screen.pixels.channels import CHANNELS, PLANES, ROLE_CHANNELS
 
 
 def block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1, size: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, size, stride, dilation * ((size - 1) // 2), dilation, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-def with_edges(pictures: torch.Tensor) -> torch.Tensor:
-    """Add the steps in brightness across and down, compressed so that a field's pale border counts like a black one."""
-    green = pictures[:, 1:2] / FAINT_STEP
-    across = functional.pad(green[..., 1:] - green[..., :-1], (1, 0))
-    down = functional.pad(green[..., 1:, :] - green[..., :-1, :], (0, 0, 1, 0))
-    return torch.cat([(pictures - 128) / 128, functional.softsign(across), functional.softsign(down)], 1)
 
 
 class Residual(nn.Module):
@@ -32,13 +24,13 @@ class Residual(nn.Module):
 
 
 class Network(nn.Module):
-    """Takes pictures with levels from 0 to 255 in blue, green and red, and gives logits."""
+    """Takes the planes of pictures, scaled to lie between -1 and 1, and gives logits."""
 
     def __init__(self) -> None:
         super().__init__()
         self.down = nn.ModuleList(
             [
-                nn.Sequential(block(5, 32, 4, size=6), block(32, 32)),
+                nn.Sequential(block(PLANES, 32, 4, size=6), block(32, 32)),
                 nn.Sequential(block(32, 48, 2), Residual(48)),
                 nn.Sequential(block(48, 80, 2), Residual(80), Residual(80, 2)),
                 nn.Sequential(block(80, 112, 2), Residual(112), Residual(112, 2), Residual(112, 3)),
@@ -50,11 +42,8 @@ class Network(nn.Module):
         nn.init.constant_(self.head.bias, -2)
         nn.init.constant_(self.head.bias[:1], 1)
 
-    def forward(self, pictures: torch.Tensor) -> torch.Tensor:
-        features, levels = with_edges(pictures), []
-        features = (
-            features if torch.onnx.is_in_onnx_export() else features.contiguous(memory_format=torch.channels_last)
-        )
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        levels = []
         for stage in self.down:
             levels.append(features := stage(features))
         for narrow, stage, finer in zip(self.narrow, self.up, levels[-2::-1], strict=True):
@@ -63,12 +52,14 @@ class Network(nn.Module):
 
 
 class Shipped(nn.Module):
-    """As Deskhand calls it: one picture of bytes in, and shares from 0 to 1 out, with the channels first."""
+    """As Deskhand calls it: one picture's planes of bytes in, and shares from 0 to 1 out, with the channels first."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        self.network = network
+        self.network = copy.deepcopy(network)
+        next(self.network.parameters()).data /= 128  # scaling the first filters is cheaper than scaling each picture
 
-    def forward(self, picture: torch.Tensor) -> torch.Tensor:
-        logits = self.network(picture.permute(2, 0, 1)[None].float())[0]
-        return torch.cat([logits[ROLE_CHANNELS].softmax(0), logits[ROLE_CHANNELS.stop :].sigmoid()])
+    def forward(self, planes: torch.Tensor) -> torch.Tensor:
+        logits = self.network(planes[None].float())[0]
+        odds = (logits[ROLE_CHANNELS] - logits[ROLE_CHANNELS].amax(0)).exp()  # ONNX's own softmax is slow on this axis
+        return torch.cat([odds / odds.sum(0), logits[ROLE_CHANNELS.stop :].sigmoid()])

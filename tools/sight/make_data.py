@@ -16,7 +16,7 @@ sys.path.insert(0, str(HERE.parents[1] / "benchmarks/corpus"))
 import web_pages  # noqa: E402
 from catalogue import CACHE, Application, applications  # noqa: E402
 from installing import install  # noqa: E402
-from walks import walk  # noqa: E402
+from walks import from_lesson, walk  # noqa: E402
 
 from deskhand.task.errors import DeskhandError  # noqa: E402
 
@@ -47,6 +47,8 @@ def gtk_windows() -> None:
 
 
 def real_applications() -> None:
+    for lesson in sorted((HERE.parents[1] / "tests/lessons").glob("*.zip")):
+        from_lesson(lesson, DATA / f"real-{lesson.stem}")
     for application in applications():
         if not (application.held_out or (folder := DATA / f"real-{application.name}").exists()):
             try:

@@ -54,6 +54,8 @@ class RandomPage:
             *(self.cards, self.entries, self.tool_bar, self.heading, self.note, self.code, self.pictures, self.keys),
         ]
         gap = self.dice.randint(6, 22)
+        if "blocks" in self.library:
+            makers, gap = [getattr(self, name) for name in self.library["blocks"]], 4 * gap
         blocks = (f'<div style="margin-bottom:{gap}px">{one()}</div>' for one in self.dice.choices(makers, k=count))
         return f'<div style="flex:{weight};min-width:0;overflow:hidden;padding:4px">{"".join(blocks)}</div>'
 
@@ -167,6 +169,40 @@ class RandomPage:
     def _values(self) -> Callable[[], str]:
         kind, share = self.dice.randrange(10), self.dice.chance(0.15)
         return lambda: self.worded(self.dice.value(kind), share)
+
+    def sheet(self) -> str:
+        dice, columns = self.dice, range(self.dice.randint(4, 9))
+        kinds, filled = [dice.choice((1, 1, 8, 2, 0)) for _ in columns], dice.randint(0, 10)
+        size = f"line-height:{dice.uniform(1.1, 1.6):.1f};min-width:{dice.randint(40, 90)}px"
+        cell = f"border:1px solid #8886;padding:0 2px;{size}"
+        edge = f'style="{cell};text-align:center;background:#888{dice.choice("024")}"'
+        rows = [f"<tr><td></td>{''.join(tag('td', 'header', '', chr(ord('A') + one), edge) for one in columns)}</tr>"]
+        for number in dice.times(5, 18):
+            values = (dice.value(kind) * (number < filled and dice.chance(0.8)) for kind in kinds)
+            cursors = (";outline:2px solid #26c" * dice.chance(0.02) for _ in kinds)
+            cells = (f'<td style="{cell}{cursor}">{value}</td>' for value, cursor in zip(values, cursors, strict=True))
+            rows.append(tag("tr", "row", "", f"<td {edge}>{number + 1}</td>{''.join(cells)}"))
+        return f'<table style="border-collapse:collapse;white-space:nowrap">{"".join(rows)}</table>'
+
+    def calendar(self) -> str:
+        dice, first = self.dice, self.dice.randrange(7)
+        days = [*"MTWTFSS", *[""] * first, *range(1, 31)]
+        grid = f"display:grid;grid-template-columns:repeat(7,{dice.uniform(1.6, 3):.1f}em);text-align:center;gap:3px"
+        title = flex([self.tool(), f"<b>{dice.name()} {dice.randint(1990, 2040)}</b>", self.tool()])
+        return f'{title}<div style="{grid}">{"".join(f"<span>{day}</span>" for day in days)}</div>'
+
+    def words(self) -> str:
+        """Bare words and lone characters, which must not pass for controls or icons."""
+        dice = self.dice
+        makers = (dice.action, dice.action, dice.value, dice.phrase, lambda: dice.choice("0123456789ABCDEHIOUX"))
+        texts = (escape(dice.choice(makers)()) + "..." * dice.chance(0.1) for _ in dice.times(1, 7))
+        spans = [
+            f"<span><u>{text[0]}</u>{text[1:]}</span>"
+            if text[0] != "&" and dice.chance(0.1)
+            else f"<span>{text}</span>"
+            for text in texts
+        ]
+        return flex(spans, dice.randint(8, 50), dice.choice(("", "flex-direction:column")))
 
     def entries(self, most: int = 6) -> str:
         dice, share = self.dice, self.dice.chance(0.5)

@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import cv2
+import numpy as np
 import torch
 from examples import Example, batches, whole_screen
 from layers import Network, Shipped
@@ -30,8 +31,9 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
 def tensors(batch: Example) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    picture, answers, weights = (torch.from_numpy(part).to(DEVICE) for part in batch)
-    return picture.permute(0, 3, 1, 2).float(), answers, weights
+    planes = np.stack([channels.planes_of(picture) for picture in batch.picture])
+    planes, answers, weights = (torch.from_numpy(part).to(DEVICE) for part in (planes, *batch[1:]))
+    return planes.contiguous(memory_format=torch.channels_last) / 128, answers, weights
 
 
 def loss_of(logits: torch.Tensor, answers: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
@@ -73,9 +75,9 @@ def overlaps(network: Network, files: list[Path]) -> str:
 
 
 def export(network: Network, file: Path) -> None:
-    example = torch.zeros(64, 64, 3, dtype=torch.uint8, device=DEVICE)
-    names = {"input_names": ["picture"], "output_names": ["cells"]}
-    sides = {"picture": {0: "height", 1: "width"}, "cells": {1: "rows", 2: "columns"}}
+    example = torch.zeros(channels.PLANES, 64, 64, dtype=torch.int8, device=DEVICE)
+    names = {"input_names": ["planes"], "output_names": ["cells"]}
+    sides = {"planes": {1: "height", 2: "width"}, "cells": {1: "rows", 2: "columns"}}
     torch.onnx.export(Shipped(network).eval(), (example,), file, dynamic_axes=sides, dynamo=False, **names)
 
 

@@ -16,6 +16,7 @@ from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
 from labels import COVER, MAYBE_TEXT, UNKNOWN, Label, save_labels, states
+from support.kept_lessons import moments_of
 
 STEPS = 9
 _STATES = {"checked": State.CHECKED, "disabled": State.DISABLED, "focused": State.FOCUSED, "selected": State.SELECTED}
@@ -35,6 +36,17 @@ def walk(application: Application, folder: Path) -> None:
             cv2.imwrite(str(picture), screen.canvas.image)
             save_labels(picture, labels_of(screen))
             frame = _move_on(stage, screen, dice)
+
+
+def from_lesson(lesson: Path, folder: Path) -> None:
+    """The lessons that the tests keep show two dozen more applications."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, moment in enumerate(moments_of(lesson)):
+        frame = moment.views[-1]
+        if frame.trees.get(frame.active.id):
+            screen = screen_of(frame, frame.active)
+            cv2.imwrite(str(picture := folder / f"{number}.png"), screen.canvas.image)
+            save_labels(picture, labels_of(screen))
 
 
 def _move_on(stage: CorpusStage, screen: Screen, dice: Filler) -> Frame:

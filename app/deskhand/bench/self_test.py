@@ -21,8 +21,9 @@ from msgspec.structs import replace
 from deskhand.agent.screen_view import view_of
 from deskhand.bench import cases, whole_tasks
 from deskhand.bench.staging import Appearance, Staging
-from deskhand.bench.truth import TrueControl
+from deskhand.bench.truth import TrueControl, controls_of
 from deskhand.desktop.own import browser
+from deskhand.screen.screens import screen_of
 from deskhand.service.context import JobContext
 from deskhand.service.desktops.desktop_access import DesktopAccess
 from deskhand.service.desktops.private_desktop import open_private_desktop
@@ -83,7 +84,8 @@ class _PlainStage(Staging):
             if fields or time.monotonic() > deadline:
                 self.had_tree = bool(frame.trees)
                 usable = (one for one in listed if one.kind == "field" or one.text not in fields)
-                return frame, [TrueControl(one.kind, one.text, one.box) for one in usable]
+                seen = [TrueControl(one.kind, one.text, one.box) for one in usable]
+                return frame, controls_of(screen_of(frame, frame.active)) or seen
 
 
 def self_test(users: Library, context: JobContext) -> Iterator[SelfTested]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from deskhand.agent.models.exchanges import Answer, Question, Refusal
 
 # A trained reply is short, and a model that rambles would take minutes on a processor.
-MOST_TOKENS = 600
+MOST_TOKENS = 400
 
 
 class FolderModel:

@@ -7,6 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from deskhand.screen.pixels.box_index import BoxIndex
 from deskhand.screen.pixels.layout import INKED, LOWEST_TEXT, Item, Layout, find_layout
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.access_keys import without_underline
@@ -141,8 +142,17 @@ class Canvas:
         surface = self.enclosure(box)
         return surface if surface and surface.h <= TALLEST_CONTROL * max(box.h, self.text_height) else None
 
+    @cached_property
+    def _index(self) -> BoxIndex:
+        return BoxIndex(item.box for item in self.items)
+
+    def touching(self, box: Box) -> list[Item]:
+        return [self.items[index] for index in self._index.overlapping(box)]
+
     def inside(self, box: Box) -> list[Item]:
-        return [item for item in self.items if box.holds((item.box.cx, item.box.cy)) and item.box.area < box.area]
+        return [
+            item for item in self.touching(box) if box.holds((item.box.cx, item.box.cy)) and item.box.area < box.area
+        ]
 
     def ink(self, box: Box) -> Image:
         if box not in self._inks:

@@ -60,6 +60,7 @@ LETTER_HEIGHTS, CLOSE_LETTERS = 2.2, 0.55
 MARK_HEIGHT, MARK_GAP, MARK_OFF, TALLEST_MARK = 0.45, 0.25, 0.17, 8
 # A line with tall letters is up to this many times as tall as one with only small letters.
 ASCENDERS = 1.8
+NARROWEST_ICON = 0.55  # in its own heights
 # In pixels: the least width of a phrase, and the least width and height of a thin letter that stands alone.
 NARROWEST_PHRASE, THIN_LETTER = 5, (3, 8)
 
@@ -326,8 +327,8 @@ def _split_at_icons(words: list[Box], usual_height: float, is_text: Callable[[Bo
     texts = [word for word in words if is_text(word)]
     height = max((word.h for word in texts), default=0)
     for word in words:
-        # A dash or a dot between two words is too small for the network to judge.
-        is_a_mark = bool(runs[-1]) and word.h < MARK_HEIGHT * height and word.x < texts[-1].x
+        # A minus, an ellipsis or a 1 is too small for the network to judge, and a value would be another without it.
+        is_a_mark = word.h < MARK_HEIGHT * height or (word.w < NARROWEST_ICON * word.h and word.h <= height + 1)
         if word not in texts and not is_a_mark:
             icons.append(Item(word))
             runs.append([])

@@ -16,9 +16,11 @@ from deskhand.task.display.frame import Image
 from deskhand.task.display.geometry import Box
 from deskhand_resources import path_of
 
-LIKELY, MAYBE_TEXT = 0.5, 0.25
+LIKELY, MAYBE_TEXT = 0.5, 0.2
 # In pixels around a change: how far the answers are renewed, and how much the network is shown for that.
 RENEWED, CONTEXT = 64, 192
+# Up to this size, the network keeps its working memory between pictures, which saves a third of its time.
+USUAL_PIXELS = 1920 * 1080
 
 
 class Sighted(NamedTuple):
@@ -100,10 +102,10 @@ def _cells_of(image: Image) -> Image:
     if not image.size:
         return np.zeros((channels.CHANNELS, 1, 1), np.float32)
     padded = cv2.copyMakeBorder(image, 0, -height % COARSEST, 0, -width % COARSEST, cv2.BORDER_REPLICATE)
-    cells: Image = _network().run(None, {"picture": padded})[0]
+    cells: Image = _network(height * width <= USUAL_PIXELS).run(None, {"planes": channels.planes_of(padded)})[0]
     return cells[:, *_in_cells(Box(0, 0, width, height))]
 
 
 @functools.cache
-def _network() -> Any:
-    return session_of(path_of("sight.onnx"))
+def _network(keeps_memory: bool) -> Any:
+    return session_of(path_of("sight.onnx"), keeps_memory)

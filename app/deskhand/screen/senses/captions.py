@@ -19,7 +19,7 @@ def picture_above(canvas: Canvas, line: Box) -> Box | None:
     reach = Box.spanning(
         line.cx - REACH_ASIDE * em, line.y - REACH_UP * em, line.cx + REACH_ASIDE * em, line.y - 2
     ).clipped(canvas.box)
-    if reach.h < 2 * em:
+    if reach.h < 2 * em or not any(item.is_icon for item in canvas.touching(reach)):
         return None
     crop = canvas.grey[reach.slices].astype(np.int16)
     inked = np.abs(crop - np.median(crop[-1])) > FAINT_EDGE

@@ -35,7 +35,9 @@ def _words(canvas: Canvas, lines: tuple[Box, ...]) -> str:
 def grouped(canvas: Canvas) -> Element:
     root, surfaces = Element("window", canvas.box), [box for box in canvas.surfaces if box != canvas.box]
     # The hole in a large letter or in a check box is not a surface.
-    surfaces = [box for box in surfaces if box.w > 2 * box.h or not any(item.box.covers(box) for item in canvas.items)]
+    surfaces = [
+        box for box in surfaces if box.w > 2 * box.h or not any(item.box.covers(box) for item in canvas.touching(box))
+    ]
     rows = [row for band in _rows(canvas, surfaces) for row in _split(band, surfaces)]
     groups = [Element("group", box) for box in surfaces if not any(_is_its_row(canvas, box, row) for row in rows)]
     containers = [*(Element("row", box) for box in rows), *groups, *sighted_controls(canvas, groups)]

@@ -2,6 +2,7 @@
 
 from deskhand.screen.element import Element
 from deskhand.screen.pixels import channels
+from deskhand.screen.pixels.box_index import BoxIndex
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.sight import LIKELY, Sighted
 from deskhand.task.display.geometry import Box
@@ -15,11 +16,11 @@ WIDEST_ICON = 1.5  # in its control's heights
 
 def sighted_controls(canvas: Canvas, surfaces: list[Element]) -> list[Element]:
     """Give each surface that is a control its role, and return the controls that have no border of their own."""
-    borderless = []
+    borderless, index = [], BoxIndex(one.box for one in surfaces)
     for seen in canvas.sight.controls:
         if any(box.holds(seen.box.centre) for box in canvas.covered):
             continue
-        if not (control := _same_as(seen, surfaces)):
+        if not (control := _same_as(seen, surfaces, index)):
             if not (box := _around_its_ink(canvas, seen)):
                 continue
             borderless.append(control := Element("group", box))
@@ -38,16 +39,17 @@ def join_icon(control: Element) -> None:
 
 def note_sighted_containers(canvas: Canvas, containers: list[Element]) -> None:
     records = [one for one in containers if one.is_record]
+    index = BoxIndex(one.box for one in records)
     for seen in canvas.sight.records:
-        if record := _same_as(seen, records):
+        if record := _same_as(seen, records, index):
             record.likelihoods = seen.likelihoods
     for pane in (one for one in reversed(containers) if one.role == "group" and one.children and not one.region):
         if canvas.sight.share(channels.DIALOG, pane.box) > LIKELY:
             pane.role = "dialog"
 
 
-def _same_as(seen: Sighted, elements: list[Element]) -> Element | None:
-    near = [one for one in elements if one.box.overlaps(seen.box)]
+def _same_as(seen: Sighted, elements: list[Element], index: BoxIndex) -> Element | None:
+    near = [elements[number] for number in index.overlapping(seen.box)]
     best = max(near, key=lambda one: _agreement(one.box, seen.box), default=None)
     return best if best and _agreement(best.box, seen.box) >= SAME_THING else None
 
@@ -59,7 +61,7 @@ def _agreement(first: Box, second: Box) -> float:
 
 def _around_its_ink(canvas: Canvas, seen: Sighted) -> Box | None:
     """Only a field can be blank. A heading without a border would say nothing sure of its column's width."""
-    touched = (item.box for item in canvas.items if item.box.overlaps(seen.box))
+    touched = (item.box for item in canvas.touching(seen.box))
     held = [box.grown(1) for box in touched if box.clipped(seen.box).area >= HELD * box.area]
     if seen.role == "header" or not (held or seen.role in ("field", "checkbox", "slider")):
         return None

@@ -12,4 +12,4 @@ def is_in_a_bar(text: Element, screen: Screen) -> bool:
     is_in_a_grid = text.nearest(frozenset(("cell", "header"))) is not None
     border = None if screen.is_exact or is_in_a_grid else screen.canvas.control_around(text.box)
     is_wide = border is not None and border.w > screen.box.w / 2
-    return is_wide and sum(bool(border and border.holds(one.box.centre)) for one in screen.texts) == 1
+    return is_wide and sum(bool(border and border.holds(one.box.centre) and one.name) for one in screen.texts) == 1
