@@ -194,8 +194,9 @@ def test_edge_and_store_applications_can_be_opened_again():
     edge = without_stale_words(("msedge.exe", "--no-startup-window", "--win-session-start"), "Orders")
     assert with_page(Launch(edge), "https://shop.example/").command == ("msedge.exe", "https://shop.example/")
     notepad = r"C:\Program Files\WindowsApps\Microsoft.WindowsNotepad_11.2\Notepad.exe"
-    assert lasting(Launch((notepad,)), "Notepad_8w!App").command == ("explorer.exe", r"shell:AppsFolder\Notepad_8w!App")
-    assert lasting(Launch((notepad, "a.txt")), "Notepad_8w!App").command == ("Notepad.exe", "a.txt")
+    by_name = lasting(Launch((notepad,)), lambda: "Notepad_8w!App")
+    assert by_name.command == ("explorer.exe", r"shell:AppsFolder\Notepad_8w!App")
+    assert lasting(Launch((notepad, "a.txt")), lambda: "Notepad_8w!App").command == ("Notepad.exe", "a.txt")
 
 
 @pytest.mark.parametrize(

@@ -36,10 +36,8 @@ def test_most_controls_get_their_role_and_no_tick_is_mistaken(application):
     ]
     assert len({one for one, other in pairs if one.role == other.role}) >= 0.7 * len(wanted)
     # The widget factory's disabled boxes include half-set ones, which its tree calls clear.
-    plain = [
-        pair for pair in pairs if pair[0].role == pair[1].role == "checkbox" and State.DISABLED not in pair[0].states
-    ]
-    ticks = [(one, other.seems(State.CHECKED)) for one, other in plain]
+    boxes = [(one, other) for one, other in pairs if one.role == other.role == "checkbox"]
+    ticks = [(one, other.seems(State.CHECKED)) for one, other in boxes if State.DISABLED not in one.states]
     assert ticks and not [one for one, verdict in ticks if verdict and State.CHECKED not in one.states]
 
 

@@ -49,7 +49,7 @@ def lesson(user):
         yield
         user.press("ctrl+shift+f12")
         taught = json.loads(process.communicate(timeout=120)[0].splitlines()[-1])
-        assert taught.get("event") == "saved", taught
+        assert taught.get("event") == "saved", taught["message"]
         print([step["description"] for step in taught["steps"]])
 
     return teaching

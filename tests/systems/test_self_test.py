@@ -19,7 +19,7 @@ def test_the_built_in_tasks_are_taught_and_replayed_and_the_report_names_nobody(
     assert "exported" in done.stdout, done.stdout + done.stderr
     text = (tmp_path / "self-test.json").read_text("utf-8")
     tasks = json.loads(text)["tasks"]
-    assert {(task["sense"], task["outcome"]) for task in tasks} == {("auto", "right"), ("pixels", "right")}, tasks
+    assert {(task["sense"], task["outcome"]) for task in tasks} == {("auto", "right"), ("pixels", "right")}, text
     assert all(task["had_tree"] for task in tasks if task["application"] != "a sample window")
     assert tmp_path.name not in text and getpass.getuser() not in text
 

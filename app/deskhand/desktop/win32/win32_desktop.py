@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+from collections.abc import Callable
 from pathlib import PureWindowsPath
 
 from deskhand.desktop import obstacles
@@ -23,14 +24,14 @@ ELEVATED = (
 _SWAPPED: dict[Button, Button] = {"left": "right", "right": "left", "middle": "middle"}
 
 
-def lasting(launch: Launch, store_name: str) -> Launch:
+def lasting(launch: Launch, store_name: Callable[[], str]) -> Launch:
     """A Store application's folder changes with each update. Its name lasts, and so does its program's alias."""
-    if not (store_name and launch.command and "WindowsApps" in PureWindowsPath(launch.command[0]).parts):
+    if not (launch.command and "WindowsApps" in PureWindowsPath(launch.command[0]).parts and (name := store_name())):
         return launch
     program, *words = launch.command
     if files := [word for word in words if not word.startswith(("-", "/"))]:
         return Launch((PureWindowsPath(program).name, *files))
-    return Launch(("explorer.exe", f"shell:AppsFolder\\{store_name}"))
+    return Launch(("explorer.exe", f"shell:AppsFolder\\{name}"))
 
 
 class Win32Desktop(PortableDesktop):
@@ -92,7 +93,7 @@ class Win32Desktop(PortableDesktop):
             user32.send_text(character)
 
     def origin(self, window: Window, moment: float) -> Launch:
-        return lasting(super().origin(window, moment), win32_session.store_name_of(window.pid))
+        return lasting(super().origin(window, moment), functools.partial(win32_session.store_name_of, window.pid))
 
     def idle_seconds(self) -> float:
         return win32_session.idle_seconds()

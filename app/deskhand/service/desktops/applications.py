@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from deskhand.desktop.own import browser, entries
-from deskhand.desktop.protocol import Desktop
+from deskhand.desktop.protocol import Desktop, SharedScreen
 from deskhand.replay.finding.places import ACTIVATION_SECONDS
 from deskhand.replay.start import LAUNCH_SECONDS
 from deskhand.service.library.library import Library, as_json
@@ -109,7 +109,11 @@ def open_window(desktop: Desktop, command: Sequence[str], folder: str = "", unti
     while time.monotonic() < deadline:
         time.sleep(0.05)
         for window in desktop.grab().windows:
-            if window.kind in ("main", "dialog") and window.id not in known and window.active:
+            is_new = window.kind in ("main", "dialog") and window.id not in known
+            # Windows leaves a program behind the front window unless that window's own program started it.
+            if is_new and not window.active and isinstance(desktop, SharedScreen):
+                desktop.activate(window)
+            if is_new and window.active:
                 desktop.claim(window, for_run=False)
                 while until_painted and time.monotonic() < deadline and _is_blank(desktop.grab()):
                     time.sleep(0.1)

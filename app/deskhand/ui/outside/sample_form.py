@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QApplication, QFormLayout, QLabel, QLineEdit, QPus
 
 
 def main(log: str) -> int:
-    application, window = QApplication(["deskhand-sample"]), QWidget()
+    QApplication.setDesktopSettingsAware(False)  # the same look on every system, and Wine cannot tell its colours
+    application = QApplication(["deskhand-sample", "-style", "Fusion"])
+    window = QWidget()
     layout, name, city, save, said = QFormLayout(window), QLineEdit(), QLineEdit(), QPushButton("Save order"), QLabel()
 
     def order() -> None:
