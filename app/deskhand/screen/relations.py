@@ -125,7 +125,7 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
         if side not in costs or own.distance(box) < costs[side][1].box.distance(box):
             costs[side] = cost, text
     if not costs and element.role in INPUTS:
-        if hanging := [text for text in screen.texts if _hangs_under(text, box, fields)]:
+        if hanging := [text for text in screen.texts if _hangs_under(text, box, fields) and not text.box.covers(box)]:
             costs["below"] = 0, min(hanging, key=lambda text: text.box.x)
     usable = [(cost, text) for cost, text in costs.values() if _may_be_label(screen, text)]
     usable = [(cost, text) for cost, text in usable if not _is_another_panes(screen, text, element)]

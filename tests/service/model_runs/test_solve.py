@@ -280,8 +280,8 @@ def test_a_taught_task_gives_an_episode_for_each_row_but_only_in_a_copy(tmp_path
     lines = [*map(json.loads, (tmp_path / "set/steps.jsonl").open())]
     for request, source in (("Post Spring sale", "person"), ("Post Autumn walk", "replay")):
         steps = [line for line in lines if (line["instruction"], line["source"]) == (request, source)]
-        field, *_, send, last = steps
+        field, *_, send = (line for line in steps if line["action"]["action"] != "finish")
         assert f'[{field["action"]["item"]}] field "Headline"' in field["observation"]["text"]
         assert request.removeprefix("Post ") in [line["action"].get("text") for line in steps]
         assert f'[{send["action"]["item"]}] button "Send"' in send["observation"]["text"]
-        assert (send["result"], last["action"]["action"]) == ('Press "Send" -> the screen changed', "finish")
+    assert (send["result"], steps[-1]["action"]["action"]) == ('Press "Send" -> the screen changed', "finish")

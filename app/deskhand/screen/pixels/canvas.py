@@ -149,6 +149,13 @@ class Canvas:
     def touching(self, box: Box) -> list[Item]:
         return [self.items[index] for index in self._index.overlapping(box)]
 
+    @cached_property
+    def _surface_index(self) -> BoxIndex:
+        return BoxIndex(self.surfaces)
+
+    def has_a_surface_in(self, box: Box) -> bool:
+        return any(box.covers(self.surfaces[index]) for index in self._surface_index.overlapping(box))
+
     def inside(self, box: Box) -> list[Item]:
         return [
             item for item in self.touching(box) if box.holds((item.box.cx, item.box.cy)) and item.box.area < box.area

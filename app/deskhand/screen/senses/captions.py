@@ -19,7 +19,8 @@ def picture_above(canvas: Canvas, line: Box) -> Box | None:
     reach = Box.spanning(
         line.cx - REACH_ASIDE * em, line.y - REACH_UP * em, line.cx + REACH_ASIDE * em, line.y - 2
     ).clipped(canvas.box)
-    if reach.h < 2 * em or not any(item.is_icon for item in canvas.touching(reach)):
+    has_a_shape = any(item.is_icon for item in canvas.touching(reach)) or canvas.has_a_surface_in(reach)
+    if reach.h < 2 * em or not has_a_shape:
         return None
     crop = canvas.grey[reach.slices].astype(np.int16)
     inked = np.abs(crop - np.median(crop[-1])) > FAINT_EDGE

@@ -1,6 +1,6 @@
 """Fits what the sight network has found to the picture's borders and ink, which give places more exactly."""
 
-from deskhand.screen.element import Element
+from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import channels
 from deskhand.screen.pixels.box_index import BoxIndex
 from deskhand.screen.pixels.canvas import Canvas
@@ -20,7 +20,10 @@ def sighted_controls(canvas: Canvas, surfaces: list[Element]) -> list[Element]:
     for seen in canvas.sight.controls:
         if any(box.holds(seen.box.centre) for box in canvas.covered):
             continue
-        if not (control := _same_as(seen, surfaces, index)):
+        control = _same_as(seen, surfaces, index)
+        if not control and (control := _field_around(canvas, seen, surfaces, index)):
+            seen = seen._replace(role="field")
+        if not control:
             if not (box := _around_its_ink(canvas, seen)):
                 continue
             borderless.append(control := Element("group", box))
@@ -52,6 +55,16 @@ def _same_as(seen: Sighted, elements: list[Element], index: BoxIndex) -> Element
     near = [elements[number] for number in index.overlapping(seen.box)]
     best = max(near, key=lambda one: _agreement(one.box, seen.box), default=None)
     return best if best and _agreement(best.box, seen.box) >= SAME_THING else None
+
+
+def _field_around(canvas: Canvas, seen: Sighted, surfaces: list[Element], index: BoxIndex) -> Element | None:
+    """The middle of a long, empty field shows nothing, so the network may find only the part that has text."""
+    for surface in (surfaces[number] for number in index.overlapping(seen.box)) if seen.role in INPUTS else ():
+        is_as_tall = SAME_THING * seen.box.h <= surface.box.h <= seen.box.h / SAME_THING
+        phrases = sum(not item.is_icon for item in canvas.inside(surface.box))
+        if surface.role in ("group", "field") and is_as_tall and surface.box.holds(seen.box.centre) and phrases < 2:
+            return surface
+    return None
 
 
 def _agreement(first: Box, second: Box) -> float:

@@ -96,16 +96,9 @@ def _lesson(library: Library, number: int, task: Task, is_first: bool, folder: P
     moments = (
         lesson_format.unpack(body, partial(library.store.picture, number)) for body in library.store.moments(number)
     )
-    shown = (Demonstrated(moment.views[-1], moment.gesture) for moment in moments)
-    # A lesson may have ended in another window, such as the terminal in which it began.
-    worked_in: set[str] = set()
-
-    def belongs(one: Demonstrated) -> bool:
-        if one.gesture:
-            worked_in.add((one.frame.window_at(one.gesture.point) if one.gesture.points else one.frame.active).app)
-        return bool(one.gesture) or one.frame.active.app in worked_in
-
-    yield from (line | about for line in lines_of(f"lesson-{number}", filter(belongs, shown), "", folder))
+    # Its last screen is left out, as a lesson may end in another window, such as the terminal in which it began.
+    shown = (Demonstrated(moment.views[-1], moment.gesture) for moment in moments if moment.gesture)
+    yield from (line | about for line in lines_of(f"lesson-{number}", shown, "", folder))
 
 
 def _replays(replays: Iterable[Replayed], folder: Path) -> Iterator[Line]:
