@@ -8,6 +8,7 @@ import pytest
 from deskhand.screen.element import CONTROLS
 from deskhand.screen.pixels import channels, sight
 from deskhand.screen.screens import picture_of, screen_of
+from deskhand.screen.structure import role_of
 from deskhand.task.display.accessible import State
 from deskhand_resources import path_of
 from support.fakes.stored_screens import load
@@ -64,3 +65,9 @@ def test_it_looks_again_only_at_what_changed(monkeypatch):
 @pytest.mark.parametrize("shape", [(0, 0), (1, 1), (33, 5)])
 def test_a_window_may_have_any_size(shape):
     assert sight.NetworkSight(np.full((*shape, 3), 255, np.uint8)).controls == []
+
+
+def test_a_link_or_a_tab_that_is_only_seen_does_not_make_a_press_harmless():
+    frame = load("django", trees=False)
+    seen = [one for one in picture_of(frame, frame.active).elements if one.role in ("link", "tab")]
+    assert seen and {role_of(one) for one in seen} <= {"text", "button"}

@@ -30,6 +30,7 @@ class Element:
         self.is_text = False  # its name is its own text, not the text of its children
         self.is_record = False  # it is one of several rows, cards or entries
         self.is_guess = False  # it is assumed to be a row only because its parts are level with each other
+        self.has_border = False  # the pixel sense sees a line or another colour all round it
         self.lines: tuple[Box, ...] = ()  # where the pixel sense sees its words
 
     def __repr__(self) -> str:
@@ -92,6 +93,11 @@ class Element:
 
     def nearest(self, roles: frozenset[Role]) -> "Element | None":
         return next((element for element in self.lineage() if element.role in roles), None)
+
+    @property
+    def surroundings(self) -> "Element | None":
+        """Its parent, past any control that is only seen around it and that nothing marks off."""
+        return next((one for one in self.ancestors() if one.handle or one.has_border or one.role not in ACTIONS), None)
 
     @property
     def is_part(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from deskhand.screen.element import INPUTS, Element
+from deskhand.screen.element import CONTROLS, INPUTS, Element
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role, State
@@ -218,7 +218,7 @@ def _is_of_a_list_beside(screen: Screen, text: Element, element: Element) -> boo
 
 def lane_of(heading: Element) -> Box:
     """Return a box as wide as the heading's column. Without borders, it reaches halfway to the headings beside it."""
-    box, parent = heading.box, heading.parent
+    box, parent = heading.box, heading.surroundings
     if cell := heading.nearest(_CELLS) or _own_box(heading):
         return cell.box
     beside = [
@@ -231,7 +231,7 @@ def lane_of(heading: Element) -> Box:
 
 def _own_box(text: Element) -> Element | None:
     """Return the box that the pixels show around this text and no other words. A sort arrow is not a word."""
-    if not (text.lines and (box := text.parent) and box.role in ("button", "field", "group")):
+    if not (text.lines and (box := text.parent) and box.has_border and box.role in CONTROLS | {"group"}):
         return None
     if State.MULTILINE in box.states:
         return None
@@ -255,7 +255,7 @@ def headings_of(screen: Screen, element: Element) -> list[Element]:
         last = column[-1] if column else element
         if is_level(text.box, last.box) or not is_under(box, lane_of(text)):
             continue
-        band, ours, theirs = text.record or text.parent, last.nearest(_CELLS), text.nearest(_CELLS)
+        band, ours, theirs = text.record or text.surroundings, last.nearest(_CELLS), text.nearest(_CELLS)
         rows_touch = last.record and band and abs(band.box.gap_y(last.record.box)) <= RULE
         in_grid = ours and theirs and (theirs.role == "header" or abs(theirs.box.w - ours.box.w) <= RULE)
         if not (rows_touch or in_grid) and (last.record or text.box.gap_y(last.box) > ROW_GAP * line_height(text)):

@@ -40,8 +40,11 @@ def is_fresh(screen: Screen, earlier: Screen | None, element: Element) -> bool:
 
 
 def role_of(element: Element) -> Role:
-    """What a click on it would go to."""
-    return (element.control or element).role
+    """What a click on it would go to. A link or a tab counts as harmless, so one that is only seen must not count."""
+    own = element.control or element
+    if own.role in ("link", "tab", "option") and not own.handle and own.likelihoods:
+        return "button" if own.has_border else "text"
+    return own.role
 
 
 def id_of(element: Element) -> str:

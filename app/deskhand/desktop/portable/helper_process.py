@@ -5,6 +5,7 @@ each of those would wait for the interpreter's lock.
 """
 
 import contextlib
+import ctypes
 import os
 import pickle
 import subprocess
@@ -12,6 +13,8 @@ import sys
 import threading
 from collections.abc import Callable
 from typing import IO, Any
+
+PER_MONITOR = 2
 
 
 class HelperLine:
@@ -62,9 +65,8 @@ def _main() -> None:
     line, sys.stdout = HelperLine(sys.stdin.buffer, sys.stdout.buffer), sys.stderr
     sys.path[:] = line.receive()
     if sys.platform == "win32":
-        from deskhand.desktop.win32 import user32
-
-        user32.count_in_real_pixels()
+        # Otherwise Windows scales each place that it tells this process by the monitor's zoom.
+        ctypes.WinDLL("shcore").SetProcessDpiAwareness(PER_MONITOR)
     work, arguments = line.receive()
     work(line, *arguments)
 

@@ -13,7 +13,7 @@ _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _INPUT_MOUSE, _INPUT_KEYBOARD = 0, 1
 _EXTENDED_KEY, _KEY_UP, _UNICODE = 1, 2, 4
 _KEEP_KEYBOARD_STATE = 4  # without it, decoding a dead key would take the accent away from the application
-_SW_MINIMIZE, _SM_SWAPBUTTON, _ES_MULTILINE, _LWA_ALPHA, _PER_MONITOR = 6, 23, 4, 2, 2
+_SW_MINIMIZE, _SM_SWAPBUTTON, _ES_MULTILINE, _LWA_ALPHA = 6, 23, 4, 2
 _STORE_FRAME, _STORE_CONTENT = "ApplicationFrameWindow", "Windows.UI.Core.CoreWindow"
 _VK_CAPITAL, _VK_NUMLOCK = 0x14, 0x90
 LONGEST_TITLE = 512
@@ -98,11 +98,6 @@ def _is_clear(window: wintypes.HWND) -> bool:
 
 def is_multiline(edit: int) -> bool:
     return bool(_user().GetWindowLongW(wintypes.HWND(edit), _GWL_STYLE) & _ES_MULTILINE)
-
-
-def count_in_real_pixels() -> None:
-    """Otherwise Windows scales each place that it tells this process by the monitor's zoom."""
-    library("shcore").SetProcessDpiAwareness(_PER_MONITOR)
 
 
 def buttons_are_swapped() -> bool:

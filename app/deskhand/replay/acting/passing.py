@@ -166,5 +166,5 @@ def _up_to_its_value(text: str) -> str:
 def _may_have_been_selected(element: Element) -> bool:
     """Qt does not tell which of its tabs is in front."""
     tab = element.control
-    tabs = tab.parent.children if tab and tab.role == "tab" and tab.parent else []
+    tabs = tab.parent.children if tab and tab.role == "tab" and tab.handle and tab.parent else []
     return element.is_selected or (bool(tabs) and not any(one.is_selected for one in tabs))

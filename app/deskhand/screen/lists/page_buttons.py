@@ -103,7 +103,7 @@ class PageButtons:
             return True
         if not (self._thorough and self._may_be_for_pages(button)):
             return False
-        return bool(self.position or (button.control and button.control.role == "link"))
+        return bool(self.position or (button.told_control and button.told_control.role == "link"))
 
     def _is_one_of_a_pair(self, button: Element) -> bool:
         screen = self._screen

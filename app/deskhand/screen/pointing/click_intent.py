@@ -102,7 +102,7 @@ class Intent:
                 control and control.role == "dropdown" and element.is_text and not labels_of(self.screen, control)
             )
             return control if control and control.role in INPUTS and not (is_menu_title and not control.name) else None
-        box = element if element.role not in ("text", "image") else element.parent
+        box = element if element.role not in ("text", "image") else element.surroundings
         if not box or box.role not in _MAY_BE_A_FIELD or any(one.texts() and one.children for one in box.children):
             return None
         texts = [text for text in box.texts() if text.name]

@@ -97,7 +97,7 @@ def _label_in(screen: Screen, phrase: Element, point: Point) -> Element:
 
 def entry_left_of(pane: Element, point: Point) -> Element | None:
     """Return the text to the left of the point in its line, if the pane holds just one column of texts."""
-    texts, here = [one for one in pane.children if one.is_text], Box.at(point)
+    texts, here = [one for one in pane.texts() if one.surroundings is pane], Box.at(point)
     level = [text for text in texts if text.box.gap_y(here) <= text.box.h / 2]
     if len(level) != 1 or level[0].box.right > here.x:
         return None

@@ -12,13 +12,15 @@ from deskhand.screen.pixels.layout import READING_BAND
 from deskhand.screen.senses.captions import captions_in, picture_above
 from deskhand.screen.senses.sighted import join_icon, note_sighted_containers, sighted_controls
 from deskhand.screen.senses.wrapping import stack_from
-from deskhand.task.display.accessible import State
+from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Box
 
 # Edges that are meant to line up may differ by this many pixels.
 SLACK = 4
 # In text heights: the least and greatest height of a row between two rules, and the least length of those rules.
 LOWEST_ROW, TALLEST_ROW, SHORTEST_ROW = 1.15, 12, 8
+NARROWEST_FIELD, MOST_IN_A_CONTROL = 2.5, 3  # text heights; texts and icons
+BUTTON_PADDING = 0.8  # text heights
 _BOXED = ("group", "button", "field", "header")
 
 
@@ -40,6 +42,8 @@ def grouped(canvas: Canvas) -> Element:
     ]
     rows = [row for band in _rows(canvas, surfaces) for row in _split(band, surfaces)]
     groups = [Element("group", box) for box in surfaces if not any(_is_its_row(canvas, box, row) for row in rows)]
+    for group in groups:
+        group.has_border = True
     containers = [*(Element("row", box) for box in rows), *groups, *sighted_controls(canvas, groups)]
     leaves, captioned = _leaves(canvas)
     containers = [one for one in containers if not any(item.box.grown(SLACK).covers(one.box) for item in captioned)]
@@ -49,6 +53,8 @@ def grouped(canvas: Canvas) -> Element:
         element.children.sort(key=lambda child: (child.box.y // READING_BAND, child.box.x))
         join_icon(element)
         element.role = "cell" if element in groups and _is_a_cell(element) else element.role
+        element.role = _role_by_shape(element, canvas) if element.role == "group" else element.role
+        element.role = "button" if element.role == "field" and _is_tight(element) else element.role
         if element.role in ("field", "group") and element.box.h > TALLEST_CONTROL * canvas.text_height:
             element.states |= State.MULTILINE
     for element in containers:
@@ -167,6 +173,26 @@ def _is_a_cell(element: Element) -> bool:
         return False
     beside = (one for one in row.children if one is not element and one.role not in ("text", "image"))
     return any(box.gap_x(one.box) <= SLACK for one in beside)
+
+
+def _role_by_shape(element: Element, canvas: Canvas) -> Role:
+    """The network misses some plain boxes, and finds no more fields than their borders do."""
+    box, em = element.box, canvas.text_height
+    inside = [child.box for child in element.children if child.box.w > SLACK]  # not the caret
+    if any(child.children and child.has_border for child in element.children) or box.w >= canvas.box.w - 2 * SLACK:
+        return "group"
+    if len(inside) > (0 if box.h > TALLEST_CONTROL * em else MOST_IN_A_CONTROL):
+        return "group"
+    if inside and abs(Box.around(inside).cx - box.cx) <= em:
+        return "button"
+    return "field" if box.w >= NARROWEST_FIELD * em and box.h >= LOWEST_ROW * em else "group"
+
+
+def _is_tight(box: Element) -> bool:
+    """A field's text starts at its edge, and only a button is made to fit its words with room on both sides."""
+    if len(box.children) != 1 or not (text := box.children[0]).is_text:
+        return False
+    return abs(text.box.cx - box.box.cx) <= SLACK / 2 and text.box.x - box.box.x >= text.box.h * BUTTON_PADDING
 
 
 def _holds_several(element: Element) -> bool:
