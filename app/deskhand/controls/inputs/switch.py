@@ -121,10 +121,12 @@ def _is_right(step: Tick, found: Found) -> bool | None:
     switch = switch_of(found.screen, found.element)
     if switch and (switch.role == "checkbox" or found.screen.can_confirm(step.target.traits)):
         return _is_on(switch) == step.on
-    if step.target.kind == "icon" and step.target.clicked:  # the lesson's own two pictures are the surer sign
-        return found.is_set
     is_on = _seems_on(found.screen, _mark_of(found))
-    return None if is_on is None else is_on == step.on
+    seems_right = None if is_on is None else is_on == step.on
+    if step.target.kind == "icon" and step.target.clicked:
+        # The lesson's own two pictures are the surer sign. But a radio button's dot looks like a smaller empty one.
+        return None if seems_right and not found.is_set else found.is_set
+    return seems_right
 
 
 def _mark_of(found: Found) -> Box:
