@@ -95,7 +95,7 @@ def test_without_a_model_or_its_server_a_request_ends_with_an_offer(tmp_path, mo
     deskhand = Deskhand(tmp_path)
     unknown = deskhand("ask", "Find the best price for salt")
     assert (unknown.exit, unknown.status) == (1, "stuck")
-    assert "deskhand teach" in unknown.message and "set up a model" in unknown.message
+    assert "deskhand teach" in unknown.message and "A model could" in unknown.message
     assert deskhand("model").exit == 2
 
     chosen_one = {"DESKHAND_MODEL": "scripted", "DESKHAND_MODEL_URL": model.url}

@@ -1,5 +1,8 @@
 """Values that the teacher only looked at, or worked out, in a real browser: tests/pages/shop.html."""
 
+from support.apps.libre_office import LibreOffice, write_rows
+from support.display import end
+
 
 def book(browser, person, reference, amount):
     for field, text in (("#reference", reference), ("#sum", amount)):
@@ -79,3 +82,42 @@ def test_a_button_whose_hidden_name_quotes_its_record_is_the_rows_button(deskhan
     browser.open("shop")
     result = deskhand.ask("Pin the order Travel policy")
     assert (result.status, browser.log) == ("done", ["Travel policy"]), (result.message, deskhand.steps)
+
+
+def test_values_that_were_only_looked_at_in_a_spreadsheet_are_read_there(deskhand, browser, person, screen, tmp_path):
+    rows = [["Supplier", "Contact", "Owed"], *([f"Firm {n}", f"Clerk {chr(64 + n)}n", n + 0.25] for n in range(1, 20))]
+    write_rows(file := tmp_path / "owed.xlsx", rows)
+    browser.open("shop")
+    calc = LibreOffice(screen).open(file)
+    with deskhand.lesson("owed", "Book what we owe Firm 14"):
+        screen.desktop.activate(screen.window(browser.title))
+        screen.settle(1)
+        book(browser, person, "Clerk Nn", "14.25")
+    assert deskhand.steps[:2] == [
+        "Read the cell under Contact in the row of {supplier} as contact",
+        "Read the cell under Owed in the row of {supplier} as owed",
+    ]
+
+    end(calc)
+    browser.open("shop")
+    result = deskhand.ask("Book what we owe Firm 3")
+    assert (result.status, browser.log) == ("done", ["Clerk Cn|3.25"]), result.message
+
+
+def test_a_page_that_was_read_before_leaving_its_window_is_read_again(deskhand, browser, person, screen, tmp_path):
+    (note := tmp_path / "note.txt").write_text("")
+    screen.start("mousepad", note)
+    screen.place("note.txt", (950, 40), (500, 400))
+    browser.open("shop")
+    with deskhand.lesson("note", "Note the number of the order Fire drill"):
+        person.click(browser.box("a", "Fire drill"))
+        screen.settle(1)
+        screen.desktop.activate(screen.window("note.txt"))
+        screen.settle(1)
+        person.type(str(browser.js("orders[1].number")))
+        person.press("Return", "ctrl+s")
+
+    person.press("ctrl+a", "Delete", "ctrl+s")
+    browser.open("shop", seed=3)
+    result = deskhand.ask("Note the number of the order Travel policy")
+    assert (result.status, note.read_text().strip()) == ("done", str(browser.js("orders[2].number"))), result.message

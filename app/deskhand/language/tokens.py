@@ -118,3 +118,11 @@ def stems_of(text: str) -> set[str]:
 def is_verb(word: str) -> bool:
     forms = {word, re.sub(r"^(?:un|de|dis|re)(?=\w{3})", "", word, flags=re.IGNORECASE)}
     return any(pattern.fullmatch(form) for form in forms for pattern in request_words("actions").values())
+
+
+def without_courtesy(request: str) -> str:
+    """Return what follows opening words such as "Could you please"."""
+    rest = request.lstrip()
+    while (polite := request_words("words")["courtesy"].match(rest)) and rest[polite.end() :].strip(" ,"):
+        rest = rest[polite.end() :].lstrip(" ,")
+    return rest

@@ -32,7 +32,7 @@ FIRST_LINE = 40  # a tall field's label is beside this many pixels at its top
 GAP_ABOVE_COST = 1.5
 # A heading stands out if its background differs by this many grey levels, or its strokes are this many times as thick.
 HEADING_PAPER, BOLD = 3, 1.25
-MOST_NEIGHBOURS = 3
+MOST_NEIGHBOURS, MOST_HEADINGS = 3, 8
 SHORTEST_LIST = 6  # texts
 # Two lines in one font may differ in height by this share.
 SAME_HEIGHT = 0.4
@@ -108,7 +108,8 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
         if (is_level(own, box) or is_level(own, first_line)) and 0 <= box.x + 2 - own.right <= LABEL_LEFT * height:
             between = Box.spanning(own.right, own.cy, box.x, own.cy + 1)
             side, cost = "left", (box.x - own.right) / height / 2
-            if any(between.overlaps(field) and not field.covers(own) for field in fields):
+            is_parted = any(between.overlaps(field) and not field.covers(own) for field in fields)
+            if is_parted and not _labels_the_line_of(text, element):
                 continue
         elif _is_its_term(text, element) or (
             own.gap_x(box) < 0 and own.gap_y(box) <= LABEL_ABOVE * height and (own.cy < box.y or below_too)
@@ -131,6 +132,15 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
     usable = [(cost, text) for cost, text in usable if not _is_another_panes(screen, text, element)]
     usable = [(cost, text) for cost, text in usable if not _is_of_a_list_beside(screen, text, element)]
     return [text for _, text in sorted(usable, key=lambda pair: _label_cost(pair[0], pair[1], element))]
+
+
+def _labels_the_line_of(text: Element, field: Element) -> bool:
+    """A line of a form may have one label for a drop-down list and a field. Their roles then tell them apart."""
+    row = field.record
+    if not (row and row.handle and row.holds(text) and field.role in INPUTS):
+        return False
+    words = [one for one in row.texts() if not one.nearest(INPUTS)]
+    return words == [text] and sum(one.role == field.role for one in row.walk()) == 1
 
 
 def _is_its_term(text: Element, value: Element) -> bool:
@@ -292,14 +302,16 @@ def stands_out(screen: Screen, heading: Element, element: Element) -> bool:
     """Return whether the text is styled as a heading of the element below it, and so is not just the first row."""
     if heading.nearest(frozenset(("header",))):
         return True
-    lane = lane_of(heading)
-    below = [text for text in screen.texts if text.box.y > heading.box.bottom and is_under(text.box, lane)]
-    below = sorted(below, key=lambda text: text.box.y)[:2] or [element]
-    text, others = heading.name, [one.name for one in below]
-    if (text.isupper() and not any(map(str.isupper, others))) or (
-        not re.search(r"\d", text) and all(re.search(r"\d", o) for o in others)
-    ):
+    below = _next_below(screen, heading) or [element]
+    if heading.name.isupper() and not any(one.name.isupper() for one in below):
         return True
+    if _heads_numbers(heading, below):
+        return True
+    # Headings come as a row, so "Status" is one if "Amount" beside it is.
+    beside = heading.record.texts()[:MOST_HEADINGS] if heading.record and heading.nearest(_CELLS) else []
+    if not any(re.search(r"\d", one.name) for one in beside[1:]):  # the first may be the row's number
+        if any(_heads_numbers(one, _next_below(screen, one)) for one in beside):
+            return True
     if not all(one.is_in_view for one in (heading, *below)):
         return False
     canvas = screen.canvas
@@ -307,6 +319,17 @@ def stands_out(screen: Screen, heading: Element, element: Element) -> bool:
     strokes = [_stroke(screen, one) for one in (heading, *below)]
     other_paper = len(below) > 1 and all(np.abs(papers[0] - paper).max() > HEADING_PAPER for paper in papers[1:])
     return other_paper or all(strokes[0] > BOLD * stroke for stroke in strokes[1:])
+
+
+def _next_below(screen: Screen, heading: Element) -> list[Element]:
+    lane = lane_of(heading)
+    below = [text for text in screen.texts if text.box.y > heading.box.bottom and is_under(text.box, lane)]
+    return sorted(below, key=lambda text: text.box.y)[:2]
+
+
+def _heads_numbers(heading: Element, below: list[Element]) -> bool:
+    has_digits = [bool(re.search(r"\d", one.name)) for one in (heading, *below)]
+    return bool(below) and not has_digits[0] and all(has_digits[1:])
 
 
 def _stroke(screen: Screen, text: Element) -> float:

@@ -3,9 +3,7 @@
 import contextlib
 import http.client
 import json
-import re
 import stat
-from pathlib import Path
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -119,8 +117,3 @@ def test_start_at_login_is_a_setting(tmp_path):
     assert entries.read(file).command[-3:-1] == ("--home", str(home))
     assert deskhand("settings", "start-at-login", "no", XDG_CONFIG_HOME=str(tmp_path)).exit == 0
     assert not file.exists()
-
-
-def test_each_route_is_documented():
-    reference = (Path(__file__).parents[3] / "docs/service.md").read_text()
-    assert set(re.findall(r"`(GET|POST|DELETE) (/[\w/.-]*)`", reference)) == set(ROUTES)

@@ -42,6 +42,8 @@ def test_any_request_is_read_without_error_and_values_come_from_it(request):
         ('Write "{text}" down', "write “to be, or not” down.", [{"text": "to be, or not"}]),
         ("Click on {tab}.", "Click on Tab #2", [{"tab": "Tab #2"}]),
         ("Put {n} in {column}{row}", "Put 5 in AB12", [{"n": "5", "column": "AB", "row": "12"}]),
+        ("{who} has moved to {city}", "Please Jon Berg has moved to Graz", [{"who": "Jon Berg", "city": "Graz"}]),
+        ("Please give {who} her key", "Could you give Jon his key?", [{"who": "Jon"}]),
         ("Pay {who}, I said {who}", "Pay Ana, I said Jon", []),
         ("Change the city of {name} to {city}", "Change the name of Ana to Graz", []),
     ],

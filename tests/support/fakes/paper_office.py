@@ -40,7 +40,7 @@ class Office(DesktopAccess):
         monkeypatch.setattr(execution, "options_for", options_for)
 
     @contextlib.contextmanager
-    def occupied(self, watcher, stop, in_person=False):
+    def occupied(self, watcher, stop, in_person=False, unasked=False):
         yield FakeDesktop(self.app)
 
     def teach_adding(self, label="Finalize"):

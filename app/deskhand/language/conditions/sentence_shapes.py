@@ -1,5 +1,6 @@
 """Finds the words with which a sentence asks for many rows, for a condition, or for a figure about what it reads."""
 
+import itertools
 import re
 from collections.abc import Collection
 from typing import Literal, NamedTuple
@@ -8,8 +9,9 @@ from deskhand.language.conditions.row_nouns import EXTREMES, is_plural
 from deskhand.language.conditions.subjects import tokens_about
 from deskhand.language.parsing import parses
 from deskhand.language.spans import Span
-from deskhand.language.tokens import LITERALS, Token, scan
-from deskhand_resources import grammar_words, vocabulary
+from deskhand.language.tokens import LITERALS, Token, is_verb, scan, tokens_of, without_courtesy
+from deskhand.language.value_kinds import is_particular
+from deskhand_resources import grammar_words, request_words, vocabulary
 
 _COMPARISONS = ("UNDER", "OVER", "AT_MOST", "AT_LEAST", "BETWEEN", "OR_MORE", "OR_LESS")
 Figure = Literal["sum", "count", "average", "lowest", "highest"]
@@ -96,3 +98,16 @@ def figures_in(text: str) -> list[Figure]:
     names: dict[str, Figure] = {name.upper(): name for name in ("sum", "count", "average", "lowest", "highest")}
     tokens = scan(text, [*LITERALS, *grammar_words("figures").items()])
     return list(dict.fromkeys(names[token.type] for token in tokens if token.type in names))
+
+
+def verb_in(text: str) -> Span | None:
+    """Return the word with which an order begins. A statement, such as "Mira Patel has moved", has none."""
+    first = re.compile(r"\S+").match(text, len(text) - len(without_courtesy(text)))
+    tokens = [token for token in tokens_of(text) if first and token.start >= first.start()]
+    name = list(itertools.takewhile(lambda token: is_particular(token.text), tokens))
+    after = tokens[len(name)] if len(name) < len(tokens) else None
+    if name and after and after.word != "and" and request_words("words")["after_subject"].fullmatch(after.word):
+        # "Change Ana's city" begins with a verb, and "Mark Evans has moved" does not.
+        if after.type != "OWNER" or not is_verb(name[0].text):
+            return None
+    return Span(*first.span()) if first else None

@@ -93,6 +93,7 @@ def _said(parse: ParsedPhrase) -> SaidSchedule:
         raise _Senseless
     said = SaidSchedule(repeats=bool(parse.tokens("EVERY", "OFTEN", "NIGHTLY", "WORKDAY")))
     said.repeats |= any(re.search("(?:day|end)s$", token.word) for token in parse.tokens("WEEKDAY", "WEEKEND"))
+    said.repeats |= len(parse.tokens("WEEKDAY")) > 1
     for token in parse.tokens("PART", "NIGHTLY", "TODAY_PART"):
         said.part_of_day = "evening" if token.word == "tonight" else re.sub("^this |s$|ly$", "", token.word)
     for part in sorted(parse.all(), key=lambda one: one.type != "every"):

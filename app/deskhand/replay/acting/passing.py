@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from deskhand.replay.acting.effect_check import is_marked
 from deskhand.replay.finding.search import SAME_VALUE_SECONDS
 from deskhand.screen.element import Element
+from deskhand.screen.matching import says
 from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.relations import is_level
 from deskhand.screen.signs.messages import find_sign, is_announced
@@ -60,6 +61,7 @@ class Passing:
             (self._was_selected, "it was selected already"),
             (self._is_selected, "it is selected now"),
             (self._brought_the_next_target, "the next step's target appeared"),
+            (self._brought_the_taught_title, "the window has the title that it had in the lesson"),
             (self._entered_a_value, "the window changed, though I could not read the text back"),
             (self._brought_other_scenery, "the window changed, though not quite as in the lesson"),
             (self._has_the_taught_words, "what the lesson brought up was there already"),
@@ -116,6 +118,13 @@ class Passing:
         """A small effect, like a count that goes up, may be out of view. The target then need not be new."""
         must_be_new = not (self._is_small and sight.still >= WORDLESS_SECONDS)
         return self._has_come_to_rest(sight) and self.next_is_ready(must_be_new)
+
+    def _brought_the_taught_title(self, sight: Sight) -> bool:
+        """The title names the folder or the page that was opened. What it holds may have changed since the lesson."""
+        effect, before, after = self.step.effect, sight.change.before.window.title, sight.change.after.window.title
+        is_telling = any(sign.heading or sign.announced for sign in effect.signs) or self._awaits_a_value
+        has_it = bool(effect.title) and after != before and says(effect.title, self.values, after)
+        return has_it and not is_telling and self._has_come_to_rest(sight) and not is_busy(sight.change.after)
 
     def _entered_a_value(self, sight: Sight) -> bool:
         """Text that was entered may be too long for its cell. That it arrived was seen as it was typed."""

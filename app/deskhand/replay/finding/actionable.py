@@ -12,6 +12,7 @@ from deskhand.screen.screen import BORNE_OUT, Screen
 from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point
+from deskhand.task.model.locators import slots_sought
 
 # As shares of its box: where else to point at an element whose middle is covered.
 CORNERS = ((0.15, 0.2), (0.85, 0.2), (0.15, 0.8), (0.85, 0.8))
@@ -133,7 +134,11 @@ def is_still_there(executor: Executor, found: Found, point: Point) -> bool:
     if frame is screen.frame:
         return True
     now = executor.pixels(window)
-    return all(_looks_the_same(screen, now, one, screen.local(point)) for one in _watched(found))
+    if all(_looks_the_same(screen, now, one, screen.local(point)) for one in _watched(found)):
+        return True
+    # An icon may unfold a label under the pointer. A record's row may be filled anew, so there only its looks count.
+    is_a_tool = found.locator.kind == "icon" and not (found.keys or found.locator.in_row or slots_sought(found.locator))
+    return is_a_tool and _is_surely_on_top(executor, found, point)
 
 
 def _is_under_the_cursor(found: Found, frame: Frame) -> bool:

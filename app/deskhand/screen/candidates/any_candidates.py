@@ -124,6 +124,7 @@ class Candidates(abc.ABC):
                 ]:
                     found = [one for one in found if any(is_level(one.box, label.box) for label in labels)] or found
                     found = [one for one in found if one.role in INPUTS] or found
+                    found = [one for one in found if one.handle and one.role == locator.role] or found
                     return [one for one in found if not rank or may_be_second(one)]
             if hinted := [one for one in fields if any(one.holds(label) for label in labels) and one.role in INPUTS]:
                 return hinted

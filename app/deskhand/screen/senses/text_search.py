@@ -1,5 +1,6 @@
 """Finds a text by its pixels. Reading is slow, so the boxes that look most like the text are read first."""
 
+import difflib
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from deskhand.screen.pixels.layout import WORD_GAP
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.likeness import likeness, misfit, sketch
 from deskhand.screen.pixels.ocr.reading import SAME_TEXT, SHORT_TEXT, SURE_LETTER, Reading, plain
+from deskhand.screen.screen import NEAR_MISS
 from deskhand.screen.senses.wrapping import blocks_in, stack_from
 from deskhand.task.display.geometry import Box
 
@@ -46,18 +48,34 @@ class TextSearch:
         self.misses: list[Element] = []
 
     def among(self, texts: list[Element], parts_too: bool) -> list[Stretch]:
-        queue, hits = self._ranked([one for text in texts for one in self._stretches(text, parts_too)]), list[Stretch]()
-        budget = HARD_READINGS if self._is_hard else MOST_READINGS
+        stretches = [one for text in texts for one in self._stretches(text, parts_too)]
+        queue, hits = self._ranked(stretches), list[Stretch]()
+        budget, has_a_lead = HARD_READINGS if self._is_hard else MOST_READINGS, False
         while queue and (hits or budget):
             stretch, budget = queue.pop(0), budget - 1
             if any(stretch.lines[0].same_place(Box.around(hit.lines)) for hit in hits):
                 continue
             if not self.accepts(stretch):
                 self.misses.append(stretch.of)
+                if not (hits or has_a_lead) and self._is_a_near_miss(stretch):
+                    # INV-2041 is likelier to stand in the column of INV-2044 than to look like a sketch.
+                    column = self._in_line_with(stretch, stretches)
+                    queue = [*column, *(other for other in queue if other not in column)]
+                    budget, has_a_lead = budget + len(column), True
                 continue
             queue = queue if hits else [other for other in queue if self._are_twins(stretch, other)]
             hits.append(stretch)
         return hits
+
+    def _in_line_with(self, stretch: Stretch, others: list[Stretch]) -> list[Stretch]:
+        line = stretch.lines[0]
+        ink = self._canvas.ink(line)
+        column = (one for one in others if one != stretch and one.lines[0].gap_x(line) < 0)
+        return [one for one in column if misfit(ink, one.lines[0]) <= TWIN_MISFIT][:MOST_READINGS]
+
+    def _is_a_near_miss(self, stretch: Stretch) -> bool:
+        read = self._canvas.read(stretch.lines[0]).text
+        return difflib.SequenceMatcher(None, read.casefold(), self._wanted.casefold()).ratio() >= NEAR_MISS
 
     def accepts(self, stretch: Stretch) -> bool:
         canvas, wanted = self._canvas, self._wanted

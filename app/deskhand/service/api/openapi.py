@@ -14,7 +14,7 @@ _BYTES: Schema = {"application/octet-stream": {}}
 
 @route("GET", "/openapi.json")
 def schema() -> Schema:
-    """This description of the routes."""
+    """Returns the OpenAPI schema of all routes, with their arguments, replies and events."""
     from pydantic import TypeAdapter  # an idle service should not have to load pydantic
 
     # msgspec checks the requests, but cannot describe a union of JSON objects, as some replies are.

@@ -138,7 +138,8 @@ def _replaced_words(task: Task, typed: str) -> str:
 def _may_be_a_fixed_row(task: Task, target: Locator) -> bool:
     is_listed = target.traits.region in ("table", "list") or any(one.relation == "in" for one in target.scopes)
     keys = [one for one in with_keys(target) if one.text and (one is not target or not target.scopes)]
-    is_said = any(occurrences(one.shown, template.wording_of(task.sentence)) for one in keys)
+    said = set(template.words_of(template.wording_of(task.sentence)))
+    is_said = any(said.issuperset(template.words_of(one.shown)) for one in keys)
     return is_listed and not slots_sought(target) and not is_said and not target.shown_at
 
 

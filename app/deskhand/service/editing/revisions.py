@@ -47,60 +47,78 @@ class EditStep(_Revision, tag="step"):
 
 
 class DeleteStep(_Revision, tag="delete"):
+    """Deletes a step."""
+
     id: int
 
 
 class MoveStep(_Revision, tag="move"):
+    """Moves a step by 1 or -1."""
+
     id: int
     by: Literal[-1, 1]
 
 
 class AddSlot(_Revision, tag="open"):
-    """Turns fixed words of the task into a slot."""
+    """Turns fixed words into a slot."""
 
     words: str
 
 
 class RemoveSlot(_Revision, tag="fix"):
+    """Turns a slot into fixed text."""
+
     slot: str
 
 
 class SetConditions(_Revision, tag="conditions"):
-    """Corrects the filter of a loop over rows, or a condition."""
+    """Corrects a filter or a condition."""
 
     text: str
     id: int | None = None
 
 
 class SetDestination(_Revision, tag="download"):
+    """Says where a download goes."""
+
     move_to: str  # empty to leave the file where it arrives
     id: int | None = None
 
 
 class SetTableFile(_Revision, tag="table"):
+    """Says which file gets each run's table."""
+
     file: str  # empty for none
     key: str = ""
 
 
 class MovePaper(_Revision, tag="paper"):
+    """Says where a finished file goes."""
+
     move_to: str  # empty to leave the file where it is
 
 
 class SetResultColumns(_Revision, tag="results"):
-    columns: dict[str, str | None]  # a template for each heading; "" for the status, and null to end it
+    """Writes results back: a template for each heading, empty for the status, null to end it."""
+
+    columns: dict[str, str | None]
 
 
 class RenameValue(_Revision, tag="name"):
+    """Renames a value."""
+
     value: str
     name: str
 
 
 class SetSentence(_Revision, tag="sentence"):
+    """Rewords the sentence."""
+
     text: str
 
 
 class SetSource(_Revision, tag="source"):
-    """Says where a step's text comes from. `words` work out a "value", or stand in the sentence for one "asked"."""
+    """Makes a step's text `fixed`, `asked`, the day's `date`, or a `value` that `words` work out."""
 
     id: int
     source: source_edits.TextSource
@@ -108,37 +126,47 @@ class SetSource(_Revision, tag="source"):
 
 
 class SetTarget(_Revision, tag="target"):
+    """Picks another target on the step's taught screen."""
+
     id: int
-    point: Point  # on the step's taught screen
+    point: Point
 
 
 class UseFirstRow(_Revision, tag="first row"):
+    """Has a step always take the first row."""
+
     id: int
 
 
 class SetSuccess(_Revision, tag="success"):
+    """Says which words show success: empty for any change, null for none."""
+
     id: int
-    words: str | None  # "" for any change, and null if nothing needs to show
+    words: str | None
 
 
 class Restore(_Revision, tag="version"):
+    """Goes back to a version."""
+
     version: int
 
 
 class Undo(_Revision, tag="undo"):
-    pass
+    """Takes back the last change."""
 
 
 class SetDefaults(_Revision, tag="defaults"):
+    """Gives slots defaults."""
+
     defaults: dict[str, str]
 
 
 class IgnoreWords(_Revision, tag="ignore words"):
-    """Says that the words of the sentence which no step takes care of do not matter."""
+    """Lets a task run although words of its sentence have no step."""
 
 
 class Settle(_Revision, tag="settle"):
-    """Answers a question of the review with "leave it so"."""
+    """Dismisses a question."""
 
     question: Annotated[str, Meta(max_length=100)]
 

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import dataclasses
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -63,6 +64,7 @@ class Recording:
         self._ending: Moment | None = None  # the last moment of the lesson that is being resumed
         self._standing: set[int] | None = None  # the windows that were already open, so that no step opened them
         self._used: set[int] = set()
+        self._worked_in: set[tuple[str, str]] = set()  # by application and title; nothing is stored of the others
         self._redactor = Redactor(sentence)
         self._unswept = 0  # how many moments were stored before the last secret was known
         self.lesson = 0  # the lesson's id; while it is 0, nothing is stored
@@ -83,6 +85,7 @@ class Recording:
             kept = msgspec.json.decode(row.start, type=_Kept)
             self.launch = self.launch or Launch(kept.command, kept.folder)
             self.others = {(app, title): launch for app, title, launch in kept.others}
+            self._worked_in = set(self.others)
             self._context.steering.dropped, self._context.steering.notes = kept.dropped, kept.notes
             self._context.steering.spoken = kept.spoken
             for number, body in enumerate(bodies, 1):
@@ -158,11 +161,8 @@ class Recording:
         """Joins a resumed lesson's old ending to the moment, because that ending shows what the last old step did."""
         if self._ending is None:
             return moment
-        return (
-            Moment((*self._ending.views[-2:], moment.views[-1]), moment.gesture, moment.released, moment.sheets)
-            if moment.gesture
-            else self._ending
-        )
+        views = *self._ending.views[-2:], moment.views[-1]
+        return dataclasses.replace(moment, views=views) if moment.gesture else self._ending
 
     def _take(self, moment: Moment) -> None:
         self._notice(moment, moment)
@@ -190,9 +190,15 @@ class Recording:
         if self._standing is None:
             self._standing = {window.id for window in moment.views[0].windows if window.kind == "main"}
         window = view.window_at(gesture.point) if gesture.points else view.active
+        self._worked_in.add((window.app, window.title))
         # Ask for the window's origin now, because the lesson may go on to close the application.
-        if self.lesson and (not self._used or window.id in self._standing - self._used):
-            self._jobs.append(self._asker.submit(self._ask_origin, window, gesture.start, first=not self._used))
+        if self.lesson and not self._used:
+            self._jobs.append(self._asker.submit(self._ask_origin, window, gesture.start, first=True))
+        others = [(frame.active, frame.time) for frame in moment.glances]
+        others += [(window, gesture.start)] if self._used or others else []
+        for other, time in others if self.lesson else ():
+            if other.id in self._standing - self._used:
+                self._jobs.append(self._asker.submit(self._ask_origin, other, time, first=False))
         self._used.add(abs(window.id))
         if self._context.steering.previews and self._previewed != (
             self._position,
@@ -215,7 +221,7 @@ class Recording:
         launch, steering = self.launch or Launch(), self._context.steering
         kept = _Kept(launch.command, launch.folder, set(steering.dropped), dict(steering.notes))
         kept.spoken = list(steering.spoken)
-        kept.others = [(*window, launch) for window, launch in list(self.others.items())]
+        kept.others = [(*window, launch) for window, launch in list(self.others.items()) if window in self._worked_in]
         if self.lesson and not steering.discarded:
             self._store.set_lesson_start(self.lesson, as_json(kept))
 

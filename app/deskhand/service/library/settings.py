@@ -73,7 +73,10 @@ MODEL = Setting(
 )
 MODEL_URL = Setting("model-url", "none", r"none|https?://\S{1,500}", "the address of that model's server, or none")
 MODEL_COORDINATES = Setting(
-    "model-coordinates", "auto", "auto|pixels|patches|thousandths", "auto, pixels, patches or thousandths"
+    "model-coordinates",
+    "auto",
+    "auto|pixels|patches|thousandths",
+    "auto, pixels, patches or thousandths, for how the model gives positions",
 )
 MODEL_PICTURES = Setting("model-pictures", "yes", "yes|no", "yes or no, for whether the model gets screenshots")
 MODEL_REPAIRS = Setting("model-repairs", "no", "yes|no", "yes or no, for whether a stuck run asks the model by itself")
@@ -99,7 +102,7 @@ PAGE_ADDRESS = Setting(
     r"none|https://[\w.-]{1,253}(?::[0-9]{1,5})?/?",
     "the address under which other devices know the page, such as https://desk.example.org, or none",
 )
-NOTIFY_ENDS = Setting("notify-ends", "no", "yes|no", "yes or no, for whether a run that ends well sends a notice too")
+NOTIFY_ENDS = Setting("notify-ends", "no", "yes|no", "yes or no, for whether a run that ends well sends a notice")
 NOTIFY_DETAILS = Setting(
     "notify-details", "none", "none|words|picture", "none, words or picture, for what a notice says beyond the task"
 )

@@ -56,6 +56,9 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
         return _do_chain(library, chain, context, do)
     if len(readings) == 1:
         return _or_by_the_model(library, request, _carry_out(library, readings[0], context, do), context)
+    if len(readings) > 1 and context.ask_yes and not context.dry_run:
+        meant = next((one for one in readings[:3] if context.ask_yes(f"Do you mean {_spelt_out(one)}?")), None)
+        return _carry_out(library, meant, context, do) if meant else _stuck("Then I did nothing.")
     if len(readings) > 1:
         ways = " or ".join(map(_spelt_out, readings[:3]))
         return _stuck(f"That can mean {ways}. Say which with `deskhand run NAME --set SLOT=VALUE`.")
@@ -99,7 +102,7 @@ def ask(library: Library, request: str, context: JobContext) -> RunResult:
     nearest = f' The nearest is {close.name}: "{template.fill(close.sentence, {})}".' if close else ""
     advice = 'Show it to me with `deskhand teach NAME --say "SENTENCE"`.'
     if not model_settings.choice_for(library, context.model):
-        advice += " Or set up a model, which works such things out. `deskhand model` says how."
+        advice += " A model could also work it out. `deskhand model` says how to set one up."
     return _stuck(f"I know no task that does this.{nearest} {advice} {remark}") | {"untaught": True}
 
 

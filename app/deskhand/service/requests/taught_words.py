@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from deskhand.language.tokens import without_courtesy
 from deskhand.task import tree
 from deskhand.task.model.tasks import Slot, Task, Wording
 from deskhand.task.text import template
@@ -17,6 +18,7 @@ MOST_READINGS = 50
 MOST_TRIES = 100_000
 _QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
 _SHAPES = {"letters": re.compile(r"[^\W\d_]+"), "digits": re.compile(r"\d+")}
+_AGREEING = ("an|a", "his|her|their|him|them", "she|he")
 _CLOSING = (".", "!", "?")
 
 
@@ -62,8 +64,8 @@ def _form(value: str) -> tuple[bool, ...]:
 
 
 def _readings(request: str, task: Task, sentence: str) -> list[dict[str, str]]:
-    slots, parts = {slot.name: slot for slot in task.slots}, list(template.parts(sentence))
-    request = request.strip()
+    slots, parts = {slot.name: slot for slot in task.slots}, list(template.parts(without_courtesy(sentence)))
+    request = without_courtesy(request).strip()
     last = slots[parts[-1].name] if parts and isinstance(parts[-1], Hole) else None
     # A full stop closes the request and is no part of its last value, unless the taught value had one too.
     if not ((last and (last.secret or last.example.endswith(_CLOSING))) or request.endswith("..")):
@@ -106,9 +108,8 @@ class _Reader:
 def _wording(text: str) -> re.Pattern[str]:
     """Compiles a pattern that matches the text in any case and spacing, and with any kind of quotes.
 
-    "A" and "an" are one word, as the value after it decides which it is.
+    Words that go by a value, as "a" and "an" or "his" and "her" do, count as one.
     """
     words = re.split(r"\s+", text.translate(_QUOTES))
-    return re.compile(
-        r"\s+".join("an?" if word.lower() in ("a", "an") else re.escape(word) for word in words), re.IGNORECASE
-    )
+    forms = (next((one for one in _AGREEING if re.fullmatch(one, word.lower())), re.escape(word)) for word in words)
+    return re.compile(r"\s+".join(f"(?:{form})" for form in forms), re.IGNORECASE)

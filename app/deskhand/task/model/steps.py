@@ -105,8 +105,8 @@ class BaseTyping(BaseStep, frozen=True, kw_only=True):
 
     @property
     def is_alone(self) -> bool:
-        """Whether its field is to show nothing else."""
-        return self.echo == "alone" or (self.echo, self.mode) == ("unseen", "fill")
+        """Whether its field is to show nothing else. A text that is appended may stand alone only on its line."""
+        return (self.echo == "alone" and self.mode != "append") or (self.echo, self.mode) == ("unseen", "fill")
 
 
 class Click(BaseClick, frozen=True, kw_only=True):

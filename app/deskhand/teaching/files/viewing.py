@@ -15,7 +15,7 @@ class FileViewers:
         """`names` are what a window that shows one of the files has in its title."""
         self._names, self._values = [name.casefold() for name in names if name], values
 
-    def _is_named(self, text: str) -> bool:
+    def is_named(self, text: str) -> bool:
         shown = template.fill(text, self._values).casefold()
         return any(
             name in shown if "." in name else shown == name or shown.startswith(f"{name} -") for name in self._names
@@ -23,7 +23,7 @@ class FileViewers:
 
     def show(self, step: Step) -> bool:
         """Return whether the step happens in a window of one of the files."""
-        return self._is_named(step.place.title)
+        return self.is_named(step.place.title)
 
     def are_worked_in(self, steps: Sequence[Step]) -> bool:
         """Return whether the lesson reads or edits there, which a run must then do too."""
@@ -55,8 +55,8 @@ class FileViewers:
         kept: list[Step] = []
         for step, following in itertools.zip_longest(steps, steps[1:]):
             is_looking = self.show(step) and not isinstance(step, FillCell)
-            leads_there = self._is_named(step.effect.title) and not step.commits
-            is_on_it = isinstance(step, Clicking) and step.target.kind == "text" and self._is_named(step.target.text)
+            leads_there = self.is_named(step.effect.title) and not step.commits
+            is_on_it = isinstance(step, Clicking) and step.target.kind == "text" and self.is_named(step.target.text)
             opens_it = is_on_it or (isinstance(step, FileChoice) and following is not None and self.show(following))
             kept += [step] * bool(step.download or not (is_looking or leads_there or opens_it))
         return kept

@@ -62,6 +62,8 @@ def finished(
     steps = filed.without_result_cells(steps) if filed else steps
     if files and filed and any(one.path.name in " ".join(launch.command) for one in files.files.files):
         launch = next((how for (app, _), how in others.items() if app == steps[0].place.app), launch)  # not the viewer
+    if steps and isinstance(steps[0], Read):  # the lesson may only have looked at that window
+        launch = others.get((steps[0].place.app, steps[0].place.title), launch)
     shown, steps = steps, list(tree.numbered(tuple(_marked_commits(steps, sentence))))
     pairs = list(zip(tree.gestures_in(shown), tree.gestures_in(steps), strict=True))
     scenes = {new.id: scenes[old.id] for old, new in pairs if scenes and old.id in scenes}

@@ -23,6 +23,8 @@ class Moment:
     gesture: Gesture | None
     released: Frame | None = None  # the screen at the end of a drag
     sheets: tuple[SheetGlimpse, ...] = ()  # those since the start of the previous gesture
+    # The other windows that were in front meanwhile. They are never stored, as the user may only have passed through.
+    glances: tuple[Frame, ...] = ()
 
 
 class _StoredView(msgspec.Struct, omit_defaults=True):

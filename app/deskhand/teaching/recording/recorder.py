@@ -198,7 +198,20 @@ class Recorder:
         else:
             self._fields.note(gesture)
         released = self._at(gesture.end) if gesture.kind == "drag" else None
-        return Moment(views, gesture, released, self._trees.sheets.between(self._began, gesture.start))
+        sheets = self._trees.sheets.between(self._began, gesture.start)
+        return Moment(views, gesture, released, sheets, self._glances_before(gesture, views[-1]))
+
+    def _glances_before(self, gesture: Gesture, view: Frame) -> tuple[Frame, ...]:
+        """People read a value in one application, and switch to another to type it."""
+        own = view.window_at(gesture.point) if gesture.points else view.active
+        return tuple(
+            frame
+            for frame in self._trees.glances(self._since, gesture.start)
+            if frame.active.id != abs(own.id)
+            and frame.active.pid not in self._steering.aside
+            and view.window(frame.active.id)
+            and (own.kind == "main" or frame.active.pid != own.pid)
+        )
 
     def _with_typed_field(self, typing: Gesture, view: Frame) -> Frame:
         """Return the view with a tree in which the field that took the text has the focus."""

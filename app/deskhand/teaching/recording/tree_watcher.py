@@ -106,6 +106,12 @@ class TreeWatcher:
         pointed = next((one.handle for one in hits if point and math.dist(point, one.point) <= SAME_POINT), "")
         return dataclasses.replace(view, trees=trees, pointed=pointed) if trees else view
 
+    def glances(self, since: float, until: float) -> tuple[Frame, ...]:
+        """Return the last reading of each main window that was in front between two gestures."""
+        between = (one for one in list(self._readings) if since <= one.start <= until)
+        last = {one.frame.active.id: dataclasses.replace(one.frame, trees=one.trees) for one in between}
+        return tuple(frame for frame in last.values() if frame.active.kind == "main" and frame.active.app)
+
     def latest_for(self, view: Frame) -> Tree:
         """Return the active window's last tree from before the view, if its controls are still where they were."""
         window = view.active

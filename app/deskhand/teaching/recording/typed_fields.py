@@ -43,7 +43,10 @@ class TypedFields:
         chords = {gesture.text for gesture in way} & {"tab", "shift+tab"}
         if start is not None and len(chords) < 2:
             onward = fields[start + 1 :] if "tab" in chords else fields[:start][::-1] if chords else [fields[start]]
-            inked = [field for field in onward if field in inked][:1] or _without_ink(inked, onward, way, tree)
+            # A list that the Tabs only passed through may light up too, so the field that they count to comes first.
+            counted = [field for field in _tabbed_to(tree, fields[start], way) if field in inked]
+            first = [field for field in onward if field in inked][:1]
+            inked = counted or first or _without_ink(inked, onward, way, tree)
         told = [field for field in inked if field.states & State.FOCUSED]
         found = next(iter(inked if len(inked) == 1 else told), None)
         self._fields[typing.start] = found.handle if found else ""
@@ -60,6 +63,13 @@ def _in_tab_order(tree: Tree) -> list[Accessible]:
     controls = [part for part in stops if part.role in CONTROLS and part.box.area]
     is_a_page = any(part.style for part in controls)
     return controls if is_a_page else sorted(controls, key=lambda part: (part.box.y // SAME_LINE, part.box.x))
+
+
+def _tabbed_to(tree: Tree, start: Accessible, way: list[Gesture]) -> list[Accessible]:
+    controls = _in_tab_order(tree)
+    moves = sum(gesture.count * {"tab": 1, "shift+tab": -1}.get(gesture.text, 0) for gesture in way)
+    index = controls.index(start) + moves
+    return controls[index : index + 1] if index >= 0 else []
 
 
 def _without_ink(inked: list[Accessible], onward: list[Accessible], way: list[Gesture], tree: Tree) -> list[Accessible]:

@@ -45,6 +45,11 @@ class SheetLog:
             return None
         return Landing(nearest.pointed, nearest)
 
+    def before(self, step: int, window: int) -> list[SheetGlimpse]:
+        """Return the window's glimpses from before this step, the latest first."""
+        start = self._gestures[step][1].start if step in self._gestures else -math.inf
+        return [one for one in reversed(self._of(window)) if one.time < start]
+
     def is_in_a_sheet(self, step: int) -> bool:
         return step in self._gestures and bool(self._of(self._gestures[step][0]))
 

@@ -55,6 +55,11 @@ class Sentence:
         self._dates = sentence_dates.said_in(self.text, self.today)
         self.doubts: list[str] = []
         self.has_a_remark = False
+        self._verb = sentence_shapes.verb_in(self.text)
+
+    def _has_the_verb(self, span: Span) -> bool:
+        """Return whether the span begins with the word that says what to do, or before it."""
+        return self._verb is not None and span.start <= self._verb.start
 
     def take_remarks(self, remarks: Iterable[str]) -> str:
         """Add a remark that limits the task, as if the sentence had ended with it. Return those that find no room."""
@@ -112,7 +117,8 @@ class Sentence:
     def is_particular(self, span: Span) -> bool:
         """Return whether the span looks like a name or a number, and not like a common word."""
         text = self[span]
-        return self.is_quoted(span) or bool(re.search(r"[\d@]", text)) or (span.start > 0 and text != text.lower())
+        is_a_name = text != text.lower() and not self._has_the_verb(span)
+        return self.is_quoted(span) or bool(re.search(r"[\d@]", text)) or is_a_name
 
     def may_be_chosen(self, span: Span) -> bool:
         """Return whether clicking this span may make it a slot.
@@ -122,7 +128,7 @@ class Sentence:
         text, before, after = self[span], self.text[: span.start].casefold(), self.text[span.end :].casefold()
         if self.is_quoted(span) or self.is_claimed(span):
             return True
-        if span.start == 0 or vocabulary("fillers").fullmatch(text):
+        if self._has_the_verb(span) or vocabulary("fillers").fullmatch(text):
             return False
         # "Tom" is a verb in Swedish, but no verb follows these words.
         is_a_verb = is_deed(text) and not before.endswith((" for ", " of ", " by ", " with "))
@@ -133,10 +139,11 @@ class Sentence:
             or any(claim.span and claim.span.end == span.start - len(" and ") for claim in self._claims)
         )
         names_a_part = before.endswith("the ") and after.startswith((" of ", " for "))
+        names_a_place = bool(re.search(r"\b(?:my|our) (?:[A-Z]\w+ )?$", self.text[: span.start]))  # "my Osmo contacts"
         leads_a_clause = (before.endswith((" and ", " then ")) and not ends_list) or bool(
             _BEFORE_A_BRANCH.search(before)
         )
-        return self.is_particular(span) or not (names_a_part or leads_a_clause)
+        return self.is_particular(span) or not (names_a_part or names_a_place or leads_a_clause)
 
     def spans_shown(self, text: str, says: Callable[[str], bool]) -> list[Span]:
         """Return the spans that equal a whole text on screen. The text may have been misread, so `says` decides."""
@@ -154,6 +161,7 @@ class Sentence:
     def is_whole_name(self, span: Span) -> bool:
         """Return whether the span is free to be a slot, and is not part of a longer name, like "Lima" in "Ana Lima"."""
         before, after = self.text[: span.start], self.text[span.end :]
+        before = before[self._verb.end :] if self._verb else f" {before}"
         runs_on = re.search(r"\s[A-ZÀ-Þ]\w* $", before) or re.match(r" [A-ZÀ-Þ]", after)
         is_settled = self.is_quoted(span) or self.is_claimed(span)
         return bool(self._preferred([span])) and (is_settled or not (runs_on and self[span][0].isupper()))
@@ -168,7 +176,7 @@ class Sentence:
         for span in sorted(whole, key=lambda span: span.start - span.end):
             ends = re.findall(r"\S+", self[span])
             named = all(re.search(r"[\dA-Z@]", word) or not word.isascii() for word in (ends[0], ends[-1]))
-            if (self.is_quoted(span) or self.is_claimed(span) or (named and span.start)) and self.may_be_chosen(span):
+            if (self.is_quoted(span) or self.is_claimed(span) or named) and self.may_be_chosen(span):
                 found += [(span, there) for there in occurrences(self[span], text)[:1]]
         return found
 
@@ -311,7 +319,7 @@ class Sentence:
     def free_values(self) -> list[Span]:
         """Return the names, numbers and quotes that are no slots yet."""
         found: list[Span] = []
-        for token in tokens_of(self.text)[1:]:
+        for token in (one for one in tokens_of(self.text) if not self._has_the_verb(one.span)):
             if found and kind_of(self.text[found[-1].start : token.end]) == "name" == kind_of(token.text):
                 found[-1] = Span(found[-1].start, token.end)
             elif token.quoted or (is_particular(token.text) and not token.is_slight):
@@ -377,7 +385,8 @@ class Sentence:
         large = [
             (span, there)
             for span, there in common
-            if span.start and 2 * (span.end - span.start) >= len(name) >= SHORTEST_PART
+            if 2 * (span.end - span.start) >= len(name) >= SHORTEST_PART
+            and not (self._has_the_verb(span) or self._introduces_a_value(span))
         ]
         for span, there in self.spans_within(text) + sorted(large, key=lambda pair: pair[0].start - pair[0].end):
             if self._preferred([span]) and not any(there.overlaps(taken) for taken, _ in holes):
@@ -388,6 +397,11 @@ class Sentence:
                         (there, self.claim(span, "", name_from(hint) or "text")._replace(spelling=spelling[1:]))
                     )
         return with_holes(text, holes)
+
+    def _introduces_a_value(self, span: Span) -> bool:
+        """Return whether the span is the noun for the name after it, as in "visitor Sara Klein"."""
+        following = tokens_of(self.text[span.end :])[:1]
+        return self[span].islower() and any(is_particular(one.text) for one in following)
 
     def date_hole(self, text: str, hint: str) -> Hole | None:
         """Claim a date of the sentence and return its hole, if the text is that date in any form."""

@@ -35,11 +35,16 @@ class LessonSources:
     """A source has a name of its own here, and gets its name in the task only once it is `taken`."""
 
     def __init__(
-        self, sentence: Sentence, scenes: dict[int, Scene], first_id: int, files: FileSources | None = None
+        self,
+        sentence: Sentence,
+        scenes: dict[int, Scene],
+        screens: Sequence[SeenScreen],
+        first_id: int,
+        files: FileSources | None,
     ) -> None:
         """The scenes of the new steps are added to `scenes`."""
         self._sentence, self._scenes, self._next_id = sentence, scenes, first_id
-        self._screens = {number: SeenScreen(scene, sentence) for number, scene in sorted(scenes.items())}
+        self._screens = screens
         self._offered: dict[str, Span | SeenValue | FileValue] = {}
         self.files = files
         self._read: dict[Element, str] = {}
@@ -130,8 +135,12 @@ class LessonSources:
                 found.setdefault((value.label, value.text), value)
         return list(found.values())
 
+    def came_from_elsewhere(self, step: Step) -> bool:
+        """Return whether another application was in front earlier in the lesson."""
+        return any(one.scene.screen.window.app != step.place.app for one in self._screens_before(step.id))
+
     def _screens_before(self, step: int) -> list[SeenScreen]:
-        earlier = [screen for number, screen in self._screens.items() if number <= step]
+        earlier = [screen for screen in self._screens if screen.scene.step.id <= step]
         is_new = [n == 0 or self._sentence.quantifier or screen.scene.is_a_new_view for n, screen in enumerate(earlier)]
         return list(itertools.compress(earlier, is_new))[-MOST_SCREENS:]
 

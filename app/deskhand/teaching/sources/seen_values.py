@@ -1,7 +1,8 @@
 """Finds the values that a lesson's screens showed in a place that can be found again, and makes steps to read them."""
 
+import dataclasses
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,15 +14,19 @@ from deskhand.screen.lists.row_cells import ShownRow
 from deskhand.screen.lists.shown_lists import ShownList, lists_like
 from deskhand.screen.matching import tidy
 from deskhand.screen.relations import is_level, labels_of
+from deskhand.screen.sheets.grid import heading_row
 from deskhand.screen.transition import Transition
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Point
+from deskhand.task.display.sheet import CellAt, SheetGlimpse
 from deskhand.task.model.locators import Locator, slots_sought
 from deskhand.task.model.steps import Pointed, Read
 from deskhand.task.text.secret_words import names_a_secret
 from deskhand.task.text.template import NUMBER
 from deskhand.teaching.locators.sound_locators import Context, first_sound, place_of
 from deskhand.teaching.locators.value_locators import ValueDescriber
+from deskhand.teaching.sheets.cell_locators import CellDescriber
+from deskhand.teaching.sheets.sheet_log import Landing, SheetLog
 from deskhand.teaching.slots.sentence import Sentence
 
 MOST_LABELLED = 40  # for each screen and typed text, as finding a label means looking at all other texts
@@ -39,6 +44,7 @@ class SeenValue:
     point: Point
     peers: tuple[str, ...] = ()
     key: "SeenValue | None" = None  # another seen value, which names the row that this one is in
+    cell: Landing | None = None  # where it is in a spreadsheet
 
     def scene_of(self, read: Read) -> Scene:
         """Return the scene that pointing at the value would have made."""
@@ -49,9 +55,14 @@ class SeenValue:
 class SeenScreen:
     """One screen of the lesson."""
 
-    def __init__(self, scene: Scene, sentence: Sentence) -> None:
+    def __init__(
+        self, scene: Scene, sentence: Sentence, sheet: Sequence[SheetGlimpse] = (), worked: bool = True
+    ) -> None:
+        """`sheet` has the window's glimpses, the latest first. Without `worked`, the scene's step went elsewhere."""
         self.scene, self._screen, self._sentence = scene, scene.screen, sentence
+        self._sheet, self._is_pointed_at = sheet, worked and isinstance(scene.step, Pointed)
         self._labelled: dict[Element, list[SeenValue]] = {}
+        self._cells: dict[CellAt, Element] = {}
 
     @cached_property
     def lists(self) -> list[ShownList]:
@@ -111,8 +122,9 @@ class SeenScreen:
         """Yield the cells of the row that the user went on to work in, and of each that a known value names."""
         by_text = {key.text: key for key in keys}
         known = {value.casefold() for value in self._sentence.values.values()}
-        said = {self._sentence[span].casefold() for span in self._sentence.runs if span.start}
-        pointed = self.scene.element if isinstance(self.scene.step, Pointed) else None
+        said = {self._sentence[span].casefold() for span in self._sentence.runs if self._sentence.may_be_chosen(span)}
+        pointed = self.scene.element if self._is_pointed_at else None
+        yield from self._in_the_sheet(known | said)
         for shown, rows_by_word in zip(self.lists, self._rows_by_word, strict=True):
             for names, key in (
                 (known, None),
@@ -124,20 +136,64 @@ class SeenScreen:
             if pointed and self._sentence.quantifier and (row := shown.row_of(pointed)):
                 yield from self._cells_of(row, shown, set(), None)
 
+    def _in_the_sheet(self, names: set[str]) -> Iterator[SeenValue]:
+        """Yield the cells of the one row of a spreadsheet that one of these names is in."""
+        holders = {row: glimpse for glimpse in reversed(self._sheet) for row in glimpse.rows}
+        named = [
+            (row, glimpse)
+            for row, glimpse in holders.items()
+            if row != heading_row(glimpse.rows)
+            and any(_may_name(one) and one.casefold() in names for one in glimpse.rows[row])
+        ]
+        for row, glimpse in named if len(named) == 1 else ():
+            box = self._screen.canvas.from_screen(glimpse.box)
+            for column, text in enumerate(glimpse.rows[row]):
+                if text and text.casefold() not in names:
+                    landing = Landing(CellAt(row, column), glimpse)
+                    heading = CellDescriber(landing, box, self._sentence).heading
+                    peers = tuple(glimpse.text(CellAt(other, column)) or "" for other in glimpse.rows if other)
+                    element = self._cells.setdefault(landing.cell, Element("cell", box))
+                    if not names_a_secret(heading):
+                        yield SeenValue(self.scene, element, text, heading, box.centre, peers, cell=landing)
+
     @cached_property
     def _rows_by_word(self) -> list[dict[str, list[ShownRow]]]:
         indexes: list[dict[str, list[ShownRow]]] = [{} for _ in self.lists]
         for shown, index in zip(self.lists, indexes, strict=True):
-            for row in shown.rows if self._screen.sees_beyond_view else shown.rows[: MOST_READ_OFF // 4]:
+            for row in shown.rows if self._screen.sees_beyond_view else self._worth_reading(shown):
                 for word in filter(_may_name, row.words):
                     index.setdefault(word.casefold(), []).append(row)
         return indexes
+
+    def _worth_reading(self, shown: ShownList) -> list[ShownRow]:
+        """Reading pixels is slow, so this gives only the rows in which a value of the sentence is found."""
+        values = filter(_may_name, self._sentence.values.values())
+        found = (text for value in values for text in self._screen.find_text(value, self._screen.root, True))
+        named = [row for text in found if (row := shown.row_of(text))]
+        return list({id(row): row for row in named or shown.rows[: MOST_READ_OFF // 4]}.values())
 
     def _cells_of(self, row: ShownRow, shown: ShownList, names: set[str], key: SeenValue | None) -> Iterator[SeenValue]:
         for cell in row.cells:
             if not (cell.is_button or cell.element.is_part or cell.text.casefold() in names):
                 peers = tuple(other.text(row.column_of(cell)) for other in shown.rows[:MOST_LABELLED])
                 yield SeenValue(self.scene, cell.element, cell.text, cell.label, cell.element.box.centre, peers, key)
+
+
+def seen_screens(
+    scenes: Iterable[Scene], glances: Iterable[Scene], sheets: SheetLog, sentence: Sentence
+) -> list[SeenScreen]:
+    """Return all that the user had before their eyes, in its order."""
+    screens = []
+    for scene, worked in (*((one, False) for one in glances), *((one, True) for one in scenes)):
+        sheet = sheets.before(scene.step.id, scene.screen.window.id)
+        screens.append(SeenScreen(scene, sentence, sheet, worked))
+        # A tree says nothing of what a canvas shows, such as the cells of some spreadsheet programs.
+        is_drawn = (
+            worked and isinstance(scene.step, Pointed) and not scene.screen.measures_like(scene.step.target.traits)
+        )
+        if is_drawn and not sheet:
+            screens.append(SeenScreen(dataclasses.replace(scene, screen=scene.screen.pixels), sentence))
+    return sorted(screens, key=lambda one: one.scene.step.id)
 
 
 def _text_of(element: Element) -> str:
@@ -159,6 +215,11 @@ def _may_name(text: str) -> bool:
 def reading_of(seen: SeenValue, sentence: Sentence, number: int, is_in_a_row: bool) -> Read | None:
     """Return a step with this id that reads the value, if the value can be found by more than its position."""
     screen, context = seen.scene.screen, Context(sentence)
+    if seen.cell:
+        cell = CellDescriber(seen.cell, seen.element.box, sentence).locator(())
+        if not slots_sought(cell):
+            return None
+        return Read(id=number, place=place_of(screen), target=cell, name=sentence.add_reading(seen.label, seen.text))
     describer = ValueDescriber(screen, seen.element, seen.point, context)
     is_whole = seen.text == _text_of(seen.element)
     locators = [one for one in describer.locators(is_whole) if _is_anchored(one) or is_in_a_row]

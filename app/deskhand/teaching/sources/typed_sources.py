@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.language.value_kinds import is_particular
+from deskhand.language.value_kinds import is_particular, kind_of
 from deskhand.task import tree
 from deskhand.task.model.locators import BaseLocator, TextLocator
 from deskhand.task.model.step_parts import slots_of, targets_of, value_in
@@ -64,13 +64,21 @@ class _Explainer:
                 pieces.append(escape(part) if isinstance(part, str) else str(part))
                 continue
             found = self._explanation(part, whole, label, step)
-            loose += [part.strip()] if has_loose_digits(found.value, whole) or self._varies(found, whole, step) else []
+            is_loose = has_loose_digits(found.value, whole) or self._may_be_copied(found, whole, step)
+            loose += [part.strip()] if is_loose or self._varies(found, whole, step) else []
             pieces.append(escape(part) if loose else self._template(found, part, label, derived))
         self._entered.append(whole)
         doubt = f'I cannot tell where "{loose[0][:LONGEST_QUOTED]}" comes from.' if loose else ""
         if isinstance(step, PickDate) and isinstance(step.target, TextLocator) and derived:
             step = replace(step, target=replace(step.target, text=str(Hole(derived[0].name, "date:D"))))
         return replace(step, **{field: "".join(pieces)}, derived=tuple(derived), doubt=doubt)
+
+    def _may_be_copied(self, found: Explanation, text: str, step: Step) -> bool:
+        """A name that nothing explains was probably read in the application that the lesson came from."""
+        is_unexplained = isinstance(found.value, Fixed) and found.value.text.strip() == text.strip()
+        is_a_name = kind_of(text.strip()) in ("name", "email") and not self._sentence.has(text)
+        is_for_a_record = bool(self._sentence.slots) and not self._sources.files
+        return is_unexplained and is_a_name and is_for_a_record and self._sources.came_from_elsewhere(step)
 
     def _later_texts(self, step: Step) -> dict[int, str]:
         return self._sources.files.later_texts(step) if self._sources.files else {}

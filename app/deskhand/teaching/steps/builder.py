@@ -29,7 +29,7 @@ from deskhand.task.model.step_effects import Effect
 from deskhand.task.model.step_parts import slots_of, understood
 from deskhand.task.model.steps import Click, Clicking, Drag, Hover, Place, Press, Read, Scroll, Step, Type, Typing
 from deskhand.task.step_risk import plainly_commits
-from deskhand.task.text.template import slots_in
+from deskhand.task.text.template import escape, slots_in
 from deskhand.task.wording import label_of
 from deskhand.teaching.files.file_sources import FileSources
 from deskhand.teaching.files.lesson_files import LessonFiles
@@ -44,6 +44,7 @@ from deskhand.teaching.sheets.sheet_log import SheetLog
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.slots.widening import with_whole_values
 from deskhand.teaching.sources.lesson_sources import LessonSources
+from deskhand.teaching.sources.seen_values import seen_screens
 from deskhand.teaching.sources.tested_sources import read_for_the_clause
 from deskhand.teaching.sources.typed_sources import with_sources
 from deskhand.teaching.steps import effects
@@ -76,6 +77,7 @@ class _Act:
     approach: Approach
     last_view: Frame
     released: Frame | None
+    glances: tuple[Frame, ...]
 
     @property
     def window(self) -> Window:
@@ -95,6 +97,7 @@ class StepBuilder:
         self._earlier: Screen | None = None
         self._wheel: _Act | None = None
         self._filled: list[Box] = []  # in screen coordinates
+        self._glances: list[Frame] = []  # they wait for a step to stand before
         self._last_commits = False
         self._scene_log = SceneLog(sentence)
         self.scenes = self._scene_log.scenes
@@ -125,11 +128,14 @@ class StepBuilder:
         steps = [understood(step) for step in self._with_fills(with_whole_values(steps, self.sentence))]
         detours = [[understood(step) for step in detour] for detour in self.meaning.detours]
         first_free_id = max((step.id for step in (*steps, *self.steps)), default=0) + 1
+        glances = self._scene_log.glances
         if files:
+            glances = [one for one in glances if not files.viewers.is_named(escape(one.screen.window.title))]
             steps, self.file_sources = files.first_round(steps), FileSources(files, self.sentence)
             for number in [number for number, scene in self.scenes.items() if files.viewers.show(scene.step)]:
                 del self.scenes[number]
-        sources = LessonSources(self.sentence, self.scenes, first_free_id, self.file_sources)
+        screens = seen_screens(self.scenes.values(), glances, self._sheets, self.sentence)
+        sources = LessonSources(self.sentence, self.scenes, screens, first_free_id, self.file_sources)
         steps = with_sources(steps, self.sentence, sources)
         read_for_the_clause(steps, self.sentence, sources)
         return sources.with_readings(steps, detours)
@@ -156,13 +162,21 @@ class StepBuilder:
             if pending and pending.gesture.points:
                 since = since[0], pending.gesture.to if pending.gesture.kind == "drag" else pending.gesture.point
             approach = _with_trees(approach_to(gesture.point, views, since, self._screen_of), views[-1])
-        self._pending = _Act(gesture, approach, views[-1], moment.released) if gesture else None
+        self._pending = _Act(gesture, approach, views[-1], moment.released, moment.glances) if gesture else None
         if pending:
             after = approach.settled if gesture else self._ending(pending, views)
             if after.time < pending.gesture.start:  # the pointer has not left the place since
                 after = views[-1]
+            # Another window may cover the result by now.
+            after = next((one for one in moment.glances if one.active.id == pending.window.id), after)
 
+            known = len(self.steps)
             self._understand(pending, after, _reaction_time(pending.gesture, views))
+            self._glances += pending.glances
+            if len(self.steps) > known:
+                for frame in self._glances:
+                    self._scene_log.note_glance(self._screen_of(frame, frame.active), self.steps[known])
+                self._glances = []
 
     def _ending(self, act: _Act, views: tuple[Frame, ...]) -> Frame:
         """Return the view that shows the last step's result.
@@ -241,7 +255,7 @@ class StepBuilder:
         return bool(following and (following.window.kind == "popup" or following.gesture.text in ("down", "up")))
 
     def _context(self, screen: Screen, change: Transition | None = None, following: _Act | None = None) -> Context:
-        next_gesture = following.gesture if following else None
+        next_gesture = following.gesture if following and not _is_left_for(screen.window, following) else None
         edits = bool(next_gesture and (next_gesture.kind == "type" or next_gesture.text in EDITING_CHORDS))
         stays = bool(change and change.after.window.id == screen.window.id)
         lists = following and following.window.kind == "popup" and screen.window.kind != "popup"
@@ -435,6 +449,11 @@ class StepBuilder:
         self._scene_log.note(scene)
         while self.sentence.doubts:
             self._on_doubt(self.sentence.doubts.pop())
+
+
+def _is_left_for(window: Window, following: _Act) -> bool:
+    """Return whether the user switched from this window to another, where the next gesture then went."""
+    return following.window.app != window.app or any(one.active.id == window.id for one in following.glances)
 
 
 def _only_broke_a_line(change: Transition) -> bool:

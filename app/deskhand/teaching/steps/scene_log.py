@@ -4,6 +4,7 @@ import dataclasses
 
 from deskhand.controls.lesson_view import Scene
 from deskhand.screen.element import INPUTS
+from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task import step_risk
 from deskhand.task.model.step_parts import is_on_field
@@ -11,15 +12,19 @@ from deskhand.task.model.steps import Keying, Step, Typing
 from deskhand.teaching.slots.sentence import Sentence
 
 MOST_SCENES = 80  # each holds two screens of about 10 MB
-MOST_VIEWS = 20  # each holds one
+MOST_VIEWS, MOST_GLANCES = 20, 6  # each holds one
 
 
 class SceneLog:
     def __init__(self, sentence: Sentence) -> None:
         self.scenes: dict[int, Scene] = {}  # by the id of each gesture
+        self.glances: list[Scene] = []  # of windows that the user left, each with the gesture that came next
         self._keeps_all = sentence.may_be_about_rows
         self._previous: Step | None = None
         self._shown: frozenset[str] = frozenset()
+
+    def note_glance(self, screen: Screen, following: Step) -> None:
+        self.glances = [*self.glances, Scene(following, screen, Transition(screen, screen, [], False))][-MOST_GLANCES:]
 
     def note(self, scene: Scene) -> None:
         screen, previous = scene.screen, self._previous

@@ -12,6 +12,7 @@ from deskhand.task.reply_models import BackupResult
 
 @route("POST", "/backup")
 def back_up(library: Library, file: str) -> BackupResult:
+    """Writes a backup on the service's machine."""
     from deskhand.service.upkeep import backups
 
     check_text(file, "The file's name")
@@ -21,6 +22,7 @@ def back_up(library: Library, file: str) -> BackupResult:
 
 @route("POST", "/restore")
 def restore(library: Library, jobs: JobRunner, events: EventBus, file: str) -> BackupResult:
+    """Restores a backup from the service's machine."""
     from deskhand.service.upkeep import restoring
 
     check_text(file, "The file's name")

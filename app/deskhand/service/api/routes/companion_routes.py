@@ -26,7 +26,7 @@ class DeviceEntry(TypedDict):
 
 @route("POST", "/link")
 def link(library: Library, devices: PairedDevices, address: PageAddress) -> PairingLink:
-    """Returns an address that pairs one browser, once."""
+    """Returns a `url` that pairs one browser, once, within `seconds`."""
     from deskhand.service.companion.certificate import fingerprint
 
     address.follow_settings()
@@ -43,11 +43,13 @@ def link(library: Library, devices: PairedDevices, address: PageAddress) -> Pair
 
 @route("GET", "/devices")
 def list_devices(devices: PairedDevices) -> list[DeviceEntry]:
+    """Lists the paired devices."""
     return [{"device": device.name, "paired": device.paired} for device in devices.all]
 
 
 @route("DELETE", "/devices")
 def remove_device(devices: PairedDevices, desktops: DesktopRegistry, name: str) -> None:
+    """Removes a device, and ends its socket."""
     devices.remove(name)
     if desktops.has_own and desktops.own.taken_by.casefold() == name.casefold():
         desktops.own.hand_back()
@@ -55,17 +57,19 @@ def remove_device(devices: PairedDevices, desktops: DesktopRegistry, name: str) 
 
 @route("GET", "/channels")
 def list_channels(notifier: Notifier) -> list[ChannelEntry]:
+    """Lists the channels for notices, each with its `problem` and how many are `waiting`."""
     return notifier.channels()
 
 
 @route("POST", "/channels")
 def add_channel(notifier: Notifier, url: str) -> ChannelEntry:
-    """Adds a channel by its Apprise URL, which goes to the keyring and is never shown again."""
+    """Adds a channel by its Apprise address, which is never shown again."""
     return {"channel": notifier.add(url), "problem": "", "waiting": 0}
 
 
 @route("DELETE", "/channels")
 def remove_channel(notifier: Notifier, name: str) -> None:
+    """Removes a channel."""
     notifier.remove(name)
 
 

@@ -62,6 +62,7 @@ class UploadedFile(TypedDict):
 
 @route("GET", "/desktop")
 def describe(library: Library, desktops: DesktopRegistry) -> DesktopState:
+    """Returns the state, windows and applications of the assistant's desktop."""
     from deskhand.desktop.own.authority import FILE
 
     session, windows, problem = desktops.own.session, {}, ""
@@ -116,7 +117,7 @@ def _line(application: Application) -> ApplicationEntry:
 
 @route("GET", "/desktop/picture")
 def picture(desktops: DesktopRegistry) -> bytes:
-    """Returns a PNG of the desktop as it is now."""
+    """Returns a PNG of the desktop."""
     import cv2
 
     with contextlib.closing(desktops.own.connect()) as desktop:
@@ -125,21 +126,25 @@ def picture(desktops: DesktopRegistry) -> bytes:
 
 @route("POST", "/desktop/take-over")
 def take_over(desktops: DesktopRegistry) -> None:
+    """Takes the desktop over."""
     desktops.own.take_over()
 
 
 @route("POST", "/desktop/hand-back")
 def hand_back(desktops: DesktopRegistry) -> None:
+    """Hands the desktop back."""
     desktops.own.hand_back()
 
 
 @route("GET", "/applications")
 def catalogue() -> list[ApplicationEntry]:
+    """Lists the applications that can be added."""
     return [*map(_line, applications.catalogue())]
 
 
 @route("POST", "/applications")
 def add(library: Library, events: EventBus, what: str, name: str = "") -> ApplicationEntry:
+    """Adds an application."""
     added = applications.add(library, what, name)
     events.publish({"event": "desktop"})
     return _line(added)
@@ -147,6 +152,7 @@ def add(library: Library, events: EventBus, what: str, name: str = "") -> Applic
 
 @route("DELETE", "/applications")
 def remove(library: Library, events: EventBus, name: str) -> None:
+    """Removes an application."""
     applications.remove(library, name)
     events.publish({"event": "desktop"})
 
@@ -172,19 +178,21 @@ def _window(desktops: DesktopRegistry, number: int) -> Window:
 
 @route("POST", "/desktop/window")
 def switch(desktops: DesktopRegistry, window: int) -> None:
+    """Switches to a window."""
     with desktops.own.borrowed() as desktop:
         applications.switch_to(desktop, _window(desktops, window))
 
 
 @route("DELETE", "/desktop/window")
 def close(desktops: DesktopRegistry, window: int) -> None:
+    """Closes a window."""
     with desktops.own.borrowed() as desktop:
         desktop.close_window(_window(desktops, window).id)
 
 
 @route("POST", "/desktop/page")
 def turn_page(desktops: DesktopRegistry, action: Literal["back", "forward", "reload"]) -> None:
-    """Does what the browser's buttons would, for the web application in front, whose window has none."""
+    """Goes `back` or `forward` in the web application in front, or does a `reload`."""
     with desktops.own.borrowed() as desktop:
         if not any(window.active and _address(command) for window, command in _windows(desktops).items()):
             raise BadInput("No web application is in front.")
@@ -195,7 +203,7 @@ def turn_page(desktops: DesktopRegistry, action: Literal["back", "forward", "rel
 
 @route("GET", "/desktop/icon")
 def icon(library: Library, desktops: DesktopRegistry, name: str) -> bytes:
-    """Returns an application's icon as a PNG. It is empty until the application has been open once."""
+    """Returns an application's icon as a PNG, empty until it has been open once."""
     application = applications.find(library, name)
     file = (
         desktops.own.session.folder / "icons" / f"{hashlib.sha256(repr(application.command).encode()).hexdigest()}.png"
@@ -210,11 +218,13 @@ def icon(library: Library, desktops: DesktopRegistry, name: str) -> bytes:
 
 @route("GET", "/desktop/clipboard")
 def clipboard(desktops: DesktopRegistry) -> ClipboardText:
+    """Returns the clipboard's text."""
     return {"text": desktops.own.session.clipboard()}
 
 
 @route("POST", "/desktop/clipboard")
 def set_clipboard(desktops: DesktopRegistry, text: str) -> None:
+    """Puts text on the clipboard."""
     with desktops.own.borrowed():  # a run may be about to paste
         desktops.own.session.set_clipboard(text)
 
@@ -225,11 +235,13 @@ def shared_path(library: Library, desktops: DesktopRegistry) -> Path:
 
 @route("GET", "/files")
 def list_files(library: Library, desktops: DesktopRegistry) -> list[SharedFile]:
+    """Lists the shared folder."""
     return shared_folder.listing(shared_path(library, desktops))
 
 
 @route("GET", "/file")
 def read_file(library: Library, desktops: DesktopRegistry, name: str) -> bytes:
+    """Downloads a shared file."""
     return shared_folder.read(shared_path(library, desktops), name)
 
 
@@ -237,13 +249,14 @@ def read_file(library: Library, desktops: DesktopRegistry, name: str) -> bytes:
 def write_file(
     library: Library, desktops: DesktopRegistry, content: bytes, name: str, replace: bool = False
 ) -> UploadedFile:
+    """Uploads a shared file."""
     shared_folder.write(shared_path(library, desktops), name, content, replace)
     return {"file": name, "path": str(shared_path(library, desktops) / name)}
 
 
 @route("POST", "/file/open")
 def open_file(library: Library, desktops: DesktopRegistry, events: EventBus, name: str) -> None:
-    """Shows a file of the shared folder in its application, on the assistant's desktop."""
+    """Shows a shared file in its application."""
     command = applications.command_for(shared_folder.existing(shared_path(library, desktops), name))
     with desktops.own.borrowed() as desktop:
         applications.open_window(desktop, command)

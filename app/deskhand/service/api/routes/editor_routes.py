@@ -22,7 +22,7 @@ class StepScreen(TypedDict):
 
 @route("GET", "/task/screen")
 def step_screen(library: Library, name: str, step: int) -> StepScreen:
-    """Returns the screen on which a step was taught, with the places of its target and of what that is known by."""
+    """Returns a step's taught screen as a base64 `picture`, with its `target` and what is `around` it."""
     import cv2
 
     from deskhand.service.editing.step_places import step_in
@@ -38,7 +38,7 @@ def step_screen(library: Library, name: str, step: int) -> StepScreen:
 
 @route("GET", "/task/questions")
 def questions(library: Library, name: str) -> list[ReviewQuestion]:
-    """Returns what is doubtful about a task. Each answer has the revision that carries it out."""
+    """Lists a task's open questions. One that `blocks` prevents runs. Each answer has its `revision`."""
     from deskhand.service.editing import review_questions
 
     return review_questions.questions_about(library, library.task(name).task)
@@ -56,7 +56,7 @@ def sheet_preview(
     notes: Literal["run", "skip"] | None = None,
     hidden: Literal["run", "skip"] | None = None,
 ) -> SheetPreview:
-    """Says how a spreadsheet on the service's machine would be read for the task. It runs nothing."""
+    """Says how a spreadsheet on the service's machine would be read, with its `doubts` and `letters`."""
     from deskhand.service.batches import batch_rows, sheet_preview, sheet_questions
 
     verdicts = sheet_questions.verdicts_from(totals, notes, hidden)

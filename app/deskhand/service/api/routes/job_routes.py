@@ -51,6 +51,7 @@ class JobEvents(TypedDict):
 
 @route("GET", "/status")
 def status(jobs: JobRunner, desktops: DesktopRegistry, notifier: Notifier) -> ServiceStatus:
+    """Returns the version, the jobs under way, and the channels that fail."""
     return {
         "version": metadata.version("deskhand"),
         "pid": os.getpid(),
@@ -62,12 +63,13 @@ def status(jobs: JobRunner, desktops: DesktopRegistry, notifier: Notifier) -> Se
 
 @route("POST", "/end")
 def end(ending: threading.Event) -> None:
+    """Ends the service."""
     ending.set()
 
 
 @route("POST", "/session")
 def adopt_session(desktops: DesktopRegistry, variables: dict[str, str]) -> None:
-    """Tells the service which screen the user now sits at, as it may have begun before their present login."""
+    """Tells the service the `DISPLAY` and other variables of the present login. `Client` does this itself."""
     for name in SESSION_VARIABLES:
         check_text(value := variables.get(name, ""), name)
         if name == "XAUTHORITY" and desktops.has_own:
@@ -80,12 +82,13 @@ def adopt_session(desktops: DesktopRegistry, variables: dict[str, str]) -> None:
 
 @route("POST", "/jobs")
 def submit(jobs: JobRunner, work: job_requests.JobRequest) -> SubmittedJob:
+    """Starts a job, and returns its number as `job`."""
     return {"job": jobs.submit(work).number}
 
 
 @route("POST", "/schedule/run")
 def run_schedule(triggered: TriggeredRuns, number: int) -> QueuedRun:
-    """Runs a schedule now, as it would run at its time."""
+    """Runs a timed schedule now."""
     return {"run": triggered.run_now(number)}
 
 
@@ -96,17 +99,20 @@ def job_events(
     since: Annotated[int, Meta(ge=0, le=2**31)] = 0,
     wait: Annotated[float, Meta(ge=0, le=LONGEST_POLL)] = 0,
 ) -> JobEvents:
+    """Returns the `events` from index `since` on, and the `next` index. It waits for up to 30 seconds."""
     events, next_index = jobs.find(job).since(since, wait)
     return {"events": events, "next": next_index}
 
 
 @route("POST", "/job/answer")
 def answer(jobs: JobRunner, job: int, question: int, answer: bool | str) -> None:
+    """Answers a job's question."""
     jobs.find(job).answer(question, answer)
 
 
 @route("POST", "/job/stop")
 def stop(jobs: JobRunner, job: int) -> None:
+    """Stops a job."""
     jobs.find(job).stop()
 
 
@@ -119,6 +125,7 @@ def steer(
     gesture: int = 0,
     text: str = "",
 ) -> None:
+    """Controls a lesson: `finish`, `discard`, `pause`, `resume`, `read`, `drop`, `note` or `remark`."""
     found = jobs.find(job)
     steering = found.context.steering
     if action in ("finish", "discard"):

@@ -17,13 +17,14 @@ class MailboxEntry(TypedDict):
 
 @route("GET", "/mailbox")
 def show_mailbox(library: Library) -> MailboxEntry:
+    """Returns the mailbox, without its password."""
     box = mailbox.mailbox_of(library) or mailbox.Mailbox("", "")
     return {"user": box.user, "host": box.host, "port": box.port, "folder": box.folder}
 
 
 @route("POST", "/mailbox")
 def set_mailbox(library: Library, user: str, host: str, password: str, folder: str = "INBOX") -> MailboxEntry:
-    """Opens the mailbox, and keeps it if that works. `host` may end in a port. The password goes to the keyring."""
+    """Keeps a mailbox, if it opens. `host` may end in a port."""
     name, _, port = host.strip().partition(":")
     if (
         not (user and name and password and f"{user}{host}{password}{folder}".isprintable())
@@ -38,4 +39,5 @@ def set_mailbox(library: Library, user: str, host: str, password: str, folder: s
 
 @route("DELETE", "/mailbox")
 def remove_mailbox(library: Library) -> None:
+    """Forgets the mailbox."""
     mailbox.remove(library)

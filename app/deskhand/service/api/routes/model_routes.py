@@ -10,16 +10,19 @@ from deskhand.task.reply_models import ModelTest, TaskDetails
 
 @route("POST", "/model/test")
 def test(library: Library, model: dict[str, str] | None = None) -> ModelTest:
+    """Sends the model a test request."""
     return model_settings.test(library, model or {})
 
 
 @route("POST", "/model/key")
 def keep_key(library: Library, key: str, model: dict[str, str] | None = None) -> None:
+    """Stores the model's API key."""
     model_settings.keep_key(library, model or {}, key)
 
 
 @route("POST", "/run/keep")
 def keep(library: Library, number: int | None = None, name: str | None = None) -> TaskDetails:
+    """Keeps a model's run as a task."""
     from deskhand.service.model_runs import drafts
 
     warnings: list[Event] = []

@@ -16,7 +16,7 @@ class PointedValue(TypedDict):
 
 @route("GET", "/task/paper")
 def taught_page(library: Library, name: str, layout: int = -1, page: int | None = None) -> PaperPage:
-    """Returns a page of a file that the task was shown, with its values marked."""
+    """Returns a page of a taught file as a base64 `picture` with its `values`. Numbers count from 0."""
     from deskhand.service.runs.paper_pages import page_of
 
     task = library.task(name).task
@@ -28,7 +28,7 @@ def taught_page(library: Library, name: str, layout: int = -1, page: int | None 
 
 @route("GET", "/run/paper")
 def page_of_run(library: Library, number: int, page: int | None = None) -> PaperPage:
-    """Returns a page of the file that a run takes its values from, with those marked."""
+    """Returns a page of a run's file in the same way, with its `doubts` and its `fault`."""
     from deskhand.service.recovery.paper_help import paper_of
     from deskhand.service.runs.paper_pages import page_of
 
@@ -40,7 +40,7 @@ def page_of_run(library: Library, number: int, page: int | None = None) -> Paper
 def value_on_page(
     library: Library, number: int, name: str, place: tuple[int, float, float, float, float]
 ) -> PointedValue:
-    """Returns what the run would take for a value at this place of its file. It changes nothing."""
+    """Returns the `value` at a place: a page, and a box's left, top, right and bottom within its `size`."""
     from deskhand.service.recovery.paper_help import value_at
 
     return {"value": value_at(library, library.run(number), name, place)}

@@ -27,20 +27,20 @@ class SecretEntry(TypedDict):
 
 @route("GET", "/overview")
 def overview(library: Library) -> list[TaskOverview | UnusableTask]:
-    """Lists the tasks at a glance. The one that was last changed or used comes first."""
+    """Lists each task with its schedules, last run and latest readings."""
     return task_overview.overview(library)
 
 
 @route("POST", "/task/revise")
 def revise(library: Library, name: str, revision: revisions.Revision, version: int | None = None) -> TaskDetails:
-    """With `version`, the task is changed only if that is still its newest version."""
+    """Applies a revision, unless `version` is given and is no longer the newest."""
     revisions.revise(library, name, version, revision)
     return replies.task_details(library.task(name))
 
 
 @route("GET", "/task/picture")
 def step_picture(library: Library, name: str, step: int) -> bytes:
-    """Returns a PNG of the step's target in the lesson. It is empty if the step has no picture."""
+    """Returns a PNG of a step's taught target, or nothing."""
     steps = (one for one in tree.steps_in(library.task(name).task.steps, ways=True) if one.id == step)
     pictures = (
         part.picture
@@ -54,6 +54,7 @@ def step_picture(library: Library, name: str, step: int) -> bytes:
 
 @route("POST", "/run/give-up")
 def give_up(library: Library, number: int) -> None:
+    """Ends a stuck run."""
     from deskhand.service.recovery import stuck_runs
 
     stuck_runs.give_up(library, number)
@@ -61,7 +62,7 @@ def give_up(library: Library, number: int) -> None:
 
 @route("POST", "/facts")
 def remember(library: Library, text: str, instead_of: str = "") -> RunResult:
-    """Remembers a fact or a note. `instead_of` is the subject of an earlier one that it corrects."""
+    """Keeps a fact or a note. `instead_of` is the subject of one that it replaces."""
     from deskhand.service.recall import personal_facts
 
     check_request(text)
@@ -73,6 +74,7 @@ def remember(library: Library, text: str, instead_of: str = "") -> RunResult:
 
 @route("DELETE", "/facts")
 def forget(library: Library, subject: str) -> None:
+    """Forgets a fact or a note."""
     from deskhand.service.recall import personal_facts
 
     for memory in library.memories.of_kind("fact") + library.memories.of_kind("note"):
@@ -86,7 +88,7 @@ def _secrets(library: Library) -> list[tuple[str, str]]:
 
 @route("GET", "/secrets")
 def secrets(library: Library) -> list[SecretEntry]:
-    """Says which secrets are kept, but never their text. The one without a task is the model's key."""
+    """Lists the secrets, without their text. The one without a task is the model's key."""
     names = _secrets(library)
     with contextlib.suppress(BadInput):
         names.insert(0, ("", model_settings.needed(library, {}).host))
@@ -98,7 +100,7 @@ def secrets(library: Library) -> list[SecretEntry]:
 
 @route("POST", "/secrets")
 def keep_secret(library: Library, task: str, secret: str, text: str) -> None:
-    """Puts a secret in the keyring, or deletes it if the text is empty."""
+    """Stores a secret, or deletes it if the text is empty."""
     if not task:
         model_settings.keep_key(library, {}, text)
         return
@@ -113,6 +115,7 @@ def keep_secret(library: Library, task: str, secret: str, text: str) -> None:
 
 @route("GET", "/needs")
 def list_needs(library: Library) -> list[Need]:
+    """Lists the newest 50 things that need the user, each with its `kind` and its `ways` on."""
     from deskhand.service.requests.needs import needs_of
 
     return needs_of(library)
@@ -120,7 +123,7 @@ def list_needs(library: Library) -> list[Need]:
 
 @route("DELETE", "/needs")
 def dismiss(library: Library, need: int) -> None:
-    """Takes an item off the list. If it is a stuck run, that ends."""
+    """Takes an item off that list, and ends its run if that is stuck."""
     from deskhand.service.recovery.stuck_runs import give_up
     from deskhand.service.requests.needs import MOST_LOOKED_AT
 
@@ -132,7 +135,7 @@ def dismiss(library: Library, need: int) -> None:
 
 @route("POST", "/task/answer")
 def answer(library: Library, name: str, step: int, label: str) -> None:
-    """Gives one of the answers that the task's open question about this step offers."""
+    """Answers the open question about a step."""
     from deskhand.service.editing.review_questions import questions_about
 
     saved = library.task(name)

@@ -20,12 +20,13 @@ class HeardText(TypedDict):
 
 @route("POST", "/speech/ready")
 def get_ready(library: Library, listener: Listener) -> SpeechState:
-    """Loads the speech model in the background, and fetches it if this is its first use."""
+    """Loads the speech model in the background, and returns the share that is `fetched`."""
     return {"fetched": listener.prepare(SPEECH_MODEL.of(library))}
 
 
 @route("POST", "/speech", LARGEST_SOUND)
 def hear(library: Library, listener: Listener, content: bytes) -> HeardText:
+    """Returns the `text` of an uploaded sound."""
     from deskhand.service.speech.spoken_words import as_typed, hints_for
 
     if not (text := as_typed(listener.hear(SPEECH_MODEL.of(library), content, hints_for(library)))):

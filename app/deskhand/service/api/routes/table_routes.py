@@ -33,13 +33,13 @@ def _table_of(library: Library, number: int | None) -> list[dict[str, str]]:
 
 @route("GET", "/run/table")
 def run_table(library: Library, number: int | None = None, kind: Literal["csv", "tsv", "xlsx"] = "csv") -> bytes:
-    """Returns a run's table as a file. By default, that is the latest run that has one."""
+    """Returns a run's table, by default the latest, as `csv`, `tsv` or `xlsx`."""
     return result_sheet.content_for(f".{kind}", table_files.lines_of(_table_of(library, number)))
 
 
 @route("POST", "/run/table")
 def add_table(library: Library, file: str, number: int | None = None, key: str = "") -> RowsAdded:
-    """Adds a run's table to a workbook on the service's machine, without the rows whose key is there already."""
+    """Adds a run's table to a file on the service's machine, and returns the `file` that got the rows."""
     if not (path := Path(file)).is_absolute():
         raise BadInput("Give the file's full path.")
     added = table_files.add_to(path, _table_of(library, number), key)
@@ -48,7 +48,7 @@ def add_table(library: Library, file: str, number: int | None = None, key: str =
 
 @route("GET", "/run/file")
 def run_file(library: Library, number: int, index: int = 0) -> bytes:
-    """Returns one of the files that a run downloaded."""
+    """Returns a file that a run downloaded, counted from 0."""
     if not 0 <= index < len(files := library.run(number).run.files):
         raise BadInput(f"Run {number} downloaded {len(files)} files, which are counted from 0.")
     return _content_of(Path(files[index]))
@@ -56,7 +56,7 @@ def run_file(library: Library, number: int, index: int = 0) -> bytes:
 
 @route("GET", "/run/results")
 def batch_results(library: Library, number: int) -> bytes:
-    """Returns the results file of the batch that a run is a row of."""
+    """Returns the results file of a run's batch."""
     if not (batch := library.store.batch_with(library.run(number).id)):
         raise BadInput(f"Run {number} is no row of a spreadsheet, so it has no results file.")
     return _content_of(Path(batch.results))
@@ -75,7 +75,7 @@ def _content_of(file: Path) -> bytes:
 def chain(
     library: Library, name: str, first: str, then: str, each_row: bool = False, values: dict[str, str] | None = None
 ) -> TaskDetails:
-    """Makes a task that does `first` and then `then`. A value such as "{total}" is an output of the first."""
+    """Makes a task that does two others. A value such as `{total}` is an output of the first."""
     from deskhand.service.editing import chains
 
     chains.create(library, name, first, then, each_row, values or {})
