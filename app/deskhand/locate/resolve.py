@@ -70,7 +70,7 @@ class SearchHints:
 def resolve(
     locator: Locator, screen: Screen, values: template.Values, hints: SearchHints, thorough: bool = True
 ) -> Outcome:
-    """With `thorough`, what is missing gets a second look."""
+    """Find the locator's element on the screen. With `thorough`, look in the pixels too if the tree lacks it."""
     outcome = _Resolver(screen, values, hints).resolve(locator)
     if not isinstance(outcome, Missing) or not (other := second_look_at(screen, locator, thorough)):
         return outcome
@@ -82,12 +82,12 @@ def resolve(
 
 
 def twins_of(locator: Locator, screen: Screen, values: template.Values) -> list[Element]:
-    """All that fit it, before any evidence decides."""
+    """Return every element that fits the locator, before other evidence decides between them."""
     return in_order([match.element for match in _Resolver(screen, values, SearchHints()).matches(locator)])
 
 
 def in_order(elements: list[Element]) -> list[Element]:
-    """From left to right, and those that stand under each other from the top down."""
+    """Sort the elements into columns from left to right, and each column from the top down."""
     columns: list[list[Element]] = []
     for element in sorted(elements, key=lambda one: one.box.x):
         if columns and element.box.gap_x(columns[-1][0].box) < 0:
@@ -233,7 +233,7 @@ class _Resolver:
         return list(chosen.values())
 
     def _around(self, locator: Locator, scope: Scope, key: Element) -> list[_Match]:
-        """The matches in the smallest container of the key that has any."""
+        """Return the matches in the smallest container of the key that has any."""
         tallest = TALLER * scope.height * line_height(key) if scope.height else math.inf
         for container in containers_of(key):
             if container.box.h > tallest or (scope.height and records_between(key, container) > scope.nested):
@@ -285,7 +285,7 @@ class _Resolver:
         return matches
 
     def _fits(self, locator: Locator, scope: Scope, element: Element) -> tuple[Element, ...] | None:
-        """The key by which the element is in the scope, or None if it is not."""
+        """Return the key by which the element is in the scope, or None if it is not."""
         keys, box = self._keys_of(scope), element.box
         if scope.relation == "column":
             lanes = self._lanes(scope)
@@ -307,7 +307,7 @@ class _Resolver:
         return [lane_of(key) for key in self._keys_of(scope)] or ([known] if known else [])
 
     def _expected(self, locator: Locator, scope: Scope, key: Element) -> Box:
-        """Where the element would be, going by its offset from the key in the lesson."""
+        """Return where the element would be, going by its offset from the key in the lesson."""
         then, is_same_text = scope.key.box, not template.holes_in(scope.key.text) and len(scope.key.shown) > SHORT_TEXT
         zoom = key.box.w / then.w if is_same_text and self._screen.measures_like(scope.key.traits) else self._zoom
         edge, now = (then.right, key.box.right) if locator.box.x >= then.right else (then.x, key.box.x)
@@ -316,7 +316,7 @@ class _Resolver:
         return Box.spanning(left, middle - height / 2, left + width, middle + height / 2)
 
     def _stray(self, locator: Locator, scope: Scope, key: Element, box: Box) -> float:
-        """How far it is from there, where 1 is the most that is allowed."""
+        """Return how far the box is from its expected place, where 1 is the most that is allowed."""
         there, height = self._expected(locator, scope, key), line_height(key)
         across = min(abs(box.x - there.x), abs(box.cx - there.cx), abs(box.right - there.right))
         return max(
@@ -325,7 +325,7 @@ class _Resolver:
         )
 
     def _places(self, locator: Locator, container: Element, scopes: list[Scope]) -> list[_Match]:
-        """For what is no element of its own."""
+        """Return the matches for a target that is only a place, such as an empty cell or a blank area."""
         screen, found = self._screen, list[tuple[Box, tuple[Element, ...]]]()
         if locator.kind == "area":
             found = [(box, ()) for box in self._empty_room(locator)]
@@ -368,7 +368,7 @@ class _Resolver:
 
 
 def _may_be_one_row(key: Element, element: Element, line: Element, locator: Locator, scope: Scope) -> bool:
-    """For a locator that does not know its place in the row: it is on the same side, and not much further off."""
+    """Return whether the element is on the same side of the key as in the lesson, and not much further off."""
     taught = (locator.box.cx - scope.key.box.x) / scope.key.box.h
     return (
         any(other.relation == "column" for other in locator.scopes)

@@ -83,7 +83,7 @@ class GestureRunner:
         self.gate: Callable[[], None] | None = None  # waits for the user before the next gesture
 
     def do(self, step: Step, turn: StepContext, find: Callable[[Pointed], Found], detours: int = 0) -> str:
-        """Says what showed that it worked. `find` gives a gesture's target."""
+        """Do one gesture, and return what showed that it worked. `find` gives its target."""
         if detours > MOST_DETOURS:
             raise Stuck("Its target keeps moving, or losing the focus.")
         if isinstance(self.previous, Typing) and step_risk.acts_on_entries(step):
@@ -141,7 +141,7 @@ class GestureRunner:
         self.begin_keys(turn, place)
 
     def _point(self, step: Pointed, turn: StepContext, found: Found) -> str | Sequence[Step]:
-        """Gives what showed that it worked, or else the gestures to do before it is tried again."""
+        """Return what showed that it worked, or else the gestures to do before it is tried again."""
         trace = turn.trace
         if (
             isinstance(step, Clicking)
@@ -194,7 +194,7 @@ class GestureRunner:
             )
 
     def _check_question(self, step: Clicking, found: Found) -> None:
-        """Another question may have the same buttons."""
+        """Stop unless the dialog asks the taught question, as another may have the same buttons."""
         asked = question_around(found.screen, found.element)
         question = next((part + "?" for part in step.answers.split("?")[:-1]), "").rpartition(". ")[2]
         if question and asked and not says(f"{Hole(ANY_TEXT)} {question} {Hole(ANY_TEXT)}", self._values, asked):

@@ -410,7 +410,7 @@ class _Interpreter:
         return [*self._own_stages, *self.options.sign_ins()]
 
     def _stage_asked_for(self) -> Sequence[Step]:
-        """Of a sign-in that this task knows, or that another one knows for the very site that shows."""
+        """Return the stage of a sign-in that the screen asks for: this task's, or another's for the same site."""
         for stage in self._stages if self._stages_done < MOST_STAGES else ():
             place = stage[0].place
             sites = {place.site, ""} if stage in self._own_stages else {place.site} - {""}
@@ -441,7 +441,7 @@ class _Interpreter:
             self.hands.until(lambda: self._stage_asked_for() or self.search.shows([step]), LONGEST_OPTIONAL)
 
     def _send_sign_in(self, step: Step, following: Sequence[Step | None]) -> None:
-        """What comes after it depends on where the session ended, so it is enough that the form goes."""
+        """Send the form, and wait only until it goes. What follows depends on where the session ended."""
         stage = next((stage for stage in self._stages if step in stage), [step])
         self.hands.do(step, checked=True)
 

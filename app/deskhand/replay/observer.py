@@ -52,11 +52,11 @@ class Clock:
         return time.monotonic()
 
     def sleep(self, seconds: float, stop: threading.Event) -> bool:
-        """Says whether the event was set."""
+        """Wait, and return whether the event was set meanwhile."""
         return stop.wait(seconds)
 
     def is_busy(self) -> bool:
-        """Whether the machine was, since the last call."""
+        """Return whether the processors have been nearly fully used since the last call."""
         return psutil.cpu_percent() >= BUSY_PERCENT
 
 
@@ -158,7 +158,7 @@ class Observer:
         return min((one.since for one in recent), default=now)
 
     def look_afresh(self) -> None:
-        """Also where only a caret has blinked, which can make the word beside it unreadable."""
+        """Take a new frame even if only a caret has blinked, which can make the word beside it unreadable."""
         self.frame = self.display.grab()
 
     def settle(self, quiet: float, limit: float) -> Frame:

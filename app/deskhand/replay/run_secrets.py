@@ -13,7 +13,7 @@ class RunSecrets:
         self._fetched: set[str] = set()
 
     def provide(self, step: Typing, values: dict[str, str]) -> None:
-        """What was fetched is fetched anew each time, as it may be a code that works only once."""
+        """Get the step's secrets. They are fetched each time, as one may be a code that works only once."""
         for name in slots_in(step.text) if step.secret else ():
             if name not in values and (name not in self.known or name in self._fetched):
                 self.known[name] = self._fetch(name)

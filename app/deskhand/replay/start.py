@@ -56,7 +56,7 @@ class Starts:
         self._open(start, first)
 
     def reach_other(self, index: int) -> None:
-        """Before the first step in another of the task's windows."""
+        """Open another of the task's windows, if the step with this index is the first in it."""
         steps = self._plan.steps
         for start in self._others:
             first_index = next((n for n in self._span if start.is_for(gestures_of(steps[n])[0].place)), None)

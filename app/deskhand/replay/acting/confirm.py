@@ -45,7 +45,7 @@ class Watch:
         return self.document is not None and written_at(self.document) > self._written
 
     def change(self, frame: Frame | None = None) -> Transition:
-        """Up to the last look, or up to an earlier frame, of which there are only the pixels."""
+        """Return what has changed by the last look, or by an earlier frame, which has only pixels."""
         now = frame or self._executor.frame
         shown = window_of_effect(self.frame, now, self._window)
         after = screen_of(frame, shown) if frame else self._executor.screen(shown)
@@ -56,7 +56,7 @@ class Watch:
         return self._last
 
     def before(self, window: Window) -> Screen:
-        """Its last tree, with the pixels of the very moment."""
+        """Return the window as it was before the input: its last tree, with the pixels of that moment."""
         if window.id not in self._before:
             known, window = self._known.get(window.id), self.frame.window(window.id) or window
             is_same = known is not None and known.window.box == window.box
@@ -82,7 +82,7 @@ class Confirmation:
         return self.following is None or self.step.commits
 
     def wait(self, patience: float) -> str:
-        """What showed that the step worked."""
+        """Wait for the step's effect, and return what showed that it worked."""
         executor, effect = self.executor, self.step.effect
         if expects_nothing(effect) and not self._strict:
             executor.wait(BEFORE_POINTING if self._next_waits_for_itself() else BEFORE_KEYS)
@@ -128,7 +128,7 @@ class Confirmation:
         return earlier if lasts and not verdict.complaint else verdict
 
     def _from_pixels(self, change: Transition) -> Verdict | None:
-        """For what a tree leaves out, and for a message that was gone before it could be judged."""
+        """Judge by the pixels, which show what a tree leaves out, and a message that has gone since."""
         if change.in_pixels is not change and self._seen_in_pixels is not change:
             self._seen_in_pixels = change
             if (verdict := judge(self.step, change.in_pixels, self.values, self._strict)).seen and not self._tree_knows(

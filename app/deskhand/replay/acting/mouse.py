@@ -128,7 +128,7 @@ def value_of(step: Read, found: Found, values: Values, may_be_empty: bool = Fals
 
 
 def first_target(step: Pointed, values: dict[str, str]) -> Locator:
-    """Of text that is keyed in on the screen, its first key."""
+    """Return the step's target. For text that is keyed in on the screen, that is its first key."""
     return _key_for(step.target, fill(step.target.text, values).strip()[:1]) if isinstance(step, KeyIn) else step.target
 
 

@@ -26,7 +26,7 @@ PALE_SECONDS = 5.0  # a button that looks disabled is waited for this long, and 
 
 
 def hindrance(executor: Executor, found: Found) -> str:
-    """Why it cannot be used yet, going by the look in which it was found. Empty if it can."""
+    """Return why the element cannot be used yet, or "" if it can."""
     screen, element = found.screen, found.element
     if _is_under_the_cursor(found, screen.frame):
         return UNSETTLED
@@ -52,7 +52,7 @@ def looks_disabled(found: Found) -> bool:
 
 
 def free_point(executor: Executor, found: Found) -> tuple[Point | None, str]:
-    """A point at which the application says that the element is on top; or else what covers it."""
+    """Return a point at which the element is on top, or else None and words for what covers it."""
     screen, box, cover = found.screen, found.screen.to_screen(found.element.visible), None
     others = [(round(box.x + x * box.w), round(box.y + y * box.h)) for x, y in CORNERS]
     if control := found.element.control:
@@ -124,7 +124,7 @@ def _covered_by(cover: Element | None) -> str:
 
 
 def is_still_there(executor: Executor, found: Found, point: Point) -> bool:
-    """Checked on the latest frame, just before the button goes down. The pointer may have lit the element up."""
+    """Return whether the latest frame still has the element at the point. The pointer may have lit it up."""
     screen, frame = found.screen, executor.frame
     window, under = frame.window(screen.window.id), frame.window_at(point)
     if window is None or window.box != screen.window.box or (under.kind != "tip" and under.id != window.id):

@@ -35,7 +35,7 @@ class Places:
         return same_title(place.title, self._values, window.title)
 
     def candidates(self, place: Place, frame: Frame) -> list[Window]:
-        """Every open menu, topmost first, or else the one likeliest window."""
+        """Return the likeliest window for the place. For a menu, return every open one, the topmost first."""
         windows = self.of_app(place, frame.windows)
         if not place.app and not windows and place.kind == "main":
             return [frame.whole]

@@ -146,7 +146,7 @@ def _only_margin_changed(before: Canvas, after: Canvas) -> bool:
 
 
 def wheel_points(target: Locator, place: Place, canvas: Canvas) -> list[Point]:
-    """Where the pane with the target may be, the likeliest first."""
+    """Return the points at which the target's pane may be, the likeliest first."""
     taught = [*filter(None, [target.hiding.wheel]), target.box.centre]
     shares = [(x / max(place.size[0], 1), y / max(place.size[1], 1)) for x, y in taught]
     zoom = canvas.text_height / (place.text_height or canvas.text_height)

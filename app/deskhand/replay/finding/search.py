@@ -86,7 +86,7 @@ class Search:
         self._known: tuple[tuple[object, ...], Outcome] | None = None
 
     def glance(self, target: Locator, place: Place, thorough: bool = False) -> Outcome | None:
-        """One look, without waiting or scrolling. None if the window is not there."""
+        """Look once, without waiting or scrolling. Return None if the window is not there."""
         outcomes = []
         for window in self._places.candidates(place, self._executor.frame):
             outcomes.append(self.locate(target, place, self._executor.screen(window), thorough))
@@ -109,7 +109,7 @@ class Search:
         return False
 
     def open_way(self, step: Step) -> Sequence[Step]:
-        """Another way to do the step, whose first target shows once."""
+        """Return another way to do the step, if its first target shows exactly once."""
         for way in reversed(step.ways):
             if isinstance(first := gestures_of(way[0])[0], Pointed) and self.sees(first.target, first.place):
                 return way
@@ -233,7 +233,7 @@ class Search:
         return is_new
 
     def _bring_into_view(self, quest: _Quest, found: Found) -> str:
-        """Empty if it is in view already."""
+        """Scroll towards the element, and return why it cannot be used yet. Return "" if it is in view."""
         screen, element = found.screen, found.element
         if not element.is_in_view:
             # The tree lags behind a scroll, and scrolling again meanwhile would overshoot.

@@ -30,7 +30,7 @@ class Understood:
 
 
 def understand(request: str, tasks: list[Task]) -> list[Understood]:
-    """The readings of the request that fit best. More than one means that it is ambiguous."""
+    """Return the readings of the request that fit best. More than one means that it is ambiguous."""
     readings = [
         Understood(task, values | dict.fromkeys(wording.switches, "yes"), wording)
         for task in tasks

@@ -174,11 +174,6 @@ class WordingV3(RecordV3, frozen=True):
     switches: tuple[str, ...] = ()
 
 
-class LaunchV3(RecordV3, frozen=True):
-    command: tuple[str, ...] = ()
-    folder: str = ""
-
-
 class StartV3(RecordV3, frozen=True):
     place: PlaceV3
     command: tuple[str, ...] = ()

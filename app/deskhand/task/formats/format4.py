@@ -315,11 +315,6 @@ class WordingV4(RecordV4, frozen=True):
     switches: tuple[str, ...] = ()
 
 
-class LaunchV4(RecordV4, frozen=True):
-    command: tuple[str, ...] = ()
-    folder: str = ""
-
-
 class StartV4(RecordV4, frozen=True):
     place: PlaceV4
     command: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from deskhand.task.model.steps import Click, Fill, Press, Step, Type
 
 
 def with_fills(steps: Sequence[Step], unique: Collection[int] = ()) -> tuple[list[Step], dict[int, int]]:
-    """Also return the id of the click that each `Fill` has taken in.
+    """Return the new steps, and the id of the click that each `Fill` has taken in.
 
     `unique` has the ids of the texts whose field can be found without the way that the lesson took to it.
     """

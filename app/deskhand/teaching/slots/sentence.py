@@ -25,6 +25,7 @@ from deskhand.task.text.secret_words import shows_secret
 from deskhand.task.text.template import CASES, SPELLINGS, Hole, escape, words_of
 from deskhand.task.tree import free_name
 from deskhand.teaching.slots import sentence_dates
+from deskhand.teaching.slots.said_secrets import secrets_in
 from deskhand_resources import vocabulary
 
 _BEFORE_A_BRANCH = re.compile(r"(?:^(?:if|unless|when|for (?:each|every))\b(?:[^,]|,\d)*,|\b(?:otherwise|else),?) $")
@@ -90,7 +91,7 @@ class Sentence:
     @property
     def masked(self) -> str:
         """The sentence for display, with anything hidden that it calls a password or that was typed as one."""
-        secret = [*self._after_secret_words(), *(c.span for c in self._claims if c.span and c.slot.secret)]
+        secret = [*secrets_in(self.text), *(c.span for c in self._claims if c.span and c.slot.secret)]
         longest_first = sorted(secret, key=lambda span: span.start - span.end)
         return functools.reduce(lambda text, span: text.replace(self[span], "•••"), longest_first, self.text)
 
@@ -110,9 +111,6 @@ class Sentence:
 
     def is_claimed(self, span: Span) -> bool:
         return any(claim.span == span for claim in self._claims)
-
-    def is_claimed_text(self, text: str) -> bool:
-        return any(map(self.is_claimed, occurrences(text, self.text)))
 
     def is_particular(self, span: Span) -> bool:
         """Return whether the span looks like a name or a number, and not like a common word."""
@@ -196,7 +194,7 @@ class Sentence:
         return Hole(name)
 
     def _name_from(self, label: str) -> str:
-        """What passed for a label may be a record's name, or another value of the sentence."""
+        """Make a slot's name of a label, unless that is really a record's name or another value."""
         is_a_value = " " in label.strip() and kind_of(label.strip()) == "name" and label.strip() in self.text
         return "" if is_a_value or label in self.values.values() else name_from(label)
 
@@ -329,23 +327,23 @@ class Sentence:
     @property
     def announced_secrets(self) -> list[str]:
         """The texts that the sentence calls a password. A plain word after "pass" or "token" is probably not one."""
-        spans = sorted(self._after_secret_words(), key=lambda span: (span.start, not self.is_quoted(span), -span.end))
+        spans = sorted(secrets_in(self.text), key=lambda span: (span.start, not self.is_quoted(span), -span.end))
         longest = (next(alike) for _, alike in itertools.groupby(spans, key=lambda span: span.start))
         outright = re.search(r"pass(?:word|phrase|code|wort)", self.text, re.IGNORECASE)
         return [self[span] for span in longest if outright or self.is_quoted(span) or not self[span].isalpha()]
 
     def holds_secret(self, text: str) -> bool:
         """Return whether the sentence itself calls this text a password."""
-        return any(span in self._after_secret_words() for span in self.spans_said(text))
+        return any(span in secrets_in(self.text) for span in self.spans_said(text))
 
     def may_begin_secret(self, text: str) -> bool:
-        return any(self[span].startswith(text) for span in self._after_secret_words())
+        return any(self[span].startswith(text) for span in secrets_in(self.text))
 
     def secret(self, text: str, hint: str) -> str:
         """Return the template for a secret. `text` is empty in a resumed lesson, because secrets are never stored."""
         if known := next((c for c in self._claims if text and c.slot.secret and c.value == text), None):
             return str(Hole(known.slot.name))
-        spans = self.spans_said(text) if text else self._preferred(self._after_secret_words())
+        spans = self.spans_said(text) if text else self._preferred(secrets_in(self.text))
         span = next((span for span in spans if not self.is_claimed(span)), None)
         value = self[span] if span else text
         # What passed for the field's label may be the secret itself, if the field shows it.
@@ -489,26 +487,6 @@ class Sentence:
         taken = [claim.span for claim in self._claims if claim.span]
         free = [span for span in spans if all(span == other or not span.overlaps(other) for other in taken)]
         return sorted(free, key=lambda span: (self.is_claimed(span), not self.is_quoted(span), not span.start, span))
-
-    def _after_secret_words(self) -> list[Span]:
-        words = list(vocabulary("secrets").finditer(self.text))
-        # "Send the password to Ana" gives no password, so "to" counts only with a verb such as "set" or "change".
-        new = (
-            r"|(?: (?:of|for) .{1,60}?)? to" if re.search(r"\b(?:(?:re)?set|change|update)\b", self.text, re.I) else ""
-        )
-        after, before = rf"(?: is|:| ?={new})? ['\"“‘]?", r"['\"”’]? as (?:the |my |a )?(?:new )?"
-        spans = [span for span in self._runs if self.is_quoted(span) or " " not in self[span]]
-        joined = (re.compile(r"=(\S+)").match(self.text, word.end()) for word in words)
-        return [Span(*found.span(1)) for found in joined if found] + [
-            span
-            for span in spans
-            if not vocabulary("fillers").fullmatch(self[span])
-            and any(
-                re.fullmatch(after, self.text[word.end() : span.start])
-                or re.fullmatch(before, self.text[span.end : word.start()])
-                for word in words
-            )
-        ]
 
     def _free_name(self, name: str) -> str:
         return free_name(name, self.values)

@@ -457,7 +457,7 @@ def _is_left_for(window: Window, following: _Act) -> bool:
 
 
 def _only_broke_a_line(change: Transition) -> bool:
-    """In a chat, Enter sends the text instead, which empties the field."""
+    """Return whether Enter added a line to a field. In a chat it sends the text instead."""
     before = focused_field(change.before)
     after = change.after.by_handle.get(before.handle) if before and State.MULTILINE in before.states else None
     if not (before and after) or change.opened:

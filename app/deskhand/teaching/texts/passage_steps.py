@@ -13,7 +13,7 @@ from deskhand.teaching.texts.text_log import Bout, TextLog, Texts, Touch
 def with_passage_steps(
     steps: Sequence[Step], log: TextLog, sentence: Sentence, dropped: Collection[int]
 ) -> tuple[list[Step], set[int]]:
-    """Also return the ids of the gestures that were replaced. Editing that cannot be explained keeps its gestures."""
+    """Return the new steps, and the ids of the gestures that they replace. Unexplained editing stays."""
     steps, replaced = list(steps), set[int]()
     for bout in log.bouts():
         last = max(touch.step.id for touch in bout.touches if touch.edits)

@@ -1,0 +1,26 @@
+"""Finds the words of a sentence that it calls a password or the like."""
+
+import re
+
+from deskhand.language.spans import Span, quoted_in, word_runs
+from deskhand_resources import vocabulary
+
+
+def secrets_in(text: str) -> list[Span]:
+    """Return the spans that stand where a secret would, such as after "with the password"."""
+    quoted = quoted_in(text)
+    words = list(vocabulary("secrets").finditer(text))
+    # "Send the password to Ana" gives no password, so "to" counts only with a verb such as "set" or "change".
+    new = r"|(?: (?:of|for) .{1,60}?)? to" if re.search(r"\b(?:(?:re)?set|change|update)\b", text, re.I) else ""
+    after, before = rf"(?: is|:| ?={new})? ['\"“‘]?", r"['\"”’]? as (?:the |my |a )?(?:new )?"
+    spans = [span for span in word_runs(text) if span in quoted or " " not in text[slice(*span)]]
+    joined = (re.compile(r"=(\S+)").match(text, word.end()) for word in words)
+    return [Span(*found.span(1)) for found in joined if found] + [
+        span
+        for span in spans
+        if not vocabulary("fillers").fullmatch(text[slice(*span)])
+        and any(
+            re.fullmatch(after, text[word.end() : span.start]) or re.fullmatch(before, text[span.end : word.start()])
+            for word in words
+        )
+    ]
