@@ -30,7 +30,7 @@ def filming(screen):
     box, pictures, ended = screen.window("Deskhand").box, [], threading.Event()
 
     def film():
-        with mss.mss(display=screen.name) as camera:
+        with mss.MSS(display=screen.name) as camera:
             while not ended.wait(SECONDS_A_FRAME):
                 pictures.append(camera.grab((box.x, box.y, box.right, box.bottom)))
 

@@ -35,7 +35,7 @@ def test_a_task_is_replayed_through_the_portals_once_the_user_allows_it(composit
     refused = there("teach", "other", "--say", "Do it", "--here")
     assert (refused.exit, "assistant's desktop" in refused.message) == (2, True)
     compositor.answer_portal("Cancel")
-    assert "was not shared" in there("ask", "Take an order from Jon Berg", "--here").message
+    assert "was not shared" in there("ask", "Take an order from Jon Berg", "--here", "--yes").message
 
     compositor.answer_portal("Allow remote interaction", "Share")
     result = there("ask", "Take an order from Jon Berg", "--here", "--yes")

@@ -50,7 +50,7 @@ class NativePerson:
 
     def point(self, where):
         x, y = where.centre if isinstance(where, Box) else where
-        for offset in (9, 3, 0):
+        for offset in (9, 3, 0, 0):  # Wine may report an earlier move after the last one
             self.mouse.position = x - offset, y
             time.sleep(0.1)
 

@@ -32,6 +32,7 @@ def name_from(label: str) -> str:
         or max(map(len, words)) < 2
         or words[0] in ("what", "who")
         or vocabulary("searches").fullmatch(words[0])
+        or vocabulary("ways_elsewhere").fullmatch(" ".join(words[:2]))
     ):
         return ""
     is_an_order = vocabulary("commands").fullmatch(" ".join(words)) and words != ["file"]

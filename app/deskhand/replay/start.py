@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from deskhand.desktop.documents import bare_name_in, document_in, names_file
+from deskhand.replay.acting.effect_check import is_marked
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.places import Places, window_name
 from deskhand.replay.finding.search import Search
@@ -13,10 +14,11 @@ from deskhand.task.display.frame import Frame, Window
 from deskhand.task.errors import DesktopError, Stuck
 from deskhand.task.model.locators import with_keys
 from deskhand.task.model.step_parts import gestures_of
-from deskhand.task.model.steps import Keying, Place, Pointed, Step
+from deskhand.task.model.steps import Clicking, Keying, Place, Pointed, Step
 from deskhand.task.model.tasks import Start
 from deskhand.task.plan import Plan
 from deskhand.task.text.template import escape, fill, open_numbers, slots_in
+from deskhand_resources import vocabulary
 
 # A large application on a cold disk.
 LAUNCH_SECONDS = 60.0
@@ -37,7 +39,7 @@ class Starts:
         self.is_way_in: Callable[[], bool] = lambda: False  # whether a sign-in shows that leads to the start
 
     def reach_first(self) -> None:
-        self._reach(self._plan.task.start, gestures_of(self._plan.steps[0])[0])
+        self._reach(self._plan.task.start, self._first_from(0))
 
     def begin_task(self, starts: Sequence[Start], span: range) -> None:
         """Get to the start of a called task, whose steps have these indices in the plan."""
@@ -45,7 +47,13 @@ class Starts:
         self._fresh.clear()
         self._places.forget()
         for start in starts[:1] if span else ():
-            self._reach(start, gestures_of(self._plan.steps[span.start])[0])
+            self._reach(start, self._first_from(span.start))
+
+    def _first_from(self, index: int) -> Step:
+        """Return the gesture that decides which window will do. A click that only gives it the focus does not."""
+        first, *rest = (gestures_of(step)[0] for step in self._plan.steps[index : index + 2])
+        is_idle = isinstance(first, Clicking) and first.target.kind == "area" and not is_marked(first.effect)
+        return rest[0] if is_idle and rest and _leads_elsewhere(rest[0]) else first
 
     def _reach(self, start: Start, first: Step) -> None:
         if not start.place.app or start.place.kind == "popup":
@@ -63,7 +71,7 @@ class Starts:
             if first_index != index or start in self._opened:
                 continue
             self._opened.add(start)
-            windows, first = self._executor.look().windows, gestures_of(steps[index])[0]
+            windows, first = self._executor.look().windows, self._first_from(index)
             is_any_one_enough = not _document_of(start, first) and self._places.of_app(start.place, windows)
             if self._is_afresh(start) or not (is_any_one_enough or self._take_open_one(start, first)):
                 self._open(start, first)
@@ -167,4 +175,10 @@ def _shows(window: Window, document: Path) -> bool:
 def _names_its_target(step: Step) -> bool:
     if isinstance(step, Pointed):
         return not step.target.in_row and any(one.text or one.name for one in with_keys(step.target))
-    return isinstance(step, Keying) and step.chord in OPENING_CHORDS
+    return _leads_elsewhere(step)
+
+
+def _leads_elsewhere(step: Step) -> bool:
+    """Return whether the step asks for another document or page, and does nothing to the one that is open."""
+    asks_where = step.effect.opens == "dialog" and bool(vocabulary("ways_elsewhere").match(step.effect.title))
+    return isinstance(step, Keying) and (step.chord in OPENING_CHORDS or asks_where)

@@ -98,12 +98,14 @@ class TextEntry:
         """Whether a line that was empty in the lesson holds text, such as a stopped run leaves."""
         if isinstance(previous, Keying) and previous.chord.endswith(("+a", "backspace", "delete")):
             return False
+        if clicked and clicked.locator.role == "dropdown":
+            return False  # the text picks an entry, and the tree may still have the focus in the field before
         was_empty = clicked is not None and clicked.locator.kind == "field" and not clicked.locator.was_filled
         if (field := focused_field(screen)) and (content := content_of(field)) is not None:
             if not content.strip() or State.ALL_SELECTED in field.states or not (step.is_alone or was_empty):
                 return False
             if State.MULTILINE in field.states:
-                raise Stuck("The place for this text was empty in the lesson, and now holds text. I typed nothing.")
+                raise Stuck("The place for this text was empty in the lesson, and now holds text.")
             return True
         if not (clicked and was_empty):
             return False

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskhand.controls.lesson_view import Scene
+from deskhand.screen.contents.displayed import begins_with
 from deskhand.screen.contents.echo import content_of, focused_field, focused_list
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.canvas import MARGIN
@@ -50,6 +51,7 @@ from deskhand.teaching.sources.typed_sources import with_sources
 from deskhand.teaching.steps import effects
 from deskhand.teaching.steps.approach import REACTION_SECONDS, Approach, approach_to, with_earlier_trees
 from deskhand.teaching.steps.field_log import FieldLog
+from deskhand.teaching.steps.late_answers import with_late_answers
 from deskhand.teaching.steps.lesson_downloads import DownloadWatch
 from deskhand.teaching.steps.lesson_saves import SaveWatch
 from deskhand.teaching.steps.recognition import StepRecogniser
@@ -116,7 +118,7 @@ class StepBuilder:
         self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None, files: LessonFiles | None = None
     ) -> list[Step]:
         """Return the steps as the user meant them, without the gestures that they took back."""
-        steps = self._fields.marked(self.meaning.steps(dropped, notes))
+        steps = with_late_answers(self._fields.marked(self.meaning.steps(dropped, notes)))
         steps = with_cell_steps(steps, self._sheets, self.sentence) if self._sheets else steps
         steps, replaced = with_passage_steps(steps, self._texts, self.sentence, dropped)
         for gesture, doubt in self._doubts:
@@ -216,7 +218,7 @@ class StepBuilder:
         elif gesture.kind == "hover":
             self._hover(screen, gesture.point)
         elif gesture.kind == "type" and (choice := focused_list(screen)) and not self._has_just_clicked():
-            self._type_into_list(gesture, screen, choice)
+            self._type_into_list(gesture, change, screen, choice)
         elif gesture.kind == "type":
             self._type(gesture, screen, change, seconds)
         else:
@@ -335,11 +337,15 @@ class StepBuilder:
         """A click on a list opens it, and its tree may not show that yet."""
         return bool(self.steps) and isinstance(self.steps[-1], Clicking)
 
-    def _type_into_list(self, gesture: Gesture, screen: Screen, choice: Element) -> None:
-        into = described_field(screen, choice, self.sentence)
+    def _type_into_list(self, gesture: Gesture, change: Transition, screen: Screen, choice: Element) -> None:
+        """People type only the first letters. They mean the words of their sentence that the list then shows."""
+        into, sentence = described_field(screen, choice, self.sentence), self.sentence
+        said = sorted((sentence[span] for span in sentence.runs if sentence.may_be_chosen(span)), key=len, reverse=True)
+        longer = (one for one in said if one.casefold().startswith(gesture.text.casefold()) and one[-1].isalnum())
+        text = next((one for one in longer if begins_with(change.after, choice, one)), gesture.text)
         label = label_of(into)
-        self._scene |= {"typed": gesture.text, "label": label}
-        self._add(Type, screen, Effect(), text=self.sentence.typed(gesture.text, label), into=into if label else None)
+        self._scene |= {"typed": text, "label": label}
+        self._add(Type, screen, Effect(), text=sentence.typed(text, label), into=into if label else None)
 
     def _is_hurried(self) -> bool:
         """Return whether the next gesture came before the screen could show what this one did."""
