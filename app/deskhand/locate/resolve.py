@@ -200,6 +200,8 @@ class _Resolver:
             if scope.relation == "column":
                 is_letter = len(key.shown) <= 2 and bool(key.traits.trail)  # and so not the B of a toolbar
                 found = [one for one in found if not is_letter or trail_of(one)[:1] == key.traits.trail[:1]]
+                # A form's label may have a heading's words, but it has a colon too.
+                found = [one for one in found if one.name.strip().endswith(":") == key.shown.endswith(":")] or found
                 bars = [one for one in found if is_in_a_bar(one, self._screen)]
                 found = [one for one in found if one not in bars] or self._headings_below(key, bars)
                 found = self._judge.best(key, found, False)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from deskhand.replay.acting.effect_check import is_marked
 from deskhand.replay.finding.search import SAME_VALUE_SECONDS
+from deskhand.screen.contents.echo import only_broke_a_line
 from deskhand.screen.element import Element
 from deskhand.screen.matching import says
 from deskhand.screen.pixels.canvas import MARGIN
@@ -20,7 +21,7 @@ from deskhand.screen.signs.progress import is_busy
 from deskhand.screen.transition import Transition
 from deskhand.task.display.geometry import Box
 from deskhand.task.model.step_effects import Sign
-from deskhand.task.model.steps import Clicking, Keying, Pointed, Step
+from deskhand.task.model.steps import Clicking, Keying, Pointed, Step, Typing
 from deskhand.task.text import template
 from deskhand.task.text.template import ANY_TEXT, Hole, Values, slots_in, wording_of, words_of
 
@@ -62,6 +63,7 @@ class Passing:
             (self._is_selected, "it is selected now"),
             (self._brought_the_next_target, "the next step's target appeared"),
             (self._brought_the_taught_title, "the window has the title that it had in the lesson"),
+            (self._began_a_line, "it began a new line"),
             (self._entered_a_value, "the window changed, though I could not read the text back"),
             (self._brought_other_scenery, "the window changed, though not quite as in the lesson"),
             (self._has_the_taught_words, "what the lesson brought up was there already"),
@@ -125,6 +127,11 @@ class Passing:
         is_telling = any(sign.heading or sign.announced for sign in effect.signs) or self._awaits_a_value
         has_it = bool(effect.title) and after != before and says(effect.title, self.values, after)
         return has_it and not is_telling and self._has_come_to_rest(sight) and not is_busy(sight.change.after)
+
+    def _began_a_line(self, sight: Sight) -> bool:
+        """In the lesson, the screen may still have been answering the text before this Enter."""
+        is_enter = isinstance(self.step, Keying) and self.step.chord == "enter" and self._stays_in_its_view
+        return is_enter and isinstance(self.following[0], Typing) and only_broke_a_line(sight.change)
 
     def _entered_a_value(self, sight: Sight) -> bool:
         """Text that was entered may be too long for its cell. That it arrived was seen as it was typed."""

@@ -215,3 +215,12 @@ def _judged(screen: Screen, line: Box, typed: str) -> Echo:
 def drawn_control_at(screen: Screen, box: Box) -> Element | None:
     """Return the bordered field that the picture shows around a text."""
     return screen.pixels.at(box.centre).control
+
+
+def only_broke_a_line(change: Transition) -> bool:
+    """Return whether Enter added a line to a field. In a chat it sends the text instead."""
+    before = focused_field(change.before)
+    after = change.after.by_handle.get(before.handle) if before and State.MULTILINE in before.states else None
+    if not (before and after) or change.opened:
+        return False
+    return (content_of(after) or "").count("\n") > (content_of(before) or "").count("\n")

@@ -59,6 +59,8 @@ class Intent:
         holder = element.control or (element.record if not (element.is_text or element.role == "image") else None)
         if holder and holder.is_record and self._sequel.types_next and not self.screen.is_exact:
             return None  # the supposed record is a field without a border
+        if holder and holder.is_record and self._sequel.types_next and element.role == "cell":
+            holder = element  # the text is for this cell, and not for another of its row
         if holder and holder.role in INPUTS and not element.is_text:
             holder = holder if holder.role == "dropdown" or not self.screen.is_exact else None
         texts = [text for text in holder.texts() if text.box.overlaps(holder.box)] if holder else []

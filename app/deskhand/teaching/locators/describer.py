@@ -63,6 +63,7 @@ class Describer:
         cell = element.nearest(frozenset(("cell",)))
         if cell and not element.nearest(INPUTS) and (self.context.types_next or not (cell.children or cell.is_text)):
             yield from self._cell(cell)
+            yield from self._property(element) if element.is_text and self.context.types_next else ()
         box = self.intent.field()
         if word := self.intent.word():
             yield from self._words(word)
@@ -174,6 +175,13 @@ class Describer:
                 Basis.COLUMN_OF_FIXED_ROW: lambda: in_rows(scoping.fixed(cell)) if column() and not row() else (),
             }
         )
+
+    def _property(self, value: Element) -> Iterator[Locator]:
+        """Describe a value that is typed over by its row's label, for a table of properties without headings."""
+        row = value.record
+        if row and not self.scoping.record(value) and len(row.texts()) == 2 and row.texts()[1] is value:
+            plain = self.naming.plain(ValueLocator, value, shown=matching.tidy(value.name))
+            yield from within(plain, (scope for scope in self.scoping.fixed(value) if scope.role == "row"))
 
     def _texts(self, text: Element) -> Iterator[Locator]:
         naming, scoping = self.naming, self.scoping

@@ -49,7 +49,7 @@ class Scoping:
         for container in self._records_around(element):
             # A name identifies a row better than a number does.
             texts = sorted(self._keys_in(container, element), key=lambda one: bool(re.fullmatch(NUMBER, one.name)))
-            texts = [one for one in texts if not self._is_alternative(one, element)]
+            texts = [one for one in texts if not (self._is_alternative(one, element) or self._names_a_value(one))]
             is_a_pane = container.box.area > LARGEST_RECORD * self._screen.box.area
             is_lone = is_a_pane or not (container.is_record or container.is_guess)
             if is_a_pane:  # a name in one of its lists says nothing of what stands outside that list
@@ -71,8 +71,16 @@ class Scoping:
         fields = (one for one in self._screen.told if one.role in INPUTS and one.name)
         return any(self._screen.is_named(field, text.name) for field in fields)
 
+    def _names_a_value(self, text: Element) -> bool:
+        """Return whether the text is the name of a property, as "Title" is for "with the title Mill years"."""
+        span, sentence = self._naming.span_of(text), self._sentence
+        has_an_article = span and sentence.text[: span.start].endswith((" the ", " its "))
+        return bool(span and has_an_article and sentence.introduces_a_value(span))
+
     def _is_alternative(self, text: Element, element: Element) -> bool:
         """Return whether the text is another option of the same list, which says nothing about this one."""
+        if role_of(text) == role_of(element) == "tab":
+            return True
         ours, theirs = element.record, text.record
         is_peer = ours is not None and theirs in peers_of(ours)
         return is_peer and bool(text.told_name) and trail_of(text) == trail_of(element)

@@ -384,7 +384,7 @@ class Sentence:
             (span, there)
             for span, there in common
             if 2 * (span.end - span.start) >= len(name) >= SHORTEST_PART
-            and not (self._has_the_verb(span) or self._introduces_a_value(span))
+            and not (self._has_the_verb(span) or self.introduces_a_value(span))
         ]
         for span, there in self.spans_within(text) + sorted(large, key=lambda pair: pair[0].start - pair[0].end):
             if self._preferred([span]) and not any(there.overlaps(taken) for taken, _ in holes):
@@ -396,7 +396,7 @@ class Sentence:
                     )
         return with_holes(text, holes)
 
-    def _introduces_a_value(self, span: Span) -> bool:
+    def introduces_a_value(self, span: Span) -> bool:
         """Return whether the span is the noun for the name after it, as in "visitor Sara Klein"."""
         following = tokens_of(self.text[span.end :])[:1]
         return self[span].islower() and any(is_particular(one.text) for one in following)

@@ -7,11 +7,16 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
+from msgspec.structs import replace
+
 from deskhand.controls.lesson_view import Scene
 from deskhand.language.spans import Span
 from deskhand.language.value_kinds import is_particular
+from deskhand.locate.outcome import Found
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.papers.layouts.learning import Offer
 from deskhand.screen.element import Element
+from deskhand.screen.matching import tidy
 from deskhand.task import tree
 from deskhand.task.errors import Stuck
 from deskhand.task.model.step_parts import names_behind
@@ -20,6 +25,7 @@ from deskhand.task.model.value_types import Extreme, Named, Summary, Value
 from deskhand.task.text import notation
 from deskhand.teaching.files.file_sources import FileSources, FileValue
 from deskhand.teaching.files.items import is_a_copy
+from deskhand.teaching.locators.sound_locators import place_of
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand.teaching.sources.seen_values import SeenScreen, SeenValue, reading_of
 from deskhand.values.evaluation import Evaluator
@@ -50,6 +56,7 @@ class LessonSources:
         self._read: dict[Element, str] = {}
         self._figures: dict[SeenScreen, list[Source]] = {}
         self._unreadable: set[Element] = set()
+        self._offering: list[SeenScreen] = []  # the screens that the last values were taken from
         self.readings: list[tuple[int, Read]] = []  # each with the id of the gesture that it comes before
 
     def for_text(
@@ -119,7 +126,7 @@ class LessonSources:
 
     def seen(self, step: int, may_matter: Callable[[str], bool]) -> list[SeenValue]:
         """Return what showed before this gesture. Of a value that showed several times, it gives the first."""
-        screens = self._screens_before(step)
+        screens = self._offering = self._screens_before(step)
         labelled = [value for screen in screens for value in screen.labelled(may_matter)]
         keys = [
             value for screen in screens if any(one.lists for one in screens) for value in screen.labelled(is_particular)
@@ -210,12 +217,24 @@ class LessonSources:
         if seen.element not in self._read and (not seen.key or self.read(seen.key)):
             is_in_a_row = in_each_row or bool(seen.peers and self._sentence.quantifier)
             if step := reading_of(seen, self._sentence, self._next_id, is_in_a_row):
+                scene = seen.scene if is_in_a_row else self._last_to_show(seen, step)
+                step = replace(step, place=place_of(scene.screen))
                 self._scenes[step.id], self._read[seen.element] = seen.scene_of(step), step.name
-                self.readings.append((seen.scene.step.id, step))
+                self.readings.append((scene.step.id, step))
                 self._next_id += 1
         if seen.element not in self._read:
             self._unreadable.add(seen.element)
         return self._read.get(seen.element, "")
+
+    def _last_to_show(self, seen: SeenValue, read: Read) -> Scene:
+        """A record that the lesson searched for is read after that search, as the next one may not show before it."""
+        later = [one.scene for one in self._offering if one.scene.step.id > seen.scene.step.id]
+        for scene in reversed(later) if seen.peers and not (seen.cell or seen.key) else ():
+            if scene.screen.window.id == seen.scene.screen.window.id:
+                found = resolve(read.target, scene.screen, self._sentence.values, SearchHints(), thorough=False)
+                if isinstance(found, Found) and tidy(found.element.name) == seen.text:
+                    return scene
+        return seen.scene
 
     def with_readings(self, steps: Sequence[Step], detours: Sequence[Sequence[Step]]) -> list[Step]:
         """Put each new reading before the step that followed its screen. A detour to such a screen stays."""

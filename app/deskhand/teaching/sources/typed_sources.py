@@ -77,7 +77,8 @@ class _Explainer:
         """A name that nothing explains was probably read in the application that the lesson came from."""
         is_unexplained = isinstance(found.value, Fixed) and found.value.text.strip() == text.strip()
         is_a_name = kind_of(text.strip()) in ("name", "email") and not self._sentence.has(text)
-        is_for_a_record = bool(self._sentence.slots) and not self._sources.files
+        files = self._sources.files
+        is_for_a_record = bool(self._sentence.slots) and not (files and files.files.files)
         return is_unexplained and is_a_name and is_for_a_record and self._sources.came_from_elsewhere(step)
 
     def _later_texts(self, step: Step) -> dict[int, str]:

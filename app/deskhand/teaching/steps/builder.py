@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from deskhand.controls.lesson_view import Scene
 from deskhand.screen.contents.displayed import begins_with
-from deskhand.screen.contents.echo import content_of, focused_field, focused_list
+from deskhand.screen.contents.echo import focused_field, focused_list, only_broke_a_line
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.pixels.change import changed_boxes, differs, scrolled_by
@@ -20,7 +20,6 @@ from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.transition import Transition, transition
-from deskhand.task.display.accessible import State
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import SELECT_ALL
@@ -179,6 +178,8 @@ class StepBuilder:
                 for frame in self._glances:
                     self._scene_log.note_glance(self._screen_of(frame, frame.active), self.steps[known])
                 self._glances = []
+        if not gesture:  # the lesson pauses while the user switches to another application
+            self._glances.append(views[-1])
 
     def _ending(self, act: _Act, views: tuple[Frame, ...]) -> Frame:
         """Return the view that shows the last step's result.
@@ -373,7 +374,7 @@ class StepBuilder:
         only_tabs = gesture.text in ("tab", "shift+tab") and not (effect.opens or effect.closes)
         if only_tabs and (self._is_hurried() or self._is_between_fields()):
             effect = Effect()  # what came with it is the end of the last text, or the start of the next
-        if gesture.text == "enter" and _only_broke_a_line(change):
+        if gesture.text == "enter" and only_broke_a_line(change):
             effect = Effect()  # whatever moved with it was pushed down by the text
         self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
 
@@ -460,15 +461,6 @@ class StepBuilder:
 def _is_left_for(window: Window, following: _Act) -> bool:
     """Return whether the user switched from this window to another, where the next gesture then went."""
     return following.window.app != window.app or any(one.active.id == window.id for one in following.glances)
-
-
-def _only_broke_a_line(change: Transition) -> bool:
-    """Return whether Enter added a line to a field. In a chat it sends the text instead."""
-    before = focused_field(change.before)
-    after = change.after.by_handle.get(before.handle) if before and State.MULTILINE in before.states else None
-    if not (before and after) or change.opened:
-        return False
-    return (content_of(after) or "").count("\n") > (content_of(before) or "").count("\n")
 
 
 def _uses_the_caret(gesture: Gesture) -> bool:

@@ -57,6 +57,9 @@ def does_the_same(request: str, taught: str) -> bool | None:
     looks, only_looks = "read" in asked[0], asked[0] == {"read"}
     if not looks if known[0] == {"read"} else only_looks and "read" not in known[0]:
         return False
+    # "Add the tag" has the verb of "Tag the bookmark" as its noun.
+    if _without_politeness(taught).split()[0].casefold() in ours:
+        return None
     # In "Ana has arrived, add her as a visitor" the verb comes late, and the things say what is meant.
     is_an_order = bool(actions_in(" ".join(_without_politeness(request).split()[:1])))
     is_vague = len(asked[0]) > 1 or asked[0] == {"change"}
