@@ -104,6 +104,21 @@ def test_values_that_were_only_looked_at_in_a_spreadsheet_are_read_there(deskhan
     assert (result.status, browser.log) == ("done", ["Clerk Cn|3.25"]), result.message
 
 
+def test_a_name_from_the_running_text_of_another_window_is_asked_about(deskhand, browser, person, screen, tmp_path):
+    (note := tmp_path / "note.txt").write_text("Room 12 was booked by Edith Marsh last week.\n")
+    browser.open("shop")
+    screen.start("mousepad", note)
+    screen.place("note.txt", (950, 40), (500, 400))
+    with deskhand.lesson("room", "Charge whoever booked the room with 30"):
+        screen.desktop.activate(screen.window(browser.title))
+        screen.settle(1)
+        book(browser, person, "Edith Marsh", "30")
+
+    browser.open("shop")
+    result = deskhand.ask("Charge whoever booked the room with 45")
+    assert (result.status, browser.log, 'where "Edith Marsh" comes from' in result.message) == ("stuck", [], True)
+
+
 def test_a_page_that_was_read_before_leaving_its_window_is_read_again(deskhand, browser, person, screen, tmp_path):
     (note := tmp_path / "note.txt").write_text("")
     screen.start("mousepad", note)

@@ -245,7 +245,9 @@ class AtSpi:
             tree.append(
                 Accessible(handle, parent, part.role, part.name, box, int(part.states), part.value, kind.id, kind.style)
             )
-            waiting += [(child, len(tree) - 1, units) for child in reversed(part.children)]
+            # LibreOffice tells of a second menu bar, which has no size and whose entries lie over the toolbar.
+            is_a_ghost = part.role == "menu" and parent >= 0 and not (part.box.area or part.in_page)
+            waiting += [] if is_a_ghost else [(child, len(tree) - 1, units) for child in reversed(part.children)]
         self._note_sheet(root, own_units, window)
         return tuple(tree) if len(tree) > 1 else ()
 

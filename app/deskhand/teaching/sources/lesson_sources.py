@@ -142,9 +142,11 @@ class LessonSources:
                 found.setdefault((value.label, value.text), value)
         return list(found.values())
 
-    def came_from_elsewhere(self, step: Step) -> bool:
-        """Return whether another application was in front earlier in the lesson."""
-        return any(one.scene.screen.window.app != step.place.app for one in self._screens_before(step.id))
+    def showed_elsewhere(self, text: str, step: int) -> bool:
+        """Return whether the text stood in another main window than the one that this gesture is for."""
+        screens = [one for one in self._screens_before(step) if one.scene.screen.window.kind == "main"]
+        own = next((one.scene.screen.window.id for one in reversed(screens) if one.is_worked_in), None)
+        return any(one.shows(text) for one in screens if one.scene.screen.window.id != own)
 
     def _screens_before(self, step: int) -> list[SeenScreen]:
         earlier = [screen for screen in self._screens if screen.scene.step.id <= step]

@@ -60,7 +60,7 @@ class SeenScreen:
     ) -> None:
         """`sheet` has the window's glimpses, the latest first. Without `worked`, the scene's step went elsewhere."""
         self.scene, self._screen, self._sentence = scene, scene.screen, sentence
-        self._sheet, self._is_pointed_at = sheet, worked and isinstance(scene.step, Pointed)
+        self._sheet, self.is_worked_in = sheet, worked
         self._labelled: dict[Element, list[SeenValue]] = {}
         self._cells: dict[CellAt, Element] = {}
 
@@ -80,6 +80,13 @@ class SeenScreen:
         texts = [one for one in self._screen.texts if not one.nearest(INPUTS) and not one.nearest(_CHROME)]
         free = [one for one in (*texts, *fields) if one.box.area and listed.isdisjoint(one.lineage())]
         return self._screen.affordable(free, MOST_READ_OFF)
+
+    def shows(self, text: str) -> bool:
+        """Return whether the text stands anywhere in the window, even where no run could find it again."""
+        told = (f"{one.name} {one.value or ''}" for one in self._screen.told)
+        cells = (cell for glimpse in self._sheet for row in glimpse.rows.values() for cell in row)
+        pixels = self._screen.pixels
+        return any(text in one for one in (*told, *cells)) or bool(pixels.find_text(text, pixels.root, True, True))
 
     def labelled(self, may_matter: Callable[[str], bool]) -> list[SeenValue]:
         found = [one for one in self._loose if 0 < len(_text_of(one)) <= LONGEST_VALUE and may_matter(_text_of(one))]
@@ -123,7 +130,7 @@ class SeenScreen:
         by_text = {key.text: key for key in keys}
         known = {value.casefold() for value in self._sentence.values.values()}
         said = {self._sentence[span].casefold() for span in self._sentence.runs if self._sentence.may_be_chosen(span)}
-        pointed = self.scene.element if self._is_pointed_at else None
+        pointed = self.scene.element if self.is_worked_in and isinstance(self.scene.step, Pointed) else None
         yield from self._in_the_sheet(known | said)
         for shown, rows_by_word in zip(self.lists, self._rows_by_word, strict=True):
             for names, key in (

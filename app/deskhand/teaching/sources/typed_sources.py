@@ -74,12 +74,12 @@ class _Explainer:
         return replace(step, **{field: "".join(pieces)}, derived=tuple(derived), doubt=doubt)
 
     def _may_be_copied(self, found: Explanation, text: str, step: Step) -> bool:
-        """A name that nothing explains was probably read in the application that the lesson came from."""
-        is_unexplained = isinstance(found.value, Fixed) and found.value.text.strip() == text.strip()
-        is_a_name = kind_of(text.strip()) in ("name", "email") and not self._sentence.has(text)
-        files = self._sources.files
+        """A name that another window showed was probably read there, even if no step can read it again."""
+        name, files = text.strip(), self._sources.files
+        is_unexplained = isinstance(found.value, Fixed) and found.value.text.strip() == name
+        is_a_name = kind_of(name) in ("name", "email") and not self._sentence.has(name)
         is_for_a_record = bool(self._sentence.slots) and not (files and files.files.files)
-        return is_unexplained and is_a_name and is_for_a_record and self._sources.came_from_elsewhere(step)
+        return is_unexplained and is_a_name and is_for_a_record and self._sources.showed_elsewhere(name, step.id)
 
     def _later_texts(self, step: Step) -> dict[int, str]:
         return self._sources.files.later_texts(step) if self._sources.files else {}
