@@ -86,6 +86,7 @@ class Workspace(QObject):
         self.lesson_goal = ""  # what the user is to show, if that is less than a whole task
         self.asks_in_prompt = False  # the quick prompt is open, and shows questions itself
         self._asked, self._is_practice = "", False
+        self._was_a_wait = False  # the last thing said was about a wait, which ends when a target is found
         self._sheet: SheetRun | None = None
         self._last_run: tuple[object, float] = None, 0
         self.is_loaded, self.trouble = False, ""
@@ -214,11 +215,12 @@ class Workspace(QObject):
             return
         if event["event"] in _SAID and live:
             self.say(words.plain(str(event.get("message", ""))))
+            self._was_a_wait = event["event"] in ("opening", "searching", "waiting")
             if event["event"] == "countdown" and event["first"]:
                 self.notified.emit(event["message"])
         if event["event"] == "sending" and live and event["leaves"]:
             self.notified.emit(event["message"])
-        elif event["event"] in ("turn", "end") and live:
+        elif live and (event["event"] in ("turn", "end") or (event["event"] == "pointing" and self._was_a_wait)):
             self.said.emit("")  # what was said before is out of date
         if event["event"] == "question" and activity.is_ours:
             if event["kind"] == "step" and activity.goes_through:

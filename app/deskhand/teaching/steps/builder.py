@@ -16,6 +16,7 @@ from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.canvas import MARGIN
 from deskhand.screen.pixels.change import changed_boxes, differs, scrolled_by
 from deskhand.screen.pointing.subject import subject_at
+from deskhand.screen.relations import LARGEST_RECORD
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
@@ -98,6 +99,7 @@ class StepBuilder:
         self._earlier: Screen | None = None
         self._wheel: _Act | None = None
         self._filled: list[Box] = []  # in screen coordinates
+        self._unseen: set[int] = set()  # the steps whose result had not yet shown at the next gesture
         self._glances: list[Frame] = []  # they wait for a step to stand before
         self._last_commits = False
         self._scene_log = SceneLog(sentence)
@@ -118,6 +120,7 @@ class StepBuilder:
     ) -> list[Step]:
         """Return the steps as the user meant them, without the gestures that they took back."""
         steps = with_late_answers(self._fields.marked(self.meaning.steps(dropped, notes)))
+        steps = [replace(one, effect=Effect(repaints=True)) if one.id in self._unseen else one for one in steps]
         steps = with_cell_steps(steps, self._sheets, self.sentence) if self._sheets else steps
         steps, replaced = with_passage_steps(steps, self._texts, self.sentence, dropped)
         for gesture, doubt in self._doubts:
@@ -164,6 +167,9 @@ class StepBuilder:
                 since = since[0], pending.gesture.to if pending.gesture.kind == "drag" else pending.gesture.point
             approach = _with_trees(approach_to(gesture.point, views, since, self._screen_of), views[-1])
         self._pending = _Act(gesture, approach, views[-1], moment.released, moment.glances) if gesture else None
+        if pending and gesture and gesture.kind == "type" and self._was_ahead_of(pending, views[-1]):
+            pending = dataclasses.replace(pending, approach=Approach(views[-1], [], views[-1]), last_view=views[-1])
+            self._unseen.add(len(self.steps))
         if pending:
             after = approach.settled if gesture else self._ending(pending, views)
             if after.time < pending.gesture.start:  # the pointer has not left the place since
@@ -180,6 +186,17 @@ class StepBuilder:
                 self._glances = []
         if not gesture:  # the lesson pauses while the user switches to another application
             self._glances.append(views[-1])
+
+    def _was_ahead_of(self, act: _Act, later: Frame) -> bool:
+        """Return whether the user clicked a field of a page that a busy computer had not yet been seen to draw."""
+        if act.gesture.kind != "click" or not (self.steps and isinstance(self.steps[-1], Clicking)):
+            return False
+        then, now = (self._screen_of(frame, act.window) for frame in (act.last_view, later))
+        point, field = then.local(act.gesture.point), focused_field(now) if later.active == act.window else None
+        if not (field and field.box.holds(point)):
+            return False
+        there = subject_at(then, point)[1]
+        return there.role in ("group", "window", "document") and there.box.area > LARGEST_RECORD * then.box.area
 
     def _ending(self, act: _Act, views: tuple[Frame, ...]) -> Frame:
         """Return the view that shows the last step's result.

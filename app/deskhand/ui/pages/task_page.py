@@ -145,7 +145,7 @@ class TaskPage(Page):
         if doubtful := [str(n) for n, step in enumerate(self._task["steps"], 1) if step["risk"] == "unknown"]:
             yield hint(
                 tr(
-                    "I cannot tell what these steps change, so my first run asks once: {steps}.",
+                    "My first run asks once, as I cannot tell what is changed in step {steps}.",
                     steps=", ".join(doubtful),
                 )
             )
