@@ -212,6 +212,9 @@ class Workspace(QObject):
         if event["event"] == "pointing":
             if live:
                 self.pointed.emit(activity, event)
+                if self._was_a_wait:
+                    self._was_a_wait = False
+                    self.said.emit("")
             return
         if event["event"] in _SAID and live:
             self.say(words.plain(str(event.get("message", ""))))
@@ -220,7 +223,7 @@ class Workspace(QObject):
                 self.notified.emit(event["message"])
         if event["event"] == "sending" and live and event["leaves"]:
             self.notified.emit(event["message"])
-        elif live and (event["event"] in ("turn", "end") or (event["event"] == "pointing" and self._was_a_wait)):
+        elif live and event["event"] in ("turn", "end"):
             self.said.emit("")  # what was said before is out of date
         if event["event"] == "question" and activity.is_ours:
             if event["kind"] == "step" and activity.goes_through:
