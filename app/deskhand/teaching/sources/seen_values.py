@@ -9,6 +9,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from deskhand.controls.lesson_view import Scene
+from deskhand.language.spans import occurrences
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.lists.row_cells import ShownRow
 from deskhand.screen.lists.shown_lists import ShownList, lists_like
@@ -139,6 +140,7 @@ class SeenScreen:
                 *(({text.casefold()}, key) for text, key in by_text.items()),
             ):
                 named = list({id(row): row for name in names for row in rows_by_word.get(name, ())}.values())
+                named = named or _rows_with_a_part(rows_by_word, known if names is known else set())
                 yield from self._cells_of(named[0], shown, names, key) if len(named) == 1 else ()
             if pointed and self._sentence.quantifier and (row := shown.row_of(pointed)):
                 yield from self._cells_of(row, shown, set(), None)
@@ -201,6 +203,13 @@ def seen_screens(
         if is_drawn and not sheet:
             screens.append(SeenScreen(dataclasses.replace(scene, screen=scene.screen.pixels), sentence))
     return sorted(screens, key=lambda one: one.scene.step.id)
+
+
+def _rows_with_a_part(rows_by_word: dict[str, list[ShownRow]], names: set[str]) -> list[ShownRow]:
+    """A value also names a row where it is only a part of a cell, as "memo7" is of "memo7.mp3"."""
+    parts = list(filter(_may_name, names))
+    held = (rows for word, rows in rows_by_word.items() if any(occurrences(part, word) for part in parts))
+    return list({id(row): row for rows in held for row in rows}.values())
 
 
 def _text_of(element: Element) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskhand.language.value_kinds import is_particular, kind_of
+from deskhand.language.value_kinds import is_particular, names_in
 from deskhand.task import tree
 from deskhand.task.model.locators import BaseLocator, TextLocator
 from deskhand.task.model.step_parts import slots_of, targets_of, value_in
@@ -64,8 +64,8 @@ class _Explainer:
                 pieces.append(escape(part) if isinstance(part, str) else str(part))
                 continue
             found = self._explanation(part, whole, label, step)
-            is_loose = has_loose_digits(found.value, whole) or self._may_be_copied(found, whole, step)
-            loose += [part.strip()] if is_loose or self._varies(found, whole, step) else []
+            is_loose = has_loose_digits(found.value, whole) or self._varies(found, whole, step)
+            loose += [part.strip()] if is_loose else self._copied_names(found, whole, step)
             pieces.append(escape(part) if loose else self._template(found, part, label, derived))
         self._entered.append(whole)
         doubt = f'I cannot tell where "{loose[0][:LONGEST_QUOTED]}" comes from.' if loose else ""
@@ -73,13 +73,15 @@ class _Explainer:
             step = replace(step, target=replace(step.target, text=str(Hole(derived[0].name, "date:D"))))
         return replace(step, **{field: "".join(pieces)}, derived=tuple(derived), doubt=doubt)
 
-    def _may_be_copied(self, found: Explanation, text: str, step: Step) -> bool:
+    def _copied_names(self, found: Explanation, whole: str, step: Step) -> list[str]:
         """A name that another window showed was probably read there, even if no step can read it again."""
-        name, files = text.strip(), self._sources.files
-        is_unexplained = isinstance(found.value, Fixed) and found.value.text.strip() == name
-        is_a_name = kind_of(name) in ("name", "email") and not self._sentence.has(name)
-        is_for_a_record = bool(self._sentence.slots) and not (files and files.files.files)
-        return is_unexplained and is_a_name and is_for_a_record and self._sources.showed_elsewhere(name, step.id)
+        files = self._sources.files
+        if not self._sentence.slots or (files and files.files.files):
+            return []
+        parts = found.value.parts if isinstance(found.value, Joined) else (found.value,)
+        unexplained = [part.text for part in parts if isinstance(part, Fixed)]
+        names = [name for name in names_in(whole) if any(name in text for text in unexplained)]
+        return [one for one in names if not self._sentence.has(one) and self._sources.showed_elsewhere(one, step.id)]
 
     def _later_texts(self, step: Step) -> dict[int, str]:
         return self._sources.files.later_texts(step) if self._sources.files else {}
