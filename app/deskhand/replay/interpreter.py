@@ -15,6 +15,7 @@ from deskhand.desktop.protocol import Desktop
 from deskhand.replay import paper_reading
 from deskhand.replay.acting.effect_check import is_marked, result_shows
 from deskhand.replay.acting.ledger import Ledger
+from deskhand.replay.acting.sign_ins import SignIns, StartOver
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.search import FoundTwice, NotThere
 from deskhand.replay.gesture_runner import GestureRunner
@@ -46,8 +47,6 @@ PATIENCE = 15.0
 # An optional step is left out once the screen is this still and shows what comes after it, or after so long.
 OPTIONAL_STILL, OPTIONAL_SECONDS = 0.6, 1.5
 LONGEST_OPTIONAL = 3 * OPTIONAL_SECONDS
-# Stages of signing in that one run may be sent through unasked: twice a name, a password and a code.
-MOST_STAGES = 6
 
 
 def _no_secret(name: str) -> str:
@@ -85,12 +84,8 @@ class Reached(Exception):
     """The run has done the step that it was to end at."""
 
 
-class _StartOver(Exception):
-    """Signing in again has lost the run's place, and nothing is saved yet."""
-
-
 def replay(plan: Plan, run: Run, secrets: dict[str, str], desktop: Desktop, options: Options) -> None:
-    """Fills in the run from its place on, and gives it its end. The caller holds the desktop's lease."""
+    """Fill in the run from its place on, and give it its end. The caller holds the desktop's lease."""
     hidden = RunSecrets(secrets, options.secret, options.before_secret)
     try:
         with contextlib.closing(Executor(desktop, options)) as executor:
@@ -125,14 +120,15 @@ class _Interpreter:
             RunHands(self.gestures, plan.steps, run, self.values, options.was_in_lesson, options.unique_names),
             self.gestures.search,
         )
+        self._sign_ins = SignIns(plan, run, self.hands, self.search, options.sign_ins)
         self.starts = Starts(plan, executor, self.gestures.places, self.search, options.patience)
-        self.starts.is_way_in = lambda: bool(self._stage_asked_for())
+        self.starts.is_way_in = lambda: bool(self._sign_ins.asked_for())
         self._guide = RunGuide(
             self, LoopOptions(options.approve, options.save, options.forget, options.until), options.earlier_outputs
         )
         self._final = {n for end in (*plan.ends, len(plan.steps)) for n in step_risk.final_steps(plan.steps[: end + 1])}
         self.first = 0  # the index in the plan of the first step that is still to be done
-        self._stages_done, self._ledger = 0, Ledger(self.hands)
+        self._ledger = Ledger(self.hands)
         self._chosen: dict[str, Derived] = {}  # the values whose explanation the user has picked in this run
 
     def go(self) -> None:
@@ -217,14 +213,14 @@ class _Interpreter:
             self.first = resumed_at(self.plan.steps, self.first, last, shows, has_worked, may_repeat)
 
     def _walk(self) -> bool:
-        """Whether it got to the end."""
+        """Return whether it got to the end."""
         visits = iter(Walk(self.plan.task, self.run.values, self._guide))
         while True:
             try:
                 for step, path in visits:
                     if (index := self.plan.index[path]) >= self.first:
                         self._visit(step, index)
-            except _StartOver:
+            except StartOver:
                 return False
             except Stuck as error:
                 if not self._leaves_row_out(error):
@@ -307,10 +303,14 @@ class _Interpreter:
         self.hands.do(step, checked=True)
 
     def sign_in_if_asked(self) -> bool:
-        if not self._stage_asked_for():
+        if not self._sign_ins.asked_for():
             return False
-        self._sign_in_stages(self.plan.steps[self.first], self.first)
+        self._sign_ins.pass_stages(self.plan.steps[self.first], partial(self._do_on_the_way, self.first))
         return True
+
+    def _do_on_the_way(self, index: int, step: Step, later: Step) -> None:
+        """Do a step that is not in the plan, and leads to the one with this index."""
+        self._step(step, index, [gestures_of(later)[0]], ends_step=False)
 
     def target_shows(self, optional: list[Visit]) -> bool:
         """Whether an optional step's target shows before the one after it does, or before the screen comes to rest."""
@@ -330,7 +330,7 @@ class _Interpreter:
         return self.search.shows([step]) or (step.place.kind == "dialog" and bool(self.hands.screens(step.place)))
 
     def _step(self, step: Step, index: int, following: Sequence[Step | None], ends_step: bool = True) -> None:
-        """Does the step, or what takes its place: another way that was shown, or signing in first."""
+        """Do the step, or what takes its place: another way that was shown, or signing in first."""
         self._work_out(step)
         try:
             self._traced(step, index, following, ends_step)
@@ -338,11 +338,11 @@ class _Interpreter:
             if way := self.search.open_way(step):
                 self.run.steps[-1].evidence = "it was not there, so I took another way that I was shown"
                 for one, later in itertools.pairwise(way):
-                    self._step(one, index, [gestures_of(later)[0]], ends_step=False)
+                    self._do_on_the_way(index, one, later)
                 self._step(way[-1], index, following, ends_step)
-            elif isinstance(error, NotThere) and not step.signs_in and self._stage_asked_for():
+            elif isinstance(error, NotThere) and not step.signs_in and self._sign_ins.asked_for():
                 self.run.steps[-1].evidence = "the application asked me to sign in"
-                self._sign_in(step, index)
+                self._sign_ins.sign_in_halfway(index, step, partial(self._do_on_the_way, index))
                 self._step(step, index, following, ends_step)
             else:
                 raise
@@ -377,7 +377,7 @@ class _Interpreter:
             ):
                 trace.evidence = "not needed: what it brings up is showing"
             elif step.signs_in and step_risk.acts_on_entries(step):
-                self._send_sign_in(step, following)
+                self._sign_ins.send(step, following)
             else:
                 seen = control.operate(step, self.hands)
                 trace.evidence = control.check(step, self.hands) or seen or "it shows as it should"
@@ -398,56 +398,5 @@ class _Interpreter:
             ends_step,
             has_entries=any(step_risk.enters(one, None) for one in unsaved),
             has_picks=any(isinstance(one, Clicking | Drag) and step_risk.picks_a_record(one, None) for one in unsaved),
-            gives_up=lambda: bool(self.search.open_way(step) or (not step.signs_in and self._stage_asked_for())),
+            gives_up=lambda: bool(self.search.open_way(step) or (not step.signs_in and self._sign_ins.asked_for())),
         )
-
-    @cached_property
-    def _own_stages(self) -> list[Sequence[Step]]:
-        return [*tree.sign_ins_of(self.plan.task)]
-
-    @cached_property
-    def _stages(self) -> list[Sequence[Step]]:
-        return [*self._own_stages, *self.options.sign_ins()]
-
-    def _stage_asked_for(self) -> Sequence[Step]:
-        """Return the stage of a sign-in that the screen asks for: this task's, or another's for the same site."""
-        for stage in self._stages if self._stages_done < MOST_STAGES else ():
-            place = stage[0].place
-            sites = {place.site, ""} if stage in self._own_stages else {place.site} - {""}
-            if any(screen.site_of() in sites for screen in self.hands.screens(place)) and is_asked_for(
-                stage, self.hands
-            ):
-                return stage
-        return ()
-
-    def _sign_in(self, step: Step, index: int) -> None:
-        """Ends where the step can be done. What was filled in before the session ended may be gone."""
-        done = list(itertools.takewhile(lambda one: not one.final or not one.sent, reversed(self.run.steps)))
-        has_entries, has_saved = any(one.enters and one.sent for one in done), len(done) < len(self.run.steps)
-        first = gestures_of(step)[0]
-        self._sign_in_stages(step, index)
-        is_first = not any(not one.signs_in for one in self.plan.steps[:index])
-        if not has_entries and (is_first or self.search.shows([first])):
-            return
-        if has_saved or self.run.loops:
-            raise Stuck("I had to sign in again halfway, and lost my place. Check what was saved, and do the rest.")
-        raise _StartOver
-
-    def _sign_in_stages(self, step: Step, index: int) -> None:
-        while stage := self._stage_asked_for():
-            self._stages_done += 1
-            for one, later in zip(stage, [*stage[1:], step], strict=True):
-                self._step(one, index, [gestures_of(later)[0]], ends_step=False)
-            self.hands.until(lambda: self._stage_asked_for() or self.search.shows([step]), LONGEST_OPTIONAL)
-
-    def _send_sign_in(self, step: Step, following: Sequence[Step | None]) -> None:
-        """Send the form, and wait only until it goes. What follows depends on where the session ended."""
-        stage = next((stage for stage in self._stages if step in stage), [step])
-        self.hands.do(step, checked=True)
-
-        def is_through() -> bool:
-            return not is_asked_for(stage, self.hands) or self.search.shows(following, must_be_new=True)
-
-        if not self.hands.until(is_through):
-            raise Stuck("The application did not let me in. Sign in yourself, and let me go on: deskhand continue")
-        self.run.steps[-1].evidence = "the form went away"

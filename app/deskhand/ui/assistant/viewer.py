@@ -139,7 +139,10 @@ class Viewer(QWidget):
         workspace = self._workspace
         if self._is_ours:
             return True
-        if any(activity.is_on_own for activity in workspace.activities.all.values()):
+        busy = [activity for activity in workspace.activities.all.values() if activity.is_on_own]
+        if any(activity.about["do"] == "teach" and not activity.saving for activity in busy):
+            workspace.complain(tr("The lesson has not begun yet, so that did not count. Do it again in a moment."))
+        elif busy:
             workspace.complain(tr("I am working there just now. Press Take over first."))
         elif workspace.desktop:
             workspace.take_over(True)
