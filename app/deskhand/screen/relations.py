@@ -216,6 +216,8 @@ def _is_of_a_list_beside(screen: Screen, text: Element, element: Element) -> boo
     """Return whether the text is only by chance level with the element. Most labels have something beside them."""
     if not screen.is_exact or not is_level(text.box, element.box) or text.name.rstrip(" *").endswith(":"):
         return False
+    if text.role == "item" and text.parent and not text.parent.holds(element):  # an entry of a side bar
+        return True
     shared = next(one for one in text.ancestors() if one.holds(element) or not one.parent)
     own = [one for one in shared.texts() if (one.box.x, one.box.h) == (text.box.x, text.box.h)]
     if len(own) < SHORTEST_LIST:

@@ -97,7 +97,8 @@ class _Paraphrase:
             head, tail = tokens[pick.first], tokens[pick.last]
             own_quotes = pick.first != pick.last
             wording += template.escape(request[position : head.start - (own_quotes and head.quoted)])
-            wording, position = f"{wording}{template.Hole(name)}", tail.end + (own_quotes and tail.quoted)
+            wording += str(template.Hole(name)).join(map(template.escape, pick.around))
+            position = tail.end + (own_quotes and tail.quoted)
         return (wording + template.escape(request[position:])).strip()
 
     def texts(self) -> list[str]:

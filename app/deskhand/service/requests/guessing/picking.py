@@ -20,7 +20,7 @@ LONGEST_NAME = 6  # tokens
 LONGEST_TEXT = 40
 BEAM = 40
 # The weights below were tuned on the first two thirds of benchmarks/paraphrases.toml.
-LEAST_FIT = 0.6
+LEAST_FIT, INSIDE_FIT = 0.6, 4.5
 _ARTICLES = {"the", "a", "an", "my", "our", "his", "her", "their", "is", "be", "of", ":"}
 Likeness = Callable[[str, str], float]
 
@@ -35,6 +35,7 @@ class Pick(NamedTuple):
     last: int  # the index of its last token
     value: str
     fit: float
+    around: tuple[str, str] = ("", "")  # what its tokens have before and after the value, as ".pdf" in "{name}.pdf"
 
 
 @dataclass
@@ -48,6 +49,7 @@ class _Hints:
     before: set[str] = field(default_factory=set)  # the stems that name the slot and come before it
     after: set[str] = field(default_factory=set)
     between: set[tuple[str, str]] = field(default_factory=set)  # the words on its two sides; "" where a clause ends
+    around: set[tuple[str, str]] = field(default_factory=set)  # what is written in one word with the slot
     quoted: bool = False
 
     @property
@@ -90,7 +92,7 @@ class ValuePicker:
     def _whole(self, picks: dict[str, Pick]) -> dict[str, Pick]:
         """Where the taught words stand on both sides of a name or a text, all that is between them is the value."""
         for hints in self._hints:
-            if (pick := picks.get(hints.slot.name)) and hints.kind in ("name", "text"):
+            if (pick := picks.get(hints.slot.name)) and hints.kind in ("name", "text") and not any(pick.around):
                 first, last = self._room_of(pick, picks, hints)
                 added = [*self.tokens[first : pick.first], *self.tokens[pick.last + 1 : last + 1]]
                 # "Move project Lantern to the archive" has the task's own words there.
@@ -176,6 +178,7 @@ class ValuePicker:
 
     def _options(self, hints: _Hints, likeness: Likeness) -> Iterator[Pick]:
         tokens = self.tokens
+        yield from self._inside_words(hints)
         longest = LONGEST_TEXT if hints.kind == "text" or hints.slot.shape == "list" else LONGEST_NAME
         for first in range(len(tokens)):
             for last in range(first, min(first + longest, len(tokens))):
@@ -194,6 +197,12 @@ class ValuePicker:
                     fit += 2 * likeness(text, hints.slot.example) + likeness(text, hints.slot.name.replace("_", " "))
                 if fit >= LEAST_FIT:
                     yield Pick(first, last, hints.seen.get(text, text) if self._shouts else text, fit)
+
+    def _inside_words(self, hints: _Hints) -> Iterator[Pick]:
+        """A word that has the taught beginning and ending holds the value."""
+        for (index, token), (start, end) in itertools.product(enumerate(self.tokens), hints.around):
+            if found := re.fullmatch(f"{re.escape(start)}(.+){re.escape(end)}", token.text, re.IGNORECASE):
+                yield Pick(index, index, found[1], INSIDE_FIT + self._context(hints, index, index), (start, end))
 
     def _shape(self, hints: _Hints, first: int, last: int) -> float | None:
         span, text = self.tokens[first : last + 1], self._text(first, last)
@@ -340,6 +349,9 @@ def _hints(slot: Slot, sentences: list[str], seen: Sequence[str]) -> _Hints:
         parts = ["", *template.parts(sentence), ""]
         for before, hole, after in zip(parts, parts[1:], parts[2:], strict=False):
             if isinstance(hole, Hole) and hole.name == slot.name and isinstance(before, str) and isinstance(after, str):
+                around = re.split(r"[\s\"“(]", before)[-1], re.split(r"[\s\"”)]", after)[0].rstrip(".,;:!?")
+                if re.search(r"[^\W_]{2}", "".join(around)):
+                    hints.around.add(around)
                 sides = tokens_of(before)[-1:], tokens_of(after)[:1]
                 left, right = ("".join(token.word for token in side if not token.is_mark) for side in sides)
                 hints.between |= {(left, right)} if left else set()
