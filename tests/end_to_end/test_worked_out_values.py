@@ -104,6 +104,46 @@ def test_values_that_were_only_looked_at_in_a_spreadsheet_are_read_there(deskhan
     assert (result.status, browser.log) == ("done", ["Clerk Cn|3.25"]), result.message
 
 
+def test_a_sheet_is_searched_for_a_name_without_the_noun_after_it(deskhand, browser, person, screen, tmp_path):
+    write_rows(file := tmp_path / "sales.xlsx", [["Region", "Revenue"], ["North", 120], ["South", 397], ["East", 664]])
+    browser.open("shop")
+    LibreOffice(screen).open(file)
+    with deskhand.lesson("revenue", "Book the South region with its revenue"):
+        screen.desktop.activate(screen.window(browser.title))
+        screen.settle(1)
+        book(browser, person, "South region", "397")
+
+    browser.open("shop")
+    result = deskhand.ask("Book the East region with its revenue")
+    assert (result.status, browser.log) == ("done", ["East region|664"]), (result.message, deskhand.steps)
+
+
+def test_a_line_of_a_plain_text_list_is_read_where_it_was_seen(deskhand, browser, person, screen, tmp_path):
+    members = [f"Member {chr(65 + n)}x, fee {100 + 7 * n}, York" for n in range(26)]
+    members += [
+        "Li Wei, fee 5, Hull",
+        "Li Wei, fee 6, Leeds",
+        "Al Roy, fee 7, 8, Hull",
+        "Owen Pryce, fee 250, Bath",
+    ]
+    (note := tmp_path / "members.txt").write_text("\n".join(["New members", "", *members]))
+    browser.open("shop")
+    screen.start("mousepad", note)
+    screen.place("members.txt", (950, 40), (500, 400))
+    with deskhand.lesson("fee", "Charge Member Cx the fee from the list"):
+        screen.desktop.activate(screen.window(browser.title))
+        screen.settle(1)
+        book(browser, person, "Member Cx", "114")
+
+    for name, fee in (("Member Zx", "275"), ("Owen Pryce", "250")):
+        browser.open("shop")
+        result = deskhand.ask(f"Charge {name} the fee from the list")
+        assert (result.status, browser.log) == ("done", [f"{name}|{fee}"]), (result.message, deskhand.steps)
+    for unclear in ("Li Wei", "Al Roy"):
+        browser.open("shop")
+        assert (deskhand.ask(f"Charge {unclear} the fee from the list").status, browser.log) == ("stuck", [])
+
+
 def test_a_name_from_the_running_text_of_another_window_is_asked_about(deskhand, browser, person, screen, tmp_path):
     (note := tmp_path / "note.txt").write_text("Room 12 was booked by Edith Marsh last week.\n")
     browser.open("shop")

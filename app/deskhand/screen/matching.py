@@ -20,6 +20,7 @@ _MARKS = str.maketrans("‘’“”–—−", "''\"\"---")
 LONGEST_QUOTE = 80
 SHORTEST_STEM = 3
 REMEMBERED_TEXTS = 20_000
+_NOT_IN_A_NUMBER = r"(?!(?<=\d)[.,]\d)"
 
 
 def tidy(text: str) -> str:
@@ -66,7 +67,7 @@ def match_pattern(pattern: str, values: Values, seen: str) -> re.Match[str] | No
             expression += (
                 rf"(?<![\d])({NUMBER})(?!\d)\s*"
                 if part.name == ANY_NUMBER
-                else rf"(.{'*' if _touches_value(parts, index) else '+'}?)\s*"
+                else rf"(.{'*' if _touches_value(parts, index) else '+'}?){_NOT_IN_A_NUMBER}\s*"
             )
         else:
             # A value next to a `{*}` hole may be only the start or the end of a word.

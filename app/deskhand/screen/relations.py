@@ -116,6 +116,8 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
         ):
             if _is_other_record(text, element) or any(_hangs_under(text, field, [box]) for field in fields):
                 continue
+            if element.role in INPUTS and any(_stands_before(text, field) for field in fields):
+                continue
             astray = min(abs(own.x - box.x), abs(own.cx - box.cx)) / height
             side, cost = (
                 "above" if own.cy < box.y else "below",
@@ -148,6 +150,12 @@ def _is_its_term(text: Element, value: Element) -> bool:
     own, box, height = text.box, value.box, line_height(text)
     is_right_above = own.cy < box.y and own.gap_y(box) <= height / 2
     return value.is_text and is_right_above and 0 < box.x - own.x <= DEEPEST_INDENT * height
+
+
+def _stands_before(text: Element, field: Box) -> bool:
+    """Return whether the text is the label of a field that begins right after its colon."""
+    is_next_to_it = is_level(text.box, field) and 0 <= field.x + 2 - text.box.right <= line_height(text)
+    return is_next_to_it and text.name.rstrip(" *").endswith(":")
 
 
 def _hangs_under(text: Element, field: Box, others: list[Box]) -> bool:

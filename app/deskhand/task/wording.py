@@ -261,7 +261,7 @@ def open_question(task: Task) -> str:
         return f'{block.doubt} {advice}: deskhand edit "{task.name}" --only "..."'
     doubts = (task.doubt, *(step.doubt for step in steps_in(task.steps, ways=True)))
     doubt = next(filter(None, doubts), "")
-    return doubt and f'{doubt} Answer that on the page of the task, or see: deskhand show "{task.name}"'
+    return doubt and f'{doubt} Answer that on the page of the task. In a terminal: deskhand show "{task.name}"'
 
 
 def describe_interruption(click: Clicking) -> str:

@@ -49,12 +49,10 @@ def reason(run: Data) -> str:
     return plain(run.get("reason") or run["message"])
 
 
-def start_of(command: list[str]) -> str:
-    """Returns the web address that a command opens, or else the bare name of its file or program."""
-    last = command[-1].removeprefix("--app=")
-    is_a_script = len(command) > 1 and re.search(r"(?:python|perl|ruby)[\d.]*$", command[0]) and command[1][:1] != "-"
-    program = command[1] if is_a_script else command[0]
-    return last if last.startswith("http") else re.split(r"[/\\]", last if "://" in last else program)[-1]
+def start_of(start: Data) -> str:
+    """Returns the web address that a task begins at, or else the name of its application."""
+    last: str = start["command"][-1].removeprefix("--app=")
+    return last if last.startswith("http") else re.split(r"[/\\]", last)[-1] if "://" in last else str(start["app"])
 
 
 def capital(text: str) -> str:

@@ -149,8 +149,12 @@ class TextEntry:
                 raise Stuck("The text did not go to the end, as it did in the lesson. Please check.")
             elif echo.verdict == "alone" or (echo.verdict == "among" and not step.is_alone):
                 return "the text appeared" if step.secret else f'"{text[:LONGEST_QUOTE]}" appeared'
-            elif echo.verdict == "unreadable" and (
-                is_told or executor.still_for > HALF_A_BLINK or waited > DIFFERS_SECONDS
+            elif echo.verdict == "unreadable" and _has_lost_its_field(step, now) and waited > 2 * DIFFERS_SECONDS:
+                raise Stuck("The field went away while I typed, so I cannot tell what it holds. Please check.")
+            elif (
+                echo.verdict == "unreadable"
+                and not _has_lost_its_field(step, now)
+                and (is_told or executor.still_for > HALF_A_BLINK or waited > DIFFERS_SECONDS)
             ):
                 return "the text appeared, though I could not read it back"
             elif waited > patience or (echo.verdict != "absent" and min(executor.still_for, waited) > DIFFERS_SECONDS):
@@ -166,6 +170,13 @@ class TextEntry:
             shown = read_in(change().after, choice.visible)[:LONGEST_QUOTE]
             raise Stuck(f'I typed "{text[:LONGEST_QUOTE]}" into a list, but it shows "{shown}". Please check.')
         return f'"{text[:LONGEST_QUOTE]}" is chosen'
+
+
+def _has_lost_its_field(step: Typing, change: Transition) -> bool:
+    """In the lesson the field stayed and showed the text. Now the keys may have gone anywhere."""
+    field = focused_field(change.before) if step.echo == "alone" and change.after.is_exact else None
+    same = change.after.by_handle.get(field.handle) if field else None
+    return bool(field) and not (same and same.is_in_view) and not focused_field(change.after)
 
 
 def _closed_list_in_focus(screen: Screen) -> Element | None:

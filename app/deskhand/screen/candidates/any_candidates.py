@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from deskhand.screen import matching
+from deskhand.screen.contents.written_lines import lines_like
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
 from deskhand.screen.pointing.subject import is_worded
@@ -65,6 +66,8 @@ class Candidates(abc.ABC):
             return self._pictured(locator.picture, (), within)
         if template.has_open_holes(locator.text):
             lines = screen.lines_of(within, wanted)
+            if locator.role == "field":
+                lines = lines + lines_like(template.fill(locator.text, self._values, open_as="x"), within)
             return [line for line in lines if matching.match_pattern(locator.text, self._values, line.name)]
         found = screen.find_text(wanted, within, is_value, locator.inside) if wanted else []
         had_a_count = matching.without_count(locator.shown) == wanted != locator.shown

@@ -105,6 +105,8 @@ def teach(
     if unnamed:  # only now is it known which words are values, or secrets
         taught = msgspec.structs.replace(taught, name=name_for(library, taught))
         library.store.rename_lesson(recording.lesson, taught.name)
+    if question := open_question(taught):
+        context.tell("warning", question)
     known = next((one.task for one in library.tasks()[0] if one.task.name == taught.name), None)
     merge = _merged(library, known, taught, recording.lesson) if known and not request.replace else None
     task = merge.task if merge else taught
@@ -125,7 +127,7 @@ def teach(
     if note_done and files.loop and recording.file_sources and recording.file_sources.is_a_run_for_each:
         note_done(task.name, files.loop)
     # An open question is taken from the task itself, so that it goes once it is answered.
-    library.needs.keep_lesson(task.name, " ".join(dict.fromkeys(one for one in warnings if one != open_question(task))))
+    library.needs.keep_lesson(task.name, " ".join(dict.fromkeys(one for one in warnings if one != question)))
     return task.name
 
 

@@ -31,7 +31,7 @@ from deskhand.task.model.value_types import Summary
 from deskhand.task.risk import orders_a_deed
 from deskhand.task.step_risk import acts_on_entries, only_goes_back, plainly_commits
 from deskhand.task.text import template
-from deskhand.task.wording import open_question, words_of_steps
+from deskhand.task.wording import words_of_steps
 from deskhand.teaching.files.file_sources import FileSources
 from deskhand.teaching.finishing.figures import results_of
 from deskhand.teaching.finishing.file_parts import FileParts
@@ -85,8 +85,6 @@ def finished(
     task = filed.completed(task, warn) if filed else task
     task = tree.renamed(task, dict.fromkeys(set(sentence.values) - tree.names_in(task), template.ANY_TEXT))
     task = replace(task, doubt=filed.doubt if filed and filed.loop else _doubt_about_words(task, sentence))
-    if question := open_question(task):
-        warn(question)
     return without_secrets(tree.numbered(task), sentence.secrets)
 
 

@@ -267,9 +267,16 @@ class Describer:
 
     def _on_its_word(self, locator: TextLocator, text: Element) -> TextLocator:
         """Aim at the word that was clicked, because what pixels take for one phrase may be two cells or two links."""
-        if len(words := self.screen.canvas.words_of(text.box) if text.lines else ()) < 2:
+        words, box = self.screen.canvas.words_of(text.box) if text.lines else (), text.box
+        if self._may_be_drawn(locator, text) and any(word.holds(self.point) for word in words):
+            return replace(locator, at=((self.point[0] + 0.5 - box.x) / box.w, (self.point[1] + 0.5 - box.y) / box.h))
+        if len(words) < 2:
             return locator
-        return replace(locator, at=((min(words, key=Box.at(self.point).distance).cx - text.box.x) / text.box.w, 0.5))
+        return replace(locator, at=((min(words, key=Box.at(self.point).distance).cx - box.x) / box.w, 0.5))
+
+    def _may_be_drawn(self, locator: TextLocator, text: Element) -> bool:
+        """A drawing program selects a text only by a click on a stroke, so the very point is kept."""
+        return not (text.control or text.record or slots_in(locator.text) or self.screen.window.kind == "popup")
 
     def _icons(self, element: Element) -> Iterator[Locator]:
         control, canvas = element.told_control, self.screen.canvas

@@ -70,10 +70,16 @@ class Naming:
 
         for span in sentence.spans_shown(text.name, says):
             is_settled = sentence.is_claimed(span) or sentence.is_quoted(span)
+            if self._is_in_the_menu_bar(text) and not sentence.is_quoted(span):
+                continue  # "Slide" is the way to a command, also in "Add a slide"
             if sentence.may_be_chosen(span) or self._ends_list(span, text):
                 if is_settled or sentence.is_particular(span) or text.record or self._alternatives(text):
                     return span
         return sentence.span_filed_as(matching.tidy(text.name))
+
+    def _is_in_the_menu_bar(self, text: Element) -> bool:
+        menu = text.nearest(frozenset(("menu",)))
+        return bool(menu and menu.handle and not menu.style and self.screen.window.kind != "popup")
 
     def slot(self, text: Element, hint: str = "") -> TextLocator | None:
         """Return a locator with a slot for the text, if the whole text is a value from the sentence."""

@@ -207,8 +207,8 @@ class Sentence:
                 return new
         return name
 
-    def widen(self, name: str, span: Span) -> None:
-        """Let a slot stand for this longer span."""
+    def move(self, name: str, span: Span) -> None:
+        """Let a slot stand for this longer or shorter span."""
         for index, claim in enumerate(self._claims):
             if claim.slot.name == name:
                 self._claims[index] = _Claim(span, replace(claim.slot, example=self[span]), self[span])

@@ -1,14 +1,17 @@
-"""Lets a slot take in the small words that belong to its value, as "call" does in "Client call"."""
+"""Decides whether a small word after a name belongs to its slot, as "call" does in "Client call"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import methodcaller
 
 from msgspec.structs import replace
 
 from deskhand.language.spans import Span
-from deskhand.task.model.step_parts import slots_of
+from deskhand.language.value_kinds import kind_of
+from deskhand.task import tree
+from deskhand.task.model.step_parts import slots_of, value_in
 from deskhand.task.model.steps import Step, Typing
-from deskhand.task.text.template import Hole
+from deskhand.task.text.template import Hole, holes_in
 from deskhand.teaching.slots.sentence import Sentence
 from deskhand_resources import vocabulary
 
@@ -23,11 +26,25 @@ def with_whole_values(steps: Sequence[Step], sentence: Sentence) -> list[Step]:
         for span in _longer(spans[0], sentence) if is_a_name and users else ():
             longer = re.compile(re.escape(hole + sentence.text[spans[0].end : span.end]) + r"(?!\w)")
             if all(_types_it_only_so(step, slot.name, longer) for step in users):
-                sentence.widen(slot.name, span)
+                sentence.move(slot.name, span)
                 for step in (one for one in users if isinstance(one, Typing)):
                     steps[steps.index(step)] = replace(step, text=longer.sub(hole, step.text))
                 break
     return steps
+
+
+def with_bare_names(steps: Sequence[Step], sentence: Sentence, names_a_row: Callable[[str], bool]) -> list[Step]:
+    """The slot of "South region" is only "South" if a list knows the record by that."""
+    respelt = {hole.name for step in steps for hole in holes_in(value_in(step)) if hole.spelling}
+    for slot in sentence.slots:
+        name, _, noun = slot.example.rpartition(" ")
+        spans, hole = sentence.spans_of([slot.name]), str(Hole(slot.name))
+        is_said_so = spans and not sentence.is_quoted(spans[0]) and slot.name not in respelt
+        has_a_noun = kind_of(name) == "name" and noun.islower() and noun.isalpha()
+        if is_said_so and has_a_noun and names_a_row(name) and not names_a_row(slot.example):
+            sentence.move(slot.name, Span(spans[0].start, spans[0].start + len(name)))
+            steps = [tree.with_templates(step, methodcaller("replace", hole, f"{hole} {noun}")) for step in steps]
+    return list(steps)
 
 
 def _longer(own: Span, sentence: Sentence) -> list[Span]:

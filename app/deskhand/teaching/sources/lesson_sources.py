@@ -27,7 +27,8 @@ from deskhand.teaching.files.file_sources import FileSources, FileValue
 from deskhand.teaching.files.items import is_a_copy
 from deskhand.teaching.locators.sound_locators import place_of
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.sources.seen_values import SeenScreen, SeenValue, reading_of
+from deskhand.teaching.sources.seen_readings import reading_of
+from deskhand.teaching.sources.seen_values import SeenScreen, SeenValue
 from deskhand.values.evaluation import Evaluator
 from deskhand.values.search.sources import Source
 from deskhand.values.search.text_matches import could_match
@@ -193,7 +194,7 @@ class LessonSources:
         summed = {summary.column for summary in tree.records_in(values, Summary)}
         own = [one.name for one in tree.records_in(values, Named)]
         first = names_behind(values[0]) if isinstance(values, tuple) else set(own)
-        names, look_ups = {}, dict[str, Value]()
+        names, look_ups, earlier = {}, dict[str, Value](), len(self.readings)
 
         def hint(name: str) -> str:
             return label if first == {name} else "" if name in first else f"other {label}"
@@ -212,7 +213,20 @@ class LessonSources:
         def looked_up(record: Any) -> Any:
             return look_ups.get(record.name, record) if isinstance(record, Named) else record
 
-        return tree.renamed(tree.rewritten(values, looked_up), names) if all(names.values()) else None
+        if all(names.values()):
+            return tree.renamed(tree.rewritten(values, looked_up), names)
+        self._drop_readings_after(earlier)
+        return None
+
+    def _drop_readings_after(self, count: int) -> None:
+        """A reading that nothing uses could only make a run stop."""
+        dropped = [read for _, read in self.readings[count:]]
+        del self.readings[count:]
+        names = {read.name for read in dropped}
+        self._read = {element: name for element, name in self._read.items() if name not in names}
+        self._sentence.forget(names)
+        for read in dropped:
+            del self._scenes[read.id]
 
     def read(self, seen: SeenValue, in_each_row: bool = False) -> str:
         """Add a step that reads the value, and return the reading's name, or "" if there can be no such step."""

@@ -1,4 +1,4 @@
-"""Finds the values that a lesson's screens showed in a place that can be found again, and makes steps to read them."""
+"""Finds the values that a lesson's screens showed in a place that can be found again."""
 
 import dataclasses
 import re
@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from deskhand.controls.lesson_view import Scene
 from deskhand.language.spans import occurrences
+from deskhand.screen.contents.written_lines import written_lines
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.lists.row_cells import ShownRow
 from deskhand.screen.lists.shown_lists import ShownList, lists_like
@@ -20,15 +19,13 @@ from deskhand.screen.transition import Transition
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Point
 from deskhand.task.display.sheet import CellAt, SheetGlimpse
-from deskhand.task.model.locators import Locator, slots_sought
 from deskhand.task.model.steps import Pointed, Read
 from deskhand.task.text.secret_words import names_a_secret
 from deskhand.task.text.template import NUMBER
-from deskhand.teaching.locators.sound_locators import Context, first_sound, place_of
-from deskhand.teaching.locators.value_locators import ValueDescriber
 from deskhand.teaching.sheets.cell_locators import CellDescriber
 from deskhand.teaching.sheets.sheet_log import Landing, SheetLog
 from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.sources.line_parts import LinePart, parts_of
 
 MOST_LABELLED = 40  # for each screen and typed text, as finding a label means looking at all other texts
 MOST_READ_OFF = 40  # texts of a screen without a tree
@@ -46,6 +43,7 @@ class SeenValue:
     peers: tuple[str, ...] = ()
     key: "SeenValue | None" = None  # another seen value, which names the row that this one is in
     cell: Landing | None = None  # where it is in a spreadsheet
+    part: LinePart | None = None  # where it is in a line of plain text
 
     def scene_of(self, read: Read) -> Scene:
         """Return the scene that pointing at the value would have made."""
@@ -63,7 +61,7 @@ class SeenScreen:
         self.scene, self._screen, self._sentence = scene, scene.screen, sentence
         self._sheet, self.is_worked_in = sheet, worked
         self._labelled: dict[Element, list[SeenValue]] = {}
-        self._cells: dict[CellAt, Element] = {}
+        self._cells: dict[CellAt | LinePart, Element] = {}
 
     @cached_property
     def lists(self) -> list[ShownList]:
@@ -90,14 +88,14 @@ class SeenScreen:
         return any(text in one for one in (*told, *cells)) or bool(pixels.find_text(text, pixels.root, True, True))
 
     def labelled(self, may_matter: Callable[[str], bool]) -> list[SeenValue]:
-        found = [one for one in self._loose if 0 < len(_text_of(one)) <= LONGEST_VALUE and may_matter(_text_of(one))]
+        found = [one for one in self._loose if 0 < len(text_of(one)) <= LONGEST_VALUE and may_matter(text_of(one))]
         for element in found[:MOST_LABELLED]:
             if element not in self._labelled:
                 self._labelled[element] = [one for one in self._values_in(element) if not names_a_secret(one.label)]
         return [value for element in found[:MOST_LABELLED] for value in self._labelled[element]]
 
     def _values_in(self, element: Element) -> Iterator[SeenValue]:
-        text, box = _text_of(element), element.box
+        text, box = text_of(element), element.box
 
         def inside(start: int, end: int, label: str) -> SeenValue:
             point = round(box.x + box.w * (start + end) / 2 / len(text)), round(box.cy)
@@ -117,7 +115,7 @@ class SeenScreen:
     def _label_of(self, element: Element) -> str:
         if element.value is not None and element.name:
             return element.name
-        text = _text_of(element)
+        text = text_of(element)
         for label in labels_of(self._screen, element)[:1] if not text.endswith(":") else ():
             # Under a heading or another line, any text may stand. Only a value is told by its form.
             is_bound = label.name.strip().endswith(":") or is_level(label.box, element.box)
@@ -133,6 +131,7 @@ class SeenScreen:
         said = {self._sentence[span].casefold() for span in self._sentence.runs if self._sentence.may_be_chosen(span)}
         pointed = self.scene.element if self.is_worked_in and isinstance(self.scene.step, Pointed) else None
         yield from self._in_the_sheet(known | said)
+        yield from () if self.is_worked_in else self._in_the_text(names_said(self._sentence))
         for shown, rows_by_word in zip(self.lists, self._rows_by_word, strict=True):
             for names, key in (
                 (known, None),
@@ -152,7 +151,7 @@ class SeenScreen:
             (row, glimpse)
             for row, glimpse in holders.items()
             if row != heading_row(glimpse.rows)
-            and any(_may_name(one) and one.casefold() in names for one in glimpse.rows[row])
+            and any(may_name(one) and one.casefold() in names for one in glimpse.rows[row])
         ]
         for row, glimpse in named if len(named) == 1 else ():
             box = self._screen.canvas.from_screen(glimpse.box)
@@ -165,18 +164,37 @@ class SeenScreen:
                     if not names_a_secret(heading):
                         yield SeenValue(self.scene, element, text, heading, box.centre, peers, cell=landing)
 
+    def _in_the_text(self, names: Sequence[str]) -> Iterator[SeenValue]:
+        """Yield the parts of the one line of a plain text that has the most of these names."""
+        counts = {line: sum(bool(occurrences(name, line.name)) for name in names) for line in self._lines}
+        most = max(counts.values(), default=0)
+        named = [line for line, count in counts.items() if count == most]
+        for line in named if most and len(named) == 1 < len(counts) else ():
+            for part in parts_of(tidy(line.name), names):
+                element = self._cells.setdefault(part, Element("field", line.box, part.text, line.parent))
+                if not names_a_secret(part.label):
+                    yield SeenValue(self.scene, element, part.text, part.label, line.box.centre, part=part)
+
+    @cached_property
+    def _lines(self) -> list[Element]:
+        return [line for line in written_lines(self._screen.root) if len(line.name) <= LONGEST_VALUE]
+
+    def has_a_cell(self, text: str) -> bool:
+        in_sheet = (cell for glimpse in self._sheet for row in glimpse.rows.values() for cell in row)
+        return text in in_sheet or any(text.casefold() in words for words in self._rows_by_word)
+
     @cached_property
     def _rows_by_word(self) -> list[dict[str, list[ShownRow]]]:
         indexes: list[dict[str, list[ShownRow]]] = [{} for _ in self.lists]
         for shown, index in zip(self.lists, indexes, strict=True):
             for row in shown.rows if self._screen.sees_beyond_view else self._worth_reading(shown):
-                for word in filter(_may_name, row.words):
+                for word in filter(may_name, row.words):
                     index.setdefault(word.casefold(), []).append(row)
         return indexes
 
     def _worth_reading(self, shown: ShownList) -> list[ShownRow]:
         """Reading pixels is slow, so this gives only the rows in which a value of the sentence is found."""
-        values = filter(_may_name, self._sentence.values.values())
+        values = filter(may_name, self._sentence.values.values())
         found = (text for value in values for text in self._screen.find_text(value, self._screen.root, True))
         named = [row for text in found if (row := shown.row_of(text))]
         return list({id(row): row for row in named or shown.rows[: MOST_READ_OFF // 4]}.values())
@@ -207,12 +225,12 @@ def seen_screens(
 
 def _rows_with_a_part(rows_by_word: dict[str, list[ShownRow]], names: set[str]) -> list[ShownRow]:
     """A value also names a row where it is only a part of a cell, as "memo7" is of "memo7.mp3"."""
-    parts = list(filter(_may_name, names))
+    parts = list(filter(may_name, names))
     held = (rows for word, rows in rows_by_word.items() if any(occurrences(part, word) for part in parts))
     return list({id(row): row for rows in held for row in rows}.values())
 
 
-def _text_of(element: Element) -> str:
+def text_of(element: Element) -> str:
     return tidy(element.name if element.value is None else element.value)
 
 
@@ -224,30 +242,10 @@ def _is_a_label(text: str) -> bool:
     )
 
 
-def _may_name(text: str) -> bool:
+def may_name(text: str) -> bool:
     return len(text) > 2
 
 
-def reading_of(seen: SeenValue, sentence: Sentence, number: int, is_in_a_row: bool) -> Read | None:
-    """Return a step with this id that reads the value, if the value can be found by more than its position."""
-    screen, context = seen.scene.screen, Context(sentence)
-    if seen.cell:
-        cell = CellDescriber(seen.cell, seen.element.box, sentence).locator(())
-        if not slots_sought(cell):
-            return None
-        return Read(id=number, place=place_of(screen), target=cell, name=sentence.add_reading(seen.label, seen.text))
-    describer = ValueDescriber(screen, seen.element, seen.point, context)
-    is_whole = seen.text == _text_of(seen.element)
-    locators = [one for one in describer.locators(is_whole) if _is_anchored(one) or is_in_a_row]
-    target, is_sound = first_sound(locators, screen, context) if locators else (None, False)
-    if not target or not (is_sound or is_in_a_row) or describer.value(target) != seen.text:
-        return None
-    if seen.peers and not (is_in_a_row or slots_sought(target)):
-        return None
-    target = replace(target, traits=replace(target.traits, fresh=False))
-    name = sentence.add_reading(seen.label, seen.text)
-    return Read(id=number, place=place_of(screen), target=target, name=name, hole=describer.hole(target))
-
-
-def _is_anchored(target: Locator) -> bool:
-    return target.kind == "text" or any(scope.relation != "near" for scope in target.scopes) or bool(target.traits.id)
+def names_said(sentence: Sentence) -> list[str]:
+    said = (*sentence.spans_of(), *sentence.free_values())
+    return [sentence[span] for span in said if may_name(sentence[span]) and sentence.is_particular(span)]

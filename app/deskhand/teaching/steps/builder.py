@@ -43,7 +43,7 @@ from deskhand.teaching.sheets.cell_locators import CellDescriber
 from deskhand.teaching.sheets.cell_steps import with_cell_steps
 from deskhand.teaching.sheets.sheet_log import SheetLog
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.slots.widening import with_whole_values
+from deskhand.teaching.slots.widening import with_bare_names, with_whole_values
 from deskhand.teaching.sources.lesson_sources import LessonSources
 from deskhand.teaching.sources.seen_values import seen_screens
 from deskhand.teaching.sources.tested_sources import read_for_the_clause
@@ -139,6 +139,7 @@ class StepBuilder:
             for number in [number for number, scene in self.scenes.items() if files.viewers.show(scene.step)]:
                 del self.scenes[number]
         screens = seen_screens(self.scenes.values(), glances, self._sheets, self.sentence)
+        steps = with_bare_names(steps, self.sentence, lambda name: any(one.has_a_cell(name) for one in screens))
         sources = LessonSources(self.sentence, self.scenes, screens, first_free_id, self.file_sources)
         steps = with_sources(steps, self.sentence, sources)
         read_for_the_clause(steps, self.sentence, sources)

@@ -138,8 +138,8 @@ class TaskPage(Page):
         if self._task["sheet"]:
             yield from (caption(tr("Its spreadsheet")), file_cards.columns_card(self._editor), 6)
         yield caption(tr("Is this what you showed me?") if self._review else tr("Steps"))
-        command = self._task["start"]["command"]
-        yield from [hint(tr("First I open {command}.", command=words.start_of(command)), 2)] if command else []
+        if (start := self._task["start"])["command"]:
+            yield from (hint(tr("First I open {command}.", command=words.start_of(start))), 2)
         yield hint(tr("Click on a step to see it and to change it."))
         yield from self._steps.items()
         if doubtful := [str(n) for n, step in enumerate(self._task["steps"], 1) if step["risk"] == "unknown"]:
