@@ -84,7 +84,7 @@ def test_a_dry_run_needs_no_screen_and_gives_the_contracts_line(deskhand):
 
 
 def test_other_words_run_nothing_even_with_yes(deskhand):
-    result = deskhand("ask", "Please greet Jon", "--yes")
+    result = deskhand("ask", "Go and greet Jon", "--yes")
     assert (result.exit, result.status) == (1, "stuck")
     assert 'Do you mean "Greet Jon"?' in result.message
 

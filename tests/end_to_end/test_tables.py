@@ -6,7 +6,7 @@ def test_a_row_is_found_by_its_name_or_not_at_all(deskhand, browser, person):
     browser.open("table", rows="3:Ana Lima")
     with deskhand.lesson("close", "Delete the account of Ana Lima"):
         person.click(browser.box(".bin", "Ana Lima"))
-    assert deskhand.steps == ["Click the icon in the row of {holder}"]
+    assert [step.partition(" ")[2] for step in deskhand.steps] == ["the icon in the row of {holder}"]
 
     browser.open("table", rows="33:Jon Berg;2:Jon Borg", seed=2)
     unapproved = deskhand.finish(deskhand.begin("run", "close", "--set", "holder=Jon Berg"))

@@ -60,7 +60,7 @@ def test_no_control_is_taken_for_another_on_the_changed_screen(application):
 
 
 @pytest.mark.parametrize(
-    ("application", "label"), [("django", "Users"), ("qt-linguist", "Items"), ("qt-linguist", "ID Based")]
+    ("application", "label"), [("django", "Groups"), ("qt-linguist", "Items"), ("qt-linguist", "ID Based")]
 )
 def test_a_box_that_the_tree_knows_to_be_no_field_is_not_taken_for_one(application, label):
     frame = load(application)

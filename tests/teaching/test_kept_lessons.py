@@ -4,7 +4,8 @@ from functools import partial
 
 import pytest
 
-from support.kept_lessons import LESSONS, steps_learnt
+from deskhand.screen.signs.sign_in_page import is_a_sign_in_page
+from support.kept_lessons import LESSONS, screen_before, steps_learnt
 from support.systems.through import SYSTEMS, moment_through
 
 
@@ -14,11 +15,16 @@ def test_a_kept_lesson_gives_its_steps(file):
     assert steps_learnt(file, said) == wanted
 
 
+def test_a_form_that_unlocks_with_a_password_is_a_sign_in():
+    assert is_a_sign_in_page(screen_before("keepass-entry", 2))
+    assert not is_a_sign_in_page(screen_before("keepass-entry", 10))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS)
 @pytest.mark.parametrize("file", sorted(LESSONS.glob("*.zip")), ids=lambda file: file.stem)
 def test_it_gives_the_same_steps_through_the_back_ends_of_other_systems(file, system, request):
-    if (file.stem, system) == ("wordpress-tag", "windows"):
+    if system == "windows" and file.stem in ("wordpress-tag", "shaarli-link"):
         reason = "Chromium hides a link's only text from UI Automation, and this link is named otherwise than it reads"
         request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     said, *wanted = file.with_suffix(".txt").read_text().splitlines()

@@ -224,7 +224,8 @@ def _is_of_a_list_beside(screen: Screen, text: Element, element: Element) -> boo
     """Return whether the text is only by chance level with the element. Most labels have something beside them."""
     if not screen.is_exact or not is_level(text.box, element.box) or text.name.rstrip(" *").endswith(":"):
         return False
-    if text.role == "item" and text.parent and not text.parent.holds(element):  # an entry of a side bar
+    side_bar = text.nearest(frozenset(("list", "table"))) if text.role in ("item", "cell") else None
+    if side_bar and not side_bar.holds(element):
         return True
     shared = next(one for one in text.ancestors() if one.holds(element) or not one.parent)
     own = [one for one in shared.texts() if (one.box.x, one.box.h) == (text.box.x, text.box.h)]
@@ -236,10 +237,17 @@ def _is_of_a_list_beside(screen: Screen, text: Element, element: Element) -> boo
     return 2 * sum(map(bool, spans)) < len(own)
 
 
+def _has_several_headings(cell: Element) -> bool:
+    """Pixels take a row of headings without rules between them for one heading."""
+    texts = [] if cell.handle else cell.texts()
+    return any(one.box.gap_x(texts[0].box) > texts[0].box.h for one in texts[1:])
+
+
 def lane_of(heading: Element) -> Box:
     """Return a box as wide as the heading's column. Without borders, it reaches halfway to the headings beside it."""
     box, parent = heading.box, heading.surroundings
-    if cell := heading.nearest(_CELLS) or _own_box(heading):
+    cell = heading.nearest(_CELLS) or _own_box(heading)
+    if cell and not (cell.role == "header" and _has_several_headings(cell)):
         return cell.box
     beside = [
         one.box for one in (parent.texts() if parent else ()) if is_level(one.box, box) and one.box.gap_x(box) > 0

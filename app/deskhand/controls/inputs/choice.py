@@ -42,6 +42,8 @@ class Choice(Control):
         if not isinstance(opener := before.last_input, Click) or before.state or not has_come(last.scene, opening):
             return None
         box = (opening.element.control or opening.element).box
+        if opener.target.role == "option" and click.place.kind != "popup" and box.same_place(click.target.box):
+            return None  # a second click on a menu's title only closes it
         is_shown = shows_choice(last.scene, opening, box, words_on(click))
         if not is_shown and not (opener.target.kind == "field" and is_option(last.scene)):
             return None

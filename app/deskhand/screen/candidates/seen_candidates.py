@@ -4,11 +4,14 @@ from deskhand.screen.candidates.any_candidates import Candidates
 from deskhand.screen.contents.running_text import words_like
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.relations import is_level, line_height
+from deskhand.task.display.accessible import State
+from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import FieldLocator, PassageLocator, TextLocator
 from deskhand.task.text import template
 
 # In heights of a text: words this close to it make it a part of running text.
 RUNNING_TEXT = 1.5
+NARROWEST_PANE = 0.25  # as a share of its width in the lesson
 
 
 class SeenCandidates(Candidates):
@@ -27,7 +30,13 @@ class SeenCandidates(Candidates):
             return self._labelled(locator, fields, lambda field: True)
         # Without the lesson's tree, nothing but its place tells a field from any other box.
         placed = (one for one in fields if not locator.traits.exact or one.box.overlaps(locator.box))
-        return [field for field in placed if self._has_the_shape_of(locator, field)]
+        alike = (field for field in placed if self._has_the_shape_of(locator, field))
+        return [one for one in alike if State.MULTILINE not in one.states or self._is_the_pane(locator, one)]
+
+    def _is_the_pane(self, locator: FieldLocator, pane: Element) -> bool:
+        """Many panes are about as tall as each other, and so is the scroll bar beside each."""
+        then = Box(*(round(side * self._zoom()) for side in locator.box))
+        return pane.box.w > NARROWEST_PANE * then.w and bool(locator.scopes or pane.box.same_place(then))
 
 
 def _may_take_text(element: Element) -> bool:

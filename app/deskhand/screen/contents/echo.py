@@ -162,8 +162,11 @@ def _seen(change: Transition, typed: str, trimmed: bool) -> Echo:
     if has_grown or is_completed(change.before.canvas, canvas, lines, typed):
         return Echo("completed")
     echoes = [_judged(change.after, line, typed) for line in lines]
-    in_order = " ".join(canvas.read(line).text for line in sorted(lines, key=lambda box: (box.y, box.x)))
+    texts = [canvas.read(line).text for line in sorted(lines, key=lambda box: (box.y, box.x))]
+    in_order = " ".join(texts)
     echoes += [Echo("among", in_order, lines[0])] if wanted in blurred(in_order) else []
+    wrapped = (" ".join(texts[start:end]) for start in range(len(texts)) for end in range(start + 2, len(texts) + 1))
+    echoes += [Echo("alone", one, lines[0]) for one in wrapped if blurred(one) in (wanted + end for end in _CARET)]
     # An icon that also changed must not hide that a readable text differs.
     verdicts = {echo.verdict for echo in echoes}
     echoes = [echo for echo in echoes if echo.seen or echo.verdict != "unreadable" or "differs" not in verdicts]

@@ -9,7 +9,7 @@ from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.change import differs
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pointing.subject import SCRAP, entry_left_of, is_worded
-from deskhand.screen.relations import SAME_HEIGHT, is_level, labels_of
+from deskhand.screen.relations import SAME_HEIGHT, is_level, labels_of, line_height
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Box, Point
@@ -26,6 +26,8 @@ MOST_READ, FIRST_LABELS = 6, 4
 # These are widths as multiples of the height. A control narrower than ONE_ICON is a single icon, and a shape wider than
 # SEVERAL_ICONS is a row of icons.
 ONE_ICON, SEVERAL_ICONS = 3, 1.6
+LARGE_ICON = 2  # in lines of its caption
+_TILES: frozenset[Role] = frozenset(("cell", "item", "row"))
 _MAY_BE_A_FIELD = (*INPUTS, "button", "group", "item")
 
 
@@ -55,6 +57,8 @@ class Intent:
 
     def owner(self) -> Element | None:
         """Return the text or icon that the click was meant for, even if it hit the padding of a button or a row."""
+        if caption := self._caption():
+            return caption
         element, here = self.element, Box.at(self.point)
         holder = element.control or (element.record if not (element.is_text or element.role == "image") else None)
         if holder and holder.is_record and self._sequel.types_next and not self.screen.is_exact:
@@ -76,6 +80,17 @@ class Intent:
         if element.is_text or (element.role == "image" and min(element.box[2:]) > SCRAP):
             return element.control if self.screen.is_exact and element.control and not is_own_control else element
         return element.control if element.control and element.control.role not in INPUTS else self._entry_beside()
+
+    def _caption(self) -> Element | None:
+        """Return the name under a large icon, as a file manager shows it. A click on either means that file."""
+        icon = self.element
+        tile = icon.nearest(_TILES) if not (icon.is_text or icon.told_control or self._sequel.types_next) else None
+        texts = tile.texts() if tile and icon is not tile else []
+        if len(texts) != 1 or icon.box.h < LARGE_ICON * line_height(texts[0]):
+            return None
+        words = texts[0].box
+        is_under_it = icon.box.cy < words.y and abs(words.cx - icon.box.cx) < icon.box.w / 4
+        return texts[0] if is_under_it and is_worded(self.screen, texts[0]) else None
 
     def _entry_beside(self) -> Element | None:
         """Return the list entry on the click's line. An entry spans its pane, though pixels show only its words."""
@@ -105,7 +120,12 @@ class Intent:
             )
             return control if control and control.role in INPUTS and not (is_menu_title and not control.name) else None
         box = element if element.role not in ("text", "image") else element.surroundings
-        if not box or box.role not in _MAY_BE_A_FIELD or any(one.texts() and one.children for one in box.children):
+        if (
+            not box
+            or self._caption()
+            or box.role not in _MAY_BE_A_FIELD
+            or any(one.texts() and one.children for one in box.children)
+        ):
             return None
         texts = [text for text in box.texts() if text.name]
         # A panel with the labels of borderless fields in it is not a text area.

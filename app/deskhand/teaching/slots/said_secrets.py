@@ -19,8 +19,14 @@ def secrets_in(text: str) -> list[Span]:
         span
         for span in spans
         if not vocabulary("fillers").fullmatch(text[slice(*span)])
+        and not _is_a_kind_of_thing(text, span)
         and any(
             re.fullmatch(after, text[word.end() : span.start]) or re.fullmatch(before, text[span.end : word.start()])
             for word in words
         )
     ]
+
+
+def _is_a_kind_of_thing(text: str, span: Span) -> bool:
+    """In "Add a password entry for Tom", the last word of "a password entry" is no password."""
+    return bool(re.search(r"\ban? \w+ [a-z]+$", text[: span.end]) and re.match(r" (?:for|to|in) ", text[span.end :]))

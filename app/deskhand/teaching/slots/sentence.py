@@ -245,7 +245,8 @@ class Sentence:
 
     def add_reading(self, hint: str, value: str) -> str:
         kind, noun = value_names.name_by_kind(value), value_names.what_is_read(self.text)
-        name = self._free_name(self._name_from(hint) or noun * (noun not in self.values) or kind)
+        said = hint.casefold() if hint.isalpha() and self.mentions(hint) and hint not in self.text else ""  # "Login"
+        name = self._free_name(self._name_from(hint) or said or noun * (noun not in self.values) or kind)
         self._claims.append(_Claim(None, Slot(name), value, asked=False))
         return name
 

@@ -8,7 +8,7 @@ from deskhand.screen.contents.echo import is_formatted
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.matching import tidy
 from deskhand.screen.relations import SAME_HEIGHT, line_height, peers_of
-from deskhand.screen.screen import Screen
+from deskhand.screen.screen import BORNE_OUT, Screen
 from deskhand.screen.signs.messages import CUE_REACH, LONGEST_MESSAGE, MOST_READINGS, complaints, is_announced
 from deskhand.screen.signs.saving import has_emptied, new_records
 from deskhand.screen.transition import Transition
@@ -45,7 +45,7 @@ def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, secon
     )
     if effect.opens == "popup":
         return replace(effect, title="", repaints=False)
-    signs, usual = _signs(after, change.new, sentence), tuple(complaints(after, change.new))
+    signs, usual = _signs(after, _without_tooltip(change), sentence), tuple(complaints(after, change.new))
     effect = replace(effect, empties=not change.closed and bool(has_emptied(change)), record=_record(change, sentence))
     if change.closed:  # most of what appears was only hidden behind the window
         said = tuple(sign for sign in signs if sign.announced or template.slots_in(sentence.generalise(sign.shown)))
@@ -54,6 +54,17 @@ def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, secon
     return replace(
         effect, signs=signs, new_items=new, lost_items=lost * (before.box == after.box), usual_complaints=usual
     )
+
+
+def _without_tooltip(change: Transition) -> list[Element]:
+    """GTK 4 tells a tooltip's text as a part of the window, where it does not show."""
+    tips = [one.box for one in change.after.frame.windows if one.kind in ("popup", "tip")]
+
+    def is_in_a_tip(text: Element) -> bool:
+        fits = any(text.box.right <= tip.w and text.box.bottom <= tip.h for tip in tips)
+        return fits and bool(text.told_name) and change.after.shows(text) < BORNE_OUT
+
+    return [one for one in change.new if not is_in_a_tip(one)]
 
 
 def _record(change: Transition, sentence: Sentence) -> tuple[str, ...]:

@@ -108,13 +108,21 @@ class Stage(QWidget):
             self._words.say(invitation[1])
             refill(self._offers, [None, *(Button(*offer) for offer in invitation[2]), None])
         self._invitation.setVisible(bool(invitation))
-        self.viewer.setVisible(not invitation)
+        self._show_viewer(not invitation)
         activity = workspace.activities.current
         running = activity if activity and (activity.plan or activity.rows) and not activity.recording else None
         if running:
             self._checklist.follow(running, self.height())
         self._checklist.setVisible(bool(running) and not workspace.taken_over)
         self._place()
+
+    def _show_viewer(self, is_shown: bool) -> None:
+        """The desktop may be empty for a moment between two dialogs. The keys must not go to a button meanwhile."""
+        if self.viewer.hasFocus() and not is_shown:
+            self.setFocus()
+        self.viewer.setVisible(is_shown)
+        if self.hasFocus() and is_shown:
+            self.viewer.setFocus()
 
     def _place(self) -> None:
         screen = QRect(self.rect())
