@@ -15,7 +15,7 @@ from deskhand.desktop.protocol import Desktop
 from deskhand.replay import paper_reading
 from deskhand.replay.acting.effect_check import is_marked, result_shows
 from deskhand.replay.acting.ledger import Ledger
-from deskhand.replay.acting.sign_ins import SignIns, StartOver
+from deskhand.replay.acting.sign_ins import SignInPrompts, StartOver
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.search import FoundTwice, NotThere
 from deskhand.replay.gesture_runner import GestureRunner
@@ -120,7 +120,7 @@ class _Interpreter:
             RunHands(self.gestures, plan.steps, run, self.values, options.was_in_lesson, options.unique_names),
             self.gestures.search,
         )
-        self._sign_ins = SignIns(plan, run, self.hands, self.search, options.sign_ins)
+        self._sign_ins = SignInPrompts(plan, run, self.hands, self.search, options.sign_ins)
         self.starts = Starts(plan, executor, self.gestures.places, self.search, options.patience)
         self.starts.is_way_in = lambda: bool(self._sign_ins.asked_for())
         self._guide = RunGuide(

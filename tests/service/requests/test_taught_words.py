@@ -3,9 +3,13 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from deskhand.service.library.text_limits import LONGEST_REQUEST
 from deskhand.service.requests.taught_words import understand
+from deskhand.task.display.geometry import Box
+from deskhand.task.model.locators import TextLocator
+from deskhand.task.model.steps import Click, Place, Type
 from deskhand.task.model.tasks import Slot, Task
 
 
@@ -63,3 +67,11 @@ def test_the_task_with_more_of_the_words_wins():
 
 def test_a_long_request_with_countless_near_readings_ends():
     assert values("a " * (LONGEST_REQUEST // 2), task("{a} {b} {c} {d} {e} never")) == []
+
+
+def test_an_article_is_no_part_of_a_name_that_is_only_looked_for():
+    place = Place("app", "main", "", (800, 600))
+    sought = Click(id=1, place=place, target=TextLocator(Box(0, 0, 9, 9), "{item}"))
+    typed = Type(id=2, place=place, text="{item}")
+    for steps, item in (((sought,), "hole punch"), ((sought, typed), "the hole punch")):
+        assert values("Order the hole punch", replace(task("Order {item}"), steps=steps)) == [{"item": item}]

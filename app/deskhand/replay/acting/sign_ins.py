@@ -26,7 +26,7 @@ class StartOver(Exception):
     """Signing in again has lost the run's place, and nothing is saved yet."""
 
 
-class SignIns:
+class SignInPrompts:
     def __init__(
         self, plan: Plan, run: Run, hands: RunHands, search: Search, others: Callable[[], Sequence[Stage]]
     ) -> None:

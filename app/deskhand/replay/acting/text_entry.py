@@ -174,7 +174,7 @@ class TextEntry:
 
 def _has_lost_its_field(step: Typing, change: Transition) -> bool:
     """In the lesson the field stayed and showed the text. Now the keys may have gone anywhere."""
-    field = focused_field(change.before) if step.echo == "alone" and change.after.is_exact else None
+    field = focused_field(change.before) if step.echo == "alone" and change.after.knows_states else None
     same = change.after.by_handle.get(field.handle) if field else None
     return bool(field) and not (same and same.is_in_view) and not focused_field(change.after)
 

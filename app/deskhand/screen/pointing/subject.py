@@ -23,6 +23,7 @@ MOST_LAYERS = 3
 LARGE_ICON, TOOLBAR_ICONS = 1.5, 1.4
 # An empty element of the tree that is higher than this many drawn cells is a canvas, and not one of a list's rows.
 CANVAS_CELLS = 4
+WIDEST_ICON_BUTTON = 1.5  # in its heights
 SCRAP = 3  # pixels
 LONGEST_CHECKED = 60  # characters
 # A control shows its name in words if `Screen.shows` scores at least this.
@@ -46,6 +47,8 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
 
             if is_solid and (not words or element.nearest(INPUTS) or _is_borne_out(screen, words, point)):
                 return screen, element
+            if (control := element.control) and _shows_only_an_icon(screen, control):
+                return screen, control
         element, (_, seen) = screen.at(point), subject_at(screen.pixels, point, reach)
         near = (text for text in screen.texts if text.visible.area and text.visible.same_place(seen.box))
         if seen.is_text and (text := next((one for one in near if _is_borne_out(screen, one, point)), None)):
@@ -75,6 +78,15 @@ def subject_at(screen: Screen, point: Point, reach: float = REACH) -> tuple[Scre
     close = [leaf for leaf in leaves if leaf.box.distance(here) <= reach * em and leaf.box.w > SCRAP]
     element = min(close, key=lambda leaf: leaf.box.distance(here), default=element)
     return screen, _label_in(screen, element, point) if len(element.lines) == 1 else element
+
+
+def _shows_only_an_icon(screen: Screen, control: Element) -> bool:
+    """A small button may have words that are there for screen readers alone, and that would not even fit."""
+    box = control.box
+    if control.role not in ("button", "link") or box.w > WIDEST_ICON_BUTTON * box.h or not screen.canvas.touching(box):
+        return False
+    too_wide = (text for text in control.texts() if not box.grown(-2).covers(text.box))
+    return any(not _is_borne_out(screen, text, box.centre) for text in too_wide)
 
 
 def _is_a_named_pane(screen: Screen, element: Element) -> bool:
@@ -126,6 +138,8 @@ def is_worded(screen: Screen, element: Element) -> bool:
         is_toolbar = element.box.h >= TOOLBAR_ICONS * em and len(words) <= element.box.w / element.box.h + 1 / 2
         is_doubtful = is_toolbar and len(element.lines) == 1 and screen.canvas.read(element.box).weakest < SURE_LETTER
         return bool(words) and not is_mark and not is_doubtful and (len(words) > 1 or words.isdigit() or is_key)
+    if element.control and _shows_only_an_icon(screen, element.control):
+        return False
     if not re.search(r"\w", words):
         return bool(words) and bool(element.control) and len(words) == 1 and words.isascii()
     if element.role == "text" and element.is_in_view and element.box.h > SCRAP:

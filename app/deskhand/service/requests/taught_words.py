@@ -9,7 +9,10 @@ from dataclasses import dataclass
 
 from deskhand.language.tokens import without_courtesy
 from deskhand.task import tree
+from deskhand.task.model.step_parts import names_behind, slots_of
+from deskhand.task.model.steps import Step, Typing
 from deskhand.task.model.tasks import Slot, Task, Wording
+from deskhand.task.step_risk import is_a_search
 from deskhand.task.text import template
 from deskhand.task.text.template import Hole
 
@@ -73,7 +76,22 @@ def _readings(request: str, task: Task, sentence: str) -> list[dict[str, str]]:
     if parts and isinstance(parts[-1], str):
         parts[-1] = parts[-1].rstrip("".join(_CLOSING) + " ")
     found = itertools.islice(_Reader(request, parts, slots).read(0, 0, {}), MOST_READINGS)
-    return list({tuple(values.items()): values for values in found}.values())
+    bare = ({name: _without_article(value, slots[name], task) for name, value in one.items()} for one in found)
+    return list({tuple(values.items()): values for values in bare}.values())
+
+
+def _without_article(value: str, slot: Slot, task: Task) -> str:
+    """In "the price of the hole punch", the record is "hole punch". A value that is entered stays as it was said."""
+    if not value.startswith("the ") or slot.secret or slot.example.casefold().startswith("the "):
+        return value
+
+    def is_entered_by(step: Step) -> bool:
+        is_typed = isinstance(step, Typing) and not is_a_search(step) and slot.name in template.slots_in(step.text)
+        return is_typed or any(slot.name in names_behind(one.value) for one in step.derived)
+
+    steps = list(tree.steps_in(task.steps))
+    is_sought = any(slot.name in slots_of(step) for step in steps)
+    return value.removeprefix("the ") if is_sought and not any(map(is_entered_by, steps)) else value
 
 
 class _Reader:

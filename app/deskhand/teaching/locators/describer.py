@@ -15,7 +15,7 @@ from deskhand.screen.contents.running_text import words_like
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.pictures import take_picture
-from deskhand.screen.pointing.click_intent import EDITOR_SHARE, Intent
+from deskhand.screen.pointing.click_intent import EDITOR_SHARE, SEVERAL_ICONS, Intent
 from deskhand.screen.pointing.shapes import as_told, words_on_shape
 from deskhand.screen.pointing.subject import character_at, is_worded, subject_at
 from deskhand.screen.relations import is_a_value, is_level, label_in_phrase, labels_of, peers_of
@@ -296,6 +296,8 @@ class Describer:
             name = str(self.sentence.claim(span, "", "choice"))
         own = replace(self.naming.plain(IconLocator, named, name=name, picture=picture, rivals=rivals), box=box)
         own = replace(own, role=named.role) if name else own
+        if not named.handle and box.w > SEVERAL_ICONS * box.h and box.holds(self.point):
+            own = replace(own, at=((self.point[0] - box.x) / box.w, 0.5))  # it may be two buttons that touch
         after = self.context.after
         if after and after.box == self.screen.box and self.intent.has_toggled(box, own, after):
             own = replace(own, role="checkbox", clicked=take_picture(after.canvas, box))
