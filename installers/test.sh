@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Sets up all that the checks need, and runs them: installers/test.sh [--quick] [pytest's arguments]
-# With --quick, the tests marked slow are left out: they start a screen, a process or a model, or replay from pixels.
+# With --quick, the tests marked slow are left out: they start a screen, a process or a model, or read many pictures.
 set -euo pipefail
 # shellcheck source=installers/setup.sh
 source "$(dirname "$0")/setup.sh"

@@ -13,8 +13,10 @@ from support.fakes.fake_desktop import FakeDesktop, perform, teach
 from support.fakes.paper import Paper, Part, box, button, entry, text
 from support.fakes.paper_apps import NAMES, accounts, bank
 
+OTHER_SYSTEMS = [pytest.param(system, marks=pytest.mark.slow) for system in ("windows", "macos")]
 
-@pytest.fixture(params=[True, False, "windows", "macos"], ids=["tree", "pixels", "windows", "macos"])
+
+@pytest.fixture(params=[True, False, *OTHER_SYSTEMS], ids=["tree", "pixels", "windows", "macos"])
 def accessible(request):
     return request.param
 

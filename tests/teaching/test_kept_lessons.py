@@ -8,8 +8,15 @@ from deskhand.screen.signs.sign_in_page import is_a_sign_in_page
 from support.kept_lessons import LESSONS, screen_before, steps_learnt
 from support.systems.through import SYSTEMS, moment_through
 
+FILES = sorted(LESSONS.glob("*.zip"))
+LARGEST_QUICK = 250_000  # bytes; a larger lesson has many frames to read
 
-@pytest.mark.parametrize("file", sorted(LESSONS.glob("*.zip")), ids=lambda file: file.stem)
+
+@pytest.mark.parametrize(
+    "file",
+    [pytest.param(file, marks=[pytest.mark.slow] * (file.stat().st_size > LARGEST_QUICK)) for file in FILES],
+    ids=lambda file: file.stem,
+)
 def test_a_kept_lesson_gives_its_steps(file):
     said, *wanted = file.with_suffix(".txt").read_text().splitlines()
     assert steps_learnt(file, said) == wanted
@@ -22,7 +29,7 @@ def test_a_form_that_unlocks_with_a_password_is_a_sign_in():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize("file", sorted(LESSONS.glob("*.zip")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_it_gives_the_same_steps_through_the_back_ends_of_other_systems(file, system, request):
     if system == "windows" and file.stem in ("wordpress-tag", "shaarli-link"):
         reason = "Chromium hides a link's only text from UI Automation, and this link is named otherwise than it reads"
