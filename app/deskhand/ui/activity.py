@@ -39,7 +39,8 @@ class Activity:
     sending: SendingEvent | None = None  # says where screenshots are sent, while a model is working
     recording: bool = False
     paused: bool = False
-    saving: bool = False
+    saving: bool = False  # the lesson has ended, whether or not it is kept
+    discarded: bool = False
     gestures: dict[int, RecordedGesture] = field(default_factory=dict)
     sentence: str = ""
     values: dict[str, str] = field(default_factory=dict)
@@ -122,6 +123,7 @@ class Activity:
         action, gesture = event["action"], self.gestures.get(event["gesture"], RecordedGesture())
         self.paused = action == "pause" or (self.paused and action != "resume")
         self.saving |= action in ("finish", "discard")
+        self.discarded |= action == "discard"
         gesture.dropped |= action == "drop"
         gesture.note = event["text"] if action == "note" else gesture.note
 

@@ -55,6 +55,10 @@ def start_of(start: Data) -> str:
     return last if last.startswith("http") else re.split(r"[/\\]", last)[-1] if "://" in last else str(start["app"])
 
 
+def ending_of(is_discarded: bool) -> str:
+    return tr("Discarding…") if is_discarded else tr("Saving…")
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -218,12 +218,12 @@ class Workspace(QObject):
             return
         if event["event"] in _SAID and live:
             self.say(words.plain(str(event.get("message", ""))))
-            self._was_a_wait = event["event"] in ("opening", "searching", "waiting")
+            self._was_a_wait = event["event"] in ("opening", "searching", "waiting", "model")
             if event["event"] == "countdown" and event["first"]:
                 self.notified.emit(event["message"])
         if event["event"] == "sending" and live and event["leaves"]:
             self.notified.emit(event["message"])
-        elif live and event["event"] in ("turn", "end"):
+        elif live and (event["event"] in ("turn", "end") or (event["event"] == "question" and self._was_a_wait)):
             self.said.emit("")  # what was said before is out of date
         if event["event"] == "question" and activity.is_ours:
             if event["kind"] == "step" and activity.goes_through:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCursor, QMouseEvent
 
+from deskhand.ui import words
 from deskhand.ui.kit.buttons import Button, icon_button
 from deskhand.ui.kit.orb import Orb
 from deskhand.ui.kit.rows_and_columns import column, row
@@ -62,7 +63,8 @@ class LessonBar(Floating):
 
     def _follow(self) -> None:
         if lesson := self._workspace.activities.lesson:
-            title = tr("Saving…") if lesson.saving else tr("Paused") if lesson.paused else tr("Show me how")
+            title = tr("Paused") if lesson.paused else tr("Show me how")
+            title = words.ending_of(lesson.discarded) if lesson.saving else title
             self._title.say(tr("Point at the value… {left}", left=self._left) if self._left else title)
             latest = f"{len(lesson.kept)}. {lesson.kept[self._last()].description}" if lesson.kept else lesson.title
             self._latest.say(

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
+from deskhand.ui import words
 from deskhand.ui.activity import RecordedGesture
 from deskhand.ui.assistant.viewer import Viewer
 from deskhand.ui.kit.buttons import Button, icon_button
@@ -105,9 +106,8 @@ class LessonPane(QWidget):
         self._note.setEnabled(bool(kept) and not lesson.saving)
         self._dictation.button.setEnabled(not lesson.saving)
         showing = lesson.about["do"] == "continue"
-        self._finish.become(
-            tr("Saving…") if lesson.saving else tr("Done, go on") if showing else tr("Finish and review"), ""
-        )
+        label = tr("Done, go on") if showing else tr("Finish and review")
+        self._finish.become(words.ending_of(lesson.discarded) if lesson.saving else label, "")
         self._finish.setEnabled(not lesson.saving)
 
     def _note_the_moment(self) -> None:

@@ -87,7 +87,7 @@ class ValuePicker:
                 if all(self._are_apart(pick, other) for other in picks.values())
             ]
             beam = sorted(beam + grown, key=lambda entry: -entry[0])[:BEAM]
-        return self._with_cells(self._whole(beam[0][1]))
+        return self._with_cells(self._with_the_rest(self._whole(beam[0][1])))
 
     def _whole(self, picks: dict[str, Pick]) -> dict[str, Pick]:
         """Where the taught words stand on both sides of a name or a text, all that is between them is the value."""
@@ -104,6 +104,18 @@ class ValuePicker:
                         last -= 1
                     value = pick.value if (first, last) == pick[:2] else self._text(first, last)
                     picks[hints.slot.name] = Pick(first, last, value, pick.fit)
+        return picks
+
+    def _with_the_rest(self, picks: dict[str, Pick]) -> dict[str, Pick]:
+        """If one name is lacking and one phrase has no place, as "A4 notepads" may, then that is the name."""
+        lacking = [hints for hints in self._hints if hints.slot.name not in picks and hints.slot.default is None]
+        left = self.left_over(picks)
+        free = [one in left and not (one.is_slight or one.is_mark or self._is_own(one)) for one in self.tokens]
+        runs = [list(run) for is_free, run in itertools.groupby(range(len(free)), free.__getitem__) if is_free]
+        phrases = [run for run in runs if len(run) > 1 and any(self.is_particular(self.tokens[n]) for n in run)]
+        if len(lacking) == len(phrases) == 1 and lacking[0].kind in ("name", "text") and not lacking[0].slot.secret:
+            first, last = phrases[0][0], phrases[0][-1]
+            picks[lacking[0].slot.name] = Pick(first, last, self._text(first, last), LEAST_FIT)
         return picks
 
     def _room_of(self, pick: Pick, picks: Mapping[str, Pick], hints: _Hints) -> tuple[int, int]:
