@@ -13,7 +13,7 @@ from deskhand.language.conditions.subjects import Subject
 from deskhand.task.condition_wording import describe_conditions
 from deskhand.task.errors import BadInput
 from deskhand.task.model.locators import Column
-from deskhand.task.model.tasks import AllOf, AnyOf, Criterion
+from deskhand.task.model.tasks import AllOf, AnyOf, Criterion, Slot
 from deskhand.task.text import dates
 from deskhand.teaching.conditions.reading_conditions import reading_conditions
 from deskhand.teaching.conditions.said_conditions import written_conditions
@@ -286,3 +286,12 @@ def test_an_if_may_be_said_in_many_ways(said, reading, tree):
     name = sentence.add_reading(*reading)
     assert sentence.clause
     assert describe_conditions(reading_conditions(sentence, [name]), sentence.values) == tree
+
+
+@pytest.mark.parametrize(
+    "written", ["Amount is under {limit} and Name is not Ed Fox", "Filed is before {day}", "Amount is {limit}"]
+)
+def test_a_slot_may_stand_for_a_number_or_a_date_in_a_written_condition(written):
+    blanks = {Subject(name): Criterion("is", column=Column(name)) for name in ("Name", "Amount", "Filed")}
+    conditions = written_conditions(written, blanks, [Slot("limit", "€500"), Slot("day", "4 March")], True)
+    assert conditions[0].values == ("{day}" if "{day}" in written else "{limit}",)
