@@ -15,7 +15,6 @@ from deskhand.desktop.protocol import Desktop
 from deskhand.replay import paper_reading
 from deskhand.replay.acting.effect_check import is_marked, result_shows
 from deskhand.replay.acting.ledger import Ledger
-from deskhand.replay.acting.sign_ins import SignInPrompts, StartOver
 from deskhand.replay.executor import Executor
 from deskhand.replay.finding.search import FoundTwice, NotThere
 from deskhand.replay.gesture_runner import GestureRunner
@@ -26,6 +25,7 @@ from deskhand.replay.observer import PAINT_SECONDS, Supervision
 from deskhand.replay.resuming import resumed_at
 from deskhand.replay.run_hands import CurrentStep, RunHands, UniqueNames
 from deskhand.replay.run_secrets import RunSecrets
+from deskhand.replay.sign_ins import SignInPrompts, StartOver
 from deskhand.replay.start import Starts
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
