@@ -1,11 +1,15 @@
 """Real lessons are learnt again from their stored frames, and must give the steps that a person would write down."""
 
+import itertools
 from functools import partial
 
 import pytest
 
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.signs.sign_in_page import is_a_sign_in_page
-from support.kept_lessons import LESSONS, screen_before, steps_learnt
+from deskhand.teaching.slots.sentence import Sentence
+from deskhand.teaching.steps.builder import StepBuilder
+from support.kept_lessons import LESSONS, moments_of, screen_before, steps_learnt
 from support.systems.through import SYSTEMS, moment_through
 
 FILES = sorted(LESSONS.glob("*.zip"))
@@ -20,6 +24,26 @@ LARGEST_QUICK = 250_000  # bytes; a larger lesson has many frames to read
 def test_a_kept_lesson_gives_its_steps(file):
     said, *wanted = file.with_suffix(".txt").read_text().splitlines()
     assert steps_learnt(file, said) == wanted
+
+
+def first_steps(name, count):
+    builder = StepBuilder(Sentence("Do it"), lambda step: None, lambda doubt: None)
+    moments = list(itertools.islice(moments_of(LESSONS / f"{name}.zip"), count + 1))
+    for moment in moments:
+        builder.feed(moment)
+    return builder.steps, moments
+
+
+def test_a_tooltip_is_no_sign_that_a_click_has_worked():
+    (click,), _ = first_steps("nautilus-filing", 1)
+    assert [sign.shown for sign in click.effect.signs] == ["Shared"]
+
+
+@pytest.mark.slow
+def test_a_text_in_a_drawing_is_clicked_at_the_very_point_of_the_lesson():
+    steps, moments = first_steps("glabels-badge", 5)
+    found = resolve(steps[4].target, screen_before("glabels-badge", 4), {}, SearchHints())
+    assert found.point == moments[4].gesture.point
 
 
 def test_a_form_that_unlocks_with_a_password_is_a_sign_in():
