@@ -175,3 +175,17 @@ def test_a_list_and_a_date_are_filled_from_the_keyboard_in_a_hurry(deskhand, bro
     browser.open("bill")
     result = deskhand.ask("Add a bill of 5 for Tea paid by Omar on 3 November 2027")
     assert (result.status, "into a list" in result.message, browser.log) == ("stuck", True, []), result.message
+
+
+def test_a_field_that_goes_away_while_it_is_typed_in_stops_the_run(deskhand, browser, person):
+    browser.open("shop")
+    with deskhand.lesson("book", "Book the sum of 30"):
+        person.click(browser.box("#sum"))
+        person.type("30")
+        deskhand.screen.settle(1)
+        person.click(browser.box("button", "Book"))
+
+    browser.open("shop")
+    browser.js("document.querySelector('#sum').oninput = event => event.target.remove(); 0")
+    result = deskhand.ask("Book the sum of 45")
+    assert (result.status, browser.log, "did not appear" in result.message) == ("stuck", [], True), result.message

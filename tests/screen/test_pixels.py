@@ -281,3 +281,9 @@ def test_the_last_heading_of_a_grid_may_run_on_into_empty_room():
     drawn = frame({(x + 8, y + 7): text for (x, y), text in cells.items()}, boxes=boxes)
     target = taught(drawn, (290, 95), said="Set the West stock of Cable to 5", then=Gesture("type", 1, 1, text="5"))
     assert (target.kind, [scope.key.shown for scope in target.scopes]) == ("cell", ["Cable", "West"])
+
+
+def test_a_text_that_wraps_is_read_back_whole():
+    wrapped = frame(rows("Send the spring newsletter", "draft to Maria"))
+    assert echo(frame(rows()), wrapped, "Send the spring newsletter draft to Maria") == "alone"
+    assert echo(frame(rows()), wrapped, "spring newsletter draft to Maria") != "alone"

@@ -149,8 +149,6 @@ class TextEntry:
                 raise Stuck("The text did not go to the end, as it did in the lesson. Please check.")
             elif echo.verdict == "alone" or (echo.verdict == "among" and not step.is_alone):
                 return "the text appeared" if step.secret else f'"{text[:LONGEST_QUOTE]}" appeared'
-            elif echo.verdict == "unreadable" and _has_lost_its_field(step, now) and waited > 2 * DIFFERS_SECONDS:
-                raise Stuck("The field went away while I typed, so I cannot tell what it holds. Please check.")
             elif (
                 echo.verdict == "unreadable"
                 and not _has_lost_its_field(step, now)
