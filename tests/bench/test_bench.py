@@ -36,6 +36,11 @@ def deskhand(tmp_path):
         yield deskhand
 
 
+def test_the_buttons_inside_an_address_bar_are_not_taken_for_its_text(deskhand, tmp_path):
+    measured = deskhand("bench", "pointing", "--only", "*own bar", "--out", tmp_path / "out")
+    assert measured.pointing["Deskhand"]["wrong"] == 0 < measured.pointing["Deskhand"]["hits"]
+
+
 def test_pointing_is_judged_by_the_applications_own_boxes(deskhand, tmp_path):
     measured = deskhand("bench", "pointing", "--only", "*linguist", "--most", 6, "--out", tmp_path / "out")
     ours, theirs = measured.pointing["Deskhand"], measured.pointing["PyAutoGUI locate"]

@@ -72,6 +72,8 @@ class Intent:
         texts.sort(key=lambda text: (text.box.gap_y(here) > text.box.h / 2, text.box.distance(here)))
         texts = [text for text in texts[: None if self.screen.is_exact else MOST_READ] if is_worded(self.screen, text)]
         is_own_control = element.role == "image" and not self._decorates(element)
+        if self._is_a_button_in_a_field() and not any(map(self._is_said, texts)):
+            return element
         if texts and not is_own_control:
             chosen = next((text for text in texts if self._is_said(text)), None)
             # A menu's entry has its shortcut at its right.
@@ -80,6 +82,13 @@ class Intent:
         if element.is_text or (element.role == "image" and min(element.box[2:]) > SCRAP):
             return element.control if self.screen.is_exact and element.control and not is_own_control else element
         return element.control if element.control and element.control.role not in INPUTS else self._entry_beside()
+
+    def _is_a_button_in_a_field(self) -> bool:
+        """An address bar or a search field has small buttons inside its border, which pixels may take for a letter."""
+        element, holder = self.element, self.element.control
+        if self.screen.is_exact or not holder or holder.role != "field" or holder is element:
+            return False
+        return element.box.w < SEVERAL_ICONS * element.box.h and not is_worded(self.screen, element)
 
     def _caption(self) -> Element | None:
         """Return the name under a large icon, as a file manager shows it. A click on either means that file."""

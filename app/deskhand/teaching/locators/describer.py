@@ -223,7 +223,7 @@ class Describer:
         own = own or naming.slot_inside(
             text, None if text.record or text.control else character_at(self.screen, text, self.point)
         )
-        return self._on_its_word(own, text) if own and own.inside and own.box == text.box else own
+        return self._on_its_word(own, text) if own and own.inside else own
 
     def _is_data(self, text: Element) -> bool:
         is_verb = vocabulary("commands").search(text.name) or risk_of(text.name, "link") != "harmless"
@@ -267,7 +267,8 @@ class Describer:
 
     def _on_its_word(self, locator: TextLocator, text: Element) -> TextLocator:
         """Aim at the word that was clicked, because what pixels take for one phrase may be two cells or two links."""
-        words, box = self.screen.canvas.words_of(text.box) if text.lines else (), text.box
+        box = locator.box
+        words = [one for one in (self.screen.canvas.words_of(text.box) if text.lines else ()) if box.holds(one.centre)]
         if self._may_be_drawn(locator, text) and any(word.holds(self.point) for word in words):
             return replace(locator, at=((self.point[0] + 0.5 - box.x) / box.w, (self.point[1] + 0.5 - box.y) / box.h))
         if len(words) < 2:
