@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import time
 
 import pytest
 
@@ -153,6 +154,7 @@ def test_steps_are_pointed_elsewhere_added_and_given_another_sign_of_success(des
     assert desk.posted("Post Fair") == {"headline": "Fair", "footnote": "See you", "did": "send"}
 
     for words, status in (("post is out", "done"), ("was printed", "stuck")):
+        time.sleep(3)  # the page is built anew after a run, which closes a menu
         with desk.edit():
             if not window.shows("Delete step 3"):
                 window.use("Step 3")

@@ -93,7 +93,9 @@ def test_a_task_is_taught_reviewed_run_stopped_and_scheduled(window, served, stu
 
     wait_for(lambda: not served.client.status()["jobs"], "the job's end")
     (window.screen.home / "posts.csv").write_text("Title,By\nOne,Ana\nTwo,Jon\n")
-    window.click("Post headline")
+    window.box("Put the answer away")
+    window.screen.settle(1)  # the list moves when the stuck run's card goes
+    window.use("Post headline")
     window.use("Choose a spreadsheet")
     window.choose_file(window.screen.home / "posts.csv")
     window.click("Choose the headline")
