@@ -29,4 +29,6 @@ def secrets_in(text: str) -> list[Span]:
 
 def _is_a_kind_of_thing(text: str, span: Span) -> bool:
     """In "Add a password entry for Tom", the last word of "a password entry" is no password."""
-    return bool(re.search(r"\ban? \w+ [a-z]+$", text[: span.end]) and re.match(r" (?:for|to|in) ", text[span.end :]))
+    is_what_is_added = re.search(r"\b(?:add|make|open|find) an? \w+ [a-z]+$", text[: span.end], re.IGNORECASE)
+    is_plain = text[slice(*span)].islower()
+    return bool(is_what_is_added and is_plain and re.match(r" (?:for|to|in) ", text[span.end :]))
