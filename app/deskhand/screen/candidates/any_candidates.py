@@ -57,7 +57,11 @@ class Candidates(abc.ABC):
 
     def _is_where_it_was(self, locator: Locator, value: Element) -> bool:
         """This is for a value that has nothing around it to go by."""
-        return value.box.overlaps(Box(*(round(side * self._zoom()) for side in locator.box)))
+        return value.box.overlaps(self._taught_box(locator))
+
+    def _taught_box(self, locator: Locator) -> Box:
+        """Return the lesson's box at today's zoom."""
+        return Box(*(round(side * self._zoom()) for side in locator.box))
 
     def _worded(self, locator: TextLocator, within: Element) -> list[Element]:
         screen, is_value = self._screen, bool(template.slots_in(locator.text))

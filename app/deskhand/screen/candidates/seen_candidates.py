@@ -5,7 +5,6 @@ from deskhand.screen.contents.running_text import words_like
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.relations import is_level, line_height
 from deskhand.task.display.accessible import State
-from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import FieldLocator, PassageLocator, TextLocator
 from deskhand.task.text import template
 
@@ -35,7 +34,7 @@ class SeenCandidates(Candidates):
 
     def _is_the_pane(self, locator: FieldLocator, pane: Element) -> bool:
         """Many panes are about as tall as each other, and so is the scroll bar beside each."""
-        then = Box(*(round(side * self._zoom()) for side in locator.box))
+        then = self._taught_box(locator)
         return pane.box.w > NARROWEST_PANE * then.w and bool(locator.scopes or pane.box.same_place(then))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from deskhand.screen.contents.running_text import word_near
 from deskhand.screen.element import INPUTS, Element
@@ -26,7 +27,7 @@ MOST_READ, FIRST_LABELS = 6, 4
 # These are widths as multiples of the height. A control narrower than ONE_ICON is a single icon, and a shape wider than
 # SEVERAL_ICONS is a row of icons.
 ONE_ICON, SEVERAL_ICONS = 3, 1.6
-LARGE_ICON = 2  # in lines of its caption
+CAPTIONED_ICON = 2  # in lines of its caption
 _TILES: frozenset[Role] = frozenset(("cell", "item", "row"))
 _MAY_BE_A_FIELD = (*INPUTS, "button", "group", "item")
 
@@ -57,8 +58,8 @@ class Intent:
 
     def owner(self) -> Element | None:
         """Return the text or icon that the click was meant for, even if it hit the padding of a button or a row."""
-        if caption := self._caption():
-            return caption
+        if self._caption:
+            return self._caption
         element, here = self.element, Box.at(self.point)
         holder = element.control or (element.record if not (element.is_text or element.role == "image") else None)
         if holder and holder.is_record and self._sequel.types_next and not self.screen.is_exact:
@@ -90,12 +91,13 @@ class Intent:
             return False
         return element.box.w < SEVERAL_ICONS * element.box.h and not is_worded(self.screen, element)
 
+    @cached_property
     def _caption(self) -> Element | None:
-        """Return the name under a large icon, as a file manager shows it. A click on either means that file."""
+        """The name under a large icon, as a file manager shows it. A click on either means that file."""
         icon = self.element
         tile = icon.nearest(_TILES) if not (icon.is_text or icon.told_control or self._sequel.types_next) else None
         texts = tile.texts() if tile and icon is not tile else []
-        if len(texts) != 1 or icon.box.h < LARGE_ICON * line_height(texts[0]):
+        if len(texts) != 1 or icon.box.h < CAPTIONED_ICON * line_height(texts[0]):
             return None
         words = texts[0].box
         is_under_it = icon.box.cy < words.y and abs(words.cx - icon.box.cx) < icon.box.w / 4
@@ -131,7 +133,7 @@ class Intent:
         box = element if element.role not in ("text", "image") else element.surroundings
         if (
             not box
-            or self._caption()
+            or self._caption
             or box.role not in _MAY_BE_A_FIELD
             or any(one.texts() and one.children for one in box.children)
         ):

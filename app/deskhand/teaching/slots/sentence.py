@@ -335,7 +335,7 @@ class Sentence:
 
     def holds_secret(self, text: str) -> bool:
         """Return whether the sentence itself calls this text a password."""
-        return any(span in secrets_in(self.text) for span in self.spans_said(text))
+        return not set(secrets_in(self.text)).isdisjoint(self.spans_said(text))
 
     def may_begin_secret(self, text: str) -> bool:
         return any(self[span].startswith(text) for span in secrets_in(self.text))
