@@ -221,6 +221,8 @@ class _Resolver:
     def _in_containers(self, locator: Locator, scope: Scope) -> list[_Match]:
         keys, is_value = self._keys_of(scope), bool(template.slots_in(scope.key.text))
         found = {key: matches for key in keys if (matches := self._around(locator, scope, key))}
+        if self._hints.place and not (is_value or locator.traits.exact) and locator.scopes == (scope,):
+            found = self._as_they_stood(locator, scope, found, keys)
         if not found:
             return []
         best = self._judge.best(scope.key, list(found), is_value)
@@ -233,6 +235,18 @@ class _Resolver:
         if is_value and len({tuple(match.element.box for match in found[key]) for key in best}) > 1:
             self._namesakes = best
         return list(chosen.values())
+
+    def _as_they_stood(
+        self, locator: Locator, scope: Scope, found: dict[Element, list[_Match]], keys: list[Element]
+    ) -> dict[Element, list[_Match]]:
+        """Pixels find other borders in another look. So where the element stood from its key counts as well."""
+        side = _side(scope.key.box, locator.box)
+        kept = {key: own for key, own in found.items() if any(_side(key.box, one.element.box) == side for one in own)}
+        if kept or len(keys) != 1 or locator.kind not in ("text", "icon", "field"):
+            return kept
+        others = self._candidates.of(locator, self._screen.root)
+        near = [_Match(one, (keys[0],)) for one in others if self._stray(locator, scope, keys[0], one.box) <= 1]
+        return {keys[0]: near} if near else {}
 
     def _around(self, locator: Locator, scope: Scope, key: Element) -> list[_Match]:
         """Return the matches in the smallest container of the key that has any."""

@@ -320,11 +320,17 @@ def _words(line: list[Box]) -> list[Box]:
     return words
 
 
+def _towers_over(word: Box, line: list[Box]) -> bool:
+    """Return whether it is a square that is far taller than all the words beside it, as no letter is."""
+    others = [other.h for other in line if other is not word and other.w > 2 * other.h]
+    return bool(others) and word.h > ASCENDERS * max(others) and word.w < LETTER_SHAPE * word.h
+
+
 def _split_at_icons(words: list[Box], usual_height: float, is_text: Callable[[Box], bool]) -> list[Item]:
     """Separate the icons from a line, such as a check box before its label, and split the phrases that they joined."""
     icons: list[Item] = []
     runs: list[list[Box]] = [[]]
-    texts = [word for word in words if is_text(word)]
+    texts = [word for word in words if is_text(word) and not _towers_over(word, words)]
     height = max((word.h for word in texts), default=0)
     for word in words:
         # A minus, an ellipsis or a 1 is too small for the network to judge, and a value would be another without it.

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from deskhand.screen.contents.running_text import word_near
 from deskhand.screen.element import INPUTS, Element
-from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.change import differs
 from deskhand.screen.pixels.layout import ink_and_paper
+from deskhand.screen.pixels.resemblance import resemblance
 from deskhand.screen.pointing.subject import SCRAP, entry_left_of, is_worded
 from deskhand.screen.relations import SAME_HEIGHT, is_level, labels_of, line_height
 from deskhand.screen.screen import Screen
@@ -208,7 +208,7 @@ class Intent:
             )
             for one in (box, *sorted(beside, key=box.distance)[:1])
         ]
-        has_changed = own.picture is not None and icons.resemblance(after.canvas, box, own.picture) < SAME_LOOK
+        has_changed = own.picture is not None and resemblance(after.canvas, box, own.picture) < SAME_LOOK
         return not self.screen.is_exact and len(stayed) == 2 and all(stayed) and has_changed
 
     def role_of_field(self, field: Element) -> Role:

@@ -9,7 +9,8 @@ from deskhand.screen.element import Element
 from deskhand.screen.pixels.canvas import Canvas
 from deskhand.screen.pixels.layout import WORD_GAP
 from deskhand.screen.pixels.ocr import recogniser
-from deskhand.screen.pixels.ocr.likeness import likeness, misfit, sketch
+from deskhand.screen.pixels.ocr.access_keys import without_underline
+from deskhand.screen.pixels.ocr.likeness import likeness, misfit, not_underlined, sketch
 from deskhand.screen.pixels.ocr.reading import SAME_TEXT, SHORT_TEXT, SURE_LETTER, Reading, plain
 from deskhand.screen.screen import NEAR_MISS
 from deskhand.screen.senses.wrapping import blocks_in, stack_from
@@ -151,7 +152,9 @@ class TextSearch:
             unwrapped = Box(0, 0, sum(line.w for line in stretch.lines), max(line.h for line in stretch.lines))
             if fitting := [model for model in models if misfit(model, unwrapped) <= WORST_MISFIT * (1 + self._is_hard)]:
                 share, ink = first.w / unwrapped.w, self._canvas.ink(first)  # only the first line is compared
-                alike = max(likeness(model[:, : max(round(model.shape[1] * share), 2)], ink) for model in fitting)
+                starts = (model[:, : max(round(model.shape[1] * share), 2)] for model in fitting)
+                inks = ink, not_underlined(without_underline(ink))
+                alike = max(likeness(start, one) for start in starts for one in inks)
                 if alike >= LEAST_LIKENESS or self._is_hard:
                     scored.append((alike - min(misfit(model, unwrapped) for model in fitting) / 2, stretch))
         return [stretch for _, stretch in sorted(scored, key=lambda pair: -pair[0])]

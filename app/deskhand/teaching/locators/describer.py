@@ -238,6 +238,8 @@ class Describer:
                 Basis.NAME_IN_RECORD_AND_COLUMN: lambda: self._in_cell(own, element, row),
             }
         is_telling = own.role != "checkbox" or own.kind == "text"  # one check box looks like any other
+        # A toolbar's switch has no words on its line, and a picture of its own.
+        is_telling = is_telling or not any(is_level(text.box, element.box) for text in self.screen.texts)
         return {
             Basis.NAME_IN_DIALOG: lambda: within(own, [self.scoping.dialog(element)]),
             Basis.NAME if is_telling else Basis.LOOKS: lambda: [own],
@@ -272,7 +274,9 @@ class Describer:
         if self._may_be_drawn(locator, text) and any(word.holds(self.point) for word in words):
             return replace(locator, at=((self.point[0] + 0.5 - box.x) / box.w, (self.point[1] + 0.5 - box.y) / box.h))
         if len(words) < 2:
-            return locator
+            # Words that stand close together may not have come apart.
+            is_on_several = words and " " in locator.shown and not slots_in(locator.text) and box.holds(self.point)
+            return replace(locator, at=((self.point[0] - box.x) / box.w, 0.5)) if is_on_several else locator
         return replace(locator, at=((min(words, key=Box.at(self.point).distance).cx - box.x) / box.w, 0.5))
 
     def _may_be_drawn(self, locator: TextLocator, text: Element) -> bool:
@@ -286,7 +290,7 @@ class Describer:
         if min(box[2:]) <= SPOT and not named.told_name:
             return  # a scrap of a border looks like any other
         picture = take_picture(canvas, box)
-        rivals = tuple(take_picture(canvas, rival) for rival in icons.rivals_of(canvas, box, picture))
+        rivals = icons.rivals_of(canvas, box, picture)
         row = self.scoping.record(named)
         label = self.scoping.own_label(named) if named.role == "checkbox" else None
         row = label if label and (not row or slots_in(label.key.text)) else row

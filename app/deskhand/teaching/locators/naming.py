@@ -78,8 +78,12 @@ class Naming:
         return sentence.span_filed_as(matching.tidy(text.name))
 
     def _is_in_the_menu_bar(self, text: Element) -> bool:
-        menu = text.nearest(frozenset(("menu",)))
-        return bool(menu and menu.handle and not menu.style and self.screen.window.kind != "popup")
+        if self.screen.window.kind == "popup":
+            return False
+        if menu := text.nearest(frozenset(("menu",))):
+            return bool(menu.handle and not menu.style)
+        entry = text.control
+        return bool(entry and entry.role == "option" and entry.box.y < line_height(text) and text.lines)
 
     def slot(self, text: Element, hint: str = "") -> TextLocator | None:
         """Return a locator with a slot for the text, if the whole text is a value from the sentence."""
@@ -99,6 +103,8 @@ class Naming:
     def slot_inside(self, text: Element, near: int | None = None) -> TextLocator | None:
         """Return a locator for a name or number of the sentence inside the text, at the character `near` if given."""
         sentence, words = self.sentence, matching.tidy(text.name)
+        if self._is_in_the_menu_bar(text):
+            return None
         if part := next(
             (found for one in text.children if one.is_text and near is None and (found := self.slot(one))), None
         ):

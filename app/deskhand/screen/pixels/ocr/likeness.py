@@ -16,6 +16,8 @@ _TINY = 1e-6
 # These lay out the page that a text is sketched on: its height, the width for each letter and the spare width, all in
 # pixels, and then the text's origin and font scale.
 _PAGE, _LETTER, _SPARE, _START, _FONT_SIZE = 56, 30, 20, (4, 38), 0.9
+# An underline lies below this share of a line's height, has this share of the strongest ink, and of the line's width.
+_BASELINE, _RULE_INK, _RULE_LENGTH = 0.7, 0.25, 0.7
 LONGEST_SKETCH, REMEMBERED_SKETCHES = 300, 256
 
 
@@ -23,6 +25,17 @@ def likeness(first: Image, second: Image) -> float:
     """Return a likeness from -1 to 1, whatever the sizes. The same words in the same font score 0.75 or more."""
     width = min(max(round(_HEIGHT * first.shape[1] / first.shape[0]), _NARROWEST), _WIDEST)
     return float(np.vdot(_outline(first, width), _outline(second, width)))
+
+
+def not_underlined(ink: Image) -> Image:
+    """Return the ink without a line under all of it, which would outweigh the letters of a link."""
+    lower = ink[round(_BASELINE * len(ink)) :]
+    ruled = np.flatnonzero((lower > _RULE_INK * ink.max()).mean(axis=1) > _RULE_LENGTH)
+    if not ruled.size:
+        return ink
+    ink = ink.copy()
+    ink[round(_BASELINE * len(ink)) + ruled] = 0
+    return ink
 
 
 def likeness_of_ends(model: Image, ink: Image, share: float) -> float:
