@@ -3,7 +3,7 @@
 import pytest
 
 from support.fakes.fake_desktop import perform, teach
-from support.fakes.paper import Paper, text
+from support.fakes.paper import Paper, button, text
 from support.fakes.paper_forms import billing, clicks, wizard
 
 
@@ -44,6 +44,16 @@ def test_an_approval_names_the_values():
 @pytest.mark.parametrize("refusal", [{"empties": False}, {"answer": "Nie udało się zapisać"}])
 def test_where_the_form_only_emptied_a_full_form_or_any_message_is_not_done(refusal):
     assert book(taught(), billing(saves=False, **refusal)).status == "stuck"
+
+
+@pytest.mark.parametrize(("answer", "status"), [("The entry was booked", "done"), ("Nie udało się zapisać", "stuck")])
+def test_a_message_that_the_lessons_tree_was_too_slow_for_is_learnt_from_its_picture(answer, status):
+    def page(app):
+        return [text("Entry of today", 20, 60), button("Book", 20, 100, app.does("book", app.answer))]
+
+    lesson = Paper(page, answer="The entry was booked", lag=60)
+    task = teach(lesson, "Book the entry", *clicks(lesson, "Book"))
+    assert perform(task, Paper(page, answer=answer)).status == status
 
 
 @pytest.mark.parametrize(

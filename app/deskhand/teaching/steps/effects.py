@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 from msgspec.structs import replace
 
 from deskhand.screen.contents.echo import is_formatted
@@ -26,6 +27,7 @@ MOST_UNCOVERED = 25
 # The first three are widths in line heights: the narrowest sign, the narrowest text of a banner, and one word.
 # A text of SENTENCE_WORDS words counts as a sentence.
 NARROWEST_SIGN, NARROWEST_CUE, WORD, SENTENCE_WORDS = 1.2, 3, 4, 4
+MESSAGE_SHAPE = 6  # the least width of a message, in its own heights
 WIDEST_FIELD = 0.4  # as a share of the window's width
 # LIST_LENGTH left-aligned texts within LIST_REACH line heights are a list.
 LIST_LENGTH, LIST_REACH = 4, 7
@@ -46,6 +48,8 @@ def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, secon
     if effect.opens == "popup":
         return replace(effect, title="", repaints=False)
     signs, usual = _signs(after, _without_tooltip(change), sentence), tuple(complaints(after, change.new))
+    if missed := _missed_by_the_tree(change):
+        signs = _signs(after.pixels, missed, sentence)
     effect = replace(effect, empties=not change.closed and bool(has_emptied(change)), record=_record(change, sentence))
     if change.closed:  # most of what appears was only hidden behind the window
         said = tuple(sign for sign in signs if sign.announced or template.slots_in(sentence.generalise(sign.shown)))
@@ -54,6 +58,16 @@ def effect_of(change: Transition, sentence: Sentence, popup_matters: bool, secon
     return replace(
         effect, signs=signs, new_items=new, lost_items=lost * (before.box == after.box), usual_complaints=usual
     )
+
+
+def _missed_by_the_tree(change: Transition) -> list[Element]:
+    """Return a message that was drawn on a blank place. On a busy computer, a tree is read too early or too late."""
+    if change.in_pixels is change or change.opened or change.closed or change.new:
+        return []
+    grey, wide = change.before.canvas.grey, (box for box in change.changes if box.w > MESSAGE_SHAPE * box.h)
+    blank = [box for box in wide if change.before.box == change.after.box and not np.ptp(grey[box.slices])]
+    blank = [box for box in blank if not change.after.at(box.centre).nearest(INPUTS)]
+    return [one for one in change.in_pixels.new if any(map(one.box.same_place, blank))] if blank else []
 
 
 def _without_tooltip(change: Transition) -> list[Element]:
