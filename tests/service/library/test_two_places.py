@@ -7,7 +7,7 @@ from deskhand.service.editing import task_edits
 from deskhand.service.library.library import ChangedMeanwhile, Library, as_json
 from deskhand.service.requests.task_overview import overview
 from deskhand.task.run import Run
-from support.fakes.steps import task, typing
+from support.fakes.steps import reading, task, typing
 
 
 @pytest.fixture
@@ -49,3 +49,11 @@ def test_the_overview_follows_what_is_done_elsewhere(places):
     assert [(card["task"], card["version"], card["last"]["task"]) for card in overview(here)] == [("greet", 2, "greet")]
     there.store.delete_run(number)
     assert overview(here)[0]["last"] is None
+
+
+def test_what_a_task_reads_only_to_enter_it_is_not_shown_as_its_result(tmp_path):
+    library = Library(tmp_path)
+    library.save(task("Copy the total", reading("total"), typing("{total}"), reading("number")))
+    run = Run("task", {}, "done", outputs={"total": "11.90", "number": "17"})
+    library.store.begin_run("task", 1, "", as_json(run), "done")
+    assert [one["value"] for one in overview(library)[0]["readings"]] == ["17"]

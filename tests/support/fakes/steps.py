@@ -6,7 +6,7 @@ from deskhand.task.display.geometry import Box
 from deskhand.task.model.locators import FieldLocator, TextLocator
 from deskhand.task.model.step_effects import Sign
 from deskhand.task.model.step_parts import understood
-from deskhand.task.model.steps import Click, Place, Press, Push, Type
+from deskhand.task.model.steps import Click, Place, Press, Push, Read, Type
 from deskhand.task.model.tasks import Slot, Start, Task
 from deskhand.task.plan import plan
 from deskhand.task.text.template import fill
@@ -29,6 +29,10 @@ def field(name):
 
 def typing(text, **more):
     return Type(id=0, place=PLACE, text=text, **more)
+
+
+def reading(name):
+    return Read(id=0, place=PLACE, target=TextLocator(BOX, name, name), name=name)
 
 
 def press(chord):

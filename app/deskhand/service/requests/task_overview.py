@@ -6,6 +6,8 @@ from collections import defaultdict
 from deskhand.service import replies
 from deskhand.service.library.library import Library, SavedTask
 from deskhand.service.triggers import schedules
+from deskhand.task import tree
+from deskhand.task.model.step_parts import slots_of
 from deskhand.task.reply_models import DamagedSchedule, ScheduleDetails, TaskOverview, UnusableTask
 from deskhand.task.run import UNDER_WAY
 
@@ -37,6 +39,8 @@ def overview(library: Library) -> list[TaskOverview | UnusableTask]:
 def _card(library: Library, saved: SavedTask) -> tuple[TaskOverview, bool]:
     """Also returns whether the card may be kept. A run under way changes without a write if its process dies."""
     runs = library.runs(saved.task.name, RUNS_AT_A_GLANCE)
+    # What a task reads in order to enter it is not its result.
+    entered = {name for step in tree.steps_in(saved.task.steps) for name in slots_of(step)}
     summary = replies.task_summary(saved)
     card: TaskOverview = {
         **summary,
@@ -44,6 +48,6 @@ def _card(library: Library, saved: SavedTask) -> tuple[TaskOverview, bool]:
         "takes": next((paper.file for paper in saved.task.papers if paper.file in summary["slots"]), ""),
         "schedules": [],
         "last": next((replies.run_summary(one) for one in runs if one.run.status != "skipped"), None),
-        "readings": replies.readings(runs),
+        "readings": [one for one in replies.readings(runs) if one["name"] not in entered],
     }
     return card, not any(one.run.status in UNDER_WAY for one in runs)

@@ -32,8 +32,7 @@ class TaskCard(Card):
         self._shown, self.line = (task, doing), "glow" if doing else "line"
         self._sentence.say(task.get("sentence") or task["task"], chips=words.chips(task))
         self._state.say(*((doing, "muted") if doing else _state_of(task)))
-        # What a task reads only in order to enter it is not its result.
-        readings = [] if task.get("changes_data") else task.get("readings", [])
+        readings = task.get("readings", [])
         value, points = readings[-1]["value"] if readings else "", words.series(readings)
         self._value.say(value).setFixedWidth(min(width_of(value, "strong"), 96))
         self._value.setVisible(bool(value))
