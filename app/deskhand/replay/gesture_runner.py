@@ -3,14 +3,14 @@
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from deskhand.desktop.documents import document_in
 from deskhand.locate.outcome import Found
-from deskhand.replay.acting.confirm import Confirmation, Watch
+from deskhand.replay.acting.confirm import JUDGE_EVERY, STILL, Confirmation, Watch
 from deskhand.replay.acting.effect_check import is_marked
 from deskhand.replay.acting.file_arrival import Arrival
 from deskhand.replay.acting.mouse import MouseSteps, value_of
@@ -23,12 +23,16 @@ from deskhand.replay.interruptions import Interruptions
 from deskhand.replay.run_secrets import RunSecrets
 from deskhand.screen.contents.echo import focused_field, text_in_cell
 from deskhand.screen.matching import LONGEST_QUOTE, same_title, says, tidy
+from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.signs.line_marks import has_mark
 from deskhand.screen.signs.messages import is_announced, question_around
 from deskhand.task import step_risk
 from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.geometry import Box
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.errors import DeskhandError, Stuck
 from deskhand.task.model.locators import CellLocator, SpotLocator
+from deskhand.task.model.step_effects import LineMark
 from deskhand.task.model.step_parts import is_on_field
 from deskhand.task.model.steps import Click, Clicking, FileChoice, Keying, Place, Pointed, Read, Shortcut, Step, Typing
 from deskhand.task.run import Run, StepTrace
@@ -221,6 +225,8 @@ class GestureRunner:
             return Click(id=step.id, place=step.place, target=field), *again
         if isinstance(step, Typing):
             seen = self._type(step, turn, window)
+        elif step.effect.mark and self._clicked and isinstance(previous, Clicking):
+            seen = self._put_mark(step, step.effect.mark, self._clicked.element.box, turn, window)
         else:
             effect = step.effect
             is_a_command = isinstance(step, Shortcut) and step.chord.startswith(("ctrl+", "super+"))
@@ -235,6 +241,24 @@ class GestureRunner:
             seen = self._download(step, arrival) if arrival else self._confirm(step, turn, watch)
         self._clicked = None
         return seen
+
+    def _put_mark(self, step: Keying, mark: LineMark, line: Box, turn: StepContext, window: Window) -> str:
+        """The line is to have the mark. Where it has it already, the key would take it off or change it."""
+        executor = self.executor
+
+        @lru_cache(1)  # a still screen gives the same frame at each look
+        def is_there(frame: Frame) -> bool:
+            return has_mark(Canvas(frame, frame.window(window.id) or window), line, mark)
+
+        executor.settle(STILL, JUDGE_EVERY)
+        if is_there(executor.frame):
+            return "it was so already"
+        self.begin(turn, window, step)
+        for _ in range(step.times):
+            executor.press(step.chord)
+        if not executor.until(is_there, self.patience):
+            raise Stuck("I did it, but the line did not get the mark that it got in the lesson. Please check.")
+        return "the line got its mark"
 
     def _type(self, step: Typing, turn: StepContext, window: Window) -> str:
         executor = self.executor

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from deskhand.task.display.frame import WindowKind
 from deskhand.task.display.geometry import Box
-from deskhand.task.model.locators import Record
+from deskhand.task.model.locators import Crop, Record
 
 
 class Sign(Record, frozen=True):
@@ -18,6 +18,15 @@ class Sign(Record, frozen=True):
     announced: bool = False  # the application marked the text as a status message
     listed: bool = False  # the text was in a row of a list, which another run may not get to see
     heading: bool = False  # the text names the view that came
+
+
+class LineMark(Record, frozen=True):
+    """A small sign, such as a flag or a box to tick, that a key put on the line which had been clicked."""
+
+    picture: Crop
+    before: Crop  # the same place without it
+    offset: float  # from the start of the line's text to the mark's middle, in heights of that text
+    text_height: Annotated[int, Meta(ge=1)]
 
 
 class Download(Record, frozen=True):
@@ -46,3 +55,4 @@ class Effect(Record, frozen=True):
     saves: bool = False  # the window's document was written to the disk
     empties: bool = False  # a filled field became empty
     record: tuple[str, ...] = ()  # templates of the values that a new row showed; the first one names that row
+    mark: LineMark | None = None

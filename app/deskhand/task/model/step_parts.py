@@ -58,9 +58,13 @@ def understood(step: Step) -> Step:
     """Return a click on an element, or a key that gives an order, as an Activate. Any other step stays as it is."""
     if isinstance(step, Click) and step.target.kind in ("text", "icon", "value"):
         return recast(step, Push)
-    if isinstance(step, Press) and not re.fullmatch(f"{_MOVES}|{_EDITS}", step.chord):
+    if isinstance(step, Press) and gives_an_order(step.chord):
         return recast(step, Shortcut)
     return step
+
+
+def gives_an_order(chord: str) -> bool:
+    return not re.fullmatch(f"{_MOVES}|{_EDITS}", chord)
 
 
 S = TypeVar("S", bound=BaseStep)

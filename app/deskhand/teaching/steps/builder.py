@@ -19,15 +19,16 @@ from deskhand.screen.pointing.subject import subject_at
 from deskhand.screen.relations import LARGEST_RECORD
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
+from deskhand.screen.signs.line_marks import mark_brought
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.transition import Transition, transition
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import SELECT_ALL
 from deskhand.task.model.field_entries import with_fills
-from deskhand.task.model.locators import Hiding, Locator, is_one_line, slots_sought
+from deskhand.task.model.locators import Hiding, Locator, TextLocator, is_one_line, slots_sought
 from deskhand.task.model.step_effects import Effect
-from deskhand.task.model.step_parts import slots_of, understood
+from deskhand.task.model.step_parts import gives_an_order, slots_of, understood
 from deskhand.task.model.steps import Click, Clicking, Drag, Hover, Place, Press, Read, Scroll, Step, Type, Typing
 from deskhand.task.step_risk import plainly_commits
 from deskhand.task.text.template import escape, slots_in
@@ -394,6 +395,9 @@ class StepBuilder:
             effect = Effect()  # what came with it is the end of the last text, or the start of the next
         if gesture.text == "enter" and only_broke_a_line(change):
             effect = Effect()  # whatever moved with it was pushed down by the text
+        last = self.steps[-1] if self.steps else None
+        if isinstance(last, Click) and isinstance(last.target, TextLocator) and gives_an_order(gesture.text):
+            effect = replace(effect, mark=mark_brought(change, last.target) if last.place.kind != "popup" else None)
         self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
 
     def _point(self, act: _Act, screen: Screen, change: Transition, effect: Effect, following: _Act | None) -> None:
