@@ -7,6 +7,8 @@ from deskhand.teaching.slots.said_secrets import secrets_in
     ("sentence", "secrets"),
     [
         ("Add a password entry for Tom", []),
+        ("Add a password swordfish for Tom", ["swordfish"]),
+        ("Ask for a password reset for Tom", []),
         ("Set a password swordfish for Tom", ["swordfish"]),
         ("Add a user with a password swordfish for Tom", ["swordfish"]),
     ],

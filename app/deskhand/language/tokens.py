@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from deskhand.language.spans import QUOTED, Span
 from deskhand.task.text.dates import DATE
@@ -120,9 +120,9 @@ def is_verb(word: str) -> bool:
     return any(pattern.fullmatch(form) for form in forms for pattern in request_words("actions").values())
 
 
-def without_courtesy(request: str) -> str:
+def without_courtesy(request: str, words: Literal["courtesy", "polite"] = "courtesy") -> str:
     """Return what follows opening words such as "Could you please"."""
     rest = request.lstrip()
-    while (polite := request_words("words")["courtesy"].match(rest)) and rest[polite.end() :].strip(" ,"):
+    while (polite := request_words("words")[words].match(rest)) and rest[polite.end() :].strip(" ,"):
         rest = rest[polite.end() :].lstrip(" ,")
     return rest

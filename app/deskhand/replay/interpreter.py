@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -12,7 +12,6 @@ from deskhand.controls.control import control_for
 from deskhand.controls.hands import ANSWER_SECONDS
 from deskhand.controls.navigation.sign_in import is_asked_for
 from deskhand.desktop.protocol import Desktop
-from deskhand.replay import paper_reading
 from deskhand.replay.acting.effect_check import is_marked, result_shows
 from deskhand.replay.acting.ledger import Ledger
 from deskhand.replay.executor import Executor
@@ -25,23 +24,19 @@ from deskhand.replay.observer import PAINT_SECONDS, Supervision
 from deskhand.replay.resuming import resumed_at
 from deskhand.replay.run_hands import CurrentStep, RunHands, UniqueNames
 from deskhand.replay.run_secrets import RunSecrets
+from deskhand.replay.run_values import RunValues
 from deskhand.replay.sign_ins import SignInPrompts, StartOver
 from deskhand.replay.start import Starts
 from deskhand.task import step_risk, tree
 from deskhand.task.display.frame import Frame
 from deskhand.task.errors import DeskhandError, Stopped, Stuck
 from deskhand.task.events import StepEvent
-from deskhand.task.model.papers import Paper
 from deskhand.task.model.step_parts import by_a_click, gestures_of, is_in_row
 from deskhand.task.model.steps import Clicking, Drag, Fill, Hover, Pointed, Read, Step
-from deskhand.task.model.tasks import Each
-from deskhand.task.model.value_types import Derived, Value
 from deskhand.task.plan import Plan, Visit, Walk
 from deskhand.task.run import Path, Run, StepTrace
-from deskhand.task.value_wording import working_out
 from deskhand.task.wording import describe_entry, describe_step, open_question
-from deskhand.values.deriving import Chooser, results_from, worked_out
-from deskhand.values.evaluation import Evaluator
+from deskhand.values.deriving import Chooser
 
 PATIENCE = 15.0
 # An optional step is left out once the screen is this still and shows what comes after it, or after so long.
@@ -129,14 +124,14 @@ class _Interpreter:
         self._final = {n for end in (*plan.ends, len(plan.steps)) for n in step_risk.final_steps(plan.steps[: end + 1])}
         self.first = 0  # the index in the plan of the first step that is still to be done
         self._ledger = Ledger(self.hands)
-        self._chosen: dict[str, Derived] = {}  # the values whose explanation the user has picked in this run
+        self._sources = RunValues(plan, run, self.values, options.may_go_on, options.choose, self.traced)
 
     def go(self) -> None:
         executor, run, plan = self.executor, self.run, self.plan
         if obstacle := executor.desktop.obstacle() or open_question(plan.task):
             raise Stuck(obstacle)
         if not run.steps:
-            self._read_files()
+            self._sources.read_files()
         with executor.desktop.listen(executor.hear), contextlib.closing(self.starts):
             self.first = plan.position(run)
             if plan.steps and not run.steps:
@@ -153,51 +148,10 @@ class _Interpreter:
                 self.first, run.branches = 0, {}
                 self._ledger.close()
                 self.starts.reach_first()
-        self._work_out_results()
-
-    def _read_files(self) -> None:
-        """This comes before the application is opened, and leaves no step, so the run can go on at any later time."""
-        task, run = self.plan.task, self.run
-        for paper, file in paper_reading.unread_papers(task, run, self.values):
-            paper_reading.read(task, paper, file, run, self.values, self.options.may_go_on)
-        paper_reading.check_look_ups(task, self.values)
-        for sheet in (each.sheet for each in tree.records_in(task, Each)):
-            if sheet and self.values.get(sheet.file):
-                run.lines[sheet.file] = paper_reading.rows_of_sheet(sheet, self.values)
+        self._sources.work_out_results()
 
     def read_downloads(self) -> None:
-        task, run = self.plan.task, self.run
-        for paper, file in paper_reading.unread_papers(task, run, self.values) if self._has_papers else ():
-            try:
-                paper_reading.read(task, paper, file, run, self.values, self.options.may_go_on)
-            except Stuck:
-                with self.traced(f"Read {file.name}", run.at):
-                    raise
-
-    @cached_property
-    def _has_papers(self) -> bool:
-        return any(tree.records_in(self.plan.task, Paper))
-
-    def _work_out(self, step: Step) -> None:
-        self.read_downloads()
-        evaluator = Evaluator(self.values, self.plan.table_of(self.run))
-        for derived in (self._chosen.get(one.name, one) for one in step.derived):
-            try:
-                self.values[derived.name] = self.run.derived[derived.name] = worked_out(
-                    derived, evaluator, self._choose
-                )
-            except Stuck:
-                with self.traced(working_out(derived), self.run.at):
-                    raise
-
-    def _choose(self, question: str, derived: Derived, value: Value) -> bool:
-        if is_chosen := self.options.choose(question, derived, value):
-            self._chosen[derived.name] = replace(derived, value=value, rivals=())
-        return is_chosen
-
-    def _work_out_results(self) -> None:
-        self.run.outputs |= (texts := results_from(self.plan.task.results, self.values, self.plan.table_of(self.run)))
-        self.run.notes += (f"{name.replace('_', ' ').capitalize()}: {text}." for name, text in texts.items())
+        self._sources.read_downloads()
 
     def _take_up(self, last: StepTrace) -> None:
         def shows(step: Step) -> bool:  # a row's target is looked for only once the loop has found its row
@@ -331,7 +285,7 @@ class _Interpreter:
 
     def _step(self, step: Step, index: int, following: Sequence[Step | None], ends_step: bool = True) -> None:
         """Do the step, or what takes its place: another way that was shown, or signing in first."""
-        self._work_out(step)
+        self._sources.work_out_for(step)
         try:
             self._traced(step, index, following, ends_step)
         except (NotThere, FoundTwice) as error:

@@ -1,7 +1,6 @@
 """Turns like steps on several rows into a loop over all the rows that the sentence asks for."""
 
 import contextlib
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,9 +14,7 @@ from deskhand.language.value_names import name_from
 from deskhand.locate.outcome import Missing
 from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.lists.row_cells import ShownRow
-from deskhand.screen.lists.row_identity import identity_of, rows_showing
 from deskhand.screen.lists.shown_lists import ShownList, build_of_row, lists_like
-from deskhand.screen.screen import Screen
 from deskhand.task import step_risk, tree
 from deskhand.task.model.locators import Column, TextLocator, column_of, with_pager
 from deskhand.task.model.step_parts import gestures_of, output_of, slots_of
@@ -25,10 +22,12 @@ from deskhand.task.model.steps import Pointed, Read, Step, Tick, Typing
 from deskhand.task.model.tasks import Each, Maybe, Part, RowChange, RowList
 from deskhand.task.text import notation, template
 from deskhand.task.text.template import ANY_TEXT, Hole
-from deskhand.task.wording import words_of_steps, words_on
+from deskhand.task.wording import words_on
 from deskhand.teaching.jobs import round_matching
 from deskhand.teaching.jobs.filter_inference import Evidence, Filter, FilterReader
 from deskhand.teaching.jobs.round_matching import Matching
+from deskhand.teaching.jobs.row_changes import changes_of
+from deskhand.teaching.jobs.row_evidence import evidence_of
 from deskhand.teaching.jobs.row_sightings import Round, Rounds, Scenes, Sighting, rounds_of
 from deskhand.teaching.jobs.row_targets import NotInRow, steps_in_row, with_row_values
 from deskhand.teaching.locators.naming import Naming
@@ -294,6 +293,9 @@ class _LoopMaker:
             names |= {name: next(filter(None, same)) for name in same if name}
         return names
 
+    def _evidence(self, body: list[Step], outside: Sequence[Step], on_hover: bool) -> Evidence:
+        return evidence_of(self._cut, (*body, *outside), lambda row: on_hover or self._offers(body, row))
+
     def _row_list(self, body: list[Step]) -> RowList:
         first, shown, sentence = self._rounds[0].first, self._shown, self._sentence
         build, cell = build_of_row(first.row.element), shown.name_cell(first.row, shown.naming)
@@ -340,43 +342,6 @@ class _LoopMaker:
             resolve(first.target, self._shown.screen, values, SearchHints(row=lambda screen: row)), Missing
         )
 
-    def _evidence(self, body: list[Step], outside: Sequence[Step], on_hover: bool) -> Evidence:
-        taken, titles = [one.first.row for one in self._rounds], {one.first.title for one in self._rounds}
-        left, seen = list[ShownRow](), list[ShownRow]()
-        for one in self._rounds:
-            rows = one.first.shown.rows
-            for index, row in enumerate(rows):
-                # A row that has been handled may look different by now.
-                is_handled = (
-                    one is not self._rounds[0] and titles & set(row.texts.values()) and row is not one.first.row
-                )
-                if not is_handled and not rows_showing(seen, identity_of(row)):
-                    seen.append(row)
-                is_passed_over = (
-                    index < rows.index(one.first.row)
-                    and not is_handled
-                    and not rows_showing([*taken, *left], identity_of(row))
-                )
-                if is_passed_over and (on_hover or one.first.shown is not self._shown or self._offers(body, row)):
-                    left.append(row)
-        shown = self._shown
-        chosen = [
-            text.name for text in shown.screen.told if text.is_text and text.is_selected and not shown.row_of(text)
-        ]
-        titles_around = [template.wording_of(step.place.title) for step in (*body, *outside)]
-        words = [
-            shown.screen.window.title,
-            shown.title,
-            shown.heading,
-            *chosen,
-            *titles_around,
-            words_of_steps(self._cut.before),
-        ]
-        columns = [column for column in shown.columns if " button" not in column.group]
-        return Evidence(
-            taken, left, seen, columns, " ".join(words), words_of_steps((*body, *outside, *self._rounds[-1].steps))
-        )
-
     def _change(self, matching: Matching, rounds: list[list[Step]]) -> RowChange | None:
         """Return what became of each taught row, if the lesson showed that and it was the same for all."""
         if not any(map(step_risk.acts_on_entries, rounds[matching.reference])) or matching.conditional:
@@ -385,41 +350,10 @@ class _LoopMaker:
         for one, steps, places in zip(self._rounds, rounds, matching.places, strict=True):
             last = self._scenes.get(steps[places[-1]].id) if places[-1] is not None else None
             if last and last.change.after.window.id == one.first.shown.screen.window.id:
-                changes.append(self._change_of(one, last.change.after))
+                with self._sentence.knowing(self._texts_of(one)):
+                    changes.append(changes_of(one, last.change.after, self._shown.columns, self._sentence))
         common = set.intersection(*changes) if changes else set()
         return min(common, key=lambda change: (change.column is not None, change.text), default=None)
-
-    def _change_of(self, one: Round, after: Screen) -> set[RowChange]:
-        first = one.first
-        same = [
-            shown
-            for shown in lists_like(after, build_of_row(first.row.element))
-            if shown.title == first.shown.title or shown.heading == first.shown.heading
-        ]
-        rows = [row for shown in same for row in shown.rows]
-        others = [row for row in first.shown.rows if row is not first.row]
-        if not (after.sees_beyond_view and first.shown.screen.sees_beyond_view) or (
-            others and not any(rows_showing(rows, identity_of(row)) for row in others)
-        ):
-            return set()  # this is another page
-        if len(titled := [row for row in rows if first.title in row.texts.values()]) < sum(
-            first.title in row.texts.values() for row in first.shown.rows
-        ):
-            return {RowChange()}
-        with self._sentence.knowing(self._texts_of(one)):
-            now = {
-                column: titled[0].text(column)
-                for column in self._shown.columns
-                if len(titled) == 1 and " button" not in column.group
-            }
-            # A time or a count is another in each run.
-            return {
-                RowChange(column, self._sentence.generalise(text))
-                for column, text in now.items()
-                if text
-                and text != first.row.text(column)
-                and not re.search(r"\d|\bnow\b|today", template.wording_of(self._sentence.generalise(text)), re.I)
-            }
 
 
 def _have_same_columns(first: ShownList, second: ShownList) -> bool:

@@ -29,6 +29,8 @@ def secrets_in(text: str) -> list[Span]:
 
 def _is_a_kind_of_thing(text: str, span: Span) -> bool:
     """In "Add a password entry for Tom", the last word of "a password entry" is no password."""
-    is_what_is_added = re.search(r"\b(?:add|make|open|find) an? \w+ [a-z]+$", text[: span.end], re.IGNORECASE)
-    is_plain = text[slice(*span)].islower()
-    return bool(is_what_is_added and is_plain and re.match(r" (?:for|to|in) ", text[span.end :]))
+    follows_an_article = re.search(r"\ban? \w+ $", text[: span.start], re.IGNORECASE)
+    return bool(
+        follows_an_article
+        and any(vocabulary(kind).fullmatch(text[slice(*span)]) for kind in ("about_secrets", "secret_holders"))
+    )

@@ -1,10 +1,8 @@
 """Turns the moments of a lesson into steps, one by one while the lesson goes on, so that saving is quick."""
 
 import dataclasses
-import itertools
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,18 +12,16 @@ from deskhand.screen.contents.displayed import begins_with
 from deskhand.screen.contents.echo import focused_field, focused_list, only_broke_a_line
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels.canvas import MARGIN
-from deskhand.screen.pixels.change import changed_boxes, differs, scrolled_by
+from deskhand.screen.pixels.change import differs, scrolled_by
 from deskhand.screen.pointing.subject import subject_at
-from deskhand.screen.relations import LARGEST_RECORD
 from deskhand.screen.screen import Screen
 from deskhand.screen.screens import KEPT_SCREENS, Screens
 from deskhand.screen.signs.line_marks import mark_brought
 from deskhand.screen.signs.messages import LONGEST_MESSAGE, question_around
 from deskhand.screen.transition import Transition, transition
-from deskhand.task.display.frame import Frame, Window
+from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box, Point
 from deskhand.task.display.input_events import SELECT_ALL
-from deskhand.task.model.field_entries import with_fills
 from deskhand.task.model.locators import Hiding, Locator, TextLocator, is_one_line, slots_sought
 from deskhand.task.model.step_effects import Effect
 from deskhand.task.model.step_parts import gives_an_order, slots_of, understood
@@ -36,56 +32,32 @@ from deskhand.task.wording import label_of
 from deskhand.teaching.files.file_sources import FileSources
 from deskhand.teaching.files.lesson_files import LessonFiles
 from deskhand.teaching.locators.describer import Describer
+from deskhand.teaching.locators.focused_fields import described_field
 from deskhand.teaching.locators.sound_locators import Context, first_sound, place_of
 from deskhand.teaching.locators.value_locators import ValueDescriber, value_at
+from deskhand.teaching.logs.lesson_logs import LessonLogs
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.recording.lesson_format import Moment
 from deskhand.teaching.sheets.cell_locators import CellDescriber
-from deskhand.teaching.sheets.cell_steps import with_cell_steps
-from deskhand.teaching.sheets.sheet_log import SheetLog
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.slots.widening import with_bare_names, with_whole_values
+from deskhand.teaching.slots.widening import with_bare_names
 from deskhand.teaching.sources.lesson_sources import LessonSources
 from deskhand.teaching.sources.seen_values import seen_screens
 from deskhand.teaching.sources.tested_sources import read_for_the_clause
 from deskhand.teaching.sources.typed_sources import with_sources
 from deskhand.teaching.steps import effects
-from deskhand.teaching.steps.approach import REACTION_SECONDS, Approach, approach_to, with_earlier_trees
-from deskhand.teaching.steps.field_log import FieldLog
+from deskhand.teaching.steps.acts import Act, approach_in, ending_of, is_left_for, reaction_time, was_ahead
+from deskhand.teaching.steps.approach import REACTION_SECONDS, Approach
 from deskhand.teaching.steps.late_answers import with_late_answers
-from deskhand.teaching.steps.lesson_downloads import DownloadWatch
-from deskhand.teaching.steps.lesson_saves import SaveWatch
 from deskhand.teaching.steps.recognition import StepRecogniser
-from deskhand.teaching.steps.scene_log import SceneLog
-from deskhand.teaching.steps.typed_text import EDITING_CHORDS, TypedText, described_field, selects_all
-from deskhand.teaching.texts.passage_steps import with_passage_steps
-from deskhand.teaching.texts.text_log import TextLog
+from deskhand.teaching.steps.typed_text import EDITING_CHORDS, TypedText, selects_all
 
 _COPYING_CHORDS = {"ctrl+c", "super+c", "ctrl+x", "super+x", "ctrl+insert"}
 _AT_THE_CARET = re.compile(r"(?:shift\+)?(?:up|down|left|right|home|end)|backspace|delete|enter|(?:ctrl|super)\+v")
-# Anything that disappears within this many seconds is a flicker or a progress bar, not a message.
-SHORTEST_MESSAGE = 0.5
 # A popup that is less than this many pixels tall shows a link's address, and is not a menu.
 LOWEST_MENU = 60
 # A drag over this share of a value's width selects the value.
 SWEPT = 0.8
-LONGEST_ANSWER = 600  # seconds
-
-
-@dataclass(frozen=True)
-class _Act:
-    """A gesture with the views that led up to it."""
-
-    gesture: Gesture
-    approach: Approach
-    last_view: Frame
-    released: Frame | None
-    glances: tuple[Frame, ...]
-
-    @property
-    def window(self) -> Window:
-        frame = self.approach.resting
-        return frame.window_at(self.gesture.point) if self.gesture.points else frame.active
 
 
 class StepBuilder:
@@ -96,22 +68,15 @@ class StepBuilder:
         self.meaning = StepRecogniser(sentence, self._screen_of, self._doubt_the_last)
         self._scene: dict[str, Any] = {}  # what is known so far of the current gesture
         self._clicked_in: Place | None = None
-        self._pending: _Act | None = None  # a gesture can be understood only once the next one has come
+        self._pending: Act | None = None  # a gesture can be understood only once the next one has come
         self._earlier: Screen | None = None
-        self._wheel: _Act | None = None
+        self._wheel: Act | None = None
         self._filled: list[Box] = []  # in screen coordinates
         self._unseen: set[int] = set()  # the steps whose result had not yet shown at the next gesture
         self._glances: list[Frame] = []  # they wait for a step to stand before
         self._last_commits = False
-        self._scene_log = SceneLog(sentence)
-        self.scenes = self._scene_log.scenes
-        self._downloads, self._saves, self._sheets, self._fields = (
-            DownloadWatch(),
-            SaveWatch(),
-            SheetLog(),
-            FieldLog(sentence),
-        )
-        self._texts = TextLog()
+        self._logs = LessonLogs(sentence)
+        self.scenes = self._logs.views.scenes
         self.file_sources: FileSources | None = None
         self._doubts: list[tuple[int, str]] = []  # each with its gesture, which may yet turn out to need no step
         self._gesture = Gesture("hover", 0, 0)  # the one that is being understood
@@ -120,39 +85,27 @@ class StepBuilder:
         self, dropped: Collection[int] = (), notes: Mapping[int, str] | None = None, files: LessonFiles | None = None
     ) -> list[Step]:
         """Return the steps as the user meant them, without the gestures that they took back."""
-        steps = with_late_answers(self._fields.marked(self.meaning.steps(dropped, notes)))
+        steps = with_late_answers(self._logs.fields.marked(self.meaning.steps(dropped, notes)))
         steps = [replace(one, effect=Effect(repaints=True)) if one.id in self._unseen else one for one in steps]
-        steps = with_cell_steps(steps, self._sheets, self.sentence) if self._sheets else steps
-        steps, replaced = with_passage_steps(steps, self._texts, self.sentence, dropped)
+        steps, replaced = self._logs.entries(steps, dropped, files)
         for gesture, doubt in self._doubts:
             if gesture not in replaced:
                 self._on_doubt(doubt)
         self._doubts = []
-        steps = self._downloads.marked(self._saves.marked(steps), self.sentence)
-        steps = files.with_pastes_typed(steps, self._fields.pasted_by) if files else steps
-        steps = [understood(step) for step in self._with_fills(with_whole_values(steps, self.sentence))]
         detours = [[understood(step) for step in detour] for detour in self.meaning.detours]
         first_free_id = max((step.id for step in (*steps, *self.steps)), default=0) + 1
-        glances = self._scene_log.glances
+        glances = self._logs.views.glances
         if files:
             glances = [one for one in glances if not files.viewers.is_named(escape(one.screen.window.title))]
             steps, self.file_sources = files.first_round(steps), FileSources(files, self.sentence)
             for number in [number for number, scene in self.scenes.items() if files.viewers.show(scene.step)]:
                 del self.scenes[number]
-        screens = seen_screens(self.scenes.values(), glances, self._sheets, self.sentence)
+        screens = seen_screens(self.scenes.values(), glances, self._logs.sheets, self.sentence)
         steps = with_bare_names(steps, self.sentence, lambda name: any(one.has_a_cell(name) for one in screens))
         sources = LessonSources(self.sentence, self.scenes, screens, first_free_id, self.file_sources)
         steps = with_sources(steps, self.sentence, sources)
         read_for_the_clause(steps, self.sentence, sources)
         return sources.with_readings(steps, detours)
-
-    def _with_fills(self, steps: list[Step]) -> list[Step]:
-        """A `Fill` has the id of its typing. Its scene begins with its click, which shows the row that it is in."""
-        steps, clicks = with_fills(steps, self._fields.unique)
-        for fill, click in clicks.items():
-            if fill in self.scenes and click in self.scenes:
-                self.scenes[fill] = dataclasses.replace(self.scenes[click], change=self.scenes[fill].change)
-        return steps
 
     def _doubt_the_last(self, doubt: str) -> None:
         self._doubts.append((len(self.steps), doubt))
@@ -160,62 +113,32 @@ class StepBuilder:
     def feed(self, moment: Moment, last_commits: bool = False) -> None:
         """Take the next moment. `last_commits` says that the gesture before this moment is known to commit."""
         self._last_commits = last_commits
-        self._sheets.add(moment.sheets)
+        self._logs.sheets.add(moment.sheets)
         pending, gesture, views = self._pending, moment.gesture, moment.views
-        approach = Approach(views[-1], [], views[-1])
-        if gesture and gesture.kind in ("click", "drag", "read"):
-            since = (pending.gesture.end, views[0].pointer) if pending else (views[0].time - 1, views[0].pointer)
-            if pending and pending.gesture.points:
-                since = since[0], pending.gesture.to if pending.gesture.kind == "drag" else pending.gesture.point
-            approach = _with_trees(approach_to(gesture.point, views, since, self._screen_of), views[-1])
-        self._pending = _Act(gesture, approach, views[-1], moment.released, moment.glances) if gesture else None
-        if pending and gesture and gesture.kind == "type" and self._was_ahead_of(pending, views[-1]):
+        approach = approach_in(moment, pending, self._screen_of)
+        self._pending = Act(gesture, approach, views[-1], moment.released, moment.glances) if gesture else None
+        types_on = gesture and gesture.kind == "type" and self._has_just_clicked()
+        if pending and types_on and was_ahead(pending, views[-1], self._screen_of):
             pending = dataclasses.replace(pending, approach=Approach(views[-1], [], views[-1]), last_view=views[-1])
             self._unseen.add(len(self.steps))
         if pending:
-            after = approach.settled if gesture else self._ending(pending, views)
+            after = approach.settled if gesture else ending_of(pending, views, self.sentence, self._screen_of)
             if after.time < pending.gesture.start:  # the pointer has not left the place since
                 after = views[-1]
             # Another window may cover the result by now.
             after = next((one for one in moment.glances if one.active.id == pending.window.id), after)
 
             known = len(self.steps)
-            self._understand(pending, after, _reaction_time(pending.gesture, views))
+            self._understand(pending, after, reaction_time(pending.gesture, views))
             self._glances += pending.glances
             if len(self.steps) > known:
                 for frame in self._glances:
-                    self._scene_log.note_glance(self._screen_of(frame, frame.active), self.steps[known])
+                    self._logs.views.note_glance(self._screen_of(frame, frame.active), self.steps[known])
                 self._glances = []
         if not gesture:  # the lesson pauses while the user switches to another application
             self._glances.append(views[-1])
 
-    def _was_ahead_of(self, act: _Act, later: Frame) -> bool:
-        """Return whether the user clicked a field of a page that a busy computer had not yet been seen to draw."""
-        if act.gesture.kind != "click" or not (self.steps and isinstance(self.steps[-1], Clicking)):
-            return False
-        then, now = (self._screen_of(frame, act.window) for frame in (act.last_view, later))
-        point, field = then.local(act.gesture.point), focused_field(now) if later.active == act.window else None
-        if not (field and field.box.holds(point)):
-            return False
-        there = subject_at(then, point)[1]
-        return there.role in ("group", "window", "document") and there.box.area > LARGEST_RECORD * then.box.area
-
-    def _ending(self, act: _Act, views: tuple[Frame, ...]) -> Frame:
-        """Return the view that shows the last step's result.
-
-        That is the last view, unless the only evidence was a message that has faded since.
-        """
-
-        def says_more(view: Frame) -> bool:
-            change = transition(act.last_view, view, act.window, self._screen_of)
-            return bool(change.opened or change.closed or effects.effect_of(change, self.sentence, False, 0).signs)
-
-        if says_more(views[-1]):
-            return views[-1]
-        lasted = {view: later.time - view.time for view, later in itertools.pairwise(views[1:]) if says_more(view)}
-        return max(lasted, key=lasted.__getitem__) if sum(lasted.values()) >= SHORTEST_MESSAGE else views[-1]
-
-    def _understand(self, act: _Act, after: Frame, seconds: float) -> None:
+    def _understand(self, act: Act, after: Frame, seconds: float) -> None:
         gesture, following = act.gesture, self._pending
         screen = self._screen_of(act.approach.resting, act.window)
         change = transition(act.last_view, after, act.window, self._screen_of)
@@ -258,7 +181,7 @@ class StepBuilder:
         has_typed = bool(self.steps) and isinstance(self.steps[-1], Typing)
         return has_typed and bool(under_pointer.nearest(INPUTS) or not may_open_a_menu)
 
-    def _only_searches(self, act: _Act, change: Transition) -> bool:
+    def _only_searches(self, act: Act, change: Transition) -> bool:
         """Return whether the wheel only scrolled, which a run does by itself as far as it must.
 
         The wheel is a step only where it zooms or sets a value.
@@ -276,8 +199,8 @@ class StepBuilder:
         following = self._pending
         return bool(following and (following.window.kind == "popup" or following.gesture.text in ("down", "up")))
 
-    def _context(self, screen: Screen, change: Transition | None = None, following: _Act | None = None) -> Context:
-        next_gesture = following.gesture if following and not _is_left_for(screen.window, following) else None
+    def _context(self, screen: Screen, change: Transition | None = None, following: Act | None = None) -> Context:
+        next_gesture = following.gesture if following and not is_left_for(screen.window, following) else None
         edits = bool(next_gesture and (next_gesture.kind == "type" or next_gesture.text in EDITING_CHORDS))
         stays = bool(change and change.after.window.id == screen.window.id)
         lists = following and following.window.kind == "popup" and screen.window.kind != "popup"
@@ -320,7 +243,7 @@ class StepBuilder:
         return describer, self._kept(screen, *first_sound(describer.locators(whole), describer.screen, context))
 
     def _read(self, screen: Screen, point: Point) -> None:
-        if not self.sentence.quantifier and (landing := self._sheets.pointed_at(screen.window.id, self._gesture)):
+        if not self.sentence.quantifier and (landing := self._logs.sheets.pointed_at(screen.window.id, self._gesture)):
             cell = CellDescriber(landing, Box.at(screen.local(point)).grown(MARGIN), self.sentence)
             in_sheet, value = cell.locator(()), landing.glimpse.text(landing.cell) or ""
             name = self.sentence.add_reading(cell.heading, value)
@@ -349,7 +272,7 @@ class StepBuilder:
             effect = effects.effect_of(change, self.sentence, self._popup_matters(), seconds)
         details = typing.details(self._is_hurried())
         self._filled += typing.boxes
-        self._fields.note_typing(len(self.steps) + 1, screen, gesture.text, typing.field, details["into"])
+        self._logs.fields.note_typing(len(self.steps) + 1, screen, gesture.text, typing.field, details["into"])
         self._scene |= {"typed": gesture.text, "label": typing.label}
         self._add(Type, screen, effect, **details)
 
@@ -400,7 +323,7 @@ class StepBuilder:
             effect = replace(effect, mark=mark_brought(change, last.target) if last.place.kind != "popup" else None)
         self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
 
-    def _point(self, act: _Act, screen: Screen, change: Transition, effect: Effect, following: _Act | None) -> None:
+    def _point(self, act: Act, screen: Screen, change: Transition, effect: Effect, following: Act | None) -> None:
         gesture, context = act.gesture, self._context(screen, change, following)
         held = {"button": gesture.button, "modifiers": gesture.modifiers}
         copies = bool(following and following.gesture.text in _COPYING_CHORDS)
@@ -429,7 +352,7 @@ class StepBuilder:
         self._add(Click, screen, effect, target=target, count=gesture.count, answers=question, **held)
 
     def _drag(
-        self, act: _Act, screen: Screen, effect: Effect, copies: bool, held: dict[str, Any], context: Context
+        self, act: Act, screen: Screen, effect: Effect, copies: bool, held: dict[str, Any], context: Context
     ) -> None:
         gesture, resting = act.gesture, act.approach.resting
         stroke = Box.around(Box.at(screen.local(point)) for point in (gesture.point, gesture.to))
@@ -469,33 +392,13 @@ class StepBuilder:
         self.sentence.keep_only(slots_of(step) | self.meaning.slots)
         self._on_step(step)
         self.meaning.add(scene := Scene(step, screen, **self._scene))
-        self._downloads.note(step, screen.window, self._gesture.start)
-        self._saves.note(step, screen.window, self._gesture.start)
-        self._fields.note_gesture(step, screen, scene.change.after)
-        self._sheets.note(step.id, screen.window.id, self._gesture)
-        if not self._sheets.is_in_a_sheet(step.id):  # a cell's editor has a paragraph too
-            self._texts.note(step, screen, scene.change.after, scene.point, scene.typed)
-        self._scene_log.note(scene)
+        self._logs.note(scene, self._gesture)
         while self.sentence.doubts:
             self._on_doubt(self.sentence.doubts.pop())
 
 
-def _is_left_for(window: Window, following: _Act) -> bool:
-    """Return whether the user switched from this window to another, where the next gesture then went."""
-    return following.window.app != window.app or any(one.active.id == window.id for one in following.glances)
-
-
 def _uses_the_caret(gesture: Gesture) -> bool:
     return gesture.kind == "type" or bool(_AT_THE_CARET.fullmatch(gesture.text))
-
-
-def _with_trees(approach: Approach, last: Frame) -> Approach:
-    """Copy the last view's trees to the earlier views that show the target, because only the last view has trees."""
-    if not last.trees:
-        return approach
-    resting = dataclasses.replace(approach.resting, trees=last.trees, pointed=last.pointed)
-    hovers = [(with_earlier_trees(frame, last), point) for frame, point in approach.hovers]
-    return Approach(approach.settled if hovers else resting, hovers, resting)
 
 
 def _question(screen: Screen, button: Locator) -> str:
@@ -509,12 +412,3 @@ def _exactly(target: Locator, screen: Screen, point: Point) -> Locator:
     offset = round(screen.local(point)[1] - target.box.cy)
     is_on_its_row = target.kind in ("text", "icon") and abs(offset) < 2 * target.box.h
     return replace(target, shift=(0, offset)) if is_on_its_row else target
-
-
-def _reaction_time(gesture: Gesture, views: tuple[Frame, ...]) -> float:
-    """Return how many seconds after the gesture the screen changed most."""
-    changes = [
-        (sum(box.area for box in changed_boxes(before.image, after.image)), after.time)
-        for before, after in itertools.pairwise(views)
-    ]
-    return min(max(max(changes)[1] - gesture.end, 0), LONGEST_ANSWER) if changes else 0.0

@@ -5,23 +5,19 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from deskhand.screen.contents.echo import content_of, drawn_control_at, echo_of, field_typed_in, focused_field
 from deskhand.screen.element import Element
-from deskhand.screen.matching import tidy
 from deskhand.screen.relations import is_a_value, labels_of
 from deskhand.screen.screen import Screen
 from deskhand.screen.transition import Transition
 from deskhand.task.display.geometry import Box
-from deskhand.task.model.locators import FieldLocator, with_keys
+from deskhand.task.model.locators import with_keys
 from deskhand.task.model.step_parts import is_on_field
 from deskhand.task.model.steps import Click, Echoed, Mode, Press, Step
 from deskhand.task.text.secret_words import names_a_secret
-from deskhand.task.text.template import escape, slots_in
+from deskhand.task.text.template import slots_in
 from deskhand.task.wording import label_of
-from deskhand.teaching.locators.naming import Naming
-from deskhand.teaching.locators.sound_locators import Context, first_sound
+from deskhand.teaching.locators.focused_fields import described_field
 from deskhand.teaching.recording.gestures import Gesture
 from deskhand.teaching.slots.sentence import Sentence
 
@@ -130,22 +126,3 @@ class TypedText:
 
 def selects_all(steps: Sequence[Step]) -> bool:
     return bool(steps) and isinstance(last := steps[-1], Press) and last.chord.endswith("+a")
-
-
-def described_field(screen: Screen, field: Element, sentence: Sentence) -> FieldLocator:
-    """Many desktop programs give a field no name. It is then known by its label."""
-    naming = Naming(screen, sentence, None)
-    plain = naming.plain(FieldLocator, field, was_filled=bool(content_of(field)))
-    if name := naming.name_of(field):
-        return replace(plain, name=name)
-    beside = (
-        one
-        for one in labels_of(screen, field)[:1]
-        if not (one.control or re.search(r"\d", one.name) or is_a_value(one, field))
-    )
-    labelled = (replace(plain, text=escape(tidy(one.name))) for one in beside)
-    return next((one for one in labelled if is_the_only_match(one, screen, sentence)), plain)
-
-
-def is_the_only_match(field: FieldLocator, screen: Screen, sentence: Sentence) -> bool:
-    return first_sound([field], screen, Context(sentence))[1]

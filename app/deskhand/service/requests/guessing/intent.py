@@ -2,7 +2,7 @@
 
 import re
 
-from deskhand.language.tokens import is_verb
+from deskhand.language.tokens import is_verb, without_courtesy
 from deskhand_resources import request_words
 
 # A request with one of these actions anywhere in it never means a task that lacks the action.
@@ -58,10 +58,10 @@ def does_the_same(request: str, taught: str) -> bool | None:
     if not looks if known[0] == {"read"} else only_looks and "read" not in known[0]:
         return False
     # "Add the tag" has the verb of "Tag the bookmark" as its noun.
-    if _without_politeness(taught).split()[0].casefold() in ours:
+    if without_courtesy(taught, "polite").split()[0].casefold() in ours:
         return None
     # In "Ana has arrived, add her as a visitor" the verb comes late, and the things say what is meant.
-    is_an_order = bool(actions_in(" ".join(_without_politeness(request).split()[:1])))
+    is_an_order = bool(actions_in(" ".join(without_courtesy(request, "polite").split()[:1])))
     is_vague = len(asked[0]) > 1 or asked[0] == {"change"}
     opposed = all({ours, theirs} in _OPPOSITES for ours in asked[0] for theirs in known[0])
     return False if is_an_order and (opposed or not is_vague) else None
@@ -72,7 +72,3 @@ def _is_statement(request: str) -> bool:
     return any(
         request_words("words")["after_subject"].fullmatch(word) for word in request.split()[1:3] if word != "and"
     )
-
-
-def _without_politeness(request: str) -> str:
-    return re.sub(rf"^(?:(?:{request_words('words')['polite'].pattern})[ ,]+)+", "", request, flags=re.IGNORECASE)

@@ -13,8 +13,8 @@ from deskhand.task.model.locators import FieldLocator
 from deskhand.task.model.steps import Step, Type
 from deskhand.task.text.template import fill, holes_in
 from deskhand.task.wording import label_of
+from deskhand.teaching.locators.focused_fields import described_field, is_the_only_match
 from deskhand.teaching.slots.sentence import Sentence
-from deskhand.teaching.steps.typed_text import described_field, is_the_only_match
 
 
 @dataclass
