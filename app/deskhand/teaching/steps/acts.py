@@ -22,7 +22,7 @@ LONGEST_ANSWER = 600  # seconds
 
 
 @dataclass(frozen=True)
-class Act:
+class SeenGesture:
     """A gesture with the views that led up to it."""
 
     gesture: Gesture
@@ -37,7 +37,7 @@ class Act:
         return frame.window_at(self.gesture.point) if self.gesture.points else frame.active
 
 
-def approach_in(moment: Moment, last: Act | None, screen_of: ScreenOf) -> Approach:
+def approach_in(moment: Moment, last: SeenGesture | None, screen_of: ScreenOf) -> Approach:
     """Return how the pointer came to the moment's gesture, from where the last one had left it."""
     gesture, views = moment.gesture, moment.views
     if not gesture or gesture.kind not in ("click", "drag", "read"):
@@ -57,7 +57,7 @@ def _with_trees(approach: Approach, last: Frame) -> Approach:
     return Approach(approach.settled if hovers else resting, hovers, resting)
 
 
-def was_ahead(act: Act, later: Frame, screen_of: ScreenOf) -> bool:
+def was_ahead(act: SeenGesture, later: Frame, screen_of: ScreenOf) -> bool:
     """Return whether the user clicked a field of a page that a busy computer had not yet been seen to draw."""
     if act.gesture.kind != "click":
         return False
@@ -69,7 +69,7 @@ def was_ahead(act: Act, later: Frame, screen_of: ScreenOf) -> bool:
     return there.role in ("group", "window", "document") and there.box.area > LARGEST_RECORD * then.box.area
 
 
-def ending_of(act: Act, views: tuple[Frame, ...], sentence: Sentence, screen_of: ScreenOf) -> Frame:
+def ending_of(act: SeenGesture, views: tuple[Frame, ...], sentence: Sentence, screen_of: ScreenOf) -> Frame:
     """Return the view that shows the last step's result.
 
     That is the last view, unless the only evidence was a message that has faded since.
@@ -94,6 +94,6 @@ def reaction_time(gesture: Gesture, views: tuple[Frame, ...]) -> float:
     return min(max(max(changes)[1] - gesture.end, 0), LONGEST_ANSWER) if changes else 0.0
 
 
-def is_left_for(window: Window, following: Act) -> bool:
+def is_left_for(window: Window, following: SeenGesture) -> bool:
     """Return whether the user switched from this window to another, where the next gesture then went."""
     return following.window.app != window.app or any(one.active.id == window.id for one in following.glances)

@@ -46,7 +46,7 @@ from deskhand.teaching.sources.seen_values import seen_screens
 from deskhand.teaching.sources.tested_sources import read_for_the_clause
 from deskhand.teaching.sources.typed_sources import with_sources
 from deskhand.teaching.steps import effects
-from deskhand.teaching.steps.acts import Act, approach_in, ending_of, is_left_for, reaction_time, was_ahead
+from deskhand.teaching.steps.acts import SeenGesture, approach_in, ending_of, is_left_for, reaction_time, was_ahead
 from deskhand.teaching.steps.approach import REACTION_SECONDS, Approach
 from deskhand.teaching.steps.late_answers import with_late_answers
 from deskhand.teaching.steps.recognition import StepRecogniser
@@ -68,9 +68,9 @@ class StepBuilder:
         self.meaning = StepRecogniser(sentence, self._screen_of, self._doubt_the_last)
         self._scene: dict[str, Any] = {}  # what is known so far of the current gesture
         self._clicked_in: Place | None = None
-        self._pending: Act | None = None  # a gesture can be understood only once the next one has come
+        self._pending: SeenGesture | None = None  # a gesture can be understood only once the next one has come
         self._earlier: Screen | None = None
-        self._wheel: Act | None = None
+        self._wheel: SeenGesture | None = None
         self._filled: list[Box] = []  # in screen coordinates
         self._unseen: set[int] = set()  # the steps whose result had not yet shown at the next gesture
         self._glances: list[Frame] = []  # they wait for a step to stand before
@@ -116,7 +116,7 @@ class StepBuilder:
         self._logs.sheets.add(moment.sheets)
         pending, gesture, views = self._pending, moment.gesture, moment.views
         approach = approach_in(moment, pending, self._screen_of)
-        self._pending = Act(gesture, approach, views[-1], moment.released, moment.glances) if gesture else None
+        self._pending = SeenGesture(gesture, approach, views[-1], moment.released, moment.glances) if gesture else None
         types_on = gesture and gesture.kind == "type" and self._has_just_clicked()
         if pending and types_on and was_ahead(pending, views[-1], self._screen_of):
             pending = dataclasses.replace(pending, approach=Approach(views[-1], [], views[-1]), last_view=views[-1])
@@ -138,7 +138,7 @@ class StepBuilder:
         if not gesture:  # the lesson pauses while the user switches to another application
             self._glances.append(views[-1])
 
-    def _understand(self, act: Act, after: Frame, seconds: float) -> None:
+    def _understand(self, act: SeenGesture, after: Frame, seconds: float) -> None:
         gesture, following = act.gesture, self._pending
         screen = self._screen_of(act.approach.resting, act.window)
         change = transition(act.last_view, after, act.window, self._screen_of)
@@ -181,7 +181,7 @@ class StepBuilder:
         has_typed = bool(self.steps) and isinstance(self.steps[-1], Typing)
         return has_typed and bool(under_pointer.nearest(INPUTS) or not may_open_a_menu)
 
-    def _only_searches(self, act: Act, change: Transition) -> bool:
+    def _only_searches(self, act: SeenGesture, change: Transition) -> bool:
         """Return whether the wheel only scrolled, which a run does by itself as far as it must.
 
         The wheel is a step only where it zooms or sets a value.
@@ -199,7 +199,9 @@ class StepBuilder:
         following = self._pending
         return bool(following and (following.window.kind == "popup" or following.gesture.text in ("down", "up")))
 
-    def _context(self, screen: Screen, change: Transition | None = None, following: Act | None = None) -> Context:
+    def _context(
+        self, screen: Screen, change: Transition | None = None, following: SeenGesture | None = None
+    ) -> Context:
         next_gesture = following.gesture if following and not is_left_for(screen.window, following) else None
         edits = bool(next_gesture and (next_gesture.kind == "type" or next_gesture.text in EDITING_CHORDS))
         stays = bool(change and change.after.window.id == screen.window.id)
@@ -323,7 +325,9 @@ class StepBuilder:
             effect = replace(effect, mark=mark_brought(change, last.target) if last.place.kind != "popup" else None)
         self._add(Press, screen, effect, chord=gesture.text, times=gesture.count)
 
-    def _point(self, act: Act, screen: Screen, change: Transition, effect: Effect, following: Act | None) -> None:
+    def _point(
+        self, act: SeenGesture, screen: Screen, change: Transition, effect: Effect, following: SeenGesture | None
+    ) -> None:
         gesture, context = act.gesture, self._context(screen, change, following)
         held = {"button": gesture.button, "modifiers": gesture.modifiers}
         copies = bool(following and following.gesture.text in _COPYING_CHORDS)
@@ -352,7 +356,7 @@ class StepBuilder:
         self._add(Click, screen, effect, target=target, count=gesture.count, answers=question, **held)
 
     def _drag(
-        self, act: Act, screen: Screen, effect: Effect, copies: bool, held: dict[str, Any], context: Context
+        self, act: SeenGesture, screen: Screen, effect: Effect, copies: bool, held: dict[str, Any], context: Context
     ) -> None:
         gesture, resting = act.gesture, act.approach.resting
         stroke = Box.around(Box.at(screen.local(point)) for point in (gesture.point, gesture.to))
