@@ -45,7 +45,9 @@ def background(library: Library, request: str, context: JobContext) -> tuple[dic
         "Today": [f"{dates.today():%A %Y-%m-%d}"],
         "About the user": [f"{subject}: {value}" for subject, value in facts.items()]
         + [one.text for one in near if one.kind == "note"][:MOST_NOTES],
-        "Applications": [", ".join(list(known)[:MOST_APPLICATIONS])],
+        "Applications": [
+            ", ".join(list(known)[:MOST_APPLICATIONS]) + ", and others" * (len(known) > MOST_APPLICATIONS)
+        ],
         "Shared files": [quoted(name) for name in list(shared_files(library))[:MOST_FILES]],
         "Taught tasks": [f"{quoted(task.name)}: {template.fill(task.sentence, {})}" for task in similar[:MOST_TASKS]],
         "How the user does similar things": [_lesson(task) for task in similar[:MOST_LESSONS]],
