@@ -48,6 +48,7 @@ class Pane:
         self.box: Box | None = None  # known once it has moved
         self.notches = 0  # net, down or right
         self._notch_pixels: dict[bool, float] = {}
+        self._last_turn: dict[Point, float] = {}  # its way, and the pixels that each notch gave
         self._slowest = 0.0  # of its reactions
 
     def pages(self, way: Point, most: int = MOST_PAGES) -> Iterator[Canvas]:
@@ -94,9 +95,10 @@ class Pane:
             if changes and (shift is not None or len(new_items(before, after)) >= 2):
                 break
         self.box = Box.around([*changes, *filter(None, [self.box])])
-        known = self._notch_pixels.get(bool(way[0]), 0)
-        if shift:
-            self._notch_pixels[bool(way[0])] = max(known, abs(sum(shift)) / count)
+        # A turn that met the pane's end moved it less than a whole one would. So it counts once the next has moved too.
+        if pixels := self._last_turn.get(way):
+            self._notch_pixels[bool(way[0])] = max(self._notch_pixels.get(bool(way[0]), 0), pixels)
+        self._last_turn = {way: abs(sum(shift)) / count} if shift else {}
         self.notches += count * sum(way)
         return True
 
