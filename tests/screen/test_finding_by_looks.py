@@ -5,14 +5,17 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from deskhand.locate.resolve import SearchHints, resolve
 from deskhand.screen.pixels import icons
 from deskhand.screen.pixels.canvas import Canvas
+from deskhand.screen.pixels.layout import find_layout
 from deskhand.screen.pixels.ocr.likeness import likeness, not_underlined, sketch
 from deskhand.screen.pixels.pictures import take_picture
 from deskhand.screen.pixels.resemblance import resemblance
 from deskhand.screen.screens import screen_of
 from deskhand.task.display.frame import Frame, Window
 from deskhand.task.display.geometry import Box
+from deskhand.task.model.locators import IconLocator
 from support.fakes.stored_screens import load, twins_of
 
 
@@ -64,3 +67,27 @@ def test_an_underline_does_not_hide_which_words_a_link_has():
     model = sketch("Hugo Lind")
     assert likeness(model, np.array(page)) < 0.7 * likeness(model, plain)
     assert likeness(model, not_underlined(np.array(page))) > 0.9 * likeness(model, plain)
+
+
+def toggle(is_on, paper):
+    image = np.full((80, 160, 3), paper, np.uint8)
+    cv2.line(image, (62, 40), (82, 40), (204, 119, 34) if is_on else (153, 153, 153), 24, cv2.LINE_AA)
+    cv2.circle(image, (82 if is_on else 62, 40), 9, (255, 255, 255), -1, cv2.LINE_AA)
+    return canvas_of(image)
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_a_toggle_in_the_dark_is_not_taken_for_itself_in_the_other_state(is_on):
+    box = Box(50, 28, 45, 25)
+    off, on = (take_picture(toggle(state, 255), box) for state in (False, True))
+    frame = toggle(is_on, 18).frame
+    found = resolve(IconLocator(box, picture=off, clicked=on), screen_of(frame, frame.active), {}, SearchHints())
+    assert found.is_set == is_on
+
+
+def test_a_number_on_a_key_is_a_text_though_the_network_doubts_it():
+    page = Image.new("L", (240, 40), 255)
+    for column, day in enumerate(("13", "14", "15", "16")):
+        ImageDraw.Draw(page).text((20 + 50 * column, 10), day, 0, ImageFont.truetype("LiberationSans-Regular.ttf", 15))
+    items = find_layout(np.array(page), lambda word: not word.holds((128, 19))).items
+    assert [item.is_icon for item in items] == [False] * 4

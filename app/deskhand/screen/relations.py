@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from deskhand.screen.element import CONTROLS, INPUTS, Element
-from deskhand.screen.pixels.layout import ink_and_paper
+from deskhand.screen.pixels.layout import ALIGNED, ink_and_paper
 from deskhand.screen.screen import Screen
 from deskhand.task.display.accessible import Role, State
 from deskhand.task.display.geometry import Box
@@ -132,7 +132,7 @@ def labels_of(screen: Screen, element: Element, below_too: bool = False) -> list
             costs["below"] = 0, min(hanging, key=lambda text: text.box.x)
     usable = [(cost, text) for cost, text in costs.values() if _may_be_label(screen, text)]
     usable = [(cost, text) for cost, text in usable if not _is_another_panes(screen, text, element)]
-    usable = [(cost, text) for cost, text in usable if not _is_of_a_list_beside(screen, text, element)]
+    usable = [(cost, text) for cost, text in usable if not _is_of_a_list_beside(text, element)]
     return [text for _, text in sorted(usable, key=lambda pair: _label_cost(pair[0], pair[1], element))]
 
 
@@ -220,15 +220,22 @@ def _is_another_panes(screen: Screen, text: Element, element: Element) -> bool:
     return screen.is_exact and has_fields and _is_elsewhere(text, element) and is_level(text.box, element.box)
 
 
-def _is_of_a_list_beside(screen: Screen, text: Element, element: Element) -> bool:
+def _is_set_alike(first: Element, second: Element) -> bool:
+    """The ink of a line begins a pixel or two in, and is as tall as its letters happen to be."""
+    if first.lines:
+        return abs(first.box.x - second.box.x) <= ALIGNED
+    return (first.box.x, first.box.h) == (second.box.x, second.box.h)
+
+
+def _is_of_a_list_beside(text: Element, element: Element) -> bool:
     """Return whether the text is only by chance level with the element. Most labels have something beside them."""
-    if not screen.is_exact or not is_level(text.box, element.box) or text.name.rstrip(" *").endswith(":"):
+    if not is_level(text.box, element.box) or text.name.rstrip(" *").endswith(":"):
         return False
     side_bar = text.nearest(frozenset(("list", "table"))) if text.role in ("item", "cell") else None
     if side_bar and not side_bar.holds(element):
         return True
     shared = next(one for one in text.ancestors() if one.holds(element) or not one.parent)
-    own = [one for one in shared.texts() if (one.box.x, one.box.h) == (text.box.x, text.box.h)]
+    own = [one for one in shared.texts() if _is_set_alike(one, text)]
     if len(own) < SHORTEST_LIST:
         return False
     beside = (one for one in shared.walk() if one.box.x > text.box.right and (one.is_text or one.control is one))

@@ -9,6 +9,7 @@ from deskhand.screen import matching
 from deskhand.screen.contents.written_lines import lines_like
 from deskhand.screen.element import INPUTS, Element
 from deskhand.screen.pixels import icons
+from deskhand.screen.pixels.resemblance import resemblance
 from deskhand.screen.pointing.subject import is_worded
 from deskhand.screen.relations import is_level, labels_of, line_height
 from deskhand.screen.screen import Screen
@@ -95,8 +96,16 @@ class Candidates(abc.ABC):
         if not locator.clicked:
             return self._pictured(locator.picture, locator.rivals, within)
         before = self._pictured(locator.picture, (*locator.rivals, locator.clicked), within)
-        after = [] if before else self._pictured(locator.clicked, (locator.picture,), within)
-        self.ticked.update(after)
+        after = self._pictured(locator.clicked, (locator.picture,), within)
+        # A toggle in one state looks much like itself in the other, moved aside by the way of its knob.
+        canvas, picture, clicked = self._screen.canvas, locator.picture, locator.clicked
+        better = [(one.box, resemblance(canvas, one.box, clicked)) for one in after]
+        before = [
+            one
+            for one in before
+            if not any(box.overlaps(one.box) and score > resemblance(canvas, one.box, picture) for box, score in better)
+        ]
+        self.ticked.update(() if before else after)
         return before or after
 
     def _pictured(self, picture: Crop, rivals: tuple[Crop, ...], within: Element) -> list[Element]:

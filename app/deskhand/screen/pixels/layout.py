@@ -4,6 +4,7 @@ Everything works on edges, so that light and dark themes give the same boxes.
 """
 
 import statistics
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -100,7 +101,21 @@ def find_layout(grey: Image, is_text: Callable[[Box], bool] = lambda word: True)
     usual_height = statistics.median(heights) if heights else 0
     for words in lines:
         items += _split_at_icons(words, usual_height, is_text)
+    items = _with_words_in_line(items)
     return Layout(sorted(items, key=lambda item: (item.box.y, item.box.x)), surfaces, _rule_boxes(faint_down))
+
+
+def _with_words_in_line(items: list[Item]) -> list[Item]:
+    """The network may take a number on a key for an icon. No icon has just the top and foot of the texts by it."""
+    lines = Counter((item.box.y, item.box.h) for item in items if not item.is_icon)
+    return [
+        Item(one.box, (one.box,)) if one.is_icon and lines[one.box.y, one.box.h] > 1 and _is_wide(one.box) else one
+        for one in items
+    ]
+
+
+def _is_wide(box: Box) -> bool:
+    return box.w > LETTER_SHAPE * box.h
 
 
 def ink_and_paper(image: Image, box: Box) -> tuple[Image, Image]:

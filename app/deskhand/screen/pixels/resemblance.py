@@ -61,13 +61,17 @@ def _score(seen: Image, taught: Image, body: Image | None, inner: Box, zoom: flo
         return outline
     mask = cv2.resize(body, ours.shape[::-1], interpolation=cv2.INTER_NEAREST).astype(np.float32)
     region, patch = (_blurred(one, _BODY_BLUR * blur) for one in (theirs, ours))
-    return max(outline, _best(region, patch, cv2.TM_CCOEFF_NORMED, mask))
+    if region.shape[0] < patch.shape[0] or region.shape[1] < patch.shape[1]:
+        return outline
+    # The very shades must be the same. A mere correlation would take any white dot on a plain ground for a toggle.
+    apart = cv2.matchTemplate(region, patch, cv2.TM_SQDIFF, mask=mask).min() / mask.sum()
+    return max(outline, float(1 - apart / (2 * patch[mask > 0].var())))
 
 
-def _best(region: Image, patch: Image, method: int, mask: Image | None = None) -> float:
+def _best(region: Image, patch: Image, method: int) -> float:
     if region.shape[0] < patch.shape[0] or region.shape[1] < patch.shape[1]:
         return 0.0
-    scores = np.nan_to_num(cv2.matchTemplate(region, patch, method, mask=mask), posinf=0, neginf=0)
+    scores = cv2.matchTemplate(region, patch, method)
     # A dark theme turns every slope round.
     return float((np.abs(scores) if method == cv2.TM_CCORR_NORMED else scores).max())
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from deskhand.screen.contents.running_text import word_near
 from deskhand.screen.element import INPUTS, Element
-from deskhand.screen.pixels.change import differs
+from deskhand.screen.pixels.change import changed_boxes, differs
 from deskhand.screen.pixels.layout import ink_and_paper
 from deskhand.screen.pixels.resemblance import resemblance
 from deskhand.screen.pointing.subject import SCRAP, entry_left_of, is_worded
@@ -193,6 +193,16 @@ class Intent:
         return (
             min(item.words, key=here.distance) if item.words and item.box.w > SEVERAL_ICONS * item.box.h else item.box
         )
+
+    def whole_switch(self, ink: Box) -> Box:
+        """A toggle's knob looks the same on both sides, so its picture must have all that the click changed."""
+        after = self._sequel.after
+        if self.screen.is_exact or not after or after.box != self.screen.box:
+            return ink
+        changed = [box for box in changed_boxes(self.screen.canvas.image, after.canvas.image) if box.overlaps(ink)]
+        whole = Box.around([ink, *changed])
+        is_a_track = whole.h <= ink.h + 2 * BORDER and SEVERAL_ICONS * ink.h < whole.w < ONE_ICON * ink.h
+        return whole if is_a_track and ink.w < SEVERAL_ICONS * ink.h else ink
 
     def has_toggled(self, box: Box, own: IconLocator, after: Screen) -> bool:
         """Return whether the icon looks different after the click, while it and its neighbour stayed in place."""

@@ -123,8 +123,14 @@ def _rows(canvas: Canvas, surfaces: list[Box]) -> list[Box]:
                 rule.overlaps(beyond.grown(0, -SLACK)) for rule in stack
             ):
                 repeated += [band, beyond]
-        rows += [band for band in dict.fromkeys(repeated) if canvas.inside(band)]
+        rows += [band for band in dict.fromkeys(repeated) if _has_content(canvas, band)]
     return rows
+
+
+def _has_content(canvas: Canvas, band: Box) -> bool:
+    """A tall band without words is an empty text area, which may have a grip in its corner."""
+    is_tall = band.h > TALLEST_CONTROL * canvas.text_height
+    return any(not (is_tall and item.is_icon and item.box.h < canvas.text_height) for item in canvas.inside(band))
 
 
 def _split(band: Box, surfaces: list[Box]) -> list[Box]:

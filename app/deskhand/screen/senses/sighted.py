@@ -24,7 +24,7 @@ def sighted_controls(canvas: Canvas, surfaces: list[Element]) -> list[Element]:
         if not control and (control := _field_around(canvas, seen, surfaces, index)):
             seen = seen._replace(role="field")
         if not control:
-            if not (box := _around_its_ink(canvas, seen)):
+            if not (box := _around_its_ink(canvas, seen)) or _is_a_patch_of_an_empty_box(canvas, seen):
                 continue
             borderless.append(control := Element("group", box))
         control.role, control.likelihoods = seen.role, seen.likelihoods
@@ -65,6 +65,12 @@ def _field_around(canvas: Canvas, seen: Sighted, surfaces: list[Element], index:
         if surface.role in ("group", "field") and is_as_tall and surface.box.holds(seen.box.centre) and phrases < 2:
             return surface
     return None
+
+
+def _is_a_patch_of_an_empty_box(canvas: Canvas, seen: Sighted) -> bool:
+    """The network sees a large, empty text area only in patches. Its border says where it is."""
+    around = canvas.enclosure(Box.at(seen.box.centre).grown(1)) if seen.role == "field" else None
+    return around is not None and around != canvas.box and all(item.is_icon for item in canvas.inside(around))
 
 
 def _agreement(first: Box, second: Box) -> float:

@@ -286,7 +286,7 @@ class Describer:
     def _icons(self, element: Element) -> Iterator[Locator]:
         control, canvas = element.told_control, self.screen.canvas
         named = control if control and control.name.strip() and control.box.w < NAMED_WHOLE * control.box.h else element
-        box = self.intent.ink_of(named)
+        box = self.intent.whole_switch(self.intent.ink_of(named))
         if min(box[2:]) <= SPOT and not named.told_name:
             return  # a scrap of a border looks like any other
         picture = take_picture(canvas, box)
