@@ -1,5 +1,6 @@
 """Turns the pages of a pane."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from deskhand.replay.executor import Executor
@@ -25,7 +26,7 @@ MOST_NOTCHES = 30
 ARRIVAL, STILL, LONGEST_SCROLL = 0.04, 0.09, 1.5
 # A thorough search waits so many times the pane's slowest reaction.
 SLOWER = 3
-SHEET_CELLS = 100
+SHEET_CELLS, SHEET_COLUMNS = 20, 4  # at least so many show, also in a small window
 SCROLL_BAR = 7  # pixels
 # In text heights: the widest gap in a list, and the smallest pane.
 LIST_GAP, SMALLEST_PANE = 3, 6
@@ -60,7 +61,7 @@ class Pane:
                 return
             yield self.canvas
             # A spreadsheet never ends, but past its data only the row numbers change.
-            empty = len(self.canvas.surfaces) > SHEET_CELLS and _only_margin_changed(before, self.canvas)
+            empty = _only_numbers_empty_rows(before, self.canvas)
             idle = idle + 1 if empty and sum(way) > 0 else 0
             if idle == 2:
                 return
@@ -141,10 +142,22 @@ def _list_height(canvas: Canvas, point: Point) -> int:
     return run.h
 
 
-def _only_margin_changed(before: Canvas, after: Canvas) -> bool:
-    new = [item.box for item in new_items(before, after) if not item.is_icon and item.box.w > item.box.h / 2]
-    astray = [box for box in new if box.gap_x(new[len(new) // 2]) > 0 and box.gap_y(new[len(new) // 2]) > 0]
-    return len(astray) <= 2
+def _looks_like_a_sheet(canvas: Canvas) -> bool:
+    """It has many empty cells or, where it is drawn without a grid, a line of wide boxes with one letter in each."""
+    held = {box: canvas.inside(box) for box in canvas.surfaces}
+    lettered = (box for box, items in held.items() if len(items) == 1 and items[0].box.w < box.h < box.w / 2)
+    columns = max(Counter(box.bottom for box in lettered).values(), default=0)
+    return columns >= SHEET_COLUMNS or sum(not items for items in held.values()) >= SHEET_CELLS
+
+
+def _only_numbers_empty_rows(before: Canvas, after: Canvas) -> bool:
+    if not _looks_like_a_sheet(after):
+        return False
+    if not (new := [item.box for item in new_items(before, after) if not item.is_icon and item.box.w > item.box.h / 2]):
+        return True
+    middle = new[len(new) // 2]
+    astray = [box for box in new if box.gap_x(middle) > 0 and box.gap_y(middle) > 0]
+    return len(astray) <= 2 and not any(map(str.isalpha, after.read(middle).text))
 
 
 def wheel_points(target: Locator, place: Place, canvas: Canvas) -> list[Point]:
