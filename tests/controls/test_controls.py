@@ -230,7 +230,7 @@ def booking_lesson(app, slips):
     ]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=[pytest.mark.slow] * (seed > 3)) for seed in range(40)])
 def test_slips_put_into_a_clean_lesson_give_the_same_task(seed):
     chance, app = random.Random(seed), hotel()
     script = booking_lesson(app, lambda: seed and chance.random() < 0.35)

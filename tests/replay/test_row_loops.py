@@ -43,6 +43,7 @@ def amount(claim):
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_filter_comes_from_the_sentence_and_holds_on_every_page(said, reads, is_meant):
     task, rows = approving(said), claims(23)
     (loop,) = task.steps

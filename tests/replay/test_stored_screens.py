@@ -59,15 +59,19 @@ def test_no_control_is_taken_for_another_on_the_changed_screen(application):
     assert outcomes and all(outcomes)
 
 
-@pytest.mark.parametrize(
-    ("application", "label"), [("django", "Groups"), ("qt-linguist", "Items"), ("qt-linguist", "ID Based")]
-)
+@pytest.mark.parametrize(("application", "label"), [("django", "Groups"), ("qt-linguist", "ID Based")])
 def test_a_box_that_the_tree_knows_to_be_no_field_is_not_taken_for_one(application, label):
     frame = load(application)
     screen = screen_of(frame, frame.active)
     field = FieldLocator(Box(85, 415, 400, 39), label, was_filled=True, role="field", traits=Traits(exact=True))
     assert isinstance(resolve(field, screen.pixels, {}, SearchHints()), Found)
     assert not isinstance(resolve(field, screen, {}, SearchHints()), Found)
+
+
+def test_from_pixels_a_heading_of_a_list_is_no_label_for_the_pane_beside_it():
+    frame = load("qt-linguist", trees=False)
+    field = FieldLocator(Box(85, 415, 400, 39), "Items", was_filled=True, role="field", traits=Traits(exact=True))
+    assert not isinstance(resolve(field, screen_of(frame, frame.active), {}, SearchHints()), Found)
 
 
 def test_a_nameless_field_that_has_lost_its_tree_is_taken_only_where_it_was():

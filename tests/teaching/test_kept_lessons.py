@@ -13,7 +13,7 @@ from support.kept_lessons import LESSONS, moments_of, screen_before, steps_learn
 from support.systems.through import SYSTEMS, moment_through
 
 FILES = sorted(LESSONS.glob("*.zip"))
-LARGEST_QUICK = 250_000  # bytes; a larger lesson has many frames to read
+LARGEST_QUICK = 120_000  # bytes; a larger lesson has many frames to read
 
 
 @pytest.mark.parametrize(

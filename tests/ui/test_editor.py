@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import re
 import time
 
 import pytest
@@ -39,6 +40,9 @@ class Desk:
         version = self.task["version"]
         yield self.window
         wait_for(lambda: self.task["version"] > version, "the change")
+        # The page is built anew once the window has heard of it, and a key that comes meanwhile is lost.
+        newest = re.compile(rf"{self.task['version']}\. .* · ")
+        wait_for(lambda: any(newest.match(widget["name"]) for widget in self.window.probe()), "the new version", 40)
         self.window.use("All versions")
         self.window.wait_for(f"Go back to version {version}")
         self.window.press("Escape")
