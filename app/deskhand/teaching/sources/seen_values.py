@@ -226,7 +226,8 @@ def seen_screens(
 def _rows_with_a_part(rows_by_word: dict[str, list[ShownRow]], names: set[str]) -> list[ShownRow]:
     """A value also names a row where it is only a part of a cell, as "memo7" is of "memo7.mp3"."""
     parts = list(filter(may_name, names))
-    held = (rows for word, rows in rows_by_word.items() if any(occurrences(part, word) for part in parts))
+    words = {word for part in parts for word in rows_by_word if part in word and occurrences(part, word)}
+    held = (rows for word, rows in rows_by_word.items() if word in words) if words else ()
     return list({id(row): row for rows in held for row in rows}.values())
 
 

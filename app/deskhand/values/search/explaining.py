@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from deskhand.language.value_kinds import kind_of
@@ -162,13 +163,15 @@ def _tilings(typed: TypedExample, matches: Sequence[Match]) -> list[Priced]:
     for one in (*(match._replace(cost=max(match.cost, 0) + FURTHER_PIECE) for match in matches), *_literals(typed)):
         known = starting[one.start]
         known[one.end, one.value] = min(one.cost, known.get((one.end, one.value), one.cost))
-    ways = defaultdict[int, list[tuple[float, tuple[Value, ...]]]](list, {0: [(0, ())]})
+    # Most ways are dropped, so each keeps its last piece apart until it is known to be among the best.
+    ways = defaultdict[int, list[tuple[float, tuple[Value, ...], Value]]](list)
+    best: list[tuple[float, tuple[Value, ...]]] = [(0, ())]
     for start in range(len(typed.text)):
-        best = heapq.nsmallest(BEAM, ways.pop(start, []), key=lambda way: way[0])
         for (end, value), cost in starting[start].items() if best else ():
-            ways[end] += [(so_far + cost, _extended(parts, value)) for so_far, parts in best]
-    whole = heapq.nsmallest(BEAM, ways[len(typed.text)], key=lambda way: way[0])
-    return [Priced(cost, parts[0] if len(parts) == 1 else Joined(parts)) for cost, parts in whole]
+            ways[end] += [(so_far + cost, parts, value) for so_far, parts in best]
+        cheapest = heapq.nsmallest(BEAM, ways.pop(start + 1, []), key=itemgetter(0))
+        best = [(cost, _extended(parts, value)) for cost, parts, value in cheapest]
+    return [Priced(cost, parts[0] if len(parts) == 1 else Joined(parts)) for cost, parts in best]
 
 
 def _extended(parts: tuple[Value, ...], value: Value) -> tuple[Value, ...]:
