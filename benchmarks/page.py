@@ -37,8 +37,9 @@ def cold_start(browser, served, storage):
 def main():
     with taught_to_post() as (served, _), chromium() as browser:
         alone = run_seconds(served)
-        (device := Device(browser, DESKTOP)).page.on("websocket", lambda one: one.on("framereceived", frames.append))
-        frames = []
+        device, frames = Device(browser, DESKTOP), []
+        # Playwright marks each handler, which it cannot do to a built-in method.
+        device.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
         device.pair(served)
         times, weights = zip(
             *(cold_start(browser, served, device.context.storage_state()) for _ in range(10)), strict=True

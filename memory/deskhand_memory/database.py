@@ -4,6 +4,7 @@ import contextlib
 import datetime
 import shutil
 import sqlite3
+import sys
 import tempfile
 import threading
 import time
@@ -13,12 +14,28 @@ from pathlib import Path
 from typing import Any
 
 import filelock
-from sqlite_utils import Database
-from sqlite_utils.db import Table
 
 from deskhand_memory import copies
-from deskhand_memory.migrations import migrations
 from deskhand_memory.store_errors import Damaged, StoreError, Unwritable
+
+
+@contextlib.contextmanager
+def _as_if_missing(package: str) -> Iterator[None]:
+    modules: dict[str, Any] = sys.modules
+    modules.setdefault(package, None)
+    try:
+        yield
+    finally:
+        if modules[package] is None:
+            del modules[package]
+
+
+# sqlite-utils loads pandas wherever it finds it, as after `deskhand train`. That adds 0.3 s and 90 MB to every run.
+with _as_if_missing("pandas"):
+    from sqlite_utils import Database
+    from sqlite_utils.db import Table
+
+    from deskhand_memory.migrations import migrations
 
 FILE = "deskhand.db"
 INDEX_FILE = "meanings.index"

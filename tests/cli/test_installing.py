@@ -104,3 +104,8 @@ def test_a_missing_package_is_said_to_be_on_its_way_only_while_the_installer_liv
     assert (fetching.progress(), "still being fetched" in fetching.explain_missing(error)) == ((1, 4), True)
     note.write_text(f"{2**22 + 1} 1 4")
     assert (fetching.progress(), "Run the installer again" in fetching.explain_missing(error)) == (None, True)
+
+
+def test_opening_the_store_does_not_load_pandas_which_training_installs():
+    program = "import sys, deskhand.cli.direct; print('pandas' in sys.modules); import pandas; print(pandas.__name__)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["False", "pandas"]
