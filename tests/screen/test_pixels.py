@@ -1,5 +1,7 @@
 """The pixel sense, on small drawn screens and with the real recogniser."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -7,12 +9,14 @@ from PIL import ImageFont
 
 from deskhand.locate.outcome import Ambiguous, Found, Missing
 from deskhand.locate.resolve import SearchHints, resolve
+from deskhand.screen.contents.displayed import read_in
 from deskhand.screen.contents.echo import echo_of
 from deskhand.screen.contents.value_reading import read_value
 from deskhand.screen.pixels.change import scrolled_by
 from deskhand.screen.screens import screen_of
 from deskhand.screen.senses.grouping import text_element
 from deskhand.screen.transition import transition
+from deskhand.task.display.frame import Frame
 from deskhand.task.display.geometry import Box
 from deskhand.task.errors import Stuck
 from deskhand.task.formats import format3
@@ -287,3 +291,8 @@ def test_a_text_that_wraps_is_read_back_whole():
     wrapped = frame(rows("Send the spring newsletter", "draft to Maria"))
     assert echo(frame(rows()), wrapped, "Send the spring newsletter draft to Maria") == "alone"
     assert echo(frame(rows()), wrapped, "spring newsletter draft to Maria") != "alone"
+
+
+def test_a_letter_that_reaches_both_borders_of_a_field_stays_in_its_word():
+    shown = Frame(cv2.imread(str(Path(__file__).with_name("tight-drop-down.png"))), (), (0, 0), 0)
+    assert read_in(screen_of(shown, shown.whole), Box(3, 10, 225, 26)) == "Alejandra"

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from deskhand.screen.pixels.box_index import BoxIndex
-from deskhand.screen.pixels.layout import INKED, LOWEST_TEXT, Item, Layout, find_layout
+from deskhand.screen.pixels.layout import CLOSE_LETTERS, INKED, LOWEST_TEXT, Item, Layout, find_layout
 from deskhand.screen.pixels.ocr import recogniser
 from deskhand.screen.pixels.ocr.access_keys import without_underline
 from deskhand.screen.pixels.ocr.reading import Reading
@@ -125,7 +125,8 @@ class Canvas:
         sight = NetworkSight(self.image[around.slices])
         within = region.x - around.x, region.y - around.y
         items = find_layout(self.grey[region.slices], lambda word: sight.is_text(word.moved(*within))).items
-        return sorted(item.box.moved(region.x, region.y) for item in items if item.box.h >= LOWEST_TEXT and item.words)
+        phrases = sorted(one.box.moved(region.x, region.y) for one in items if one.box.h >= LOWEST_TEXT and one.words)
+        return _mended(phrases)
 
     @cached_property
     def text_height(self) -> float:
@@ -192,6 +193,18 @@ class Canvas:
     @cached_property
     def fingerprints(self) -> Counter[int]:
         return Counter(self.fingerprint(item) for item in self.items)
+
+
+def _mended(phrases: list[Box]) -> list[Box]:
+    """A letter that fills a tight field from top to bottom, as a j may, passes for a border and cuts its word."""
+    whole: list[Box] = []
+    for box in phrases:
+        last = whole[-1] if whole else None
+        if last and last.same_row(box) and last.gap_x(box) < CLOSE_LETTERS * min(last.h, box.h):
+            whole[-1] = Box.around([last, box])
+        else:
+            whole.append(box)
+    return whole
 
 
 def ink_of(grey: Image, box: Box) -> Image:
