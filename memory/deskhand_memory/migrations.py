@@ -180,3 +180,9 @@ def m010_needs(db: Database) -> None:
         f"create trigger added_run_needs after insert on runs begin {follow} end",
     ):
         db.execute(statement)
+
+
+@migrations()
+def m011_index_of_stuck_runs(db: Database) -> None:
+    """Each run that is done looks for its task's stuck runs. Without this index it reads all runs of the task."""
+    db.execute("create index runs_stuck on runs (task) where status = 'stuck'")

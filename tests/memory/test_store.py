@@ -1,3 +1,4 @@
+import contextlib
 import multiprocessing
 import sqlite3
 import stat
@@ -86,3 +87,18 @@ def test_a_commit_reaches_the_disk_and_no_other_process_can_write_or_checkpoint_
     ]
     with db.writing(), pytest.raises(filelock.Timeout):
         filelock.FileLock(tmp_path / "write.lock").acquire(timeout=0)
+
+
+def test_recording_a_run_takes_no_more_work_after_many_runs_of_its_task(tmp_path):
+    Store(tmp_path).close()
+    add = "insert into runs (task, version, started, status, owner, body) values ('t', 1, '', 'done', '', '{}')"
+    with contextlib.closing(sqlite3.connect(tmp_path / "deskhand.db")) as database:
+
+        def instructions_for_a_run():
+            counted = []
+            database.set_progress_handler(lambda: counted.append(1), 1)
+            database.execute(add)
+            return len(counted)
+
+        early = [instructions_for_a_run() for _ in range(3)][-1]
+        assert [instructions_for_a_run() for _ in range(200)][-1] == early

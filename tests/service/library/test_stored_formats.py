@@ -46,7 +46,7 @@ def test_a_task_with_its_lesson_and_run(file, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", [*(f"{n}.db" for n in (2, 3, 4, 5, 6, 9, 10)), *(f"export-{n}.zip" for n in (1, 2, 3))]
+    "name", [*(f"{n}.db" for n in (2, 3, 4, 5, 6, 9, 10, 11)), *(f"export-{n}.zip" for n in (1, 2, 3))]
 )
 def test_a_task_with_a_loop_an_optional_step_a_way_and_an_interruption(name, tmp_path):
     deskhand = Deskhand(tmp_path)
