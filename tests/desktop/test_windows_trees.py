@@ -3,6 +3,8 @@
 import contextlib
 import os
 import re
+import subprocess
+import sys
 import time
 from functools import partial
 
@@ -141,3 +143,20 @@ def test_an_application_that_hangs_costs_one_wait_and_a_fresh_helper_serves_the_
         assert trees.tree(WINDOW) == ()
         assert trees.tree(WINDOW, lambda: pytest.fail("it was asked again")) == ()
         assert trees.scroll_to(str(os.getpid()))
+
+
+def hanging_with_a_pipe_that_outlives_it(folder):
+    waiting = f"import os, time\nwhile os.path.exists({str(folder)!r}): time.sleep(0.1)"
+    subprocess.Popen([sys.executable, "-c", waiting], stdin=subprocess.DEVNULL)
+    return Hanging()
+
+
+@pytest.mark.slow
+def test_a_killed_helper_whose_pipe_stays_open_does_not_hold_up_the_next(monkeypatch, tmp_path):
+    monkeypatch.setattr(native_trees, "READING_SECONDS", 0.3)
+    connect = partial(hanging_with_a_pipe_that_outlives_it, tmp_path)
+    with contextlib.closing(NativeTrees(connect, lambda: SPACE)) as trees:
+        trees.tree(WINDOW)
+        is_answered = trees.scroll_to(str(os.getpid()))
+    tmp_path.rmdir()
+    assert is_answered

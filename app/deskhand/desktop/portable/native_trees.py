@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from deskhand.desktop.portable.helper_process import HelperLine, HelperProcess
@@ -45,14 +46,14 @@ def _serve(line: HelperLine, connect: Callable[[], TreeCalls]) -> None:
 class NativeTrees:
     def __init__(self, connect: Callable[[], TreeCalls], space: Callable[[], Space]) -> None:
         self._connect, self.space = connect, space
-        self._asking, self._waiter = threading.Lock(), concurrent.futures.ThreadPoolExecutor(1, "trees")
+        self._asking = threading.Lock()
         self._resting_until: dict[int, float] = {}  # by process id
         self._readings: dict[int, WindowReading] = {}  # by window
         self._start()
 
     def _start(self) -> None:
         self._helper = HelperProcess(_serve, self._connect)
-        self._ready = self._waiter.submit(self._helper.receive)
+        self._ready = _in_background(self._helper.receive)
 
     def ask(
         self, pid: int, seconds: float, name: str, *arguments: object, meanwhile: Callable[[], None] = lambda: None
@@ -64,7 +65,7 @@ class NativeTrees:
             # A system without the interface ends the helper at its start, which leaves all to the pixels.
             if not _comes(self._ready, STARTING_SECONDS, meanwhile) or self._ready.exception():
                 return None
-            answer = self._waiter.submit(self._exchange, self._helper, name, arguments)
+            answer = _in_background(partial(self._exchange, self._helper, name, arguments))
             if _comes(answer, seconds, meanwhile) and not answer.exception():
                 return answer.result()
             self._resting_until[pid] = time.monotonic() + REST_SECONDS
@@ -101,7 +102,20 @@ class NativeTrees:
 
     def close(self) -> None:
         self._helper.close()
-        self._waiter.shutdown(wait=False)
+
+
+def _in_background(call: Callable[[], Any]) -> "concurrent.futures.Future[Any]":
+    """A killed helper's pipe stays open if another process has it. A thread pool would wait for it, also at exit."""
+    future: concurrent.futures.Future[Any] = concurrent.futures.Future()
+
+    def work() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, name="trees", daemon=True).start()
+    return future
 
 
 def _comes(future: "concurrent.futures.Future[Any]", seconds: float, meanwhile: Callable[[], None]) -> bool:
