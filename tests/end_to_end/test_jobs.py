@@ -118,6 +118,7 @@ def test_more_steps_are_shown_from_the_middle_of_a_task(deskhand, browser, perso
 
 
 def test_a_later_step_attaches_the_runs_own_download(deskhand, browser, person):
+    """The person works Chromium's own chooser. GNOME's portal, which test-wayland.sh installs, ignores that click."""
     browser.open("claims", filing=1)
     first, _, third, _ = browser.js("claims.map((claim) => claim.name)")
     with deskhand.lesson("file", f"File the receipt of {first}"):
@@ -128,12 +129,9 @@ def test_a_later_step_attaches_the_runs_own_download(deskhand, browser, person):
         deskhand.screen.window("Open File")
         deskhand.screen.settle(0.8)  # a person sees the chooser before typing into it
         person.press("ctrl+l")
-        deskhand.screen.settle(0.8)
         person.type(str(file))
-        deskhand.screen.settle(0.8)  # its list of completions would take the click
         chooser = deskhand.screen.window("Open File").box
         person.click((chooser.right - 50, chooser.bottom - 22))
-        wait_for(lambda: browser.log, "the page to get the file")
     assert (browser.log, deskhand.taught.sentence) == ([first], "File the receipt of {name}")
     browser.open("claims", filing=1)
     result = deskhand.ask(f"File the receipt of {third}")
