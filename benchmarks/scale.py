@@ -82,7 +82,7 @@ def sheets():
                 ["name", "city", "email", "plan"],
                 *([f"Zoë {n}", "Graz", f"z{n}@example.org", n] for n in range(count)),
             ]
-            with (Path(folder) / "rows.csv").open("w", newline="", encoding="cp1252") as file:
+            with (Path(folder) / "rows.csv").open("w", newline="", encoding="utf-8-sig") as file:
                 csv.writer(file).writerows(rows)
             book = openpyxl.Workbook()
             for row in rows:
