@@ -30,7 +30,7 @@ def _as_if_missing(package: str) -> Iterator[None]:
             del modules[package]
 
 
-# sqlite-utils loads pandas wherever it finds it, as after `deskhand train`. That adds 0.3 s and 90 MB to every run.
+# sqlite-utils loads pandas wherever it finds it, as after `deskhand train`. That adds 0.3 s and 60 MB to every run.
 with _as_if_missing("pandas"):
     from sqlite_utils import Database
     from sqlite_utils.db import Table
